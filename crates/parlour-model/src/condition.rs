@@ -1,0 +1,215 @@
+use crate::{Link, Name, Number, Span, Truth};
+
+/// A person in a rule.
+#[derive(Clone, Debug)]
+pub enum Who {
+    Role(Name),
+    Character(Name),
+    /// Some person, who need not be the same each time.
+    Anyone,
+}
+
+impl Who {
+    pub fn role(&self) -> Option<&Name> {
+        match self {
+            Self::Role(name) => Some(name),
+            _ => None,
+        }
+    }
+
+    pub fn same_as(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Role(a), Self::Role(b)) | (Self::Character(a), Self::Character(b)) => a.text == b.text,
+            (Self::Anyone, Self::Anyone) => true,
+            _ => false,
+        }
+    }
+}
+
+/// A fact about particular people. With a `link`, `name` is the thing that they are linked to.
+#[derive(Clone, Debug)]
+pub struct Fact {
+    pub name: Name,
+    pub link: Option<Link>,
+    pub people: Vec<Who>,
+}
+
+impl Fact {
+    pub fn new(name: Name, people: Vec<Who>) -> Self {
+        Self { name, link: None, people }
+    }
+
+    pub fn roles(&self) -> impl Iterator<Item = &Name> {
+        self.people.iter().filter_map(Who::role)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Comparison {
+    Less,
+    AtMost,
+    Equal,
+    Unequal,
+    AtLeast,
+    Greater,
+}
+
+impl Comparison {
+    pub fn holds<T: Ord>(self, left: T, right: T) -> bool {
+        match self {
+            Self::Less => left < right,
+            Self::AtMost => left <= right,
+            Self::Equal => left == right,
+            Self::Unequal => left != right,
+            Self::AtLeast => left >= right,
+            Self::Greater => left > right,
+        }
+    }
+}
+
+/// A span of the past, in turns ago, with both ends included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Window {
+    pub nearest: u32,
+    /// `None` reaches back to the beginning.
+    pub farthest: Option<u32>,
+}
+
+impl Window {
+    pub const NOW: Self = Self::within(0);
+    pub const EVER: Self = Self { nearest: 0, farthest: None };
+
+    pub const fn within(turns: u32) -> Self {
+        Self { nearest: 0, farthest: Some(turns) }
+    }
+
+    pub fn contains(self, inner: Self) -> bool {
+        self.nearest <= inner.nearest && self.farthest.unwrap_or(u32::MAX) >= inner.farthest.unwrap_or(u32::MAX)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Change {
+    Started,
+    Ended,
+    Rose,
+    Fell,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Test {
+    Is(Truth),
+    Compare(Comparison, Number),
+    Changed(Change),
+}
+
+#[derive(Clone, Debug)]
+pub struct FactTest {
+    pub fact: Fact,
+    pub test: Test,
+    /// Without one, a state is tested now, and a label or a change at any time.
+    pub window: Option<Window>,
+    /// How often a label or a change must have happened, at least.
+    pub times: u32,
+}
+
+impl FactTest {
+    pub fn new(fact: Fact, test: Test) -> Self {
+        Self { fact, test, window: None, times: 1 }
+    }
+}
+
+/// The things with a quality, to which people stand in given ways.
+#[derive(Clone, Debug)]
+pub struct ThingQuery {
+    pub quality: Option<Name>,
+    pub links: Vec<(Who, Link)>,
+}
+
+/// The people who could fill a role.
+#[derive(Clone, Debug)]
+pub struct Group {
+    pub role: Name,
+    pub conditions: Vec<Condition>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Claim {
+    Fact(FactTest),
+    Compare(Fact, Comparison, Fact),
+    Is(Who, Who),
+    Either(Vec<Condition>),
+    All(Vec<Condition>),
+    Count(Comparison, u32, Group),
+    /// The mean of a score over a group. False when the group is empty.
+    Average(Fact, Comparison, Number, Group),
+    /// Stages that came about in order. With `latest`, it is the last occurrences that must be in order.
+    Sequence {
+        latest: bool,
+        stages: Vec<Vec<FactTest>>,
+    },
+    Things {
+        at_least: u32,
+        query: ThingQuery,
+    },
+    Never,
+}
+
+#[derive(Clone, Debug)]
+pub struct Condition {
+    pub negated: bool,
+    pub claim: Claim,
+    pub span: Span,
+}
+
+impl Condition {
+    pub fn new(claim: Claim, span: Span) -> Self {
+        Self { negated: false, claim, span }
+    }
+
+    pub fn negated_if(self, negate: bool) -> Self {
+        Self { negated: self.negated != negate, ..self }
+    }
+
+    /// Adds the roles that the rule around this condition must fill, in order of first appearance.
+    pub fn collect_roles<'a>(&'a self, roles: &mut Vec<&'a Name>) {
+        match &self.claim {
+            Claim::Fact(test) => add_roles(roles, test.fact.roles()),
+            Claim::Compare(left, _, right) => add_roles(roles, left.roles().chain(right.roles())),
+            Claim::Is(left, right) => add_roles(roles, left.role().into_iter().chain(right.role())),
+            Claim::Either(parts) | Claim::All(parts) => parts.iter().for_each(|part| part.collect_roles(roles)),
+            Claim::Count(_, _, group) => add_roles(roles, group.outer_roles()),
+            Claim::Average(score, _, _, group) => {
+                add_roles(roles, score.roles().filter(|role| role.text != group.role.text));
+                add_roles(roles, group.outer_roles());
+            }
+            Claim::Sequence { stages, .. } => add_roles(roles, stages.iter().flatten().flat_map(|t| t.fact.roles())),
+            Claim::Things { query, .. } => add_roles(roles, query.links.iter().filter_map(|(who, _)| who.role())),
+            Claim::Never => {}
+        }
+    }
+}
+
+impl Group {
+    pub fn outer_roles(&self) -> Vec<&Name> {
+        let mut roles = roles_in(&self.conditions);
+        roles.retain(|role| role.text != self.role.text);
+        roles
+    }
+}
+
+/// The roles that some conditions need filled, in order of first appearance.
+pub fn roles_in<'a>(conditions: impl IntoIterator<Item = &'a Condition>) -> Vec<&'a Name> {
+    let mut roles = Vec::new();
+    conditions.into_iter().for_each(|condition| condition.collect_roles(&mut roles));
+    roles
+}
+
+pub fn add_roles<'a>(roles: &mut Vec<&'a Name>, more: impl IntoIterator<Item = &'a Name>) {
+    for role in more {
+        // Past the limit the rule is refused anyway, and an unbounded list would make this quadratic.
+        if roles.len() <= 4 * crate::limits::ROLES && !roles.iter().any(|known| known.text == role.text) {
+            roles.push(role);
+        }
+    }
+}

@@ -1,0 +1,140 @@
+use crate::{Name, Number, Phrase, Text};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Sort {
+    Trait,
+    Status,
+    Relationship,
+    Score,
+    /// A mark on an event, true only in the turn when it happens.
+    Label,
+}
+
+/// Whom a fact is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Reach {
+    Personal,
+    Directed,
+    Mutual,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Truth {
+    True,
+    False,
+    /// Neither true nor false.
+    Unset,
+}
+
+/// The values that a fact may take, and the one it has until it is set.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Domain {
+    Flag { usually: Truth, lasts: Option<u32> },
+    Score { usually: Number, low: Number, high: Number },
+}
+
+/// A kind of fact.
+#[derive(Clone, Debug)]
+pub struct FactKind {
+    pub name: Name,
+    pub called: Text,
+    pub sort: Sort,
+    pub reach: Reach,
+    pub domain: Domain,
+}
+
+impl Sort {
+    pub fn usual_reach(self) -> Reach {
+        match self {
+            Self::Trait | Self::Status => Reach::Personal,
+            Self::Score | Self::Label => Reach::Directed,
+            Self::Relationship => Reach::Mutual,
+        }
+    }
+}
+
+impl FactKind {
+    pub fn new(name: Name, sort: Sort, reach: Reach) -> Self {
+        let domain = match sort {
+            Sort::Score => Domain::Score { usually: Number::ZERO, low: Number::ZERO, high: Number::whole(100) },
+            _ => Domain::Flag { usually: Truth::False, lasts: None },
+        };
+        Self { called: Text::naming(&name), name, sort, reach, domain }
+    }
+}
+
+/// A name that stands for any of several traits, statuses, relationships or labels.
+#[derive(Clone, Debug)]
+pub struct Category {
+    pub name: Name,
+    pub members: Vec<Name>,
+}
+
+/// How a character stands to a thing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Link {
+    Likes,
+    Dislikes,
+    Wants,
+    Has,
+}
+
+impl Link {
+    pub const ALL: [Self; 4] = [Self::Likes, Self::Dislikes, Self::Wants, Self::Has];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Likes => "likes",
+            Self::Dislikes => "dislikes",
+            Self::Wants => "wants",
+            Self::Has => "has",
+        }
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|link| link.name() == name)
+    }
+}
+
+/// An item of the culture, and what the culture thinks of it.
+#[derive(Clone, Debug)]
+pub struct Thing {
+    pub name: Name,
+    pub called: Text,
+    pub qualities: Vec<Name>,
+}
+
+/// The five words for a person, in the order of [`crate::Case`].
+#[derive(Clone, Debug)]
+pub struct Pronouns {
+    pub name: Name,
+    pub words: Vec<Text>,
+    /// Takes verbs as "they" does.
+    pub plural: bool,
+    pub built_in: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Character {
+    pub name: Name,
+    pub called: Text,
+    pub about: Option<Text>,
+    pub pronouns: Option<Name>,
+    pub traits: Vec<Name>,
+    pub things: Vec<(Link, Name)>,
+    pub locutions: Vec<Phrase>,
+}
+
+impl Character {
+    pub fn new(name: Name) -> Self {
+        Self {
+            called: Text::naming(&name),
+            name,
+            about: None,
+            pronouns: None,
+            traits: Vec::new(),
+            things: Vec::new(),
+            locutions: Vec::new(),
+        }
+    }
+}

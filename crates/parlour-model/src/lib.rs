@@ -1,0 +1,23 @@
+//! A Parlour world as plain data: what the parser and the importers make, and the printer writes.
+//!
+//! Everything refers to everything else by name. This crate knows no syntax and runs nothing.
+//! Games use the `parlour` crate.
+
+mod condition;
+mod declaration;
+pub mod limits;
+mod number;
+mod rule;
+mod scenario;
+mod source;
+mod text;
+mod world;
+
+pub use condition::*;
+pub use declaration::*;
+pub use number::*;
+pub use rule::*;
+pub use scenario::*;
+pub use source::*;
+pub use text::*;
+pub use world::*;

@@ -1,0 +1,22 @@
+//! Sizes past which input is refused. `docs/language.md` lists them for authors.
+
+/// Bytes in one file.
+pub const FILE_BYTES: usize = 64 << 20;
+/// Bytes in all the files of a world.
+pub const WORLD_BYTES: usize = 256 << 20;
+/// Roles in one rule, not counting those inside a count.
+pub const ROLES: usize = 8;
+/// Counts within counts, brackets within brackets and braces within braces.
+pub const NESTING: usize = 6;
+/// Ways within ways.
+pub const WAY_DEPTH: usize = 24;
+/// Conditions in one list.
+pub const CONDITIONS: usize = 200;
+/// The longest duration, window or backstory, in turns.
+pub const TURNS: u32 = 1_000_000_000;
+/// The largest size of a score or an amount.
+pub const NUMBER: i64 = 1_000_000_000;
+/// The largest size of a weight, low enough that no sum of them overflows.
+pub const WEIGHT: i64 = 1_000_000;
+/// Turns that one scenario test may play.
+pub const TEST_TURNS: u32 = 100_000;

@@ -1,0 +1,170 @@
+use crate::{Condition, Fact, Line, Name, Number, Phrase, Span, Text, Who};
+
+/// A wish that a fact go up or start (`up`), or go down or end.
+#[derive(Clone, Debug)]
+pub struct Intent {
+    pub fact: Fact,
+    pub up: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Want {
+    pub who: Who,
+    pub intent: Intent,
+    pub weight: Number,
+    pub span: Span,
+}
+
+/// A weighted reason to want something.
+#[derive(Clone, Debug, Default)]
+pub struct Consideration {
+    pub id: String,
+    pub name: Name,
+    pub conditions: Vec<Condition>,
+    pub wants: Vec<Want>,
+    /// Counts once however many people could fill its other roles.
+    pub once: bool,
+    pub disabled: bool,
+}
+
+/// A microtheory: considerations that count only while a shared gate holds.
+#[derive(Clone, Debug, Default)]
+pub struct Theory {
+    pub name: Name,
+    pub gate: Vec<Condition>,
+    pub considerations: Vec<Consideration>,
+}
+
+/// A weighted reason for or against one exchange, or one way of playing it.
+#[derive(Clone, Debug, Default)]
+pub struct Leaning {
+    pub id: String,
+    pub name: Option<String>,
+    pub weight: Number,
+    pub conditions: Vec<Condition>,
+    pub once: bool,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operation {
+    /// Makes a fact true, or marks the event with a label. Without `renews`, a status that holds keeps its end.
+    Start {
+        lasts: Option<u32>,
+        renews: bool,
+    },
+    End,
+    Set(Number),
+    Add(Number),
+}
+
+impl Operation {
+    pub const START: Self = Self::Start { lasts: None, renews: true };
+}
+
+/// A change to the world. A label with no people runs from the scene's first role to its second.
+#[derive(Clone, Debug)]
+pub struct Effect {
+    pub fact: Fact,
+    pub operation: Operation,
+    pub span: Span,
+}
+
+/// What is said, told and changed when something happens.
+#[derive(Clone, Debug, Default)]
+pub struct Scene {
+    /// The event in a sentence, in the past tense. Retellings are made from it.
+    pub summary: Option<Text>,
+    pub phrases: Vec<Phrase>,
+    pub lines: Vec<Line>,
+    pub effects: Vec<Effect>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    pub accepted: bool,
+    pub salience: Option<Number>,
+    pub scene: Scene,
+}
+
+#[derive(Clone, Debug)]
+pub enum Sequel {
+    Branches(Vec<Branch>),
+    Outcome(Outcome),
+}
+
+/// A node of an exchange's tree: the exchange itself, a way of going about it, or an outcome.
+#[derive(Clone, Debug)]
+pub struct Branch {
+    pub id: String,
+    pub name: Option<String>,
+    pub conditions: Vec<Condition>,
+    pub leanings: Vec<Leaning>,
+    pub sequel: Sequel,
+    pub disabled: bool,
+    pub span: Span,
+}
+
+impl Branch {
+    pub fn new(name: Option<String>, sequel: Sequel, span: Span) -> Self {
+        Self { id: String::new(), name, conditions: Vec::new(), leanings: Vec::new(), sequel, disabled: false, span }
+    }
+
+    pub fn branches(&self) -> &[Branch] {
+        match &self.sequel {
+            Sequel::Branches(branches) => branches,
+            Sequel::Outcome(_) => &[],
+        }
+    }
+
+    /// This node and all below it, parents first.
+    pub fn descendants(&self) -> Vec<&Branch> {
+        std::iter::once(self).chain(self.branches().iter().flat_map(Branch::descendants)).collect()
+    }
+
+    pub fn outcome(&self) -> Option<&Outcome> {
+        match &self.sequel {
+            Sequel::Outcome(outcome) => Some(outcome),
+            Sequel::Branches(_) => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Exchange {
+    pub name: Name,
+    pub called: Text,
+    pub actor: Name,
+    /// `None` for an action on oneself.
+    pub target: Option<Name>,
+    pub intent: Option<Intent>,
+    /// The responder's reasons; a positive weight is a reason to accept.
+    pub responses: Vec<Leaning>,
+    pub root: Branch,
+}
+
+impl Exchange {
+    pub fn principals(&self) -> impl Iterator<Item = &Name> {
+        std::iter::once(&self.actor).chain(&self.target)
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Trigger {
+    pub id: String,
+    pub name: Name,
+    pub called: Text,
+    pub conditions: Vec<Condition>,
+    /// Fires every turn while its conditions hold, and not just when they come to hold.
+    pub repeats: bool,
+    pub scene: Scene,
+    pub disabled: bool,
+}
+
+/// Part of the backstory. With no `turns_ago` it is how things stand at the start, and is no event.
+#[derive(Clone, Debug, Default)]
+pub struct Moment {
+    pub turns_ago: Option<u32>,
+    pub scene: Scene,
+    pub span: Span,
+}

@@ -1,0 +1,58 @@
+use crate::{Comparison, Condition, Effect, Name, Span, Text, Want};
+
+/// Something for a player to bring about. It is won when all its needs hold at once.
+#[derive(Clone, Debug)]
+pub struct Goal {
+    pub name: Name,
+    pub called: Text,
+    pub about: Option<Text>,
+    pub player: Option<Name>,
+    pub needs: Vec<Need>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Need {
+    pub text: Text,
+    pub conditions: Vec<Condition>,
+}
+
+/// A scripted scene with expectations, played from the world's start.
+#[derive(Clone, Debug)]
+pub struct Scenario {
+    pub name: Name,
+    pub beats: Vec<(Beat, Span)>,
+}
+
+/// An exchange between named characters.
+#[derive(Clone, Debug)]
+pub struct Move {
+    pub exchange: Name,
+    pub actor: Name,
+    pub target: Option<Name>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Beat {
+    Given(Vec<Effect>),
+    Play(Move),
+    /// Turns in which nobody acts.
+    Wait(u32),
+    /// Turns in which the characters choose for themselves.
+    Run(u32),
+    Expect(Expectation),
+}
+
+#[derive(Clone, Debug)]
+pub enum Expectation {
+    Holds(Vec<Condition>),
+    /// How the last exchange was answered.
+    Accepted(bool),
+    Outcome(Name),
+    /// The last turn's dialogue or narration has these words.
+    Heard(String),
+    /// A volition, compared with the want's weight.
+    Wants(Want, Comparison),
+    /// The move that its actor would most like to make.
+    Chooses(Move),
+    Won(Name),
+}

@@ -1,0 +1,132 @@
+use crate::{Condition, Fact, FactTest, Group, Name, Span, ThingQuery, Who};
+
+/// Wording that an author or a translator can replace.
+#[derive(Clone, Debug, Default)]
+pub struct Text {
+    pub id: String,
+    pub template: Template,
+    pub span: Span,
+}
+
+pub type Template = Vec<Piece>;
+
+impl Text {
+    pub fn new(template: Template, span: Span) -> Self {
+        Self { id: String::new(), template, span }
+    }
+
+    pub fn plain(words: impl Into<String>, span: Span) -> Self {
+        Self::new(vec![Piece::Words(words.into())], span)
+    }
+
+    /// What something is called when its author does not say.
+    pub fn naming(name: &Name) -> Self {
+        Self::plain(name.text.replace('_', " "), name.span)
+    }
+
+    /// The words, if there is nothing else.
+    pub fn as_plain(&self) -> Option<&str> {
+        match self.template.as_slice() {
+            [] => Some(""),
+            [Piece::Words(words)] => Some(words),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Case {
+    Subject,
+    Object,
+    Possessive,
+    /// "hers", "theirs".
+    Independent,
+    Reflexive,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    /// A name, which a retelling turns to "I" or "you". With no case, it is a subject if it opens a sentence.
+    Name(Option<Case>),
+    Pronoun(Case),
+}
+
+#[derive(Clone, Debug)]
+pub enum Amount {
+    Score(Fact),
+    Count(Group),
+}
+
+/// Something that text can look up, and may not find.
+#[derive(Clone, Debug)]
+pub enum Lookup {
+    /// A past event with this label.
+    Retelling(FactTest),
+    Thing(ThingQuery),
+    /// The member of a category that holds.
+    Member(Fact),
+}
+
+/// Wordings by key. The last may have no key, and serves when no other does.
+pub type Arms = Vec<(Option<Name>, Template)>;
+
+#[derive(Clone, Debug)]
+pub enum Piece {
+    Words(String),
+    /// A role, a phrase or a character, looked for in that order.
+    Name(Name),
+    /// One person, or two together.
+    People(Vec<Who>, Form),
+    /// A phrase as someone other than the speaker says it.
+    Locution(Who, Name),
+    /// A verb's forms for "she", for "you" and "they", and for "I".
+    Verb(Who, [String; 3]),
+    Variants(Vec<Template>),
+    If(Vec<(Vec<Condition>, Template)>),
+    /// Chosen by pronouns, or by `I` and `you` for the speaker and the listener.
+    Select(Who, Arms),
+    /// A number, or wordings chosen by its plural category.
+    Amount(Amount, Arms),
+    /// The number, inside the wordings of an amount.
+    Figure,
+    Lookup(Lookup, Option<Template>),
+}
+
+/// Named wording that lines can include.
+#[derive(Clone, Debug)]
+pub struct Phrase {
+    pub name: Name,
+    pub text: Text,
+    pub built_in: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Line {
+    /// `None` for the narrator.
+    pub speaker: Option<Who>,
+    pub listener: Option<Who>,
+    pub text: Text,
+    pub tags: Vec<String>,
+}
+
+/// The names of the phrases that the engine itself words things with.
+pub mod narration {
+    pub const ACCEPTED: &str = "narration.accepted";
+    pub const REJECTED: &str = "narration.rejected";
+    pub const ALONE: &str = "narration.alone";
+    pub const TRIGGER: &str = "narration.trigger";
+    pub const BACKSTORY: &str = "narration.backstory";
+    pub const CHANGE: &str = "narration.change";
+    pub const EXPIRED: &str = "narration.expired";
+    pub const EXPIRED_BETWEEN: &str = "narration.expired_between";
+    pub const RETOLD: &str = "narration.retold";
+    pub const RETOLD_ALONE: &str = "narration.retold_alone";
+    pub const POSSESSIVE: &str = "narration.possessive";
+    pub const PAIR: &str = "narration.pair";
+    pub const SENTENCE: &str = "narration.sentence";
+    pub const PREFIX: &str = "narration.";
+    /// The two roles that these phrases may use.
+    pub const ROLES: [&str; 2] = ["x", "y"];
+    /// The two words that the engine hands to them.
+    pub const WORDS: [&str; 2] = ["name", "other"];
+}
