@@ -1,0 +1,227 @@
+use std::sync::Arc;
+
+use parlour_model::{Number, Span, Truth};
+
+use crate::{CharacterId, EventId, KindId, Step};
+
+/// What a fact holds. Scores and flags share one ordered form, so that one test serves both.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Value(pub Number);
+
+impl Value {
+    pub const TRUE: Self = Self(Number::whole(1));
+    pub const FALSE: Self = Self(Number::ZERO);
+    pub const UNSET: Self = Self(Number::from_thousandths(i64::MIN));
+}
+
+impl From<Truth> for Value {
+    fn from(truth: Truth) -> Self {
+        match truth {
+            Truth::True => Self::TRUE,
+            Truth::False => Self::FALSE,
+            Truth::Unset => Self::UNSET,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Key {
+    pub kind: KindId,
+    pub first: CharacterId,
+    pub second: CharacterId,
+}
+
+/// Why a fact has a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    /// The author said that it was so at the start. This counts as no change.
+    Given(Span),
+    Event(EventId),
+}
+
+impl Cause {
+    pub fn event(self) -> Option<EventId> {
+        match self {
+            Self::Event(id) => Some(id),
+            Self::Given(_) => None,
+        }
+    }
+}
+
+/// One write to a fact.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Entry {
+    pub step: Step,
+    pub value: Value,
+    pub cause: Cause,
+}
+
+/// What the store must know of a kind of fact.
+#[derive(Clone, Copy, Debug)]
+pub struct Kind {
+    pub usually: Value,
+    /// Holds only in the step when it is written, as a label does.
+    pub momentary: bool,
+}
+
+/// The history of one fact that has been written at least once.
+#[derive(Clone, Debug)]
+pub struct Cell {
+    pub entries: Vec<Entry>,
+    /// The extremes ever written, which spare a search of a long history for a value that it never had.
+    pub lowest: Value,
+    pub highest: Value,
+    pub expires: Option<Step>,
+}
+
+/// The facts as someone takes them to be. Rules read through this alone.
+pub trait Viewpoint {
+    fn now(&self) -> Step;
+    /// The step at which history begins.
+    fn beginning(&self) -> Step;
+    fn cast_size(&self) -> usize;
+    fn kind(&self, kind: KindId) -> Kind;
+    fn cell(&self, key: Key) -> Option<&Cell>;
+    /// The second people of the written facts of a kind whose first person is given, in order.
+    fn ties_from(&self, kind: KindId, first: CharacterId) -> &[(KindId, CharacterId)];
+    /// The first people of the written facts of a kind whose second person is given, in order.
+    fn ties_to(&self, kind: KindId, second: CharacterId) -> &[(KindId, CharacterId)];
+    /// Everyone who is first in some written fact of a kind, in order.
+    fn holders(&self, kind: KindId) -> &[(KindId, CharacterId)];
+
+    fn value(&self, key: Key) -> Value {
+        let kind = self.kind(key.kind);
+        match self.cell(key).and_then(|cell| cell.entries.last()) {
+            Some(last) if !kind.momentary || last.step == self.now() => last.value,
+            _ => kind.usually,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+struct Person {
+    /// Sorted, and kept apart from `cells` so that a search touches little memory.
+    outgoing: Vec<(KindId, CharacterId)>,
+    cells: Vec<Cell>,
+    incoming: Vec<(KindId, CharacterId)>,
+}
+
+/// The truth. Only facts that have been written take room, so a city costs what its ties cost.
+#[derive(Clone, Debug)]
+pub struct Facts {
+    kinds: Arc<[Kind]>,
+    people: Vec<Person>,
+    holders: Vec<Vec<(KindId, CharacterId)>>,
+    beginning: Step,
+    now: Step,
+}
+
+impl Facts {
+    pub fn new(kinds: Arc<[Kind]>, cast_size: usize, beginning: Step) -> Self {
+        let holders = vec![Vec::new(); kinds.len()];
+        Self { kinds, people: vec![Person::default(); cast_size], holders, beginning, now: beginning }
+    }
+
+    pub fn advance_to(&mut self, step: Step) {
+        debug_assert!(step >= self.now);
+        self.now = step;
+    }
+
+    /// Adds an entry at the present step.
+    pub fn write(&mut self, key: Key, value: Value, cause: Cause) {
+        let entry = Entry { step: self.now, value, cause };
+        let person = &mut self.people[key.first.index()];
+        match person.outgoing.binary_search(&(key.kind, key.second)) {
+            Ok(at) => {
+                let cell = &mut person.cells[at];
+                cell.entries.push(entry);
+                cell.lowest = cell.lowest.min(value);
+                cell.highest = cell.highest.max(value);
+            }
+            Err(at) => {
+                person.outgoing.insert(at, (key.kind, key.second));
+                person.cells.insert(at, Cell { entries: vec![entry], lowest: value, highest: value, expires: None });
+                insert_sorted(&mut self.holders[key.kind.index()], (key.kind, key.first));
+                if key.second.is_person() {
+                    insert_sorted(&mut self.people[key.second.index()].incoming, (key.kind, key.first));
+                }
+            }
+        }
+    }
+
+    /// Notes when a written fact is to end.
+    pub fn set_expiry(&mut self, key: Key, expires: Option<Step>) {
+        let person = &mut self.people[key.first.index()];
+        if let Ok(at) = person.outgoing.binary_search(&(key.kind, key.second)) {
+            person.cells[at].expires = expires;
+        }
+    }
+
+    /// Every written fact, by first person.
+    pub fn cells(&self) -> impl Iterator<Item = (Key, &Cell)> {
+        self.people.iter().zip(0..).flat_map(|(person, first)| {
+            let key = move |&(kind, second)| Key { kind, first: CharacterId(first), second };
+            person.outgoing.iter().map(key).zip(&person.cells)
+        })
+    }
+
+    /// Everyone who shares a written fact with `person`, in order.
+    pub fn acquaintances(&self, person: CharacterId) -> Vec<CharacterId> {
+        let Person { outgoing, incoming, .. } = &self.people[person.index()];
+        let mut others: Vec<_> = outgoing.iter().chain(incoming).map(|tie| tie.1).collect();
+        others.retain(|other| other.is_person() && *other != person);
+        others.sort_unstable();
+        others.dedup();
+        others
+    }
+}
+
+fn insert_sorted<T: Ord>(list: &mut Vec<T>, item: T) {
+    if let Err(at) = list.binary_search(&item) {
+        list.insert(at, item);
+    }
+}
+
+fn people_of_kind(ties: &[(KindId, CharacterId)], kind: KindId) -> &[(KindId, CharacterId)] {
+    let rest = &ties[ties.partition_point(|tie| tie.0 < kind)..];
+    &rest[..rest.partition_point(|tie| *tie < (kind, CharacterId::FROM_ANYONE))]
+}
+
+impl Viewpoint for Facts {
+    fn now(&self) -> Step {
+        self.now
+    }
+
+    fn beginning(&self) -> Step {
+        self.beginning
+    }
+
+    fn cast_size(&self) -> usize {
+        self.people.len()
+    }
+
+    fn kind(&self, kind: KindId) -> Kind {
+        self.kinds[kind.index()]
+    }
+
+    #[inline]
+    fn cell(&self, key: Key) -> Option<&Cell> {
+        let person = &self.people[key.first.index()];
+        // One comparison of packed keys compiles without branches, where a comparison of tuples does not.
+        let pack = |kind: KindId, second: CharacterId| u64::from(kind.0) << 32 | u64::from(second.0);
+        let found = person.outgoing.binary_search_by_key(&pack(key.kind, key.second), |tie| pack(tie.0, tie.1));
+        found.ok().map(|at| &person.cells[at])
+    }
+
+    fn ties_from(&self, kind: KindId, first: CharacterId) -> &[(KindId, CharacterId)] {
+        people_of_kind(&self.people[first.index()].outgoing, kind)
+    }
+
+    fn ties_to(&self, kind: KindId, second: CharacterId) -> &[(KindId, CharacterId)] {
+        people_of_kind(&self.people[second.index()].incoming, kind)
+    }
+
+    fn holders(&self, kind: KindId) -> &[(KindId, CharacterId)] {
+        &self.holders[kind.index()]
+    }
+}

@@ -1,0 +1,15 @@
+//! What every layer of Parlour reads and writes: one store of facts and one chronicle of events.
+//!
+//! This crate knows no layer. Games use the `parlour` crate.
+
+mod chronicle;
+mod facts;
+mod ids;
+mod random;
+mod timers;
+
+pub use chronicle::{Chronicle, Event, FactChange};
+pub use facts::{Cause, Cell, Entry, Facts, Key, Kind, Value, Viewpoint};
+pub use ids::{CharacterId, EventId, KindId, Step};
+pub use random::Stream;
+pub use timers::Timers;
