@@ -1,0 +1,341 @@
+//! Conditions with their names resolved.
+
+use std::ops::{Index, IndexMut};
+
+use parlour_core::{CharacterId, Key, KindId, Value};
+use parlour_model::{Change, Comparison, Number, Span, Window, limits};
+
+/// A rule's own roles come first. The rest are for the roles inside counts.
+pub(crate) const ROLE_SLOTS: usize = limits::ROLES + limits::NESTING + 2;
+
+pub type Role = u8;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Roles(u16);
+
+impl Roles {
+    pub fn first(count: usize) -> Self {
+        (0..count as Role).collect()
+    }
+
+    pub fn has(self, role: Role) -> bool {
+        self.0 >> role & 1 == 1
+    }
+
+    pub fn with(self, role: Role) -> Self {
+        Self(self.0 | 1 << role)
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    pub fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
+    pub fn within(self, other: Self) -> bool {
+        self.without(other).is_empty()
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    pub fn len(self) -> usize {
+        self.0.count_ones() as usize
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = Role> {
+        crate::dense::set_bits(u64::from(self.0)).map(|role| role as Role)
+    }
+}
+
+impl FromIterator<Role> for Roles {
+    fn from_iter<I: IntoIterator<Item = Role>>(roles: I) -> Self {
+        roles.into_iter().fold(Self::default(), Self::with)
+    }
+}
+
+/// Who fills each role.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Binding([CharacterId; ROLE_SLOTS]);
+
+impl Binding {
+    pub const EMPTY: Self = Self([CharacterId::NOBODY; ROLE_SLOTS]);
+
+    /// Fills the first roles.
+    pub fn of(people: impl IntoIterator<Item = CharacterId>) -> Self {
+        let mut binding = Self::EMPTY;
+        binding.0.iter_mut().zip(people).for_each(|(slot, person)| *slot = person);
+        binding
+    }
+
+    pub fn get(&self, role: Role) -> Option<CharacterId> {
+        Some(self[role]).filter(|person| person.is_person())
+    }
+
+    /// The people in a rule's own roles, up to the first that is unfilled.
+    pub fn people(&self) -> impl Iterator<Item = CharacterId> {
+        self.0.into_iter().take(limits::ROLES).take_while(|person| person.is_person())
+    }
+
+    pub fn person(&self, term: Term) -> CharacterId {
+        match term {
+            Term::Role(role) => self[role],
+            Term::Fixed(person) => person,
+        }
+    }
+
+    pub(crate) fn extends(&self, partial: &Self) -> bool {
+        self.0.iter().zip(partial.0).all(|(mine, theirs)| !theirs.is_person() || *mine == theirs)
+    }
+}
+
+impl Index<Role> for Binding {
+    type Output = CharacterId;
+    fn index(&self, role: Role) -> &CharacterId {
+        &self.0[usize::from(role)]
+    }
+}
+
+impl IndexMut<Role> for Binding {
+    fn index_mut(&mut self, role: Role) -> &mut CharacterId {
+        &mut self.0[usize::from(role)]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Term {
+    Role(Role),
+    Fixed(CharacterId),
+}
+
+impl Term {
+    pub(crate) fn role(self) -> Option<Role> {
+        match self {
+            Self::Role(role) => Some(role),
+            Self::Fixed(_) => None,
+        }
+    }
+}
+
+/// A fact whose people may be roles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Slot {
+    pub kind: KindId,
+    pub first: Term,
+    pub second: Term,
+}
+
+impl Slot {
+    pub fn key(&self, binding: &Binding) -> Key {
+        Key { kind: self.kind, first: binding.person(self.first), second: binding.person(self.second) }
+    }
+
+    fn roles(&self) -> impl Iterator<Item = Role> + use<> {
+        self.first.role().into_iter().chain(self.second.role())
+    }
+
+    fn rename(&mut self, rename: &mut impl FnMut(Role) -> Role) {
+        for term in [&mut self.first, &mut self.second] {
+            if let Term::Role(role) = term {
+                *role = rename(*role);
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Check {
+    /// A value between these two, inclusive.
+    Between(Value, Value),
+    Changed(Change),
+}
+
+/// One test of one fact's history.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Atom {
+    pub slot: Slot,
+    pub check: Check,
+    pub window: Window,
+    pub times: u32,
+    /// It fails for a fact that was never written, so the written facts list everyone it can hold for.
+    pub sparse: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Cond {
+    Atom(Atom),
+    Not(Box<Cond>),
+    Compare(Slot, Comparison, Slot),
+    Is(Term, Term),
+    /// That many of the parts hold. It serves for "or", for "and" and for "never".
+    AtLeast(u32, Vec<Cond>),
+    Count(Comparison, u32, Subquery),
+    Average(Slot, Comparison, Number, Subquery),
+    Sequence {
+        latest: bool,
+        stages: Vec<Vec<Atom>>,
+    },
+}
+
+/// Conditions to be met by filling `roles` with different people.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Query {
+    /// Each with the roles that it needs filled.
+    pub conditions: Vec<(Cond, Roles)>,
+    pub roles: Roles,
+}
+
+/// A query inside a condition. It fills its `inner` roles, and is handed the rest.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Subquery {
+    pub query: Query,
+    pub inner: Roles,
+}
+
+/// The conditions of one rule, and where the rule was written.
+#[derive(Clone, Debug)]
+pub struct Pattern {
+    pub(crate) query: Query,
+    pub span: Span,
+}
+
+impl Query {
+    pub fn new(conditions: impl IntoIterator<Item = Cond>, roles: Roles) -> Self {
+        let with_needs = |condition: Cond| {
+            let needs = condition.roles();
+            (condition, needs)
+        };
+        let conditions: Vec<_> = conditions.into_iter().map(with_needs).collect();
+        Self { roles: conditions.iter().fold(roles, |all, (_, needs)| all.union(*needs)), conditions }
+    }
+
+    pub fn parts(&self) -> impl Iterator<Item = &Cond> {
+        self.conditions.iter().map(|(condition, _)| condition)
+    }
+}
+
+impl Subquery {
+    pub fn outer(&self) -> Roles {
+        self.query.roles.without(self.inner)
+    }
+
+    fn rename(&mut self, rename: &mut impl FnMut(Role) -> Role) {
+        for (condition, needs) in &mut self.query.conditions {
+            condition.rename(rename);
+            *needs = needs.iter().map(&mut *rename).collect();
+        }
+        self.query.roles = self.query.roles.iter().map(&mut *rename).collect();
+        self.inner = self.inner.iter().map(rename).collect();
+    }
+}
+
+impl Cond {
+    pub fn all(mut parts: Vec<Cond>) -> Self {
+        if parts.len() == 1 { parts.remove(0) } else { Self::AtLeast(parts.len() as u32, parts) }
+    }
+
+    pub fn any(mut parts: Vec<Cond>) -> Self {
+        if parts.len() == 1 { parts.remove(0) } else { Self::AtLeast(1, parts) }
+    }
+
+    /// Holds if the `inner` roles can be filled, with people other than those in `apart`.
+    pub fn exists(inner: Roles, apart: Roles, parts: Vec<Cond>) -> Self {
+        Self::Count(Comparison::AtLeast, 1, Subquery { query: Query::new(parts, inner.union(apart)), inner })
+    }
+
+    /// The roles that must be filled before it can be tested.
+    pub fn roles(&self) -> Roles {
+        match self {
+            Self::Atom(atom) => atom.slot.roles().collect(),
+            Self::Not(inner) => inner.roles(),
+            Self::Compare(left, _, right) => left.roles().chain(right.roles()).collect(),
+            Self::Is(left, right) => left.role().into_iter().chain(right.role()).collect(),
+            Self::AtLeast(_, parts) => parts.iter().fold(Roles::default(), |all, part| all.union(part.roles())),
+            Self::Count(_, _, group) | Self::Average(_, _, _, group) => group.outer(),
+            Self::Sequence { stages, .. } => stages.iter().flatten().flat_map(|atom| atom.slot.roles()).collect(),
+        }
+    }
+
+    /// Calls `visit` on this condition and on every one inside it.
+    pub fn walk(&self, visit: &mut impl FnMut(&Cond)) {
+        visit(self);
+        match self {
+            Self::Not(inner) => inner.walk(visit),
+            Self::AtLeast(_, parts) => parts.iter().for_each(|part| part.walk(visit)),
+            Self::Count(_, _, group) | Self::Average(_, _, _, group) => {
+                group.query.parts().for_each(|part| part.walk(visit));
+            }
+            Self::Atom(_) | Self::Compare(..) | Self::Is(..) | Self::Sequence { .. } => {}
+        }
+    }
+
+    pub fn has_sequence(&self) -> bool {
+        let mut found = false;
+        self.walk(&mut |part| found |= matches!(part, Self::Sequence { .. }));
+        found
+    }
+
+    /// Atoms that must hold if this does, and whose written facts so list the people worth trying.
+    pub fn leads(&self) -> impl Iterator<Item = &Atom> {
+        let (own, staged) = match self {
+            Self::Atom(atom) => (Some(atom), [].as_slice()),
+            Self::Sequence { stages, .. } => (None, stages.as_slice()),
+            _ => (None, [].as_slice()),
+        };
+        own.into_iter().chain(staged.iter().flatten()).filter(|atom| atom.sparse)
+    }
+
+    /// Renames every role, in order of appearance.
+    pub fn rename(&mut self, rename: &mut impl FnMut(Role) -> Role) {
+        match self {
+            Self::Atom(atom) => atom.slot.rename(rename),
+            Self::Not(inner) => inner.rename(rename),
+            Self::Compare(left, _, right) => [left, right].into_iter().for_each(|slot| slot.rename(rename)),
+            Self::Is(left, right) => {
+                for term in [left, right] {
+                    *term = term.role().map_or(*term, |role| Term::Role(rename(role)));
+                }
+            }
+            Self::AtLeast(_, parts) => parts.iter_mut().for_each(|part| part.rename(rename)),
+            Self::Count(_, _, group) => group.rename(rename),
+            Self::Average(score, _, _, group) => {
+                score.rename(rename);
+                group.rename(rename);
+            }
+            Self::Sequence { stages, .. } => stages.iter_mut().flatten().for_each(|atom| atom.slot.rename(rename)),
+        }
+    }
+}
+
+impl Pattern {
+    pub fn role_count(&self) -> usize {
+        self.query.roles.len()
+    }
+
+    /// Only the first `count` conditions, for finding the one at which a search fails.
+    pub fn prefix(&self, count: usize) -> Self {
+        Self { query: Query::new(self.query.parts().take(count).cloned(), Roles::default()), span: self.span }
+    }
+
+    /// The kinds whose order of writing it tests.
+    pub fn sequenced_kinds(&self) -> Vec<KindId> {
+        let mut kinds = Vec::new();
+        for condition in self.query.parts() {
+            condition.walk(&mut |part| {
+                if let Cond::Sequence { stages, .. } = part {
+                    kinds.extend(stages.iter().flatten().map(|atom| atom.slot.kind));
+                }
+            });
+        }
+        kinds
+    }
+
+    /// How many roles, beyond the `given` ones, no fact narrows down, so that everyone must be tried in them.
+    pub fn loose_roles(&self, given: impl IntoIterator<Item = Role>) -> usize {
+        let narrowed = self.query.parts().flat_map(Cond::leads).flat_map(|atom| atom.slot.roles());
+        self.query.roles.without(narrowed.chain(given).collect()).len()
+    }
+}

@@ -1,0 +1,251 @@
+//! The dense evaluator: every total for every pair, from rows of bits.
+//!
+//! Each distinct condition over one or two people is a *relation*, held as bits. A rule is a *join* of relations.
+//! When one bit flips, only the matches that pass through that bit are counted again. A count such as "at least
+//! three friends" is a join too, whose totals set the bits of a relation for other joins to read.
+
+mod compile;
+mod join;
+
+use std::sync::Arc;
+
+use parlour_core::{CharacterId, Facts, Key, Step, Viewpoint};
+use parlour_model::Number;
+
+use self::compile::{Output, Program, Relation, Source};
+use self::join::{People, Runner};
+use crate::condition::{Binding, Cond, Term};
+use crate::scores::Rule;
+use crate::search::{Overrun, Reader};
+use crate::watch::{Watcher, Watches};
+
+/// Rows and totals grow with the square of the cast. Past this many bytes, rules run outward.
+const MEMORY_LIMIT: usize = 512 << 20;
+const LARGEST_CAST: usize = 2048;
+
+pub(crate) fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (word != 0).then(|| word.trailing_zeros() as usize)?;
+        word &= word - 1;
+        Some(bit)
+    })
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Dense {
+    program: Arc<Program>,
+    bits: Vec<u64>,
+    counts: Vec<i64>,
+    /// By holder, then target, then table.
+    totals: Vec<i64>,
+    watcher: Watcher,
+    /// A join that was cut short has left the totals wrong for good.
+    broken: Option<Overrun>,
+}
+
+/// One bit of a relation. For a relation over one person, both people are that person.
+type Bit = (usize, usize, usize);
+
+impl Dense {
+    /// `None` if the cast is too large.
+    pub fn new(rules: &[Rule], tables: usize, facts: &Facts) -> Result<Option<Self>, Overrun> {
+        let cast = facts.cast_size();
+        if cast > LARGEST_CAST {
+            return Ok(None);
+        }
+        let room = (MEMORY_LIMIT / 8).checked_sub((cast * cast).saturating_mul(tables));
+        let Some(program) = room.and_then(|room| Program::new(rules, tables, cast, room)) else { return Ok(None) };
+        let mut watches = Watches::default();
+        for (at, relation) in program.relations.iter().enumerate() {
+            if let Source::Tested(condition) = &relation.source {
+                watches.add(facts, at, condition, condition.roles());
+            }
+        }
+        let mut this = Self {
+            bits: vec![0; program.bit_words],
+            counts: vec![0; program.count_cells],
+            totals: vec![0; cast * cast * tables],
+            watcher: Watcher::new(watches, facts),
+            program: Arc::new(program),
+            broken: None,
+        };
+        this.fill(facts)?;
+        this.rescore()?;
+        Ok(Some(this))
+    }
+
+    pub fn covers(&self, rule: usize) -> bool {
+        self.program.join_of_rule[rule].is_some()
+    }
+
+    #[inline]
+    pub fn total(&self, table: usize, (from, to): (CharacterId, CharacterId)) -> Number {
+        let pair = from.index() * self.program.cast + to.index();
+        Number::from_thousandths(self.totals[pair * self.program.tables + table])
+    }
+
+    /// False if the rule surely has no match for the pair.
+    pub fn may_count(&self, rule: usize, (from, to): (CharacterId, CharacterId)) -> bool {
+        let Some(join) = self.program.join_of_rule[rule].map(|join| &self.program.joins[join]) else { return true };
+        let mut found = false;
+        let run =
+            Runner::new(&self.program, &self.bits, join).run(join.for_pair, [from.index(), to.index()], |_, _| {
+                found = true;
+            });
+        found || run.is_err()
+    }
+
+    /// Sets the bits of every relation that is tested against the facts.
+    fn fill(&mut self, facts: &Facts) -> Result<(), Overrun> {
+        let (program, reader) = (Arc::clone(&self.program), Reader::new(facts));
+        for (at, relation) in program.relations.iter().enumerate() {
+            let Source::Tested(condition) = &relation.source else { continue };
+            let mut test = |first: usize, second: usize| {
+                if relation.test(&reader, first, second) {
+                    self.set((at, first, second), true);
+                }
+            };
+            match condition {
+                Cond::Atom(atom) if atom.sparse && relation.binary && atom.slot.first == Term::Role(0) => {
+                    for &(kind, first) in facts.holders(atom.slot.kind) {
+                        let others = facts.ties_from(kind, first).iter().filter(|tie| tie.1 != first);
+                        others.for_each(|tie| test(first.index(), tie.1.index()));
+                    }
+                }
+                _ => relation.each_bit(program.cast, &Binding::EMPTY, test),
+            }
+        }
+        reader.finish()
+    }
+
+    pub fn rescore(&mut self) -> Result<(), Overrun> {
+        let program = Arc::clone(&self.program);
+        self.counts.fill(0);
+        self.totals.fill(0);
+        // A count's join comes before any join that reads it.
+        for (at, join) in program.joins.iter().enumerate() {
+            self.add(at, join.whole, [0; 2], 1, &mut |_| {})?;
+            if let Output::Count(relation) = join.output {
+                program.relations[relation].each_bit(program.cast, &Binding::EMPTY, |first, second| {
+                    let bit = (relation, first, second);
+                    self.set(bit, self.count_passes(bit));
+                });
+            }
+        }
+        Ok(())
+    }
+
+    pub fn written(&mut self, key: Key, now: Step) {
+        self.watcher.written(key, now);
+    }
+
+    pub fn refresh(&mut self, facts: &Facts) -> Result<(), Overrun> {
+        if self.broken.is_none() {
+            self.broken = self.catch_up(facts).err();
+        }
+        self.broken.map_or(Ok(()), Err)
+    }
+
+    fn catch_up(&mut self, facts: &Facts) -> Result<(), Overrun> {
+        let (program, reader) = (Arc::clone(&self.program), Reader::new(facts));
+        let mut doubtful: Vec<Bit> = Vec::new();
+        self.watcher.drain(facts.now(), |relation, involved| {
+            program.relations[relation].each_bit(program.cast, involved, |a, b| doubtful.push((relation, a, b)));
+        });
+        while let Some(bit @ (at, first, second)) = doubtful.pop() {
+            let relation = &program.relations[at];
+            let holds = match relation.source {
+                Source::Tested(_) => relation.test(&reader, first, second),
+                Source::Counted { .. } => self.count_passes(bit),
+            };
+            if holds != self.get(bit) {
+                for used in &relation.uses {
+                    let sign = if holds == used.negated { -1 } else { 1 };
+                    self.add(used.join, used.plan, [first, second], sign, &mut |bit| doubtful.push(bit))?;
+                }
+                self.set(bit, holds);
+            }
+        }
+        reader.finish()
+    }
+
+    /// Adds the matches of one plan of a join to its output, or with a `sign` of -1 takes them away.
+    #[inline]
+    fn add(
+        &mut self,
+        join: usize,
+        plan: compile::Plan,
+        given: [usize; 2],
+        sign: i64,
+        recounted: &mut impl FnMut(Bit),
+    ) -> Result<(), Overrun> {
+        let (program, join) = (&*self.program, &self.program.joins[join]);
+        let runner = Runner::new(program, &self.bits, join);
+        let pair = |people: &People| (people[0], people[usize::from(join.has_target)]);
+        match join.output {
+            Output::Weights(ref weights) => runner.run(plan, given, |people, matches| {
+                let (from, to) = pair(people);
+                let totals = &mut self.totals[(from * program.cast + to) * program.tables..];
+                weights.iter().for_each(|&(table, weight)| totals[table] += weight * matches * sign);
+            }),
+            Output::Count(relation) => runner.run(plan, given, |people, matches| {
+                let (first, second) = pair(people);
+                self.counts[program.relations[relation].count_cell(program.cast, first, second)] += matches * sign;
+                recounted((relation, first, second));
+            }),
+        }
+    }
+
+    fn count_passes(&self, (at, first, second): Bit) -> bool {
+        let relation = &self.program.relations[at];
+        matches!(relation.source, Source::Counted { comparison, count, .. }
+            if comparison.holds(self.counts[relation.count_cell(self.program.cast, first, second)], i64::from(count)))
+    }
+
+    fn get(&self, (at, first, second): Bit) -> bool {
+        let relation = &self.program.relations[at];
+        let row = relation.rows[0] + if relation.binary { first * self.program.words } else { 0 };
+        self.bits[row + second / 64] >> (second % 64) & 1 == 1
+    }
+
+    fn set(&mut self, (at, first, second): Bit, value: bool) {
+        fn put(row: &mut [u64], bit: usize, value: bool) {
+            row[bit / 64] = row[bit / 64] & !(1 << (bit % 64)) | u64::from(value) << (bit % 64);
+        }
+        let (relation, words) = (&self.program.relations[at], self.program.words);
+        if !relation.binary {
+            return put(&mut self.bits[relation.rows[0]..], first, value);
+        }
+        for (side, (from, to)) in [(first, second), (second, first)].into_iter().enumerate() {
+            let row = &mut self.bits[relation.rows[side] + from * words..][..words];
+            put(row, to, value);
+            let occupied = value || row.iter().any(|&word| word != 0);
+            put(&mut self.bits[relation.occupied[side]..], from, occupied);
+        }
+    }
+}
+
+impl Relation {
+    fn test(&self, reader: &Reader<Facts>, first: usize, second: usize) -> bool {
+        reader.begin(self.span);
+        let binding = Binding::of([first, second].map(|person| CharacterId(person as u32)));
+        matches!(&self.source, Source::Tested(condition) if reader.holds(condition, &binding))
+    }
+
+    /// Visits the bits that agree with a partly filled binding.
+    fn each_bit(&self, cast: usize, involved: &Binding, mut visit: impl FnMut(usize, usize)) {
+        let choices = |role| involved.get(role).map_or(0..cast, |person| person.index()..person.index() + 1);
+        for first in choices(0) {
+            if self.binary {
+                choices(1).filter(|&second| second != first).for_each(|second| visit(first, second));
+            } else {
+                visit(first, first);
+            }
+        }
+    }
+
+    fn count_cell(&self, cast: usize, first: usize, second: usize) -> usize {
+        let base = if let Source::Counted { cells, .. } = self.source { cells } else { 0 };
+        base + if self.binary { first * cast + second } else { first }
+    }
+}

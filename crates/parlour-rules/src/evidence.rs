@@ -1,0 +1,79 @@
+//! Collects the facts that made a rule hold, for the record of a decision.
+
+use std::ops::ControlFlow::{Break, Continue};
+
+use parlour_core::{Cause, Key, Value, Viewpoint};
+
+use crate::condition::{Atom, Binding, Cond, Pattern, Slot};
+use crate::history::{Found, in_sequence};
+use crate::search::Reader;
+
+/// Members of a count that are kept as evidence. A crowd would bury the explanation.
+const MEMBERS_KEPT: usize = 5;
+
+/// A written fact that a rule relied on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Evidence {
+    pub key: Key,
+    pub value: Value,
+    pub cause: Cause,
+}
+
+impl<V: Viewpoint> Reader<'_, V> {
+    /// The written facts behind one match of a pattern.
+    pub fn evidence(&self, pattern: &Pattern, binding: &Binding) -> Vec<Evidence> {
+        let mut evidence = Vec::new();
+        pattern.query.parts().for_each(|condition| self.gather(condition, binding, &mut evidence));
+        evidence
+    }
+
+    /// The written facts behind one condition of a pattern being as it is, whether it holds or not.
+    pub fn evidence_for(&self, pattern: &Pattern, condition: usize, binding: &Binding) -> Vec<Evidence> {
+        let mut evidence = Vec::new();
+        if let Some((condition, needs)) = pattern.query.conditions.get(condition)
+            && needs.iter().all(|role| binding[role].is_person())
+        {
+            self.gather(condition, binding, &mut evidence);
+        }
+        evidence
+    }
+
+    fn gather(&self, condition: &Cond, binding: &Binding, into: &mut Vec<Evidence>) {
+        let mut note = |atom: &Atom, found: Found| {
+            let key = atom.slot.key(binding);
+            into.extend(found.entry().map(|entry| Evidence { key, value: entry.value, cause: entry.cause }));
+        };
+        match condition {
+            Cond::Atom(atom) => match atom.latest(self.facts, binding) {
+                Some(found) => note(atom, found),
+                None => into.extend(self.standing(&atom.slot, binding)),
+            },
+            Cond::Sequence { latest, stages } => drop(in_sequence(self.facts, binding, *latest, stages, note)),
+            Cond::Not(inner) => self.gather(inner, binding, into),
+            Cond::Compare(left, _, right) => into.extend([left, right].iter().flat_map(|s| self.standing(s, binding))),
+            Cond::Is(..) => {}
+            Cond::AtLeast(count, parts) => {
+                let holding = parts.iter().filter(|part| self.holds(part, binding)).take(*count as usize);
+                holding.for_each(|part| self.gather(part, binding, into));
+            }
+            Cond::Count(_, _, group) | Cond::Average(_, _, _, group) => {
+                let mut kept = 0;
+                self.members(group, binding, &mut |member| {
+                    group.query.parts().for_each(|part| self.gather(part, member, into));
+                    if let Cond::Average(score, ..) = condition {
+                        into.extend(self.standing(score, member));
+                    }
+                    kept += 1;
+                    if kept == MEMBERS_KEPT { Break(()) } else { Continue(()) }
+                });
+            }
+        }
+    }
+
+    /// The write that gave a state its present value.
+    fn standing(&self, slot: &Slot, binding: &Binding) -> Option<Evidence> {
+        let key = slot.key(binding);
+        let last = self.facts.cell(key).filter(|_| !self.facts.kind(key.kind).momentary)?.entries.last()?;
+        Some(Evidence { key, value: last.value, cause: last.cause })
+    }
+}

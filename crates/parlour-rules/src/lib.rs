@@ -1,0 +1,25 @@
+//! Conditions, the two ways of evaluating them, and text templates.
+//!
+//! A [`Reader`] searches outward from the people who are known, along their ties. [`Scores`] keeps every rule's
+//! total for every pair as well, from rows of bits, when the cast is small enough. Both give the same answers.
+//! This crate knows no syntax and no layer. Games use the `parlour` crate.
+
+mod condition;
+mod dense;
+mod evidence;
+mod history;
+mod lower;
+mod matches;
+mod scores;
+mod search;
+pub mod text;
+mod vocabulary;
+mod watch;
+
+pub use condition::{Binding, Pattern, Role, Slot, Term};
+pub use evidence::Evidence;
+pub use lower::Scope;
+pub use matches::Matches;
+pub use scores::{Rule, Scores, Strategy};
+pub use search::{Overrun, Reader};
+pub use vocabulary::{KindInfo, Vocabulary};

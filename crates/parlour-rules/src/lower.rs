@@ -1,0 +1,226 @@
+//! Turns the model's conditions into ones that can be evaluated.
+
+use parlour_core::{CharacterId, KindId, Value};
+use parlour_model::{
+    Claim, Comparison, Condition, Fact, FactTest, Group, Name, Number, Problem, Reach, Span, Test, ThingQuery, Truth,
+    Who, Window, limits, roles_in,
+};
+
+use crate::condition::{Atom, Check, Cond, Pattern, Query, ROLE_SLOTS, Role, Roles, Slot, Subquery, Term};
+use crate::vocabulary::{Vocabulary, unknown};
+
+/// The roles in reach at some place in a rule.
+#[derive(Clone, Debug)]
+pub struct Scope<'a> {
+    pub(crate) vocabulary: &'a Vocabulary,
+    roles: Vec<&'a str>,
+    /// The roles of the counts around this place, outermost first.
+    counted: Vec<&'a str>,
+}
+
+impl<'a> Scope<'a> {
+    pub fn new(vocabulary: &'a Vocabulary) -> Self {
+        Self { vocabulary, roles: Vec::new(), counted: Vec::new() }
+    }
+
+    /// This scope with more roles.
+    pub fn with(&self, names: impl IntoIterator<Item = &'a Name>) -> Result<Self, Problem> {
+        let mut wider = self.clone();
+        for name in names {
+            if wider.find(&name.text).is_none() {
+                if wider.roles.len() == limits::ROLES {
+                    return Err(Problem::fatal(name.span, format!("a rule may have {} roles at most", limits::ROLES)));
+                }
+                wider.roles.push(&name.text);
+            }
+        }
+        Ok(wider)
+    }
+
+    pub(crate) fn of_roles(vocabulary: &'a Vocabulary, roles: &[&'a str]) -> Self {
+        Self { roles: roles.to_vec(), ..Self::new(vocabulary) }
+    }
+
+    pub fn role_names(&self) -> Vec<String> {
+        self.roles.iter().map(|&role| role.to_owned()).collect()
+    }
+
+    pub(crate) fn find(&self, name: &str) -> Option<Role> {
+        let counted = self.counted.iter().rposition(|role| *role == name).map(|depth| limits::ROLES + depth);
+        counted.or_else(|| self.roles.iter().position(|role| *role == name)).map(|role| role as Role)
+    }
+
+    pub fn term(&self, who: &Who) -> Result<Term, Problem> {
+        match who {
+            Who::Role(name) => self.find(&name.text).map(Term::Role).ok_or_else(|| unknown(name)),
+            Who::Character(name) => self.vocabulary.character(name).map(Term::Fixed),
+            Who::Anyone => Err(Problem::fatal(Span::NOWHERE, "`anyone` stands where one person is needed")),
+        }
+    }
+
+    /// The conditions as a pattern over this scope's roles and their own, and the scope that they leave.
+    pub fn pattern(
+        &self,
+        conditions: impl IntoIterator<Item = &'a Condition> + Clone,
+        span: Span,
+    ) -> Result<(Pattern, Self), Problem> {
+        let scope = self.with(roles_in(conditions.clone()))?;
+        let query = Query::new(scope.each(conditions)?, Roles::first(scope.roles.len()));
+        Ok((Pattern { query, span }, scope))
+    }
+
+    pub fn kind(&self, fact: &Fact) -> Result<KindId, Problem> {
+        match fact.link {
+            Some(link) => self.vocabulary.link(link, &fact.name),
+            None => self.vocabulary.fact(&fact.name),
+        }
+    }
+
+    pub fn slot(&self, fact: &Fact) -> Result<Slot, Problem> {
+        self.slot_of(self.kind(fact)?, &fact.people)
+    }
+
+    fn slot_of(&self, kind: KindId, people: &[Who]) -> Result<Slot, Problem> {
+        let info = self.vocabulary.kind(kind);
+        let (first, second) = match people {
+            [Who::Anyone, target] if info.is_label() => (self.term(target)?, Term::Fixed(CharacterId::FROM_ANYONE)),
+            [actor, Who::Anyone] if info.is_label() => (self.term(actor)?, Term::Fixed(CharacterId::NOBODY)),
+            [first, second] if info.declared.reach != Reach::Personal => (self.term(first)?, self.term(second)?),
+            [first, ..] => (self.term(first)?, Term::Fixed(CharacterId::NOBODY)),
+            [] => return Err(unknown(&info.declared.name)),
+        };
+        Ok(Slot { kind, first, second })
+    }
+
+    fn each(&self, conditions: impl IntoIterator<Item = &'a Condition>) -> Result<Vec<Cond>, Problem> {
+        conditions.into_iter().map(|condition| self.condition(condition)).collect()
+    }
+
+    fn condition(&self, condition: &'a Condition) -> Result<Cond, Problem> {
+        let lowered = match &condition.claim {
+            Claim::Fact(test) => self.fact_test(test)?,
+            Claim::Compare(left, comparison, right) => Cond::Compare(self.slot(left)?, *comparison, self.slot(right)?),
+            Claim::Is(who, Who::Anyone) => Cond::Is(self.term(who)?, self.term(who)?),
+            Claim::Is(left, right) => Cond::Is(self.term(left)?, self.term(right)?),
+            Claim::Either(parts) => Cond::any(self.each(parts)?),
+            Claim::All(parts) => Cond::all(self.each(parts)?),
+            Claim::Count(comparison, count, group) => Cond::Count(*comparison, *count, self.group(group, None)?.0),
+            Claim::Average(score, comparison, value, group) => {
+                let (subquery, inside) = self.group(group, Some(score))?;
+                Cond::Average(inside.slot(score)?, *comparison, *value, subquery)
+            }
+            Claim::Sequence { latest, stages } => {
+                let stage = |tests: &Vec<FactTest>| tests.iter().map(|test| self.past_atom(test)).collect();
+                Cond::Sequence { latest: *latest, stages: stages.iter().map(stage).collect::<Result<_, _>>()? }
+            }
+            Claim::Things { at_least, query } => {
+                Cond::AtLeast(*at_least, self.things(query)?.into_iter().map(|(_, fits)| fits).collect())
+            }
+            Claim::Never => Cond::AtLeast(1, Vec::new()),
+        };
+        Ok(if condition.negated { Cond::Not(Box::new(lowered)) } else { lowered })
+    }
+
+    fn counting(&self, name: &'a str, span: Span) -> Result<(Self, Role), Problem> {
+        let role = limits::ROLES + self.counted.len();
+        if role == ROLE_SLOTS {
+            return Err(Problem::fatal(span, "counts are nested too deeply"));
+        }
+        let mut inside = self.clone();
+        inside.counted.push(name);
+        Ok((inside, role as Role))
+    }
+
+    pub(crate) fn group(&self, group: &'a Group, score: Option<&Fact>) -> Result<(Subquery, Self), Problem> {
+        let (inside, role) = self.counting(&group.role.text, group.role.span)?;
+        let inner = Roles::default().with(role);
+        let scored = score.into_iter().flat_map(Fact::roles).filter_map(|name| inside.find(&name.text));
+        let query = Query::new(inside.each(&group.conditions)?, inner.union(scored.collect()));
+        Ok((Subquery { query, inner }, inside))
+    }
+
+    /// Each thing with the quality asked for, and the condition that people stand to it as asked.
+    pub(crate) fn things(&self, query: &ThingQuery) -> Result<Vec<(usize, Cond)>, Problem> {
+        let mut fitting = Vec::new();
+        for (index, (qualities, first_link)) in self.vocabulary.things.iter().enumerate() {
+            if query.quality.as_ref().is_none_or(|quality| qualities.contains(&quality.text)) {
+                let linked = |(who, link): &(Who, _)| {
+                    let kind = KindId(first_link.0 + *link as u32);
+                    self.kind_test(kind, std::slice::from_ref(who), Test::Is(Truth::True), None, 1)
+                };
+                fitting.push((index, Cond::all(query.links.iter().map(linked).collect::<Result<_, _>>()?)));
+            }
+        }
+        Ok(fitting)
+    }
+
+    fn fact_test(&self, FactTest { fact, test, window, times }: &FactTest) -> Result<Cond, Problem> {
+        let members = self.vocabulary.members(&fact.name.text).unwrap_or_default();
+        let kinds = self.kind(fact).map(|kind| vec![kind]).or_else(|unknown| match members {
+            [] => Err(unknown),
+            members => Ok(members.to_vec()),
+        })?;
+        let tests = kinds.into_iter().map(|kind| self.kind_test(kind, &fact.people, *test, *window, *times));
+        Ok(Cond::any(tests.collect::<Result<_, _>>()?))
+    }
+
+    /// Tests one kind of fact. `anyone`, or a second person left out, becomes a search for someone who fits.
+    pub(crate) fn kind_test(
+        &self,
+        kind: KindId,
+        people: &[Who],
+        test: Test,
+        window: Option<Window>,
+        times: u32,
+    ) -> Result<Cond, Problem> {
+        const STAND_INS: [&str; 2] = ["(first)", "(second)"];
+        let info = self.vocabulary.kind(kind);
+        let mut people = people.to_vec();
+        people.resize(if info.declared.reach == Reach::Personal { 1 } else { 2 }, Who::Anyone);
+        let (mut inside, mut inner) = (self.clone(), Roles::default());
+        for (at, stand_in) in STAND_INS.into_iter().enumerate().take(people.len()) {
+            // The store files a label under each of its people alone, so one `anyone` needs no search.
+            let filed = info.is_label() && people.iter().any(|who| !matches!(who, Who::Anyone));
+            if matches!(people[at], Who::Anyone) && !filed {
+                let role;
+                (inside, role) = inside.counting(stand_in, info.declared.name.span)?;
+                inner = inner.with(role);
+                people[at] = Who::Role(Name::new(stand_in, Span::NOWHERE));
+            }
+        }
+        let past = info.is_label() || matches!(test, Test::Changed(_));
+        let window = window.unwrap_or(if past { Window::EVER } else { Window::NOW });
+        let slot = inside.slot_of(kind, &people)?;
+        let atom = |test| Cond::Atom(self.atom(slot, test, window, times));
+        let tested = match test {
+            Test::Compare(Comparison::Unequal, value) => {
+                Cond::any([Comparison::Less, Comparison::Greater].map(|side| atom(Test::Compare(side, value))).into())
+            }
+            _ => atom(test),
+        };
+        Ok(if inner.is_empty() { tested } else { Cond::exists(inner, Roles::default(), vec![tested]) })
+    }
+
+    /// A test in a sequence or a retelling, which looks at all of the past unless it says otherwise.
+    pub(crate) fn past_atom(&self, test: &FactTest) -> Result<Atom, Problem> {
+        Ok(self.atom(self.slot(&test.fact)?, test.test, test.window.unwrap_or(Window::EVER), test.times))
+    }
+
+    fn atom(&self, slot: Slot, test: Test, window: Window, times: u32) -> Atom {
+        let tick = Number::from_thousandths(1);
+        let (least, most) = (Value::UNSET.0 + tick, Number::from_thousandths(i64::MAX));
+        let between = |low, high| Check::Between(Value(low), Value(high));
+        let check = match test {
+            Test::Changed(change) => Check::Changed(change),
+            Test::Is(truth) => Check::Between(truth.into(), truth.into()),
+            Test::Compare(Comparison::Less, value) => between(least, value - tick),
+            Test::Compare(Comparison::AtMost, value) => between(least, value),
+            Test::Compare(Comparison::Equal | Comparison::Unequal, value) => between(value, value),
+            Test::Compare(Comparison::AtLeast, value) => between(value, most),
+            Test::Compare(Comparison::Greater, value) => between(value + tick, most),
+        };
+        let usually = self.vocabulary.kind(slot.kind).usually();
+        let sparse = !matches!(check, Check::Between(low, high) if (low..=high).contains(&usually));
+        Atom { slot, check, window, times, sparse }
+    }
+}

@@ -1,0 +1,79 @@
+use std::collections::BTreeMap;
+use std::ops::Bound;
+use std::sync::Arc;
+
+use parlour_core::{Facts, Key, Step, Viewpoint};
+
+use crate::condition::{Binding, Cond, Pattern};
+use crate::search::{Overrun, Reader};
+use crate::watch::{Watcher, Watches};
+
+/// The present matches of some patterns, kept up to date by searching only around what has changed.
+///
+/// A match can be marked as seen. The mark lasts until the match stops holding.
+#[derive(Clone, Debug)]
+pub struct Matches {
+    patterns: Arc<[Pattern]>,
+    /// Patterns with a sequence, which time alone can change in too many ways to watch for.
+    restless: Arc<[usize]>,
+    seen: Vec<BTreeMap<Binding, bool>>,
+    watcher: Watcher,
+    refreshed: Step,
+}
+
+impl Matches {
+    pub fn new(patterns: Arc<[Pattern]>, facts: &Facts) -> Result<Self, Overrun> {
+        let mut watches = Watches::default();
+        for (owner, pattern) in patterns.iter().enumerate() {
+            pattern.query.parts().for_each(|part| watches.add(facts, owner, part, pattern.query.roles));
+        }
+        let mut this = Self {
+            restless: (0..patterns.len()).filter(|&at| patterns[at].query.parts().any(Cond::has_sequence)).collect(),
+            seen: vec![BTreeMap::new(); patterns.len()],
+            watcher: Watcher::new(watches, facts),
+            refreshed: facts.now(),
+            patterns,
+        };
+        this.search((0..this.patterns.len()).map(|at| (at, Binding::EMPTY)).collect(), facts)?;
+        Ok(this)
+    }
+
+    pub fn written(&mut self, key: Key, now: Step) {
+        self.watcher.written(key, now);
+    }
+
+    pub fn refresh(&mut self, facts: &Facts) -> Result<(), Overrun> {
+        let mut touched = Vec::new();
+        self.watcher.drain(facts.now(), |pattern, involved| touched.push((pattern, *involved)));
+        if std::mem::replace(&mut self.refreshed, facts.now()) != facts.now() {
+            touched.extend(self.restless.iter().map(|&pattern| (pattern, Binding::EMPTY)));
+        }
+        touched.sort_unstable();
+        touched.dedup();
+        self.search(touched, facts)
+    }
+
+    fn search(&mut self, touched: Vec<(usize, Binding)>, facts: &Facts) -> Result<(), Overrun> {
+        let reader = Reader::new(facts);
+        for (pattern, involved) in touched {
+            let seen = &mut self.seen[pattern];
+            let before: BTreeMap<_, _> = seen.extract_if(.., |binding, _| binding.extends(&involved)).collect();
+            reader.each(&self.patterns[pattern], &involved, |binding| {
+                seen.insert(*binding, before.get(binding) == Some(&true));
+            });
+        }
+        reader.finish()
+    }
+
+    /// A pattern's matches after a given one, with the first role varying slowest, and whether each is marked.
+    pub fn after(&self, pattern: usize, last: Option<Binding>) -> impl Iterator<Item = (Binding, bool)> {
+        let from = last.map_or(Bound::Unbounded, Bound::Excluded);
+        self.seen[pattern].range((from, Bound::Unbounded)).map(|(binding, seen)| (*binding, *seen))
+    }
+
+    pub fn mark(&mut self, pattern: usize, binding: &Binding) {
+        if let Some(seen) = self.seen[pattern].get_mut(binding) {
+            *seen = true;
+        }
+    }
+}

@@ -1,0 +1,128 @@
+use std::sync::Arc;
+
+use parlour_core::{CharacterId, Facts, Key, Step, Viewpoint};
+use parlour_model::Number;
+
+use crate::condition::{Binding, Pattern, Role};
+use crate::dense::Dense;
+use crate::search::{Overrun, Reader};
+
+/// Adds its weight to one table, at (holder, target), for each match.
+#[derive(Clone, Debug)]
+pub struct Rule {
+    pub pattern: Pattern,
+    pub table: usize,
+    pub holder: Role,
+    /// With none, the total is the holder's toward themselves.
+    pub target: Option<Role>,
+    pub weight: Number,
+    /// Counts at most once for each holder and target.
+    pub once: bool,
+}
+
+impl Rule {
+    /// Visits the matches that count from one person toward another.
+    pub fn matches<V: Viewpoint>(
+        &self,
+        reader: &Reader<V>,
+        (from, to): (CharacterId, CharacterId),
+        visit: impl FnMut(&Binding),
+    ) {
+        if self.target.is_some() == (from == to) {
+            return;
+        }
+        let mut given = Binding::EMPTY;
+        given[self.holder] = from;
+        given[self.target.unwrap_or(self.holder)] = to;
+        if self.once {
+            reader.first(&self.pattern, &given).iter().for_each(visit);
+        } else {
+            reader.each(&self.pattern, &given, visit);
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Strategy {
+    /// Rows of bits if they fit in memory, and otherwise outward.
+    #[default]
+    Automatic,
+    Outward,
+}
+
+#[derive(Debug)]
+struct Index {
+    rules: Arc<[Rule]>,
+    by_table: Vec<Vec<usize>>,
+    /// The rules that rows of bits do not cover. They are searched when their table is read.
+    outward: Vec<Vec<usize>>,
+}
+
+/// The total weight of each table's rules, from any character toward any other.
+#[derive(Clone, Debug)]
+pub struct Scores {
+    index: Arc<Index>,
+    dense: Option<Dense>,
+}
+
+impl Scores {
+    pub fn new(rules: Arc<[Rule]>, tables: usize, facts: &Facts, strategy: Strategy) -> Result<Self, Overrun> {
+        let dense = if strategy == Strategy::Automatic { Dense::new(&rules, tables, facts)? } else { None };
+        let (mut by_table, mut outward) = (vec![Vec::new(); tables], vec![Vec::new(); tables]);
+        for (at, rule) in rules.iter().enumerate() {
+            by_table[rule.table].push(at);
+            if !dense.as_ref().is_some_and(|dense| dense.covers(at)) {
+                outward[rule.table].push(at);
+            }
+        }
+        Ok(Self { index: Arc::new(Index { rules, by_table, outward }), dense })
+    }
+
+    pub fn is_dense(&self) -> bool {
+        self.dense.is_some()
+    }
+
+    /// Every write must be reported here, and [`Scores::refresh`] called before the next reading.
+    pub fn written(&mut self, key: Key, now: Step) {
+        self.dense.iter_mut().for_each(|dense| dense.written(key, now));
+    }
+
+    /// Redoes what writes and the clock have touched.
+    pub fn refresh(&mut self, facts: &Facts) -> Result<(), Overrun> {
+        self.dense.as_mut().map_or(Ok(()), |dense| dense.refresh(facts))
+    }
+
+    /// Redoes every join and total, keeping only the rows of single conditions. For benchmarks.
+    pub fn rescore(&mut self) -> Result<(), Overrun> {
+        self.dense.as_mut().map_or(Ok(()), Dense::rescore)
+    }
+
+    /// The tables that have rules which are evaluated only when read.
+    pub fn lazy_tables(&self) -> impl Iterator<Item = usize> {
+        self.index.outward.iter().enumerate().filter(|(_, rules)| !rules.is_empty()).map(|(table, _)| table)
+    }
+
+    #[inline]
+    pub fn total<V: Viewpoint>(&self, reader: &Reader<V>, table: usize, pair: (CharacterId, CharacterId)) -> Number {
+        let mut total = self.dense.as_ref().map_or(Number::ZERO, |dense| dense.total(table, pair));
+        for rule in self.index.outward[table].iter().map(|&at| &self.index.rules[at]) {
+            rule.matches(reader, pair, |_| total += rule.weight);
+        }
+        total
+    }
+
+    /// Visits each match behind a total, with the number of its rule.
+    pub fn explain<V: Viewpoint>(
+        &self,
+        reader: &Reader<V>,
+        table: usize,
+        pair: (CharacterId, CharacterId),
+        mut visit: impl FnMut(usize, &Binding),
+    ) {
+        for &at in &self.index.by_table[table] {
+            if self.dense.as_ref().is_none_or(|dense| dense.may_count(at, pair)) {
+                self.index.rules[at].matches(reader, pair, |binding| visit(at, binding));
+            }
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! The outward evaluator: fills a rule's roles one at a time, following the ties of the people already chosen.
+
+use std::cell::Cell;
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use parlour_core::{CharacterId, KindId, Viewpoint};
+use parlour_model::{Comparison, Span};
+
+use crate::condition::{Binding, Cond, Pattern, Query, Role, Roles, Subquery, Term};
+use crate::history::in_sequence;
+
+/// People that one search may try, before its rule is held to have exploded.
+const BUDGET: u64 = 10_000_000;
+/// A match may be kept, so it is charged for its memory too. This allows 250,000 of them.
+const MATCH_COST: u64 = 40;
+
+/// The rule written here had too many ways to fill its roles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Overrun(pub Span);
+
+/// Evaluates conditions against someone's view of the facts. Reading changes nothing.
+///
+/// Once a search overruns, all later ones find nothing: ask [`Reader::finish`] before trusting any answer.
+pub struct Reader<'a, V> {
+    pub facts: &'a V,
+    budget: Cell<u64>,
+    searching: Cell<Span>,
+    overrun: Cell<Option<Overrun>>,
+}
+
+impl<'a, V: Viewpoint> Reader<'a, V> {
+    pub fn new(facts: &'a V) -> Self {
+        Self { facts, budget: Cell::new(BUDGET), searching: Cell::new(Span::NOWHERE), overrun: Cell::new(None) }
+    }
+
+    pub fn finish(&self) -> Result<(), Overrun> {
+        self.overrun.get().map_or(Ok(()), Err)
+    }
+
+    /// Gives the work that follows a fresh budget, and a rule to blame.
+    pub(crate) fn begin(&self, rule: Span) {
+        if self.overrun.get().is_none() {
+            self.budget.set(BUDGET);
+            self.searching.set(rule);
+        }
+    }
+
+    fn spend(&self, cost: u64) -> ControlFlow<()> {
+        self.budget.set(self.budget.get().saturating_sub(cost));
+        if self.budget.get() > 0 {
+            return Continue(());
+        }
+        self.overrun.set(Some(Overrun(self.searching.get())));
+        Break(())
+    }
+
+    /// Visits each way of filling the roles that `given` leaves open.
+    pub fn each(&self, pattern: &Pattern, given: &Binding, mut visit: impl FnMut(&Binding)) {
+        self.begin(pattern.span);
+        let _ = self.search(&pattern.query, *given, &mut |binding| {
+            visit(binding);
+            self.spend(MATCH_COST)
+        });
+    }
+
+    pub fn first(&self, pattern: &Pattern, given: &Binding) -> Option<Binding> {
+        self.begin(pattern.span);
+        let mut found = None;
+        let _ = self.search(&pattern.query, *given, &mut |binding| {
+            found = Some(*binding);
+            Break(())
+        });
+        found
+    }
+
+    /// Visits the matches of a count's own query.
+    pub(crate) fn members(
+        &self,
+        group: &Subquery,
+        given: &Binding,
+        visit: &mut dyn FnMut(&Binding) -> ControlFlow<()>,
+    ) {
+        let mut binding = *given;
+        group.inner.iter().for_each(|role| binding[role] = CharacterId::NOBODY);
+        let _ = self.search(&group.query, binding, visit);
+    }
+
+    pub(crate) fn count(&self, group: &Subquery, given: &Binding, enough: u32) -> u32 {
+        let mut count = 0;
+        self.members(group, given, &mut |_| {
+            count += 1;
+            if count >= enough { Break(()) } else { Continue(()) }
+        });
+        count
+    }
+
+    fn search(
+        &self,
+        query: &Query,
+        mut binding: Binding,
+        visit: &mut dyn FnMut(&Binding) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let mut filled = Roles::default();
+        for role in query.roles.iter().filter(|&role| binding[role].is_person()) {
+            if filled.iter().any(|other| binding[other] == binding[role]) {
+                return Continue(());
+            }
+            filled = filled.with(role);
+        }
+        let mut testable = query.conditions.iter().filter(|(_, needs)| needs.within(filled));
+        if testable.all(|(condition, _)| self.holds(condition, &binding)) {
+            self.fill(query, &mut binding, filled, visit)?;
+        }
+        Continue(())
+    }
+
+    fn fill(
+        &self,
+        query: &Query,
+        binding: &mut Binding,
+        filled: Roles,
+        visit: &mut dyn FnMut(&Binding) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let Some(first_open) = query.roles.without(filled).iter().next() else { return visit(binding) };
+        let lead = self.shortest_lead(query, binding, filled);
+        let role = lead.map_or(first_open, |(role, _)| role);
+        let now_filled = filled.with(role);
+        for at in 0..lead.map_or(self.facts.cast_size(), |(_, people)| people.len()) {
+            self.spend(1)?;
+            let person = lead.map_or(CharacterId(at as u32), |(_, people)| people[at].1);
+            if filled.iter().any(|other| binding[other] == person) {
+                continue;
+            }
+            binding[role] = person;
+            let mut testable = query.conditions.iter().filter(|(_, needs)| needs.has(role) && needs.within(now_filled));
+            if testable.all(|(condition, _)| self.holds(condition, binding)) {
+                self.fill(query, binding, now_filled, visit)?;
+            }
+        }
+        binding[role] = CharacterId::NOBODY;
+        Continue(())
+    }
+
+    /// The open role for which the written facts offer the fewest people, and those people.
+    fn shortest_lead(
+        &self,
+        query: &Query,
+        binding: &Binding,
+        filled: Roles,
+    ) -> Option<(Role, &'a [(KindId, CharacterId)])> {
+        let open = |term: Term| term.role().filter(|&role| !filled.has(role));
+        let leads = query.parts().flat_map(Cond::leads).filter_map(|atom| {
+            let (kind, key) = (atom.slot.kind, atom.slot.key(binding));
+            match (open(atom.slot.first), open(atom.slot.second)) {
+                (None, None) => None,
+                (None, Some(role)) => Some((role, self.facts.ties_from(kind, key.first))),
+                (Some(role), None) if key.second.is_person() => Some((role, self.facts.ties_to(kind, key.second))),
+                (Some(role), _) => Some((role, self.facts.holders(kind))),
+            }
+        });
+        leads.min_by_key(|(_, people)| people.len())
+    }
+
+    pub(crate) fn holds(&self, condition: &Cond, binding: &Binding) -> bool {
+        match condition {
+            Cond::Atom(atom) => atom.latest(self.facts, binding).is_some(),
+            Cond::Not(inner) => !self.holds(inner, binding),
+            Cond::Compare(left, comparison, right) => {
+                comparison.holds(self.facts.value(left.key(binding)), self.facts.value(right.key(binding)))
+            }
+            Cond::Is(left, right) => binding.person(*left) == binding.person(*right),
+            Cond::AtLeast(count, parts) if *count as usize == parts.len() => {
+                parts.iter().all(|part| self.holds(part, binding))
+            }
+            Cond::AtLeast(count, parts) => {
+                let wanted = *count as usize;
+                parts.iter().filter(|part| self.holds(part, binding)).take(wanted).count() == wanted
+            }
+            Cond::Count(comparison, count, group) => {
+                let enough = if *comparison == Comparison::AtLeast { *count } else { count.saturating_add(1) };
+                comparison.holds(self.count(group, binding, enough), *count)
+            }
+            Cond::Average(score, comparison, value, group) => {
+                let (mut sum, mut count) = (0_i128, 0_i128);
+                self.members(group, binding, &mut |member| {
+                    sum += i128::from(self.facts.value(score.key(member)).0.thousandths());
+                    count += 1;
+                    Continue(())
+                });
+                count > 0 && comparison.holds(sum, i128::from(value.thousandths()) * count)
+            }
+            Cond::Sequence { latest, stages } => in_sequence(self.facts, binding, *latest, stages, |_, _| {}),
+        }
+    }
+}

@@ -1,0 +1,279 @@
+use parlour_core::{CharacterId, EventId, Stream, Viewpoint};
+use parlour_model::{Case, Form, Number, narration};
+
+use super::{Arms, Lexicon, Measure, Part, Wording};
+use crate::condition::{Atom, Binding};
+use crate::search::Reader;
+
+/// A retelling picks among this many of the latest fitting events.
+const RETELLABLE: usize = 3;
+/// Retellings within retellings. Past it the fallback is used.
+const RETELLING_DEPTH: u8 = 2;
+
+/// The chronicle, as far as retelling needs it.
+pub trait Past {
+    /// An event's summary if it has one, with its people and its own random choices.
+    fn summary(&self, event: EventId) -> Option<(&Wording, Binding, Stream)>;
+    /// Who did something with this label in an event, and to whom.
+    fn people(&self, event: EventId) -> Binding;
+}
+
+/// The occasion on which some wording is used.
+#[derive(Clone, Copy, Debug)]
+pub struct Telling<'a> {
+    pub binding: Binding,
+    pub speaker: Option<CharacterId>,
+    pub listener: Option<CharacterId>,
+    pub choices: Stream,
+    /// The event being told. It can retell only earlier ones.
+    pub event: EventId,
+    handed: [&'a str; 2],
+    figure: Number,
+    /// How many retellings this is inside. Inside one, names turn to "I" and "you".
+    depth: u8,
+}
+
+impl Telling<'_> {
+    pub fn new(binding: Binding, choices: Stream, event: EventId) -> Self {
+        Self { binding, speaker: None, listener: None, choices, event, handed: [""; 2], figure: Number::ZERO, depth: 0 }
+    }
+
+    pub fn spoken(self, speaker: Option<CharacterId>, listener: Option<CharacterId>) -> Self {
+        Self { speaker, listener, ..self }
+    }
+}
+
+/// Turns wording into text.
+pub struct Writer<'a, V> {
+    pub lexicon: &'a Lexicon,
+    pub reader: &'a Reader<'a, V>,
+    pub past: &'a dyn Past,
+}
+
+#[derive(Default)]
+struct Page {
+    text: String,
+    /// Where the retelling being written began.
+    clause: usize,
+    /// Each person's latest mention as a possible subject: the pronoun set used, or `None` for a name.
+    subjects: Vec<(CharacterId, Option<usize>)>,
+}
+
+impl Page {
+    fn opens_sentence(&self) -> bool {
+        let before = self.text.trim_end_matches(|c: char| c.is_whitespace() || "\"“‘«¿¡(".contains(c));
+        let stopped = before.ends_with(['.', '!', '?']) && !before.ends_with("..");
+        before.is_empty() || (stopped && self.text[before.len()..].starts_with(char::is_whitespace))
+    }
+
+    fn capitalise(&mut self, at: usize) {
+        if let Some(first) = self.text[at..].chars().next() {
+            self.text.replace_range(at..at + first.len_utf8(), &first.to_uppercase().to_string());
+        }
+    }
+}
+
+impl<V: Viewpoint> Writer<'_, V> {
+    pub fn line(&self, wording: &Wording, telling: &Telling) -> String {
+        let mut page = Page::default();
+        self.write(wording, telling, &mut page);
+        page.text
+    }
+
+    /// One of the engine's own phrases, with the words that it is handed.
+    pub fn narration(&self, name: &str, handed: [&str; 2], telling: &Telling) -> String {
+        let mut page = Page::default();
+        self.write_narration(name, handed, telling, &mut page);
+        page.text
+    }
+
+    /// A clause as a sentence, with its capital and its full stop.
+    pub fn sentence(&self, clause: String, telling: &Telling) -> String {
+        let closed = clause.trim_end_matches(['"', '”', '\'', '’', ')']).ends_with(['.', '!', '?', '…', '。']);
+        let text = if closed { clause } else { self.narration(narration::SENTENCE, [&clause, ""], telling) };
+        let mut page = Page { text, ..Page::default() };
+        page.capitalise(0);
+        page.text
+    }
+
+    fn write_narration(&self, name: &str, handed: [&str; 2], telling: &Telling, page: &mut Page) {
+        if let Some(&number) = self.lexicon.phrase_numbers.get(name) {
+            self.write(self.lexicon.phrase(number, None), &Telling { handed, ..*telling }, page);
+        }
+    }
+
+    fn write(&self, wording: &Wording, telling: &Telling, page: &mut Page) {
+        for part in wording.0.iter() {
+            // The author capitalises their own words. What a tag puts in could not know where it would stand.
+            let (start, opens) = (page.text.len(), !matches!(part, Part::Words(_)) && page.opens_sentence());
+            self.write_part(part, telling, page);
+            if opens {
+                page.capitalise(start);
+            }
+        }
+    }
+
+    fn write_part(&self, part: &Part, telling: &Telling, page: &mut Page) {
+        let binding = &telling.binding;
+        let write_if_any = |wording: Option<&Wording>, telling: &Telling, page: &mut Page| {
+            wording.into_iter().for_each(|wording| self.write(wording, telling, page));
+        };
+        match part {
+            Part::Words(words) => page.text.push_str(words),
+            Part::Handed(at) => page.text.push_str(telling.handed[*at]),
+            Part::Figure => page.text.push_str(&telling.figure.to_string()),
+            Part::Include(wording) => self.write(wording, telling, page),
+            Part::People(people, form) => {
+                let people: Vec<_> =
+                    people.iter().map(|&term| binding.person(term)).filter(|p| p.is_person()).collect();
+                let words = self.mention(&people, *form, telling, page);
+                page.text.push_str(&words);
+            }
+            Part::Phrase(number, of) => {
+                let of = of.map(|term| binding.person(term)).or(telling.speaker).filter(|person| person.is_person());
+                self.write(self.lexicon.phrase(*number, of), telling, page);
+            }
+            Part::Verb(who, forms) => {
+                let person = binding.person(*who);
+                let mentioned = page.subjects.iter().rev().find(|subject| subject.0 == person).map(|subject| subject.1);
+                let set = mentioned.unwrap_or_else(|| self.viewpoint_set(&[person], telling));
+                let form = match set.map(|set| &self.lexicon.pronouns[set]) {
+                    Some(set) if set.name == "I" => 2,
+                    Some(set) if set.plural => 1,
+                    _ => 0,
+                };
+                page.text.push_str(&forms[form]);
+            }
+            Part::Variants { salt, choices } => write_if_any(telling.choices.with(*salt).pick(choices), telling, page),
+            Part::If(arms) => {
+                let holds = |(pattern, wording)| Some((self.reader.first(pattern, binding)?, wording));
+                if let Some((binding, wording)) = arms.iter().map(|arm| (&arm.0, &arm.1)).find_map(holds) {
+                    self.write(wording, &Telling { binding, ..*telling }, page);
+                }
+            }
+            Part::Select(who, arms) => {
+                let person = binding.person(*who);
+                let own = self.lexicon.people.get(person.index()).map(|person| person.pronouns);
+                let sets = [self.viewpoint_set(&[person], telling), own];
+                let fits = |key: &str| sets.iter().flatten().any(|&set| self.lexicon.pronouns[set].name == key);
+                write_if_any(choose_arm(arms, fits), telling, page);
+            }
+            Part::Amount(measure, arms) => {
+                let figure = match measure {
+                    Measure::Score(slot) => self.reader.facts.value(slot.key(binding)).0,
+                    Measure::Count(group) => Number::whole(self.reader.count(group, binding, u32::MAX).into()),
+                };
+                let (exact, category) = (figure.to_string(), self.lexicon.plural_category(figure));
+                match choose_arm(arms, |key| key == exact || key == category) {
+                    Some(wording) => self.write(wording, &Telling { figure, ..*telling }, page),
+                    None => page.text.push_str(&exact),
+                }
+            }
+            Part::Pick { salt, choices, fallback } => {
+                let fitting: Vec<_> = choices.iter().filter(|(fits, _)| self.reader.holds(fits, binding)).collect();
+                match telling.choices.with(*salt).pick(&fitting) {
+                    Some((_, name)) => page.text.push_str(name),
+                    None => write_if_any(fallback.as_ref(), telling, page),
+                }
+            }
+            Part::Retelling { salt, label, fallback } => self.retell(label, *salt, fallback.as_ref(), telling, page),
+        }
+    }
+
+    fn retell(&self, label: &Atom, salt: u64, fallback: Option<&Wording>, telling: &Telling, page: &mut Page) {
+        let entries = label.occurrences(self.reader.facts, &telling.binding);
+        let earlier = entries.iter().rev().filter_map(|entry| entry.cause.event()).filter(|&id| id < telling.event);
+        let told = earlier.take(RETELLABLE).filter_map(|id| Some((id, self.past.summary(id)?)));
+        let told: Vec<_> = if telling.depth < RETELLING_DEPTH { told.collect() } else { Vec::new() };
+        let outer_clause = std::mem::replace(&mut page.clause, page.text.len());
+        let inside = Telling { depth: telling.depth + 1, ..*telling };
+        match (telling.choices.with(salt).pick(&told), fallback) {
+            (Some(&(event, (summary, binding, choices))), _) => {
+                self.write(summary, &Telling { binding, choices, event, ..inside }, page);
+                if page.text.len() > page.clause && page.text.ends_with('.') && !page.text.ends_with("..") {
+                    page.text.pop();
+                }
+            }
+            (None, Some(fallback)) => self.write(fallback, &inside, page),
+            (None, None) => {
+                let key = label.slot.key(&telling.binding);
+                let latest = entries.iter().rev().find_map(|entry| entry.cause.event());
+                let binding = match latest {
+                    Some(event) if key.second == CharacterId::FROM_ANYONE => self.past.people(event),
+                    _ => Binding::of([key.first, key.second]),
+                };
+                let phrase = if binding.get(1).is_some() { narration::RETOLD } else { narration::RETOLD_ALONE };
+                self.write_narration(
+                    phrase,
+                    [self.lexicon.kind_name(key.kind), ""],
+                    &Telling { binding, ..inside },
+                    page,
+                );
+            }
+        }
+        page.clause = outer_clause;
+    }
+
+    /// "I", "we" or "you", if the people take part in the conversation.
+    fn viewpoint_set(&self, people: &[CharacterId], telling: &Telling) -> Option<usize> {
+        let among = |person: Option<CharacterId>| person.is_some_and(|person| people.contains(&person));
+        let name = match (among(telling.speaker), among(telling.listener)) {
+            (true, _) if people.len() > 1 => "we",
+            (true, _) => "I",
+            (_, true) => "you",
+            _ => return None,
+        };
+        Some(self.lexicon.pronoun_set(name))
+    }
+
+    fn mention(&self, people: &[CharacterId], form: Form, telling: &Telling, page: &mut Page) -> String {
+        let opens = page.opens_sentence() || page.text[page.clause..].trim().is_empty();
+        let case = match form {
+            Form::Pronoun(case) | Form::Name(Some(case)) => case,
+            Form::Name(None) if opens => Case::Subject,
+            Form::Name(None) => Case::Object,
+        };
+        let present = |person: &CharacterId| [telling.speaker, telling.listener].contains(&Some(*person));
+        let set = match (form, people) {
+            (Form::Pronoun(_), [one]) => {
+                self.viewpoint_set(people, telling).or(Some(self.lexicon.people[one.index()].pronouns))
+            }
+            (Form::Pronoun(_), _) => self.viewpoint_set(people, telling).or(Some(self.lexicon.pronoun_set("they"))),
+            _ if telling.depth > 0 && people.iter().all(present) => self.viewpoint_set(people, telling),
+            _ => None,
+        };
+        if let ([one], Case::Subject | Case::Object) = (people, case) {
+            page.subjects.push((*one, set.filter(|_| case == Case::Subject)));
+        }
+        let joined = |name: &str, words: [&str; 2]| {
+            // Begun mid-sentence, so that no capital is added.
+            let mut aside = Page { text: "-".to_owned(), ..Page::default() };
+            self.write_narration(
+                name,
+                words,
+                &Telling { binding: Binding::of(people.iter().copied()), ..*telling },
+                &mut aside,
+            );
+            aside.text.split_off(1)
+        };
+        match (set, people) {
+            (Some(set), _) => self.lexicon.pronouns[set].words[case as usize].clone(),
+            (None, [one]) if case == Case::Possessive => {
+                joined(narration::POSSESSIVE, [self.lexicon.character_name(*one), ""])
+            }
+            (None, [one]) => self.lexicon.character_name(*one).to_owned(),
+            (None, &[a, b]) => {
+                let (a, b) = if telling.speaker == Some(a) && telling.depth > 0 { (b, a) } else { (a, b) };
+                let shifts = telling.depth > 0 && (present(&a) || present(&b));
+                let first_case = if case == Case::Possessive && !shifts { Case::Object } else { case };
+                let first = self.mention(&[a], Form::Name(Some(first_case)), telling, page);
+                joined(narration::PAIR, [&first, &self.mention(&[b], Form::Name(Some(case)), telling, page)])
+            }
+            (None, _) => String::new(),
+        }
+    }
+}
+
+fn choose_arm(arms: &Arms, fits: impl Fn(&str) -> bool) -> Option<&Wording> {
+    arms.iter().find(|(key, _)| key.as_deref().is_none_or(&fits)).map(|(_, wording)| wording)
+}
