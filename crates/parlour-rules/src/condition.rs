@@ -316,8 +316,9 @@ impl Pattern {
     }
 
     /// Only the first `count` conditions, for finding the one at which a search fails.
-    pub fn prefix(&self, count: usize) -> Self {
-        Self { query: Query::new(self.query.parts().take(count).cloned(), Roles::default()), span: self.span }
+    pub fn prefix(&self, count: usize, given: &Binding) -> Self {
+        let query = Query::new(self.query.parts().take(count).cloned(), Roles::first(given.people().count()));
+        Self { query, span: self.span }
     }
 
     /// The kinds whose order of writing it tests.

@@ -1,1 +1,21 @@
+//! The compiled world, the decision and the step.
+//!
+//! This crate knows no syntax and no files. Games use the `parlour` crate.
 
+mod act;
+mod decide;
+mod program;
+mod query;
+mod record;
+mod simulation;
+mod store;
+mod triggers;
+mod turns;
+mod weigh;
+
+pub use decide::{Move, Plan};
+pub use program::{Exchange, Intent, Node, Outcome, Program, RuleInfo, Scene, Trigger, Write};
+pub use query::{Obstacle, Volition};
+pub use record::{Decision, Event, Happening, Reason, Record, SpokenLine};
+pub use simulation::Simulation;
+pub use triggers::Firing;

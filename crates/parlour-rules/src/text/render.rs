@@ -66,8 +66,17 @@ impl Page {
         before.is_empty() || (stopped && self.text[before.len()..].starts_with(char::is_whitespace))
     }
 
+    /// Adds the words that follow a tag which came to nothing.
+    fn close_gap(&mut self, words: &str) {
+        let spaced = self.text.is_empty() || self.text.ends_with(' ');
+        if self.text.ends_with(' ') && words.starts_with([',', '.', '!', '?']) {
+            self.text.pop();
+        }
+        self.text.push_str(if spaced { words.trim_start_matches(' ') } else { words });
+    }
+
     fn capitalise(&mut self, at: usize) {
-        if let Some(first) = self.text[at..].chars().next() {
+        if let Some(first) = self.text.get(at..).and_then(|rest| rest.chars().next()) {
             self.text.replace_range(at..at + first.len_utf8(), &first.to_uppercase().to_string());
         }
     }
@@ -77,7 +86,7 @@ impl<V: Viewpoint> Writer<'_, V> {
     pub fn line(&self, wording: &Wording, telling: &Telling) -> String {
         let mut page = Page::default();
         self.write(wording, telling, &mut page);
-        page.text
+        page.text.trim().to_owned()
     }
 
     /// One of the engine's own phrases, with the words that it is handed.
@@ -103,13 +112,19 @@ impl<V: Viewpoint> Writer<'_, V> {
     }
 
     fn write(&self, wording: &Wording, telling: &Telling, page: &mut Page) {
+        let mut after_gap = false;
         for part in wording.0.iter() {
-            // The author capitalises their own words. What a tag puts in could not know where it would stand.
-            let (start, opens) = (page.text.len(), !matches!(part, Part::Words(_)) && page.opens_sentence());
-            self.write_part(part, telling, page);
-            if opens {
-                page.capitalise(start);
+            let (start, opens) = (page.text.len(), page.opens_sentence());
+            match part {
+                // The author capitalises their own words, and spaces them for a tag that says something.
+                Part::Words(words) if !after_gap => page.text.push_str(words),
+                Part::Words(words) => page.close_gap(words),
+                _ => self.write_part(part, telling, page),
             }
+            if opens && (after_gap || !matches!(part, Part::Words(_))) {
+                page.capitalise(start.min(page.text.len()));
+            }
+            after_gap = page.text.len() == start;
         }
     }
 
@@ -227,7 +242,7 @@ impl<V: Viewpoint> Writer<'_, V> {
     }
 
     fn mention(&self, people: &[CharacterId], form: Form, telling: &Telling, page: &mut Page) -> String {
-        let opens = page.opens_sentence() || page.text[page.clause..].trim().is_empty();
+        let opens = page.opens_sentence() || page.text.get(page.clause..).is_none_or(|told| told.trim().is_empty());
         let case = match form {
             Form::Pronoun(case) | Form::Name(Some(case)) => case,
             Form::Name(None) if opens => Case::Subject,

@@ -1,0 +1,277 @@
+//! The one decision: which exchange a character begins, with whom, and how it will turn out.
+
+use std::collections::BinaryHeap;
+
+use parlour_core::{CharacterId, Facts, Key, Step, Stream, Viewpoint};
+use parlour_model::Number;
+use parlour_rules::{Binding, Overrun, Reader};
+
+use crate::program::{Node, Weights};
+use crate::simulation::Simulation;
+
+/// In a larger cast, a character meets those they have ties with and a few strangers.
+const LARGEST_ROOM: usize = 1024;
+const STRANGERS: u64 = 8;
+/// How long a character remembers having done something, for the cost of repeating it.
+const REPEAT_ROUNDS: Step = 6;
+
+/// An exchange between particular people. For an action on oneself, the target is the actor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Move {
+    pub exchange: usize,
+    pub actor: CharacterId,
+    pub target: CharacterId,
+}
+
+/// A move, and one way in which it can turn out.
+#[derive(Clone, Debug)]
+pub struct Plan {
+    pub made: Move,
+    /// The actor's wish for the exchange as a whole, before the cost of repeating it.
+    pub desire: Number,
+    pub repeat_cost: Number,
+    pub accepted: bool,
+    pub outcome: usize,
+    /// The desire, with the rules of the ways and of the outcome added.
+    pub weight: Number,
+    pub binding: Binding,
+    /// Which child is taken at each level of the exchange's tree.
+    pub(crate) path: Vec<usize>,
+    /// What decides among the outcomes at each level: the highest wins, and the draw breaks ties.
+    ranks: Vec<(Number, u64)>,
+}
+
+/// One way of filling a node's roles, and the weight gathered on the way down to it.
+#[derive(Clone, Copy)]
+pub(crate) struct Filling {
+    pub binding: Binding,
+    pub weight: Number,
+}
+
+impl Move {
+    pub(crate) fn pair(self) -> (CharacterId, CharacterId) {
+        (self.actor, self.target)
+    }
+
+    pub fn binding(self) -> Binding {
+        Binding::of(std::iter::once(self.actor).chain((self.target != self.actor).then_some(self.target)))
+    }
+}
+
+impl Plan {
+    pub fn score(&self) -> Number {
+        self.desire - self.repeat_cost
+    }
+}
+
+impl Simulation {
+    /// Passes the turn along until someone wants to do something.
+    pub(crate) fn decide(&mut self) -> Result<Option<Plan>, Overrun> {
+        let mut asked = self.controlled.clone();
+        let mut unasked = asked.iter().filter(|asked| !**asked).count();
+        while unasked > 0
+            && let Some(actor) = self.turns.next(self.seed, &self.program.fingerprints)
+        {
+            if !std::mem::replace(&mut asked[actor.index()], true) {
+                unasked -= 1;
+                if let Some(plan) = self.try_read(|reader| self.choose(reader, actor, self.company(actor)))? {
+                    return Ok(Some(plan));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// The people whom a character can act on now, themselves included.
+    pub fn company(&self, actor: CharacterId) -> Vec<CharacterId> {
+        let cast = self.facts().cast_size();
+        if cast <= LARGEST_ROOM {
+            return self.cast().collect();
+        }
+        let meetings = self.mix_people(self.stream("strangers"), [actor]);
+        let mut people = self.facts().acquaintances(actor);
+        people.extend((0..STRANGERS).map(|at| CharacterId(meetings.with(at).below(cast) as u32)).chain([actor]));
+        people.sort_unstable();
+        people.dedup();
+        people
+    }
+
+    /// Every move toward the targets, whether or not it is possible.
+    pub(crate) fn moves(&self, actor: CharacterId, targets: Vec<CharacterId>) -> impl Iterator<Item = Move> {
+        targets.into_iter().flat_map(move |target| {
+            let fitting =
+                self.program.exchanges.iter().enumerate().filter(move |(_, e)| e.directed != (target == actor));
+            fitting.map(move |(exchange, _)| Move { exchange, actor, target })
+        })
+    }
+
+    /// The possible move that the actor wants most, if they want any.
+    pub(crate) fn choose(&self, reader: &Reader<Facts>, actor: CharacterId, targets: Vec<CharacterId>) -> Option<Plan> {
+        let intent_first = self.program.model.settings.intent_first;
+        let ties = self.mix_people(self.stream("choice"), [actor]);
+        let mut wanted = BinaryHeap::new();
+        for made in self.moves(actor, targets) {
+            let exchange = &self.program.exchanges[made.exchange];
+            // Preconditions wait until a move is the best left, unless a third party's rules bear on its weight.
+            let desire = if exchange.root.leanings.searched.is_empty() {
+                self.pair_desire(reader, made)
+            } else {
+                self.openings(reader, made).iter().map(|filling| filling.weight).max().unwrap_or_default()
+            };
+            let wish = if intent_first { self.volition_for(reader, made.exchange, made.pair()) } else { desire };
+            if wish > Number::ZERO {
+                let rank = if intent_first { wish } else { desire - self.repeat_cost(made) };
+                let draw = self.mix_people(ties.with(exchange.root.fingerprint), [made.target]).draw();
+                wanted.push((rank, draw, made));
+            }
+        }
+        // With the intent first, each person is offered only their strongest intent, and repeating just picks whom.
+        let (mut best, mut settled) = (None::<(Number, Plan)>, Vec::new());
+        while let Some((rank, _, made)) = wanted.pop().filter(|next| best.as_ref().is_none_or(|best| best.0 < next.0)) {
+            if !settled.contains(&made.target)
+                && let Some(plan) = self.best_plan(reader, made)
+            {
+                settled.push(made.target);
+                let score = if intent_first { rank - plan.repeat_cost } else { rank };
+                if best.as_ref().is_none_or(|best| best.0 < score) {
+                    best = Some((score, plan));
+                }
+            }
+        }
+        best.map(|(_, plan)| plan)
+    }
+
+    /// The volition from one person to another for an exchange's intent.
+    pub(crate) fn volition_for(
+        &self,
+        reader: &Reader<Facts>,
+        exchange: usize,
+        pair: (CharacterId, CharacterId),
+    ) -> Number {
+        let table = self.program.exchanges[exchange].intent.map(|intent| self.program.intents[intent].table);
+        table.map_or(Number::ZERO, |table| self.store.scores.total(reader, table, pair))
+    }
+
+    fn pair_desire(&self, reader: &Reader<Facts>, made: Move) -> Number {
+        let own = self.program.exchanges[made.exchange].root.leanings.table;
+        let leaning = own.map_or(Number::ZERO, |table| self.store.scores.total(reader, table, made.pair()));
+        self.volition_for(reader, made.exchange, made.pair()) + leaning
+    }
+
+    /// The cost is paid for each recent time that the actor did this, and again for each time it was to this person.
+    pub(crate) fn repeat_cost(&self, made: Move) -> Number {
+        let since = self.now() - REPEAT_ROUNDS * self.facts().cast_size() as Step;
+        let recent = |second| {
+            let key = Key { kind: self.program.exchanges[made.exchange].label, first: made.actor, second };
+            self.facts().cell(key).map_or(0, |cell| cell.entries.iter().rev().take_while(|e| e.step >= since).count())
+        };
+        let times = match recent(CharacterId::NOBODY) {
+            0 => 0,
+            to_anyone if made.actor == made.target => 2 * to_anyone,
+            to_anyone => to_anyone + recent(made.target),
+        };
+        self.program.model.settings.repeat_cost.times(times as i64)
+    }
+
+    fn searched_weight(&self, reader: &Reader<Facts>, weights: &Weights, binding: &Binding) -> Number {
+        let mut total = Number::ZERO;
+        self.each_searched(reader, weights, binding, |rule, _| total += self.program.rules[rule].weight);
+        total
+    }
+
+    fn fillings(&self, reader: &Reader<Facts>, node: &Node, parents: &[Filling]) -> Vec<Filling> {
+        let mut fillings = Vec::new();
+        for parent in parents {
+            reader.each(&node.pattern, &parent.binding, |&binding| fillings.push(Filling { binding, ..*parent }));
+        }
+        for filling in &mut fillings {
+            filling.weight += self.searched_weight(reader, &node.leanings, &filling.binding);
+        }
+        fillings
+    }
+
+    /// The ways of meeting an exchange's preconditions, each with the actor's desire for it.
+    pub(crate) fn openings(&self, reader: &Reader<Facts>, made: Move) -> Vec<Filling> {
+        let pair = Filling { binding: made.binding(), weight: self.pair_desire(reader, made) };
+        self.fillings(reader, &self.program.exchanges[made.exchange].root, &[pair])
+    }
+
+    pub(crate) fn best_filling(&self, fillings: &[Filling]) -> Option<Filling> {
+        let ties = self.stream("casting");
+        fillings.iter().max_by_key(|f| (f.weight, self.mix_people(ties, f.binding.people()).draw())).copied()
+    }
+
+    /// The responder's own wish for the same thing from the actor, with the exchange's rules for them.
+    pub(crate) fn accepts(&self, reader: &Reader<Facts>, made: Move, binding: &Binding) -> bool {
+        let exchange = &self.program.exchanges[made.exchange];
+        let own = exchange.responses.table.map_or(Number::ZERO, |t| self.store.scores.total(reader, t, made.pair()));
+        let wish = self.volition_for(reader, made.exchange, (made.target, made.actor));
+        let response = wish + own + self.searched_weight(reader, &exchange.responses, binding);
+        !exchange.refusable || response >= self.program.model.settings.accept_from
+    }
+
+    pub(crate) fn best_plan(&self, reader: &Reader<Facts>, made: Move) -> Option<Plan> {
+        self.plans(reader, made).into_iter().max_by(|a, b| a.ranks.cmp(&b.ranks))
+    }
+
+    /// Every outcome that a move could have now.
+    pub(crate) fn plans(&self, reader: &Reader<Facts>, made: Move) -> Vec<Plan> {
+        let exchange = &self.program.exchanges[made.exchange];
+        let mut openings = self.openings(reader, made);
+        let Some(best) = self.best_filling(&openings) else { return Vec::new() };
+        if !exchange.responses.searched.is_empty() {
+            // The answer depends on who the third party is, so the outcome may not bring in another.
+            openings = vec![best];
+        }
+        let so_far = Plan {
+            made,
+            desire: best.weight,
+            repeat_cost: self.repeat_cost(made),
+            accepted: self.accepts(reader, made, &best.binding),
+            outcome: 0,
+            weight: best.weight,
+            binding: best.binding,
+            path: Vec::new(),
+            ranks: Vec::new(),
+        };
+        let mut plans = Vec::new();
+        let ties = self.mix_people(self.stream("outcome"), [made.actor, made.target]);
+        self.descend(reader, &exchange.root, &openings, &so_far, ties, &mut plans);
+        plans
+    }
+
+    fn descend(
+        &self,
+        reader: &Reader<Facts>,
+        node: &Node,
+        above: &[Filling],
+        so_far: &Plan,
+        ties: Stream,
+        plans: &mut Vec<Plan>,
+    ) {
+        let settings = &self.program.model.settings;
+        for (at, child) in node.children.iter().enumerate() {
+            if child.outcome.is_some_and(|outcome| self.program.outcomes[outcome].accepted != so_far.accepted) {
+                continue;
+            }
+            let fillings = self.fillings(reader, child, above);
+            let Some(Filling { binding, weight }) = self.best_filling(&fillings) else { continue };
+            let mut plan = Plan { binding, weight, ..so_far.clone() };
+            let rank = weight + child.outcome.map_or(Number::ZERO, |outcome| self.fresh_salience(outcome));
+            plan.path.push(at);
+            plan.ranks.push((rank, ties.with(child.fingerprint).draw()));
+            match child.outcome {
+                None => self.descend(reader, child, &fillings, &plan, ties, plans),
+                Some(_) if settings.intent_first && weight < Number::ZERO => {}
+                Some(outcome) => plans.push(Plan { outcome, ..plan }),
+            }
+        }
+    }
+
+    /// An outcome's salience, less a point for each turn until it is no longer stale.
+    fn fresh_salience(&self, outcome: usize) -> Number {
+        let stale_for = Step::from(self.program.model.settings.stale_turns);
+        let staleness = self.last_played[outcome].map_or(0, |played| (played + stale_for - self.now()).max(0));
+        self.program.outcomes[outcome].salience - Number::whole(staleness)
+    }
+}

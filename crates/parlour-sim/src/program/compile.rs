@@ -1,0 +1,299 @@
+use parlour_core::{CharacterId, Step};
+use parlour_model::{
+    self as model, Branch, Claim, Condition, Consideration, Effect, Leaning, Name, Number, Problem, Reach, Sequel,
+    Span, Want, Who, World, stable_hash,
+};
+use parlour_rules::text::Lexicon;
+use parlour_rules::{Pattern, Role, Rule, Scope, Slot, Term, Vocabulary};
+
+use super::salience::specificity;
+use super::{
+    EXPLOSION_HELP, Exchange, Intent, Line, Moment, Node, Outcome, Program, RuleInfo, Scene, Trigger, Weights, Write,
+};
+
+/// Ways to fill a rule's loose roles, past which it is refused without trying. A trigger has no roles given.
+const MOST_FILLINGS: u64 = 250_000;
+const MOST_TRIGGER_FILLINGS: u64 = 10_000_000;
+
+impl Program {
+    /// Compiles a checked world. Rules that are sure to explode are left out, each with an error in `problems`.
+    pub fn new(model: World, problems: &mut Vec<Problem>) -> Result<Self, Problem> {
+        let vocabulary = Vocabulary::new(&model)?;
+        let lexicon = Lexicon::new(&model, &vocabulary)?;
+        let mut compiler =
+            Compiler { model: &model, vocabulary: &vocabulary, lexicon: &lexicon, problems, made: Made::default() };
+        let (exchanges, triggers, backstory) = compiler.world()?;
+        let Made { intents, rules, scored, scored_rules, tables, outcomes, scenes, names, sequenced } = compiler.made;
+        Ok(Self {
+            fingerprints: model.characters.iter().map(|character| stable_hash(&character.name.text)).collect(),
+            sequenced: (0..vocabulary.kind_count()).map(|kind| sequenced.contains(&kind)).collect(),
+            scored: (scored.into(), scored_rules),
+            model,
+            vocabulary,
+            lexicon,
+            intents,
+            rules,
+            exchanges,
+            outcomes,
+            triggers,
+            scenes,
+            backstory,
+            tables,
+            names,
+        })
+    }
+}
+
+impl Write {
+    /// `principals` are whom a label with no people of its own runs between.
+    pub(crate) fn new(effect: &Effect, scope: &Scope, principals: usize) -> Result<Self, Problem> {
+        let slot = if effect.fact.people.is_empty() && principals > 0 {
+            let second = if principals > 1 { Term::Role(1) } else { Term::Fixed(CharacterId::NOBODY) };
+            Slot { kind: scope.kind(&effect.fact)?, first: Term::Role(0), second }
+        } else {
+            scope.slot(&effect.fact)?
+        };
+        Ok(Self { slot, operation: effect.operation, span: effect.span })
+    }
+}
+
+/// Whom a want is aimed at, if not at the one who has it, and whether the fact is that other person's.
+pub(crate) fn aim<'a>(who: &Who, intent: &'a model::Intent, reach: Reach) -> (Option<&'a Who>, bool) {
+    let other = intent.fact.people.iter().position(|person| !person.same_as(who));
+    (other.map(|at| &intent.fact.people[at]), other == Some(0) && reach != Reach::Mutual)
+}
+
+#[derive(Default)]
+struct Made {
+    intents: Vec<Intent>,
+    rules: Vec<RuleInfo>,
+    scored: Vec<Rule>,
+    scored_rules: Vec<usize>,
+    tables: usize,
+    outcomes: Vec<Outcome>,
+    scenes: Vec<Scene>,
+    names: Vec<(Span, String)>,
+    sequenced: std::collections::BTreeSet<usize>,
+}
+
+type Compiled = (Vec<Exchange>, Vec<Trigger>, Vec<Moment>);
+
+struct Compiler<'a> {
+    model: &'a World,
+    vocabulary: &'a Vocabulary,
+    lexicon: &'a Lexicon,
+    problems: &'a mut Vec<Problem>,
+    made: Made,
+}
+
+impl<'a> Compiler<'a> {
+    fn world(&mut self) -> Result<Compiled, Problem> {
+        let (model, top) = (self.model, Scope::new(self.vocabulary));
+        let gated =
+            model.theories.iter().flat_map(|theory| theory.considerations.iter().map(move |c| (Some(theory), c)));
+        for (theory, consideration) in model.considerations.iter().map(|c| (None, c)).chain(gated) {
+            for want in consideration.wants.iter().filter(|_| !consideration.disabled) {
+                self.want(theory, consideration, want)?;
+            }
+        }
+        let mut exchanges = Vec::new();
+        for (source, exchange) in model.exchanges.iter().enumerate() {
+            exchanges.extend(self.exchange(source, exchange)?);
+        }
+        let mut triggers = Vec::new();
+        for (source, trigger) in model.triggers.iter().enumerate().filter(|(_, trigger)| !trigger.disabled) {
+            let (pattern, scope) = top.pattern(&trigger.conditions, trigger.name.span)?;
+            if self.admit(&pattern, &[], format!("the trigger \"{}\"", trigger.name.text)) {
+                let scene = self.scene(&trigger.scene, &scope, pattern.role_count(), pattern.span)?;
+                triggers.push(Trigger { source, pattern, scene });
+            }
+        }
+        let mut backstory = Vec::new();
+        for moment in &model.backstory {
+            let scene = self.scene(&moment.scene, &top, 0, moment.span)?;
+            backstory.push(Moment { step: moment.turns_ago.map(|turns| -Step::from(turns)), scene });
+        }
+        backstory.sort_by_key(|moment| moment.step.unwrap_or(Step::MAX));
+        Ok((exchanges, triggers, backstory))
+    }
+
+    /// Takes note of a pattern, unless it is sure to explode.
+    fn admit(&mut self, pattern: &Pattern, given: &[Role], name: String) -> bool {
+        let (cast, loose) = (self.model.characters.len() as u64, pattern.loose_roles(given.iter().copied()) as u64);
+        let left = (0..loose).map(|taken| cast.saturating_sub(given.len() as u64 + taken));
+        let fillings = left.fold(1, u64::saturating_mul);
+        if fillings > if given.is_empty() { MOST_TRIGGER_FILLINGS } else { MOST_FILLINGS } {
+            let message =
+                format!("{name} leaves {loose} roles free, which a cast of {cast} can fill in {fillings} ways");
+            self.problems.push(Problem::error(pattern.span, message).help(EXPLOSION_HELP));
+            return false;
+        }
+        self.made.sequenced.extend(pattern.sequenced_kinds().iter().map(|kind| kind.index()));
+        self.made.names.push((pattern.span, name));
+        true
+    }
+
+    fn intent(&mut self, who: &Who, intent: &model::Intent) -> Result<usize, Problem> {
+        let kind = Scope::new(self.vocabulary).kind(&intent.fact)?;
+        let (up, (_, theirs)) = (intent.up, aim(who, intent, self.vocabulary.kind(kind).declared.reach));
+        let known = self.made.intents.iter().position(|i| (i.kind, i.up, i.theirs) == (kind, up, theirs));
+        Ok(known.unwrap_or_else(|| {
+            let table = self.table();
+            self.made.intents.push(Intent { kind, up, theirs, table });
+            self.made.intents.len() - 1
+        }))
+    }
+
+    fn table(&mut self) -> usize {
+        self.made.tables += 1;
+        self.made.tables - 1
+    }
+
+    fn score(&mut self, table: usize, holder: Role, target: Option<Role>) {
+        let at = self.made.rules.len() - 1;
+        let RuleInfo { pattern, weight, once, .. } = &self.made.rules[at];
+        self.made.scored.push(Rule { pattern: pattern.clone(), table, holder, target, weight: *weight, once: *once });
+        self.made.scored_rules.push(at);
+    }
+
+    fn want(&mut self, theory: Option<&model::Theory>, rule: &Consideration, want: &Want) -> Result<(), Problem> {
+        let intent = self.intent(&want.who, &want.intent)?;
+        let Intent { kind, table, .. } = self.made.intents[intent];
+        let (target, _) = aim(&want.who, &want.intent, self.vocabulary.kind(kind).declared.reach);
+        // A named character takes a role of their own, since totals are kept between roles.
+        let mut casting = Vec::new();
+        let mut role_of = |who: &Who| match who {
+            Who::Character(name) => {
+                let role = Name::new(format!("({})", name.text), name.span);
+                casting.push(Condition::new(Claim::Is(Who::Role(role.clone()), who.clone()), name.span));
+                role
+            }
+            _ => who.role().cloned().unwrap_or_default(),
+        };
+        let principals: Vec<Name> = std::iter::once(&want.who).chain(target).map(&mut role_of).collect();
+        let wanted = rule.wants.iter().flat_map(|want| want.who.role().into_iter().chain(want.intent.fact.roles()));
+        let scope = Scope::new(self.vocabulary).with(principals.iter().chain(wanted))?;
+        let gate = theory.into_iter().flat_map(|theory| &theory.gate);
+        let (pattern, scope) = scope.pattern(gate.chain(&rule.conditions).chain(&casting), rule.name.span)?;
+        if self.admit(&pattern, &[0, 1][..principals.len()], format!("the consideration \"{}\"", rule.name.text)) {
+            self.made.rules.push(RuleInfo {
+                id: rule.id.clone(),
+                name: Some(rule.name.text.clone()),
+                theory: theory.map(|theory| theory.name.text.clone()),
+                roles: scope.role_names(),
+                pattern,
+                weight: want.weight,
+                once: rule.once,
+                given: principals.len() as Role,
+            });
+            self.score(table, 0, target.map(|_| 1));
+        }
+        Ok(())
+    }
+
+    fn exchange(&mut self, source: usize, exchange: &'a model::Exchange) -> Result<Option<Exchange>, Problem> {
+        let scope = Scope::new(self.vocabulary).with(exchange.principals())?;
+        let Some((root, scope)) = self.node(exchange, &exchange.root, &scope)? else { return Ok(None) };
+        let actor = Who::Role(exchange.actor.clone());
+        let mut outcomes = exchange.root.descendants().into_iter().filter(|b| !b.disabled).filter_map(Branch::outcome);
+        Ok(Some(Exchange {
+            source,
+            label: self.vocabulary.exchange_label(source),
+            intent: exchange.intent.as_ref().map(|intent| self.intent(&actor, intent)).transpose()?,
+            directed: exchange.target.is_some(),
+            responses: self.weights(exchange, &exchange.responses, &scope, true)?,
+            refusable: self.model.settings.refusal_needs_outcome || outcomes.any(|outcome| !outcome.accepted),
+            root,
+        }))
+    }
+
+    /// `whole` is for rules of the exchange as a whole, whose totals are worth keeping for every pair.
+    fn weights(
+        &mut self,
+        exchange: &model::Exchange,
+        leanings: &'a [Leaning],
+        scope: &Scope<'a>,
+        whole: bool,
+    ) -> Result<Weights, Problem> {
+        let given: Vec<Role> = (0..scope.role_names().len() as Role).collect();
+        let tabled = whole && !leanings.is_empty() && given.len() == exchange.principals().count();
+        let mut weights = Weights { table: tabled.then(|| self.table()), searched: Vec::new() };
+        for leaning in leanings {
+            let (pattern, inside) = scope.pattern(&leaning.conditions, leaning.span)?;
+            if !self.admit(&pattern, &given, format!("a rule of `{}`", exchange.name.text)) {
+                continue;
+            }
+            let Leaning { id, name, weight, once, .. } = leaning.clone();
+            let (roles, given) = (inside.role_names(), given.len() as Role);
+            self.made.rules.push(RuleInfo { id, name, theory: None, roles, pattern, weight, once, given });
+            match weights.table {
+                Some(table) => self.score(table, 0, exchange.target.as_ref().map(|_| 1)),
+                None => weights.searched.push(self.made.rules.len() - 1),
+            }
+        }
+        Ok(weights)
+    }
+
+    fn node(
+        &mut self,
+        exchange: &'a model::Exchange,
+        branch: &'a Branch,
+        outer: &Scope<'a>,
+    ) -> Result<Option<(Node, Scope<'a>)>, Problem> {
+        let (pattern, scope) = outer.pattern(&branch.conditions, branch.span)?;
+        let given: Vec<Role> = (0..outer.role_names().len() as Role).collect();
+        if branch.disabled || !self.admit(&pattern, &given, format!("the exchange `{}`", exchange.name.text)) {
+            return Ok(None);
+        }
+        let leanings = self.weights(exchange, &branch.leanings, &scope, std::ptr::eq(branch, &exchange.root))?;
+        let mut children = Vec::new();
+        for child in branch.branches() {
+            children.extend(self.node(exchange, child, &scope)?.map(|(node, _)| node));
+        }
+        let mut outcome = None;
+        if let Sequel::Outcome(model::Outcome { accepted, salience, scene }) = &branch.sequel {
+            let counted = || Number::whole(specificity(&branch.conditions, self.vocabulary));
+            let salience = salience.or((!self.model.settings.salience_stated).then(counted)).unwrap_or_default();
+            let scene = self.scene(scene, &scope, exchange.principals().count(), branch.span)?;
+            outcome = Some(self.made.outcomes.len());
+            let (id, name) = (branch.id.clone(), branch.name.clone());
+            self.made.outcomes.push(Outcome { id, name, accepted: *accepted, salience, scene });
+        }
+        let (fingerprint, roles) = (stable_hash(&branch.id), scope.role_names());
+        Ok(Some((Node { fingerprint, pattern, roles, children, outcome, leanings }, scope)))
+    }
+
+    fn scene(
+        &mut self,
+        scene: &'a model::Scene,
+        scope: &Scope<'a>,
+        principals: usize,
+        span: Span,
+    ) -> Result<usize, Problem> {
+        let locals = self.lexicon.locals(&scene.phrases, scope)?;
+        let wording = |text| self.lexicon.wording(text, scope, &locals);
+        let term = |who: &Option<Who>| who.as_ref().map(|who| scope.term(who)).transpose();
+        let mut lines = Vec::new();
+        for line in &scene.lines {
+            let speaker = term(&line.speaker)?;
+            let usual_listener = match speaker {
+                Some(Term::Role(0)) => (principals > 1).then_some(Term::Role(1)),
+                Some(_) => (principals > 0).then_some(Term::Role(0)),
+                None => None,
+            };
+            let (id, tags, listener) = (line.text.id.clone(), line.tags.clone(), term(&line.listener)?);
+            lines.push(Line {
+                id,
+                speaker,
+                listener: listener.or(usual_listener),
+                wording: wording(&line.text)?,
+                tags,
+            });
+        }
+        let writes =
+            scene.effects.iter().map(|effect| Write::new(effect, scope, principals)).collect::<Result<_, _>>()?;
+        let summary = scene.summary.as_ref().map(wording).transpose()?;
+        self.made.scenes.push(Scene { span, roles: scope.role_names(), summary, writes, lines });
+        Ok(self.made.scenes.len() - 1)
+    }
+}

@@ -1,0 +1,153 @@
+//! A world with its names resolved. It never changes, so copies of a running world share it.
+
+mod compile;
+mod salience;
+
+use std::sync::Arc;
+
+use parlour_core::{KindId, Step};
+use parlour_model::{Number, Operation, Problem, Span, World};
+use parlour_rules::text::{Lexicon, Wording};
+use parlour_rules::{Overrun, Pattern, Role, Rule, Slot, Term, Vocabulary};
+
+pub(crate) use self::compile::aim;
+
+pub struct Program {
+    pub model: World,
+    pub vocabulary: Vocabulary,
+    pub lexicon: Lexicon,
+    /// Each character's name as a hash, which stands for them in random streams whatever the order of the cast.
+    pub fingerprints: Vec<u64>,
+    pub intents: Vec<Intent>,
+    pub rules: Vec<RuleInfo>,
+    pub exchanges: Vec<Exchange>,
+    pub outcomes: Vec<Outcome>,
+    pub triggers: Vec<Trigger>,
+    pub scenes: Vec<Scene>,
+    pub(crate) backstory: Vec<Moment>,
+    /// The rules that have totals, each with its place in `rules`.
+    pub(crate) scored: (Arc<[Rule]>, Vec<usize>),
+    pub(crate) tables: usize,
+    /// By kind: a sequence tests it, so a write counts even when it changes nothing.
+    pub(crate) sequenced: Vec<bool>,
+    /// What to call the rule written at each place.
+    names: Vec<(Span, String)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Intent {
+    pub kind: KindId,
+    pub up: bool,
+    /// The fact is the other person's, and not that of the one who wants it changed.
+    pub theirs: bool,
+    pub(crate) table: usize,
+}
+
+/// A consideration, or one of an exchange's own rules.
+#[derive(Debug)]
+pub struct RuleInfo {
+    pub id: String,
+    pub name: Option<String>,
+    pub theory: Option<String>,
+    pub roles: Vec<String>,
+    pub pattern: Pattern,
+    pub weight: Number,
+    pub(crate) once: bool,
+    /// How many of its roles are filled before it is asked.
+    pub(crate) given: Role,
+}
+
+/// An exchange's rules, of its initiator or of its responder.
+#[derive(Debug, Default)]
+pub(crate) struct Weights {
+    /// Where their totals are kept, when they depend on the pair alone.
+    pub table: Option<usize>,
+    /// Otherwise their places in [`Program::rules`], to be searched for each third party.
+    pub searched: Vec<usize>,
+}
+
+#[derive(Debug)]
+pub struct Exchange {
+    /// Its place among the model's exchanges.
+    pub source: usize,
+    pub label: KindId,
+    pub intent: Option<usize>,
+    pub directed: bool,
+    pub root: Node,
+    pub(crate) responses: Weights,
+    pub(crate) refusable: bool,
+}
+
+/// An exchange, one of its ways, or one of its outcomes. Its roles begin with its parent's.
+#[derive(Debug)]
+pub struct Node {
+    pub fingerprint: u64,
+    pub pattern: Pattern,
+    pub roles: Vec<String>,
+    pub children: Vec<Node>,
+    pub outcome: Option<usize>,
+    pub(crate) leanings: Weights,
+}
+
+#[derive(Debug)]
+pub struct Outcome {
+    pub id: String,
+    pub name: Option<String>,
+    pub accepted: bool,
+    pub salience: Number,
+    pub scene: usize,
+}
+
+#[derive(Debug)]
+pub struct Trigger {
+    /// Its place among the model's triggers.
+    pub source: usize,
+    pub pattern: Pattern,
+    pub scene: usize,
+}
+
+#[derive(Debug)]
+pub(crate) struct Moment {
+    /// `None` for how things stand at the start.
+    pub step: Option<Step>,
+    pub scene: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Write {
+    pub slot: Slot,
+    pub operation: Operation,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub struct Scene {
+    pub span: Span,
+    pub roles: Vec<String>,
+    pub summary: Option<Wording>,
+    pub writes: Vec<Write>,
+    pub(crate) lines: Vec<Line>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Line {
+    pub id: String,
+    pub speaker: Option<Term>,
+    pub listener: Option<Term>,
+    pub wording: Wording,
+    pub tags: Vec<String>,
+}
+
+const EXPLOSION_HELP: &str = "tie each role to another with a fact that holds for few people, such as `friends(x, z)`, \
+                              or test it inside `some z with …`";
+
+impl Program {
+    pub(crate) fn exploded(&self, Overrun(span): Overrun) -> Problem {
+        let name = self.names.iter().find(|(place, _)| *place == span).map_or("this rule", |(_, name)| name);
+        Problem::fatal(span, format!("{name} has too many ways to fill its roles")).help(EXPLOSION_HELP)
+    }
+
+    pub fn exchange_name(&self, exchange: usize) -> &str {
+        &self.model.exchanges[self.exchanges[exchange].source].name.text
+    }
+}

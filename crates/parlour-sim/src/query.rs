@@ -1,0 +1,137 @@
+//! Questions about a running world. None of them changes it.
+
+use parlour_core::{CharacterId, Facts};
+use parlour_model::{Condition, Number, Problem, Span, Want};
+use parlour_rules::{Binding, Evidence, Pattern, Reader, Scope};
+
+use crate::decide::{Move, Plan};
+use crate::program::aim;
+use crate::record::{Decision, Reason};
+use crate::simulation::Simulation;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Volition {
+    pub from: CharacterId,
+    pub to: CharacterId,
+    pub intent: usize,
+    pub weight: Number,
+}
+
+/// The first condition of a list that cannot be met together with those before it.
+#[derive(Clone, Debug)]
+pub struct Obstacle {
+    pub condition: usize,
+    /// Who filled the roles when the conditions before it held.
+    pub binding: Binding,
+    pub evidence: Vec<Evidence>,
+}
+
+fn obstacle(reader: &Reader<Facts>, pattern: &Pattern, conditions: usize, given: Binding) -> Option<Obstacle> {
+    let mut binding = given;
+    for condition in 0..conditions {
+        match reader.first(&pattern.prefix(condition + 1, &given), &given) {
+            Some(found) => binding = found,
+            None => {
+                return Some(Obstacle {
+                    condition,
+                    binding,
+                    evidence: reader.evidence_for(pattern, condition, &binding),
+                });
+            }
+        }
+    }
+    None
+}
+
+impl Simulation {
+    /// A character's volitions that are not zero, toward everyone in their company.
+    pub fn volitions(&self, from: CharacterId) -> Result<Vec<Volition>, Problem> {
+        self.read(|reader| {
+            let mut volitions = Vec::new();
+            for to in self.company(from) {
+                for (intent, info) in self.program.intents.iter().enumerate() {
+                    let weight = self.store.scores.total(reader, info.table, (from, to));
+                    volitions.extend((weight != Number::ZERO).then_some(Volition { from, to, intent, weight }));
+                }
+            }
+            volitions
+        })
+    }
+
+    /// The considerations behind one volition.
+    pub fn volition_reasons(&self, intent: usize, pair: (CharacterId, CharacterId)) -> Result<Vec<Reason>, Problem> {
+        let mut reasons = Vec::new();
+        self.read(|reader| self.add_tabled(reader, Some(self.program.intents[intent].table), pair, &mut reasons))?;
+        Ok(reasons)
+    }
+
+    /// The considerations behind a want that names its characters.
+    pub fn want_reasons(&self, want: &Want) -> Result<Vec<Reason>, Problem> {
+        let scope = Scope::new(&self.program.vocabulary);
+        let kind = scope.kind(&want.intent.fact)?;
+        let (target, theirs) = aim(&want.who, &want.intent, self.program.vocabulary.kind(kind).declared.reach);
+        let person = |who| scope.term(who).map(|term| Binding::EMPTY.person(term));
+        let pair = (person(&want.who)?, person(target.unwrap_or(&want.who))?);
+        let intent =
+            self.program.intents.iter().position(|i| (i.kind, i.up, i.theirs) == (kind, want.intent.up, theirs));
+        intent.map_or(Ok(Vec::new()), |intent| self.volition_reasons(intent, pair))
+    }
+
+    /// How each possible move toward the targets would turn out: every outcome it could have, or just the one it would.
+    pub fn options(&self, actor: CharacterId, targets: Vec<CharacterId>, every: bool) -> Result<Vec<Plan>, Problem> {
+        self.read(|reader| {
+            let mut plans = Vec::new();
+            for made in self.moves(actor, targets).filter(|made| self.has_intent(reader, *made)) {
+                if every {
+                    plans.extend(self.plans(reader, made));
+                } else {
+                    plans.extend(self.best_plan(reader, made));
+                }
+            }
+            plans
+        })
+    }
+
+    /// When the intent is picked first, an exchange comes to mind only if some consideration bears on its intent.
+    fn has_intent(&self, reader: &Reader<Facts>, made: Move) -> bool {
+        let mut reasons = Vec::new();
+        let table = self.program.exchanges[made.exchange].intent.map(|intent| self.program.intents[intent].table);
+        !self.program.model.settings.intent_first || {
+            self.add_tabled(reader, table, made.pair(), &mut reasons);
+            !reasons.is_empty()
+        }
+    }
+
+    /// What the actor would do to one of the targets, if it were their turn.
+    pub fn preference(&self, actor: CharacterId, targets: Vec<CharacterId>) -> Result<Option<Plan>, Problem> {
+        self.read(|reader| self.choose(reader, actor, targets))
+    }
+
+    /// How a move would turn out, if it is possible.
+    pub fn plan(&self, made: Move) -> Result<Option<Plan>, Problem> {
+        self.read(|reader| self.best_plan(reader, made))
+    }
+
+    /// The reasons for and against a move, or the precondition that rules it out.
+    pub fn assess(&self, made: Move) -> Result<Result<Decision, Obstacle>, Problem> {
+        let exchange = &self.program.exchanges[made.exchange];
+        let conditions = self.program.model.exchanges[exchange.source].root.conditions.len();
+        self.read(|reader| {
+            if let Some(plan) = self.best_plan(reader, made) {
+                return Ok(self.weigh_plan(reader, &plan).0);
+            }
+            if let Some(obstacle) = obstacle(reader, &exchange.root.pattern, conditions, made.binding()) {
+                return Err(obstacle);
+            }
+            let opening = self.best_filling(&self.openings(reader, made));
+            Ok(self.weigh(reader, made, &opening.map_or(made.binding(), |filling| filling.binding)))
+        })
+    }
+
+    /// What stops some conditions from holding now, if anything, and the names of their roles.
+    pub fn test(&self, conditions: &[Condition], span: Span) -> Result<Option<(Obstacle, Vec<String>)>, Problem> {
+        let (pattern, scope) = Scope::new(&self.program.vocabulary).pattern(conditions, span)?;
+        let found = self.read(|reader| obstacle(reader, &pattern, conditions.len(), Binding::EMPTY))?;
+        Ok(found.map(|obstacle| (obstacle, scope.role_names())))
+    }
+}

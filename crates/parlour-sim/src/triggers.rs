@@ -1,0 +1,116 @@
+//! The fallout of a turn.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use parlour_core::Cause;
+use parlour_model::Problem;
+use parlour_rules::{Binding, Evidence, Reader};
+
+use crate::record::Happening;
+use crate::simulation::Simulation;
+
+/// Times that one trigger may fire for the same people in one turn, before it is held to be in a loop.
+const MOST_REPEATS: u32 = 20;
+const MOST_FIRINGS: usize = 250_000;
+
+/// A trigger that fired, whether or not it changed anything.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Firing {
+    pub trigger: usize,
+    pub binding: Binding,
+}
+
+#[derive(Default)]
+struct Fallout {
+    fired: Vec<Firing>,
+    times: BTreeMap<Firing, u32>,
+}
+
+impl Simulation {
+    pub(crate) fn fire_triggers(&mut self) -> Result<Vec<Firing>, Problem> {
+        let program = Arc::clone(&self.program);
+        let (settings, mut fallout) = (&program.model.settings, Fallout::default());
+        loop {
+            let before = fallout.fired.len();
+            self.refresh_triggers()?;
+            if settings.triggers_together {
+                let due = (0..program.triggers.len()).flat_map(|trigger| self.due(trigger, None, &fallout));
+                let due: Vec<_> = due.map(|firing| (firing, self.trigger_evidence(firing))).collect();
+                due.into_iter().try_for_each(|(firing, evidence)| self.fire(firing, evidence, &mut fallout))?;
+            } else {
+                for trigger in 0..program.triggers.len() {
+                    let mut last = None;
+                    while let Some(firing) = { self.due(trigger, last, &fallout).next() } {
+                        last = Some(firing.binding);
+                        self.fire(firing, self.trigger_evidence(firing), &mut fallout)?;
+                        self.refresh_triggers()?;
+                    }
+                }
+            }
+            if !settings.triggers_cascade || fallout.fired.len() == before {
+                self.refresh_triggers()?;
+                return Ok(fallout.fired);
+            }
+        }
+    }
+
+    fn refresh_triggers(&mut self) -> Result<(), Problem> {
+        self.store.trigger_matches.refresh(&self.store.facts).map_err(|overrun| self.program.exploded(overrun))
+    }
+
+    /// A `when` trigger is due once each time that it comes to hold, and a `while` trigger once a turn.
+    fn due(&self, trigger: usize, after: Option<Binding>, fallout: &Fallout) -> impl Iterator<Item = Firing> {
+        let repeats = self.program.model.triggers[self.program.triggers[trigger].source].repeats;
+        self.store.trigger_matches.after(trigger, after).filter_map(move |(binding, seen)| {
+            let firing = Firing { trigger, binding };
+            (!if repeats { fallout.times.contains_key(&firing) } else { seen }).then_some(firing)
+        })
+    }
+
+    fn trigger_evidence(&self, firing: Firing) -> Vec<Evidence> {
+        Reader::new(self.facts()).evidence(&self.program.triggers[firing.trigger].pattern, &firing.binding)
+    }
+
+    fn fire(&mut self, firing: Firing, evidence: Vec<Evidence>, fallout: &mut Fallout) -> Result<(), Problem> {
+        let times = fallout.times.entry(firing).or_default();
+        *times += 1;
+        if *times > MOST_REPEATS || fallout.fired.len() == MOST_FIRINGS {
+            return Err(self.endless(firing, fallout));
+        }
+        fallout.fired.push(firing);
+        self.store.trigger_matches.mark(firing.trigger, &firing.binding);
+        let program = Arc::clone(&self.program);
+        let trigger = &program.triggers[firing.trigger];
+        let scene = &program.scenes[trigger.scene];
+        let only_tells = scene.writes.is_empty() && scene.summary.is_some();
+        if only_tells || !scene.lines.is_empty() || self.would_show(&scene.writes, &firing.binding) {
+            self.play_scene(Happening::Trigger(firing.trigger), trigger.scene, firing.binding, evidence);
+        } else {
+            // It only renews what already holds, which is no event.
+            for write in &scene.writes {
+                let given = Cause::Given(write.span);
+                self.store.apply(&program, write.slot.key(&firing.binding), write.operation, given, given);
+            }
+        }
+        Ok(())
+    }
+
+    fn endless(&self, last: Firing, fallout: &Fallout) -> Problem {
+        let most = fallout.times.values().copied().max().unwrap_or(0);
+        let mut looping: Vec<_> =
+            fallout.times.iter().filter(|(_, n)| **n * 2 >= most).map(|(f, _)| f.trigger).collect();
+        looping.dedup();
+        let name = |trigger: usize| &self.program.model.triggers[self.program.triggers[trigger].source].name;
+        let names =
+            looping.into_iter().map(|trigger| format!("\"{}\"", name(trigger).text)).collect::<Vec<_>>().join(", ");
+        if most > MOST_REPEATS {
+            Problem::fatal(name(last.trigger).span, format!("these triggers set each other off without end: {names}"))
+                .help("give one a condition that its own effects make false, or say `triggers run once` under `world`")
+        } else {
+            let message = format!("triggers fired more than {MOST_FIRINGS} times in one turn: {names}");
+            Problem::fatal(name(last.trigger).span, message)
+                .help("narrow their conditions, so that they fit fewer people")
+        }
+    }
+}

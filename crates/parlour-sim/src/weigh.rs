@@ -1,0 +1,102 @@
+//! Lists the rules behind a decision's totals, with the facts that they relied on.
+
+use parlour_core::{CharacterId, Facts};
+use parlour_rules::{Binding, Evidence, Reader};
+
+use crate::decide::{Move, Plan};
+use crate::program::{Node, Weights};
+use crate::record::{Decision, Reason};
+use crate::simulation::Simulation;
+
+/// Matches of one rule that are kept apart. Any more are added to the last of them.
+const MATCHES_KEPT: usize = 8;
+
+impl Simulation {
+    pub(crate) fn each_searched(
+        &self,
+        reader: &Reader<Facts>,
+        weights: &Weights,
+        given: &Binding,
+        mut visit: impl FnMut(usize, &Binding),
+    ) {
+        for &at in &weights.searched {
+            let rule = &self.program.rules[at];
+            let mut given = *given;
+            // Roles that a deeper node filled are not this rule's, though they have the same numbers.
+            (rule.given..parlour_model::limits::ROLES as u8).for_each(|role| given[role] = CharacterId::NOBODY);
+            if rule.once {
+                reader.first(&rule.pattern, &given).iter().for_each(|binding| visit(at, binding));
+            } else {
+                reader.each(&rule.pattern, &given, |binding| visit(at, binding));
+            }
+        }
+    }
+
+    fn note(&self, reader: &Reader<Facts>, reasons: &mut Vec<Reason>, rule: usize, binding: &Binding) {
+        let info = &self.program.rules[rule];
+        let crowded = reasons.len().checked_sub(MATCHES_KEPT).is_some_and(|first| reasons[first].rule == rule);
+        match reasons.last_mut().filter(|_| crowded) {
+            Some(last) => {
+                last.matches += 1;
+                last.weight += info.weight;
+            }
+            None => {
+                let evidence = reader.evidence(&info.pattern, binding);
+                reasons.push(Reason { rule, binding: *binding, matches: 1, weight: info.weight, evidence });
+            }
+        }
+    }
+
+    pub(crate) fn add_tabled(
+        &self,
+        reader: &Reader<Facts>,
+        table: Option<usize>,
+        pair: (CharacterId, CharacterId),
+        reasons: &mut Vec<Reason>,
+    ) {
+        if let Some(table) = table {
+            let rules = &self.program.scored.1;
+            self.store
+                .scores
+                .explain(reader, table, pair, |at, binding| self.note(reader, reasons, rules[at], binding));
+        }
+    }
+
+    /// The reasons for a move and for its answer, with no outcome yet.
+    pub(crate) fn weigh(&self, reader: &Reader<Facts>, made: Move, binding: &Binding) -> Decision {
+        let exchange = &self.program.exchanges[made.exchange];
+        let intent = exchange.intent.map(|intent| self.program.intents[intent].table);
+        let reasons = |wisher: (CharacterId, CharacterId), own: &Weights| {
+            let mut reasons = Vec::new();
+            self.add_tabled(reader, intent, wisher, &mut reasons);
+            self.add_tabled(reader, own.table, made.pair(), &mut reasons);
+            self.each_searched(reader, own, binding, |rule, found| self.note(reader, &mut reasons, rule, found));
+            reasons
+        };
+        let response = exchange.refusable.then(|| reasons((made.target, made.actor), &exchange.responses));
+        Decision {
+            made,
+            chosen: false,
+            desire: reasons(made.pair(), &exchange.root.leanings),
+            repeat_cost: self.repeat_cost(made),
+            response: response.unwrap_or_default(),
+            accepted: self.accepts(reader, made, binding),
+            outcome: None,
+        }
+    }
+
+    /// The whole record of a plan, and the facts that met its conditions.
+    pub(crate) fn weigh_plan(&self, reader: &Reader<Facts>, plan: &Plan) -> (Decision, Vec<Evidence>) {
+        let mut decision = Decision { outcome: Some(plan.outcome), ..self.weigh(reader, plan.made, &plan.binding) };
+        let mut node: &Node = &self.program.exchanges[plan.made.exchange].root;
+        let mut evidence = reader.evidence(&node.pattern, &plan.binding);
+        for &child in &plan.path {
+            node = &node.children[child];
+            evidence.extend(reader.evidence(&node.pattern, &plan.binding));
+            self.each_searched(reader, &node.leanings, &plan.binding, |rule, found| {
+                self.note(reader, &mut decision.desire, rule, found);
+            });
+        }
+        (decision, evidence)
+    }
+}
