@@ -1,1 +1,26 @@
+//! Parlour's language: the parser, the checker, the printer and the importers.
+//!
+//! This crate runs no world. Games use the `parlour` crate.
 
+mod check;
+mod format;
+mod ids;
+mod import;
+mod load;
+mod locale;
+mod parse;
+pub mod print;
+mod sources;
+mod suggest;
+mod syntax;
+
+pub use check::check_fragment;
+pub use format::format;
+pub use load::{Format, Loaded, is_world_file, load, locale_of};
+pub use locale::export as export_strings;
+pub use parse::{parse_conditions, parse_fact, parse_move};
+pub use sources::{Location, SourceFile, Sources};
+pub use suggest::closest;
+
+/// What the built-in phrases' file is called in messages.
+const PRELUDE_NAME: &str = "(built in)";

@@ -7,7 +7,7 @@ use parlour_model::{Operation, Span, narration, stable_hash};
 use parlour_rules::text::{Past, Telling, Wording, Writer};
 use parlour_rules::{Binding, Evidence, Overrun, Reader, Slot, Term};
 
-use crate::decide::Plan;
+use crate::decide::{IN_THE_AIR, Plan};
 use crate::program::{Scene, Write};
 use crate::record::{Decision, Event, Happening, Record, SpokenLine};
 use crate::simulation::Simulation;
@@ -33,6 +33,8 @@ impl Simulation {
     pub(crate) fn act(&mut self, plan: &Plan, chosen: bool) -> Result<(), Overrun> {
         let (decision, evidence) = self.try_read(|reader| self.weigh_plan(reader, plan))?;
         self.last_played[plan.outcome] = Some(self.now());
+        self.in_the_air.insert(0, plan.made.exchange);
+        self.in_the_air.truncate(IN_THE_AIR);
         let happening = Happening::Exchange(Box::new(Decision { chosen, ..decision }));
         self.play_scene(happening, self.program.outcomes[plan.outcome].scene, plan.binding, evidence);
         Ok(())

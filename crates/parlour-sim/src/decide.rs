@@ -14,6 +14,8 @@ const LARGEST_ROOM: usize = 1024;
 const STRANGERS: u64 = 8;
 /// How long a character remembers having done something, for the cost of repeating it.
 const REPEAT_ROUNDS: Step = 6;
+/// How many of the latest exchanges, whoever did them, the audience still has in mind.
+pub(crate) const IN_THE_AIR: usize = 6;
 
 /// An exchange between particular people. For an action on oneself, the target is the actor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -158,7 +160,8 @@ impl Simulation {
         self.volition_for(reader, made.exchange, made.pair()) + leaning
     }
 
-    /// The cost is paid for each recent time that the actor did this, and again for each time it was to this person.
+    /// The cost is paid for each recent time that the actor did this, again for each time it was to this person, and
+    /// for each time that anyone did it just now.
     pub(crate) fn repeat_cost(&self, made: Move) -> Number {
         let since = self.now() - REPEAT_ROUNDS * self.facts().cast_size() as Step;
         let recent = |second| {
@@ -170,7 +173,8 @@ impl Simulation {
             to_anyone if made.actor == made.target => 2 * to_anyone,
             to_anyone => to_anyone + recent(made.target),
         };
-        self.program.model.settings.repeat_cost.times(times as i64)
+        let by_anyone = self.in_the_air.iter().filter(|&&exchange| exchange == made.exchange).count();
+        self.program.model.settings.repeat_cost.times((times + by_anyone) as i64)
     }
 
     fn searched_weight(&self, reader: &Reader<Facts>, weights: &Weights, binding: &Binding) -> Number {

@@ -21,6 +21,8 @@ pub struct Simulation {
     pub(crate) turns: Turns,
     /// By outcome: when it was last played.
     pub(crate) last_played: Vec<Option<Step>>,
+    /// The latest few exchanges, the last first.
+    pub(crate) in_the_air: Vec<usize>,
     /// By character: they act only when the host says so.
     pub(crate) controlled: Vec<bool>,
 }
@@ -35,6 +37,7 @@ impl Simulation {
             chronicle: Chronicle::default(),
             turns: Turns::default(),
             last_played: vec![None; program.outcomes.len()],
+            in_the_air: Vec::new(),
             controlled: vec![false; program.fingerprints.len()],
             program: Arc::clone(&program),
         };

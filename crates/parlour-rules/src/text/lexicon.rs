@@ -64,7 +64,8 @@ impl Lexicon {
             this.phrase_numbers.entry(phrase.name.text.clone()).or_insert(next);
         }
         this.phrases = vec![Wording::default(); this.phrase_numbers.len()];
-        for phrase in &world.phrases {
+        // Where the author gives no default, the first character's locution stands in, so that no line has a hole.
+        for phrase in world.characters.iter().rev().flat_map(|character| &character.locutions).chain(&world.phrases) {
             let (number, wording) = this.compile_phrase(phrase, vocabulary)?;
             this.phrases[number] = wording;
         }

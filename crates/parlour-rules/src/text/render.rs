@@ -179,7 +179,7 @@ impl<V: Viewpoint> Writer<'_, V> {
                     Measure::Count(group) => Number::whole(self.reader.count(group, binding, u32::MAX).into()),
                 };
                 let (exact, category) = (figure.to_string(), self.lexicon.plural_category(figure));
-                match choose_arm(arms, |key| key == exact || key == category) {
+                match choose_arm(arms, |key| key == exact || key == category || key == "other") {
                     Some(wording) => self.write(wording, &Telling { figure, ..*telling }, page),
                     None => page.text.push_str(&exact),
                 }

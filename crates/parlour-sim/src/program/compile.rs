@@ -179,6 +179,7 @@ impl<'a> Compiler<'a> {
             self.made.rules.push(RuleInfo {
                 id: rule.id.clone(),
                 name: Some(rule.name.text.clone()),
+                unnamed: Vec::new(),
                 theory: theory.map(|theory| theory.name.text.clone()),
                 roles: scope.role_names(),
                 pattern,
@@ -223,9 +224,10 @@ impl<'a> Compiler<'a> {
             if !self.admit(&pattern, &given, format!("a rule of `{}`", exchange.name.text)) {
                 continue;
             }
-            let Leaning { id, name, weight, once, .. } = leaning.clone();
+            let Leaning { id, name, weight, once, conditions, .. } = leaning.clone();
+            let unnamed = if name.is_none() { conditions } else { Vec::new() };
             let (roles, given) = (inside.role_names(), given.len() as Role);
-            self.made.rules.push(RuleInfo { id, name, theory: None, roles, pattern, weight, once, given });
+            self.made.rules.push(RuleInfo { id, name, unnamed, theory: None, roles, pattern, weight, once, given });
             match weights.table {
                 Some(table) => self.score(table, 0, exchange.target.as_ref().map(|_| 1)),
                 None => weights.searched.push(self.made.rules.len() - 1),

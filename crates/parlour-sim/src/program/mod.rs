@@ -6,7 +6,7 @@ mod salience;
 use std::sync::Arc;
 
 use parlour_core::{KindId, Step};
-use parlour_model::{Number, Operation, Problem, Span, World};
+use parlour_model::{Condition, Number, Operation, Problem, Span, World};
 use parlour_rules::text::{Lexicon, Wording};
 use parlour_rules::{Overrun, Pattern, Role, Rule, Slot, Term, Vocabulary};
 
@@ -48,6 +48,8 @@ pub struct Intent {
 pub struct RuleInfo {
     pub id: String,
     pub name: Option<String>,
+    /// The conditions of a rule that has no name, to call it by.
+    pub unnamed: Vec<Condition>,
     pub theory: Option<String>,
     pub roles: Vec<String>,
     pub pattern: Pattern,

@@ -1,0 +1,236 @@
+use parlour_model::{
+    Change, Claim, Comparison, Condition, Domain, Effect, Fact, FactKind, FactTest, Group, Name, Operation, Problem,
+    Reach, Sort, Span, Test, ThingQuery, Truth, Who, limits,
+};
+
+use super::names::{Shape, unknown};
+use super::{Checker, Context};
+use crate::print;
+use crate::suggest::{closest, suggest};
+
+/// Shorter roles, such as `x`, are too like every short name for the likeness to mean anything.
+const LONG_ROLE: usize = 4;
+
+impl Checker<'_> {
+    /// Checks some conditions, and returns what is known once they hold.
+    pub(super) fn conditions(&mut self, conditions: &[Condition], outer: &Context) -> Context {
+        if let Some(extra) = conditions.get(limits::CONDITIONS) {
+            self.report(Problem::error(
+                extra.span,
+                format!("a rule may have {} conditions at most", limits::CONDITIONS),
+            ));
+            return outer.clone();
+        }
+        let context = outer.with_conditions(conditions);
+        self.new_roles(&context, outer);
+        conditions.iter().for_each(|condition| self.condition(condition, &context));
+        context
+    }
+
+    pub(super) fn new_roles(&mut self, context: &Context, outer: &Context) {
+        for (at, role) in context.roles.iter().enumerate().skip(outer.roles.len()) {
+            let cast = &self.names.characters_in_small_letters;
+            if at == limits::ROLES {
+                self.report(Problem::error(role.span, format!("a rule may have {} roles at most", limits::ROLES)));
+            } else if let Some(character) =
+                cast.get(&role.text.to_lowercase()).filter(|_| role.text.chars().count() > 1)
+            {
+                let problem =
+                    Problem::error(role.span, format!("`{}` would be a role, which anyone can fill", role.text));
+                self.report(problem.help(format!("did you mean `{}`?", print::name(character))));
+            } else if role.text.chars().count() >= LONG_ROLE
+                && let Some(character) = closest(&role.text, self.names.characters.iter().map(String::as_str))
+                && character.starts_with(char::is_lowercase)
+            {
+                let problem = Problem::warning(role.span, format!("`{}` is a role, which anyone can fill", role.text));
+                self.report(problem.help(format!("did you mean `{character}`?")));
+            }
+        }
+    }
+
+    /// One particular person: a character, or a role that is filled.
+    pub(super) fn person(&mut self, who: &Who, context: &Context, span: Span) {
+        match who {
+            Who::Character(name) => self.character(name),
+            Who::Role(role) if context.has_role(&role.text) || self.incomplete => {}
+            Who::Role(role) => {
+                let problem = Problem::error(role.span, format!("nobody fills the role `{}` here", role.text));
+                let help = match context.roles.as_slice() {
+                    [] => "only characters can be named here".to_owned(),
+                    _ => format!(
+                        "bring it in with a condition, such as `when friends({}, {})`",
+                        context.roles[0].text, role.text
+                    ),
+                };
+                let known = context.roles.iter().map(|role| &role.text).chain(&self.names.characters);
+                self.report(suggest(problem.help(help), &role.text, known.map(String::as_str)));
+            }
+            Who::Anyone => self.report(Problem::error(span, "one particular person is needed here, and not `anyone`")),
+        }
+    }
+
+    /// Checks a fact's name, and how many people it has. Those who are `anyone` are left to the caller.
+    pub(super) fn fact(&mut self, fact: &Fact, context: &Context) -> Option<Shape> {
+        let name = &fact.name;
+        fact.people
+            .iter()
+            .filter(|who| !matches!(who, Who::Anyone))
+            .for_each(|who| self.person(who, context, name.span));
+        if fact.link.is_some() {
+            self.thing(name);
+            return Some(Shape::of(&FactKind::new(name.clone(), Sort::Trait, Reach::Personal)));
+        }
+        let Some(shape) = self.names.facts.get(&name.text).cloned() else {
+            let mut problem = unknown(name, "fact", self.names.facts.keys());
+            problem.help.get_or_insert_with(|| {
+                "declare it as a `trait`, `status`, `relationship`, `score` or `label`".to_owned()
+            });
+            self.report(problem);
+            return None;
+        };
+        let (fewest, most, example) = match shape.reach {
+            Reach::Personal => (1, 1, "one person, as in `{}(x)`"),
+            _ if shape.sort == Sort::Label || !shape.members.is_empty() => {
+                (1, 2, "one or two people, as in `{}(x, y)`")
+            }
+            _ => (2, 2, "two people, as in `{}(x, y)`"),
+        };
+        let bare_label = fact.people.is_empty() && shape.sort == Sort::Label;
+        if !(fewest..=most).contains(&fact.people.len()) && !bare_label {
+            let example = example.replace("{}", &print::name(&name.text));
+            self.report(Problem::error(name.span, format!("`{}` is {} about {example}", name.text, shape.described())));
+            return None;
+        }
+        Some(shape)
+    }
+
+    /// A fact that is one cell of the store: no `anyone`, and no category but one of labels.
+    pub(super) fn single_fact(&mut self, fact: &Fact, context: &Context) -> Option<Shape> {
+        let shape = self.fact(fact, context)?;
+        let open = fact.people.iter().filter(|who| matches!(who, Who::Anyone)).count();
+        if open > 0 && (shape.sort != Sort::Label || open == fact.people.len()) {
+            self.person(&Who::Anyone, context, fact.name.span);
+        } else if !shape.members.is_empty() && shape.sort != Sort::Label {
+            self.report(
+                Problem::error(fact.name.span, "a category cannot be used here").help("name one of its members"),
+            );
+        }
+        Some(shape)
+    }
+
+    pub(super) fn score(&mut self, fact: &Fact, context: &Context) {
+        if let Some(shape) = self.single_fact(fact, context).filter(|shape| shape.sort != Sort::Score) {
+            let message = format!("`{}` is {}, but a score is needed here", fact.name.text, shape.described());
+            self.report(Problem::error(fact.name.span, message));
+        }
+    }
+
+    fn condition(&mut self, condition: &Condition, context: &Context) {
+        match &condition.claim {
+            Claim::Fact(test) => {
+                let shape = self.fact(&test.fact, context);
+                self.test(test, shape, condition.span);
+            }
+            Claim::Compare(left, _, right) => [left, right].into_iter().for_each(|fact| self.score(fact, context)),
+            Claim::Is(left, Who::Anyone) => self.person(left, context, condition.span),
+            Claim::Is(left, Who::Role(name)) => {
+                let help = format!("to test a trait, write `{}({})`", name.text, print::Inline::default().who(left));
+                self.report(Problem::error(name.span, "`is` takes a character's name, or `anyone`").help(help));
+            }
+            Claim::Is(left, right) => {
+                [left, right].into_iter().for_each(|who| self.person(who, context, condition.span))
+            }
+            Claim::Either(parts) | Claim::All(parts) => parts.iter().for_each(|part| self.condition(part, context)),
+            Claim::Count(_, _, group) => drop(self.group(group, context)),
+            Claim::Average(score, _, _, group) => {
+                let inside = self.group(group, context);
+                self.score(score, &inside);
+            }
+            Claim::Sequence { stages, .. } => {
+                for test in stages.iter().flatten() {
+                    let shape = self.single_fact(&test.fact, context);
+                    self.test(test, shape, condition.span);
+                    if test.times > 1 || matches!(test.test, Test::Compare(Comparison::Unequal, _)) {
+                        self.report(Problem::error(test.fact.name.span, "a sequence cannot use `times` or `!=`"));
+                    }
+                }
+            }
+            Claim::Things { query, .. } => self.thing_query(query, context, condition.span),
+            Claim::Never => {}
+        }
+    }
+
+    pub(super) fn group(&mut self, group: &Group, context: &Context) -> Context {
+        let inside = context.with_roles([&group.role]);
+        group.conditions.iter().for_each(|condition| self.condition(condition, &inside));
+        inside
+    }
+
+    pub(super) fn thing_query(&mut self, query: &ThingQuery, context: &Context, span: Span) {
+        query.links.iter().for_each(|(who, _)| self.person(who, context, span));
+        if let Some(quality) = query.quality.as_ref().filter(|quality| !self.names.qualities.contains(&quality.text)) {
+            self.report(unknown(quality, "quality of things", &self.names.qualities));
+        }
+    }
+
+    fn test(&mut self, test: &FactTest, shape: Option<Shape>, span: Span) {
+        let Some(shape) = shape else { return };
+        let (Name { text: name, .. }, what) = (&test.fact.name, shape.described());
+        let wrong =
+            |help: &str| Problem::error(span, format!("`{name}` is {what}, and cannot be tested like this")).help(help);
+        let is_label = shape.sort == Sort::Label;
+        let problem = match (shape.domain, test.test) {
+            (Domain::Score { low, high, .. }, Test::Compare(comparison, value)) if !(low..=high).contains(&value) => {
+                let ever = if comparison.holds(low, value) { "always" } else { "never" };
+                Problem::warning(span, format!("`{name}` goes from {low} to {high}, so this {ever} holds"))
+            }
+            (Domain::Score { .. }, Test::Is(_) | Test::Changed(Change::Started | Change::Ended)) => {
+                wrong("compare it with a number, as in `> 50`, or ask whether it `rose` or `fell`")
+            }
+            (Domain::Flag { .. }, Test::Compare(..) | Test::Changed(Change::Rose | Change::Fell)) => {
+                wrong("only a score can be compared, rise or fall")
+            }
+            (_, Test::Changed(_) | Test::Is(Truth::Unset)) if is_label => {
+                wrong("say when it happened, as in `within 5 turns`")
+            }
+            (_, Test::Is(_) | Test::Compare(..))
+                if test.times > 1 && !(is_label && test.test == Test::Is(Truth::True)) =>
+            {
+                wrong("`times` counts labels, and changes such as `started` or `fell`")
+            }
+            _ => return,
+        };
+        self.report(problem);
+    }
+
+    /// `principals` is how many roles a bare `label` has to run between.
+    pub(super) fn effect(&mut self, effect: &Effect, context: &Context, principals: usize) {
+        let (fact, span) = (&effect.fact, effect.span);
+        let Some(shape) = self.fact(fact, context) else { return };
+        let (name, what) = (&fact.name.text, shape.described());
+        let wrong = |help: &str| {
+            Problem::error(span, format!("`{name}` is {what}, and cannot be changed like this")).help(help)
+        };
+        let problem = match (shape.domain, effect.operation) {
+            _ if fact.people.iter().any(|who| matches!(who, Who::Anyone)) => {
+                return self.person(&Who::Anyone, context, span);
+            }
+            _ if shape.is_exchange => wrong("an exchange marks itself whenever it is played"),
+            _ if !shape.members.is_empty() => wrong("name one of its members"),
+            _ if fact.people.is_empty() && principals == 0 => Problem::error(span, "this label has nobody to be about")
+                .help(format!("name them, as in `label {name}(Mara, Tom)`")),
+            (_, operation) if shape.sort == Sort::Label && operation != Operation::START => {
+                wrong("a label marks one event, and cannot be ended or made to last")
+            }
+            (Domain::Score { .. }, Operation::Start { .. } | Operation::End) => wrong("use `= 50`, `+= 10` or `-= 10`"),
+            (Domain::Flag { .. }, Operation::Set(_) | Operation::Add(_)) => {
+                wrong("name it to start it, or put `not` before it to end it")
+            }
+            (Domain::Score { low, high, .. }, Operation::Set(value)) if !(low..=high).contains(&value) => {
+                Problem::error(span, format!("`{name}` goes from {low} to {high}, so it cannot be {value}"))
+            }
+            _ => return,
+        };
+        self.report(problem);
+    }
+}

@@ -1,0 +1,93 @@
+//! Finds what is wrong with a world that parses: unknown names, wrong kinds, unfilled roles, holes in text.
+//!
+//! Whatever has an error is taken out, so that what is left always compiles.
+
+mod conditions;
+mod names;
+mod rules;
+mod scenarios;
+mod text;
+
+use parlour_model::{Condition, Fact, Name, Problem, Severity, Span, World, add_roles, roles_in};
+use rustc_hash::FxHashSet;
+
+use self::names::Names;
+use crate::locale::Translation;
+
+struct Checker<'a> {
+    names: Names,
+    problems: &'a mut Vec<Problem>,
+    faulty: &'a FxHashSet<Span>,
+    translation: Option<&'a mut Translation>,
+    /// The rule in hand lost a line to a syntax error, so its roles may seem unfilled when they are not.
+    incomplete: bool,
+}
+
+/// What is known at some place in a rule.
+#[derive(Clone, Default)]
+struct Context {
+    roles: Vec<Name>,
+    /// The conditions that must have held for this place to be reached.
+    held: Vec<Condition>,
+    /// The scene's own phrases.
+    phrases: Vec<String>,
+}
+
+impl Context {
+    fn with_roles<'n>(&'n self, more: impl IntoIterator<Item = &'n Name>) -> Self {
+        let mut roles = self.roles.iter().collect();
+        add_roles(&mut roles, more);
+        Self { roles: roles.into_iter().cloned().collect(), ..self.clone() }
+    }
+
+    fn with_conditions(&self, conditions: &[Condition]) -> Self {
+        let mut wider = self.with_roles(roles_in(conditions));
+        wider.held.extend_from_slice(conditions);
+        wider
+    }
+
+    fn has_role(&self, name: &str) -> bool {
+        self.roles.iter().any(|role| role.text == name)
+    }
+}
+
+pub(crate) fn check(
+    world: &mut World,
+    faulty: &FxHashSet<Span>,
+    translation: Option<&mut Translation>,
+    problems: &mut Vec<Problem>,
+) {
+    let names = Names::declare(world, problems);
+    let mut checker = Checker { names, problems, faulty, translation, incomplete: false };
+    checker.declarations(world);
+    checker.rules(world);
+    checker.goals_and_scenarios(world);
+    checker.unused_intents(world);
+}
+
+/// Checks conditions and facts that a player or a host typed, against a world that is already sound.
+pub fn check_fragment(world: &World, conditions: &[Condition], fact: Option<&Fact>) -> Result<(), Problem> {
+    let (mut problems, faulty) = (Vec::new(), FxHashSet::default());
+    let names = Names::of(world);
+    let mut checker = Checker { names, problems: &mut problems, faulty: &faulty, translation: None, incomplete: false };
+    checker.conditions(conditions, &Context::default());
+    if let Some(fact) = fact {
+        checker.single_fact(fact, &Context::default());
+    }
+    problems.into_iter().find(|problem| problem.severity > Severity::Warning).map_or(Ok(()), Err)
+}
+
+impl Checker<'_> {
+    fn report(&mut self, problem: Problem) {
+        self.problems.push(problem);
+    }
+
+    /// Runs some checks of the thing named at `span`, and says whether it is sound.
+    fn sound(&mut self, span: Span, check: impl FnOnce(&mut Self)) -> bool {
+        let (before, faulty, outer) = (self.problems.len(), self.faulty.contains(&span), self.incomplete);
+        self.incomplete |= faulty;
+        check(self);
+        self.incomplete = outer;
+        !faulty && self.problems[before..].iter().all(|problem| problem.severity == Severity::Warning)
+    }
+}

@@ -1,0 +1,208 @@
+//! What a world declares.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use parlour_model::{Character, Domain, FactKind, Name, Problem, Reach, Sort, World, narration};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Checker, Context};
+use crate::suggest::suggest;
+
+/// What a name stands for when it is used as a fact.
+#[derive(Clone, Debug)]
+pub(super) struct Shape {
+    pub sort: Sort,
+    pub reach: Reach,
+    pub domain: Domain,
+    /// Not empty for a category.
+    pub members: Vec<String>,
+    pub is_exchange: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Names {
+    pub facts: BTreeMap<String, Shape>,
+    pub characters: FxHashSet<String>,
+    pub characters_in_small_letters: FxHashMap<String, String>,
+    pub things: BTreeSet<String>,
+    pub qualities: BTreeSet<String>,
+    pub pronouns: BTreeSet<String>,
+    /// Each phrase, and a character who could not say it, if there is one.
+    pub phrases: BTreeMap<String, Option<String>>,
+    pub shared_phrases: BTreeSet<String>,
+    pub locutions: BTreeSet<(String, String)>,
+}
+
+impl Shape {
+    pub fn of(fact: &FactKind) -> Self {
+        Self { sort: fact.sort, reach: fact.reach, domain: fact.domain, members: Vec::new(), is_exchange: false }
+    }
+
+    pub fn described(&self) -> &'static str {
+        match self.sort {
+            _ if self.is_exchange => "an exchange",
+            _ if !self.members.is_empty() => "a category",
+            Sort::Trait => "a trait",
+            Sort::Status => "a status",
+            Sort::Relationship => "a relationship",
+            Sort::Score => "a score",
+            Sort::Label => "a label",
+        }
+    }
+}
+
+/// Keeps the first of each name, and reports the rest.
+fn keep_first<T>(
+    items: &mut Vec<T>,
+    name: fn(&T) -> &Name,
+    what: &str,
+    seen: &mut BTreeSet<String>,
+    problems: &mut Vec<Problem>,
+) {
+    items.retain(|item| {
+        let Name { text, span } = name(item);
+        let new = seen.insert(text.clone());
+        problems.extend((!new).then(|| Problem::error(*span, format!("there is already {what} named `{text}`"))));
+        new
+    });
+}
+
+pub(super) fn unknown<'a>(name: &Name, what: &str, known: impl IntoIterator<Item = &'a String>) -> Problem {
+    let problem = Problem::error(name.span, format!("there is no {what} named `{:.80}`", name.text));
+    suggest(problem, &name.text, known.into_iter().map(String::as_str))
+}
+
+impl Names {
+    /// Takes out what is declared twice and categories that make no sense, and lists the rest.
+    pub fn declare(world: &mut World, problems: &mut Vec<Problem>) -> Self {
+        let (mut facts, fresh) = (BTreeSet::new(), BTreeSet::new);
+        keep_first(&mut world.facts, |fact| &fact.name, "a fact", &mut facts, problems);
+        keep_first(&mut world.categories, |category| &category.name, "a fact or a category", &mut facts, problems);
+        keep_first(&mut world.characters, |character| &character.name, "a character", &mut fresh(), problems);
+        keep_first(&mut world.things, |thing| &thing.name, "a thing", &mut fresh(), problems);
+        keep_first(&mut world.exchanges, |exchange| &exchange.name, "an exchange", &mut fresh(), problems);
+        keep_first(&mut world.pronouns, |set| &set.name, "a set of pronouns", &mut fresh(), problems);
+        keep_first(&mut world.phrases, |phrase| &phrase.name, "a phrase", &mut fresh(), problems);
+        keep_first(&mut world.goals, |goal| &goal.name, "a goal", &mut fresh(), problems);
+        for character in &mut world.characters {
+            keep_first(&mut character.locutions, |phrase| &phrase.name, "a phrase of theirs", &mut fresh(), problems);
+        }
+        let sorts: BTreeMap<_, _> = world.facts.iter().map(|fact| (&fact.name.text, fact.sort)).collect();
+        world.categories.retain_mut(|category| {
+            let mut of_labels = None;
+            category.members.retain(|member| {
+                let problem = match sorts.get(&member.text) {
+                    None => unknown(member, "trait, status, relationship or label", sorts.keys().copied()),
+                    Some(Sort::Score) => Problem::error(member.span, "a score cannot be in a category"),
+                    Some(&sort) if *of_labels.get_or_insert(sort == Sort::Label) != (sort == Sort::Label) => {
+                        Problem::error(member.span, "labels cannot share a category with other kinds of fact")
+                    }
+                    Some(_) => return true,
+                };
+                problems.push(problem);
+                false
+            });
+            !category.members.is_empty()
+        });
+        Self::of(world)
+    }
+
+    pub fn of(world: &World) -> Self {
+        let text = |name: &Name| name.text.clone();
+        let mut facts: BTreeMap<_, _> = world.facts.iter().map(|fact| (text(&fact.name), Shape::of(fact))).collect();
+        for category in &world.categories {
+            let members = || category.members.iter().filter_map(|member| facts.get(&member.text));
+            if let Some(widest) = members().max_by_key(|member| member.reach != Reach::Personal) {
+                let shape = Shape { members: category.members.iter().map(text).collect(), ..widest.clone() };
+                facts.insert(text(&category.name), shape);
+            }
+        }
+        for exchange in &world.exchanges {
+            let label = Shape::of(&FactKind::new(exchange.name.clone(), Sort::Label, Reach::Directed));
+            facts.entry(text(&exchange.name)).or_insert(Shape { is_exchange: true, ..label });
+        }
+        let cast = || world.characters.iter().map(|character| &character.name);
+        let sayings =
+            |c: &Character| c.locutions.iter().map(|own| (text(&c.name), text(&own.name))).collect::<Vec<_>>();
+        let locutions: BTreeSet<_> = world.characters.iter().flat_map(sayings).collect();
+        let mut phrases: BTreeMap<_, _> = world.phrases.iter().map(|phrase| (text(&phrase.name), None)).collect();
+        for (_, phrase) in &locutions {
+            let lacking = || cast().map(text).find(|person| !locutions.contains(&(person.clone(), phrase.clone())));
+            phrases.entry(phrase.clone()).or_insert_with(lacking);
+        }
+        Self {
+            facts,
+            characters: cast().map(text).collect(),
+            characters_in_small_letters: cast().map(|name| (name.text.to_lowercase(), text(name))).collect(),
+            things: world.things.iter().map(|thing| text(&thing.name)).collect(),
+            qualities: world.things.iter().flat_map(|thing| &thing.qualities).map(text).collect(),
+            pronouns: world.pronouns.iter().map(|set| text(&set.name)).collect(),
+            shared_phrases: world.phrases.iter().map(|phrase| text(&phrase.name)).collect(),
+            phrases,
+            locutions,
+        }
+    }
+}
+
+impl Checker<'_> {
+    pub(super) fn declarations(&mut self, world: &mut World) {
+        let names = world.facts.iter_mut().map(|fact| &mut fact.called);
+        let names = names.chain(world.things.iter_mut().map(|thing| &mut thing.called));
+        let names = names.chain(world.pronouns.iter_mut().flat_map(|set| &mut set.words));
+        names.chain(&mut world.title).chain(&mut world.about).for_each(|text| self.plain_text(text));
+        for phrase in &mut world.phrases {
+            let mut context = Context::default();
+            if phrase.name.text.starts_with(narration::PREFIX) {
+                context.roles = narration::ROLES.map(|role| Name::new(role, phrase.name.span)).into();
+                context.phrases = narration::WORDS.map(str::to_owned).into();
+            }
+            self.phrase(phrase, &context, true);
+        }
+        world.characters.iter_mut().for_each(|character| self.character_declaration(character));
+    }
+
+    fn character_declaration(&mut self, character: &mut Character) {
+        std::iter::once(&mut character.called).chain(&mut character.about).for_each(|text| self.plain_text(text));
+        character.locutions.iter_mut().for_each(|phrase| self.phrase(phrase, &Context::default(), true));
+        if let Some(set) = character.pronouns.take_if(|set| !self.names.pronouns.contains(&set.text)) {
+            self.report(unknown(&set, "set of pronouns", &self.names.pronouns));
+        }
+        character.things.retain(|(_, thing)| self.sound(thing.span, |checker| checker.thing(thing)));
+        character.traits.retain(|name| {
+            let simple =
+                |shape: &Shape| shape.reach == Reach::Personal && shape.sort != Sort::Score && shape.members.is_empty();
+            let problem = match self.names.facts.get(&name.text) {
+                Some(shape) if simple(shape) => return true,
+                Some(shape) => Problem::error(
+                    name.span,
+                    format!("`{}` is {}, and cannot follow `is`", name.text, shape.described()),
+                )
+                .help("`is` takes traits and personal statuses; set anything else under `at start`"),
+                None => {
+                    let traits = self.names.facts.iter().filter(|(_, shape)| simple(shape)).map(|(name, _)| name);
+                    let mut problem = unknown(name, "trait", traits);
+                    problem
+                        .help
+                        .get_or_insert_with(|| format!("declare it with `trait {}`", crate::print::name(&name.text)));
+                    problem
+                }
+            };
+            self.report(problem);
+            false
+        });
+    }
+
+    pub(super) fn thing(&mut self, name: &Name) {
+        if !self.names.things.contains(&name.text) {
+            self.report(unknown(name, "thing", &self.names.things));
+        }
+    }
+
+    pub(super) fn character(&mut self, name: &Name) {
+        if !self.names.characters.contains(&name.text) {
+            let mut problem = unknown(name, "character", &self.names.characters);
+            problem.help.get_or_insert_with(|| "if it is meant as a role, start it with a small letter".to_owned());
+            self.report(problem);
+        }
+    }
+}

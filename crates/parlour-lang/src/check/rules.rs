@@ -1,0 +1,198 @@
+use parlour_model::{
+    Branch, Claim, Condition, Consideration, Exchange, Intent, Leaning, Moment, Problem, Reach, Scene, Sequel, Sort,
+    Span, Test, Trigger, Truth, Who, Window, World,
+};
+use rustc_hash::FxHashSet;
+
+use super::{Checker, Context};
+
+impl Checker<'_> {
+    pub(super) fn rules(&mut self, world: &mut World) {
+        world.backstory.iter_mut().for_each(|moment| self.moment(moment));
+        let top = Context::default();
+        world.considerations.retain(|rule| self.consideration(rule, &top));
+        world.theories.retain_mut(|theory| {
+            let mut gated = Context::default();
+            let sound = self.sound(theory.name.span, |checker| gated = checker.conditions(&theory.gate, &top));
+            theory.considerations.retain(|rule| self.consideration(rule, &gated));
+            sound
+        });
+        for exchange in &mut world.exchanges {
+            if !self.sound(exchange.name.span, |checker| checker.exchange(exchange)) {
+                // Its name stays, since other rules may ask whether it was played.
+                let root = Branch::new(None, Sequel::Branches(Vec::new()), exchange.name.span);
+                (exchange.root, exchange.intent) = (Branch { disabled: true, ..root }, None);
+                exchange.responses.clear();
+                exchange.target.take_if(|target| target.text == exchange.actor.text);
+            }
+        }
+        world.triggers.retain_mut(|trigger| self.sound(trigger.name.span, |checker| checker.trigger(trigger)));
+    }
+
+    fn moment(&mut self, moment: &mut Moment) {
+        let (top, mut effects) = (Context::default(), std::mem::take(&mut moment.scene.effects));
+        let told =
+            moment.scene.summary.as_ref().or(moment.scene.lines.first().map(|line| &line.text)).map(|text| text.span);
+        let sound = self.sound(Span::NOWHERE, |checker| match told.filter(|_| moment.turns_ago.is_none()) {
+            Some(span) => checker.report(
+                Problem::error(span, "`at start` says how things stand, and tells nothing")
+                    .help("put an event under a line such as `3 turns ago`"),
+            ),
+            None => checker.scene(&mut moment.scene, &top, 0),
+        });
+        effects.retain(|effect| self.sound(Span::NOWHERE, |checker| checker.effect(effect, &top, 0)));
+        moment.scene = Scene { effects, ..if sound { std::mem::take(&mut moment.scene) } else { Scene::default() } };
+    }
+
+    fn consideration(&mut self, rule: &Consideration, gate: &Context) -> bool {
+        self.sound(rule.name.span, |checker| {
+            let wanted = rule.wants.iter().flat_map(|want| want.who.role().into_iter().chain(want.intent.fact.roles()));
+            let context = gate.with_roles(wanted);
+            checker.new_roles(&context, gate);
+            checker.conditions(&rule.conditions, &context);
+            rule.wants.iter().for_each(|want| checker.intent(&want.who, &want.intent, &context, want.span));
+            if rule.wants.is_empty() && !checker.incomplete {
+                let problem = Problem::warning(rule.name.span, "this consideration makes nobody want anything");
+                checker.report(problem.help("add a line such as `x wants trust(y, x) up: +3`"));
+            }
+            checker.too_soon(&rule.conditions);
+        })
+    }
+
+    /// Characters decide before anything has happened in a turn.
+    fn too_soon(&mut self, conditions: &[Condition]) {
+        for condition in conditions.iter().filter(|condition| !condition.negated) {
+            if let Claim::Fact(test) = &condition.claim
+                && test.window == Some(Window::NOW)
+                && test.test == Test::Is(Truth::True)
+                && self.names.facts.get(&test.fact.name.text).is_some_and(|shape| shape.sort == Sort::Label)
+            {
+                let problem =
+                    Problem::warning(condition.span, "nothing has happened yet in the turn when this is tested");
+                self.report(problem.help("`just now` is for triggers; here, write `last turn` or `within 3 turns`"));
+            }
+        }
+    }
+
+    pub(super) fn intent(&mut self, who: &Who, intent: &Intent, context: &Context, span: Span) {
+        self.person(who, context, span);
+        let people = &intent.fact.people;
+        if people.iter().any(|person| matches!(person, Who::Anyone)) {
+            return self.person(&Who::Anyone, context, span);
+        }
+        if self.single_fact(&intent.fact, context).is_some()
+            && people.len() == 2
+            && !people.iter().any(|p| p.same_as(who))
+        {
+            let problem = Problem::error(span, "the one who wants this must be one of its two people");
+            self.report(
+                problem
+                    .help("to turn one person against another, aim at the first and bring in the second with `when`"),
+            );
+        }
+    }
+
+    fn exchange(&mut self, exchange: &mut Exchange) {
+        let (top, span) = (Context::default(), exchange.name.span);
+        let pair = top.with_roles(exchange.principals());
+        self.new_roles(&pair, &top);
+        self.plain_text(&mut exchange.called);
+        if exchange.target.as_ref().is_some_and(|target| target.text == exchange.actor.text) {
+            let help = format!("for an action on oneself, name one role: `({})`", exchange.actor.text);
+            self.report(Problem::error(span, "the two roles of an exchange need different names").help(help));
+        }
+        if let Some(intent) = &exchange.intent {
+            self.intent(&Who::Role(exchange.actor.clone()), intent, &pair, intent.fact.name.span);
+            let aimed = intent.fact.roles().any(|role| role.text != exchange.actor.text);
+            let names_someone = intent.fact.people.iter().any(|who| matches!(who, Who::Character(_)));
+            if names_someone || (!aimed && exchange.target.is_some()) {
+                let problem = Problem::error(intent.fact.name.span, "this intent is not aimed at the one who responds");
+                self.report(
+                    problem.help("an exchange of two roles needs an intent that mentions the second, and no one else"),
+                );
+            }
+        }
+        let principals = pair.roles.len();
+        let context = self.branch(&mut exchange.root, &pair, principals);
+        self.leanings(&exchange.responses, &context);
+
+        let has =
+            |accepted| exchange.root.descendants().iter().filter_map(|b| b.outcome()).any(|o| o.accepted == accepted);
+        let warning = match (has(true), has(false)) {
+            _ if self.incomplete || exchange.root.disabled => return,
+            (false, false) => "this exchange has no outcome, so it is never played",
+            (true, false) if !exchange.responses.is_empty() => {
+                "this exchange has no `rejected` outcome, so it cannot be resisted"
+            }
+            _ => return,
+        };
+        self.report(Problem::warning(span, warning));
+    }
+
+    fn leanings(&mut self, leanings: &[Leaning], context: &Context) {
+        for leaning in leanings {
+            self.conditions(&leaning.conditions, context);
+            self.too_soon(&leaning.conditions);
+        }
+    }
+
+    fn branch(&mut self, branch: &mut Branch, outer: &Context, principals: usize) -> Context {
+        let context = self.conditions(&branch.conditions, outer);
+        self.too_soon(&branch.conditions);
+        self.leanings(&branch.leanings, &context);
+        match &mut branch.sequel {
+            Sequel::Branches(children) => {
+                children.iter_mut().for_each(|child| drop(self.branch(child, &context, principals)))
+            }
+            Sequel::Outcome(outcome) => self.scene(&mut outcome.scene, &context, principals),
+        }
+        context
+    }
+
+    fn trigger(&mut self, trigger: &mut Trigger) {
+        if trigger.conditions.is_empty() && !self.incomplete {
+            let help =
+                "add `when …` to fire as something comes to hold, or `while …` to fire on every turn that it does";
+            return self.report(Problem::error(trigger.name.span, "this trigger has no conditions").help(help));
+        }
+        let context = self.conditions(&trigger.conditions, &Context::default());
+        self.plain_text(&mut trigger.called);
+        self.scene(&mut trigger.scene, &context, context.roles.len());
+    }
+
+    fn scene(&mut self, scene: &mut Scene, context: &Context, principals: usize) {
+        scene.effects.iter().for_each(|effect| self.effect(effect, context, principals));
+        scene.phrases.iter_mut().for_each(|phrase| self.phrase(phrase, context, false));
+        let phrases = scene.phrases.iter().map(|phrase| phrase.name.text.clone()).collect();
+        let context = Context { phrases, ..context.clone() };
+        scene.summary.iter_mut().for_each(|summary| self.text(summary, &context, None));
+        for line in &mut scene.lines {
+            line.speaker.iter().chain(&line.listener).for_each(|who| self.person(who, &context, line.text.span));
+            self.text(&mut line.text, &context, line.speaker.as_ref());
+        }
+    }
+
+    /// Warns of an exchange that nothing can make anyone want, as when its intent is written the other way round.
+    pub(super) fn unused_intents(&mut self, world: &World) {
+        let aim = |who: &Who, intent: &Intent| {
+            let mutual = self.names.facts.get(&intent.fact.name.text).is_some_and(|shape| shape.reach == Reach::Mutual);
+            let theirs = !mutual && intent.fact.people.first().is_some_and(|first| !first.same_as(who));
+            (intent.fact.name.text.clone(), intent.up, theirs)
+        };
+        let rules = world.considerations.iter().chain(world.theories.iter().flat_map(|theory| &theory.considerations));
+        let wanted: FxHashSet<_> =
+            rules.flat_map(|rule| &rule.wants).map(|want| aim(&want.who, &want.intent)).collect();
+        for exchange in
+            world.exchanges.iter().filter(|exchange| exchange.root.leanings.is_empty() && !exchange.root.disabled)
+        {
+            let Some(intent) = &exchange.intent else { continue };
+            let (name, up, theirs) = aim(&Who::Role(exchange.actor.clone()), intent);
+            if !wanted.contains(&(name.clone(), up, theirs)) && wanted.contains(&(name.clone(), up, !theirs)) {
+                let problem =
+                    Problem::warning(intent.fact.name.span, "no consideration wants this, so nobody will choose it");
+                self.problems
+                    .push(problem.help(format!("considerations want `{name}` with its people the other way round")));
+            }
+        }
+    }
+}

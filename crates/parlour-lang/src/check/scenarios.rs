@@ -1,0 +1,76 @@
+use std::collections::BTreeSet;
+
+use parlour_model::{Beat, Expectation, Move, Problem, Span, World};
+
+use super::names::unknown;
+use super::{Checker, Context};
+
+impl Checker<'_> {
+    pub(super) fn goals_and_scenarios(&mut self, world: &mut World) {
+        let top = Context::default();
+        world.goals.retain_mut(|goal| {
+            self.sound(goal.name.span, |checker| {
+                goal.player.iter().for_each(|player| checker.character(player));
+                std::iter::once(&mut goal.called).chain(&mut goal.about).for_each(|text| checker.plain_text(text));
+                for need in &mut goal.needs {
+                    checker.plain_text(&mut need.text);
+                    checker.conditions(&need.conditions, &top);
+                }
+                if goal.needs.is_empty() && !checker.incomplete {
+                    let help = "add a line such as `needs \"Find a date\" when dating(Mara, anyone)`";
+                    checker.report(Problem::error(goal.name.span, "this goal needs nothing").help(help));
+                }
+            })
+        });
+        let mut scenarios = std::mem::take(&mut world.scenarios);
+        scenarios.retain(|scenario| {
+            self.sound(scenario.name.span, |checker| {
+                scenario.beats.iter().for_each(|(beat, span)| checker.beat(beat, *span, world));
+                if !scenario.beats.iter().any(|(beat, _)| matches!(beat, Beat::Expect(_))) && !checker.incomplete {
+                    checker.report(
+                        Problem::error(scenario.name.span, "this test expects nothing").help("add an `expect` line"),
+                    );
+                }
+            })
+        });
+        world.scenarios = scenarios;
+    }
+
+    fn beat(&mut self, beat: &Beat, span: Span, world: &World) {
+        let top = Context::default();
+        match beat {
+            Beat::Given(effects) => effects.iter().for_each(|effect| self.effect(effect, &top, 0)),
+            Beat::Play(made) | Beat::Expect(Expectation::Chooses(made)) => self.named_move(made, span, world),
+            Beat::Expect(Expectation::Holds(conditions)) => drop(self.conditions(conditions, &top)),
+            Beat::Expect(Expectation::Wants(want, _)) => self.intent(&want.who, &want.intent, &top, span),
+            Beat::Expect(Expectation::Won(goal)) if !world.goals.iter().any(|known| known.name.text == goal.text) => {
+                self.report(unknown(goal, "goal", world.goals.iter().map(|goal| &goal.name.text)));
+            }
+            Beat::Expect(Expectation::Outcome(outcome)) => {
+                let branches = world.exchanges.iter().flat_map(|exchange| exchange.root.descendants());
+                let known: BTreeSet<_> = branches.filter_map(|branch| branch.name.as_ref()).collect();
+                // A faulty exchange has lost its outcomes, and has been reported already.
+                if !known.contains(&outcome.text) && !world.exchanges.iter().any(|e| e.root.branches().is_empty()) {
+                    self.report(unknown(outcome, "outcome", known));
+                }
+            }
+            Beat::Wait(_) | Beat::Run(_) | Beat::Expect(_) => {}
+        }
+    }
+
+    fn named_move(&mut self, made: &Move, span: Span, world: &World) {
+        std::iter::once(&made.actor).chain(&made.target).for_each(|name| self.character(name));
+        let problem = match world.exchanges.iter().find(|exchange| exchange.name.text == made.exchange.text) {
+            None => unknown(&made.exchange, "exchange", world.exchanges.iter().map(|exchange| &exchange.name.text)),
+            Some(exchange) if exchange.target.is_some() != made.target.is_some() => {
+                let people = if exchange.target.is_some() { "two characters" } else { "one character" };
+                Problem::error(span, format!("`{}` takes {people}", made.exchange.text))
+            }
+            Some(_) if made.target.as_ref().is_some_and(|target| target.text == made.actor.text) => {
+                Problem::error(span, "an exchange needs two different characters")
+            }
+            Some(_) => return,
+        };
+        self.report(problem);
+    }
+}

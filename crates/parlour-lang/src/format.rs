@@ -1,0 +1,61 @@
+//! Lays a file out in the usual way. It works on tokens, so comments stay and no meaning can change.
+
+use parlour_model::{Problem, Severity};
+
+use crate::Sources;
+use crate::parse::parse_files;
+use crate::syntax::{Kind, Token, depths, lines};
+
+/// Words that take a space before a bracket, where a fact's name does not.
+const BEFORE_A_GROUP: [&str; 8] = ["not", "and", "or", "with", "when", "while", "expect", "if"];
+
+fn needs_space(before: &[Token], token: &Token) -> bool {
+    let Some(last) = before.last() else { return false };
+    let opens_people = token.is("(") && last.is_name() && !BEFORE_A_GROUP.iter().any(|word| last.is(word));
+    let after_opener = ["(", "[", "+", "-", "."].iter().any(|symbol| last.is(symbol));
+    !(opens_people || after_opener || [")", "]", ",", ":", "."].iter().any(|symbol| token.is(symbol)))
+}
+
+fn code(tokens: &[Token]) -> String {
+    let mut text = String::new();
+    for (at, token) in tokens.iter().enumerate() {
+        let quote = if token.kind == Kind::Quoted { "\"" } else { "" };
+        text.extend([if needs_space(&tokens[..at], token) { " " } else { "" }, quote, token.text, quote]);
+    }
+    text
+}
+
+/// The file laid out afresh, or its syntax errors.
+pub fn format(sources: &Sources, file: u32) -> Result<String, Vec<Problem>> {
+    let (text, mut problems) = (sources.file(file).text.as_str(), Vec::new());
+    parse_files(std::iter::once((file, text)), &mut problems);
+    if problems.iter().any(|problem| problem.severity > Severity::Warning) {
+        return Err(problems);
+    }
+    let (all, mut depth_of): (Vec<_>, _) = (lines(text, file).collect(), depths());
+    let placed: Vec<_> = all.iter().map(|line| (!line.tokens.is_empty()).then(|| depth_of(line))).collect();
+    let (mut out, mut gap, mut above, mut below) = (String::new(), false, (0, 0), 0);
+    for (at, line) in all.iter().enumerate() {
+        if line.tokens.is_empty() && line.comment.is_none() {
+            gap = !out.is_empty();
+            continue;
+        }
+        while below < all.len() && (below < at || placed[below].is_none()) {
+            below += 1;
+        }
+        let next =
+            placed.get(below).copied().flatten().map_or(0, |(depth, carries_on)| depth + 2 * usize::from(carries_on));
+        // A comment goes with the code below it, unless it was indented further, with the code above.
+        let trails = placed[at].is_none()
+            && line.indent > all.get(below).map_or(0, |next| next.indent)
+            && line.indent >= above.0;
+        let depth = if trails { above.1.max(next) } else { next };
+        if placed[at].is_some() {
+            above = (line.indent, depth);
+        }
+        let parts = [Some(code(&line.tokens)).filter(|code| !code.is_empty()), line.comment.map(str::to_owned)];
+        let joined = parts.into_iter().flatten().collect::<Vec<_>>().join("  ");
+        out.extend([if std::mem::take(&mut gap) { "\n" } else { "" }, &"  ".repeat(depth), &joined, "\n"]);
+    }
+    Ok(out)
+}

@@ -1,0 +1,162 @@
+//! Gives rules, outcomes and texts ids that come from their names or their words, and never from their places.
+
+use parlour_model::{Branch, Consideration, Leaning, Phrase, Scene, Sequel, Text, World, stable_hash};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::print::{Inline, template};
+
+/// A name in small letters, with hyphens for whatever is not a letter or a digit.
+pub(crate) fn slug(name: &str) -> String {
+    let words: Vec<_> = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    words.join("-").to_lowercase()
+}
+
+fn digest(text: &str) -> String {
+    let hash = stable_hash(text);
+    format!("{:08x}", (hash ^ hash >> 32) as u32)
+}
+
+/// Hands out ids, and tells apart those that would be the same.
+#[derive(Default)]
+struct Issued(FxHashSet<String>, FxHashMap<String, u32>);
+
+impl Issued {
+    /// `base` if it is free, and otherwise with a digest of what sets this one apart, and at the last a number.
+    fn unique(&mut self, base: String, difference: impl FnOnce() -> String) -> String {
+        let mut id = if self.0.contains(&base) { format!("{base}-{}", digest(&difference())) } else { base };
+        if self.0.contains(&id) {
+            let copies = self.1.entry(id.clone()).or_insert(1);
+            *copies += 1;
+            id = format!("{id}-{copies}");
+        }
+        self.0.insert(id.clone());
+        id
+    }
+
+    fn consideration(&mut self, parent: &str, rule: &mut Consideration) {
+        let conditions = || Inline::default().conditions(&rule.conditions);
+        rule.id = self.unique(format!("{parent}/{}", rule.name.text), conditions);
+    }
+
+    fn leaning(&mut self, parent: &str, leaning: &mut Leaning) {
+        let conditions = Inline::default().conditions(&leaning.conditions);
+        let own = leaning.name.clone().unwrap_or_else(|| digest(&conditions));
+        leaning.id = self.unique(format!("{parent}/{own}"), || conditions);
+    }
+
+    fn branches(&mut self, parent: &mut Branch) {
+        parent.leanings.iter_mut().for_each(|leaning| self.leaning(&format!("{}/rule", parent.id), leaning));
+        let Sequel::Branches(branches) = &mut parent.sequel else { return };
+        for branch in branches {
+            let (inline, outcome) = (Inline::default(), branch.outcome());
+            let scene = outcome.map(|outcome| &outcome.scene);
+            let own = branch.name.clone().unwrap_or_else(|| {
+                let sort = outcome.map_or("way", |outcome| if outcome.accepted { "accepted" } else { "rejected" });
+                let effects: String = scene.into_iter().flat_map(|s| &s.effects).map(|e| inline.effect(e)).collect();
+                format!("{sort}-{}", digest(&(inline.conditions(&branch.conditions) + &effects)))
+            });
+            let words = || scene.into_iter().flat_map(|s| &s.lines).map(|line| template(&line.text.template)).collect();
+            branch.id = self.unique(format!("{}/{own}", parent.id), words);
+            self.branches(branch);
+        }
+    }
+}
+
+pub(crate) fn assign(world: &mut World) {
+    let mut issued = Issued::default();
+    world.considerations.iter_mut().for_each(|rule| issued.consideration("consider", rule));
+    for theory in &mut world.theories {
+        let parent = format!("theory/{}", theory.name.text);
+        theory.considerations.iter_mut().for_each(|rule| issued.consideration(&parent, rule));
+    }
+    for exchange in &mut world.exchanges {
+        exchange.root.id = format!("exchange/{}", exchange.name.text);
+        let responses = format!("{}/response", exchange.root.id);
+        exchange.responses.iter_mut().for_each(|leaning| issued.leaning(&responses, leaning));
+        issued.branches(&mut exchange.root);
+    }
+    for trigger in &mut world.triggers {
+        let conditions = || Inline::default().conditions(&trigger.conditions);
+        trigger.id = issued.unique(format!("trigger/{}", trigger.name.text), conditions);
+    }
+    each_text(world, &mut |text, place| {
+        text.id = match place.by_words {
+            true => format!("{}/{}", place.parent, digest(&format!("{}{}", place.part, template(&text.template)))),
+            false => format!("{}/{}", place.parent, place.part),
+        };
+    });
+}
+
+/// Where a text stands in its world.
+pub(crate) struct Place<'a> {
+    pub parent: &'a str,
+    /// What it is within its parent: a field's name, or for a line its speaker.
+    pub part: &'a str,
+    /// Its parent may have many like it, so its id comes from its words.
+    pub by_words: bool,
+}
+
+type Visit<'v> = dyn FnMut(&mut Text, Place) + 'v;
+
+/// Visits every text of a world, in the order in which a translator would like to meet them.
+pub(crate) fn each_text(world: &mut World, visit: &mut Visit) {
+    let mut field = |parent: &str, part: &str, text: Option<&mut Text>| {
+        text.into_iter().for_each(|text| visit(text, Place { parent, part, by_words: false }));
+    };
+    field("world", "title", world.title.as_mut());
+    field("world", "about", world.about.as_mut());
+    for character in &mut world.characters {
+        let parent = format!("character/{}", character.name.text);
+        field(&parent, "called", Some(&mut character.called));
+        field(&parent, "about", character.about.as_mut());
+        for Phrase { name, text, .. } in &mut character.locutions {
+            field(&parent, &format!("says/{}", name.text), Some(text));
+        }
+    }
+    for set in &mut world.pronouns {
+        for (word, case) in set.words.iter_mut().zip(["they", "them", "their", "theirs", "themself"]) {
+            field(&format!("pronouns/{}", set.name.text), case, Some(word));
+        }
+    }
+    world.phrases.iter_mut().for_each(|phrase| field("phrase", &phrase.name.text, Some(&mut phrase.text)));
+    world.facts.iter_mut().for_each(|fact| field("fact", &fact.name.text, Some(&mut fact.called)));
+    world.things.iter_mut().for_each(|thing| field("thing", &thing.name.text, Some(&mut thing.called)));
+
+    world.backstory.iter_mut().for_each(|moment| scene_texts("backstory", &mut moment.scene, visit));
+    for exchange in &mut world.exchanges {
+        let parent = format!("exchange/{}", exchange.name.text);
+        visit(&mut exchange.called, Place { parent: &parent, part: "called", by_words: false });
+        branch_texts(&parent, &mut exchange.root, visit);
+    }
+    for trigger in &mut world.triggers {
+        let parent = format!("trigger/{}", trigger.name.text);
+        if trigger.scene.summary.is_none() {
+            visit(&mut trigger.called, Place { parent: &parent, part: "called", by_words: false });
+        }
+        scene_texts(&parent, &mut trigger.scene, visit);
+    }
+    for goal in &mut world.goals {
+        let parent = &format!("goal/{}", goal.name.text);
+        visit(&mut goal.called, Place { parent, part: "called", by_words: false });
+        goal.about.iter_mut().for_each(|about| visit(about, Place { parent, part: "about", by_words: false }));
+        goal.needs.iter_mut().for_each(|need| visit(&mut need.text, Place { parent, part: "needs", by_words: true }));
+    }
+}
+
+fn branch_texts(parent: &str, branch: &mut Branch, visit: &mut Visit) {
+    let parent = &branch.name.as_ref().map_or(parent.to_owned(), |name| format!("{parent}/{name}"));
+    match &mut branch.sequel {
+        Sequel::Branches(branches) => branches.iter_mut().for_each(|child| branch_texts(parent, child, visit)),
+        Sequel::Outcome(outcome) => scene_texts(parent, &mut outcome.scene, visit),
+    }
+}
+
+fn scene_texts(parent: &str, scene: &mut Scene, visit: &mut Visit) {
+    let mut text = |part: &str, text: &mut Text| visit(text, Place { parent, part, by_words: true });
+    scene.summary.iter_mut().for_each(|summary| text("summary", summary));
+    scene.phrases.iter_mut().for_each(|phrase| text(&format!("phrase {}", phrase.name.text), &mut phrase.text));
+    for line in &mut scene.lines {
+        let speaker = line.speaker.as_ref().map_or("narrator".to_owned(), |who| Inline::default().who(who));
+        text(&format!("said by {speaker}"), &mut line.text);
+    }
+}

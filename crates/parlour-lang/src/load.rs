@@ -1,0 +1,170 @@
+//! From a bundle of files to a checked world.
+
+use parlour_model::{Problem, Severity, Span, World, limits, narration};
+
+use crate::locale::Translation;
+use crate::parse::{Draft, parse_files};
+use crate::suggest::suggest;
+use crate::{PRELUDE_NAME, Sources, check, ids, import};
+
+/// What a world was written in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Parlour,
+    Ensemble,
+    PromWeek,
+}
+
+/// A world with whatever had an error taken out. It can run unless a problem is fatal.
+pub struct Loaded {
+    pub world: World,
+    pub format: Format,
+    pub sources: Sources,
+    pub problems: Vec<Problem>,
+}
+
+const EXTENSIONS: [(&str, Format); 3] =
+    [("parlour", Format::Parlour), ("json", Format::Ensemble), ("xml", Format::PromWeek)];
+
+fn stem<'a>(name: &'a str, extension: &str) -> Option<&'a str> {
+    let (stem, own) = name.rsplit(['/', '\\']).next()?.rsplit_once('.')?;
+    own.eq_ignore_ascii_case(extension).then_some(stem)
+}
+
+/// Whether a file of this name could be part of a world.
+pub fn is_world_file(name: &str) -> bool {
+    EXTENSIONS.iter().map(|(extension, _)| *extension).chain(["po"]).any(|extension| stem(name, extension).is_some())
+}
+
+/// The locale that a file holds the translation for, if it is one.
+pub fn locale_of(name: &str) -> Option<&str> {
+    stem(name, "po")
+}
+
+/// Reads the files in the order of their names. With a `locale`, text comes from the file `LOCALE.po` among them.
+pub fn load(files: &[(&str, &[u8])], locale: Option<&str>) -> Loaded {
+    let mut files = files.to_vec();
+    files.sort_by_key(|(name, _)| *name);
+    let (mut sources, mut problems) = (Sources::default(), Vec::new());
+    let format = detect(&files);
+    let extension = EXTENSIONS.iter().find(|(_, own)| *own == format).map_or("", |(extension, _)| extension);
+    let mut own: Vec<_> = files.iter().filter(|(name, _)| stem(name, extension).is_some()).collect();
+    if own.iter().map(|(_, bytes)| bytes.len()).sum::<usize>() > limits::WORLD_BYTES {
+        own.clear();
+        problems.push(Problem::fatal(
+            Span::NOWHERE,
+            format!("this world is larger than {} MiB", limits::WORLD_BYTES >> 20),
+        ));
+    }
+    let numbers: Vec<_> = own.iter().map(|(name, bytes)| sources.add(name, bytes, &mut problems)).collect();
+    let Draft { mut world, faulty } = match format {
+        Format::Parlour => {
+            parse_files(numbers.iter().map(|&file| (file, sources.file(file).text.as_str())), &mut problems)
+        }
+        Format::Ensemble => {
+            Draft { world: import::ensemble::read(&sources, &numbers, &mut problems), ..Draft::default() }
+        }
+        Format::PromWeek => {
+            Draft { world: import::prom_week::read(&sources, &numbers, &mut problems), ..Draft::default() }
+        }
+    };
+    if world.characters.is_empty() && !problems.iter().any(|problem| problem.severity == Severity::Fatal) {
+        problems.push(emptiness(&world, numbers.first().copied(), &problems));
+    }
+    add_prelude(&mut world, &mut sources, &mut problems);
+    ids::assign(&mut world);
+    let mut translation =
+        locale.and_then(|locale| translation(&files, locale, &mut world, &mut sources, &mut problems));
+    check::check(&mut world, &faulty, translation.as_mut(), &mut problems);
+    translation.into_iter().for_each(|translation| translation.finish(&mut problems));
+    problems.sort_by(|a, b| (a.span, &a.message).cmp(&(b.span, &b.message)));
+    problems.dedup();
+    Loaded { world, format, sources, problems }
+}
+
+/// Parlour's own files win. Otherwise it is Prom Week if some XML says so, and Ensemble if there is any JSON.
+fn detect(files: &[(&str, &[u8])]) -> Format {
+    let with = |extension: &'static str| files.iter().filter(move |(name, _)| stem(name, extension).is_some());
+    let mentions = |bytes: &[u8], word: &[u8]| bytes.windows(word.len()).take(1 << 16).any(|part| part == word);
+    if with("parlour").next().is_some() {
+        Format::Parlour
+    } else if with("xml").any(|(_, bytes)| mentions(bytes, b"<CiF") || with("json").next().is_none()) {
+        Format::PromWeek
+    } else if with("json").next().is_some() {
+        Format::Ensemble
+    } else {
+        Format::Parlour
+    }
+}
+
+fn emptiness(world: &World, first_file: Option<u32>, problems: &[Problem]) -> Problem {
+    let Some(file) = first_file else {
+        return Problem::fatal(Span::NOWHERE, "there is no world here")
+            .help("a world is made of `.parlour` files, Ensemble's `.json` files or Prom Week's `.xml` files");
+    };
+    let blank = world.facts.is_empty() && world.exchanges.is_empty() && problems.is_empty();
+    Problem::fatal(Span::new(file, 0..0), if blank { "this world is empty" } else { "this world has no characters" })
+        .help("add one with a line such as `character Mara`, or start from a sample with `parlour new`")
+}
+
+/// Adds the built-in pronouns and phrases that the world does not replace.
+fn add_prelude(world: &mut World, sources: &mut Sources, problems: &mut Vec<Problem>) {
+    let file = sources.add(PRELUDE_NAME, include_bytes!("prelude.parlour"), problems);
+    let prelude = parse_files(std::iter::once((file, sources.file(file).text.as_str())), problems).world;
+    let known = || prelude.phrases.iter().map(|phrase| phrase.name.text.as_str());
+    for name in world.phrases.iter().map(|phrase| &phrase.name).filter(|name| name.text.starts_with(narration::PREFIX))
+    {
+        if !known().any(|known| known == name.text) {
+            problems.push(suggest(
+                Problem::error(name.span, "the engine has no phrase of this name"),
+                &name.text,
+                known(),
+            ));
+        }
+    }
+    for mut set in prelude.pronouns {
+        set.built_in = true;
+        if !world.pronouns.iter().any(|own| own.name.text == set.name.text) {
+            world.pronouns.push(set);
+        }
+    }
+    for mut phrase in prelude.phrases {
+        phrase.built_in = true;
+        if !world.phrases.iter().any(|own| own.name.text == phrase.name.text) {
+            world.phrases.push(phrase);
+        }
+    }
+}
+
+/// The translation for a locale, or for its language alone. Without one, the world stays as written.
+fn translation(
+    files: &[(&str, &[u8])],
+    locale: &str,
+    world: &mut World,
+    sources: &mut Sources,
+    problems: &mut Vec<Problem>,
+) -> Option<Translation> {
+    let tidy = |name: &str| name.to_lowercase().replace('_', "-");
+    let available: Vec<_> = files.iter().filter_map(|file| Some((tidy(locale_of(file.0)?), file))).collect();
+    let wanted = tidy(locale.split('.').next().unwrap_or(locale));
+    let language = wanted.split('-').next().unwrap_or(&wanted);
+    let Some((name, (file, bytes))) =
+        [&wanted, language].iter().find_map(|name| available.iter().find(|own| own.0 == *name))
+    else {
+        if language != tidy(world.language.as_deref().unwrap_or("en")) {
+            let names: Vec<_> = available.iter().map(|(name, _)| name.as_str()).collect();
+            let help = match names.as_slice() {
+                [] => format!("start one with `parlour strings WORLD --locale {locale} --update`"),
+                _ => format!("this world has: {}", names.join(", ")),
+            };
+            let message = format!("there is no translation `{locale}.po`, so the text stays as written");
+            problems.push(Problem::warning(Span::NOWHERE, message).help(help));
+        }
+        return None;
+    };
+    world.language = Some(name.clone());
+    let before = problems.len();
+    let file = sources.add(file, bytes, problems);
+    problems[before..].iter_mut().for_each(|problem| problem.severity = Severity::Warning);
+    Some(Translation::read(sources, file, problems))
+}

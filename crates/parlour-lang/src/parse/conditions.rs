@@ -1,0 +1,278 @@
+use parlour_model::{
+    Change, Claim, Comparison, Condition, Fact, FactTest, Group, Intent, Link, Name, Problem, Test, ThingQuery, Truth,
+    Who, Window, limits,
+};
+use rustc_hash::FxHashSet;
+
+use crate::syntax::{Cursor, Kind, Parsed};
+
+const AFTER_A_FACT: [&str; 9] =
+    ["within", "just now", "last turn", "ever", "between", "started", "ended", "rose", "fell"];
+
+/// The parts of the language that can stand inside a line.
+#[derive(Clone, Copy)]
+pub(crate) struct Grammar<'a> {
+    cast: &'a FxHashSet<String>,
+    depth: usize,
+}
+
+fn link_at(cursor: &Cursor, ahead: usize) -> Option<Link> {
+    Link::ALL.into_iter().find(|link| cursor.is(ahead, link.name()))
+}
+
+impl<'a> Grammar<'a> {
+    pub fn new(cast: &'a FxHashSet<String>) -> Self {
+        Self { cast, depth: 0 }
+    }
+
+    pub(super) fn deeper(self, at: parlour_model::Span) -> Parsed<Self> {
+        if self.depth == limits::NESTING {
+            let message = format!("counts, brackets and braces may be nested {} deep at most", limits::NESTING);
+            return Err(Problem::error(at, message));
+        }
+        Ok(Self { depth: self.depth + 1, ..self })
+    }
+
+    /// A name that is no character's and starts with a small letter is a role. Any other must be a character.
+    pub fn who(self, cursor: &mut Cursor) -> Parsed<Who> {
+        if cursor.eat("anyone") {
+            return Ok(Who::Anyone);
+        }
+        let bare = cursor.is_kind(0, Kind::Word);
+        let name = cursor.name("a role or a character")?;
+        let is_role = bare && name.text.starts_with(char::is_lowercase) && !self.cast.contains(&name.text);
+        Ok(if is_role { Who::Role(name) } else { Who::Character(name) })
+    }
+
+    pub fn role(self, cursor: &mut Cursor) -> Parsed<Name> {
+        match self.who(cursor)? {
+            Who::Role(name) => Ok(name),
+            _ => Err(Problem::error(cursor.previous, "expected a role here")
+                .help("a role starts with a small letter and is not a character's name, such as `x` or `rival`")),
+        }
+    }
+
+    pub fn people(self, cursor: &mut Cursor) -> Parsed<Vec<Who>> {
+        cursor.expect("(")?;
+        let people = cursor.list(|cursor| self.who(cursor))?;
+        if cursor.eat(")") { Ok(people) } else { Err(cursor.expected_one_of(&[",", ")"])) }
+    }
+
+    /// `friends(x, y)`, or `x likes cider`.
+    pub fn fact(self, cursor: &mut Cursor) -> Parsed<Fact> {
+        if let Some(link) = link_at(cursor, 1) {
+            let people = vec![self.who(cursor)?];
+            cursor.advance();
+            return Ok(Fact { name: cursor.name("a thing")?, link: Some(link), people });
+        }
+        let name = cursor.name("a fact, such as `friends(x, y)`")?;
+        if !cursor.is(0, "(") {
+            let help = format!("say whom it is about, as in `{0}(x)` or `{0}(x, y)`", crate::print::name(&name.text));
+            return Err(cursor.expected("`(`").help(help));
+        }
+        Ok(Fact::new(name, self.people(cursor)?))
+    }
+
+    /// What follows `wants`, or the `to` of an exchange.
+    pub fn intent(self, cursor: &mut Cursor) -> Parsed<Intent> {
+        if let Some(up) = cursor.choose(&[("to start", true), ("to be", true), ("to end", false)]) {
+            return Ok(Intent { fact: self.fact(cursor)?, up });
+        }
+        if cursor.eat("to") && !cursor.eat("make") {
+            return Err(cursor.expected_one_of(&["start", "end", "be", "make"]));
+        }
+        let fact = self.fact(cursor)?;
+        let up = cursor.expect_choice(&[("up", true), ("down", false)]).map_err(|problem| {
+            problem
+                .help("a score goes `up` or `down`; for anything else, put `to start`, `to end` or `to be` before it")
+        })?;
+        Ok(Intent { fact, up })
+    }
+
+    pub fn conditions(self, cursor: &mut Cursor) -> Parsed<Vec<Condition>> {
+        let conditions = cursor.list(|cursor| self.either(cursor))?;
+        if cursor.is_kind(0, Kind::Word) && !cursor.is(0, "because") {
+            return Err(cursor.suggesting(cursor.expected("a comma or the end of the conditions"), &AFTER_A_FACT));
+        }
+        Ok(conditions)
+    }
+
+    fn either(self, cursor: &mut Cursor) -> Parsed<Condition> {
+        let start = cursor.here();
+        let mut parts = vec![self.single(cursor)?];
+        while cursor.eat("or") {
+            parts.push(self.single(cursor)?);
+        }
+        Ok(if parts.len() == 1 {
+            parts.remove(0)
+        } else {
+            Condition::new(Claim::Either(parts), start.to(cursor.previous))
+        })
+    }
+
+    fn single(self, cursor: &mut Cursor) -> Parsed<Condition> {
+        let (start, mut negated) = (cursor.here(), cursor.eat("not"));
+        let claim = if cursor.eat("(") {
+            let mut parts = self.deeper(start)?.conditions(cursor)?;
+            cursor.expect(")")?;
+            if parts.len() == 1 {
+                return Ok(parts.remove(0).negated_if(negated));
+            }
+            Claim::All(parts)
+        } else if cursor.is(1, "is") {
+            let left = self.who(cursor)?;
+            cursor.advance();
+            negated ^= cursor.eat("not");
+            Claim::Is(left, self.who(cursor)?)
+        } else if let Some(claim) = self.claim_with_keyword(cursor)? {
+            claim
+        } else {
+            self.claim_of_fact(cursor)?
+        };
+        Ok(Condition { negated, claim, span: start.to(cursor.previous) })
+    }
+
+    fn claim_with_keyword(self, cursor: &mut Cursor) -> Parsed<Option<Claim>> {
+        use Comparison::{AtLeast, AtMost, Equal};
+        if cursor.is(1, "(") || link_at(cursor, 1).is_some() {
+            return Ok(None);
+        }
+        Ok(Some(if cursor.eat("never") {
+            Claim::Never
+        } else if let Some(latest) = cursor.choose(&[("first", false), ("latest", true)]) {
+            Claim::Sequence { latest, stages: self.stages(cursor)? }
+        } else if cursor.eat("something") {
+            Claim::Things { at_least: 1, query: self.thing_query(cursor, false)? }
+        } else if let Some((comparison, count)) = cursor.choose(&[("some", (AtLeast, 1)), ("no", (Equal, 0))]) {
+            Claim::Count(comparison, count, self.group(cursor)?)
+        } else if let Some(comparison) =
+            cursor.choose(&[("at least", AtLeast), ("at most", AtMost), ("exactly", Equal)])
+        {
+            let count = cursor.count(u32::from(comparison == AtLeast))?;
+            if comparison == AtLeast && (cursor.is(0, "things") || cursor.is(1, "things")) {
+                Claim::Things { at_least: count, query: self.thing_query(cursor, true)? }
+            } else {
+                Claim::Count(comparison, count, self.group(cursor)?)
+            }
+        } else if cursor.eat("average") {
+            let score = self.fact(cursor)?;
+            let comparison = cursor.comparison().ok_or_else(|| cursor.expected("a comparison, such as `> 60`"))?;
+            let value = cursor.number()?;
+            cursor.expect("among")?;
+            Claim::Average(score, comparison, value, self.group(cursor)?)
+        } else {
+            return Ok(None);
+        }))
+    }
+
+    fn stages(self, cursor: &mut Cursor) -> Parsed<Vec<Vec<FactTest>>> {
+        let mut stages = vec![vec![self.fact_test(cursor)?]];
+        loop {
+            if cursor.eat(", then") || cursor.eat("and then") || cursor.eat("then") {
+                stages.push(Vec::new());
+            } else if !cursor.eat("and") {
+                break;
+            }
+            let last = stages.len() - 1;
+            stages[last].push(self.fact_test(cursor)?);
+        }
+        if stages.len() < 2 { Err(cursor.expected("`, then`")) } else { Ok(stages) }
+    }
+
+    /// `z with friends(x, z) and kind(z)`. With no `with`, it is everyone else.
+    pub fn group(self, cursor: &mut Cursor) -> Parsed<Group> {
+        let (inside, role, mut conditions) = (self.deeper(cursor.here())?, self.role(cursor)?, Vec::new());
+        if cursor.is(0, "(") {
+            let help = format!("name a role to count, as in `at least 3 z with {}(x, z)`", role.text);
+            return Err(Problem::error(role.span, "expected a role here, but found a fact").help(help));
+        }
+        while cursor.eat(if conditions.is_empty() { "with" } else { "and" }) {
+            conditions.push(inside.either(cursor)?);
+        }
+        Ok(Group { role, conditions })
+    }
+
+    /// What follows `something`, or the number before `things`.
+    pub fn thing_query(self, cursor: &mut Cursor, plural: bool) -> Parsed<ThingQuery> {
+        let has_quality =
+            cursor.peek(0).is_some_and(|t| t.is_name() && !["that", "things", "and", "or"].iter().any(|w| t.is(w)));
+        let quality = has_quality.then(|| cursor.name("a quality")).transpose()?;
+        if plural {
+            cursor.expect("things")?;
+        }
+        // `and x likes cider` is a condition of its own, where `and x likes` belongs to this one.
+        let links_again = |cursor: &Cursor| {
+            let names_a_thing =
+                cursor.peek(3).is_some_and(|t| t.is_name() && !["and", "or", "because"].iter().any(|w| t.is(w)));
+            cursor.is(0, "and") && link_at(cursor, 2).is_some() && !names_a_thing
+        };
+        let mut links = Vec::new();
+        while if links.is_empty() { cursor.eat("that") } else { links_again(cursor) && cursor.eat("and") } {
+            links.push((self.who(cursor)?, cursor.expect_choice(&Link::ALL.map(|link| (link.name(), link)))?));
+        }
+        Ok(ThingQuery { quality, links })
+    }
+
+    fn claim_of_fact(self, cursor: &mut Cursor) -> Parsed<Claim> {
+        let mut ahead = *cursor;
+        let left = self.fact(&mut ahead)?;
+        match ahead.comparison().filter(|_| ahead.is(1, "(")) {
+            Some(comparison) => {
+                *cursor = ahead;
+                Ok(Claim::Compare(left, comparison, self.fact(cursor)?))
+            }
+            None => self.fact_test(cursor).map(Claim::Fact),
+        }
+    }
+
+    pub fn fact_test(self, cursor: &mut Cursor) -> Parsed<FactTest> {
+        use Change::{Ended, Fell, Rose, Started};
+        let fact = self.fact(cursor)?;
+        let test = if let Some(comparison) = cursor.comparison() {
+            Test::Compare(comparison, cursor.number()?)
+        } else if cursor.eat("is") {
+            Test::Is(cursor.expect_choice(&TRUTHS)?)
+        } else {
+            let change = cursor.choose(&[("started", Started), ("ended", Ended), ("rose", Rose), ("fell", Fell)]);
+            change.map_or(Test::Is(Truth::True), Test::Changed)
+        };
+        let mut times = 1;
+        if cursor.eat("at least") {
+            times = cursor.count(1)?;
+            cursor.expect_choice(&[("times", ()), ("time", ())])?;
+        }
+        Ok(FactTest { fact, test, times, window: window(cursor)? })
+    }
+}
+
+pub(super) const TRUTHS: [(&str, Truth); 3] = [("true", Truth::True), ("false", Truth::False), ("unset", Truth::Unset)];
+
+fn window(cursor: &mut Cursor) -> Parsed<Option<Window>> {
+    let (start, between) = (cursor.here(), |nearest, farthest| Window { nearest, farthest: Some(farthest) });
+    let named = cursor.choose(&[("just now", Window::NOW), ("last turn", between(1, 1)), ("ever", Window::EVER)]);
+    if named.is_some() {
+        return Ok(named);
+    }
+    if cursor.eat("within") {
+        return cursor.turns(0).map(|turns| Some(Window::within(turns)));
+    }
+    let window = if cursor.eat("between") {
+        let nearest = cursor.count(0)?;
+        cursor.expect("and")?;
+        let farthest = cursor.turns(0)?;
+        if farthest < nearest {
+            let help = format!("write `between {farthest} and {nearest} turns ago`");
+            return Err(Problem::error(start.to(cursor.previous), "the smaller number comes first").help(help));
+        }
+        between(nearest, farthest)
+    } else if cursor.is_kind(0, Kind::Number) && cursor.is(1, "or") {
+        let nearest = cursor.count(0)?;
+        cursor.expect("or more turns")?;
+        Window { nearest, farthest: None }
+    } else if cursor.is_kind(0, Kind::Number) {
+        cursor.turns(0).map(|turns| between(turns, turns))?
+    } else {
+        return Ok(None);
+    };
+    cursor.expect("ago").map(|()| Some(window))
+}

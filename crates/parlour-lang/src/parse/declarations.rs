@@ -1,0 +1,184 @@
+use parlour_model::{
+    Category, Character, Domain, FactKind, Link, Name, Number, Phrase, Piece, Problem, Pronouns, Reach, Sort, Text,
+    Thing,
+};
+
+use super::conditions::TRUTHS;
+use super::{Parser, Took};
+use crate::syntax::{Block, Cursor, Kind, Parsed};
+
+const SORTS: [(&str, Sort); 5] = [
+    ("trait", Sort::Trait),
+    ("status", Sort::Status),
+    ("relationship", Sort::Relationship),
+    ("score", Sort::Score),
+    ("label", Sort::Label),
+];
+const REACHES: [(&str, Reach); 3] =
+    [("personal", Reach::Personal), ("directed", Reach::Directed), ("mutual", Reach::Mutual)];
+
+/// Names with commas between them, up to a comma that leads to `usually` or `lasts`.
+fn declared_names(cursor: &mut Cursor, what: &str) -> Parsed<Vec<Name>> {
+    let mut names = vec![cursor.name(what)?];
+    while !cursor.is(1, "usually") && !cursor.is(1, "lasts") && cursor.eat(",") {
+        names.push(cursor.name(what)?);
+    }
+    Ok(names)
+}
+
+fn domain(cursor: &mut Cursor, sort: Sort, domain: &mut Domain) -> Parsed<()> {
+    let (start, mut stated) = (cursor.here(), None);
+    while !cursor.is_done() {
+        cursor.eat(",");
+        match domain {
+            Domain::Score { low, high, .. } if cursor.eat("from") => {
+                *low = cursor.number()?;
+                cursor.expect("to")?;
+                *high = cursor.number()?;
+            }
+            Domain::Score { .. } if cursor.eat("usually") => stated = Some(cursor.number()?),
+            Domain::Score { .. } => return Err(cursor.expected_one_of(&[",", "from", "usually"])),
+            Domain::Flag { .. } if sort == Sort::Label => return Err(cursor.expected("a comma or the end of the line")),
+            Domain::Flag { usually, .. } if cursor.eat("usually") => *usually = cursor.expect_choice(&TRUTHS)?,
+            Domain::Flag { lasts, .. } if cursor.eat("lasts") => *lasts = Some(cursor.turns(1)?),
+            Domain::Flag { .. } => return Err(cursor.expected_one_of(&[",", "lasts", "usually"])),
+        }
+    }
+    if let Domain::Score { usually, low, high } = domain {
+        let span = start.to(cursor.previous);
+        if low > high {
+            std::mem::swap(low, high);
+            return Err(Problem::error(span, "the lower end of a range comes first"));
+        }
+        *usually = stated.unwrap_or(Number::ZERO).clamp(*low, *high);
+        if let Some(stated) = stated.filter(|stated| stated != usually) {
+            return Err(Problem::error(
+                span,
+                format!("the usual value, {stated}, is outside the range from {low} to {high}"),
+            ));
+        }
+    }
+    Ok(())
+}
+
+impl Parser<'_> {
+    pub(super) fn facts(&mut self, cursor: &mut Cursor, block: &Block) -> Parsed<Took> {
+        let reach = cursor.choose(&REACHES);
+        let sort = cursor.expect_choice(&SORTS)?;
+        if reach.is_some() && matches!(sort, Sort::Relationship | Sort::Label) {
+            let help = "a relationship is always mutual, and a label may be used with a target or without";
+            self.problems.push(Problem::error(block.tokens[0].span, "this word does not apply here").help(help));
+        }
+        let reach = reach.filter(|_| !matches!(sort, Sort::Relationship | Sort::Label)).unwrap_or(sort.usual_reach());
+        let mut facts: Vec<_> =
+            declared_names(cursor, "a name")?.into_iter().map(|name| FactKind::new(name, sort, reach)).collect();
+        let mut shared = facts[0].domain;
+        self.rest_of_line(cursor, |_, cursor| domain(cursor, sort, &mut shared));
+        facts.iter_mut().for_each(|fact| fact.domain = shared);
+        self.called(block, facts.iter_mut().map(|fact| &mut fact.called).collect());
+        self.draft.world.facts.extend(facts);
+        Ok(Took::Block)
+    }
+
+    /// Reads a `called` line under a declaration of one name.
+    fn called(&mut self, block: &Block, mut texts: Vec<&mut Text>) {
+        self.each_line(block, |parser, cursor| {
+            cursor.expect("called")?;
+            match texts.as_mut_slice() {
+                [only] => parser.text(cursor).map(|text| **only = text),
+                _ => Err(Problem::error(cursor.previous, "`called` needs a declaration of one name alone")),
+            }
+        });
+    }
+
+    pub(super) fn category(&mut self, cursor: &mut Cursor, _: &Block) -> Parsed<Took> {
+        let name = cursor.name("a name for the category")?;
+        cursor.expect(":")?;
+        let members = cursor.list(|cursor| cursor.name("a member"))?;
+        self.draft.world.categories.push(Category { name, members });
+        Ok(Took::Line)
+    }
+
+    pub(super) fn things(&mut self, cursor: &mut Cursor, block: &Block) -> Parsed<Took> {
+        let (names, mut qualities) = (declared_names(cursor, "a name for the thing")?, Vec::new());
+        self.rest_of_line(cursor, |_, cursor| {
+            if cursor.eat("is") || cursor.eat("are") {
+                qualities = cursor.list(|cursor| cursor.name("a quality"))?;
+            }
+            Ok(())
+        });
+        let thing = |name| Thing { called: Text::naming(&name), name, qualities: qualities.clone() };
+        let mut things: Vec<_> = names.into_iter().map(thing).collect();
+        self.called(block, things.iter_mut().map(|thing| &mut thing.called).collect());
+        self.draft.world.things.extend(things);
+        Ok(Took::Block)
+    }
+
+    pub(super) fn pronouns(&mut self, cursor: &mut Cursor, block: &Block) -> Parsed<Took> {
+        let (name, plural) = (cursor.name("a name for the pronouns")?, cursor.eat("plural"));
+        cursor.expect(":")?;
+        let words = cursor.list(|cursor| cursor.name("a pronoun").map(|word| Text::plain(word.text, word.span)))?;
+        if words.len() != 5 {
+            let help = "give them as in `pronouns she: she, her, her, hers, herself`";
+            return Err(
+                Problem::error(block.span(), format!("expected 5 pronouns, but found {}", words.len())).help(help)
+            );
+        }
+        self.draft.world.pronouns.push(Pronouns { name, words, plural, built_in: false });
+        Ok(Took::Line)
+    }
+
+    /// A name and its text. Several texts are variants.
+    pub(super) fn phrase(&self, cursor: &mut Cursor) -> Parsed<Phrase> {
+        let name = cursor.name("a name for the phrase")?;
+        let mut texts = cursor.list(|cursor| self.text(cursor))?;
+        let text = if texts.len() == 1 {
+            texts.remove(0)
+        } else {
+            let span = texts[0].span.to(cursor.previous);
+            Text::new(vec![Piece::Variants(texts.into_iter().map(|text| text.template).collect())], span)
+        };
+        Ok(Phrase { name, text, built_in: false })
+    }
+
+    pub(super) fn shared_phrase(&mut self, cursor: &mut Cursor, _: &Block) -> Parsed<Took> {
+        let phrase = self.phrase(cursor)?;
+        self.draft.world.phrases.push(phrase);
+        Ok(Took::Line)
+    }
+
+    pub(super) fn character(&mut self, cursor: &mut Cursor, block: &Block) -> Parsed<Took> {
+        let mut character = Character::new(cursor.name("the character's name")?);
+        self.rest_of_line(cursor, |parser, cursor| {
+            if cursor.is_kind(0, Kind::Word) && !cursor.is(0, "is") && cursor.peek(1).is_none_or(|next| next.is("is")) {
+                return Err(cursor
+                    .expected("`is`")
+                    .help("a name with spaces goes in quotes, as in `character \"Old Tom\"`"));
+            }
+            if cursor.is_done() { Ok(()) } else { parser.character_line(cursor, &mut character) }
+        });
+        self.each_line(block, |parser, cursor| parser.character_line(cursor, &mut character));
+        self.draft.world.characters.push(character);
+        Ok(Took::Block)
+    }
+
+    fn character_line(&self, cursor: &mut Cursor, character: &mut Character) -> Parsed<()> {
+        if let Some(link) = cursor.choose(&Link::ALL.map(|link| (link.name(), link))) {
+            character.things.extend(cursor.list(|cursor| Ok((link, cursor.name("a thing")?)))?);
+        } else if cursor.eat("is") {
+            character.traits.extend(cursor.list(|cursor| cursor.name("a trait"))?);
+        } else if cursor.eat("called") {
+            character.called = self.text(cursor)?;
+        } else if cursor.eat("about") {
+            character.about = Some(self.text(cursor)?);
+        } else if cursor.eat("pronouns") {
+            character.pronouns = Some(cursor.name("`he`, `she`, `they` or pronouns of your own")?);
+        } else if cursor.eat("says") {
+            character.locutions.push(self.phrase(cursor)?);
+        } else {
+            let known = ["is", "called", "about", "pronouns", "says", "likes", "dislikes", "wants", "has"];
+            return Err(cursor.expected_one_of(&known));
+        }
+        Ok(())
+    }
+}

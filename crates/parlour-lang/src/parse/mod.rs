@@ -1,0 +1,155 @@
+//! Reads `.parlour` text into the model. A faulty line is reported, and reading goes on with the next.
+
+mod conditions;
+mod declarations;
+mod rules;
+mod scenarios;
+mod scenes;
+mod settings;
+mod template;
+
+use parlour_model::{Condition, Fact, Problem, Span, Text, World};
+use rustc_hash::FxHashSet;
+
+pub(crate) use self::conditions::Grammar;
+pub(crate) use self::settings::SWITCHES;
+pub(crate) use self::template::{FORMS, TagSort, VERBS, tag_sort};
+use crate::syntax::{Block, Cursor, Kind, Parsed, blocks, lex, unescape};
+
+#[rustfmt::skip]
+const KEYWORDS: [&str; 21] = [
+    "world", "trait", "status", "relationship", "score", "label", "directed", "personal", "mutual", "category", "thing",
+    "pronouns", "phrase", "character", "at start", "consider", "theory", "exchange", "trigger", "goal", "test",
+];
+
+/// What reading some files gave.
+#[derive(Default)]
+pub(crate) struct Draft {
+    pub world: World,
+    /// The names of rules that had a faulty line. They are checked for other problems, and then left out.
+    pub faulty: FxHashSet<Span>,
+}
+
+struct Parser<'a> {
+    grammar: Grammar<'a>,
+    problems: &'a mut Vec<Problem>,
+    draft: Draft,
+    world_block: Option<Span>,
+}
+
+pub(crate) fn parse_files<'a>(files: impl Iterator<Item = (u32, &'a str)>, problems: &mut Vec<Problem>) -> Draft {
+    let all: Vec<Block> = files.flat_map(|(file, text)| blocks(text, file, problems)).collect();
+    // Whether a name is a character or a role depends on the whole cast, wherever it is declared.
+    let introductions = all.iter().filter(|block| block.tokens[0].is("character"));
+    let cast = introductions.filter_map(|block| Some(unescape(block.tokens.get(1)?.text))).collect();
+    let mut parser = Parser { grammar: Grammar::new(&cast), problems, draft: Draft::default(), world_block: None };
+    parser.each_block(&all, Parser::top_level);
+    parser.draft
+}
+
+/// Reads one fact about named characters, as a player or a host would type it.
+pub fn parse_fact(text: &str, world: &World) -> Result<Fact, Problem> {
+    parse_fragment(text, world, |grammar, cursor| grammar.fact(cursor))
+}
+
+/// Reads a list of conditions, as a player or a host would type it.
+pub fn parse_conditions(text: &str, world: &World) -> Result<Vec<Condition>, Problem> {
+    parse_fragment(text, world, |grammar, cursor| grammar.conditions(cursor))
+}
+
+/// Reads an exchange between named characters, such as `insult(Mara, Tom)`.
+pub fn parse_move(text: &str) -> Result<parlour_model::Move, Problem> {
+    parse_fragment(text, &World::default(), |_, cursor| scenarios::named_move(cursor))
+}
+
+fn parse_fragment<T>(text: &str, world: &World, read: impl Fn(Grammar, &mut Cursor) -> Parsed<T>) -> Parsed<T> {
+    let cast = world.characters.iter().map(|character| character.name.text.clone()).collect();
+    let (tokens, _) = lex(text, Span::NOWHERE.file, 0);
+    let mut cursor = Cursor::new(&tokens, Span::NOWHERE);
+    let read = read(Grammar::new(&cast), &mut cursor)?;
+    cursor.finish().map(|()| read)
+}
+
+/// Whether a statement has dealt with the lines indented under it.
+#[derive(PartialEq)]
+enum Took {
+    Line,
+    Block,
+}
+
+impl Parser<'_> {
+    /// Reads each block with `read`, and reports what it leaves unread.
+    fn each_block(&mut self, blocks: &[Block], mut read: impl FnMut(&mut Self, &mut Cursor, &Block) -> Parsed<Took>) {
+        for block in blocks {
+            let mut cursor = block.cursor();
+            match read(self, &mut cursor, block).and_then(|took| cursor.finish().map(|()| took)) {
+                Err(problem) => self.problems.push(problem),
+                Ok(Took::Line) if !block.children.is_empty() => self.problems.push(
+                    Problem::error(block.children[0].span(), "this line is indented under one that takes no lines")
+                        .help(
+                            "line it up with the one above; to carry a list on to the next line, end it with a comma",
+                        ),
+                ),
+                Ok(_) => {}
+            }
+        }
+    }
+
+    /// Like `each_block`, for lines that have none under them.
+    fn each_line(&mut self, parent: &Block, mut read: impl FnMut(&mut Self, &mut Cursor) -> Parsed<()>) {
+        self.each_block(&parent.children, |parser, cursor, _| read(parser, cursor).map(|()| Took::Line));
+    }
+
+    /// Reports a fault in the rest of a block's first line, so that the lines under it are still read.
+    fn rest_of_line(&mut self, cursor: &mut Cursor, read: impl FnOnce(&mut Self, &mut Cursor) -> Parsed<()>) {
+        if let Err(problem) = read(self, cursor).and_then(|()| cursor.finish()) {
+            self.problems.push(problem);
+        }
+        while cursor.advance().is_some() {}
+    }
+
+    /// Reads a rule's lines, and notes the rule as faulty if any of them is.
+    fn guarded<T>(&mut self, name: Span, read: impl FnOnce(&mut Self) -> T) -> T {
+        let before = self.problems.len();
+        let read = read(self);
+        if self.problems.len() > before {
+            self.draft.faulty.insert(name);
+        }
+        read
+    }
+
+    fn text(&self, cursor: &mut Cursor) -> Parsed<Text> {
+        let token = cursor.take(Kind::Quoted, "some text in \"double quotes\"")?;
+        Ok(Text::new(self.grammar.template(token.text, token.span.file, token.text_start)?, token.span))
+    }
+
+    fn top_level(&mut self, cursor: &mut Cursor, block: &Block) -> Parsed<Took> {
+        let keyword = cursor.peek(0).filter(|token| token.kind == Kind::Word).map_or("", |token| token.text);
+        let read = match keyword {
+            "trait" | "status" | "relationship" | "score" | "label" | "directed" | "personal" | "mutual" => {
+                return self.facts(cursor, block);
+            }
+            "at" => return self.moment(cursor, block),
+            _ if cursor.is_kind(0, Kind::Number) => return self.moment(cursor, block),
+            "world" => Self::world,
+            "category" => Self::category,
+            "thing" => Self::things,
+            "pronouns" => Self::pronouns,
+            "phrase" => Self::shared_phrase,
+            "character" => Self::character,
+            "consider" => Self::lone_consideration,
+            "theory" => Self::theory,
+            "exchange" => Self::exchange,
+            "trigger" => Self::trigger,
+            "goal" => Self::goal,
+            "test" => Self::scenario,
+            _ => {
+                let help = "a line at the margin starts with a word such as `trait`, `character`, `consider`, `exchange` \
+                            or `trigger`, and the lines that belong to it are indented";
+                return Err(cursor.suggesting(cursor.expected("a declaration").help(help), &KEYWORDS));
+            }
+        };
+        cursor.advance();
+        read(self, cursor, block)
+    }
+}

@@ -1,0 +1,230 @@
+use parlour_model::{
+    Branch, Condition, Consideration, Exchange, Leaning, Name, Number, Outcome, Problem, Scene, Sequel, Text, Theory,
+    Trigger, Want, Who,
+};
+
+use super::{Parser, Took};
+use crate::syntax::{Block, Cursor, Parsed};
+
+/// Each verb, whether it is the responder's, and whether its weight counts against.
+const LEANINGS: [(&str, (bool, bool)); 4] =
+    [("prefers", (false, false)), ("avoids", (false, true)), ("welcomes", (true, false)), ("resists", (true, true))];
+
+/// What the lines of an exchange need to know of it, and add to it.
+struct Header {
+    actor: Name,
+    responder: Name,
+    responses: Vec<Leaning>,
+}
+
+impl Parser<'_> {
+    /// Reads `when …` into the list, if it comes next.
+    fn when(&self, cursor: &mut Cursor, conditions: &mut Vec<Condition>) -> Parsed<bool> {
+        let found = cursor.eat("when");
+        if found {
+            conditions.extend(self.grammar.conditions(cursor)?);
+        }
+        Ok(found)
+    }
+
+    fn header_when(&mut self, cursor: &mut Cursor, conditions: &mut Vec<Condition>) {
+        self.rest_of_line(cursor, |parser, cursor| match parser.when(cursor, conditions)? || cursor.is_done() {
+            true => Ok(()),
+            false => Err(cursor.suggesting(cursor.expected("`when` or the end of the line"), &["when"])),
+        });
+    }
+
+    pub(super) fn lone_consideration(&mut self, cursor: &mut Cursor, block: &Block) -> Parsed<Took> {
+        let consideration = self.consideration(cursor, block)?;
+        self.draft.world.considerations.push(consideration);
+        Ok(Took::Block)
+    }
+
+    fn consideration(&mut self, cursor: &mut Cursor, block: &Block) -> Parsed<Consideration> {
+        let mut rule = Consideration { name: cursor.name("a name in \"double quotes\"")?, ..Consideration::default() };
+        self.guarded(rule.name.span, |parser| {
+            parser.header_when(cursor, &mut rule.conditions);
+            parser.each_line(block, |parser, cursor| {
+                if cursor.eat("counts once") {
+                    rule.once = true;
+                } else if cursor.eat("disabled") {
+                    rule.disabled = true;
+                } else if cursor.is(1, "wants") {
+                    let (start, mut want) = (cursor.here(), parser.want(cursor)?);
+                    cursor.expect(":").map_err(|problem| problem.help("the weight follows a colon, as in `: +3`"))?;
+                    (want.weight, want.span) = (cursor.weight()?, start.to(cursor.previous));
+                    rule.wants.push(want);
+                } else if !parser.when(cursor, &mut rule.conditions)? {
+                    return Err(cursor.expected_one_of(&["when", "x wants", "counts once", "disabled"]));
+                }
+                Ok(())
+            });
+        });
+        Ok(rule)
+    }
+
+    /// `x wants trust(y, x) down`, with no weight yet.
+    pub(super) fn want(&self, cursor: &mut Cursor) -> Parsed<Want> {
+        let (start, who) = (cursor.here(), self.grammar.who(cursor)?);
+        cursor.expect("wants")?;
+        let intent = self.grammar.intent(cursor)?;
+        Ok(Want { who, intent, weight: Number::ZERO, span: start.to(cursor.previous) })
+    }
+
+    pub(super) fn theory(&mut self, cursor: &mut Cursor, block: &Block) -> Parsed<Took> {
+        let mut theory = Theory { name: cursor.name("a name in \"double quotes\"")?, ..Theory::default() };
+        self.guarded(theory.name.span, |parser| parser.header_when(cursor, &mut theory.gate));
+        for child in &block.children {
+            // A fault in one consideration spoils only that one, but a fault in the gate spoils them all.
+            let spoils = if child.tokens[0].is("consider") { child.span() } else { theory.name.span };
+            self.guarded(spoils, |parser| {
+                parser.each_block(std::slice::from_ref(child), |parser, cursor, block| {
+                    if cursor.eat("consider") {
+                        theory.considerations.push(parser.consideration(cursor, block)?);
+                        return Ok(Took::Block);
+                    }
+                    let gated = parser.when(cursor, &mut theory.gate)?;
+                    if gated { Ok(Took::Line) } else { Err(cursor.expected_one_of(&["when", "consider"])) }
+                });
+            });
+        }
+        self.draft.world.theories.push(theory);
+        Ok(Took::Block)
+    }
+
+    pub(super) fn exchange(&mut self, cursor: &mut Cursor, block: &Block) -> Parsed<Took> {
+        let name = cursor.name("a name for the exchange")?;
+        cursor.expect("(").map_err(|problem| problem.help("name its roles, as in `exchange greet(x, y)`"))?;
+        let actor = self.grammar.role(cursor)?;
+        let target = cursor.eat(",").then(|| self.grammar.role(cursor)).transpose()?;
+        cursor
+            .expect(")")
+            .map_err(|problem| problem.help("a third party comes in through `when`, as in `when friends(x, z)`"))?;
+        let mut header = Header {
+            actor: actor.clone(),
+            responder: target.as_ref().unwrap_or(&actor).clone(),
+            responses: Vec::new(),
+        };
+        let (mut intent, mut called) = (None, Text::naming(&name));
+        let mut root = Branch::new(None, Sequel::Branches(Vec::new()), name.span);
+        self.guarded(name.span, |parser| {
+            parser.rest_of_line(cursor, |parser, cursor| {
+                intent = cursor.is(0, "to").then(|| parser.grammar.intent(cursor)).transpose()?;
+                parser.when(cursor, &mut root.conditions).map(drop)
+            });
+            parser.each_block(&block.children, |parser, cursor, block| {
+                if cursor.eat("called") {
+                    called = parser.text(cursor)?;
+                    return Ok(Took::Line);
+                }
+                parser.branch_line(cursor, block, &mut root, &mut header)
+            });
+        });
+        self.draft.world.exchanges.push(Exchange {
+            name,
+            called,
+            actor,
+            target,
+            intent,
+            responses: header.responses,
+            root,
+        });
+        Ok(Took::Block)
+    }
+
+    fn branch_line(
+        &mut self,
+        cursor: &mut Cursor,
+        block: &Block,
+        branch: &mut Branch,
+        header: &mut Header,
+    ) -> Parsed<Took> {
+        if cursor.peek(1).is_none() && cursor.eat("disabled") {
+            branch.disabled = true;
+        } else if LEANINGS.iter().any(|(verb, _)| cursor.is(1, verb)) {
+            self.leaning(cursor, block, branch, header)?;
+        } else if !self.when(cursor, &mut branch.conditions)? {
+            match &mut branch.sequel {
+                Sequel::Outcome(outcome) if cursor.eat_keyword("salience") => outcome.salience = Some(cursor.weight()?),
+                Sequel::Outcome(outcome) => self.scene_line(cursor, &mut outcome.scene)?,
+                Sequel::Branches(branches) => {
+                    branches.push(self.branch(cursor, block, header)?);
+                    return Ok(Took::Block);
+                }
+            }
+        }
+        Ok(Took::Line)
+    }
+
+    fn branch(&mut self, cursor: &mut Cursor, block: &Block, header: &mut Header) -> Parsed<Branch> {
+        let sequel = match cursor.choose(&[("accepted", Some(true)), ("rejected", Some(false)), ("way", None)]) {
+            Some(Some(accepted)) => Sequel::Outcome(Outcome { accepted, salience: None, scene: Scene::default() }),
+            Some(None) => Sequel::Branches(Vec::new()),
+            None => {
+                let known = ["accepted", "rejected", "way", "when", "x prefers", "x avoids", "y welcomes", "y resists"];
+                let problem = cursor.expected("an outcome, a condition or a rule of the exchange");
+                return Err(
+                    cursor.suggesting(problem.help("lines and effects go under `accepted` or `rejected`"), &known)
+                );
+            }
+        };
+        let mut branch = Branch::new(cursor.quoted_name()?.map(|name| name.text), sequel, block.span());
+        self.header_when(cursor, &mut branch.conditions);
+        self.each_block(&block.children, |parser, cursor, block| {
+            parser.branch_line(cursor, block, &mut branch, header)
+        });
+        Ok(branch)
+    }
+
+    fn leaning(&mut self, cursor: &mut Cursor, block: &Block, branch: &mut Branch, header: &mut Header) -> Parsed<()> {
+        let (who, who_span) = (self.grammar.who(cursor)?, cursor.previous);
+        let (responds, against) = cursor.expect_choice(&LEANINGS)?;
+        let owner = if responds { &header.responder } else { &header.actor };
+        if !who.same_as(&Who::Role(owner.clone())) {
+            let (actor, responder) = (&header.actor.text, &header.responder.text);
+            let help = format!("`{actor}` prefers or avoids an exchange, and `{responder}` welcomes or resists it");
+            return Err(Problem::error(who_span, format!("expected `{}` here", owner.text)).help(help));
+        }
+        let is_root = branch.span.start < header.actor.span.start;
+        if responds && !is_root {
+            let help = "the answer is given before a way or an outcome is picked, so put it directly under `exchange`";
+            return Err(Problem::error(block.span(), "this rule is indented too far").help(help));
+        }
+        let weight = cursor.weight()?;
+        let mut leaning =
+            Leaning { weight: if against { -weight } else { weight }, span: block.span(), ..Leaning::default() };
+        leaning.once = cursor.eat("once");
+        self.when(cursor, &mut leaning.conditions)?;
+        if cursor.eat("because") {
+            leaning.name = Some(cursor.name("a reason in \"double quotes\"")?.text);
+        }
+        if responds { &mut header.responses } else { &mut branch.leanings }.push(leaning);
+        Ok(())
+    }
+
+    pub(super) fn trigger(&mut self, cursor: &mut Cursor, block: &Block) -> Parsed<Took> {
+        let name = cursor.name("a name in \"double quotes\"")?;
+        let mut trigger = Trigger { called: Text::plain(&name.text, name.span), name, ..Trigger::default() };
+        let span = trigger.name.span;
+        let mut read_line = |parser: &mut Self, cursor: &mut Cursor| {
+            if let Some(repeats) = cursor.choose(&[("when", false), ("while", true)]) {
+                if !trigger.conditions.is_empty() && trigger.repeats != repeats {
+                    return Err(Problem::error(cursor.previous, "a trigger uses `when` or `while`, but not both"));
+                }
+                trigger.repeats = repeats;
+                trigger.conditions.extend(parser.grammar.conditions(cursor)?);
+            } else if cursor.peek(1).is_none() && cursor.eat("disabled") {
+                trigger.disabled = true;
+            } else if !cursor.is_done() {
+                parser.scene_line(cursor, &mut trigger.scene)?;
+            }
+            Ok(())
+        };
+        self.guarded(span, |parser| {
+            parser.rest_of_line(cursor, &mut read_line);
+            parser.each_line(block, &mut read_line);
+        });
+        self.draft.world.triggers.push(trigger);
+        Ok(Took::Block)
+    }
+}

@@ -1,0 +1,98 @@
+use parlour_model::{Beat, Expectation, Goal, Move, Need, Problem, Scenario, Text, limits};
+
+use super::{Parser, Took};
+use crate::syntax::{Block, Cursor, Kind, Parsed};
+
+/// `insult(Mara, Tom)`.
+pub(super) fn named_move(cursor: &mut Cursor) -> Parsed<Move> {
+    let exchange = cursor.name("an exchange")?;
+    cursor.expect("(")?;
+    let actor = cursor.name("a character")?;
+    let target = cursor.eat(",").then(|| cursor.name("a character")).transpose()?;
+    cursor.expect(")").map(|()| Move { exchange, actor, target })
+}
+
+fn test_turns(cursor: &mut Cursor) -> Parsed<u32> {
+    let (start, turns) = (cursor.here(), cursor.turns(1)?);
+    if turns > limits::TEST_TURNS {
+        return Err(Problem::error(start, format!("a test may play {} turns at a time at most", limits::TEST_TURNS)));
+    }
+    Ok(turns)
+}
+
+impl Parser<'_> {
+    pub(super) fn goal(&mut self, cursor: &mut Cursor, block: &Block) -> Parsed<Took> {
+        let name = cursor.name("a name in \"double quotes\"")?;
+        let player = cursor.eat("for").then(|| cursor.name("a character")).transpose()?;
+        let mut goal =
+            Goal { called: Text::plain(&name.text, name.span), name, about: None, player, needs: Vec::new() };
+        self.guarded(goal.name.span, |parser| {
+            parser.each_line(block, |parser, cursor| {
+                if cursor.expect_choice(&[("about", true), ("needs", false)])? {
+                    goal.about = Some(parser.text(cursor)?);
+                } else {
+                    let text = parser.text(cursor)?;
+                    cursor.expect("when")?;
+                    goal.needs.push(Need { text, conditions: parser.grammar.conditions(cursor)? });
+                }
+                Ok(())
+            });
+        });
+        self.draft.world.goals.push(goal);
+        Ok(Took::Block)
+    }
+
+    pub(super) fn scenario(&mut self, cursor: &mut Cursor, block: &Block) -> Parsed<Took> {
+        let mut scenario = Scenario { name: cursor.name("a name in \"double quotes\"")?, beats: Vec::new() };
+        self.guarded(scenario.name.span, |parser| {
+            parser.each_line(block, |parser, cursor| {
+                let start = cursor.here();
+                scenario.beats.push((parser.beat(cursor)?, start.to(cursor.previous)));
+                Ok(())
+            });
+        });
+        self.draft.world.scenarios.push(scenario);
+        Ok(Took::Block)
+    }
+
+    fn beat(&self, cursor: &mut Cursor) -> Parsed<Beat> {
+        if cursor.eat("given") {
+            self.effects(cursor).map(Beat::Given)
+        } else if cursor.eat("play") {
+            named_move(cursor).map(Beat::Play)
+        } else if cursor.eat("wait") {
+            test_turns(cursor).map(Beat::Wait)
+        } else if cursor.eat("run") {
+            test_turns(cursor).map(Beat::Run)
+        } else if cursor.eat("expect") {
+            self.expectation(cursor).map(Beat::Expect)
+        } else {
+            Err(cursor.expected_one_of(&["given", "play", "wait", "run", "expect"]))
+        }
+    }
+
+    fn expectation(&self, cursor: &mut Cursor) -> Parsed<Expectation> {
+        let before_text = |cursor: &mut Cursor, word| cursor.is_kind(1, Kind::Quoted) && cursor.eat(word);
+        Ok(if cursor.eat_keyword("accepted") {
+            Expectation::Accepted(true)
+        } else if cursor.eat_keyword("rejected") {
+            Expectation::Accepted(false)
+        } else if before_text(cursor, "outcome") {
+            Expectation::Outcome(cursor.name("an outcome")?)
+        } else if before_text(cursor, "won") {
+            Expectation::Won(cursor.name("a goal")?)
+        } else if before_text(cursor, "heard") {
+            Expectation::Heard(cursor.name("some words")?.text)
+        } else if cursor.is(2, "(") && cursor.eat("choice") {
+            Expectation::Chooses(named_move(cursor)?)
+        } else if cursor.is(1, "wants") && (cursor.is(2, "to") || cursor.is(3, "(")) {
+            let mut want = self.want(cursor)?;
+            let comparison =
+                cursor.comparison().ok_or_else(|| cursor.expected("a comparison, such as `= 6` or `> 0`"))?;
+            want.weight = cursor.number()?;
+            Expectation::Wants(want, comparison)
+        } else {
+            Expectation::Holds(self.grammar.conditions(cursor)?)
+        })
+    }
+}

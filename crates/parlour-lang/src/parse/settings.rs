@@ -1,0 +1,54 @@
+use parlour_model::{Problem, Settings};
+
+use super::{Parser, Took};
+use crate::syntax::{Block, Cursor, Kind, Parsed};
+
+/// A setting that is on or off: the line for each, and where it is kept.
+pub(crate) type Switch = (&'static str, &'static str, fn(&mut Settings) -> &mut bool);
+
+pub(crate) const SWITCHES: [Switch; 5] = [
+    ("triggers cascade", "triggers run once", |settings| &mut settings.triggers_cascade),
+    ("triggers fire together", "triggers fire in turn", |settings| &mut settings.triggers_together),
+    ("pick the intent first", "pick the exchange first", |settings| &mut settings.intent_first),
+    ("salience is stated", "salience is counted", |settings| &mut settings.salience_stated),
+    ("refusal needs an outcome", "refusal is optional", |settings| &mut settings.refusal_needs_outcome),
+];
+
+impl Parser<'_> {
+    pub(super) fn world(&mut self, cursor: &mut Cursor, block: &Block) -> Parsed<Took> {
+        if self.world_block.replace(block.span()).is_some() {
+            let help = "merge the two; if these files are separate worlds, give each a folder of its own";
+            return Err(Problem::error(block.span(), "there is already a `world` block").help(help));
+        }
+        self.draft.world.title = cursor.is_kind(0, Kind::Quoted).then(|| self.text(cursor)).transpose()?;
+        self.each_line(block, Self::setting);
+        Ok(Took::Block)
+    }
+
+    fn setting(&mut self, cursor: &mut Cursor) -> Parsed<()> {
+        let settings = &mut self.draft.world.settings;
+        for (on, off, switch) in SWITCHES {
+            if let Some(value) = cursor.choose(&[(on, true), (off, false)]) {
+                *switch(settings) = value;
+                return Ok(());
+            }
+        }
+        if cursor.eat("outcomes stay stale for") {
+            settings.stale_turns = cursor.turns(0)?;
+        } else if cursor.eat("repeating costs") {
+            settings.repeat_cost = cursor.weight()?;
+        } else if cursor.eat("accept from") {
+            settings.accept_from = cursor.weight()?;
+        } else if cursor.eat("language") {
+            self.draft.world.language = Some(cursor.name("a language, such as `fr`")?.text);
+        } else if cursor.eat("about") {
+            self.draft.world.about = Some(self.text(cursor)?);
+        } else {
+            let mut known = vec!["about", "language", "outcomes stay stale for", "repeating costs", "accept from"];
+            known.extend(SWITCHES.iter().flat_map(|(on, off, _)| [on, off]));
+            let problem = Problem::error(cursor.here(), "this is not a setting");
+            return Err(cursor.suggesting(problem.help(format!("the settings are: {}", known.join("; "))), &known));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,88 @@
+//! The text of a world's files, however they were saved.
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use parlour_model::{Problem, Span, limits};
+use unicode_normalization::{UnicodeNormalization, is_nfc};
+
+#[derive(Debug)]
+pub struct SourceFile {
+    pub name: String,
+    /// With `\n` for every line ending, and accents composed, so that names compare as they look.
+    pub text: String,
+    line_starts: Vec<u32>,
+}
+
+/// The files that a world's spans point into.
+#[derive(Debug, Default)]
+pub struct Sources(Vec<SourceFile>);
+
+/// A span as a person would look for it.
+#[derive(Clone, Copy, Debug)]
+pub struct Location<'a> {
+    pub file: &'a str,
+    pub line: u32,
+    pub line_text: &'a str,
+    /// The part of `line_text` that is meant, in bytes.
+    pub start: usize,
+    pub end: usize,
+}
+
+fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
+    match bytes {
+        [first, 0, ..] if *first != 0 => UTF_16LE,
+        [0, second, ..] if *second != 0 => UTF_16BE,
+        _ if std::str::from_utf8(bytes).is_ok() => UTF_8,
+        _ => WINDOWS_1252,
+    }
+}
+
+impl Sources {
+    /// Adds a file and returns its number. One that cannot be read as text is added empty.
+    pub fn add(&mut self, name: &str, bytes: &[u8], problems: &mut Vec<Problem>) -> u32 {
+        let file = self.0.len() as u32;
+        let at = |offset: usize| Span::new(file, offset..offset);
+        let oversized = bytes.len() > limits::FILE_BYTES;
+        let bytes = if oversized { &[] } else { bytes };
+        let (decoded, encoding, damaged) = guess_encoding(bytes).decode(bytes);
+        let mut text = decoded.replace("\r\n", "\n").replace('\r', "\n");
+        text.truncate(text.trim_end_matches(['\0', '\x1a']).len());
+        if !is_nfc(&text) {
+            text = text.nfc().collect();
+        }
+        if oversized {
+            problems.push(Problem::error(at(0), format!("this file is larger than {} MiB", limits::FILE_BYTES >> 20)));
+        } else if text.contains('\0') {
+            text.clear();
+            problems.push(Problem::error(at(0), "this is not a text file").help("save it as plain text, in UTF-8"));
+        } else if damaged {
+            let message = format!("some bytes here are not valid {}", encoding.name());
+            problems.push(Problem::error(at(text.find('\u{fffd}').unwrap_or(0)), message));
+        } else if encoding == WINDOWS_1252 {
+            let first = at(text.find(|c: char| !c.is_ascii()).unwrap_or(0));
+            problems.push(Problem::warning(first, "this file is not UTF-8, so it was read as Windows-1252"));
+        }
+        let line_starts = std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at as u32 + 1)).collect();
+        self.0.push(SourceFile { name: name.to_owned(), text, line_starts });
+        file
+    }
+
+    pub fn file(&self, file: u32) -> &SourceFile {
+        &self.0[file as usize]
+    }
+
+    pub fn locate(&self, span: Span) -> Option<Location<'_>> {
+        let file = self.0.get(span.file as usize)?;
+        let line = file.line_starts.partition_point(|&start| start <= span.start);
+        let from = file.line_starts[line - 1] as usize;
+        let to = file.line_starts.get(line).map_or(file.text.len(), |&next| next as usize - 1);
+        let line_text = &file.text[from..to];
+        let within = |offset: u32| line_text.floor_char_boundary((offset as usize).saturating_sub(from));
+        Some(Location {
+            file: &file.name,
+            line: line as u32,
+            line_text,
+            start: within(span.start),
+            end: within(span.end),
+        })
+    }
+}

@@ -1,0 +1,182 @@
+use parlour_model::{Comparison, Name, Number, NumberError, Problem, Span, limits};
+
+use super::{Kind, Token, unescape};
+use crate::suggest::suggest;
+
+pub(crate) type Parsed<T> = Result<T, Problem>;
+
+/// A place among the tokens of one statement.
+#[derive(Clone, Copy)]
+pub(crate) struct Cursor<'a> {
+    tokens: &'a [Token<'a>],
+    /// The last token taken.
+    pub previous: Span,
+}
+
+impl<'a> Cursor<'a> {
+    pub fn new(tokens: &'a [Token<'a>], whole: Span) -> Self {
+        Self { tokens, previous: whole }
+    }
+
+    pub fn peek(&self, ahead: usize) -> Option<&'a Token<'a>> {
+        self.tokens.get(ahead)
+    }
+
+    pub fn is(&self, ahead: usize, text: &str) -> bool {
+        self.peek(ahead).is_some_and(|token| token.is(text))
+    }
+
+    pub fn is_kind(&self, ahead: usize, kind: Kind) -> bool {
+        self.peek(ahead).is_some_and(|token| token.kind == kind)
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.tokens.is_empty()
+    }
+
+    pub fn here(&self) -> Span {
+        self.peek(0).map_or(self.previous, |token| token.span)
+    }
+
+    pub fn advance(&mut self) -> Option<&'a Token<'a>> {
+        let (token, rest) = self.tokens.split_first()?;
+        (self.tokens, self.previous) = (rest, token.span);
+        Some(token)
+    }
+
+    /// Takes a run of keywords and symbols, if all of it comes next.
+    pub fn eat(&mut self, words: &str) -> bool {
+        let mut ahead = *self;
+        let found = words.split(' ').all(|word| ahead.advance().is_some_and(|token| token.is(word)));
+        if found {
+            *self = ahead;
+        }
+        found
+    }
+
+    /// Like `eat`, but a word followed by a bracket is the name of a fact and no keyword.
+    pub fn eat_keyword(&mut self, words: &str) -> bool {
+        !self.is(1, "(") && self.eat(words)
+    }
+
+    pub fn expect(&mut self, words: &str) -> Parsed<()> {
+        words.split(' ').try_for_each(|word| if self.eat(word) { Ok(()) } else { Err(self.expected_one_of(&[word])) })
+    }
+
+    pub fn choose<T: Copy>(&mut self, choices: &[(&str, T)]) -> Option<T> {
+        choices.iter().find(|(words, _)| self.eat(words)).map(|(_, value)| *value)
+    }
+
+    pub fn expect_choice<T: Copy>(&mut self, choices: &[(&str, T)]) -> Parsed<T> {
+        let chosen = self.choose(choices);
+        chosen.ok_or_else(|| self.expected_one_of(&choices.iter().map(|(words, _)| *words).collect::<Vec<_>>()))
+    }
+
+    pub fn expected(&self, what: &str) -> Problem {
+        let Some(token) = self.peek(0) else {
+            return Problem::error(self.previous, format!("expected {what} after this"));
+        };
+        match token.kind {
+            Kind::UnclosedQuote => {
+                Problem::error(token.span, "this quotation is not closed").help("end it with `\"` on the same line")
+            }
+            Kind::Stray => Problem::error(token.span, format!("`{}` cannot be used here", token.text.escape_debug()))
+                .help("text, and names with spaces or punctuation, go in \"double quotes\"; comments start with `#`"),
+            Kind::Quoted => Problem::error(token.span, format!("expected {what}, but found quoted text")),
+            _ => Problem::error(token.span, format!("expected {what}, but found `{:.60}`", token.text)),
+        }
+    }
+
+    pub fn expected_one_of(&self, keywords: &[&str]) -> Problem {
+        let quoted: Vec<_> = keywords.iter().map(|keyword| format!("`{keyword}`")).collect();
+        let problem = match quoted.split_last() {
+            Some((last, others @ [_, ..])) => self.expected(&format!("{} or {last}", others.join(", "))),
+            _ => self.expected(&quoted.concat()),
+        };
+        self.suggesting(problem, keywords)
+    }
+
+    /// Adds the keyword that the next few words look like a slip for.
+    pub fn suggesting(&self, problem: Problem, keywords: &[&str]) -> Problem {
+        let words: Vec<_> = self.tokens.iter().take(4).take_while(|t| t.kind == Kind::Word).map(|t| t.text).collect();
+        (1..=words.len())
+            .fold(problem, |problem, count| suggest(problem, &words[..count].join(" "), keywords.iter().copied()))
+    }
+
+    pub fn finish(&self) -> Parsed<()> {
+        if self.is_done() { Ok(()) } else { Err(self.expected("the end of the line")) }
+    }
+
+    pub fn take(&mut self, kind: Kind, what: &str) -> Parsed<&'a Token<'a>> {
+        let found = self.peek(0).filter(|token| token.kind == kind).ok_or_else(|| self.expected(what))?;
+        self.advance();
+        Ok(found)
+    }
+
+    /// A word, or any text in quotes.
+    pub fn name(&mut self, what: &str) -> Parsed<Name> {
+        let token = self.peek(0).filter(|token| token.is_name()).ok_or_else(|| self.expected(what))?;
+        self.advance();
+        if token.text.is_empty() {
+            return Err(Problem::error(token.span, "a name cannot be empty"));
+        }
+        Ok(Name::new(unescape(token.text), token.span))
+    }
+
+    pub fn quoted_name(&mut self) -> Parsed<Option<Name>> {
+        self.is_kind(0, Kind::Quoted).then(|| self.name("a name")).transpose()
+    }
+
+    /// Items with commas or "and" between them.
+    pub fn list<T>(&mut self, mut item: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+        let mut items = vec![item(self)?];
+        while self.eat(", and") || self.eat(",") || self.eat("and") {
+            items.push(item(self)?);
+        }
+        Ok(items)
+    }
+
+    pub fn number(&mut self) -> Parsed<Number> {
+        let negative = !self.eat("+") && self.eat("-");
+        let token = self.take(Kind::Number, "a number")?;
+        if self.is(0, ",") && self.peek(1).is_some_and(|t| t.kind == Kind::Number && t.span.start == token.span.end + 1)
+        {
+            let problem = Problem::error(token.span.to(self.tokens[1].span), "a number cannot have a comma in it");
+            return Err(problem.help("write decimals with a point, as in 0.5, and thousands plainly, as in 1000"));
+        }
+        match token.text.parse::<Number>() {
+            Ok(number) => Ok(if negative { -number } else { number }),
+            Err(NumberError::Malformed) => Err(format!("`{:.60}` is not a number", token.text)),
+            Err(NumberError::TooLarge) => Err(format!("numbers may be as large as {} at most", limits::NUMBER)),
+            Err(NumberError::TooPrecise) => Err("numbers may have three decimals at most".to_owned()),
+        }
+        .map_err(|message| Problem::error(token.span, message))
+    }
+
+    pub fn weight(&mut self) -> Parsed<Number> {
+        let weight = self.number()?;
+        if weight.abs() > Number::whole(limits::WEIGHT) {
+            return Err(Problem::error(
+                self.previous,
+                format!("weights may be as large as {} at most", limits::WEIGHT),
+            ));
+        }
+        Ok(weight)
+    }
+
+    pub fn count(&mut self, least: u32) -> Parsed<u32> {
+        let whole = self.number()?.as_whole().and_then(|whole| u32::try_from(whole).ok()).filter(|&n| n >= least);
+        whole.ok_or_else(|| Problem::error(self.previous, format!("expected a whole number, {least} or more")))
+    }
+
+    /// "3 turns".
+    pub fn turns(&mut self, least: u32) -> Parsed<u32> {
+        let count = self.count(least)?;
+        self.expect_choice(&[("turns", count), ("turn", count)])
+    }
+
+    pub fn comparison(&mut self) -> Option<Comparison> {
+        use Comparison::*;
+        self.choose(&[("<", Less), ("<=", AtMost), ("=", Equal), ("!=", Unequal), (">=", AtLeast), (">", Greater)])
+    }
+}
