@@ -1,1 +1,51 @@
+//! Social physics for games. An author describes a cast in plain text, and the engine works out what each character
+//! wants, says and does, and can always say why.
+//!
+//! ```
+//! use parlour::{Bundle, Options, World};
+//!
+//! let source = r#"
+//! score trust from 0 to 100, usually 50
+//! character Mara
+//! character Tom
+//! consider "everyone wants to be trusted"
+//!   x wants trust(y, x) up: +2
+//! exchange greet(x, y) to make trust(y, x) up
+//!   accepted
+//!     x: "Evening, {y}."
+//!     trust(y, x) += 5
+//! "#;
+//! let mut world = World::load(&Bundle::new().with("inn.parlour", source), &Options::new())?;
+//! let events = world.step()?;
+//! assert!(events[0].lines[0].text.starts_with("Evening, "));
+//! assert_eq!(world.why(events[0].id, 1)?.desire.unwrap().reasons[0].rule, "everyone wants to be trusted");
+//! # Ok::<(), parlour::Error>(())
+//! ```
+//!
+//! The library has no clock, files, printing or global state. The same world and seed give the same story.
 
+#![warn(missing_docs)]
+
+mod bundle;
+mod describe;
+mod error;
+mod event;
+mod explain;
+mod explanation;
+mod load;
+mod queries;
+pub mod samples;
+mod scenario;
+pub mod tools;
+mod world;
+
+pub use bundle::Bundle;
+pub use error::{Error, Problem, Severity, Source};
+pub use event::{Change, Event, EventKind, Line, Value};
+pub use explanation::{Because, FactStory, Ground, Reason, Verdict, Weighing, WhyNot};
+pub use load::Options;
+pub use queries::{Character, Choice, ExchangeInfo, Goal, Need, Volition};
+pub use scenario::TestResult;
+pub use world::World;
+
+pub use parlour_lang::closest as did_you_mean;

@@ -1,0 +1,37 @@
+/// The files of a world, as named bytes. The host reads them from wherever it keeps them.
+///
+/// They may be `.parlour` files with their `.po` translations, an Ensemble project, or Prom Week's XML.
+/// Files of any other kind are ignored. Files are read in the order of their names.
+#[derive(Clone, Debug, Default)]
+pub struct Bundle {
+    files: std::collections::BTreeMap<String, Vec<u8>>,
+}
+
+impl Bundle {
+    /// The most bytes that one file may have.
+    pub const FILE_LIMIT: usize = parlour_model::limits::FILE_BYTES;
+    /// The most bytes that a world's files may have together.
+    pub const LIMIT: usize = parlour_model::limits::WORLD_BYTES;
+
+    /// An empty bundle.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a file, or replaces the one of that name. The name is what messages will call it.
+    #[must_use]
+    pub fn with(mut self, name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
+        self.files.insert(name.into(), bytes.into());
+        self
+    }
+
+    /// Each file's name and bytes, in order.
+    pub fn files(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        self.files.iter().map(|(name, bytes)| (name.as_str(), bytes.as_slice()))
+    }
+
+    /// Whether a file of this name could be part of a world, and so is worth reading.
+    pub fn takes(name: &str) -> bool {
+        parlour_lang::is_world_file(name)
+    }
+}

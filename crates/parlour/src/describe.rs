@@ -1,0 +1,111 @@
+//! Puts the engine's numbered things in terms of the author's names.
+
+use std::collections::BTreeMap;
+
+use parlour_core::{CharacterId, Key, KindId};
+use parlour_lang::print::{self, Inline};
+use parlour_model::{Condition, Fact, Name, Sort, Span, Who};
+use parlour_rules::Binding;
+use parlour_sim::{Happening, Intent, SpokenLine};
+
+use crate::{Change, Event, EventKind, Line, Source, Value, World};
+
+impl World {
+    pub(crate) fn id_of(&self, character: CharacterId) -> String {
+        self.simulation.program().model.characters[character.index()].name.text.clone()
+    }
+
+    pub(crate) fn source(&self, span: Span) -> Option<Source> {
+        Source::of(span, &self.sources)
+    }
+
+    pub(crate) fn fact_text(&self, key: Key) -> String {
+        let kind = self.simulation.program().vocabulary.kind(key.kind);
+        let named = |person: CharacterId| Who::Character(Name::new(self.id_of(person), Span::NOWHERE));
+        let people = match key.second {
+            CharacterId::NOBODY => vec![named(key.first)],
+            CharacterId::FROM_ANYONE => vec![Who::Anyone, named(key.first)],
+            second => vec![named(key.first), named(second)],
+        };
+        Inline::default().fact(&Fact { name: kind.declared.name.clone(), link: kind.link, people })
+    }
+
+    pub(crate) fn value(&self, kind: KindId, value: parlour_core::Value) -> Value {
+        match self.simulation.program().vocabulary.kind(kind).declared.sort {
+            Sort::Score => Value::Number(value.0.to_f64()),
+            _ if value == parlour_core::Value::UNSET => Value::Unset,
+            _ => Value::Flag(value == parlour_core::Value::TRUE),
+        }
+    }
+
+    pub(crate) fn roles(&self, names: &[String], binding: &Binding) -> BTreeMap<String, String> {
+        names.iter().zip(0..).filter_map(|(name, role)| Some((name.clone(), self.id_of(binding.get(role)?)))).collect()
+    }
+
+    /// A condition as written, with people in place of the roles that are filled.
+    pub(crate) fn condition_text(&self, condition: &Condition, roles: BTreeMap<String, String>) -> String {
+        Inline { casting: &roles.into_iter().collect::<Vec<_>>() }.condition(condition)
+    }
+
+    /// Such as `start dating`, `trust up`, or `their trust down` when the fact is the other person's.
+    pub(crate) fn intent_text(&self, intent: Intent) -> String {
+        let kind = self.simulation.program().vocabulary.kind(intent.kind);
+        let (whose, link) =
+            (if intent.theirs { "their " } else { "" }, kind.link.map(|link| format!("{} ", link.name())));
+        let fact = format!("{whose}{}{}", link.unwrap_or_default(), kind.declared.name.text);
+        match (kind.declared.sort, intent.up) {
+            (Sort::Score, up) => format!("{fact} {}", if up { "up" } else { "down" }),
+            (Sort::Label, true) => format!("be {fact}"),
+            (_, up) => format!("{} {fact}", if up { "start" } else { "end" }),
+        }
+    }
+
+    /// Such as `insult(Mara, Tom)`.
+    pub(crate) fn move_text(&self, made: parlour_sim::Move) -> String {
+        let people: Vec<_> = made.binding().people().map(|person| print::name(&self.id_of(person))).collect();
+        format!("{}({})", print::name(self.simulation.program().exchange_name(made.exchange)), people.join(", "))
+    }
+
+    fn line(&self, SpokenLine { id, speaker, listener, text, tags }: SpokenLine) -> Line {
+        let [speaker, listener] = [speaker, listener].map(|person| person.map(|person| self.id_of(person)));
+        Line { id, speaker, listener, text, tags }
+    }
+
+    pub(crate) fn event(&self, event: &parlour_sim::Event) -> Event {
+        let (program, record) = (self.simulation.program(), &event.detail);
+        let (kind, name, decision) = match &record.happening {
+            Happening::Backstory => (EventKind::Backstory, None, None),
+            Happening::Expiry(_) => (EventKind::Expiry, None, None),
+            Happening::Change => (EventKind::Change, None, None),
+            Happening::Exchange(decision) => {
+                (EventKind::Exchange, Some(program.exchange_name(decision.made.exchange)), Some(decision))
+            }
+            Happening::Trigger(trigger) => {
+                (EventKind::Trigger, Some(&*program.model.triggers[program.triggers[*trigger].source].name.text), None)
+            }
+        };
+        let scene = record.scene.map(|scene| &program.scenes[scene]);
+        let change = |change: &parlour_core::FactChange| Change {
+            fact: self.fact_text(change.key),
+            before: self.value(change.key.kind, change.before),
+            after: self.value(change.key.kind, change.after),
+        };
+        Event {
+            id: event.id.0.into(),
+            step: event.step,
+            kind,
+            actor: event.actor.map(|person| self.id_of(person)),
+            target: event.target.map(|person| self.id_of(person)),
+            text: record.text.clone(),
+            authored: scene.is_some_and(|scene| scene.summary.is_some()),
+            causes: event.causes.iter().map(|cause| cause.0.into()).collect(),
+            name: name.map(str::to_owned),
+            accepted: decision.map(|decision| decision.accepted),
+            outcome: decision.and_then(|decision| decision.outcome).map(|outcome| program.outcomes[outcome].id.clone()),
+            roles: scene.map(|scene| self.roles(&scene.roles, &record.binding)).unwrap_or_default(),
+            lines: record.lines.iter().map(|line| self.line(line.clone())).collect(),
+            changes: event.changes.iter().map(change).collect(),
+            labels: record.labels.iter().map(|key| self.fact_text(*key)).collect(),
+        }
+    }
+}

@@ -1,0 +1,116 @@
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::{Deserialize, Serialize, Serializer};
+
+/// What sort of thing happened.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum EventKind {
+    /// Something from before play began.
+    Backstory,
+    /// One character did something, to another or alone.
+    Exchange,
+    /// The fallout of something else.
+    Trigger,
+    /// A status ran out.
+    Expiry,
+    /// Facts were changed from outside the story.
+    Change,
+}
+
+/// Something that happened.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Event {
+    /// Counted from 1.
+    pub id: u64,
+    /// The first turn is step 0, and backstory lies before it.
+    pub step: i64,
+    /// What sort of thing it was.
+    pub kind: EventKind,
+    /// Who did it, or whom it befell.
+    pub actor: Option<String>,
+    /// To whom it was done.
+    pub target: Option<String>,
+    /// The event in a sentence.
+    pub text: String,
+    /// The text is the author's own summary, and not one of the engine's stock phrases.
+    pub authored: bool,
+    /// The ids of the events that led directly to this one.
+    pub causes: Vec<u64>,
+    /// The exchange or the trigger.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// How an exchange was answered.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub accepted: Option<bool>,
+    /// The id of the exchange's outcome.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub outcome: Option<String>,
+    /// Who filled each role.
+    pub roles: BTreeMap<String, String>,
+    /// The dialogue.
+    pub lines: Vec<Line>,
+    /// The facts that it changed.
+    pub changes: Vec<Change>,
+    /// The labels that it bears, such as `mean(Mara, Tom)`.
+    pub labels: Vec<String>,
+}
+
+/// One line of a scene.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Line {
+    /// Stays the same while the line's words do, whoever says it and in whatever language.
+    pub id: String,
+    /// `None` for the narrator.
+    pub speaker: Option<String>,
+    /// To whom it is said.
+    pub listener: Option<String>,
+    /// The words.
+    pub text: String,
+    /// The author's own tags, for animation and the like.
+    pub tags: Vec<String>,
+}
+
+/// One fact that an event changed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Change {
+    /// As the language writes it, such as `trust(Tom, Mara)`.
+    pub fact: String,
+    /// Its value before.
+    pub before: Value,
+    /// Its value after.
+    pub after: Value,
+}
+
+/// What a fact holds.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+#[non_exhaustive]
+pub enum Value {
+    /// A trait, a status, a relationship or a label.
+    Flag(bool),
+    /// A score.
+    Number(#[serde(serialize_with = "plain_number")] f64),
+    /// Neither true nor false.
+    Unset,
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Flag(flag) => flag.fmt(f),
+            Self::Number(number) => number.fmt(f),
+            Self::Unset => f.write_str("unset"),
+        }
+    }
+}
+
+/// Writes a whole number without a decimal point, so that any reader can take it for an integer.
+pub(crate) fn plain_number<S: Serializer>(number: &f64, serializer: S) -> Result<S::Ok, S::Error> {
+    if number.fract() == 0.0 { serializer.serialize_i64(*number as i64) } else { serializer.serialize_f64(*number) }
+}

@@ -1,0 +1,191 @@
+use std::collections::BTreeSet;
+
+use parlour_core::{Cause, EventId, Key, Viewpoint};
+use parlour_model::Number;
+use parlour_rules::{Binding, Evidence, Scope};
+use parlour_sim::{Decision, Happening};
+
+use crate::{Because, Error, FactStory, Ground, Reason, Value, Verdict, Weighing, WhyNot, World};
+
+/// Deeper trees would overflow the stacks of the programs that read them.
+const DEEPEST: usize = 32;
+
+impl World {
+    /// Why an event happened, with its causes and theirs to a depth of at most 32.
+    pub fn why(&self, event: u64, depth: usize) -> Result<Because, Error> {
+        let chronicle = self.simulation.chronicle();
+        let Some(found) = u32::try_from(event).ok().and_then(|id| chronicle.get(EventId(id))) else {
+            let known = match chronicle.next_id().0 - 1 {
+                0 => "nothing has happened yet".to_owned(),
+                last => format!("after {} steps the events are 1 to {last}", self.now()),
+            };
+            return Err(Error::Request(format!("there is no event {event}: {known}")));
+        };
+        Ok(self.because(found, depth.min(DEEPEST), &mut BTreeSet::from([found.id])))
+    }
+
+    /// The value of a fact such as `trust(Tom, Mara)`. A label is true if it has ever happened.
+    pub fn fact(&self, fact: &str) -> Result<Value, Error> {
+        self.find_fact(fact).map(|key| self.standing_value(key))
+    }
+
+    /// Whether some conditions, such as `dating(Mara, z), not friends(z, Tom)`, hold now.
+    pub fn holds(&self, conditions: &str) -> Result<bool, Error> {
+        let model = &self.simulation.program().model;
+        let conditions = parlour_lang::parse_conditions(conditions, model).map_err(Error::request)?;
+        parlour_lang::check_fragment(model, &conditions, None).map_err(Error::request)?;
+        Ok(self.checked(self.simulation.test(&conditions, Default::default()))?.is_none())
+    }
+
+    /// How a fact such as `trust(Tom, Mara)` came to have its value.
+    pub fn why_fact(&self, fact: &str, depth: usize) -> Result<FactStory, Error> {
+        let (key, facts) = (self.find_fact(fact)?, self.simulation.facts());
+        let entries = facts.cell(key).map_or(&[][..], |cell| &cell.entries);
+        let given = entries.iter().take_while(|entry| entry.cause.event().is_none()).last();
+        let mut shown: BTreeSet<_> = entries.iter().filter_map(|entry| entry.cause.event()).collect();
+        let events: Vec<_> = shown.iter().filter_map(|id| self.simulation.chronicle().get(*id)).collect();
+        Ok(FactStory {
+            fact: self.fact_text(key),
+            value: self.standing_value(key),
+            began_as: self.value(key.kind, given.map_or(facts.kind(key.kind).usually, |entry| entry.value)),
+            source: given.and_then(|entry| self.given_at(entry.cause)),
+            because: events.into_iter().map(|event| self.because(event, depth.min(DEEPEST), &mut shown)).collect(),
+        })
+    }
+
+    /// Why `actor` does not do an exchange to `target` now: the condition that fails, or the rules that outweigh it.
+    pub fn why_not(&self, exchange: &str, actor: &str, target: &str) -> Result<WhyNot, Error> {
+        let (made, simulation) = (self.find_move(exchange, actor, target)?, &self.simulation);
+        let (compiled, text) = (&simulation.program().exchanges[made.exchange], self.move_text(made));
+        let mut answer = WhyNot {
+            verdict: Verdict::Impossible,
+            text: String::new(),
+            source: self.source(compiled.root.pattern.span),
+            facts: Vec::new(),
+            desire: None,
+            repeat_cost: 0.0,
+            accepted: None,
+            response: None,
+            instead: None,
+        };
+        let decision = match self.checked(simulation.assess(made))? {
+            Ok(decision) => decision,
+            Err(obstacle) => {
+                let condition =
+                    &simulation.program().model.exchanges[compiled.source].root.conditions[obstacle.condition];
+                let needed = self.condition_text(condition, self.roles(&compiled.root.roles, &obstacle.binding));
+                let (source, facts) = (self.source(condition.span), self.grounds(&obstacle.evidence));
+                return Ok(WhyNot {
+                    text: format!("{text} is not possible: it needs `{needed}`"),
+                    source,
+                    facts,
+                    ..answer
+                });
+            }
+        };
+        let wish: Number = decision.desire.iter().map(|reason| reason.weight).sum();
+        let preferred = self.checked(simulation.preference(made.actor, simulation.company(made.actor)))?;
+        (answer.verdict, answer.text) = match preferred {
+            _ if decision.outcome.is_none() => {
+                let response = if decision.accepted { "accepted" } else { "rejected" };
+                (Verdict::NoOutcome, format!("{text} would be {response}, and no `{response}` outcome fits"))
+            }
+            Some(plan) if plan.made == made => (Verdict::Wanted, format!("{text} is what {actor} most wants to do")),
+            Some(plan) if wish > Number::ZERO => {
+                answer.instead =
+                    self.checked(simulation.assess(plan.made))?.ok().map(|rival| self.weighing(&rival.desire));
+                let (own, rival) = (wish - decision.repeat_cost, self.move_text(plan.made));
+                (
+                    Verdict::Outweighed,
+                    format!("{actor} gives {text} {own:+}, but prefers {rival} at {:+}", plan.score()),
+                )
+            }
+            _ => (Verdict::Unwanted, format!("{actor} does not want {text}: the reasons add up to {wish:+}")),
+        };
+        Ok(WhyNot {
+            desire: Some(self.weighing(&decision.desire)),
+            repeat_cost: decision.repeat_cost.to_f64(),
+            accepted: Some(decision.accepted),
+            response: Some(self.weighing(&decision.response)),
+            ..answer
+        })
+    }
+
+    fn find_fact(&self, text: &str) -> Result<Key, Error> {
+        let program = self.simulation.program();
+        let fact = parlour_lang::parse_fact(text, &program.model).map_err(Error::request)?;
+        parlour_lang::check_fragment(&program.model, &[], Some(&fact)).map_err(Error::request)?;
+        Ok(Scope::new(&program.vocabulary).slot(&fact).map_err(Error::request)?.key(&Binding::EMPTY))
+    }
+
+    fn standing_value(&self, key: Key) -> Value {
+        let facts = self.simulation.facts();
+        if facts.kind(key.kind).momentary {
+            Value::Flag(facts.cell(key).is_some())
+        } else {
+            self.value(key.kind, facts.value(key))
+        }
+    }
+
+    fn given_at(&self, cause: Cause) -> Option<crate::Source> {
+        if let Cause::Given(span) = cause { self.source(span) } else { None }
+    }
+
+    pub(crate) fn grounds(&self, evidence: &[Evidence]) -> Vec<Ground> {
+        let mut grounds = Vec::new();
+        for &Evidence { key, value, cause } in evidence {
+            let (fact, value, event) =
+                (self.fact_text(key), self.value(key.kind, value), cause.event().map(|id| id.0.into()));
+            let ground = Ground { fact, value, event, source: self.given_at(cause) };
+            if !grounds.contains(&ground) {
+                grounds.push(ground);
+            }
+        }
+        grounds
+    }
+
+    pub(crate) fn weighing(&self, reasons: &[parlour_sim::Reason]) -> Weighing {
+        let mut sorted: Vec<_> = reasons.iter().collect();
+        sorted.sort_by_key(|reason| std::cmp::Reverse(reason.weight.abs()));
+        let describe = |reason: &parlour_sim::Reason| {
+            let rule = &self.simulation.program().rules[reason.rule];
+            let unnamed = || match parlour_lang::print::Inline::default().conditions(&rule.unnamed) {
+                conditions if conditions.is_empty() => "always".to_owned(),
+                conditions => format!("when {conditions}"),
+            };
+            Reason {
+                id: rule.id.clone(),
+                rule: rule.name.clone().unwrap_or_else(unnamed),
+                theory: rule.theory.clone(),
+                weight: reason.weight.to_f64(),
+                bindings: self.roles(&rule.roles, &reason.binding),
+                matches: reason.matches,
+                source: self.source(rule.pattern.span),
+                facts: self.grounds(&reason.evidence),
+            }
+        };
+        let total: Number = reasons.iter().map(|reason| reason.weight).sum();
+        Weighing { total: total.to_f64(), reasons: sorted.into_iter().map(describe).collect() }
+    }
+
+    /// `shown` holds the events whose causes the tree gives somewhere, so that none is unfolded twice.
+    fn because(&self, event: &parlour_sim::Event, depth: usize, shown: &mut BTreeSet<EventId>) -> Because {
+        let causes = event.causes.iter().filter(|_| depth > 0).filter_map(|id| self.simulation.chronicle().get(*id));
+        let causes: Vec<_> = causes.map(|cause| (cause, shown.insert(cause.id))).collect();
+        let decision: Option<&Decision> =
+            if let Happening::Exchange(decision) = &event.detail.happening { Some(decision) } else { None };
+        Because {
+            event: self.event(event),
+            source: event.detail.scene.and_then(|scene| self.source(self.simulation.program().scenes[scene].span)),
+            chosen: decision.is_some_and(|decision| decision.chosen),
+            desire: decision.map(|decision| self.weighing(&decision.desire)),
+            repeat_cost: decision.map_or(0.0, |decision| decision.repeat_cost.to_f64()),
+            response: decision.map(|decision| self.weighing(&decision.response)),
+            facts: self.grounds(&event.detail.evidence),
+            because: causes
+                .into_iter()
+                .map(|(cause, new)| self.because(cause, if new { depth - 1 } else { 0 }, shown))
+                .collect(),
+        }
+    }
+}

@@ -1,0 +1,224 @@
+//! What a host can ask of a world. Asking changes nothing.
+
+use std::collections::BTreeMap;
+
+use parlour_core::{CharacterId, Viewpoint};
+use parlour_sim::Plan;
+use serde::{Deserialize, Serialize};
+
+use crate::event::plain_number;
+use crate::{Error, Ground, World};
+
+/// A member of the cast.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Character {
+    /// Their name in the source, by which the host names them.
+    pub id: String,
+    /// What the story calls them.
+    pub name: String,
+    /// The author's description.
+    pub about: Option<String>,
+}
+
+/// An exchange that the world has.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct ExchangeInfo {
+    /// Its name in the source.
+    pub id: String,
+    /// What a menu would call it.
+    pub name: String,
+    /// It is done to another character, and not alone.
+    pub directed: bool,
+}
+
+/// How much one character wants something of another.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Volition {
+    /// Who wants it.
+    pub from: String,
+    /// Of whom. It equals `from` for oneself.
+    pub to: String,
+    /// Such as `start dating`, `trust up`, or `their trust down` when the fact is the other person's.
+    pub intent: String,
+    /// The sum of the considerations. Below zero, they would rather not.
+    #[serde(serialize_with = "plain_number")]
+    pub weight: f64,
+}
+
+/// An exchange that a character could do now, and one way in which it could turn out.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Choice {
+    /// The exchange's id.
+    pub exchange: String,
+    /// Who would do it.
+    pub actor: String,
+    /// To whom. It equals `actor` for an action on oneself.
+    pub target: String,
+    /// How much the actor wants the exchange.
+    #[serde(serialize_with = "plain_number")]
+    pub desire: f64,
+    /// The desire, less the cost of having done the same lately. Characters choose by this.
+    #[serde(serialize_with = "plain_number")]
+    pub score: f64,
+    /// How it would be answered.
+    pub accepted: bool,
+    /// The outcome's name or, if it has none, its id.
+    pub outcome: String,
+    /// The desire, with the rules of the outcome and of the ways that lead to it.
+    #[serde(serialize_with = "plain_number")]
+    pub weight: f64,
+    /// Who would fill each role, third parties included.
+    pub roles: BTreeMap<String, String>,
+}
+
+/// A story goal, and how near it is.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Goal {
+    /// Its name in the source.
+    pub id: String,
+    /// What the story calls it.
+    pub name: String,
+    /// The author's description.
+    pub about: Option<String>,
+    /// The character whose goal it is, if it is not everyone's.
+    pub player: Option<String>,
+    /// What must hold at once.
+    pub needs: Vec<Need>,
+    /// All its needs hold now.
+    pub won: bool,
+}
+
+/// One part of a goal.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Need {
+    /// The author's words for it.
+    pub text: String,
+    /// It holds now.
+    pub met: bool,
+}
+
+fn plain(text: &parlour_model::Text) -> String {
+    text.as_plain().unwrap_or_default().to_owned()
+}
+
+impl World {
+    /// The cast, in the author's order.
+    pub fn characters(&self) -> Vec<Character> {
+        let describe = |character: &parlour_model::Character| Character {
+            id: character.name.text.clone(),
+            name: plain(&character.called),
+            about: character.about.as_ref().map(plain),
+        };
+        self.simulation.program().model.characters.iter().map(describe).collect()
+    }
+
+    /// The exchanges that can be played.
+    pub fn exchanges(&self) -> Vec<ExchangeInfo> {
+        let program = self.simulation.program();
+        let describe = |exchange: &parlour_sim::Exchange| {
+            let written = &program.model.exchanges[exchange.source];
+            ExchangeInfo { id: written.name.text.clone(), name: plain(&written.called), directed: exchange.directed }
+        };
+        program.exchanges.iter().map(describe).collect()
+    }
+
+    /// The facts that have a character as their first person and are not at their usual value.
+    pub fn facts_about(&self, character: &str) -> Result<Vec<Ground>, Error> {
+        let (character, facts) = (self.find_character(character)?, self.simulation.facts());
+        let unusual = facts.cells().filter(|(key, _)| key.first == character).filter_map(|(key, cell)| {
+            let (kind, last) = (facts.kind(key.kind), cell.entries.last()?);
+            (!kind.momentary && last.value != kind.usually).then_some(parlour_rules::Evidence {
+                key,
+                value: last.value,
+                cause: last.cause,
+            })
+        });
+        Ok(self.grounds(&unusual.collect::<Vec<_>>()))
+    }
+
+    /// What a character wants of whom, the strongest first. Volitions of zero are left out.
+    pub fn volitions(&self, character: &str) -> Result<Vec<Volition>, Error> {
+        let mut volitions = self.checked(self.simulation.volitions(self.find_character(character)?))?;
+        volitions.sort_by_key(|volition| std::cmp::Reverse(volition.weight));
+        let describe = |volition: parlour_sim::Volition| Volition {
+            from: self.id_of(volition.from),
+            to: self.id_of(volition.to),
+            intent: self.intent_text(self.simulation.program().intents[volition.intent]),
+            weight: volition.weight.to_f64(),
+        };
+        Ok(volitions.into_iter().map(describe).collect())
+    }
+
+    /// A character's prospective memory: each exchange that they could do now, to `target` or to anyone, the most
+    /// wanted first, with the outcome that it would have.
+    pub fn choices(&self, actor: &str, target: Option<&str>) -> Result<Vec<Choice>, Error> {
+        self.options(actor, target, false)
+    }
+
+    /// Like [`World::choices`], with every outcome that fits and not just the most salient.
+    pub fn outcomes(&self, actor: &str, target: Option<&str>) -> Result<Vec<Choice>, Error> {
+        self.options(actor, target, true)
+    }
+
+    /// What a character would do if it were their turn, to `target` or to anyone.
+    pub fn next_move(&self, actor: &str, target: Option<&str>) -> Result<Option<Choice>, Error> {
+        let (actor, targets) = self.actor_and_targets(actor, target)?;
+        Ok(self.checked(self.simulation.preference(actor, targets))?.map(|plan| self.choice(&plan)))
+    }
+
+    /// The story goals, and how near each is.
+    pub fn goals(&self) -> Result<Vec<Goal>, Error> {
+        let mut goals = Vec::new();
+        for goal in &self.simulation.program().model.goals {
+            let mut needs = Vec::new();
+            for need in &goal.needs {
+                let obstacle = self.checked(self.simulation.test(&need.conditions, need.text.span))?;
+                needs.push(Need { text: plain(&need.text), met: obstacle.is_none() });
+            }
+            goals.push(Goal {
+                id: goal.name.text.clone(),
+                name: plain(&goal.called),
+                about: goal.about.as_ref().map(plain),
+                player: goal.player.as_ref().map(|player| player.text.clone()),
+                won: needs.iter().all(|need| need.met),
+                needs,
+            });
+        }
+        Ok(goals)
+    }
+
+    fn actor_and_targets(&self, actor: &str, target: Option<&str>) -> Result<(CharacterId, Vec<CharacterId>), Error> {
+        let (actor, target) =
+            (self.find_character(actor)?, target.map(|target| self.find_character(target)).transpose()?);
+        Ok((actor, target.map_or_else(|| self.simulation.company(actor), |target| vec![target])))
+    }
+
+    fn options(&self, actor: &str, target: Option<&str>, every: bool) -> Result<Vec<Choice>, Error> {
+        let (actor, targets) = self.actor_and_targets(actor, target)?;
+        let mut plans = self.checked(self.simulation.options(actor, targets, every))?;
+        plans.sort_by_key(|plan| std::cmp::Reverse((plan.score(), plan.weight)));
+        Ok(plans.iter().map(|plan| self.choice(plan)).collect())
+    }
+
+    fn choice(&self, plan: &Plan) -> Choice {
+        let program = self.simulation.program();
+        let outcome = &program.outcomes[plan.outcome];
+        Choice {
+            exchange: program.exchange_name(plan.made.exchange).to_owned(),
+            actor: self.id_of(plan.made.actor),
+            target: self.id_of(plan.made.target),
+            desire: plan.desire.to_f64(),
+            score: plan.score().to_f64(),
+            accepted: plan.accepted,
+            outcome: outcome.name.clone().unwrap_or_else(|| outcome.id.clone()),
+            weight: plan.weight.to_f64(),
+            roles: self.roles(&program.scenes[outcome.scene].roles, &plan.binding),
+        }
+    }
+}

@@ -1,0 +1,26 @@
+//! Worlds that come with the engine.
+
+use crate::Bundle;
+
+macro_rules! sample {
+    ($name:literal: $($file:literal),+) => {
+        ($name, &[$(($file, include_str!(concat!("../samples/", $name, "/", $file)))),+])
+    };
+}
+
+type Files = &'static [(&'static str, &'static str)];
+
+const SAMPLES: [(&str, Files); 1] = [
+    sample!("tavern": "world.parlour", "considerations.parlour", "exchanges.parlour", "triggers.parlour", "tests.parlour"),
+];
+
+/// The samples' names.
+pub fn names() -> impl Iterator<Item = &'static str> {
+    SAMPLES.iter().map(|(name, _)| *name)
+}
+
+/// The files of the sample with this name.
+pub fn bundle(name: &str) -> Option<Bundle> {
+    let (_, files) = SAMPLES.iter().find(|(own, _)| *own == name)?;
+    Some(files.iter().fold(Bundle::new(), |bundle, (name, text)| bundle.with(*name, *text)))
+}

@@ -1,0 +1,152 @@
+//! For authors' tools: checking, importing, formatting, translating and timing.
+
+use parlour_lang::{Format, Sources};
+use serde::{Deserialize, Serialize};
+
+use crate::load::attempt;
+use crate::{Bundle, Error, Options, Problem, Severity, World};
+
+/// How much a world holds, not counting what has errors.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Counts {
+    /// The cast.
+    pub characters: usize,
+    /// Considerations, triggers and the exchanges' own rules.
+    pub rules: usize,
+    /// Exchanges.
+    pub exchanges: usize,
+    /// Considerations, in theories or not.
+    pub considerations: usize,
+    /// Microtheories.
+    pub theories: usize,
+    /// Triggers.
+    pub triggers: usize,
+    /// The exchanges' outcomes.
+    pub scenes: usize,
+    /// The lines of dialogue in those outcomes.
+    pub lines: usize,
+    /// Story goals.
+    pub goals: usize,
+}
+
+impl Counts {
+    pub(crate) fn of(world: &parlour_model::World) -> Self {
+        let outcomes =
+            || world.exchanges.iter().flat_map(|e| e.root.descendants()).filter_map(|branch| branch.outcome());
+        Self {
+            characters: world.characters.len(),
+            rules: world.rule_count(),
+            exchanges: world.exchanges.len(),
+            considerations: world.considerations.len()
+                + world.theories.iter().map(|t| t.considerations.len()).sum::<usize>(),
+            theories: world.theories.len(),
+            triggers: world.triggers.len(),
+            scenes: outcomes().count(),
+            lines: outcomes().map(|outcome| outcome.scene.lines.len()).sum(),
+            goals: world.goals.len(),
+        }
+    }
+}
+
+/// What checking a world found.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// How much the world holds.
+    pub counts: Counts,
+    /// Every problem, by file and line.
+    pub problems: Vec<Problem>,
+}
+
+impl Report {
+    /// Whether the world can run.
+    pub fn is_sound(&self) -> bool {
+        self.problems.iter().all(|problem| problem.severity != Severity::Error)
+    }
+}
+
+/// Finds every problem of a world and of its translations, and plays one turn to see that its triggers settle.
+pub fn check(bundle: &Bundle, options: &Options) -> Report {
+    let attempt = attempt(bundle, options);
+    let mut world = match attempt.world {
+        Ok(world) => world,
+        Err(problems) => return Report { counts: attempt.counts, problems },
+    };
+    let mut problems = world.problems().to_vec();
+    if let Err(Error::Fault(fault)) = world.step() {
+        problems.push(*fault);
+    }
+    for locale in bundle.files().filter_map(|(name, _)| parlour_lang::locale_of(name)) {
+        let translated = World::load(bundle, &options.clone().locale(locale));
+        let found: Vec<_> =
+            translated.iter().flat_map(World::problems).filter(|new| !problems.contains(new)).cloned().collect();
+        problems.extend(found);
+    }
+    Report { counts: attempt.counts, problems }
+}
+
+/// An Ensemble or Prom Week project as `.parlour` files that behave the same, with what the importer has to say.
+pub fn import(bundle: &Bundle, options: &Options) -> Result<(Bundle, Report), Error> {
+    let attempt = attempt(bundle, options);
+    let world = attempt.world.map_err(Error::Invalid)?;
+    if attempt.format == Format::Parlour {
+        return Err(Error::Request("this is already a Parlour world, so there is nothing to import".to_owned()));
+    }
+    let files = parlour_lang::print::files(&world.simulation.program().model).into_iter();
+    let report = Report { counts: attempt.counts, problems: world.problems().to_vec() };
+    Ok((files.fold(Bundle::new(), |bundle, (name, text)| bundle.with(name, text)), report))
+}
+
+/// One `.parlour` file laid out in the usual way, with its comments kept. A file with syntax errors is refused.
+pub fn format(name: &str, bytes: &[u8]) -> Result<String, Error> {
+    let (mut sources, mut problems) = (Sources::default(), Vec::new());
+    let file = sources.add(name, bytes, &mut problems);
+    let readable = problems.iter().all(|problem| problem.severity == parlour_model::Severity::Warning);
+    let formatted = if readable { parlour_lang::format(&sources, file) } else { Err(problems) };
+    formatted.map_err(|problems| {
+        Error::Invalid(problems.into_iter().map(|problem| Problem::of(problem, &sources)).collect())
+    })
+}
+
+/// All of a world's text as a gettext PO file. The translations in an `earlier` file, given with its name, are kept.
+pub fn strings(world: &World, locale: Option<&str>, earlier: Option<(&str, &[u8])>) -> Result<String, Error> {
+    let (mut own, mut problems) = (Sources::default(), Vec::new());
+    let (name, bytes) = earlier.unwrap_or_default();
+    let file = own.add(name, bytes, &mut problems);
+    problems.retain(|problem| problem.severity > parlour_model::Severity::Warning);
+    let model = &world.simulation.program().model;
+    let exported = parlour_lang::export_strings(model, &world.sources, locale, (&own, file), &mut problems);
+    // Rewriting a file that was not understood would lose some of a translator's work.
+    let refusal = |problem| Problem { severity: Severity::Error, skippable: false, ..Problem::of(problem, &own) };
+    if problems.is_empty() { Ok(exported) } else { Err(Error::Invalid(problems.into_iter().map(refusal).collect())) }
+}
+
+/// Reads `insult(Mara, Tom)` or `drink(Tom)` as an exchange, its actor and its target.
+pub fn parse_move(text: &str) -> Result<[String; 3], Error> {
+    let example = |problem: parlour_model::Problem| Error::request(problem.help("write it as in `insult(Mara, Tom)`"));
+    let made = parlour_lang::parse_move(text).map_err(example)?;
+    Ok(crate::scenario::names(&made).map(str::to_owned))
+}
+
+/// The pieces of work that a benchmark times. The library has no clock of its own.
+pub mod bench {
+    use crate::{Error, World};
+
+    /// Evaluates every rule for every pair, keeping no score or join from before.
+    pub fn score_afresh(world: &mut World) -> Result<(), Error> {
+        let scored = world.simulation.score_everyone(true);
+        world.checked(scored)
+    }
+
+    /// Decides on an exchange and plays it, with its triggers and the clock, and brings all volitions up to date.
+    pub fn turn(world: &mut World) -> Result<(), Error> {
+        let played = world.simulation.step().and_then(|_| world.simulation.score_everyone(false));
+        world.checked(played)
+    }
+
+    /// Whether the world keeps totals for every pair, in rows of bits.
+    pub fn is_dense(world: &World) -> bool {
+        world.simulation.is_dense()
+    }
+}
