@@ -1,1 +1,41 @@
-fn main() {}
+//! The `parlour` program. It reaches the engine only through the `parlour` crate.
+
+mod arguments;
+mod commands;
+mod failure;
+mod files;
+mod output;
+mod play;
+mod view;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::arguments::{Arguments, Command};
+use crate::failure::Outcome;
+use crate::output::Output;
+
+fn dispatch(command: Command, out: &mut Output) -> Outcome {
+    match command {
+        Command::Run(arguments) => commands::run::run(&arguments, out),
+        Command::Play(arguments) => play::play(&arguments, out),
+        Command::Check(world) => commands::check::check(&world, out),
+        Command::Test(arguments) => commands::check::test(&arguments, out),
+        Command::Volitions(arguments) => commands::volitions::volitions(&arguments, out),
+        Command::Why(arguments) => commands::why::why(&arguments, out),
+        Command::Bench(world) => commands::bench::bench(&world, out),
+        Command::New(arguments) => commands::create::new(&arguments, out),
+        Command::Import(arguments) => commands::create::import(&arguments, out),
+        Command::Fmt(arguments) => commands::fmt::fmt(&arguments, out),
+        Command::Strings(arguments) => commands::strings::strings(&arguments, out),
+    }
+}
+
+fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let mut out = Output::new(arguments.json);
+    let outcome = dispatch(arguments.command, &mut out);
+    let flushed = out.flush();
+    outcome.and(flushed).map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
+}

@@ -1,0 +1,194 @@
+use std::path::PathBuf;
+
+use clap::{ArgGroup, Args, Parser, Subcommand};
+use parlour::Options;
+
+/// Social physics for games. Start with `parlour run tavern`, or `parlour new` for a world of your own.
+#[derive(Parser)]
+#[command(name = "parlour", version)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    /// Print JSON, for programs
+    #[arg(long, global = true)]
+    pub json: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Tell a world's story
+    Run(Run),
+    /// Play one of a world's characters
+    Play(Play),
+    /// Report every problem of a world
+    Check(WorldChoice),
+    /// Run a world's scenario tests
+    Test(Test),
+    /// List who wants what of whom
+    Volitions(Volitions),
+    /// Explain an event or a fact, or why something does not happen
+    Why(Why),
+    /// Time a world's rules and turns
+    Bench(WorldChoice),
+    /// Write a commented sample world to start from
+    New(New),
+    /// Write an Ensemble or Prom Week project as .parlour files
+    Import(Import),
+    /// Lay out .parlour files in the usual way, keeping their comments
+    Fmt(Fmt),
+    /// Export a world's text for translators, as a gettext PO file
+    Strings(Strings),
+}
+
+#[derive(Args, Clone)]
+pub struct WorldChoice {
+    /// A .parlour file, a folder of them, a folder of Ensemble or Prom Week files, or a sample's name
+    pub world: PathBuf,
+    /// Decides who goes first, how ties fall and which wordings are picked
+    #[arg(long, default_value_t = Options::DEFAULT_SEED)]
+    pub seed: u64,
+    /// Leave out rules that have errors, list them, and run the rest
+    #[arg(long)]
+    pub skip_invalid: bool,
+    /// Use the world's translation LOCALE.po
+    #[arg(long)]
+    pub locale: Option<String>,
+}
+
+pub const USUAL_STEPS: u64 = 20;
+
+#[derive(Args)]
+pub struct Run {
+    #[command(flatten)]
+    pub world: WorldChoice,
+    /// How many turns to play
+    #[arg(long, default_value_t = USUAL_STEPS)]
+    pub steps: u64,
+    /// Also show the facts that each event changes, and statuses running out
+    #[arg(long)]
+    pub changes: bool,
+}
+
+#[derive(Args)]
+pub struct Play {
+    #[command(flatten)]
+    pub world: WorldChoice,
+    /// The character to play. Without it, the first who has a goal, or else the first of the cast
+    #[arg(long = "as", value_name = "NAME")]
+    pub character: Option<String>,
+    /// How many turns the others take after each of yours
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u32).range(..=1000))]
+    pub others: u32,
+}
+
+#[derive(Args)]
+pub struct Test {
+    #[command(flatten)]
+    pub world: WorldChoice,
+    /// Run only the tests whose names contain this
+    #[arg(long, value_name = "TEXT")]
+    pub only: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Volitions {
+    #[command(flatten)]
+    pub world: WorldChoice,
+    /// How many turns to play first
+    #[arg(long, default_value_t = 0)]
+    pub steps: u64,
+    /// Only this character's
+    #[arg(long, value_name = "NAME")]
+    pub from: Option<String>,
+    /// List the exchanges that each could do, with every outcome that fits
+    #[arg(long)]
+    pub exchanges: bool,
+}
+
+#[derive(Args)]
+#[command(group(ArgGroup::new("question").required(true).args(["event", "fact", "not"])))]
+pub struct Why {
+    #[command(flatten)]
+    pub world: WorldChoice,
+    /// How many turns to play first [default: until the event happens, or 20 for a fact or a "why not"]
+    #[arg(long)]
+    pub steps: Option<u64>,
+    /// An event, by the number that `run` prints beside it
+    #[arg(long, value_name = "ID")]
+    pub event: Option<u64>,
+    /// A fact, such as "trust(Tom, Mara)"
+    #[arg(long)]
+    pub fact: Option<String>,
+    /// An exchange that is not happening, such as "apologise(Tom, Mara)"
+    #[arg(long, value_name = "EXCHANGE")]
+    pub not: Option<String>,
+    /// How many levels of causes to follow, up to 32 [default: 2, or 32 with --json]
+    #[arg(long)]
+    pub depth: Option<usize>,
+}
+
+#[derive(Args)]
+pub struct New {
+    /// The folder to make
+    #[arg(default_value = "my-world")]
+    pub folder: PathBuf,
+    /// The sample to start from
+    #[arg(long, value_name = "SAMPLE", default_value = "tavern")]
+    pub from: String,
+    /// Replace files of the same names
+    #[arg(long)]
+    pub force: bool,
+}
+
+#[derive(Args)]
+pub struct Import {
+    /// A folder of Ensemble or Prom Week files
+    pub project: PathBuf,
+    /// The folder to write to
+    #[arg(short, long, value_name = "OUT")]
+    pub output: PathBuf,
+    /// Leave out rules that have errors, list them, and import the rest
+    #[arg(long)]
+    pub skip_invalid: bool,
+    /// Replace files of the same names
+    #[arg(long)]
+    pub force: bool,
+}
+
+#[derive(Args)]
+pub struct Fmt {
+    /// Files, or folders of them
+    #[arg(required = true)]
+    pub paths: Vec<PathBuf>,
+    /// Change nothing, and fail if any file would change
+    #[arg(long)]
+    pub check: bool,
+}
+
+#[derive(Args)]
+pub struct Strings {
+    #[command(flatten)]
+    pub world: WorldChoice,
+    /// Write to this file, keeping the translations that it already has
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Write to the world's own LOCALE.po, keeping the translations that it already has
+    #[arg(long, requires = "locale", conflicts_with = "output")]
+    pub update: bool,
+}
+
+impl WorldChoice {
+    pub fn options(&self) -> Options {
+        let options = Options::new().seed(self.seed).skip_invalid(self.skip_invalid);
+        self.locale.iter().fold(options, |options, locale| options.locale(locale))
+    }
+
+    /// The arguments that bring this world back, for a command that the reader can paste.
+    pub fn as_typed(&self) -> String {
+        let mut words = vec![crate::files::shell_word(&self.world)];
+        words.extend((self.seed != Options::DEFAULT_SEED).then(|| format!("--seed {}", self.seed)));
+        words.extend(self.skip_invalid.then(|| "--skip-invalid".to_owned()));
+        words.extend(self.locale.iter().map(|locale| format!("--locale {locale}")));
+        words.join(" ")
+    }
+}

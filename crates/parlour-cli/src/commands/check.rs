@@ -1,0 +1,69 @@
+use parlour::tools::Report;
+use parlour::{Severity, tools};
+
+use super::load;
+use crate::arguments::{Test, WorldChoice};
+use crate::failure::{Failure, Outcome};
+use crate::files;
+use crate::output::{BAD, GOOD, Output, PLAIN, counted};
+use crate::view::problems;
+
+pub fn summary(report: &Report) -> String {
+    let counts = report.counts;
+    let held = [
+        (counts.characters, "character"),
+        (counts.rules, "rule"),
+        (counts.exchanges, "exchange"),
+        (counts.scenes, "scene"),
+    ];
+    let tally = |severity| report.problems.iter().filter(|problem| problem.severity == severity).count();
+    let mut found: Vec<_> =
+        [(Severity::Error, "error"), (Severity::Skipped, "skipped error"), (Severity::Warning, "warning")]
+            .into_iter()
+            .filter(|(severity, _)| tally(*severity) > 0)
+            .map(|(severity, noun)| counted(tally(severity), noun))
+            .collect();
+    found.extend(found.is_empty().then(|| "no problems".to_owned()));
+    format!("{}: {}.", held.map(|(count, noun)| counted(count, noun)).join(", "), found.join(", "))
+}
+
+pub fn check(choice: &WorldChoice, out: &mut Output) -> Outcome {
+    let report = tools::check(&files::bundle(&choice.world)?, &choice.options());
+    // Errors come last, where a long list leaves them in sight.
+    let (errors, others): (Vec<_>, Vec<_>) = report.problems.iter().partition(|p| p.severity == Severity::Error);
+    others.into_iter().filter(|_| !out.json).chain(errors).for_each(problems::show);
+    if out.json {
+        out.value(&report)?;
+    } else {
+        problems::suggest_skipping(&report.problems);
+        out.line(&[(if report.is_sound() { GOOD } else { BAD }, &summary(&report))])?;
+    }
+    if report.is_sound() { Ok(()) } else { Err(Failure::Reported) }
+}
+
+pub fn test(arguments: &Test, out: &mut Output) -> Outcome {
+    let results = load(&arguments.world)?.run_tests(arguments.only.as_deref().unwrap_or_default());
+    if let Some(only) = arguments.only.as_ref().filter(|_| results.is_empty()) {
+        return Err(Failure::Message(format!("no test has `{only}` in its name")));
+    }
+    let failed = results.iter().filter(|result| !result.failures.is_empty()).count();
+    if out.json {
+        out.value(&serde_json::json!({"passed": results.len() - failed, "failed": failed, "tests": results}))?;
+    } else if results.is_empty() {
+        out.say(
+            PLAIN,
+            "This world has no tests. Add one with `test \"name\"`, and `play` and `expect` lines under it.",
+        )?;
+    } else {
+        for result in &results {
+            out.line(&[
+                if result.failures.is_empty() { (GOOD, "ok      ") } else { (BAD, "FAILED  ") },
+                (PLAIN, &result.name),
+            ])?;
+            out.flush()?;
+            result.failures.iter().for_each(problems::show);
+        }
+        out.line(&[(PLAIN, &format!("{} passed, {failed} failed", results.len() - failed))])?;
+    }
+    if failed == 0 { Ok(()) } else { Err(Failure::Reported) }
+}

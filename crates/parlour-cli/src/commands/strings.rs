@@ -1,0 +1,61 @@
+use std::path::Path;
+
+use parlour::{Options, World, tools};
+
+use crate::arguments::Strings;
+use crate::failure::{Failure, Outcome};
+use crate::files;
+use crate::output::{Output, PLAIN, counted, printable};
+
+pub fn strings(arguments: &Strings, out: &mut Output) -> Outcome {
+    let (path, locale) = (&arguments.world.world, arguments.world.locale.as_deref());
+    if let Some(odd) = locale.filter(|locale| !locale.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))) {
+        return Err(Failure::Message(format!("`{odd}` is not a locale, such as `fr` or `pt-BR`")));
+    }
+    // The export names source lines, which must mean the same on the translator's machine.
+    let root = if path.is_file() { path.parent().unwrap_or(Path::new("")) } else { path };
+    let bundle = files::bundle_named(path, |file| file.strip_prefix(root).unwrap_or(file).to_owned())?;
+    let world = World::load(&bundle, &Options::new().skip_invalid(arguments.world.skip_invalid))?;
+    let is_own = |name: &str| {
+        Path::new(name)
+            .file_name()
+            .is_some_and(|name| Some(name) == locale.map(|l| format!("{l}.po")).as_deref().map(AsRef::as_ref))
+    };
+    let own = bundle.files().find(|(name, _)| is_own(name));
+    let destination = match (&arguments.output, locale.filter(|_| arguments.update)) {
+        (Some(output), _) => output.clone(),
+        (None, Some(_)) if !path.exists() => {
+            return Err(Failure::Message(
+                "a sample cannot be changed; copy it with `parlour new`, or name a file with -o".to_owned(),
+            ));
+        }
+        (None, Some(locale)) => {
+            own.map_or(files::locales_folder(path).join(format!("{locale}.po")), |(name, _)| root.join(name))
+        }
+        (None, None) => {
+            let text = tools::strings(&world, locale, own)?;
+            if out.json {
+                return out.value(&serde_json::json!({"po": text}));
+            }
+            return text.lines().try_for_each(|line| {
+                out.raw(&(if out.is_terminal() { printable(line) } else { line.to_owned() } + "\n"))
+            });
+        }
+    };
+    let (name, present) =
+        (destination.to_string_lossy(), destination.exists().then(|| files::read(&destination)).transpose()?);
+    if present.is_some() && !["po", "pot"].iter().any(|extension| files::has_extension(&destination, extension)) {
+        return Err(Failure::Message(format!("{name} already exists and is not a .po file, so nothing was written")));
+    }
+    let text = tools::strings(&world, locale, present.as_deref().map(|bytes| (&*name, bytes)).or(own))?;
+    files::replace(&destination, text.as_bytes())?;
+    let entries = || text.split("\n\n").filter(|entry| entry.contains("\nmsgctxt ") || entry.starts_with("msgctxt "));
+    let (total, to_do) = (
+        entries().count(),
+        entries().filter(|e| e.trim_end().ends_with("msgstr \"\"") || e.contains("#, fuzzy")).count(),
+    );
+    if out.json {
+        return out.value(&serde_json::json!({"file": name, "texts": total, "untranslated": to_do}));
+    }
+    out.line(&[(PLAIN, &format!("Wrote {} to {name}, {to_do} of them still to translate.", counted(total, "text")))])
+}

@@ -1,0 +1,227 @@
+use std::collections::{BTreeSet, VecDeque};
+
+use parlour::{Choice, Event, EventKind, Goal, Value, World};
+
+use super::words::Request;
+use crate::failure::{Failure, Outcome};
+use crate::output::{ASIDE, BOLD, DIM, GOOD, NAME, Output, PLAIN, padded};
+use crate::view::reasons;
+use crate::view::story::{Storyteller, heading};
+
+const UNDO_DEPTH: usize = 100;
+/// With no one named, the list of options is cut to this many, and to `EACH_PERSON` for any one target.
+const SHORT_LIST: usize = 9;
+const EACH_PERSON: usize = 2;
+const HELP: [[&str; 2]; 13] = [
+    ["options", "what you most feel like doing"],
+    ["options NAME", "everything that you could do to someone"],
+    ["3", "do the third on the last list"],
+    ["EXCHANGE NAME", "do that to them"],
+    ["wait [N]", "let the others act"],
+    ["people", "the cast"],
+    ["about [NAME]", "how things stand with someone"],
+    ["goals", "how near you are"],
+    ["why [N]", "the reasons for your last exchange, or for event N"],
+    ["why FACT", "the history of a fact, such as friends(A, B)"],
+    ["why not [WHO] EXCHANGE NAME", "what stands in the way, and how it would be answered"],
+    ["undo", "take back your last move"],
+    ["quit", "leave"],
+];
+
+/// All that `undo` puts back.
+#[derive(Clone)]
+struct Position {
+    world: World,
+    won: BTreeSet<String>,
+    /// What a bare `why` asks about.
+    last_exchange: Option<u64>,
+}
+
+pub struct Game {
+    now: Position,
+    before: VecDeque<Position>,
+    player: String,
+    others: u32,
+    teller: Storyteller,
+    listed: Vec<Choice>,
+}
+
+fn refuse<T>(message: impl Into<String>) -> Outcome<T> {
+    Err(Failure::Message(message.into()))
+}
+
+fn show_goal(goal: &Goal, won: bool, out: &mut Output) -> Outcome {
+    let met = goal.needs.iter().filter(|need| need.met).count();
+    let progress = if won { "won".to_owned() } else { format!("{met} of {}", goal.needs.len()) };
+    out.line(&[(BOLD, &format!("Goal: {}", goal.name)), (if won { GOOD } else { DIM }, &format!("  ({progress})"))])?;
+    goal.about.iter().try_for_each(|about| out.wrapped(&[(PLAIN, "  ")], ASIDE, about))?;
+    let mark = |met| if met { (GOOD, "  [x] ") } else { (PLAIN, "  [ ] ") };
+    goal.needs.iter().try_for_each(|need| out.wrapped(&[mark(need.met)], PLAIN, &need.text))
+}
+
+impl Game {
+    pub fn begin(mut world: World, player: String, others: u32, out: &mut Output) -> Outcome<Self> {
+        world.set_player(&player, true)?;
+        heading(&world, out)?;
+        let (teller, now) =
+            (Storyteller::new(&world, true), Position { world, won: BTreeSet::new(), last_exchange: None });
+        let mut game = Self { now, before: VecDeque::new(), player, others, teller, listed: Vec::new() };
+        let about = game.now.world.characters().into_iter().find(|own| own.id == game.player).and_then(|own| own.about);
+        out.gap()?;
+        out.say(PLAIN, &format!("You are {}. {}", game.teller.name(&game.player), about.unwrap_or_default()))?;
+        for goal in game.goals()? {
+            out.gap()?;
+            show_goal(&goal, goal.won, out)?;
+        }
+        out.gap()?;
+        game.options(None, out)?;
+        Ok(game)
+    }
+
+    /// Says whether to go on playing.
+    pub fn obey(&mut self, request: Request, out: &mut Output) -> Outcome<bool> {
+        let world = &self.now.world;
+        match request {
+            Request::Quit => return Ok(false),
+            Request::Help => out.table(["Type", "For"], &HELP.map(|row| row.map(str::to_owned))),
+            Request::Options(target) => self.options(target.as_deref(), out),
+            Request::Pick(number) => match number.checked_sub(1).and_then(|at| self.listed.get(at)).cloned() {
+                Some(choice) => self.advance(Some((&choice.exchange, &choice.target)), self.others, out),
+                None => refuse("That number is not on the list. Type `options` for a fresh one."),
+            },
+            Request::Do { exchange, target } => {
+                let target = target.unwrap_or_else(|| self.player.clone());
+                self.advance(Some((&exchange, &target)), self.others, out)
+            }
+            Request::Wait(turns) => self.advance(None, turns, out),
+            Request::Undo => match self.before.pop_back() {
+                Some(earlier) => {
+                    self.now = earlier;
+                    self.listed.clear();
+                    out.say(PLAIN, "Taken back.")
+                }
+                None => refuse("There is nothing to take back."),
+            },
+            Request::People => world.characters().iter().try_for_each(|person| {
+                out.wrapped(
+                    &[(NAME, &padded(&format!("{}  ", person.name), 12))],
+                    PLAIN,
+                    person.about.as_deref().unwrap_or_default(),
+                )
+            }),
+            Request::About(person) => self.about(person.as_deref().unwrap_or(&self.player), out),
+            Request::Goals => match self.goals()?.as_slice() {
+                [] => out.say(PLAIN, "This character has no goals here. Play as you please."),
+                goals => {
+                    goals.iter().try_for_each(|goal| show_goal(goal, goal.won || self.now.won.contains(&goal.id), out))
+                }
+            },
+            Request::WhyEvent(event) => match event.or(self.now.last_exchange) {
+                Some(event) => reasons::event(&world.why(event, 1)?, &self.teller, out),
+                None => refuse("Nothing has happened yet."),
+            },
+            Request::WhyFact(fact) => reasons::fact(&world.why_fact(&fact, 0)?, out),
+            Request::WhyNot { actor, exchange, target } => {
+                let actor = actor.as_ref().unwrap_or(&self.player);
+                reasons::why_not(&world.why_not(&exchange, actor, target.as_ref().unwrap_or(actor))?, out)
+            }
+        }
+        .map(|()| true)
+    }
+
+    fn goals(&self) -> Outcome<Vec<Goal>> {
+        let mut goals = self.now.world.goals()?;
+        goals.retain(|goal| goal.player.as_ref().is_none_or(|player| *player == self.player));
+        Ok(goals)
+    }
+
+    fn options(&mut self, target: Option<&str>, out: &mut Output) -> Outcome {
+        self.listed.clear();
+        for choice in self.now.world.choices(&self.player, target)? {
+            let alike = self.listed.iter().filter(|listed| listed.target == choice.target).count();
+            if target.is_some() || (alike < EACH_PERSON && self.listed.len() < SHORT_LIST) {
+                self.listed.push(choice);
+            }
+        }
+        if self.listed.is_empty() {
+            return out.say(PLAIN, "There is nothing that you could do there now. You can `wait`.");
+        }
+        let exchanges = self.now.world.exchanges();
+        let row = |(at, choice): (usize, &Choice)| {
+            let name = exchanges.iter().find(|own| own.id == choice.exchange).map_or(&choice.exchange, |own| &own.name);
+            let target = if choice.target == self.player { "(alone)" } else { self.teller.name(&choice.target) };
+            [format!("{:>3}", at + 1), name.clone(), target.to_owned(), format!("{:>+4}", choice.desire)]
+        };
+        out.table(["", "You could", "To", "Wish"], &self.listed.iter().enumerate().map(row).collect::<Vec<_>>())?;
+        let hint = if target.is_some() {
+            "Type a number."
+        } else {
+            "Type a number, a name for all you could do to them, or `help`."
+        };
+        out.say(DIM, hint)
+    }
+
+    fn about(&self, person: &str, out: &mut Output) -> Outcome {
+        let world = &self.now.world;
+        let about = world.characters().into_iter().find(|own| own.id == person).and_then(|own| own.about);
+        out.wrapped(&[(BOLD, self.teller.name(person)), (PLAIN, "  ")], ASIDE, &about.unwrap_or_default())?;
+        let (mut flags, mut scores) = (Vec::new(), Vec::new());
+        for ground in world.facts_about(person)? {
+            match ground.value {
+                Value::Flag(true) => flags.push(ground.fact),
+                Value::Flag(false) => flags.push(format!("not {}", ground.fact)),
+                value => scores.push(format!("{} {value}", ground.fact)),
+            }
+        }
+        let next = world.next_move(person, None)?.filter(|_| person != self.player);
+        let next = next
+            .iter()
+            .map(|next| format!("has in mind: {} {}", next.exchange, self.teller.name(&next.target)))
+            .collect();
+        let lists = [flags, scores, next].into_iter().filter(|list| !list.is_empty());
+        lists.map(|list| list.join(", ")).try_for_each(|line| out.wrapped(&[(PLAIN, "  ")], PLAIN, &line))
+    }
+
+    /// Plays the player's move if there is one, and then some turns of the others'.
+    fn advance(&mut self, made: Option<(&str, &str)>, others: u32, out: &mut Output) -> Outcome {
+        let (before, mut goals) = (self.now.clone(), self.goals()?);
+        let mut told = false;
+        for turn in u32::from(made.is_none())..=others {
+            let events = match made.filter(|_| turn == 0) {
+                Some((exchange, target)) => self.now.world.perform(exchange, &self.player, target),
+                None => self.now.world.step(),
+            }?;
+            let exchange = events.iter().find(|event| event.kind == EventKind::Exchange).map(|event| event.id);
+            if turn == 0 || made.is_none() {
+                self.now.last_exchange = exchange.or(self.now.last_exchange);
+            }
+            told |= self.tell(&events, out)?;
+            goals = self.report_progress(&goals, out)?;
+        }
+        self.before.push_back(before);
+        self.before.drain(..self.before.len().saturating_sub(UNDO_DEPTH));
+        self.listed.clear();
+        if told { Ok(()) } else { out.say(DIM, "Nobody does anything.") }
+    }
+
+    fn tell(&self, events: &[Event], out: &mut Output) -> Outcome<bool> {
+        let concerns_player = |event: &Event| [&event.actor, &event.target].contains(&&Some(self.player.clone()));
+        let mut worth_telling = events.iter().filter(|event| event.kind != EventKind::Expiry || concerns_player(event));
+        worth_telling.try_fold(false, |told, event| Ok(self.teller.tell(event, out)? || told))
+    }
+
+    /// Shows each goal whose needs have changed, and returns them all as they now stand.
+    fn report_progress(&mut self, before: &[Goal], out: &mut Output) -> Outcome<Vec<Goal>> {
+        let goals = self.goals()?;
+        for (goal, _) in goals.iter().zip(before).filter(|(now, before)| now != before) {
+            if !self.now.won.contains(&goal.id) {
+                out.gap()?;
+                show_goal(goal, goal.won, out)?;
+            }
+            if goal.won && self.now.won.insert(goal.id.clone()) {
+                out.say(GOOD, "You have won this goal. Play on, or `quit`.")?;
+            }
+        }
+        Ok(goals)
+    }
+}

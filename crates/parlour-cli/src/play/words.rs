@@ -1,0 +1,191 @@
+//! Makes sense of what a player types, and completes it.
+
+use parlour::{Character, ExchangeInfo, World};
+
+const COMMANDS: [&str; 11] =
+    ["options", "people", "about", "goals", "wait", "why", "why not", "undo", "help", "quit", "look"];
+
+#[derive(Debug, PartialEq)]
+pub enum Request {
+    /// A number from the last list of options.
+    Pick(usize),
+    Do {
+        exchange: String,
+        target: Option<String>,
+    },
+    Options(Option<String>),
+    People,
+    About(Option<String>),
+    Goals,
+    Wait(u32),
+    WhyEvent(Option<u64>),
+    WhyFact(String),
+    WhyNot {
+        actor: Option<String>,
+        exchange: String,
+        target: Option<String>,
+    },
+    Undo,
+    Help,
+    Quit,
+}
+
+/// Capitals, underscores and punctuation do not matter to a player.
+fn simplified(text: &str) -> String {
+    let spaced = text.to_lowercase().replace(['\'', '’'], "");
+    spaced.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+/// What follows some whole words at the start of a text.
+fn after<'a>(text: &'a str, words: &str) -> Option<&'a str> {
+    text.strip_prefix(words)
+        .filter(|rest| !words.is_empty() && (rest.is_empty() || rest.starts_with(' ')))
+        .map(str::trim_start)
+}
+
+/// Things that can be named in two ways: each one's id, and what the story calls it.
+#[derive(Clone)]
+struct Names(Vec<(String, [String; 2])>);
+
+impl Names {
+    fn new(pairs: impl Iterator<Item = (String, String)>) -> Self {
+        Self(pairs.map(|(id, name)| (id.clone(), [simplified(&id), simplified(&name)])).collect())
+    }
+
+    fn spellings(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().flat_map(|(_, spellings)| spellings).map(String::as_str)
+    }
+
+    /// The id whose name starts the text, the longest if several do, and the rest of the text.
+    fn leading<'a>(&self, text: &'a str) -> Option<(String, &'a str)> {
+        let all = self
+            .0
+            .iter()
+            .flat_map(|(id, spellings)| spellings.iter().filter_map(move |own| Some((id, after(text, own)?))));
+        all.min_by_key(|(_, rest)| rest.len()).map(|(id, rest)| (id.clone(), rest))
+    }
+}
+
+#[derive(Clone)]
+pub struct Words {
+    people: Names,
+    exchanges: Names,
+}
+
+impl Words {
+    pub fn new(world: &World) -> Self {
+        Self {
+            people: Names::new(world.characters().into_iter().map(|Character { id, name, .. }| (id, name))),
+            exchanges: Names::new(world.exchanges().into_iter().map(|ExchangeInfo { id, name, .. }| (id, name))),
+        }
+    }
+
+    pub fn person(&self, typed: &str) -> Result<String, String> {
+        let simple = simplified(typed);
+        let exact = self.people.0.iter().find(|(id, _)| id == typed).map(|(id, _)| id.clone());
+        exact.or(self.people.leading(&simple).filter(|(_, rest)| rest.is_empty()).map(|(id, _)| id)).ok_or_else(|| {
+            let meant =
+                parlour::did_you_mean(&simple, self.people.spellings()).and_then(|meant| self.people.leading(meant));
+            let some: Vec<_> = self.people.0.iter().take(20).map(|(id, _)| id.as_str()).collect();
+            let hint =
+                meant.map_or(format!("The cast has {}.", some.join(", ")), |(id, _)| format!("Did you mean {id}?"));
+            format!("There is nobody called \"{typed}\". {hint}")
+        })
+    }
+
+    fn optional_person(&self, text: &str) -> Result<Option<String>, String> {
+        let text = ["to", "with", "at", "on"].iter().find_map(|word| after(text, word)).unwrap_or(text);
+        (!text.is_empty()).then(|| self.person(text)).transpose()
+    }
+
+    fn exchange(&self, text: &str) -> Result<(String, Option<String>), String> {
+        let Some((exchange, rest)) = self.exchanges.leading(text) else {
+            let words: Vec<_> = text.split(' ').collect();
+            let known = || self.exchanges.spellings().chain(COMMANDS);
+            let meant = (1..=words.len().min(4))
+                .rev()
+                .find_map(|count| parlour::did_you_mean(&words[..count].join(" "), known()));
+            let hint = meant.map_or("Try `options`, or `help`.".to_owned(), |meant| format!("Did you mean `{meant}`?"));
+            return Err(format!("That is not something to do here. {hint}"));
+        };
+        Ok((exchange, self.optional_person(rest)?))
+    }
+
+    pub fn understand(&self, line: &str) -> Result<Request, String> {
+        let text = simplified(line);
+        let (command, rest) = text.split_once(' ').unwrap_or((&text, ""));
+        // An author may name an exchange `help` or `look down on`. Followed by more words, it is the exchange.
+        if let Ok((exchange, target)) = self.exchange(&text)
+            && !COMMANDS.contains(&text.as_str())
+        {
+            return Ok(Request::Do { exchange, target });
+        }
+        Ok(match (command, rest) {
+            ("" | "options" | "look" | "o", _) if line.trim() != "?" => Request::Options(self.optional_person(rest)?),
+            ("" | "help" | "h", "") => Request::Help,
+            ("people" | "who", "") => Request::People,
+            ("about", _) => Request::About(self.optional_person(rest)?),
+            ("goals" | "goal", "") => Request::Goals,
+            ("undo" | "u", "") => Request::Undo,
+            ("quit" | "exit" | "q", "") => Request::Quit,
+            ("wait" | "w", "") => Request::Wait(1),
+            ("wait", _) => {
+                Request::Wait(rest.parse().ok().filter(|n| (1..=1000).contains(n)).ok_or("Wait from 1 to 1000 turns.")?)
+            }
+            ("why", "") => Request::WhyEvent(None),
+            ("why", _) => self.question(line, rest)?,
+            ("do", _) => self.exchange(rest).map(|(exchange, target)| Request::Do { exchange, target })?,
+            _ => match (text.parse(), self.person(line.trim())) {
+                (Ok(number), _) => Request::Pick(number),
+                (_, Ok(person)) => Request::Options(Some(person)),
+                _ => self.exchange(&text).map(|(exchange, target)| Request::Do { exchange, target })?,
+            },
+        })
+    }
+
+    fn question(&self, line: &str, rest: &str) -> Result<Request, String> {
+        let Some(subject) = after(rest, "not") else {
+            let fact = line.trim().split_once(' ').map_or("", |(_, fact)| fact);
+            return Ok(rest.parse().map_or(Request::WhyFact(fact.to_owned()), |event| Request::WhyEvent(Some(event))));
+        };
+        if subject.is_empty() {
+            return Err("Why not what? Name an exchange and a person, with who would do it in front if it is not you."
+                .to_owned());
+        }
+        // Written as in the language, the actor comes after the exchange.
+        if let Some((exchange, rest)) = self.exchanges.leading(subject)
+            && let Some((actor, target)) =
+                self.people.leading(rest).filter(|(_, target)| !target.is_empty() || line.contains('('))
+        {
+            return Ok(Request::WhyNot { actor: Some(actor), exchange, target: self.optional_person(target)? });
+        }
+        let (actor, rest) = self.people.leading(subject).map_or((None, subject), |(actor, rest)| (Some(actor), rest));
+        self.exchange(rest).map(|(exchange, target)| Request::WhyNot { actor, exchange, target })
+    }
+
+    /// Where the name being typed starts, and how it could be finished.
+    pub fn complete(&self, line: &str) -> (usize, Vec<String>) {
+        let people = || self.people.0.iter().map(|(id, _)| id.clone());
+        let exchanges = || self.exchanges.0.iter().map(|(_, [_, name])| name.clone());
+        for start in std::iter::once(0).chain(line.match_indices(' ').map(|(at, _)| at + 1)) {
+            let (before, typed) = (simplified(&line[..start]), line[start..].to_lowercase());
+            let asked = after(&before, "why not").map(|rest| self.people.leading(rest).map_or(rest, |(_, rest)| rest));
+            let mut fitting: Vec<String> = match (before.as_str(), asked) {
+                ("", _) => exchanges().chain(COMMANDS.map(str::to_owned)).collect(),
+                ("why not", _) => exchanges().chain(people()).collect(),
+                (_, Some("")) => exchanges().collect(),
+                ("options" | "about" | "look", _) => people().collect(),
+                _ if self.exchanges.leading(asked.unwrap_or(&before)).is_some_and(|(_, rest)| rest.is_empty()) => {
+                    people().collect()
+                }
+                _ => Vec::new(),
+            };
+            fitting.retain(|whole| whole.to_lowercase().starts_with(&typed));
+            fitting.sort();
+            if !fitting.is_empty() {
+                return (start, fitting.iter().map(|whole| crate::output::printable(whole) + " ").collect());
+            }
+        }
+        (line.len(), Vec::new())
+    }
+}

@@ -1,0 +1,123 @@
+use parlour::{Because, EventKind, FactStory, Ground, Value, Weighing, WhyNot};
+
+use super::story::{MARGIN, Storyteller, change_text};
+use crate::failure::Outcome;
+use crate::output::{BAD, BOLD, DIM, GOOD, Output, PLAIN};
+
+/// Below the first level, only the latest causes of each event are shown.
+const CAUSES_SHOWN: usize = 3;
+
+fn ground_text(ground: &Ground) -> String {
+    let fact = match ground.value {
+        Value::Flag(true) => ground.fact.clone(),
+        Value::Flag(false) => format!("not {}", ground.fact),
+        value => format!("{} is {value}", ground.fact),
+    };
+    match ground.event {
+        Some(event) => format!("{fact}, from event {event}"),
+        None => format!("{fact}, from the start"),
+    }
+}
+
+fn grounds(grounds: &[Ground], indent: &str, out: &mut Output) -> Outcome {
+    grounds.iter().try_for_each(|ground| out.wrapped(&[(PLAIN, indent)], DIM, &ground_text(ground)))
+}
+
+fn weighing(title: &str, weighing: &Weighing, out: &mut Output) -> Outcome {
+    out.gap()?;
+    out.line(&[(BOLD, title), (PLAIN, &format!(" ({:+})", weighing.total))])?;
+    if weighing.reasons.is_empty() {
+        return out.line(&[(DIM, "  No rule counts for it or against it.")]);
+    }
+    for reason in &weighing.reasons {
+        let theory = reason.theory.as_ref().map(|theory| format!(" [{theory}]")).unwrap_or_default();
+        let more = if reason.matches > 1 { format!(", {} matches", reason.matches) } else { String::new() };
+        let weight = (if reason.weight < 0.0 { BAD } else { GOOD }, &*format!("{:>+4}  ", reason.weight));
+        out.wrapped(&[weight], PLAIN, &format!("{}{theory}{more}", reason.rule))?;
+        let people: Vec<_> = reason.bindings.iter().map(|(role, person)| format!("{role} = {person}")).collect();
+        let source = reason.source.as_ref().map(|source| format!("  ({source})")).unwrap_or_default();
+        out.wrapped(&[(PLAIN, MARGIN)], DIM, &(people.join(", ") + &source))?;
+        grounds(&reason.facts, MARGIN, out)?;
+    }
+    Ok(())
+}
+
+fn repeat_cost(cost: f64, out: &mut Output) -> Outcome {
+    if cost == 0.0 {
+        Ok(())
+    } else {
+        out.line(&[(DIM, &format!("  Less {cost} when choosing, for having done the same lately."))])
+    }
+}
+
+fn causes(events: &[Because], indent: &str, most: usize, out: &mut Output) -> Outcome {
+    let hidden = events.len().saturating_sub(most);
+    for cause in events[hidden..].iter().rev() {
+        let number = format!("{indent}{:>4}  ", cause.event.id);
+        out.wrapped(&[(DIM, &number)], PLAIN, &cause.event.text)?;
+        causes(&cause.because, &format!("{indent}    "), CAUSES_SHOWN, out)?;
+    }
+    if hidden > 0 { out.line(&[(DIM, &format!("{indent}{MARGIN}and {hidden} earlier"))]) } else { Ok(()) }
+}
+
+pub fn event(why: &Because, teller: &Storyteller, out: &mut Output) -> Outcome {
+    let event = &why.event;
+    teller.scene(event, out)?;
+    let [actor, target] = [&event.actor, &event.target].map(|id| id.as_deref().map(|id| teller.name(id)));
+    let (actor, name) = (actor.unwrap_or_default(), event.name.as_deref().unwrap_or_default());
+    if let Some(desire) = &why.desire {
+        let title = if why.chosen {
+            format!("Why {actor} chose {name}")
+        } else {
+            format!("{actor} was told to {name}. Their own reasons")
+        };
+        weighing(&title, desire, out)?;
+        repeat_cost(why.repeat_cost, out)?;
+    }
+    if let Some(response) = why.response.as_ref().filter(|response| target.is_some() || !response.reasons.is_empty()) {
+        let answer = if event.accepted == Some(true) { "accepted" } else { "rejected" };
+        weighing(&format!("Why {} {answer} it", target.unwrap_or(actor)), response, out)?;
+    }
+    let title = match event.kind {
+        EventKind::Exchange => "Why this outcome".to_owned(),
+        EventKind::Trigger => format!("The trigger \"{name}\" fired"),
+        EventKind::Backstory => "This is backstory".to_owned(),
+        EventKind::Expiry => "Its time ran out".to_owned(),
+        _ => "This was changed from outside the story".to_owned(),
+    };
+    out.gap()?;
+    out.line(&[(BOLD, &title), (DIM, &why.source.as_ref().map(|source| format!("  ({source})")).unwrap_or_default())])?;
+    if why.facts.is_empty() && event.kind == EventKind::Exchange {
+        out.line(&[(PLAIN, MARGIN), (DIM, "Nothing more specific and fresh fitted.")])?;
+    }
+    grounds(&why.facts, MARGIN, out)?;
+    if !why.because.is_empty() {
+        out.gap()?;
+        out.line(&[(BOLD, "What led to it")])?;
+    }
+    causes(&why.because, "", usize::MAX, out)
+}
+
+pub fn fact(story: &FactStory, out: &mut Output) -> Outcome {
+    out.line(&[(BOLD, &format!("{} is {}", story.fact, story.value))])?;
+    let origin = story.source.as_ref().map_or("its usual value".to_owned(), |source| source.to_string());
+    out.line(&[(PLAIN, MARGIN), (DIM, &format!("It began as {} ({origin}).", story.began_as))])?;
+    for Because { event, .. } in &story.because {
+        out.wrapped(&[(DIM, &format!("{:>4}  ", event.id))], PLAIN, &event.text)?;
+        for change in event.changes.iter().filter(|change| change.fact == story.fact) {
+            out.line(&[(PLAIN, MARGIN), (DIM, &change_text(change))])?;
+        }
+    }
+    Ok(())
+}
+
+pub fn why_not(answer: &WhyNot, out: &mut Output) -> Outcome {
+    out.say(BOLD, &answer.text)?;
+    answer.source.iter().try_for_each(|source| out.line(&[(PLAIN, MARGIN), (DIM, &source.to_string())]))?;
+    grounds(&answer.facts, MARGIN, out)?;
+    answer.desire.iter().try_for_each(|desire| weighing("The reasons for and against it", desire, out))?;
+    repeat_cost(answer.repeat_cost, out)?;
+    answer.instead.iter().try_for_each(|rival| weighing("The reasons for what is preferred", rival, out))?;
+    let title = if answer.accepted == Some(true) { "It would be accepted" } else { "It would be rejected" };
+    answer.response.iter().try_for_each(|response| weighing(title, response, out))
+}
