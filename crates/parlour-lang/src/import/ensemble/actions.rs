@@ -149,6 +149,9 @@ impl Importer<'_> {
                 "Ensemble lets one person fill two of this action's new roles, but Parlour does not",
             ));
         }
+        for key in ["conditions", "influenceRules"].into_iter().filter(|key| action.get(key).is_none()) {
+            self.problems.push(quirk(4, span, format!("Ensemble stops at an action with no `{key}`, but Parlour goes on")));
+        }
         let rules = action.list("influenceRules")?;
         let tests = rules.iter().map(|rule| rule.list("conditions")).collect::<Result<Vec<_>, _>>()?;
         for name in people(&[tests.concat(), action.list("effects")?].concat()) {
@@ -181,10 +184,12 @@ impl Importer<'_> {
             ));
         }
         for (rule, tests) in rules.into_iter().zip(tests) {
+            let weight = rule.require("weight").and_then(|weight| weight.weight(self.problems));
+            let Ok(weight) = weight.map_err(|problem| self.leave_out("influence rule", problem)) else { continue };
             branch.leanings.push(Leaning {
                 name: rule.get("name").and_then(Json::as_str).map(tidy).filter(|name| !name.is_empty()),
                 conditions: self.conditions(&tests, &mut Roles { open: false, ..roles.clone() })?,
-                weight: rule.require("weight")?.weight(self.problems)?,
+                weight,
                 span: rule.span(),
                 ..Leaning::default()
             });
@@ -271,7 +276,7 @@ impl Importer<'_> {
     ) -> Result<Scene, Problem> {
         let mut scene = Scene::default();
         for effect in action.list("effects")? {
-            scene.effects.extend(self.effect(effect, roles)?);
+            scene.effects.extend(self.lenient_effect(effect, roles));
         }
         let alone = roles.bound[0].1.text == roles.bound[1].1.text;
         let title = tidy(action.get("displayName").and_then(Json::as_str).unwrap_or(name));

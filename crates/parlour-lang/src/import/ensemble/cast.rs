@@ -58,8 +58,7 @@ impl Importer<'_> {
                 let moment =
                     steps.entry(step.max(0) as u32).or_insert(Moment { span: entry.span(), ..Moment::default() });
                 for predicate in self.attempt(|_| entry.list("data")).unwrap_or_default() {
-                    let effect = self.attempt(|this| this.effect(predicate, &mut Roles::default()));
-                    moment.scene.effects.extend(effect.flatten());
+                    moment.scene.effects.extend(self.lenient_effect(predicate, &mut Roles::default()));
                 }
             }
         }

@@ -50,6 +50,18 @@ impl<'a> Json<'a> {
         Problem::error(self.span(), message)
     }
 
+    fn expected(self, what: &str) -> Problem {
+        let found = match self.value {
+            Value::StringLit(text) => format!("the text \"{:.40}\"", text.value),
+            Value::NumberLit(number) => format!("the number {:.40}", number.value),
+            Value::BooleanLit(flag) => flag.value.to_string(),
+            Value::Object(_) => "an object".to_owned(),
+            Value::Array(_) => "a list".to_owned(),
+            Value::NullKeyword(_) => "null".to_owned(),
+        };
+        self.error(format!("expected {what}, but found {found}"))
+    }
+
     pub fn entries(self) -> impl DoubleEndedIterator<Item = (&'a str, Json<'a>)> {
         let properties = self.value.as_object().into_iter().flat_map(|object| &object.properties);
         properties.map(move |property| (property.name.as_str(), Json { value: &property.value, ..self }))
@@ -87,7 +99,7 @@ impl<'a> Json<'a> {
     }
 
     pub fn text(self) -> Result<&'a str, Problem> {
-        self.as_str().filter(|text| !text.is_empty()).ok_or_else(|| self.error("expected some text"))
+        self.as_str().filter(|text| !text.is_empty()).ok_or_else(|| self.expected("some text"))
     }
 
     pub fn as_bool(self) -> Option<bool> {
@@ -95,7 +107,7 @@ impl<'a> Json<'a> {
     }
 
     pub fn flag(self) -> Result<bool, Problem> {
-        self.as_bool().ok_or_else(|| self.error("expected true or false"))
+        self.as_bool().ok_or_else(|| self.expected("true or false"))
     }
 
     pub fn as_f64(self) -> Option<f64> {
@@ -103,7 +115,7 @@ impl<'a> Json<'a> {
     }
 
     pub fn number(self, problems: &mut Vec<Problem>) -> Result<Number, Problem> {
-        let exact = self.as_f64().ok_or_else(|| self.error("expected a number"))?;
+        let exact = self.as_f64().ok_or_else(|| self.expected("a number"))?;
         let number = Number::nearest(exact).ok_or_else(|| self.error("this number is too large"))?;
         if (number.to_f64() - exact).abs() > 1e-9 {
             problems
@@ -127,7 +139,7 @@ impl<'a> Json<'a> {
     }
 
     pub fn items(self) -> Result<Vec<Self>, Problem> {
-        let array = self.value.as_array().ok_or_else(|| self.error("expected a list"))?;
+        let array = self.value.as_array().ok_or_else(|| self.expected("a list"))?;
         Ok(array.elements.iter().map(|value| Json { value, ..self }).collect())
     }
 

@@ -92,6 +92,12 @@ pub(crate) fn read(sources: &Sources, files: &[u32], problems: &mut Vec<Problem>
 }
 
 impl Importer<'_> {
+    /// For what Ensemble itself loads without complaint.
+    fn leave_out(&mut self, what: &str, problem: Problem) {
+        let message = format!("this {what} is left out: {}", problem.message);
+        self.problems.push(Problem { severity: Severity::Warning, message, ..problem });
+    }
+
     /// Reports a failure, and goes on without what failed.
     fn attempt<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T, Problem>) -> Option<T> {
         read(self).map_err(|problem| self.problems.push(problem)).ok()

@@ -11,6 +11,7 @@ use super::json::Json;
 use super::schema::Traits;
 use super::{Importer, quirk};
 use crate::import::role_name;
+use crate::suggest::suggest;
 
 const KEYS: [&str; 7] = ["category", "type", "first", "second", "value", "operator", "comment"];
 
@@ -201,7 +202,12 @@ impl Importer<'_> {
         Ok(conditions)
     }
 
-    /// `None` for a write that changes nothing in Ensemble, or that cannot be placed. Either is reported.
+    /// A write outside a rule, where Ensemble checks nothing. One that makes no sense is left out, with a warning.
+    pub(super) fn lenient_effect(&mut self, predicate: Json, roles: &mut Roles) -> Option<Effect> {
+        self.effect(predicate, roles).map_err(|problem| self.leave_out("effect", problem)).ok()?
+    }
+
+    /// `None` for a write that Parlour has no need of.
     pub(super) fn effect(&mut self, predicate: Json, roles: &mut Roles) -> Result<Option<Effect>, Problem> {
         let (fact, traits) = self.fact(predicate, roles)?;
         let (span, strict) = (predicate.span(), roles.strict && traits.checked);
@@ -209,47 +215,36 @@ impl Importer<'_> {
             predicate.only(&KEYS)?;
         }
         let operator = predicate.get("operator").map(Json::text).transpose()?;
-        let mut left_out = |problem: Problem| {
-            if strict {
-                return Err(problem);
-            }
-            self.problems.push(Problem::warning(span, format!("this effect is left out: {}", problem.message)));
-            Ok(None)
-        };
         if let Some(other) = operator.filter(|operator| !["=", "+", "-"].contains(operator)) {
-            return left_out(predicate.error(format!("an effect takes `+`, `-` or `=`, but not `{other}`")));
+            return Err(predicate.error(format!("an effect takes `+`, `-` or `=`, but not `{other}`")));
         }
         if let Some(at) = fact.people.iter().position(|who| matches!(who, Who::Anyone)) {
             let key = ["first", "second"][at];
-            return left_out(predicate.error(match predicate.get(key).and_then(Json::as_str) {
-                Some(name) if roles.bound.is_empty() => format!("`{name}` is not in the cast"),
-                Some(name) => format!("no condition fills the role `{name}` (Ensemble quirk 10)"),
-                None => format!("it has no `{key}` (Ensemble quirk 5)"),
-            }));
+            return Err(match predicate.get(key).and_then(Json::as_str) {
+                Some(name) if roles.bound.is_empty() => suggest(
+                    predicate.error(format!("`{name}` is not in the cast")),
+                    name,
+                    self.cast.iter().map(String::as_str),
+                ),
+                Some(name) => predicate.error(format!("no condition fills the role `{name}` (Ensemble quirk 10)")),
+                None => predicate.error(format!("it has no `{key}` (Ensemble quirk 5)")),
+            });
         }
-        let operation = match (traits.domain, predicate.get("value").map_or(Ok(true), Json::flag)) {
-            (Domain::Flag { .. }, _) if matches!(operator, Some("+" | "-")) => {
-                return left_out(
-                    predicate.error(format!("`{}` is true or false, and cannot be added to", fact.name.text)),
-                );
+        let operation = match (traits.domain, operator) {
+            (Domain::Score { .. }, Some("+")) => Operation::Add(self.amount(predicate, traits, strict)?),
+            (Domain::Score { .. }, Some("-")) => Operation::Add(-self.amount(predicate, traits, strict)?),
+            (Domain::Score { low, high, .. }, _) => {
+                Operation::Set(self.amount(predicate, traits, strict)?.clamp(low, high))
             }
-            (Domain::Flag { .. }, Ok(true)) => Operation::START,
-            (Domain::Flag { .. }, Ok(false)) if traits.sort == Sort::Label => {
-                self.problems.push(Problem::warning(span, "this effect is left out: a label cannot be taken back"));
+            (Domain::Flag { .. }, Some("+" | "-")) => {
+                return Err(predicate.error(format!("`{}` is true or false, and cannot be added to", fact.name.text)));
+            }
+            _ if predicate.get("value").map_or(Ok(true), Json::flag)? => Operation::START,
+            _ if traits.sort == Sort::Label => {
+                self.leave_out("effect", predicate.error("a label cannot be taken back"));
                 return Ok(None);
             }
-            (Domain::Flag { .. }, Ok(false)) => Operation::End,
-            (Domain::Flag { .. }, Err(problem)) => return left_out(problem),
-            (Domain::Score { low, high, .. }, _) => match (self.amount(predicate, traits, strict), operator) {
-                (Ok(amount), Some("+")) => Operation::Add(amount),
-                (Ok(amount), Some("-")) => Operation::Add(-amount),
-                (Ok(amount), _) => Operation::Set(amount.clamp(low, high)),
-                (Err(problem), _) if strict => return Err(problem),
-                (Err(problem), _) => {
-                    self.problems.push(Problem::warning(span, format!("this effect is left out: {}", problem.message)));
-                    return Ok(None);
-                }
-            },
+            _ => Operation::End,
         };
         if operator == Some("=") && traits.reach == Reach::Mutual {
             self.problems.push(quirk(
