@@ -22,7 +22,7 @@ pub struct Evidence {
 impl<V: Viewpoint> Reader<'_, V> {
     /// The written facts behind one match of a pattern.
     pub fn evidence(&self, pattern: &Pattern, binding: &Binding) -> Vec<Evidence> {
-        let mut evidence = Vec::new();
+        let mut evidence = Vec::with_capacity(pattern.query.conditions.len());
         pattern.query.parts().for_each(|condition| self.gather(condition, binding, &mut evidence));
         evidence
     }

@@ -50,32 +50,24 @@ pub enum Strategy {
     Outward,
 }
 
-#[derive(Debug)]
-struct Index {
-    rules: Arc<[Rule]>,
-    by_table: Vec<Vec<usize>>,
-    /// The rules that rows of bits do not cover. They are searched when their table is read.
-    outward: Vec<Vec<usize>>,
-}
-
 /// The total weight of each table's rules, from any character toward any other.
 #[derive(Clone, Debug)]
 pub struct Scores {
-    index: Arc<Index>,
+    rules: Arc<[Rule]>,
+    /// By table: the rules that rows of bits do not cover. They are searched when their table is read.
+    outward: Arc<[Vec<usize>]>,
     dense: Option<Dense>,
 }
 
 impl Scores {
     pub fn new(rules: Arc<[Rule]>, tables: usize, facts: &Facts, strategy: Strategy) -> Result<Self, Overrun> {
         let dense = if strategy == Strategy::Automatic { Dense::new(&rules, tables, facts)? } else { None };
-        let (mut by_table, mut outward) = (vec![Vec::new(); tables], vec![Vec::new(); tables]);
-        for (at, rule) in rules.iter().enumerate() {
-            by_table[rule.table].push(at);
-            if !dense.as_ref().is_some_and(|dense| dense.covers(at)) {
-                outward[rule.table].push(at);
-            }
+        let mut outward = vec![Vec::new(); tables];
+        match &dense {
+            Some(dense) => outward = (0..tables).map(|table| dense.uncovered(table)).collect(),
+            None => rules.iter().enumerate().for_each(|(at, rule)| outward[rule.table].push(at)),
         }
-        Ok(Self { index: Arc::new(Index { rules, by_table, outward }), dense })
+        Ok(Self { rules, outward: outward.into(), dense })
     }
 
     pub fn is_dense(&self) -> bool {
@@ -99,13 +91,13 @@ impl Scores {
 
     /// The tables that have rules which are evaluated only when read.
     pub fn lazy_tables(&self) -> impl Iterator<Item = usize> {
-        self.index.outward.iter().enumerate().filter(|(_, rules)| !rules.is_empty()).map(|(table, _)| table)
+        self.outward.iter().enumerate().filter(|(_, rules)| !rules.is_empty()).map(|(table, _)| table)
     }
 
     #[inline]
     pub fn total<V: Viewpoint>(&self, reader: &Reader<V>, table: usize, pair: (CharacterId, CharacterId)) -> Number {
         let mut total = self.dense.as_ref().map_or(Number::ZERO, |dense| dense.total(table, pair));
-        for rule in self.index.outward[table].iter().map(|&at| &self.index.rules[at]) {
+        for rule in self.outward[table].iter().map(|&at| &self.rules[at]) {
             rule.matches(reader, pair, |_| total += rule.weight);
         }
         total
@@ -119,10 +111,10 @@ impl Scores {
         pair: (CharacterId, CharacterId),
         mut visit: impl FnMut(usize, &Binding),
     ) {
-        for &at in &self.index.by_table[table] {
-            if self.dense.as_ref().is_none_or(|dense| dense.may_count(at, pair)) {
-                self.index.rules[at].matches(reader, pair, |binding| visit(at, binding));
-            }
+        let search = |at: usize| self.rules[at].matches(reader, pair, |binding| visit(at, binding));
+        match &self.dense {
+            Some(dense) => dense.candidates(table, pair).into_iter().for_each(search),
+            None => self.outward[table].iter().copied().for_each(search),
         }
     }
 }

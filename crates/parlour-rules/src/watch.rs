@@ -1,9 +1,8 @@
 //! Works out which conditions a write, or the passing of time, can have changed, and for whom.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use parlour_core::{Facts, Key, KindId, Step, Timers, Viewpoint};
+use parlour_core::{CharacterId, Facts, Key, Step, Timers, Viewpoint};
 use parlour_model::Window;
 
 use crate::condition::{Atom, Binding, Check, Cond, Roles, Slot, Term};
@@ -16,16 +15,34 @@ struct Watch {
     outer: Roles,
 }
 
-/// Watches by kind of fact, then by the age that a write has when it matters to them.
+/// The watches on one kind of fact that care about a write when it has one age.
+#[derive(Debug)]
+struct Post {
+    /// `NOBODY` or `FROM_ANYONE`, or `None` for facts between two people.
+    second: Option<CharacterId>,
+    age: u32,
+    watches: Vec<Watch>,
+}
+
+/// Posts by kind of fact.
 #[derive(Debug, Default)]
-pub(crate) struct Watches(BTreeMap<(KindId, u32), Vec<Watch>>);
+pub(crate) struct Watches(Vec<Vec<Post>>);
+
+fn filed_under(second: CharacterId) -> Option<CharacterId> {
+    Some(second).filter(|second| !second.is_person())
+}
 
 impl Watches {
     pub fn add(&mut self, facts: &Facts, owner: usize, condition: &Cond, outer: Roles) {
         let mut watch = |slot: Slot, ages: &[u32]| {
             let watch = Watch { owner: owner as u32, slot, outer };
+            let second = if let Term::Fixed(second) = slot.second { filed_under(second) } else { None };
+            self.0.resize_with(self.0.len().max(slot.kind.index() + 1), Vec::new);
+            let posts = &mut self.0[slot.kind.index()];
             for &age in ages {
-                let watches = self.0.entry((slot.kind, age)).or_default();
+                let at = posts.iter().position(|post| (post.second, post.age) == (second, age)).unwrap_or(posts.len());
+                posts.extend((at == posts.len()).then(|| Post { second, age, watches: Vec::new() }));
+                let watches = &mut posts[at].watches;
                 if watches.last() != Some(&watch) {
                     watches.push(watch);
                 }
@@ -40,8 +57,10 @@ impl Watches {
         });
     }
 
-    fn ages(&self, kind: KindId) -> impl Iterator<Item = u32> {
-        self.0.range((kind, 0)..=(kind, u32::MAX)).map(|((_, age), _)| *age)
+    /// The number and the age of each post that a write concerns.
+    fn posts(&self, key: Key) -> impl Iterator<Item = (u32, u32)> {
+        let posts = self.0.get(key.kind.index()).into_iter().flatten().zip(0..);
+        posts.filter(move |(post, _)| post.second == filed_under(key.second)).map(|(post, at)| (at, post.age))
     }
 }
 
@@ -62,6 +81,7 @@ fn ages(facts: &Facts, atom: &Atom) -> Vec<u32> {
 #[derive(Clone, Debug)]
 pub(crate) struct Watcher {
     watches: Arc<Watches>,
+    /// Each write with the number of the post that it is for.
     timers: Timers<(Key, u32)>,
     due: Vec<(Key, u32)>,
 }
@@ -70,19 +90,19 @@ impl Watcher {
     pub fn new(watches: Watches, facts: &Facts) -> Self {
         let mut timers = Timers::default();
         for (key, cell) in facts.cells() {
-            for age in watches.ages(key.kind) {
+            for (post, age) in watches.posts(key) {
                 let steps = cell.entries.iter().rev().map(|entry| entry.step + Step::from(age));
-                steps.take_while(|&step| step > facts.now()).for_each(|step| timers.set(step, (key, age)));
+                steps.take_while(|&step| step > facts.now()).for_each(|step| timers.set(step, (key, post)));
             }
         }
         Self { watches: Arc::new(watches), timers, due: Vec::new() }
     }
 
     pub fn written(&mut self, key: Key, now: Step) {
-        for age in self.watches.ages(key.kind) {
+        for (post, age) in self.watches.posts(key) {
             match age {
-                0 => self.due.push((key, 0)),
-                _ => self.timers.set(now + Step::from(age), (key, age)),
+                0 => self.due.push((key, post)),
+                _ => self.timers.set(now + Step::from(age), (key, post)),
             }
         }
     }
@@ -92,10 +112,8 @@ impl Watcher {
         while let Some(step) = self.timers.next_step().filter(|&step| step <= now) {
             self.due.extend(self.timers.take(step));
         }
-        self.due.sort_unstable();
-        self.due.dedup();
-        for (key, age) in self.due.drain(..) {
-            for watch in self.watches.0.get(&(key.kind, age)).into_iter().flatten() {
+        for (key, post) in self.due.drain(..) {
+            for watch in &self.watches.0[key.kind.index()][post as usize].watches {
                 let mut involved = Binding::EMPTY;
                 let fits = [(watch.slot.first, key.first), (watch.slot.second, key.second)].map(|pair| match pair {
                     (Term::Fixed(named), person) => named == person,
@@ -103,7 +121,7 @@ impl Watcher {
                         if watch.outer.has(role) {
                             involved[role] = person;
                         }
-                        person.is_person()
+                        true
                     }
                 });
                 if fits == [true; 2] {

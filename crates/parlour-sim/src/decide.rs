@@ -111,7 +111,7 @@ impl Simulation {
     pub(crate) fn choose(&self, reader: &Reader<Facts>, actor: CharacterId, targets: Vec<CharacterId>) -> Option<Plan> {
         let intent_first = self.program.model.settings.intent_first;
         let ties = self.mix_people(self.stream("choice"), [actor]);
-        let mut wanted = BinaryHeap::new();
+        let mut wanted = Vec::new();
         for made in self.moves(actor, targets) {
             let exchange = &self.program.exchanges[made.exchange];
             // Preconditions wait until a move is the best left, unless a third party's rules bear on its weight.
@@ -128,7 +128,7 @@ impl Simulation {
             }
         }
         // With the intent first, each person is offered only their strongest intent, and repeating just picks whom.
-        let (mut best, mut settled) = (None::<(Number, Plan)>, Vec::new());
+        let (mut wanted, mut best, mut settled) = (BinaryHeap::from(wanted), None::<(Number, Plan)>, Vec::new());
         while let Some((rank, _, made)) = wanted.pop().filter(|next| best.as_ref().is_none_or(|best| best.0 < next.0)) {
             if !settled.contains(&made.target)
                 && let Some(plan) = self.best_plan(reader, made)

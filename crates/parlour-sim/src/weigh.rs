@@ -67,10 +67,11 @@ impl Simulation {
         let exchange = &self.program.exchanges[made.exchange];
         let intent = exchange.intent.map(|intent| self.program.intents[intent].table);
         let reasons = |wisher: (CharacterId, CharacterId), own: &Weights| {
-            let mut reasons = Vec::new();
+            let mut reasons = Vec::with_capacity(32);
             self.add_tabled(reader, intent, wisher, &mut reasons);
             self.add_tabled(reader, own.table, made.pair(), &mut reasons);
             self.each_searched(reader, own, binding, |rule, found| self.note(reader, &mut reasons, rule, found));
+            reasons.shrink_to_fit();
             reasons
         };
         let response = exchange.refusable.then(|| reasons((made.target, made.actor), &exchange.responses));

@@ -1,8 +1,9 @@
-//! Finds the distinct conditions and joins among the rules, and plans each join.
+//! Finds the distinct conditions and joins among the rules.
 
 use parlour_model::{Comparison, Span};
 use rustc_hash::FxHashMap;
 
+use super::plan::{Planner, Plans};
 use crate::condition::{Cond, Query, ROLE_SLOTS, Role, Roles};
 use crate::scores::Rule;
 
@@ -22,17 +23,8 @@ pub(super) struct Relation {
     pub rows: [usize; 2],
     /// For each side, the row that says which of its rows are not empty.
     pub occupied: [usize; 2],
-    pub uses: Vec<Use>,
     /// A rule that reads it, to blame if it explodes.
     pub span: Span,
-}
-
-/// How to find the matches of a join that pass through one bit of a relation.
-#[derive(Debug)]
-pub(super) struct Use {
-    pub join: usize,
-    pub plan: Plan,
-    pub negated: bool,
 }
 
 #[derive(Debug)]
@@ -42,87 +34,59 @@ pub(super) enum Output {
     Count(usize),
 }
 
-/// Its role 0 is the holder, and its role 1 the target if it has one.
+/// Its first roles are its one or two `principals`: the holder, and then the target.
 #[derive(Debug)]
 pub(super) struct Join {
-    pub has_target: bool,
+    pub literals: Vec<Literal>,
+    pub roles: usize,
+    pub principals: usize,
     pub output: Output,
-    pub whole: Plan,
-    pub for_pair: Plan,
     pub span: Span,
 }
 
-/// An order in which to fill a join's roles: a run of [`Program::levels`], of which the first few are given.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Plan {
-    pub start: u32,
-    pub length: u8,
-    pub given: u8,
-}
-
-/// The people who can fill `role` are the AND of a run of [`Program::masks`].
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Level {
-    pub start: u32,
-    pub length: u16,
-    pub role: Role,
-}
-
-/// The row at `base + stride * (the person in role by)`.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Mask {
-    pub base: u32,
-    pub stride: u16,
-    pub by: Role,
-    /// -1 to negate the row, and otherwise 0.
-    pub flip: i8,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-struct Literal {
-    relation: usize,
+pub(super) struct Literal {
+    pub relation: usize,
     /// The same role twice, for a relation over one person.
-    roles: [Role; 2],
-    negated: bool,
+    pub roles: [Role; 2],
+    pub negated: bool,
     /// Likely to hold for few people.
-    narrow: bool,
+    pub narrow: bool,
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Program {
     pub cast: usize,
     pub words: usize,
-    pub tables: usize,
     pub bit_words: usize,
     pub count_cells: usize,
     pub relations: Vec<Relation>,
     pub joins: Vec<Join>,
-    pub levels: Vec<Level>,
-    pub masks: Vec<Mask>,
-    /// `None` for a rule that is left to the outward evaluator.
-    pub join_of_rule: Vec<Option<usize>>,
+    pub plans: Plans,
 }
 
 impl Program {
     /// `None` if the rows and counts would take more than `room` words.
     pub fn new(rules: &[Rule], tables: usize, cast: usize, room: usize) -> Option<Self> {
-        let program = Self { cast, words: cast.div_ceil(64), tables, ..Self::default() };
+        let program = Self { cast, words: cast.div_ceil(64), ..Self::default() };
         let mut builder = Builder { program, relations: FxHashMap::default(), joins: FxHashMap::default() };
+        let mut placed = Vec::new();
         for rule in rules {
-            let join = builder.rule(rule);
-            builder.program.join_of_rule.push(join);
+            placed.push((rule.table, builder.rule(rule)));
             if builder.program.bit_words + builder.program.count_cells > room {
                 return None;
             }
         }
-        Some(builder.program)
+        let Self { relations, joins, .. } = &builder.program;
+        let plans = Planner { relations, joins, cast, plans: Plans::default() }.finish(tables, &placed);
+        Some(Self { plans, ..builder.program })
     }
 }
 
 struct Builder {
     program: Program,
     relations: FxHashMap<Cond, usize>,
-    joins: FxHashMap<(Vec<Literal>, usize, bool), usize>,
+    joins: FxHashMap<(Vec<Literal>, usize, usize), usize>,
 }
 
 /// Numbers roles from 0 in the order in which they are first asked for.
@@ -161,10 +125,10 @@ impl Builder {
             Query::new(own.into_iter().chain([Cond::exists(others, pair, shared)]), pair)
         });
         let (literals, roles) = self.literals(counted_once.as_ref().unwrap_or(query), principals, rule.pattern.span)?;
-        let has_target = rule.target.is_some();
-        let key = (literals, roles, has_target);
+        let key = (literals, roles, pair.len());
         let join = self.joins.get(&key).copied().unwrap_or_else(|| {
-            let join = self.join(&key.0, roles, has_target, Output::Weights(Vec::new()), rule.pattern.span);
+            let (literals, output) = (key.0.clone(), Output::Weights(Vec::new()));
+            let join = self.join(Join { literals, roles, principals: pair.len(), output, span: rule.pattern.span });
             self.joins.insert(key, join);
             join
         });
@@ -227,65 +191,17 @@ impl Builder {
         };
         let (rows, occupied) = ([base, base + square], [base + 2 * square, base + 2 * square + program.words]);
         let relation = program.relations.len();
-        program.relations.push(Relation { source, binary, rows, occupied, uses: Vec::new(), span });
+        program.relations.push(Relation { source, binary, rows, occupied, span });
         if let Some((_, _, (literals, roles))) = counting {
             program.count_cells += program.cast.pow(people as u32);
-            self.join(&literals, roles, binary, Output::Count(relation), span);
+            self.join(Join { literals, roles, principals: people, output: Output::Count(relation), span });
         }
         self.relations.insert(condition, relation);
         relation
     }
 
-    fn join(&mut self, literals: &[Literal], roles: usize, has_target: bool, output: Output, span: Span) -> usize {
-        let join = self.program.joins.len();
-        let principals = &[0, 1][..1 + usize::from(has_target)];
-        let whole = self.plan(literals, roles, principals.len(), &[]);
-        let for_pair = self.plan(literals, roles, principals.len(), principals);
-        for (at, literal) in literals.iter().enumerate() {
-            let others = [&literals[..at], &literals[at + 1..]].concat();
-            let given = &literal.roles[..1 + usize::from(literal.roles[0] != literal.roles[1])];
-            let plan = self.plan(&others, roles, principals.len(), given);
-            self.program.relations[literal.relation].uses.push(Use { join, plan, negated: literal.negated });
-        }
-        self.program.joins.push(Join { has_target, output, whole, for_pair, span });
-        join
+    fn join(&mut self, join: Join) -> usize {
+        self.program.joins.push(join);
+        self.program.joins.len() - 1
     }
-
-    fn plan(&mut self, literals: &[Literal], roles: usize, principals: usize, given: &[Role]) -> Plan {
-        let plan = Plan { start: self.program.levels.len() as u32, length: roles as u8, given: given.len() as u8 };
-        let mut filled = Roles::default();
-        for depth in 0..roles {
-            let role = given.get(depth).copied().unwrap_or_else(|| next_role(literals, roles, principals, filled));
-            let start = self.program.masks.len();
-            for literal in literals {
-                let Some(side) = literal.roles.iter().position(|&own| own == role) else { continue };
-                let (relation, other) = (&self.program.relations[literal.relation], literal.roles[1 - side]);
-                let flip = -i8::from(literal.negated);
-                let row = |base: usize| Mask { base: base as u32, stride: 0, by: 0, flip };
-                if !relation.binary {
-                    self.program.masks.push(row(relation.rows[0]));
-                } else if filled.has(other) {
-                    let stride = self.program.words as u16;
-                    self.program.masks.push(Mask { stride, by: other, ..row(relation.rows[1 - side]) });
-                } else if !literal.negated {
-                    self.program.masks.push(row(relation.occupied[side]));
-                }
-            }
-            let length = (self.program.masks.len() - start) as u16;
-            self.program.levels.push(Level { start: start as u32, length, role });
-            filled = filled.with(role);
-        }
-        plan
-    }
-}
-
-/// Prefers a role that narrow ties lead to. A bystander who leads nowhere comes last, where a popcount will do.
-fn next_role(literals: &[Literal], roles: usize, principals: usize, filled: Roles) -> Role {
-    let appeal = |&role: &Role| {
-        let ties = literals.iter().filter(|literal| literal.roles.contains(&role) && literal.roles != [role; 2]);
-        let (back, onward): (Vec<&Literal>, Vec<_>) = ties.partition(|tie| tie.roles.iter().any(|&r| filled.has(r)));
-        let dead_end = usize::from(role) >= principals && onward.is_empty();
-        (!dead_end, back.iter().filter(|tie| tie.narrow).count(), std::cmp::Reverse(role))
-    };
-    Roles::first(roles).without(filled).iter().max_by_key(appeal).unwrap_or(0)
 }

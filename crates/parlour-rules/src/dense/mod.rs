@@ -6,14 +6,16 @@
 
 mod compile;
 mod join;
+mod plan;
 
 use std::sync::Arc;
 
 use parlour_core::{CharacterId, Facts, Key, Step, Viewpoint};
 use parlour_model::Number;
 
-use self::compile::{Output, Program, Relation, Source};
-use self::join::{People, Runner};
+use self::compile::{Program, Relation, Source};
+use self::join::{Found, Runner};
+use self::plan::{Sink, Task};
 use crate::condition::{Binding, Cond, Term};
 use crate::scores::Rule;
 use crate::search::{Overrun, Reader};
@@ -31,12 +33,22 @@ pub(crate) fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
     })
 }
 
+/// Adds an amount to the totals that the set bits pick out, which lie `step` apart.
+#[inline(always)]
+fn add_to_each(totals: &mut [i64], step: usize, bits: u64, amount: i64) {
+    if bits == u64::MAX && step == 1 {
+        totals[..64].iter_mut().for_each(|total| *total += amount);
+    } else {
+        set_bits(bits).for_each(|bit| totals[bit * step] += amount);
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Dense {
     program: Arc<Program>,
     bits: Vec<u64>,
     counts: Vec<i64>,
-    /// By holder, then target, then table.
+    /// By table, then holder, then target.
     totals: Vec<i64>,
     watcher: Watcher,
     /// A join that was cut short has left the totals wrong for good.
@@ -74,25 +86,31 @@ impl Dense {
         Ok(Some(this))
     }
 
-    pub fn covers(&self, rule: usize) -> bool {
-        self.program.join_of_rule[rule].is_some()
+    /// The rules of a table that are left to the outward evaluator.
+    pub fn uncovered(&self, table: usize) -> Vec<usize> {
+        self.program.plans.for_pair[table].iter().filter(|rule| rule.1.is_none()).map(|rule| rule.0 as usize).collect()
     }
 
     #[inline]
     pub fn total(&self, table: usize, (from, to): (CharacterId, CharacterId)) -> Number {
-        let pair = from.index() * self.program.cast + to.index();
-        Number::from_thousandths(self.totals[pair * self.program.tables + table])
+        Number::from_thousandths(
+            self.totals[(table * self.program.cast + from.index()) * self.program.cast + to.index()],
+        )
     }
 
-    /// False if the rule surely has no match for the pair.
-    pub fn may_count(&self, rule: usize, (from, to): (CharacterId, CharacterId)) -> bool {
-        let Some(join) = self.program.join_of_rule[rule].map(|join| &self.program.joins[join]) else { return true };
-        let mut found = false;
-        let run =
-            Runner::new(&self.program, &self.bits, join).run(join.for_pair, [from.index(), to.index()], |_, _| {
-                found = true;
-            });
-        found || run.is_err()
+    /// The rules of a table that may have a match for the pair, in order.
+    pub fn candidates(&self, table: usize, (from, to): (CharacterId, CharacterId)) -> Vec<usize> {
+        let mut candidates = Vec::with_capacity(64);
+        for &(rule, plan) in &self.program.plans.for_pair[table] {
+            let mut found = false;
+            let run =
+                |plan| Runner::new(&self.program, &self.bits, plan).run([from.index(), to.index()], |_| found = true);
+            if plan.map(run) != Some(Ok(())) || found {
+                candidates.push(rule as usize);
+            }
+        }
+        candidates.sort_unstable();
+        candidates
     }
 
     /// Sets the bits of every relation that is tested against the facts.
@@ -122,12 +140,11 @@ impl Dense {
         let program = Arc::clone(&self.program);
         self.counts.fill(0);
         self.totals.fill(0);
-        // A count's join comes before any join that reads it.
-        for (at, join) in program.joins.iter().enumerate() {
-            self.add(at, join.whole, [0; 2], 1, &mut |_| {})?;
-            if let Output::Count(relation) = join.output {
-                program.relations[relation].each_bit(program.cast, &Binding::EMPTY, |first, second| {
-                    let bit = (relation, first, second);
+        for task in &program.plans.whole {
+            self.add(task, [0; 2], 1, &mut |_| {})?;
+            if let Sink::Count { relation } = task.sink {
+                program.relations[relation as usize].each_bit(program.cast, &Binding::EMPTY, |first, second| {
+                    let bit = (relation as usize, first, second);
                     self.set(bit, self.count_passes(bit));
                 });
             }
@@ -159,9 +176,9 @@ impl Dense {
                 Source::Counted { .. } => self.count_passes(bit),
             };
             if holds != self.get(bit) {
-                for used in &relation.uses {
-                    let sign = if holds == used.negated { -1 } else { 1 };
-                    self.add(used.join, used.plan, [first, second], sign, &mut |bit| doubtful.push(bit))?;
+                for task in &program.plans.through[at] {
+                    let sign = if holds == task.negated { -1 } else { 1 };
+                    self.add(task, [first, second], sign, &mut |bit| doubtful.push(bit))?;
                 }
                 self.set(bit, holds);
             }
@@ -169,29 +186,42 @@ impl Dense {
         reader.finish()
     }
 
-    /// Adds the matches of one plan of a join to its output, or with a `sign` of -1 takes them away.
+    /// Adds a task's matches to its sink, or with a `sign` of -1 takes them away.
     #[inline]
     fn add(
         &mut self,
-        join: usize,
-        plan: compile::Plan,
+        task: &Task,
         given: [usize; 2],
         sign: i64,
         recounted: &mut impl FnMut(Bit),
     ) -> Result<(), Overrun> {
-        let (program, join) = (&*self.program, &self.program.joins[join]);
-        let runner = Runner::new(program, &self.bits, join);
-        let pair = |people: &People| (people[0], people[usize::from(join.has_target)]);
-        match join.output {
-            Output::Weights(ref weights) => runner.run(plan, given, |people, matches| {
-                let (from, to) = pair(people);
-                let totals = &mut self.totals[(from * program.cast + to) * program.tables..];
-                weights.iter().for_each(|&(table, weight)| totals[table] += weight * matches * sign);
-            }),
-            Output::Count(relation) => runner.run(plan, given, |people, matches| {
-                let (first, second) = pair(people);
-                self.counts[program.relations[relation].count_cell(program.cast, first, second)] += matches * sign;
-                recounted((relation, first, second));
+        let (program, cast) = (&*self.program, self.program.cast);
+        let runner = Runner::new(program, &self.bits, task.plan);
+        match task.sink {
+            Sink::Weights { start, length } => {
+                let weights = &program.plans.weights[start as usize..][..length as usize];
+                runner.run(
+                    given,
+                    #[inline(always)]
+                    |found: Found| {
+                        let (first, step) = found.cells(cast);
+                        for &(table, weight) in weights {
+                            add_to_each(
+                                &mut self.totals[table + first..],
+                                step,
+                                found.bits,
+                                weight * found.matches * sign,
+                            );
+                        }
+                    },
+                )
+            }
+            Sink::Count { relation } => runner.run(given, |found: Found| {
+                for (first, second) in found.pairs() {
+                    self.counts[program.relations[relation as usize].count_cell(cast, first, second)] +=
+                        found.matches * sign;
+                    recounted((relation as usize, first, second));
+                }
             }),
         }
     }

@@ -50,7 +50,9 @@ pub fn add(trials: &mut Trials) {
             let excuse = EXCUSED.iter().find(|excuse| excuse.0 == name);
             let warned = |quirk| warnings.iter().any(|warning| warning.message.contains(&format!("quirk {quirk})")));
             assert!(excuse.is_none_or(|excuse| warned(excuse.2)), "the importer must warn of the quirk");
-            forms.iter().for_each(|form| actions(form, &expected(corpus, name)["actions"], excuse.map(|excuse| excuse.1)));
+            forms
+                .iter()
+                .for_each(|form| actions(form, &expected(corpus, name)["actions"], excuse.map(|excuse| excuse.1)));
         });
     }
     for name in RECORDED.into_iter().chain(["vespace-full", "insimul-adapted"]) {

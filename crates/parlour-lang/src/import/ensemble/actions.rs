@@ -150,7 +150,11 @@ impl Importer<'_> {
             ));
         }
         for key in ["conditions", "influenceRules"].into_iter().filter(|key| action.get(key).is_none()) {
-            self.problems.push(quirk(4, span, format!("Ensemble stops at an action with no `{key}`, but Parlour goes on")));
+            self.problems.push(quirk(
+                4,
+                span,
+                format!("Ensemble stops at an action with no `{key}`, but Parlour goes on"),
+            ));
         }
         let rules = action.list("influenceRules")?;
         let tests = rules.iter().map(|rule| rule.list("conditions")).collect::<Result<Vec<_>, _>>()?;

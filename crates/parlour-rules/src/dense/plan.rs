@@ -1,0 +1,179 @@
+//! Plans joins as flat runs of rows to AND.
+//!
+//! A turn runs a few thousand tiny joins, so its time goes on fetching their plans and mispredicting their loops.
+//! Plans that run one after another are therefore laid out one after another, with those of one shape together.
+
+use super::compile::{Join, Literal, Output, Relation};
+use crate::condition::{Role, Roles};
+
+/// An order in which to fill a join's roles: a run of [`Plans::levels`], of which the first few are given.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Plan {
+    pub start: u32,
+    pub length: u8,
+    pub given: u8,
+    /// The role of the target: 1, or for a join with none the holder's, 0.
+    pub target: Role,
+    pub join: u32,
+}
+
+/// The people who can fill `role` are the AND of a run of [`Plans::masks`].
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Level {
+    pub start: u32,
+    pub length: u16,
+    pub role: Role,
+}
+
+/// The row at `base + stride * (the person in role by)`.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Mask {
+    pub base: u32,
+    pub stride: u16,
+    pub by: Role,
+    /// -1 to negate the row, and otherwise 0.
+    pub flip: i8,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Sink {
+    /// A run of [`Plans::weights`].
+    Weights {
+        start: u32,
+        length: u32,
+    },
+    Count {
+        relation: u32,
+    },
+}
+
+/// A plan, and where its matches go.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Task {
+    pub plan: Plan,
+    pub sink: Sink,
+    /// For the matches through one bit: they begin when the bit is cleared, and not when it is set.
+    pub negated: bool,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Plans {
+    pub levels: Vec<Level>,
+    pub masks: Vec<Mask>,
+    /// Where a table's totals start, and what a match adds to them.
+    pub weights: Vec<(usize, i64)>,
+    /// Every join in full. A count's comes before any that reads it.
+    pub whole: Vec<Task>,
+    /// By relation: the matches that pass through one of its bits.
+    pub through: Vec<Vec<Task>>,
+    /// By table: each rule, with the plan that tries it for one pair. A rule left to the outward evaluator has none.
+    pub for_pair: Vec<Vec<(u32, Option<Plan>)>>,
+}
+
+pub(super) struct Planner<'a> {
+    pub relations: &'a [Relation],
+    pub joins: &'a [Join],
+    pub cast: usize,
+    pub plans: Plans,
+}
+
+impl Planner<'_> {
+    /// `rules` gives each rule's table and join.
+    pub fn finish(mut self, tables: usize, rules: &[(usize, Option<usize>)]) -> Plans {
+        let (joins, mut uses, mut by_table) =
+            (self.joins, vec![Vec::new(); self.relations.len()], vec![Vec::new(); tables]);
+        let shapes: Vec<_> = joins.iter().map(shape).collect();
+        let mut order: Vec<_> = (0..joins.len()).collect();
+        order.sort_by_key(|&join| &shapes[join]);
+        for (at, join) in order.into_iter().map(|at| (at, &joins[at])) {
+            let task = self.task(at, &join.literals, &[], false);
+            self.plans.whole.push(task);
+            join.literals.iter().enumerate().for_each(|(nth, literal)| uses[literal.relation].push((at, nth)));
+        }
+        for mut uses in uses {
+            uses.sort_by_key(|&(join, nth)| joins[join].literals[nth].roles);
+            let through = |(join, nth): (usize, usize)| {
+                let mut others = joins[join].literals.clone();
+                let Literal { roles, negated, .. } = others.remove(nth);
+                self.task(join, &others, &roles[..1 + usize::from(roles[0] != roles[1])], negated)
+            };
+            let tasks = uses.into_iter().map(through).collect();
+            self.plans.through.push(tasks);
+        }
+        rules.iter().zip(0..).for_each(|(&(table, join), rule)| by_table[table].push((rule, join)));
+        for mut rules in by_table {
+            rules.sort_by_key(|(_, join)| join.map(|join| &shapes[join]));
+            let mut for_pair = |join: usize| self.plan(join, &joins[join].literals, &[0, 1][..joins[join].principals]);
+            let plans = rules.into_iter().map(|(rule, join)| (rule, join.map(&mut for_pair))).collect();
+            self.plans.for_pair.push(plans);
+        }
+        self.plans
+    }
+
+    fn task(&mut self, join: usize, literals: &[Literal], given: &[Role], negated: bool) -> Task {
+        let sink = match &self.joins[join].output {
+            Output::Count(relation) => Sink::Count { relation: *relation as u32 },
+            Output::Weights(weights) => {
+                let start = self.plans.weights.len() as u32;
+                self.plans
+                    .weights
+                    .extend(weights.iter().map(|&(table, weight)| (table * self.cast * self.cast, weight)));
+                Sink::Weights { start, length: weights.len() as u32 }
+            }
+        };
+        Task { plan: self.plan(join, literals, given), sink, negated }
+    }
+
+    fn plan(&mut self, join: usize, literals: &[Literal], given: &[Role]) -> Plan {
+        let (Join { roles, principals, .. }, plans) = (&self.joins[join], &mut self.plans);
+        let (start, mut filled) = (plans.levels.len() as u32, Roles::default());
+        for depth in 0..*roles {
+            let role = given.get(depth).copied().unwrap_or_else(|| next_role(literals, *roles, *principals, filled));
+            let start = plans.masks.len();
+            for literal in literals {
+                let Some(side) = literal.roles.iter().position(|&own| own == role) else { continue };
+                let (relation, other) = (&self.relations[literal.relation], literal.roles[1 - side]);
+                let row = |base: usize| Mask { base: base as u32, stride: 0, by: 0, flip: -i8::from(literal.negated) };
+                if !relation.binary {
+                    plans.masks.push(row(relation.rows[0]));
+                } else if filled.has(other) {
+                    plans.masks.push(Mask {
+                        stride: self.cast.div_ceil(64) as u16,
+                        by: other,
+                        ..row(relation.rows[1 - side])
+                    });
+                } else if !literal.negated && !given.contains(&role) {
+                    plans.masks.push(row(relation.occupied[side]));
+                }
+            }
+            plans.levels.push(Level { start: start as u32, length: (plans.masks.len() - start) as u16, role });
+            filled = filled.with(role);
+        }
+        Plan {
+            start,
+            length: *roles as u8,
+            given: given.len() as u8,
+            target: *principals as Role - 1,
+            join: join as u32,
+        }
+    }
+}
+
+/// What decides the lengths of a join's loops. Counts have none, so they sort first and keep their order.
+fn shape(join: &Join) -> Option<(usize, Vec<[Role; 2]>, usize)> {
+    let Output::Weights(weights) = &join.output else { return None };
+    let mut ties: Vec<_> = join.literals.iter().map(|Literal { roles: [a, b], .. }| [*a.min(b), *a.max(b)]).collect();
+    ties.sort_unstable();
+    Some((join.roles, ties, weights.len()))
+}
+
+/// Prefers a role that narrow ties lead to. A bystander who leads nowhere comes last, where a popcount will do.
+fn next_role(literals: &[Literal], roles: usize, principals: usize, filled: Roles) -> Role {
+    let appeal = |&role: &Role| {
+        let ties = literals.iter().filter(|literal| literal.roles.contains(&role) && literal.roles != [role; 2]);
+        let (back, onward): (Vec<&Literal>, Vec<_>) = ties.partition(|tie| tie.roles.iter().any(|&r| filled.has(r)));
+        let dead_end = usize::from(role) >= principals && onward.is_empty();
+        (!dead_end, back.iter().filter(|tie| tie.narrow).count(), std::cmp::Reverse(role))
+    };
+    Roles::first(roles).without(filled).iter().max_by_key(appeal).unwrap_or(0)
+}
