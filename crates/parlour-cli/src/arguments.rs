@@ -64,7 +64,7 @@ pub struct Run {
     /// How many turns to play
     #[arg(long, default_value_t = USUAL_STEPS)]
     pub steps: u64,
-    /// Also show the facts that each event changes, and statuses running out
+    /// Also show the facts that each event changes, statuses running out, and all of a long backstory
     #[arg(long)]
     pub changes: bool,
 }

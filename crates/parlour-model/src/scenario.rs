@@ -34,6 +34,8 @@ pub struct Move {
 #[derive(Clone, Debug)]
 pub enum Beat {
     Given(Vec<Effect>),
+    /// From here on, the character acts only when the test says so.
+    Player(Name),
     Play(Move),
     /// Turns in which nobody acts.
     Wait(u32),

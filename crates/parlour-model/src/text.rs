@@ -81,6 +81,8 @@ pub enum Piece {
     Locution(Who, Name),
     /// A verb's forms for "she", for "you" and "they", and for "I".
     Verb(Who, [String; 3]),
+    /// A word, and its form before a vowel.
+    Article([String; 2]),
     Variants(Vec<Template>),
     If(Vec<(Vec<Condition>, Template)>),
     /// Chosen by pronouns, or by `I` and `you` for the speaker and the listener.

@@ -32,6 +32,7 @@ pub struct Plan {
     /// The actor's wish for the exchange as a whole, before the cost of repeating it.
     pub desire: Number,
     pub repeat_cost: Number,
+    pub response: Number,
     pub accepted: bool,
     pub outcome: usize,
     /// The desire, with the rules of the ways and of the outcome added.
@@ -206,12 +207,13 @@ impl Simulation {
     }
 
     /// The responder's own wish for the same thing from the actor, with the exchange's rules for them.
-    pub(crate) fn accepts(&self, reader: &Reader<Facts>, made: Move, binding: &Binding) -> bool {
+    /// Also says whether that is enough.
+    pub(crate) fn response(&self, reader: &Reader<Facts>, made: Move, binding: &Binding) -> (Number, bool) {
         let exchange = &self.program.exchanges[made.exchange];
         let own = exchange.responses.table.map_or(Number::ZERO, |t| self.store.scores.total(reader, t, made.pair()));
         let wish = self.volition_for(reader, made.exchange, (made.target, made.actor));
         let response = wish + own + self.searched_weight(reader, &exchange.responses, binding);
-        !exchange.refusable || response >= self.program.model.settings.accept_from
+        (response, !exchange.refusable || response >= self.program.model.settings.accept_from)
     }
 
     pub(crate) fn best_plan(&self, reader: &Reader<Facts>, made: Move) -> Option<Plan> {
@@ -227,11 +229,13 @@ impl Simulation {
             // The answer depends on who the third party is, so the outcome may not bring in another.
             openings = vec![best];
         }
+        let (response, accepted) = self.response(reader, made, &best.binding);
         let so_far = Plan {
             made,
             desire: best.weight,
             repeat_cost: self.repeat_cost(made),
-            accepted: self.accepts(reader, made, &best.binding),
+            response,
+            accepted,
             outcome: 0,
             weight: best.weight,
             binding: best.binding,

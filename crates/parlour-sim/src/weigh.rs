@@ -81,7 +81,7 @@ impl Simulation {
             desire: reasons(made.pair(), &exchange.root.leanings),
             repeat_cost: self.repeat_cost(made),
             response: response.unwrap_or_default(),
-            accepted: self.accepts(reader, made, binding),
+            accepted: self.response(reader, made, binding).1,
             outcome: None,
         }
     }

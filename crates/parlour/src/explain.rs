@@ -100,7 +100,10 @@ impl World {
                     format!("{actor} gives {text} {own:+}, but prefers {rival} at {:+}", plan.score()),
                 )
             }
-            _ => (Verdict::Unwanted, format!("{actor} does not want {text}: the reasons add up to {wish:+}")),
+            _ => (
+                Verdict::Unwanted,
+                format!("{actor} does not want {text}: it comes to {wish}, and would need to be above 0"),
+            ),
         };
         Ok(WhyNot {
             desire: Some(self.weighing(&decision.desire)),
@@ -150,7 +153,7 @@ impl World {
         let describe = |reason: &parlour_sim::Reason| {
             let rule = &self.simulation.program().rules[reason.rule];
             let unnamed = || match parlour_lang::print::Inline::default().conditions(&rule.unnamed) {
-                conditions if conditions.is_empty() => "always".to_owned(),
+                conditions if conditions.is_empty() => "in any case".to_owned(),
                 conditions => format!("when {conditions}"),
             };
             Reason {

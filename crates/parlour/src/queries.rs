@@ -64,6 +64,9 @@ pub struct Choice {
     /// The desire, less the cost of having done the same lately. Characters choose by this.
     #[serde(serialize_with = "plain_number")]
     pub score: f64,
+    /// The sum of the other's reasons to accept.
+    #[serde(serialize_with = "plain_number")]
+    pub response: f64,
     /// How it would be answered.
     pub accepted: bool,
     /// The outcome's name or, if it has none, its id.
@@ -215,6 +218,7 @@ impl World {
             target: self.id_of(plan.made.target),
             desire: plan.desire.to_f64(),
             score: plan.score().to_f64(),
+            response: plan.response.to_f64(),
             accepted: plan.accepted,
             outcome: outcome.name.clone().unwrap_or_else(|| outcome.id.clone()),
             weight: plan.weight.to_f64(),

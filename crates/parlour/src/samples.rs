@@ -10,8 +10,16 @@ macro_rules! sample {
 
 type Files = &'static [(&'static str, &'static str)];
 
-const SAMPLES: [(&str, Files); 1] = [
+const SAMPLES: [(&str, Files); 2] = [
     sample!("tavern": "world.parlour", "considerations.parlour", "exchanges.parlour", "triggers.parlour", "tests.parlour"),
+    sample!("prom":
+        "backstory.parlour", "cast.parlour", "considerations-character.parlour",
+        "considerations-conflict.parlour", "considerations-friendship.parlour", "considerations-romance.parlour",
+        "exchanges-conflict.parlour", "exchanges-friendship.parlour", "exchanges-kindness.parlour",
+        "exchanges-mischief.parlour", "exchanges-romance.parlour", "exchanges-spotlight.parlour",
+        "goals.parlour", "tests.parlour", "triggers.parlour",
+        "world.parlour"
+    ),
 ];
 
 /// The samples' names.

@@ -56,6 +56,7 @@ impl World {
                 let changed = self.simulation.change(effects);
                 self.checked(changed)?;
             }
+            Beat::Player(name) => self.set_player(&name.text, true)?,
             Beat::Play(made) => {
                 let [exchange, actor, target] = names(made);
                 *events = self.perform(exchange, actor, target)?;

@@ -14,7 +14,7 @@ pub struct Counts {
     pub characters: usize,
     /// Considerations, triggers and the exchanges' own rules.
     pub rules: usize,
-    /// Exchanges.
+    /// Exchanges that are not disabled.
     pub exchanges: usize,
     /// Considerations, in theories or not.
     pub considerations: usize,
@@ -37,7 +37,7 @@ impl Counts {
         Self {
             characters: world.characters.len(),
             rules: world.rule_count(),
-            exchanges: world.exchanges.len(),
+            exchanges: world.exchanges.iter().filter(|exchange| !exchange.root.disabled).count(),
             considerations: world.considerations.len()
                 + world.theories.iter().map(|t| t.considerations.len()).sum::<usize>(),
             theories: world.theories.len(),

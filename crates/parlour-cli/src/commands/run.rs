@@ -5,7 +5,10 @@ use super::{load, progress};
 use crate::arguments::Run;
 use crate::failure::Outcome;
 use crate::output::{DIM, Output, counted};
-use crate::view::story::{Storyteller, heading};
+use crate::view::story::{MARGIN, Storyteller, heading};
+
+/// A longer backstory is cut to its latest events, so that the story itself comes into view.
+const LONGEST_PROLOGUE: usize = 20;
 
 pub fn run(arguments: &Run, out: &mut Output) -> Outcome {
     let mut world = load(&arguments.world)?;
@@ -16,7 +19,16 @@ pub fn run(arguments: &Run, out: &mut Output) -> Outcome {
             out.gap()?;
         }
     }
+    let backstory: Vec<_> = world.events(1).filter(|event| event.authored).map(|event| event.id).collect();
     let (mut next, mut last_exchange) = (1, None);
+    if !out.json && !arguments.changes && backstory.len() > LONGEST_PROLOGUE {
+        let passed_over = backstory.len() - LONGEST_PROLOGUE / 2;
+        next = backstory[passed_over];
+        out.line(&[(
+            DIM,
+            &format!("{MARGIN}({passed_over} earlier events of the backstory are shown with --changes.)"),
+        )])?;
+    }
     let mut tell = |world: &parlour::World, out: &mut Output| {
         world.events(next).try_for_each(|event: Event| {
             next = event.id + 1;

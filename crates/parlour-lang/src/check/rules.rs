@@ -51,7 +51,7 @@ impl Checker<'_> {
             checker.new_roles(&context, gate);
             checker.conditions(&rule.conditions, &context);
             rule.wants.iter().for_each(|want| checker.intent(&want.who, &want.intent, &context, want.span));
-            if rule.wants.is_empty() && !checker.incomplete {
+            if rule.wants.is_empty() && !rule.disabled && !checker.incomplete {
                 let problem = Problem::warning(rule.name.span, "this consideration makes nobody want anything");
                 checker.report(problem.help("add a line such as `x wants trust(y, x) up: +3`"));
             }

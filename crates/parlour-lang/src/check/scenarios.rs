@@ -39,6 +39,7 @@ impl Checker<'_> {
     fn beat(&mut self, beat: &Beat, span: Span, world: &World) {
         let top = Context::default();
         match beat {
+            Beat::Player(name) => self.character(name),
             Beat::Given(effects) => effects.iter().for_each(|effect| self.effect(effect, &top, 0)),
             Beat::Play(made) | Beat::Expect(Expectation::Chooses(made)) => self.named_move(made, span, world),
             Beat::Expect(Expectation::Holds(conditions)) => drop(self.conditions(conditions, &top)),

@@ -73,7 +73,7 @@ impl Checker<'_> {
 
     fn piece(&mut self, piece: &Piece, context: &Context, site: Site) {
         match piece {
-            Piece::Words(_) | Piece::Figure => {}
+            Piece::Words(_) | Piece::Figure | Piece::Article(_) => {}
             Piece::Name(name) => self.name_tag(name, context, site),
             Piece::People(people, _) => people.iter().for_each(|who| self.person(who, context, site.span)),
             Piece::Verb(who, _) => self.person(who, context, site.span),

@@ -58,6 +58,8 @@ impl Parser<'_> {
     fn beat(&self, cursor: &mut Cursor) -> Parsed<Beat> {
         if cursor.eat("given") {
             self.effects(cursor).map(Beat::Given)
+        } else if cursor.eat("as") {
+            cursor.name("a character").map(Beat::Player)
         } else if cursor.eat("play") {
             named_move(cursor).map(Beat::Play)
         } else if cursor.eat("wait") {
@@ -67,7 +69,7 @@ impl Parser<'_> {
         } else if cursor.eat("expect") {
             self.expectation(cursor).map(Beat::Expect)
         } else {
-            Err(cursor.expected_one_of(&["given", "play", "wait", "run", "expect"]))
+            Err(cursor.expected_one_of(&["given", "as", "play", "wait", "run", "expect"]))
         }
     }
 

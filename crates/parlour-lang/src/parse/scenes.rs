@@ -38,7 +38,7 @@ impl Parser<'_> {
         cursor.expect(":")?;
         let (text, mut tags) = (self.text(cursor)?, Vec::new());
         if cursor.eat("[") {
-            tags = cursor.list(|cursor| cursor.name("a tag").map(|tag| tag.text))?;
+            tags = cursor.list(tag)?;
             cursor.expect("]")?;
         }
         cursor.finish().map_err(|problem| problem.help("a quotation mark inside a line is written `\\\"`"))?;
@@ -59,6 +59,14 @@ impl Parser<'_> {
             Ok(Effect { fact, operation, span: start.to(cursor.previous) })
         })
     }
+}
+
+fn tag(cursor: &mut Cursor) -> Parsed<String> {
+    let mut words = vec![cursor.name("a tag")?.text];
+    while let Ok(word) = cursor.take(Kind::Word, "") {
+        words.push(word.text.to_owned());
+    }
+    Ok(words.join(" "))
 }
 
 fn is_link(cursor: &Cursor) -> bool {

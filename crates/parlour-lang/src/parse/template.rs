@@ -227,6 +227,9 @@ impl Grammar<'_> {
             let forms = [0, 1, forms.len() - 1].map(|at| forms[at].clone());
             return Ok(Piece::Verb(who.parse(|cursor| self.who(cursor))?, forms));
         }
+        if let [usual, before_vowel] = tag.split('/')[..] {
+            return Ok(Piece::Article([usual, before_vowel].map(|form| unescape(form.text))));
+        }
         let owner = ["'s", "’s"].iter().find_map(|ending| tag.text.strip_suffix(ending));
         tag.part(0, owner.unwrap_or(tag.text).len()).parse(|cursor| {
             if cursor.is_done() {

@@ -84,6 +84,7 @@ fn tag(piece: &Piece) -> String {
             let forms = &forms[..if forms[1] == forms[2] { 2 } else { 3 }];
             format!("{}: {}", inline.who(who), join(forms, "/", |form| escape(form, "/|")))
         }
+        Piece::Article(forms) => join(forms, "/", |form| escape(form, "/|:")),
         Piece::Variants(choices) => join(choices, "|", arm),
         Piece::If(arms) => join(arms, " | ", |(conditions, text)| match conditions.as_slice() {
             [] => arm(text),

@@ -94,6 +94,7 @@ impl Compiler<'_> {
                 Part::Phrase(phrase(name).ok_or_else(|| unknown(name))?, Some(scope.term(who)?))
             }
             Piece::Verb(who, forms) => Part::Verb(scope.term(who)?, forms.clone()),
+            Piece::Article(forms) => Part::Article(forms.clone()),
             Piece::Variants(choices) => Part::Variants {
                 salt: self.salt.replace(self.salt.get().with(1)).draw(),
                 choices: choices.iter().map(|choice| self.template(choice, scope)).collect::<Result<_, _>>()?,

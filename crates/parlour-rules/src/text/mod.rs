@@ -2,6 +2,7 @@
 
 mod compile;
 mod lexicon;
+mod page;
 mod render;
 
 use std::sync::Arc;
@@ -36,6 +37,7 @@ enum Part {
     /// One of the words that the engine hands to its own phrases.
     Handed(usize),
     Verb(Term, [String; 3]),
+    Article([String; 2]),
     Variants {
         salt: u64,
         choices: Vec<Wording>,

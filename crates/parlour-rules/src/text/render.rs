@@ -1,6 +1,7 @@
 use parlour_core::{CharacterId, EventId, Stream, Viewpoint};
 use parlour_model::{Case, Form, Number, narration};
 
+use super::page::Page;
 use super::{Arms, Lexicon, Measure, Part, Wording};
 use crate::condition::{Atom, Binding};
 use crate::search::Reader;
@@ -50,57 +51,25 @@ pub struct Writer<'a, V> {
     pub past: &'a dyn Past,
 }
 
-#[derive(Default)]
-struct Page {
-    text: String,
-    /// Where the retelling being written began.
-    clause: usize,
-    /// Each person's latest mention as a possible subject: the pronoun set used, or `None` for a name.
-    subjects: Vec<(CharacterId, Option<usize>)>,
-}
-
-impl Page {
-    fn opens_sentence(&self) -> bool {
-        let before = self.text.trim_end_matches(|c: char| c.is_whitespace() || "\"“‘«¿¡(".contains(c));
-        let stopped = before.ends_with(['.', '!', '?']) && !before.ends_with("..");
-        before.is_empty() || (stopped && self.text[before.len()..].starts_with(char::is_whitespace))
-    }
-
-    /// Adds the words that follow a tag which came to nothing.
-    fn close_gap(&mut self, words: &str) {
-        let spaced = self.text.is_empty() || self.text.ends_with(' ');
-        if self.text.ends_with(' ') && words.starts_with([',', '.', '!', '?']) {
-            self.text.pop();
-        }
-        self.text.push_str(if spaced { words.trim_start_matches(' ') } else { words });
-    }
-
-    fn capitalise(&mut self, at: usize) {
-        if let Some(first) = self.text.get(at..).and_then(|rest| rest.chars().next()) {
-            self.text.replace_range(at..at + first.len_utf8(), &first.to_uppercase().to_string());
-        }
-    }
-}
-
 impl<V: Viewpoint> Writer<'_, V> {
     pub fn line(&self, wording: &Wording, telling: &Telling) -> String {
         let mut page = Page::default();
         self.write(wording, telling, &mut page);
-        page.text.trim().to_owned()
+        page.finish()
     }
 
     /// One of the engine's own phrases, with the words that it is handed.
     pub fn narration(&self, name: &str, handed: [&str; 2], telling: &Telling) -> String {
         let mut page = Page::default();
         self.write_narration(name, handed, telling, &mut page);
-        page.text
+        page.finish()
     }
 
     /// A clause as a sentence, with its capital and its full stop.
     pub fn sentence(&self, clause: String, telling: &Telling) -> String {
         let closed = clause.trim_end_matches(['"', '”', '\'', '’', ')']).ends_with(['.', '!', '?', '…', '。']);
         let text = if closed { clause } else { self.narration(narration::SENTENCE, [&clause, ""], telling) };
-        let mut page = Page { text, ..Page::default() };
+        let mut page = Page::of(text);
         page.capitalise(0);
         page.text
     }
@@ -137,6 +106,7 @@ impl<V: Viewpoint> Writer<'_, V> {
             Part::Words(words) => page.text.push_str(words),
             Part::Handed(at) => page.text.push_str(telling.handed[*at]),
             Part::Figure => page.text.push_str(&telling.figure.to_string()),
+            Part::Article(forms) => page.add_article(forms),
             Part::Include(wording) => self.write(wording, telling, page),
             Part::People(people, form) => {
                 let people: Vec<_> =
@@ -262,14 +232,14 @@ impl<V: Viewpoint> Writer<'_, V> {
         }
         let joined = |name: &str, words: [&str; 2]| {
             // Begun mid-sentence, so that no capital is added.
-            let mut aside = Page { text: "-".to_owned(), ..Page::default() };
+            let mut aside = Page::of("-".to_owned());
             self.write_narration(
                 name,
                 words,
                 &Telling { binding: Binding::of(people.iter().copied()), ..*telling },
                 &mut aside,
             );
-            aside.text.split_off(1)
+            aside.finish().split_off(1)
         };
         match (set, people) {
             (Some(set), _) => self.lexicon.pronouns[set].words[case as usize].clone(),
