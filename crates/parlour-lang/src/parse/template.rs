@@ -44,13 +44,15 @@ impl Raw<'_> {
         self.part(from, self.text.ceil_char_boundary(kept.len() + escaped).max(from))
     }
 
-    /// The first place of one of `wanted` that is not escaped, nor inside braces.
+    /// The first place of one of `wanted` that is not escaped, nor inside braces. A colon may not be in quotes
+    /// either, since it ends a tag's head, and a head can hold quoted names.
     fn find(self, wanted: &[char]) -> Option<usize> {
-        let (mut depth, mut escaped) = (0_usize, false);
+        let (mut depth, mut escaped, mut quoted) = (0_usize, false, false);
         for (at, c) in self.text.char_indices() {
             match c {
                 _ if std::mem::take(&mut escaped) => {}
-                _ if depth == 0 && wanted.contains(&c) => return Some(at),
+                '"' if wanted == [':'] => quoted = !quoted,
+ _ if depth == 0 && !quoted && wanted.contains(&c) => return Some(at),
                 '\\' => escaped = true,
                 '{' => depth += 1,
                 '}' => depth = depth.saturating_sub(1),
