@@ -66,7 +66,7 @@ fn agree(seed: u64, people: usize, most_roles: usize, rule_count: usize, rounds:
         plain: Plain::new(world.facts.clone(), people),
         events: 0,
     };
-    let (mut rules, mut sources): (Vec<Rule>, Vec<(Vec<String>, Vec<Condition>)>) = Default::default();
+    let (mut rules, mut sources) = (Vec::new(), Vec::<(Vec<String>, Vec<Condition>)>::new());
     for at in 0..rule_count {
         let roles = &["x", "y", "z", "w"][..1 + game.dice.below(most_roles)];
         // Some rules share their conditions, as real ones do. The plain evaluator is too slow for counts in a crowd.

@@ -1,0 +1,95 @@
+//! Runs the examples in the manual.
+
+use std::fs;
+
+use crate::Desk;
+
+fn page(name: &str) -> String {
+    fs::read_to_string(format!("{}/../../{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+/// Each fenced block's label and text.
+fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
+    page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'))
+}
+
+fn world_of(page: &str) -> String {
+    blocks(page).filter(|(label, _)| *label == "parlour").map(|(_, text)| text).collect()
+}
+
+#[test]
+fn the_language_reference_is_a_world_that_passes_its_test() {
+    let (desk, page) = (Desk::new(), page("docs/language.md"));
+    let table = page.split("\n## Conditions").nth(1).unwrap().split("\n### ").next().unwrap();
+    let cells = table.lines().filter_map(|row| row.strip_prefix("| `")?.split(" | ").next());
+    let conditions = cells.flat_map(|cell| cell.split('`').step_by(2));
+    let rules: String =
+        conditions.map(|text| format!("consider \"c\"\n  when {text}\n  x wants trust(x, y) up: +1\n")).collect();
+    assert!(rules.lines().count() > 75);
+    desk.write("w.parlour", &(world_of(&page) + &rules));
+    assert!(desk.output("check w.parlour").contains("no problems"));
+    assert!(desk.output("test w.parlour").contains("1 passed"));
+}
+
+#[test]
+fn each_template_gives_what_its_table_says() {
+    let (desk, page) = (Desk::new(), page("docs/text.md"));
+    let rows = page
+        .split("## The engine's own words")
+        .next()
+        .unwrap()
+        .lines()
+        .filter_map(|row| row.strip_prefix("| `")?.split_once("` | "));
+    let (templates, results): (Vec<_>, Vec<_>) =
+        rows.map(|(template, gives)| (template.replace("\\|", "|"), gives.trim_end_matches(" |"))).unzip();
+    let lines: String = templates.iter().map(|template| format!("    x: \"{template}\"\n")).collect();
+    let exchange = "exchange say(x, y)\n  when x is Mara, y is Tom, z is Wren\n  x prefers +1\n  accepted\n";
+    desk.write("w.parlour", &format!("{}{exchange}{lines}", world_of(&page)));
+    let said = desk.json("run w.parlour --steps 1").remove(1);
+    assert_eq!(
+        said["lines"].as_array().unwrap().iter().map(|line| line["text"].as_str().unwrap()).collect::<Vec<_>>(),
+        results
+    );
+    assert!(results.len() > 15);
+}
+
+/// Follows a page as a reader would. A `text` block must be among the output of the commands before it.
+fn follow(name: &str) {
+    const OWN_FILE: &str = "my-world/mine.parlour";
+    let (desk, page, mut output, mut quoted) = (Desk::new(), page(name), String::new(), 0);
+    for (label, text) in blocks(&page) {
+        match label {
+            "parlour add" => desk.write(OWN_FILE, &(desk.read(OWN_FILE) + text)),
+            "parlour replace" => desk.write(OWN_FILE, text),
+            "parlour" => desk.write("example.parlour", text),
+            "sh" => {
+                output.clear();
+                let ours = |line| {
+                    ["parlour ", "cargo run --release -- "].iter().find_map(|start| str::strip_prefix(line, start))
+                };
+                for line in text.lines().filter_map(ours) {
+                    let reply = desk.run(line.split(" #").next().unwrap());
+                    assert_eq!(reply.code, i32::from(line.ends_with("# fails")), "{name}: {line}: {}", reply.err);
+                    output += &(reply.out + &reply.err);
+                }
+            }
+            "text" => {
+                text.lines()
+                    .for_each(|line| assert!(output.contains(line.trim()), "{name} has `{line}`, but got:\n{output}"));
+                quoted += 1;
+            }
+            _ => {}
+        }
+    }
+    assert!(quoted > 0);
+}
+
+#[test]
+fn the_tutorial_works_as_written() {
+    follow("docs/tutorial.md");
+}
+
+#[test]
+fn the_readme_works_as_written() {
+    follow("README.md");
+}

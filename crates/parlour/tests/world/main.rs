@@ -1,0 +1,56 @@
+//! Small worlds through the front door: source text in, and what should come of it out.
+
+mod decision;
+mod ensemble;
+mod mistakes;
+mod mutations;
+mod prom_week;
+mod samples;
+mod triggers;
+mod wording;
+
+use parlour::{Bundle, Event, Options, Problem, World, tools};
+
+/// Declarations that most of the tests share. A test's own source starts on line 1 of its own file.
+const BASE: &str = "trait kind, hothead\nstatus sad lasts 3 turns\ndirected status angry\nrelationship friends\n\
+                    score trust from 0 to 100, usually 50\nlabel mean\n\
+                    character Ann is kind\n  pronouns she\ncharacter Bo\n  pronouns he\ncharacter Cy\ncharacter Di\n";
+
+fn bundle(source: &str) -> Bundle {
+    Bundle::new().with("base.parlour", BASE).with("own.parlour", source)
+}
+
+fn load(bundle: &Bundle, options: &Options) -> World {
+    World::load(bundle, options).unwrap_or_else(|error| panic!("{error}"))
+}
+
+fn world(source: &str) -> World {
+    load(&bundle(source), &Options::new())
+}
+
+fn problems(bundle: &Bundle) -> Vec<Problem> {
+    tools::check(bundle, &Options::new()).problems
+}
+
+fn play(world: &mut World, steps: usize) -> Vec<Event> {
+    (0..steps).flat_map(|_| world.step().unwrap()).collect()
+}
+
+/// Runs the `test` blocks of some source, under both evaluators.
+fn passes(source: &str) {
+    for outward in [false, true] {
+        let results = load(&bundle(source), &Options::new().outward(outward)).run_tests("");
+        let failures: Vec<_> = results.iter().flat_map(|result| &result.failures).map(Problem::to_string).collect();
+        assert!(!results.is_empty() && failures.is_empty(), "{failures:#?}");
+    }
+}
+
+/// Asserts that one of the problems is at a line of a file and says something.
+#[track_caller]
+fn assert_problem(problems: &[Problem], place: &str, words: &str) {
+    let all: Vec<_> = problems.iter().map(Problem::to_string).collect();
+    assert!(
+        all.iter().any(|text| text.starts_with(&format!("{place}: ")) && text.contains(words)),
+        "{place} {words}: {all:#?}"
+    );
+}
