@@ -44,6 +44,8 @@ pub fn world_files(root: &Path) -> Outcome<Vec<PathBuf>> {
                 continue;
             } else if path.is_dir() {
                 folders.push(path);
+            } else if name.to_lowercase().ends_with(".parlour.txt") {
+                crate::view::problems::note(&format!("{} is not read; take the `.txt` off its name", path.display()));
             } else if Bundle::takes(&name) && (path.is_file() || !path.exists()) {
                 found.push(path);
             }

@@ -46,6 +46,7 @@ impl World {
         let events: Vec<_> = shown.iter().filter_map(|id| self.simulation.chronicle().get(*id)).collect();
         Ok(FactStory {
             fact: self.fact_text(key),
+            is_label: facts.kind(key.kind).momentary,
             value: self.standing_value(key),
             began_as: self.value(key.kind, given.map_or(facts.kind(key.kind).usually, |entry| entry.value)),
             source: given.and_then(|entry| self.given_at(entry.cause)),
@@ -95,10 +96,8 @@ impl World {
                 answer.instead =
                     self.checked(simulation.assess(plan.made))?.ok().map(|rival| self.weighing(&rival.desire));
                 let (own, rival) = (wish - decision.repeat_cost, self.move_text(plan.made));
-                (
-                    Verdict::Outweighed,
-                    format!("{actor} gives {text} {own:+}, but prefers {rival} at {:+}", plan.score()),
-                )
+                let but = if own == plan.score() { "the draw falls to" } else { "prefers" };
+                (Verdict::Outweighed, format!("{actor} gives {text} {own:+}, but {but} {rival} at {:+}", plan.score()))
             }
             _ => (
                 Verdict::Unwanted,

@@ -85,6 +85,8 @@ pub struct Because {
 pub struct FactStory {
     /// As the language writes it.
     pub fact: String,
+    /// It is a label, so the events are the times that it happened.
+    pub is_label: bool,
     /// Its value now. A label is true if it has ever happened.
     pub value: Value,
     /// Its value at first.

@@ -11,7 +11,10 @@ macro_rules! sample {
 type Files = &'static [(&'static str, &'static str)];
 
 const SAMPLES: [(&str, Files); 2] = [
-    sample!("tavern": "world.parlour", "considerations.parlour", "exchanges.parlour", "triggers.parlour", "tests.parlour"),
+    sample!("tavern":
+        "world.parlour", "considerations.parlour", "exchanges.parlour", "triggers.parlour", "tests.parlour",
+        "locales/fr.po"
+    ),
     sample!("prom":
         "backstory.parlour", "cast.parlour", "considerations-character.parlour",
         "considerations-conflict.parlour", "considerations-friendship.parlour", "considerations-romance.parlour",

@@ -24,7 +24,7 @@ pub struct Counts {
     pub triggers: usize,
     /// The exchanges' outcomes.
     pub scenes: usize,
-    /// The lines of dialogue in those outcomes.
+    /// The lines that characters speak in those outcomes.
     pub lines: usize,
     /// Story goals.
     pub goals: usize,
@@ -43,7 +43,9 @@ impl Counts {
             theories: world.theories.len(),
             triggers: world.triggers.len(),
             scenes: outcomes().count(),
-            lines: outcomes().map(|outcome| outcome.scene.lines.len()).sum(),
+            lines: outcomes()
+                .map(|outcome| outcome.scene.lines.iter().filter(|line| line.speaker.is_some()).count())
+                .sum(),
             goals: world.goals.len(),
         }
     }
@@ -105,7 +107,12 @@ pub fn format(name: &str, bytes: &[u8]) -> Result<String, Error> {
     let readable = problems.iter().all(|problem| problem.severity == parlour_model::Severity::Warning);
     let formatted = if readable { parlour_lang::format(&sources, file) } else { Err(problems) };
     formatted.map_err(|problems| {
-        Error::Invalid(problems.into_iter().map(|problem| Problem::of(problem, &sources)).collect())
+        Error::Invalid(
+            problems
+                .into_iter()
+                .map(|problem| Problem { skippable: false, ..Problem::of(problem, &sources) })
+                .collect(),
+        )
     })
 }
 

@@ -82,6 +82,11 @@ impl World {
         &self.problems
     }
 
+    /// How much the world holds.
+    pub fn counts(&self) -> crate::tools::Counts {
+        crate::tools::Counts::of(&self.simulation.program().model)
+    }
+
     /// The title that the author gave the world.
     pub fn title(&self) -> Option<&str> {
         self.simulation.program().model.title.as_ref()?.as_plain()
@@ -109,7 +114,7 @@ impl World {
         let names = || (0..program.exchanges.len()).map(|exchange| program.exchange_name(exchange));
         let exchange = names().position(|own| own == name).ok_or_else(|| Error::unknown("exchange", name, names()))?;
         match (program.exchanges[exchange].directed, actor == target) {
-            (true, true) => Err(Error::Request(format!("`{name}` needs a second character"))),
+            (true, true) => Err(Error::Request(format!("`{name}` is done to another character"))),
             (false, false) => Err(Error::Request(format!("`{name}` is something that a character does alone"))),
             _ => Ok(Move { exchange, actor, target }),
         }

@@ -7,7 +7,8 @@ use crate::output::{Output, PLAIN};
 fn print<T: serde::Serialize, const N: usize>(
     cast: &[String],
     list: impl Fn(&str) -> Result<Vec<T>, parlour::Error>,
-    (heading, row): ([&str; N], fn(T) -> [String; N]),
+    heading: [&str; N],
+    row: fn(T) -> [String; N],
     out: &mut Output,
 ) -> Outcome {
     let (mut rows, mut separator) = (Vec::new(), "[");
@@ -41,11 +42,12 @@ pub fn volitions(arguments: &Volitions, out: &mut Output) -> Outcome {
         print(
             &cast,
             |actor| world.outcomes(actor, None),
-            (["from", "to", "exchange", "weight", "answer", "outcome"], row),
+            ["from", "to", "exchange", "weight", "answer", "outcome"],
+            row,
             out,
         )
     } else {
         let row = |v: parlour::Volition| [v.from, v.to, v.intent, format!("{:>+6}", v.weight)];
-        print(&cast, |from| world.volitions(from), (["from", "to", "intent", "weight"], row), out)
+        print(&cast, |from| world.volitions(from), ["from", "to", "intent", "weight"], row, out)
     }
 }

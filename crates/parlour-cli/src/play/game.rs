@@ -97,7 +97,6 @@ impl Game {
             Request::Undo => match self.before.pop_back() {
                 Some(earlier) => {
                     self.now = earlier;
-                    self.listed.clear();
                     out.say(PLAIN, "Taken back.")
                 }
                 None => refuse("There is nothing to take back."),
@@ -200,7 +199,6 @@ impl Game {
         }
         self.before.push_back(before);
         self.before.drain(..self.before.len().saturating_sub(UNDO_DEPTH));
-        self.listed.clear();
         if told { Ok(()) } else { out.say(DIM, "Nobody does anything.") }
     }
 

@@ -129,9 +129,12 @@ impl Words {
             ("undo" | "u", "") => Request::Undo,
             ("quit" | "exit" | "q", "") => Request::Quit,
             ("wait" | "w", "") => Request::Wait(1),
-            ("wait", _) => {
-                Request::Wait(rest.parse().ok().filter(|n| (1..=1000).contains(n)).ok_or("Wait from 1 to 1000 turns.")?)
-            }
+            ("wait", _) => Request::Wait(
+                rest.parse()
+                    .ok()
+                    .filter(|n| (1..=1000).contains(n) && !line.contains('-'))
+                    .ok_or("Wait from 1 to 1000 turns.")?,
+            ),
             ("why", "") => Request::WhyEvent(None),
             ("why", _) => self.question(line, rest)?,
             ("do", _) => self.exchange(rest).map(|(exchange, target)| Request::Do { exchange, target })?,

@@ -2,7 +2,7 @@ use parlour::{Because, EventKind, FactStory, Ground, Value, Weighing, WhyNot};
 
 use super::story::{MARGIN, Storyteller, change_text};
 use crate::failure::Outcome;
-use crate::output::{BAD, BOLD, DIM, GOOD, Output, PLAIN};
+use crate::output::{BAD, BOLD, DIM, GOOD, Output, PLAIN, counted};
 
 /// Below the first level, only the latest causes of each event are shown.
 const CAUSES_SHOWN: usize = 3;
@@ -99,9 +99,13 @@ pub fn event(why: &Because, teller: &Storyteller, out: &mut Output) -> Outcome {
 }
 
 pub fn fact(story: &FactStory, out: &mut Output) -> Outcome {
-    out.line(&[(BOLD, &format!("{} is {}", story.fact, story.value))])?;
-    let origin = story.source.as_ref().map_or("its usual value".to_owned(), |source| source.to_string());
-    out.line(&[(PLAIN, MARGIN), (DIM, &format!("It began as {} ({origin}).", story.began_as))])?;
+    if story.is_label {
+        out.line(&[(BOLD, &format!("{} has happened {}", story.fact, counted(story.because.len(), "time")))])?;
+    } else {
+        out.line(&[(BOLD, &format!("{} is {}", story.fact, story.value))])?;
+        let origin = story.source.as_ref().map_or("its usual value".to_owned(), |source| source.to_string());
+        out.line(&[(PLAIN, MARGIN), (DIM, &format!("It began as {} ({origin}).", story.began_as))])?;
+    }
     for Because { event, .. } in &story.because {
         out.wrapped(&[(DIM, &format!("{:>4}  ", event.id))], PLAIN, &event.text)?;
         for change in event.changes.iter().filter(|change| change.fact == story.fact) {

@@ -13,6 +13,8 @@ pub const MARGIN: &str = "      ";
 pub struct Storyteller {
     names: BTreeMap<String, String>,
     changes: bool,
+    /// Nobody in this world ever speaks.
+    mute: bool,
 }
 
 pub fn change_text(Change { fact, before, after, .. }: &Change) -> String {
@@ -33,6 +35,7 @@ impl Storyteller {
         Self {
             names: world.characters().into_iter().map(|character| (character.id, character.name)).collect(),
             changes,
+            mute: world.counts().lines == 0,
         }
     }
 
@@ -76,7 +79,7 @@ impl Storyteller {
             }?;
         }
         // Where nobody speaks, the changes are most of what there is to tell.
-        let wordless = event.lines.is_empty() && (!event.authored || event.kind == EventKind::Exchange);
+        let wordless = self.mute || (event.lines.is_empty() && !event.authored);
         if (self.changes || wordless)
             && !event.changes.is_empty()
             && !matches!(event.kind, EventKind::Expiry | EventKind::Backstory)

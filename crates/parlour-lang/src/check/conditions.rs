@@ -11,6 +11,12 @@ use crate::suggest::{closest, suggest};
 /// Shorter roles, such as `x`, are too like every short name for the likeness to mean anything.
 const LONG_ROLE: usize = 4;
 
+/// Whether two roles differ by one slip, and not on purpose in their last letter, as `friend1` and `friend2` do.
+fn is_slip(role: &str, other: &str) -> bool {
+    let stem = |name: &str| name.trim_end_matches(|c: char| c.is_numeric() || c.is_uppercase()).to_owned();
+    role.chars().count() >= LONG_ROLE && stem(role) != stem(other) && strsim::osa_distance(role, other) == 1
+}
+
 impl Checker<'_> {
     /// Checks some conditions, and returns what is known once they hold.
     pub(super) fn conditions(&mut self, conditions: &[Condition], outer: &Context) -> Context {
@@ -38,6 +44,9 @@ impl Checker<'_> {
                 let problem =
                     Problem::error(role.span, format!("`{}` would be a role, which anyone can fill", role.text));
                 self.report(problem.help(format!("did you mean `{}`?", print::name(character))));
+            } else if let Some(other) = context.roles[..at].iter().find(|other| is_slip(&role.text, &other.text)) {
+                let problem = Problem::warning(role.span, format!("`{}` is a new role, for someone else", role.text));
+                self.report(problem.help(format!("did you mean `{}`?", other.text)));
             } else if role.text.chars().count() >= LONG_ROLE
                 && let Some(character) = closest(&role.text, self.names.characters.iter().map(String::as_str))
                 && character.starts_with(char::is_lowercase)
@@ -207,6 +216,9 @@ impl Checker<'_> {
     pub(super) fn effect(&mut self, effect: &Effect, context: &Context, principals: usize) {
         let (fact, span) = (&effect.fact, effect.span);
         let Some(shape) = self.fact(fact, context) else { return };
+        if matches!(&fact.people[..], [one, other] if one.same_as(other)) {
+            self.report(Problem::warning(span, "this names the same person twice"));
+        }
         let (name, what) = (&fact.name.text, shape.described());
         let wrong = |help: &str| {
             Problem::error(span, format!("`{name}` is {what}, and cannot be changed like this")).help(help)

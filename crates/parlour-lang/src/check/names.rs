@@ -201,7 +201,9 @@ impl Checker<'_> {
     pub(super) fn character(&mut self, name: &Name) {
         if !self.names.characters.contains(&name.text) {
             let mut problem = unknown(name, "character", &self.names.characters);
-            problem.help.get_or_insert_with(|| "if it is meant as a role, start it with a small letter".to_owned());
+            problem
+                .help
+                .get_or_insert_with(|| "if it is meant as a role, start it with a small letter, as in `x`".to_owned());
             self.report(problem);
         }
     }

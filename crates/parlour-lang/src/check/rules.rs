@@ -187,11 +187,14 @@ impl Checker<'_> {
         {
             let Some(intent) = &exchange.intent else { continue };
             let (name, up, theirs) = aim(&Who::Role(exchange.actor.clone()), intent);
-            if !wanted.contains(&(name.clone(), up, theirs)) && wanted.contains(&(name.clone(), up, !theirs)) {
-                let problem =
-                    Problem::warning(intent.fact.name.span, "no consideration wants this, so nobody will choose it");
-                self.problems
-                    .push(problem.help(format!("considerations want `{name}` with its people the other way round")));
+            if !wanted.contains(&(name.clone(), up, theirs)) {
+                let help = match wanted.contains(&(name.clone(), up, !theirs)) {
+                    true => format!("considerations want `{name}` with its people the other way round"),
+                    false => "add a consideration or a `prefers` rule; an exchange for players alone needs no intent"
+                        .to_owned(),
+                };
+                let message = "no consideration wants this, so nobody will choose it";
+                self.problems.push(Problem::warning(intent.fact.name.span, message).help(help));
             }
         }
     }

@@ -148,7 +148,8 @@ impl Checker<'_> {
         if self.names.phrases.contains_key(text) {
             return self.phrase_use(name, site.speaker, site);
         }
-        if !self.names.characters.contains(text) && !(self.incomplete && text.chars().count() == 1) {
+        let lost_role = self.incomplete && text.chars().count() == 1;
+        if !self.names.characters.contains(text) && !lost_role {
             let roles = context.roles.iter().map(|role| &role.text);
             let known = roles.chain(&context.phrases).chain(self.names.phrases.keys()).chain(&self.names.characters);
             let mut problem = unknown(name, "role, phrase or character", known);

@@ -85,6 +85,12 @@ pub fn export(
     let mut out =
         "# Keep the tags in {braces}, or change them to suit the language.\nmsgid \"\"\nmsgstr \"\"\n".to_owned();
     header.iter().for_each(|line| out += &(quote(&format!("{line}\n")) + "\n"));
+    // The header holds the translators' credits and their tools' settings.
+    if let Some(earlier) =
+        text.split("\n\n").find(|entry| entry.contains("msgid \"\"\nmsgstr") && !entry.contains("msgctxt"))
+    {
+        out = format!("{}\n", earlier.trim());
+    }
     let (notes, mut written) = (po::notes(text), BTreeSet::new());
     each_text(&mut world.clone(), &mut |text, place| {
         let source = bare_template(&text.template);

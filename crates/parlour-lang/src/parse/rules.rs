@@ -191,6 +191,11 @@ impl Parser<'_> {
             return Err(Problem::error(block.span(), "this rule is indented too far").help(help));
         }
         let weight = cursor.weight()?;
+        if against && weight < Number::ZERO {
+            let problem =
+                Problem::error(cursor.previous, "this verb already counts against, so a minus would count for");
+            return Err(problem.help(format!("write {:+}", -weight)));
+        }
         let mut leaning =
             Leaning { weight: if against { -weight } else { weight }, span: block.span(), ..Leaning::default() };
         leaning.once = cursor.eat("once");

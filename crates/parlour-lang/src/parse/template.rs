@@ -52,7 +52,7 @@ impl Raw<'_> {
             match c {
                 _ if std::mem::take(&mut escaped) => {}
                 '"' if wanted == [':'] => quoted = !quoted,
- _ if depth == 0 && !quoted && wanted.contains(&c) => return Some(at),
+                _ if depth == 0 && !quoted && wanted.contains(&c) => return Some(at),
                 '\\' => escaped = true,
                 '{' => depth += 1,
                 '}' => depth = depth.saturating_sub(1),

@@ -24,7 +24,11 @@ const LONG_FILE: usize = 1500;
 
 /// A name as it must be written.
 pub fn name(name: &str) -> String {
-    if is_word(name) && !RESERVED.contains(&name) { name.to_owned() } else { format!("\"{}\"", text::escape(name, "\"|")) }
+    if is_word(name) && !RESERVED.contains(&name) {
+        name.to_owned()
+    } else {
+        format!("\"{}\"", text::escape(name, "\"|"))
+    }
 }
 
 fn quoted(words: &str) -> String {

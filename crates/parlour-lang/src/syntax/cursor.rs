@@ -80,7 +80,7 @@ impl<'a> Cursor<'a> {
             Kind::UnclosedQuote => {
                 Problem::error(token.span, "this quotation is not closed").help("end it with `\"` on the same line")
             }
-            Kind::Stray => Problem::error(token.span, format!("`{}` cannot be used here", token.text.escape_debug()))
+            Kind::Stray => Problem::error(token.span, format!("`{}` cannot be used here", token.text))
                 .help("text, and names with spaces or punctuation, go in \"double quotes\"; comments start with `#`"),
             Kind::Quoted => Problem::error(token.span, format!("expected {what}, but found quoted text")),
             _ => Problem::error(token.span, format!("expected {what}, but found `{:.60}`", token.text)),

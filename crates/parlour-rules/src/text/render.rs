@@ -175,6 +175,7 @@ impl<V: Viewpoint> Writer<'_, V> {
         match (telling.choices.with(salt).pick(&told), fallback) {
             (Some(&(event, (summary, binding, choices))), _) => {
                 self.write(summary, &Telling { binding, choices, event, ..inside }, page);
+                page.text.truncate(page.text.trim_end().len().max(page.clause.min(page.text.len())));
                 if page.text.len() > page.clause && page.text.ends_with('.') && !page.text.ends_with("..") {
                     page.text.pop();
                 }

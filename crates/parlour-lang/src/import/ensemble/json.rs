@@ -76,7 +76,7 @@ impl<'a> Json<'a> {
     pub fn require(self, key: &str) -> Result<Self, Problem> {
         self.get(key).ok_or_else(|| match self.value.as_object() {
             None => self.error(format!("expected an object with `{key}`")),
-            Some(_) => match crate::closest(key, self.entries().map(|(own, _)| own)) {
+            Some(_) => match crate::closest(key, self.entries().map(|(own, _)| own).filter(|own| *own != key)) {
                 Some(slip) => self.error(format!("`{key}` is missing")).help(format!("is `{slip}` a slip for it?")),
                 None => self.error(format!("`{key}` is missing")),
             },

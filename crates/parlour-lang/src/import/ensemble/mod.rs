@@ -58,6 +58,14 @@ pub(crate) fn read(sources: &Sources, files: &[u32], problems: &mut Vec<Problem>
     if problems.iter().any(|problem| problem.severity == Severity::Fatal) {
         return World::default();
     }
+    for document in parsed.iter().map(|(file, value)| Json { value, file: *file }) {
+        let slip = document.entries().find_map(|(key, value)| Some((key, value, crate::closest(key, KEYS)?)));
+        if let Some((key, value, meant)) = slip.filter(|_| KEYS.iter().all(|key| document.get(key).is_none())) {
+            let problem =
+                Problem::warning(value.span(), format!("Ensemble knows no file by `{key}`, so this one is left out"));
+            problems.push(problem.help(format!("did you mean `{meant}`?")));
+        }
+    }
     if documents("schema").next().is_none() {
         let place =
             KEYS.into_iter().rev().flat_map(documents).next().map_or(Span::NOWHERE, |d| Span::new(d.file, 0..0));

@@ -46,7 +46,8 @@ impl Importer<'_> {
             });
             let name = name.unwrap_or_else(|| Name::new("unnamed rule", rule.span()));
             if let Err(mut problem) = read(self, rule, name.clone()) {
-                problem.message = format!("Ensemble refuses the rule \"{:.80}\": {}", name.text, problem.message);
+                let who = if problem.message.starts_with("Parlour") { "cannot import" } else { "Ensemble refuses" };
+                problem.message = format!("{who} the rule \"{:.80}\": {}", name.text, problem.message);
                 self.problems.push(problem);
             }
         }
@@ -79,7 +80,7 @@ impl Importer<'_> {
     pub(super) fn report_split_intents(&mut self) {
         for ((name, _), mixes) in self.decorations.iter().filter(|(_, mixes)| mixes.len() > 1) {
             let message = format!(
-                "extra fields make Ensemble split the volition for `{name}` in parts, where Parlour adds them up"
+                "the effects for `{name}` differ in `value` or `comment`, so Ensemble keeps separate volitions that Parlour adds up"
             );
             self.problems.extend(mixes.values().max().map(|span| quirk(3, *span, &message)));
         }

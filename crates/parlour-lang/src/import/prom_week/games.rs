@@ -11,7 +11,7 @@ use super::predicates::Phase;
 use super::salience::salience;
 use super::templates::Setting;
 use super::xml::Xml;
-use super::{Importer, ROLES, quirk, role};
+use super::{Importer, ROLES, mentions_other, quirk, role};
 use crate::import::tidy;
 
 const TRIGGER_GAMES: [&str; 3] = ["TriggerGame", "TriggerGameAllChars", "StoryTriggerGame"];
@@ -19,10 +19,6 @@ const POST_GAMES: &str = "SocialStatusUpdateGame";
 
 fn rule_name(rule: Xml) -> Option<String> {
     rule.get("name").map(tidy).filter(|name| name != "Anonymous Rule" && !name.is_empty())
-}
-
-fn mentions_other(conditions: &[Condition]) -> bool {
-    roles_in(conditions).iter().any(|role| role.text == ROLES[2][0])
 }
 
 /// Brings in the roles that a scene needs and its conditions do not fill.

@@ -11,7 +11,7 @@ mod xml;
 
 use std::collections::BTreeMap;
 
-use parlour_model::{Name, Problem, Settings, Severity, Span, Who, World};
+use parlour_model::{Condition, Name, Problem, Settings, Severity, Span, Who, World, roles_in};
 
 use self::vocabulary::Vocabulary;
 use self::xml::Xml;
@@ -32,6 +32,10 @@ struct Importer<'a> {
 
 fn role(at: usize, span: Span) -> Who {
     Who::Role(Name::new(ROLES[at][0], span))
+}
+
+fn mentions_other(conditions: &[Condition]) -> bool {
+    roles_in(conditions).iter().any(|role| role.text == ROLES[2][0])
 }
 
 fn quirk(span: Span, message: impl std::fmt::Display) -> Problem {
@@ -98,6 +102,16 @@ pub(crate) fn read(sources: &Sources, files: &[u32], problems: &mut Vec<Problem>
     for library in of_sort("CiFLibraries") {
         library.all("Microtheory").for_each(|theory| importer.theory(theory));
         library.all("SocialGame").for_each(|game| importer.game(game));
+    }
+    let mut partial = of_sort("CiFLibraries")
+        .flat_map(|library| library.all("PartialChange"))
+        .filter(|each| each.all("Predicate").next().is_some());
+    if let Some(first) = partial.next() {
+        let message = format!(
+            "this `PartialChange` and {} more are left out: a scene's changes all come at its end",
+            partial.count()
+        );
+        importer.problems.push(Problem::warning(first.span(), message));
     }
     importer.vocabulary.finish(&mut importer.world, state.span());
     importer.world

@@ -9,7 +9,7 @@ use parlour_model::{
 
 use super::vocabulary::{self, ANY_LABEL, CATEGORY_MARK, STATUS_TURNS};
 use super::xml::Xml;
-use super::{Importer, quirk};
+use super::{Importer, ROLES, mentions_other, quirk, role};
 
 /// When in a turn a predicate is used.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -107,7 +107,9 @@ impl Importer<'_> {
             if order == 0 {
                 conditions.extend(self.condition(predicate, phase)?);
             } else if predicate.flag("isSFDB") {
-                stages.entry(order).or_default().push(self.change(predicate, None)?);
+                // The original ignores every window here, but lets a label from the backstory count only within its own.
+                let own = window(predicate, phase)?.filter(|_| predicate.word("type").as_deref() == Some("sfdb label"));
+                stages.entry(order).or_default().push(self.change(predicate, own)?);
             } else if let Some(Condition { negated, claim: Claim::Fact(test), .. }) =
                 self.condition(predicate, phase)?
             {
@@ -127,6 +129,14 @@ impl Importer<'_> {
         match stages.len() {
             0 | 1 => conditions.extend(stages.concat().into_iter().map(|test| Condition::new(Claim::Fact(test), span))),
             _ => conditions.push(Condition::new(Claim::Sequence { latest: true, stages }, span)),
+        }
+        let names_other =
+            |p: &&Xml| ["first", "second"].iter().any(|slot| p.word(slot).as_deref() == Some(ROLES[2][1]));
+        if let Some(idle) = predicates.iter().find(names_other).filter(|_| !mentions_other(&conditions)) {
+            let message =
+                "this names `other` but tests nothing of them, so its rule counts once for every third person";
+            self.problems.push(Problem::warning(idle.span(), message));
+            conditions.push(Condition::new(Claim::Is(role(2, span), Who::Anyone), span));
         }
         Ok(conditions)
     }
@@ -307,7 +317,7 @@ impl Importer<'_> {
             (_, Some(category)) => {
                 self.problems.push(quirk(
                     span,
-                    "this changes every status of the category, where the original only ever adds them",
+                    "this changes every personal status of the category, where the original only ever adds them",
                 ));
                 let members = vocabulary::members(sort, category)
                     .unwrap_or_default()
