@@ -84,6 +84,10 @@ def members(name: str) -> set[str]:
     return MEMBERS.get(name, {name})
 
 
+def people(p: Element, roles: Roles) -> list[str]:
+    return [roles.get(role(p, slot), role(p, slot)) for slot in ("first", "second")]
+
+
 def mentions_other(rule: Iterable[Element]) -> bool:
     return any("other" in (role(p, "first"), role(p, "second")) for p in rule)
 
@@ -129,12 +133,16 @@ class State:
     def score(self, network: str, a: str, b: str) -> int:
         return self.edges.get((network, a, b), USUAL[network])
 
-    def count_events(self, p: Element, a: str, b: str) -> int:
+    def ages(self, p: Element, a: str, b: str) -> list[int]:
         label, window = word(p, "label"), number(p, "window")
-        return sum(
-            (not label or kind in members(label)) and a in ("", by) and b in ("", to) and (not window or age <= window)
+        return [
+            age
             for kind, by, to, age in self.events
-        )
+            if (not label or kind in members(label)) and a in ("", by) and b in ("", to) and age <= (window or age)
+        ]
+
+    def count_events(self, p: Element, a: str, b: str) -> int:
+        return len(self.ages(p, a, b))
 
     def count_things(self, p: Element, a: str, b: str) -> int:
         things = self.links[a, word(p, "firstSubjective")]
@@ -188,7 +196,7 @@ class State:
         return sum(bool(self.plain(p, c, b)) for c in self.cast if c != b)
 
     def predicate(self, p: Element, roles: Roles, intent: Intent | None) -> bool:
-        a, b = (roles.get(role(p, slot), role(p, slot)) for slot in ("first", "second"))
+        a, b = people(p, roles)
         if flag(p, "isSFDB") and word(p, "type") != "sfdb label":
             return False  # It asks whether something changed, and nothing has yet.
         if flag(p, "intent"):
@@ -199,8 +207,14 @@ class State:
         return result is not None and result != (flag(p, "negated") and word(p, "type") != "ckbentry")
 
     def holds(self, rule: Iterable[Element], roles: Roles, intent: Intent | None = None) -> bool:
-        # With no turn played, every stage of an ordered rule that holds is dated 0, so the order cannot fail.
-        return all(self.predicate(p, roles, intent) for p in rule)
+        if not all(self.predicate(p, roles, intent) for p in rule):
+            return False
+        # The original dates all backstory 0, so that no order can fail. Parlour keeps its order, and states are at 0.
+        ages = [
+            min(self.ages(p, *people(p, roles))) if word(p, "type") == "sfdb label" else 0
+            for p in sorted((p for p in rule if number(p, "sfdbOrder")), key=lambda p: number(p, "sfdbOrder"))
+        ]
+        return ages == sorted(ages, reverse=True)
 
     def fillings(self, rule: Iterable[Element], roles: Roles) -> list[Roles]:
         """The roles as they are, or with each third person if the rule needs one."""
