@@ -38,6 +38,8 @@ pub enum Command {
     Fmt(Fmt),
     /// Export a world's text for translators, as a gettext PO file
     Strings(Strings),
+    /// Print a save as JSON
+    Dump(Dump),
 }
 
 #[derive(Args, Clone)]
@@ -53,6 +55,24 @@ pub struct WorldChoice {
     /// Use the world's translation LOCALE.po
     #[arg(long)]
     pub locale: Option<String>,
+    /// Generate people from the world's templates until the cast is this large
+    #[arg(long, value_name = "N")]
+    pub cast: Option<usize>,
+    /// Go on from a save, which has its own seed and cast. Steps are then further steps
+    #[arg(long, value_name = "FILE")]
+    pub load: Option<PathBuf>,
+    /// Save the game at the end
+    #[arg(long, value_name = "FILE")]
+    pub save: Option<PathBuf>,
+    /// Write the game's commands, for `run --replay`
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Dump {
+    /// A file written by --save
+    pub save: PathBuf,
 }
 
 pub const USUAL_STEPS: u64 = 20;
@@ -67,6 +87,9 @@ pub struct Run {
     /// Also show the facts that each event changes, statuses running out, and all of a long backstory
     #[arg(long)]
     pub changes: bool,
+    /// Play the commands of a recording, and check that the game comes out the same
+    #[arg(long, value_name = "FILE", conflicts_with = "steps")]
+    pub replay: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -106,7 +129,7 @@ pub struct Volitions {
 }
 
 #[derive(Args)]
-#[command(group(ArgGroup::new("question").required(true).args(["event", "fact", "not"])))]
+#[command(group(ArgGroup::new("question").required(true).args(["event", "fact", "not", "if_not"])))]
 pub struct Why {
     #[command(flatten)]
     pub world: WorldChoice,
@@ -122,6 +145,9 @@ pub struct Why {
     /// An exchange that is not happening, such as "apologise(Tom, Mara)"
     #[arg(long, value_name = "EXCHANGE")]
     pub not: Option<String>,
+    /// An exchange, by its number: what would have gone differently without it?
+    #[arg(long, value_name = "ID")]
+    pub if_not: Option<u64>,
     /// How many levels of causes to follow, up to 32 [default: 2, or 32 with --json]
     #[arg(long)]
     pub depth: Option<usize>,
@@ -180,6 +206,7 @@ pub struct Strings {
 impl WorldChoice {
     pub fn options(&self) -> Options {
         let options = Options::new().seed(self.seed).skip_invalid(self.skip_invalid);
+        let options = self.cast.into_iter().fold(options, Options::cast);
         self.locale.iter().fold(options, |options, locale| options.locale(locale))
     }
 
@@ -187,6 +214,8 @@ impl WorldChoice {
     pub fn as_typed(&self) -> String {
         let mut words = vec![crate::files::shell_word(&self.world)];
         words.extend((self.seed != Options::DEFAULT_SEED).then(|| format!("--seed {}", self.seed)));
+        words.extend(self.cast.iter().map(|size| format!("--cast {size}")));
+        words.extend(self.load.iter().map(|save| format!("--load {}", crate::files::shell_word(save))));
         words.extend(self.skip_invalid.then(|| "--skip-invalid".to_owned()));
         words.extend(self.locale.iter().map(|locale| format!("--locale {locale}")));
         words.join(" ")

@@ -55,10 +55,14 @@ pub fn world_files(root: &Path) -> Outcome<Vec<PathBuf>> {
     Ok(found)
 }
 
-/// One byte past the limit is enough for the engine to refuse the file.
 pub fn read(path: &Path) -> Outcome<Vec<u8>> {
+    read_up_to(path, Bundle::FILE_LIMIT)
+}
+
+/// One byte past the limit is enough for the engine to refuse the file.
+pub fn read_up_to(path: &Path, limit: usize) -> Outcome<Vec<u8>> {
     let mut bytes = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(Bundle::FILE_LIMIT as u64 + 1).read_to_end(&mut bytes));
+    let read = File::open(path).and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes));
     read.map(|_| bytes).map_err(|error| Failure::of_file("read", path, &error))
 }
 

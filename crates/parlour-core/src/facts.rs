@@ -79,7 +79,9 @@ pub trait Viewpoint {
     fn now(&self) -> Step;
     /// The step at which history begins.
     fn beginning(&self) -> Step;
+    /// Those who have left for good are counted, since they keep their numbers.
     fn cast_size(&self) -> usize;
+    fn is_present(&self, person: CharacterId) -> bool;
     fn kind(&self, kind: KindId) -> Kind;
     fn cell(&self, key: Key) -> Option<&Cell>;
     /// The second people of the written facts of a kind whose first person is given, in order.
@@ -104,6 +106,7 @@ struct Person {
     outgoing: Vec<(KindId, CharacterId)>,
     cells: Vec<Cell>,
     incoming: Vec<(KindId, CharacterId)>,
+    gone: bool,
 }
 
 /// The truth. Only facts that have been written take room, so a city costs what its ties cost.
@@ -129,7 +132,12 @@ impl Facts {
 
     /// Adds an entry at the present step.
     pub fn write(&mut self, key: Key, value: Value, cause: Cause) {
-        let entry = Entry { step: self.now, value, cause };
+        self.append(key, Entry { step: self.now, value, cause });
+    }
+
+    /// Adds an entry that is no earlier than the fact's last.
+    pub fn append(&mut self, key: Key, entry: Entry) {
+        let value = entry.value;
         let person = &mut self.people[key.first.index()];
         match person.outgoing.binary_search(&(key.kind, key.second)) {
             Ok(at) => {
@@ -154,6 +162,34 @@ impl Facts {
         let person = &mut self.people[key.first.index()];
         if let Ok(at) = person.outgoing.binary_search(&(key.kind, key.second)) {
             person.cells[at].expires = expires;
+        }
+    }
+
+    pub fn add_person(&mut self) {
+        self.people.push(Person::default());
+    }
+
+    /// For someone who has no facts.
+    pub fn mark_gone(&mut self, person: CharacterId) {
+        self.people[person.index()].gone = true;
+    }
+
+    /// Erases every fact about someone. Their number is never used again.
+    pub fn remove_person(&mut self, leaver: CharacterId) {
+        self.people[leaver.index()] = Person { gone: true, ..Person::default() };
+        for person in &mut self.people {
+            let mut ties = person.outgoing.iter();
+            person.cells.retain(|_| ties.next().is_some_and(|tie| tie.1 != leaver));
+            person.outgoing.retain(|tie| tie.1 != leaver);
+            person.incoming.retain(|tie| tie.1 != leaver);
+        }
+        self.holders.iter_mut().for_each(|holders| holders.retain(|holder| holder.1 != leaver));
+    }
+
+    /// Lets old entries be dropped from each fact's history. The last must stay.
+    pub fn thin_histories(&mut self, mut thin: impl FnMut(KindId, &mut Vec<Entry>)) {
+        for person in &mut self.people {
+            person.outgoing.iter().zip(&mut person.cells).for_each(|(tie, cell)| thin(tie.0, &mut cell.entries));
         }
     }
 
@@ -198,6 +234,10 @@ impl Viewpoint for Facts {
 
     fn cast_size(&self) -> usize {
         self.people.len()
+    }
+
+    fn is_present(&self, person: CharacterId) -> bool {
+        !self.people[person.index()].gone
     }
 
     fn kind(&self, kind: KindId) -> Kind {

@@ -13,6 +13,11 @@ impl Stream {
         Self(0).with(seed).with(stable_hash(purpose))
     }
 
+    /// The stream whose [`Stream::draw`] gave this.
+    pub fn resume(drawn: u64) -> Self {
+        Self(drawn)
+    }
+
     /// One round of SplitMix64 (Steele, Lea and Flood, 2014).
     #[must_use]
     pub fn with(self, value: u64) -> Self {

@@ -13,7 +13,7 @@ fn needs_space(before: &[Token], token: &Token) -> bool {
     let Some(last) = before.last() else { return false };
     let opens_people = token.is("(") && last.is_name() && !BEFORE_A_GROUP.iter().any(|word| last.is(word));
     let after_opener = ["(", "[", "+", "-", "."].iter().any(|symbol| last.is(symbol));
-    !(opens_people || after_opener || [")", "]", ",", ":", "."].iter().any(|symbol| token.is(symbol)))
+    !(opens_people || after_opener || [")", "]", ",", ":", ".", "%"].iter().any(|symbol| token.is(symbol)))
 }
 
 fn code(tokens: &[Token]) -> String {

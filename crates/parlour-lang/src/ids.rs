@@ -41,6 +41,8 @@ impl Issued {
     fn leaning(&mut self, parent: &str, leaning: &mut Leaning) {
         let conditions = Inline::default().conditions(&leaning.conditions);
         let own = leaning.name.clone().unwrap_or_else(|| digest(&conditions));
+        let unnamed = || if conditions.is_empty() { "in any case".to_owned() } else { format!("when {conditions}") };
+        leaning.title = leaning.name.clone().unwrap_or_else(unnamed);
         leaning.id = self.unique(format!("{parent}/{own}"), || conditions);
     }
 
@@ -111,6 +113,18 @@ pub(crate) fn each_text(world: &mut World, visit: &mut Visit) {
         field(&parent, "about", character.about.as_mut());
         for Phrase { name, text, .. } in &mut character.locutions {
             field(&parent, &format!("says/{}", name.text), Some(text));
+        }
+    }
+    for archetype in &mut world.population.archetypes {
+        let parent = format!("template/{}", archetype.name.text);
+        field(&parent, "about", archetype.about.as_mut());
+        for Phrase { name, text, .. } in &mut archetype.locutions {
+            field(&parent, &format!("says/{}", name.text), Some(text));
+        }
+    }
+    for fact in &mut world.facts {
+        for (summary, part) in fact.summaries.iter_mut().zip(["summary alone", "summary"]) {
+            field(&format!("fact/{}", fact.name.text), part, summary.as_mut());
         }
     }
     for set in &mut world.pronouns {

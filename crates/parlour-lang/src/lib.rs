@@ -4,6 +4,7 @@
 
 mod check;
 mod format;
+mod glossary;
 mod ids;
 mod import;
 mod load;
@@ -14,11 +15,11 @@ mod sources;
 mod suggest;
 mod syntax;
 
-pub use check::check_fragment;
 pub use format::format;
+pub use glossary::Glossary;
 pub use load::{Format, Loaded, is_world_file, load, locale_of};
 pub use locale::export as export_strings;
-pub use parse::{parse_conditions, parse_fact, parse_move};
+pub use parse::parse_move;
 pub use sources::{Location, SourceFile, Sources};
 pub use suggest::closest;
 

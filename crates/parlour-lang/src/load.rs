@@ -68,7 +68,10 @@ pub fn load(files: &[(&str, &[u8])], locale: Option<&str>) -> Loaded {
             Draft { world: import::prom_week::read(&sources, &numbers, &mut problems), ..Draft::default() }
         }
     };
-    if world.characters.is_empty() && !problems.iter().any(|problem| problem.severity == Severity::Fatal) {
+    if world.characters.is_empty()
+        && world.population.archetypes.is_empty()
+        && !problems.iter().any(|problem| problem.severity == Severity::Fatal)
+    {
         problems.push(emptiness(&world, numbers.first().copied(), &problems));
     }
     add_prelude(&mut world, &mut sources, &mut problems);

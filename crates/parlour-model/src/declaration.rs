@@ -41,6 +41,8 @@ pub struct FactKind {
     pub sort: Sort,
     pub reach: Reach,
     pub domain: Domain,
+    /// For a label: how an event that the host raises is told, without a target and with one.
+    pub summaries: [Option<Text>; 2],
 }
 
 impl Sort {
@@ -59,7 +61,7 @@ impl FactKind {
             Sort::Score => Domain::Score { usually: Number::ZERO, low: Number::ZERO, high: Number::whole(100) },
             _ => Domain::Flag { usually: Truth::False, lasts: None },
         };
-        Self { called: Text::naming(&name), name, sort, reach, domain }
+        Self { called: Text::naming(&name), name, sort, reach, domain, summaries: [None, None] }
     }
 }
 
@@ -77,9 +79,12 @@ pub enum Link {
     Dislikes,
     Wants,
     Has,
+    /// To a label and not a thing: the first person saw the second do it.
+    Saw,
 }
 
 impl Link {
+    /// The links to things.
     pub const ALL: [Self; 4] = [Self::Likes, Self::Dislikes, Self::Wants, Self::Has];
 
     pub fn name(self) -> &'static str {
@@ -88,6 +93,7 @@ impl Link {
             Self::Dislikes => "dislikes",
             Self::Wants => "wants",
             Self::Has => "has",
+            Self::Saw => "saw",
         }
     }
 
@@ -123,6 +129,9 @@ pub struct Character {
     pub traits: Vec<Name>,
     pub things: Vec<(Link, Name)>,
     pub locutions: Vec<Phrase>,
+    /// They were generated or added by the host, so saves must describe them.
+    pub unwritten: bool,
+    pub archetype: Option<String>,
 }
 
 impl Character {
@@ -135,6 +144,8 @@ impl Character {
             traits: Vec::new(),
             things: Vec::new(),
             locutions: Vec::new(),
+            unwritten: false,
+            archetype: None,
         }
     }
 }

@@ -18,5 +18,13 @@ pub const TURNS: u32 = 1_000_000_000;
 pub const NUMBER: i64 = 1_000_000_000;
 /// The largest size of a weight, low enough that no sum of them overflows.
 pub const WEIGHT: i64 = 1_000_000;
+/// Characters in a world.
+pub const CAST: usize = 200_000;
+/// Members of one generated household or group.
+pub const CIRCLE: u32 = 100;
+/// Facts that generating a cast may set.
+pub const GENERATED_FACTS: usize = 5_000_000;
+/// Bytes in a save.
+pub const SAVE_BYTES: usize = 1 << 30;
 /// Turns that one scenario test may play.
 pub const TEST_TURNS: u32 = 100_000;

@@ -40,6 +40,8 @@ pub struct Theory {
 pub struct Leaning {
     pub id: String,
     pub name: Option<String>,
+    /// What explanations call it: its name or, with none, its conditions.
+    pub title: String,
     pub weight: Number,
     pub conditions: Vec<Condition>,
     pub once: bool,

@@ -119,6 +119,8 @@ pub mod narration {
     pub const TRIGGER: &str = "narration.trigger";
     pub const BACKSTORY: &str = "narration.backstory";
     pub const CHANGE: &str = "narration.change";
+    pub const ARRIVAL: &str = "narration.arrival";
+    pub const DEPARTURE: &str = "narration.departure";
     pub const EXPIRED: &str = "narration.expired";
     pub const EXPIRED_BETWEEN: &str = "narration.expired_between";
     pub const RETOLD: &str = "narration.retold";

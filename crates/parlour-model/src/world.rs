@@ -1,6 +1,6 @@
 use crate::{
-    Category, Character, Consideration, Exchange, FactKind, Goal, Moment, Number, Phrase, Pronouns, Scenario, Text,
-    Theory, Thing, Trigger,
+    Category, Character, Consideration, Exchange, FactKind, Goal, Moment, Name, Number, Phrase, Population, Pronouns,
+    Scenario, Text, Theory, Thing, Trigger,
 };
 
 /// Everything that an author wrote.
@@ -17,6 +17,7 @@ pub struct World {
     pub pronouns: Vec<Pronouns>,
     pub phrases: Vec<Phrase>,
     pub characters: Vec<Character>,
+    pub population: Population,
     pub backstory: Vec<Moment>,
     pub considerations: Vec<Consideration>,
     pub theories: Vec<Theory>,
@@ -24,9 +25,52 @@ pub struct World {
     pub triggers: Vec<Trigger>,
     pub goals: Vec<Goal>,
     pub scenarios: Vec<Scenario>,
+    pub renames: Vec<Rename>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Renamed {
+    Fact,
+    Character,
+    Thing,
+    Exchange,
+    Trigger,
+    Template,
+}
+
+/// Tells older saves what something is called now.
+#[derive(Clone, Debug)]
+pub struct Rename {
+    pub what: Renamed,
+    pub old: Name,
+    pub new: Name,
+}
+
+impl Renamed {
+    pub const ALL: [Self; 6] =
+        [Self::Fact, Self::Character, Self::Thing, Self::Exchange, Self::Trigger, Self::Template];
+
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Fact => "fact",
+            Self::Character => "character",
+            Self::Thing => "thing",
+            Self::Exchange => "exchange",
+            Self::Trigger => "trigger",
+            Self::Template => "template",
+        }
+    }
 }
 
 impl World {
+    /// What something is called now, after any number of renames.
+    pub fn current_name<'a>(&'a self, what: Renamed, name: &'a str) -> &'a str {
+        let next = |name: &&str| {
+            self.renames.iter().find(|each| each.what == what && each.old.text == *name).map(|each| &*each.new.text)
+        };
+        std::iter::successors(Some(name), next).take(self.renames.len() + 1).last().unwrap_or(name)
+    }
+
     /// Considerations, triggers and the exchanges' own rules.
     pub fn rule_count(&self) -> usize {
         let in_theories: usize = self.theories.iter().map(|theory| theory.considerations.len()).sum();
@@ -52,6 +96,10 @@ pub struct Settings {
     pub stale_turns: u32,
     pub repeat_cost: Number,
     pub accept_from: Number,
+    /// How many of the latest events are remembered in full.
+    pub recent_events: u32,
+    /// How many older ones are, for having mattered most.
+    pub memorable_events: u32,
 }
 
 impl Default for Settings {
@@ -65,6 +113,8 @@ impl Default for Settings {
             stale_turns: 100,
             repeat_cost: Number::whole(3),
             accept_from: Number::ZERO,
+            recent_events: 5000,
+            memorable_events: 500,
         }
     }
 }

@@ -28,11 +28,11 @@ fn written_in(entries: &[Entry], from: Step, to: Step) -> std::ops::Range<usize>
     entries[..end].partition_point(|entry| entry.step < from)..end
 }
 
-fn closes_its_step(entries: &[Entry], at: usize) -> bool {
+pub(crate) fn closes_its_step(entries: &[Entry], at: usize) -> bool {
     entries.get(at + 1).is_none_or(|next| next.step > entries[at].step)
 }
 
-fn is_change(entries: &[Entry], at: usize, usually: Value, change: Change) -> bool {
+pub(crate) fn is_change(entries: &[Entry], at: usize, usually: Value, change: Change) -> bool {
     let (before, after) = (at.checked_sub(1).map_or(usually, |last| entries[last].value), entries[at].value);
     entries[at].cause.event().is_some()
         && match change {

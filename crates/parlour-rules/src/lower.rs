@@ -37,7 +37,7 @@ impl<'a> Scope<'a> {
         Ok(wider)
     }
 
-    pub(crate) fn of_roles(vocabulary: &'a Vocabulary, roles: &[&'a str]) -> Self {
+    pub fn of_roles(vocabulary: &'a Vocabulary, roles: &[&'a str]) -> Self {
         Self { roles: roles.to_vec(), ..Self::new(vocabulary) }
     }
 

@@ -128,7 +128,7 @@ impl<'a, V: Viewpoint> Reader<'a, V> {
         for at in 0..lead.map_or(self.facts.cast_size(), |(_, people)| people.len()) {
             self.spend(1)?;
             let person = lead.map_or(CharacterId(at as u32), |(_, people)| people[at].1);
-            if filled.iter().any(|other| binding[other] == person) {
+            if filled.iter().any(|other| binding[other] == person) || !self.facts.is_present(person) {
                 continue;
             }
             binding[role] = person;

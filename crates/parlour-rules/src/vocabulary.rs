@@ -9,6 +9,8 @@ use rustc_hash::FxHashMap;
 pub struct KindInfo {
     pub declared: FactKind,
     pub link: Option<Link>,
+    /// Kinds of one namespace have different names: `fact`, `exchange`, or a link's own name.
+    pub namespace: &'static str,
     /// Labels that are written whenever this one is.
     pub categories: Vec<KindId>,
     /// Stands for the kind in hashes, whatever the order of declarations.
@@ -25,6 +27,7 @@ pub struct Vocabulary {
     /// Each thing's qualities, and the first of its four links.
     pub(crate) things: Vec<(Vec<String>, KindId)>,
     thing_links: FxHashMap<String, KindId>,
+    sightings: FxHashMap<String, KindId>,
     characters: FxHashMap<String, CharacterId>,
 }
 
@@ -41,6 +44,14 @@ impl Vocabulary {
             this.facts.insert(fact.name.text.clone(), id);
         }
         let label = |name: &Name| FactKind::new(name.clone(), Sort::Label, Reach::Directed);
+        for fact in world.facts.iter().filter(|fact| fact.sort == Sort::Label) {
+            let id = this.add(
+                Link::Saw.name(),
+                FactKind { called: fact.called.clone(), ..label(&fact.name) },
+                Some(Link::Saw),
+            );
+            this.sightings.insert(fact.name.text.clone(), id);
+        }
         for category in &world.categories {
             let members = category.members.iter().map(|name| this.fact(name)).collect::<Result<Vec<_>, _>>()?;
             if members.iter().all(|member| this.kind(*member).declared.sort == Sort::Label) {
@@ -68,14 +79,18 @@ impl Vocabulary {
         Ok(this)
     }
 
-    fn add(&mut self, namespace: &str, declared: FactKind, link: Option<Link>) -> KindId {
+    fn add(&mut self, namespace: &'static str, declared: FactKind, link: Option<Link>) -> KindId {
         let fingerprint = stable_hash(&format!("{namespace} {}", declared.name.text));
-        self.kinds.push(KindInfo { declared, link, categories: Vec::new(), fingerprint });
+        self.kinds.push(KindInfo { declared, link, namespace, categories: Vec::new(), fingerprint });
         KindId(self.kinds.len() as u32 - 1)
     }
 
     pub fn kind(&self, id: KindId) -> &KindInfo {
         &self.kinds[id.index()]
+    }
+
+    pub fn kinds(&self) -> impl Iterator<Item = (KindId, &KindInfo)> {
+        (0..).map(KindId).zip(&self.kinds)
     }
 
     pub fn kind_count(&self) -> usize {
@@ -92,6 +107,9 @@ impl Vocabulary {
     }
 
     pub fn link(&self, link: Link, thing: &Name) -> Result<KindId, Problem> {
+        if link == Link::Saw {
+            return self.sightings.get(&thing.text).copied().ok_or_else(|| unknown(thing));
+        }
         self.thing_links.get(&thing.text).map(|first| KindId(first.0 + link as u32)).ok_or_else(|| unknown(thing))
     }
 
@@ -132,6 +150,10 @@ impl Vocabulary {
 impl KindInfo {
     pub fn is_label(&self) -> bool {
         self.declared.sort == Sort::Label
+    }
+
+    pub fn is_exchange(&self) -> bool {
+        self.namespace == "exchange"
     }
 
     pub fn usually(&self) -> Value {

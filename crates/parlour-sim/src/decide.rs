@@ -6,14 +6,16 @@ use parlour_core::{CharacterId, Facts, Key, Step, Stream, Viewpoint};
 use parlour_model::Number;
 use parlour_rules::{Binding, Overrun, Reader};
 
+use crate::host::Presence;
 use crate::program::{Node, Weights};
 use crate::simulation::Simulation;
+use crate::turns::Turns;
 
 /// In a larger cast, a character meets those they have ties with and a few strangers.
 const LARGEST_ROOM: usize = 1024;
 const STRANGERS: u64 = 8;
 /// How long a character remembers having done something, for the cost of repeating it.
-const REPEAT_ROUNDS: Step = 6;
+pub(crate) const REPEAT_ROUNDS: Step = 6;
 /// How many of the latest exchanges, whoever did them, the audience still has in mind.
 pub(crate) const IN_THE_AIR: usize = 6;
 
@@ -69,11 +71,12 @@ impl Plan {
 
 impl Simulation {
     /// Passes the turn along until someone wants to do something.
-    pub(crate) fn decide(&mut self) -> Result<Option<Plan>, Overrun> {
-        let mut asked = self.controlled.clone();
+    pub(crate) fn decide(&self, turns: &mut Turns) -> Result<Option<Plan>, Overrun> {
+        let mut asked: Vec<_> =
+            self.standings.iter().map(|own| own.player || own.presence != Presence::Onstage).collect();
         let mut unasked = asked.iter().filter(|asked| !**asked).count();
         while unasked > 0
-            && let Some(actor) = self.turns.next(self.seed, &self.program.fingerprints)
+            && let Some(actor) = turns.next(self.seed, &self.program.fingerprints)
         {
             if !std::mem::replace(&mut asked[actor.index()], true) {
                 unasked -= 1;
@@ -89,11 +92,12 @@ impl Simulation {
     pub fn company(&self, actor: CharacterId) -> Vec<CharacterId> {
         let cast = self.facts().cast_size();
         if cast <= LARGEST_ROOM {
-            return self.cast().collect();
+            return self.cast().filter(|&person| self.is_onstage(person)).collect();
         }
         let meetings = self.mix_people(self.stream("strangers"), [actor]);
         let mut people = self.facts().acquaintances(actor);
         people.extend((0..STRANGERS).map(|at| CharacterId(meetings.with(at).below(cast) as u32)).chain([actor]));
+        people.retain(|&person| self.is_onstage(person));
         people.sort_unstable();
         people.dedup();
         people
@@ -113,7 +117,7 @@ impl Simulation {
         let intent_first = self.program.model.settings.intent_first;
         let ties = self.mix_people(self.stream("choice"), [actor]);
         let mut wanted = Vec::new();
-        for made in self.moves(actor, targets) {
+        for made in self.moves(actor, targets).filter(|made| !self.vetoes.contains(made)) {
             let exchange = &self.program.exchanges[made.exchange];
             // Preconditions wait until a move is the best left, unless a third party's rules bear on its weight.
             let desire = if exchange.root.leanings.searched.is_empty() {
@@ -223,6 +227,9 @@ impl Simulation {
     /// Every outcome that a move could have now.
     pub(crate) fn plans(&self, reader: &Reader<Facts>, made: Move) -> Vec<Plan> {
         let exchange = &self.program.exchanges[made.exchange];
+        if !self.is_onstage(made.actor) || !self.is_onstage(made.target) {
+            return Vec::new();
+        }
         let mut openings = self.openings(reader, made);
         let Some(best) = self.best_filling(&openings) else { return Vec::new() };
         if !exchange.responses.searched.is_empty() {
@@ -262,7 +269,8 @@ impl Simulation {
             if child.outcome.is_some_and(|outcome| self.program.outcomes[outcome].accepted != so_far.accepted) {
                 continue;
             }
-            let fillings = self.fillings(reader, child, above);
+            let mut fillings = self.fillings(reader, child, above);
+            fillings.retain(|filling| child.outcome.is_none_or(|outcome| self.can_speak(outcome, &filling.binding)));
             let Some(Filling { binding, weight }) = self.best_filling(&fillings) else { continue };
             let mut plan = Plan { binding, weight, ..so_far.clone() };
             let rank = weight + child.outcome.map_or(Number::ZERO, |outcome| self.fresh_salience(outcome));
@@ -274,6 +282,12 @@ impl Simulation {
                 Some(outcome) => plans.push(Plan { outcome, ..plan }),
             }
         }
+    }
+
+    /// Whether everyone who has a line in an outcome is on stage.
+    fn can_speak(&self, outcome: usize, binding: &Binding) -> bool {
+        let lines = &self.program.scenes[self.program.outcomes[outcome].scene].lines;
+        lines.iter().filter_map(|line| line.speaker).all(|speaker| self.is_onstage(binding.person(speaker)))
     }
 
     /// An outcome's salience, less a point for each turn until it is no longer stale.

@@ -4,9 +4,13 @@
 
 mod act;
 mod decide;
+mod forget;
+mod generate;
+mod host;
 mod program;
 mod query;
 mod record;
+pub mod save;
 mod simulation;
 mod store;
 mod triggers;
@@ -14,8 +18,10 @@ mod turns;
 mod weigh;
 
 pub use decide::{Move, Plan};
+pub use generate::generate;
+pub use host::{Presence, Standing};
 pub use program::{Exchange, Intent, Node, Outcome, Program, RuleInfo, Scene, Trigger, Write};
 pub use query::{Obstacle, Volition};
-pub use record::{Decision, Event, Happening, Reason, Record, SpokenLine};
+pub use record::{Credit, Decision, Event, Happening, Reason, Record, SpokenLine};
 pub use simulation::Simulation;
 pub use triggers::Firing;

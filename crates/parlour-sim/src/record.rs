@@ -1,35 +1,57 @@
 //! What the chronicle keeps of each event. Explanations are read from this, and never worked out afterwards.
 
-use parlour_core::{CharacterId, Key, Stream};
-use parlour_model::Number;
-use parlour_rules::{Binding, Evidence};
+use std::sync::Arc;
 
-use crate::decide::Move;
+use parlour_core::{CharacterId, Key, Stream};
+use parlour_model::{Number, Span};
+use parlour_rules::{Binding, Evidence};
 
 pub type Event = parlour_core::Event<Record>;
 
-#[derive(Debug)]
+/// What a record needs to know of a rule or a scene. It outlives them, if an author takes them out.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Credit {
+    pub id: String,
+    /// A rule's title, or the name of a scene's exchange, trigger or label.
+    pub name: String,
+    pub theory: Option<String>,
+    /// The id of a scene's summary, by which it can still be found when its rules have changed.
+    pub summary: Option<String>,
+    pub roles: Vec<String>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
 pub struct Record {
     pub happening: Happening,
-    pub scene: Option<usize>,
+    pub credit: Option<Arc<Credit>>,
     pub binding: Binding,
     pub text: String,
+    /// The text is an author's or the host's, and not a stock phrase.
+    pub authored: bool,
     pub lines: Vec<SpokenLine>,
     pub labels: Vec<Key>,
     /// The facts that met the conditions of the trigger, or of the exchange and its outcome.
     pub evidence: Vec<Evidence>,
+    /// Its lines, reasons and causes are forgotten.
+    pub faded: bool,
+    pub(crate) scene: Option<usize>,
     /// The random choices of its wording, so that a retelling makes the same ones.
     pub(crate) choices: Stream,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Happening {
     Backstory,
-    Exchange(Box<Decision>),
-    Trigger(usize),
-    Expiry(Key),
+    Exchange(Decision),
+    Trigger,
+    Expiry,
     /// The host or a scenario changed some facts.
     Change,
+    /// An event of the host's own.
+    Raised,
+    Arrival,
+    Departure,
 }
 
 #[derive(Clone, Debug)]
@@ -44,7 +66,7 @@ pub struct SpokenLine {
 /// A rule that counted.
 #[derive(Clone, Debug)]
 pub struct Reason {
-    pub rule: usize,
+    pub rule: Arc<Credit>,
     pub binding: Binding,
     /// More than 1 where many matches of one rule are kept as a single reason. The binding is then the first's.
     pub matches: u32,
@@ -53,14 +75,12 @@ pub struct Reason {
 }
 
 /// Why an exchange was begun, and why it was answered as it was.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Decision {
-    pub made: Move,
     /// The actor chose it, and was not told to.
     pub chosen: bool,
     pub desire: Vec<Reason>,
     pub repeat_cost: Number,
     pub response: Vec<Reason>,
     pub accepted: bool,
-    pub outcome: Option<usize>,
 }

@@ -1,11 +1,14 @@
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use parlour_core::{Cause, CharacterId, Chronicle, Facts, Key, Step, Stream, Viewpoint};
-use parlour_model::{Effect, Operation, Problem};
-use parlour_rules::{Binding, Overrun, Reader, Scope, Strategy};
+use parlour_model::{Operation, Problem, narration};
+use parlour_rules::{Binding, Overrun, Reader, Strategy};
 
-use crate::decide::Plan;
-use crate::program::{Program, Write};
+use crate::act::Occasion;
+use crate::decide::{Move, Plan};
+use crate::host::Standing;
+use crate::program::Program;
 use crate::record::{Happening, Record};
 use crate::store::Store;
 use crate::triggers::Firing;
@@ -23,13 +26,24 @@ pub struct Simulation {
     pub(crate) last_played: Vec<Option<Step>>,
     /// The latest few exchanges, the last first.
     pub(crate) in_the_air: Vec<usize>,
-    /// By character: they act only when the host says so.
-    pub(crate) controlled: Vec<bool>,
+    pub(crate) standings: Vec<Standing>,
+    /// Moves that are ruled out for the next turn.
+    pub(crate) vetoes: BTreeSet<Move>,
+    /// The id of the event before which there is no need to forget again.
+    pub(crate) forget_at: u32,
+    pub(crate) strategy: Strategy,
 }
 
 impl Simulation {
     /// Plays the backstory, and stops at step 0.
     pub fn new(program: Arc<Program>, seed: u64, strategy: Strategy) -> Result<Self, Problem> {
+        let mut this = Self::begin(program, seed, strategy)?;
+        this.store.index_rules(&this.program, strategy).map_err(|overrun| this.program.exploded(overrun))?;
+        Ok(this)
+    }
+
+    /// The world at step 0, with no rule evaluated yet.
+    pub(crate) fn begin(program: Arc<Program>, seed: u64, strategy: Strategy) -> Result<Self, Problem> {
         let beginning = program.backstory.first().and_then(|moment| moment.step).unwrap_or(0);
         let mut this = Self {
             seed,
@@ -38,23 +52,25 @@ impl Simulation {
             turns: Turns::default(),
             last_played: vec![None; program.outcomes.len()],
             in_the_air: Vec::new(),
-            controlled: vec![false; program.fingerprints.len()],
+            standings: vec![Standing::default(); program.fingerprints.len()],
+            vetoes: BTreeSet::new(),
+            forget_at: 0,
+            strategy,
             program: Arc::clone(&program),
         };
         this.give_characters_their_facts()?;
         for moment in &program.backstory {
             this.advance_to(moment.step.unwrap_or(0));
             if moment.step.is_some() {
-                this.play_scene(Happening::Backstory, moment.scene, Binding::EMPTY, Vec::new());
+                let occasion = Occasion::new(Happening::Backstory, Binding::EMPTY, (narration::BACKSTORY, ""));
+                this.happen(Occasion { scene: Some(moment.scene), ..occasion });
                 continue;
             }
             for write in &program.scenes[moment.scene].writes {
-                let given = Cause::Given(write.span);
-                this.store.apply(&program, write.slot.key(&Binding::EMPTY), write.operation, given, given);
+                this.store.apply(&program, write.slot.key(&Binding::EMPTY), write.operation, Cause::Given(write.span));
             }
         }
         this.advance_to(0);
-        this.store.index_rules(&program, strategy).map_err(|overrun| program.exploded(overrun))?;
         Ok(this)
     }
 
@@ -65,7 +81,7 @@ impl Simulation {
             let things = character.things.iter().map(|(link, name)| (program.vocabulary.link(*link, name), name.span));
             for (kind, span) in traits.chain(things) {
                 let key = Key { kind: kind?, first, second: CharacterId::NOBODY };
-                self.store.apply(program, key, Operation::START, Cause::Given(span), Cause::Given(span));
+                self.store.apply(program, key, Operation::START, Cause::Given(span));
             }
         }
         Ok(())
@@ -73,7 +89,10 @@ impl Simulation {
 
     /// One turn, in which the next character who wants something acts on it.
     pub fn step(&mut self) -> Result<Vec<Firing>, Problem> {
-        let plan = self.decide().map_err(|overrun| self.program.exploded(overrun))?;
+        let mut turns = std::mem::take(&mut self.turns);
+        let plan = self.decide(&mut turns);
+        self.turns = turns;
+        let plan = plan.map_err(|overrun| self.program.exploded(overrun))?;
         self.turn(plan.as_ref(), true)
     }
 
@@ -84,6 +103,8 @@ impl Simulation {
 
     /// The stages of a turn after the decision, in order.
     fn turn(&mut self, plan: Option<&Plan>, chosen: bool) -> Result<Vec<Firing>, Problem> {
+        self.forget();
+        self.vetoes.clear();
         if let Some(plan) = plan {
             self.act(plan, chosen).map_err(|overrun| self.program.exploded(overrun))?;
         }
@@ -93,15 +114,7 @@ impl Simulation {
         fired
     }
 
-    /// Changes facts from outside, as an event of its own. The effects name characters and no roles.
-    pub fn change(&mut self, effects: &[Effect]) -> Result<(), Problem> {
-        let scope = Scope::new(&self.program.vocabulary);
-        let writes: Vec<_> = effects.iter().map(|effect| Write::new(effect, &scope, 0)).collect::<Result<_, _>>()?;
-        self.record_writes(Happening::Change, &writes, Vec::new());
-        self.refresh()
-    }
-
-    fn refresh(&mut self) -> Result<(), Problem> {
+    pub(crate) fn refresh(&mut self) -> Result<(), Problem> {
         self.store.refresh().map_err(|overrun| self.program.exploded(overrun))
     }
 
@@ -109,17 +122,21 @@ impl Simulation {
     fn advance_to(&mut self, step: Step) {
         while let Some(due) = self.store.expiries.next_step().filter(|&due| due <= step) {
             self.store.facts.advance_to(due);
-            for key in self.store.expiries.take(due) {
+            // The order in which timers were set is not saved, so it must not matter.
+            let mut keys = Vec::new();
+            self.store
+                .expiries
+                .take(due)
+                .into_iter()
+                .for_each(|key| self.program.vocabulary.filings(key, |key| keys.push(key)));
+            keys.sort_by_cached_key(|&key| self.mix_key(Stream::default(), key).draw());
+            for key in keys {
                 if self.facts().cell(key).is_some_and(|cell| cell.expires == Some(due)) {
                     self.expire(key);
                 }
             }
         }
         self.store.facts.advance_to(step);
-    }
-
-    pub fn set_controlled(&mut self, character: CharacterId, controlled: bool) {
-        self.controlled[character.index()] = controlled;
     }
 
     /// Brings every total for every pair up to date, from nothing if `afresh`. For benchmarks.
@@ -155,8 +172,13 @@ impl Simulation {
         self.store.scores.is_dense()
     }
 
-    pub fn cast(&self) -> impl Iterator<Item = CharacterId> + use<> {
-        (0..self.program.fingerprints.len() as u32).map(CharacterId)
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// Everyone who has not left.
+    pub fn cast(&self) -> impl Iterator<Item = CharacterId> {
+        (0..self.standings.len() as u32).map(CharacterId).filter(|&person| self.facts().is_present(person))
     }
 
     pub(crate) fn try_read<T>(&self, read: impl FnOnce(&Reader<Facts>) -> T) -> Result<T, Overrun> {
@@ -183,7 +205,7 @@ impl Simulation {
         self.mix_people(stream.with(self.program.vocabulary.kind(key.kind).fingerprint), [key.first, key.second])
     }
 
-    /// Covers the facts, the clock, whose turn is next and every event so far, but no wording.
+    /// Covers the facts, the clock, whose turn is next, what the host has set and every event so far, but no wording.
     pub fn hash(&self) -> u64 {
         let facts = self.facts().cells().filter_map(|(key, cell)| {
             let value = self.facts().value(key);
@@ -191,7 +213,17 @@ impl Simulation {
             let mixed = self.mix_key(Stream::default(), key).with(value.0.thousandths() as u64);
             unusual.then(|| mixed.with(cell.expires.unwrap_or(Step::MIN) as u64).draw())
         });
-        let state = self.stream("state").with(facts.fold(0, u64::wrapping_add)).with(self.chronicle.digest());
+        let pins = self.store.pinned.iter().map(|&key| self.mix_key(Stream::new(0, "pinned"), key));
+        let unusual =
+            (0..).map(CharacterId).zip(&self.standings).filter(|(_, standing)| **standing != Standing::default());
+        let standings = unusual.map(|(person, own)| {
+            self.mix_people(Stream::new(own.presence as u64, "standing").with(own.player.into()), [person])
+        });
+        let vetoes = self.vetoes.iter().map(|made| {
+            self.mix_people(Stream::new(0, self.program.exchange_name(made.exchange)), [made.actor, made.target])
+        });
+        let all = facts.chain(pins.chain(standings).chain(vetoes).map(Stream::draw)).fold(0, u64::wrapping_add);
+        let state = self.stream("state").with(all).with(self.chronicle.digest());
         self.mix_people(state.with(self.turns.round), self.turns.waiting.iter().copied()).draw()
     }
 }

@@ -1,5 +1,6 @@
 //! The facts, and everything that must hear when one is written.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use parlour_core::{Cause, FactChange, Facts, Key, Step, Timers, Value, Viewpoint};
@@ -12,6 +13,7 @@ use crate::program::Program;
 pub(crate) struct Store {
     pub facts: Facts,
     pub expiries: Timers<Key>,
+    pub pinned: BTreeSet<Key>,
     pub scores: Scores,
     pub trigger_matches: Matches,
 }
@@ -24,6 +26,7 @@ impl Store {
             scores: Scores::new(Arc::new([]), 0, &facts, Strategy::Outward)?,
             trigger_matches: Matches::new(Arc::new([]), &facts)?,
             expiries: Timers::default(),
+            pinned: BTreeSet::new(),
             facts,
         })
     }
@@ -40,8 +43,21 @@ impl Store {
         self.scores.refresh(&self.facts)
     }
 
+    /// Whether a fact is pinned, or is about someone who has left.
+    fn is_fixed(&self, key: Key) -> bool {
+        self.pinned.contains(&key)
+            || [key.first, key.second].iter().any(|&person| person.is_person() && !self.facts.is_present(person))
+    }
+
+    /// Whether an operation would change a fact or leave a label.
+    pub fn would_show(&self, program: &Program, key: Key, operation: Operation) -> bool {
+        !self.is_fixed(key)
+            && (program.vocabulary.kind(key.kind).is_label()
+                || self.result(program, key, operation) != self.facts.value(key))
+    }
+
     /// The value that an operation would leave.
-    pub fn result(&self, program: &Program, key: Key, operation: Operation) -> Value {
+    fn result(&self, program: &Program, key: Key, operation: Operation) -> Value {
         let score = match operation {
             Operation::Start { .. } => return Value::TRUE,
             Operation::End => return Value::FALSE,
@@ -55,14 +71,10 @@ impl Store {
     }
 
     /// Applies an operation, and returns the change if it made one. A label is no change.
-    pub fn apply(
-        &mut self,
-        program: &Program,
-        key: Key,
-        operation: Operation,
-        cause: Cause,
-        rewrite: Cause,
-    ) -> Option<FactChange> {
+    pub fn apply(&mut self, program: &Program, key: Key, operation: Operation, cause: Cause) -> Option<FactChange> {
+        if self.is_fixed(key) {
+            return None;
+        }
         let (kind, now) = (program.vocabulary.kind(key.kind), self.facts.now());
         let (before, after) = (self.facts.value(key), self.result(program, key, operation));
         let expires = match (operation, kind.declared.domain) {
@@ -81,7 +93,7 @@ impl Store {
                 Some(cause)
             } else {
                 let needed = program.sequenced[key.kind.index()] || (last.is_none() && expires.is_some());
-                needed.then(|| last.map_or(rewrite, |last| last.cause))
+                needed.then(|| last.map_or(cause, |last| last.cause))
             };
             if let Some(cause) = written {
                 self.facts.write(key, after, cause);

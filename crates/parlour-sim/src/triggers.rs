@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use parlour_core::Cause;
-use parlour_model::Problem;
+use parlour_model::{Problem, narration};
 use parlour_rules::{Binding, Evidence, Reader};
 
+use crate::act::Occasion;
+use crate::program::Write;
 use crate::record::Happening;
 use crate::simulation::Simulation;
 
@@ -55,6 +57,18 @@ impl Simulation {
         }
     }
 
+    /// The triggers that have fired for some people, and still hold for them.
+    pub(crate) fn fired_triggers(&self) -> impl Iterator<Item = Firing> {
+        let matches = |trigger| {
+            self.store
+                .trigger_matches
+                .after(trigger, None)
+                .filter(|(_, fired)| *fired)
+                .map(move |(binding, _)| Firing { trigger, binding })
+        };
+        (0..self.program.triggers.len()).flat_map(matches)
+    }
+
     fn refresh_triggers(&mut self) -> Result<(), Problem> {
         self.store.trigger_matches.refresh(&self.store.facts).map_err(|overrun| self.program.exploded(overrun))
     }
@@ -84,13 +98,15 @@ impl Simulation {
         let trigger = &program.triggers[firing.trigger];
         let scene = &program.scenes[trigger.scene];
         let only_tells = scene.writes.is_empty() && scene.summary.is_some();
-        if only_tells || !scene.lines.is_empty() || self.would_show(&scene.writes, &firing.binding) {
-            self.play_scene(Happening::Trigger(firing.trigger), trigger.scene, firing.binding, evidence);
+        let shows = |write: &Write| self.store.would_show(&program, write.slot.key(&firing.binding), write.operation);
+        if only_tells || !scene.lines.is_empty() || scene.writes.iter().any(shows) {
+            let called = program.model.triggers[trigger.source].called.as_plain().unwrap_or_default();
+            let occasion = Occasion::new(Happening::Trigger, firing.binding, (narration::TRIGGER, called));
+            self.happen(Occasion { scene: Some(trigger.scene), evidence, ..occasion });
         } else {
             // It only renews what already holds, which is no event.
             for write in &scene.writes {
-                let given = Cause::Given(write.span);
-                self.store.apply(&program, write.slot.key(&firing.binding), write.operation, given, given);
+                self.store.apply(&program, write.slot.key(&firing.binding), write.operation, Cause::Given(write.span));
             }
         }
         Ok(())

@@ -10,7 +10,7 @@ pub(crate) struct Turns {
 impl Turns {
     pub fn next(&mut self, seed: u64, fingerprints: &[u64]) -> Option<CharacterId> {
         if self.waiting.is_empty() {
-            self.round += 1;
+            self.round = self.round.wrapping_add(1);
             let order = Stream::new(seed, "turn order").with(self.round);
             self.waiting = (0..fingerprints.len() as u32).map(CharacterId).collect();
             self.waiting.sort_by_cached_key(|person| order.with(fingerprints[person.index()]).draw());

@@ -1,5 +1,7 @@
 //! Lists the rules behind a decision's totals, with the facts that they relied on.
 
+use std::sync::Arc;
+
 use parlour_core::{CharacterId, Facts};
 use parlour_rules::{Binding, Evidence, Reader};
 
@@ -34,7 +36,10 @@ impl Simulation {
 
     fn note(&self, reader: &Reader<Facts>, reasons: &mut Vec<Reason>, rule: usize, binding: &Binding) {
         let info = &self.program.rules[rule];
-        let crowded = reasons.len().checked_sub(MATCHES_KEPT).is_some_and(|first| reasons[first].rule == rule);
+        let crowded = reasons
+            .len()
+            .checked_sub(MATCHES_KEPT)
+            .is_some_and(|first| Arc::ptr_eq(&reasons[first].rule, &info.credit));
         match reasons.last_mut().filter(|_| crowded) {
             Some(last) => {
                 last.matches += 1;
@@ -42,7 +47,13 @@ impl Simulation {
             }
             None => {
                 let evidence = reader.evidence(&info.pattern, binding);
-                reasons.push(Reason { rule, binding: *binding, matches: 1, weight: info.weight, evidence });
+                reasons.push(Reason {
+                    rule: Arc::clone(&info.credit),
+                    binding: *binding,
+                    matches: 1,
+                    weight: info.weight,
+                    evidence,
+                });
             }
         }
     }
@@ -76,19 +87,17 @@ impl Simulation {
         };
         let response = exchange.refusable.then(|| reasons((made.target, made.actor), &exchange.responses));
         Decision {
-            made,
             chosen: false,
             desire: reasons(made.pair(), &exchange.root.leanings),
             repeat_cost: self.repeat_cost(made),
             response: response.unwrap_or_default(),
             accepted: self.response(reader, made, binding).1,
-            outcome: None,
         }
     }
 
     /// The whole record of a plan, and the facts that met its conditions.
     pub(crate) fn weigh_plan(&self, reader: &Reader<Facts>, plan: &Plan) -> (Decision, Vec<Evidence>) {
-        let mut decision = Decision { outcome: Some(plan.outcome), ..self.weigh(reader, plan.made, &plan.binding) };
+        let mut decision = self.weigh(reader, plan.made, &plan.binding);
         let mut node: &Node = &self.program.exchanges[plan.made.exchange].root;
         let mut evidence = reader.evidence(&node.pattern, &plan.binding);
         for &child in &plan.path {

@@ -1,10 +1,43 @@
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
 /// The files of a world, as named bytes. The host reads them from wherever it keeps them.
 ///
 /// They may be `.parlour` files with their `.po` translations, an Ensemble project, or Prom Week's XML.
 /// Files of any other kind are ignored. Files are read in the order of their names.
-#[derive(Clone, Debug, Default)]
+///
+/// In JSON it is an object of names and contents. Contents are text, or a list of bytes if they are not UTF-8.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Bundle {
-    files: std::collections::BTreeMap<String, Vec<u8>>,
+    files: BTreeMap<String, Vec<u8>>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(untagged)]
+enum Contents {
+    Text(String),
+    Bytes(Vec<u8>),
+}
+
+impl Serialize for Bundle {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let contents = |bytes: &[u8]| {
+            String::from_utf8(bytes.to_vec()).map_or_else(|other| Contents::Bytes(other.into_bytes()), Contents::Text)
+        };
+        serializer.collect_map(self.files().map(|(name, bytes)| (name, contents(bytes))))
+    }
+}
+
+impl<'de> Deserialize<'de> for Bundle {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Ok(BTreeMap::<String, Contents>::deserialize(deserializer)?.into_iter().fold(Self::new(), |bundle, file| {
+            match file {
+                (name, Contents::Text(text)) => bundle.with(name, text),
+                (name, Contents::Bytes(bytes)) => bundle.with(name, bytes),
+            }
+        }))
+    }
 }
 
 impl Bundle {

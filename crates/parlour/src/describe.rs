@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use parlour_core::{CharacterId, Key, KindId};
 use parlour_lang::print::{self, Inline};
-use parlour_model::{Condition, Fact, Name, Sort, Span, Who};
+use parlour_model::{Condition, Fact, Link, Name, Sort, Span, Who};
 use parlour_rules::Binding;
 use parlour_sim::{Happening, Intent, SpokenLine};
 
@@ -23,6 +23,7 @@ impl World {
         let kind = self.simulation.program().vocabulary.kind(key.kind);
         let named = |person: CharacterId| Who::Character(Name::new(self.id_of(person), Span::NOWHERE));
         let people = match key.second {
+            CharacterId::NOBODY if kind.link == Some(Link::Saw) => vec![named(key.first), Who::Anyone],
             CharacterId::NOBODY => vec![named(key.first)],
             CharacterId::FROM_ANYONE => vec![Who::Anyone, named(key.first)],
             second => vec![named(key.first), named(second)],
@@ -72,19 +73,18 @@ impl World {
     }
 
     pub(crate) fn event(&self, event: &parlour_sim::Event) -> Event {
-        let (program, record) = (self.simulation.program(), &event.detail);
-        let (kind, name, decision) = match &record.happening {
-            Happening::Backstory => (EventKind::Backstory, None, None),
-            Happening::Expiry(_) => (EventKind::Expiry, None, None),
-            Happening::Change => (EventKind::Change, None, None),
-            Happening::Exchange(decision) => {
-                (EventKind::Exchange, Some(program.exchange_name(decision.made.exchange)), Some(decision))
-            }
-            Happening::Trigger(trigger) => {
-                (EventKind::Trigger, Some(&*program.model.triggers[program.triggers[*trigger].source].name.text), None)
-            }
+        let (record, credit) = (&event.detail, event.detail.credit.as_deref());
+        let (kind, accepted) = match &record.happening {
+            Happening::Backstory => (EventKind::Backstory, None),
+            Happening::Exchange(decision) => (EventKind::Exchange, Some(decision.accepted)),
+            Happening::Trigger => (EventKind::Trigger, None),
+            Happening::Expiry => (EventKind::Expiry, None),
+            Happening::Change => (EventKind::Change, None),
+            Happening::Raised => (EventKind::Raised, None),
+            Happening::Arrival => (EventKind::Arrival, None),
+            Happening::Departure => (EventKind::Departure, None),
         };
-        let scene = record.scene.map(|scene| &program.scenes[scene]);
+        let is_sighting = |key: &&Key| self.simulation.program().vocabulary.kind(key.kind).link == Some(Link::Saw);
         let change = |change: &parlour_core::FactChange| Change {
             fact: self.fact_text(change.key),
             before: self.value(change.key.kind, change.before),
@@ -97,15 +97,16 @@ impl World {
             actor: event.actor.map(|person| self.id_of(person)),
             target: event.target.map(|person| self.id_of(person)),
             text: record.text.clone(),
-            authored: scene.is_some_and(|scene| scene.summary.is_some()),
+            authored: record.authored,
             causes: event.causes.iter().map(|cause| cause.0.into()).collect(),
-            name: name.map(str::to_owned),
-            accepted: decision.map(|decision| decision.accepted),
-            outcome: decision.and_then(|decision| decision.outcome).map(|outcome| program.outcomes[outcome].id.clone()),
-            roles: scene.map(|scene| self.roles(&scene.roles, &record.binding)).unwrap_or_default(),
+            name: credit.map(|credit| credit.name.clone()).filter(|name| !name.is_empty()),
+            accepted,
+            outcome: accepted.and(credit).map(|credit| credit.id.clone()),
+            roles: credit.map(|credit| self.roles(&credit.roles, &record.binding)).unwrap_or_default(),
             lines: record.lines.iter().map(|line| self.line(line.clone())).collect(),
             changes: event.changes.iter().map(change).collect(),
-            labels: record.labels.iter().map(|key| self.fact_text(*key)).collect(),
+            labels: record.labels.iter().filter(|key| !is_sighting(key)).map(|key| self.fact_text(*key)).collect(),
+            witnesses: record.labels.iter().filter(is_sighting).map(|key| self.id_of(key.first)).collect(),
         }
     }
 }

@@ -63,6 +63,10 @@ pub enum Error {
     Fault(Box<Problem>),
     /// The request names something that the world does not have, or asks what cannot be done now.
     Request(String),
+    /// The save is cut short, altered, too new, or not of this world.
+    Save(String),
+    /// A replay did not come out as it was recorded.
+    Replay(String),
 }
 
 impl Source {
@@ -133,7 +137,7 @@ impl fmt::Display for Error {
                 f.write_str(&errors.map(Problem::to_string).collect::<Vec<_>>().join("\n"))
             }
             Self::Fault(problem) => problem.fmt(f),
-            Self::Request(message) => f.write_str(message),
+            Self::Request(message) | Self::Save(message) | Self::Replay(message) => f.write_str(message),
         }
     }
 }

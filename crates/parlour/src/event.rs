@@ -18,6 +18,12 @@ pub enum EventKind {
     Expiry,
     /// Facts were changed from outside the story.
     Change,
+    /// The host raised it.
+    Raised,
+    /// A character was added.
+    Arrival,
+    /// A character was taken out for good.
+    Departure,
 }
 
 /// Something that happened.
@@ -40,7 +46,7 @@ pub struct Event {
     pub authored: bool,
     /// The ids of the events that led directly to this one.
     pub causes: Vec<u64>,
-    /// The exchange or the trigger.
+    /// The exchange, the trigger, or the label that the host raised.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
     /// How an exchange was answered.
@@ -57,6 +63,9 @@ pub struct Event {
     pub changes: Vec<Change>,
     /// The labels that it bears, such as `mean(Mara, Tom)`.
     pub labels: Vec<String>,
+    /// Who saw it, if the host or the author said.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub witnesses: Vec<String>,
 }
 
 /// One line of a scene.

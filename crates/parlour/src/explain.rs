@@ -3,7 +3,7 @@ use std::collections::BTreeSet;
 use parlour_core::{Cause, EventId, Key, Viewpoint};
 use parlour_model::Number;
 use parlour_rules::{Binding, Evidence, Scope};
-use parlour_sim::{Decision, Happening};
+use parlour_sim::{Decision, Happening, Presence};
 
 use crate::{Because, Error, FactStory, Ground, Reason, Value, Verdict, Weighing, WhyNot, World};
 
@@ -15,6 +15,9 @@ impl World {
     pub fn why(&self, event: u64, depth: usize) -> Result<Because, Error> {
         let chronicle = self.simulation.chronicle();
         let Some(found) = u32::try_from(event).ok().and_then(|id| chronicle.get(EventId(id))) else {
+            if (1..self.next_event()).contains(&event) {
+                return Err(Error::Request(format!("event {event} is forgotten")));
+            }
             let known = match chronicle.next_id().0 - 1 {
                 0 => "nothing has happened yet".to_owned(),
                 last => format!("after {} steps the events are 1 to {last}", self.now()),
@@ -31,9 +34,7 @@ impl World {
 
     /// Whether some conditions, such as `dating(Mara, z), not friends(z, Tom)`, hold now.
     pub fn holds(&self, conditions: &str) -> Result<bool, Error> {
-        let model = &self.simulation.program().model;
-        let conditions = parlour_lang::parse_conditions(conditions, model).map_err(Error::request)?;
-        parlour_lang::check_fragment(model, &conditions, None).map_err(Error::request)?;
+        let conditions = self.glossary().conditions(conditions).map_err(Error::request)?;
         Ok(self.checked(self.simulation.test(&conditions, Default::default()))?.is_none())
     }
 
@@ -49,6 +50,7 @@ impl World {
             is_label: facts.kind(key.kind).momentary,
             value: self.standing_value(key),
             began_as: self.value(key.kind, given.map_or(facts.kind(key.kind).usually, |entry| entry.value)),
+            partly_forgotten: self.has_forgotten() && shown.len() > 1 || events.len() < shown.len(),
             source: given.and_then(|entry| self.given_at(entry.cause)),
             because: events.into_iter().map(|event| self.because(event, depth.min(DEEPEST), &mut shown)).collect(),
         })
@@ -69,6 +71,15 @@ impl World {
             response: None,
             instead: None,
         };
+        if let Some(absent) =
+            [made.actor, made.target].into_iter().find(|&who| simulation.standing(who).presence != Presence::Onstage)
+        {
+            return Ok(WhyNot {
+                verdict: Verdict::Barred,
+                text: format!("{} is off stage", self.id_of(absent)),
+                ..answer
+            });
+        }
         let decision = match self.checked(simulation.assess(made))? {
             Ok(decision) => decision,
             Err(obstacle) => {
@@ -86,11 +97,13 @@ impl World {
         };
         let wish: Number = decision.desire.iter().map(|reason| reason.weight).sum();
         let preferred = self.checked(simulation.preference(made.actor, simulation.company(made.actor)))?;
+        let has_outcome = self.checked(simulation.plan(made))?.is_some();
         (answer.verdict, answer.text) = match preferred {
-            _ if decision.outcome.is_none() => {
+            _ if !has_outcome => {
                 let response = if decision.accepted { "accepted" } else { "rejected" };
                 (Verdict::NoOutcome, format!("{text} would be {response}, and no `{response}` outcome fits"))
             }
+            _ if simulation.is_vetoed(made) => (Verdict::Barred, format!("{text} is vetoed for this turn")),
             Some(plan) if plan.made == made => (Verdict::Wanted, format!("{text} is what {actor} most wants to do")),
             Some(plan) if wish > Number::ZERO => {
                 answer.instead =
@@ -113,10 +126,14 @@ impl World {
         })
     }
 
-    fn find_fact(&self, text: &str) -> Result<Key, Error> {
+    fn has_forgotten(&self) -> bool {
+        (self.simulation.chronicle().from(EventId(0)).len() as u64) < self.next_event() - 1
+    }
+
+    pub(crate) fn find_fact(&self, text: &str) -> Result<Key, Error> {
         let program = self.simulation.program();
-        let fact = parlour_lang::parse_fact(text, &program.model).map_err(Error::request)?;
-        parlour_lang::check_fragment(&program.model, &[], Some(&fact)).map_err(Error::request)?;
+        let fact = self.glossary().fact(text).map_err(Error::request)?;
+        self.all_present(fact.people.iter())?;
         Ok(Scope::new(&program.vocabulary).slot(&fact).map_err(Error::request)?.key(&Binding::EMPTY))
     }
 
@@ -150,19 +167,15 @@ impl World {
         let mut sorted: Vec<_> = reasons.iter().collect();
         sorted.sort_by_key(|reason| std::cmp::Reverse(reason.weight.abs()));
         let describe = |reason: &parlour_sim::Reason| {
-            let rule = &self.simulation.program().rules[reason.rule];
-            let unnamed = || match parlour_lang::print::Inline::default().conditions(&rule.unnamed) {
-                conditions if conditions.is_empty() => "in any case".to_owned(),
-                conditions => format!("when {conditions}"),
-            };
+            let rule = &reason.rule;
             Reason {
                 id: rule.id.clone(),
-                rule: rule.name.clone().unwrap_or_else(unnamed),
+                rule: rule.name.clone(),
                 theory: rule.theory.clone(),
                 weight: reason.weight.to_f64(),
                 bindings: self.roles(&rule.roles, &reason.binding),
                 matches: reason.matches,
-                source: self.source(rule.pattern.span),
+                source: self.source(rule.span),
                 facts: self.grounds(&reason.evidence),
             }
         };
@@ -178,12 +191,19 @@ impl World {
             if let Happening::Exchange(decision) = &event.detail.happening { Some(decision) } else { None };
         Because {
             event: self.event(event),
-            source: event.detail.scene.and_then(|scene| self.source(self.simulation.program().scenes[scene].span)),
+            source: event.detail.credit.as_ref().and_then(|credit| self.source(credit.span)),
             chosen: decision.is_some_and(|decision| decision.chosen),
-            desire: decision.map(|decision| self.weighing(&decision.desire)),
+            desire: decision.filter(|_| !event.detail.faded).map(|decision| self.weighing(&decision.desire)),
             repeat_cost: decision.map_or(0.0, |decision| decision.repeat_cost.to_f64()),
-            response: decision.map(|decision| self.weighing(&decision.response)),
+            response: decision.filter(|_| !event.detail.faded).map(|decision| self.weighing(&decision.response)),
             facts: self.grounds(&event.detail.evidence),
+            faded: event.detail.faded,
+            forgotten: event
+                .causes
+                .iter()
+                .filter(|id| self.simulation.chronicle().get(**id).is_none())
+                .map(|id| id.0.into())
+                .collect(),
             because: causes
                 .into_iter()
                 .map(|(cause, new)| self.because(cause, if new { depth - 1 } else { 0 }, shown))

@@ -75,6 +75,10 @@ pub struct Because {
     pub response: Option<Weighing>,
     /// The facts that met the conditions of the trigger, or of the exchange and its outcome.
     pub facts: Vec<Ground>,
+    /// Its lines, reasons and causes are forgotten, and only what happened is remembered.
+    pub faded: bool,
+    /// The ids of those of its causes that are forgotten altogether.
+    pub forgotten: Vec<u64>,
     /// Its causes. They are left out past the depth asked for, and for an event that the tree has shown already.
     pub because: Vec<Because>,
 }
@@ -93,6 +97,8 @@ pub struct FactStory {
     pub began_as: Value,
     /// The line that gave it that value, unless that is just its usual one.
     pub source: Option<Source>,
+    /// Older changes may be forgotten, and are then missing from `because`.
+    pub partly_forgotten: bool,
     /// The events that changed it, the latest last.
     pub because: Vec<Because>,
 }
@@ -110,6 +116,8 @@ pub enum Verdict {
     Unwanted,
     /// The character wants something else more.
     Outweighed,
+    /// One of the two is off stage, or the host has vetoed it for this turn.
+    Barred,
     /// It is what the character will do on their turn, unless things change.
     Wanted,
 }

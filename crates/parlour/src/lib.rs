@@ -26,7 +26,14 @@
 
 #![warn(missing_docs)]
 
+/// Runs the manual's example.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/embedding.md")]
+struct Manual;
+
 mod bundle;
+mod command;
+mod control;
 mod describe;
 mod error;
 mod event;
@@ -34,17 +41,24 @@ mod explain;
 mod explanation;
 mod load;
 mod queries;
+mod replay;
+mod request;
 pub mod samples;
+mod save;
 mod scenario;
 pub mod tools;
 mod world;
 
 pub use bundle::Bundle;
+pub use command::{Command, Incident, Move, Newcomer};
 pub use error::{Error, Problem, Severity, Source};
 pub use event::{Change, Event, EventKind, Line, Value};
 pub use explanation::{Because, FactStory, Ground, Reason, Verdict, Weighing, WhyNot};
 pub use load::Options;
 pub use queries::{Character, Choice, ExchangeInfo, Goal, Need, Volition};
+pub use replay::{Differences, FactDifference, Recording};
+pub use request::Query;
+pub use save::{Fate, Migration, Note};
 pub use scenario::TestResult;
 pub use world::World;
 

@@ -2,6 +2,7 @@ use std::sync::Arc;
 
 use parlour_lang::{Format, Loaded};
 use parlour_rules::Strategy;
+use parlour_sim::save::{Migration, RestoreError, Snapshot};
 use parlour_sim::{Program, Simulation};
 
 use crate::tools::Counts;
@@ -11,6 +12,7 @@ use crate::{Bundle, Error, Problem, Severity, World};
 #[derive(Clone, Debug)]
 pub struct Options {
     seed: u64,
+    pub(crate) cast: Option<usize>,
     skip_invalid: bool,
     locale: Option<String>,
     strategy: Strategy,
@@ -18,7 +20,7 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { seed: Self::DEFAULT_SEED, skip_invalid: false, locale: None, strategy: Strategy::Automatic }
+        Self { seed: Self::DEFAULT_SEED, cast: None, skip_invalid: false, locale: None, strategy: Strategy::Automatic }
     }
 }
 
@@ -35,6 +37,12 @@ impl Options {
     #[must_use]
     pub fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }
+    }
+
+    /// Generates as many people from the world's templates as bring the whole cast to this size.
+    #[must_use]
+    pub fn cast(self, size: usize) -> Self {
+        Self { cast: Some(size), ..self }
     }
 
     /// Leaves out rules that have errors and runs the rest. [`World::problems`] lists what was left out.
@@ -61,19 +69,43 @@ impl Options {
 pub(crate) struct Attempt {
     pub format: Format,
     pub counts: Counts,
-    pub world: Result<World, Vec<Problem>>,
+    pub migration: Migration,
+    pub world: Result<World, Error>,
 }
 
-pub(crate) fn attempt(bundle: &Bundle, options: &Options) -> Attempt {
+type Problems = Vec<parlour_model::Problem>;
+
+fn start(
+    mut model: parlour_model::World,
+    options: &Options,
+    saved: Option<&Snapshot>,
+    problems: &mut Problems,
+) -> Result<(Simulation, Migration), RestoreError> {
+    if let Some(snapshot) = saved {
+        return Simulation::restore(model, snapshot, options.strategy, problems);
+    }
+    let started = parlour_sim::generate(&mut model, options.seed, options.cast)
+        .and_then(|()| Program::new(model, problems))
+        .and_then(|program| Simulation::new(Arc::new(program), options.seed, options.strategy));
+    started.map(|simulation| (simulation, Migration::default())).map_err(RestoreError::World)
+}
+
+pub(crate) fn attempt(bundle: &Bundle, options: &Options, saved: Option<&Snapshot>) -> Attempt {
     let files: Vec<_> = bundle.files().collect();
     let Loaded { world, format, sources, mut problems } = parlour_lang::load(&files, options.locale.as_deref());
-    let counts = Counts::of(&world);
-    let is_fatal = |problem: &parlour_model::Problem| problem.severity == parlour_model::Severity::Fatal;
-    let mut simulation = None;
-    if !problems.iter().any(is_fatal) {
-        let program = Program::new(world, &mut problems);
-        let started = program.and_then(|program| Simulation::new(Arc::new(program), options.seed, options.strategy));
-        simulation = started.map_err(|problem| problems.push(problem)).ok();
+    let (counts, mut migration, mut simulation) = (Counts::of(&world), Migration::default(), None);
+    if problems.iter().all(|problem| problem.severity != parlour_model::Severity::Fatal) {
+        let sound =
+            options.skip_invalid || problems.iter().all(|problem| problem.severity == parlour_model::Severity::Warning);
+        match start(world, options, saved, &mut problems) {
+            Ok(started) => (simulation, migration) = (Some(started.0), started.1),
+            Err(RestoreError::World(problem)) => problems.push(problem),
+            Err(RestoreError::Save(error)) if sound => {
+                return Attempt { format, counts, migration, world: Err(Error::Save(error.to_string())) };
+            }
+            // It may be the world's own errors that make the save seem not to fit.
+            Err(RestoreError::Save(_)) => {}
+        }
     }
     problems.dedup();
     let mut problems: Vec<_> = problems.into_iter().map(|problem| Problem::of(problem, &sources)).collect();
@@ -84,15 +116,18 @@ pub(crate) fn attempt(bundle: &Bundle, options: &Options) -> Attempt {
             .for_each(|problem| problem.severity = Severity::Skipped);
     }
     let world = match simulation.filter(|_| problems.iter().all(|problem| problem.severity != Severity::Error)) {
-        Some(simulation) => Ok(World { simulation, sources: Arc::new(sources), problems: problems.into() }),
-        None => Err(problems),
+        Some(simulation) => {
+            let (sources, problems, options) = (Arc::new(sources), problems.into(), options.clone());
+            Ok(World { simulation, sources, problems, options, glossary: Default::default(), recording: None })
+        }
+        None => Err(Error::Invalid(problems)),
     };
-    Attempt { format, counts, world }
+    Attempt { format, counts: world.as_ref().map_or(counts, World::counts), migration, world }
 }
 
 impl World {
-    /// Reads, checks and compiles a world, and plays its backstory.
+    /// Reads, checks and compiles a world, generates its people, and plays its backstory.
     pub fn load(bundle: &Bundle, options: &Options) -> Result<Self, Error> {
-        attempt(bundle, options).world.map_err(Error::Invalid)
+        attempt(bundle, options, None).world
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use parlour_core::{CharacterId, Viewpoint};
-use parlour_sim::Plan;
+use parlour_sim::{Plan, Presence};
 use serde::{Deserialize, Serialize};
 
 use crate::event::plain_number;
@@ -19,6 +19,10 @@ pub struct Character {
     pub name: String,
     /// The author's description.
     pub about: Option<String>,
+    /// They act only when the host says so.
+    pub player: bool,
+    /// They take no part in exchanges for now.
+    pub offstage: bool,
 }
 
 /// An exchange that the world has.
@@ -113,12 +117,28 @@ fn plain(text: &parlour_model::Text) -> String {
 impl World {
     /// The cast, in the author's order.
     pub fn characters(&self) -> Vec<Character> {
-        let describe = |character: &parlour_model::Character| Character {
-            id: character.name.text.clone(),
-            name: plain(&character.called),
-            about: character.about.as_ref().map(plain),
+        let describe = |person: CharacterId| {
+            let (character, standing) =
+                (&self.simulation.program().model.characters[person.index()], self.simulation.standing(person));
+            Character {
+                id: character.name.text.clone(),
+                name: plain(&character.called),
+                about: character.about.as_ref().map(plain),
+                player: standing.player,
+                offstage: standing.presence == Presence::Offstage,
+            }
         };
-        self.simulation.program().model.characters.iter().map(describe).collect()
+        self.simulation.cast().map(describe).collect()
+    }
+
+    /// What the story calls a character, even one who has left.
+    pub fn name_of(&self, character: &str) -> Option<&str> {
+        self.ever_in_cast(character).map(|found| self.simulation.program().lexicon.character_name(found))
+    }
+
+    /// What the next step would do, if anything.
+    pub fn upcoming(&self) -> Result<Option<Choice>, Error> {
+        Ok(self.checked(self.simulation.upcoming())?.map(|plan| self.choice(&plan)))
     }
 
     /// The exchanges that can be played.
@@ -159,7 +179,7 @@ impl World {
     }
 
     /// A character's prospective memory: each exchange that they could do now, to `target` or to anyone, the most
-    /// wanted first, with the outcome that it would have.
+    /// wanted first, with the outcome that it would have. [`World::why_not`] gives the reasons for any of them.
     pub fn choices(&self, actor: &str, target: Option<&str>) -> Result<Vec<Choice>, Error> {
         self.options(actor, target, false)
     }
@@ -222,7 +242,7 @@ impl World {
             accepted: plan.accepted,
             outcome: outcome.name.clone().unwrap_or_else(|| outcome.id.clone()),
             weight: plan.weight.to_f64(),
-            roles: self.roles(&program.scenes[outcome.scene].roles, &plan.binding),
+            roles: self.roles(&program.scenes[outcome.scene].credit.roles, &plan.binding),
         }
     }
 }

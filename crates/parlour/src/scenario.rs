@@ -32,7 +32,7 @@ impl World {
     pub fn run_tests(&self, filter: &str) -> Vec<TestResult> {
         let scenarios = self.simulation.program().model.scenarios.iter().filter(|test| test.name.text.contains(filter));
         let run = |scenario: &parlour_model::Scenario| {
-            let (mut world, mut events, mut failures) = (self.clone(), Vec::new(), Vec::new());
+            let (mut world, mut events, mut failures) = (self.fork(), Vec::new(), Vec::new());
             let failure = |span, message| Problem::of(parlour_model::Problem::fatal(span, message), &self.sources);
             for (beat, span) in &scenario.beats {
                 match world.beat(beat, *span, &mut events) {
@@ -53,7 +53,7 @@ impl World {
         match beat {
             Beat::Expect(expectation) => return self.unmet(expectation, span, events),
             Beat::Given(effects) => {
-                let changed = self.simulation.change(effects);
+                let changed = self.simulation.change(effects, false);
                 self.checked(changed)?;
             }
             Beat::Player(name) => self.set_player(&name.text, true)?,

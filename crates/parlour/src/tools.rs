@@ -70,10 +70,15 @@ impl Report {
 
 /// Finds every problem of a world and of its translations, and plays one turn to see that its triggers settle.
 pub fn check(bundle: &Bundle, options: &Options) -> Report {
-    let attempt = attempt(bundle, options);
+    let attempt = attempt(bundle, options, None);
     let mut world = match attempt.world {
         Ok(world) => world,
-        Err(problems) => return Report { counts: attempt.counts, problems },
+        Err(error) => {
+            return Report {
+                counts: attempt.counts,
+                problems: if let Error::Invalid(all) = error { all } else { Vec::new() },
+            };
+        }
     };
     let mut problems = world.problems().to_vec();
     if let Err(Error::Fault(fault)) = world.step() {
@@ -90,8 +95,8 @@ pub fn check(bundle: &Bundle, options: &Options) -> Report {
 
 /// An Ensemble or Prom Week project as `.parlour` files that behave the same, with what the importer has to say.
 pub fn import(bundle: &Bundle, options: &Options) -> Result<(Bundle, Report), Error> {
-    let attempt = attempt(bundle, options);
-    let world = attempt.world.map_err(Error::Invalid)?;
+    let attempt = attempt(bundle, options, None);
+    let world = attempt.world?;
     if attempt.format == Format::Parlour {
         return Err(Error::Request("this is already a Parlour world, so there is nothing to import".to_owned()));
     }
@@ -127,6 +132,16 @@ pub fn strings(world: &World, locale: Option<&str>, earlier: Option<(&str, &[u8]
     // Rewriting a file that was not understood would lose some of a translator's work.
     let refusal = |problem| Problem { severity: Severity::Error, skippable: false, ..Problem::of(problem, &own) };
     if problems.is_empty() { Ok(exported) } else { Err(Error::Invalid(problems.into_iter().map(refusal).collect())) }
+}
+
+/// A save as JSON, for reading and comparing. It needs no world, and cannot be loaded back.
+pub fn dump(save: &[u8]) -> Result<serde_json::Value, Error> {
+    Ok(serde_json::json!({"format": parlour_sim::save::FORMAT_VERSION, "sections": crate::save::read(save)?}))
+}
+
+/// Whether some bytes start as a save does.
+pub fn is_save(bytes: &[u8]) -> bool {
+    parlour_sim::save::is_save(bytes)
 }
 
 /// Reads `insult(Mara, Tom)` or `drink(Tom)` as an exchange, its actor and its target.

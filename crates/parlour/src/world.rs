@@ -1,19 +1,25 @@
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use parlour_core::{CharacterId, EventId};
-use parlour_lang::Sources;
-use parlour_sim::{Firing, Move, Simulation};
+use parlour_lang::{Glossary, Sources};
+use parlour_model::Name;
+use parlour_sim::{Move, Simulation};
 
-use crate::{Error, Event, Problem};
+use crate::{Error, Event, Options, Problem, Recording};
 
-/// A running world. Characters and exchanges are named by their ids: their names in the source.
+/// A running world. It is `Send` and `Sync`, and shares nothing that changes with any other.
 ///
-/// A clone is a fork, which shares the rules and the past with its original and goes its own way.
+/// Characters, exchanges and facts are named by their ids: their names in the source. A character's id is never given
+/// to anyone else, even after they leave, so an id that is stale or from another world's cast is an error.
 #[derive(Clone)]
 pub struct World {
     pub(crate) simulation: Simulation,
     pub(crate) sources: Arc<Sources>,
     pub(crate) problems: Arc<[Problem]>,
+    pub(crate) options: Options,
+    /// Made when the host first types a fact, and again after the cast grows.
+    pub(crate) glossary: OnceLock<Glossary>,
+    pub(crate) recording: Option<Recording>,
 }
 
 impl std::fmt::Debug for World {
@@ -23,48 +29,14 @@ impl std::fmt::Debug for World {
 }
 
 impl World {
-    /// Plays one turn, in which the next character who wants something acts, and returns what happened.
-    ///
-    /// After an [`Error::Fault`], what happened before the fault is in [`World::events`].
-    pub fn step(&mut self) -> Result<Vec<Event>, Error> {
-        self.turn(Simulation::step)
-    }
-
-    /// Plays one turn in which `actor` does an exchange, wanted or not. For an action on oneself, `target` is `actor`.
-    ///
-    /// The other answers by their own rules. If the exchange is not possible, nothing changes.
-    pub fn perform(&mut self, exchange: &str, actor: &str, target: &str) -> Result<Vec<Event>, Error> {
-        match self.checked(self.simulation.plan(self.find_move(exchange, actor, target)?))? {
-            Some(plan) => self.turn(|simulation| simulation.perform(Some(&plan))),
-            None => Err(Error::Request(self.why_not(exchange, actor, target)?.text)),
-        }
-    }
-
-    /// Plays one turn in which nobody acts. Triggers still fire, and statuses still run out.
-    pub fn wait(&mut self) -> Result<Vec<Event>, Error> {
-        self.turn(|simulation| simulation.perform(None))
-    }
-
-    fn turn(
-        &mut self,
-        play: impl FnOnce(&mut Simulation) -> Result<Vec<Firing>, parlour_model::Problem>,
-    ) -> Result<Vec<Event>, Error> {
-        let first = self.simulation.chronicle().next_id();
-        let played = play(&mut self.simulation);
-        self.checked(played)?;
-        Ok(self.events(first.0.into()).collect())
-    }
-
-    /// Hands a character to a player, or back. A player's character acts only through [`World::perform`].
-    pub fn set_player(&mut self, character: &str, is_player: bool) -> Result<(), Error> {
-        let character = self.find_character(character)?;
-        self.simulation.set_controlled(character, is_player);
-        Ok(())
-    }
-
-    /// The events from the id `first` on. Ids count from 1, and the backstory comes first.
+    /// The remembered events from the id `first` on. Ids count from 1, and the backstory comes first.
     pub fn events(&self, first: u64) -> impl DoubleEndedIterator<Item = Event> {
         self.simulation.chronicle().from(EventId(first.try_into().unwrap_or(u32::MAX))).map(|event| self.event(event))
+    }
+
+    /// The id that the next event will have.
+    pub fn next_event(&self) -> u64 {
+        self.simulation.chronicle().next_id().0.into()
     }
 
     /// How many turns have been played.
@@ -84,7 +56,10 @@ impl World {
 
     /// How much the world holds.
     pub fn counts(&self) -> crate::tools::Counts {
-        crate::tools::Counts::of(&self.simulation.program().model)
+        crate::tools::Counts {
+            characters: self.simulation.cast().count(),
+            ..crate::tools::Counts::of(&self.simulation.program().model)
+        }
     }
 
     /// The title that the author gave the world.
@@ -101,11 +76,26 @@ impl World {
         result.map_err(|problem| Error::Fault(Box::new(Problem::of(problem, &self.sources))))
     }
 
+    pub(crate) fn glossary(&self) -> &Glossary {
+        self.glossary.get_or_init(|| Glossary::new(&self.simulation.program().model))
+    }
+
+    /// Anyone who is or was in the cast.
+    pub(crate) fn ever_in_cast(&self, id: &str) -> Option<CharacterId> {
+        self.simulation.program().vocabulary.character(&Name::new(id, Default::default())).ok()
+    }
+
     pub(crate) fn find_character(&self, id: &str) -> Result<CharacterId, Error> {
-        let program = self.simulation.program();
-        let found = program.vocabulary.character(&parlour_model::Name::new(id, Default::default()));
-        found
-            .map_err(|_| Error::unknown("character", id, program.model.characters.iter().map(|c| c.name.text.as_str())))
+        let characters = &self.simulation.program().model.characters;
+        match self.ever_in_cast(id) {
+            Some(found) if !self.simulation.standing(found).presence.is_gone() => Ok(found),
+            Some(_) => Err(Error::Request(format!("`{id}` has left the story"))),
+            None => Err(Error::unknown(
+                "character",
+                id,
+                self.simulation.cast().map(|each| &*characters[each.index()].name.text),
+            )),
+        }
     }
 
     pub(crate) fn find_move(&self, name: &str, actor: &str, target: &str) -> Result<Move, Error> {

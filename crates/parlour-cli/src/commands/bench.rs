@@ -50,6 +50,7 @@ pub fn bench(choice: &WorldChoice, out: &mut Output) -> Outcome {
     let loading = median(|| mean(1, || World::load(&bundle, &choice.options())))?;
     mean(WARM_UP_STEPS, || world.step())?;
     let step = mean(TIMED_STEPS, || world.step())?;
+    super::session::keep(&world, choice)?;
     let evaluator = if is_dense(&world) { "dense" } else { "outward" };
     if out.json {
         return out.value(&serde_json::json!({

@@ -1,7 +1,7 @@
 use parlour::tools::Report;
-use parlour::{Severity, tools};
+use parlour::{Severity, World, tools};
 
-use super::load;
+use super::{load, session};
 use crate::arguments::{Test, WorldChoice};
 use crate::failure::{Failure, Outcome};
 use crate::files;
@@ -28,7 +28,12 @@ pub fn summary(report: &Report) -> String {
 }
 
 pub fn check(choice: &WorldChoice, out: &mut Output) -> Outcome {
-    let report = tools::check(&files::bundle(&choice.world)?, &choice.options());
+    let bundle = files::bundle(&choice.world)?;
+    let report = tools::check(&bundle, &choice.options());
+    if let Some(save) = choice.load.as_ref().filter(|_| report.is_sound()) {
+        let restored = World::restore(&bundle, &choice.options(), &session::read_save(save)?);
+        session::report(&restored.map_err(session::about_file(save))?.1);
+    }
     // Errors come last, where a long list leaves them in sight.
     let (errors, others): (Vec<_>, Vec<_>) = report.problems.iter().partition(|p| p.severity == Severity::Error);
     others.into_iter().filter(|_| !out.json).chain(errors).for_each(problems::show);

@@ -1,56 +1,106 @@
-use parlour::{Event, EventKind};
+use parlour::{Event, EventKind, World};
 use serde_json::json;
 
-use super::{load, progress};
+use super::{progress, session};
 use crate::arguments::Run;
 use crate::failure::Outcome;
+use crate::files;
 use crate::output::{DIM, Output, counted};
 use crate::view::story::{MARGIN, Storyteller, heading};
 
 /// A longer backstory is cut to its latest events, so that the story itself comes into view.
 const LONGEST_PROLOGUE: usize = 20;
 
-pub fn run(arguments: &Run, out: &mut Output) -> Outcome {
-    let mut world = load(&arguments.world)?;
-    let teller = Storyteller::new(&world, arguments.changes);
-    if !out.json {
-        heading(&world, out)?;
-        if world.title().is_some() && world.events(1).any(|event| event.authored) {
-            out.gap()?;
+struct Audience<'a> {
+    out: &'a mut Output,
+    teller: Storyteller,
+    last_exchange: Option<u64>,
+    /// Why nothing more can be told.
+    stopped: Outcome,
+}
+
+impl Audience<'_> {
+    fn hear(&mut self, world: &World, event: Event) {
+        self.last_exchange = (event.kind == EventKind::Exchange).then_some(event.id).or(self.last_exchange);
+        if self.stopped.is_ok() {
+            self.stopped = if self.out.json {
+                self.out.value(&event)
+            } else {
+                self.teller.tell(world, &event, self.out).map(drop)
+            };
         }
     }
-    let backstory: Vec<_> = world.events(1).filter(|event| event.authored).map(|event| event.id).collect();
-    let (mut next, mut last_exchange) = (1, None);
-    if !out.json && !arguments.changes && backstory.len() > LONGEST_PROLOGUE {
-        let passed_over = backstory.len() - LONGEST_PROLOGUE / 2;
-        next = backstory[passed_over];
-        out.line(&[(
-            DIM,
-            &format!("{MARGIN}({passed_over} earlier events of the backstory are shown with --changes.)"),
-        )])?;
+
+    fn prologue(&mut self, world: &World, whole: bool) -> Outcome {
+        let (told, mut first): (Vec<_>, _) =
+            (world.events(1).filter(|event| event.authored).map(|event| event.id).collect(), 1);
+        if !self.out.json && world.title().is_some() && !told.is_empty() {
+            self.out.gap()?;
+        }
+        if !self.out.json && !whole && told.len() > LONGEST_PROLOGUE {
+            let passed_over = told.len() - LONGEST_PROLOGUE / 2;
+            first = told[passed_over];
+            self.out.line(&[(
+                DIM,
+                &format!("{MARGIN}({passed_over} earlier events of the backstory are shown with --changes.)"),
+            )])?;
+        }
+        world.events(first).for_each(|event| self.hear(world, event));
+        Ok(())
     }
-    let mut tell = |world: &parlour::World, out: &mut Output| {
-        world.events(next).try_for_each(|event: Event| {
-            next = event.id + 1;
-            last_exchange = (event.kind == EventKind::Exchange).then_some(event.id).or(last_exchange);
-            if out.json { out.value(&event) } else { teller.tell(&event, out).map(drop) }
-        })
-    };
-    tell(&world, out)?;
-    let bar = progress(if out.is_terminal() { 0 } else { arguments.steps });
-    for _ in bar.wrap_iter(0..arguments.steps) {
-        let stepped = world.step();
-        tell(&world, out)?;
-        stepped?;
+}
+
+pub fn run(arguments: &Run, out: &mut Output) -> Outcome {
+    let (choice, recording) = (&arguments.world, arguments.replay.as_deref().map(session::read_recording).transpose()?);
+    let options = recording.iter().fold(choice.options(), |options, recording| recording.options(options));
+    let mut world = session::open(choice, &files::bundle(&choice.world)?, &options)?;
+    let (began, bar) = (world.now(), progress(if out.is_terminal() { 0 } else { arguments.steps }));
+    if !out.json {
+        heading(&world, out)?;
     }
+    let mut audience =
+        Audience { teller: Storyteller::new(&world, arguments.changes), out, last_exchange: None, stopped: Ok(()) };
+    if choice.load.is_none() {
+        audience.prologue(&world, arguments.changes)?;
+    }
+    if let Some((recording, path)) = recording.as_ref().zip(arguments.replay.as_ref()) {
+        world.replay(recording, |world, event| audience.hear(world, event)).map_err(session::about_file(path))?;
+    }
+    // A reader who leaves must not cost the save that was asked for.
+    let must_finish = choice.save.is_some() || choice.record.is_some();
+    for _ in bar.wrap_iter(0..if recording.is_some() { 0 } else { arguments.steps }) {
+        let first = world.next_event();
+        match world.step() {
+            Ok(events) => events.into_iter().for_each(|event| audience.hear(&world, event)),
+            Err(fault) => {
+                world.events(first).for_each(|event| audience.hear(&world, event));
+                return Err(fault.into());
+            }
+        }
+        if audience.stopped.is_err() && !must_finish {
+            break;
+        }
+    }
+    session::keep(&world, choice)?;
+    let Audience { out, last_exchange, stopped, .. } = audience;
+    stopped?;
     if out.json {
         return out.value(&json!({"kind": "end", "step": world.now(), "hash": format!("{:016x}", world.hash())}));
     }
     out.gap()?;
-    let (turns, world) = (counted(arguments.steps as usize, "turn"), arguments.world.as_typed());
-    match last_exchange {
-        Some(event) => out.line(&[(DIM, &format!("{turns}. Ask why with: parlour why {world} --event {event}"))]),
-        None if arguments.steps == 0 => Ok(()),
-        None => out.say(DIM, &format!("In {turns}, nobody could do anything that they wanted. See what they want with: parlour volitions {world}")),
-    }
+    let (turns, typed) = (counted((world.now() - began) as usize, "turn"), choice.as_typed());
+    let farewell = match (last_exchange, &choice.save) {
+        _ if recording.is_some() => format!("{turns}, just as recorded."),
+        (_, Some(save)) => format!(
+            "{turns}. Go on with: parlour run {} --load {}",
+            files::shell_word(&choice.world),
+            files::shell_word(save)
+        ),
+        (Some(event), _) => format!("{turns}. Ask why with: parlour why {typed} --event {event}"),
+        (None, _) if arguments.steps == 0 => return Ok(()),
+        (None, _) => format!(
+            "In {turns}, nobody could do anything that they wanted. See what they want with: parlour volitions {typed}"
+        ),
+    };
+    out.line(&[(DIM, &farewell)])
 }

@@ -32,6 +32,7 @@ fn print<T: serde::Serialize, const N: usize>(
 pub fn volitions(arguments: &Volitions, out: &mut Output) -> Outcome {
     let mut world = load(&arguments.world)?;
     play_silently(&mut world, arguments.steps)?;
+    super::session::keep(&world, &arguments.world)?;
     let everyone = || world.characters().into_iter().map(|character| character.id).collect();
     let cast: Vec<String> = arguments.from.clone().map_or_else(everyone, |only| vec![only]);
     if arguments.exchanges {

@@ -1,12 +1,13 @@
 use std::collections::{BTreeSet, VecDeque};
+use std::rc::Rc;
 
-use parlour::{Choice, Event, EventKind, Goal, Value, World};
+use parlour::{Bundle, Choice, Event, EventKind, Goal, Migration, Value, World};
 
 use super::words::Request;
 use crate::failure::{Failure, Outcome};
 use crate::output::{ASIDE, BOLD, DIM, GOOD, NAME, Output, PLAIN, padded};
 use crate::view::reasons;
-use crate::view::story::{Storyteller, heading};
+use crate::view::story::{self, Storyteller, heading, name};
 
 const UNDO_DEPTH: usize = 100;
 /// With no one named, the list of options is cut to this many, and to `EACH_PERSON` for any one target.
@@ -35,6 +36,8 @@ struct Position {
     won: BTreeSet<String>,
     /// What a bare `why` asks about.
     last_exchange: Option<u64>,
+    /// The source that the world was last given.
+    source: Rc<Bundle>,
 }
 
 pub struct Game {
@@ -60,15 +63,20 @@ fn show_goal(goal: &Goal, won: bool, out: &mut Output) -> Outcome {
 }
 
 impl Game {
-    pub fn begin(mut world: World, player: String, others: u32, out: &mut Output) -> Outcome<Self> {
+    pub fn begin(mut world: World, source: Bundle, player: String, others: u32, out: &mut Output) -> Outcome<Self> {
+        for other in world.characters().into_iter().filter(|own| own.player && own.id != player) {
+            world.set_player(&other.id, false)?;
+        }
         world.set_player(&player, true)?;
         heading(&world, out)?;
-        let (teller, now) =
-            (Storyteller::new(&world, true), Position { world, won: BTreeSet::new(), last_exchange: None });
+        let (teller, now) = (
+            Storyteller::new(&world, true),
+            Position { world, won: BTreeSet::new(), last_exchange: None, source: Rc::new(source) },
+        );
         let mut game = Self { now, before: VecDeque::new(), player, others, teller, listed: Vec::new() };
         let about = game.now.world.characters().into_iter().find(|own| own.id == game.player).and_then(|own| own.about);
         out.gap()?;
-        out.say(PLAIN, &format!("You are {}. {}", game.teller.name(&game.player), about.unwrap_or_default()))?;
+        out.say(PLAIN, &format!("You are {}. {}", name(&game.now.world, &game.player), about.unwrap_or_default()))?;
         for goal in game.goals()? {
             out.gap()?;
             show_goal(&goal, goal.won, out)?;
@@ -76,6 +84,23 @@ impl Game {
         out.gap()?;
         game.options(None, out)?;
         Ok(game)
+    }
+
+    pub fn world(&self) -> &World {
+        &self.now.world
+    }
+
+    /// Goes on with edited source. If that is faulty, or has lost the player's character, nothing changes.
+    pub fn reload(&mut self, source: Bundle) -> Outcome<Migration> {
+        let mut world = self.now.world.clone();
+        let migration = world.reload(&source)?;
+        let players: Vec<_> = world.characters().into_iter().filter(|own| own.player).map(|own| own.id).collect();
+        let Some(player) = players.iter().find(|id| **id == self.player).or(players.first()) else {
+            return refuse(format!("{} is no longer in the cast", self.player));
+        };
+        (self.player, self.teller) = (player.clone(), Storyteller::new(&world, true));
+        (self.now.world, self.now.source) = (world, Rc::new(source));
+        Ok(migration)
     }
 
     /// Says whether to go on playing.
@@ -95,7 +120,12 @@ impl Game {
             }
             Request::Wait(turns) => self.advance(None, turns, out),
             Request::Undo => match self.before.pop_back() {
-                Some(earlier) => {
+                Some(mut earlier) => {
+                    // An edit is not a move, and is not taken back.
+                    if earlier.source != self.now.source {
+                        earlier.world.reload(&self.now.source)?;
+                        earlier.source = Rc::clone(&self.now.source);
+                    }
                     self.now = earlier;
                     out.say(PLAIN, "Taken back.")
                 }
@@ -116,7 +146,7 @@ impl Game {
                 }
             },
             Request::WhyEvent(event) => match event.or(self.now.last_exchange) {
-                Some(event) => reasons::event(&world.why(event, 1)?, &self.teller, out),
+                Some(event) => reasons::event(world, &world.why(event, 1)?, &self.teller, out),
                 None => refuse("Nothing has happened yet."),
             },
             Request::WhyFact(fact) => reasons::fact(&world.why_fact(&fact, 0)?, out),
@@ -148,7 +178,8 @@ impl Game {
         let exchanges = self.now.world.exchanges();
         let row = |(at, choice): (usize, &Choice)| {
             let name = exchanges.iter().find(|own| own.id == choice.exchange).map_or(&choice.exchange, |own| &own.name);
-            let target = if choice.target == self.player { "(alone)" } else { self.teller.name(&choice.target) };
+            let target =
+                if choice.target == self.player { "(alone)" } else { story::name(&self.now.world, &choice.target) };
             [format!("{:>3}", at + 1), name.clone(), target.to_owned(), format!("{:>+4}", choice.desire)]
         };
         out.table(["", "You could", "To", "Wish"], &self.listed.iter().enumerate().map(row).collect::<Vec<_>>())?;
@@ -163,7 +194,7 @@ impl Game {
     fn about(&self, person: &str, out: &mut Output) -> Outcome {
         let world = &self.now.world;
         let about = world.characters().into_iter().find(|own| own.id == person).and_then(|own| own.about);
-        out.wrapped(&[(BOLD, self.teller.name(person)), (PLAIN, "  ")], ASIDE, &about.unwrap_or_default())?;
+        out.wrapped(&[(BOLD, name(world, person)), (PLAIN, "  ")], ASIDE, &about.unwrap_or_default())?;
         let (mut flags, mut scores) = (Vec::new(), Vec::new());
         for ground in world.facts_about(person)? {
             match ground.value {
@@ -173,10 +204,8 @@ impl Game {
             }
         }
         let next = world.next_move(person, None)?.filter(|_| person != self.player);
-        let next = next
-            .iter()
-            .map(|next| format!("has in mind: {} {}", next.exchange, self.teller.name(&next.target)))
-            .collect();
+        let next =
+            next.iter().map(|next| format!("has in mind: {} {}", next.exchange, name(world, &next.target))).collect();
         let lists = [flags, scores, next].into_iter().filter(|list| !list.is_empty());
         lists.map(|list| list.join(", ")).try_for_each(|line| out.wrapped(&[(PLAIN, "  ")], PLAIN, &line))
     }
@@ -205,7 +234,7 @@ impl Game {
     fn tell(&self, events: &[Event], out: &mut Output) -> Outcome<bool> {
         let concerns_player = |event: &Event| [&event.actor, &event.target].contains(&&Some(self.player.clone()));
         let mut worth_telling = events.iter().filter(|event| event.kind != EventKind::Expiry || concerns_player(event));
-        worth_telling.try_fold(false, |told, event| Ok(self.teller.tell(event, out)? || told))
+        worth_telling.try_fold(false, |told, event| Ok(self.teller.tell(&self.now.world, event, out)? || told))
     }
 
     /// Shows each goal whose needs have changed, and returns them all as they now stand.

@@ -13,9 +13,11 @@ use rustyline::{CompletionType, Config, Context, Editor, Helper, highlight, hint
 use self::game::Game;
 use self::words::Words;
 use crate::arguments::Play;
-use crate::commands::load;
+use crate::commands::session;
 use crate::failure::{Failure, Outcome};
+use crate::files;
 use crate::output::{BAD, DIM, Output, PLAIN, printable};
+use crate::view::problems;
 
 impl Completer for Words {
     type Candidate = String;
@@ -38,13 +40,16 @@ pub fn play(arguments: &Play, out: &mut Output) -> Outcome {
             "`play` is for people, and has no JSON; a program can use `run --json` or the library".to_owned(),
         ));
     }
-    let world = load(&arguments.world)?;
-    let words = Words::new(&world);
+    let (choice, mut source) = (&arguments.world, files::bundle(&arguments.world.world)?);
+    let world = session::open(choice, &source, &choice.options())?;
+    let mut words = Words::new(&world);
     let player = match &arguments.character {
         Some(typed) => words.person(typed).map_err(Failure::Message)?,
         None => {
             let with_goal = world.goals()?.into_iter().find_map(|goal| goal.player);
-            with_goal.or(world.characters().into_iter().next().map(|first| first.id)).unwrap_or_default()
+            let cast = world.characters();
+            let resumed = cast.iter().find(|own| own.player).map(|own| own.id.clone());
+            resumed.or(with_goal).or(cast.first().map(|first| first.id.clone())).unwrap_or_default()
         }
     };
     let unreadable = |error: ReadlineError| Failure::Message(format!("cannot read what is typed: {error}"));
@@ -52,8 +57,10 @@ pub fn play(arguments: &Play, out: &mut Output) -> Outcome {
     let mut editor = Editor::with_history(config, MemHistory::new()).map_err(unreadable)?;
     editor.set_helper(Some(words.clone()));
     let (prompt, typing) = (format!("{}> ", printable(&player)), std::io::stdin().is_terminal());
-    let mut game = Game::begin(world, player, arguments.others, out)?;
+    let mut game = Game::begin(world, source.clone(), player, arguments.others, out)?;
     loop {
+        // Kept after every command, so that closing the terminal loses nothing.
+        session::keep(game.world(), choice)?;
         out.gap()?;
         out.flush()?;
         let line = match editor.readline(if typing { prompt.as_str() } else { "" }) {
@@ -64,13 +71,35 @@ pub fn play(arguments: &Play, out: &mut Output) -> Outcome {
         if !typing {
             out.line(&[(DIM, &prompt), (PLAIN, &line)])?;
         }
+        // An editor may be halfway through saving, so a world that cannot be read is left until the next command.
+        if let Some(edited) = files::bundle(&choice.world).ok().filter(|edited| *edited != source) {
+            source = edited;
+            take_edit(&mut game, source.clone(), out)?;
+            words = Words::new(game.world());
+            editor.set_helper(Some(words.clone()));
+        }
         match words.understand(&line).map_err(Failure::Message).and_then(|request| game.obey(request, out)) {
             Ok(true) => {}
-            Ok(false) => return Ok(()),
+            Ok(false) => return session::keep(game.world(), choice),
             Err(Failure::Message(message) | Failure::Engine(parlour::Error::Request(message))) => {
                 out.say(BAD, &message)?
             }
             Err(failure) => return Err(failure),
+        }
+    }
+}
+
+fn take_edit(game: &mut Game, source: parlour::Bundle, out: &mut Output) -> Outcome {
+    out.flush()?;
+    match game.reload(source) {
+        Ok(migration) => {
+            game.world().problems().iter().take(3).for_each(problems::show);
+            session::report(&migration);
+            out.say(DIM, "Your edit is in.")
+        }
+        Err(failure) => {
+            failure.report();
+            out.say(BAD, "Your edit cannot be used, so the game goes on as it was.")
         }
     }
 }

@@ -27,6 +27,11 @@ pub fn note(message: &str) {
     headline(Level::NOTE, message);
 }
 
+/// A line under a note.
+pub fn detail(message: &str) {
+    print(&format!("  {}", printable(message)));
+}
+
 pub fn show(problem: &Problem) {
     let level = match problem.severity {
         Severity::Warning => Level::WARNING,

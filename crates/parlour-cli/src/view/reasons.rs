@@ -1,6 +1,6 @@
-use parlour::{Because, EventKind, FactStory, Ground, Value, Weighing, WhyNot};
+use parlour::{Because, Differences, EventKind, FactStory, Ground, Value, Weighing, WhyNot, World};
 
-use super::story::{MARGIN, Storyteller, change_text};
+use super::story::{self, MARGIN, Storyteller, change_text};
 use crate::failure::Outcome;
 use crate::output::{BAD, BOLD, DIM, GOOD, Output, PLAIN, counted};
 
@@ -50,20 +50,33 @@ fn repeat_cost(cost: f64, out: &mut Output) -> Outcome {
     }
 }
 
-fn causes(events: &[Because], indent: &str, most: usize, out: &mut Output) -> Outcome {
+fn causes(why: &Because, indent: &str, most: usize, out: &mut Output) -> Outcome {
+    let events = &why.because;
     let hidden = events.len().saturating_sub(most);
     for cause in events[hidden..].iter().rev() {
         let number = format!("{indent}{:>4}  ", cause.event.id);
         out.wrapped(&[(DIM, &number)], PLAIN, &cause.event.text)?;
-        causes(&cause.because, &format!("{indent}    "), CAUSES_SHOWN, out)?;
+        causes(cause, &format!("{indent}    "), CAUSES_SHOWN, out)?;
+    }
+    if why.faded {
+        out.line(&[(DIM, &format!("{indent}{MARGIN}(what led to this is forgotten)"))])?;
+    } else if !why.forgotten.is_empty() {
+        out.line(&[(
+            DIM,
+            &format!("{indent}{MARGIN}({} that nobody remembers)", counted(why.forgotten.len(), "older event")),
+        )])?;
     }
     if hidden > 0 { out.line(&[(DIM, &format!("{indent}{MARGIN}and {hidden} earlier"))]) } else { Ok(()) }
 }
 
-pub fn event(why: &Because, teller: &Storyteller, out: &mut Output) -> Outcome {
+pub fn event(world: &World, why: &Because, teller: &Storyteller, out: &mut Output) -> Outcome {
     let event = &why.event;
-    teller.scene(event, out)?;
-    let [actor, target] = [&event.actor, &event.target].map(|id| id.as_deref().map(|id| teller.name(id)));
+    teller.scene(world, event, out)?;
+    if why.faded {
+        out.gap()?;
+        return out.say(DIM, "That much is remembered. The words, the reasons and the causes are forgotten.");
+    }
+    let [actor, target] = [&event.actor, &event.target].map(|id| id.as_deref().map(|id| story::name(world, id)));
     let (actor, name) = (actor.unwrap_or_default(), event.name.as_deref().unwrap_or_default());
     if let Some(desire) = &why.desire {
         let title = if why.chosen {
@@ -91,11 +104,11 @@ pub fn event(why: &Because, teller: &Storyteller, out: &mut Output) -> Outcome {
         out.line(&[(PLAIN, MARGIN), (DIM, "Nothing more specific and fresh fitted.")])?;
     }
     grounds(&why.facts, MARGIN, out)?;
-    if !why.because.is_empty() {
+    if !why.because.is_empty() || !why.forgotten.is_empty() {
         out.gap()?;
         out.line(&[(BOLD, "What led to it")])?;
     }
-    causes(&why.because, "", usize::MAX, out)
+    causes(why, "", usize::MAX, out)
 }
 
 pub fn fact(story: &FactStory, out: &mut Output) -> Outcome {
@@ -106,6 +119,9 @@ pub fn fact(story: &FactStory, out: &mut Output) -> Outcome {
         let origin = story.source.as_ref().map_or("its usual value".to_owned(), |source| source.to_string());
         out.line(&[(PLAIN, MARGIN), (DIM, &format!("It began as {} ({origin}).", story.began_as))])?;
     }
+    if story.partly_forgotten {
+        out.line(&[(PLAIN, MARGIN), (DIM, "Older events may be forgotten.")])?;
+    }
     for Because { event, .. } in &story.because {
         out.wrapped(&[(DIM, &format!("{:>4}  ", event.id))], PLAIN, &event.text)?;
         for change in event.changes.iter().filter(|change| change.fact == story.fact) {
@@ -113,6 +129,23 @@ pub fn fact(story: &FactStory, out: &mut Output) -> Outcome {
         }
     }
     Ok(())
+}
+
+pub fn differences(differences: &Differences, event: u64, step: i64, out: &mut Output) -> Outcome {
+    let lists = [
+        (format!("Without event {event}, these would not have happened"), &differences.only_here),
+        ("These would have happened instead".to_owned(), &differences.only_there),
+    ];
+    for (title, events) in lists {
+        out.say(BOLD, &title)?;
+        let mut told = events.iter().filter(|event| event.kind != EventKind::Expiry);
+        told.try_for_each(|event| out.wrapped(&[(DIM, &format!("{:>4}  ", event.id))], PLAIN, &event.text))?;
+        out.gap()?;
+    }
+    let shown = |value: Option<Value>| value.map_or("-".to_owned(), |value| value.to_string());
+    let rows: Vec<_> =
+        differences.facts.iter().map(|each| [each.fact.clone(), shown(each.here), shown(each.there)]).collect();
+    out.table([&format!("After {}", counted(step as usize, "turn")), "is", "would be"], &rows)
 }
 
 pub fn why_not(answer: &WhyNot, out: &mut Output) -> Outcome {

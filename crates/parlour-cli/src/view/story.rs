@@ -1,5 +1,3 @@
-use std::collections::BTreeMap;
-
 use parlour::{Change, Event, EventKind, Value, World};
 use unicode_width::UnicodeWidthStr;
 
@@ -11,7 +9,6 @@ pub const MARGIN: &str = "      ";
 
 /// Prints events as a story.
 pub struct Storyteller {
-    names: BTreeMap<String, String>,
     changes: bool,
     /// Nobody in this world ever speaks.
     mute: bool,
@@ -25,6 +22,10 @@ pub fn change_text(Change { fact, before, after, .. }: &Change) -> String {
     }
 }
 
+pub fn name<'a>(world: &'a World, id: &'a str) -> &'a str {
+    world.name_of(id).unwrap_or(id)
+}
+
 pub fn heading(world: &World, out: &mut Output) -> Outcome {
     world.title().map_or(Ok(()), |title| out.say(BOLD, title))?;
     world.about().map_or(Ok(()), |about| out.say(ASIDE, about))
@@ -32,47 +33,39 @@ pub fn heading(world: &World, out: &mut Output) -> Outcome {
 
 impl Storyteller {
     pub fn new(world: &World, changes: bool) -> Self {
-        Self {
-            names: world.characters().into_iter().map(|character| (character.id, character.name)).collect(),
-            changes,
-            mute: world.counts().lines == 0,
-        }
-    }
-
-    pub fn name<'a>(&'a self, id: &'a str) -> &'a str {
-        self.names.get(id).map_or(id, String::as_str)
+        Self { changes, mute: world.counts().lines == 0 }
     }
 
     /// Prints an event, unless it is mere bookkeeping. Says whether it did.
-    pub fn tell(&self, event: &Event, out: &mut Output) -> Outcome<bool> {
+    pub fn tell(&self, world: &World, event: &Event, out: &mut Output) -> Outcome<bool> {
         let told = match event.kind {
-            EventKind::Exchange | EventKind::Trigger => true,
             EventKind::Backstory => event.authored || !event.lines.is_empty(),
-            _ => self.changes,
+            EventKind::Expiry | EventKind::Change => self.changes,
+            _ => true,
         };
         if told && event.kind == EventKind::Exchange {
             out.gap()?;
         }
         if told {
-            self.scene(event, out)?;
+            self.scene(world, event, out)?;
         }
         Ok(told)
     }
 
-    pub fn scene(&self, event: &Event, out: &mut Output) -> Outcome {
+    pub fn scene(&self, world: &World, event: &Event, out: &mut Output) -> Outcome {
         let number = format!("{:>4}  ", event.id);
         match event.kind {
             EventKind::Exchange => out.wrapped(&[(DIM, &number)], BOLD, &event.text),
             EventKind::Trigger => out.wrapped(&[(DIM, &number), (DIM, "↳ ")], PLAIN, &event.text),
-            EventKind::Backstory => out.wrapped(&[(DIM, &number)], PLAIN, &event.text),
-            _ => out.wrapped(&[(DIM, &number)], DIM, &event.text),
+            EventKind::Expiry | EventKind::Change => out.wrapped(&[(DIM, &number)], DIM, &event.text),
+            _ => out.wrapped(&[(DIM, &number)], PLAIN, &event.text),
         }?;
         let speakers = event.lines.iter().filter_map(|line| line.speaker.as_deref());
-        let width = speakers.map(|speaker| self.name(speaker).width() + 2).max().unwrap_or(0);
+        let width = speakers.map(|speaker| name(world, speaker).width() + 2).max().unwrap_or(0);
         for line in &event.lines {
             match &line.speaker {
                 Some(speaker) => {
-                    let name = padded(&format!("{}:", self.name(speaker)), width);
+                    let name = padded(&format!("{}:", name(world, speaker)), width);
                     out.wrapped(&[(PLAIN, MARGIN), (NAME, &name)], PLAIN, &line.text)
                 }
                 None => out.wrapped(&[(PLAIN, MARGIN)], ASIDE, &line.text),

@@ -85,6 +85,17 @@ fn follow(name: &str) {
 }
 
 #[test]
+fn the_examples_on_the_other_pages_are_sound() {
+    for name in ["embedding", "saves"] {
+        let (desk, page) = (Desk::new(), page(&format!("docs/{name}.md")));
+        desk.write("w.parlour", &(world_of(&page) + "character Someone"));
+        assert!(desk.output("check w.parlour").contains("no problems"), "{name}");
+        let commands = blocks(&page).filter(|(label, _)| *label == "sh").flat_map(|(_, text)| text.lines());
+        commands.for_each(|line| drop(desk.output(line.split(" #").next().unwrap().trim_start_matches("parlour "))));
+    }
+}
+
+#[test]
 fn the_tutorial_works_as_written() {
     follow("docs/tutorial.md");
 }

@@ -3,6 +3,7 @@
 mod commands;
 mod docs;
 mod play;
+mod saves;
 
 use std::fs;
 use std::io::Write;

@@ -1,6 +1,6 @@
 use parlour_model::{
-    Change, Claim, Comparison, Condition, Domain, Effect, Fact, FactKind, FactTest, Group, Name, Operation, Problem,
-    Reach, Sort, Span, Test, ThingQuery, Truth, Who, limits,
+    Change, Claim, Comparison, Condition, Domain, Effect, Fact, FactKind, FactTest, Group, Link, Name, Operation,
+    Problem, Reach, Sort, Span, Test, ThingQuery, Truth, Who, limits,
 };
 
 use super::names::{Shape, unknown};
@@ -85,7 +85,20 @@ impl Checker<'_> {
             .iter()
             .filter(|who| !matches!(who, Who::Anyone))
             .for_each(|who| self.person(who, context, name.span));
-        if fact.link.is_some() {
+        if fact.link == Some(Link::Saw) {
+            let labels = self
+                .names
+                .facts
+                .iter()
+                .filter(|(_, own)| own.sort == Sort::Label && own.members.is_empty() && !own.is_exchange);
+            let problem = match labels.clone().find(|(own, _)| **own == name.text) {
+                Some((_, shape)) if fact.people.len() == 2 => return Some(shape.clone()),
+                Some(_) => Problem::error(name.span, "`saw` names only who did it, as in `z saw stole(x)`"),
+                None => unknown(name, "label", labels.map(|(own, _)| own)),
+            };
+            self.report(problem);
+            return None;
+        } else if fact.link.is_some() {
             self.thing(name);
             return Some(Shape::of(&FactKind::new(name.clone(), Sort::Trait, Reach::Personal)));
         }

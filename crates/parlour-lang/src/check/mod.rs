@@ -4,18 +4,20 @@
 
 mod conditions;
 mod names;
+mod population;
+mod renames;
 mod rules;
 mod scenarios;
 mod text;
 
-use parlour_model::{Condition, Fact, Name, Problem, Severity, Span, World, add_roles, roles_in};
+use parlour_model::{Condition, Effect, Fact, Name, Problem, Severity, Span, World, add_roles, roles_in};
 use rustc_hash::FxHashSet;
 
-use self::names::Names;
+pub(crate) use self::names::Names;
 use crate::locale::Translation;
 
 struct Checker<'a> {
-    names: Names,
+    names: &'a Names,
     problems: &'a mut Vec<Problem>,
     faulty: &'a FxHashSet<Span>,
     translation: Option<&'a mut Translation>,
@@ -57,22 +59,32 @@ pub(crate) fn check(
     translation: Option<&mut Translation>,
     problems: &mut Vec<Problem>,
 ) {
-    let names = Names::declare(world, problems);
+    let names = &Names::declare(world, problems);
     let mut checker = Checker { names, problems, faulty, translation, incomplete: false };
     checker.declarations(world);
+    checker.population(&mut world.population);
+    checker.renames(world);
     checker.rules(world);
     checker.goals_and_scenarios(world);
     checker.unused_intents(world);
 }
 
-/// Checks conditions and facts that a player or a host typed, against a world that is already sound.
-pub fn check_fragment(world: &World, conditions: &[Condition], fact: Option<&Fact>) -> Result<(), Problem> {
+/// Something that a player or a host typed.
+pub(crate) enum Fragment<'a> {
+    Conditions(&'a [Condition]),
+    Fact(&'a Fact),
+    Effects(&'a [Effect]),
+}
+
+/// Checks a fragment against a world that is already sound.
+pub(crate) fn check_fragment(names: &Names, fragment: Fragment) -> Result<(), Problem> {
     let (mut problems, faulty) = (Vec::new(), FxHashSet::default());
-    let names = Names::of(world);
     let mut checker = Checker { names, problems: &mut problems, faulty: &faulty, translation: None, incomplete: false };
-    checker.conditions(conditions, &Context::default());
-    if let Some(fact) = fact {
-        checker.single_fact(fact, &Context::default());
+    let top = Context::default();
+    match fragment {
+        Fragment::Conditions(conditions) => drop(checker.conditions(conditions, &top)),
+        Fragment::Fact(fact) => drop(checker.single_fact(fact, &top)),
+        Fragment::Effects(effects) => effects.iter().for_each(|effect| checker.effect(effect, &top, 0)),
     }
     problems.into_iter().find(|problem| problem.severity > Severity::Warning).map_or(Ok(()), Err)
 }

@@ -10,7 +10,7 @@ use crate::suggest::suggest;
 
 /// What a name stands for when it is used as a fact.
 #[derive(Clone, Debug)]
-pub(super) struct Shape {
+pub(crate) struct Shape {
     pub sort: Sort,
     pub reach: Reach,
     pub domain: Domain,
@@ -20,7 +20,7 @@ pub(super) struct Shape {
 }
 
 #[derive(Default)]
-pub(super) struct Names {
+pub(crate) struct Names {
     pub facts: BTreeMap<String, Shape>,
     pub characters: FxHashSet<String>,
     pub characters_in_small_letters: FxHashMap<String, String>,
@@ -52,7 +52,7 @@ impl Shape {
 }
 
 /// Keeps the first of each name, and reports the rest.
-fn keep_first<T>(
+pub(super) fn keep_first<T>(
     items: &mut Vec<T>,
     name: fn(&T) -> &Name,
     what: &str,
@@ -130,6 +130,9 @@ impl Names {
             let lacking = || cast().map(text).find(|person| !locutions.contains(&(person.clone(), phrase.clone())));
             phrases.entry(phrase.clone()).or_insert_with(lacking);
         }
+        for phrase in world.population.archetypes.iter().flat_map(|archetype| &archetype.locutions) {
+            phrases.entry(text(&phrase.name)).or_insert_with(|| cast().map(text).next());
+        }
         Self {
             facts,
             characters: cast().map(text).collect(),
@@ -150,6 +153,12 @@ impl Checker<'_> {
         let names = names.chain(world.things.iter_mut().map(|thing| &mut thing.called));
         let names = names.chain(world.pronouns.iter_mut().flat_map(|set| &mut set.words));
         names.chain(&mut world.title).chain(&mut world.about).for_each(|text| self.plain_text(text));
+        for (targets, summary) in world.facts.iter_mut().flat_map(|fact| fact.summaries.iter_mut().enumerate()) {
+            let roles = narration::ROLES[..=targets].iter().map(|role| Name::new(*role, Default::default())).collect();
+            summary.iter_mut().for_each(|summary| {
+                self.text(summary, &Context { roles: Vec::clone(&roles), ..Context::default() }, None)
+            });
+        }
         for phrase in &mut world.phrases {
             let mut context = Context::default();
             if phrase.name.text.starts_with(narration::PREFIX) {

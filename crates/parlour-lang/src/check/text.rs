@@ -213,6 +213,7 @@ impl Checker<'_> {
             };
             (held.fact.name.text == fact.name.text
                 || shape.is_some_and(|shape| shape.members.contains(&held.fact.name.text)))
+                && held.fact.link == fact.link
                 && held.test == Test::Is(Truth::True)
                 && fact.people.iter().enumerate().all(covers)
                 && window.unwrap_or(usual).contains(held.window.unwrap_or(usual))

@@ -16,8 +16,8 @@ pub(crate) struct Grammar<'a> {
     depth: usize,
 }
 
-fn link_at(cursor: &Cursor, ahead: usize) -> Option<Link> {
-    Link::ALL.into_iter().find(|link| cursor.is(ahead, link.name()))
+pub(super) fn link_at(cursor: &Cursor, ahead: usize) -> Option<Link> {
+    Link::ALL.into_iter().chain([Link::Saw]).find(|link| cursor.is(ahead, link.name()))
 }
 
 impl<'a> Grammar<'a> {
@@ -58,11 +58,16 @@ impl<'a> Grammar<'a> {
         if cursor.eat(")") { Ok(people) } else { Err(cursor.expected_one_of(&[",", ")"])) }
     }
 
-    /// `friends(x, y)`, or `x likes cider`.
+    /// `friends(x, y)`, `x likes cider`, or `z saw stole(x)`.
     pub fn fact(self, cursor: &mut Cursor) -> Parsed<Fact> {
         if let Some(link) = link_at(cursor, 1) {
-            let people = vec![self.who(cursor)?];
+            let mut people = vec![self.who(cursor)?];
             cursor.advance();
+            if link == Link::Saw {
+                let name = cursor.name("a label")?;
+                people.extend(self.people(cursor)?);
+                return Ok(Fact { name, link: Some(link), people });
+            }
             return Ok(Fact { name: cursor.name("a thing")?, link: Some(link), people });
         }
         let name = cursor.name("a fact, such as `friends(x, y)`")?;

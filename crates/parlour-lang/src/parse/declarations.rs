@@ -1,6 +1,6 @@
 use parlour_model::{
-    Category, Character, Domain, FactKind, Link, Name, Number, Phrase, Piece, Problem, Pronouns, Reach, Sort, Text,
-    Thing,
+    Category, Character, Domain, FactKind, Link, Name, Number, Phrase, Piece, Problem, Pronouns, Reach, Rename,
+    Renamed, Sort, Text, Thing,
 };
 
 use super::conditions::TRUTHS;
@@ -75,7 +75,16 @@ impl Parser<'_> {
         let mut shared = facts[0].domain;
         self.rest_of_line(cursor, |_, cursor| domain(cursor, sort, &mut shared));
         facts.iter_mut().for_each(|fact| fact.domain = shared);
-        self.called(block, facts.iter_mut().map(|fact| &mut fact.called).collect());
+        match &mut facts[..] {
+            [label] if sort == Sort::Label => self.each_line(block, |parser, cursor| {
+                match cursor.expect_choice(&[("called", None), ("summary alone", Some(0)), ("summary", Some(1))])? {
+                    Some(targets) => label.summaries[targets] = Some(parser.text(cursor)?),
+                    None => label.called = parser.text(cursor)?,
+                }
+                Ok(())
+            }),
+            _ => self.called(block, facts.iter_mut().map(|fact| &mut fact.called).collect()),
+        }
         self.draft.world.facts.extend(facts);
         Ok(Took::Block)
     }
@@ -89,6 +98,14 @@ impl Parser<'_> {
                 _ => Err(Problem::error(cursor.previous, "`called` needs a declaration of one name alone")),
             }
         });
+    }
+
+    pub(super) fn rename(&mut self, cursor: &mut Cursor, _: &Block) -> Parsed<Took> {
+        let (what, old) =
+            (cursor.expect_choice(&Renamed::ALL.map(|what| (what.word(), what)))?, cursor.name("the old name")?);
+        cursor.expect("to")?;
+        self.draft.world.renames.push(Rename { what, old, new: cursor.name("the new name")? });
+        Ok(Took::Line)
     }
 
     pub(super) fn category(&mut self, cursor: &mut Cursor, _: &Block) -> Parsed<Took> {

@@ -2,13 +2,14 @@
 
 mod conditions;
 mod declarations;
+mod population;
 mod rules;
 mod scenarios;
 mod scenes;
 mod settings;
 mod template;
 
-use parlour_model::{Condition, Fact, Problem, Span, Text, World};
+use parlour_model::{Problem, Span, Text, World};
 use rustc_hash::FxHashSet;
 
 pub(crate) use self::conditions::Grammar;
@@ -17,9 +18,10 @@ pub(crate) use self::template::{FORMS, TagSort, VERBS, tag_sort};
 use crate::syntax::{Block, Cursor, Kind, Parsed, blocks, lex, unescape};
 
 #[rustfmt::skip]
-const KEYWORDS: [&str; 21] = [
+const KEYWORDS: [&str; 27] = [
     "world", "trait", "status", "relationship", "score", "label", "directed", "personal", "mutual", "category", "thing",
     "pronouns", "phrase", "character", "at start", "consider", "theory", "exchange", "trigger", "goal", "test",
+    "names", "template", "household", "group", "generate", "renamed",
 ];
 
 /// What reading some files gave.
@@ -47,26 +49,19 @@ pub(crate) fn parse_files<'a>(files: impl Iterator<Item = (u32, &'a str)>, probl
     parser.draft
 }
 
-/// Reads one fact about named characters, as a player or a host would type it.
-pub fn parse_fact(text: &str, world: &World) -> Result<Fact, Problem> {
-    parse_fragment(text, world, |grammar, cursor| grammar.fact(cursor))
-}
-
-/// Reads a list of conditions, as a player or a host would type it.
-pub fn parse_conditions(text: &str, world: &World) -> Result<Vec<Condition>, Problem> {
-    parse_fragment(text, world, |grammar, cursor| grammar.conditions(cursor))
-}
-
 /// Reads an exchange between named characters, such as `insult(Mara, Tom)`.
 pub fn parse_move(text: &str) -> Result<parlour_model::Move, Problem> {
-    parse_fragment(text, &World::default(), |_, cursor| scenarios::named_move(cursor))
+    parse_fragment(text, &FxHashSet::default(), |_, cursor| scenarios::named_move(cursor))
 }
 
-fn parse_fragment<T>(text: &str, world: &World, read: impl Fn(Grammar, &mut Cursor) -> Parsed<T>) -> Parsed<T> {
-    let cast = world.characters.iter().map(|character| character.name.text.clone()).collect();
+pub(crate) fn parse_fragment<T>(
+    text: &str,
+    cast: &FxHashSet<String>,
+    read: impl Fn(Grammar, &mut Cursor) -> Parsed<T>,
+) -> Parsed<T> {
     let (tokens, _) = lex(text, Span::NOWHERE.file, 0);
     let mut cursor = Cursor::new(&tokens, Span::NOWHERE);
-    let read = read(Grammar::new(&cast), &mut cursor)?;
+    let read = read(Grammar::new(cast), &mut cursor)?;
     cursor.finish().map(|()| read)
 }
 
@@ -141,6 +136,12 @@ impl Parser<'_> {
             "theory" => Self::theory,
             "exchange" => Self::exchange,
             "trigger" => Self::trigger,
+            "names" => Self::name_list,
+            "template" => Self::archetype,
+            "household" => Self::household,
+            "group" => Self::group,
+            "generate" => Self::generate,
+            "renamed" => Self::rename,
             "goal" => Self::goal,
             "test" => Self::scenario,
             _ => {

@@ -57,7 +57,7 @@ impl Parser<'_> {
 
     fn beat(&self, cursor: &mut Cursor) -> Parsed<Beat> {
         if cursor.eat("given") {
-            self.effects(cursor).map(Beat::Given)
+            self.grammar.effects(cursor).map(Beat::Given)
         } else if cursor.eat("as") {
             cursor.name("a character").map(Beat::Player)
         } else if cursor.eat("play") {

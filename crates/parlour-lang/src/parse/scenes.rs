@@ -1,6 +1,7 @@
-use parlour_model::{Effect, Fact, Line, Link, Moment, Operation, Problem, Scene};
+use parlour_model::{Effect, Fact, Line, Moment, Operation, Problem, Scene};
 
-use super::{Parser, Took};
+use super::conditions::link_at;
+use super::{Grammar, Parser, Took};
 use crate::syntax::{Block, Cursor, Kind, Parsed};
 
 impl Parser<'_> {
@@ -22,8 +23,8 @@ impl Parser<'_> {
             }
         } else if cursor.eat_keyword("phrase") {
             scene.phrases.push(self.phrase(cursor)?);
-        } else if cursor.is(0, "not") || cursor.is(0, "label") || cursor.is(1, "(") || is_link(cursor) {
-            scene.effects.extend(self.effects(cursor)?);
+        } else if cursor.is(0, "not") || cursor.is(0, "label") || cursor.is(1, "(") || link_at(cursor, 1).is_some() {
+            scene.effects.extend(self.grammar.effects(cursor)?);
         } else {
             let problem = Problem::error(cursor.here(), "expected a line of dialogue or an effect")
                 .help("dialogue looks like `x: \"Hello.\"`, and effects like `friends(x, y)` or `trust(y, x) += 10`");
@@ -44,17 +45,20 @@ impl Parser<'_> {
         cursor.finish().map_err(|problem| problem.help("a quotation mark inside a line is written `\\\"`"))?;
         Ok(Line { speaker, listener, text, tags })
     }
+}
 
-    pub(super) fn effects(&self, cursor: &mut Cursor) -> Parsed<Vec<Effect>> {
-        let labels = cursor.eat_keyword("label");
+impl Grammar<'_> {
+    pub fn effects(self, cursor: &mut Cursor) -> Parsed<Vec<Effect>> {
+        let mut labels = false;
         cursor.list(|cursor| {
+            labels |= cursor.eat_keyword("label");
             let start = cursor.here();
             let (fact, operation) = if labels && !cursor.is(1, "(") {
                 (Fact::new(cursor.name("a label")?, Vec::new()), Operation::START)
             } else if cursor.eat("not") {
-                (self.grammar.fact(cursor)?, Operation::End)
+                (self.fact(cursor)?, Operation::End)
             } else {
-                (self.grammar.fact(cursor)?, operation(cursor)?)
+                (self.fact(cursor)?, operation(cursor)?)
             };
             Ok(Effect { fact, operation, span: start.to(cursor.previous) })
         })
@@ -67,10 +71,6 @@ fn tag(cursor: &mut Cursor) -> Parsed<String> {
         words.push(word.text.to_owned());
     }
     Ok(words.join(" "))
-}
-
-fn is_link(cursor: &Cursor) -> bool {
-    Link::ALL.iter().any(|link| cursor.is(1, link.name()))
 }
 
 fn operation(cursor: &mut Cursor) -> Parsed<Operation> {

@@ -39,12 +39,17 @@ impl Parser<'_> {
             settings.repeat_cost = cursor.weight()?;
         } else if cursor.eat("accept from") {
             settings.accept_from = cursor.weight()?;
+        } else if cursor.eat("remember") {
+            let count = cursor.count(0)?;
+            let recent = cursor.expect_choice(&[("recent events", true), ("memorable events", false)])?;
+            *if recent { &mut settings.recent_events } else { &mut settings.memorable_events } = count;
         } else if cursor.eat("language") {
             self.draft.world.language = Some(cursor.name("a language, such as `fr`")?.text);
         } else if cursor.eat("about") {
             self.draft.world.about = Some(self.text(cursor)?);
         } else {
-            let mut known = vec!["about", "language", "outcomes stay stale for", "repeating costs", "accept from"];
+            let mut known =
+                vec!["about", "language", "outcomes stay stale for", "repeating costs", "accept from", "remember"];
             known.extend(SWITCHES.iter().flat_map(|(on, off, _)| [on, off]));
             let problem = Problem::error(cursor.here(), "this is not a setting");
             return Err(cursor.suggesting(problem.help(format!("the settings are: {}", known.join("; "))), &known));

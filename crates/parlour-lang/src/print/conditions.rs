@@ -1,6 +1,6 @@
 use parlour_model::{
-    Change, Claim, Comparison, Condition, Effect, Fact, FactTest, Group, Intent, Number, Operation, Test, ThingQuery,
-    Truth, Who, Window,
+    Change, Claim, Comparison, Condition, Effect, Fact, FactTest, Group, Intent, Link, Number, Operation, Test,
+    ThingQuery, Truth, Who, Window,
 };
 
 use super::name;
@@ -66,6 +66,9 @@ impl Inline<'_> {
     pub fn fact(self, fact: &Fact) -> String {
         let people = join(&fact.people, ", ", |who| self.who(who));
         match fact.link {
+            Some(Link::Saw) if let [witness, actor] = &fact.people[..] => {
+                format!("{} saw {}({})", self.who(witness), name(&fact.name.text), self.who(actor))
+            }
             Some(link) => format!("{people} {} {}", link.name(), name(&fact.name.text)),
             None if people.is_empty() => name(&fact.name.text),
             None => format!("{}({people})", name(&fact.name.text)),

@@ -15,9 +15,9 @@ use crate::syntax::is_word;
 
 /// Words that would be read as keywords where a name may stand.
 #[rustfmt::skip]
-pub(crate) const RESERVED: [&str; 24] = [
+pub(crate) const RESERVED: [&str; 25] = [
     "not", "anyone", "and", "or", "then", "is", "are", "when", "while", "usually", "lasts", "that", "things", "because",
-    "narrator", "label", "summary", "phrase", "salience", "disabled", "likes", "dislikes", "wants", "has",
+    "narrator", "label", "summary", "phrase", "salience", "disabled", "likes", "dislikes", "wants", "has", "saw",
 ];
 /// Past this many lines of exchanges, each gets a file of its own.
 const LONG_FILE: usize = 1500;
@@ -35,7 +35,7 @@ fn quoted(words: &str) -> String {
     format!("\"{}\"", text::escape(words, "\""))
 }
 
-/// The world as files, each with its name. Goals and scenario tests, which no importer makes, are not written.
+/// The world as files, each with its name. What no importer makes, such as goals and templates, is not written.
 pub fn files(world: &World) -> Vec<(String, String)> {
     let written = |write: &dyn Fn(&mut Page)| {
         let mut page = Page::new(world);

@@ -28,11 +28,11 @@ pub(crate) struct SourceLine<'a> {
 
 /// Each spelling, and the symbol that it is read as. Word processors and input methods produce the later ones.
 #[rustfmt::skip]
-const SYMBOLS: [(&str, &str); 27] = [
+const SYMBOLS: [(&str, &str); 28] = [
     ("<=", "<="), (">=", ">="), ("!=", "!="), ("+=", "+="), ("-=", "-="), ("==", "="), ("(", "("), (")", ")"),
     (",", ","), (":", ":"), ("[", "["), ("]", "]"), ("<", "<"), (">", ">"), ("=", "="), ("+", "+"), ("-", "-"),
     (".", "."), (";", ","), ("−=", "-="), ("–=", "-="), ("−", "-"), ("–", "-"), ("（", "("), ("）", ")"),
-    ("，", ","), ("：", ":"),
+    ("，", ","), ("：", ":"), ("%", "%"),
 ];
 const TAB_WIDTH: usize = 4;
 

@@ -58,6 +58,8 @@ pub(super) struct Literal {
 pub(super) struct Program {
     pub cast: usize,
     pub words: usize,
+    /// The row of those who have not left.
+    pub present: Vec<u64>,
     pub bit_words: usize,
     pub count_cells: usize,
     pub relations: Vec<Relation>,

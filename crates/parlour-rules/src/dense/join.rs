@@ -50,7 +50,7 @@ impl<'a> Runner<'a> {
         let given = &given[..usize::from(self.plan.given)];
         let (mut fits, mut taken) = (1, 0);
         for (level, &person) in levels.iter().zip(given) {
-            fits &= self.allowed(level, person / 64) >> (person % 64);
+            fits &= (self.allowed(level, person / 64) & self.everyone(person / 64)) >> (person % 64);
             taken |= 1 << (person % 64);
             self.cast(level.role, person);
         }
@@ -78,7 +78,7 @@ impl<'a> Runner<'a> {
 
     #[inline(always)]
     fn everyone(&self, word: usize) -> u64 {
-        u64::MAX >> ((word + 1) * 64).saturating_sub(self.program.cast)
+        self.program.present[word]
     }
 
     /// One word of the people whom a level's conditions allow.

@@ -66,7 +66,11 @@ impl Dense {
             return Ok(None);
         }
         let room = (MEMORY_LIMIT / 8).checked_sub((cast * cast).saturating_mul(tables));
-        let Some(program) = room.and_then(|room| Program::new(rules, tables, cast, room)) else { return Ok(None) };
+        let Some(mut program) = room.and_then(|room| Program::new(rules, tables, cast, room)) else { return Ok(None) };
+        program.present = vec![0; program.words];
+        for person in (0..cast).filter(|&person| facts.is_present(CharacterId(person as u32))) {
+            program.present[person / 64] |= 1 << (person % 64);
+        }
         let mut watches = Watches::default();
         for (at, relation) in program.relations.iter().enumerate() {
             if let Source::Tested(condition) = &relation.source {

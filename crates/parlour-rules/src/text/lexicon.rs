@@ -59,13 +59,16 @@ impl Lexicon {
             phrases: Vec::new(),
             plurals: plural_rules(world.language.as_deref().unwrap_or("en")),
         };
-        for phrase in world.phrases.iter().chain(world.characters.iter().flat_map(|c| &c.locutions)) {
+        let of_archetypes = world.population.archetypes.iter().flat_map(|archetype| &archetype.locutions);
+        let written = world.characters.iter().filter(|character| !character.unwritten);
+        let locutions: Vec<_> = written.flat_map(|character| &character.locutions).chain(of_archetypes).collect();
+        for phrase in world.phrases.iter().chain(locutions.iter().copied()) {
             let next = this.phrase_numbers.len();
             this.phrase_numbers.entry(phrase.name.text.clone()).or_insert(next);
         }
         this.phrases = vec![Wording::default(); this.phrase_numbers.len()];
         // Where the author gives no default, the first character's locution stands in, so that no line has a hole.
-        for phrase in world.characters.iter().rev().flat_map(|character| &character.locutions).chain(&world.phrases) {
+        for phrase in locutions.into_iter().rev().chain(&world.phrases) {
             let (number, wording) = this.compile_phrase(phrase, vocabulary)?;
             this.phrases[number] = wording;
         }
@@ -98,6 +101,11 @@ impl Lexicon {
     pub(super) fn phrase(&self, number: usize, of: Option<CharacterId>) -> &Wording {
         let own = of.and_then(|person| self.people[person.index()].locutions.iter().find(|own| own.0 == number));
         own.map_or(&self.phrases[number], |own| &own.1)
+    }
+
+    pub fn note(&self, memory: &mut crate::Memory) {
+        let locutions = self.people.iter().flat_map(|person| &person.locutions).map(|(_, wording)| wording);
+        self.phrases.iter().chain(locutions).for_each(|wording| wording.note(memory));
     }
 
     pub fn character_name(&self, character: CharacterId) -> &str {

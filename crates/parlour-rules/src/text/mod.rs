@@ -12,11 +12,38 @@ use parlour_model::Form;
 pub use self::compile::Locals;
 pub use self::lexicon::Lexicon;
 pub use self::render::{Past, Telling, Writer};
+use crate::Memory;
 use crate::condition::{Atom, Cond, Pattern, Slot, Subquery, Term};
 
 /// A template with its names resolved.
 #[derive(Clone, Debug, Default)]
 pub struct Wording(Arc<[Part]>);
+
+impl Wording {
+    /// Tells the memory what this wording can ask of the past.
+    pub fn note(&self, memory: &mut Memory) {
+        for part in self.0.iter() {
+            match part {
+                Part::If(arms) => arms.iter().for_each(|(pattern, _)| memory.note(pattern)),
+                Part::Amount(Measure::Count(group), _) => {
+                    group.query.parts().for_each(|part| memory.note_condition(part))
+                }
+                Part::Retelling { label, .. } => memory.note_retelling(label, render::RETELLABLE as u32),
+                _ => {}
+            }
+            match part {
+                Part::Include(inner) => inner.note(memory),
+                Part::Variants { choices, .. } => choices.iter().for_each(|choice| choice.note(memory)),
+                Part::If(arms) => arms.iter().for_each(|(_, inner)| inner.note(memory)),
+                Part::Select(_, arms) | Part::Amount(_, arms) => arms.iter().for_each(|(_, inner)| inner.note(memory)),
+                Part::Retelling { fallback, .. } | Part::Pick { fallback, .. } => {
+                    fallback.iter().for_each(|inner| inner.note(memory))
+                }
+                _ => {}
+            }
+        }
+    }
+}
 
 type Arms = Vec<(Option<String>, Wording)>;
 

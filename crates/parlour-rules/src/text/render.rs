@@ -7,7 +7,7 @@ use crate::condition::{Atom, Binding};
 use crate::search::Reader;
 
 /// A retelling picks among this many of the latest fitting events.
-const RETELLABLE: usize = 3;
+pub(super) const RETELLABLE: usize = 3;
 /// Retellings within retellings. Past it the fallback is used.
 const RETELLING_DEPTH: u8 = 2;
 
@@ -15,6 +15,8 @@ const RETELLING_DEPTH: u8 = 2;
 pub trait Past {
     /// An event's summary if it has one, with its people and its own random choices.
     fn summary(&self, event: EventId) -> Option<(&Wording, Binding, Stream)>;
+    /// The words in which an event was told, if they were an author's or the host's and there is no summary to fit.
+    fn as_told(&self, event: EventId) -> Option<&str>;
     /// Who did something with this label in an event, and to whom.
     fn people(&self, event: EventId) -> Binding;
 }
@@ -168,6 +170,7 @@ impl<V: Viewpoint> Writer<'_, V> {
     fn retell(&self, label: &Atom, salt: u64, fallback: Option<&Wording>, telling: &Telling, page: &mut Page) {
         let entries = label.occurrences(self.reader.facts, &telling.binding);
         let earlier = entries.iter().rev().filter_map(|entry| entry.cause.event()).filter(|&id| id < telling.event);
+        let as_told = earlier.clone().take(RETELLABLE).find_map(|id| self.past.as_told(id));
         let told = earlier.take(RETELLABLE).filter_map(|id| Some((id, self.past.summary(id)?)));
         let told: Vec<_> = if telling.depth < RETELLING_DEPTH { told.collect() } else { Vec::new() };
         let outer_clause = std::mem::replace(&mut page.clause, page.text.len());
@@ -180,6 +183,7 @@ impl<V: Viewpoint> Writer<'_, V> {
                     page.text.pop();
                 }
             }
+            (None, _) if let Some(words) = as_told => page.text.push_str(words.strip_suffix('.').unwrap_or(words)),
             (None, Some(fallback)) => self.write(fallback, &inside, page),
             (None, None) => {
                 let key = label.slot.key(&telling.binding);

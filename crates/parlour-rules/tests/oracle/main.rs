@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use parlour_core::{Cause, CharacterId, EventId, Facts, Key, Stream, Value, Viewpoint};
 use parlour_model::{Condition, Number, Reach, Sort, Span};
-use parlour_rules::{Matches, Reader, Rule, Scope, Scores, Strategy, Vocabulary};
+use parlour_rules::{Matches, Memory, Reader, Rule, Scope, Scores, Strategy, Vocabulary};
 use proptest::prelude::{ProptestConfig, any, proptest};
 use proptest::test_runner::RngSeed;
 
@@ -100,6 +100,8 @@ fn agree(seed: u64, people: usize, most_roles: usize, rule_count: usize, rounds:
     let mut evaluators = [scores(Strategy::Automatic), scores(Strategy::Outward)];
     assert!(evaluators[0].is_dense() && !evaluators[1].is_dense());
     let mut tracked = Matches::new(rules.iter().map(|rule| rule.pattern.clone()).collect(), &game.facts).unwrap();
+    let mut memory = Memory::new(vocabulary.store_kinds());
+    rules.iter().for_each(|rule| memory.note(&rule.pattern));
     for round in 0..rounds {
         let mut wanted = BTreeMap::new();
         for (at, (rule, (roles, conditions))) in rules.iter().zip(&sources).enumerate() {
@@ -141,34 +143,44 @@ fn agree(seed: u64, people: usize, most_roles: usize, rule_count: usize, rounds:
         }
         evaluators.iter_mut().for_each(|scores| scores.refresh(&game.facts).unwrap());
         tracked.refresh(&game.facts).unwrap();
+        // The plain evaluator forgets nothing, and the answers must still agree.
+        let now = game.facts.now();
+        game.facts.thin_histories(|kind, entries| memory.thin(kind, entries, now, now));
     }
 }
 
-/// `PROPTEST_CASES` asks for more, as the slow tier does.
-fn config(share: u32) -> ProptestConfig {
-    let usual = ProptestConfig::default();
-    let cases = usual.cases.div_ceil(share);
-    ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 0, ..usual }
+/// `PROPTEST_CASES` asks for more cases, as the slow tier does.
+fn seeded() -> ProptestConfig {
+    ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        max_shrink_iters: 0,
+        ..ProptestConfig::default()
+    }
 }
 
 proptest! {
-    #![proptest_config(config(1))]
+    #![proptest_config(seeded())]
     #[test]
     fn evaluators_agree_on_small_casts(seed in any::<u64>(), people in 2_usize..6) {
         agree(seed, people, 4, 8, 10);
     }
-}
 
-proptest! {
-    #![proptest_config(config(100))]
     #[test]
-    fn evaluators_agree_where_a_row_is_several_words(seed in any::<u64>(), people in 63_usize..67) {
-        agree(seed, people, 2, 6, 3);
+    fn forgetting_changes_no_answer_in_a_long_game(seed in any::<u64>()) {
+        agree(seed, 3, 2, 4, 60);
     }
 }
 
 proptest! {
-    #![proptest_config(config(100))]
+    // In a crowd, the plain evaluator can take minutes over one unlucky case.
+    #![proptest_config(ProptestConfig { cases: 3, ..seeded() })]
+
+    #[test]
+    fn evaluators_agree_where_a_row_is_several_words(seed in any::<u64>(), people in 63_usize..67) {
+        agree(seed, people, 2, 6, 3);
+    }
+
     #[test]
     fn evaluators_agree_on_third_roles_in_a_crowd(seed in any::<u64>()) {
         agree(seed, 65, 3, 4, 2);

@@ -1,15 +1,20 @@
-use parlour_core::{CharacterId, Step};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use parlour_core::{CharacterId, KindId, Step};
 use parlour_model::{
     self as model, Branch, Claim, Condition, Consideration, Effect, Leaning, Name, Number, Problem, Reach, Sequel,
     Span, Want, Who, World, stable_hash,
 };
 use parlour_rules::text::Lexicon;
-use parlour_rules::{Pattern, Role, Rule, Scope, Slot, Term, Vocabulary};
+use parlour_rules::{Memory, Pattern, Role, Rule, Scope, Slot, Term, Vocabulary};
 
 use super::salience::specificity;
 use super::{
     EXPLOSION_HELP, Exchange, Intent, Line, Moment, Node, Outcome, Program, RuleInfo, Scene, Trigger, Weights, Write,
 };
+use crate::decide::REPEAT_ROUNDS;
+use crate::record::Credit;
 
 /// Ways to fill a rule's loose roles, past which it is refused without trying. A trigger has no roles given.
 const MOST_FILLINGS: u64 = 250_000;
@@ -20,10 +25,19 @@ impl Program {
     pub fn new(model: World, problems: &mut Vec<Problem>) -> Result<Self, Problem> {
         let vocabulary = Vocabulary::new(&model)?;
         let lexicon = Lexicon::new(&model, &vocabulary)?;
-        let mut compiler =
-            Compiler { model: &model, vocabulary: &vocabulary, lexicon: &lexicon, problems, made: Made::default() };
+        let mut memory = Memory::new(vocabulary.store_kinds());
+        lexicon.note(&mut memory);
+        let mut compiler = Compiler {
+            model: &model,
+            vocabulary: &vocabulary,
+            lexicon: &lexicon,
+            problems,
+            memory: &mut memory,
+            made: Made::default(),
+        };
         let (exchanges, triggers, backstory) = compiler.world()?;
-        let Made { intents, rules, scored, scored_rules, tables, outcomes, scenes, names, sequenced } = compiler.made;
+        let Made { intents, rules, scored, scored_rules, tables, outcomes, scenes, label_scenes, names, sequenced } =
+            compiler.made;
         Ok(Self {
             fingerprints: model.characters.iter().map(|character| stable_hash(&character.name.text)).collect(),
             sequenced: (0..vocabulary.kind_count()).map(|kind| sequenced.contains(&kind)).collect(),
@@ -39,6 +53,8 @@ impl Program {
             scenes,
             backstory,
             tables,
+            label_scenes,
+            memory,
             names,
         })
     }
@@ -63,6 +79,10 @@ pub(crate) fn aim<'a>(who: &Who, intent: &'a model::Intent, reach: Reach) -> (Op
     (other.map(|at| &intent.fact.people[at]), other == Some(0) && reach != Reach::Mutual)
 }
 
+fn credit(id: &str, name: &str, span: Span) -> Credit {
+    Credit { id: id.to_owned(), name: name.to_owned(), span, ..Credit::default() }
+}
+
 #[derive(Default)]
 struct Made {
     intents: Vec<Intent>,
@@ -72,6 +92,7 @@ struct Made {
     tables: usize,
     outcomes: Vec<Outcome>,
     scenes: Vec<Scene>,
+    label_scenes: BTreeMap<(KindId, usize), usize>,
     names: Vec<(Span, String)>,
     sequenced: std::collections::BTreeSet<usize>,
 }
@@ -83,6 +104,7 @@ struct Compiler<'a> {
     vocabulary: &'a Vocabulary,
     lexicon: &'a Lexicon,
     problems: &'a mut Vec<Problem>,
+    memory: &'a mut Memory,
     made: Made,
 }
 
@@ -104,17 +126,43 @@ impl<'a> Compiler<'a> {
         for (source, trigger) in model.triggers.iter().enumerate().filter(|(_, trigger)| !trigger.disabled) {
             let (pattern, scope) = top.pattern(&trigger.conditions, trigger.name.span)?;
             if self.admit(&pattern, &[], format!("the trigger \"{}\"", trigger.name.text)) {
-                let scene = self.scene(&trigger.scene, &scope, pattern.role_count(), pattern.span)?;
+                let scene = self.scene(
+                    &trigger.scene,
+                    &scope,
+                    pattern.role_count(),
+                    credit(&trigger.id, &trigger.name.text, pattern.span),
+                )?;
                 triggers.push(Trigger { source, pattern, scene });
             }
         }
         let mut backstory = Vec::new();
         for moment in &model.backstory {
-            let scene = self.scene(&moment.scene, &top, 0, moment.span)?;
+            let id = format!(
+                "backstory/{:?}/{}",
+                moment.turns_ago,
+                moment.scene.summary.as_ref().map_or("", |text| &text.id)
+            );
+            let scene = self.scene(&moment.scene, &top, 0, credit(&id, "", moment.span))?;
             backstory.push(Moment { step: moment.turns_ago.map(|turns| -Step::from(turns)), scene });
         }
         backstory.sort_by_key(|moment| moment.step.unwrap_or(Step::MAX));
+        for need in model.goals.iter().flat_map(|goal| &goal.needs) {
+            self.memory.note(&top.pattern(&need.conditions, need.text.span)?.0);
+        }
+        model.facts.iter().try_for_each(|fact| self.label_scenes(fact))?;
         Ok((exchanges, triggers, backstory))
+    }
+
+    fn label_scenes(&mut self, label: &model::FactKind) -> Result<(), Problem> {
+        for (targets, summary) in
+            label.summaries.iter().enumerate().filter_map(|(at, summary)| Some((at, summary.as_ref()?)))
+        {
+            let scene = model::Scene { summary: Some(summary.clone()), ..model::Scene::default() };
+            let scope = Scope::of_roles(self.vocabulary, &model::narration::ROLES[..=targets]);
+            let scene = self.scene(&scene, &scope, 0, credit(&summary.id, &label.name.text, summary.span))?;
+            self.made.label_scenes.insert((self.vocabulary.fact(&label.name)?, targets), scene);
+        }
+        Ok(())
     }
 
     /// Takes note of a pattern, unless it is sure to explode.
@@ -129,6 +177,7 @@ impl<'a> Compiler<'a> {
             return false;
         }
         self.made.sequenced.extend(pattern.sequenced_kinds().iter().map(|kind| kind.index()));
+        self.memory.note(pattern);
         self.made.names.push((pattern.span, name));
         true
     }
@@ -177,11 +226,11 @@ impl<'a> Compiler<'a> {
         let (pattern, scope) = scope.pattern(gate.chain(&rule.conditions).chain(&casting), rule.name.span)?;
         if self.admit(&pattern, &[0, 1][..principals.len()], format!("the consideration \"{}\"", rule.name.text)) {
             self.made.rules.push(RuleInfo {
-                id: rule.id.clone(),
-                name: Some(rule.name.text.clone()),
-                unnamed: Vec::new(),
-                theory: theory.map(|theory| theory.name.text.clone()),
-                roles: scope.role_names(),
+                credit: Arc::new(Credit {
+                    theory: theory.map(|theory| theory.name.text.clone()),
+                    roles: scope.role_names(),
+                    ..credit(&rule.id, &rule.name.text, rule.name.span)
+                }),
                 pattern,
                 weight: want.weight,
                 once: rule.once,
@@ -195,6 +244,9 @@ impl<'a> Compiler<'a> {
     fn exchange(&mut self, source: usize, exchange: &'a model::Exchange) -> Result<Option<Exchange>, Problem> {
         let scope = Scope::new(self.vocabulary).with(exchange.principals())?;
         let Some((root, scope)) = self.node(exchange, &exchange.root, &scope)? else { return Ok(None) };
+        // The cost of repeating looks back over the exchange's own label.
+        let rounds = REPEAT_ROUNDS as u32 * self.model.characters.len() as u32;
+        self.memory.note_window(self.vocabulary.exchange_label(source), rounds);
         let actor = Who::Role(exchange.actor.clone());
         let mut outcomes = exchange.root.descendants().into_iter().filter(|b| !b.disabled).filter_map(Branch::outcome);
         Ok(Some(Exchange {
@@ -224,10 +276,10 @@ impl<'a> Compiler<'a> {
             if !self.admit(&pattern, &given, format!("a rule of `{}`", exchange.name.text)) {
                 continue;
             }
-            let Leaning { id, name, weight, once, conditions, .. } = leaning.clone();
-            let unnamed = if name.is_none() { conditions } else { Vec::new() };
-            let (roles, given) = (inside.role_names(), given.len() as Role);
-            self.made.rules.push(RuleInfo { id, name, unnamed, theory: None, roles, pattern, weight, once, given });
+            let credit =
+                Arc::new(Credit { roles: inside.role_names(), ..credit(&leaning.id, &leaning.title, leaning.span) });
+            let (weight, once, given) = (leaning.weight, leaning.once, given.len() as Role);
+            self.made.rules.push(RuleInfo { credit, pattern, weight, once, given });
             match weights.table {
                 Some(table) => self.score(table, 0, exchange.target.as_ref().map(|_| 1)),
                 None => weights.searched.push(self.made.rules.len() - 1),
@@ -256,7 +308,12 @@ impl<'a> Compiler<'a> {
         if let Sequel::Outcome(model::Outcome { accepted, salience, scene }) = &branch.sequel {
             let counted = || Number::whole(specificity(&branch.conditions, self.vocabulary));
             let salience = salience.or((!self.model.settings.salience_stated).then(counted)).unwrap_or_default();
-            let scene = self.scene(scene, &scope, exchange.principals().count(), branch.span)?;
+            let scene = self.scene(
+                scene,
+                &scope,
+                exchange.principals().count(),
+                credit(&branch.id, &exchange.name.text, branch.span),
+            )?;
             outcome = Some(self.made.outcomes.len());
             let (id, name) = (branch.id.clone(), branch.name.clone());
             self.made.outcomes.push(Outcome { id, name, accepted: *accepted, salience, scene });
@@ -267,10 +324,10 @@ impl<'a> Compiler<'a> {
 
     fn scene(
         &mut self,
-        scene: &'a model::Scene,
-        scope: &Scope<'a>,
+        scene: &model::Scene,
+        scope: &Scope,
         principals: usize,
-        span: Span,
+        credit: Credit,
     ) -> Result<usize, Problem> {
         let locals = self.lexicon.locals(&scene.phrases, scope)?;
         let wording = |text| self.lexicon.wording(text, scope, &locals);
@@ -295,7 +352,13 @@ impl<'a> Compiler<'a> {
         let writes =
             scene.effects.iter().map(|effect| Write::new(effect, scope, principals)).collect::<Result<_, _>>()?;
         let summary = scene.summary.as_ref().map(wording).transpose()?;
-        self.made.scenes.push(Scene { span, roles: scope.role_names(), summary, writes, lines });
+        summary.iter().chain(lines.iter().map(|line| &line.wording)).for_each(|wording| wording.note(self.memory));
+        let credit = Arc::new(Credit {
+            summary: scene.summary.as_ref().map(|text| text.id.clone()),
+            roles: scope.role_names(),
+            ..credit
+        });
+        self.made.scenes.push(Scene { credit, summary, writes, lines });
         Ok(self.made.scenes.len() - 1)
     }
 }

@@ -3,14 +3,16 @@
 mod compile;
 mod salience;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use parlour_core::{KindId, Step};
-use parlour_model::{Condition, Number, Operation, Problem, Span, World};
+use parlour_model::{Number, Operation, Problem, Span, World};
 use parlour_rules::text::{Lexicon, Wording};
-use parlour_rules::{Overrun, Pattern, Role, Rule, Slot, Term, Vocabulary};
+use parlour_rules::{Memory, Overrun, Pattern, Role, Rule, Slot, Term, Vocabulary};
 
 pub(crate) use self::compile::aim;
+use crate::record::Credit;
 
 pub struct Program {
     pub model: World,
@@ -28,6 +30,9 @@ pub struct Program {
     /// The rules that have totals, each with its place in `rules`.
     pub(crate) scored: (Arc<[Rule]>, Vec<usize>),
     pub(crate) tables: usize,
+    /// The scenes that tell a label which the host raises, by how many targets it has.
+    pub(crate) label_scenes: BTreeMap<(KindId, usize), usize>,
+    pub(crate) memory: Memory,
     /// By kind: a sequence tests it, so a write counts even when it changes nothing.
     pub(crate) sequenced: Vec<bool>,
     /// What to call the rule written at each place.
@@ -46,12 +51,7 @@ pub struct Intent {
 /// A consideration, or one of an exchange's own rules.
 #[derive(Debug)]
 pub struct RuleInfo {
-    pub id: String,
-    pub name: Option<String>,
-    /// The conditions of a rule that has no name, to call it by.
-    pub unnamed: Vec<Condition>,
-    pub theory: Option<String>,
-    pub roles: Vec<String>,
+    pub credit: Arc<Credit>,
     pub pattern: Pattern,
     pub weight: Number,
     pub(crate) once: bool,
@@ -124,8 +124,7 @@ pub struct Write {
 
 #[derive(Debug)]
 pub struct Scene {
-    pub span: Span,
-    pub roles: Vec<String>,
+    pub credit: Arc<Credit>,
     pub summary: Option<Wording>,
     pub writes: Vec<Write>,
     pub(crate) lines: Vec<Line>,

@@ -92,7 +92,7 @@ pub fn replay(form: &Bundle, turns: &Value) {
         for turn in turns.as_array().unwrap() {
             assert_volitions(&game, &turn["volitions"]);
             let effects: Vec<_> = turn["effects"].as_array().unwrap().iter().map(|each| effect(&game, each)).collect();
-            game.change(&effects).unwrap();
+            game.change(&effects, false).unwrap();
             let mut fired = Vec::new();
             for firing in game.perform(None).unwrap() {
                 let writes = &program.scenes[program.triggers[firing.trigger].scene].writes;

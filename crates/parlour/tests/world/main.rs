@@ -1,11 +1,16 @@
 //! Small worlds through the front door: source text in, and what should come of it out.
 
+mod casts;
+mod commands;
 mod decision;
 mod ensemble;
+mod forgetting;
+mod host;
 mod mistakes;
 mod mutations;
 mod prom_week;
 mod samples;
+mod saves;
 mod triggers;
 mod wording;
 

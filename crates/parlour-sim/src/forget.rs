@@ -1,0 +1,83 @@
+//! Keeps a long game from growing. Forgetting changes no decision and no line.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use parlour_core::{EventId, Step, Viewpoint};
+use parlour_model::{Domain, Sort};
+
+use crate::record::{Decision, Event, Happening, Record};
+use crate::simulation::Simulation;
+
+impl Simulation {
+    /// Forgets, if enough has happened since the last time to be worth a pass over the facts.
+    pub(crate) fn forget(&mut self) {
+        let (program, next) = (Arc::clone(&self.program), self.chronicle.next_id().0);
+        let settings = &program.model.settings;
+        let first_recent = EventId(next.saturating_sub(settings.recent_events));
+        if next < self.forget_at || first_recent.0 <= 1 {
+            return;
+        }
+        let now = self.now();
+        let floor = self.chronicle.from(first_recent).next().map_or(now, |event| event.step);
+        self.store.facts.thin_histories(|kind, entries| program.memory.thin(kind, entries, now, floor));
+
+        let (mut needed, mut cells) = (BTreeSet::new(), 0);
+        for (key, cell) in self.facts().cells() {
+            cells += 1;
+            // A label matters only if a line can retell it. A state keeps the event that gave it its value.
+            let kept = if program.memory.is_retold(key.kind) {
+                cell.entries.len()
+            } else {
+                usize::from(!self.facts().kind(key.kind).momentary)
+            };
+            needed.extend(cell.entries.iter().rev().take(kept).filter_map(|entry| entry.cause.event()));
+        }
+        let old = self.chronicle.from(EventId(0)).take_while(|event| event.id < first_recent);
+        let mut ranked: Vec<_> =
+            old.filter(|event| !event.detail.faded).map(|event| (self.importance(event), event.id)).collect();
+        ranked.sort_unstable();
+        let memorable: BTreeSet<_> =
+            ranked.iter().rev().take(settings.memorable_events as usize).map(|(_, id)| *id).collect();
+        self.chronicle.revise(|event| match event.id >= first_recent || memorable.contains(&event.id) {
+            true => Some(event),
+            false if event.detail.faded => needed.contains(&event.id).then_some(event),
+            false => needed.contains(&event.id).then(|| Arc::new(faded(&event))),
+        });
+        self.forget_at = next.saturating_add((settings.recent_events / 8).max(cells / 8));
+    }
+
+    /// Backstory first, and then how much an event changed: a lasting fact most, and a score by its share of the range.
+    fn importance(&self, event: &Event) -> Step {
+        let weigh = |change: &parlour_core::FactChange| {
+            let kind = &self.program.vocabulary.kind(change.key.kind).declared;
+            match (kind.sort, kind.domain) {
+                (_, Domain::Score { low, high, .. }) => {
+                    (change.after.0 - change.before.0).abs().thousandths().saturating_mul(100)
+                        / (high - low).thousandths().max(1)
+                }
+                (Sort::Status, _) => 10,
+                _ => 100,
+            }
+        };
+        if matches!(event.detail.happening, Happening::Backstory) {
+            Step::MAX
+        } else {
+            event.changes.iter().map(weigh).fold(0, Step::saturating_add)
+        }
+    }
+}
+
+/// What happened, without how or why.
+fn faded(event: &Event) -> Event {
+    let happening = match &event.detail.happening {
+        Happening::Exchange(decision) => Happening::Exchange(Decision {
+            chosen: decision.chosen,
+            accepted: decision.accepted,
+            ..Decision::default()
+        }),
+        other => other.clone(),
+    };
+    let detail = Record { happening, lines: Vec::new(), evidence: Vec::new(), faded: true, ..event.detail.clone() };
+    Event { causes: Vec::new(), changes: event.changes.clone(), detail, ..*event }
+}

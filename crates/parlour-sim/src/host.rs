@@ -1,0 +1,179 @@
+//! What a game can do to a world besides stepping it. None of it takes a turn.
+
+use std::sync::Arc;
+
+use parlour_core::{CharacterId, Key, KindId, Viewpoint};
+use parlour_model::{Character, Effect, Link, Operation, Problem, Severity, narration};
+use parlour_rules::{Binding, Scope};
+use serde::{Deserialize, Serialize};
+
+use crate::act::Occasion;
+use crate::decide::{Move, Plan};
+use crate::program::{Program, Write};
+use crate::record::{Credit, Happening};
+use crate::simulation::Simulation;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Presence {
+    #[default]
+    Onstage,
+    /// They neither act, nor are acted on, nor speak, but rules still take them into account.
+    Offstage,
+    /// The host removed them. They are kept so that the past can still name them.
+    Left,
+    /// The author took them out of the source. If they are written back in, they start afresh.
+    Cut,
+}
+
+/// How a character takes part.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Standing {
+    pub presence: Presence,
+    /// They act only when the host says so.
+    pub player: bool,
+}
+
+impl Presence {
+    pub fn is_gone(self) -> bool {
+        matches!(self, Self::Left | Self::Cut)
+    }
+}
+
+/// Compiles a model that is known to be sound apart from the size of its cast.
+pub(crate) fn recompile(model: parlour_model::World) -> Result<Arc<Program>, Problem> {
+    let mut problems = Vec::new();
+    let program = Program::new(model, &mut problems)?;
+    problems.into_iter().find(|problem| problem.severity > Severity::Warning).map_or(Ok(Arc::new(program)), Err)
+}
+
+impl Simulation {
+    pub fn standing(&self, character: CharacterId) -> Standing {
+        self.standings[character.index()]
+    }
+
+    pub(crate) fn is_onstage(&self, character: CharacterId) -> bool {
+        self.standing(character).presence == Presence::Onstage
+    }
+
+    pub fn set_player(&mut self, character: CharacterId, player: bool) {
+        self.standings[character.index()].player = player;
+    }
+
+    pub fn set_offstage(&mut self, character: CharacterId, offstage: bool) {
+        self.standings[character.index()].presence = if offstage { Presence::Offstage } else { Presence::Onstage };
+    }
+
+    /// What the next step would do.
+    pub fn upcoming(&self) -> Result<Option<Plan>, Problem> {
+        self.decide(&mut self.turns.clone()).map_err(|overrun| self.program.exploded(overrun))
+    }
+
+    /// Rules a move out for the next turn.
+    pub fn veto(&mut self, made: Move) {
+        self.vetoes.insert(made);
+    }
+
+    pub fn is_vetoed(&self, made: Move) -> bool {
+        self.vetoes.contains(&made)
+    }
+
+    fn bind(&self, effects: &[Effect]) -> Result<Vec<(Key, Operation)>, Problem> {
+        let scope = Scope::new(&self.program.vocabulary);
+        let bound =
+            |effect| Write::new(effect, &scope, 0).map(|write| (write.slot.key(&Binding::EMPTY), write.operation));
+        effects.iter().map(bound).collect()
+    }
+
+    /// Changes facts from outside, as an event of its own, pinned or not. The effects name characters and no roles.
+    ///
+    /// With `pin`, no rule and no lapse of time can then change those facts.
+    pub fn change(&mut self, effects: &[Effect], pin: bool) -> Result<(), Problem> {
+        let (writes, program) = (self.bind(effects)?, Arc::clone(&self.program));
+        let mut pinned = std::mem::take(&mut self.store.pinned);
+        let keys: Vec<_> = writes.iter().map(|(key, _)| *key).collect();
+        self.happen(Occasion { writes, ..Occasion::new(Happening::Change, Binding::EMPTY, (narration::CHANGE, "")) });
+        for key in keys.into_iter().filter(|key| !program.vocabulary.kind(key.kind).is_label()) {
+            program.vocabulary.filings(key, |key| {
+                pinned.extend(pin.then_some(key));
+                if pinned.contains(&key) {
+                    self.store.facts.set_expiry(key, None);
+                }
+            });
+        }
+        self.store.pinned = pinned;
+        self.refresh()
+    }
+
+    /// A status that was pinned starts its usual time from here.
+    pub fn unpin(&mut self, key: Key) -> Result<(), Problem> {
+        let (program, was_pinned) = (Arc::clone(&self.program), self.is_pinned(key));
+        program.vocabulary.filings(key, |key| {
+            self.store.pinned.remove(&key);
+        });
+        let is_flag = matches!(program.vocabulary.kind(key.kind).declared.domain, parlour_model::Domain::Flag { .. });
+        if was_pinned && is_flag && self.facts().value(key) == parlour_core::Value::TRUE {
+            self.store.apply(&program, key, Operation::START, parlour_core::Cause::Given(Default::default()));
+        }
+        self.refresh()
+    }
+
+    pub fn is_pinned(&self, key: Key) -> bool {
+        self.store.pinned.contains(&key)
+    }
+
+    /// An event of the host's own, which bears one label. Each witness is marked as having seen it.
+    pub fn raise(
+        &mut self,
+        label: KindId,
+        principals: Binding,
+        witnesses: &[CharacterId],
+        effects: &[Effect],
+        text: Option<&str>,
+    ) -> Result<(), Problem> {
+        let program = Arc::clone(&self.program);
+        let (name, targets) = (&program.vocabulary.kind(label).declared.name, usize::from(principals.get(1).is_some()));
+        let seen = program.vocabulary.link(Link::Saw, name)?;
+        let marks = witnesses.iter().map(|&witness| Key { kind: seen, first: witness, second: principals[0] });
+        let marks = std::iter::once(Key { kind: label, first: principals[0], second: principals[1] }).chain(marks);
+        let writes = marks.map(|key| (key, Operation::START)).chain(self.bind(effects)?).collect();
+        let scene = program.label_scenes.get(&(label, targets)).copied().filter(|_| text.is_none());
+        let credit = scene.is_none().then(|| Arc::new(Credit { name: name.text.clone(), ..Credit::default() }));
+        let stock = ([narration::ALONE, narration::ACCEPTED][targets], program.lexicon.kind_name(label));
+        self.happen(Occasion { scene, credit, writes, text, ..Occasion::new(Happening::Raised, principals, stock) });
+        self.refresh()
+    }
+
+    /// Adds a character, with the facts that their template draws. If it fails, nothing has changed.
+    pub fn add(&mut self, character: Character) -> Result<(), Problem> {
+        let (mut model, mut wider) = (self.program.model.clone(), self.clone());
+        let effects = crate::generate::newcomer(&mut model, character, self.seed);
+        wider.program = recompile(model)?;
+        wider.store.facts.add_person();
+        wider.standings.push(Standing::default());
+        wider.reindex()?;
+        let newcomer = Binding::of([CharacterId(self.standings.len() as u32)]);
+        let writes = wider.bind(&effects)?;
+        wider.happen(Occasion { writes, ..Occasion::new(Happening::Arrival, newcomer, (narration::ARRIVAL, "")) });
+        wider.refresh()?;
+        *self = wider;
+        Ok(())
+    }
+
+    /// Takes a character out for good, with every fact about them. The past still names them.
+    pub fn remove(&mut self, leaver: CharacterId) -> Result<(), Problem> {
+        self.happen(Occasion::new(Happening::Departure, Binding::of([leaver]), (narration::DEPARTURE, "")));
+        self.standings[leaver.index()] = Standing { presence: Presence::Left, player: false };
+        self.store.facts.remove_person(leaver);
+        self.store.pinned.retain(|key| key.first != leaver && key.second != leaver);
+        self.reindex()
+    }
+
+    /// Builds the rules' indexes again for a changed cast, keeping which triggers have fired.
+    fn reindex(&mut self) -> Result<(), Problem> {
+        let fired: Vec<_> = self.fired_triggers().collect();
+        self.store.index_rules(&self.program, self.strategy).map_err(|overrun| self.program.exploded(overrun))?;
+        fired.iter().for_each(|firing| self.store.trigger_matches.mark(firing.trigger, &firing.binding));
+        Ok(())
+    }
+}

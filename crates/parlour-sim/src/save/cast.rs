@@ -1,0 +1,75 @@
+//! Matches a save's people with today's cast.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use parlour_core::CharacterId;
+use parlour_model::{Character, Name, Renamed, Span, Text, World, limits};
+
+use super::restore::{Checked, require};
+use super::{Fate, Migration, Snapshot};
+use crate::host::{Presence, Standing};
+
+/// Finds each saved person in the model, adding those who are not in its source. Returns them, and how everyone stands.
+pub(super) fn recast(
+    model: &mut World,
+    snapshot: &Snapshot,
+    migration: &mut Migration,
+) -> Checked<(Vec<CharacterId>, Vec<Standing>)> {
+    require(snapshot.cast.people.len() <= 2 * limits::CAST, "its cast is too large")?;
+    let written: BTreeMap<_, _> = model.characters.iter().map(|each| each.name.text.clone()).zip(0..).collect();
+    let (mut people, mut standings, mut seen) = (Vec::new(), vec![None; written.len()], BTreeSet::new());
+    for person in &snapshot.cast.people {
+        let id =
+            if person.unwritten { &person.id } else { model.current_name(Renamed::Character, &person.id) }.to_owned();
+        require(!id.is_empty() && seen.insert(id.clone()), "two of its characters have one name")?;
+        let mut standing = Standing { presence: person.presence, player: person.player };
+        if let Some(&at) = written.get(&id) {
+            if id != person.id {
+                migration.note(Fate::Renamed, "character", &person.id, &format!("is now `{id}`"), 0);
+            }
+            standings[at as usize] = Some(standing).filter(|standing| standing.presence != Presence::Cut);
+            people.push(CharacterId(at));
+            continue;
+        }
+        if !person.unwritten && !person.presence.is_gone() {
+            migration.note(
+                Fate::Dropped,
+                "character",
+                &id,
+                "is no longer in the source; past events still name them",
+                0,
+            );
+            standing = Standing { presence: Presence::Cut, player: false };
+        }
+        let character = Character {
+            called: Text::plain(&person.called, Span::NOWHERE),
+            pronouns: person.pronouns.as_ref().map(|set| Name::new(set, Span::NOWHERE)),
+            archetype: person.template.as_ref().map(|name| model.current_name(Renamed::Template, name).to_owned()),
+            ..Character::new(Name::new(id, Span::NOWHERE))
+        };
+        people.push(CharacterId(standings.len() as u32));
+        standings.push(Some(standing));
+        crate::generate::newcomer(model, character, snapshot.game.seed);
+    }
+    migration.characters = standings.iter().flatten().filter(|standing| !standing.presence.is_gone()).count();
+    let settle = |(standing, character): (Option<Standing>, &Character)| {
+        standing.unwrap_or_else(|| {
+            migration.note(Fate::Defaulted, "character", &character.name.text, "is new", 0);
+            Standing::default()
+        })
+    };
+    Ok((people, standings.into_iter().zip(&model.characters).map(settle).collect()))
+}
+
+/// A save is of another world if it has none of its characters or, where either has none written out, none of its facts.
+pub(super) fn belongs(model: &World, snapshot: &Snapshot) -> bool {
+    let cast: BTreeSet<_> = model.characters.iter().map(|character| &*character.name.text).collect();
+    let mut written = snapshot.cast.people.iter().filter(|person| !person.unwritten).peekable();
+    if written.peek().is_some() && !cast.is_empty() {
+        return written.any(|person| cast.contains(model.current_name(Renamed::Character, &person.id)));
+    }
+    let mut facts = snapshot.facts.kinds.iter().filter(|kind| kind.namespace == "fact").peekable();
+    facts.peek().is_none()
+        || facts
+            .any(|kind| model.facts.iter().any(|own| own.name.text == model.current_name(Renamed::Fact, &kind.name)))
+}

@@ -1,0 +1,127 @@
+//! The bytes of a save: a header, and sections by name, each with a version of its own.
+
+use std::fmt;
+
+use parlour_model::limits;
+use serde::de::DeserializeOwned;
+
+use super::Snapshot;
+
+/// Like PNG's, it has a high byte and both line endings, so that a transfer as text is caught.
+const SIGNATURE: &[u8; 12] = b"\x89PARLOUR\r\n\x1a\n";
+pub const FORMAT_VERSION: u32 = 1;
+/// The signature, the format's version, the length of the body and its checksum.
+const HEADER: usize = SIGNATURE.len() + 4 + 8 + 4;
+const SECTIONS: [(&str, u32); 5] = [("game", 1), ("cast", 1), ("facts", 1), ("chronicle", 1), ("exchanges", 1)];
+
+type Section<'a> = (&'a str, u32, &'a [u8]);
+
+/// Why some bytes are not a save that this version can open.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum SaveError {
+    Foreign,
+    TooLarge,
+    Truncated {
+        found: usize,
+        expected: Option<u64>,
+    },
+    Altered,
+    Newer(String),
+    /// The checksum is right, but what it covers makes no sense.
+    Inconsistent(String),
+    OtherWorld(Option<String>),
+}
+
+impl fmt::Display for SaveError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Foreign => write!(f, "this is not a Parlour save"),
+            Self::TooLarge => write!(f, "a save may be {} MiB at most", limits::SAVE_BYTES >> 20),
+            Self::Truncated { found, expected: Some(expected) } => {
+                write!(f, "this save is cut short: it has {found} of its {expected} bytes")
+            }
+            Self::Truncated { found, expected: None } => write!(f, "this save is cut short: it has only {found} bytes"),
+            Self::Altered => write!(f, "this save has been altered: its checksum or its length is wrong"),
+            Self::Newer(what) => write!(f, "this save is from a newer version of Parlour: it has {what}"),
+            Self::Inconsistent(what) => write!(f, "this save is damaged: {what}"),
+            Self::OtherWorld(Some(title)) => write!(f, "this save is of another world, \"{title:.80}\""),
+            Self::OtherWorld(None) => write!(f, "this save is of another world"),
+        }
+    }
+}
+
+/// Whether some bytes start as a save does.
+pub fn is_save(bytes: &[u8]) -> bool {
+    bytes.starts_with(SIGNATURE)
+}
+
+fn decode<T: DeserializeOwned>(sections: &[Section], name: &str) -> Result<T, SaveError> {
+    let damaged = || SaveError::Inconsistent(format!("its section `{name}` cannot be read"));
+    let (_, _, bytes) = sections.iter().find(|section| section.0 == name && section.1 > 0).ok_or_else(damaged)?;
+    postcard::take_from_bytes(bytes)
+        .ok()
+        .filter(|(_, rest)| rest.is_empty())
+        .map(|(value, _)| value)
+        .ok_or_else(damaged)
+}
+
+/// Writing plain data to a vector cannot fail.
+fn encode(value: &impl serde::Serialize) -> Vec<u8> {
+    postcard::to_allocvec(value).unwrap_or_default()
+}
+
+impl Snapshot {
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let bodies = [
+            encode(&self.game),
+            encode(&self.cast),
+            encode(&self.facts),
+            encode(&self.chronicle),
+            encode(&self.exchanges),
+        ];
+        let sections: Vec<Section> =
+            SECTIONS.iter().zip(&bodies).map(|(&(name, version), body)| (name, version, &body[..])).collect();
+        let body = encode(&sections);
+        let (length, checksum) = ((body.len() as u64).to_le_bytes(), crc32fast::hash(&body).to_le_bytes());
+        [SIGNATURE, &FORMAT_VERSION.to_le_bytes()[..], &length, &checksum, &body].concat()
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, SaveError> {
+        if bytes.is_empty() || !SIGNATURE.starts_with(&bytes[..bytes.len().min(SIGNATURE.len())]) {
+            return Err(SaveError::Foreign);
+        }
+        let (header, body) =
+            bytes.split_at_checked(HEADER).ok_or(SaveError::Truncated { found: bytes.len(), expected: None })?;
+        let field = |from: usize, length: usize| {
+            header[SIGNATURE.len() + from..][..length].iter().rev().fold(0, |all, &byte| all << 8 | u64::from(byte))
+        };
+        let (version, length, checksum) = (field(0, 4), field(4, 8), field(12, 4));
+        if version > FORMAT_VERSION.into() {
+            return Err(SaveError::Newer(format!("format {version}, and this one reads up to {FORMAT_VERSION}")));
+        } else if bytes.len() > limits::SAVE_BYTES {
+            return Err(SaveError::TooLarge);
+        } else if (body.len() as u64) < length {
+            return Err(SaveError::Truncated {
+                found: bytes.len(),
+                expected: Some(length.saturating_add(HEADER as u64)),
+            });
+        } else if version == 0 || body.len() as u64 != length || u64::from(crc32fast::hash(body)) != checksum {
+            return Err(SaveError::Altered);
+        }
+        let sections: Vec<Section> = postcard::from_bytes(body)
+            .map_err(|_| SaveError::Inconsistent("its sections cannot be read".to_owned()))?;
+        // Opening a save without a section that we do not know would lose it at the next save.
+        let is_known =
+            |(name, version, _): &&Section| SECTIONS.iter().any(|known| known.0 == *name && *version <= known.1);
+        if let Some((name, version, _)) = sections.iter().find(|section| !is_known(section)) {
+            return Err(SaveError::Newer(format!("version {version} of a section `{name:.40}`")));
+        }
+        Ok(Self {
+            game: decode(&sections, "game")?,
+            cast: decode(&sections, "cast")?,
+            facts: decode(&sections, "facts")?,
+            chronicle: decode(&sections, "chronicle")?,
+            exchanges: decode(&sections, "exchanges")?,
+        })
+    }
+}

@@ -1,0 +1,143 @@
+//! Brings a saved chronicle back, in terms of today's rules where they still exist.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use parlour_core::{Chronicle, EventId, FactChange, Stream};
+use parlour_model::{Number, Renamed, Span, World};
+use parlour_rules::Evidence;
+
+use super::restore::{Checked, Restorer, require};
+use super::snapshot as saved;
+use crate::record::{Credit, Decision, Event, Happening, Reason, Record, SpokenLine};
+
+/// An id, with the exchange, trigger or label that it starts with under its present name.
+pub(super) fn current_id(model: &World, id: &str) -> String {
+    let renamed = model
+        .renames
+        .iter()
+        .filter(|rename| matches!(rename.what, Renamed::Exchange | Renamed::Trigger | Renamed::Fact))
+        .find_map(|rename| {
+            let rest = id.strip_prefix(rename.what.word())?.strip_prefix('/')?.strip_prefix(&rename.old.text)?;
+            let new = model.current_name(rename.what, &rename.old.text);
+            (rest.is_empty() || rest.starts_with('/')).then(|| format!("{}/{new}{rest}", rename.what.word()))
+        });
+    renamed.unwrap_or_else(|| id.to_owned())
+}
+
+/// A credit, and the scene that it belongs to if that can still be played.
+type Found = (Arc<Credit>, Option<usize>);
+
+impl Restorer<'_> {
+    fn credits(&self) -> Vec<Found> {
+        let program = self.program;
+        let mut live = BTreeMap::<(&str, &[String]), Found>::new();
+        let scenes = program.scenes.iter().enumerate().map(|(at, scene)| (&scene.credit, Some(at)));
+        for (credit, scene) in program.rules.iter().map(|rule| (&rule.credit, None)).chain(scenes) {
+            for id in std::iter::once(&credit.id).chain(&credit.summary) {
+                live.entry((id, &credit.roles)).or_insert((Arc::clone(credit), scene));
+            }
+        }
+        let find = |credit: &saved::Credit| {
+            let mut ids = std::iter::once(&credit.id).chain(&credit.summary).map(|id| current_id(&program.model, id));
+            ids.find_map(|id| live.get(&(&*id, &credit.roles[..])).cloned()).unwrap_or_else(|| {
+                let saved::Credit { id, name, theory, summary, roles } = credit.clone();
+                (Arc::new(Credit { id, name, theory, summary, roles, span: Span::NOWHERE }), None)
+            })
+        };
+        self.snapshot.chronicle.credits.iter().map(find).collect()
+    }
+
+    pub(super) fn chronicle(&self) -> Checked<Chronicle<Record>> {
+        let (chronicle, credits) = (&self.snapshot.chronicle, self.credits());
+        let ids = || chronicle.events.iter().map(|event| event.id).chain([chronicle.next_id]);
+        require(
+            std::iter::once(0).chain(ids()).is_sorted_by(|a, b| a < b) && chronicle.next_id < u32::MAX / 2,
+            "its events are out of order",
+        )?;
+        let events = chronicle.events.iter().map(|event| self.event(event, &credits)).collect::<Checked<_>>()?;
+        Ok(Chronicle::resume(events, EventId(chronicle.next_id), Stream::resume(chronicle.digest)))
+    }
+
+    fn evidence(&self, all: &[saved::Evidence]) -> Checked<Vec<Evidence>> {
+        let mut kept = Vec::with_capacity(all.len());
+        for each in all {
+            if let Some(key) = self.key(each.key)? {
+                kept.push(Evidence { key, value: self.value(each.value)?, cause: self.cause(key, each.event)? });
+            }
+        }
+        Ok(kept)
+    }
+
+    fn event(&self, event: &saved::Event, credits: &[Found]) -> Checked<Event> {
+        let credit = |number: u32| {
+            credits
+                .get(number as usize)
+                .ok_or_else(|| super::restore::damage("an event credits a rule that it does not list"))
+        };
+        let someone = |person: Option<u32>| person.map(|person| self.person(person)).transpose();
+        let reason = |reason: &saved::Reason| {
+            Ok(Reason {
+                rule: Arc::clone(&credit(reason.credit)?.0),
+                binding: self.binding(&reason.people)?,
+                matches: reason.matches,
+                weight: Number::from_thousandths(reason.weight),
+                evidence: self.evidence(&reason.evidence)?,
+            })
+        };
+        let happening = match &event.happening {
+            saved::Happening::Exchange { chosen, accepted, repeat_cost, desire, response } => {
+                Happening::Exchange(Decision {
+                    chosen: *chosen,
+                    accepted: *accepted,
+                    repeat_cost: Number::from_thousandths(*repeat_cost),
+                    desire: desire.iter().map(reason).collect::<Checked<_>>()?,
+                    response: response.iter().map(reason).collect::<Checked<_>>()?,
+                })
+            }
+            saved::Happening::Backstory => Happening::Backstory,
+            saved::Happening::Trigger => Happening::Trigger,
+            saved::Happening::Expiry => Happening::Expiry,
+            saved::Happening::Change => Happening::Change,
+            saved::Happening::Raised => Happening::Raised,
+            saved::Happening::Arrival => Happening::Arrival,
+            saved::Happening::Departure => Happening::Departure,
+        };
+        let (mut changes, mut labels, mut lines) = (Vec::new(), Vec::new(), Vec::new());
+        for &(key, before, after) in &event.changes {
+            let (before, after) = (self.value(before)?, self.value(after)?);
+            changes.extend(self.key(key)?.map(|key| FactChange { key, before, after }));
+        }
+        for &label in &event.labels {
+            labels.extend(self.key(label)?);
+        }
+        for saved::Line { id, speaker, listener, text, tags } in event.lines.iter().cloned() {
+            lines.push(SpokenLine { id, speaker: someone(speaker)?, listener: someone(listener)?, text, tags });
+        }
+        let found = event.credit.map(credit).transpose()?;
+        let detail = Record {
+            happening,
+            credit: found.map(|(credit, _)| Arc::clone(credit)),
+            scene: found.filter(|(credit, _)| credit.roles.len() == event.people.len()).and_then(|(_, scene)| *scene),
+            binding: self.binding(&event.people)?,
+            text: event.text.clone(),
+            authored: event.authored,
+            lines,
+            labels,
+            evidence: self.evidence(&event.evidence)?,
+            faded: event.faded,
+            choices: Stream::resume(event.choices),
+        };
+        require(event.causes.iter().all(|&cause| cause < event.id), "an event comes before its cause")?;
+        let causes = event.causes.iter().copied().map(EventId).collect();
+        Ok(Event {
+            id: EventId(event.id),
+            step: self.step(event.step)?,
+            actor: someone(event.actor)?,
+            target: someone(event.target)?,
+            causes,
+            changes,
+            detail,
+        })
+    }
+}

@@ -1,0 +1,186 @@
+//! Matches a save's facts with today's declarations and starting values.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use parlour_core::{CharacterId, Entry, Key, KindId, Step, Value};
+use parlour_model::{Domain, Renamed};
+use parlour_rules::KindInfo;
+
+use super::capture::{self, members, shape};
+use super::restore::{Checked, LATEST_STEP, Restorer, damage, require};
+use super::{Fate, Migration, Snapshot, snapshot as saved};
+use crate::program::Program;
+use crate::simulation::Simulation;
+
+/// What authors call a kind of this namespace, and so how it is renamed.
+fn renamed_as(namespace: &str) -> Renamed {
+    match namespace {
+        "fact" | "saw" => Renamed::Fact,
+        "exchange" => Renamed::Exchange,
+        _ => Renamed::Thing,
+    }
+}
+
+fn note_kind(migration: &mut Migration, fate: Fate, kind: &KindInfo, detail: &str) {
+    migration.note(fate, renamed_as(kind.namespace).word(), &kind.declared.name.text, detail, 1);
+}
+
+pub(super) fn match_kinds(
+    program: &Program,
+    snapshot: &Snapshot,
+    migration: &mut Migration,
+) -> Checked<Vec<Option<KindId>>> {
+    let mut unmatched: BTreeMap<_, _> =
+        program.vocabulary.kinds().map(|(id, kind)| ((kind.namespace, &*kind.declared.name.text), id)).collect();
+    let mut values = vec![0; snapshot.facts.kinds.len()];
+    for cell in &snapshot.facts.cells {
+        *values
+            .get_mut(cell.key.kind as usize)
+            .ok_or_else(|| damage("a fact is of a kind that it does not list"))? += 1;
+    }
+    let mut matched = Vec::new();
+    for (kind, values) in snapshot.facts.kinds.iter().zip(values) {
+        let what = renamed_as(&kind.namespace);
+        let name = program.model.current_name(what, &kind.name);
+        let found = unmatched.remove(&(&*kind.namespace, name));
+        let new_shape = found.map(|id| shape(program.vocabulary.kind(id)));
+        match new_shape {
+            None => migration.note(Fate::Dropped, what.word(), &kind.name, "is no longer in the source", values),
+            Some(new) if new != kind.shape => migration.note(
+                Fate::Dropped,
+                what.word(),
+                &kind.name,
+                &format!("is now a {new}, and starts afresh"),
+                values,
+            ),
+            Some(_) if name != kind.name => {
+                migration.note(Fate::Renamed, what.word(), &kind.name, &format!("is now `{name}`"), values)
+            }
+            Some(_) => {}
+        }
+        matched.push(found.filter(|_| new_shape == Some(&kind.shape)));
+    }
+    unmatched
+        .into_keys()
+        .for_each(|(namespace, name)| migration.note(Fate::Defaulted, renamed_as(namespace).word(), name, "is new", 0));
+    Ok(matched)
+}
+
+impl Restorer<'_> {
+    fn entries(&self, key: Key, cell: &saved::Cell, migration: &mut Migration) -> Checked<Vec<Entry>> {
+        require(
+            !cell.entries.is_empty() && cell.entries.is_sorted_by_key(|entry| entry.step),
+            "a fact's history is out of order",
+        )?;
+        let (kind, mut entries) = (self.program.vocabulary.kind(key.kind), Vec::new());
+        for (at, entry) in cell.entries.iter().enumerate() {
+            let saved = self.value(entry.value)?;
+            let value = match kind.declared.domain {
+                Domain::Score { low, high, .. } => Value(saved.0.clamp(low, high)),
+                Domain::Flag { .. } => require(
+                    saved == Value::TRUE || (saved == Value::FALSE && !kind.is_label()),
+                    "a flag is neither true nor false",
+                )
+                .map(|()| saved)?,
+            };
+            if value != saved && at + 1 == cell.entries.len() {
+                note_kind(migration, Fate::Adjusted, kind, "is brought within its new range");
+            }
+            entries.push(Entry { step: self.step(entry.step)?, value, cause: self.cause(key, entry.event)? });
+        }
+        Ok(entries)
+    }
+
+    pub fn facts(&self, game: &mut Simulation, migration: &mut Migration) -> Checked<()> {
+        let (vocabulary, (beginning, now)) =
+            (&self.program.vocabulary, (self.snapshot.game.beginning, self.snapshot.game.now));
+        let is_gone =
+            |person: CharacterId| game.standings.get(person.index()).is_some_and(|own| own.presence.is_gone());
+        let stays = |key: &Key| !is_gone(key.first) && !is_gone(key.second);
+        let (mut cells, mut untouched) = (BTreeMap::<Key, (Vec<Entry>, Option<Step>)>::new(), BTreeMap::new());
+        for cell in &self.snapshot.facts.cells {
+            let Some(key) = self.key(cell.key)?.filter(stays) else { continue };
+            require(
+                cell.expires.is_none_or(|step| step > now && step <= 2 * LATEST_STEP),
+                "a status should have ended already",
+            )?;
+            let entries = self.entries(key, cell, migration)?;
+            migration.facts += 1;
+            if cell.as_written {
+                untouched.insert(key, cell.entries.last().map(|entry| entry.value));
+            } else {
+                cells.insert(key, (entries, cell.expires));
+            }
+        }
+        for (key, cell) in self.written.cells().filter(|(key, _)| stays(key)) {
+            let entries: Vec<_> =
+                self.given(key).map(|entry| Entry { step: entry.step.max(beginning), ..*entry }).collect();
+            let Some(last) = entries.last().filter(|_| !cells.contains_key(&key)) else { continue };
+            match untouched.remove(&key) {
+                None => note_kind(migration, Fate::Defaulted, vocabulary.kind(key.kind), "has new starting values"),
+                Some(saved) if saved != Some(capture::value(last.value)) => untouched.extend([(key, saved)]),
+                Some(_) => {}
+            }
+            cells.insert(key, (entries, cell.expires.map(|step| now + step)));
+        }
+        for key in untouched.keys() {
+            note_kind(
+                migration,
+                Fate::Adjusted,
+                vocabulary.kind(key.kind),
+                "follows the source where play had not touched it",
+            );
+        }
+        self.refile_categories(&mut cells);
+
+        let store = &mut game.store;
+        store.expiries = Default::default();
+        (0..)
+            .map(CharacterId)
+            .zip(&game.standings)
+            .filter(|(_, own)| own.presence.is_gone())
+            .for_each(|(person, _)| store.facts.mark_gone(person));
+        for (key, (entries, expires)) in cells {
+            entries.into_iter().for_each(|entry| store.facts.append(key, entry));
+            store.facts.set_expiry(key, expires);
+            expires.into_iter().for_each(|step| store.expiries.set(step, key));
+        }
+        store.facts.advance_to(now);
+        for &pin in &self.snapshot.facts.pinned {
+            store.pinned.extend(self.key(pin)?.filter(stays));
+        }
+        Ok(())
+    }
+
+    /// A category of labels that is new, or has new members, gets its history from theirs.
+    fn refile_categories(&self, cells: &mut BTreeMap<Key, (Vec<Entry>, Option<Step>)>) {
+        for (category, _) in self.program.vocabulary.kinds() {
+            let members = members(&self.program.vocabulary, category);
+            let unchanged = |(saved, now): (&saved::Kind, &Option<KindId>)| {
+                let then = || {
+                    saved
+                        .members
+                        .iter()
+                        .map(|&member| self.kinds.get(member as usize).copied().flatten())
+                        .collect::<BTreeSet<_>>()
+                };
+                *now == Some(category) && then() == members.iter().copied().map(Some).collect()
+            };
+            if members.is_empty() || self.snapshot.facts.kinds.iter().zip(&self.kinds).any(unchanged) {
+                continue;
+            }
+            cells.retain(|key, _| key.kind != category);
+            let filed: Vec<_> = cells
+                .iter()
+                .filter(|(key, _)| members.contains(&key.kind))
+                .map(|(key, cell)| (*key, cell.0.clone()))
+                .collect();
+            for (key, entries) in filed {
+                let (merged, _) = cells.entry(Key { kind: category, ..key }).or_default();
+                merged.extend(entries);
+                merged.sort_by_key(|entry| (entry.step, entry.cause.event()));
+                merged.dedup();
+            }
+        }
+    }
+}

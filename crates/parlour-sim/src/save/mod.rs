@@ -1,0 +1,15 @@
+//! Saves. `docs/saves.md` describes the format, and what happens to a save when its world has changed.
+
+mod capture;
+mod cast;
+mod container;
+mod events;
+mod facts;
+mod migration;
+mod restore;
+mod snapshot;
+
+pub use container::{FORMAT_VERSION, SaveError, is_save};
+pub use migration::{Fate, Migration, Note};
+pub use restore::RestoreError;
+pub use snapshot::Snapshot;

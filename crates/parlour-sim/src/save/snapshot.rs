@@ -1,0 +1,180 @@
+//! A game as plain data. Numbers that stand for people, kinds and credits index this snapshot's own tables of names.
+//!
+//! These types are the format. To change one, raise its section's version and keep the old one readable.
+
+use serde::{Deserialize, Serialize};
+
+use crate::host::Presence;
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Snapshot {
+    pub(super) game: Game,
+    pub(super) cast: Cast,
+    pub(super) facts: Facts,
+    pub(super) chronicle: Chronicle,
+    pub(super) exchanges: Exchanges,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Game {
+    pub title: Option<String>,
+    /// Every random draw follows from it, so there is no other random state.
+    pub seed: u64,
+    pub beginning: i64,
+    pub now: i64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Cast {
+    pub people: Vec<Person>,
+    pub round: u64,
+    pub waiting: Vec<u32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Person {
+    pub id: String,
+    pub called: String,
+    pub pronouns: Option<String>,
+    pub unwritten: bool,
+    pub template: Option<String>,
+    pub presence: Presence,
+    pub player: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Facts {
+    pub kinds: Vec<Kind>,
+    pub cells: Vec<Cell>,
+    pub pinned: Vec<Key>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Kind {
+    pub namespace: String,
+    pub name: String,
+    /// Such as `directed score`. Values carry over only while this stays the same.
+    pub shape: String,
+    /// The labels that this one is a category of.
+    pub members: Vec<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Key {
+    pub kind: u32,
+    pub first: u32,
+    pub second: Second,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Second {
+    Nobody,
+    FromAnyone,
+    Person(u32),
+}
+
+/// In thousandths, with 1000 for true. `None` is unset.
+pub(super) type Value = Option<i64>;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Cell {
+    pub key: Key,
+    pub entries: Vec<Entry>,
+    pub expires: Option<i64>,
+    /// Play has never touched it, so it follows the source.
+    pub as_written: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Entry {
+    pub step: i64,
+    pub value: Value,
+    pub event: Option<u32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Chronicle {
+    pub next_id: u32,
+    pub digest: u64,
+    pub forget_at: u32,
+    pub credits: Vec<Credit>,
+    pub events: Vec<Event>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(super) struct Credit {
+    pub id: String,
+    pub name: String,
+    pub theory: Option<String>,
+    pub summary: Option<String>,
+    pub roles: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Event {
+    pub id: u32,
+    pub step: i64,
+    pub happening: Happening,
+    pub actor: Option<u32>,
+    pub target: Option<u32>,
+    pub causes: Vec<u32>,
+    pub changes: Vec<(Key, Value, Value)>,
+    pub credit: Option<u32>,
+    pub people: Vec<u32>,
+    pub text: String,
+    pub authored: bool,
+    pub lines: Vec<Line>,
+    pub labels: Vec<Key>,
+    pub evidence: Vec<Evidence>,
+    pub faded: bool,
+    pub choices: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Happening {
+    Backstory,
+    Exchange { chosen: bool, accepted: bool, repeat_cost: i64, desire: Vec<Reason>, response: Vec<Reason> },
+    Trigger,
+    Expiry,
+    Change,
+    Raised,
+    Arrival,
+    Departure,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Line {
+    pub id: String,
+    pub speaker: Option<u32>,
+    pub listener: Option<u32>,
+    pub text: String,
+    pub tags: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Reason {
+    pub credit: u32,
+    pub people: Vec<u32>,
+    pub matches: u32,
+    pub weight: i64,
+    pub evidence: Vec<Evidence>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Evidence {
+    pub key: Key,
+    pub value: Value,
+    pub event: Option<u32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Exchanges {
+    /// Outcomes by id, and when each was last played.
+    pub last_played: Vec<(String, i64)>,
+    pub in_the_air: Vec<String>,
+    pub vetoes: Vec<(String, u32, u32)>,
+    /// Triggers by id, with the people by role for whom each has fired and still holds.
+    pub fired: Vec<(String, Vec<(String, u32)>)>,
+}

@@ -1,0 +1,168 @@
+//! Everything that changes a world, as plain data. `docs/embedding.md` gives the JSON.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Bundle;
+
+/// One thing that a host tells a world to do. Each has a method of [`World`](crate::World), which says more.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "command", rename_all = "snake_case", deny_unknown_fields)]
+#[non_exhaustive]
+pub enum Command {
+    /// Plays a turn, in which the next character who wants something acts.
+    Step {},
+    /// Plays a turn in which nobody acts.
+    Wait {},
+    /// Plays a turn in which a character does an exchange.
+    Perform(Move),
+    /// Rules an exchange out for the next turn.
+    Veto(Move),
+    /// Adds an event of the host's own.
+    Raise(Incident),
+    /// Changes facts.
+    Set {
+        /// Such as `trust(Tom, Mara) += 10, not friends(Tom, Odo)`.
+        effects: String,
+    },
+    /// Changes facts, and keeps them so.
+    Pin {
+        /// Such as `trust(Tom, Mara) = 80, not friends(Tom, Odo)`.
+        effects: String,
+    },
+    /// Lets a pinned fact change again.
+    Unpin {
+        /// Such as `trust(Tom, Mara)`.
+        fact: String,
+    },
+    /// Hands a character to a player, or back.
+    SetPlayer {
+        /// Their id.
+        character: String,
+        /// Whether they are now a player's.
+        player: bool,
+    },
+    /// Takes a character off stage, or brings them back.
+    SetOffstage {
+        /// Their id.
+        character: String,
+        /// Whether they are now off stage.
+        offstage: bool,
+    },
+    /// Adds a character.
+    Add(Newcomer),
+    /// Takes a character out for good.
+    Remove {
+        /// Their id.
+        character: String,
+    },
+    /// Goes on with edited source.
+    Reload {
+        /// All the world's files.
+        files: Bundle,
+    },
+}
+
+/// An exchange between particular characters.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Move {
+    /// The exchange's id.
+    pub exchange: String,
+    /// Who does it.
+    pub actor: String,
+    /// To whom. For an action on oneself, it is `actor`.
+    pub target: String,
+}
+
+impl Move {
+    /// For an action on oneself, `target` is `actor`.
+    pub fn new(exchange: impl Into<String>, actor: impl Into<String>, target: impl Into<String>) -> Self {
+        Self { exchange: exchange.into(), actor: actor.into(), target: target.into() }
+    }
+}
+
+/// Something that happened in the game, for the characters to react to.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Incident {
+    pub(crate) label: String,
+    pub(crate) actor: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) target: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) witnesses: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) effects: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) text: Option<String>,
+}
+
+impl Incident {
+    /// `label` is one that the world declares, such as `stole`.
+    pub fn new(label: impl Into<String>, actor: impl Into<String>) -> Self {
+        Self { label: label.into(), actor: actor.into(), ..Self::default() }
+    }
+
+    /// To whom it was done.
+    #[must_use]
+    pub fn target(self, target: impl Into<String>) -> Self {
+        Self { target: Some(target.into()), ..self }
+    }
+
+    /// Who saw it. Rules ask with `z saw stole(x)`.
+    #[must_use]
+    pub fn seen_by(self, witnesses: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { witnesses: witnesses.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    /// Facts that it changes, such as `Odo has purse, not Mara has purse`.
+    #[must_use]
+    pub fn effects(self, effects: impl Into<String>) -> Self {
+        Self { effects: Some(effects.into()), ..self }
+    }
+
+    /// The event in plain words, in place of the label's own summary.
+    #[must_use]
+    pub fn text(self, text: impl Into<String>) -> Self {
+        Self { text: Some(text.into()), ..self }
+    }
+}
+
+/// A character to add to a running world.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Newcomer {
+    pub(crate) id: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) name: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) pronouns: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) template: Option<String>,
+}
+
+impl Newcomer {
+    /// The id must be one that nobody in this world has had.
+    pub fn new(id: impl Into<String>) -> Self {
+        Self { id: id.into(), ..Self::default() }
+    }
+
+    /// What the story calls them, if not their id.
+    #[must_use]
+    pub fn name(self, name: impl Into<String>) -> Self {
+        Self { name: Some(name.into()), ..self }
+    }
+
+    /// The name of a set of pronouns, such as `she`.
+    #[must_use]
+    pub fn pronouns(self, pronouns: impl Into<String>) -> Self {
+        Self { pronouns: Some(pronouns.into()), ..self }
+    }
+
+    /// A template to draw their traits, scores and phrases from.
+    #[must_use]
+    pub fn template(self, template: impl Into<String>) -> Self {
+        Self { template: Some(template.into()), ..self }
+    }
+}

@@ -1,0 +1,200 @@
+//! Carries out commands. Every change to a world passes through here, so that a recording misses none.
+
+use parlour_core::CharacterId;
+use parlour_model::{Character, Effect, Name, Sort, Span, Text, Who, limits};
+use parlour_rules::Binding;
+
+use crate::{Choice, Command, Error, Event, Incident, Move, Newcomer, World};
+
+/// Vetoes in one call of [`World::step_with_veto`], after which nobody acts.
+const MOST_VETOES: usize = 256;
+
+impl World {
+    /// Carries out a command, and returns the events that came of it.
+    ///
+    /// A command that is refused changes nothing. After an [`Error::Fault`], what happened before the fault stands,
+    /// and is in [`World::events`].
+    pub fn execute(&mut self, command: Command) -> Result<Vec<Event>, Error> {
+        let first = self.next_event();
+        let done = self.obey(&command);
+        if matches!(done, Ok(()) | Err(Error::Fault(_))) {
+            self.note(command);
+        }
+        done.map(|()| self.events(first).collect())
+    }
+
+    /// Plays one turn, in which the next character who wants something acts.
+    pub fn step(&mut self) -> Result<Vec<Event>, Error> {
+        self.execute(Command::Step {})
+    }
+
+    /// Plays one turn, and asks `allow` before the action applies. If it says no, the next best is offered.
+    ///
+    /// After 256 refusals, nobody acts.
+    pub fn step_with_veto(&mut self, mut allow: impl FnMut(&Choice) -> bool) -> Result<Vec<Event>, Error> {
+        for _ in 0..MOST_VETOES {
+            match self.upcoming()?.filter(|choice| !allow(choice)) {
+                Some(refused) => self.veto(&refused.exchange, &refused.actor, &refused.target)?,
+                None => return self.step(),
+            }
+        }
+        self.wait()
+    }
+
+    /// Rules an exchange out for the next turn. [`World::upcoming`] tells what would happen instead.
+    pub fn veto(&mut self, exchange: &str, actor: &str, target: &str) -> Result<(), Error> {
+        self.execute(Command::Veto(Move::new(exchange, actor, target))).map(drop)
+    }
+
+    /// Plays one turn in which `actor` does an exchange, wanted or not. For an action on oneself, `target` is `actor`.
+    ///
+    /// The other answers by their own rules. If the exchange is not possible, the error says why.
+    pub fn perform(&mut self, exchange: &str, actor: &str, target: &str) -> Result<Vec<Event>, Error> {
+        self.execute(Command::Perform(Move::new(exchange, actor, target)))
+    }
+
+    /// Plays one turn in which nobody acts. Triggers still fire, and statuses still run out.
+    pub fn wait(&mut self) -> Result<Vec<Event>, Error> {
+        self.execute(Command::Wait {})
+    }
+
+    /// Adds an event of the game's own. It takes no turn: triggers see it as `just now` in the next.
+    pub fn raise(&mut self, incident: Incident) -> Result<Vec<Event>, Error> {
+        self.execute(Command::Raise(incident))
+    }
+
+    /// Changes facts, pinned or not, as in `trust(Tom, Mara) += 10, not friends(Tom, Odo)`. It takes no turn.
+    pub fn set(&mut self, effects: &str) -> Result<Vec<Event>, Error> {
+        self.execute(Command::Set { effects: effects.to_owned() })
+    }
+
+    /// Like [`World::set`], and then neither a rule nor time can change those facts.
+    pub fn pin(&mut self, effects: &str) -> Result<Vec<Event>, Error> {
+        self.execute(Command::Pin { effects: effects.to_owned() })
+    }
+
+    /// Lets a pinned fact change again. A status starts its usual time from here.
+    pub fn unpin(&mut self, fact: &str) -> Result<(), Error> {
+        self.execute(Command::Unpin { fact: fact.to_owned() }).map(drop)
+    }
+
+    /// Hands a character to a player, or back. A player's character acts only through [`World::perform`].
+    pub fn set_player(&mut self, character: &str, player: bool) -> Result<(), Error> {
+        self.execute(Command::SetPlayer { character: character.to_owned(), player }).map(drop)
+    }
+
+    /// Off stage, a character takes no part in exchanges, but rules still count them and others can speak of them.
+    pub fn set_offstage(&mut self, character: &str, offstage: bool) -> Result<(), Error> {
+        self.execute(Command::SetOffstage { character: character.to_owned(), offstage }).map(drop)
+    }
+
+    /// Adds a character, who acts from the next round on. It costs about as much as loading the world.
+    pub fn add(&mut self, newcomer: Newcomer) -> Result<Vec<Event>, Error> {
+        self.execute(Command::Add(newcomer))
+    }
+
+    /// Takes a character out for good, with every fact about them. Past events still name them.
+    pub fn remove(&mut self, character: &str) -> Result<Vec<Event>, Error> {
+        self.execute(Command::Remove { character: character.to_owned() })
+    }
+
+    fn obey(&mut self, command: &Command) -> Result<(), Error> {
+        let done = match command {
+            Command::Step {} => self.simulation.step().map(drop),
+            Command::Wait {} => self.simulation.perform(None).map(drop),
+            Command::Perform(Move { exchange, actor, target }) => {
+                let plan = self.simulation.plan(self.find_move(exchange, actor, target)?).map_err(Error::request)?;
+                let Some(plan) = plan else { return Err(Error::Request(self.why_not(exchange, actor, target)?.text)) };
+                self.simulation.perform(Some(&plan)).map(drop)
+            }
+            Command::Veto(Move { exchange, actor, target }) => {
+                return self.find_move(exchange, actor, target).map(|made| self.simulation.veto(made));
+            }
+            Command::Raise(incident) => return self.raise_now(incident),
+            Command::Set { effects } | Command::Pin { effects } => {
+                let effects = self.find_effects(effects)?;
+                self.simulation.change(&effects, matches!(command, Command::Pin { .. }))
+            }
+            Command::Unpin { fact } => self.find_fact(fact).map(|key| self.simulation.unpin(key))?,
+            Command::SetPlayer { character, player } => {
+                return self.find_character(character).map(|found| self.simulation.set_player(found, *player));
+            }
+            Command::SetOffstage { character, offstage } => {
+                return self.find_character(character).map(|found| self.simulation.set_offstage(found, *offstage));
+            }
+            Command::Add(newcomer) => return self.add_now(newcomer),
+            Command::Remove { character } => {
+                self.find_character(character).map(|found| self.simulation.remove(found))?
+            }
+            Command::Reload { files } => return self.reload_now(files).map(drop),
+        };
+        self.checked(done)
+    }
+
+    fn find_effects(&self, text: &str) -> Result<Vec<Effect>, Error> {
+        let effects = self.glossary().effects(text).map_err(Error::request)?;
+        self.all_present(effects.iter().flat_map(|effect| &effect.fact.people)).map(|()| effects)
+    }
+
+    pub(crate) fn all_present<'a>(&self, mut people: impl Iterator<Item = &'a Who>) -> Result<(), Error> {
+        people.try_for_each(|who| {
+            if let Who::Character(name) = who { self.find_character(&name.text).map(drop) } else { Ok(()) }
+        })
+    }
+
+    fn raise_now(
+        &mut self,
+        Incident { label, actor, target, witnesses, effects, text }: &Incident,
+    ) -> Result<(), Error> {
+        let program = self.simulation.program();
+        let labels = || program.model.facts.iter().filter(|fact| fact.sort == Sort::Label).map(|fact| &fact.name);
+        let name = labels()
+            .find(|name| name.text == *label)
+            .ok_or_else(|| Error::unknown("label", label, labels().map(|name| &*name.text)))?;
+        let kind = program.vocabulary.fact(name).map_err(Error::request)?;
+        let find = |ids: Vec<&String>| {
+            ids.into_iter().map(|id| self.find_character(id)).collect::<Result<Vec<CharacterId>, _>>()
+        };
+        let (principals, mut witnesses) =
+            (find(std::iter::once(actor).chain(target).collect())?, find(witnesses.iter().collect())?);
+        if target.as_ref() == Some(actor) {
+            return Err(Error::Request("for something done alone, leave the target out".to_owned()));
+        }
+        witnesses.retain(|witness| *witness != principals[0]);
+        witnesses.sort_unstable();
+        witnesses.dedup();
+        let effects = effects.as_ref().map(|effects| self.find_effects(effects)).transpose()?.unwrap_or_default();
+        let text = text.as_deref().map(str::trim).filter(|text| !text.is_empty());
+        let raised = self.simulation.raise(kind, Binding::of(principals), &witnesses, &effects, text);
+        self.checked(raised)
+    }
+
+    fn add_now(&mut self, Newcomer { id, name, pronouns, template }: &Newcomer) -> Result<(), Error> {
+        let model = &self.simulation.program().model;
+        let known = |what, wanted: &Option<String>, names: Vec<&Name>| match wanted {
+            Some(wanted) if !names.iter().any(|name| name.text == *wanted) => {
+                Err(Error::unknown(what, wanted, names.iter().map(|name| &*name.text)))
+            }
+            _ => Ok(()),
+        };
+        known("set of pronouns", pronouns, model.pronouns.iter().map(|set| &set.name).collect())?;
+        known("template", template, model.population.archetypes.iter().map(|each| &each.name).collect())?;
+        if id.trim().is_empty() || model.characters.len() >= limits::CAST {
+            return Err(Error::Request(format!(
+                "a character needs an id, and a world may have {} at most",
+                limits::CAST
+            )));
+        } else if self.ever_in_cast(id).is_some() || model.current_name(parlour_model::Renamed::Character, id) != id {
+            return Err(Error::Request(format!("`{id}` is or was someone else's id, and ids are never used again")));
+        }
+        let character = Character {
+            called: Text::plain(name.as_ref().unwrap_or(id), Span::NOWHERE),
+            pronouns: pronouns.as_ref().map(|set| Name::new(set, Span::NOWHERE)),
+            archetype: template.clone(),
+            ..Character::new(Name::new(id, Span::NOWHERE))
+        };
+        self.simulation.add(character).map_err(Error::request)?;
+        self.glossary.take();
+        Ok(())
+    }
+}

@@ -1,0 +1,119 @@
+//! Questions as plain data, and the one JSON door for commands and questions alike.
+
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use crate::{Command, Error, Move, World};
+
+/// A question for a world. Each has a method of [`World`] of the same name, which says more.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "query", rename_all = "snake_case", deny_unknown_fields)]
+#[non_exhaustive]
+pub enum Query {
+    /// The step, the hash and the id of the next event.
+    State {},
+    /// The cast.
+    Characters {},
+    /// The exchanges that can be played.
+    Exchanges {},
+    /// The story goals.
+    Goals {},
+    /// What the next step would do.
+    Upcoming {},
+    /// The remembered events.
+    Events {
+        /// The id to start from.
+        first: u64,
+    },
+    /// A fact's value.
+    Fact {
+        /// Such as `trust(Tom, Mara)`.
+        fact: String,
+    },
+    /// A character's facts that are not at their usual value.
+    FactsAbout {
+        /// Their id.
+        character: String,
+    },
+    /// Whether some conditions hold.
+    Holds {
+        /// Such as `dating(Mara, z), kind(z)`.
+        conditions: String,
+    },
+    /// What a character wants of whom.
+    Volitions {
+        /// Their id.
+        character: String,
+    },
+    /// The exchanges that a character could do.
+    Choices {
+        /// Their id.
+        actor: String,
+        /// Only to this character.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        target: Option<String>,
+    },
+    /// An event's causes.
+    Why {
+        /// Its id.
+        event: u64,
+        /// How many levels of causes to follow.
+        #[serde(default)]
+        depth: usize,
+    },
+    /// A fact's history.
+    WhyFact {
+        /// Such as `trust(Tom, Mara)`.
+        fact: String,
+        /// How many levels of causes to follow.
+        #[serde(default)]
+        depth: usize,
+    },
+    /// The reasons for and against an exchange, or what rules it out.
+    WhyNot(Move),
+}
+
+impl World {
+    /// Answers a question in JSON, as its own method would in Rust.
+    pub fn query(&self, query: &Query) -> Result<serde_json::Value, Error> {
+        Ok(match query {
+            Query::State {} => {
+                json!({"step": self.now(), "hash": format!("{:016x}", self.hash()), "next_event": self.next_event()})
+            }
+            Query::Characters {} => json!(self.characters()),
+            Query::Exchanges {} => json!(self.exchanges()),
+            Query::Goals {} => json!(self.goals()?),
+            Query::Upcoming {} => json!(self.upcoming()?),
+            Query::Events { first } => json!(self.events(*first).collect::<Vec<_>>()),
+            Query::Fact { fact } => json!(self.fact(fact)?),
+            Query::FactsAbout { character } => json!(self.facts_about(character)?),
+            Query::Holds { conditions } => json!(self.holds(conditions)?),
+            Query::Volitions { character } => json!(self.volitions(character)?),
+            Query::Choices { actor, target } => json!(self.choices(actor, target.as_deref())?),
+            Query::Why { event, depth } => json!(self.why(*event, *depth)?),
+            Query::WhyFact { fact, depth } => json!(self.why_fact(fact, *depth)?),
+            Query::WhyNot(Move { exchange, actor, target }) => json!(self.why_not(exchange, actor, target)?),
+        })
+    }
+
+    /// Takes a [`Command`] or a [`Query`] as JSON, and answers with `{"ok": …}` or `{"error", "message", "detail"}`.
+    pub fn request(&mut self, request: &str) -> String {
+        let unreadable =
+            |error: serde_json::Error| Error::Request(format!("this is not a command or a query: {error}"));
+        let answer = serde_json::from_str::<serde_json::Value>(request).map_err(unreadable).and_then(|request| {
+            if request.get("query").is_some() {
+                return self.query(&Query::deserialize(request).map_err(unreadable)?);
+            }
+            match Command::deserialize(request).map_err(unreadable)? {
+                Command::Reload { files } => self.reload(&files).map(|migration| json!(migration)),
+                command => self.execute(command).map(|events| json!(events)),
+            }
+        });
+        let refusal = |error: Error| {
+            let mut refusal = json!(error);
+            refusal["message"] = json!(error.to_string());
+            refusal
+        };
+        answer.map_or_else(refusal, |value| json!({"ok": value})).to_string()
+    }
+}
