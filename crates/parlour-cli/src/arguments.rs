@@ -213,8 +213,10 @@ impl WorldChoice {
     /// The arguments that bring this world back, for a command that the reader can paste.
     pub fn as_typed(&self) -> String {
         let mut words = vec![crate::files::shell_word(&self.world)];
-        words.extend((self.seed != Options::DEFAULT_SEED).then(|| format!("--seed {}", self.seed)));
-        words.extend(self.cast.iter().map(|size| format!("--cast {size}")));
+        words.extend(
+            (self.seed != Options::DEFAULT_SEED && self.load.is_none()).then(|| format!("--seed {}", self.seed)),
+        );
+        words.extend(self.cast.iter().filter(|_| self.load.is_none()).map(|size| format!("--cast {size}")));
         words.extend(self.load.iter().map(|save| format!("--load {}", crate::files::shell_word(save))));
         words.extend(self.skip_invalid.then(|| "--skip-invalid".to_owned()));
         words.extend(self.locale.iter().map(|locale| format!("--locale {locale}")));

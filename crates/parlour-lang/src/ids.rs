@@ -1,9 +1,10 @@
 //! Gives rules, outcomes and texts ids that come from their names or their words, and never from their places.
 
-use parlour_model::{Branch, Consideration, Leaning, Phrase, Scene, Sequel, Text, World, stable_hash};
+use parlour_model::{Branch, Consideration, Leaning, Phrase, Rename, Scene, Sequel, Text, World, stable_hash};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::print::{Inline, template};
+use crate::print::{Inline, name, template};
+use crate::syntax::{lex, unescape};
 
 /// A name in small letters, with hyphens for whatever is not a letter or a digit.
 pub(crate) fn slug(name: &str) -> String {
@@ -18,18 +19,35 @@ fn digest(text: &str) -> String {
 
 /// Hands out ids, and tells apart those that would be the same.
 #[derive(Default)]
-struct Issued(FxHashSet<String>, FxHashMap<String, u32>);
+struct Issued {
+    ids: FxHashSet<String>,
+    copies: FxHashMap<String, u32>,
+    /// What each renamed thing was first called.
+    originals: FxHashMap<String, String>,
+}
 
 impl Issued {
+    /// A digest of some code, as it read before anything in it was renamed.
+    fn digest(&self, code: &str) -> String {
+        let mut code = code.to_owned();
+        let names = lex(&code, 0, 0).0.into_iter().filter(|token| token.is_name());
+        let renamed: Vec<_> =
+            names.filter_map(|token| Some((token.span, self.originals.get(&unescape(token.text))?))).collect();
+        for (span, original) in renamed.into_iter().rev() {
+            code.replace_range(span.start as usize..span.end as usize, &name(original));
+        }
+        digest(&code)
+    }
+
     /// `base` if it is free, and otherwise with a digest of what sets this one apart, and at the last a number.
     fn unique(&mut self, base: String, difference: impl FnOnce() -> String) -> String {
-        let mut id = if self.0.contains(&base) { format!("{base}-{}", digest(&difference())) } else { base };
-        if self.0.contains(&id) {
-            let copies = self.1.entry(id.clone()).or_insert(1);
+        let mut id = if self.ids.contains(&base) { format!("{base}-{}", self.digest(&difference())) } else { base };
+        if self.ids.contains(&id) {
+            let copies = self.copies.entry(id.clone()).or_insert(1);
             *copies += 1;
             id = format!("{id}-{copies}");
         }
-        self.0.insert(id.clone());
+        self.ids.insert(id.clone());
         id
     }
 
@@ -40,7 +58,7 @@ impl Issued {
 
     fn leaning(&mut self, parent: &str, leaning: &mut Leaning) {
         let conditions = Inline::default().conditions(&leaning.conditions);
-        let own = leaning.name.clone().unwrap_or_else(|| digest(&conditions));
+        let own = leaning.name.clone().unwrap_or_else(|| self.digest(&conditions));
         let unnamed = || if conditions.is_empty() { "in any case".to_owned() } else { format!("when {conditions}") };
         leaning.title = leaning.name.clone().unwrap_or_else(unnamed);
         leaning.id = self.unique(format!("{parent}/{own}"), || conditions);
@@ -54,8 +72,9 @@ impl Issued {
             let scene = outcome.map(|outcome| &outcome.scene);
             let own = branch.name.clone().unwrap_or_else(|| {
                 let sort = outcome.map_or("way", |outcome| if outcome.accepted { "accepted" } else { "rejected" });
-                let effects: String = scene.into_iter().flat_map(|s| &s.effects).map(|e| inline.effect(e)).collect();
-                format!("{sort}-{}", digest(&(inline.conditions(&branch.conditions) + &effects)))
+                let effects: String =
+                    scene.into_iter().flat_map(|s| &s.effects).map(|e| inline.effect(e) + " ").collect();
+                format!("{sort}-{}", self.digest(&format!("{} {effects}", inline.conditions(&branch.conditions))))
             });
             let words = || scene.into_iter().flat_map(|s| &s.lines).map(|line| template(&line.text.template)).collect();
             branch.id = self.unique(format!("{}/{own}", parent.id), words);
@@ -65,7 +84,9 @@ impl Issued {
 }
 
 pub(crate) fn assign(world: &mut World) {
-    let mut issued = Issued::default();
+    let original =
+        |rename: &Rename| (rename.new.text.clone(), world.original_name(rename.what, &rename.new.text).to_owned());
+    let mut issued = Issued { originals: world.renames.iter().map(original).collect(), ..Issued::default() };
     world.considerations.iter_mut().for_each(|rule| issued.consideration("consider", rule));
     for theory in &mut world.theories {
         let parent = format!("theory/{}", theory.name.text);

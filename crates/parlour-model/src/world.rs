@@ -71,6 +71,14 @@ impl World {
         std::iter::successors(Some(name), next).take(self.renames.len() + 1).last().unwrap_or(name)
     }
 
+    /// What something was first called. Ids and random draws use this, so that a rename does not change the story.
+    pub fn original_name<'a>(&'a self, what: Renamed, name: &'a str) -> &'a str {
+        let earlier = |name: &&str| {
+            self.renames.iter().find(|each| each.what == what && each.new.text == *name).map(|each| &*each.old.text)
+        };
+        std::iter::successors(Some(name), earlier).take(self.renames.len() + 1).last().unwrap_or(name)
+    }
+
     /// Considerations, triggers and the exchanges' own rules.
     pub fn rule_count(&self) -> usize {
         let in_theories: usize = self.theories.iter().map(|theory| theory.considerations.len()).sum();

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use parlour_core::{CharacterId, Key, Kind, KindId, Value};
-use parlour_model::{Domain, FactKind, Link, Name, Problem, Reach, Sort, World, stable_hash};
+use parlour_model::{Domain, FactKind, Link, Name, Problem, Reach, Renamed, Sort, World, stable_hash};
 use rustc_hash::FxHashMap;
 
 /// A kind of fact: one that was declared, an exchange or a category of labels as a label, or a link to a thing.
@@ -76,12 +76,15 @@ impl Vocabulary {
         }
         this.characters =
             world.characters.iter().zip(0..).map(|(c, i)| (c.name.text.clone(), CharacterId(i))).collect();
+        for kind in &mut this.kinds {
+            let original = world.original_name(kind.renamed_as(), &kind.declared.name.text);
+            kind.fingerprint = stable_hash(&format!("{} {original}", kind.namespace));
+        }
         Ok(this)
     }
 
     fn add(&mut self, namespace: &'static str, declared: FactKind, link: Option<Link>) -> KindId {
-        let fingerprint = stable_hash(&format!("{namespace} {}", declared.name.text));
-        self.kinds.push(KindInfo { declared, link, namespace, categories: Vec::new(), fingerprint });
+        self.kinds.push(KindInfo { declared, link, namespace, categories: Vec::new(), fingerprint: 0 });
         KindId(self.kinds.len() as u32 - 1)
     }
 
@@ -150,6 +153,19 @@ impl Vocabulary {
 impl KindInfo {
     pub fn is_label(&self) -> bool {
         self.declared.sort == Sort::Label
+    }
+
+    /// What authors call a kind of some namespace, and so how they rename it.
+    pub fn renamed_in(namespace: &str) -> Renamed {
+        match namespace {
+            "fact" | "saw" => Renamed::Fact,
+            "exchange" => Renamed::Exchange,
+            _ => Renamed::Thing,
+        }
+    }
+
+    pub fn renamed_as(&self) -> Renamed {
+        Self::renamed_in(self.namespace)
     }
 
     pub fn is_exchange(&self) -> bool {

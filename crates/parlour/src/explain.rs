@@ -50,7 +50,7 @@ impl World {
             is_label: facts.kind(key.kind).momentary,
             value: self.standing_value(key),
             began_as: self.value(key.kind, given.map_or(facts.kind(key.kind).usually, |entry| entry.value)),
-            partly_forgotten: self.has_forgotten() && shown.len() > 1 || events.len() < shown.len(),
+            partly_forgotten: self.has_forgotten() && !shown.is_empty(),
             source: given.and_then(|entry| self.given_at(entry.cause)),
             because: events.into_iter().map(|event| self.because(event, depth.min(DEEPEST), &mut shown)).collect(),
         })

@@ -69,6 +69,8 @@ pub struct Differences {
     pub only_here: Vec<Event>,
     /// Those that happened only in the other.
     pub only_there: Vec<Event>,
+    /// Some events since the two parted are forgotten, so the lists of events may be short. The facts are complete.
+    pub partly_forgotten: bool,
 }
 
 fn hex(number: u64) -> String {
@@ -135,7 +137,7 @@ impl World {
             return fail(format!("an entry of a recording may repeat {LONGEST_RUN} times at most"));
         } else if recording.start != hex(self.hash()) {
             return fail(
-                "this recording starts from another state: the world, its seed or its save is not the same".to_owned(),
+                "this recording starts from another state: it needs the files, and the save if any, that its game began with".to_owned(),
             );
         }
         for entry in &recording.entries {
@@ -190,7 +192,17 @@ impl World {
         let first_apart = self.simulation.chronicle().from(EventId(0)).find(|event| !shared(event));
         let first_apart = first_apart.map_or(self.next_event(), |event| event.id.0.into());
         let [ours, theirs] = [self, other].map(|world| world.events(first_apart).collect::<Vec<_>>());
-        Differences { facts, only_here: unmatched(&ours, &theirs), only_there: unmatched(&theirs, &ours) }
+        let has_gaps = |world: &Self| {
+            let from = (first_apart - 1).max(1);
+            (world.simulation.chronicle().from(EventId(from as u32)).len() as u64)
+                < world.next_event().saturating_sub(from)
+        };
+        Differences {
+            facts,
+            partly_forgotten: has_gaps(self) || has_gaps(other),
+            only_here: unmatched(&ours, &theirs),
+            only_there: unmatched(&theirs, &ours),
+        }
     }
 
     /// Every written state by name, with a mutual one only once.

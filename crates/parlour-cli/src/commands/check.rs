@@ -30,15 +30,18 @@ pub fn summary(report: &Report) -> String {
 pub fn check(choice: &WorldChoice, out: &mut Output) -> Outcome {
     let bundle = files::bundle(&choice.world)?;
     let report = tools::check(&bundle, &choice.options());
+    let mut json = serde_json::json!(report);
     if let Some(save) = choice.load.as_ref().filter(|_| report.is_sound()) {
         let restored = World::restore(&bundle, &choice.options(), &session::read_save(save)?);
-        session::report(&restored.map_err(session::about_file(save))?.1);
+        let (_, migration) = restored.map_err(session::about_file(save))?;
+        session::report(&migration);
+        json["migration"] = serde_json::json!(migration);
     }
     // Errors come last, where a long list leaves them in sight.
     let (errors, others): (Vec<_>, Vec<_>) = report.problems.iter().partition(|p| p.severity == Severity::Error);
     others.into_iter().filter(|_| !out.json).chain(errors).for_each(problems::show);
     if out.json {
-        out.value(&report)?;
+        out.value(&json)?;
     } else {
         problems::suggest_skipping(&report.problems);
         out.line(&[(if report.is_sound() { GOOD } else { BAD }, &summary(&report))])?;

@@ -60,6 +60,12 @@ pub fn run(arguments: &Run, out: &mut Output) -> Outcome {
     }
     let mut audience =
         Audience { teller: Storyteller::new(&world, arguments.changes), out, last_exchange: None, stopped: Ok(()) };
+    for player in world.characters().iter().filter(|own| own.player) {
+        crate::view::problems::note(&format!(
+            "{} is a player's character in this save, and acts only in `parlour play`",
+            player.id
+        ));
+    }
     if choice.load.is_none() {
         audience.prologue(&world, arguments.changes)?;
     }

@@ -58,6 +58,9 @@ pub fn load(choice: &WorldChoice) -> Outcome<World> {
 }
 
 pub fn open(choice: &WorldChoice, bundle: &Bundle, options: &Options) -> Outcome<World> {
+    if choice.save.is_some() && choice.save == choice.record {
+        return Err(Failure::Message("--save and --record need different files".to_owned()));
+    }
     // A mistake in where to save should show before the game is played, and not after.
     choice.save.iter().try_for_each(|path| refuse_to_replace(path, "a save", tools::is_save))?;
     let is_recording = |start: &[u8]| String::from_utf8_lossy(start).contains("\"recording\"");

@@ -43,7 +43,7 @@ struct Position {
 pub struct Game {
     now: Position,
     before: VecDeque<Position>,
-    player: String,
+    pub player: String,
     others: u32,
     teller: Storyteller,
     listed: Vec<Choice>,
@@ -147,7 +147,7 @@ impl Game {
             },
             Request::WhyEvent(event) => match event.or(self.now.last_exchange) {
                 Some(event) => reasons::event(world, &world.why(event, 1)?, &self.teller, out),
-                None => refuse("Nothing has happened yet."),
+                None => refuse("You have made no move yet. Ask about any event by its number."),
             },
             Request::WhyFact(fact) => reasons::fact(&world.why_fact(&fact, 0)?, out),
             Request::WhyNot { actor, exchange, target } => {

@@ -41,6 +41,12 @@ pub fn play(arguments: &Play, out: &mut Output) -> Outcome {
         ));
     }
     let (choice, mut source) = (&arguments.world, files::bundle(&arguments.world.world)?);
+    if let Some(save) = choice.save.as_deref().filter(|save| save.exists() && choice.load.is_none()) {
+        let save = files::shell_word(save);
+        return Err(Failure::Message(format!(
+            "a new game would replace {save}; add --load {save} to go on with it, or name another file"
+        )));
+    }
     let world = session::open(choice, &source, &choice.options())?;
     let mut words = Words::new(&world);
     let player = match &arguments.character {
@@ -56,13 +62,14 @@ pub fn play(arguments: &Play, out: &mut Output) -> Outcome {
     let config = Config::builder().completion_type(CompletionType::List).auto_add_history(true).build();
     let mut editor = Editor::with_history(config, MemHistory::new()).map_err(unreadable)?;
     editor.set_helper(Some(words.clone()));
-    let (prompt, typing) = (format!("{}> ", printable(&player)), std::io::stdin().is_terminal());
+    let typing = std::io::stdin().is_terminal();
     let mut game = Game::begin(world, source.clone(), player, arguments.others, out)?;
     loop {
         // Kept after every command, so that closing the terminal loses nothing.
         session::keep(game.world(), choice)?;
         out.gap()?;
         out.flush()?;
+        let prompt = format!("{}> ", printable(&game.player));
         let line = match editor.readline(if typing { prompt.as_str() } else { "" }) {
             Ok(line) => line,
             Err(ReadlineError::Eof | ReadlineError::Interrupted) => return Ok(()),

@@ -142,6 +142,9 @@ pub fn differences(differences: &Differences, event: u64, step: i64, out: &mut O
         told.try_for_each(|event| out.wrapped(&[(DIM, &format!("{:>4}  ", event.id))], PLAIN, &event.text))?;
         out.gap()?;
     }
+    if differences.partly_forgotten {
+        out.say(DIM, "Some events since then are forgotten, so these lists may be short. Try fewer steps.")?;
+    }
     let shown = |value: Option<Value>| value.map_or("-".to_owned(), |value| value.to_string());
     let rows: Vec<_> =
         differences.facts.iter().map(|each| [each.fact.clone(), shown(each.here), shown(each.there)]).collect();

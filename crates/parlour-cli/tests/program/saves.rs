@@ -28,6 +28,9 @@ fn a_save_replaces_only_a_save_and_a_bad_one_is_named() {
         assert!(reply.code == 1 && reply.out.is_empty() && reply.err.contains(words), "{}", reply.err);
     }
     assert_eq!(desk.read("notes.txt"), "mine");
+    desk.output("run tavern --save s");
+    assert!(desk.run("play tavern --save s").err.contains("add --load s"));
+    assert!(desk.run("run tavern --save t --record t").err.contains("different files"));
 }
 
 /// A limit on the size of files stops the write partway: by a kill, or with the signal ignored as a full disk would.

@@ -39,7 +39,11 @@ impl Program {
         let Made { intents, rules, scored, scored_rules, tables, outcomes, scenes, label_scenes, names, sequenced } =
             compiler.made;
         Ok(Self {
-            fingerprints: model.characters.iter().map(|character| stable_hash(&character.name.text)).collect(),
+            fingerprints: model
+                .characters
+                .iter()
+                .map(|character| stable_hash(model.original_name(model::Renamed::Character, &character.name.text)))
+                .collect(),
             sequenced: (0..vocabulary.kind_count()).map(|kind| sequenced.contains(&kind)).collect(),
             scored: (scored.into(), scored_rules),
             model,

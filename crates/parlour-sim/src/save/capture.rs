@@ -170,6 +170,7 @@ impl Simulation {
             namespace: kind.namespace.to_owned(),
             name: kind.declared.name.text.clone(),
             shape: shape(kind).to_owned(),
+            usually: value(kind.usually()),
             members: members(vocabulary, id).into_iter().map(|member| member.0).collect(),
         };
         let unwritten =

@@ -17,15 +17,27 @@ pub(super) fn recast(
 ) -> Checked<(Vec<CharacterId>, Vec<Standing>)> {
     require(snapshot.cast.people.len() <= 2 * limits::CAST, "its cast is too large")?;
     let written: BTreeMap<_, _> = model.characters.iter().map(|each| each.name.text.clone()).zip(0..).collect();
-    let (mut people, mut standings, mut seen) = (Vec::new(), vec![None; written.len()], BTreeSet::new());
+    let (mut people, mut standings, mut seen) = (Vec::new(), vec![None; written.len()], BTreeSet::<String>::new());
+    let saved: BTreeSet<_> = snapshot.cast.people.iter().map(|person| &*person.id).collect();
     for person in &snapshot.cast.people {
-        let id =
-            if person.unwritten { &person.id } else { model.current_name(Renamed::Character, &person.id) }.to_owned();
+        // A rename to a name that the save already has cannot merge two people, so the one who had it keeps it.
+        let renamed = Some(model.current_name(Renamed::Character, &person.id))
+            .filter(|new| !person.unwritten && !saved.contains(new) && !seen.contains(*new));
+        let id = renamed.unwrap_or(&person.id).to_owned();
         require(!id.is_empty() && seen.insert(id.clone()), "two of its characters have one name")?;
         let mut standing = Standing { presence: person.presence, player: person.player };
         if let Some(&at) = written.get(&id) {
             if id != person.id {
                 migration.note(Fate::Renamed, "character", &person.id, &format!("is now `{id}`"), 0);
+            }
+            if person.unwritten && person.presence != Presence::Cut {
+                migration.note(
+                    Fate::Adjusted,
+                    "character",
+                    &id,
+                    "was generated or added, and is now the one in the source",
+                    0,
+                );
             }
             standings[at as usize] = Some(standing).filter(|standing| standing.presence != Presence::Cut);
             people.push(CharacterId(at));

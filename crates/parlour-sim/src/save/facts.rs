@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use parlour_core::{CharacterId, Entry, Key, KindId, Step, Value};
-use parlour_model::{Domain, Renamed};
+use parlour_model::Domain;
 use parlour_rules::KindInfo;
 
 use super::capture::{self, members, shape};
@@ -12,17 +12,8 @@ use super::{Fate, Migration, Snapshot, snapshot as saved};
 use crate::program::Program;
 use crate::simulation::Simulation;
 
-/// What authors call a kind of this namespace, and so how it is renamed.
-fn renamed_as(namespace: &str) -> Renamed {
-    match namespace {
-        "fact" | "saw" => Renamed::Fact,
-        "exchange" => Renamed::Exchange,
-        _ => Renamed::Thing,
-    }
-}
-
 fn note_kind(migration: &mut Migration, fate: Fate, kind: &KindInfo, detail: &str) {
-    migration.note(fate, renamed_as(kind.namespace).word(), &kind.declared.name.text, detail, 1);
+    migration.note(fate, kind.renamed_as().word(), &kind.declared.name.text, detail, 1);
 }
 
 pub(super) fn match_kinds(
@@ -40,7 +31,7 @@ pub(super) fn match_kinds(
     }
     let mut matched = Vec::new();
     for (kind, values) in snapshot.facts.kinds.iter().zip(values) {
-        let what = renamed_as(&kind.namespace);
+        let what = KindInfo::renamed_in(&kind.namespace);
         let name = program.model.current_name(what, &kind.name);
         let found = unmatched.remove(&(&*kind.namespace, name));
         let new_shape = found.map(|id| shape(program.vocabulary.kind(id)));
@@ -58,11 +49,16 @@ pub(super) fn match_kinds(
             }
             Some(_) => {}
         }
+        if found.is_some_and(|id| {
+            new_shape == Some(&kind.shape) && capture::value(program.vocabulary.kind(id).usually()) != kind.usually
+        }) {
+            migration.note(Fate::Adjusted, what.word(), name, "has a new usual value, wherever it was never set", 0);
+        }
         matched.push(found.filter(|_| new_shape == Some(&kind.shape)));
     }
-    unmatched
-        .into_keys()
-        .for_each(|(namespace, name)| migration.note(Fate::Defaulted, renamed_as(namespace).word(), name, "is new", 0));
+    unmatched.into_keys().for_each(|(namespace, name)| {
+        migration.note(Fate::Defaulted, KindInfo::renamed_in(namespace).word(), name, "is new", 0)
+    });
     Ok(matched)
 }
 

@@ -55,6 +55,7 @@ pub(super) struct Kind {
     pub name: String,
     /// Such as `directed score`. Values carry over only while this stays the same.
     pub shape: String,
+    pub usually: Value,
     /// The labels that this one is a category of.
     pub members: Vec<u32>,
 }

@@ -61,7 +61,11 @@ fn what_rules_can_test_and_what_mattered_most_are_kept() {
 #[test]
 fn an_explanation_says_when_it_reaches_something_forgotten() {
     let mut world = load(&remembering("tavern", FORGETFUL), &Options::new());
+    let mut fork = world.fork();
+    fork.wait().unwrap();
+    assert!(!world.differences(&fork).partly_forgotten);
     play(&mut world, 500);
+    assert!(world.differences(&fork).partly_forgotten);
     let answers: Vec<_> = (1..world.next_event()).map(|id| world.why(id, 1)).collect();
     assert!(
         answers

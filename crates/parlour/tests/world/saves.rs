@@ -94,6 +94,32 @@ fn declared_renames_carry_everything_over() {
 }
 
 #[test]
+fn renaming_a_fact_and_a_character_does_not_change_the_story() {
+    let tavern = samples::bundle("tavern").unwrap();
+    let renames = Bundle::new().with("renames.parlour", "renamed fact trust to faith\nrenamed character Odo to Otto");
+    let renamed =
+        tavern.files().filter(|(name, _)| name.ends_with(".parlour")).fold(renames, |bundle, (name, bytes)| {
+            bundle.with(name, String::from_utf8_lossy(bytes).replace("trust", "faith").replace("Odo", "Otto"))
+        });
+    let mut world = load(&tavern, &Options::new());
+    play(&mut world, 60);
+    let mut edited = world.fork();
+    assert!(edited.reload(&renamed).unwrap().notes.iter().all(|note| note.fate == Fate::Renamed));
+    assert_eq!(play(&mut edited, 100).len(), play(&mut world, 100).len());
+    assert_eq!(edited.hash(), world.hash());
+}
+
+#[test]
+fn a_rename_cannot_merge_two_people_of_a_save() {
+    let (_, notes) = after(&[
+        ("character Bo is vain", "renamed character Bo to Cy"),
+        ("(Ann, Bo)", "(Ann, Cy)"),
+        (", trust(Bo, Cy) = 20", ""),
+    ]);
+    assert!(notes.contains(&(Fate::Dropped, "Bo".to_owned())), "{notes:?}");
+}
+
+#[test]
 fn what_is_added_starts_as_the_source_says() {
     let more = "trait brave\ncategory nasty: mean, rude\ncharacter Di is kind\ncharacter Cy is brave";
     let (world, notes) = after(&[("character Cy", more)]);
