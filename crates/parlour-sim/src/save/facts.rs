@@ -49,12 +49,11 @@ pub(super) fn match_kinds(
             }
             Some(_) => {}
         }
-        if found.is_some_and(|id| {
-            new_shape == Some(&kind.shape) && capture::value(program.vocabulary.kind(id).usually()) != kind.usually
-        }) {
+        let kept = found.filter(|_| new_shape == Some(&kind.shape));
+        if kept.is_some_and(|id| capture::value(program.vocabulary.kind(id).usually()) != kind.usually) {
             migration.note(Fate::Adjusted, what.word(), name, "has a new usual value, wherever it was never set", 0);
         }
-        matched.push(found.filter(|_| new_shape == Some(&kind.shape)));
+        matched.push(kept);
     }
     unmatched.into_keys().for_each(|(namespace, name)| {
         migration.note(Fate::Defaulted, KindInfo::renamed_in(namespace).word(), name, "is new", 0)
