@@ -1,7 +1,8 @@
 use std::path::PathBuf;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgGroup, Args, Parser, Subcommand};
-use parlour::Options;
+use parlour::{Layer, Options};
 
 /// Social physics for games. Start with `parlour run tavern`, or `parlour new` for a world of your own.
 #[derive(Parser)]
@@ -58,6 +59,12 @@ pub struct WorldChoice {
     /// Generate people from the world's templates until the cast is this large
     #[arg(long, value_name = "N")]
     pub cast: Option<usize>,
+    /// Switch a layer off: it keeps its starting values, and its effects do nothing
+    #[arg(long, value_name = "LAYER", value_delimiter = ',', value_parser = layer_parser())]
+    pub without: Vec<Layer>,
+    /// Write the story and its charts as one web page
+    #[arg(long, value_name = "FILE.html")]
+    pub report: Option<PathBuf>,
     /// Go on from a save, which has its own seed and cast. Steps are then further steps
     #[arg(long, value_name = "FILE")]
     pub load: Option<PathBuf>,
@@ -67,6 +74,11 @@ pub struct WorldChoice {
     /// Write the game's commands, for `run --replay`
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
+}
+
+fn layer_parser() -> impl TypedValueParser<Value = Layer> {
+    let named = |name: String| Layer::all().find(|own| own.1 == name).map(|own| own.0).ok_or("there is no such layer");
+    PossibleValuesParser::new(Layer::all().map(|own| own.1)).try_map(named)
 }
 
 #[derive(Args)]
@@ -84,7 +96,7 @@ pub struct Run {
     /// How many turns to play
     #[arg(long, default_value_t = USUAL_STEPS)]
     pub steps: u64,
-    /// Also show the facts that each event changes, statuses running out, and all of a long backstory
+    /// Also show the facts that each event changes, every feeling and relation, statuses running out, and all of a long backstory
     #[arg(long)]
     pub changes: bool,
     /// Play the commands of a recording, and check that the game comes out the same
@@ -207,6 +219,7 @@ impl WorldChoice {
     pub fn options(&self) -> Options {
         let options = Options::new().seed(self.seed).skip_invalid(self.skip_invalid);
         let options = self.cast.into_iter().fold(options, Options::cast);
+        let options = self.without.iter().copied().fold(options, Options::without);
         self.locale.iter().fold(options, |options, locale| options.locale(locale))
     }
 
@@ -218,6 +231,8 @@ impl WorldChoice {
         );
         words.extend(self.cast.iter().filter(|_| self.load.is_none()).map(|size| format!("--cast {size}")));
         words.extend(self.load.iter().map(|save| format!("--load {}", crate::files::shell_word(save))));
+        words
+            .extend(Layer::all().filter(|own| self.without.contains(&own.0)).map(|own| format!("--without {}", own.1)));
         words.extend(self.skip_invalid.then(|| "--skip-invalid".to_owned()));
         words.extend(self.locale.iter().map(|locale| format!("--locale {locale}")));
         words.join(" ")

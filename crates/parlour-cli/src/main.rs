@@ -6,6 +6,7 @@ mod failure;
 mod files;
 mod output;
 mod play;
+mod report;
 mod view;
 
 use std::process::ExitCode;

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use parlour_model::{Number, Span, Truth};
 
-use crate::{CharacterId, EventId, KindId, Step};
+use crate::{CharacterId, EventId, Fade, KindId, Step};
 
 /// What a fact holds. Scores and flags share one ordered form, so that one test serves both.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -31,6 +31,12 @@ pub struct Key {
     pub second: CharacterId,
 }
 
+impl Key {
+    pub fn personal(kind: KindId, person: CharacterId) -> Self {
+        Self { kind, first: person, second: CharacterId::NOBODY }
+    }
+}
+
 /// Why a fact has a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cause {
@@ -54,6 +60,7 @@ pub struct Entry {
     pub step: Step,
     pub value: Value,
     pub cause: Cause,
+    pub fade: Option<Fade>,
 }
 
 /// What the store must know of a kind of fact.
@@ -62,6 +69,8 @@ pub struct Kind {
     pub usually: Value,
     /// Holds only in the step when it is written, as a label does.
     pub momentary: bool,
+    /// Its entries may have a [`Fade`].
+    pub fades: bool,
 }
 
 /// The history of one fact that has been written at least once.
@@ -94,7 +103,7 @@ pub trait Viewpoint {
     fn value(&self, key: Key) -> Value {
         let kind = self.kind(key.kind);
         match self.cell(key).and_then(|cell| cell.entries.last()) {
-            Some(last) if !kind.momentary || last.step == self.now() => last.value,
+            Some(last) if !kind.momentary || last.step == self.now() => last.at(self.now()),
             _ => kind.usually,
         }
     }
@@ -128,11 +137,6 @@ impl Facts {
     pub fn advance_to(&mut self, step: Step) {
         debug_assert!(step >= self.now);
         self.now = step;
-    }
-
-    /// Adds an entry at the present step.
-    pub fn write(&mut self, key: Key, value: Value, cause: Cause) {
-        self.append(key, Entry { step: self.now, value, cause });
     }
 
     /// Adds an entry that is no earlier than the fact's last.

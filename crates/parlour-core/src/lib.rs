@@ -4,12 +4,14 @@
 
 mod chronicle;
 mod facts;
+mod fade;
 mod ids;
 mod random;
 mod timers;
 
 pub use chronicle::{Chronicle, Event, FactChange};
 pub use facts::{Cause, Cell, Entry, Facts, Key, Kind, Value, Viewpoint};
+pub use fade::Fade;
 pub use ids::{CharacterId, EventId, KindId, Step};
 pub use random::Stream;
 pub use timers::Timers;

@@ -16,7 +16,7 @@ fn needs_space(before: &[Token], token: &Token) -> bool {
     !(opens_people || after_opener || [")", "]", ",", ":", ".", "%"].iter().any(|symbol| token.is(symbol)))
 }
 
-fn code(tokens: &[Token]) -> String {
+pub(crate) fn code(tokens: &[Token]) -> String {
     let mut text = String::new();
     for (at, token) in tokens.iter().enumerate() {
         let quote = if token.kind == Kind::Quoted { "\"" } else { "" };

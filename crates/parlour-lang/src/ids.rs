@@ -148,6 +148,9 @@ pub(crate) fn each_text(world: &mut World, visit: &mut Visit) {
             field(&format!("fact/{}", fact.name.text), part, summary.as_mut());
         }
     }
+    for secret in &mut world.mind.secrets {
+        field(&format!("fact/{}", secret.name.text), "told", secret.told.as_mut());
+    }
     for set in &mut world.pronouns {
         for (word, case) in set.words.iter_mut().zip(["they", "them", "their", "theirs", "themself"]) {
             field(&format!("pronouns/{}", set.name.text), case, Some(word));

@@ -2,6 +2,7 @@
 //!
 //! This crate runs no world. Games use the `parlour` crate.
 
+mod built_in;
 mod check;
 mod format;
 mod glossary;

@@ -1,11 +1,10 @@
 //! From a bundle of files to a checked world.
 
-use parlour_model::{Problem, Severity, Span, World, limits, narration};
+use parlour_model::{Problem, Severity, Span, World, limits};
 
 use crate::locale::Translation;
 use crate::parse::{Draft, parse_files};
-use crate::suggest::suggest;
-use crate::{PRELUDE_NAME, Sources, check, ids, import};
+use crate::{Sources, built_in, check, ids, import};
 
 /// What a world was written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,11 +73,11 @@ pub fn load(files: &[(&str, &[u8])], locale: Option<&str>) -> Loaded {
     {
         problems.push(emptiness(&world, numbers.first().copied(), &problems));
     }
-    add_prelude(&mut world, &mut sources, &mut problems);
+    let stock = built_in::add(&mut world, &mut sources, &mut problems);
     ids::assign(&mut world);
     let mut translation =
         locale.and_then(|locale| translation(&files, locale, &mut world, &mut sources, &mut problems));
-    check::check(&mut world, &faulty, translation.as_mut(), &mut problems);
+    check::check(&mut world, stock, &faulty, translation.as_mut(), &mut problems);
     translation.into_iter().for_each(|translation| translation.finish(&mut problems));
     problems.sort_by(|a, b| (a.span, &a.message).cmp(&(b.span, &b.message)));
     problems.dedup();
@@ -108,35 +107,6 @@ fn emptiness(world: &World, first_file: Option<u32>, problems: &[Problem]) -> Pr
     let blank = world.facts.is_empty() && world.exchanges.is_empty() && problems.is_empty();
     Problem::fatal(Span::new(file, 0..0), if blank { "this world is empty" } else { "this world has no characters" })
         .help("add one with a line such as `character Mara`, or start from a sample with `parlour new`")
-}
-
-/// Adds the built-in pronouns and phrases that the world does not replace.
-fn add_prelude(world: &mut World, sources: &mut Sources, problems: &mut Vec<Problem>) {
-    let file = sources.add(PRELUDE_NAME, include_bytes!("prelude.parlour"), problems);
-    let prelude = parse_files(std::iter::once((file, sources.file(file).text.as_str())), problems).world;
-    let known = || prelude.phrases.iter().map(|phrase| phrase.name.text.as_str());
-    for name in world.phrases.iter().map(|phrase| &phrase.name).filter(|name| name.text.starts_with(narration::PREFIX))
-    {
-        if !known().any(|known| known == name.text) {
-            problems.push(suggest(
-                Problem::error(name.span, "the engine has no phrase of this name"),
-                &name.text,
-                known(),
-            ));
-        }
-    }
-    for mut set in prelude.pronouns {
-        set.built_in = true;
-        if !world.pronouns.iter().any(|own| own.name.text == set.name.text) {
-            world.pronouns.push(set);
-        }
-    }
-    for mut phrase in prelude.phrases {
-        phrase.built_in = true;
-        if !world.phrases.iter().any(|own| own.name.text == phrase.name.text) {
-            world.phrases.push(phrase);
-        }
-    }
 }
 
 /// The translation for a locale, or for its language alone. Without one, the world stays as written.

@@ -152,6 +152,8 @@ pub enum Claim {
         at_least: u32,
         query: ThingQuery,
     },
+    /// The first has a secret that they like the second well enough to tell.
+    CanConfide(Who, Who),
     Never,
 }
 
@@ -176,7 +178,9 @@ impl Condition {
         match &self.claim {
             Claim::Fact(test) => add_roles(roles, test.fact.roles()),
             Claim::Compare(left, _, right) => add_roles(roles, left.roles().chain(right.roles())),
-            Claim::Is(left, right) => add_roles(roles, left.role().into_iter().chain(right.role())),
+            Claim::Is(left, right) | Claim::CanConfide(left, right) => {
+                add_roles(roles, left.role().into_iter().chain(right.role()))
+            }
             Claim::Either(parts) | Claim::All(parts) => parts.iter().for_each(|part| part.collect_roles(roles)),
             Claim::Count(_, _, group) => add_roles(roles, group.outer_roles()),
             Claim::Average(score, _, _, group) => {

@@ -56,6 +56,15 @@ impl Sort {
 }
 
 impl FactKind {
+    /// A score up to 1, usually 0, from -1 if `signed` and otherwise from 0.
+    pub fn unit_score(name: Name, reach: Reach, signed: bool) -> Self {
+        let low = if signed { -Number::ONE } else { Number::ZERO };
+        Self {
+            domain: Domain::Score { usually: Number::ZERO, low, high: Number::ONE },
+            ..Self::new(name, Sort::Score, reach)
+        }
+    }
+
     pub fn new(name: Name, sort: Sort, reach: Reach) -> Self {
         let domain = match sort {
             Sort::Score => Domain::Score { usually: Number::ZERO, low: Number::ZERO, high: Number::whole(100) },
@@ -81,6 +90,12 @@ pub enum Link {
     Has,
     /// To a label and not a thing: the first person saw the second do it.
     Saw,
+    /// To an emotion, with whoever caused it as a second person if any, or to a mood.
+    Feels,
+    /// To an emotion.
+    Shows,
+    /// To a confidential fact: the first person has been told it of the second.
+    Knows,
 }
 
 impl Link {
@@ -94,7 +109,14 @@ impl Link {
             Self::Wants => "wants",
             Self::Has => "has",
             Self::Saw => "saw",
+            Self::Feels => "feels",
+            Self::Shows => "shows",
+            Self::Knows => "knows",
         }
+    }
+
+    pub fn is_emotional(self) -> bool {
+        matches!(self, Self::Feels | Self::Shows)
     }
 
     pub fn named(name: &str) -> Option<Self> {
@@ -127,6 +149,7 @@ pub struct Character {
     pub about: Option<Text>,
     pub pronouns: Option<Name>,
     pub traits: Vec<Name>,
+    pub personality: Vec<(Name, Number)>,
     pub things: Vec<(Link, Name)>,
     pub locutions: Vec<Phrase>,
     /// They were generated or added by the host, so saves must describe them.
@@ -142,6 +165,7 @@ impl Character {
             about: None,
             pronouns: None,
             traits: Vec::new(),
+            personality: Vec::new(),
             things: Vec::new(),
             locutions: Vec::new(),
             unwritten: false,

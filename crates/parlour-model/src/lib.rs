@@ -5,7 +5,10 @@
 
 mod condition;
 mod declaration;
+mod emotion;
+mod layer;
 pub mod limits;
+mod mind;
 mod number;
 mod population;
 mod rule;
@@ -16,6 +19,9 @@ mod world;
 
 pub use condition::*;
 pub use declaration::*;
+pub use emotion::*;
+pub use layer::*;
+pub use mind::*;
 pub use number::*;
 pub use population::*;
 pub use rule::*;

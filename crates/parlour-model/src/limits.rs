@@ -14,6 +14,8 @@ pub const WAY_DEPTH: usize = 24;
 pub const CONDITIONS: usize = 200;
 /// The longest duration, window or backstory, in turns.
 pub const TURNS: u32 = 1_000_000_000;
+/// The longest half-life, in turns.
+pub const HALF_LIFE: u32 = 1_000_000;
 /// The largest size of a score or an amount.
 pub const NUMBER: i64 = 1_000_000_000;
 /// The largest size of a weight, low enough that no sum of them overflows.

@@ -18,6 +18,7 @@ pub enum NumberError {
 
 impl Number {
     pub const ZERO: Self = Self(0);
+    pub const ONE: Self = Self(1000);
 
     pub const fn whole(value: i64) -> Self {
         Self(value.saturating_mul(1000))
@@ -34,6 +35,11 @@ impl Number {
     /// The nearest number, or `None` past the limit.
     pub fn nearest(value: f64) -> Option<Self> {
         (value.abs() <= limits::NUMBER as f64).then(|| Self((value * 1000.0).round() as i64))
+    }
+
+    /// The nearest number, for a value that is known to be small.
+    pub fn rounded(value: f64) -> Self {
+        Self::nearest(value).unwrap_or_default()
     }
 
     pub fn to_f64(self) -> f64 {

@@ -1,4 +1,4 @@
-use crate::{Condition, Fact, Line, Name, Number, Phrase, Span, Text, Who};
+use crate::{Condition, Disclosure, Fact, Impact, Line, Name, Number, Phrase, Span, Text, Who};
 
 /// A wish that a fact go up or start (`up`), or go down or end.
 #[derive(Clone, Debug)]
@@ -58,6 +58,8 @@ pub enum Operation {
     End,
     Set(Number),
     Add(Number),
+    /// Triggers an emotion, or shows one, with this intensity.
+    Stir(Number),
 }
 
 impl Operation {
@@ -80,6 +82,8 @@ pub struct Scene {
     pub phrases: Vec<Phrase>,
     pub lines: Vec<Line>,
     pub effects: Vec<Effect>,
+    pub impact: Impact,
+    pub disclosures: Vec<Disclosure>,
 }
 
 #[derive(Clone, Debug)]
@@ -102,6 +106,9 @@ pub struct Branch {
     pub name: Option<String>,
     pub conditions: Vec<Condition>,
     pub leanings: Vec<Leaning>,
+    pub facets: Vec<(Name, Number)>,
+    /// What is so of every outcome below it.
+    pub impact: Impact,
     pub sequel: Sequel,
     pub disabled: bool,
     pub span: Span,
@@ -109,7 +116,17 @@ pub struct Branch {
 
 impl Branch {
     pub fn new(name: Option<String>, sequel: Sequel, span: Span) -> Self {
-        Self { id: String::new(), name, conditions: Vec::new(), leanings: Vec::new(), sequel, disabled: false, span }
+        Self {
+            id: String::new(),
+            name,
+            conditions: Vec::new(),
+            leanings: Vec::new(),
+            facets: Vec::new(),
+            impact: Impact::default(),
+            sequel,
+            disabled: false,
+            span,
+        }
     }
 
     pub fn branches(&self) -> &[Branch] {

@@ -1,4 +1,4 @@
-use crate::{Comparison, Condition, Effect, Name, Span, Text, Want};
+use crate::{Comparison, Condition, Effect, Layers, Name, Span, Text, Want};
 
 /// Something for a player to bring about. It is won when all its needs hold at once.
 #[derive(Clone, Debug)]
@@ -20,6 +20,8 @@ pub struct Need {
 #[derive(Clone, Debug)]
 pub struct Scenario {
     pub name: Name,
+    /// Layers that it is played without.
+    pub without: Layers,
     pub beats: Vec<(Beat, Span)>,
 }
 

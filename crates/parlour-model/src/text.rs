@@ -128,6 +128,16 @@ pub mod narration {
     pub const POSSESSIVE: &str = "narration.possessive";
     pub const PAIR: &str = "narration.pair";
     pub const SENTENCE: &str = "narration.sentence";
+    pub const FEELS: &str = "narration.feels";
+    pub const SLIGHTLY: &str = "narration.slightly";
+    pub const STRONGLY: &str = "narration.strongly";
+    pub const HIDDEN: &str = "narration.hidden";
+    pub const FAKED: &str = "narration.faked";
+    pub const SHOWS: &str = "narration.shows";
+    pub const COMPOSED: &str = "narration.composed";
+    pub const LAPSED: &str = "narration.lapsed";
+    pub const TOLD: &str = "narration.told";
+    pub const CONFIDED: &str = "narration.confided";
     pub const PREFIX: &str = "narration.";
     /// The two roles that these phrases may use.
     pub const ROLES: [&str; 2] = ["x", "y"];

@@ -1,6 +1,6 @@
 use crate::{
-    Category, Character, Consideration, Exchange, FactKind, Goal, Moment, Name, Number, Phrase, Population, Pronouns,
-    Scenario, Text, Theory, Thing, Trigger,
+    Category, Character, Consideration, Exchange, FactKind, Goal, Layers, Mind, Moment, Name, Number, Phrase,
+    Population, Pronouns, Scenario, Text, Theory, Thing, Trigger,
 };
 
 /// Everything that an author wrote.
@@ -26,6 +26,11 @@ pub struct World {
     pub goals: Vec<Goal>,
     pub scenarios: Vec<Scenario>,
     pub renames: Vec<Rename>,
+    pub mind: Mind,
+    /// The layers that the world uses. The checker finds them.
+    pub layers: Layers,
+    /// The layers that are switched off for an experiment.
+    pub without: Layers,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -108,6 +113,14 @@ pub struct Settings {
     pub recent_events: u32,
     /// How many older ones are, for having mattered most.
     pub memorable_events: u32,
+    /// Everyone looks on at an exchange, unless it says who does.
+    pub exchanges_public: bool,
+    pub emotion_half_life: u32,
+    pub mood_half_life: u32,
+    /// How far an emotion of full intensity turns a relation, in radians.
+    pub relation_rate: Number,
+    /// What a full fit between one facet and a personality adds to a desire.
+    pub personality_weight: Number,
 }
 
 impl Default for Settings {
@@ -123,6 +136,11 @@ impl Default for Settings {
             accept_from: Number::ZERO,
             recent_events: 5000,
             memorable_events: 500,
+            exchanges_public: false,
+            emotion_half_life: 7,
+            mood_half_life: 70,
+            relation_rate: Number::from_thousandths(500),
+            personality_weight: Number::whole(3),
         }
     }
 }

@@ -241,6 +241,12 @@ impl Cond {
         if parts.len() == 1 { parts.remove(0) } else { Self::AtLeast(1, parts) }
     }
 
+    /// Marks a condition that time alone can change in too many ways to watch for. An empty sequence always holds,
+    /// and whatever has a sequence is tested afresh.
+    pub fn restless(self) -> Self {
+        Self::all(vec![self, Self::Sequence { latest: true, stages: Vec::new() }])
+    }
+
     /// Holds if the `inner` roles can be filled, with people other than those in `apart`.
     pub fn exists(inner: Roles, apart: Roles, parts: Vec<Cond>) -> Self {
         Self::Count(Comparison::AtLeast, 1, Subquery { query: Query::new(parts, inner.union(apart)), inner })

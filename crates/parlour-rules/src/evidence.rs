@@ -2,7 +2,8 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use parlour_core::{Cause, Key, Value, Viewpoint};
+use parlour_core::{Cause, Key, Step, Value, Viewpoint};
+use parlour_model::Window;
 
 use crate::condition::{Atom, Binding, Cond, Pattern, Slot};
 use crate::history::{Found, in_sequence};
@@ -17,6 +18,14 @@ pub struct Evidence {
     pub key: Key,
     pub value: Value,
     pub cause: Cause,
+}
+
+impl Evidence {
+    /// A state's present value, and the write that it comes from.
+    pub fn of(facts: &impl Viewpoint, key: Key) -> Option<Self> {
+        let last = facts.cell(key).filter(|_| !facts.kind(key.kind).momentary)?.entries.last()?;
+        Some(Self { key, value: last.at(facts.now()), cause: last.cause })
+    }
 }
 
 impl<V: Viewpoint> Reader<'_, V> {
@@ -41,7 +50,9 @@ impl<V: Viewpoint> Reader<'_, V> {
     fn gather(&self, condition: &Cond, binding: &Binding, into: &mut Vec<Evidence>) {
         let mut note = |atom: &Atom, found: Found| {
             let key = atom.slot.key(binding);
-            into.extend(found.entry().map(|entry| Evidence { key, value: entry.value, cause: entry.cause }));
+            // A value that fades is given as it is now, unless the test looked into the past.
+            let step = if atom.window == Window::NOW { self.facts.now() } else { Step::MIN };
+            into.extend(found.entry().map(|entry| Evidence { key, value: entry.at(step), cause: entry.cause }));
         };
         match condition {
             Cond::Atom(atom) => match atom.latest(self.facts, binding) {
@@ -70,10 +81,7 @@ impl<V: Viewpoint> Reader<'_, V> {
         }
     }
 
-    /// The write that gave a state its present value.
     fn standing(&self, slot: &Slot, binding: &Binding) -> Option<Evidence> {
-        let key = slot.key(binding);
-        let last = self.facts.cell(key).filter(|_| !self.facts.kind(key.kind).momentary)?.entries.last()?;
-        Some(Evidence { key, value: last.value, cause: last.cause })
+        Evidence::of(self.facts, slot.key(binding))
     }
 }

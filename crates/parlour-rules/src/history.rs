@@ -33,7 +33,8 @@ pub(crate) fn closes_its_step(entries: &[Entry], at: usize) -> bool {
 }
 
 pub(crate) fn is_change(entries: &[Entry], at: usize, usually: Value, change: Change) -> bool {
-    let (before, after) = (at.checked_sub(1).map_or(usually, |last| entries[last].value), entries[at].value);
+    let (before, after) =
+        (at.checked_sub(1).map_or(usually, |last| entries[last].at(entries[at].step)), entries[at].value);
     entries[at].cause.event().is_some()
         && match change {
             Change::Started => before != Value::TRUE && after == Value::TRUE,
@@ -41,6 +42,14 @@ pub(crate) fn is_change(entries: &[Entry], at: usize, usually: Value, change: Ch
             Change::Rose => after > before,
             Change::Fell => after < before,
         }
+}
+
+/// Whether a fading entry is within a band at any step from `from` to `to` for which it stands.
+fn passes_through(entries: &[Entry], at: usize, (from, to): (Step, Step), low: Value, high: Value) -> bool {
+    let entry = &entries[at];
+    let (first, last) = (entry.step.max(from), entries.get(at + 1).map_or(to, |next| to.min(next.step - 1)));
+    let is_inside = |step: Step| (first..=last).contains(&step) && (low..=high).contains(&entry.at(step));
+    is_inside(first) || (first < last && entry.crossings(low, high).any(is_inside))
 }
 
 fn has_blank_step(entries: &[Entry], from: Step, to: Step) -> bool {
@@ -87,10 +96,14 @@ impl Atom {
                 usual.filter(|_| has_blank_step(entries, from, to))
             }
             Check::Between(low, high) => {
-                if low <= cell.highest && cell.lowest <= high {
+                if kind.fades || (low <= cell.highest && cell.lowest <= high) {
                     let end = entries.partition_point(|entry| entry.step <= to);
                     for at in (0..end).rev().filter(|&at| closes_its_step(entries, at)) {
-                        if (low..=high).contains(&entries[at].value) {
+                        let passes = match kind.fades {
+                            true => passes_through(entries, at, (from, to), low, high),
+                            false => (low..=high).contains(&entries[at].value),
+                        };
+                        if passes {
                             return Some(Found::Written(&entries[at]));
                         }
                         if entries[at].step <= from {

@@ -24,4 +24,4 @@ pub use matches::Matches;
 pub use memory::Memory;
 pub use scores::{Rule, Scores, Strategy};
 pub use search::{Overrun, Reader};
-pub use vocabulary::{KindInfo, Vocabulary};
+pub use vocabulary::{Confidence, KindInfo, Vocabulary};

@@ -2,8 +2,8 @@
 
 use parlour_core::{CharacterId, KindId, Value};
 use parlour_model::{
-    Claim, Comparison, Condition, Fact, FactTest, Group, Name, Number, Problem, Reach, Span, Test, ThingQuery, Truth,
-    Who, Window, limits, roles_in,
+    Claim, Comparison, Condition, Emotion, Fact, FactTest, Group, LEAST_MOOD, Link, MOOD_AXES, Name, Number, Problem,
+    Reach, Span, Test, ThingQuery, Truth, Who, Window, limits, mood_octant, roles_in,
 };
 
 use crate::condition::{Atom, Check, Cond, Pattern, Query, ROLE_SLOTS, Role, Roles, Slot, Subquery, Term};
@@ -16,6 +16,11 @@ pub struct Scope<'a> {
     roles: Vec<&'a str>,
     /// The roles of the counts around this place, outermost first.
     counted: Vec<&'a str>,
+}
+
+/// A condition that sets scores against each other must be tested at every step if one of them fades.
+fn over_time(condition: Cond, scores: &[&Fact]) -> Cond {
+    if scores.iter().any(|score| score.link.is_some_and(Link::is_emotional)) { condition.restless() } else { condition }
 }
 
 impl<'a> Scope<'a> {
@@ -99,7 +104,9 @@ impl<'a> Scope<'a> {
     fn condition(&self, condition: &'a Condition) -> Result<Cond, Problem> {
         let lowered = match &condition.claim {
             Claim::Fact(test) => self.fact_test(test)?,
-            Claim::Compare(left, comparison, right) => Cond::Compare(self.slot(left)?, *comparison, self.slot(right)?),
+            Claim::Compare(left, comparison, right) => {
+                over_time(Cond::Compare(self.slot(left)?, *comparison, self.slot(right)?), &[left, right])
+            }
             Claim::Is(who, Who::Anyone) => Cond::Is(self.term(who)?, self.term(who)?),
             Claim::Is(left, right) => Cond::Is(self.term(left)?, self.term(right)?),
             Claim::Either(parts) => Cond::any(self.each(parts)?),
@@ -107,7 +114,7 @@ impl<'a> Scope<'a> {
             Claim::Count(comparison, count, group) => Cond::Count(*comparison, *count, self.group(group, None)?.0),
             Claim::Average(score, comparison, value, group) => {
                 let (subquery, inside) = self.group(group, Some(score))?;
-                Cond::Average(inside.slot(score)?, *comparison, *value, subquery)
+                over_time(Cond::Average(inside.slot(score)?, *comparison, *value, subquery), &[score])
             }
             Claim::Sequence { latest, stages } => {
                 let stage = |tests: &Vec<FactTest>| tests.iter().map(|test| self.past_atom(test)).collect();
@@ -116,6 +123,7 @@ impl<'a> Scope<'a> {
             Claim::Things { at_least, query } => {
                 Cond::AtLeast(*at_least, self.things(query)?.into_iter().map(|(_, fits)| fits).collect())
             }
+            Claim::CanConfide(teller, hearer) => self.can_confide(teller, hearer)?,
             Claim::Never => Cond::AtLeast(1, Vec::new()),
         };
         Ok(if condition.negated { Cond::Not(Box::new(lowered)) } else { lowered })
@@ -155,6 +163,9 @@ impl<'a> Scope<'a> {
     }
 
     fn fact_test(&self, FactTest { fact, test, window, times }: &FactTest) -> Result<Cond, Problem> {
+        if let Some(octant) = mood_octant(&fact.name.text).filter(|_| fact.link == Some(Link::Feels)) {
+            return self.mood(octant, &fact.people);
+        }
         let members = self.vocabulary.members(&fact.name.text).unwrap_or_default();
         let kinds = self.kind(fact).map(|kind| vec![kind]).or_else(|unknown| match members {
             [] => Err(unknown),
@@ -162,6 +173,33 @@ impl<'a> Scope<'a> {
         })?;
         let tests = kinds.into_iter().map(|kind| self.kind_test(kind, &fact.people, *test, *window, *times));
         Ok(Cond::any(tests.collect::<Result<_, _>>()?))
+    }
+
+    fn mood(&self, octant: [bool; 3], people: &[Who]) -> Result<Cond, Problem> {
+        let axis = |at: usize| {
+            let test = match (at, octant[at]) {
+                (0, true) => Test::Compare(Comparison::AtLeast, LEAST_MOOD),
+                (0, false) => Test::Compare(Comparison::AtMost, -LEAST_MOOD),
+                (_, true) => Test::Compare(Comparison::AtLeast, Number::ZERO),
+                (_, false) => Test::Compare(Comparison::Less, Number::ZERO),
+            };
+            let kind = self.vocabulary.link(Link::Feels, &Name::new(MOOD_AXES[at], Span::NOWHERE))?;
+            self.kind_test(kind, people, test, None, 1)
+        };
+        (0..3).map(axis).collect::<Result<_, _>>().map(Cond::all)
+    }
+
+    fn can_confide(&self, teller: &Who, hearer: &Who) -> Result<Cond, Problem> {
+        let [liking, ..] = self.vocabulary.relations.ok_or_else(|| unknown(&Name::new("liking", Span::NOWHERE)))?;
+        let (pair, is_true) = ([teller.clone(), hearer.clone()], Test::Is(Truth::True));
+        let tellable = |secret: &crate::Confidence| {
+            Ok(Cond::all(vec![
+                self.kind_test(secret.kind, &pair[..1], is_true, None, 1)?,
+                self.kind_test(liking, &pair, Test::Compare(Comparison::AtLeast, secret.confidentiality), None, 1)?,
+                self.kind_test(secret.known, &[hearer.clone(), teller.clone()], Test::Is(Truth::False), None, 1)?,
+            ]))
+        };
+        self.vocabulary.secrets.iter().map(tellable).collect::<Result<_, _>>().map(Cond::any)
     }
 
     /// Tests one kind of fact. `anyone`, or a second person left out, becomes a search for someone who fits.
@@ -176,7 +214,10 @@ impl<'a> Scope<'a> {
         const STAND_INS: [&str; 2] = ["(first)", "(second)"];
         let info = self.vocabulary.kind(kind);
         let mut people = people.to_vec();
-        people.resize(if info.declared.reach == Reach::Personal { 1 } else { 2 }, Who::Anyone);
+        // An emotion is filed under the one who feels it, as well as under whoever caused it.
+        if !info.fades() {
+            people.resize(if info.declared.reach == Reach::Personal { 1 } else { 2 }, Who::Anyone);
+        }
         let (mut inside, mut inner) = (self.clone(), Roles::default());
         for (at, stand_in) in STAND_INS.into_iter().enumerate().take(people.len()) {
             // The store files a label under each of its people alone, so one `anyone` needs no search.
@@ -193,6 +234,7 @@ impl<'a> Scope<'a> {
         let slot = inside.slot_of(kind, &people)?;
         let atom = |test| Cond::Atom(self.atom(slot, test, window, times));
         let tested = match test {
+            Test::Is(_) if info.fades() => atom(Test::Compare(Comparison::AtLeast, Emotion::NOTICEABLE)),
             Test::Compare(Comparison::Unequal, value) => {
                 Cond::any([Comparison::Less, Comparison::Greater].map(|side| atom(Test::Compare(side, value))).into())
             }

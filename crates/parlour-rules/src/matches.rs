@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 use std::ops::Bound;
 use std::sync::Arc;
 
-use parlour_core::{Facts, Key, Step, Viewpoint};
+use parlour_core::{Entry, Facts, Key, Step, Viewpoint};
 
 use crate::condition::{Binding, Cond, Pattern};
 use crate::search::{Overrun, Reader};
@@ -38,8 +38,8 @@ impl Matches {
         Ok(this)
     }
 
-    pub fn written(&mut self, key: Key, now: Step) {
-        self.watcher.written(key, now);
+    pub fn written(&mut self, key: Key, entry: &Entry) {
+        self.watcher.written(key, entry);
     }
 
     pub fn refresh(&mut self, facts: &Facts) -> Result<(), Overrun> {

@@ -63,7 +63,10 @@ impl Memory {
         if atom.window.farthest.is_none() && !need.endless.contains(&(atom.check, times)) {
             need.endless.push((atom.check, times));
             // Forgetting a label would leave a turn that seems to have been without it.
-            need.everything |= self.kinds[atom.slot.kind.index()].momentary && !atom.sparse;
+            let Kind { momentary, fades, .. } = self.kinds[atom.slot.kind.index()];
+            need.everything |= momentary && !atom.sparse;
+            // Forgetting a write would let the one before it seem to fade for longer than it did.
+            need.everything |= fades;
         }
     }
 
@@ -73,7 +76,7 @@ impl Memory {
 
     /// Drops the entries from before the step `floor` that no rule needs. The first and the last always stay.
     pub fn thin(&self, kind: KindId, entries: &mut Vec<Entry>, now: Step, floor: Step) {
-        let (need, Kind { usually, momentary }) = (&self.needs[kind.index()], self.kinds[kind.index()]);
+        let (need, Kind { usually, momentary, .. }) = (&self.needs[kind.index()], self.kinds[kind.index()]);
         let old = entries.partition_point(|entry| entry.step < floor.min(now - Step::from(need.turns) - 1));
         if need.everything || old <= 2 {
             return;

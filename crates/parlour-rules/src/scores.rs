@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use parlour_core::{CharacterId, Facts, Key, Step, Viewpoint};
+use parlour_core::{CharacterId, Entry, Facts, Key, Viewpoint};
 use parlour_model::Number;
 
 use crate::condition::{Binding, Pattern, Role};
@@ -75,8 +75,8 @@ impl Scores {
     }
 
     /// Every write must be reported here, and [`Scores::refresh`] called before the next reading.
-    pub fn written(&mut self, key: Key, now: Step) {
-        self.dense.iter_mut().for_each(|dense| dense.written(key, now));
+    pub fn written(&mut self, key: Key, entry: &Entry) {
+        self.dense.iter_mut().for_each(|dense| dense.written(key, entry));
     }
 
     /// Redoes what writes and the clock have touched.

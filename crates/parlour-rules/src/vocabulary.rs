@@ -1,7 +1,10 @@
 use std::sync::Arc;
 
 use parlour_core::{CharacterId, Key, Kind, KindId, Value};
-use parlour_model::{Domain, FactKind, Link, Name, Problem, Reach, Renamed, Sort, World, stable_hash};
+use parlour_model::{
+    Domain, Emotion, FactKind, Layer, Link, MOOD_AXES, Name, Number, Problem, RELATIONS, Reach, Renamed, Sort, Span,
+    World, stable_hash,
+};
 use rustc_hash::FxHashMap;
 
 /// A kind of fact: one that was declared, an exchange or a category of labels as a label, or a link to a thing.
@@ -17,6 +20,15 @@ pub struct KindInfo {
     pub fingerprint: u64,
 }
 
+/// A kind of fact that can be told.
+#[derive(Clone, Copy, Debug)]
+pub struct Confidence {
+    pub kind: KindId,
+    /// The kind that says who has been told it of whom.
+    pub known: KindId,
+    pub confidentiality: Number,
+}
+
 /// The numbers behind a world's names.
 #[derive(Debug, Default)]
 pub struct Vocabulary {
@@ -26,8 +38,11 @@ pub struct Vocabulary {
     exchanges: Vec<KindId>,
     /// Each thing's qualities, and the first of its four links.
     pub(crate) things: Vec<(Vec<String>, KindId)>,
-    thing_links: FxHashMap<String, KindId>,
-    sightings: FxHashMap<String, KindId>,
+    linked: FxHashMap<(Link, String), KindId>,
+    /// The kinds of fact that can be told, the most confidential first.
+    pub secrets: Vec<Confidence>,
+    /// In the order of [`RELATIONS`], if the world has them.
+    pub relations: Option<[KindId; 4]>,
     characters: FxHashMap<String, CharacterId>,
 }
 
@@ -45,12 +60,7 @@ impl Vocabulary {
         }
         let label = |name: &Name| FactKind::new(name.clone(), Sort::Label, Reach::Directed);
         for fact in world.facts.iter().filter(|fact| fact.sort == Sort::Label) {
-            let id = this.add(
-                Link::Saw.name(),
-                FactKind { called: fact.called.clone(), ..label(&fact.name) },
-                Some(Link::Saw),
-            );
-            this.sightings.insert(fact.name.text.clone(), id);
+            this.add_link(Link::Saw, FactKind { called: fact.called.clone(), ..label(&fact.name) });
         }
         for category in &world.categories {
             let members = category.members.iter().map(|name| this.fact(name)).collect::<Result<Vec<_>, _>>()?;
@@ -70,17 +80,53 @@ impl Vocabulary {
         }
         for thing in &world.things {
             let flag = FactKind::new(thing.name.clone(), Sort::Trait, Reach::Personal);
-            let [first, ..] = Link::ALL.map(|link| this.add(link.name(), flag.clone(), Some(link)));
+            let [first, ..] = Link::ALL.map(|link| this.add_link(link, flag.clone()));
             this.things.push((thing.qualities.iter().map(|quality| quality.text.clone()).collect(), first));
-            this.thing_links.insert(thing.name.text.clone(), first);
         }
+        this.add_mind(world)?;
         this.characters =
             world.characters.iter().zip(0..).map(|(c, i)| (c.name.text.clone(), CharacterId(i))).collect();
         for kind in &mut this.kinds {
-            let original = world.original_name(kind.renamed_as(), &kind.declared.name.text);
+            let name = &kind.declared.name.text;
+            let original = if kind.fades() { name } else { world.original_name(kind.renamed_as(), name) };
             kind.fingerprint = stable_hash(&format!("{} {original}", kind.namespace));
         }
         Ok(this)
+    }
+
+    fn add_mind(&mut self, world: &World) -> Result<(), Problem> {
+        let named = |name: &str| Name::new(name, Span::NOWHERE);
+        if world.layers.has(Layer::Emotion) {
+            for name in Emotion::ALL.map(Emotion::name) {
+                self.add_link(Link::Feels, FactKind::unit_score(named(name), Reach::Directed, false));
+                self.add_link(Link::Shows, FactKind::unit_score(named(name), Reach::Personal, false));
+            }
+            for axis in MOOD_AXES {
+                self.add_link(Link::Feels, FactKind::unit_score(named(axis), Reach::Personal, true));
+            }
+        }
+        if world.layers.has(Layer::Relations) {
+            let [liking, dominance, familiarity, solidarity] = RELATIONS.map(|name| self.fact(&named(name)));
+            self.relations = Some([liking?, dominance?, familiarity?, solidarity?]);
+        }
+        for secret in &world.mind.secrets {
+            let known = self.add_link(Link::Knows, FactKind::new(secret.name.clone(), Sort::Status, Reach::Directed));
+            self.secrets.push(Confidence {
+                kind: self.fact(&secret.name)?,
+                known,
+                confidentiality: secret.confidentiality,
+            });
+        }
+        let name = |secret: &Confidence| {
+            world.original_name(Renamed::Fact, &self.kinds[secret.kind.index()].declared.name.text)
+        };
+        self.secrets.sort_by_key(|secret| (-secret.confidentiality, name(secret)));
+        Ok(())
+    }
+
+    fn add_link(&mut self, link: Link, declared: FactKind) -> KindId {
+        self.linked.insert((link, declared.name.text.clone()), KindId(self.kinds.len() as u32));
+        self.add(link.name(), declared, Some(link))
     }
 
     fn add(&mut self, namespace: &'static str, declared: FactKind, link: Option<Link>) -> KindId {
@@ -102,7 +148,10 @@ impl Vocabulary {
 
     /// The kinds as the store needs them.
     pub fn store_kinds(&self) -> Arc<[Kind]> {
-        self.kinds.iter().map(|kind| Kind { usually: kind.usually(), momentary: kind.is_label() }).collect()
+        self.kinds
+            .iter()
+            .map(|kind| Kind { usually: kind.usually(), momentary: kind.is_label(), fades: kind.fades() })
+            .collect()
     }
 
     pub fn fact(&self, name: &Name) -> Result<KindId, Problem> {
@@ -110,10 +159,7 @@ impl Vocabulary {
     }
 
     pub fn link(&self, link: Link, thing: &Name) -> Result<KindId, Problem> {
-        if link == Link::Saw {
-            return self.sightings.get(&thing.text).copied().ok_or_else(|| unknown(thing));
-        }
-        self.thing_links.get(&thing.text).map(|first| KindId(first.0 + link as u32)).ok_or_else(|| unknown(thing))
+        self.linked.get(&(link, thing.text.clone())).copied().ok_or_else(|| unknown(thing))
     }
 
     /// The members of a category.
@@ -155,10 +201,14 @@ impl KindInfo {
         self.declared.sort == Sort::Label
     }
 
+    pub fn fades(&self) -> bool {
+        self.link.is_some_and(Link::is_emotional)
+    }
+
     /// What authors call a kind of some namespace, and so how they rename it.
     pub fn renamed_in(namespace: &str) -> Renamed {
         match namespace {
-            "fact" | "saw" => Renamed::Fact,
+            "fact" | "saw" | "feels" | "shows" | "knows" => Renamed::Fact,
             "exchange" => Renamed::Exchange,
             _ => Renamed::Thing,
         }

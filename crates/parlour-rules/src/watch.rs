@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use parlour_core::{CharacterId, Facts, Key, Step, Timers, Viewpoint};
+use parlour_core::{CharacterId, Entry, Facts, Key, Step, Timers, Value, Viewpoint};
 use parlour_model::Window;
 
 use crate::condition::{Atom, Binding, Check, Cond, Roles, Slot, Term};
@@ -21,6 +21,8 @@ struct Post {
     /// `NOBODY` or `FROM_ANYONE`, or `None` for facts between two people.
     second: Option<CharacterId>,
     age: u32,
+    /// For a fact that fades, the values that are tested. Fading in or out of them counts as a write.
+    band: Option<(Value, Value)>,
     watches: Vec<Watch>,
 }
 
@@ -28,20 +30,31 @@ struct Post {
 #[derive(Debug, Default)]
 pub(crate) struct Watches(Vec<Vec<Post>>);
 
+impl Post {
+    /// The steps at which a write concerns this post.
+    fn steps(&self, entry: &Entry) -> impl Iterator<Item = Step> {
+        let crossings = self.band.into_iter().flat_map(|(low, high)| entry.crossings(low, high));
+        std::iter::once(entry.step).chain(crossings).map(|step| step + Step::from(self.age))
+    }
+}
+
 fn filed_under(second: CharacterId) -> Option<CharacterId> {
     Some(second).filter(|second| !second.is_person())
 }
 
 impl Watches {
     pub fn add(&mut self, facts: &Facts, owner: usize, condition: &Cond, outer: Roles) {
-        let mut watch = |slot: Slot, ages: &[u32]| {
+        let mut watch = |slot: Slot, ages: &[u32], band: Option<(Value, Value)>| {
             let watch = Watch { owner: owner as u32, slot, outer };
             let second = if let Term::Fixed(second) = slot.second { filed_under(second) } else { None };
             self.0.resize_with(self.0.len().max(slot.kind.index() + 1), Vec::new);
             let posts = &mut self.0[slot.kind.index()];
             for &age in ages {
-                let at = posts.iter().position(|post| (post.second, post.age) == (second, age)).unwrap_or(posts.len());
-                posts.extend((at == posts.len()).then(|| Post { second, age, watches: Vec::new() }));
+                let at = posts
+                    .iter()
+                    .position(|post| (post.second, post.age, post.band) == (second, age, band))
+                    .unwrap_or(posts.len());
+                posts.extend((at == posts.len()).then(|| Post { second, age, band, watches: Vec::new() }));
                 let watches = &mut posts[at].watches;
                 if watches.last() != Some(&watch) {
                     watches.push(watch);
@@ -49,18 +62,21 @@ impl Watches {
             }
         };
         condition.walk(&mut |part| match part {
-            Cond::Atom(atom) => watch(atom.slot, &ages(facts, atom)),
-            Cond::Compare(left, _, right) => [left, right].into_iter().for_each(|slot| watch(*slot, &[0])),
-            Cond::Average(score, ..) => watch(*score, &[0]),
-            Cond::Sequence { stages, .. } => stages.iter().flatten().for_each(|atom| watch(atom.slot, &[0])),
+            Cond::Atom(atom @ Atom { check: Check::Between(low, high), .. }) if facts.kind(atom.slot.kind).fades => {
+                watch(atom.slot, &ages(facts, atom), Some((*low, *high)));
+            }
+            Cond::Atom(atom) => watch(atom.slot, &ages(facts, atom), None),
+            Cond::Compare(left, _, right) => [left, right].into_iter().for_each(|slot| watch(*slot, &[0], None)),
+            Cond::Average(score, ..) => watch(*score, &[0], None),
+            Cond::Sequence { stages, .. } => stages.iter().flatten().for_each(|atom| watch(atom.slot, &[0], None)),
             Cond::Not(_) | Cond::Is(..) | Cond::AtLeast(..) | Cond::Count(..) => {}
         });
     }
 
-    /// The number and the age of each post that a write concerns.
-    fn posts(&self, key: Key) -> impl Iterator<Item = (u32, u32)> {
+    /// Each post that a write concerns, and its number.
+    fn posts(&self, key: Key) -> impl Iterator<Item = (&Post, u32)> {
         let posts = self.0.get(key.kind.index()).into_iter().flatten().zip(0..);
-        posts.filter(move |(post, _)| post.second == filed_under(key.second)).map(|(post, at)| (at, post.age))
+        posts.filter(move |(post, _)| post.second == filed_under(key.second))
     }
 }
 
@@ -90,20 +106,22 @@ impl Watcher {
     pub fn new(watches: Watches, facts: &Facts) -> Self {
         let mut timers = Timers::default();
         for (key, cell) in facts.cells() {
-            for (post, age) in watches.posts(key) {
-                let steps = cell.entries.iter().rev().map(|entry| entry.step + Step::from(age));
-                steps.take_while(|&step| step > facts.now()).for_each(|step| timers.set(step, (key, post)));
+            for (post, at) in watches.posts(key) {
+                // The last write that the post has heard of may still be fading.
+                let heard = cell.entries.partition_point(|entry| entry.step + Step::from(post.age) <= facts.now());
+                let steps = cell.entries[heard.saturating_sub(1)..].iter().flat_map(|entry| post.steps(entry));
+                steps.filter(|&step| step > facts.now()).for_each(|step| timers.set(step, (key, at)));
             }
         }
         Self { watches: Arc::new(watches), timers, due: Vec::new() }
     }
 
-    pub fn written(&mut self, key: Key, now: Step) {
-        for (post, age) in self.watches.posts(key) {
-            match age {
-                0 => self.due.push((key, post)),
-                _ => self.timers.set(now + Step::from(age), (key, post)),
-            }
+    pub fn written(&mut self, key: Key, entry: &Entry) {
+        for (post, at) in self.watches.posts(key) {
+            post.steps(entry).for_each(|step| match step == entry.step {
+                true => self.due.push((key, at)),
+                false => self.timers.set(step, (key, at)),
+            });
         }
     }
 

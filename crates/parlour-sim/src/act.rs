@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use parlour_core::{Cause, EventId, Key, Stream, Viewpoint};
-use parlour_model::{Operation, narration, stable_hash};
+use parlour_core::{Cause, CharacterId, EventId, Facts, Key, Stream};
+use parlour_model::{Link, Operation, narration, stable_hash};
 use parlour_rules::text::{Past, Telling, Wording, Writer};
 use parlour_rules::{Binding, Evidence, Overrun, Reader};
 
@@ -39,13 +39,19 @@ pub(crate) struct Occasion<'a> {
     /// Besides those of its scene.
     pub writes: Vec<(Key, Operation)>,
     pub evidence: Vec<Evidence>,
-    /// The phrase that tells it if nothing else does, and the name to hand to that.
-    pub stock: (&'static str, &'a str),
+    /// Besides those that its evidence and its reasons lead to.
+    pub causes: Vec<EventId>,
+    /// Besides those that its scene and its labels bring.
+    pub witnesses: Vec<CharacterId>,
+    /// Before those of its scene.
+    pub lines: Vec<SpokenLine>,
+    /// The phrase that tells it if nothing else does, and the words to hand to that.
+    pub stock: (&'a str, [&'a str; 2]),
     pub text: Option<&'a str>,
 }
 
 impl<'a> Occasion<'a> {
-    pub fn new(happening: Happening, binding: Binding, stock: (&'static str, &'a str)) -> Self {
+    pub fn new(happening: Happening, binding: Binding, (phrase, name): (&'a str, &'a str)) -> Self {
         let principals = Binding::of(binding.people().take(2));
         Self {
             happening,
@@ -55,7 +61,10 @@ impl<'a> Occasion<'a> {
             principals,
             writes: Vec::new(),
             evidence: Vec::new(),
-            stock,
+            causes: Vec::new(),
+            witnesses: Vec::new(),
+            lines: Vec::new(),
+            stock: (phrase, [name, ""]),
             text: None,
         }
     }
@@ -89,10 +98,12 @@ impl Simulation {
     }
 
     pub(crate) fn expire(&mut self, key: Key) {
-        let (program, began) = (Arc::clone(&self.program), self.facts().cell(key).and_then(|cell| cell.entries.last()));
-        let evidence =
-            began.map(|entry| Evidence { key, value: entry.value, cause: entry.cause }).into_iter().collect();
-        let phrase = if key.second.is_person() { narration::EXPIRED_BETWEEN } else { narration::EXPIRED };
+        let (program, evidence) = (Arc::clone(&self.program), Evidence::of(self.facts(), key).into_iter().collect());
+        let phrase = match key.second.is_person() {
+            _ if program.mind.prospects.contains_key(&key.kind) => narration::LAPSED,
+            true => narration::EXPIRED_BETWEEN,
+            false => narration::EXPIRED,
+        };
         let occasion = Occasion::new(
             Happening::Expiry,
             Binding::of([key.first, key.second]),
@@ -101,46 +112,106 @@ impl Simulation {
         self.happen(Occasion { writes: vec![(key, Operation::End)], evidence, ..occasion });
     }
 
-    pub(crate) fn happen(&mut self, occasion: Occasion) {
-        let (program, id) = (Arc::clone(&self.program), self.chronicle.next_id());
-        let Occasion { happening, scene, credit, binding, mut principals, writes, evidence, stock, text } = occasion;
-        let script = scene.map(|scene| &program.scenes[scene]);
-        let scripted =
-            script.into_iter().flat_map(|scene| &scene.writes).map(|write| (write.slot.key(&binding), write.operation));
-        let writes: Vec<_> = scripted.chain(writes).collect();
-        let is_label = |key: &Key| program.vocabulary.kind(key.kind).is_label();
-        if principals.get(0).is_none()
-            && let Some((key, _)) = writes.iter().find(|(key, _)| is_label(key)).or(writes.first())
+    /// The stages of any event, in order.
+    pub(crate) fn happen(&mut self, mut occasion: Occasion) {
+        let program = Arc::clone(&self.program);
+        let scripted = occasion.scene.into_iter().flat_map(|scene| &program.scenes[scene].writes);
+        occasion.writes.splice(..0, scripted.map(|write| (write.slot.key(&occasion.binding), write.operation)));
+        let is_label = |(key, _): &&(Key, _)| program.vocabulary.kind(key.kind).is_label();
+        if occasion.principals.get(0).is_none()
+            && let Some((key, _)) = occasion.writes.iter().find(is_label).or(occasion.writes.first())
         {
-            principals = Binding::of([key.first, key.second]);
+            occasion.principals = Binding::of([key.first, key.second]);
         }
+        self.witness(&mut occasion);
+        // Like its lines, what a scene means and gives away goes by the world as it stands when the scene begins.
+        let (meaning, disclosed) = (self.interpret(&mut occasion), self.disclosed(&occasion));
+        let event = self.record(occasion);
+        disclosed.into_iter().for_each(|disclosure| self.tell(disclosure, event));
+        if let Some(meaning) = meaning {
+            let reactions = self.feel(&meaning.with_changes(self, event), event);
+            self.relate(&reactions, event);
+        }
+    }
+
+    /// Words an event, applies its writes, and puts it in the chronicle.
+    pub(crate) fn record(&mut self, occasion: Occasion) -> EventId {
+        let (program, id) = (Arc::clone(&self.program), self.chronicle.next_id());
+        let Occasion {
+            happening,
+            scene,
+            credit,
+            binding,
+            principals,
+            writes,
+            evidence,
+            mut causes,
+            witnesses,
+            lines,
+            stock,
+            text,
+        } = occasion;
+        let script = scene.map(|scene| &program.scenes[scene]);
         let mut detail = Record {
             happening,
             credit: credit.or(script.map(|scene| Arc::clone(&scene.credit))),
             binding,
             text: String::new(),
             authored: text.is_some() || script.is_some_and(|scene| scene.summary.is_some()),
-            lines: Vec::new(),
+            lines,
             labels: Vec::new(),
+            witnesses,
             evidence,
             faded: false,
             scene,
-            choices: self.stream("wording").with(id.0.into()),
+            choices: self.wording_choices(),
         };
         // Lines speak of the world as it stands when the scene begins.
         self.word(&mut detail, principals, stock, text);
         let (cause, mut changes) = (Cause::Event(id), Vec::new());
         for (key, operation) in writes {
-            changes.extend(self.store.apply(&program, key, operation, cause));
-            detail.labels.extend((is_label(&key) && !program.vocabulary.kind(key.kind).is_exchange()).then_some(key));
+            let change = self.store.apply(&program, key, operation, cause);
+            let knock_on = change.iter().flat_map(|change| self.knock_on(change)).collect::<Vec<_>>();
+            changes.extend(change);
+            changes.extend(
+                knock_on.into_iter().filter_map(|(key, operation)| self.store.apply(&program, key, operation, cause)),
+            );
+            let kind = program.vocabulary.kind(key.kind);
+            detail
+                .labels
+                .extend((kind.is_label() && !kind.is_exchange() && kind.link != Some(Link::Saw)).then_some(key));
         }
-        let (actor, target) = (principals.get(0), principals.get(1));
-        let event = Event { id, step: self.now(), actor, target, causes: causes(&detail), changes, detail };
+        let evidence = detail.happening.reasons().flat_map(|reason| &reason.evidence).chain(&detail.evidence);
+        causes.extend(evidence.filter_map(|evidence| evidence.cause.event()));
+        causes.sort_unstable();
+        causes.dedup();
+        let event = Event {
+            id,
+            step: self.now(),
+            actor: principals.get(0),
+            target: principals.get(1),
+            causes,
+            changes,
+            detail,
+        };
         let fingerprint = self.fingerprint(&event);
         self.chronicle.record(event, fingerprint);
+        id
     }
 
-    fn word(&self, record: &mut Record, principals: Binding, (phrase, name): (&str, &str), text: Option<&str>) {
+    /// The random choices of the next event's wording.
+    fn wording_choices(&self) -> Stream {
+        self.stream("wording").with(self.chronicle.next_id().0.into())
+    }
+
+    /// Words a part of the next event, which is about these people.
+    pub(crate) fn draft<T>(&self, people: Binding, write: impl FnOnce(&Writer<Facts>, &Telling) -> T) -> T {
+        let reader = Reader::new(self.facts());
+        let writer = Writer { lexicon: &self.program.lexicon, reader: &reader, past: self };
+        write(&writer, &Telling::new(people, self.wording_choices(), self.chronicle.next_id()))
+    }
+
+    fn word(&self, record: &mut Record, principals: Binding, (phrase, words): (&str, [&str; 2]), text: Option<&str>) {
         let (scene, reader) = (record.scene.map(|scene| &self.program.scenes[scene]), Reader::new(self.facts()));
         let writer = Writer { lexicon: &self.program.lexicon, reader: &reader, past: self };
         let telling = Telling::new(record.binding, record.choices, self.chronicle.next_id());
@@ -148,7 +219,7 @@ impl Simulation {
         let clause = match (text, scene.and_then(|scene| scene.summary.as_ref())) {
             (Some(text), _) => text.to_owned(),
             (None, Some(summary)) => writer.line(summary, &telling),
-            (None, None) => writer.narration(phrase, [name, ""], &plainly),
+            (None, None) => writer.narration(phrase, words, &plainly),
         };
         record.text = writer.sentence(clause, &plainly);
         for line in scene.into_iter().flat_map(|scene| &scene.lines) {
@@ -165,22 +236,14 @@ impl Simulation {
         // Only exchanges and triggers have ids that owe nothing to wording.
         let named = matches!(event.detail.happening, Happening::Exchange(_) | Happening::Trigger);
         let what = event.detail.credit.as_ref().filter(|_| named).map_or(0, |credit| stable_hash(&credit.id));
-        let mut mixed = self.mix_people(Stream::default().with(what), event.detail.binding.people());
+        let people = event.detail.binding.people().chain(event.detail.witnesses.iter().copied());
+        let mut mixed = self.mix_people(Stream::default().with(what), people);
+        if let Happening::Told(Some(belief)) = &event.detail.happening {
+            mixed = self.mix_key(mixed, belief.about).with(belief.confidence.thousandths() as u64);
+        }
         for change in &event.changes {
             mixed = self.mix_key(mixed, change.key).with(change.after.0.thousandths() as u64);
         }
         event.detail.labels.iter().fold(mixed, |mixed, key| self.mix_key(mixed, *key)).draw()
     }
-}
-
-fn causes(record: &Record) -> Vec<EventId> {
-    let reasons = match &record.happening {
-        Happening::Exchange(decision) => [decision.desire.as_slice(), &decision.response],
-        _ => [&[][..]; 2],
-    };
-    let evidence = reasons.into_iter().flatten().flat_map(|reason| &reason.evidence).chain(&record.evidence);
-    let mut causes: Vec<_> = evidence.filter_map(|evidence| evidence.cause.event()).collect();
-    causes.sort_unstable();
-    causes.dedup();
-    causes
 }

@@ -160,9 +160,15 @@ impl Simulation {
     }
 
     fn pair_desire(&self, reader: &Reader<Facts>, made: Move) -> Number {
-        let own = self.program.exchanges[made.exchange].root.leanings.table;
-        let leaning = own.map_or(Number::ZERO, |table| self.store.scores.total(reader, table, made.pair()));
-        self.volition_for(reader, made.exchange, made.pair()) + leaning
+        let root = &self.program.exchanges[made.exchange].root;
+        let leaning =
+            root.leanings.table.map_or(Number::ZERO, |table| self.store.scores.total(reader, table, made.pair()));
+        self.volition_for(reader, made.exchange, made.pair()) + leaning + self.fit(root, made.actor)
+    }
+
+    /// How well the facets of an exchange, a way or an outcome suit the actor.
+    pub(crate) fn fit(&self, node: &Node, actor: CharacterId) -> Number {
+        node.fit.as_ref().map_or(Number::ZERO, |fit| Number::rounded(fit.blend.of(self.facts(), actor)))
     }
 
     /// The cost is paid for each recent time that the actor did this, again for each time it was to this person, and
@@ -271,6 +277,8 @@ impl Simulation {
             }
             let mut fillings = self.fillings(reader, child, above);
             fillings.retain(|filling| child.outcome.is_none_or(|outcome| self.can_speak(outcome, &filling.binding)));
+            let fit = self.fit(child, so_far.made.actor);
+            fillings.iter_mut().for_each(|filling| filling.weight += fit);
             let Some(Filling { binding, weight }) = self.best_filling(&fillings) else { continue };
             let mut plan = Plan { binding, weight, ..so_far.clone() };
             let rank = weight + child.outcome.map_or(Number::ZERO, |outcome| self.fresh_salience(outcome));

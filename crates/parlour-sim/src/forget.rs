@@ -6,7 +6,7 @@ use std::sync::Arc;
 use parlour_core::{EventId, Step, Viewpoint};
 use parlour_model::{Domain, Sort};
 
-use crate::record::{Decision, Event, Happening, Record};
+use crate::record::{Decision, Event, Feeling, Happening, Record};
 use crate::simulation::Simulation;
 
 impl Simulation {
@@ -60,10 +60,11 @@ impl Simulation {
                 _ => 100,
             }
         };
+        let lasts = |change: &&parlour_core::FactChange| !self.facts().kind(change.key.kind).fades;
         if matches!(event.detail.happening, Happening::Backstory) {
             Step::MAX
         } else {
-            event.changes.iter().map(weigh).fold(0, Step::saturating_add)
+            event.changes.iter().filter(lasts).map(weigh).fold(0, Step::saturating_add)
         }
     }
 }
@@ -76,6 +77,9 @@ fn faded(event: &Event) -> Event {
             accepted: decision.accepted,
             ..Decision::default()
         }),
+        Happening::Emotion(feeling) => {
+            Happening::Emotion(Feeling { appraisals: Vec::new(), displays: Vec::new(), ..feeling.clone() })
+        }
         other => other.clone(),
     };
     let detail = Record { happening, lines: Vec::new(), evidence: Vec::new(), faded: true, ..event.detail.clone() };

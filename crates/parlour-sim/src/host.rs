@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use parlour_core::{CharacterId, Key, KindId, Viewpoint};
-use parlour_model::{Character, Effect, Link, Operation, Problem, Severity, narration};
+use parlour_model::{Character, Effect, Emotion, Number, Operation, Problem, Severity, narration};
 use parlour_rules::{Binding, Scope};
 use serde::{Deserialize, Serialize};
 
@@ -90,18 +90,33 @@ impl Simulation {
     /// With `pin`, no rule and no lapse of time can then change those facts.
     pub fn change(&mut self, effects: &[Effect], pin: bool) -> Result<(), Problem> {
         let (writes, program) = (self.bind(effects)?, Arc::clone(&self.program));
-        let mut pinned = std::mem::take(&mut self.store.pinned);
-        let keys: Vec<_> = writes.iter().map(|(key, _)| *key).collect();
-        self.happen(Occasion { writes, ..Occasion::new(Happening::Change, Binding::EMPTY, (narration::CHANGE, "")) });
-        for key in keys.into_iter().filter(|key| !program.vocabulary.kind(key.kind).is_label()) {
-            program.vocabulary.filings(key, |key| {
-                pinned.extend(pin.then_some(key));
-                if pinned.contains(&key) {
-                    self.store.facts.set_expiry(key, None);
-                }
-            });
+        let mut held = Vec::new();
+        for (key, _) in writes.iter().filter(|(key, _)| !program.vocabulary.kind(key.kind).is_label()) {
+            program.vocabulary.filings(*key, |key| held.extend((self.store.pinned.remove(&key) || pin).then_some(key)));
         }
-        self.store.pinned = pinned;
+        self.happen(Occasion { writes, ..Occasion::new(Happening::Change, Binding::EMPTY, (narration::CHANGE, "")) });
+        held.into_iter().for_each(|key| self.pin(key));
+        self.refresh()
+    }
+
+    fn pin(&mut self, key: Key) {
+        self.store.pinned.insert(key);
+        self.store.facts.set_expiry(key, None);
+        self.store.refade(&self.program, key);
+    }
+
+    /// Sets what someone shows, whatever they feel, until it is set again. With `None` they show what they feel.
+    pub fn express(&mut self, person: CharacterId, face: Option<&[(Emotion, Number)]>) -> Result<(), Problem> {
+        let program = Arc::clone(&self.program);
+        let Some(psyche) = program.psyche.as_ref().filter(|_| self.feels()) else { return Ok(()) };
+        let keys = || psyche.shows.iter().map(|&kind| Key::personal(kind, person));
+        for key in keys() {
+            if self.store.pinned.remove(&key) {
+                self.store.refade(&program, key);
+            }
+        }
+        self.put_on(person, face);
+        keys().filter(|_| face.is_some()).for_each(|key| self.pin(key));
         self.refresh()
     }
 
@@ -114,6 +129,8 @@ impl Simulation {
         let is_flag = matches!(program.vocabulary.kind(key.kind).declared.domain, parlour_model::Domain::Flag { .. });
         if was_pinned && is_flag && self.facts().value(key) == parlour_core::Value::TRUE {
             self.store.apply(&program, key, Operation::START, parlour_core::Cause::Given(Default::default()));
+        } else if was_pinned {
+            self.store.refade(&program, key);
         }
         self.refresh()
     }
@@ -133,14 +150,19 @@ impl Simulation {
     ) -> Result<(), Problem> {
         let program = Arc::clone(&self.program);
         let (name, targets) = (&program.vocabulary.kind(label).declared.name, usize::from(principals.get(1).is_some()));
-        let seen = program.vocabulary.link(Link::Saw, name)?;
-        let marks = witnesses.iter().map(|&witness| Key { kind: seen, first: witness, second: principals[0] });
-        let marks = std::iter::once(Key { kind: label, first: principals[0], second: principals[1] }).chain(marks);
-        let writes = marks.map(|key| (key, Operation::START)).chain(self.bind(effects)?).collect();
+        let mark = (Key { kind: label, first: principals[0], second: principals[1] }, Operation::START);
+        let (writes, witnesses) = (std::iter::once(mark).chain(self.bind(effects)?).collect(), witnesses.to_vec());
         let scene = program.label_scenes.get(&(label, targets)).copied().filter(|_| text.is_none());
         let credit = scene.is_none().then(|| Arc::new(Credit { name: name.text.clone(), ..Credit::default() }));
         let stock = ([narration::ALONE, narration::ACCEPTED][targets], program.lexicon.kind_name(label));
-        self.happen(Occasion { scene, credit, writes, text, ..Occasion::new(Happening::Raised, principals, stock) });
+        self.happen(Occasion {
+            scene,
+            credit,
+            writes,
+            witnesses,
+            text,
+            ..Occasion::new(Happening::Raised, principals, stock)
+        });
         self.refresh()
     }
 
@@ -155,6 +177,8 @@ impl Simulation {
         let newcomer = Binding::of([CharacterId(self.standings.len() as u32)]);
         let writes = wider.bind(&effects)?;
         wider.happen(Occasion { writes, ..Occasion::new(Happening::Arrival, newcomer, (narration::ARRIVAL, "")) });
+        wider.give(wider.first_impressions(newcomer.get(0))?);
+        wider.settle(newcomer[0]);
         wider.refresh()?;
         *self = wider;
         Ok(())
@@ -165,6 +189,7 @@ impl Simulation {
         self.happen(Occasion::new(Happening::Departure, Binding::of([leaver]), (narration::DEPARTURE, "")));
         self.standings[leaver.index()] = Standing { presence: Presence::Left, player: false };
         self.store.facts.remove_person(leaver);
+        self.beliefs.remove_person(leaver);
         self.store.pinned.retain(|key| key.first != leaver && key.second != leaver);
         self.reindex()
     }

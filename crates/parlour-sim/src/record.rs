@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use parlour_core::{CharacterId, Key, Stream};
-use parlour_model::{Number, Span};
+use parlour_mind::beliefs::Belief;
+use parlour_model::{Emotion, Number, Span};
 use parlour_rules::{Binding, Evidence};
 
 pub type Event = parlour_core::Event<Record>;
@@ -31,6 +32,7 @@ pub struct Record {
     pub authored: bool,
     pub lines: Vec<SpokenLine>,
     pub labels: Vec<Key>,
+    pub witnesses: Vec<CharacterId>,
     /// The facts that met the conditions of the trigger, or of the exchange and its outcome.
     pub evidence: Vec<Evidence>,
     /// Its lines, reasons and causes are forgotten.
@@ -52,6 +54,42 @@ pub enum Happening {
     Raised,
     Arrival,
     Departure,
+    Emotion(Feeling),
+    Relation,
+    /// What the hearer made of it. `None` if an edit has taken out that kind of fact.
+    Told(Option<Belief>),
+}
+
+/// An emotion as an event triggered it.
+#[derive(Clone, Copy, Debug)]
+pub struct Triggered {
+    pub emotion: Emotion,
+    pub intensity: Number,
+    pub toward: Option<CharacterId>,
+}
+
+/// How one person took an event.
+#[derive(Clone, Debug, Default)]
+pub struct Feeling {
+    /// The strongest first.
+    pub triggered: Vec<Triggered>,
+    pub expressed: Vec<(Emotion, Number)>,
+    /// The appraisals that they made.
+    pub appraisals: Vec<Reason>,
+    /// The display rules that held.
+    pub displays: Vec<Reason>,
+}
+
+impl Happening {
+    /// Every rule that counted in it.
+    pub(crate) fn reasons(&self) -> impl Iterator<Item = &Reason> {
+        let lists = match self {
+            Self::Exchange(decision) => [decision.desire.as_slice(), &decision.response],
+            Self::Emotion(feeling) => [feeling.appraisals.as_slice(), &feeling.displays],
+            _ => [&[][..]; 2],
+        };
+        lists.into_iter().flatten()
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -1,15 +1,15 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use parlour_core::{Cause, CharacterId, Chronicle, Facts, Key, Step, Stream, Viewpoint};
-use parlour_model::{Operation, Problem, narration};
-use parlour_rules::{Binding, Overrun, Reader, Strategy};
+use parlour_core::{CharacterId, Chronicle, Facts, Key, Step, Stream, Viewpoint};
+use parlour_mind::beliefs::Beliefs;
+use parlour_model::Problem;
+use parlour_rules::{Overrun, Reader, Strategy};
 
-use crate::act::Occasion;
 use crate::decide::{Move, Plan};
 use crate::host::Standing;
 use crate::program::Program;
-use crate::record::{Happening, Record};
+use crate::record::Record;
 use crate::store::Store;
 use crate::triggers::Firing;
 use crate::turns::Turns;
@@ -21,6 +21,7 @@ pub struct Simulation {
     pub(crate) seed: u64,
     pub(crate) store: Store,
     pub(crate) chronicle: Chronicle<Record>,
+    pub(crate) beliefs: Beliefs,
     pub(crate) turns: Turns,
     /// By outcome: when it was last played.
     pub(crate) last_played: Vec<Option<Step>>,
@@ -35,58 +36,6 @@ pub struct Simulation {
 }
 
 impl Simulation {
-    /// Plays the backstory, and stops at step 0.
-    pub fn new(program: Arc<Program>, seed: u64, strategy: Strategy) -> Result<Self, Problem> {
-        let mut this = Self::begin(program, seed, strategy)?;
-        this.store.index_rules(&this.program, strategy).map_err(|overrun| this.program.exploded(overrun))?;
-        Ok(this)
-    }
-
-    /// The world at step 0, with no rule evaluated yet.
-    pub(crate) fn begin(program: Arc<Program>, seed: u64, strategy: Strategy) -> Result<Self, Problem> {
-        let beginning = program.backstory.first().and_then(|moment| moment.step).unwrap_or(0);
-        let mut this = Self {
-            seed,
-            store: Store::new(&program, beginning).map_err(|overrun| program.exploded(overrun))?,
-            chronicle: Chronicle::default(),
-            turns: Turns::default(),
-            last_played: vec![None; program.outcomes.len()],
-            in_the_air: Vec::new(),
-            standings: vec![Standing::default(); program.fingerprints.len()],
-            vetoes: BTreeSet::new(),
-            forget_at: 0,
-            strategy,
-            program: Arc::clone(&program),
-        };
-        this.give_characters_their_facts()?;
-        for moment in &program.backstory {
-            this.advance_to(moment.step.unwrap_or(0));
-            if moment.step.is_some() {
-                let occasion = Occasion::new(Happening::Backstory, Binding::EMPTY, (narration::BACKSTORY, ""));
-                this.happen(Occasion { scene: Some(moment.scene), ..occasion });
-                continue;
-            }
-            for write in &program.scenes[moment.scene].writes {
-                this.store.apply(&program, write.slot.key(&Binding::EMPTY), write.operation, Cause::Given(write.span));
-            }
-        }
-        this.advance_to(0);
-        Ok(this)
-    }
-
-    fn give_characters_their_facts(&mut self) -> Result<(), Problem> {
-        let program = &*self.program;
-        for (character, first) in program.model.characters.iter().zip((0..).map(CharacterId)) {
-            let traits = character.traits.iter().map(|name| (program.vocabulary.fact(name), name.span));
-            let things = character.things.iter().map(|(link, name)| (program.vocabulary.link(*link, name), name.span));
-            for (kind, span) in traits.chain(things) {
-                let key = Key { kind: kind?, first, second: CharacterId::NOBODY };
-                self.store.apply(program, key, Operation::START, Cause::Given(span));
-            }
-        }
-        Ok(())
-    }
-
     /// One turn, in which the next character who wants something acts on it.
     pub fn step(&mut self) -> Result<Vec<Firing>, Problem> {
         let mut turns = std::mem::take(&mut self.turns);
@@ -119,7 +68,7 @@ impl Simulation {
     }
 
     /// Moves the clock, and ends each status at the step when its time is up.
-    fn advance_to(&mut self, step: Step) {
+    pub(crate) fn advance_to(&mut self, step: Step) {
         while let Some(due) = self.store.expiries.next_step().filter(|&due| due <= step) {
             self.store.facts.advance_to(due);
             // The order in which timers were set is not saved, so it must not matter.

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use parlour_core::{Cause, FactChange, Facts, Key, Step, Timers, Value, Viewpoint};
-use parlour_model::{Domain, Operation};
-use parlour_rules::{Matches, Overrun, Scores, Strategy};
+use parlour_core::{Cause, Entry, FactChange, Facts, Key, Step, Timers, Value, Viewpoint};
+use parlour_model::{Domain, Operation, Span};
+use parlour_rules::{Evidence, Matches, Overrun, Scores, Strategy};
 
 use crate::program::Program;
 
@@ -43,16 +43,18 @@ impl Store {
         self.scores.refresh(&self.facts)
     }
 
-    /// Whether a fact is pinned, or is about someone who has left.
-    fn is_fixed(&self, key: Key) -> bool {
+    /// Whether a fact is pinned, is of a layer that is off, or is about someone who has left.
+    pub fn is_fixed(&self, program: &Program, key: Key) -> bool {
         self.pinned.contains(&key)
+            || program.frozen[key.kind.index()]
             || [key.first, key.second].iter().any(|&person| person.is_person() && !self.facts.is_present(person))
     }
 
     /// Whether an operation would change a fact or leave a label.
     pub fn would_show(&self, program: &Program, key: Key, operation: Operation) -> bool {
-        !self.is_fixed(key)
+        !self.is_fixed(program, key)
             && (program.vocabulary.kind(key.kind).is_label()
+                || matches!(operation, Operation::Stir(_))
                 || self.result(program, key, operation) != self.facts.value(key))
     }
 
@@ -61,7 +63,7 @@ impl Store {
         let score = match operation {
             Operation::Start { .. } => return Value::TRUE,
             Operation::End => return Value::FALSE,
-            Operation::Set(value) => value,
+            Operation::Set(value) | Operation::Stir(value) => value,
             Operation::Add(amount) => self.facts.value(key).0 + amount,
         };
         match program.vocabulary.kind(key.kind).declared.domain {
@@ -72,9 +74,31 @@ impl Store {
 
     /// Applies an operation, and returns the change if it made one. A label is no change.
     pub fn apply(&mut self, program: &Program, key: Key, operation: Operation, cause: Cause) -> Option<FactChange> {
-        if self.is_fixed(key) {
-            return None;
-        }
+        if self.is_fixed(program, key) { None } else { self.put(program, key, operation, cause) }
+    }
+
+    /// Like [`Store::apply`], for a starting value, which even a layer that is off has.
+    pub fn give(&mut self, program: &Program, key: Key, operation: Operation, span: Span) -> Option<FactChange> {
+        self.put(program, key, operation, Cause::Given(span))
+    }
+
+    /// Writes a fading fact again as it stands, so that it stops if it has been pinned and goes on if not.
+    pub fn refade(&mut self, program: &Program, key: Key) {
+        let standing = Evidence::of(&self.facts, key).filter(|_| self.facts.kind(key.kind).fades);
+        standing.into_iter().for_each(|own| self.write(program, key, own.value, own.cause));
+    }
+
+    fn write(&mut self, program: &Program, key: Key, value: Value, cause: Cause) {
+        let psyche =
+            program.psyche.as_ref().filter(|_| self.facts.kind(key.kind).fades && !self.is_fixed(program, key));
+        let fade = psyche.and_then(|psyche| psyche.fade(&self.facts, &program.model.settings, key));
+        let entry = Entry { step: self.facts.now(), value, cause, fade };
+        self.facts.append(key, entry);
+        self.scores.written(key, &entry);
+        self.trigger_matches.written(key, &entry);
+    }
+
+    fn put(&mut self, program: &Program, key: Key, operation: Operation, cause: Cause) -> Option<FactChange> {
         let (kind, now) = (program.vocabulary.kind(key.kind), self.facts.now());
         let (before, after) = (self.facts.value(key), self.result(program, key, operation));
         let expires = match (operation, kind.declared.domain) {
@@ -82,7 +106,10 @@ impl Store {
             (Operation::Start { lasts, .. }, Domain::Flag { lasts: usual, .. }) => {
                 lasts.or(usual).map(|turns| now + Step::from(turns))
             }
-            _ => None,
+            _ => {
+                let lasts = program.mind.prospects.get(&key.kind).and_then(|prospect| prospect.0);
+                lasts.filter(|_| Value::FALSE < after && after < Value::TRUE).map(|turns| now + Step::from(turns))
+            }
         };
         program.vocabulary.filings(key, |key| {
             let last = self.facts.cell(key).and_then(|cell| cell.entries.last()).copied();
@@ -96,9 +123,7 @@ impl Store {
                 needed.then(|| last.map_or(cause, |last| last.cause))
             };
             if let Some(cause) = written {
-                self.facts.write(key, after, cause);
-                self.scores.written(key, now);
-                self.trigger_matches.written(key, now);
+                self.write(program, key, after, cause);
             }
             self.facts.set_expiry(key, expires);
         });

@@ -99,7 +99,8 @@ impl Simulation {
         let scene = &program.scenes[trigger.scene];
         let only_tells = scene.writes.is_empty() && scene.summary.is_some();
         let shows = |write: &Write| self.store.would_show(&program, write.slot.key(&firing.binding), write.operation);
-        if only_tells || !scene.lines.is_empty() || scene.writes.iter().any(shows) {
+        let means = !scene.disclosures.is_empty() || (self.feels() && !scene.impact.appraisals.is_empty());
+        if only_tells || means || !scene.lines.is_empty() || scene.writes.iter().any(shows) {
             let called = program.model.triggers[trigger.source].called.as_plain().unwrap_or_default();
             let occasion = Occasion::new(Happening::Trigger, firing.binding, (narration::TRIGGER, called));
             self.happen(Occasion { scene: Some(trigger.scene), evidence, ..occasion });

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use parlour_core::{CharacterId, Facts};
+use parlour_model::Number;
 use parlour_rules::{Binding, Evidence, Reader};
 
 use crate::decide::{Move, Plan};
@@ -73,6 +74,17 @@ impl Simulation {
         }
     }
 
+    fn fit_reason(&self, node: &Node, actor: CharacterId) -> Option<Reason> {
+        let (fit, weight) = (node.fit.as_ref()?, self.fit(node, actor));
+        (weight != Number::ZERO).then(|| Reason {
+            rule: Arc::clone(&self.program.rules[fit.rule].credit),
+            binding: Binding::of([actor]),
+            matches: 1,
+            weight,
+            evidence: fit.blend.keys(actor).filter_map(|key| Evidence::of(self.facts(), key)).collect(),
+        })
+    }
+
     /// The reasons for a move and for its answer, with no outcome yet.
     pub(crate) fn weigh(&self, reader: &Reader<Facts>, made: Move, binding: &Binding) -> Decision {
         let exchange = &self.program.exchanges[made.exchange];
@@ -86,9 +98,11 @@ impl Simulation {
             reasons
         };
         let response = exchange.refusable.then(|| reasons((made.target, made.actor), &exchange.responses));
+        let mut desire = reasons(made.pair(), &exchange.root.leanings);
+        desire.extend(self.fit_reason(&exchange.root, made.actor));
         Decision {
             chosen: false,
-            desire: reasons(made.pair(), &exchange.root.leanings),
+            desire,
             repeat_cost: self.repeat_cost(made),
             response: response.unwrap_or_default(),
             accepted: self.response(reader, made, binding).1,
@@ -102,6 +116,7 @@ impl Simulation {
         let mut evidence = reader.evidence(&node.pattern, &plan.binding);
         for &child in &plan.path {
             node = &node.children[child];
+            decision.desire.extend(self.fit_reason(node, plan.made.actor));
             evidence.extend(reader.evidence(&node.pattern, &plan.binding));
             self.each_searched(reader, &node.leanings, &plan.binding, |rule, found| {
                 self.note(reader, &mut decision.desire, rule, found);

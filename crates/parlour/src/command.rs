@@ -1,5 +1,7 @@
 //! Everything that changes a world, as plain data. `docs/embedding.md` gives the JSON.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::Bundle;
@@ -33,6 +35,13 @@ pub enum Command {
     Unpin {
         /// Such as `trust(Tom, Mara)`.
         fact: String,
+    },
+    /// Sets what a character shows, whatever they feel.
+    Express {
+        /// Their id.
+        character: String,
+        /// Each emotion with its intensity. With `None`, they go back to showing what they feel.
+        emotions: Option<BTreeMap<String, f64>>,
     },
     /// Hands a character to a player, or back.
     SetPlayer {

@@ -78,6 +78,17 @@ impl World {
         self.execute(Command::Unpin { fact: fact.to_owned() }).map(drop)
     }
 
+    /// Sets what a character shows, such as `[("distress", 0.7)]`, until it is set again. An empty list is a blank face.
+    pub fn express(&mut self, character: &str, emotions: &[(&str, f64)]) -> Result<Vec<Event>, Error> {
+        let emotions = Some(emotions.iter().map(|&(name, intensity)| (name.to_owned(), intensity)).collect());
+        self.execute(Command::Express { character: character.to_owned(), emotions })
+    }
+
+    /// Undoes [`World::express`], so that the character shows what they feel.
+    pub fn stop_expressing(&mut self, character: &str) -> Result<Vec<Event>, Error> {
+        self.execute(Command::Express { character: character.to_owned(), emotions: None })
+    }
+
     /// Hands a character to a player, or back. A player's character acts only through [`World::perform`].
     pub fn set_player(&mut self, character: &str, player: bool) -> Result<(), Error> {
         self.execute(Command::SetPlayer { character: character.to_owned(), player }).map(drop)
@@ -122,6 +133,7 @@ impl World {
             Command::SetOffstage { character, offstage } => {
                 return self.find_character(character).map(|found| self.simulation.set_offstage(found, *offstage));
             }
+            Command::Express { character, emotions } => return self.express_now(character, emotions.as_ref()),
             Command::Add(newcomer) => return self.add_now(newcomer),
             Command::Remove { character } => {
                 self.find_character(character).map(|found| self.simulation.remove(found))?

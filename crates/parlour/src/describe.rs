@@ -48,12 +48,17 @@ impl World {
         Inline { casting: &roles.into_iter().collect::<Vec<_>>() }.condition(condition)
     }
 
+    /// Such as `trust`, or `likes cider`.
+    fn kind_text(&self, kind: KindId) -> String {
+        let kind = self.simulation.program().vocabulary.kind(kind);
+        let name = &kind.declared.name.text;
+        kind.link.map_or_else(|| name.clone(), |link| format!("{} {name}", link.name()))
+    }
+
     /// Such as `start dating`, `trust up`, or `their trust down` when the fact is the other person's.
     pub(crate) fn intent_text(&self, intent: Intent) -> String {
         let kind = self.simulation.program().vocabulary.kind(intent.kind);
-        let (whose, link) =
-            (if intent.theirs { "their " } else { "" }, kind.link.map(|link| format!("{} ", link.name())));
-        let fact = format!("{whose}{}{}", link.unwrap_or_default(), kind.declared.name.text);
+        let fact = format!("{}{}", if intent.theirs { "their " } else { "" }, self.kind_text(intent.kind));
         match (kind.declared.sort, intent.up) {
             (Sort::Score, up) => format!("{fact} {}", if up { "up" } else { "down" }),
             (Sort::Label, true) => format!("be {fact}"),
@@ -83,10 +88,20 @@ impl World {
             Happening::Raised => (EventKind::Raised, None),
             Happening::Arrival => (EventKind::Arrival, None),
             Happening::Departure => (EventKind::Departure, None),
+            Happening::Emotion(_) => (EventKind::Emotion, None),
+            Happening::Relation => (EventKind::Relation, None),
+            Happening::Told(_) => (EventKind::Told, None),
         };
-        let is_sighting = |key: &&Key| self.simulation.program().vocabulary.kind(key.kind).link == Some(Link::Saw);
+        let feeling = if let Happening::Emotion(feeling) = &record.happening { Some(feeling) } else { None };
+        let mut witnesses = record.witnesses.clone();
+        witnesses.sort_unstable();
         let change = |change: &parlour_core::FactChange| Change {
             fact: self.fact_text(change.key),
+            name: self.kind_text(change.key.kind),
+            people: Binding::of([change.key.first, change.key.second])
+                .people()
+                .map(|person| self.id_of(person))
+                .collect(),
             before: self.value(change.key.kind, change.before),
             after: self.value(change.key.kind, change.after),
         };
@@ -105,8 +120,23 @@ impl World {
             roles: credit.map(|credit| self.roles(&credit.roles, &record.binding)).unwrap_or_default(),
             lines: record.lines.iter().map(|line| self.line(line.clone())).collect(),
             changes: event.changes.iter().map(change).collect(),
-            labels: record.labels.iter().filter(|key| !is_sighting(key)).map(|key| self.fact_text(*key)).collect(),
-            witnesses: record.labels.iter().filter(is_sighting).map(|key| self.id_of(key.first)).collect(),
+            labels: record.labels.iter().map(|key| self.fact_text(*key)).collect(),
+            witnesses: witnesses.into_iter().map(|person| self.id_of(person)).collect(),
+            triggered: feeling
+                .iter()
+                .flat_map(|own| &own.triggered)
+                .map(|own| self.feeling(own.emotion, own.intensity, own.toward))
+                .collect(),
+            expressed: feeling
+                .iter()
+                .flat_map(|own| &own.expressed)
+                .map(|own| self.feeling(own.0, own.1, None))
+                .collect(),
+            belief: if let Happening::Told(Some(belief)) = &record.happening {
+                Some(self.belief(belief))
+            } else {
+                None
+            },
         }
     }
 }

@@ -3,6 +3,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize, Serializer};
 
+use crate::{Belief, Feeling};
+
 /// What sort of thing happened.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -24,6 +26,12 @@ pub enum EventKind {
     Arrival,
     /// A character was taken out for good.
     Departure,
+    /// Someone felt something, or what they show changed.
+    Emotion,
+    /// One person's liking, dominance, familiarity or solidarity toward another moved.
+    Relation,
+    /// One person told another a fact.
+    Told,
 }
 
 /// Something that happened.
@@ -66,6 +74,15 @@ pub struct Event {
     /// Who saw it, if the host or the author said.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub witnesses: Vec<String>,
+    /// Of an emotion: what was triggered in the actor, the strongest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub triggered: Vec<Feeling>,
+    /// Of an emotion: what they let others see.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub expressed: Vec<Feeling>,
+    /// Of something told: what the hearer made of it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub belief: Option<Belief>,
 }
 
 /// One line of a scene.
@@ -90,6 +107,10 @@ pub struct Line {
 pub struct Change {
     /// As the language writes it, such as `trust(Tom, Mara)`.
     pub fact: String,
+    /// What sort of fact it is, such as `trust` or `feels anger`.
+    pub name: String,
+    /// The ids of its one or two people.
+    pub people: Vec<String>,
     /// Its value before.
     pub before: Value,
     /// Its value after.

@@ -189,6 +189,7 @@ impl World {
         let causes: Vec<_> = causes.map(|cause| (cause, shown.insert(cause.id))).collect();
         let decision: Option<&Decision> =
             if let Happening::Exchange(decision) = &event.detail.happening { Some(decision) } else { None };
+        let feeling = if let Happening::Emotion(feeling) = &event.detail.happening { Some(feeling) } else { None };
         Because {
             event: self.event(event),
             source: event.detail.credit.as_ref().and_then(|credit| self.source(credit.span)),
@@ -196,6 +197,8 @@ impl World {
             desire: decision.filter(|_| !event.detail.faded).map(|decision| self.weighing(&decision.desire)),
             repeat_cost: decision.map_or(0.0, |decision| decision.repeat_cost.to_f64()),
             response: decision.filter(|_| !event.detail.faded).map(|decision| self.weighing(&decision.response)),
+            appraisals: feeling.map(|own| self.weighing(&own.appraisals).reasons).unwrap_or_default(),
+            displays: feeling.map(|own| self.weighing(&own.displays).reasons).unwrap_or_default(),
             facts: self.grounds(&event.detail.evidence),
             faded: event.detail.faded,
             forgotten: event

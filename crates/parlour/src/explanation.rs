@@ -73,7 +73,14 @@ pub struct Because {
     pub repeat_cost: f64,
     /// Why it was accepted or rejected.
     pub response: Option<Weighing>,
-    /// The facts that met the conditions of the trigger, or of the exchange and its outcome.
+    /// Of an emotion: the appraisals behind it, each weighing how good or how bad it was.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub appraisals: Vec<Reason>,
+    /// Of an emotion: the display rules that held. One that hides weighs below zero.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub displays: Vec<Reason>,
+    /// The facts that met the conditions of the trigger, or of the exchange and its outcome. Of an emotion, the
+    /// likings and the personality that bore on it.
     pub facts: Vec<Ground>,
     /// Its lines, reasons and causes are forgotten, and only what happened is remembered.
     pub faded: bool,

@@ -1,3 +1,4 @@
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use parlour_lang::{Format, Loaded};
@@ -6,7 +7,7 @@ use parlour_sim::save::{Migration, RestoreError, Snapshot};
 use parlour_sim::{Program, Simulation};
 
 use crate::tools::Counts;
-use crate::{Bundle, Error, Problem, Severity, World};
+use crate::{Bundle, Error, Layer, Problem, Severity, World};
 
 /// How to load a world.
 #[derive(Clone, Debug)]
@@ -16,11 +17,19 @@ pub struct Options {
     skip_invalid: bool,
     locale: Option<String>,
     strategy: Strategy,
+    pub(crate) without: BTreeSet<Layer>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { seed: Self::DEFAULT_SEED, cast: None, skip_invalid: false, locale: None, strategy: Strategy::Automatic }
+        Self {
+            seed: Self::DEFAULT_SEED,
+            cast: None,
+            skip_invalid: false,
+            locale: None,
+            strategy: Strategy::Automatic,
+            without: BTreeSet::new(),
+        }
     }
 }
 
@@ -57,6 +66,13 @@ impl Options {
         Self { locale: Some(locale.into()), ..self }
     }
 
+    /// Switches a layer off for an experiment. It reads as its starting values, and its effects do nothing.
+    #[must_use]
+    pub fn without(mut self, layer: Layer) -> Self {
+        self.without.insert(layer);
+        self
+    }
+
     /// Evaluates rules outward from each character, as in a city, even if the cast is small.
     /// The story is the same. It takes less memory, and more time.
     #[must_use]
@@ -81,6 +97,7 @@ fn start(
     saved: Option<&Snapshot>,
     problems: &mut Problems,
 ) -> Result<(Simulation, Migration), RestoreError> {
+    options.without.iter().for_each(|layer| model.without.add(layer.inner()));
     if let Some(snapshot) = saved {
         return Simulation::restore(model, snapshot, options.strategy, problems);
     }

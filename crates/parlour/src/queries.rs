@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use parlour_core::{CharacterId, Viewpoint};
+use parlour_rules::Evidence;
 use parlour_sim::{Plan, Presence};
 use serde::{Deserialize, Serialize};
 
@@ -154,14 +155,9 @@ impl World {
     /// The facts that have a character as their first person and are not at their usual value.
     pub fn facts_about(&self, character: &str) -> Result<Vec<Ground>, Error> {
         let (character, facts) = (self.find_character(character)?, self.simulation.facts());
-        let unusual = facts.cells().filter(|(key, _)| key.first == character).filter_map(|(key, cell)| {
-            let (kind, last) = (facts.kind(key.kind), cell.entries.last()?);
-            (!kind.momentary && last.value != kind.usually).then_some(parlour_rules::Evidence {
-                key,
-                value: last.value,
-                cause: last.cause,
-            })
-        });
+        let own =
+            facts.cells().filter(|(key, _)| key.first == character).filter_map(|(key, _)| Evidence::of(facts, key));
+        let unusual = own.filter(|own| own.value != facts.kind(own.key.kind).usually);
         Ok(self.grounds(&unusual.collect::<Vec<_>>()))
     }
 

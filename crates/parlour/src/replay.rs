@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use parlour_core::{EventId, Key, Viewpoint};
 use serde::{Deserialize, Serialize};
 
-use crate::{Command, Error, Event, Value, World};
+use crate::{Command, Error, Event, Layer, Value, World};
 
 const VERSION: u32 = 1;
 /// Repeats of one command that share an entry, and so how far from a divergence a replay notices it.
@@ -19,6 +19,8 @@ pub struct Recording {
     /// Numbers past 2^53 are not safe in JSON, so this and the hashes are text.
     seed: String,
     cast: Option<usize>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    without: Vec<Layer>,
     start: String,
     entries: Vec<Entry>,
     end: String,
@@ -35,9 +37,10 @@ struct Entry {
 }
 
 impl Recording {
-    /// These options, with the seed and the size of cast that the recorded game began with.
+    /// These options, with the seed, the size of cast and the layers that the recorded game began with.
     pub fn options(&self, options: crate::Options) -> crate::Options {
         let options = self.seed.parse().into_iter().fold(options, crate::Options::seed);
+        let options = self.without.iter().copied().fold(options, crate::Options::without);
         self.cast.into_iter().fold(options, crate::Options::cast)
     }
 
@@ -105,6 +108,7 @@ impl World {
             recording: VERSION,
             seed,
             cast: self.options.cast,
+            without: self.options.without.iter().copied().collect(),
             start,
             entries: Vec::new(),
             end: String::new(),

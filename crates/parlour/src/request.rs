@@ -35,6 +35,23 @@ pub enum Query {
         /// Their id.
         character: String,
     },
+    /// A character's personality, emotions and mood.
+    Feelings {
+        /// Their id.
+        character: String,
+    },
+    /// How one character stands toward another.
+    Relation {
+        /// The id of the one whose view it is.
+        from: String,
+        /// The other's.
+        to: String,
+    },
+    /// What a character has been told.
+    Beliefs {
+        /// Their id.
+        character: String,
+    },
     /// Whether some conditions hold.
     Holds {
         /// Such as `dating(Mara, z), kind(z)`.
@@ -87,6 +104,9 @@ impl World {
             Query::Events { first } => json!(self.events(*first).collect::<Vec<_>>()),
             Query::Fact { fact } => json!(self.fact(fact)?),
             Query::FactsAbout { character } => json!(self.facts_about(character)?),
+            Query::Feelings { character } => json!(self.feelings(character)?),
+            Query::Relation { from, to } => json!(self.relation(from, to)?),
+            Query::Beliefs { character } => json!(self.beliefs(character)?),
             Query::Holds { conditions } => json!(self.holds(conditions)?),
             Query::Volitions { character } => json!(self.volitions(character)?),
             Query::Choices { actor, target } => json!(self.choices(actor, target.as_deref())?),

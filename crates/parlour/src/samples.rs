@@ -10,12 +10,13 @@ macro_rules! sample {
 
 type Files = &'static [(&'static str, &'static str)];
 
-const SAMPLES: [(&str, Files); 3] = [
+const SAMPLES: [(&str, Files); 4] = [
     sample!("tavern":
         "world.parlour", "considerations.parlour", "exchanges.parlour", "triggers.parlour", "tests.parlour",
         "locales/fr.po"
     ),
     sample!("market": "market.parlour"),
+    sample!("interrogation": "interrogation.parlour", "tests.parlour"),
     sample!("prom":
         "backstory.parlour", "cast.parlour", "considerations-character.parlour",
         "considerations-conflict.parlour", "considerations-friendship.parlour", "considerations-romance.parlour",

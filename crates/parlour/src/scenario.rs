@@ -1,7 +1,7 @@
 //! Runs the scripted scenes that a world holds as its tests.
 
 use parlour_lang::print;
-use parlour_model::{Beat, Expectation, Move, Number, Span};
+use parlour_model::{Beat, Expectation, Layers, Move, Number, Span};
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, Event, Problem, Source, World};
@@ -29,11 +29,18 @@ impl World {
     }
 
     /// Runs the scenario tests whose names contain `filter`, each on a fork of this world as it stands.
+    /// One that is played `without` a layer begins again from the start.
     pub fn run_tests(&self, filter: &str) -> Vec<TestResult> {
         let scenarios = self.simulation.program().model.scenarios.iter().filter(|test| test.name.text.contains(filter));
         let run = |scenario: &parlour_model::Scenario| {
             let (mut world, mut events, mut failures) = (self.fork(), Vec::new(), Vec::new());
             let failure = |span, message| Problem::of(parlour_model::Problem::fatal(span, message), &self.sources);
+            if scenario.without != Layers::default() {
+                match self.simulation.again_without(scenario.without) {
+                    Ok(simulation) => world.simulation = simulation,
+                    Err(problem) => failures.push(Problem::of(problem, &self.sources)),
+                }
+            }
             for (beat, span) in &scenario.beats {
                 match world.beat(beat, *span, &mut events) {
                     Ok(unmet) => failures.extend(unmet.map(|message| failure(*span, message))),

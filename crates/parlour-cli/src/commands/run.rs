@@ -6,6 +6,7 @@ use crate::arguments::Run;
 use crate::failure::Outcome;
 use crate::files;
 use crate::output::{DIM, Output, counted};
+use crate::report::Reporter;
 use crate::view::story::{MARGIN, Storyteller, heading};
 
 /// A longer backstory is cut to its latest events, so that the story itself comes into view.
@@ -73,8 +74,10 @@ pub fn run(arguments: &Run, out: &mut Output) -> Outcome {
         world.replay(recording, |world, event| audience.hear(world, event)).map_err(session::about_file(path))?;
     }
     // A reader who leaves must not cost the save that was asked for.
-    let must_finish = choice.save.is_some() || choice.record.is_some();
+    let must_finish = choice.save.is_some() || choice.record.is_some() || choice.report.is_some();
+    let mut reporter = Reporter::default();
     for _ in bar.wrap_iter(0..if recording.is_some() { 0 } else { arguments.steps }) {
+        choice.report.iter().for_each(|_| reporter.observe(&world));
         let first = world.next_event();
         match world.step() {
             Ok(events) => events.into_iter().for_each(|event| audience.hear(&world, event)),
@@ -87,7 +90,7 @@ pub fn run(arguments: &Run, out: &mut Output) -> Outcome {
             break;
         }
     }
-    session::keep(&world, choice)?;
+    session::keep_with(&world, choice, reporter)?;
     let Audience { out, last_exchange, stopped, .. } = audience;
     stopped?;
     if out.json {

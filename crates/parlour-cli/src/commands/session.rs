@@ -8,6 +8,7 @@ use crate::arguments::WorldChoice;
 use crate::failure::{Failure, Outcome};
 use crate::files;
 use crate::output::counted;
+use crate::report::{self, Reporter};
 use crate::view::problems;
 
 /// More warnings than this would bury the result, so they are only counted.
@@ -58,13 +59,15 @@ pub fn load(choice: &WorldChoice) -> Outcome<World> {
 }
 
 pub fn open(choice: &WorldChoice, bundle: &Bundle, options: &Options) -> Outcome<World> {
-    if choice.save.is_some() && choice.save == choice.record {
-        return Err(Failure::Message("--save and --record need different files".to_owned()));
+    let outputs: Vec<_> = [&choice.save, &choice.record, &choice.report].into_iter().flatten().collect();
+    if (1..outputs.len()).any(|at| outputs[..at].contains(&outputs[at])) {
+        return Err(Failure::Message("--save, --record and --report need different files".to_owned()));
     }
     // A mistake in where to save should show before the game is played, and not after.
     choice.save.iter().try_for_each(|path| refuse_to_replace(path, "a save", tools::is_save))?;
     let is_recording = |start: &[u8]| String::from_utf8_lossy(start).contains("\"recording\"");
     choice.record.iter().try_for_each(|path| refuse_to_replace(path, "a recording", is_recording))?;
+    choice.report.iter().try_for_each(|path| refuse_to_replace(path, "a report", report::is_report))?;
     let mut world = match &choice.load {
         None => World::load(bundle, options)?,
         Some(path) => {
@@ -90,7 +93,7 @@ pub fn open(choice: &WorldChoice, bundle: &Bundle, options: &Options) -> Outcome
     Ok(world)
 }
 
-fn refuse_to_replace(path: &Path, what: &str, is_ours: impl Fn(&[u8]) -> bool) -> Outcome {
+pub fn refuse_to_replace(path: &Path, what: &str, is_ours: impl Fn(&[u8]) -> bool) -> Outcome {
     if path.exists()
         && !(path.is_file() && files::read_up_to(path, 64).is_ok_and(|start| start.is_empty() || is_ours(&start)))
     {
@@ -102,8 +105,17 @@ fn refuse_to_replace(path: &Path, what: &str, is_ours: impl Fn(&[u8]) -> bool) -
     Ok(())
 }
 
-/// Writes the save and the recording that were asked for.
+/// Writes the save, the recording and the report that were asked for. The report tells what is remembered.
 pub fn keep(world: &World, choice: &WorldChoice) -> Outcome {
+    keep_with(world, choice, Reporter::default())
+}
+
+/// Like [`keep`], with a reporter who has been watching.
+pub fn keep_with(world: &World, choice: &WorldChoice, mut reporter: Reporter) -> Outcome {
+    if let Some(path) = &choice.report {
+        reporter.observe(world);
+        files::replace(path, reporter.page(world, &choice.as_typed()).as_bytes())?;
+    }
     choice.save.iter().try_for_each(|path| files::replace(path, &world.save()))?;
     let recording = world.recording().and_then(|recording| serde_json::to_string_pretty(&recording).ok());
     choice.record.as_ref().zip(recording).map_or(Ok(()), |(path, json)| files::replace(path, (json + "\n").as_bytes()))

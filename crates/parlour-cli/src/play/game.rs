@@ -1,24 +1,27 @@
 use std::collections::{BTreeSet, VecDeque};
 use std::rc::Rc;
 
-use parlour::{Bundle, Choice, Event, EventKind, Goal, Migration, Value, World};
+use parlour::{Bundle, Choice, Command, Event, EventKind, Feelings, Goal, Layer, Migration, Value, World};
 
 use super::words::Request;
 use crate::failure::{Failure, Outcome};
 use crate::output::{ASIDE, BOLD, DIM, GOOD, NAME, Output, PLAIN, padded};
 use crate::view::reasons;
-use crate::view::story::{self, Storyteller, heading, name};
+use crate::view::story::{self, Storyteller, feelings_text, heading, name};
 
 const UNDO_DEPTH: usize = 100;
 /// With no one named, the list of options is cut to this many, and to `EACH_PERSON` for any one target.
 const SHORT_LIST: usize = 9;
 const EACH_PERSON: usize = 2;
-const HELP: [[&str; 2]; 13] = [
+/// `about` leaves out fainter emotions.
+const FAINT: f64 = 0.05;
+const HELP: [[&str; 2]; 14] = [
     ["options", "what you most feel like doing"],
     ["options NAME", "everything that you could do to someone"],
     ["3", "do the third on the last list"],
     ["EXCHANGE NAME", "do that to them"],
     ["wait [N]", "let the others act"],
+    ["show EMOTION [0.6]", "put on a face; also `show nothing` and `show what I feel`"],
     ["people", "the cast"],
     ["about [NAME]", "how things stand with someone"],
     ["goals", "how near you are"],
@@ -119,6 +122,15 @@ impl Game {
                 self.advance(Some((&exchange, &target)), self.others, out)
             }
             Request::Wait(turns) => self.advance(None, turns, out),
+            Request::Show(emotions) => {
+                let (before, character) = (self.now.clone(), self.player.clone());
+                let events = self.now.world.execute(Command::Express {
+                    character,
+                    emotions: emotions.map(Vec::into_iter).map(Iterator::collect),
+                })?;
+                self.remember(before);
+                out.say(PLAIN, events.first().map_or("Your face stays as it was.", |event| &event.text))
+            }
             Request::Undo => match self.before.pop_back() {
                 Some(mut earlier) => {
                     // An edit is not a move, and is not taken back.
@@ -149,7 +161,7 @@ impl Game {
                 Some(event) => reasons::event(world, &world.why(event, 1)?, &self.teller, out),
                 None => refuse("You have made no move yet. Ask about any event by its number."),
             },
-            Request::WhyFact(fact) => reasons::fact(&world.why_fact(&fact, 0)?, out),
+            Request::WhyFact(fact) => reasons::fact(&world.why_fact(&fact, 2)?, out),
             Request::WhyNot { actor, exchange, target } => {
                 let actor = actor.as_ref().unwrap_or(&self.player);
                 reasons::why_not(&world.why_not(&exchange, actor, target.as_ref().unwrap_or(actor))?, out)
@@ -196,7 +208,9 @@ impl Game {
         let about = world.characters().into_iter().find(|own| own.id == person).and_then(|own| own.about);
         out.wrapped(&[(BOLD, name(world, person)), (PLAIN, "  ")], ASIDE, &about.unwrap_or_default())?;
         let (mut flags, mut scores) = (Vec::new(), Vec::new());
-        for ground in world.facts_about(person)? {
+        let is_feeling =
+            |fact: &str| world.uses(Layer::Emotion) && [" feels ", " shows "].iter().any(|verb| fact.contains(verb));
+        for ground in world.facts_about(person)?.into_iter().filter(|ground| !is_feeling(&ground.fact)) {
             match ground.value {
                 Value::Flag(true) => flags.push(ground.fact),
                 Value::Flag(false) => flags.push(format!("not {}", ground.fact)),
@@ -206,7 +220,16 @@ impl Game {
         let next = world.next_move(person, None)?.filter(|_| person != self.player);
         let next =
             next.iter().map(|next| format!("has in mind: {} {}", next.exchange, name(world, &next.target))).collect();
-        let lists = [flags, scores, next].into_iter().filter(|list| !list.is_empty());
+        let Feelings { mut felt, mut shown, mood, .. } = world.feelings(person)?;
+        [&mut felt, &mut shown].into_iter().for_each(|list| list.retain(|own| own.intensity >= FAINT));
+        let feelings = [
+            ("mood", mood.name.unwrap_or_default()),
+            ("feels", feelings_text(world, &felt)),
+            ("shows", feelings_text(world, &shown)),
+        ];
+        let [mood, felt, shown] =
+            feelings.map(|(title, text)| Vec::from_iter((!text.is_empty()).then(|| format!("{title}: {text}"))));
+        let lists = [flags, scores, mood, felt, shown, next].into_iter().filter(|list| !list.is_empty());
         lists.map(|list| list.join(", ")).try_for_each(|line| out.wrapped(&[(PLAIN, "  ")], PLAIN, &line))
     }
 
@@ -226,15 +249,27 @@ impl Game {
             told |= self.tell(&events, out)?;
             goals = self.report_progress(&goals, out)?;
         }
+        self.remember(before);
+        if told { Ok(()) } else { out.say(DIM, "Nobody does anything.") }
+    }
+
+    fn remember(&mut self, before: Position) {
         self.before.push_back(before);
         self.before.drain(..self.before.len().saturating_sub(UNDO_DEPTH));
-        if told { Ok(()) } else { out.say(DIM, "Nobody does anything.") }
     }
 
     fn tell(&self, events: &[Event], out: &mut Output) -> Outcome<bool> {
         let concerns_player = |event: &Event| [&event.actor, &event.target].contains(&&Some(self.player.clone()));
-        let mut worth_telling = events.iter().filter(|event| event.kind != EventKind::Expiry || concerns_player(event));
-        worth_telling.try_fold(false, |told, event| Ok(self.teller.tell(&self.now.world, event, out)? || told))
+        let (world, plainly) = (&self.now.world, Storyteller::new(&self.now.world, false));
+        events.iter().try_fold(false, |told, event| {
+            let now_told = match event.kind {
+                EventKind::Emotion | EventKind::Told => plainly.tell(world, event, out)?,
+                EventKind::Expiry if !concerns_player(event) => false,
+                EventKind::Relation if event.target.as_ref() != Some(&self.player) => false,
+                _ => self.teller.tell(world, event, out)?,
+            };
+            Ok(told || now_told)
+        })
     }
 
     /// Shows each goal whose needs have changed, and returns them all as they now stand.

@@ -2,8 +2,10 @@
 
 use parlour::{Character, ExchangeInfo, World};
 
-const COMMANDS: [&str; 11] =
-    ["options", "people", "about", "goals", "wait", "why", "why not", "undo", "help", "quit", "look"];
+const COMMANDS: [&str; 12] =
+    ["options", "people", "about", "goals", "wait", "why", "why not", "undo", "help", "quit", "look", "show"];
+/// The intensity of an emotion that a player shows without saying how strongly.
+const USUAL_SHOW: f64 = 0.6;
 
 #[derive(Debug, PartialEq)]
 pub enum Request {
@@ -17,6 +19,8 @@ pub enum Request {
     People,
     About(Option<String>),
     Goals,
+    /// Emotions to show, or with none, whatever is felt.
+    Show(Option<Vec<(String, f64)>>),
     Wait(u32),
     WhyEvent(Option<u64>),
     WhyFact(String),
@@ -41,6 +45,24 @@ fn after<'a>(text: &'a str, words: &str) -> Option<&'a str> {
     text.strip_prefix(words)
         .filter(|rest| !words.is_empty() && (rest.is_empty() || rest.starts_with(' ')))
         .map(str::trim_start)
+}
+
+/// `distress 0.7, fear`, `nothing`, or `what I feel`.
+fn face(typed: &str) -> Result<Option<Vec<(String, f64)>>, String> {
+    let emotion = |part: &str| {
+        let (name, intensity) = part
+            .trim()
+            .rsplit_once(' ')
+            .and_then(|(name, last)| Some((name, last.parse().ok()?)))
+            .unwrap_or((part, USUAL_SHOW));
+        (simplified(name).replace(' ', "_"), intensity)
+    };
+    match simplified(typed).as_str() {
+        "" => Err("Show what? Try `show distress 0.7`, `show nothing` or `show what I feel`.".to_owned()),
+        "nothing" => Ok(Some(Vec::new())),
+        "what i feel" => Ok(None),
+        _ => Ok(Some(typed.split(',').map(emotion).collect())),
+    }
 }
 
 /// Things that can be named in two ways: each one's id, and what the story calls it.
@@ -125,6 +147,7 @@ impl Words {
             ("" | "help" | "h", "") => Request::Help,
             ("people" | "who", "") => Request::People,
             ("about", _) => Request::About(self.optional_person(rest)?),
+            ("show", _) => Request::Show(face(line.trim().split_once(' ').map_or("", |(_, rest)| rest))?),
             ("goals" | "goal", "") => Request::Goals,
             ("undo" | "u", "") => Request::Undo,
             ("quit" | "exit" | "q", "") => Request::Quit,

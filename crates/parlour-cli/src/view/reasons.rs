@@ -1,4 +1,4 @@
-use parlour::{Because, Differences, EventKind, FactStory, Ground, Value, Weighing, WhyNot, World};
+use parlour::{Because, Differences, EventKind, FactStory, Ground, Reason, Value, Weighing, WhyNot, World};
 
 use super::story::{self, MARGIN, Storyteller, change_text};
 use crate::failure::Outcome;
@@ -29,14 +29,18 @@ fn weighing(title: &str, weighing: &Weighing, out: &mut Output) -> Outcome {
     if weighing.reasons.is_empty() {
         return out.line(&[(DIM, "  No rule counts for it or against it.")]);
     }
-    for reason in &weighing.reasons {
+    rules(&weighing.reasons, out)
+}
+
+fn rules(reasons: &[Reason], out: &mut Output) -> Outcome {
+    for reason in reasons {
         let theory = reason.theory.as_ref().map(|theory| format!(" [{theory}]")).unwrap_or_default();
         let more = if reason.matches > 1 { format!(", {} matches", reason.matches) } else { String::new() };
         let weight = (if reason.weight < 0.0 { BAD } else { GOOD }, &*format!("{:>+4}  ", reason.weight));
         out.wrapped(&[weight], PLAIN, &format!("{}{theory}{more}", reason.rule))?;
         let people: Vec<_> = reason.bindings.iter().map(|(role, person)| format!("{role} = {person}")).collect();
         let source = reason.source.as_ref().map(|source| format!("  ({source})")).unwrap_or_default();
-        out.wrapped(&[(PLAIN, MARGIN)], DIM, &(people.join(", ") + &source))?;
+        out.wrapped(&[(PLAIN, MARGIN)], DIM, (people.join(", ") + &source).trim_start())?;
         grounds(&reason.facts, MARGIN, out)?;
     }
     Ok(())
@@ -91,15 +95,31 @@ pub fn event(world: &World, why: &Because, teller: &Storyteller, out: &mut Outpu
         let answer = if event.accepted == Some(true) { "accepted" } else { "rejected" };
         weighing(&format!("Why {} {answer} it", target.unwrap_or(actor)), response, out)?;
     }
+    for (title, reasons) in
+        [(format!("How {actor} saw it"), &why.appraisals), ("What they showed".to_owned(), &why.displays)]
+    {
+        if !reasons.is_empty() {
+            out.gap()?;
+            out.line(&[(BOLD, &title)])?;
+            rules(reasons, out)?;
+        }
+    }
     let title = match event.kind {
         EventKind::Exchange => "Why this outcome".to_owned(),
+        EventKind::Emotion | EventKind::Relation | EventKind::Told if why.facts.is_empty() => String::new(),
+        EventKind::Emotion | EventKind::Relation | EventKind::Told => "What bore on it".to_owned(),
         EventKind::Trigger => format!("The trigger \"{name}\" fired"),
         EventKind::Backstory => "This is backstory".to_owned(),
         EventKind::Expiry => "Its time ran out".to_owned(),
         _ => "This was changed from outside the story".to_owned(),
     };
-    out.gap()?;
-    out.line(&[(BOLD, &title), (DIM, &why.source.as_ref().map(|source| format!("  ({source})")).unwrap_or_default())])?;
+    if !title.is_empty() {
+        out.gap()?;
+        out.line(&[
+            (BOLD, &title),
+            (DIM, &why.source.as_ref().map(|source| format!("  ({source})")).unwrap_or_default()),
+        ])?;
+    }
     if why.facts.is_empty() && event.kind == EventKind::Exchange {
         out.line(&[(PLAIN, MARGIN), (DIM, "Nothing more specific and fresh fitted.")])?;
     }
@@ -109,6 +129,23 @@ pub fn event(world: &World, why: &Because, teller: &Storyteller, out: &mut Outpu
         out.line(&[(BOLD, "What led to it")])?;
     }
     causes(why, "", usize::MAX, out)
+}
+
+fn is_reaction(why: &Because) -> bool {
+    matches!(why.event.kind, EventKind::Emotion | EventKind::Relation | EventKind::Told)
+}
+
+/// Follows a relation or an emotion back to the scene that it came of, and no further.
+fn stirred_by(why: &Because, indent: &str, out: &mut Output) -> Outcome {
+    // An emotion's earlier causes are the likings that bore on it. Its latest is the scene.
+    let skipped = if why.event.kind == EventKind::Relation { 0 } else { why.because.len().saturating_sub(1) };
+    for cause in &why.because[skipped..] {
+        out.wrapped(&[(DIM, &format!("{indent}{:>4}  ", cause.event.id))], PLAIN, &cause.event.text)?;
+        if is_reaction(cause) {
+            stirred_by(cause, &format!("{indent}    "), out)?;
+        }
+    }
+    Ok(())
 }
 
 pub fn fact(story: &FactStory, out: &mut Output) -> Outcome {
@@ -122,10 +159,13 @@ pub fn fact(story: &FactStory, out: &mut Output) -> Outcome {
     if story.partly_forgotten {
         out.line(&[(PLAIN, MARGIN), (DIM, "Older events may be forgotten.")])?;
     }
-    for Because { event, .. } in &story.because {
+    for why @ Because { event, .. } in &story.because {
         out.wrapped(&[(DIM, &format!("{:>4}  ", event.id))], PLAIN, &event.text)?;
         for change in event.changes.iter().filter(|change| change.fact == story.fact) {
             out.line(&[(PLAIN, MARGIN), (DIM, &change_text(change))])?;
+        }
+        if is_reaction(why) {
+            stirred_by(why, "    ", out)?;
         }
     }
     Ok(())
@@ -138,7 +178,7 @@ pub fn differences(differences: &Differences, event: u64, step: i64, out: &mut O
     ];
     for (title, events) in lists {
         out.say(BOLD, &title)?;
-        let mut told = events.iter().filter(|event| event.kind != EventKind::Expiry);
+        let mut told = events.iter().filter(|event| story::is_story(event));
         told.try_for_each(|event| out.wrapped(&[(DIM, &format!("{:>4}  ", event.id))], PLAIN, &event.text))?;
         out.gap()?;
     }

@@ -1,4 +1,4 @@
-use parlour::{Change, Event, EventKind, Value, World};
+use parlour::{Change, Event, EventKind, Feeling, Value, World};
 use unicode_width::UnicodeWidthStr;
 
 use crate::failure::Outcome;
@@ -6,6 +6,32 @@ use crate::output::{ASIDE, BOLD, DIM, NAME, Output, PLAIN, padded};
 
 /// The width of the column of event numbers.
 pub const MARGIN: &str = "      ";
+
+/// A weaker emotion is left out of the story.
+const WORTH_TELLING: f64 = 0.3;
+
+/// Whether an event belongs in the story, and is no mere bookkeeping.
+pub fn is_story(event: &Event) -> bool {
+    match event.kind {
+        EventKind::Backstory => event.authored || !event.lines.is_empty(),
+        EventKind::Emotion => {
+            event.step >= 0 && event.triggered.first().is_some_and(|own| own.intensity >= WORTH_TELLING)
+        }
+        EventKind::Expiry | EventKind::Change | EventKind::Relation => false,
+        _ => true,
+    }
+}
+
+/// Such as `anger 0.6 at Tom, fear 0.2`.
+pub fn feelings_text(world: &World, feelings: &[Feeling]) -> String {
+    let text = |Feeling { emotion, intensity, toward, .. }: &Feeling| {
+        format!(
+            "{emotion} {intensity}{}",
+            toward.as_ref().map(|id| format!(" at {}", name(world, id))).unwrap_or_default()
+        )
+    };
+    feelings.iter().map(text).collect::<Vec<_>>().join(", ")
+}
 
 /// Prints events as a story.
 pub struct Storyteller {
@@ -38,11 +64,7 @@ impl Storyteller {
 
     /// Prints an event, unless it is mere bookkeeping. Says whether it did.
     pub fn tell(&self, world: &World, event: &Event, out: &mut Output) -> Outcome<bool> {
-        let told = match event.kind {
-            EventKind::Backstory => event.authored || !event.lines.is_empty(),
-            EventKind::Expiry | EventKind::Change => self.changes,
-            _ => true,
-        };
+        let told = is_story(event) || (self.changes && event.kind != EventKind::Backstory);
         if told && event.kind == EventKind::Exchange {
             out.gap()?;
         }
@@ -57,7 +79,10 @@ impl Storyteller {
         match event.kind {
             EventKind::Exchange => out.wrapped(&[(DIM, &number)], BOLD, &event.text),
             EventKind::Trigger => out.wrapped(&[(DIM, &number), (DIM, "↳ ")], PLAIN, &event.text),
-            EventKind::Expiry | EventKind::Change => out.wrapped(&[(DIM, &number)], DIM, &event.text),
+            EventKind::Emotion => out.wrapped(&[(DIM, &number), (DIM, "~ ")], ASIDE, &event.text),
+            EventKind::Expiry | EventKind::Change | EventKind::Relation => {
+                out.wrapped(&[(DIM, &number)], DIM, &event.text)
+            }
             _ => out.wrapped(&[(DIM, &number)], PLAIN, &event.text),
         }?;
         let speakers = event.lines.iter().filter_map(|line| line.speaker.as_deref());
@@ -71,8 +96,14 @@ impl Storyteller {
                 None => out.wrapped(&[(PLAIN, MARGIN)], ASIDE, &line.text),
             }?;
         }
+        if event.kind == EventKind::Emotion {
+            let lists = [("triggered", &event.triggered), ("expressed", &event.expressed)].into_iter();
+            let lists = lists.filter(|own| self.changes && !own.1.is_empty());
+            let lists: Vec<_> = lists.map(|(title, list)| format!("{title}: {}", feelings_text(world, list))).collect();
+            return if lists.is_empty() { Ok(()) } else { out.wrapped(&[(PLAIN, MARGIN)], DIM, &lists.join("; ")) };
+        }
         // Where nobody speaks, the changes are most of what there is to tell.
-        let wordless = self.mute || (event.lines.is_empty() && !event.authored);
+        let wordless = event.kind != EventKind::Told && (self.mute || (event.lines.is_empty() && !event.authored));
         if (self.changes || wordless)
             && !event.changes.is_empty()
             && !matches!(event.kind, EventKind::Expiry | EventKind::Backstory)

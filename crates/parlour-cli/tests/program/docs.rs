@@ -96,6 +96,19 @@ fn the_examples_on_the_other_pages_are_sound() {
 }
 
 #[test]
+fn the_pages_on_the_layers_are_worlds_that_pass_their_tests() {
+    for name in ["emotion"] {
+        let (desk, page) = (Desk::new(), page(&format!("docs/{name}.md")));
+        desk.write("w.parlour", &world_of(&page));
+        assert!(desk.output("check w.parlour").contains("no problems"), "{name}");
+        assert!(
+            desk.output("test w.parlour").contains(&format!("{} passed", page.matches("\ntest \"").count())),
+            "{name}"
+        );
+    }
+}
+
+#[test]
 fn the_tutorial_works_as_written() {
     follow("docs/tutorial.md");
 }

@@ -3,6 +3,7 @@
 mod commands;
 mod docs;
 mod play;
+mod report;
 mod saves;
 
 use std::fs;

@@ -1,8 +1,9 @@
 use parlour_model::{
-    Change, Claim, Comparison, Condition, Domain, Effect, Fact, FactKind, FactTest, Group, Link, Name, Operation,
-    Problem, Reach, Sort, Span, Test, ThingQuery, Truth, Who, limits,
+    Change, Claim, Comparison, Condition, Domain, Effect, Emotion, Fact, FactKind, FactTest, Group, Link, Name,
+    Operation, Problem, Reach, Sort, Span, Test, ThingQuery, Truth, Who, limits,
 };
 
+use super::mind::feeling_test;
 use super::names::{Shape, unknown};
 use super::{Checker, Context};
 use crate::print;
@@ -85,7 +86,11 @@ impl Checker<'_> {
             .iter()
             .filter(|who| !matches!(who, Who::Anyone))
             .for_each(|who| self.person(who, context, name.span));
-        if fact.link == Some(Link::Saw) {
+        if let Some(link) = fact.link.filter(|link| link.is_emotional()) {
+            return self.feeling(fact, link);
+        } else if fact.link == Some(Link::Knows) {
+            return self.knowledge(fact);
+        } else if fact.link == Some(Link::Saw) {
             let labels = self
                 .names
                 .facts
@@ -110,6 +115,7 @@ impl Checker<'_> {
             self.report(problem);
             return None;
         };
+        self.names.stock.get(&name.text).into_iter().for_each(|layer| self.used.add(*layer));
         let (fewest, most, example) = match shape.reach {
             Reach::Personal => (1, 1, "one person, as in `{}(x)`"),
             _ if shape.sort == Sort::Label || !shape.members.is_empty() => {
@@ -132,6 +138,9 @@ impl Checker<'_> {
         let open = fact.people.iter().filter(|who| matches!(who, Who::Anyone)).count();
         if open > 0 && (shape.sort != Sort::Label || open == fact.people.len()) {
             self.person(&Who::Anyone, context, fact.name.span);
+        } else if fact.link.is_some_and(Link::is_emotional) && shape.sort != Sort::Score {
+            let help = "use `pleasure`, `arousal` or `control`, of which a mood is made";
+            self.report(Problem::error(fact.name.span, "the name of a mood cannot be used here").help(help));
         } else if !shape.members.is_empty() && shape.sort != Sort::Label {
             self.report(
                 Problem::error(fact.name.span, "a category cannot be used here").help("name one of its members"),
@@ -159,6 +168,7 @@ impl Checker<'_> {
                 let help = format!("to test a trait, write `{}({})`", name.text, print::Inline::default().who(left));
                 self.report(Problem::error(name.span, "`is` takes a character's name, or `anyone`").help(help));
             }
+            Claim::CanConfide(teller, hearer) => self.confiding([teller, hearer], context, condition.span),
             Claim::Is(left, right) => {
                 [left, right].into_iter().for_each(|who| self.person(who, context, condition.span))
             }
@@ -174,6 +184,9 @@ impl Checker<'_> {
                     self.test(test, shape, condition.span);
                     if test.times > 1 || matches!(test.test, Test::Compare(Comparison::Unequal, _)) {
                         self.report(Problem::error(test.fact.name.span, "a sequence cannot use `times` or `!=`"));
+                    } else if test.fact.link.is_some_and(Link::is_emotional) && !matches!(test.test, Test::Changed(_)) {
+                        let problem = Problem::error(test.fact.name.span, "a feeling fades, so it has no one moment");
+                        self.report(problem.help("in a sequence, ask when it `rose`"));
                     }
                 }
             }
@@ -202,6 +215,14 @@ impl Checker<'_> {
             |help: &str| Problem::error(span, format!("`{name}` is {what}, and cannot be tested like this")).help(help);
         let is_label = shape.sort == Sort::Label;
         let problem = match (shape.domain, test.test) {
+            _ if test.fact.link.is_some_and(Link::is_emotional)
+                && let Some(fault) = feeling_test(test) =>
+            {
+                match fault {
+                    Ok(()) => return,
+                    Err(help) => Problem::error(span, format!("`{name}` cannot be tested like this")).help(help),
+                }
+            }
             (Domain::Score { low, high, .. }, Test::Compare(comparison, value)) if !(low..=high).contains(&value) => {
                 let ever = if comparison.holds(low, value) { "always" } else { "never" };
                 Problem::warning(span, format!("`{name}` goes from {low} to {high}, so this {ever} holds"))
@@ -239,6 +260,23 @@ impl Checker<'_> {
         let problem = match (shape.domain, effect.operation) {
             _ if fact.people.iter().any(|who| matches!(who, Who::Anyone)) => {
                 return self.person(&Who::Anyone, context, span);
+            }
+            _ if fact.link == Some(Link::Knows) => {
+                Problem::error(span, "what someone knows changes only by being told")
+                    .help(format!("write it as in `x tells y {name}(z)`"))
+            }
+            (_, Operation::Set(_) | Operation::Add(_) | Operation::End) if fact.link == Some(Link::Shows) => {
+                Problem::error(span, "an expression takes an intensity")
+                    .help(format!("write it as in `x shows {name} 0.5`"))
+            }
+            (_, Operation::Stir(_) | Operation::End)
+                if fact.link.is_some_and(Link::is_emotional) && Emotion::named(name).is_some() =>
+            {
+                return;
+            }
+            (Domain::Flag { .. }, _) | (_, Operation::Stir(_)) if fact.link.is_some_and(Link::is_emotional) => {
+                Problem::error(span, "a mood comes of emotions")
+                    .help("to move it outright, write `x feels pleasure += 0.2`")
             }
             _ if shape.is_exchange => wrong("an exchange marks itself whenever it is played"),
             _ if !shape.members.is_empty() => wrong("name one of its members"),

@@ -3,6 +3,8 @@
 //! Whatever has an error is taken out, so that what is left always compiles.
 
 mod conditions;
+mod layers;
+mod mind;
 mod names;
 mod population;
 mod renames;
@@ -10,7 +12,9 @@ mod rules;
 mod scenarios;
 mod text;
 
-use parlour_model::{Condition, Effect, Fact, Name, Problem, Severity, Span, World, add_roles, roles_in};
+use parlour_model::{
+    Condition, Effect, Fact, Layer, Layers, Name, Problem, Severity, Span, World, add_roles, roles_in,
+};
 use rustc_hash::FxHashSet;
 
 pub(crate) use self::names::Names;
@@ -23,6 +27,8 @@ struct Checker<'a> {
     translation: Option<&'a mut Translation>,
     /// The rule in hand lost a line to a syntax error, so its roles may seem unfilled when they are not.
     incomplete: bool,
+    /// The layers that what has been checked so far uses.
+    used: Layers,
 }
 
 /// What is known at some place in a rule.
@@ -55,18 +61,21 @@ impl Context {
 
 pub(crate) fn check(
     world: &mut World,
+    stock: Vec<(Layer, World)>,
     faulty: &FxHashSet<Span>,
     translation: Option<&mut Translation>,
     problems: &mut Vec<Problem>,
 ) {
-    let names = &Names::declare(world, problems);
-    let mut checker = Checker { names, problems, faulty, translation, incomplete: false };
+    let names = &Names::declare(world, problems).with_stock(&stock);
+    let mut checker = Checker { names, problems, faulty, translation, incomplete: false, used: Layers::default() };
     checker.declarations(world);
+    checker.mind(&mut world.mind);
     checker.population(&mut world.population);
     checker.renames(world);
     checker.rules(world);
     checker.goals_and_scenarios(world);
     checker.unused_intents(world);
+    checker.take_on_layers(world, stock);
 }
 
 /// Something that a player or a host typed.
@@ -79,12 +88,22 @@ pub(crate) enum Fragment<'a> {
 /// Checks a fragment against a world that is already sound.
 pub(crate) fn check_fragment(names: &Names, fragment: Fragment) -> Result<(), Problem> {
     let (mut problems, faulty) = (Vec::new(), FxHashSet::default());
-    let mut checker = Checker { names, problems: &mut problems, faulty: &faulty, translation: None, incomplete: false };
+    let mut checker = Checker {
+        names,
+        problems: &mut problems,
+        faulty: &faulty,
+        translation: None,
+        incomplete: false,
+        used: Layers::default(),
+    };
     let top = Context::default();
     match fragment {
         Fragment::Conditions(conditions) => drop(checker.conditions(conditions, &top)),
         Fragment::Fact(fact) => drop(checker.single_fact(fact, &top)),
         Fragment::Effects(effects) => effects.iter().for_each(|effect| checker.effect(effect, &top, 0)),
+    }
+    if let Some(layer) = Layer::ALL.into_iter().find(|&layer| checker.used.has(layer) && !names.layers.has(layer)) {
+        return Err(Problem::error(Span::NOWHERE, format!("this world does not use the {} layer", layer.name())));
     }
     problems.into_iter().find(|problem| problem.severity > Severity::Warning).map_or(Ok(()), Err)
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use parlour_model::{Character, Domain, FactKind, Name, Problem, Reach, Sort, World, narration};
+use parlour_model::{Character, Domain, FactKind, Layer, Layers, Name, Problem, Reach, Sort, World, narration};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Checker, Context};
@@ -31,6 +31,11 @@ pub(crate) struct Names {
     pub phrases: BTreeMap<String, Option<String>>,
     pub shared_phrases: BTreeSet<String>,
     pub locutions: BTreeSet<(String, String)>,
+    pub dimensions: BTreeSet<String>,
+    pub secrets: BTreeSet<String>,
+    pub layers: Layers,
+    /// The facts that a layer would bring, if the world mentions one.
+    pub stock: BTreeMap<String, Layer>,
 }
 
 impl Shape {
@@ -87,6 +92,12 @@ impl Names {
         for character in &mut world.characters {
             keep_first(&mut character.locutions, |phrase| &phrase.name, "a phrase of theirs", &mut fresh(), problems);
         }
+        // What belongs to a second declaration of a name goes with it.
+        let declared: BTreeSet<_> = world.facts.iter().map(|fact| fact.name.span).collect();
+        world.mind.dimensions.retain(|each| declared.contains(&each.name.span));
+        world.mind.prospects.retain(|each| declared.contains(&each.name.span));
+        world.mind.secrets.retain(|each| declared.contains(&each.name.span));
+        world.mind.labels.retain(|(name, _)| declared.contains(&name.span));
         let sorts: BTreeMap<_, _> = world.facts.iter().map(|fact| (&fact.name.text, fact.sort)).collect();
         world.categories.retain_mut(|category| {
             let mut of_labels = None;
@@ -143,6 +154,10 @@ impl Names {
             shared_phrases: world.phrases.iter().map(|phrase| text(&phrase.name)).collect(),
             phrases,
             locutions,
+            dimensions: world.mind.dimensions.iter().map(|each| text(&each.name)).collect(),
+            secrets: world.mind.secrets.iter().map(|each| text(&each.name)).collect(),
+            layers: world.layers,
+            stock: BTreeMap::new(),
         }
     }
 }
@@ -176,6 +191,7 @@ impl Checker<'_> {
         if let Some(set) = character.pronouns.take_if(|set| !self.names.pronouns.contains(&set.text)) {
             self.report(unknown(&set, "set of pronouns", &self.names.pronouns));
         }
+        character.personality.retain(|(name, _)| self.dimension_named(name));
         character.things.retain(|(_, thing)| self.sound(thing.span, |checker| checker.thing(thing)));
         character.traits.retain(|name| {
             let simple =

@@ -33,12 +33,14 @@ impl Checker<'_> {
         let (top, mut effects) = (Context::default(), std::mem::take(&mut moment.scene.effects));
         let told =
             moment.scene.summary.as_ref().or(moment.scene.lines.first().map(|line| &line.text)).map(|text| text.span);
+        let told = told.or(moment.scene.impact.appraisals.first().map(|each| each.span));
+        let told = told.or(moment.scene.disclosures.first().map(|each| each.span));
         let sound = self.sound(Span::NOWHERE, |checker| match told.filter(|_| moment.turns_ago.is_none()) {
             Some(span) => checker.report(
                 Problem::error(span, "`at start` says how things stand, and tells nothing")
                     .help("put an event under a line such as `3 turns ago`"),
             ),
-            None => checker.scene(&mut moment.scene, &top, 0),
+            None => checker.scene(&mut moment.scene, &top, 0, false),
         });
         effects.retain(|effect| self.sound(Span::NOWHERE, |checker| checker.effect(effect, &top, 0)));
         moment.scene = Scene { effects, ..if sound { std::mem::take(&mut moment.scene) } else { Scene::default() } };
@@ -56,6 +58,7 @@ impl Checker<'_> {
                 checker.report(problem.help("add a line such as `x wants trust(y, x) up: +3`"));
             }
             checker.too_soon(&rule.conditions);
+            checker.mind_reading(&rule.conditions, &rule.wants.iter().map(|want| &want.who).collect::<Vec<_>>());
         })
     }
 
@@ -115,6 +118,10 @@ impl Checker<'_> {
         let principals = pair.roles.len();
         let context = self.branch(&mut exchange.root, &pair, principals);
         self.leanings(&exchange.responses, &context);
+        let responder = exchange.target.as_ref().unwrap_or(&exchange.actor);
+        for (leanings, owner) in [(&exchange.root.leanings, &exchange.actor), (&exchange.responses, responder)] {
+            leanings.iter().for_each(|leaning| self.mind_reading(&leaning.conditions, &[&Who::Role(owner.clone())]));
+        }
 
         let has =
             |accepted| exchange.root.descendants().iter().filter_map(|b| b.outcome()).any(|o| o.accepted == accepted);
@@ -140,11 +147,13 @@ impl Checker<'_> {
         let context = self.conditions(&branch.conditions, outer);
         self.too_soon(&branch.conditions);
         self.leanings(&branch.leanings, &context);
+        self.facets(&branch.facets);
+        self.impact(&branch.impact, &context, true);
         match &mut branch.sequel {
             Sequel::Branches(children) => {
                 children.iter_mut().for_each(|child| drop(self.branch(child, &context, principals)))
             }
-            Sequel::Outcome(outcome) => self.scene(&mut outcome.scene, &context, principals),
+            Sequel::Outcome(outcome) => self.scene(&mut outcome.scene, &context, principals, true),
         }
         context
     }
@@ -157,10 +166,12 @@ impl Checker<'_> {
         }
         let context = self.conditions(&trigger.conditions, &Context::default());
         self.plain_text(&mut trigger.called);
-        self.scene(&mut trigger.scene, &context, context.roles.len());
+        self.scene(&mut trigger.scene, &context, context.roles.len(), false);
     }
 
-    fn scene(&mut self, scene: &mut Scene, context: &Context, principals: usize) {
+    fn scene(&mut self, scene: &mut Scene, context: &Context, principals: usize, has_actor: bool) {
+        self.impact(&scene.impact, context, has_actor);
+        scene.disclosures.iter().for_each(|disclosure| self.disclosure(disclosure, context));
         scene.effects.iter().for_each(|effect| self.effect(effect, context, principals));
         scene.phrases.iter_mut().for_each(|phrase| self.phrase(phrase, context, false));
         let phrases = scene.phrases.iter().map(|phrase| phrase.name.text.clone()).collect();
@@ -182,9 +193,9 @@ impl Checker<'_> {
         let rules = world.considerations.iter().chain(world.theories.iter().flat_map(|theory| &theory.considerations));
         let wanted: FxHashSet<_> =
             rules.flat_map(|rule| &rule.wants).map(|want| aim(&want.who, &want.intent)).collect();
-        for exchange in
-            world.exchanges.iter().filter(|exchange| exchange.root.leanings.is_empty() && !exchange.root.disabled)
-        {
+        for exchange in world.exchanges.iter().filter(|exchange| {
+            exchange.root.leanings.is_empty() && exchange.root.facets.is_empty() && !exchange.root.disabled
+        }) {
             let Some(intent) = &exchange.intent else { continue };
             let (name, up, theirs) = aim(&Who::Role(exchange.actor.clone()), intent);
             if !wanted.contains(&(name.clone(), up, theirs)) {

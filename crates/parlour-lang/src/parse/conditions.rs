@@ -20,6 +20,12 @@ pub(super) fn link_at(cursor: &Cursor, ahead: usize) -> Option<Link> {
     Link::ALL.into_iter().chain([Link::Saw]).find(|link| cursor.is(ahead, link.name()))
 }
 
+/// A verb of the mind, second on the line. It is no reserved word, so it counts only before a name.
+pub(super) fn mental_link(cursor: &Cursor) -> Option<Link> {
+    let link = [Link::Feels, Link::Shows, Link::Knows].into_iter().find(|link| cursor.is(1, link.name()));
+    link.filter(|_| !cursor.is(2, "(") && !cursor.is(2, ",") && cursor.peek(2).is_some())
+}
+
 impl<'a> Grammar<'a> {
     pub fn new(cast: &'a FxHashSet<String>) -> Self {
         Self { cast, depth: 0 }
@@ -58,13 +64,23 @@ impl<'a> Grammar<'a> {
         if cursor.eat(")") { Ok(people) } else { Err(cursor.expected_one_of(&[",", ")"])) }
     }
 
-    /// `friends(x, y)`, `x likes cider`, or `z saw stole(x)`.
+    /// Whom an emotion is toward, if that comes next.
+    pub(super) fn toward(self, cursor: &mut Cursor) -> Parsed<Option<Who>> {
+        let named = !cursor.is(1, "least") && ["at", "toward", "for", "because of"].iter().any(|word| cursor.eat(word));
+        named.then(|| self.who(cursor)).transpose()
+    }
+
+    /// `friends(x, y)`, `x likes cider`, `z saw stole(x)`, or `x feels anger at y`.
     pub fn fact(self, cursor: &mut Cursor) -> Parsed<Fact> {
-        if let Some(link) = link_at(cursor, 1) {
+        if let Some(link) = link_at(cursor, 1).or(mental_link(cursor)) {
             let mut people = vec![self.who(cursor)?];
             cursor.advance();
-            if link == Link::Saw {
-                let name = cursor.name("a label")?;
+            if link.is_emotional() {
+                let name = cursor.name("an emotion")?;
+                people.extend(self.toward(cursor)?);
+                return Ok(Fact { name, link: Some(link), people });
+            } else if matches!(link, Link::Saw | Link::Knows) {
+                let name = cursor.name(if link == Link::Saw { "a label" } else { "a confidential fact" })?;
                 people.extend(self.people(cursor)?);
                 return Ok(Fact { name, link: Some(link), people });
             }
@@ -129,6 +145,10 @@ impl<'a> Grammar<'a> {
             cursor.advance();
             negated ^= cursor.eat("not");
             Claim::Is(left, self.who(cursor)?)
+        } else if cursor.is(1, "can") && !cursor.is(2, "(") {
+            let teller = self.who(cursor)?;
+            cursor.expect("can confide in")?;
+            Claim::CanConfide(teller, self.who(cursor)?)
         } else if let Some(claim) = self.claim_with_keyword(cursor)? {
             claim
         } else {
@@ -221,7 +241,7 @@ impl<'a> Grammar<'a> {
     fn claim_of_fact(self, cursor: &mut Cursor) -> Parsed<Claim> {
         let mut ahead = *cursor;
         let left = self.fact(&mut ahead)?;
-        match ahead.comparison().filter(|_| ahead.is(1, "(")) {
+        match ahead.comparison().filter(|_| ahead.is(1, "(") || mental_link(&ahead).is_some()) {
             Some(comparison) => {
                 *cursor = ahead;
                 Ok(Claim::Compare(left, comparison, self.fact(cursor)?))

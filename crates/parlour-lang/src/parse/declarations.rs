@@ -1,6 +1,6 @@
 use parlour_model::{
-    Category, Character, Domain, FactKind, Link, Name, Number, Phrase, Piece, Problem, Pronouns, Reach, Rename,
-    Renamed, Sort, Text, Thing,
+    Category, Character, Domain, FactKind, Impact, Link, Name, Number, Phrase, Piece, Problem, Pronouns, Reach, Rename,
+    Renamed, Secret, Sort, Text, Thing,
 };
 
 use super::conditions::TRUTHS;
@@ -76,23 +76,62 @@ impl Parser<'_> {
         self.rest_of_line(cursor, |_, cursor| domain(cursor, sort, &mut shared));
         facts.iter_mut().for_each(|fact| fact.domain = shared);
         match &mut facts[..] {
-            [label] if sort == Sort::Label => self.each_line(block, |parser, cursor| {
-                match cursor.expect_choice(&[("called", None), ("summary alone", Some(0)), ("summary", Some(1))])? {
-                    Some(targets) => label.summaries[targets] = Some(parser.text(cursor)?),
-                    None => label.called = parser.text(cursor)?,
-                }
-                Ok(())
-            }),
+            [label] if sort == Sort::Label => self.label_lines(block, label),
+            [flag] if sort != Sort::Score => self.flag_lines(block, flag),
             _ => self.called(block, facts.iter_mut().map(|fact| &mut fact.called).collect()),
         }
         self.draft.world.facts.extend(facts);
         Ok(Took::Block)
     }
 
+    fn label_lines(&mut self, block: &Block, label: &mut FactKind) {
+        let mut impact = Impact::default();
+        self.each_line(block, |parser, cursor| {
+            match cursor.choose(&[("called", None), ("summary alone", Some(0)), ("summary", Some(1))]) {
+                Some(Some(targets)) => label.summaries[targets] = Some(parser.text(cursor)?),
+                Some(None) => label.called = parser.text(cursor)?,
+                None if parser.impact_line(cursor, &mut impact)? => {}
+                None => {
+                    let known = ["called", "summary", "good for", "bad for", "praiseworthy", "blameworthy"];
+                    return Err(cursor.expected_one_of(&known));
+                }
+            }
+            Ok(())
+        });
+        if !impact.appraisals.is_empty() || !impact.audience.is_empty() {
+            self.draft.world.mind.labels.push((label.name.clone(), impact));
+        }
+    }
+
+    fn flag_lines(&mut self, block: &Block, flag: &mut FactKind) {
+        let (mut confidentiality, mut told) = (None, None);
+        self.each_line(block, |parser, cursor| {
+            if cursor.eat("confidential") {
+                confidentiality = Some(cursor.number_from(0, 1, "confidentiality")?);
+            } else if cursor.eat("told") {
+                told = Some(parser.text(cursor)?);
+            } else if cursor.eat("called") {
+                flag.called = parser.text(cursor)?;
+            } else {
+                return Err(cursor.expected_one_of(&["called", "confidential", "told"]));
+            }
+            Ok(())
+        });
+        if confidentiality.is_some() || told.is_some() {
+            let confidentiality = confidentiality.unwrap_or_default();
+            self.draft.world.mind.secrets.push(Secret { name: flag.name.clone(), confidentiality, told });
+        }
+    }
+
     /// Reads a `called` line under a declaration of one name.
     fn called(&mut self, block: &Block, mut texts: Vec<&mut Text>) {
         self.each_line(block, |parser, cursor| {
-            cursor.expect("called")?;
+            cursor.expect("called").map_err(|problem| match problem.help {
+                None => {
+                    problem.help("other lines go under a trait, status, relationship or label that is declared alone")
+                }
+                Some(_) => problem,
+            })?;
             match texts.as_mut_slice() {
                 [only] => parser.text(cursor).map(|text| **only = text),
                 _ => Err(Problem::error(cursor.previous, "`called` needs a declaration of one name alone")),
@@ -190,10 +229,13 @@ impl Parser<'_> {
             character.about = Some(self.text(cursor)?);
         } else if cursor.eat("pronouns") {
             character.pronouns = Some(cursor.name("`he`, `she`, `they` or pronouns of your own")?);
+        } else if cursor.eat("personality") {
+            character.personality.extend(super::mind::degrees(cursor, "a dimension")?);
         } else if cursor.eat("says") {
             character.locutions.push(self.phrase(cursor)?);
         } else {
-            let known = ["is", "called", "about", "pronouns", "says", "likes", "dislikes", "wants", "has"];
+            let known =
+                ["is", "called", "about", "pronouns", "personality", "says", "likes", "dislikes", "wants", "has"];
             return Err(cursor.expected_one_of(&known));
         }
         Ok(())

@@ -2,6 +2,7 @@
 
 mod conditions;
 mod declarations;
+mod mind;
 mod population;
 mod rules;
 mod scenarios;
@@ -18,10 +19,10 @@ pub(crate) use self::template::{FORMS, TagSort, VERBS, tag_sort};
 use crate::syntax::{Block, Cursor, Kind, Parsed, blocks, lex, unescape};
 
 #[rustfmt::skip]
-const KEYWORDS: [&str; 27] = [
+const KEYWORDS: [&str; 30] = [
     "world", "trait", "status", "relationship", "score", "label", "directed", "personal", "mutual", "category", "thing",
     "pronouns", "phrase", "character", "at start", "consider", "theory", "exchange", "trigger", "goal", "test",
-    "names", "template", "household", "group", "generate", "renamed",
+    "names", "template", "household", "group", "generate", "renamed", "dimension", "prospect", "display",
 ];
 
 /// What reading some files gave.
@@ -142,6 +143,9 @@ impl Parser<'_> {
             "group" => Self::group,
             "generate" => Self::generate,
             "renamed" => Self::rename,
+            "dimension" => Self::dimension,
+            "prospect" => Self::prospect,
+            "display" => Self::display,
             "goal" => Self::goal,
             "test" => Self::scenario,
             _ => {

@@ -19,7 +19,7 @@ struct Header {
 
 impl Parser<'_> {
     /// Reads `when …` into the list, if it comes next.
-    fn when(&self, cursor: &mut Cursor, conditions: &mut Vec<Condition>) -> Parsed<bool> {
+    pub(super) fn when(&self, cursor: &mut Cursor, conditions: &mut Vec<Condition>) -> Parsed<bool> {
         let found = cursor.eat("when");
         if found {
             conditions.extend(self.grammar.conditions(cursor)?);
@@ -27,7 +27,7 @@ impl Parser<'_> {
         Ok(found)
     }
 
-    fn header_when(&mut self, cursor: &mut Cursor, conditions: &mut Vec<Condition>) {
+    pub(super) fn header_when(&mut self, cursor: &mut Cursor, conditions: &mut Vec<Condition>) {
         self.rest_of_line(cursor, |parser, cursor| match parser.when(cursor, conditions)? || cursor.is_done() {
             true => Ok(()),
             false => Err(cursor.suggesting(cursor.expected("`when` or the end of the line"), &["when"])),
@@ -143,10 +143,13 @@ impl Parser<'_> {
             branch.disabled = true;
         } else if LEANINGS.iter().any(|(verb, _)| cursor.is(1, verb)) {
             self.leaning(cursor, block, branch, header)?;
+        } else if !cursor.is(1, ":") && cursor.eat_keyword("facets") {
+            branch.facets.extend(super::mind::degrees(cursor, "a facet")?);
         } else if !self.when(cursor, &mut branch.conditions)? {
             match &mut branch.sequel {
                 Sequel::Outcome(outcome) if cursor.eat_keyword("salience") => outcome.salience = Some(cursor.weight()?),
                 Sequel::Outcome(outcome) => self.scene_line(cursor, &mut outcome.scene)?,
+                Sequel::Branches(_) if self.impact_line(cursor, &mut branch.impact)? => {}
                 Sequel::Branches(branches) => {
                     branches.push(self.branch(cursor, block, header)?);
                     return Ok(Took::Block);
@@ -161,7 +164,18 @@ impl Parser<'_> {
             Some(Some(accepted)) => Sequel::Outcome(Outcome { accepted, salience: None, scene: Scene::default() }),
             Some(None) => Sequel::Branches(Vec::new()),
             None => {
-                let known = ["accepted", "rejected", "way", "when", "x prefers", "x avoids", "y welcomes", "y resists"];
+                let known = [
+                    "accepted",
+                    "rejected",
+                    "way",
+                    "when",
+                    "x prefers",
+                    "x avoids",
+                    "y welcomes",
+                    "y resists",
+                    "facets",
+                    "seen by",
+                ];
                 let problem = cursor.expected("an outcome, a condition or a rule of the exchange");
                 return Err(
                     cursor.suggesting(problem.help("lines and effects go under `accepted` or `rejected`"), &known)

@@ -1,4 +1,4 @@
-use parlour_model::{Beat, Expectation, Goal, Move, Need, Problem, Scenario, Text, limits};
+use parlour_model::{Beat, Expectation, Goal, Layer, Layers, Move, Need, Problem, Scenario, Text, limits};
 
 use super::{Parser, Took};
 use crate::syntax::{Block, Cursor, Kind, Parsed};
@@ -43,7 +43,19 @@ impl Parser<'_> {
     }
 
     pub(super) fn scenario(&mut self, cursor: &mut Cursor, block: &Block) -> Parsed<Took> {
-        let mut scenario = Scenario { name: cursor.name("a name in \"double quotes\"")?, beats: Vec::new() };
+        let mut scenario = Scenario {
+            name: cursor.name("a name in \"double quotes\"")?,
+            without: Layers::default(),
+            beats: Vec::new(),
+        };
+        if cursor.eat("without") {
+            let layers = Layer::ALL.into_iter().filter(|layer| *layer != Layer::Personality);
+            let layers: Vec<_> = layers.map(|layer| (layer.name(), layer)).collect();
+            cursor
+                .list(|cursor| cursor.expect_choice(&layers))?
+                .into_iter()
+                .for_each(|layer| scenario.without.add(layer));
+        }
         self.guarded(scenario.name.span, |parser| {
             parser.each_line(block, |parser, cursor| {
                 let start = cursor.here();

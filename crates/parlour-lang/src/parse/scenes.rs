@@ -1,6 +1,6 @@
-use parlour_model::{Effect, Fact, Line, Moment, Operation, Problem, Scene};
+use parlour_model::{Effect, Fact, Line, Link, Moment, Operation, Problem, Scene};
 
-use super::conditions::link_at;
+use super::conditions::{link_at, mental_link};
 use super::{Grammar, Parser, Took};
 use crate::syntax::{Block, Cursor, Kind, Parsed};
 
@@ -8,6 +8,9 @@ impl Parser<'_> {
     pub(super) fn moment(&mut self, cursor: &mut Cursor, block: &Block) -> Parsed<Took> {
         let turns_ago = cursor.is_kind(0, Kind::Number).then(|| cursor.turns(0)).transpose()?;
         cursor.expect(if turns_ago.is_some() { "ago" } else { "at start" })?;
+        if turns_ago.is_none() && cursor.eat("when") {
+            return self.first_impression(cursor, block);
+        }
         let mut moment = Moment { turns_ago, scene: Scene::default(), span: block.span() };
         self.each_line(block, |parser, cursor| parser.scene_line(cursor, &mut moment.scene));
         self.draft.world.backstory.push(moment);
@@ -23,12 +26,37 @@ impl Parser<'_> {
             }
         } else if cursor.eat_keyword("phrase") {
             scene.phrases.push(self.phrase(cursor)?);
-        } else if cursor.is(0, "not") || cursor.is(0, "label") || cursor.is(1, "(") || link_at(cursor, 1).is_some() {
+        } else if self.impact_line(cursor, &mut scene.impact)? {
+        } else if let Some(disclosure) = self.disclosure(cursor)? {
+            scene.disclosures.push(disclosure);
+        } else if cursor.is(0, "not")
+            || cursor.is(0, "label")
+            || cursor.is(1, "(")
+            || link_at(cursor, 1).or(mental_link(cursor)).is_some()
+        {
             scene.effects.extend(self.grammar.effects(cursor)?);
         } else {
             let problem = Problem::error(cursor.here(), "expected a line of dialogue or an effect")
                 .help("dialogue looks like `x: \"Hello.\"`, and effects like `friends(x, y)` or `trust(y, x) += 10`");
-            return Err(cursor.suggesting(problem, &["summary", "phrase", "label", "when", "while", "salience"]));
+            return Err(cursor.suggesting(
+                problem,
+                &[
+                    "summary",
+                    "phrase",
+                    "label",
+                    "when",
+                    "while",
+                    "salience",
+                    "good for",
+                    "bad for",
+                    "praiseworthy",
+                    "blameworthy",
+                    "appealing",
+                    "repellent",
+                    "seen by",
+                    "facets",
+                ],
+            ));
         }
         Ok(())
     }
@@ -58,10 +86,22 @@ impl Grammar<'_> {
             } else if cursor.eat("not") {
                 (self.fact(cursor)?, Operation::End)
             } else {
-                (self.fact(cursor)?, operation(cursor)?)
+                self.change(cursor)?
             };
             Ok(Effect { fact, operation, span: start.to(cursor.previous) })
         })
+    }
+
+    fn change(self, cursor: &mut Cursor) -> Parsed<(Fact, Operation)> {
+        let mut fact = self.fact(cursor)?;
+        if !fact.link.is_some_and(Link::is_emotional) || ["=", "+=", "-="].iter().any(|sign| cursor.is(0, sign)) {
+            return Ok((fact, operation(cursor)?));
+        }
+        let intensity = cursor.number_from(0, 1, "an intensity")?;
+        if fact.people.len() == 1 {
+            fact.people.extend(self.toward(cursor)?);
+        }
+        Ok((fact, Operation::Stir(intensity)))
     }
 }
 

@@ -1,4 +1,4 @@
-use parlour_model::{Problem, Settings};
+use parlour_model::{Problem, Settings, limits};
 
 use super::{Parser, Took};
 use crate::syntax::{Block, Cursor, Kind, Parsed};
@@ -6,13 +6,22 @@ use crate::syntax::{Block, Cursor, Kind, Parsed};
 /// A setting that is on or off: the line for each, and where it is kept.
 pub(crate) type Switch = (&'static str, &'static str, fn(&mut Settings) -> &mut bool);
 
-pub(crate) const SWITCHES: [Switch; 5] = [
+pub(crate) const SWITCHES: [Switch; 6] = [
     ("triggers cascade", "triggers run once", |settings| &mut settings.triggers_cascade),
     ("triggers fire together", "triggers fire in turn", |settings| &mut settings.triggers_together),
     ("pick the intent first", "pick the exchange first", |settings| &mut settings.intent_first),
     ("salience is stated", "salience is counted", |settings| &mut settings.salience_stated),
     ("refusal needs an outcome", "refusal is optional", |settings| &mut settings.refusal_needs_outcome),
+    ("exchanges are public", "exchanges are private", |settings| &mut settings.exchanges_public),
 ];
+
+fn half_life(cursor: &mut Cursor) -> Parsed<u32> {
+    let (start, turns) = (cursor.here(), cursor.turns(1)?);
+    if turns > limits::HALF_LIFE {
+        return Err(Problem::error(start, format!("a half-life may be {} turns at most", limits::HALF_LIFE)));
+    }
+    Ok(turns)
+}
 
 impl Parser<'_> {
     pub(super) fn world(&mut self, cursor: &mut Cursor, block: &Block) -> Parsed<Took> {
@@ -39,6 +48,14 @@ impl Parser<'_> {
             settings.repeat_cost = cursor.weight()?;
         } else if cursor.eat("accept from") {
             settings.accept_from = cursor.weight()?;
+        } else if cursor.eat("emotions halve in") {
+            settings.emotion_half_life = half_life(cursor)?;
+        } else if cursor.eat("moods halve in") {
+            settings.mood_half_life = half_life(cursor)?;
+        } else if cursor.eat("relations turn by") {
+            settings.relation_rate = cursor.number_from(0, 3, "this rate")?;
+        } else if cursor.eat("personality weighs") {
+            settings.personality_weight = cursor.number_from(0, 1000, "this weight")?;
         } else if cursor.eat("remember") {
             let count = cursor.count(0)?;
             let recent = cursor.expect_choice(&[("recent events", true), ("memorable events", false)])?;
@@ -50,6 +67,7 @@ impl Parser<'_> {
         } else {
             let mut known =
                 vec!["about", "language", "outcomes stay stale for", "repeating costs", "accept from", "remember"];
+            known.extend(["emotions halve in", "moods halve in", "relations turn by", "personality weighs"]);
             known.extend(SWITCHES.iter().flat_map(|(on, off, _)| [on, off]));
             let problem = Problem::error(cursor.here(), "this is not a setting");
             return Err(cursor.suggesting(problem.help(format!("the settings are: {}", known.join("; "))), &known));

@@ -1,6 +1,6 @@
 use parlour_model::{
-    Change, Claim, Comparison, Condition, Effect, Fact, FactTest, Group, Intent, Link, Number, Operation, Test,
-    ThingQuery, Truth, Who, Window,
+    Change, Claim, Comparison, Condition, Effect, Fact, FactTest, Group, Intent, Number, Operation, Test, ThingQuery,
+    Truth, Who, Window,
 };
 
 use super::name;
@@ -66,8 +66,10 @@ impl Inline<'_> {
     pub fn fact(self, fact: &Fact) -> String {
         let people = join(&fact.people, ", ", |who| self.who(who));
         match fact.link {
-            Some(Link::Saw) if let [witness, actor] = &fact.people[..] => {
-                format!("{} saw {}({})", self.who(witness), name(&fact.name.text), self.who(actor))
+            Some(link) if let [first, second] = &fact.people[..] => {
+                let (head, second) =
+                    (format!("{} {} {}", self.who(first), link.name(), name(&fact.name.text)), self.who(second));
+                if link.is_emotional() { format!("{head} at {second}") } else { format!("{head}({second})") }
             }
             Some(link) => format!("{people} {} {}", link.name(), name(&fact.name.text)),
             None if people.is_empty() => name(&fact.name.text),
@@ -134,6 +136,7 @@ impl Inline<'_> {
                 format!("{} {stages}", if *latest { "latest" } else { "first" })
             }
             Claim::Things { at_least, query } => self.things(*at_least, query),
+            Claim::CanConfide(teller, hearer) => format!("{} can confide in {}", self.who(teller), self.who(hearer)),
             Claim::Never => "never".to_owned(),
         };
         if condition.negated { format!("not {claim}") } else { claim }
@@ -175,6 +178,7 @@ impl Inline<'_> {
                 format!("{fact}{lasts}{}", if renews { "" } else { " unless already" })
             }
             Operation::End => format!("not {fact}"),
+            Operation::Stir(intensity) => format!("{fact} {intensity}"),
             Operation::Set(value) => format!("{fact} = {value}"),
             Operation::Add(amount) => {
                 format!("{fact} {}= {}", if amount < Number::ZERO { '-' } else { '+' }, amount.abs())

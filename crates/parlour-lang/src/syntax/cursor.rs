@@ -34,6 +34,11 @@ impl<'a> Cursor<'a> {
         self.tokens.is_empty()
     }
 
+    /// What is left, as the formatter would write it.
+    pub fn rest_as_code(&self) -> String {
+        crate::format::code(self.tokens)
+    }
+
     pub fn here(&self) -> Span {
         self.peek(0).map_or(self.previous, |token| token.span)
     }
@@ -162,6 +167,20 @@ impl<'a> Cursor<'a> {
             ));
         }
         Ok(weight)
+    }
+
+    /// A number within a range, such as an intensity.
+    pub fn number_from(&mut self, low: i64, high: i64, what: &str) -> Parsed<Number> {
+        let (start, signed) = (self.here(), self.is(0, "-") || self.is(0, "+"));
+        if !signed && !self.is_kind(0, Kind::Number) {
+            return Err(self.expected(&format!("{what}, a number from {low} to {high}")));
+        }
+        let number = self.number()?;
+        if !(Number::whole(low)..=Number::whole(high)).contains(&number) {
+            let message = format!("{what} goes from {low} to {high}, so it cannot be {number}");
+            return Err(Problem::error(start.to(self.previous), message));
+        }
+        Ok(number)
     }
 
     pub fn count(&mut self, least: u32) -> Parsed<u32> {

@@ -10,7 +10,7 @@ mod plan;
 
 use std::sync::Arc;
 
-use parlour_core::{CharacterId, Facts, Key, Step, Viewpoint};
+use parlour_core::{CharacterId, Entry, Facts, Key, Viewpoint};
 use parlour_model::Number;
 
 use self::compile::{Program, Relation, Source};
@@ -156,8 +156,8 @@ impl Dense {
         Ok(())
     }
 
-    pub fn written(&mut self, key: Key, now: Step) {
-        self.watcher.written(key, now);
+    pub fn written(&mut self, key: Key, entry: &Entry) {
+        self.watcher.written(key, entry);
     }
 
     pub fn refresh(&mut self, facts: &Facts) -> Result<(), Overrun> {

@@ -60,6 +60,11 @@ impl<V: Viewpoint> Writer<'_, V> {
         page.finish()
     }
 
+    /// A clause as its speaker would say it, with "I" and "you" for names.
+    pub fn reported(&self, wording: &Wording, telling: &Telling) -> String {
+        self.line(wording, &Telling { depth: 1, ..*telling })
+    }
+
     /// One of the engine's own phrases, with the words that it is handed.
     pub fn narration(&self, name: &str, handed: [&str; 2], telling: &Telling) -> String {
         let mut page = Page::default();

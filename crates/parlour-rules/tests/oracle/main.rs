@@ -6,7 +6,7 @@ mod plain;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use parlour_core::{Cause, CharacterId, EventId, Facts, Key, Stream, Value, Viewpoint};
+use parlour_core::{Cause, CharacterId, Entry, EventId, Facts, Key, Stream, Value, Viewpoint};
 use parlour_model::{Condition, Number, Reach, Sort, Span};
 use parlour_rules::{Matches, Memory, Reader, Rule, Scope, Scores, Strategy, Vocabulary};
 use proptest::prelude::{ProptestConfig, any, proptest};
@@ -26,8 +26,8 @@ struct Game<'a> {
 }
 
 impl Game<'_> {
-    /// Makes some random writes, and perhaps moves the clock first. Returns where they were filed, and when.
-    fn stir(&mut self, writes: usize) -> Vec<(Key, i64)> {
+    /// Makes some random writes, and perhaps moves the clock first. Returns them, with where they were filed.
+    fn stir(&mut self, writes: usize) -> Vec<(Key, Entry)> {
         for _ in 0..self.dice.pick(&[0, 1, 1, 1, 2]) {
             self.facts.advance_to(self.facts.now() + 1);
             self.plain.tick();
@@ -48,8 +48,10 @@ impl Game<'_> {
             let [first, second] =
                 [Some(first), second].map(|p| p.map_or(CharacterId::NOBODY, |p| CharacterId(p as u32)));
             self.vocabulary.filings(Key { kind: self.vocabulary.fact(&kind.name).unwrap(), first, second }, |key| {
-                self.facts.write(key, Value(Number::whole(value)), Cause::Event(EventId(self.events)));
-                written.push((key, self.facts.now()));
+                let (value, cause) = (Value(Number::whole(value)), Cause::Event(EventId(self.events)));
+                let entry = Entry { step: self.facts.now(), value, cause, fade: None };
+                self.facts.append(key, entry);
+                written.push((key, entry));
             });
         }
         written
@@ -137,9 +139,9 @@ fn agree(seed: u64, people: usize, most_roles: usize, rule_count: usize, rounds:
                 );
             }
         }
-        for (key, step) in game.stir(2 * people) {
-            evaluators.iter_mut().for_each(|scores| scores.written(key, step));
-            tracked.written(key, step);
+        for (key, entry) in game.stir(2 * people) {
+            evaluators.iter_mut().for_each(|scores| scores.written(key, &entry));
+            tracked.written(key, &entry);
         }
         evaluators.iter_mut().for_each(|scores| scores.refresh(&game.facts).unwrap());
         tracked.refresh(&game.facts).unwrap();

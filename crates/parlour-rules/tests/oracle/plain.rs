@@ -204,7 +204,7 @@ impl Plain {
                 !members.is_empty() && comparison.holds(sum, number.as_whole().unwrap() * members.len() as i64)
             }
             Claim::Sequence { latest, stages } => self.in_order(*latest, stages, cast),
-            Claim::Things { .. } | Claim::Never => false,
+            Claim::CanConfide(..) | Claim::Things { .. } | Claim::Never => false,
         };
         holds != condition.negated
     }

@@ -9,9 +9,11 @@ use parlour_model::{
 use parlour_rules::text::Lexicon;
 use parlour_rules::{Memory, Pattern, Role, Rule, Scope, Slot, Term, Vocabulary};
 
+use super::mind::frozen_kinds;
 use super::salience::specificity;
 use super::{
-    EXPLOSION_HELP, Exchange, Intent, Line, Moment, Node, Outcome, Program, RuleInfo, Scene, Trigger, Weights, Write,
+    Disclosure, EXPLOSION_HELP, Exchange, Impact, Intent, Line, Moment, Node, Outcome, Program, Psyche, RuleInfo,
+    Scene, Trigger, Weights, Write,
 };
 use crate::decide::REPEAT_ROUNDS;
 use crate::record::Credit;
@@ -36,6 +38,7 @@ impl Program {
             made: Made::default(),
         };
         let (exchanges, triggers, backstory) = compiler.world()?;
+        let mind = compiler.mind()?;
         let Made { intents, rules, scored, scored_rules, tables, outcomes, scenes, label_scenes, names, sequenced } =
             compiler.made;
         Ok(Self {
@@ -45,6 +48,9 @@ impl Program {
                 .map(|character| stable_hash(model.original_name(model::Renamed::Character, &character.name.text)))
                 .collect(),
             sequenced: (0..vocabulary.kind_count()).map(|kind| sequenced.contains(&kind)).collect(),
+            psyche: Psyche::new(&model, &vocabulary)?,
+            frozen: frozen_kinds(&model, &vocabulary),
+            mind,
             scored: (scored.into(), scored_rules),
             model,
             vocabulary,
@@ -83,14 +89,14 @@ pub(crate) fn aim<'a>(who: &Who, intent: &'a model::Intent, reach: Reach) -> (Op
     (other.map(|at| &intent.fact.people[at]), other == Some(0) && reach != Reach::Mutual)
 }
 
-fn credit(id: &str, name: &str, span: Span) -> Credit {
+pub(super) fn credit(id: &str, name: &str, span: Span) -> Credit {
     Credit { id: id.to_owned(), name: name.to_owned(), span, ..Credit::default() }
 }
 
 #[derive(Default)]
-struct Made {
+pub(super) struct Made {
     intents: Vec<Intent>,
-    rules: Vec<RuleInfo>,
+    pub rules: Vec<RuleInfo>,
     scored: Vec<Rule>,
     scored_rules: Vec<usize>,
     tables: usize,
@@ -103,13 +109,13 @@ struct Made {
 
 type Compiled = (Vec<Exchange>, Vec<Trigger>, Vec<Moment>);
 
-struct Compiler<'a> {
-    model: &'a World,
-    vocabulary: &'a Vocabulary,
-    lexicon: &'a Lexicon,
+pub(super) struct Compiler<'a> {
+    pub model: &'a World,
+    pub vocabulary: &'a Vocabulary,
+    pub lexicon: &'a Lexicon,
     problems: &'a mut Vec<Problem>,
-    memory: &'a mut Memory,
-    made: Made,
+    pub memory: &'a mut Memory,
+    pub made: Made,
 }
 
 impl<'a> Compiler<'a> {
@@ -170,7 +176,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// Takes note of a pattern, unless it is sure to explode.
-    fn admit(&mut self, pattern: &Pattern, given: &[Role], name: String) -> bool {
+    pub fn admit(&mut self, pattern: &Pattern, given: &[Role], name: String) -> bool {
         let (cast, loose) = (self.model.characters.len() as u64, pattern.loose_roles(given.iter().copied()) as u64);
         let left = (0..loose).map(|taken| cast.saturating_sub(given.len() as u64 + taken));
         let fillings = left.fold(1, u64::saturating_mul);
@@ -247,7 +253,9 @@ impl<'a> Compiler<'a> {
 
     fn exchange(&mut self, source: usize, exchange: &'a model::Exchange) -> Result<Option<Exchange>, Problem> {
         let scope = Scope::new(self.vocabulary).with(exchange.principals())?;
-        let Some((root, scope)) = self.node(exchange, &exchange.root, &scope)? else { return Ok(None) };
+        let Some((root, scope)) = self.node(exchange, &exchange.root, &scope, &Impact::default())? else {
+            return Ok(None);
+        };
         // The cost of repeating looks back over the exchange's own label.
         let rounds = REPEAT_ROUNDS as u32 * self.model.characters.len() as u32;
         self.memory.note_window(self.vocabulary.exchange_label(source), rounds);
@@ -297,6 +305,7 @@ impl<'a> Compiler<'a> {
         exchange: &'a model::Exchange,
         branch: &'a Branch,
         outer: &Scope<'a>,
+        inherited: &Impact,
     ) -> Result<Option<(Node, Scope<'a>)>, Problem> {
         let (pattern, scope) = outer.pattern(&branch.conditions, branch.span)?;
         let given: Vec<Role> = (0..outer.role_names().len() as Role).collect();
@@ -304,9 +313,10 @@ impl<'a> Compiler<'a> {
             return Ok(None);
         }
         let leanings = self.weights(exchange, &branch.leanings, &scope, std::ptr::eq(branch, &exchange.root))?;
+        let impact = inherited.with(self.impact(&branch.impact, &scope, &branch.id)?);
         let mut children = Vec::new();
         for child in branch.branches() {
-            children.extend(self.node(exchange, child, &scope)?.map(|(node, _)| node));
+            children.extend(self.node(exchange, child, &scope, &impact)?.map(|(node, _)| node));
         }
         let mut outcome = None;
         if let Sequel::Outcome(model::Outcome { accepted, salience, scene }) = &branch.sequel {
@@ -318,12 +328,14 @@ impl<'a> Compiler<'a> {
                 exchange.principals().count(),
                 credit(&branch.id, &exchange.name.text, branch.span),
             )?;
+            self.made.scenes[scene].impact = impact.with(self.made.scenes[scene].impact.clone());
             outcome = Some(self.made.outcomes.len());
             let (id, name) = (branch.id.clone(), branch.name.clone());
             self.made.outcomes.push(Outcome { id, name, accepted: *accepted, salience, scene });
         }
         let (fingerprint, roles) = (stable_hash(&branch.id), scope.role_names());
-        Ok(Some((Node { fingerprint, pattern, roles, children, outcome, leanings }, scope)))
+        let fit = self.fit(branch, &exchange.actor)?;
+        Ok(Some((Node { fingerprint, pattern, roles, children, outcome, leanings, fit }, scope)))
     }
 
     fn scene(
@@ -362,7 +374,10 @@ impl<'a> Compiler<'a> {
             roles: scope.role_names(),
             ..credit
         });
-        self.made.scenes.push(Scene { credit, summary, writes, lines });
+        let impact = self.impact(&scene.impact, scope, &credit.id)?;
+        let disclosures =
+            scene.disclosures.iter().map(|each| Disclosure::new(each, scope)).collect::<Result<_, _>>()?;
+        self.made.scenes.push(Scene { credit, summary, writes, lines, impact, disclosures });
         Ok(self.made.scenes.len() - 1)
     }
 }

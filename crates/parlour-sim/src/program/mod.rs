@@ -1,6 +1,7 @@
 //! A world with its names resolved. It never changes, so copies of a running world share it.
 
 mod compile;
+mod mind;
 mod salience;
 
 use std::collections::BTreeMap;
@@ -12,6 +13,8 @@ use parlour_rules::text::{Lexicon, Wording};
 use parlour_rules::{Memory, Overrun, Pattern, Role, Rule, Slot, Term, Vocabulary};
 
 pub(crate) use self::compile::aim;
+pub use self::mind::Psyche;
+pub(crate) use self::mind::{Appraisal, CANDIDATE, Culprit, Disclosure, Fit, Guard, Impact, Mind};
 use crate::record::Credit;
 
 pub struct Program {
@@ -26,6 +29,11 @@ pub struct Program {
     pub outcomes: Vec<Outcome>,
     pub triggers: Vec<Trigger>,
     pub scenes: Vec<Scene>,
+    /// With the emotion layer.
+    pub psyche: Option<Psyche>,
+    pub(crate) mind: Mind,
+    /// By kind: its layer is switched off, so it keeps its starting values.
+    pub(crate) frozen: Vec<bool>,
     pub(crate) backstory: Vec<Moment>,
     /// The rules that have totals, each with its place in `rules`.
     pub(crate) scored: (Arc<[Rule]>, Vec<usize>),
@@ -89,6 +97,7 @@ pub struct Node {
     pub children: Vec<Node>,
     pub outcome: Option<usize>,
     pub(crate) leanings: Weights,
+    pub(crate) fit: Option<Fit>,
 }
 
 #[derive(Debug)]
@@ -128,6 +137,8 @@ pub struct Scene {
     pub summary: Option<Wording>,
     pub writes: Vec<Write>,
     pub(crate) lines: Vec<Line>,
+    pub(crate) impact: Impact,
+    pub(crate) disclosures: Vec<Disclosure>,
 }
 
 #[derive(Debug)]

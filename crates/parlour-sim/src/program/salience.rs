@@ -1,6 +1,6 @@
 //! How specific an outcome's conditions are. The points follow Comme il Faut's, without its special cases.
 
-use parlour_model::{Claim, Condition, FactTest, Sort, Test};
+use parlour_model::{Claim, Condition, FactTest, Link, Sort, Test};
 use parlour_rules::Vocabulary;
 
 pub(super) fn specificity(conditions: &[Condition], vocabulary: &Vocabulary) -> i64 {
@@ -13,7 +13,7 @@ fn points(condition: &Condition, vocabulary: &Vocabulary) -> i64 {
     }
     match &condition.claim {
         Claim::Fact(test) => fact_points(test, vocabulary),
-        Claim::Compare(..) | Claim::Average(..) => 2,
+        Claim::CanConfide(..) | Claim::Compare(..) | Claim::Average(..) => 2,
         Claim::Is(..) | Claim::Things { .. } => 4,
         Claim::Either(parts) => parts.iter().map(|part| points(part, vocabulary)).min().unwrap_or(0),
         Claim::All(parts) => specificity(parts, vocabulary),
@@ -29,6 +29,7 @@ fn fact_points(test: &FactTest, vocabulary: &Vocabulary) -> i64 {
     let kind = vocabulary.fact(&test.fact.name).ok().or_else(member).filter(|_| test.fact.link.is_none());
     match (test.test, kind.map(|kind| vocabulary.kind(kind).declared.sort)) {
         (Test::Changed(_), _) | (_, Some(Sort::Label)) => 10,
+        _ if test.fact.link.is_some_and(Link::is_emotional) => 3,
         (_, Some(Sort::Trait) | None) => 4,
         (_, Some(Sort::Status | Sort::Relationship)) => 3,
         (_, Some(Sort::Score)) => 2,

@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 
 use parlour_core::{CharacterId, EventId, Key, KindId, Value, Viewpoint};
+use parlour_mind::beliefs::Belief;
 use parlour_model::{Reach, Sort};
 use parlour_rules::{Binding, Evidence, KindInfo, Vocabulary};
 
@@ -56,6 +57,17 @@ fn evidence(all: &[Evidence]) -> Vec<saved::Evidence> {
         .collect()
 }
 
+fn belief(belief: &Belief) -> saved::Belief {
+    saved::Belief {
+        about: key(belief.about),
+        value: value(belief.value),
+        source: belief.source.map(|person| person.0),
+        confidence: belief.confidence.thousandths(),
+        confidentiality: belief.confidentiality.thousandths(),
+        event: belief.event.0,
+    }
+}
+
 /// A credit's id, name, roles and summary.
 type Identity<'a> = (&'a str, &'a str, &'a [String], &'a Option<String>);
 
@@ -96,6 +108,18 @@ impl<'a> Credits<'a> {
                 desire: self.reasons(&decision.desire),
                 response: self.reasons(&decision.response),
             },
+            Happening::Emotion(feeling) => saved::Happening::Emotion {
+                triggered: feeling
+                    .triggered
+                    .iter()
+                    .map(|own| (own.emotion.name().to_owned(), own.intensity.thousandths(), number(own.toward)))
+                    .collect(),
+                expressed: feeling.expressed.iter().map(|own| (own.0.name().to_owned(), own.1.thousandths())).collect(),
+                appraisals: self.reasons(&feeling.appraisals),
+                displays: self.reasons(&feeling.displays),
+            },
+            Happening::Relation => saved::Happening::Relation,
+            Happening::Told(told) => saved::Happening::Told(told.as_ref().map(belief)),
             Happening::Backstory => saved::Happening::Backstory,
             Happening::Trigger => saved::Happening::Trigger,
             Happening::Expiry => saved::Happening::Expiry,
@@ -129,6 +153,7 @@ impl<'a> Credits<'a> {
             authored: record.authored,
             lines: record.lines.iter().map(line).collect(),
             labels: record.labels.iter().copied().map(key).collect(),
+            witnesses: record.witnesses.iter().map(|person| person.0).collect(),
             evidence: evidence(&record.evidence),
             faded: record.faded,
             choices: record.choices.draw(),
@@ -161,6 +186,7 @@ impl Simulation {
             facts: self.saved_facts(),
             chronicle: saved::Chronicle { next_id, digest, forget_at: self.forget_at, credits: credits.list, events },
             exchanges: self.saved_exchanges(),
+            beliefs: self.beliefs.all().map(|(holder, own)| (holder.0, belief(own))).collect(),
         }
     }
 
@@ -179,6 +205,7 @@ impl Simulation {
             step: entry.step,
             value: value(entry.value),
             event: entry.cause.event().map(|id| id.0),
+            fade: entry.fade.map(|fade| (fade.half_life, fade.rest)),
         };
         let cell = |(own, cell): (Key, &parlour_core::Cell)| {
             let played = cell.expires.is_some()

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use parlour_core::{Chronicle, EventId, FactChange, Stream};
-use parlour_model::{Number, Renamed, Span, World};
+use parlour_mind::beliefs::Belief;
+use parlour_model::{Emotion, Number, Renamed, Span, World};
 use parlour_rules::Evidence;
 
-use super::restore::{Checked, Restorer, require};
+use super::restore::{Checked, Restorer, damage, require};
 use super::snapshot as saved;
-use crate::record::{Credit, Decision, Event, Happening, Reason, Record, SpokenLine};
+use crate::record::{Credit, Decision, Event, Feeling, Happening, Reason, Record, SpokenLine, Triggered};
 
 /// An id, with the exchange, trigger or label that it starts with under its present name.
 pub(super) fn current_id(model: &World, id: &str) -> String {
@@ -23,6 +24,15 @@ pub(super) fn current_id(model: &World, id: &str) -> String {
             (rest.is_empty() || rest.starts_with('/')).then(|| format!("{}/{new}{rest}", rename.what.word()))
         });
     renamed.unwrap_or_else(|| id.to_owned())
+}
+
+fn emotion(name: &str) -> Checked<Emotion> {
+    Emotion::named(name).ok_or_else(|| damage("it has an emotion that there is none of"))
+}
+
+fn share(thousandths: i64) -> Checked<Number> {
+    require((0..=1000).contains(&thousandths), "a value is out of range")
+        .map(|()| Number::from_thousandths(thousandths))
 }
 
 /// A credit, and the scene that it belongs to if that can still be played.
@@ -59,6 +69,20 @@ impl Restorer<'_> {
         Ok(Chronicle::resume(events, EventId(chronicle.next_id), Stream::resume(chronicle.digest)))
     }
 
+    /// `None` if its kind is dropped.
+    pub(super) fn belief(&self, belief: saved::Belief) -> Checked<Option<Belief>> {
+        let Some(about) = self.key(belief.about)? else { return Ok(None) };
+        self.cause(about, Some(belief.event))?;
+        Ok(Some(Belief {
+            about,
+            value: self.value(belief.value)?,
+            source: belief.source.map(|person| self.person(person)).transpose()?,
+            confidence: share(belief.confidence)?,
+            confidentiality: share(belief.confidentiality)?,
+            event: EventId(belief.event),
+        }))
+    }
+
     fn evidence(&self, all: &[saved::Evidence]) -> Checked<Vec<Evidence>> {
         let mut kept = Vec::with_capacity(all.len());
         for each in all {
@@ -71,9 +95,7 @@ impl Restorer<'_> {
 
     fn event(&self, event: &saved::Event, credits: &[Found]) -> Checked<Event> {
         let credit = |number: u32| {
-            credits
-                .get(number as usize)
-                .ok_or_else(|| super::restore::damage("an event credits a rule that it does not list"))
+            credits.get(number as usize).ok_or_else(|| damage("an event credits a rule that it does not list"))
         };
         let someone = |person: Option<u32>| person.map(|person| self.person(person)).transpose();
         let reason = |reason: &saved::Reason| {
@@ -95,6 +117,22 @@ impl Restorer<'_> {
                     response: response.iter().map(reason).collect::<Checked<_>>()?,
                 })
             }
+            saved::Happening::Emotion { triggered, expressed, appraisals, displays } => {
+                let stirred = |(name, intensity, toward): &(String, i64, Option<u32>)| {
+                    Ok(Triggered { emotion: emotion(name)?, intensity: share(*intensity)?, toward: someone(*toward)? })
+                };
+                Happening::Emotion(Feeling {
+                    triggered: triggered.iter().map(stirred).collect::<Checked<_>>()?,
+                    expressed: expressed
+                        .iter()
+                        .map(|own| Ok((emotion(&own.0)?, share(own.1)?)))
+                        .collect::<Checked<_>>()?,
+                    appraisals: appraisals.iter().map(reason).collect::<Checked<_>>()?,
+                    displays: displays.iter().map(reason).collect::<Checked<_>>()?,
+                })
+            }
+            saved::Happening::Relation => Happening::Relation,
+            saved::Happening::Told(told) => Happening::Told(told.map(|own| self.belief(own)).transpose()?.flatten()),
             saved::Happening::Backstory => Happening::Backstory,
             saved::Happening::Trigger => Happening::Trigger,
             saved::Happening::Expiry => Happening::Expiry,
@@ -124,6 +162,7 @@ impl Restorer<'_> {
             authored: event.authored,
             lines,
             labels,
+            witnesses: event.witnesses.iter().map(|&person| self.person(person)).collect::<Checked<_>>()?,
             evidence: self.evidence(&event.evidence)?,
             faded: event.faded,
             choices: Stream::resume(event.choices),

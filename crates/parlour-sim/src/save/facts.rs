@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use parlour_core::{CharacterId, Entry, Key, KindId, Step, Value};
-use parlour_model::Domain;
+use parlour_core::{CharacterId, Entry, Fade, Key, KindId, Step, Value};
+use parlour_model::{Domain, Link};
 use parlour_rules::KindInfo;
 
 use super::capture::{self, members, shape};
@@ -32,7 +32,9 @@ pub(super) fn match_kinds(
     let mut matched = Vec::new();
     for (kind, values) in snapshot.facts.kinds.iter().zip(values) {
         let what = KindInfo::renamed_in(&kind.namespace);
-        let name = program.model.current_name(what, &kind.name);
+        // An emotion keeps its name, though a fact of the same name is renamed.
+        let is_emotion = [Link::Feels, Link::Shows].iter().any(|link| link.name() == kind.namespace);
+        let name = if is_emotion { &kind.name } else { program.model.current_name(what, &kind.name) };
         let found = unmatched.remove(&(&*kind.namespace, name));
         let new_shape = found.map(|id| shape(program.vocabulary.kind(id)));
         match new_shape {
@@ -81,7 +83,12 @@ impl Restorer<'_> {
             if value != saved && at + 1 == cell.entries.len() {
                 note_kind(migration, Fate::Adjusted, kind, "is brought within its new range");
             }
-            entries.push(Entry { step: self.step(entry.step)?, value, cause: self.cause(key, entry.event)? });
+            require(
+                entry.fade.is_none_or(|(_, rest)| kind.fades() && (-1000..=1000).contains(&rest)),
+                "a fact fades that cannot",
+            )?;
+            let fade = entry.fade.map(|(half_life, rest)| Fade { half_life, rest });
+            entries.push(Entry { step: self.step(entry.step)?, value, cause: self.cause(key, entry.event)?, fade });
         }
         Ok(entries)
     }

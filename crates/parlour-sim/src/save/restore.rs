@@ -85,6 +85,12 @@ impl Simulation {
         restorer.facts(&mut this, &mut migration)?;
         this.store.index_rules(&program, strategy).map_err(|overrun| RestoreError::World(program.exploded(overrun)))?;
         restorer.exchanges(&mut this, &mut migration)?;
+        for &(holder, belief) in &snapshot.beliefs {
+            let holder = restorer.person(holder)?;
+            restorer.belief(belief)?.into_iter().for_each(|belief| this.beliefs.learn(holder, belief));
+        }
+        let gone = (0..).map(CharacterId).zip(&this.standings).filter(|(_, own)| own.presence.is_gone());
+        gone.for_each(|(person, _)| this.beliefs.remove_person(person));
         Ok((this, migration))
     }
 }
@@ -113,7 +119,9 @@ impl Restorer<'_> {
             self.kinds.get(key.kind as usize).ok_or_else(|| damage("a fact is of a kind that it does not list"))?;
         let Some((kind, info)) = kind.map(|kind| (kind, self.program.vocabulary.kind(kind))) else { return Ok(None) };
         let (second, fits) = match key.second {
-            Second::Nobody => (CharacterId::NOBODY, info.is_label() || info.declared.reach == Reach::Personal),
+            Second::Nobody => {
+                (CharacterId::NOBODY, info.is_label() || info.fades() || info.declared.reach == Reach::Personal)
+            }
             Second::FromAnyone => (CharacterId::FROM_ANYONE, info.is_label()),
             Second::Person(person) => (self.person(person)?, info.declared.reach != Reach::Personal),
         };

@@ -2,6 +2,8 @@
 //!
 //! These types are the format. To change one, raise its section's version and keep the old one readable.
 
+use std::num::NonZeroU32;
+
 use serde::{Deserialize, Serialize};
 
 use crate::host::Presence;
@@ -13,6 +15,8 @@ pub struct Snapshot {
     pub(super) facts: Facts,
     pub(super) chronicle: Chronicle,
     pub(super) exchanges: Exchanges,
+    /// Each with its holder.
+    pub(super) beliefs: Vec<(u32, Belief)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -92,6 +96,8 @@ pub(super) struct Entry {
     pub step: i64,
     pub value: Value,
     pub event: Option<u32>,
+    /// The half-life in hundredths of a step, and the value that it tends to.
+    pub fade: Option<(NonZeroU32, i16)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -127,6 +133,7 @@ pub(super) struct Event {
     pub authored: bool,
     pub lines: Vec<Line>,
     pub labels: Vec<Key>,
+    pub witnesses: Vec<u32>,
     pub evidence: Vec<Evidence>,
     pub faded: bool,
     pub choices: u64,
@@ -136,13 +143,38 @@ pub(super) struct Event {
 #[serde(rename_all = "snake_case")]
 pub(super) enum Happening {
     Backstory,
-    Exchange { chosen: bool, accepted: bool, repeat_cost: i64, desire: Vec<Reason>, response: Vec<Reason> },
+    Exchange {
+        chosen: bool,
+        accepted: bool,
+        repeat_cost: i64,
+        desire: Vec<Reason>,
+        response: Vec<Reason>,
+    },
     Trigger,
     Expiry,
     Change,
     Raised,
     Arrival,
     Departure,
+    /// Emotions are named, and a triggered one has whom it is toward.
+    Emotion {
+        triggered: Vec<(String, i64, Option<u32>)>,
+        expressed: Vec<(String, i64)>,
+        appraisals: Vec<Reason>,
+        displays: Vec<Reason>,
+    },
+    Relation,
+    Told(Option<Belief>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Belief {
+    pub about: Key,
+    pub value: Value,
+    pub source: Option<u32>,
+    pub confidence: i64,
+    pub confidentiality: i64,
+    pub event: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

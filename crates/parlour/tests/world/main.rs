@@ -3,7 +3,9 @@
 mod casts;
 mod commands;
 mod decision;
+mod emotion;
 mod ensemble;
+mod fading;
 mod forgetting;
 mod host;
 mod mistakes;
@@ -11,6 +13,7 @@ mod mutations;
 mod prom_week;
 mod samples;
 mod saves;
+mod telling;
 mod triggers;
 mod wording;
 

@@ -1,0 +1,85 @@
+//! `--report`: the story and its charts, as one page that stands alone.
+
+mod chart;
+mod html;
+mod relations;
+
+use std::collections::VecDeque;
+
+use parlour::{Event, EventKind, Layer, World};
+
+pub use self::html::is_report;
+use self::html::{escaped, section};
+use self::relations::Relations;
+use crate::output::counted;
+use crate::view::story::{is_story, name};
+
+/// A longer story is cut to its end.
+const LONGEST_STORY: usize = 3000;
+
+/// Watches a game, since the world itself forgets.
+#[derive(Default)]
+pub struct Reporter {
+    /// The id after that of the last event seen.
+    next: u64,
+    /// The step from which every event was seen.
+    first_step: Option<i64>,
+    /// The step after the last in which anything happened.
+    last_step: i64,
+    /// The latest event that was no reaction to another.
+    scene: (u64, String),
+    story: VecDeque<Event>,
+    passed_over: usize,
+    relations: Relations,
+}
+
+impl Reporter {
+    /// Takes in what has happened since it last looked.
+    pub fn observe(&mut self, world: &World) {
+        let mut events: Vec<_> = world.events(self.next).collect();
+        // Charts cannot be drawn across what is forgotten.
+        let whole_from = (1..events.len()).rfind(|&at| events[at - 1].id + 1 != events[at].id).unwrap_or(0);
+        self.passed_over += events.drain(..whole_from).len();
+        self.first_step.get_or_insert(events.first().filter(|first| first.id > 1).map_or(0, |first| first.step.max(0)));
+        for event in events {
+            if !matches!(event.kind, EventKind::Emotion | EventKind::Relation | EventKind::Told) {
+                self.scene = (event.id, event.text.clone());
+            }
+            if event.step >= 0 && world.uses(Layer::Relations) {
+                self.relations.observe(&event, &self.scene);
+            }
+            self.last_step = event.step + 1;
+            self.story.extend(is_story(&event).then_some(event));
+        }
+        self.passed_over += self.story.drain(..self.story.len().saturating_sub(LONGEST_STORY)).len();
+        self.next = world.next_event();
+    }
+
+    /// `typed` is the arguments that bring the world back.
+    pub fn page(&self, world: &World, typed: &str) -> String {
+        let steps = (self.first_step.unwrap_or(0), self.last_step);
+        let story: String = self.story.iter().map(|event| told(world, event)).collect();
+        let cut = if self.passed_over > 0 { "The earliest events are left out." } else { "" };
+        let body = [self.relations.section(world, steps), section("The story", cut, &story)].concat();
+        let origin = format!("{} of {typed}", counted(world.now() as usize, "turn"));
+        html::page(world.title().unwrap_or(typed), world.about().unwrap_or_default(), &origin, &body)
+    }
+}
+
+fn told(world: &World, event: &Event) -> String {
+    let class = match event.kind {
+        EventKind::Exchange | EventKind::Raised => " scene",
+        EventKind::Emotion => " emotion",
+        _ => "",
+    };
+    let line = |line: &parlour::Line| match &line.speaker {
+        Some(speaker) => {
+            format!("<p><span class=\"speaker\">{}</span> {}</p>", escaped(name(world, speaker)), escaped(&line.text))
+        }
+        None => format!("<p class=\"aside\">{}</p>", escaped(&line.text)),
+    };
+    let (id, text, lines) = (event.id, escaped(&event.text), event.lines.iter().map(line).collect::<String>());
+    format!(
+        "<div class=\"event{class}\" id=\"e{id}\"><span class=\"id\">{id}</span><p class=\"text\">{text}</p>{lines}</div>\n"
+    )
+}

@@ -1,0 +1,43 @@
+//! What the engine itself declares, written in the language: a prelude for every world, and a stock for each layer.
+
+use parlour_model::{Layer, Problem, World, narration};
+
+use crate::parse::parse_files;
+use crate::suggest::suggest;
+use crate::{PRELUDE_NAME, Sources, ids};
+
+fn stock_of(layer: Layer) -> &'static str {
+    match layer {
+        Layer::Personality => include_str!("personality.parlour"),
+        Layer::Emotion => include_str!("emotion.parlour"),
+        Layer::Relations => include_str!("relations.parlour"),
+    }
+}
+
+fn read(text: &str, sources: &mut Sources, problems: &mut Vec<Problem>) -> World {
+    let file = sources.add(PRELUDE_NAME, text.as_bytes(), problems);
+    let mut world = parse_files(std::iter::once((file, sources.file(file).text.as_str())), problems).world;
+    world.pronouns.iter_mut().for_each(|set| set.built_in = true);
+    world.phrases.iter_mut().for_each(|phrase| phrase.built_in = true);
+    ids::assign(&mut world);
+    world
+}
+
+/// Adds the pronouns and phrases of the prelude that the world does not replace. Returns each layer's stock.
+pub(crate) fn add(world: &mut World, sources: &mut Sources, problems: &mut Vec<Problem>) -> Vec<(Layer, World)> {
+    let mut prelude = read(include_str!("prelude.parlour"), sources, problems);
+    let stock = Vec::from(Layer::ALL.map(|layer| (layer, read(stock_of(layer), sources, problems))));
+    let phrases = prelude.phrases.iter().chain(stock.iter().flat_map(|(_, own)| &own.phrases));
+    let known: Vec<_> = phrases.map(|phrase| phrase.name.text.as_str()).collect();
+    for name in world.phrases.iter().map(|phrase| &phrase.name) {
+        if name.text.starts_with(narration::PREFIX) && !known.contains(&name.text.as_str()) {
+            let problem = Problem::error(name.span, "the engine has no phrase of this name");
+            problems.push(suggest(problem, &name.text, known.iter().copied()));
+        }
+    }
+    prelude.pronouns.retain(|set| !world.pronouns.iter().any(|own| own.name.text == set.name.text));
+    prelude.phrases.retain(|phrase| !world.phrases.iter().any(|own| own.name.text == phrase.name.text));
+    world.pronouns.extend(prelude.pronouns);
+    world.phrases.extend(prelude.phrases);
+    stock
+}

@@ -1,0 +1,49 @@
+//! A world takes on the facts and phrases of a layer by using it.
+
+use parlour_model::{Layer, Problem, World};
+
+use super::Checker;
+use super::names::{Names, Shape};
+
+impl Names {
+    /// Adds the names that the layers would bring. An author's own come first.
+    pub(super) fn with_stock(mut self, stock: &[(Layer, World)]) -> Self {
+        for (layer, fact) in stock.iter().flat_map(|(layer, own)| own.facts.iter().map(move |fact| (*layer, fact))) {
+            if !self.facts.contains_key(&fact.name.text) {
+                self.facts.insert(fact.name.text.clone(), Shape::of(fact));
+                self.stock.insert(fact.name.text.clone(), layer);
+                self.dimensions.extend((layer == Layer::Personality).then(|| fact.name.text.clone()));
+            }
+        }
+        self
+    }
+}
+
+impl Checker<'_> {
+    pub(super) fn take_on_layers(&mut self, world: &mut World, stock: Vec<(Layer, World)>) {
+        let names = self.names;
+        let is_free = |name: &parlour_model::Name| names.stock.contains_key(&name.text);
+        let relations = stock.iter().filter(|own| own.0 == Layer::Relations).flat_map(|own| &own.1.facts);
+        let taken = relations.map(|fact| &fact.name).find(|name| !is_free(name));
+        if self.used.has(Layer::Emotion) {
+            self.used.add(Layer::Personality);
+            taken.is_none().then(|| self.used.add(Layer::Relations));
+        }
+        if let Some(name) = taken.filter(|_| self.used.has(Layer::Relations)) {
+            let own = world.facts.iter().map(|fact| &fact.name).chain(world.categories.iter().map(|each| &each.name));
+            let own = own.chain(world.exchanges.iter().map(|each| &each.name)).find(|own| own.text == name.text);
+            let message = format!("this world uses relations, which have a score named `{}` already", name.text);
+            let problem = Problem::fatal(own.unwrap_or(name).span, message);
+            self.report(problem.help("take this line out to use that score, or choose another name"));
+        }
+        world.layers = self.used;
+        for (_, mut own) in stock.into_iter().filter(|(layer, _)| world.layers.has(*layer)) {
+            own.facts.retain(|fact| is_free(&fact.name));
+            own.phrases.retain(|phrase| !names.shared_phrases.contains(&phrase.name.text));
+            self.declarations(&mut own);
+            world.facts.extend(own.facts);
+            world.phrases.extend(own.phrases);
+            world.mind.dimensions.extend(own.mind.dimensions.into_iter().filter(|each| is_free(&each.name)));
+        }
+    }
+}

@@ -1,0 +1,9 @@
+//! The formulas of a character's mind, as plain functions. `docs/emotion.md` gives their sources.
+//!
+//! This crate knows no syntax, no rules and no space. Games use the `parlour` crate.
+
+pub mod appraisal;
+pub mod beliefs;
+pub mod feeling;
+pub mod personality;
+pub mod relations;

@@ -1,0 +1,32 @@
+/// A part of the engine that a world takes on by using it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Layer {
+    Personality,
+    Emotion,
+    Relations,
+}
+
+impl Layer {
+    pub const ALL: [Self; 3] = [Self::Personality, Self::Emotion, Self::Relations];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Personality => "personality",
+            Self::Emotion => "emotion",
+            Self::Relations => "relations",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Layers(u8);
+
+impl Layers {
+    pub fn has(self, layer: Layer) -> bool {
+        self.0 >> layer as u8 & 1 == 1
+    }
+
+    pub fn add(&mut self, layer: Layer) {
+        self.0 |= 1 << layer as u8;
+    }
+}

@@ -1,0 +1,134 @@
+//! What an author says of personality, of what events mean to people, and of what people show and tell.
+
+use crate::{Condition, Effect, Fact, Name, Number, Span, Text, Who};
+
+#[derive(Clone, Debug, Default)]
+pub struct Mind {
+    pub dimensions: Vec<Dimension>,
+    /// What any event with one of these labels means.
+    pub labels: Vec<(Name, Impact)>,
+    pub prospects: Vec<Prospect>,
+    pub displays: Vec<Display>,
+    pub secrets: Vec<Secret>,
+    pub first_impressions: Vec<FirstImpression>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Influence {
+    /// An emotion's intensity.
+    Strengthens,
+    /// An emotion's half-life.
+    Prolongs,
+    /// Actions with a facet.
+    Favours,
+    /// An axis of the resting mood.
+    Lifts,
+}
+
+/// A dimension of personality. It is also a personal score of the same name, from -1 to 1.
+#[derive(Clone, Debug)]
+pub struct Dimension {
+    pub name: Name,
+    pub influences: Vec<(Influence, Name, Number)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Aspect {
+    /// Good or bad for someone.
+    Outcome,
+    /// Praiseworthy or blameworthy.
+    Deed,
+    /// Appealing or repellent.
+    Appeal,
+}
+
+#[derive(Clone, Debug)]
+pub enum Agent {
+    /// The scene says who.
+    Usual,
+    Nobody,
+    Named(Who),
+}
+
+#[derive(Clone, Debug)]
+pub struct Appraisal {
+    pub aspect: Aspect,
+    /// From -1 to 1.
+    pub amount: Number,
+    /// Whom an outcome befalls, or who judges a deed or an appeal so. A role that the scene lacks is anyone present.
+    pub whom: Option<Who>,
+    pub agent: Agent,
+    pub conditions: Vec<Condition>,
+    pub span: Span,
+    /// The line as explanations quote it.
+    pub title: String,
+}
+
+/// Those who look on. A role that the scene lacks is anyone who meets the conditions.
+#[derive(Clone, Debug)]
+pub enum Audience {
+    Nobody,
+    Everyone,
+    Some(Who, Vec<Condition>, Span),
+}
+
+/// What an event means, and who is there to see it.
+#[derive(Clone, Debug, Default)]
+pub struct Impact {
+    pub appraisals: Vec<Appraisal>,
+    pub audience: Vec<Audience>,
+}
+
+/// Something hoped for or feared. It is also a score of the same name: how likely its first person thinks it.
+#[derive(Clone, Debug)]
+pub struct Prospect {
+    pub name: Name,
+    pub roles: Vec<Name>,
+    pub lasts: Option<u32>,
+    pub impact: Impact,
+}
+
+/// One way of hiding or faking emotions.
+#[derive(Clone, Debug)]
+pub struct Pretence {
+    pub who: Name,
+    /// The pretence holds only while someone who fills this role is present.
+    pub company: Option<Who>,
+    pub fakes: bool,
+    pub emotions: Vec<Name>,
+    /// The share that is hidden, or the intensity that is faked.
+    pub amount: Number,
+}
+
+#[derive(Clone, Debug)]
+pub struct Display {
+    pub name: Name,
+    pub conditions: Vec<Condition>,
+    pub pretences: Vec<Pretence>,
+}
+
+/// A kind of fact that can be told.
+#[derive(Clone, Debug)]
+pub struct Secret {
+    pub name: Name,
+    pub confidentiality: Number,
+    /// The fact as a clause, about `x` and perhaps `y`.
+    pub told: Option<Text>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Disclosure {
+    pub teller: Who,
+    pub hearer: Who,
+    /// With none, it is the most confidential thing about the teller that their liking allows.
+    pub fact: Option<Fact>,
+    pub span: Span,
+}
+
+/// Starting values for everyone who fits, wherever nothing else has set one.
+#[derive(Clone, Debug)]
+pub struct FirstImpression {
+    pub conditions: Vec<Condition>,
+    pub effects: Vec<Effect>,
+    pub span: Span,
+}

@@ -1,0 +1,310 @@
+//! Personality, appraisals, display rules and telling, with their names resolved.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use parlour_core::{CharacterId, Facts, Fade, Key, KindId};
+use parlour_mind::personality::{Blend, scaled_half_life};
+use parlour_model::{
+    self as model, Agent, Aspect, Audience, Branch, Condition, Emotion, Influence, Layer, Link, MOOD_AXES, Name,
+    Number, Problem, Reach, Settings, Span, Who, World, limits, narration, roles_in,
+};
+use parlour_rules::text::{Locals, Wording};
+use parlour_rules::{Pattern, Role, Scope, Slot, Term, Vocabulary};
+
+use super::compile::{Compiler, credit};
+use super::{RuleInfo, Write};
+use crate::record::Credit;
+
+/// The role of whoever is being tried as a judge, an onlooker or company. No scene has it.
+pub(crate) const CANDIDATE: Role = limits::ROLES as Role;
+
+/// The facts of the emotion layer, and how personality bears on each.
+#[derive(Debug)]
+pub struct Psyche {
+    /// These three are in the order of [`Emotion::ALL`] and of [`MOOD_AXES`].
+    pub feels: Vec<KindId>,
+    pub shows: Vec<KindId>,
+    pub mood: Vec<KindId>,
+    pub(crate) strengthens: Vec<Blend>,
+    prolongs: Vec<Blend>,
+    rests: Vec<Blend>,
+}
+
+/// The conditions of a rule that is tried for people whom a scene has already cast.
+///
+/// It takes only the roles that it mentions, so that a judge may be one of the scene's own people.
+#[derive(Clone, Debug)]
+pub(crate) struct Guard {
+    pub rule: usize,
+    pub inputs: Vec<Term>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Culprit {
+    Usual,
+    Named(Term),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Appraisal {
+    pub aspect: Aspect,
+    pub whom: Term,
+    pub agent: Culprit,
+    /// Its rule's weight is the amount.
+    pub guard: Guard,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Impact {
+    pub appraisals: Vec<Appraisal>,
+    /// `None` if the author does not say who looks on.
+    pub audience: Option<Vec<(Term, Option<Guard>)>>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Pretence {
+    pub company: Option<Term>,
+    pub fakes: bool,
+    pub emotions: Vec<Emotion>,
+    pub guard: Guard,
+}
+
+#[derive(Debug)]
+pub(crate) struct Disclosure {
+    pub teller: Term,
+    pub hearer: Term,
+    pub fact: Option<Slot>,
+}
+
+/// How well an action's facets suit a personality.
+#[derive(Debug)]
+pub(crate) struct Fit {
+    pub rule: usize,
+    pub blend: Blend,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Mind {
+    pub labels: BTreeMap<KindId, Impact>,
+    /// Each with how long it stays open.
+    pub prospects: BTreeMap<KindId, (Option<u32>, Impact)>,
+    pub pretences: Vec<Pretence>,
+    /// The words for each secret that has any, with their id.
+    pub told: BTreeMap<KindId, (String, Wording)>,
+    pub first_impressions: Vec<(Pattern, Vec<Write>)>,
+}
+
+/// The dimensions that have an influence on something, each weighed by `scale` for that thing's name.
+fn blend(
+    (model, vocabulary): (&World, &Vocabulary),
+    influence: Influence,
+    scale: impl Fn(&str) -> f64,
+) -> Result<Blend, Problem> {
+    let mut blend = Blend::default();
+    for dimension in &model.mind.dimensions {
+        for (_, name, amount) in dimension.influences.iter().filter(|own| own.0 == influence) {
+            let weight = Number::rounded(amount.to_f64() * scale(&name.text));
+            if weight != Number::ZERO {
+                blend.add(vocabulary.fact(&dimension.name)?, weight);
+            }
+        }
+    }
+    Ok(blend)
+}
+
+impl Psyche {
+    pub(super) fn new(model: &World, vocabulary: &Vocabulary) -> Result<Option<Self>, Problem> {
+        if !model.layers.has(Layer::Emotion) {
+            return Ok(None);
+        }
+        let kinds = |link, names: &[&str]| -> Result<Vec<_>, _> {
+            names.iter().map(|name| vocabulary.link(link, &Name::new(*name, Span::NOWHERE))).collect()
+        };
+        let by_emotion = |influence| -> Result<Vec<_>, _> {
+            let of = |emotion: Emotion| blend((model, vocabulary), influence, |name| emotion.answers_to(name).into());
+            Emotion::ALL.into_iter().map(of).collect()
+        };
+        let rest = |axis| blend((model, vocabulary), Influence::Lifts, |name| (name == axis).into());
+        Ok(Some(Self {
+            feels: kinds(Link::Feels, &Emotion::ALL.map(Emotion::name))?,
+            shows: kinds(Link::Shows, &Emotion::ALL.map(Emotion::name))?,
+            mood: kinds(Link::Feels, &MOOD_AXES)?,
+            strengthens: by_emotion(Influence::Strengthens)?,
+            prolongs: by_emotion(Influence::Prolongs)?,
+            rests: MOOD_AXES.into_iter().map(rest).collect::<Result<_, _>>()?,
+        }))
+    }
+
+    pub fn felt_as(&self, kind: KindId) -> Option<Emotion> {
+        self.feels.binary_search(&kind).ok().map(|at| Emotion::ALL[at])
+    }
+
+    pub fn shown_as(&self, kind: KindId) -> Option<Emotion> {
+        self.shows.binary_search(&kind).ok().map(|at| Emotion::ALL[at])
+    }
+
+    pub(crate) fn resting_mood(&self, facts: &Facts, person: CharacterId, axis: usize) -> Number {
+        Number::rounded(self.rests[axis].of(facts, person).clamp(-1.0, 1.0))
+    }
+
+    /// How a feeling of someone's fades, as their personality now stands.
+    pub(crate) fn fade(&self, facts: &Facts, settings: &Settings, key: Key) -> Option<Fade> {
+        if let Some(emotion) = self.felt_as(key.kind).or_else(|| self.shown_as(key.kind)) {
+            let prolonging = self.prolongs[emotion as usize].of(facts, key.first);
+            return Some(Fade::new(scaled_half_life(settings.emotion_half_life, prolonging), Number::ZERO));
+        }
+        let axis = self.mood.binary_search(&key.kind).ok()?;
+        Some(Fade::new(settings.mood_half_life.into(), self.resting_mood(facts, key.first, axis)))
+    }
+}
+
+pub(super) fn frozen_kinds(model: &World, vocabulary: &Vocabulary) -> Vec<bool> {
+    let is_relation = |kind| vocabulary.relations.is_some_and(|own| own.contains(&kind));
+    let is_off = |layer| model.without.has(layer);
+    vocabulary
+        .kinds()
+        .map(|(id, kind)| (kind.fades() && is_off(Layer::Emotion)) || (is_relation(id) && is_off(Layer::Relations)))
+        .collect()
+}
+
+impl Impact {
+    /// The appraisals of both, and the audience of the inner one if it names any.
+    pub(super) fn with(&self, inner: Self) -> Self {
+        let appraisals = self.appraisals.iter().cloned().chain(inner.appraisals).collect();
+        Self { appraisals, audience: inner.audience.or_else(|| self.audience.clone()) }
+    }
+}
+
+impl Disclosure {
+    pub(super) fn new(written: &model::Disclosure, scope: &Scope) -> Result<Self, Problem> {
+        let fact = written.fact.as_ref().map(|fact| scope.slot(fact)).transpose()?;
+        Ok(Self { teller: scope.term(&written.teller)?, hearer: scope.term(&written.hearer)?, fact })
+    }
+}
+
+/// A person of the scene, or the candidate if the scene has no such role.
+fn term_or_candidate(who: Option<&Who>, scope: &Scope) -> Term {
+    who.and_then(|who| scope.term(who).ok()).unwrap_or(Term::Role(CANDIDATE))
+}
+
+impl Compiler<'_> {
+    pub(super) fn mind(&mut self) -> Result<Mind, Problem> {
+        let (written, vocabulary, mut mind) = (&self.model.mind, self.vocabulary, Mind::default());
+        let (top, pair) = (Scope::new(vocabulary), Scope::of_roles(vocabulary, &narration::ROLES));
+        for (name, impact) in &written.labels {
+            mind.labels.insert(vocabulary.fact(name)?, self.impact(impact, &pair, &format!("fact/{}", name.text))?);
+        }
+        for model::Prospect { name, roles, lasts, impact } in &written.prospects {
+            let impact = self.impact(impact, &top.with(roles)?, &format!("fact/{}", name.text))?;
+            mind.prospects.insert(vocabulary.fact(name)?, (*lasts, impact));
+        }
+        for (display, pretence) in
+            written.displays.iter().flat_map(|own| own.pretences.iter().map(move |each| (own, each)))
+        {
+            let (scope, company, name) = (top.with([&pretence.who])?, pretence.company.as_ref(), &display.name);
+            let credit = credit(&format!("display/{}", name.text), &name.text, name.span);
+            let is_named = |emotion: &Emotion| pretence.emotions.iter().any(|name| emotion.answers_to(&name.text));
+            let amount = if pretence.fakes { pretence.amount } else { -pretence.amount };
+            mind.pretences.extend(self.guard(&display.conditions, &scope, company, amount, credit)?.map(|guard| {
+                Pretence {
+                    company: company.map(|company| term_or_candidate(Some(company), &scope)),
+                    fakes: pretence.fakes,
+                    emotions: Emotion::ALL.into_iter().filter(is_named).collect(),
+                    guard,
+                }
+            }));
+        }
+        for (name, text) in written.secrets.iter().filter_map(|secret| Some((&secret.name, secret.told.as_ref()?))) {
+            let kind = vocabulary.fact(name)?;
+            let people = if vocabulary.kind(kind).declared.reach == Reach::Personal { 1 } else { 2 };
+            let scope = Scope::of_roles(vocabulary, &narration::ROLES[..people]);
+            let wording = self.lexicon.wording(text, &scope, &Locals::default())?;
+            wording.note(self.memory);
+            mind.told.insert(kind, (text.id.clone(), wording));
+        }
+        for rule in &written.first_impressions {
+            let (pattern, scope) = top.pattern(&rule.conditions, rule.span)?;
+            let writes = rule.effects.iter().map(|effect| Write::new(effect, &scope, 0)).collect::<Result<_, _>>()?;
+            if self.admit(&pattern, &[], "this `at start when`".to_owned()) {
+                mind.first_impressions.push((pattern, writes));
+            }
+        }
+        Ok(mind)
+    }
+
+    pub(super) fn impact(&mut self, written: &model::Impact, scope: &Scope, parent: &str) -> Result<Impact, Problem> {
+        let mut impact = Impact::default();
+        for model::Appraisal { aspect, amount, whom, agent, conditions, span, title } in &written.appraisals {
+            let agent = match agent {
+                Agent::Usual => Culprit::Usual,
+                Agent::Nobody => Culprit::Named(Term::Fixed(CharacterId::NOBODY)),
+                Agent::Named(who) => Culprit::Named(scope.term(who)?),
+            };
+            let credit = credit(&format!("{parent}/appraisal/{title}"), title, *span);
+            let (guard, whom) = (
+                self.guard(conditions, scope, whom.as_ref(), *amount, credit)?,
+                term_or_candidate(whom.as_ref(), scope),
+            );
+            impact.appraisals.extend(guard.map(|guard| Appraisal { aspect: *aspect, whom, agent, guard }));
+        }
+        for audience in &written.audience {
+            let onlookers = match audience {
+                Audience::Nobody => None,
+                Audience::Everyone => Some((Term::Role(CANDIDATE), None)),
+                Audience::Some(who, conditions, span) => {
+                    let guard = self.guard(conditions, scope, Some(who), Number::ZERO, credit("", "seen by", *span))?;
+                    guard.map(|guard| (term_or_candidate(Some(who), scope), Some(guard)))
+                }
+            };
+            impact.audience.get_or_insert_default().extend(onlookers);
+        }
+        Ok(impact)
+    }
+
+    /// `None` if the conditions are sure to explode.
+    fn guard(
+        &mut self,
+        conditions: &[Condition],
+        outer: &Scope,
+        candidate: Option<&Who>,
+        weight: Number,
+        credit: Credit,
+    ) -> Result<Option<Guard>, Problem> {
+        let input = |role: &Name| {
+            let who = Who::Role(role.clone());
+            outer.term(&who).ok().or(candidate.filter(|own| own.same_as(&who)).map(|_| Term::Role(CANDIDATE)))
+        };
+        let (given, inputs): (Vec<_>, Vec<_>) =
+            roles_in(conditions).into_iter().filter_map(|role| Some((role, input(role)?))).unzip();
+        let (pattern, scope) = Scope::new(self.vocabulary).with(given)?.pattern(conditions, credit.span)?;
+        let given: Vec<_> = (0..inputs.len() as Role).collect();
+        if !self.admit(&pattern, &given, format!("`{}`", credit.name)) {
+            return Ok(None);
+        }
+        let credit = Arc::new(Credit { roles: scope.role_names(), ..credit });
+        self.made.rules.push(RuleInfo { credit, pattern, weight, once: true, given: given.len() as Role });
+        Ok(Some(Guard { rule: self.made.rules.len() - 1, inputs }))
+    }
+
+    pub(super) fn fit(&mut self, branch: &Branch, actor: &Name) -> Result<Option<Fit>, Problem> {
+        let Some((first, _)) = branch.facets.first() else { return Ok(None) };
+        let weight = self.model.settings.personality_weight.to_f64();
+        let degree =
+            |name: &str| branch.facets.iter().filter(|own| own.0.text == name).map(|own| own.1).sum::<Number>();
+        let blend = blend((self.model, self.vocabulary), Influence::Favours, |name| weight * degree(name).to_f64())?;
+        let listed: Vec<_> = branch.facets.iter().map(|(name, degree)| format!("{} {degree}", name.text)).collect();
+        let title = format!("fit with personality: {}", listed.join(", "));
+        let (pattern, scope) = Scope::new(self.vocabulary).with([actor])?.pattern(&[], first.span)?;
+        let credit =
+            Credit { roles: scope.role_names(), ..credit(&format!("{}/facets", branch.id), &title, first.span) };
+        self.made.rules.push(RuleInfo {
+            credit: Arc::new(credit),
+            pattern,
+            weight: Number::ZERO,
+            once: true,
+            given: 1,
+        });
+        Ok(Some(Fit { rule: self.made.rules.len() - 1, blend }))
+    }
+}
