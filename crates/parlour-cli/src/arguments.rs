@@ -29,6 +29,8 @@ pub enum Command {
     Volitions(Volitions),
     /// Explain an event or a fact, or why something does not happen
     Why(Why),
+    /// Hold one discussion among the people in a CSV file
+    Discuss(Discuss),
     /// Time a world's rules and turns
     Bench(WorldChoice),
     /// Write a commented sample world to start from
@@ -99,9 +101,37 @@ pub struct Run {
     /// Also show the facts that each event changes, every feeling and relation, statuses running out, and all of a long backstory
     #[arg(long)]
     pub changes: bool,
+    /// Write everyone's view of each topic over time, as tidy CSV
+    #[arg(long, value_name = "FILE.csv")]
+    pub views: Option<PathBuf>,
+    /// How many turns apart those views are taken
+    #[arg(long, value_name = "N", default_value_t = 10, requires = "views", value_parser = clap::value_parser!(u32).range(1..))]
+    pub every: u32,
     /// Play the commands of a recording, and check that the game comes out the same
     #[arg(long, value_name = "FILE", conflicts_with = "steps")]
     pub replay: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Discuss {
+    /// Rows of name, attitude, opinion and uncertainty, under those headings
+    #[arg(value_name = "VIEWS.csv")]
+    pub views: PathBuf,
+    /// How long it goes on
+    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..=100))]
+    pub rounds: u32,
+    /// `published` follows the slides and the paper, and `default` mends what their readers found unbelievable
+    #[arg(long, default_value = "default", value_parser = ["default", "published"])]
+    pub preset: String,
+    /// What it is about
+    #[arg(long, default_value = "the question")]
+    pub topic: String,
+    /// Words for the positions from -1 to 1, such as left,centre,right
+    #[arg(long, value_name = "LABELS", value_delimiter = ',')]
+    pub scale: Vec<String>,
+    /// Write the discussion and its chart as one web page
+    #[arg(long, value_name = "FILE.html")]
+    pub report: Option<PathBuf>,
 }
 
 #[derive(Args)]

@@ -100,14 +100,20 @@ fn with_slashes(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
-fn read_all(world: &Path, paths: Vec<PathBuf>, named: impl Fn(&Path) -> String) -> Outcome<Bundle> {
+fn read_all(world: &Path, mut paths: Vec<PathBuf>, named: impl Fn(&Path) -> String) -> Outcome<Bundle> {
     if paths.iter().all(|path| has_extension(path, "po") || !Bundle::takes(&path.to_string_lossy())) {
         let kinds = "`.parlour` files, Ensemble's `.json` files or Prom Week's `.xml` files";
         return Err(Failure::Message(format!("{} is not a world: a world is made of {kinds}", world.display())));
     }
     let (mut bundle, mut size) = (Bundle::new(), 0);
-    for path in paths {
+    let mut seen = BTreeSet::new();
+    while let Some(path) = paths.pop() {
         let bytes = read(&path)?;
+        if has_extension(&path, "parlour") {
+            // One that is missing is left for the engine to report, at the line that names it.
+            let tables = Bundle::tables_named_in(&bytes).into_iter().map(|table| path.with_file_name("").join(table));
+            paths.extend(tables.filter(|table| table.is_file() && seen.insert(table.as_os_str().to_owned())));
+        }
         size += bytes.len();
         if size > Bundle::LIMIT {
             return Err(Failure::Message(format!("{} is larger than {} MiB", world.display(), Bundle::LIMIT >> 20)));

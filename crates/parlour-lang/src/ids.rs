@@ -1,6 +1,8 @@
 //! Gives rules, outcomes and texts ids that come from their names or their words, and never from their places.
 
-use parlour_model::{Branch, Consideration, Leaning, Phrase, Rename, Scene, Sequel, Text, World, stable_hash};
+use parlour_model::{
+    Branch, Consideration, Leaning, Opinions, Phrase, Rename, Scale, Scene, Sequel, Text, World, stable_hash,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::print::{Inline, name, template};
@@ -159,6 +161,13 @@ pub(crate) fn each_text(world: &mut World, visit: &mut Visit) {
     world.phrases.iter_mut().for_each(|phrase| field("phrase", &phrase.name.text, Some(&mut phrase.text)));
     world.facts.iter_mut().for_each(|fact| field("fact", &fact.name.text, Some(&mut fact.called)));
     world.things.iter_mut().for_each(|thing| field("thing", &thing.name.text, Some(&mut thing.called)));
+    let Opinions { scales, topics, sources, items, .. } = &mut world.opinions;
+    for Scale { name, labels } in scales {
+        labels.iter_mut().for_each(|(label, text)| field(&format!("scale/{}", name.text), &label.text, Some(text)));
+    }
+    topics.iter_mut().for_each(|topic| field("topic", &topic.name.text, Some(&mut topic.called)));
+    sources.iter_mut().for_each(|source| field("source", &source.name.text, Some(&mut source.called)));
+    items.iter_mut().for_each(|item| field("item", &item.name.text, Some(&mut item.called)));
 
     world.backstory.iter_mut().for_each(|moment| scene_texts("backstory", &mut moment.scene, visit));
     for exchange in &mut world.exchanges {

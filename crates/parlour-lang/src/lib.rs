@@ -15,6 +15,7 @@ pub mod print;
 mod sources;
 mod suggest;
 mod syntax;
+mod table;
 
 pub use format::format;
 pub use glossary::Glossary;
@@ -23,6 +24,7 @@ pub use locale::export as export_strings;
 pub use parse::parse_move;
 pub use sources::{Location, SourceFile, Sources};
 pub use suggest::closest;
+pub use table::tables_named_in;
 
 /// What the built-in phrases' file is called in messages.
 const PRELUDE_NAME: &str = "(built in)";

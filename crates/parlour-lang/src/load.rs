@@ -4,6 +4,7 @@ use parlour_model::{Problem, Severity, Span, World, limits};
 
 use crate::locale::Translation;
 use crate::parse::{Draft, parse_files};
+use crate::table::{self, Table};
 use crate::{Sources, built_in, check, ids, import};
 
 /// What a world was written in.
@@ -56,7 +57,7 @@ pub fn load(files: &[(&str, &[u8])], locale: Option<&str>) -> Loaded {
         ));
     }
     let numbers: Vec<_> = own.iter().map(|(name, bytes)| sources.add(name, bytes, &mut problems)).collect();
-    let Draft { mut world, faulty } = match format {
+    let Draft { mut world, faulty, tables } = match format {
         Format::Parlour => {
             parse_files(numbers.iter().map(|&file| (file, sources.file(file).text.as_str())), &mut problems)
         }
@@ -67,13 +68,15 @@ pub fn load(files: &[(&str, &[u8])], locale: Option<&str>) -> Loaded {
             Draft { world: import::prom_week::read(&sources, &numbers, &mut problems), ..Draft::default() }
         }
     };
+    let has_topics = world.opinions.subjects().next().is_some() || tables.iter().any(Table::has_ratings);
+    let stock = built_in::add(&mut world, has_topics, &mut sources, &mut problems);
+    table::read_all(tables, &files, &mut world, &mut sources, &mut problems);
     if world.characters.is_empty()
         && world.population.archetypes.is_empty()
         && !problems.iter().any(|problem| problem.severity == Severity::Fatal)
     {
         problems.push(emptiness(&world, numbers.first().copied(), &problems));
     }
-    let stock = built_in::add(&mut world, &mut sources, &mut problems);
     ids::assign(&mut world);
     let mut translation =
         locale.and_then(|locale| translation(&files, locale, &mut world, &mut sources, &mut problems));

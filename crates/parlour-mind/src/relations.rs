@@ -40,10 +40,14 @@ fn kin(emotion: Emotion) -> Emotion {
 /// An onlooker is not `engaged` with them, and gains no dominance from seeing them afraid.
 pub fn push(triggered: &[Stir], other: CharacterId, expressed: &Emotions, engaged: bool) -> Push {
     let (mut caused, mut apart, mut theirs) = (Emotions::default(), Emotions::default(), Emotions::default());
+    let mut spite = Emotions::default();
     for stir in triggered {
         // Pity for someone is about them, but is not their doing.
         let is_caused = stir.toward == Some(other) && !matches!(stir.emotion, HappyFor | Pity | Gloating | Resentment);
         (if is_caused { &mut caused } else { &mut apart })[kin(stir.emotion) as usize] += stir.intensity;
+        if stir.toward == Some(other) && matches!(stir.emotion, Gloating | Resentment) {
+            spite[kin(stir.emotion) as usize] += stir.intensity;
+        }
     }
     Emotion::ALL.into_iter().zip(expressed).for_each(|(emotion, shown)| theirs[kin(emotion) as usize] += shown);
     let sum = |of: &Emotions, emotions: &[Emotion]| emotions.iter().map(|&emotion| of[emotion as usize]).sum::<f64>();
@@ -52,7 +56,12 @@ pub fn push(triggered: &[Stir], other: CharacterId, expressed: &Emotions, engage
     };
 
     let hurt = sum(&caused, &[Distress, Fear, Shame, Reproach, Hate]);
-    let congruence = paired([(Joy, Joy), (Hope, Hope), (Distress, Distress), (Fear, Fear)]);
+    // Gloating over someone is nothing in common with them, however brave their face.
+    let congruence: f64 = [Joy, Hope, Distress, Fear]
+        .map(|own| own as usize)
+        .map(|at| (apart[at] - spite[at]).min(theirs[at]))
+        .iter()
+        .sum();
     let solidarity = congruence - paired([(Joy, Distress), (Distress, Joy), (Hope, Fear), (Fear, Hope)]) - hurt;
     // Their fear or distress counts only past my own, so that the same in both changes nothing.
     let weakness = (sum(&theirs, &[Fear, Distress]) - sum(&apart, &[Fear, Distress])).max(0.0);
@@ -77,6 +86,11 @@ pub fn moved(value: Number, signed: bool, angle: f64) -> Number {
     // Rounding must not leave a relation stuck where the sine is flat.
     let least = Number::from_thousandths(if angle > 0.0 { 1 } else { -1 });
     if after == value { (value + least).clamp(low, Number::ONE) } else { after }
+}
+
+/// A push further the way that a variable already leans counts for less, as people get used to each other.
+pub fn habituated(push: f64, value: Number, habituation: Number) -> f64 {
+    push * (1.0 - habituation.to_f64() * (value.to_f64() * push.signum()).max(0.0))
 }
 
 /// Small talk does not undo an intimacy, so familiarity never falls.

@@ -1,4 +1,4 @@
-use crate::{Link, Name, Number, Span, Truth};
+use crate::{Accord, Link, Name, Number, Span, Truth};
 
 /// A person in a rule.
 #[derive(Clone, Debug)]
@@ -154,6 +154,14 @@ pub enum Claim {
     },
     /// The first has a secret that they like the second well enough to tell.
     CanConfide(Who, Who),
+    /// How two people stand on a subject.
+    Accord(Who, Accord, Who, Name),
+    /// Someone is in the opinion group with this label on this topic.
+    Belongs {
+        who: Who,
+        label: Name,
+        topic: Name,
+    },
     Never,
 }
 
@@ -178,7 +186,7 @@ impl Condition {
         match &self.claim {
             Claim::Fact(test) => add_roles(roles, test.fact.roles()),
             Claim::Compare(left, _, right) => add_roles(roles, left.roles().chain(right.roles())),
-            Claim::Is(left, right) | Claim::CanConfide(left, right) => {
+            Claim::Is(left, right) | Claim::CanConfide(left, right) | Claim::Accord(left, _, right, _) => {
                 add_roles(roles, left.role().into_iter().chain(right.role()))
             }
             Claim::Either(parts) | Claim::All(parts) => parts.iter().for_each(|part| part.collect_roles(roles)),
@@ -189,6 +197,7 @@ impl Condition {
             }
             Claim::Sequence { stages, .. } => add_roles(roles, stages.iter().flatten().flat_map(|t| t.fact.roles())),
             Claim::Things { query, .. } => add_roles(roles, query.links.iter().filter_map(|(who, _)| who.role())),
+            Claim::Belongs { who, .. } => add_roles(roles, who.role()),
             Claim::Never => {}
         }
     }

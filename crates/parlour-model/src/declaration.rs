@@ -96,11 +96,26 @@ pub enum Link {
     Shows,
     /// To a confidential fact: the first person has been told it of the second.
     Knows,
+    /// To a topic or an item, or to a source, of which it is how well they think.
+    Attitude,
+    Opinion,
+    Uncertainty,
+    /// These three are to a topic.
+    Bias,
+    Knowledge,
+    Group,
+    /// To a source.
+    Subscribes,
+    /// To an item.
+    Heard,
 }
 
 impl Link {
     /// The links to things.
     pub const ALL: [Self; 4] = [Self::Likes, Self::Dislikes, Self::Wants, Self::Has];
+    /// The links that are written as in `attitude of x on bridge`.
+    pub const VIEWS: [Self; 6] =
+        [Self::Attitude, Self::Opinion, Self::Uncertainty, Self::Bias, Self::Knowledge, Self::Group];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -112,11 +127,43 @@ impl Link {
             Self::Feels => "feels",
             Self::Shows => "shows",
             Self::Knows => "knows",
+            Self::Attitude => "attitude",
+            Self::Opinion => "opinion",
+            Self::Uncertainty => "uncertainty",
+            Self::Bias => "bias",
+            Self::Knowledge => "knowledge",
+            Self::Group => "group",
+            Self::Subscribes => "subscribes",
+            Self::Heard => "heard",
         }
     }
 
     pub fn is_emotional(self) -> bool {
         matches!(self, Self::Feels | Self::Shows)
+    }
+
+    pub fn is_of_opinions(self) -> bool {
+        Self::VIEWS.contains(&self) || matches!(self, Self::Subscribes | Self::Heard)
+    }
+
+    pub fn fades(self) -> bool {
+        self.is_emotional() || self == Self::Opinion
+    }
+
+    /// The kind of fact that a link of the opinions layer makes with a subject.
+    pub fn view_of(self, subject: Name) -> FactKind {
+        let score = |usually, high| Domain::Score {
+            usually: Number::whole(usually),
+            low: Number::ZERO,
+            high: Number::whole(high),
+        };
+        let unit = FactKind::unit_score(subject.clone(), Reach::Personal, true);
+        match self {
+            Self::Subscribes | Self::Heard => FactKind::new(subject, Sort::Status, Reach::Personal),
+            Self::Uncertainty => FactKind { domain: score(1, 1), ..unit },
+            Self::Knowledge | Self::Group => FactKind { domain: score(0, 1_000_000), ..unit },
+            _ => unit,
+        }
     }
 
     pub fn named(name: &str) -> Option<Self> {

@@ -4,16 +4,18 @@ pub enum Layer {
     Personality,
     Emotion,
     Relations,
+    Opinions,
 }
 
 impl Layer {
-    pub const ALL: [Self; 3] = [Self::Personality, Self::Emotion, Self::Relations];
+    pub const ALL: [Self; 4] = [Self::Personality, Self::Emotion, Self::Relations, Self::Opinions];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Personality => "personality",
             Self::Emotion => "emotion",
             Self::Relations => "relations",
+            Self::Opinions => "opinions",
         }
     }
 }

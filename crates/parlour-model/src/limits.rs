@@ -26,6 +26,16 @@ pub const CAST: usize = 200_000;
 pub const CIRCLE: u32 = 100;
 /// Facts that generating a cast may set.
 pub const GENERATED_FACTS: usize = 5_000_000;
+/// Characters times topics and sources, since everyone has a view of each.
+pub const VIEWS: usize = 2_000_000;
+/// Rows in one table, and items in a world.
+pub const ROWS: usize = 200_000;
+/// Rounds in one discussion.
+pub const ROUNDS: u32 = 100;
+/// People in one discussion.
+pub const MEETING: u32 = 10_000;
+/// Labels on one scale.
+pub const LABELS: usize = 21;
 /// Bytes in a save.
 pub const SAVE_BYTES: usize = 1 << 30;
 /// Turns that one scenario test may play.

@@ -77,6 +77,8 @@ pub enum Audience {
 pub struct Impact {
     pub appraisals: Vec<Appraisal>,
     pub audience: Vec<Audience>,
+    /// Emotions stated outright under a label, an exchange or a way. A scene has its own among its effects.
+    pub stated: Vec<Effect>,
 }
 
 /// Something hoped for or feared. It is also a score of the same name: how likely its first person thinks it.

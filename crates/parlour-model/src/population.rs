@@ -16,6 +16,8 @@ pub struct Draw {
     pub chance: Number,
     /// For a score.
     pub range: Option<(Number, Number)>,
+    /// The score's whole range is so short that a draw between whole numbers need not be whole. The checker sets it.
+    pub fine: bool,
     pub span: Span,
 }
 

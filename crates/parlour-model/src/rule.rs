@@ -1,4 +1,4 @@
-use crate::{Condition, Disclosure, Fact, Impact, Line, Name, Number, Phrase, Span, Text, Who};
+use crate::{Condition, Disclosure, Fact, Impact, Line, Name, Number, Phrase, Pursuit, Span, Text, Who};
 
 /// A wish that a fact go up or start (`up`), or go down or end.
 #[derive(Clone, Debug)]
@@ -84,6 +84,7 @@ pub struct Scene {
     pub effects: Vec<Effect>,
     pub impact: Impact,
     pub disclosures: Vec<Disclosure>,
+    pub pursuits: Vec<Pursuit>,
 }
 
 #[derive(Clone, Debug)]
@@ -96,7 +97,7 @@ pub struct Outcome {
 #[derive(Clone, Debug)]
 pub enum Sequel {
     Branches(Vec<Branch>),
-    Outcome(Outcome),
+    Outcome(Box<Outcome>),
 }
 
 /// A node of an exchange's tree: the exchange itself, a way of going about it, or an outcome.
@@ -176,6 +177,8 @@ pub struct Trigger {
     pub conditions: Vec<Condition>,
     /// Fires every turn while its conditions hold, and not just when they come to hold.
     pub repeats: bool,
+    /// Its first effect settles a prospect.
+    pub ends_prospect: bool,
     pub scene: Scene,
     pub disabled: bool,
 }

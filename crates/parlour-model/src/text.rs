@@ -55,6 +55,8 @@ pub enum Form {
 pub enum Amount {
     Score(Fact),
     Count(Group),
+    /// How strongly someone means this opinion.
+    Conviction(Fact),
 }
 
 /// Something that text can look up, and may not find.
@@ -135,12 +137,23 @@ pub mod narration {
     pub const FAKED: &str = "narration.faked";
     pub const SHOWS: &str = "narration.shows";
     pub const COMPOSED: &str = "narration.composed";
+    pub const ALSO: &str = "narration.also";
+    pub const CAME_TRUE: &str = "narration.came_true";
     pub const LAPSED: &str = "narration.lapsed";
     pub const TOLD: &str = "narration.told";
     pub const CONFIDED: &str = "narration.confided";
+    pub const LIST: &str = "narration.list";
+    pub const OTHERS: &str = "narration.others";
+    pub const ITEM: &str = "narration.item";
+    pub const ITEM_FROM: &str = "narration.item_from";
+    pub const READ: &str = "narration.read";
+    pub const DISCUSSED: &str = "narration.discussed";
+    pub const REGROUPED: &str = "narration.regrouped";
+    pub const CAMP: &str = "narration.camp";
+    pub const CAMPS: &str = "narration.camps";
     pub const PREFIX: &str = "narration.";
     /// The two roles that these phrases may use.
     pub const ROLES: [&str; 2] = ["x", "y"];
-    /// The two words that the engine hands to them.
-    pub const WORDS: [&str; 2] = ["name", "other"];
+    /// The words that the engine hands to them.
+    pub const WORDS: [&str; 3] = ["name", "other", "people"];
 }

@@ -1,5 +1,5 @@
 use crate::{
-    Category, Character, Consideration, Exchange, FactKind, Goal, Layers, Mind, Moment, Name, Number, Phrase,
+    Category, Character, Consideration, Exchange, FactKind, Goal, Layers, Mind, Moment, Name, Number, Opinions, Phrase,
     Population, Pronouns, Scenario, Text, Theory, Thing, Trigger,
 };
 
@@ -27,6 +27,7 @@ pub struct World {
     pub scenarios: Vec<Scenario>,
     pub renames: Vec<Rename>,
     pub mind: Mind,
+    pub opinions: Opinions,
     /// The layers that the world uses. The checker finds them.
     pub layers: Layers,
     /// The layers that are switched off for an experiment.
@@ -41,6 +42,8 @@ pub enum Renamed {
     Exchange,
     Trigger,
     Template,
+    /// A topic, a source or an item.
+    Subject,
 }
 
 /// Tells older saves what something is called now.
@@ -52,8 +55,8 @@ pub struct Rename {
 }
 
 impl Renamed {
-    pub const ALL: [Self; 6] =
-        [Self::Fact, Self::Character, Self::Thing, Self::Exchange, Self::Trigger, Self::Template];
+    pub const ALL: [Self; 7] =
+        [Self::Fact, Self::Character, Self::Thing, Self::Exchange, Self::Trigger, Self::Template, Self::Subject];
 
     pub fn word(self) -> &'static str {
         match self {
@@ -63,6 +66,7 @@ impl Renamed {
             Self::Exchange => "exchange",
             Self::Trigger => "trigger",
             Self::Template => "template",
+            Self::Subject => "subject",
         }
     }
 }
@@ -119,6 +123,7 @@ pub struct Settings {
     pub mood_half_life: u32,
     /// How far an emotion of full intensity turns a relation, in radians.
     pub relation_rate: Number,
+    pub habituation: Number,
     /// What a full fit between one facet and a personality adds to a desire.
     pub personality_weight: Number,
 }
@@ -140,6 +145,7 @@ impl Default for Settings {
             emotion_half_life: 7,
             mood_half_life: 70,
             relation_rate: Number::from_thousandths(500),
+            habituation: Number::ZERO,
             personality_weight: Number::whole(3),
         }
     }

@@ -168,7 +168,8 @@ pub(crate) struct Atom {
 pub(crate) enum Cond {
     Atom(Atom),
     Not(Box<Cond>),
-    Compare(Slot, Comparison, Slot),
+    /// The first against the second with a margin added.
+    Compare(Slot, Comparison, Slot, Number),
     Is(Term, Term),
     /// That many of the parts hold. It serves for "or", for "and" and for "never".
     AtLeast(u32, Vec<Cond>),
@@ -257,7 +258,7 @@ impl Cond {
         match self {
             Self::Atom(atom) => atom.slot.roles().collect(),
             Self::Not(inner) => inner.roles(),
-            Self::Compare(left, _, right) => left.roles().chain(right.roles()).collect(),
+            Self::Compare(left, _, right, _) => left.roles().chain(right.roles()).collect(),
             Self::Is(left, right) => left.role().into_iter().chain(right.role()).collect(),
             Self::AtLeast(_, parts) => parts.iter().fold(Roles::default(), |all, part| all.union(part.roles())),
             Self::Count(_, _, group) | Self::Average(_, _, _, group) => group.outer(),
@@ -299,7 +300,7 @@ impl Cond {
         match self {
             Self::Atom(atom) => atom.slot.rename(rename),
             Self::Not(inner) => inner.rename(rename),
-            Self::Compare(left, _, right) => [left, right].into_iter().for_each(|slot| slot.rename(rename)),
+            Self::Compare(left, _, right, _) => [left, right].into_iter().for_each(|slot| slot.rename(rename)),
             Self::Is(left, right) => {
                 for term in [left, right] {
                     *term = term.role().map_or(*term, |role| Term::Role(rename(role)));

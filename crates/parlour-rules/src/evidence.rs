@@ -61,7 +61,9 @@ impl<V: Viewpoint> Reader<'_, V> {
             },
             Cond::Sequence { latest, stages } => drop(in_sequence(self.facts, binding, *latest, stages, note)),
             Cond::Not(inner) => self.gather(inner, binding, into),
-            Cond::Compare(left, _, right) => into.extend([left, right].iter().flat_map(|s| self.standing(s, binding))),
+            Cond::Compare(left, _, right, _) => {
+                into.extend([left, right].iter().flat_map(|s| self.standing(s, binding)))
+            }
             Cond::Is(..) => {}
             Cond::AtLeast(count, parts) => {
                 let holding = parts.iter().filter(|part| self.holds(part, binding)).take(*count as usize);

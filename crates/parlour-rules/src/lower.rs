@@ -2,12 +2,16 @@
 
 use parlour_core::{CharacterId, KindId, Value};
 use parlour_model::{
-    Claim, Comparison, Condition, Emotion, Fact, FactTest, Group, LEAST_MOOD, Link, MOOD_AXES, Name, Number, Problem,
-    Reach, Span, Test, ThingQuery, Truth, Who, Window, limits, mood_octant, roles_in,
+    Accord, Claim, Comparison, Condition, Emotion, Fact, FactTest, Group, LEAST_MOOD, Link, MOOD_AXES, Name, Number,
+    Problem, Reach, Span, Test, ThingQuery, Truth, Who, Window, limits, mood_octant, roles_in,
 };
 
 use crate::condition::{Atom, Check, Cond, Pattern, Query, ROLE_SLOTS, Role, Roles, Slot, Subquery, Term};
 use crate::vocabulary::{Vocabulary, unknown};
+
+/// Voiced opinions agree within this, and disagree from that.
+const AGREEMENT: Number = Number::from_thousandths(300);
+const DISAGREEMENT: Number = Number::from_thousandths(700);
 
 /// The roles in reach at some place in a rule.
 #[derive(Clone, Debug)]
@@ -20,7 +24,7 @@ pub struct Scope<'a> {
 
 /// A condition that sets scores against each other must be tested at every step if one of them fades.
 fn over_time(condition: Cond, scores: &[&Fact]) -> Cond {
-    if scores.iter().any(|score| score.link.is_some_and(Link::is_emotional)) { condition.restless() } else { condition }
+    if scores.iter().any(|score| score.link.is_some_and(Link::fades)) { condition.restless() } else { condition }
 }
 
 impl<'a> Scope<'a> {
@@ -105,7 +109,7 @@ impl<'a> Scope<'a> {
         let lowered = match &condition.claim {
             Claim::Fact(test) => self.fact_test(test)?,
             Claim::Compare(left, comparison, right) => {
-                over_time(Cond::Compare(self.slot(left)?, *comparison, self.slot(right)?), &[left, right])
+                over_time(Cond::Compare(self.slot(left)?, *comparison, self.slot(right)?, Number::ZERO), &[left, right])
             }
             Claim::Is(who, Who::Anyone) => Cond::Is(self.term(who)?, self.term(who)?),
             Claim::Is(left, right) => Cond::Is(self.term(left)?, self.term(right)?),
@@ -124,6 +128,11 @@ impl<'a> Scope<'a> {
                 Cond::AtLeast(*at_least, self.things(query)?.into_iter().map(|(_, fits)| fits).collect())
             }
             Claim::CanConfide(teller, hearer) => self.can_confide(teller, hearer)?,
+            Claim::Accord(left, accord, right, subject) => self.accord([left, right], *accord, subject)?,
+            Claim::Belongs { who, label, topic } => {
+                let group = Test::Compare(Comparison::Equal, self.vocabulary.group_number(topic, label)?);
+                self.kind_test(self.vocabulary.link(Link::Group, topic)?, std::slice::from_ref(who), group, None, 1)?
+            }
             Claim::Never => Cond::AtLeast(1, Vec::new()),
         };
         Ok(if condition.negated { Cond::Not(Box::new(lowered)) } else { lowered })
@@ -189,6 +198,27 @@ impl<'a> Scope<'a> {
         (0..3).map(axis).collect::<Result<_, _>>().map(Cond::all)
     }
 
+    fn accord(&self, people: [&Who; 2], accord: Accord, subject: &Name) -> Result<Cond, Problem> {
+        let kind = self.vocabulary.link(if accord == Accord::Sides { Link::Group } else { Link::Opinion }, subject)?;
+        let people = people.map(std::slice::from_ref);
+        let (left, right) = (self.slot_of(kind, people[0])?, self.slot_of(kind, people[1])?);
+        let both_ways = |comparison, margin| {
+            vec![Cond::Compare(left, comparison, right, margin), Cond::Compare(right, comparison, left, margin)]
+        };
+        let mut parts = vec![match accord {
+            Accord::Agrees => Cond::all(both_ways(Comparison::AtMost, AGREEMENT)).restless(),
+            Accord::Disagrees => Cond::any(both_ways(Comparison::AtLeast, DISAGREEMENT)).restless(),
+            Accord::Sides => Cond::Compare(left, Comparison::Equal, right, Number::ZERO),
+        }];
+        // Nobody has an opinion of an item that they have not heard of.
+        if let Ok(heard) = self.vocabulary.link(Link::Heard, subject) {
+            for who in people {
+                parts.push(self.kind_test(heard, who, Test::Is(Truth::True), None, 1)?);
+            }
+        }
+        Ok(Cond::all(parts))
+    }
+
     fn can_confide(&self, teller: &Who, hearer: &Who) -> Result<Cond, Problem> {
         let [liking, ..] = self.vocabulary.relations.ok_or_else(|| unknown(&Name::new("liking", Span::NOWHERE)))?;
         let (pair, is_true) = ([teller.clone(), hearer.clone()], Test::Is(Truth::True));
@@ -215,7 +245,7 @@ impl<'a> Scope<'a> {
         let info = self.vocabulary.kind(kind);
         let mut people = people.to_vec();
         // An emotion is filed under the one who feels it, as well as under whoever caused it.
-        if !info.fades() {
+        if !info.is_emotional() {
             people.resize(if info.declared.reach == Reach::Personal { 1 } else { 2 }, Who::Anyone);
         }
         let (mut inside, mut inner) = (self.clone(), Roles::default());
@@ -234,7 +264,7 @@ impl<'a> Scope<'a> {
         let slot = inside.slot_of(kind, &people)?;
         let atom = |test| Cond::Atom(self.atom(slot, test, window, times));
         let tested = match test {
-            Test::Is(_) if info.fades() => atom(Test::Compare(Comparison::AtLeast, Emotion::NOTICEABLE)),
+            Test::Is(_) if info.is_emotional() => atom(Test::Compare(Comparison::AtLeast, Emotion::NOTICEABLE)),
             Test::Compare(Comparison::Unequal, value) => {
                 Cond::any([Comparison::Less, Comparison::Greater].map(|side| atom(Test::Compare(side, value))).into())
             }

@@ -165,9 +165,8 @@ impl<'a, V: Viewpoint> Reader<'a, V> {
         match condition {
             Cond::Atom(atom) => atom.latest(self.facts, binding).is_some(),
             Cond::Not(inner) => !self.holds(inner, binding),
-            Cond::Compare(left, comparison, right) => {
-                comparison.holds(self.facts.value(left.key(binding)), self.facts.value(right.key(binding)))
-            }
+            Cond::Compare(left, comparison, right, margin) => comparison
+                .holds(self.facts.value(left.key(binding)).0, self.facts.value(right.key(binding)).0 + *margin),
             Cond::Is(left, right) => binding.person(*left) == binding.person(*right),
             Cond::AtLeast(count, parts) if *count as usize == parts.len() => {
                 parts.iter().all(|part| self.holds(part, binding))

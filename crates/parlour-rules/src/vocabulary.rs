@@ -2,8 +2,8 @@ use std::sync::Arc;
 
 use parlour_core::{CharacterId, Key, Kind, KindId, Value};
 use parlour_model::{
-    Domain, Emotion, FactKind, Layer, Link, MOOD_AXES, Name, Number, Problem, RELATIONS, Reach, Renamed, Sort, Span,
-    World, stable_hash,
+    Domain, Emotion, FactKind, Layer, Link, MOOD_AXES, Name, Number, Opinions, Problem, RELATIONS, Reach, Renamed,
+    Sort, Span, Text, World, stable_hash,
 };
 use rustc_hash::FxHashMap;
 
@@ -43,6 +43,9 @@ pub struct Vocabulary {
     pub secrets: Vec<Confidence>,
     /// In the order of [`RELATIONS`], if the world has them.
     pub relations: Option<[KindId; 4]>,
+    /// The scale of each topic and item, and each scale's labels.
+    scale_of: FxHashMap<String, usize>,
+    labels: Vec<Vec<String>>,
     characters: FxHashMap<String, CharacterId>,
 }
 
@@ -84,11 +87,12 @@ impl Vocabulary {
             this.things.push((thing.qualities.iter().map(|quality| quality.text.clone()).collect(), first));
         }
         this.add_mind(world)?;
+        this.add_opinions(&world.opinions)?;
         this.characters =
             world.characters.iter().zip(0..).map(|(c, i)| (c.name.text.clone(), CharacterId(i))).collect();
         for kind in &mut this.kinds {
             let name = &kind.declared.name.text;
-            let original = if kind.fades() { name } else { world.original_name(kind.renamed_as(), name) };
+            let original = if kind.is_emotional() { name } else { world.original_name(kind.renamed_as(), name) };
             kind.fingerprint = stable_hash(&format!("{} {original}", kind.namespace));
         }
         Ok(this)
@@ -122,6 +126,58 @@ impl Vocabulary {
         };
         self.secrets.sort_by_key(|secret| (-secret.confidentiality, name(secret)));
         Ok(())
+    }
+
+    /// An opinion's kind comes straight after that of the attitude behind it.
+    fn add_opinions(&mut self, opinions: &Opinions) -> Result<(), Problem> {
+        use Link::{Attitude, Heard, Opinion, Subscribes, Uncertainty};
+        self.labels =
+            opinions.scales.iter().map(|scale| scale.labels.iter().map(|own| own.0.text.clone()).collect()).collect();
+        for topic in &opinions.topics {
+            self.add_views(&Link::VIEWS, &topic.name, &topic.called);
+            self.scale_of
+                .insert(topic.name.text.clone(), opinions.scale_of(topic).ok_or_else(|| unknown(&topic.name))?);
+        }
+        opinions
+            .sources
+            .iter()
+            .for_each(|source| self.add_views(&[Attitude, Subscribes], &source.name, &source.called));
+        for item in &opinions.items {
+            self.add_views(&[Attitude, Opinion, Uncertainty, Heard], &item.name, &item.called);
+            self.scale_of
+                .insert(item.name.text.clone(), self.scale_of(&item.topic).ok_or_else(|| unknown(&item.topic))?);
+        }
+        Ok(())
+    }
+
+    fn add_views(&mut self, links: &[Link], subject: &Name, called: &Text) {
+        for &link in links {
+            self.add_link(link, FactKind { called: called.clone(), ..link.view_of(subject.clone()) });
+        }
+    }
+
+    /// The place among the world's scales of a topic's or an item's.
+    pub fn scale_of(&self, subject: &Name) -> Option<usize> {
+        self.scale_of.get(&subject.text).copied()
+    }
+
+    /// Opinion groups are numbered from 1, by their labels' places on the scale.
+    pub(crate) fn group_number(&self, topic: &Name, label: &Name) -> Result<Number, Problem> {
+        let place = self.scale_of(topic).and_then(|scale| self.labels[scale].iter().position(|own| *own == label.text));
+        place.map(|place| Number::whole(place as i64 + 1)).ok_or_else(|| unknown(label))
+    }
+
+    /// The kind of the attitude that an opinion goes back to.
+    pub fn attitude_behind(&self, opinion: KindId) -> Option<KindId> {
+        (self.kind(opinion).link == Some(Link::Opinion)).then(|| KindId(opinion.0 - 1))
+    }
+
+    /// The kind of the opinion that voices an attitude.
+    pub fn opinion_voicing(&self, attitude: KindId) -> Option<KindId> {
+        self.kinds
+            .get(attitude.index() + 1)
+            .filter(|next| next.link == Some(Link::Opinion))
+            .map(|_| KindId(attitude.0 + 1))
     }
 
     fn add_link(&mut self, link: Link, declared: FactKind) -> KindId {
@@ -202,7 +258,15 @@ impl KindInfo {
     }
 
     pub fn fades(&self) -> bool {
+        self.link.is_some_and(Link::fades)
+    }
+
+    pub fn is_emotional(&self) -> bool {
         self.link.is_some_and(Link::is_emotional)
+    }
+
+    pub fn is_of_opinions(&self) -> bool {
+        self.link.is_some_and(Link::is_of_opinions)
     }
 
     /// What authors call a kind of some namespace, and so how they rename it.
@@ -210,7 +274,8 @@ impl KindInfo {
         match namespace {
             "fact" | "saw" | "feels" | "shows" | "knows" => Renamed::Fact,
             "exchange" => Renamed::Exchange,
-            _ => Renamed::Thing,
+            _ if Link::named(namespace).is_some() => Renamed::Thing,
+            _ => Renamed::Subject,
         }
     }
 

@@ -66,7 +66,7 @@ impl Watches {
                 watch(atom.slot, &ages(facts, atom), Some((*low, *high)));
             }
             Cond::Atom(atom) => watch(atom.slot, &ages(facts, atom), None),
-            Cond::Compare(left, _, right) => [left, right].into_iter().for_each(|slot| watch(*slot, &[0], None)),
+            Cond::Compare(left, _, right, _) => [left, right].into_iter().for_each(|slot| watch(*slot, &[0], None)),
             Cond::Average(score, ..) => watch(*score, &[0], None),
             Cond::Sequence { stages, .. } => stages.iter().flatten().for_each(|atom| watch(atom.slot, &[0], None)),
             Cond::Not(_) | Cond::Is(..) | Cond::AtLeast(..) | Cond::Count(..) => {}

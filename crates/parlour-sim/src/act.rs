@@ -46,7 +46,7 @@ pub(crate) struct Occasion<'a> {
     /// Before those of its scene.
     pub lines: Vec<SpokenLine>,
     /// The phrase that tells it if nothing else does, and the words to hand to that.
-    pub stock: (&'a str, [&'a str; 2]),
+    pub stock: (&'a str, [&'a str; 3]),
     pub text: Option<&'a str>,
 }
 
@@ -64,7 +64,7 @@ impl<'a> Occasion<'a> {
             causes: Vec::new(),
             witnesses: Vec::new(),
             lines: Vec::new(),
-            stock: (phrase, [name, ""]),
+            stock: (phrase, [name, "", ""]),
             text: None,
         }
     }
@@ -126,12 +126,14 @@ impl Simulation {
         self.witness(&mut occasion);
         // Like its lines, what a scene means and gives away goes by the world as it stands when the scene begins.
         let (meaning, disclosed) = (self.interpret(&mut occasion), self.disclosed(&occasion));
+        let (scene, people, principals) = (occasion.scene, occasion.binding, occasion.principals);
         let event = self.record(occasion);
         disclosed.into_iter().for_each(|disclosure| self.tell(disclosure, event));
         if let Some(meaning) = meaning {
             let reactions = self.feel(&meaning.with_changes(self, event), event);
             self.relate(&reactions, event);
         }
+        self.pursue(scene, people, principals, event);
     }
 
     /// Words an event, applies its writes, and puts it in the chronicle.
@@ -211,7 +213,7 @@ impl Simulation {
         write(&writer, &Telling::new(people, self.wording_choices(), self.chronicle.next_id()))
     }
 
-    fn word(&self, record: &mut Record, principals: Binding, (phrase, words): (&str, [&str; 2]), text: Option<&str>) {
+    fn word(&self, record: &mut Record, principals: Binding, (phrase, words): (&str, [&str; 3]), text: Option<&str>) {
         let (scene, reader) = (record.scene.map(|scene| &self.program.scenes[scene]), Reader::new(self.facts()));
         let writer = Writer { lexicon: &self.program.lexicon, reader: &reader, past: self };
         let telling = Telling::new(record.binding, record.choices, self.chronicle.next_id());
@@ -219,7 +221,7 @@ impl Simulation {
         let clause = match (text, scene.and_then(|scene| scene.summary.as_ref())) {
             (Some(text), _) => text.to_owned(),
             (None, Some(summary)) => writer.line(summary, &telling),
-            (None, None) => writer.narration(phrase, words, &plainly),
+            (None, None) => writer.narration(phrase, &words, &plainly),
         };
         record.text = writer.sentence(clause, &plainly);
         for line in scene.into_iter().flat_map(|scene| &scene.lines) {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use parlour_core::{EventId, Step, Viewpoint};
 use parlour_model::{Domain, Sort};
 
-use crate::record::{Decision, Event, Feeling, Happening, Record};
+use crate::record::{Decision, Discussion, Event, Feeling, Happening, Record};
 use crate::simulation::Simulation;
 
 impl Simulation {
@@ -60,7 +60,11 @@ impl Simulation {
                 _ => 100,
             }
         };
-        let lasts = |change: &&parlour_core::FactChange| !self.facts().kind(change.key.kind).fades;
+        // Feelings pass, and views move a little all the time.
+        let lasts = |change: &&parlour_core::FactChange| {
+            let kind = self.program.vocabulary.kind(change.key.kind);
+            !kind.fades() && !kind.is_of_opinions()
+        };
         if matches!(event.detail.happening, Happening::Backstory) {
             Step::MAX
         } else {
@@ -79,6 +83,9 @@ fn faded(event: &Event) -> Event {
         }),
         Happening::Emotion(feeling) => {
             Happening::Emotion(Feeling { appraisals: Vec::new(), displays: Vec::new(), ..feeling.clone() })
+        }
+        Happening::Discussion(Discussion { people, start, .. }) => {
+            Happening::Discussion(Discussion { people: people.clone(), start: start.clone(), rounds: Vec::new() })
         }
         other => other.clone(),
     };

@@ -19,10 +19,10 @@ fn comes_up(stream: Stream, percent: Number) -> bool {
     (stream.below(100_000) as i64) < percent.thousandths()
 }
 
-/// The effect that a draw comes to for some people, if its chance comes up. A range of whole numbers gives a whole number.
+/// The effect that a draw comes to for some people, if its chance comes up.
 fn drawn(draw: &Draw, people: &[&Character], stream: Stream) -> Option<Effect> {
     let stream = stream.with(stable_hash(&draw.fact.name.text)).with(draw.fact.link.map_or(0, |link| link as u64 + 1));
-    let value = |(low, high): (Number, Number)| match low.as_whole().zip(high.as_whole()) {
+    let value = |(low, high): (Number, Number)| match low.as_whole().zip(high.as_whole()).filter(|_| !draw.fine) {
         Some((low, high)) => Number::whole(between(stream.with(1), low, high)),
         None => Number::from_thousandths(between(stream.with(1), low.thousandths(), high.thousandths())),
     };

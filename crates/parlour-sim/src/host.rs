@@ -179,6 +179,7 @@ impl Simulation {
         wider.happen(Occasion { writes, ..Occasion::new(Happening::Arrival, newcomer, (narration::ARRIVAL, "")) });
         wider.give(wider.first_impressions(newcomer.get(0))?);
         wider.settle(newcomer[0]);
+        wider.form_views();
         wider.refresh()?;
         *self = wider;
         Ok(())

@@ -8,6 +8,7 @@ mod forget;
 mod generate;
 mod host;
 mod mind;
+mod opinions;
 mod program;
 mod query;
 mod record;
@@ -22,9 +23,12 @@ mod weigh;
 pub use decide::{Move, Plan};
 pub use generate::generate;
 pub use host::{Presence, Standing};
-pub use parlour_mind::beliefs::Belief;
-pub use program::{Exchange, Intent, Node, Outcome, Program, Psyche, RuleInfo, Scene, Trigger, Write};
+pub use program::{
+    Exchange, Forum, Intent, Node, Outcome, Program, Psyche, RuleInfo, Scene, Subject, Trigger, ViewKinds, Write,
+};
 pub use query::{Obstacle, Volition};
-pub use record::{Credit, Decision, Event, Feeling, Happening, Reason, Record, SpokenLine, Triggered};
+pub use record::{
+    Credit, Decision, Discussion, Event, Feeling, Happening, Reason, Record, Round, SpokenLine, Triggered,
+};
 pub use simulation::Simulation;
 pub use triggers::Firing;

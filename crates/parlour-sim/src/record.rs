@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use parlour_core::{CharacterId, Key, Stream};
 use parlour_mind::beliefs::Belief;
+use parlour_mind::discussion::Answer;
+use parlour_mind::views::View;
 use parlour_model::{Emotion, Number, Span};
 use parlour_rules::{Binding, Evidence};
 
@@ -58,6 +60,24 @@ pub enum Happening {
     Relation,
     /// What the hearer made of it. `None` if an edit has taken out that kind of fact.
     Told(Option<Belief>),
+    Reading,
+    Discussion(Discussion),
+    /// Some people are in other opinion groups than they were.
+    Regrouping,
+}
+
+/// Its lists go by the places of its people. Once it has faded, it has no rounds.
+#[derive(Clone, Debug)]
+pub struct Discussion {
+    pub people: Vec<CharacterId>,
+    pub start: Vec<View>,
+    pub rounds: Vec<Round>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Round {
+    pub consensus: bool,
+    pub answers: Vec<Answer>,
 }
 
 /// An emotion as an event triggered it.

@@ -57,6 +57,7 @@ impl Simulation {
         if let Some(plan) = plan {
             self.act(plan, chosen).map_err(|overrun| self.program.exploded(overrun))?;
         }
+        self.keep_up();
         let fired = self.fire_triggers();
         self.advance_to(self.now() + 1);
         self.refresh()?;

@@ -23,6 +23,7 @@ impl Simulation {
     /// Plays the backstory, and stops at step 0.
     pub fn new(program: Arc<Program>, seed: u64, strategy: Strategy) -> Result<Self, Problem> {
         let mut this = Self::begin(program, seed, strategy)?;
+        this.form_views();
         this.store.index_rules(&this.program, strategy).map_err(|overrun| this.program.exploded(overrun))?;
         Ok(this)
     }
@@ -34,7 +35,7 @@ impl Simulation {
         Self::new(recompile(model)?, self.seed, self.strategy)
     }
 
-    /// The world at step 0, with no rule evaluated yet.
+    /// The world at step 0, with no view formed and no rule evaluated yet.
     pub(crate) fn begin(program: Arc<Program>, seed: u64, strategy: Strategy) -> Result<Self, Problem> {
         let beginning = program.backstory.first().and_then(|moment| moment.step).unwrap_or(0);
         let mut this = Self {

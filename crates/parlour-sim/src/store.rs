@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use parlour_core::{Cause, Entry, FactChange, Facts, Key, Step, Timers, Value, Viewpoint};
-use parlour_model::{Domain, Operation, Span};
+use parlour_core::{Cause, Entry, FactChange, Facts, Fade, Key, Step, Timers, Value, Viewpoint};
+use parlour_model::{Domain, Link, Operation, Span};
 use parlour_rules::{Evidence, Matches, Overrun, Scores, Strategy};
 
 use crate::program::Program;
@@ -82,16 +82,22 @@ impl Store {
         self.put(program, key, operation, Cause::Given(span))
     }
 
-    /// Writes a fading fact again as it stands, so that it stops if it has been pinned and goes on if not.
+    /// Writes a fading fact again as it stands, so that it heeds a pin, or an attitude that has changed.
     pub fn refade(&mut self, program: &Program, key: Key) {
         let standing = Evidence::of(&self.facts, key).filter(|_| self.facts.kind(key.kind).fades);
         standing.into_iter().for_each(|own| self.write(program, key, own.value, own.cause));
     }
 
     fn write(&mut self, program: &Program, key: Key, value: Value, cause: Cause) {
-        let psyche =
-            program.psyche.as_ref().filter(|_| self.facts.kind(key.kind).fades && !self.is_fixed(program, key));
-        let fade = psyche.and_then(|psyche| psyche.fade(&self.facts, &program.model.settings, key));
+        let fades = self.facts.kind(key.kind).fades && !self.is_fixed(program, key);
+        let fade = fades.then(|| match program.vocabulary.attitude_behind(key.kind) {
+            Some(kind) => Some(Fade::new(
+                program.model.opinions.habits.candour_turns.into(),
+                self.facts.value(Key { kind, ..key }).0,
+            )),
+            None => program.psyche.as_ref()?.fade(&self.facts, &program.model.settings, key),
+        });
+        let fade = fade.flatten();
         let entry = Entry { step: self.facts.now(), value, cause, fade };
         self.facts.append(key, entry);
         self.scores.written(key, &entry);
@@ -119,7 +125,9 @@ impl Store {
             } else if before != after {
                 Some(cause)
             } else {
-                let needed = program.sequenced[key.kind.index()] || (last.is_none() && expires.is_some());
+                // To have a view of exactly the usual value is not the same as to have none.
+                let needed = program.sequenced[key.kind.index()]
+                    || (last.is_none() && (expires.is_some() || kind.is_of_opinions()));
                 needed.then(|| last.map_or(cause, |last| last.cause))
             };
             if let Some(cause) = written {
@@ -129,6 +137,13 @@ impl Store {
         });
         if let Some(step) = expires {
             self.expiries.set(step, key);
+        }
+        if let Some(kind) = program
+            .vocabulary
+            .opinion_voicing(key.kind)
+            .filter(|_| kind.link == Some(Link::Attitude) && before != after)
+        {
+            self.refade(program, Key { kind, ..key });
         }
         (before != after && !kind.is_label()).then_some(FactChange { key, before, after })
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use parlour_core::Cause;
-use parlour_model::{Problem, narration};
+use parlour_model::{Number, Operation, Problem, narration};
 use parlour_rules::{Binding, Evidence, Reader};
 
 use crate::act::Occasion;
@@ -99,10 +99,19 @@ impl Simulation {
         let scene = &program.scenes[trigger.scene];
         let only_tells = scene.writes.is_empty() && scene.summary.is_some();
         let shows = |write: &Write| self.store.would_show(&program, write.slot.key(&firing.binding), write.operation);
-        let means = !scene.disclosures.is_empty() || (self.feels() && !scene.impact.appraisals.is_empty());
+        let means = !scene.disclosures.is_empty()
+            || (self.opines() && !scene.pursuits.is_empty())
+            || (self.feels() && !scene.impact.appraisals.is_empty());
         if only_tells || means || !scene.lines.is_empty() || scene.writes.iter().any(shows) {
-            let called = program.model.triggers[trigger.source].called.as_plain().unwrap_or_default();
-            let occasion = Occasion::new(Happening::Trigger, firing.binding, (narration::TRIGGER, called));
+            let written = &program.model.triggers[trigger.source];
+            let stock = match scene.writes.first().filter(|_| written.ends_prospect) {
+                Some(ending) if ending.operation == Operation::Set(Number::ONE) => {
+                    (narration::CAME_TRUE, program.lexicon.kind_name(ending.slot.kind))
+                }
+                Some(ending) => (narration::LAPSED, program.lexicon.kind_name(ending.slot.kind)),
+                None => (narration::TRIGGER, written.called.as_plain().unwrap_or_default()),
+            };
+            let occasion = Occasion::new(Happening::Trigger, firing.binding, stock);
             self.happen(Occasion { scene: Some(trigger.scene), evidence, ..occasion });
         } else {
             // It only renews what already holds, which is no event.

@@ -4,7 +4,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// The files of a world, as named bytes. The host reads them from wherever it keeps them.
 ///
-/// They may be `.parlour` files with their `.po` translations, an Ensemble project, or Prom Week's XML.
+/// They may be `.parlour` files with their `.po` translations and the CSV tables that they name, an Ensemble project, or Prom Week's XML.
 /// Files of any other kind are ignored. Files are read in the order of their names.
 ///
 /// In JSON it is an object of names and contents. Contents are text, or a list of bytes if they are not UTF-8.
@@ -61,6 +61,11 @@ impl Bundle {
     /// Each file's name and bytes, in order.
     pub fn files(&self) -> impl Iterator<Item = (&str, &[u8])> {
         self.files.iter().map(|(name, bytes)| (name.as_str(), bytes.as_slice()))
+    }
+
+    /// The tables that a `.parlour` file names, by their paths from its own folder. They belong in the bundle too.
+    pub fn tables_named_in(source: &[u8]) -> Vec<String> {
+        parlour_lang::tables_named_in(source)
     }
 
     /// Whether a file of this name could be part of a world, and so is worth reading.

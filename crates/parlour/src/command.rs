@@ -43,6 +43,23 @@ pub enum Command {
         /// Each emotion with its intensity. With `None`, they go back to showing what they feel.
         emotions: Option<BTreeMap<String, f64>>,
     },
+    /// Has a character read.
+    Read {
+        /// Their id.
+        character: String,
+        /// A topic, a source or an item. With none, it is the news.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        subject: Option<String>,
+    },
+    /// Has some characters discuss something.
+    Discuss {
+        /// A topic or an item.
+        subject: String,
+        /// Their ids, the opener's first.
+        participants: Vec<String>,
+        /// From 1 to 100.
+        rounds: u32,
+    },
     /// Hands a character to a player, or back.
     SetPlayer {
         /// Their id.

@@ -89,6 +89,17 @@ impl World {
         self.execute(Command::Express { character: character.to_owned(), emotions: None })
     }
 
+    /// Has a character read an item, or something on a topic or from a source, or with `None` the news. It takes no turn.
+    pub fn read(&mut self, character: &str, subject: Option<&str>) -> Result<Vec<Event>, Error> {
+        self.execute(Command::Read { character: character.to_owned(), subject: subject.map(str::to_owned) })
+    }
+
+    /// Has some characters discuss a topic or an item. It takes no turn.
+    pub fn discuss(&mut self, subject: &str, participants: &[&str], rounds: u32) -> Result<Vec<Event>, Error> {
+        let participants = participants.iter().map(|&id| id.to_owned()).collect();
+        self.execute(Command::Discuss { subject: subject.to_owned(), participants, rounds })
+    }
+
     /// Hands a character to a player, or back. A player's character acts only through [`World::perform`].
     pub fn set_player(&mut self, character: &str, player: bool) -> Result<(), Error> {
         self.execute(Command::SetPlayer { character: character.to_owned(), player }).map(drop)
@@ -134,6 +145,10 @@ impl World {
                 return self.find_character(character).map(|found| self.simulation.set_offstage(found, *offstage));
             }
             Command::Express { character, emotions } => return self.express_now(character, emotions.as_ref()),
+            Command::Read { character, subject } => return self.read_now(character, subject.as_deref()),
+            Command::Discuss { subject, participants, rounds } => {
+                return self.discuss_now(subject, participants, *rounds);
+            }
             Command::Add(newcomer) => return self.add_now(newcomer),
             Command::Remove { character } => {
                 self.find_character(character).map(|found| self.simulation.remove(found))?

@@ -91,6 +91,9 @@ impl World {
             Happening::Emotion(_) => (EventKind::Emotion, None),
             Happening::Relation => (EventKind::Relation, None),
             Happening::Told(_) => (EventKind::Told, None),
+            Happening::Reading => (EventKind::Reading, None),
+            Happening::Discussion(_) => (EventKind::Discussion, None),
+            Happening::Regrouping => (EventKind::Regrouping, None),
         };
         let feeling = if let Happening::Emotion(feeling) = &record.happening { Some(feeling) } else { None };
         let mut witnesses = record.witnesses.clone();
@@ -132,6 +135,11 @@ impl World {
                 .flat_map(|own| &own.expressed)
                 .map(|own| self.feeling(own.0, own.1, None))
                 .collect(),
+            discussion: if let Happening::Discussion(own) = &record.happening {
+                Some(self.discussion(own))
+            } else {
+                None
+            },
             belief: if let Happening::Told(Some(belief)) = &record.happening {
                 Some(self.belief(belief))
             } else {

@@ -3,7 +3,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::{Belief, Feeling};
+use crate::{Belief, Discussion, Feeling};
 
 /// What sort of thing happened.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,6 +32,12 @@ pub enum EventKind {
     Relation,
     /// One person told another a fact.
     Told,
+    /// Someone read an item.
+    Reading,
+    /// Some people discussed a topic or an item.
+    Discussion,
+    /// Some people changed opinion groups.
+    Regrouping,
 }
 
 /// Something that happened.
@@ -54,7 +60,7 @@ pub struct Event {
     pub authored: bool,
     /// The ids of the events that led directly to this one.
     pub causes: Vec<u64>,
-    /// The exchange, the trigger, or the label that the host raised.
+    /// The exchange, the trigger, the label that the host raised, or the subject that was read or discussed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
     /// How an exchange was answered.
@@ -83,6 +89,9 @@ pub struct Event {
     /// Of something told: what the hearer made of it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub belief: Option<Belief>,
+    /// Of a discussion: its rounds.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub discussion: Option<Discussion>,
 }
 
 /// One line of a scene.

@@ -17,6 +17,8 @@ pub enum Layer {
     Emotion,
     /// Liking, dominance, familiarity and solidarity.
     Relations,
+    /// Views, reading, discussions and opinion groups.
+    Opinions,
 }
 
 /// One emotion.
@@ -95,13 +97,14 @@ pub struct Belief {
 impl Layer {
     /// Every layer, with its name.
     pub fn all() -> impl Iterator<Item = (Self, &'static str)> {
-        [Self::Emotion, Self::Relations].into_iter().map(|layer| (layer, layer.inner().name()))
+        [Self::Emotion, Self::Relations, Self::Opinions].into_iter().map(|layer| (layer, layer.inner().name()))
     }
 
     pub(crate) fn inner(self) -> parlour_model::Layer {
         match self {
             Self::Emotion => parlour_model::Layer::Emotion,
             Self::Relations => parlour_model::Layer::Relations,
+            Self::Opinions => parlour_model::Layer::Opinions,
         }
     }
 }
@@ -199,7 +202,7 @@ impl World {
         }
     }
 
-    pub(crate) fn belief(&self, belief: &parlour_sim::Belief) -> Belief {
+    pub(crate) fn belief(&self, belief: &parlour_mind::beliefs::Belief) -> Belief {
         Belief {
             fact: self.fact_text(belief.about),
             value: self.value(belief.about.kind, belief.value),

@@ -52,6 +52,13 @@ pub enum Query {
         /// Their id.
         character: String,
     },
+    /// The topics.
+    Topics {},
+    /// Where the cast stands on something.
+    Opinions {
+        /// A topic or an item.
+        subject: String,
+    },
     /// Whether some conditions hold.
     Holds {
         /// Such as `dating(Mara, z), kind(z)`.
@@ -107,6 +114,8 @@ impl World {
             Query::Feelings { character } => json!(self.feelings(character)?),
             Query::Relation { from, to } => json!(self.relation(from, to)?),
             Query::Beliefs { character } => json!(self.beliefs(character)?),
+            Query::Topics {} => json!(self.topics()),
+            Query::Opinions { subject } => json!(self.opinions(subject)?),
             Query::Holds { conditions } => json!(self.holds(conditions)?),
             Query::Volitions { character } => json!(self.volitions(character)?),
             Query::Choices { actor, target } => json!(self.choices(actor, target.as_deref())?),

@@ -134,6 +134,36 @@ pub fn strings(world: &World, locale: Option<&str>, earlier: Option<(&str, &[u8]
     if problems.is_empty() { Ok(exported) } else { Err(Error::Invalid(problems.into_iter().map(refusal).collect())) }
 }
 
+/// A world of the people in a table of `name,attitude,opinion,uncertainty`, with one topic for them to discuss.
+///
+/// `preset` is `default` or `published`. With no `labels`, the scale goes from "strongly against" to "strongly for".
+pub fn meeting(file: (&str, &[u8]), topic: &str, labels: &[String], preset: &str) -> Result<World, Error> {
+    const TABLE: &str = "views.csv";
+    let [topic, preset] = [topic, preset].map(parlour_lang::print::name);
+    let labels: Vec<_> = labels.iter().map(|label| parlour_lang::print::name(label.trim())).collect();
+    let scale = if labels.is_empty() { String::new() } else { format!("scale own: {}", labels.join(", ")) };
+    let source = format!(
+        "{scale}\ntopic {topic}\nopinions\n  preset {preset}\ntable \"{TABLE}\" of people\n  strict\n\
+         table \"{TABLE}\" of views\n  strict\n  topic is {topic}\n  attitude from attitude\n  opinion from opinion\n  \
+         uncertainty from uncertainty\n"
+    );
+    let name_file = |problem: &Problem| match problem.file.as_deref() {
+        Some(TABLE) => Problem { file: Some(file.0.to_owned()), skippable: false, ..problem.clone() },
+        _ => Problem { file: None, line: None, column: None, excerpt: None, skippable: false, ..problem.clone() },
+    };
+    match World::load(&Bundle::new().with("meeting.parlour", source).with(TABLE, file.1), &Options::new()) {
+        Ok(world) => Ok(World { problems: world.problems.iter().map(name_file).collect(), ..world }),
+        Err(Error::Invalid(mut problems)) => {
+            // Whatever else is wrong follows from what is wrong with the table.
+            if problems.iter().any(|own| own.severity == Severity::Error && own.file.as_deref() == Some(TABLE)) {
+                problems.retain(|own| own.file.as_deref() == Some(TABLE));
+            }
+            Err(Error::Invalid(problems.iter().map(name_file).collect()))
+        }
+        Err(other) => Err(other),
+    }
+}
+
 /// A save as JSON, for reading and comparing. It needs no world, and cannot be loaded back.
 pub fn dump(save: &[u8]) -> Result<serde_json::Value, Error> {
     Ok(serde_json::json!({"format": parlour_sim::save::FORMAT_VERSION, "sections": crate::save::read(save)?}))

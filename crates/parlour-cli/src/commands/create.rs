@@ -24,7 +24,7 @@ fn as_text(paths: &[PathBuf]) -> Vec<String> {
 pub fn new(arguments: &New, out: &mut Output) -> Outcome {
     let sample = samples::bundle(&arguments.from).ok_or_else(|| files::no_such_world(&arguments.from))?;
     // A writer's first new line would leave a translation out of date, so a new world starts with none.
-    let sources = sample.files().filter(|(name, _)| name.ends_with(".parlour"));
+    let sources = sample.files().filter(|(name, _)| !name.ends_with(".po"));
     let sources = sources.fold(parlour::Bundle::new(), |bundle, (name, bytes)| bundle.with(name, bytes));
     let written = files::write_bundle(&sources, &arguments.folder, arguments.force)?;
     if out.json {

@@ -3,10 +3,12 @@
 pub mod bench;
 pub mod check;
 pub mod create;
+pub mod discuss;
 pub mod fmt;
 pub mod run;
 pub mod session;
 pub mod strings;
+mod views;
 pub mod volitions;
 pub mod why;
 

@@ -1,6 +1,7 @@
 use parlour::{Event, EventKind, World};
 use serde_json::json;
 
+use super::views::ViewLog;
 use super::{progress, session};
 use crate::arguments::Run;
 use crate::failure::Outcome;
@@ -55,6 +56,7 @@ pub fn run(arguments: &Run, out: &mut Output) -> Outcome {
     let (choice, recording) = (&arguments.world, arguments.replay.as_deref().map(session::read_recording).transpose()?);
     let options = recording.iter().fold(choice.options(), |options, recording| recording.options(options));
     let mut world = session::open(choice, &files::bundle(&choice.world)?, &options)?;
+    let mut views = arguments.views.as_ref().map(|path| ViewLog::new(&world, path, arguments.every)).transpose()?;
     let (began, bar) = (world.now(), progress(if out.is_terminal() { 0 } else { arguments.steps }));
     if !out.json {
         heading(&world, out)?;
@@ -74,10 +76,11 @@ pub fn run(arguments: &Run, out: &mut Output) -> Outcome {
         world.replay(recording, |world, event| audience.hear(world, event)).map_err(session::about_file(path))?;
     }
     // A reader who leaves must not cost the save that was asked for.
-    let must_finish = choice.save.is_some() || choice.record.is_some() || choice.report.is_some();
+    let must_finish = choice.save.is_some() || choice.record.is_some() || choice.report.is_some() || views.is_some();
     let mut reporter = Reporter::default();
     for _ in bar.wrap_iter(0..if recording.is_some() { 0 } else { arguments.steps }) {
         choice.report.iter().for_each(|_| reporter.observe(&world));
+        views.iter_mut().try_for_each(|views| views.observe(&world))?;
         let first = world.next_event();
         match world.step() {
             Ok(events) => events.into_iter().for_each(|event| audience.hear(&world, event)),
@@ -91,6 +94,7 @@ pub fn run(arguments: &Run, out: &mut Output) -> Outcome {
         }
     }
     session::keep_with(&world, choice, reporter)?;
+    views.map_or(Ok(()), |views| views.finish(&world))?;
     let Audience { out, last_exchange, stopped, .. } = audience;
     stopped?;
     if out.json {

@@ -263,7 +263,11 @@ impl Game {
         let (world, plainly) = (&self.now.world, Storyteller::new(&self.now.world, false));
         events.iter().try_fold(false, |told, event| {
             let now_told = match event.kind {
-                EventKind::Emotion | EventKind::Told => plainly.tell(world, event, out)?,
+                EventKind::Emotion
+                | EventKind::Told
+                | EventKind::Discussion
+                | EventKind::Reading
+                | EventKind::Regrouping => plainly.tell(world, event, out)?,
                 EventKind::Expiry if !concerns_player(event) => false,
                 EventKind::Relation if event.target.as_ref() != Some(&self.player) => false,
                 _ => self.teller.tell(world, event, out)?,

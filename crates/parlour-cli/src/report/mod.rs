@@ -1,7 +1,9 @@
 //! `--report`: the story and its charts, as one page that stands alone.
 
 mod chart;
+mod discussions;
 mod html;
+mod population;
 mod relations;
 
 use std::collections::VecDeque;
@@ -10,6 +12,7 @@ use parlour::{Event, EventKind, Layer, World};
 
 pub use self::html::is_report;
 use self::html::{escaped, section};
+use self::population::Population;
 use self::relations::Relations;
 use crate::output::counted;
 use crate::view::story::{is_story, name};
@@ -31,6 +34,7 @@ pub struct Reporter {
     story: VecDeque<Event>,
     passed_over: usize,
     relations: Relations,
+    population: Population,
 }
 
 impl Reporter {
@@ -52,17 +56,28 @@ impl Reporter {
             self.story.extend(is_story(&event).then_some(event));
         }
         self.passed_over += self.story.drain(..self.story.len().saturating_sub(LONGEST_STORY)).len();
+        self.population.observe(world);
         self.next = world.next_event();
     }
 
     /// `typed` is the arguments that bring the world back.
     pub fn page(&self, world: &World, typed: &str) -> String {
         let steps = (self.first_step.unwrap_or(0), self.last_step);
-        let story: String = self.story.iter().map(|event| told(world, event)).collect();
-        let cut = if self.passed_over > 0 { "The earliest events are left out." } else { "" };
-        let body = [self.relations.section(world, steps), section("The story", cut, &story)].concat();
+        let body = [self.population.section(world), self.relations.section(world, steps), self.story(world)].concat();
         let origin = format!("{} of {typed}", counted(world.now() as usize, "turn"));
         html::page(world.title().unwrap_or(typed), world.about().unwrap_or_default(), &origin, &body)
+    }
+
+    /// The page of a world in which nothing has happened but one discussion.
+    pub fn discussion_page(&self, world: &World, origin: &str) -> String {
+        html::page("A discussion", "", origin, &self.story(world))
+    }
+
+    fn story(&self, world: &World) -> String {
+        let cut = (self.passed_over > 0).then_some("The earliest events are left out.");
+        let key = self.story.iter().any(|event| event.discussion.is_some()).then_some(discussions::KEY);
+        let note = cut.into_iter().chain(key).collect::<Vec<_>>().join(" ");
+        section("The story", &note, &self.story.iter().map(|event| told(world, event)).collect::<String>())
     }
 }
 
@@ -79,7 +94,8 @@ fn told(world: &World, event: &Event) -> String {
         None => format!("<p class=\"aside\">{}</p>", escaped(&line.text)),
     };
     let (id, text, lines) = (event.id, escaped(&event.text), event.lines.iter().map(line).collect::<String>());
+    let figure = discussions::figure(world, event).unwrap_or_default();
     format!(
-        "<div class=\"event{class}\" id=\"e{id}\"><span class=\"id\">{id}</span><p class=\"text\">{text}</p>{lines}</div>\n"
+        "<div class=\"event{class}\" id=\"e{id}\"><span class=\"id\">{id}</span><p class=\"text\">{text}</p>{lines}{figure}</div>\n"
     )
 }

@@ -101,6 +101,7 @@ impl Relations {
                 scale: numbered_scale(-1.0, 1.0),
                 series: (0..4).map(|variable| history.series(variable, now[variable], steps)).collect(),
                 marks: history.shifts.iter().map(mark).collect(),
+                ..Chart::default()
             }
             .figure()
         });

@@ -106,7 +106,11 @@ pub fn event(world: &World, why: &Because, teller: &Storyteller, out: &mut Outpu
     }
     let title = match event.kind {
         EventKind::Exchange => "Why this outcome".to_owned(),
-        EventKind::Emotion | EventKind::Relation | EventKind::Told if why.facts.is_empty() => String::new(),
+        EventKind::Emotion | EventKind::Relation | EventKind::Told | EventKind::Regrouping if why.facts.is_empty() => {
+            String::new()
+        }
+        EventKind::Discussion => "What they thought before".to_owned(),
+        EventKind::Reading | EventKind::Regrouping => "What bore on it".to_owned(),
         EventKind::Emotion | EventKind::Relation | EventKind::Told => "What bore on it".to_owned(),
         EventKind::Trigger => format!("The trigger \"{name}\" fired"),
         EventKind::Backstory => "This is backstory".to_owned(),

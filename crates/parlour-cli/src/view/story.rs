@@ -17,7 +17,8 @@ pub fn is_story(event: &Event) -> bool {
         EventKind::Emotion => {
             event.step >= 0 && event.triggered.first().is_some_and(|own| own.intensity >= WORTH_TELLING)
         }
-        EventKind::Expiry | EventKind::Change | EventKind::Relation => false,
+        EventKind::Expiry | EventKind::Change | EventKind::Relation | EventKind::Regrouping => false,
+        EventKind::Reading => !event.lines.is_empty(),
         _ => true,
     }
 }
@@ -77,6 +78,13 @@ impl Storyteller {
     pub fn scene(&self, world: &World, event: &Event, out: &mut Output) -> Outcome {
         let number = format!("{:>4}  ", event.id);
         match event.kind {
+            EventKind::Told
+                if let [line] = &event.lines[..]
+                    && !self.changes =>
+            {
+                let teller = format!("{}: ", name(world, line.speaker.as_deref().unwrap_or_default()));
+                return out.wrapped(&[(DIM, &number), (NAME, &teller)], PLAIN, &line.text);
+            }
             EventKind::Exchange => out.wrapped(&[(DIM, &number)], BOLD, &event.text),
             EventKind::Trigger => out.wrapped(&[(DIM, &number), (DIM, "↳ ")], PLAIN, &event.text),
             EventKind::Emotion => out.wrapped(&[(DIM, &number), (DIM, "~ ")], ASIDE, &event.text),
@@ -103,7 +111,8 @@ impl Storyteller {
             return if lists.is_empty() { Ok(()) } else { out.wrapped(&[(PLAIN, MARGIN)], DIM, &lists.join("; ")) };
         }
         // Where nobody speaks, the changes are most of what there is to tell.
-        let wordless = event.kind != EventKind::Told && (self.mute || (event.lines.is_empty() && !event.authored));
+        let wordless = !matches!(event.kind, EventKind::Told | EventKind::Discussion | EventKind::Reading)
+            && (self.mute || (event.lines.is_empty() && !event.authored));
         if (self.changes || wordless)
             && !event.changes.is_empty()
             && !matches!(event.kind, EventKind::Expiry | EventKind::Backstory)

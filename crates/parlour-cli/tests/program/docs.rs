@@ -62,6 +62,7 @@ fn follow(name: &str) {
             "parlour add" => desk.write(OWN_FILE, &(desk.read(OWN_FILE) + text)),
             "parlour replace" => desk.write(OWN_FILE, text),
             "parlour" => desk.write("example.parlour", text),
+            _ if let Some(file) = label.strip_prefix("csv ") => desk.write(file, text),
             "sh" => {
                 output.clear();
                 let ours = |line| {
@@ -97,10 +98,13 @@ fn the_examples_on_the_other_pages_are_sound() {
 
 #[test]
 fn the_pages_on_the_layers_are_worlds_that_pass_their_tests() {
-    for name in ["emotion"] {
+    for name in ["emotion", "opinions", "tables"] {
         let (desk, page) = (Desk::new(), page(&format!("docs/{name}.md")));
         desk.write("w.parlour", &world_of(&page));
-        assert!(desk.output("check w.parlour").contains("no problems"), "{name}");
+        blocks(&page)
+            .for_each(|(label, text)| label.strip_prefix("csv ").into_iter().for_each(|file| desk.write(file, text)));
+        let warnings = if name == "tables" { "1 warning" } else { "no problems" };
+        assert!(desk.output("check w.parlour").contains(warnings), "{name}");
         assert!(
             desk.output("test w.parlour").contains(&format!("{} passed", page.matches("\ntest \"").count())),
             "{name}"
@@ -111,6 +115,11 @@ fn the_pages_on_the_layers_are_worlds_that_pass_their_tests() {
 #[test]
 fn the_tutorial_works_as_written() {
     follow("docs/tutorial.md");
+}
+
+#[test]
+fn one_discussion_goes_as_written() {
+    follow("docs/tables.md");
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod commands;
 mod docs;
+mod opinions;
 mod play;
 mod report;
 mod saves;

@@ -11,6 +11,7 @@ fn stock_of(layer: Layer) -> &'static str {
         Layer::Personality => include_str!("personality.parlour"),
         Layer::Emotion => include_str!("emotion.parlour"),
         Layer::Relations => include_str!("relations.parlour"),
+        Layer::Opinions => include_str!("opinions.parlour"),
     }
 }
 
@@ -23,8 +24,14 @@ fn read(text: &str, sources: &mut Sources, problems: &mut Vec<Problem>) -> World
     world
 }
 
-/// Adds the pronouns and phrases of the prelude that the world does not replace. Returns each layer's stock.
-pub(crate) fn add(world: &mut World, sources: &mut Sources, problems: &mut Vec<Problem>) -> Vec<(Layer, World)> {
+/// Adds the pronouns and phrases of the prelude that the world does not replace, and a scale if it needs one.
+/// Returns each layer's stock.
+pub(crate) fn add(
+    world: &mut World,
+    has_topics: bool,
+    sources: &mut Sources,
+    problems: &mut Vec<Problem>,
+) -> Vec<(Layer, World)> {
     let mut prelude = read(include_str!("prelude.parlour"), sources, problems);
     let stock = Vec::from(Layer::ALL.map(|layer| (layer, read(stock_of(layer), sources, problems))));
     let phrases = prelude.phrases.iter().chain(stock.iter().flat_map(|(_, own)| &own.phrases));
@@ -37,6 +44,9 @@ pub(crate) fn add(world: &mut World, sources: &mut Sources, problems: &mut Vec<P
     }
     prelude.pronouns.retain(|set| !world.pronouns.iter().any(|own| own.name.text == set.name.text));
     prelude.phrases.retain(|phrase| !world.phrases.iter().any(|own| own.name.text == phrase.name.text));
+    if world.opinions.scales.is_empty() && has_topics {
+        world.opinions.scales.extend(stock.iter().flat_map(|(_, own)| own.opinions.scales.clone()));
+    }
     world.pronouns.extend(prelude.pronouns);
     world.phrases.extend(prelude.phrases);
     stock

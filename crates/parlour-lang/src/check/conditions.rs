@@ -1,5 +1,5 @@
 use parlour_model::{
-    Change, Claim, Comparison, Condition, Domain, Effect, Emotion, Fact, FactKind, FactTest, Group, Link, Name,
+    Accord, Change, Claim, Comparison, Condition, Domain, Effect, Emotion, Fact, FactKind, FactTest, Group, Link, Name,
     Operation, Problem, Reach, Sort, Span, Test, ThingQuery, Truth, Who, limits,
 };
 
@@ -88,6 +88,8 @@ impl Checker<'_> {
             .for_each(|who| self.person(who, context, name.span));
         if let Some(link) = fact.link.filter(|link| link.is_emotional()) {
             return self.feeling(fact, link);
+        } else if let Some(link) = fact.link.filter(|link| link.is_of_opinions()) {
+            return self.view(link, name);
         } else if fact.link == Some(Link::Knows) {
             return self.knowledge(fact);
         } else if fact.link == Some(Link::Saw) {
@@ -168,6 +170,14 @@ impl Checker<'_> {
                 let help = format!("to test a trait, write `{}({})`", name.text, print::Inline::default().who(left));
                 self.report(Problem::error(name.span, "`is` takes a character's name, or `anyone`").help(help));
             }
+            Claim::Accord(left, accord, right, subject) => {
+                [left, right].into_iter().for_each(|who| self.person(who, context, condition.span));
+                self.view(if *accord == Accord::Sides { Link::Group } else { Link::Opinion }, subject);
+            }
+            Claim::Belongs { who, label, topic } => {
+                self.person(who, context, condition.span);
+                self.group_label(label, topic);
+            }
             Claim::CanConfide(teller, hearer) => self.confiding([teller, hearer], context, condition.span),
             Claim::Is(left, right) => {
                 [left, right].into_iter().for_each(|who| self.person(who, context, condition.span))
@@ -184,8 +194,8 @@ impl Checker<'_> {
                     self.test(test, shape, condition.span);
                     if test.times > 1 || matches!(test.test, Test::Compare(Comparison::Unequal, _)) {
                         self.report(Problem::error(test.fact.name.span, "a sequence cannot use `times` or `!=`"));
-                    } else if test.fact.link.is_some_and(Link::is_emotional) && !matches!(test.test, Test::Changed(_)) {
-                        let problem = Problem::error(test.fact.name.span, "a feeling fades, so it has no one moment");
+                    } else if test.fact.link.is_some_and(Link::fades) && !matches!(test.test, Test::Changed(_)) {
+                        let problem = Problem::error(test.fact.name.span, "this fades, so it has no one moment");
                         self.report(problem.help("in a sequence, ask when it `rose`"));
                     }
                 }
@@ -278,6 +288,8 @@ impl Checker<'_> {
                 Problem::error(span, "a mood comes of emotions")
                     .help("to move it outright, write `x feels pleasure += 0.2`")
             }
+            _ if fact.link == Some(Link::Group) => Problem::error(span, "opinion groups are found, and cannot be set")
+                .help("change an attitude or an opinion"),
             _ if shape.is_exchange => wrong("an exchange marks itself whenever it is played"),
             _ if !shape.members.is_empty() => wrong("name one of its members"),
             _ if fact.people.is_empty() && principals == 0 => Problem::error(span, "this label has nobody to be about")

@@ -23,16 +23,22 @@ impl Checker<'_> {
     pub(super) fn take_on_layers(&mut self, world: &mut World, stock: Vec<(Layer, World)>) {
         let names = self.names;
         let is_free = |name: &parlour_model::Name| names.stock.contains_key(&name.text);
-        let relations = stock.iter().filter(|own| own.0 == Layer::Relations).flat_map(|own| &own.1.facts);
-        let taken = relations.map(|fact| &fact.name).find(|name| !is_free(name));
+        let taken = |layer: Layer| {
+            let facts = stock.iter().filter(|own| own.0 == layer).flat_map(|own| &own.1.facts);
+            facts.map(|fact| &fact.name).find(|name| !is_free(name))
+        };
+        if self.used.has(Layer::Opinions) {
+            self.used.add(Layer::Emotion);
+        }
         if self.used.has(Layer::Emotion) {
             self.used.add(Layer::Personality);
-            taken.is_none().then(|| self.used.add(Layer::Relations));
+            taken(Layer::Relations).is_none().then(|| self.used.add(Layer::Relations));
         }
-        if let Some(name) = taken.filter(|_| self.used.has(Layer::Relations)) {
+        for layer in [Layer::Relations, Layer::Opinions] {
+            let Some(name) = taken(layer).filter(|_| self.used.has(layer)) else { continue };
             let own = world.facts.iter().map(|fact| &fact.name).chain(world.categories.iter().map(|each| &each.name));
             let own = own.chain(world.exchanges.iter().map(|each| &each.name)).find(|own| own.text == name.text);
-            let message = format!("this world uses relations, which have a score named `{}` already", name.text);
+            let message = format!("this world uses {}, which have a score named `{}` already", layer.name(), name.text);
             let problem = Problem::fatal(own.unwrap_or(name).span, message);
             self.report(problem.help("take this line out to use that score, or choose another name"));
         }

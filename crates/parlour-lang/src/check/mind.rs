@@ -72,7 +72,7 @@ impl Checker<'_> {
         });
     }
 
-    fn is_one_of(&mut self, name: &Name, what: &str, known: impl IntoIterator<Item = &'static str>) -> bool {
+    pub(super) fn is_one_of(&mut self, name: &Name, what: &str, known: impl IntoIterator<Item = &'static str>) -> bool {
         let known: Vec<_> = known.into_iter().map(str::to_owned).collect();
         if !known.contains(&name.text) {
             let mut problem = unknown(name, what, &known);
@@ -183,13 +183,16 @@ impl Checker<'_> {
             }
             self.conditions(&appraisal.conditions, &inside);
         }
-        for audience in &impact.audience {
-            if let Audience::Some(who, conditions, span) = audience {
-                let inside = context.with_roles(who.role().filter(|_| !conditions.is_empty()));
-                self.new_roles(&inside, context);
-                self.person(who, &inside, *span);
-                self.conditions(conditions, &inside);
-            }
+        impact.stated.iter().for_each(|effect| self.effect(effect, context, 0));
+        impact.audience.iter().for_each(|audience| self.audience(audience, context));
+    }
+
+    pub(super) fn audience(&mut self, audience: &Audience, context: &Context) {
+        if let Audience::Some(who, conditions, span) = audience {
+            let inside = context.with_roles(who.role().filter(|_| !conditions.is_empty()));
+            self.new_roles(&inside, context);
+            self.person(who, &inside, *span);
+            self.conditions(conditions, &inside);
         }
     }
 

@@ -6,6 +6,7 @@ mod conditions;
 mod layers;
 mod mind;
 mod names;
+mod opinions;
 mod population;
 mod renames;
 mod rules;
@@ -69,6 +70,7 @@ pub(crate) fn check(
     let names = &Names::declare(world, problems).with_stock(&stock);
     let mut checker = Checker { names, problems, faulty, translation, incomplete: false, used: Layers::default() };
     checker.declarations(world);
+    checker.opinions(&mut world.opinions);
     checker.mind(&mut world.mind);
     checker.population(&mut world.population);
     checker.renames(world);

@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use parlour_model::{Character, Domain, FactKind, Layer, Layers, Name, Problem, Reach, Sort, World, narration};
+use parlour_model::{
+    Character, Domain, FactKind, Layer, Layers, Name, Problem, Reach, Sort, SubjectSort, Topic, World, narration,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Checker, Context};
@@ -33,6 +35,9 @@ pub(crate) struct Names {
     pub locutions: BTreeSet<(String, String)>,
     pub dimensions: BTreeSet<String>,
     pub secrets: BTreeSet<String>,
+    pub subjects: BTreeMap<String, SubjectSort>,
+    /// The labels of each topic's scale.
+    pub labels: BTreeMap<String, Vec<String>>,
     pub layers: Layers,
     /// The facts that a layer would bring, if the world mentions one.
     pub stock: BTreeMap<String, Layer>,
@@ -92,6 +97,7 @@ impl Names {
         for character in &mut world.characters {
             keep_first(&mut character.locutions, |phrase| &phrase.name, "a phrase of theirs", &mut fresh(), problems);
         }
+        super::opinions::declare(&mut world.opinions, problems);
         // What belongs to a second declaration of a name goes with it.
         let declared: BTreeSet<_> = world.facts.iter().map(|fact| fact.name.span).collect();
         world.mind.dimensions.retain(|each| declared.contains(&each.name.span));
@@ -144,6 +150,10 @@ impl Names {
         for phrase in world.population.archetypes.iter().flat_map(|archetype| &archetype.locutions) {
             phrases.entry(text(&phrase.name)).or_insert_with(|| cast().map(text).next());
         }
+        let labels = |topic: &Topic| {
+            let scale = &world.opinions.scales[world.opinions.scale_of(topic)?];
+            Some((text(&topic.name), scale.labels.iter().map(|label| text(&label.0)).collect()))
+        };
         Self {
             facts,
             characters: cast().map(text).collect(),
@@ -156,6 +166,8 @@ impl Names {
             locutions,
             dimensions: world.mind.dimensions.iter().map(|each| text(&each.name)).collect(),
             secrets: world.mind.secrets.iter().map(|each| text(&each.name)).collect(),
+            subjects: world.opinions.subjects().map(|(name, sort)| (text(name), sort)).collect(),
+            labels: world.opinions.topics.iter().filter_map(labels).collect(),
             layers: world.layers,
             stock: BTreeMap::new(),
         }

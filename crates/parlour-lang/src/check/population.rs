@@ -1,10 +1,11 @@
 use std::collections::BTreeSet;
 
 use parlour_model::{
-    ANY_MEMBER, Circle, Domain, Draw, Effect, Fact, Name, Operation, Population, Problem, Sort, Span, Who, limits,
+    ANY_MEMBER, Circle, Domain, Draw, Effect, Fact, Name, Number, Operation, Population, Problem, Sort, Span, Who,
+    limits,
 };
 
-use super::names::{keep_first, unknown};
+use super::names::{Shape, keep_first, unknown};
 use super::{Checker, Context};
 
 impl Checker<'_> {
@@ -27,7 +28,7 @@ impl Checker<'_> {
             });
             archetype.about.iter_mut().for_each(|about| self.plain_text(about));
             archetype.locutions.iter_mut().for_each(|phrase| self.phrase(phrase, &Context::default(), true));
-            archetype.draws.retain(|draw| self.draw(draw, 1));
+            archetype.draws.retain_mut(|draw| self.draw(draw, 1));
         }
         population.circles.iter_mut().for_each(|circle| self.circle(circle, &lists, &archetypes));
         let households = population.circles.iter().filter(|circle| circle.group_size.is_none());
@@ -54,10 +55,10 @@ impl Checker<'_> {
             let help = "a household has lines such as `2 adult`, and a group such as `takes adult 50%`";
             self.report(Problem::warning(circle.name.span, "this has no members").help(help));
         }
-        circle.draws.retain(|draw| self.draw(draw, 1));
+        circle.draws.retain_mut(|draw| self.draw(draw, 1));
         let members =
             circle.quotas.iter().map(|quota| quota.archetype.text.clone()).chain([ANY_MEMBER.to_owned()]).collect();
-        circle.ties.retain(|tie| {
+        circle.ties.retain_mut(|tie| {
             if tie.fact.people.len() != 2 {
                 self.report(Problem::error(tie.span, "a tie is between two members"));
                 return false;
@@ -67,14 +68,20 @@ impl Checker<'_> {
     }
 
     /// Checks a draw as the effects that it could come to.
-    fn draw(&mut self, draw: &Draw, people: usize) -> bool {
+    fn draw(&mut self, draw: &mut Draw, people: usize) -> bool {
         let roles: Vec<_> = ["x", "y"][..people].iter().map(|role| Name::new(*role, draw.span)).collect();
         let fact = Fact { people: roles.iter().cloned().map(Who::Role).collect(), ..draw.fact.clone() };
         let operations =
             draw.range.map_or(vec![Operation::START], |(low, high)| vec![Operation::Set(low), Operation::Set(high)]);
         let (context, shape) =
             (Context { roles, ..Context::default() }, self.names.facts.get(&fact.name.text).cloned());
-        self.sound(Span::NOWHERE, |checker| match (shape.filter(|_| fact.link.is_none()), draw.range) {
+        let view =
+            fact.link.filter(|link| link.is_of_opinions()).map(|link| Shape::of(&link.view_of(fact.name.clone())));
+        let shape = shape.filter(|_| fact.link.is_none()).or(view);
+        draw.fine = shape
+            .as_ref()
+            .is_some_and(|own| matches!(own.domain, Domain::Score { low, high, .. } if high - low <= Number::whole(2)));
+        self.sound(Span::NOWHERE, |checker| match (shape, draw.range) {
             (_, Some((low, high))) if low > high => {
                 checker.report(Problem::error(draw.span, "the lower end of a range comes first"))
             }

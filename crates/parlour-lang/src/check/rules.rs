@@ -171,6 +171,7 @@ impl Checker<'_> {
 
     fn scene(&mut self, scene: &mut Scene, context: &Context, principals: usize, has_actor: bool) {
         self.impact(&scene.impact, context, has_actor);
+        scene.pursuits.iter().for_each(|pursuit| self.pursuit(pursuit, context, principals));
         scene.disclosures.iter().for_each(|disclosure| self.disclosure(disclosure, context));
         scene.effects.iter().for_each(|effect| self.effect(effect, context, principals));
         scene.phrases.iter_mut().for_each(|phrase| self.phrase(phrase, context, false));

@@ -1,8 +1,8 @@
 //! Makes sure that no text can be shown with a hole in it, in any language.
 
 use parlour_model::{
-    Amount, Arms, Claim, Condition, Fact, FactTest, Lookup, Name, Phrase, Piece, Problem, Severity, Sort, Span,
-    Template, Test, Text, Truth, Who, Window,
+    Amount, Arms, CONVICTIONS, Claim, Condition, Fact, FactTest, Lookup, Name, Phrase, Piece, Problem, Severity, Sort,
+    Span, Template, Test, Text, Truth, Who, Window,
 };
 
 use super::names::unknown;
@@ -104,9 +104,21 @@ impl Checker<'_> {
                 }
                 self.arms(arms, context, site);
             }
+            Piece::Amount(Amount::Conviction(fact), arms) => {
+                self.score(fact, context);
+                for key in arms.iter().filter_map(|arm| arm.0.as_ref()) {
+                    self.is_one_of(key, "strength of conviction", CONVICTIONS);
+                }
+                if arms.is_empty() {
+                    let help =
+                        "give them as in `{conviction of x on bridge: weak: I suppose | strong: I swear | I think}`";
+                    self.report(Problem::error(site.span, "this tag has no wordings to choose from").help(help));
+                }
+                self.arms(arms, context, site);
+            }
             Piece::Amount(amount, arms) => {
                 match amount {
-                    Amount::Score(fact) => self.score(fact, context),
+                    Amount::Score(fact) | Amount::Conviction(fact) => self.score(fact, context),
                     Amount::Count(group) => drop(self.group(group, context)),
                 }
                 for key in arms.iter().filter_map(|arm| arm.0.as_ref()) {

@@ -4,6 +4,7 @@ use parlour_model::{
 };
 use rustc_hash::FxHashSet;
 
+use super::opinions::is_view;
 use crate::syntax::{Cursor, Kind, Parsed};
 
 const AFTER_A_FACT: [&str; 9] =
@@ -72,7 +73,9 @@ impl<'a> Grammar<'a> {
 
     /// `friends(x, y)`, `x likes cider`, `z saw stole(x)`, or `x feels anger at y`.
     pub fn fact(self, cursor: &mut Cursor) -> Parsed<Fact> {
-        if let Some(link) = link_at(cursor, 1).or(mental_link(cursor)) {
+        if let Some(fact) = self.view(cursor)? {
+            return Ok(fact);
+        } else if let Some(link) = link_at(cursor, 1).or(mental_link(cursor)) {
             let mut people = vec![self.who(cursor)?];
             cursor.advance();
             if link.is_emotional() {
@@ -149,6 +152,8 @@ impl<'a> Grammar<'a> {
             let teller = self.who(cursor)?;
             cursor.expect("can confide in")?;
             Claim::CanConfide(teller, self.who(cursor)?)
+        } else if let Some(claim) = self.standing_on(cursor)? {
+            claim
         } else if let Some(claim) = self.claim_with_keyword(cursor)? {
             claim
         } else {
@@ -241,7 +246,7 @@ impl<'a> Grammar<'a> {
     fn claim_of_fact(self, cursor: &mut Cursor) -> Parsed<Claim> {
         let mut ahead = *cursor;
         let left = self.fact(&mut ahead)?;
-        match ahead.comparison().filter(|_| ahead.is(1, "(") || mental_link(&ahead).is_some()) {
+        match ahead.comparison().filter(|_| ahead.is(1, "(") || mental_link(&ahead).is_some() || is_view(&ahead)) {
             Some(comparison) => {
                 *cursor = ahead;
                 Ok(Claim::Compare(left, comparison, self.fact(cursor)?))

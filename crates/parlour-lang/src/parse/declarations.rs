@@ -90,7 +90,7 @@ impl Parser<'_> {
             match cursor.choose(&[("called", None), ("summary alone", Some(0)), ("summary", Some(1))]) {
                 Some(Some(targets)) => label.summaries[targets] = Some(parser.text(cursor)?),
                 Some(None) => label.called = parser.text(cursor)?,
-                None if parser.impact_line(cursor, &mut impact)? => {}
+                None if parser.shared_impact_line(cursor, &mut impact)? => {}
                 None => {
                     let known = ["called", "summary", "good for", "bad for", "praiseworthy", "blameworthy"];
                     return Err(cursor.expected_one_of(&known));
@@ -98,7 +98,7 @@ impl Parser<'_> {
             }
             Ok(())
         });
-        if !impact.appraisals.is_empty() || !impact.audience.is_empty() {
+        if !impact.appraisals.is_empty() || !impact.audience.is_empty() || !impact.stated.is_empty() {
             self.draft.world.mind.labels.push((label.name.clone(), impact));
         }
     }
@@ -124,7 +124,7 @@ impl Parser<'_> {
     }
 
     /// Reads a `called` line under a declaration of one name.
-    fn called(&mut self, block: &Block, mut texts: Vec<&mut Text>) {
+    pub(super) fn called(&mut self, block: &Block, mut texts: Vec<&mut Text>) {
         self.each_line(block, |parser, cursor| {
             cursor.expect("called").map_err(|problem| match problem.help {
                 None => {

@@ -2,10 +2,11 @@
 
 use parlour_model::{
     Agent, Appraisal, Aspect, Audience, Claim, Comparison, Condition, Dimension, Disclosure, Display, Effect, Fact,
-    FactKind, FactTest, FirstImpression, Impact, Influence, Name, Number, Operation, Pretence, Problem, Prospect,
-    Reach, Test, Text, Trigger, Who,
+    FactKind, FactTest, FirstImpression, Impact, Influence, Link, Name, Number, Operation, Pretence, Problem, Prospect,
+    Reach, Test, Trigger, Who,
 };
 
+use super::conditions::mental_link;
 use super::{Parser, Took};
 use crate::syntax::{Block, Cursor, Kind, Parsed};
 
@@ -59,7 +60,20 @@ impl Parser<'_> {
         Ok(true)
     }
 
-    fn audience(&self, cursor: &mut Cursor) -> Parsed<Audience> {
+    /// Like `impact_line`, where there is no scene for an emotion that is stated outright to be an effect of.
+    pub(super) fn shared_impact_line(&self, cursor: &mut Cursor, impact: &mut Impact) -> Parsed<bool> {
+        if !mental_link(cursor).is_some_and(Link::is_emotional) {
+            return self.impact_line(cursor, impact);
+        }
+        let effects = self.grammar.effects(cursor)?;
+        if let Some(other) = effects.iter().find(|effect| !matches!(effect.operation, Operation::Stir(_))) {
+            return Err(Problem::error(other.span, "this effect belongs under an outcome"));
+        }
+        impact.stated.extend(effects);
+        Ok(true)
+    }
+
+    pub(super) fn audience(&self, cursor: &mut Cursor) -> Parsed<Audience> {
         if cursor.eat("everyone") {
             return Ok(Audience::Everyone);
         } else if cursor.eat("nobody") {
@@ -139,7 +153,7 @@ impl Parser<'_> {
         let span = block.span();
         let how = if ending == Number::ONE { "came true" } else { "fell through" };
         let name = Name::new(format!("{} {how}", prospect.name.text), span);
-        let mut trigger = Trigger { called: Text::naming(&name), name, ..Trigger::default() };
+        let mut trigger = Trigger { name, ends_prospect: true, ..Trigger::default() };
         let fact = Fact::new(prospect.name.clone(), prospect.roles.iter().cloned().map(Who::Role).collect());
         for test in [Test::Compare(Comparison::Greater, Number::ZERO), Test::Compare(Comparison::Less, Number::ONE)] {
             trigger.conditions.push(Condition::new(Claim::Fact(FactTest::new(fact.clone(), test)), span));

@@ -3,11 +3,13 @@
 mod conditions;
 mod declarations;
 mod mind;
+mod opinions;
 mod population;
 mod rules;
 mod scenarios;
 mod scenes;
 mod settings;
+mod tables;
 mod template;
 
 use parlour_model::{Problem, Span, Text, World};
@@ -19,10 +21,11 @@ pub(crate) use self::template::{FORMS, TagSort, VERBS, tag_sort};
 use crate::syntax::{Block, Cursor, Kind, Parsed, blocks, lex, unescape};
 
 #[rustfmt::skip]
-const KEYWORDS: [&str; 30] = [
+const KEYWORDS: [&str; 36] = [
     "world", "trait", "status", "relationship", "score", "label", "directed", "personal", "mutual", "category", "thing",
     "pronouns", "phrase", "character", "at start", "consider", "theory", "exchange", "trigger", "goal", "test",
     "names", "template", "household", "group", "generate", "renamed", "dimension", "prospect", "display",
+    "scale", "topic", "source", "item", "opinions", "table",
 ];
 
 /// What reading some files gave.
@@ -31,6 +34,7 @@ pub(crate) struct Draft {
     pub world: World,
     /// The names of rules that had a faulty line. They are checked for other problems, and then left out.
     pub faulty: FxHashSet<Span>,
+    pub tables: Vec<crate::table::Table>,
 }
 
 struct Parser<'a> {
@@ -146,6 +150,12 @@ impl Parser<'_> {
             "dimension" => Self::dimension,
             "prospect" => Self::prospect,
             "display" => Self::display,
+            "scale" => Self::scale,
+            "topic" => Self::topics,
+            "source" => Self::source,
+            "item" => Self::item,
+            "opinions" => Self::opinions,
+            "table" => Self::table,
             "goal" => Self::goal,
             "test" => Self::scenario,
             _ => {

@@ -35,12 +35,13 @@ fn draw(cursor: &mut Cursor, fact: Fact) -> Parsed<Draw> {
     } else if cursor.eat("=") {
         range = cursor.number().map(|value| Some((value, value)))?;
     }
-    Ok(Draw { chance: chance(cursor)?, span: fact.name.span.to(cursor.previous), fact, range })
+    Ok(Draw { chance: chance(cursor)?, span: fact.name.span.to(cursor.previous), fact, range, fine: false })
 }
 
 /// A line about each person alone: `is kind 30%`, `likes cider`, or `wealth from 10 to 40`.
 fn personal_draws(cursor: &mut Cursor, keywords: &[&str]) -> Parsed<Vec<Draw>> {
-    let link = cursor.choose(&Link::ALL.map(|link| (link.name(), link)));
+    let on_topic = Link::VIEWS.into_iter().find(|link| cursor.eat(&format!("{} on", link.name())));
+    let link = on_topic.or_else(|| cursor.choose(&Link::ALL.map(|link| (link.name(), link))));
     if link.is_none() && !cursor.eat("is") && !cursor.is(1, "from") && !cursor.is(1, "=") {
         return Err(cursor.expected_one_of(&[keywords, &["is", "likes", "has", "SCORE from 1 to 9"]].concat()));
     }

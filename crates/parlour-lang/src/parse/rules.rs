@@ -149,7 +149,7 @@ impl Parser<'_> {
             match &mut branch.sequel {
                 Sequel::Outcome(outcome) if cursor.eat_keyword("salience") => outcome.salience = Some(cursor.weight()?),
                 Sequel::Outcome(outcome) => self.scene_line(cursor, &mut outcome.scene)?,
-                Sequel::Branches(_) if self.impact_line(cursor, &mut branch.impact)? => {}
+                Sequel::Branches(_) if self.shared_impact_line(cursor, &mut branch.impact)? => {}
                 Sequel::Branches(branches) => {
                     branches.push(self.branch(cursor, block, header)?);
                     return Ok(Took::Block);
@@ -161,7 +161,9 @@ impl Parser<'_> {
 
     fn branch(&mut self, cursor: &mut Cursor, block: &Block, header: &mut Header) -> Parsed<Branch> {
         let sequel = match cursor.choose(&[("accepted", Some(true)), ("rejected", Some(false)), ("way", None)]) {
-            Some(Some(accepted)) => Sequel::Outcome(Outcome { accepted, salience: None, scene: Scene::default() }),
+            Some(Some(accepted)) => {
+                Sequel::Outcome(Box::new(Outcome { accepted, salience: None, scene: Scene::default() }))
+            }
             Some(None) => Sequel::Branches(Vec::new()),
             None => {
                 let known = [

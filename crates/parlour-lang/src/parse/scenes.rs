@@ -1,6 +1,7 @@
 use parlour_model::{Effect, Fact, Line, Link, Moment, Operation, Problem, Scene};
 
 use super::conditions::{link_at, mental_link};
+use super::opinions::is_view;
 use super::{Grammar, Parser, Took};
 use crate::syntax::{Block, Cursor, Kind, Parsed};
 
@@ -27,9 +28,12 @@ impl Parser<'_> {
         } else if cursor.eat_keyword("phrase") {
             scene.phrases.push(self.phrase(cursor)?);
         } else if self.impact_line(cursor, &mut scene.impact)? {
+        } else if let Some(pursuit) = self.pursuit(cursor)? {
+            scene.pursuits.push(pursuit);
         } else if let Some(disclosure) = self.disclosure(cursor)? {
             scene.disclosures.push(disclosure);
         } else if cursor.is(0, "not")
+            || is_view(cursor)
             || cursor.is(0, "label")
             || cursor.is(1, "(")
             || link_at(cursor, 1).or(mental_link(cursor)).is_some()
@@ -55,6 +59,7 @@ impl Parser<'_> {
                     "repellent",
                     "seen by",
                     "facets",
+                    "discuss",
                 ],
             ));
         }

@@ -15,7 +15,7 @@ pub(crate) const SWITCHES: [Switch; 6] = [
     ("exchanges are public", "exchanges are private", |settings| &mut settings.exchanges_public),
 ];
 
-fn half_life(cursor: &mut Cursor) -> Parsed<u32> {
+pub(super) fn half_life(cursor: &mut Cursor) -> Parsed<u32> {
     let (start, turns) = (cursor.here(), cursor.turns(1)?);
     if turns > limits::HALF_LIFE {
         return Err(Problem::error(start, format!("a half-life may be {} turns at most", limits::HALF_LIFE)));
@@ -54,6 +54,8 @@ impl Parser<'_> {
             settings.mood_half_life = half_life(cursor)?;
         } else if cursor.eat("relations turn by") {
             settings.relation_rate = cursor.number_from(0, 3, "this rate")?;
+        } else if cursor.eat("relations habituate by") {
+            settings.habituation = cursor.number_from(0, 1, "habituation")?;
         } else if cursor.eat("personality weighs") {
             settings.personality_weight = cursor.number_from(0, 1000, "this weight")?;
         } else if cursor.eat("remember") {
@@ -67,7 +69,13 @@ impl Parser<'_> {
         } else {
             let mut known =
                 vec!["about", "language", "outcomes stay stale for", "repeating costs", "accept from", "remember"];
-            known.extend(["emotions halve in", "moods halve in", "relations turn by", "personality weighs"]);
+            known.extend([
+                "emotions halve in",
+                "moods halve in",
+                "relations turn by",
+                "relations habituate by",
+                "personality weighs",
+            ]);
             known.extend(SWITCHES.iter().flat_map(|(on, off, _)| [on, off]));
             let problem = Problem::error(cursor.here(), "this is not a setting");
             return Err(cursor.suggesting(problem.help(format!("the settings are: {}", known.join("; "))), &known));

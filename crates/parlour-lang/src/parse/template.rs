@@ -3,6 +3,7 @@
 use parlour_model::{Amount, Arms, Case, Form, Link, Lookup, Name, Piece, Problem, Span, Template, Who};
 
 use super::Grammar;
+use super::opinions::is_view;
 use crate::syntax::{Cursor, Kind, Parsed, lex, unescape};
 
 /// What may follow the dot in `{x.they}`.
@@ -114,6 +115,13 @@ pub(crate) fn tag_sort(first_arm: &str) -> TagSort {
         "which" if touches(1) => TagSort::Lookup,
         "something" if links(1) || links(2) => TagSort::Lookup,
         "number" if cursor.is(1, "of") && cursor.is(3, "with") => TagSort::Amount,
+        _ if tokens.len() == 5
+            && (is_view(&cursor) || cursor.is(0, "conviction"))
+            && cursor.is(1, "of")
+            && cursor.is(3, "on") =>
+        {
+            TagSort::Amount
+        }
         _ if touches(0) && tokens[0].is_name() && cursor.is(tokens.len() - 1, ")") => TagSort::Amount,
         _ if head.is_some() && tokens.len() == 3 && cursor.is(1, "is") => TagSort::Select,
         _ => TagSort::Other,
@@ -168,6 +176,7 @@ impl Grammar<'_> {
                     arms[0].split_once(':').map_or((arms[0], None), |(head, first)| (head, Some(first)));
                 let amount = head.parse(|cursor| match cursor.eat_keyword("number of") {
                     true => self.group(cursor).map(Amount::Count),
+                    false if cursor.eat("conviction of") => self.view_by(Link::Opinion, cursor).map(Amount::Conviction),
                     false => self.fact(cursor).map(Amount::Score),
                 })?;
                 arms.splice(..1, first.map(Raw::trim));

@@ -1,6 +1,6 @@
 use parlour_model::{
-    Change, Claim, Comparison, Condition, Effect, Fact, FactTest, Group, Intent, Number, Operation, Test, ThingQuery,
-    Truth, Who, Window,
+    Change, Claim, Comparison, Condition, Effect, Fact, FactTest, Group, Intent, Link, Number, Operation, Test,
+    ThingQuery, Truth, Who, Window,
 };
 
 use super::name;
@@ -66,6 +66,9 @@ impl Inline<'_> {
     pub fn fact(self, fact: &Fact) -> String {
         let people = join(&fact.people, ", ", |who| self.who(who));
         match fact.link {
+            Some(Link::Subscribes) => format!("{people} subscribes to {}", name(&fact.name.text)),
+            Some(Link::Heard) => format!("{people} has heard of {}", name(&fact.name.text)),
+            Some(link) if link.is_of_opinions() => format!("{} of {people} on {}", link.name(), name(&fact.name.text)),
             Some(link) if let [first, second] = &fact.people[..] => {
                 let (head, second) =
                     (format!("{} {} {}", self.who(first), link.name(), name(&fact.name.text)), self.who(second));
@@ -137,6 +140,12 @@ impl Inline<'_> {
             }
             Claim::Things { at_least, query } => self.things(*at_least, query),
             Claim::CanConfide(teller, hearer) => format!("{} can confide in {}", self.who(teller), self.who(hearer)),
+            Claim::Accord(left, accord, right, subject) => {
+                format!("{} {} with {} on {}", self.who(left), accord.verb(), self.who(right), name(&subject.text))
+            }
+            Claim::Belongs { who, label, topic } => {
+                format!("{} belongs to {} on {}", self.who(who), name(&label.text), name(&topic.text))
+            }
             Claim::Never => "never".to_owned(),
         };
         if condition.negated { format!("not {claim}") } else { claim }

@@ -94,6 +94,7 @@ fn tag(piece: &Piece) -> String {
         Piece::Amount(amount, arms) => {
             let head = match amount {
                 Amount::Score(fact) => inline.fact(fact),
+                Amount::Conviction(fact) => inline.fact(fact).replacen("opinion", "conviction", 1),
                 Amount::Count(group) => format!("number of {}", inline.group(group)),
             };
             if arms.is_empty() { head } else { format!("{head}: {}", keyed(arms)) }

@@ -2,8 +2,8 @@ use std::cell::Cell;
 
 use parlour_core::Stream;
 use parlour_model::{
-    Amount, Case, Form, Lookup, Name, Phrase, Piece, Problem, Span, Template, Test, Text, Truth, Who, narration,
-    stable_hash,
+    Amount, Case, Fact, Form, Link, Lookup, Name, Phrase, Piece, Problem, Span, Template, Test, Text, Truth, Who,
+    narration, stable_hash,
 };
 
 use super::{Arms, Lexicon, Measure, Part, Wording};
@@ -108,9 +108,19 @@ impl Compiler<'_> {
                 Part::If(compiled)
             }
             Piece::Select(who, arms) => Part::Select(scope.term(who)?, self.arms(arms, scope)?),
+            Piece::Amount(Amount::Score(fact), arms)
+                if let (Some(Link::Attitude | Link::Opinion | Link::Bias), []) = (fact.link, &arms[..])
+                    && let Some(scale) = scope.vocabulary.scale_of(&fact.name) =>
+            {
+                Part::Label(scope.slot(fact)?, scale)
+            }
             Piece::Amount(amount, arms) => {
                 let measure = match amount {
                     Amount::Score(fact) => Measure::Score(scope.slot(fact)?),
+                    Amount::Conviction(fact) => {
+                        let uncertainty = Fact { link: Some(Link::Uncertainty), ..fact.clone() };
+                        Measure::Conviction(scope.slot(fact)?, scope.slot(&uncertainty)?)
+                    }
                     Amount::Count(group) => Measure::Count(scope.group(group, None)?.0),
                 };
                 Part::Amount(measure, self.arms(arms, scope)?)

@@ -1,6 +1,6 @@
 use intl_pluralrules::{PluralCategory, PluralRuleType, PluralRules};
 use parlour_core::{CharacterId, KindId};
-use parlour_model::{Number, Phrase, Problem, Text, World, narration};
+use parlour_model::{Number, Phrase, Problem, Text, World, narration, nearest_label};
 use rustc_hash::FxHashMap;
 use unic_langid::LanguageIdentifier;
 
@@ -25,6 +25,7 @@ pub struct Lexicon {
     pub(super) people: Vec<Person>,
     pub(super) pronouns: Vec<PronounSet>,
     pub(super) things: Vec<String>,
+    scales: Vec<Vec<String>>,
     pub(super) kinds: Vec<String>,
     pub(super) phrase_numbers: FxHashMap<String, usize>,
     /// What is said by those with no locution of their own.
@@ -54,6 +55,12 @@ impl Lexicon {
             people: Vec::new(),
             pronouns: pronouns.collect(),
             things: world.things.iter().map(|thing| plain(&thing.called)).collect(),
+            scales: world
+                .opinions
+                .scales
+                .iter()
+                .map(|scale| scale.labels.iter().map(|own| plain(&own.1)).collect())
+                .collect(),
             kinds: kinds.map(plain).collect(),
             phrase_numbers: FxHashMap::default(),
             phrases: Vec::new(),
@@ -110,6 +117,15 @@ impl Lexicon {
 
     pub fn character_name(&self, character: CharacterId) -> &str {
         &self.people[character.index()].called
+    }
+
+    pub fn labels(&self, scale: usize) -> &[String] {
+        &self.scales[scale]
+    }
+
+    /// A value in the words of a scale.
+    pub fn label(&self, scale: usize, value: f64) -> &str {
+        &self.scales[scale][nearest_label(value, self.scales[scale].len())]
     }
 
     pub fn kind_name(&self, kind: KindId) -> &str {

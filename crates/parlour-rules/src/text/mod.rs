@@ -51,6 +51,8 @@ type Arms = Vec<(Option<String>, Wording)>;
 enum Measure {
     Score(Slot),
     Count(Subquery),
+    /// An opinion, and the uncertainty of it.
+    Conviction(Slot, Slot),
 }
 
 /// A `salt` tells one random choice from another. Equal salts choose alike throughout a scene.
@@ -73,6 +75,8 @@ enum Part {
     Select(Term, Arms),
     Amount(Measure, Arms),
     Figure,
+    /// A view, in the words of a scale.
+    Label(Slot, usize),
     Retelling {
         salt: u64,
         label: Atom,

@@ -1,15 +1,17 @@
 use parlour_core::{CharacterId, EventId, Stream, Viewpoint};
-use parlour_model::{Case, Form, Number, narration};
+use parlour_model::{CONVICTIONS, Case, Form, Number, narration};
 
 use super::page::Page;
 use super::{Arms, Lexicon, Measure, Part, Wording};
-use crate::condition::{Atom, Binding};
+use crate::condition::{Atom, Binding, Slot};
 use crate::search::Reader;
 
 /// A retelling picks among this many of the latest fitting events.
 pub(super) const RETELLABLE: usize = 3;
 /// Retellings within retellings. Past it the fallback is used.
 const RETELLING_DEPTH: u8 = 2;
+/// How far from the middle, times how certain, an opinion must be to be firm and to be strong.
+const CONVICTION_STEPS: [f64; 2] = [0.15, 0.45];
 
 /// The chronicle, as far as retelling needs it.
 pub trait Past {
@@ -30,7 +32,7 @@ pub struct Telling<'a> {
     pub choices: Stream,
     /// The event being told. It can retell only earlier ones.
     pub event: EventId,
-    handed: [&'a str; 2],
+    handed: &'a [&'a str],
     figure: Number,
     /// How many retellings this is inside. Inside one, names turn to "I" and "you".
     depth: u8,
@@ -38,7 +40,7 @@ pub struct Telling<'a> {
 
 impl Telling<'_> {
     pub fn new(binding: Binding, choices: Stream, event: EventId) -> Self {
-        Self { binding, speaker: None, listener: None, choices, event, handed: [""; 2], figure: Number::ZERO, depth: 0 }
+        Self { binding, speaker: None, listener: None, choices, event, handed: &[], figure: Number::ZERO, depth: 0 }
     }
 
     pub fn spoken(self, speaker: Option<CharacterId>, listener: Option<CharacterId>) -> Self {
@@ -66,22 +68,29 @@ impl<V: Viewpoint> Writer<'_, V> {
     }
 
     /// One of the engine's own phrases, with the words that it is handed.
-    pub fn narration(&self, name: &str, handed: [&str; 2], telling: &Telling) -> String {
+    pub fn narration(&self, name: &str, handed: &[&str], telling: &Telling) -> String {
         let mut page = Page::default();
         self.write_narration(name, handed, telling, &mut page);
         page.finish()
     }
 
+    /// One of the engine's own phrases, to go in the middle of a sentence.
+    pub fn fragment(&self, name: &str, handed: &[&str], telling: &Telling) -> String {
+        let mut aside = Page::of("-".to_owned());
+        self.write_narration(name, handed, telling, &mut aside);
+        aside.finish().split_off(1)
+    }
+
     /// A clause as a sentence, with its capital and its full stop.
     pub fn sentence(&self, clause: String, telling: &Telling) -> String {
         let closed = clause.trim_end_matches(['"', '”', '\'', '’', ')']).ends_with(['.', '!', '?', '…', '。']);
-        let text = if closed { clause } else { self.narration(narration::SENTENCE, [&clause, ""], telling) };
+        let text = if closed { clause } else { self.narration(narration::SENTENCE, &[&clause], telling) };
         let mut page = Page::of(text);
         page.capitalise(0);
         page.text
     }
 
-    fn write_narration(&self, name: &str, handed: [&str; 2], telling: &Telling, page: &mut Page) {
+    fn write_narration(&self, name: &str, handed: &[&str], telling: &Telling, page: &mut Page) {
         if let Some(&number) = self.lexicon.phrase_numbers.get(name) {
             self.write(self.lexicon.phrase(number, None), &Telling { handed, ..*telling }, page);
         }
@@ -106,12 +115,13 @@ impl<V: Viewpoint> Writer<'_, V> {
 
     fn write_part(&self, part: &Part, telling: &Telling, page: &mut Page) {
         let binding = &telling.binding;
+        let value = |slot: &Slot| self.reader.facts.value(slot.key(binding)).0;
         let write_if_any = |wording: Option<&Wording>, telling: &Telling, page: &mut Page| {
             wording.into_iter().for_each(|wording| self.write(wording, telling, page));
         };
         match part {
             Part::Words(words) => page.text.push_str(words),
-            Part::Handed(at) => page.text.push_str(telling.handed[*at]),
+            Part::Handed(at) => page.text.push_str(telling.handed.get(*at).unwrap_or(&"")),
             Part::Figure => page.text.push_str(&telling.figure.to_string()),
             Part::Article(forms) => page.add_article(forms),
             Part::Include(wording) => self.write(wording, telling, page),
@@ -150,9 +160,15 @@ impl<V: Viewpoint> Writer<'_, V> {
                 let fits = |key: &str| sets.iter().flatten().any(|&set| self.lexicon.pronouns[set].name == key);
                 write_if_any(choose_arm(arms, fits), telling, page);
             }
+            Part::Label(slot, scale) => page.text.push_str(self.lexicon.label(*scale, value(slot).to_f64())),
             Part::Amount(measure, arms) => {
                 let figure = match measure {
-                    Measure::Score(slot) => self.reader.facts.value(slot.key(binding)).0,
+                    Measure::Conviction(opinion, uncertainty) => {
+                        let meant = value(opinion).abs().to_f64() * (1.0 - value(uncertainty).to_f64());
+                        let conviction = CONVICTIONS[CONVICTION_STEPS.iter().filter(|step| meant >= **step).count()];
+                        return write_if_any(choose_arm(arms, |key| key == conviction), telling, page);
+                    }
+                    Measure::Score(slot) => value(slot),
                     Measure::Count(group) => Number::whole(self.reader.count(group, binding, u32::MAX).into()),
                 };
                 let (exact, category) = (figure.to_string(), self.lexicon.plural_category(figure));
@@ -198,12 +214,7 @@ impl<V: Viewpoint> Writer<'_, V> {
                     _ => Binding::of([key.first, key.second]),
                 };
                 let phrase = if binding.get(1).is_some() { narration::RETOLD } else { narration::RETOLD_ALONE };
-                self.write_narration(
-                    phrase,
-                    [self.lexicon.kind_name(key.kind), ""],
-                    &Telling { binding, ..inside },
-                    page,
-                );
+                self.write_narration(phrase, &[self.lexicon.kind_name(key.kind)], &Telling { binding, ..inside }, page);
             }
         }
         page.clause = outer_clause;
@@ -240,17 +251,8 @@ impl<V: Viewpoint> Writer<'_, V> {
         if let ([one], Case::Subject | Case::Object) = (people, case) {
             page.subjects.push((*one, set.filter(|_| case == Case::Subject)));
         }
-        let joined = |name: &str, words: [&str; 2]| {
-            // Begun mid-sentence, so that no capital is added.
-            let mut aside = Page::of("-".to_owned());
-            self.write_narration(
-                name,
-                words,
-                &Telling { binding: Binding::of(people.iter().copied()), ..*telling },
-                &mut aside,
-            );
-            aside.finish().split_off(1)
-        };
+        let about = Telling { binding: Binding::of(people.iter().copied()), ..*telling };
+        let joined = |name: &str, words: [&str; 2]| self.fragment(name, &words, &about);
         match (set, people) {
             (Some(set), _) => self.lexicon.pronouns[set].words[case as usize].clone(),
             (None, [one]) if case == Case::Possessive => {

@@ -204,7 +204,9 @@ impl Plain {
                 !members.is_empty() && comparison.holds(sum, number.as_whole().unwrap() * members.len() as i64)
             }
             Claim::Sequence { latest, stages } => self.in_order(*latest, stages, cast),
-            Claim::CanConfide(..) | Claim::Things { .. } | Claim::Never => false,
+            Claim::Accord(..) | Claim::Belongs { .. } | Claim::CanConfide(..) | Claim::Things { .. } | Claim::Never => {
+                false
+            }
         };
         holds != condition.negated
     }

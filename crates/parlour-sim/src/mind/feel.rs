@@ -19,6 +19,8 @@ use crate::simulation::Simulation;
 /// The intensities below and from which an emotion is told with a word for its degree.
 const SLIGHT: Number = Number::from_thousandths(250);
 const STRONG: Number = Number::from_thousandths(700);
+/// From this intensity, a second emotion is told too.
+const NOTABLE: Number = Number::from_thousandths(350);
 
 type Writes = Vec<(Key, Operation)>;
 
@@ -220,7 +222,7 @@ impl Simulation {
             writes,
             evidence,
             causes: cause.into_iter().collect(),
-            stock: (phrase, words.each_ref().map(String::as_str)),
+            stock: (phrase, [&words[0], &words[1], ""]),
             ..Occasion::new(Happening::Emotion(feeling), people, ("", ""))
         })
     }
@@ -229,8 +231,11 @@ impl Simulation {
     fn feeling_in_words(&self, feeling: &Feeling, people: Binding, writes: &Writes) -> (&'static str, [String; 2]) {
         self.draft(people, |writer, telling| {
             let word = |emotion: Emotion, directed: bool| {
-                let name = [narration::PREFIX, emotion.name(), if directed { "_at" } else { "" }].concat();
-                writer.narration(&name, [""; 2], telling)
+                writer.fragment(
+                    &[narration::PREFIX, emotion.name(), if directed { "_at" } else { "" }].concat(),
+                    &[],
+                    telling,
+                )
             };
             let Some(felt) = feeling.triggered.first() else {
                 let rises = |(key, operation): &(Key, Operation)| {
@@ -244,15 +249,29 @@ impl Simulation {
             };
             let degree =
                 [(felt.intensity < SLIGHT, narration::SLIGHTLY), (felt.intensity >= STRONG, narration::STRONGLY)];
-            let degree = degree.into_iter().find(|own| own.0).map(|own| writer.narration(own.1, [""; 2], telling));
-            let words = [word(felt.emotion, felt.toward.is_some()), degree.unwrap_or_default()];
-            let clause = || writer.narration(narration::FEELS, words.each_ref().map(String::as_str), telling);
+            let degree = degree.into_iter().find(|own| own.0).map(|own| writer.fragment(own.1, &[], telling));
+            let (first, pleasant) = (word(felt.emotion, felt.toward.is_some()), felt.emotion.is_pleasant());
+            let is_second = |own: &&Triggered| {
+                own.emotion != felt.emotion && own.emotion.is_pleasant() == pleasant && own.intensity >= NOTABLE
+            };
+            let second = feeling
+                .triggered
+                .iter()
+                .find(is_second)
+                .filter(|own| own.toward.is_none() || own.toward == felt.toward);
+            let both =
+                second.map(|own| writer.fragment(narration::ALSO, &[&first, &word(own.emotion, false)], telling));
+            let words = [both.unwrap_or(first), degree.unwrap_or_default()];
+            let clause = || writer.narration(narration::FEELS, &words.each_ref().map(String::as_str), telling);
             let shown = feeling.expressed.iter().find(|own| own.0 == felt.emotion).map_or(Number::ZERO, |own| own.1);
-            let is_unfelt = |emotion: &Emotion| feeling.triggered.iter().all(|own| own.emotion != *emotion);
-            match feeling.expressed.first().map(|own| own.0).filter(is_unfelt) {
+            match feeling.expressed.first().map(|own| own.0) {
+                Some(faked)
+                    if faked.is_pleasant() != pleasant && feeling.triggered.iter().all(|own| own.emotion != faked) =>
+                {
+                    (narration::FAKED, [clause(), word(faked, false)])
+                }
                 _ if shown.times(2) > felt.intensity => (narration::FEELS, words),
-                Some(faked) => (narration::FAKED, [clause(), word(faked, false)]),
-                None => (narration::HIDDEN, [clause(), String::new()]),
+                _ => (narration::HIDDEN, [clause(), String::new()]),
             }
         })
     }

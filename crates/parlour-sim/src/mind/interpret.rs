@@ -77,7 +77,12 @@ impl Simulation {
         let psyche = self.program.psyche.as_ref().filter(|_| self.feels())?;
         let has_actor = matches!(occasion.happening, Happening::Exchange(_) | Happening::Raised);
         let mut meaning = Meaning { pair: has_actor.then_some(occasion.principals), ..Meaning::default() };
-        for (key, operation) in occasion.writes.extract_if(.., |write| matches!(write.1, Operation::Stir(_))) {
+        let shared = self.impacts(occasion).flat_map(|(impact, people, _)| {
+            impact.stated.iter().map(move |own| (own.slot.key(&people), own.operation))
+        });
+        let mut stated: Vec<_> = shared.collect();
+        stated.extend(occasion.writes.extract_if(.., |write| matches!(write.1, Operation::Stir(_))));
+        for (key, operation) in stated {
             let Operation::Stir(intensity) = operation else { continue };
             let (intensity, toward) =
                 (intensity.to_f64(), Some(key.second).filter(|own| own.is_person() && *own != key.first));
@@ -161,7 +166,7 @@ impl Meaning {
         let reader = Reader::new(world.facts());
         for change in world.chronicle.get(event).into_iter().flat_map(|event| &event.changes) {
             let (key, before, after) = (change.key, change.before.0.to_f64(), change.after.0.to_f64());
-            self.touched.extend(world.program.vocabulary.kind(key.kind).fades().then_some(key.first));
+            self.touched.extend(world.program.vocabulary.kind(key.kind).is_emotional().then_some(key.first));
             let people = Binding::of([key.first, key.second]);
             for appraisal in world.program.mind.prospects.get(&key.kind).into_iter().flat_map(|own| &own.1.appraisals) {
                 let Some(reason) = world.passes(&reader, &appraisal.guard, &people) else { continue };

@@ -22,7 +22,7 @@ impl Simulation {
         self.program.psyche.is_some() && !self.program.model.without.has(Layer::Emotion)
     }
 
-    fn number(&self, kind: KindId, first: CharacterId, second: CharacterId) -> Number {
+    pub(crate) fn number(&self, kind: KindId, first: CharacterId, second: CharacterId) -> Number {
         self.facts().value(Key { kind, first, second }).0
     }
 
@@ -30,12 +30,12 @@ impl Simulation {
         self.program.vocabulary.relations.map(|[kind, ..]| Key { kind, first, second })
     }
 
-    fn liking(&self, of: CharacterId, toward: CharacterId) -> Number {
+    pub(crate) fn liking(&self, of: CharacterId, toward: CharacterId) -> Number {
         self.liking_key(of, toward).map_or(Number::ZERO, |key| self.facts().value(key).0)
     }
 
     /// Each person once, in an order that owes nothing to the order in which they are written.
-    fn put_in_order(&self, people: &mut Vec<CharacterId>) {
+    pub(crate) fn put_in_order(&self, people: &mut Vec<CharacterId>) {
         people.retain(|&person| person.is_person() && self.facts().is_present(person));
         people.sort_unstable_by_key(|&person| (self.program.fingerprints[person.index()], person));
         people.dedup();

@@ -2,7 +2,7 @@
 
 use parlour_core::{CharacterId, EventId, Key, Viewpoint};
 use parlour_mind::feeling::Emotions;
-use parlour_mind::relations::{moved, push};
+use parlour_mind::relations::{habituated, moved, push};
 use parlour_model::{Number, Operation, RELATIONS, narration};
 use parlour_rules::Binding;
 
@@ -15,7 +15,6 @@ impl Simulation {
     /// Each person's relations move toward those who took part, and toward whoever caused an emotion of theirs.
     pub(crate) fn relate(&mut self, reactions: &[Reaction], source: EventId) {
         let Some([liking, dominance, _, solidarity]) = self.program.vocabulary.relations else { return };
-        let rate = self.program.model.settings.relation_rate.to_f64();
         let engaged: Vec<_> = reactions.iter().filter(|own| own.engaged).collect();
         for mine in reactions {
             let mut others: Vec<_> = engaged
@@ -29,8 +28,9 @@ impl Simulation {
                 let push_by = |expressed: &Emotions| push(&mine.triggered, other, expressed, mine.engaged);
                 let (pushed, alone) =
                     (push_by(&theirs.map(|own| own.expressed).unwrap_or_default()), push_by(&Emotions::default()));
-                let turned =
-                    |kind, signed, push: f64| Some(moved(self.number(kind, mine.person, other), signed, rate * push));
+                let turned = |kind, signed, push| {
+                    Some(self.turned(Key { kind, first: mine.person, second: other }, signed, push))
+                };
                 let after = [
                     turned(liking, true, pushed.liking),
                     turned(dominance, true, pushed.dominance),
@@ -43,6 +43,12 @@ impl Simulation {
                 self.record_relation(mine.person, other, after, causes);
             }
         }
+    }
+
+    /// A variable of a relation, after a push.
+    pub(crate) fn turned(&self, key: Key, signed: bool, push: f64) -> Number {
+        let (value, settings) = (self.facts().value(key).0, &self.program.model.settings);
+        moved(value, signed, settings.relation_rate.to_f64() * habituated(push, value, settings.habituation))
     }
 
     /// Sets some of the variables of a relation, in the order of [`RELATIONS`]. It is an event if any changes.

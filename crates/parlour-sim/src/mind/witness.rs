@@ -5,7 +5,7 @@ use parlour_model::{Link, Operation};
 use parlour_rules::{Binding, Reader, Term};
 
 use crate::act::Occasion;
-use crate::program::{CANDIDATE, Impact};
+use crate::program::{CANDIDATE, Impact, Onlookers};
 use crate::record::Happening;
 use crate::simulation::Simulation;
 
@@ -45,29 +45,35 @@ impl Simulation {
         occasion.witnesses = witnesses;
     }
 
+    /// Those who fit, of the people whom the actor could meet.
+    pub(crate) fn onlookers(
+        &self,
+        onlookers: &[Onlookers],
+        mut people: Binding,
+        actor: Option<CharacterId>,
+    ) -> Vec<CharacterId> {
+        let room = || actor.map_or_else(|| self.cast().collect(), |actor| self.company(actor));
+        let (reader, mut found) = (Reader::new(self.facts()), Vec::new());
+        for (who, guard) in onlookers {
+            for person in if *who == Term::Role(CANDIDATE) { room() } else { vec![people.person(*who)] } {
+                people[CANDIDATE] = person;
+                let fits = guard.as_ref().is_none_or(|guard| self.passes(&reader, guard, &people).is_some());
+                found.extend((fits && person.is_person() && self.is_onstage(person)).then_some(person));
+            }
+        }
+        found
+    }
+
     /// A scene's own word on who looks on comes before its labels', and theirs before the world's.
     fn audience(&self, occasion: &Occasion) -> Vec<CharacterId> {
-        let room = || occasion.principals.get(0).map_or_else(|| self.cast().collect(), |actor| self.company(actor));
-        let stated = self.impacts(occasion).find_map(|(impact, people, _)| Some((impact.audience.as_ref()?, people)));
-        let mut audience = match stated {
-            Some((onlookers, mut people)) => {
-                let (reader, mut audience) = (Reader::new(self.facts()), Vec::new());
-                for (who, guard) in onlookers {
-                    for person in if *who == Term::Role(CANDIDATE) { room() } else { vec![people.person(*who)] } {
-                        people[CANDIDATE] = person;
-                        let fits = guard.as_ref().is_none_or(|guard| self.passes(&reader, guard, &people).is_some());
-                        audience.extend((fits && person.is_person() && self.is_onstage(person)).then_some(person));
-                    }
-                }
-                audience
-            }
-            None if self.program.model.settings.exchanges_public
-                && matches!(occasion.happening, Happening::Exchange(_)) =>
-            {
-                room()
-            }
-            None => Vec::new(),
+        let is_public =
+            self.program.model.settings.exchanges_public && matches!(occasion.happening, Happening::Exchange(_));
+        let stated = self.impacts(occasion).find_map(|(impact, people, _)| Some((impact.audience.as_deref()?, people)));
+        let everyone = [(Term::Role(CANDIDATE), None)];
+        let Some((onlookers, people)) = stated.or(is_public.then_some((&everyone, Binding::EMPTY))) else {
+            return Vec::new();
         };
+        let mut audience = self.onlookers(onlookers, people, occasion.principals.get(0));
         audience.retain(|person| !occasion.principals.people().any(|principal| principal == *person));
         audience
     }

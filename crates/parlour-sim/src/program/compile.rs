@@ -3,8 +3,8 @@ use std::sync::Arc;
 
 use parlour_core::{CharacterId, KindId, Step};
 use parlour_model::{
-    self as model, Branch, Claim, Condition, Consideration, Effect, Leaning, Name, Number, Problem, Reach, Sequel,
-    Span, Want, Who, World, stable_hash,
+    self as model, Branch, Claim, Condition, Consideration, Effect, Leaning, Name, Number, Problem, Reach, Span, Want,
+    Who, World, stable_hash,
 };
 use parlour_rules::text::Lexicon;
 use parlour_rules::{Memory, Pattern, Role, Rule, Scope, Slot, Term, Vocabulary};
@@ -12,8 +12,8 @@ use parlour_rules::{Memory, Pattern, Role, Rule, Scope, Slot, Term, Vocabulary};
 use super::mind::frozen_kinds;
 use super::salience::specificity;
 use super::{
-    Disclosure, EXPLOSION_HELP, Exchange, Impact, Intent, Line, Moment, Node, Outcome, Program, Psyche, RuleInfo,
-    Scene, Trigger, Weights, Write,
+    Disclosure, EXPLOSION_HELP, Exchange, Forum, Impact, Intent, Line, Moment, Node, Outcome, Program, Psyche,
+    RuleInfo, Scene, Trigger, Weights, Write,
 };
 use crate::decide::REPEAT_ROUNDS;
 use crate::record::Credit;
@@ -49,6 +49,7 @@ impl Program {
                 .collect(),
             sequenced: (0..vocabulary.kind_count()).map(|kind| sequenced.contains(&kind)).collect(),
             psyche: Psyche::new(&model, &vocabulary)?,
+            forum: Forum::new(&model, &vocabulary)?,
             frozen: frozen_kinds(&model, &vocabulary),
             mind,
             scored: (scored.into(), scored_rules),
@@ -319,7 +320,7 @@ impl<'a> Compiler<'a> {
             children.extend(self.node(exchange, child, &scope, &impact)?.map(|(node, _)| node));
         }
         let mut outcome = None;
-        if let Sequel::Outcome(model::Outcome { accepted, salience, scene }) = &branch.sequel {
+        if let Some(model::Outcome { accepted, salience, scene }) = branch.outcome() {
             let counted = || Number::whole(specificity(&branch.conditions, self.vocabulary));
             let salience = salience.or((!self.model.settings.salience_stated).then(counted)).unwrap_or_default();
             let scene = self.scene(
@@ -377,7 +378,8 @@ impl<'a> Compiler<'a> {
         let impact = self.impact(&scene.impact, scope, &credit.id)?;
         let disclosures =
             scene.disclosures.iter().map(|each| Disclosure::new(each, scope)).collect::<Result<_, _>>()?;
-        self.made.scenes.push(Scene { credit, summary, writes, lines, impact, disclosures });
+        let pursuits = scene.pursuits.iter().map(|each| self.pursuit(each, scope)).collect::<Result<_, _>>()?;
+        self.made.scenes.push(Scene { credit, summary, writes, lines, impact, disclosures, pursuits });
         Ok(self.made.scenes.len() - 1)
     }
 }

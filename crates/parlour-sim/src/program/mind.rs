@@ -55,11 +55,15 @@ pub(crate) struct Appraisal {
     pub guard: Guard,
 }
 
+/// One person, or the candidate, and what they must fit.
+pub(crate) type Onlookers = (Term, Option<Guard>);
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Impact {
     pub appraisals: Vec<Appraisal>,
     /// `None` if the author does not say who looks on.
-    pub audience: Option<Vec<(Term, Option<Guard>)>>,
+    pub audience: Option<Vec<Onlookers>>,
+    pub stated: Vec<Write>,
 }
 
 #[derive(Debug)]
@@ -164,7 +168,11 @@ pub(super) fn frozen_kinds(model: &World, vocabulary: &Vocabulary) -> Vec<bool> 
     let is_off = |layer| model.without.has(layer);
     vocabulary
         .kinds()
-        .map(|(id, kind)| (kind.fades() && is_off(Layer::Emotion)) || (is_relation(id) && is_off(Layer::Relations)))
+        .map(|(id, kind)| {
+            (kind.is_emotional() && is_off(Layer::Emotion))
+                || (kind.is_of_opinions() && is_off(Layer::Opinions))
+                || (is_relation(id) && is_off(Layer::Relations))
+        })
         .collect()
 }
 
@@ -172,7 +180,8 @@ impl Impact {
     /// The appraisals of both, and the audience of the inner one if it names any.
     pub(super) fn with(&self, inner: Self) -> Self {
         let appraisals = self.appraisals.iter().cloned().chain(inner.appraisals).collect();
-        Self { appraisals, audience: inner.audience.or_else(|| self.audience.clone()) }
+        let stated = self.stated.iter().copied().chain(inner.stated).collect();
+        Self { appraisals, stated, audience: inner.audience.or_else(|| self.audience.clone()) }
     }
 }
 
@@ -249,17 +258,23 @@ impl Compiler<'_> {
             impact.appraisals.extend(guard.map(|guard| Appraisal { aspect: *aspect, whom, agent, guard }));
         }
         for audience in &written.audience {
-            let onlookers = match audience {
-                Audience::Nobody => None,
-                Audience::Everyone => Some((Term::Role(CANDIDATE), None)),
-                Audience::Some(who, conditions, span) => {
-                    let guard = self.guard(conditions, scope, Some(who), Number::ZERO, credit("", "seen by", *span))?;
-                    guard.map(|guard| (term_or_candidate(Some(who), scope), Some(guard)))
-                }
-            };
+            let onlookers = self.onlookers(audience, scope)?;
             impact.audience.get_or_insert_default().extend(onlookers);
         }
+        impact.stated = written.stated.iter().map(|effect| Write::new(effect, scope, 0)).collect::<Result<_, _>>()?;
         Ok(impact)
+    }
+
+    pub(super) fn onlookers(&mut self, audience: &Audience, scope: &Scope) -> Result<Option<Onlookers>, Problem> {
+        Ok(match audience {
+            Audience::Nobody => None,
+            Audience::Everyone => Some((Term::Role(CANDIDATE), None)),
+            Audience::Some(who, conditions, span) => {
+                let guard =
+                    self.guard(conditions, scope, Some(who), Number::ZERO, credit("audience", "who is there", *span))?;
+                guard.map(|guard| (term_or_candidate(Some(who), scope), Some(guard)))
+            }
+        })
     }
 
     /// `None` if the conditions are sure to explode.

@@ -1,6 +1,7 @@
 //! A world with its names resolved. It never changes, so copies of a running world share it.
 
 mod compile;
+mod forum;
 mod mind;
 mod salience;
 
@@ -13,8 +14,10 @@ use parlour_rules::text::{Lexicon, Wording};
 use parlour_rules::{Memory, Overrun, Pattern, Role, Rule, Slot, Term, Vocabulary};
 
 pub(crate) use self::compile::aim;
+pub use self::forum::{Forum, Subject, ViewKinds};
+pub(crate) use self::forum::{Manner, Pursuit, Review};
 pub use self::mind::Psyche;
-pub(crate) use self::mind::{Appraisal, CANDIDATE, Culprit, Disclosure, Fit, Guard, Impact, Mind};
+pub(crate) use self::mind::{Appraisal, CANDIDATE, Culprit, Disclosure, Fit, Guard, Impact, Mind, Onlookers};
 use crate::record::Credit;
 
 pub struct Program {
@@ -32,6 +35,8 @@ pub struct Program {
     /// With the emotion layer.
     pub psyche: Option<Psyche>,
     pub(crate) mind: Mind,
+    /// With the opinions layer.
+    pub forum: Option<Forum>,
     /// By kind: its layer is switched off, so it keeps its starting values.
     pub(crate) frozen: Vec<bool>,
     pub(crate) backstory: Vec<Moment>,
@@ -139,6 +144,7 @@ pub struct Scene {
     pub(crate) lines: Vec<Line>,
     pub(crate) impact: Impact,
     pub(crate) disclosures: Vec<Disclosure>,
+    pub(crate) pursuits: Vec<Pursuit>,
 }
 
 #[derive(Debug)]
@@ -157,6 +163,14 @@ impl Program {
     pub(crate) fn exploded(&self, Overrun(span): Overrun) -> Problem {
         let name = self.names.iter().find(|(place, _)| *place == span).map_or("this rule", |(_, name)| name);
         Problem::fatal(span, format!("{name} has too many ways to fill its roles")).help(EXPLOSION_HELP)
+    }
+
+    /// Whether starting values of a kind can depend on generated people, or on a draw. A save must keep those itself.
+    pub(crate) fn is_worked_out(&self, kind: KindId, has_unwritten: bool) -> bool {
+        let impressions = self.mind.first_impressions.iter().flat_map(|own| &own.1);
+        self.vocabulary.kind(kind).is_of_opinions()
+            || self.forum.as_ref().is_some_and(|forum| forum.bias == kind)
+            || (has_unwritten && impressions.clone().any(|write| write.slot.kind == kind))
     }
 
     pub fn exchange_name(&self, exchange: usize) -> &str {

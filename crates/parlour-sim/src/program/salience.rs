@@ -13,7 +13,9 @@ fn points(condition: &Condition, vocabulary: &Vocabulary) -> i64 {
     }
     match &condition.claim {
         Claim::Fact(test) => fact_points(test, vocabulary),
-        Claim::CanConfide(..) | Claim::Compare(..) | Claim::Average(..) => 2,
+        Claim::Accord(..) | Claim::Belongs { .. } | Claim::CanConfide(..) | Claim::Compare(..) | Claim::Average(..) => {
+            2
+        }
         Claim::Is(..) | Claim::Things { .. } => 4,
         Claim::Either(parts) => parts.iter().map(|part| points(part, vocabulary)).min().unwrap_or(0),
         Claim::All(parts) => specificity(parts, vocabulary),

@@ -2,11 +2,13 @@ use std::collections::BTreeMap;
 
 use parlour_core::{CharacterId, EventId, Key, KindId, Value, Viewpoint};
 use parlour_mind::beliefs::Belief;
-use parlour_model::{Reach, Sort};
+use parlour_mind::discussion::Answer;
+use parlour_mind::views::View;
+use parlour_model::{Number, Reach, Sort};
 use parlour_rules::{Binding, Evidence, KindInfo, Vocabulary};
 
 use super::snapshot::{self as saved, Second, Snapshot};
-use crate::record::{Credit, Event, Happening, Reason};
+use crate::record::{Credit, Discussion, Event, Happening, Reason};
 use crate::simulation::Simulation;
 
 pub(super) fn shape(kind: &KindInfo) -> &'static str {
@@ -68,6 +70,19 @@ fn belief(belief: &Belief) -> saved::Belief {
     }
 }
 
+fn view(view: &View) -> saved::View {
+    [view.attitude, view.opinion, view.uncertainty].map(|value| Number::rounded(value).thousandths() as i16)
+}
+
+fn answer(answer: &Answer) -> saved::Answer {
+    saved::Answer {
+        cluster: answer.cluster as u32,
+        branch: answer.branch.name().to_owned(),
+        by: answer.by.map(|by| by as u32),
+        view: view(&answer.view),
+    }
+}
+
 /// A credit's id, name, roles and summary.
 type Identity<'a> = (&'a str, &'a str, &'a [String], &'a Option<String>);
 
@@ -118,6 +133,16 @@ impl<'a> Credits<'a> {
                 appraisals: self.reasons(&feeling.appraisals),
                 displays: self.reasons(&feeling.displays),
             },
+            Happening::Discussion(Discussion { people, start, rounds }) => saved::Happening::Discussion {
+                people: people.iter().map(|person| person.0).collect(),
+                start: start.iter().map(view).collect(),
+                rounds: rounds
+                    .iter()
+                    .map(|round| (round.consensus, round.answers.iter().map(answer).collect()))
+                    .collect(),
+            },
+            Happening::Reading => saved::Happening::Reading,
+            Happening::Regrouping => saved::Happening::Regrouping,
             Happening::Relation => saved::Happening::Relation,
             Happening::Told(told) => saved::Happening::Told(told.as_ref().map(belief)),
             Happening::Backstory => saved::Happening::Backstory,
@@ -201,6 +226,7 @@ impl Simulation {
         };
         let unwritten =
             |person: CharacterId| program.model.characters.get(person.index()).is_some_and(|own| own.unwritten);
+        let has_unwritten = self.cast().any(unwritten);
         let entry = |entry: &parlour_core::Entry| saved::Entry {
             step: entry.step,
             value: value(entry.value),
@@ -213,6 +239,7 @@ impl Simulation {
             let only_here = unwritten(own.first)
                 || unwritten(own.second)
                 || program.sequenced[own.kind.index()]
+                || program.is_worked_out(own.kind, has_unwritten)
                 || self.is_pinned(own);
             saved::Cell {
                 key: key(own),

@@ -5,12 +5,16 @@ use std::sync::Arc;
 
 use parlour_core::{Chronicle, EventId, FactChange, Stream};
 use parlour_mind::beliefs::Belief;
+use parlour_mind::discussion::{Answer, Branch};
+use parlour_mind::views::View;
 use parlour_model::{Emotion, Number, Renamed, Span, World};
 use parlour_rules::Evidence;
 
 use super::restore::{Checked, Restorer, damage, require};
 use super::snapshot as saved;
-use crate::record::{Credit, Decision, Event, Feeling, Happening, Reason, Record, SpokenLine, Triggered};
+use crate::record::{
+    Credit, Decision, Discussion, Event, Feeling, Happening, Reason, Record, Round, SpokenLine, Triggered,
+};
 
 /// An id, with the exchange, trigger or label that it starts with under its present name.
 pub(super) fn current_id(model: &World, id: &str) -> String {
@@ -83,6 +87,43 @@ impl Restorer<'_> {
         }))
     }
 
+    fn discussion(
+        &self,
+        people: &[u32],
+        start: &[saved::View],
+        rounds: &[(bool, Vec<saved::Answer>)],
+    ) -> Checked<Discussion> {
+        let (count, senseless) = (people.len(), "a discussion does not fit its people");
+        let view = |own: &saved::View| {
+            let [attitude, opinion, uncertainty] = own.map(|value| f64::from(value) / 1000.0);
+            View { attitude, opinion, uncertainty }
+        };
+        let answer = |own: &saved::Answer| {
+            let (cluster, by) = (own.cluster as usize, own.by.map(|by| by as usize));
+            let branch = Branch::ALL
+                .iter()
+                .find(|branch| branch.name() == own.branch)
+                .filter(|_| cluster.max(by.unwrap_or(0)) < count);
+            // How outnumbered they were has had its effect, and is not kept.
+            Ok(Answer {
+                cluster,
+                by,
+                branch: *branch.ok_or_else(|| damage(senseless))?,
+                outnumbered: 0.0,
+                view: view(&own.view),
+            })
+        };
+        require(start.len() == count && rounds.iter().all(|round| round.1.len() == count), senseless)?;
+        let round = |(consensus, answers): &(bool, Vec<_>)| {
+            Ok(Round { consensus: *consensus, answers: answers.iter().map(answer).collect::<Checked<_>>()? })
+        };
+        Ok(Discussion {
+            people: people.iter().map(|&person| self.person(person)).collect::<Checked<_>>()?,
+            start: start.iter().map(view).collect(),
+            rounds: rounds.iter().map(round).collect::<Checked<_>>()?,
+        })
+    }
+
     fn evidence(&self, all: &[saved::Evidence]) -> Checked<Vec<Evidence>> {
         let mut kept = Vec::with_capacity(all.len());
         for each in all {
@@ -131,6 +172,11 @@ impl Restorer<'_> {
                     displays: displays.iter().map(reason).collect::<Checked<_>>()?,
                 })
             }
+            saved::Happening::Discussion { people, start, rounds } => {
+                Happening::Discussion(self.discussion(people, start, rounds)?)
+            }
+            saved::Happening::Reading => Happening::Reading,
+            saved::Happening::Regrouping => Happening::Regrouping,
             saved::Happening::Relation => Happening::Relation,
             saved::Happening::Told(told) => Happening::Told(told.map(|own| self.belief(own)).transpose()?.flatten()),
             saved::Happening::Backstory => Happening::Backstory,

@@ -114,7 +114,12 @@ impl Restorer<'_> {
                 cells.insert(key, (entries, cell.expires));
             }
         }
-        for (key, cell) in self.written.cells().filter(|(key, _)| stays(key)) {
+        // Today's source has not drawn the traits of the generated people, so what it gives them would be wrong.
+        let is_written =
+            |person: CharacterId| self.program.model.characters.get(person.index()).is_none_or(|own| !own.unwritten);
+        for (key, cell) in
+            self.written.cells().filter(|(key, _)| stays(key) && is_written(key.first) && is_written(key.second))
+        {
             let entries: Vec<_> =
                 self.given(key).map(|entry| Entry { step: entry.step.max(beginning), ..*entry }).collect();
             let Some(last) = entries.last().filter(|_| !cells.contains_key(&key)) else { continue };

@@ -83,6 +83,7 @@ impl Simulation {
         let waiting = snapshot.cast.waiting.iter().map(|&person| restorer.person(person)).collect::<Checked<_>>()?;
         this.turns = Turns { round: snapshot.cast.round, waiting };
         restorer.facts(&mut this, &mut migration)?;
+        this.form_views();
         this.store.index_rules(&program, strategy).map_err(|overrun| RestoreError::World(program.exploded(overrun)))?;
         restorer.exchanges(&mut this, &mut migration)?;
         for &(holder, belief) in &snapshot.beliefs {
@@ -120,7 +121,7 @@ impl Restorer<'_> {
         let Some((kind, info)) = kind.map(|kind| (kind, self.program.vocabulary.kind(kind))) else { return Ok(None) };
         let (second, fits) = match key.second {
             Second::Nobody => {
-                (CharacterId::NOBODY, info.is_label() || info.fades() || info.declared.reach == Reach::Personal)
+                (CharacterId::NOBODY, info.is_label() || info.is_emotional() || info.declared.reach == Reach::Personal)
             }
             Second::FromAnyone => (CharacterId::FROM_ANYONE, info.is_label()),
             Second::Person(person) => (self.person(person)?, info.declared.reach != Reach::Personal),

@@ -165,6 +165,25 @@ pub(super) enum Happening {
     },
     Relation,
     Told(Option<Belief>),
+    Reading,
+    /// Each round has whether there was a consensus, and an answer from each of the people.
+    Discussion {
+        people: Vec<u32>,
+        start: Vec<View>,
+        rounds: Vec<(bool, Vec<Answer>)>,
+    },
+    Regrouping,
+}
+
+/// Attitude, opinion and uncertainty.
+pub(super) type View = [i16; 3];
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Answer {
+    pub cluster: u32,
+    pub branch: String,
+    pub by: Option<u32>,
+    pub view: View,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,6 +1,7 @@
 //! Other people's projects, against what their own engines make of them. The files are read from `PARLOUR_CORPUS`.
 
 mod ensemble;
+mod opinions;
 mod prom_week;
 mod replay;
 
@@ -51,6 +52,7 @@ fn main() {
     let corpus = corpus.map(|path| Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path));
     let mut trials = Trials { corpus, all: Vec::new() };
     ensemble::add(&mut trials);
+    opinions::add(&mut trials);
     prom_week::add(&mut trials);
     libtest_mimic::run(&Arguments::from_args(), trials.all).exit();
 }

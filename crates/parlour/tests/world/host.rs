@@ -127,12 +127,12 @@ fn a_fork_goes_its_own_way_and_the_differences_say_how() {
 #[test]
 fn every_request_in_the_manual_is_answered_and_a_wrong_one_says_why() {
     let page = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/embedding.md")).unwrap();
-    let mut world = load(&samples::bundle("tavern").unwrap(), &Options::new());
+    let mut world = load(&samples::bundle("tavern").unwrap().with("flood.parlour", "topic flood"), &Options::new());
     let requests = |start: &'static str| page.split('`').filter(move |text| text.starts_with(start));
     for request in requests("{\"query\"").chain(requests("{\"command\"")) {
         assert!(world.request(request).starts_with("{\"ok\":"), "{request}");
     }
-    assert!(requests("{\"query\"").count() == 14 && requests("{\"command\"").count() == 13);
+    assert!(requests("{\"query\"").count() == 19 && requests("{\"command\"").count() == 16);
     for (request, words) in [
         ("{", "EOF"),
         (r#"{"command": "step", "steps": 2}"#, "steps"),

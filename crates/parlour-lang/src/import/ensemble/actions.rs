@@ -265,7 +265,10 @@ impl Importer<'_> {
         for accepted in [true, false].into_iter().filter(|accepted| own.only.is_none_or(|only| only == *accepted)) {
             let scene =
                 self.scene(name, action, accepted, &mut Roles { open: false, ..own.roles.clone() }, branch.span)?;
-            outcomes.push(Branch { sequel: Sequel::Outcome(Outcome { accepted, salience, scene }), ..branch.clone() });
+            outcomes.push(Branch {
+                sequel: Sequel::Outcome(Box::new(Outcome { accepted, salience, scene })),
+                ..branch.clone()
+            });
         }
         Ok(outcomes)
     }

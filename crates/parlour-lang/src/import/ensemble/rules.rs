@@ -106,6 +106,7 @@ impl Importer<'_> {
             called,
             conditions,
             repeats: true,
+            ends_prospect: false,
             scene,
             disabled,
         });

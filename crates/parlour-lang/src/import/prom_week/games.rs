@@ -200,7 +200,7 @@ impl Importer<'_> {
         }
         bring_in(roles_used(&scene, &setting).filter(|&at| at == 2), &mut conditions, span);
         let outcome = Outcome { accepted: effect.flag("accept"), salience: Some(salience(&tests, &changes)), scene };
-        Ok(Branch { conditions, ..Branch::new(Some(title), Sequel::Outcome(outcome), span) })
+        Ok(Branch { conditions, ..Branch::new(Some(title), Sequel::Outcome(Box::new(outcome)), span) })
     }
 
     fn trigger(&mut self, effect: Xml, game: &str) {

@@ -1,0 +1,174 @@
+//! Tells a discussion in the words of its scale, from the record of its rounds.
+
+use parlour_core::{CharacterId, Facts, KindId};
+use parlour_mind::discussion::{Answer, Branch};
+use parlour_mind::views::View;
+use parlour_model::narration;
+use parlour_rules::Binding;
+use parlour_rules::text::{Telling, Writer};
+
+use crate::program::ViewKinds;
+use crate::record::{Discussion, Round, SpokenLine};
+use crate::simulation::Simulation;
+
+/// A longer list of people is cut short.
+const NAMED: usize = 6;
+/// A smaller move is not told.
+const NOTICEABLE: f64 = 0.08;
+/// These are told once of each person, and only of one of whom nothing else has been.
+const MINOR: [&str; 3] = ["hold", "closer", "reassured"];
+
+/// One of the layer's phrases, said of some people.
+#[derive(Clone, PartialEq)]
+pub(super) struct Remark {
+    phrase: &'static str,
+    people: Vec<CharacterId>,
+    words: [String; 2],
+    by: Option<CharacterId>,
+    round: Option<usize>,
+}
+
+impl Remark {
+    pub fn new(phrase: &'static str, person: CharacterId, name: &str, other: &str) -> Self {
+        Self { phrase, people: vec![person], words: [name, other].map(str::to_owned), by: None, round: None }
+    }
+
+    fn says_the_same(&self, other: &Self) -> bool {
+        (self.phrase, &self.words, self.by) == (other.phrase, &other.words, other.by)
+    }
+}
+
+/// Such as "A, B and C".
+pub(super) fn listed(writer: &Writer<Facts>, telling: &Telling, mut words: Vec<String>) -> String {
+    let last = words.pop().unwrap_or_default();
+    let rest = words.into_iter().reduce(|list, next| writer.fragment(narration::LIST, &[&list, &next], telling));
+    rest.map_or(last.clone(), |rest| writer.fragment(narration::PAIR, &[&rest, &last], telling))
+}
+
+/// The phrase for what someone did in a round, with the positions that it names.
+fn account(
+    before: View,
+    answer: &Answer,
+    round: &Round,
+    said: &[View],
+    same: impl Fn(f64, f64) -> bool,
+) -> Option<(&'static str, [f64; 2])> {
+    let (after, is_divided) = (answer.view, round.answers.iter().any(|own| own.cluster > 0));
+    let has_moved = (after.attitude - before.attitude).abs().max((after.opinion - before.opinion).abs()) >= NOTICEABLE;
+    Some(match answer.branch {
+        _ if let Some(by) = answer.by => (answer.branch.name(), [0.0, said[by].opinion]),
+        Branch::Comply if !same(after.attitude, after.opinion) => ("comply", [after.attitude, after.opinion]),
+        Branch::Follow | Branch::Drift if has_moved && !same(before.attitude, after.attitude) => {
+            (answer.branch.name(), [0.0, after.attitude])
+        }
+        Branch::Accept | Branch::Concede if has_moved && !same(before.attitude, after.attitude) => {
+            (answer.branch.name(), [before.attitude, after.attitude])
+        }
+        Branch::Drift if !same(before.opinion, before.attitude) && same(after.opinion, before.attitude) => {
+            ("spoke_up", [after.attitude, 0.0])
+        }
+        Branch::Hold if after.uncertainty > before.uncertainty => ("hold_shaken", [after.opinion, 0.0]),
+        _ if has_moved => ("closer", [0.0, after.opinion]),
+        _ if after.uncertainty < before.uncertainty => ("reassured", [0.0, after.attitude]),
+        _ if is_divided => ("hold", [after.opinion, 0.0]),
+        _ => return None,
+    })
+}
+
+impl Simulation {
+    /// A topic's name, or an item's in quotes with its source's.
+    pub(super) fn title(&self, subject: ViewKinds, source: Option<KindId>, is_item: bool) -> String {
+        let [name, source] =
+            [Some(subject.attitude), source].map(|kind| kind.map_or("", |kind| self.program.lexicon.kind_name(kind)));
+        let phrase = if source.is_empty() { narration::ITEM } else { narration::ITEM_FROM };
+        if is_item {
+            self.draft(Binding::EMPTY, |writer, telling| writer.fragment(phrase, &[name, source], telling))
+        } else {
+            name.to_owned()
+        }
+    }
+
+    pub(super) fn names(&self, people: &[CharacterId]) -> String {
+        self.draft(Binding::EMPTY, |writer, telling| {
+            let named = if people.len() > NAMED { NAMED / 2 } else { NAMED };
+            let mut names: Vec<_> = people
+                .iter()
+                .take(named)
+                .map(|&person| self.program.lexicon.character_name(person).to_owned())
+                .collect();
+            names.extend((people.len() > NAMED).then(|| writer.fragment(narration::OTHERS, &[], telling)));
+            listed(writer, telling, names)
+        })
+    }
+
+    /// The remarks as lines, with those that say the same of different people as one.
+    pub(super) fn remarks(&self, remarks: &[Remark]) -> Vec<SpokenLine> {
+        let mut merged: Vec<Remark> = Vec::new();
+        for remark in remarks {
+            let mut same_round = merged.iter_mut().rev().take_while(|own| own.round == remark.round);
+            match same_round.find(|own| own.says_the_same(remark)) {
+                Some(same) => same.people.extend(&remark.people),
+                None => merged.push(remark.clone()),
+            }
+        }
+        let line = |(Remark { phrase, people, words: [name, other], by, round }, place): (Remark, u64)| {
+            let (phrase, everyone) = ([narration::PREFIX, phrase].concat(), self.names(&people));
+            let text = self.draft(Binding::of(people.first().copied().into_iter().chain(by)), |writer, telling| {
+                let mut telling = *telling;
+                telling.choices = telling.choices.with(place);
+                writer.sentence(writer.narration(&phrase, &[&name, &other, &everyone], &telling), &telling)
+            });
+            let tags = round.map(|round| format!("round {}", round + 1)).into_iter().collect();
+            SpokenLine { id: format!("phrase/{phrase}"), speaker: None, listener: None, text, tags }
+        };
+        merged.into_iter().zip(0..).map(line).collect()
+    }
+
+    /// Who says what as it opens, and then each change in what someone does.
+    pub(super) fn narrate(&self, Discussion { people, start, rounds }: &Discussion, scale: usize) -> Vec<SpokenLine> {
+        let label = |value: f64| self.program.lexicon.label(scale, value);
+        let mut remarks = Vec::from_iter(rounds.first().map(|first| self.opening(people, start, first, scale)));
+        let (mut said, mut told) = (start.clone(), vec![None::<Remark>; people.len()]);
+        for (number, round) in rounds.iter().enumerate() {
+            for (at, answer) in round.answers.iter().enumerate() {
+                let Some((phrase, [name, other])) =
+                    account(said[at], answer, round, &said, |a, b| label(a) == label(b))
+                else {
+                    continue;
+                };
+                let remark = Remark {
+                    by: answer.by.map(|by| people[by]),
+                    round: Some(number),
+                    ..Remark::new(phrase, people[at], label(name), label(other))
+                };
+                let is_stale = |last: &Remark| MINOR.contains(&phrase) || (last.phrase, last.by) == (phrase, remark.by);
+                if !told[at].as_ref().is_some_and(is_stale) {
+                    remarks.push(remark.clone());
+                    told[at] = Some(remark);
+                }
+            }
+            said = round.answers.iter().map(|answer| answer.view).collect();
+        }
+        self.remarks(&remarks)
+    }
+
+    fn opening(&self, people: &[CharacterId], start: &[View], first: &Round, scale: usize) -> Remark {
+        let label = |view: &View| self.program.lexicon.label(scale, view.opinion);
+        let camps = self.program.lexicon.labels(scale).iter().filter_map(|name| {
+            let members: Vec<_> =
+                people.iter().zip(start).filter(|own| label(own.1) == name).map(|own| *own.0).collect();
+            (!members.is_empty()).then(|| (name, self.names(&members)))
+        });
+        let camps: Vec<_> = camps.collect();
+        let (phrase, words) = match &camps[..] {
+            [(only, _)] if people.len() > 2 => ("unanimous", (*only).clone()),
+            _ => self.draft(Binding::EMPTY, |writer, telling| {
+                let each =
+                    camps.iter().map(|(name, members)| writer.fragment(narration::CAMP, &[name, "", members], telling));
+                let all = each.reduce(|all, next| writer.fragment(narration::CAMPS, &[&all, &next], telling));
+                (if first.consensus { "opening" } else { "divided" }, all.unwrap_or_default())
+            }),
+        };
+        Remark { round: Some(0), ..Remark::new(phrase, people[0], &words, "") }
+    }
+}
