@@ -13,6 +13,8 @@ const FULL_SIZE: f64 = 10.0;
 const KNOWINGLY: f64 = 0.6;
 /// An attitude this near its cluster's mean is supported by it.
 const SUPPORTED: f64 = 0.25;
+/// Nobody feels outnumbered by a cluster nearer than this.
+const OPPOSED: f64 = 0.5;
 /// One person sways another only from this power up, this uncertainty up, this liking up and within these distances.
 const LEAST_POWER: f64 = 0.3;
 const OPEN_MINDED: f64 = 0.3;
@@ -69,7 +71,7 @@ pub struct Answer {
     pub branch: Branch,
     /// The place of whoever swayed them.
     pub by: Option<usize>,
-    /// The share of the room by which the largest cluster outnumbers theirs, if there is a consensus.
+    /// The share of the room by which the largest cluster outnumbers theirs, if there is a consensus and it is far off.
     pub outnumbered: f64,
     /// Their view after the round.
     pub view: View,
@@ -120,8 +122,8 @@ impl Floor {
             let largest = self.clusters.iter().filter(|each| each.members.len() == most);
             let largest =
                 largest.min_by(|a, b| (a.mean - own.mean).abs().total_cmp(&(b.mean - own.mean).abs())).unwrap_or(own);
-            let outnumbered =
-                if self.consensus { (most - own.members.len()) as f64 / speakers.len() as f64 } else { 0.0 };
+            let is_opposed = self.consensus && (largest.mean - own.mean).abs() >= OPPOSED;
+            let outnumbered = if is_opposed { (most - own.members.len()) as f64 / speakers.len() as f64 } else { 0.0 };
             for &at in own.members {
                 let (branch, view) = match self.consensus {
                     true => under_pressure(&speakers[at], own, largest, tuning),

@@ -151,6 +151,7 @@ pub mod narration {
     pub const REGROUPED: &str = "narration.regrouped";
     pub const CAMP: &str = "narration.camp";
     pub const CAMPS: &str = "narration.camps";
+    pub const LATER: &str = "narration.later";
     pub const PREFIX: &str = "narration.";
     /// The two roles that these phrases may use.
     pub const ROLES: [&str; 2] = ["x", "y"];

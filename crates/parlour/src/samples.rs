@@ -10,13 +10,15 @@ macro_rules! sample {
 
 type Files = &'static [(&'static str, &'static str)];
 
-const SAMPLES: [(&str, Files); 4] = [
+const SAMPLES: [(&str, Files); 6] = [
     sample!("tavern":
         "world.parlour", "considerations.parlour", "exchanges.parlour", "triggers.parlour", "tests.parlour",
         "locales/fr.po"
     ),
     sample!("market": "market.parlour"),
     sample!("interrogation": "interrogation.parlour", "tests.parlour"),
+    sample!("film-club": "film-club.parlour", "reviews.csv"),
+    sample!("town-hall": "headlines.csv", "sources.csv", "talk.parlour", "tests.parlour", "town.parlour"),
     sample!("prom":
         "backstory.parlour", "cast.parlour", "considerations-character.parlour",
         "considerations-conflict.parlour", "considerations-friendship.parlour", "considerations-romance.parlour",

@@ -1,7 +1,7 @@
 //! Tells a discussion in the words of its scale, from the record of its rounds.
 
 use parlour_core::{CharacterId, Facts, KindId};
-use parlour_mind::discussion::{Answer, Branch};
+use parlour_mind::discussion::Branch;
 use parlour_mind::views::View;
 use parlour_model::narration;
 use parlour_rules::Binding;
@@ -15,6 +15,7 @@ use crate::simulation::Simulation;
 const NAMED: usize = 6;
 /// A smaller move is not told.
 const NOTICEABLE: f64 = 0.08;
+const NOTICEABLY_SURER: f64 = 0.03;
 /// These are told once of each person, and only of one of whom nothing else has been.
 const MINOR: [&str; 3] = ["hold", "closer", "reassured"];
 
@@ -26,15 +27,18 @@ pub(super) struct Remark {
     words: [String; 2],
     by: Option<CharacterId>,
     round: Option<usize>,
+    /// Something else has been told of them before it.
+    is_later: bool,
 }
 
 impl Remark {
     pub fn new(phrase: &'static str, person: CharacterId, name: &str, other: &str) -> Self {
-        Self { phrase, people: vec![person], words: [name, other].map(str::to_owned), by: None, round: None }
+        let words = [name, other].map(str::to_owned);
+        Self { phrase, people: vec![person], words, by: None, round: None, is_later: false }
     }
 
     fn says_the_same(&self, other: &Self) -> bool {
-        (self.phrase, &self.words, self.by) == (other.phrase, &other.words, other.by)
+        (self.phrase, &self.words, self.by, self.is_later) == (other.phrase, &other.words, other.by, other.is_later)
     }
 }
 
@@ -47,13 +51,15 @@ pub(super) fn listed(writer: &Writer<Facts>, telling: &Telling, mut words: Vec<S
 
 /// The phrase for what someone did in a round, with the positions that it names.
 fn account(
-    before: View,
-    answer: &Answer,
+    me: usize,
     round: &Round,
     said: &[View],
     same: impl Fn(f64, f64) -> bool,
 ) -> Option<(&'static str, [f64; 2])> {
-    let (after, is_divided) = (answer.view, round.answers.iter().any(|own| own.cluster > 0));
+    let (before, answer) = (said[me], &round.answers[me]);
+    let (after, is_divided) = (answer.view, said.iter().any(|own| !same(own.opinion, before.opinion)));
+    // Clusters and labels need not agree, and the reader sees only labels.
+    let another_said = |position: f64| said.iter().enumerate().any(|(at, own)| at != me && same(own.opinion, position));
     let has_moved = (after.attitude - before.attitude).abs().max((after.opinion - before.opinion).abs()) >= NOTICEABLE;
     Some(match answer.branch {
         _ if let Some(by) = answer.by => (answer.branch.name(), [0.0, said[by].opinion]),
@@ -68,9 +74,11 @@ fn account(
             ("spoke_up", [after.attitude, 0.0])
         }
         Branch::Hold if after.uncertainty > before.uncertainty => ("hold_shaken", [after.opinion, 0.0]),
-        _ if has_moved => ("closer", [0.0, after.opinion]),
-        _ if after.uncertainty < before.uncertainty => ("reassured", [0.0, after.attitude]),
-        _ if is_divided => ("hold", [after.opinion, 0.0]),
+        _ if has_moved && another_said(after.opinion) => ("closer", [0.0, after.opinion]),
+        _ if before.uncertainty - after.uncertainty >= NOTICEABLY_SURER && another_said(after.attitude) => {
+            ("reassured", [0.0, after.attitude])
+        }
+        _ if is_divided && same(before.opinion, after.opinion) => ("hold", [after.opinion, 0.0]),
         _ => return None,
     })
 }
@@ -111,17 +119,24 @@ impl Simulation {
                 None => merged.push(remark.clone()),
             }
         }
-        let line = |(Remark { phrase, people, words: [name, other], by, round }, place): (Remark, u64)| {
+        let line = |(Remark { phrase, people, words: [name, other], by, round, is_later }, place): (Remark, u64)| {
             let (phrase, everyone) = ([narration::PREFIX, phrase].concat(), self.names(&people));
             let text = self.draft(Binding::of(people.first().copied().into_iter().chain(by)), |writer, telling| {
                 let mut telling = *telling;
                 telling.choices = telling.choices.with(place);
-                writer.sentence(writer.narration(&phrase, &[&name, &other, &everyone], &telling), &telling)
+                let told = writer.narration(&phrase, &[&name, &other, &everyone], &telling);
+                match told.is_empty() {
+                    true => told,
+                    false if is_later => {
+                        writer.sentence(writer.narration(narration::LATER, &[&told], &telling), &telling)
+                    }
+                    false => writer.sentence(told, &telling),
+                }
             });
             let tags = round.map(|round| format!("round {}", round + 1)).into_iter().collect();
             SpokenLine { id: format!("phrase/{phrase}"), speaker: None, listener: None, text, tags }
         };
-        merged.into_iter().zip(0..).map(line).collect()
+        merged.into_iter().zip(0..).map(line).filter(|line| !line.text.is_empty()).collect()
     }
 
     /// Who says what as it opens, and then each change in what someone does.
@@ -131,14 +146,13 @@ impl Simulation {
         let (mut said, mut told) = (start.clone(), vec![None::<Remark>; people.len()]);
         for (number, round) in rounds.iter().enumerate() {
             for (at, answer) in round.answers.iter().enumerate() {
-                let Some((phrase, [name, other])) =
-                    account(said[at], answer, round, &said, |a, b| label(a) == label(b))
-                else {
+                let Some((phrase, [name, other])) = account(at, round, &said, |a, b| label(a) == label(b)) else {
                     continue;
                 };
                 let remark = Remark {
                     by: answer.by.map(|by| people[by]),
                     round: Some(number),
+                    is_later: told[at].is_some(),
                     ..Remark::new(phrase, people[at], label(name), label(other))
                 };
                 let is_stale = |last: &Remark| MINOR.contains(&phrase) || (last.phrase, last.by) == (phrase, remark.by);
@@ -166,7 +180,7 @@ impl Simulation {
                 let each =
                     camps.iter().map(|(name, members)| writer.fragment(narration::CAMP, &[name, "", members], telling));
                 let all = each.reduce(|all, next| writer.fragment(narration::CAMPS, &[&all, &next], telling));
-                (if first.consensus { "opening" } else { "divided" }, all.unwrap_or_default())
+                (if first.consensus || camps.len() < 3 { "opening" } else { "divided" }, all.unwrap_or_default())
             }),
         };
         Remark { round: Some(0), ..Remark::new(phrase, people[0], &words, "") }

@@ -10,6 +10,7 @@ mod forgetting;
 mod host;
 mod mistakes;
 mod mutations;
+mod opinion_studies;
 mod opinions;
 mod prom_week;
 mod samples;
