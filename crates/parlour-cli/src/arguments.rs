@@ -22,7 +22,7 @@ pub enum Command {
     /// Play one of a world's characters
     Play(Play),
     /// Report every problem of a world
-    Check(WorldChoice),
+    Check(Check),
     /// Run a world's scenario tests
     Test(Test),
     /// List who wants what of whom
@@ -84,6 +84,15 @@ fn layer_parser() -> impl TypedValueParser<Value = Layer> {
 }
 
 #[derive(Args)]
+pub struct Check {
+    #[command(flatten)]
+    pub world: WorldChoice,
+    /// Also list the parts of a believable character that this world's people lack
+    #[arg(long)]
+    pub believability: bool,
+}
+
+#[derive(Args)]
 pub struct Dump {
     /// A file written by --save
     pub save: PathBuf,
@@ -95,9 +104,12 @@ pub const USUAL_STEPS: u64 = 20;
 pub struct Run {
     #[command(flatten)]
     pub world: WorldChoice,
-    /// How many turns to play
-    #[arg(long, default_value_t = USUAL_STEPS)]
-    pub steps: u64,
+    /// How many turns to play [default: 20, or a whole day in real time]
+    #[arg(long)]
+    pub steps: Option<u64>,
+    /// Tell only what concerns this character, or `everyone` [default in a large real-time world: its first character]
+    #[arg(long, value_name = "NAME")]
+    pub follow: Option<String>,
     /// Also show the facts that each event changes, every feeling and relation, statuses running out, and all of a long backstory
     #[arg(long)]
     pub changes: bool,

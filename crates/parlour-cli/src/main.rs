@@ -21,7 +21,7 @@ fn dispatch(command: Command, out: &mut Output) -> Outcome {
     match command {
         Command::Run(arguments) => commands::run::run(&arguments, out),
         Command::Play(arguments) => play::play(&arguments, out),
-        Command::Check(world) => commands::check::check(&world, out),
+        Command::Check(arguments) => commands::check::check(&arguments, out),
         Command::Test(arguments) => commands::check::test(&arguments, out),
         Command::Volitions(arguments) => commands::volitions::volitions(&arguments, out),
         Command::Why(arguments) => commands::why::why(&arguments, out),

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use parlour_model::{Number, Span, Truth};
 
-use crate::{CharacterId, EventId, Fade, KindId, Step};
+use crate::{CharacterId, EventId, Fade, KindId, Step, Surroundings};
 
 /// What a fact holds. Scores and flags share one ordered form, so that one test serves both.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -99,6 +99,7 @@ pub trait Viewpoint {
     fn ties_to(&self, kind: KindId, second: CharacterId) -> &[(KindId, CharacterId)];
     /// Everyone who is first in some written fact of a kind, in order.
     fn holders(&self, kind: KindId) -> &[(KindId, CharacterId)];
+    fn surroundings(&self) -> &Surroundings;
 
     fn value(&self, key: Key) -> Value {
         let kind = self.kind(key.kind);
@@ -126,12 +127,21 @@ pub struct Facts {
     holders: Vec<Vec<(KindId, CharacterId)>>,
     beginning: Step,
     now: Step,
+    /// A footstep is no event, and has no history.
+    pub surroundings: Surroundings,
 }
 
 impl Facts {
     pub fn new(kinds: Arc<[Kind]>, cast_size: usize, beginning: Step) -> Self {
         let holders = vec![Vec::new(); kinds.len()];
-        Self { kinds, people: vec![Person::default(); cast_size], holders, beginning, now: beginning }
+        Self {
+            kinds,
+            people: vec![Person::default(); cast_size],
+            holders,
+            beginning,
+            now: beginning,
+            surroundings: Surroundings::default(),
+        }
     }
 
     pub fn advance_to(&mut self, step: Step) {
@@ -228,6 +238,10 @@ fn people_of_kind(ties: &[(KindId, CharacterId)], kind: KindId) -> &[(KindId, Ch
 }
 
 impl Viewpoint for Facts {
+    fn surroundings(&self) -> &Surroundings {
+        &self.surroundings
+    }
+
     fn now(&self) -> Step {
         self.now
     }

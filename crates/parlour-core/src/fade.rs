@@ -1,4 +1,4 @@
-//! Values that decay. They are worked out when read, so they cost nothing in between.
+//! Values that decay, or rise. They are worked out when read, so they cost nothing in between.
 
 use std::num::NonZeroU32;
 
@@ -15,12 +15,19 @@ pub struct Fade {
     pub half_life: NonZeroU32,
     /// The value that it tends to, in thousandths.
     pub rest: i16,
+    /// It rises in a straight line, and `half_life` is the time that a whole unit takes.
+    pub steady: bool,
 }
 
 impl Fade {
     pub fn new(half_life: f64, rest: Number) -> Self {
         let half_life = NonZeroU32::new((half_life * 100.0).round() as u32).unwrap_or(NonZeroU32::MIN);
-        Self { half_life, rest: rest.thousandths().clamp(-1000, 1000) as i16 }
+        Self { half_life, rest: rest.thousandths().clamp(-1000, 1000) as i16, steady: false }
+    }
+
+    /// A rise from 0 to 1 in so many steps.
+    pub fn rising(steps: u32) -> Self {
+        Self { steady: true, ..Self::new(steps.into(), Number::ONE) }
     }
 
     /// The age from which the value is at rest.
@@ -37,6 +44,10 @@ impl Entry {
         let (age, rest) = (step - self.step, i64::from(fade.rest));
         if age >= fade.lifetime() {
             return Value(Number::from_thousandths(rest));
+        }
+        if fade.steady {
+            let risen = age * 100_000 / Step::from(fade.half_life.get());
+            return Value(Number::from_thousandths(rest.min(self.value.0.thousandths() + risen)));
         }
         let left = libm::exp2(-100.0 * age as f64 / f64::from(fade.half_life.get()));
         Value(Number::from_thousandths(rest + ((self.value.0.thousandths() - rest) as f64 * left).round() as i64))

@@ -7,6 +7,7 @@ mod facts;
 mod fade;
 mod ids;
 mod random;
+mod surroundings;
 mod timers;
 
 pub use chronicle::{Chronicle, Event, FactChange};
@@ -14,4 +15,5 @@ pub use facts::{Cause, Cell, Entry, Facts, Key, Kind, Value, Viewpoint};
 pub use fade::Fade;
 pub use ids::{CharacterId, EventId, KindId, Step};
 pub use random::Stream;
+pub use surroundings::{Pose, Space, Surroundings};
 pub use timers::Timers;

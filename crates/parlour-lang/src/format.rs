@@ -3,7 +3,7 @@
 use parlour_model::{Problem, Severity};
 
 use crate::Sources;
-use crate::parse::parse_files;
+use crate::parse::{USUAL_CLOCK, parse_files};
 use crate::syntax::{Kind, Token, depths, lines};
 
 /// Words that take a space before a bracket, where a fact's name does not.
@@ -13,7 +13,9 @@ fn needs_space(before: &[Token], token: &Token) -> bool {
     let Some(last) = before.last() else { return false };
     let opens_people = token.is("(") && last.is_name() && !BEFORE_A_GROUP.iter().any(|word| last.is(word));
     let after_opener = ["(", "[", "+", "-", "."].iter().any(|symbol| last.is(symbol));
-    !(opens_people || after_opener || [")", "]", ",", ":", ".", "%"].iter().any(|symbol| token.is(symbol)))
+    let in_time =
+        token.kind == Kind::Number && matches!(before, [.., hour, colon] if hour.kind == Kind::Number && colon.is(":"));
+    !(opens_people || in_time || after_opener || [")", "]", ",", ":", ".", "%"].iter().any(|symbol| token.is(symbol)))
 }
 
 pub(crate) fn code(tokens: &[Token]) -> String {
@@ -28,7 +30,8 @@ pub(crate) fn code(tokens: &[Token]) -> String {
 /// The file laid out afresh, or its syntax errors.
 pub fn format(sources: &Sources, file: u32) -> Result<String, Vec<Problem>> {
     let (text, mut problems) = (sources.file(file).text.as_str(), Vec::new());
-    parse_files(std::iter::once((file, text)), &mut problems);
+    // The world's own clock may be in another file.
+    parse_files(std::iter::once((file, text)), Some(USUAL_CLOCK), &mut problems);
     if problems.iter().any(|problem| problem.severity > Severity::Warning) {
         return Err(problems);
     }

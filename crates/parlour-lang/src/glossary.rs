@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use parlour_model::{Condition, Effect, Fact, Problem, World};
+use parlour_model::{Condition, Effect, Fact, Name, PlanStep, Problem, World};
 
 use crate::check::{Fragment, Names, check_fragment};
 use crate::parse::parse_fragment;
@@ -16,18 +16,28 @@ impl Glossary {
 
     /// One fact about named characters.
     pub fn fact(&self, text: &str) -> Result<Fact, Problem> {
-        let fact = parse_fragment(text, &self.0.characters, |grammar, cursor| grammar.fact(cursor))?;
+        let fact = parse_fragment(text, &self.0.characters, self.0.clock, |grammar, cursor| grammar.fact(cursor))?;
         check_fragment(&self.0, Fragment::Fact(&fact)).map(|()| fact)
     }
 
     pub fn conditions(&self, text: &str) -> Result<Vec<Condition>, Problem> {
-        let conditions = parse_fragment(text, &self.0.characters, |grammar, cursor| grammar.conditions(cursor))?;
+        let conditions =
+            parse_fragment(text, &self.0.characters, self.0.clock, |grammar, cursor| grammar.conditions(cursor))?;
         check_fragment(&self.0, Fragment::Conditions(&conditions)).map(|()| conditions)
+    }
+
+    /// A step of a plan, and the character whom it names.
+    pub fn order(&self, text: &str) -> Result<(PlanStep, Option<Name>), Problem> {
+        let order = parse_fragment(text, &self.0.characters, self.0.clock, |_, cursor| {
+            crate::parse::order(cursor, &self.0.characters)
+        })?;
+        check_fragment(&self.0, Fragment::Order(&order.0, order.1.as_ref())).map(|()| order)
     }
 
     /// Effects on named characters.
     pub fn effects(&self, text: &str) -> Result<Vec<Effect>, Problem> {
-        let effects = parse_fragment(text, &self.0.characters, |grammar, cursor| grammar.effects(cursor))?;
+        let effects =
+            parse_fragment(text, &self.0.characters, self.0.clock, |grammar, cursor| grammar.effects(cursor))?;
         check_fragment(&self.0, Fragment::Effects(&effects)).map(|()| effects)
     }
 }

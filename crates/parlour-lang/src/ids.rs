@@ -104,6 +104,15 @@ pub(crate) fn assign(world: &mut World) {
         let conditions = || Inline::default().conditions(&trigger.conditions);
         trigger.id = issued.unique(format!("trigger/{}", trigger.name.text), conditions);
     }
+    for aim in &mut world.life.aims {
+        aim.gate.id = format!("aim/{}", aim.name.text);
+        issued.branches(&mut aim.gate);
+        for (recipe, number) in aim.recipes.iter_mut().zip(1..) {
+            let own = recipe.gate.name.clone().unwrap_or_else(|| format!("plan-{number}"));
+            recipe.gate.id = issued.unique(format!("{}/{own}", aim.gate.id), String::new);
+            issued.branches(&mut recipe.gate);
+        }
+    }
     each_text(world, &mut |text, place| {
         text.id = match place.by_words {
             true => format!("{}/{}", place.parent, digest(&format!("{}{}", place.part, template(&text.template)))),
@@ -168,6 +177,22 @@ pub(crate) fn each_text(world: &mut World, visit: &mut Visit) {
     topics.iter_mut().for_each(|topic| field("topic", &topic.name.text, Some(&mut topic.called)));
     sources.iter_mut().for_each(|source| field("source", &source.name.text, Some(&mut source.called)));
     items.iter_mut().for_each(|item| field("item", &item.name.text, Some(&mut item.called)));
+    let (life, institution) = (&mut world.life, &mut world.institution);
+    life.places.iter_mut().for_each(|place| field("place", &place.name.text, Some(&mut place.called)));
+    life.objects.iter_mut().for_each(|object| field("object", &object.name.text, Some(&mut object.called)));
+    institution.protocols.iter_mut().for_each(|scene| field("scene", &scene.name.text, Some(&mut scene.called)));
+    for aim in &mut life.aims {
+        field(&format!("aim/{}", aim.name.text), "called", Some(&mut aim.called));
+        field(&format!("aim/{}", aim.name.text), "summary", aim.summary.as_mut());
+    }
+    let actions =
+        life.actions.iter_mut().map(|own| (format!("action/{}", own.name.text), &mut own.called, &mut own.scene));
+    let norms =
+        institution.norms.iter_mut().map(|own| (format!("norm/{}", own.name.text), &mut own.called, &mut own.breach));
+    for (parent, called, scene) in actions.chain(norms) {
+        visit(called, Place { parent: &parent, part: "called", by_words: false });
+        scene_texts(&parent, scene, visit);
+    }
 
     world.backstory.iter_mut().for_each(|moment| scene_texts("backstory", &mut moment.scene, visit));
     for exchange in &mut world.exchanges {

@@ -10,6 +10,7 @@ mod ids;
 mod import;
 mod load;
 mod locale;
+mod map;
 mod parse;
 pub mod print;
 mod sources;

@@ -5,7 +5,7 @@ use parlour_model::{Problem, Severity, Span, World, limits};
 use crate::locale::Translation;
 use crate::parse::{Draft, parse_files};
 use crate::table::{self, Table};
-use crate::{Sources, built_in, check, ids, import};
+use crate::{Sources, built_in, check, ids, import, map};
 
 /// What a world was written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,9 +57,9 @@ pub fn load(files: &[(&str, &[u8])], locale: Option<&str>) -> Loaded {
         ));
     }
     let numbers: Vec<_> = own.iter().map(|(name, bytes)| sources.add(name, bytes, &mut problems)).collect();
-    let Draft { mut world, faulty, tables } = match format {
+    let Draft { mut world, faulty, tables, tiled } = match format {
         Format::Parlour => {
-            parse_files(numbers.iter().map(|&file| (file, sources.file(file).text.as_str())), &mut problems)
+            parse_files(numbers.iter().map(|&file| (file, sources.file(file).text.as_str())), None, &mut problems)
         }
         Format::Ensemble => {
             Draft { world: import::ensemble::read(&sources, &numbers, &mut problems), ..Draft::default() }
@@ -71,6 +71,7 @@ pub fn load(files: &[(&str, &[u8])], locale: Option<&str>) -> Loaded {
     let has_topics = world.opinions.subjects().next().is_some() || tables.iter().any(Table::has_ratings);
     let stock = built_in::add(&mut world, has_topics, &mut sources, &mut problems);
     table::read_all(tables, &files, &mut world, &mut sources, &mut problems);
+    tiled.iter().for_each(|path| map::read_tiled(path, &files, &mut world.life, &mut sources, &mut problems));
     if world.characters.is_empty()
         && world.population.archetypes.is_empty()
         && !problems.iter().any(|problem| problem.severity == Severity::Fatal)

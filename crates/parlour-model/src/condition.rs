@@ -1,4 +1,4 @@
-use crate::{Accord, Link, Name, Number, Span, Truth};
+use crate::{Accord, Link, Name, Number, Sense, Span, Truth};
 
 /// A person in a rule.
 #[derive(Clone, Debug)]
@@ -162,6 +162,18 @@ pub enum Claim {
         label: Name,
         topic: Name,
     },
+    /// The first senses the second, within so many cells if that is less than the sense's own reach.
+    Senses(Who, Sense, Who, Option<u32>),
+    /// From one minute of the day up to another, which may be in the next.
+    Time(u32, u32),
+    /// Someone is in a scene, in one of its states.
+    During {
+        who: Who,
+        scene: Name,
+        state: Name,
+    },
+    /// Their roles are related this strongly, or more.
+    Relates(Who, Who, Number),
     Never,
 }
 
@@ -186,9 +198,11 @@ impl Condition {
         match &self.claim {
             Claim::Fact(test) => add_roles(roles, test.fact.roles()),
             Claim::Compare(left, _, right) => add_roles(roles, left.roles().chain(right.roles())),
-            Claim::Is(left, right) | Claim::CanConfide(left, right) | Claim::Accord(left, _, right, _) => {
-                add_roles(roles, left.role().into_iter().chain(right.role()))
-            }
+            Claim::Is(left, right)
+            | Claim::CanConfide(left, right)
+            | Claim::Senses(left, _, right, _)
+            | Claim::Relates(left, right, _)
+            | Claim::Accord(left, _, right, _) => add_roles(roles, left.role().into_iter().chain(right.role())),
             Claim::Either(parts) | Claim::All(parts) => parts.iter().for_each(|part| part.collect_roles(roles)),
             Claim::Count(_, _, group) => add_roles(roles, group.outer_roles()),
             Claim::Average(score, _, _, group) => {
@@ -197,8 +211,8 @@ impl Condition {
             }
             Claim::Sequence { stages, .. } => add_roles(roles, stages.iter().flatten().flat_map(|t| t.fact.roles())),
             Claim::Things { query, .. } => add_roles(roles, query.links.iter().filter_map(|(who, _)| who.role())),
-            Claim::Belongs { who, .. } => add_roles(roles, who.role()),
-            Claim::Never => {}
+            Claim::Belongs { who, .. } | Claim::During { who, .. } => add_roles(roles, who.role()),
+            Claim::Time(..) | Claim::Never => {}
         }
     }
 }

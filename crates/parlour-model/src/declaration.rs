@@ -43,6 +43,8 @@ pub struct FactKind {
     pub domain: Domain,
     /// For a label: how an event that the host raises is told, without a target and with one.
     pub summaries: [Option<Text>; 2],
+    /// For a need: the steps that it takes to rise from 0 to 1.
+    pub fills: Option<u32>,
 }
 
 impl Sort {
@@ -70,7 +72,7 @@ impl FactKind {
             Sort::Score => Domain::Score { usually: Number::ZERO, low: Number::ZERO, high: Number::whole(100) },
             _ => Domain::Flag { usually: Truth::False, lasts: None },
         };
-        Self { called: Text::naming(&name), name, sort, reach, domain, summaries: [None, None] }
+        Self { called: Text::naming(&name), name, sort, reach, domain, summaries: [None, None], fills: None }
     }
 }
 
@@ -108,6 +110,14 @@ pub enum Link {
     Subscribes,
     /// To an item.
     Heard,
+    /// To a kind of place, an action, a goal and a scene. The last is the place of its state, from 1.
+    At,
+    Doing,
+    Pursuing,
+    In,
+    /// To a kind of object: how many.
+    Carries,
+    Wears,
 }
 
 impl Link {
@@ -135,6 +145,12 @@ impl Link {
             Self::Group => "group",
             Self::Subscribes => "subscribes",
             Self::Heard => "heard",
+            Self::At => "at",
+            Self::Doing => "doing",
+            Self::Pursuing => "pursuing",
+            Self::In => "in",
+            Self::Carries => "carries",
+            Self::Wears => "wears",
         }
     }
 
@@ -146,11 +162,18 @@ impl Link {
         Self::VIEWS.contains(&self) || matches!(self, Self::Subscribes | Self::Heard)
     }
 
+    /// The links that are written as in `x is at river`.
+    pub const STANDINGS: [Self; 4] = [Self::At, Self::Doing, Self::Pursuing, Self::In];
+
+    pub fn is_of_life(self) -> bool {
+        Self::STANDINGS.contains(&self) || matches!(self, Self::Carries | Self::Wears)
+    }
+
     pub fn fades(self) -> bool {
         self.is_emotional() || self == Self::Opinion
     }
 
-    /// The kind of fact that a link of the opinions layer makes with a subject.
+    /// The kind of fact that a link of the opinions or the life layer makes with a name.
     pub fn view_of(self, subject: Name) -> FactKind {
         let score = |usually, high| Domain::Score {
             usually: Number::whole(usually),
@@ -159,9 +182,13 @@ impl Link {
         };
         let unit = FactKind::unit_score(subject.clone(), Reach::Personal, true);
         match self {
-            Self::Subscribes | Self::Heard => FactKind::new(subject, Sort::Status, Reach::Personal),
+            Self::Subscribes | Self::Heard | Self::At | Self::Doing | Self::Pursuing | Self::Wears => {
+                FactKind::new(subject, Sort::Status, Reach::Personal)
+            }
             Self::Uncertainty => FactKind { domain: score(1, 1), ..unit },
-            Self::Knowledge | Self::Group => FactKind { domain: score(0, 1_000_000), ..unit },
+            Self::Knowledge | Self::Group | Self::In | Self::Carries => {
+                FactKind { domain: score(0, 1_000_000), ..unit }
+            }
             _ => unit,
         }
     }
@@ -202,6 +229,11 @@ pub struct Character {
     /// They were generated or added by the host, so saves must describe them.
     pub unwritten: bool,
     pub archetype: Option<String>,
+    pub looks: Vec<(Name, Number)>,
+    /// Someone else of their household.
+    pub lives_with: Option<Name>,
+    /// The kind of household that they were generated in.
+    pub household: Option<String>,
 }
 
 impl Character {
@@ -217,6 +249,9 @@ impl Character {
             locutions: Vec::new(),
             unwritten: false,
             archetype: None,
+            looks: Vec::new(),
+            lives_with: None,
+            household: None,
         }
     }
 }

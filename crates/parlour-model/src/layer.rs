@@ -5,10 +5,11 @@ pub enum Layer {
     Emotion,
     Relations,
     Opinions,
+    Life,
 }
 
 impl Layer {
-    pub const ALL: [Self; 4] = [Self::Personality, Self::Emotion, Self::Relations, Self::Opinions];
+    pub const ALL: [Self; 5] = [Self::Personality, Self::Emotion, Self::Relations, Self::Opinions, Self::Life];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -16,6 +17,7 @@ impl Layer {
             Self::Emotion => "emotion",
             Self::Relations => "relations",
             Self::Opinions => "opinions",
+            Self::Life => "life",
         }
     }
 }

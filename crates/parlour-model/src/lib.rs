@@ -3,10 +3,13 @@
 //! Everything refers to everything else by name. This crate knows no syntax and runs nothing.
 //! Games use the `parlour` crate.
 
+mod body;
 mod condition;
 mod declaration;
 mod emotion;
+mod institution;
 mod layer;
+mod life;
 pub mod limits;
 mod mind;
 mod number;
@@ -18,10 +21,13 @@ mod source;
 mod text;
 mod world;
 
+pub use body::*;
 pub use condition::*;
 pub use declaration::*;
 pub use emotion::*;
+pub use institution::*;
 pub use layer::*;
+pub use life::*;
 pub use mind::*;
 pub use number::*;
 pub use opinions::*;

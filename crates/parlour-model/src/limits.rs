@@ -15,7 +15,7 @@ pub const CONDITIONS: usize = 200;
 /// The longest duration, window or backstory, in turns.
 pub const TURNS: u32 = 1_000_000_000;
 /// The longest half-life, in turns.
-pub const HALF_LIFE: u32 = 1_000_000;
+pub const HALF_LIFE: u32 = 5_000_000;
 /// The largest size of a score or an amount.
 pub const NUMBER: i64 = 1_000_000_000;
 /// The largest size of a weight, low enough that no sum of them overflows.
@@ -36,7 +36,16 @@ pub const ROUNDS: u32 = 100;
 pub const MEETING: u32 = 10_000;
 /// Labels on one scale.
 pub const LABELS: usize = 21;
+/// Cells in a map, with its copies.
+pub const CELLS: usize = 16_000_000;
+/// Facts that a world plans with.
+pub const PLANNED_FACTS: usize = 128;
+/// Plans for one goal.
+pub const PLANS: usize = 64;
+/// Objects of one kind that a person can carry, and that a place can hold.
+pub const CARRIED: usize = 20;
+pub const STORED: usize = 200;
 /// Bytes in a save.
 pub const SAVE_BYTES: usize = 1 << 30;
 /// Turns that one scenario test may play.
-pub const TEST_TURNS: u32 = 100_000;
+pub const TEST_TURNS: u32 = 1_000_000;

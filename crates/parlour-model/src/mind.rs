@@ -23,6 +23,8 @@ pub enum Influence {
     Favours,
     /// An axis of the resting mood.
     Lifts,
+    /// An emotion moves the dimension itself.
+    ShapedBy,
 }
 
 /// A dimension of personality. It is also a personal score of the same name, from -1 to 1.
@@ -69,6 +71,8 @@ pub struct Appraisal {
 pub enum Audience {
     Nobody,
     Everyone,
+    /// Those within so many cells.
+    Earshot(u32, Span),
     Some(Who, Vec<Condition>, Span),
 }
 

@@ -29,6 +29,7 @@ pub struct Archetype {
     pub naming: Vec<(Name, Option<Name>)>,
     pub about: Option<Text>,
     pub locutions: Vec<Phrase>,
+    pub ancestors: Vec<Name>,
     pub draws: Vec<Draw>,
 }
 

@@ -85,6 +85,8 @@ pub struct Scene {
     pub impact: Impact,
     pub disclosures: Vec<Disclosure>,
     pub pursuits: Vec<Pursuit>,
+    /// Changes of role.
+    pub promotions: Vec<(Who, Name)>,
 }
 
 #[derive(Clone, Debug)]
@@ -108,6 +110,8 @@ pub struct Branch {
     pub conditions: Vec<Condition>,
     pub leanings: Vec<Leaning>,
     pub facets: Vec<(Name, Number)>,
+    /// Personal scores, each with its weight.
+    pub urges: Vec<(Name, Number)>,
     /// What is so of every outcome below it.
     pub impact: Impact,
     pub sequel: Sequel,
@@ -123,6 +127,7 @@ impl Branch {
             conditions: Vec::new(),
             leanings: Vec::new(),
             facets: Vec::new(),
+            urges: Vec::new(),
             impact: Impact::default(),
             sequel,
             disabled: false,

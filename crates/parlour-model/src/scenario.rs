@@ -1,4 +1,4 @@
-use crate::{Comparison, Condition, Effect, Layers, Name, Span, Text, Want};
+use crate::{Comparison, Condition, Effect, Layers, Name, PlanStep, Span, Text, Want};
 
 /// Something for a player to bring about. It is won when all its needs hold at once.
 #[derive(Clone, Debug)]
@@ -43,6 +43,10 @@ pub enum Beat {
     Wait(u32),
     /// Turns in which the characters choose for themselves.
     Run(u32),
+    /// The same, until some conditions hold, which they must within so many turns.
+    RunUntil(Vec<Condition>, u32),
+    /// Someone is ordered to take a step, perhaps toward someone else.
+    Order(Name, PlanStep, Option<Name>),
     Expect(Expectation),
 }
 

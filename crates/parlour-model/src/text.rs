@@ -151,6 +151,16 @@ pub mod narration {
     pub const REGROUPED: &str = "narration.regrouped";
     pub const CAMP: &str = "narration.camp";
     pub const CAMPS: &str = "narration.camps";
+    pub const BREACH: &str = "narration.breach";
+    pub const TRESPASSED: &str = "narration.trespassed";
+    pub const SET_OUT: &str = "narration.set_out";
+    pub const REPLANNED: &str = "narration.replanned";
+    pub const ORDERED: &str = "narration.ordered";
+    pub const PLAN: &str = "narration.plan";
+    pub const STEPS: &str = "narration.steps";
+    pub const DID: &str = "narration.did";
+    pub const MISSING: &str = "narration.missing";
+    pub const GAVE_UP: &str = "narration.gave_up";
     pub const LATER: &str = "narration.later";
     pub const PREFIX: &str = "narration.";
     /// The two roles that these phrases may use.

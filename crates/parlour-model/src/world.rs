@@ -1,6 +1,6 @@
 use crate::{
-    Category, Character, Consideration, Exchange, FactKind, Goal, Layers, Mind, Moment, Name, Number, Opinions, Phrase,
-    Population, Pronouns, Scenario, Text, Theory, Thing, Trigger,
+    Bodies, Category, Character, Clock, Consideration, Exchange, FactKind, Goal, Institution, Layers, Life, Mind,
+    Moment, Name, Number, Opinions, Phrase, Population, Pronouns, Scenario, Text, Theory, Thing, Trigger,
 };
 
 /// Everything that an author wrote.
@@ -28,6 +28,9 @@ pub struct World {
     pub renames: Vec<Rename>,
     pub mind: Mind,
     pub opinions: Opinions,
+    pub life: Life,
+    pub institution: Institution,
+    pub bodies: Bodies,
     /// The layers that the world uses. The checker finds them.
     pub layers: Layers,
     /// The layers that are switched off for an experiment.
@@ -126,6 +129,12 @@ pub struct Settings {
     pub habituation: Number,
     /// What a full fit between one facet and a personality adds to a desire.
     pub personality_weight: Number,
+    /// How far experience can move a dimension of personality.
+    pub personality_shift: Number,
+    /// A world that has one runs in real time.
+    pub clock: Option<Clock>,
+    /// In real time, how often someone looks for an exchange.
+    pub talk_turns: u32,
 }
 
 impl Default for Settings {
@@ -147,6 +156,9 @@ impl Default for Settings {
             relation_rate: Number::from_thousandths(500),
             habituation: Number::ZERO,
             personality_weight: Number::whole(3),
+            personality_shift: Number::ZERO,
+            clock: None,
+            talk_turns: 1,
         }
     }
 }

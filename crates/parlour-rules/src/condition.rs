@@ -3,7 +3,7 @@
 use std::ops::{Index, IndexMut};
 
 use parlour_core::{CharacterId, Key, KindId, Value};
-use parlour_model::{Change, Comparison, Number, Span, Window, limits};
+use parlour_model::{Change, Clock, Comparison, Number, Sense, Span, Window, limits};
 
 /// A rule's own roles come first. The rest are for the roles inside counts.
 pub(crate) const ROLE_SLOTS: usize = limits::ROLES + limits::NESTING + 2;
@@ -69,6 +69,11 @@ impl Binding {
         let mut binding = Self::EMPTY;
         binding.0.iter_mut().zip(people).for_each(|(slot, person)| *slot = person);
         binding
+    }
+
+    /// The first in order of the bindings that begin with someone. [`Binding::of`] them alone is the last.
+    pub(crate) fn lowest_of(first: CharacterId) -> Self {
+        Self::of(std::iter::once(first).chain(std::iter::repeat(CharacterId(0))))
     }
 
     pub fn get(&self, role: Role) -> Option<CharacterId> {
@@ -171,6 +176,9 @@ pub(crate) enum Cond {
     /// The first against the second with a margin added.
     Compare(Slot, Comparison, Slot, Number),
     Is(Term, Term),
+    Senses(Term, Sense, Term, Option<u32>),
+    /// From one minute of the day up to another, or with `None` at any time.
+    Time(Option<(Clock, u32, u32)>),
     /// That many of the parts hold. It serves for "or", for "and" and for "never".
     AtLeast(u32, Vec<Cond>),
     Count(Comparison, u32, Subquery),
@@ -242,10 +250,9 @@ impl Cond {
         if parts.len() == 1 { parts.remove(0) } else { Self::AtLeast(1, parts) }
     }
 
-    /// Marks a condition that time alone can change in too many ways to watch for. An empty sequence always holds,
-    /// and whatever has a sequence is tested afresh.
+    /// Marks a condition that time alone can change in too many ways to watch for.
     pub fn restless(self) -> Self {
-        Self::all(vec![self, Self::Sequence { latest: true, stages: Vec::new() }])
+        Self::all(vec![self, Self::Time(None)])
     }
 
     /// Holds if the `inner` roles can be filled, with people other than those in `apart`.
@@ -259,7 +266,10 @@ impl Cond {
             Self::Atom(atom) => atom.slot.roles().collect(),
             Self::Not(inner) => inner.roles(),
             Self::Compare(left, _, right, _) => left.roles().chain(right.roles()).collect(),
-            Self::Is(left, right) => left.role().into_iter().chain(right.role()).collect(),
+            Self::Time(_) => Roles::default(),
+            Self::Is(left, right) | Self::Senses(left, _, right, _) => {
+                left.role().into_iter().chain(right.role()).collect()
+            }
             Self::AtLeast(_, parts) => parts.iter().fold(Roles::default(), |all, part| all.union(part.roles())),
             Self::Count(_, _, group) | Self::Average(_, _, _, group) => group.outer(),
             Self::Sequence { stages, .. } => stages.iter().flatten().flat_map(|atom| atom.slot.roles()).collect(),
@@ -275,13 +285,19 @@ impl Cond {
             Self::Count(_, _, group) | Self::Average(_, _, _, group) => {
                 group.query.parts().for_each(|part| part.walk(visit));
             }
-            Self::Atom(_) | Self::Compare(..) | Self::Is(..) | Self::Sequence { .. } => {}
+            Self::Atom(_)
+            | Self::Compare(..)
+            | Self::Is(..)
+            | Self::Senses(..)
+            | Self::Time(_)
+            | Self::Sequence { .. } => {}
         }
     }
 
-    pub fn has_sequence(&self) -> bool {
+    /// Whether it can change with no write that could be watched for, and so must be tested afresh.
+    pub fn is_restless(&self) -> bool {
         let mut found = false;
-        self.walk(&mut |part| found |= matches!(part, Self::Sequence { .. }));
+        self.walk(&mut |part| found |= matches!(part, Self::Sequence { .. } | Self::Senses(..) | Self::Time(_)));
         found
     }
 
@@ -301,7 +317,8 @@ impl Cond {
             Self::Atom(atom) => atom.slot.rename(rename),
             Self::Not(inner) => inner.rename(rename),
             Self::Compare(left, _, right, _) => [left, right].into_iter().for_each(|slot| slot.rename(rename)),
-            Self::Is(left, right) => {
+            Self::Time(_) => {}
+            Self::Is(left, right) | Self::Senses(left, _, right, _) => {
                 for term in [left, right] {
                     *term = term.role().map_or(*term, |role| Term::Role(rename(role)));
                 }

@@ -64,7 +64,7 @@ impl<V: Viewpoint> Reader<'_, V> {
             Cond::Compare(left, _, right, _) => {
                 into.extend([left, right].iter().flat_map(|s| self.standing(s, binding)))
             }
-            Cond::Is(..) => {}
+            Cond::Is(..) | Cond::Senses(..) | Cond::Time(_) => {}
             Cond::AtLeast(count, parts) => {
                 let holding = parts.iter().filter(|part| self.holds(part, binding)).take(*count as usize);
                 holding.for_each(|part| self.gather(part, binding, into));

@@ -22,11 +22,6 @@ pub struct Scope<'a> {
     counted: Vec<&'a str>,
 }
 
-/// A condition that sets scores against each other must be tested at every step if one of them fades.
-fn over_time(condition: Cond, scores: &[&Fact]) -> Cond {
-    if scores.iter().any(|score| score.link.is_some_and(Link::fades)) { condition.restless() } else { condition }
-}
-
 impl<'a> Scope<'a> {
     pub fn new(vocabulary: &'a Vocabulary) -> Self {
         Self { vocabulary, roles: Vec::new(), counted: Vec::new() }
@@ -108,9 +103,10 @@ impl<'a> Scope<'a> {
     fn condition(&self, condition: &'a Condition) -> Result<Cond, Problem> {
         let lowered = match &condition.claim {
             Claim::Fact(test) => self.fact_test(test)?,
-            Claim::Compare(left, comparison, right) => {
-                over_time(Cond::Compare(self.slot(left)?, *comparison, self.slot(right)?, Number::ZERO), &[left, right])
-            }
+            Claim::Compare(left, comparison, right) => self.over_time(
+                Cond::Compare(self.slot(left)?, *comparison, self.slot(right)?, Number::ZERO),
+                &[left, right],
+            )?,
             Claim::Is(who, Who::Anyone) => Cond::Is(self.term(who)?, self.term(who)?),
             Claim::Is(left, right) => Cond::Is(self.term(left)?, self.term(right)?),
             Claim::Either(parts) => Cond::any(self.each(parts)?),
@@ -118,7 +114,7 @@ impl<'a> Scope<'a> {
             Claim::Count(comparison, count, group) => Cond::Count(*comparison, *count, self.group(group, None)?.0),
             Claim::Average(score, comparison, value, group) => {
                 let (subquery, inside) = self.group(group, Some(score))?;
-                over_time(Cond::Average(inside.slot(score)?, *comparison, *value, subquery), &[score])
+                self.over_time(Cond::Average(inside.slot(score)?, *comparison, *value, subquery), &[score])?
             }
             Claim::Sequence { latest, stages } => {
                 let stage = |tests: &Vec<FactTest>| tests.iter().map(|test| self.past_atom(test)).collect();
@@ -133,6 +129,15 @@ impl<'a> Scope<'a> {
                 let group = Test::Compare(Comparison::Equal, self.vocabulary.group_number(topic, label)?);
                 self.kind_test(self.vocabulary.link(Link::Group, topic)?, std::slice::from_ref(who), group, None, 1)?
             }
+            Claim::Senses(who, sense, other, within) => {
+                Cond::Senses(self.term(who)?, *sense, self.term(other)?, *within)
+            }
+            Claim::Time(from, to) => Cond::Time(self.vocabulary.clock.map(|clock| (clock, *from, *to))),
+            Claim::During { who, scene, state } => {
+                let state = Test::Compare(Comparison::Equal, self.vocabulary.state_number(scene, state)?);
+                self.kind_test(self.vocabulary.link(Link::In, scene)?, std::slice::from_ref(who), state, None, 1)?
+            }
+            Claim::Relates(left, right, least) => self.relates([left, right], *least)?,
             Claim::Never => Cond::AtLeast(1, Vec::new()),
         };
         Ok(if condition.negated { Cond::Not(Box::new(lowered)) } else { lowered })
@@ -182,6 +187,21 @@ impl<'a> Scope<'a> {
         })?;
         let tests = kinds.into_iter().map(|kind| self.kind_test(kind, &fact.people, *test, *window, *times));
         Ok(Cond::any(tests.collect::<Result<_, _>>()?))
+    }
+
+    /// A condition that sets scores against each other must be tested at every step if one of them fades.
+    fn over_time(&self, condition: Cond, scores: &[&Fact]) -> Result<Cond, Problem> {
+        let kinds = scores.iter().map(|score| self.kind(score)).collect::<Result<Vec<_>, _>>()?;
+        Ok(if kinds.iter().any(|&kind| self.vocabulary.kind(kind).fades()) { condition.restless() } else { condition })
+    }
+
+    fn relates(&self, people: [&Who; 2], least: Number) -> Result<Cond, Problem> {
+        let plays = |kind, who| self.kind_test(kind, std::slice::from_ref(who), Test::Is(Truth::True), None, 1);
+        let related = self.vocabulary.role_pairs.iter().filter(|pair| pair.2 >= least);
+        related
+            .map(|pair| Ok(Cond::all(vec![plays(pair.0, people[0])?, plays(pair.1, people[1])?])))
+            .collect::<Result<_, _>>()
+            .map(Cond::any)
     }
 
     fn mood(&self, octant: [bool; 3], people: &[Who]) -> Result<Cond, Problem> {
@@ -264,6 +284,9 @@ impl<'a> Scope<'a> {
         let slot = inside.slot_of(kind, &people)?;
         let atom = |test| Cond::Atom(self.atom(slot, test, window, times));
         let tested = match test {
+            Test::Is(_) if matches!(info.link, Some(Link::Carries | Link::In)) => {
+                atom(Test::Compare(Comparison::AtLeast, Number::ONE))
+            }
             Test::Is(_) if info.is_emotional() => atom(Test::Compare(Comparison::AtLeast, Emotion::NOTICEABLE)),
             Test::Compare(Comparison::Unequal, value) => {
                 Cond::any([Comparison::Less, Comparison::Greater].map(|side| atom(Test::Compare(side, value))).into())

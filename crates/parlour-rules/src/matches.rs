@@ -14,7 +14,7 @@ use crate::watch::{Watcher, Watches};
 #[derive(Clone, Debug)]
 pub struct Matches {
     patterns: Arc<[Pattern]>,
-    /// Patterns with a sequence, which time alone can change in too many ways to watch for.
+    /// Patterns that time alone can change in too many ways to watch for.
     restless: Arc<[usize]>,
     seen: Vec<BTreeMap<Binding, bool>>,
     watcher: Watcher,
@@ -28,7 +28,7 @@ impl Matches {
             pattern.query.parts().for_each(|part| watches.add(facts, owner, part, pattern.query.roles));
         }
         let mut this = Self {
-            restless: (0..patterns.len()).filter(|&at| patterns[at].query.parts().any(Cond::has_sequence)).collect(),
+            restless: (0..patterns.len()).filter(|&at| patterns[at].query.parts().any(Cond::is_restless)).collect(),
             seen: vec![BTreeMap::new(); patterns.len()],
             watcher: Watcher::new(watches, facts),
             refreshed: facts.now(),
@@ -57,7 +57,12 @@ impl Matches {
         let reader = Reader::new(facts);
         for (pattern, involved) in touched {
             let seen = &mut self.seen[pattern];
-            let before: BTreeMap<_, _> = seen.extract_if(.., |binding, _| binding.extends(&involved)).collect();
+            // Matches are in order of their first person, so only theirs need be looked through.
+            let own = involved.get(0).map(|first| (Binding::lowest_of(first), Binding::of([first])));
+            let own = own.map_or((Bound::Unbounded, Bound::Unbounded), |(low, high)| {
+                (Bound::Included(low), Bound::Included(high))
+            });
+            let before: BTreeMap<_, _> = seen.extract_if(own, |binding, _| binding.extends(&involved)).collect();
             reader.each(&self.patterns[pattern], &involved, |binding| {
                 seen.insert(*binding, before.get(binding) == Some(&true));
             });

@@ -167,6 +167,13 @@ impl<'a, V: Viewpoint> Reader<'a, V> {
             Cond::Not(inner) => !self.holds(inner, binding),
             Cond::Compare(left, comparison, right, margin) => comparison
                 .holds(self.facts.value(left.key(binding)).0, self.facts.value(right.key(binding)).0 + *margin),
+            Cond::Senses(who, sense, other, within) => {
+                self.facts.surroundings().senses(binding.person(*who), *sense, binding.person(*other), *within)
+            }
+            Cond::Time(span) => span.is_none_or(|(clock, from, to)| {
+                let minute = clock.time(self.facts.now()).1;
+                if from <= to { (from..to).contains(&minute) } else { !(to..from).contains(&minute) }
+            }),
             Cond::Is(left, right) => binding.person(*left) == binding.person(*right),
             Cond::AtLeast(count, parts) if *count as usize == parts.len() => {
                 parts.iter().all(|part| self.holds(part, binding))

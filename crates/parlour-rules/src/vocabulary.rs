@@ -2,8 +2,8 @@ use std::sync::Arc;
 
 use parlour_core::{CharacterId, Key, Kind, KindId, Value};
 use parlour_model::{
-    Domain, Emotion, FactKind, Layer, Link, MOOD_AXES, Name, Number, Opinions, Problem, RELATIONS, Reach, Renamed,
-    Sort, Span, Text, World, stable_hash,
+    Clock, Domain, Emotion, FactKind, Layer, Link, MOOD_AXES, Name, Number, Opinions, Problem, RELATIONS, Reach,
+    Renamed, Sort, Span, Text, World, stable_hash,
 };
 use rustc_hash::FxHashMap;
 
@@ -46,6 +46,10 @@ pub struct Vocabulary {
     /// The scale of each topic and item, and each scale's labels.
     scale_of: FxHashMap<String, usize>,
     labels: Vec<Vec<String>>,
+    states: FxHashMap<String, Vec<String>>,
+    /// Each two roles that are related, both ways round, and how strongly.
+    pub role_pairs: Vec<(KindId, KindId, Number)>,
+    pub(crate) clock: Option<Clock>,
     characters: FxHashMap<String, CharacterId>,
 }
 
@@ -88,6 +92,7 @@ impl Vocabulary {
         }
         this.add_mind(world)?;
         this.add_opinions(&world.opinions)?;
+        this.add_life(world)?;
         this.characters =
             world.characters.iter().zip(0..).map(|(c, i)| (c.name.text.clone(), CharacterId(i))).collect();
         for kind in &mut this.kinds {
@@ -148,6 +153,44 @@ impl Vocabulary {
                 .insert(item.name.text.clone(), self.scale_of(&item.topic).ok_or_else(|| unknown(&item.topic))?);
         }
         Ok(())
+    }
+
+    fn add_life(&mut self, world: &World) -> Result<(), Problem> {
+        let (life, institution) = (&world.life, &world.institution);
+        self.clock = world.settings.clock;
+        life.places.iter().for_each(|place| self.add_views(&[Link::At], &place.name, &place.called));
+        life.aims.iter().for_each(|aim| self.add_views(&[Link::Pursuing], &aim.name, &aim.called));
+        life.objects
+            .iter()
+            .for_each(|object| self.add_views(&[Link::Carries, Link::Wears], &object.name, &object.called));
+        for action in &life.actions {
+            self.add_views(&[Link::Doing], &action.name, &action.called);
+            let label = FactKind {
+                called: action.called.clone(),
+                ..FactKind::new(action.name.clone(), Sort::Label, Reach::Directed)
+            };
+            let id = self.add("exchange", label, None);
+            self.facts.insert(action.name.text.clone(), id);
+        }
+        for scene in &institution.protocols {
+            self.add_views(&[Link::In], &scene.name, &scene.called);
+            self.states.insert(scene.name.text.clone(), scene.states.iter().map(|state| state.text.clone()).collect());
+        }
+        for (one, other) in
+            institution.roles.iter().flat_map(|one| institution.roles.iter().map(move |other| (one, other)))
+        {
+            let strength = institution.strength(&one.text, &other.text);
+            if strength > Number::ZERO {
+                self.role_pairs.push((self.fact(one)?, self.fact(other)?, strength));
+            }
+        }
+        Ok(())
+    }
+
+    /// A scene's states are numbered from 1.
+    pub(crate) fn state_number(&self, scene: &Name, state: &Name) -> Result<Number, Problem> {
+        let place = self.states.get(&scene.text).and_then(|states| states.iter().position(|own| *own == state.text));
+        place.map(|place| Number::whole(place as i64 + 1)).ok_or_else(|| unknown(state))
     }
 
     fn add_views(&mut self, links: &[Link], subject: &Name, called: &Text) {
@@ -258,7 +301,7 @@ impl KindInfo {
     }
 
     pub fn fades(&self) -> bool {
-        self.link.is_some_and(Link::fades)
+        self.link.is_some_and(Link::fades) || self.declared.fills.is_some()
     }
 
     pub fn is_emotional(&self) -> bool {
@@ -283,6 +326,7 @@ impl KindInfo {
         Self::renamed_in(self.namespace)
     }
 
+    /// Or an action: its label marks each doing of it.
     pub fn is_exchange(&self) -> bool {
         self.namespace == "exchange"
     }

@@ -69,7 +69,7 @@ impl Watches {
             Cond::Compare(left, _, right, _) => [left, right].into_iter().for_each(|slot| watch(*slot, &[0], None)),
             Cond::Average(score, ..) => watch(*score, &[0], None),
             Cond::Sequence { stages, .. } => stages.iter().flatten().for_each(|atom| watch(atom.slot, &[0], None)),
-            Cond::Not(_) | Cond::Is(..) | Cond::AtLeast(..) | Cond::Count(..) => {}
+            Cond::Not(_) | Cond::Is(..) | Cond::Senses(..) | Cond::Time(_) | Cond::AtLeast(..) | Cond::Count(..) => {}
         });
     }
 

@@ -78,6 +78,10 @@ impl Simulation {
         self.in_the_air.insert(0, plan.made.exchange);
         self.in_the_air.truncate(IN_THE_AIR);
         let (label, principals) = (program.exchanges[plan.made.exchange].label, plan.made.binding());
+        let (breach, event, (actor, target)) =
+            (self.forbidden(label, principals), self.chronicle.next_id(), plan.made.pair());
+        self.size_up(actor, target);
+        self.size_up(target, actor);
         let phrase = match (principals.get(1), plan.accepted) {
             (None, _) => narration::ALONE,
             (_, true) => narration::ACCEPTED,
@@ -94,6 +98,8 @@ impl Simulation {
                 (phrase, program.lexicon.kind_name(label)),
             )
         });
+        self.converse(event);
+        breach.into_iter().for_each(|breach| self.breach(breach, Some(event)));
         Ok(())
     }
 
@@ -235,8 +241,9 @@ impl Simulation {
     }
 
     fn fingerprint(&self, event: &Event) -> u64 {
-        // Only exchanges and triggers have ids that owe nothing to wording.
-        let named = matches!(event.detail.happening, Happening::Exchange(_) | Happening::Trigger);
+        // Only these have ids that owe nothing to wording.
+        let named = event.detail.happening.is_deed()
+            || matches!(event.detail.happening, Happening::Trigger | Happening::Goal(_));
         let what = event.detail.credit.as_ref().filter(|_| named).map_or(0, |credit| stable_hash(&credit.id));
         let people = event.detail.binding.people().chain(event.detail.witnesses.iter().copied());
         let mut mixed = self.mix_people(Stream::default().with(what), people);

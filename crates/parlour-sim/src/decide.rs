@@ -15,9 +15,15 @@ use crate::turns::Turns;
 const LARGEST_ROOM: usize = 1024;
 const STRANGERS: u64 = 8;
 /// How long a character remembers having done something, for the cost of repeating it.
-pub(crate) const REPEAT_ROUNDS: Step = 6;
+const REPEAT_ROUNDS: u32 = 6;
 /// How many of the latest exchanges, whoever did them, the audience still has in mind.
 pub(crate) const IN_THE_AIR: usize = 6;
+
+/// In real time, a round is the time between one person's exchanges.
+pub(crate) fn repeat_window(model: &parlour_model::World) -> u32 {
+    REPEAT_ROUNDS
+        .saturating_mul(model.settings.clock.map_or(model.characters.len() as u32, |_| model.settings.talk_turns))
+}
 
 /// An exchange between particular people. For an action on oneself, the target is the actor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -72,6 +78,9 @@ impl Plan {
 impl Simulation {
     /// Passes the turn along until someone wants to do something.
     pub(crate) fn decide(&self, turns: &mut Turns) -> Result<Option<Plan>, Overrun> {
+        if self.program.town.is_some() {
+            return Ok(None);
+        }
         let mut asked: Vec<_> =
             self.standings.iter().map(|own| own.player || own.presence != Presence::Onstage).collect();
         let mut unasked = asked.iter().filter(|asked| !**asked).count();
@@ -91,7 +100,9 @@ impl Simulation {
     /// The people whom a character can act on now, themselves included.
     pub fn company(&self, actor: CharacterId) -> Vec<CharacterId> {
         let cast = self.facts().cast_size();
-        if cast <= LARGEST_ROOM {
+        if self.is_on_map(actor) {
+            return self.company_in_town(actor);
+        } else if cast <= LARGEST_ROOM {
             return self.cast().filter(|&person| self.is_onstage(person)).collect();
         }
         let meetings = self.mix_people(self.stream("strangers"), [actor]);
@@ -136,6 +147,7 @@ impl Simulation {
         let (mut wanted, mut best, mut settled) = (BinaryHeap::from(wanted), None::<(Number, Plan)>, Vec::new());
         while let Some((rank, _, made)) = wanted.pop().filter(|next| best.as_ref().is_none_or(|best| best.0 < next.0)) {
             if !settled.contains(&made.target)
+                && self.norm_against(made).is_none()
                 && let Some(plan) = self.best_plan(reader, made)
             {
                 settled.push(made.target);
@@ -174,7 +186,7 @@ impl Simulation {
     /// The cost is paid for each recent time that the actor did this, again for each time it was to this person, and
     /// for each time that anyone did it just now.
     pub(crate) fn repeat_cost(&self, made: Move) -> Number {
-        let since = self.now() - REPEAT_ROUNDS * self.facts().cast_size() as Step;
+        let since = self.now() - Step::from(repeat_window(&self.program.model));
         let recent = |second| {
             let key = Key { kind: self.program.exchanges[made.exchange].label, first: made.actor, second };
             self.facts().cell(key).map_or(0, |cell| cell.entries.iter().rev().take_while(|e| e.step >= since).count())
@@ -194,7 +206,7 @@ impl Simulation {
         total
     }
 
-    fn fillings(&self, reader: &Reader<Facts>, node: &Node, parents: &[Filling]) -> Vec<Filling> {
+    pub(crate) fn fillings(&self, reader: &Reader<Facts>, node: &Node, parents: &[Filling]) -> Vec<Filling> {
         let mut fillings = Vec::new();
         for parent in parents {
             reader.each(&node.pattern, &parent.binding, |&binding| fillings.push(Filling { binding, ..*parent }));

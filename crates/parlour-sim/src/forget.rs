@@ -63,7 +63,7 @@ impl Simulation {
         // Feelings pass, and views move a little all the time.
         let lasts = |change: &&parlour_core::FactChange| {
             let kind = self.program.vocabulary.kind(change.key.kind);
-            !kind.fades() && !kind.is_of_opinions()
+            !kind.fades() && !kind.is_of_opinions() && !kind.link.is_some_and(parlour_model::Link::is_of_life)
         };
         if matches!(event.detail.happening, Happening::Backstory) {
             Step::MAX
@@ -81,6 +81,7 @@ fn faded(event: &Event) -> Event {
             accepted: decision.accepted,
             ..Decision::default()
         }),
+        Happening::Goal(decision) => Happening::Goal(Decision { chosen: decision.chosen, ..Decision::default() }),
         Happening::Emotion(feeling) => {
             Happening::Emotion(Feeling { appraisals: Vec::new(), displays: Vec::new(), ..feeling.clone() })
         }

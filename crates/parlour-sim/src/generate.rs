@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use parlour_core::Stream;
 use parlour_model::{
     ANY_MEMBER, Archetype, Character, Circle, Draw, Effect, Fact, Moment, Name, Number, Operation, Problem, Reach,
-    Scene, Span, Who, World, limits, stable_hash,
+    Scene, Span, USUAL_LOOK, Who, World, limits, stable_hash,
 };
 
 /// Draws of a name that is already taken, before it is told apart by a number.
@@ -47,7 +47,13 @@ pub(crate) fn newcomer(model: &mut World, mut character: Character, seed: u64) -
     }
     let effects = archetype
         .into_iter()
-        .flat_map(|each| own_facts(&each.draws, &character, Stream::new(seed, "traits")))
+        .flat_map(|each| {
+            bred(model, each, &character, seed).into_iter().chain(own_facts(
+                &each.draws,
+                &character,
+                Stream::new(seed, "traits"),
+            ))
+        })
         .collect();
     model.characters.push(character);
     effects
@@ -118,8 +124,42 @@ pub fn generate(model: &mut World, seed: u64, cast: Option<usize>) -> Result<(),
             .help("write one out, or add a line such as `generate 10 villager`"));
     }
     let scene = Scene { effects: generator.effects, ..Scene::default() };
+    copy_map(model, None);
     model.backstory.extend((!scene.effects.is_empty()).then_some(Moment { turns_ago: None, scene, span }));
     Ok(())
+}
+
+/// Settles how many copies of the map there are: as many as before, or as many as the cast needs.
+pub(crate) fn copy_map(model: &mut World, before: Option<u32>) {
+    if let Some(map) = &mut model.life.map {
+        map.copies =
+            map.repeats.map(|people| before.unwrap_or((model.characters.len() as u32).div_ceil(people)).max(1));
+    }
+}
+
+/// The features of a child of two of a template's ancestors.
+fn bred(model: &World, archetype: &Archetype, child: &Character, seed: u64) -> Vec<Effect> {
+    let stream = Stream::new(seed, "looks").with(stable_hash(&child.name.text));
+    let ancestors: Vec<_> = model
+        .bodies
+        .ancestors
+        .iter()
+        .filter(|own| archetype.ancestors.iter().any(|name| name.text == own.name.text))
+        .collect();
+    let Some(others) = ancestors.len().checked_sub(1) else { return Vec::new() };
+    let first = stream.below(ancestors.len());
+    let parents = [first, (first + 1 + stream.with(1).below(others.max(1))) % ancestors.len()].map(|at| ancestors[at]);
+    let feature = |name: &Name| {
+        let values = parents
+            .map(|own| own.looks.iter().find(|own| own.0.text == name.text).map_or(USUAL_LOOK, |own| own.1).to_f64());
+        let value = Number::rounded(parlour_life::looks::bred(values, stream.with(stable_hash(&name.text))));
+        Effect {
+            fact: Fact::new(name.clone(), vec![Who::Character(child.name.clone())]),
+            operation: Operation::Set(value),
+            span: parents[0].name.span,
+        }
+    };
+    model.bodies.features.iter().map(|own| feature(&own.name)).collect()
 }
 
 impl Generator<'_> {
@@ -168,6 +208,10 @@ impl Generator<'_> {
                     self.person(&quota.archetype, surname.as_deref(), stream.with(nth as u64));
                 }
             }
+        }
+        if let [head, others @ ..] = &mut self.model.characters[first..] {
+            head.household = Some(household.name.text.clone());
+            others.iter_mut().for_each(|other| other.lives_with = Some(head.name.clone()));
         }
         self.bond(household, &(first..self.model.characters.len()).collect::<Vec<_>>());
     }

@@ -174,12 +174,14 @@ impl Simulation {
         wider.store.facts.add_person();
         wider.standings.push(Standing::default());
         wider.reindex()?;
+        // Until they have arrived they have no traits to be housed by, and nobody sees them.
         let newcomer = Binding::of([CharacterId(self.standings.len() as u32)]);
         let writes = wider.bind(&effects)?;
         wider.happen(Occasion { writes, ..Occasion::new(Happening::Arrival, newcomer, (narration::ARRIVAL, "")) });
         wider.give(wider.first_impressions(newcomer.get(0))?);
         wider.settle(newcomer[0]);
         wider.form_views();
+        wider.settle_in();
         wider.refresh()?;
         *self = wider;
         Ok(())
@@ -189,6 +191,7 @@ impl Simulation {
     pub fn remove(&mut self, leaver: CharacterId) -> Result<(), Problem> {
         self.happen(Occasion::new(Happening::Departure, Binding::of([leaver]), (narration::DEPARTURE, "")));
         self.standings[leaver.index()] = Standing { presence: Presence::Left, player: false };
+        self.move_out(leaver);
         self.store.facts.remove_person(leaver);
         self.beliefs.remove_person(leaver);
         self.store.pinned.retain(|key| key.first != leaver && key.second != leaver);

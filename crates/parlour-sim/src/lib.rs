@@ -7,7 +7,9 @@ mod decide;
 mod forget;
 mod generate;
 mod host;
+pub mod life;
 mod mind;
+mod norms;
 mod opinions;
 mod program;
 mod query;
@@ -24,7 +26,7 @@ pub use decide::{Move, Plan};
 pub use generate::generate;
 pub use host::{Presence, Standing};
 pub use program::{
-    Exchange, Forum, Intent, Node, Outcome, Program, Psyche, RuleInfo, Scene, Subject, Trigger, ViewKinds, Write,
+    Exchange, Forum, Intent, Node, Outcome, Program, Psyche, RuleInfo, Scene, Subject, Town, Trigger, ViewKinds, Write,
 };
 pub use query::{Obstacle, Volition};
 pub use record::{

@@ -64,6 +64,12 @@ pub enum Happening {
     Discussion(Discussion),
     /// Some people are in other opinion groups than they were.
     Regrouping,
+    /// A goal is taken up or planned again, or an order is given.
+    Goal(Decision),
+    /// An action is finished.
+    Activity,
+    Setback,
+    Breach,
 }
 
 /// Its lists go by the places of its people. Once it has faded, it has no rounds.
@@ -101,10 +107,15 @@ pub struct Feeling {
 }
 
 impl Happening {
+    /// Whether its first person is the one who does it, in the sight of others.
+    pub(crate) fn is_deed(&self) -> bool {
+        matches!(self, Self::Exchange(_) | Self::Activity | Self::Breach)
+    }
+
     /// Every rule that counted in it.
     pub(crate) fn reasons(&self) -> impl Iterator<Item = &Reason> {
         let lists = match self {
-            Self::Exchange(decision) => [decision.desire.as_slice(), &decision.response],
+            Self::Exchange(decision) | Self::Goal(decision) => [decision.desire.as_slice(), &decision.response],
             Self::Emotion(feeling) => [feeling.appraisals.as_slice(), &feeling.displays],
             _ => [&[][..]; 2],
         };

@@ -23,6 +23,8 @@ pub struct Simulation {
     pub(crate) chronicle: Chronicle<Record>,
     pub(crate) beliefs: Beliefs,
     pub(crate) turns: Turns,
+    pub(crate) life: crate::life::Life,
+    pub(crate) crowd: parlour_life::crowd::Crowd,
     /// By outcome: when it was last played.
     pub(crate) last_played: Vec<Option<Step>>,
     /// The latest few exchanges, the last first.
@@ -36,7 +38,7 @@ pub struct Simulation {
 }
 
 impl Simulation {
-    /// One turn, in which the next character who wants something acts on it.
+    /// One turn, in which the next character who wants something acts on it. In real time, everyone does.
     pub fn step(&mut self) -> Result<Vec<Firing>, Problem> {
         let mut turns = std::mem::take(&mut self.turns);
         let plan = self.decide(&mut turns);
@@ -53,6 +55,9 @@ impl Simulation {
     /// The stages of a turn after the decision, in order.
     fn turn(&mut self, plan: Option<&Plan>, chosen: bool) -> Result<Vec<Firing>, Problem> {
         self.forget();
+        if chosen {
+            self.live().map_err(|overrun| self.program.exploded(overrun))?;
+        }
         self.vetoes.clear();
         if let Some(plan) = plan {
             self.act(plan, chosen).map_err(|overrun| self.program.exploded(overrun))?;
@@ -172,7 +177,9 @@ impl Simulation {
         let vetoes = self.vetoes.iter().map(|made| {
             self.mix_people(Stream::new(0, self.program.exchange_name(made.exchange)), [made.actor, made.target])
         });
-        let all = facts.chain(pins.chain(standings).chain(vetoes).map(Stream::draw)).fold(0, u64::wrapping_add);
+        let all = facts
+            .chain(pins.chain(standings).chain(vetoes).map(Stream::draw))
+            .fold(self.life_digest(), u64::wrapping_add);
         let state = self.stream("state").with(all).with(self.chronicle.digest());
         self.mix_people(state.with(self.turns.round), self.turns.waiting.iter().copied()).draw()
     }

@@ -24,6 +24,7 @@ impl Simulation {
     pub fn new(program: Arc<Program>, seed: u64, strategy: Strategy) -> Result<Self, Problem> {
         let mut this = Self::begin(program, seed, strategy)?;
         this.form_views();
+        this.settle_in();
         this.store.index_rules(&this.program, strategy).map_err(|overrun| this.program.exploded(overrun))?;
         Ok(this)
     }
@@ -44,6 +45,8 @@ impl Simulation {
             chronicle: Default::default(),
             beliefs: Default::default(),
             turns: Default::default(),
+            life: Default::default(),
+            crowd: Default::default(),
             last_played: vec![None; program.outcomes.len()],
             in_the_air: Vec::new(),
             standings: vec![Standing::default(); program.fingerprints.len()],
@@ -94,6 +97,7 @@ impl Simulation {
             let personality = character
                 .personality
                 .iter()
+                .chain(&character.looks)
                 .map(|(name, degree)| (vocabulary.fact(name), Operation::Set(*degree), name.span));
             for (kind, operation, span) in traits.chain(things).chain(personality) {
                 facts.push((Key::personal(kind?, person), operation, span));

@@ -32,6 +32,8 @@ impl Store {
     }
 
     pub fn index_rules(&mut self, program: &Program, strategy: Strategy) -> Result<(), Overrun> {
+        // In real time, few pairs ever meet.
+        let strategy = if program.town.is_some() { Strategy::Outward } else { strategy };
         self.scores = Scores::new(Arc::clone(&program.scored.0), program.tables, &self.facts, strategy)?;
         let patterns = program.triggers.iter().map(|trigger| trigger.pattern.clone()).collect();
         self.trigger_matches = Matches::new(patterns, &self.facts)?;
@@ -95,6 +97,7 @@ impl Store {
                 program.model.opinions.habits.candour_turns.into(),
                 self.facts.value(Key { kind, ..key }).0,
             )),
+            None if let Some(steps) = program.vocabulary.kind(key.kind).declared.fills => Some(Fade::rising(steps)),
             None => program.psyche.as_ref()?.fade(&self.facts, &program.model.settings, key),
         });
         let fade = fade.flatten();
@@ -127,7 +130,8 @@ impl Store {
             } else {
                 // To have a view of exactly the usual value is not the same as to have none.
                 let needed = program.sequenced[key.kind.index()]
-                    || (last.is_none() && (expires.is_some() || kind.is_of_opinions()));
+                    || (last.is_none()
+                        && (expires.is_some() || kind.is_of_opinions() || kind.declared.fills.is_some()));
                 needed.then(|| last.map_or(cause, |last| last.cause))
             };
             if let Some(cause) = written {

@@ -85,6 +85,18 @@ impl Simulation {
         })
     }
 
+    /// What weighs for a way, an outcome, a goal or a plan.
+    pub(crate) fn add_node_reasons(
+        &self,
+        reader: &Reader<Facts>,
+        node: &Node,
+        binding: &Binding,
+        reasons: &mut Vec<Reason>,
+    ) {
+        reasons.extend(self.fit_reason(node, binding[0]));
+        self.each_searched(reader, &node.leanings, binding, |rule, found| self.note(reader, reasons, rule, found));
+    }
+
     /// The reasons for a move and for its answer, with no outcome yet.
     pub(crate) fn weigh(&self, reader: &Reader<Facts>, made: Move, binding: &Binding) -> Decision {
         let exchange = &self.program.exchanges[made.exchange];
@@ -116,11 +128,8 @@ impl Simulation {
         let mut evidence = reader.evidence(&node.pattern, &plan.binding);
         for &child in &plan.path {
             node = &node.children[child];
-            decision.desire.extend(self.fit_reason(node, plan.made.actor));
+            self.add_node_reasons(reader, node, &plan.binding, &mut decision.desire);
             evidence.extend(reader.evidence(&node.pattern, &plan.binding));
-            self.each_searched(reader, &node.leanings, &plan.binding, |rule, found| {
-                self.note(reader, &mut decision.desire, rule, found);
-            });
         }
         (decision, evidence)
     }

@@ -74,6 +74,41 @@ pub enum Command {
         /// Whether they are now off stage.
         offstage: bool,
     },
+    /// Gives a character an order, which comes before all their goals.
+    Order {
+        /// Their id.
+        character: String,
+        /// A step of a plan, such as `go to river` or `do bow to Ada`.
+        order: String,
+    },
+    /// Has the host move people and carry out their actions, or hands that back.
+    SetNavigation {
+        /// Whether the host now does.
+        host: bool,
+    },
+    /// Says how something that the engine asked for turned out.
+    Report {
+        /// The id of the request.
+        request: u64,
+        /// How it went.
+        outcome: crate::Outcome,
+    },
+    /// Says where a character stands.
+    Place {
+        /// Their id.
+        character: String,
+        /// The column.
+        x: i32,
+        /// The row.
+        y: i32,
+    },
+    /// Says whom a character can see and hear.
+    SetNear {
+        /// Their id.
+        character: String,
+        /// With `None`, the map decides again.
+        near: Option<Vec<String>>,
+    },
     /// Adds a character.
     Add(Newcomer),
     /// Takes a character out for good.

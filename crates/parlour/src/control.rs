@@ -149,6 +149,11 @@ impl World {
             Command::Discuss { subject, participants, rounds } => {
                 return self.discuss_now(subject, participants, *rounds);
             }
+            Command::Order { character, order } => return self.order_now(character, order),
+            Command::SetNavigation { host } => self.town().map(drop).map(|()| self.simulation.set_hosted(*host))?,
+            Command::Report { request, outcome } => return self.report_now(*request, *outcome),
+            Command::Place { character, x, y } => return self.place_now(character, (*x, *y)),
+            Command::SetNear { character, near } => return self.set_near_now(character, near.as_deref()),
             Command::Add(newcomer) => return self.add_now(newcomer),
             Command::Remove { character } => {
                 self.find_character(character).map(|found| self.simulation.remove(found))?

@@ -38,6 +38,14 @@ pub enum EventKind {
     Discussion,
     /// Some people changed opinion groups.
     Regrouping,
+    /// Someone took up a goal, made another plan for it, or was given an order. Its line is the plan.
+    Goal,
+    /// Someone finished an action.
+    Activity,
+    /// Someone found a thing missing, or gave up.
+    Setback,
+    /// Someone broke a norm, or the rules of a scene.
+    Breach,
 }
 
 /// Something that happened.
@@ -60,7 +68,7 @@ pub struct Event {
     pub authored: bool,
     /// The ids of the events that led directly to this one.
     pub causes: Vec<u64>,
-    /// The exchange, the trigger, the label that the host raised, or the subject that was read or discussed.
+    /// The exchange, trigger, goal, action or norm, the label that the host raised, or the subject that was read or discussed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
     /// How an exchange was answered.

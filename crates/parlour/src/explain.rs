@@ -103,6 +103,9 @@ impl World {
                 let response = if decision.accepted { "accepted" } else { "rejected" };
                 (Verdict::NoOutcome, format!("{text} would be {response}, and no `{response}` outcome fits"))
             }
+            _ if let Some(norm) = simulation.norm_against(made) => {
+                (Verdict::Barred, format!("{text} is forbidden by \"{norm}\""))
+            }
             _ if simulation.is_vetoed(made) => (Verdict::Barred, format!("{text} is vetoed for this turn")),
             Some(plan) if plan.made == made => (Verdict::Wanted, format!("{text} is what {actor} most wants to do")),
             Some(plan) if wish > Number::ZERO => {
@@ -188,7 +191,11 @@ impl World {
         let causes = event.causes.iter().filter(|_| depth > 0).filter_map(|id| self.simulation.chronicle().get(*id));
         let causes: Vec<_> = causes.map(|cause| (cause, shown.insert(cause.id))).collect();
         let decision: Option<&Decision> =
-            if let Happening::Exchange(decision) = &event.detail.happening { Some(decision) } else { None };
+            if let Happening::Exchange(decision) | Happening::Goal(decision) = &event.detail.happening {
+                Some(decision)
+            } else {
+                None
+            };
         let feeling = if let Happening::Emotion(feeling) = &event.detail.happening { Some(feeling) } else { None };
         Because {
             event: self.event(event),
@@ -196,7 +203,9 @@ impl World {
             chosen: decision.is_some_and(|decision| decision.chosen),
             desire: decision.filter(|_| !event.detail.faded).map(|decision| self.weighing(&decision.desire)),
             repeat_cost: decision.map_or(0.0, |decision| decision.repeat_cost.to_f64()),
-            response: decision.filter(|_| !event.detail.faded).map(|decision| self.weighing(&decision.response)),
+            response: decision
+                .filter(|_| !event.detail.faded && matches!(event.detail.happening, Happening::Exchange(_)))
+                .map(|decision| self.weighing(&decision.response)),
             appraisals: feeling.map(|own| self.weighing(&own.appraisals).reasons).unwrap_or_default(),
             displays: feeling.map(|own| self.weighing(&own.displays).reasons).unwrap_or_default(),
             facts: self.grounds(&event.detail.evidence),

@@ -31,6 +31,7 @@
 #[doc = include_str!("../../../docs/embedding.md")]
 struct Manual;
 
+mod awareness;
 mod bundle;
 mod command;
 mod control;
@@ -39,8 +40,10 @@ mod error;
 mod event;
 mod explain;
 mod explanation;
+mod life;
 mod load;
 mod mind;
+mod navigation;
 mod opinions;
 mod queries;
 mod replay;
@@ -51,13 +54,16 @@ mod scenario;
 pub mod tools;
 mod world;
 
+pub use awareness::{Avatar, Believability, Environment, Expectation, Interaction, Look, Plan, SelfAwareness, Thing};
 pub use bundle::Bundle;
 pub use command::{Command, Incident, Move, Newcomer};
 pub use error::{Error, Problem, Severity, Source};
 pub use event::{Change, Event, EventKind, Line, Value};
 pub use explanation::{Because, FactStory, Ground, Reason, Verdict, Weighing, WhyNot};
+pub use life::{Body, Map, Place, Time, Whereabouts};
 pub use load::Options;
 pub use mind::{Belief, Feeling, Feelings, Layer, Mood, Relation};
+pub use navigation::{Errand, Outcome};
 pub use opinions::{Discussion, Opinions, Round, Topic, View};
 pub use queries::{Character, Choice, ExchangeInfo, Goal, Need, Volition};
 pub use replay::{Differences, FactDifference, Recording};

@@ -19,6 +19,8 @@ pub enum Layer {
     Relations,
     /// Views, reading, discussions and opinion groups.
     Opinions,
+    /// Needs, goals and plans. Without it, people stay where they start.
+    Life,
 }
 
 /// One emotion.
@@ -97,7 +99,9 @@ pub struct Belief {
 impl Layer {
     /// Every layer, with its name.
     pub fn all() -> impl Iterator<Item = (Self, &'static str)> {
-        [Self::Emotion, Self::Relations, Self::Opinions].into_iter().map(|layer| (layer, layer.inner().name()))
+        [Self::Emotion, Self::Relations, Self::Opinions, Self::Life]
+            .into_iter()
+            .map(|layer| (layer, layer.inner().name()))
     }
 
     pub(crate) fn inner(self) -> parlour_model::Layer {
@@ -105,6 +109,7 @@ impl Layer {
             Self::Emotion => parlour_model::Layer::Emotion,
             Self::Relations => parlour_model::Layer::Relations,
             Self::Opinions => parlour_model::Layer::Opinions,
+            Self::Life => parlour_model::Layer::Life,
         }
     }
 }

@@ -59,6 +59,39 @@ pub enum Query {
         /// A topic or an item.
         subject: String,
     },
+    /// The day and the time.
+    Time {},
+    /// The map.
+    Map {},
+    /// Where everyone is, and what they are doing.
+    Whereabouts {},
+    /// What the engine is waiting for the host to do.
+    Requests {},
+    /// A character's face, posture, gesture and gaze.
+    Body {
+        /// Their id.
+        character: String,
+    },
+    /// What a character perceives.
+    Environment {
+        /// Their id.
+        character: String,
+    },
+    /// What a character knows of their own goals, plans and things.
+    SelfAwareness {
+        /// Their id.
+        character: String,
+    },
+    /// Whom and what a character could deal with.
+    Interaction {
+        /// Their id.
+        character: String,
+    },
+    /// All that makes a character believable.
+    Believability {
+        /// Their id.
+        character: String,
+    },
     /// Whether some conditions hold.
     Holds {
         /// Such as `dating(Mara, z), kind(z)`.
@@ -116,6 +149,15 @@ impl World {
             Query::Beliefs { character } => json!(self.beliefs(character)?),
             Query::Topics {} => json!(self.topics()),
             Query::Opinions { subject } => json!(self.opinions(subject)?),
+            Query::Time {} => json!(self.time()),
+            Query::Map {} => json!(self.map()?),
+            Query::Whereabouts {} => json!(self.whereabouts()?),
+            Query::Requests {} => json!(self.requests()?),
+            Query::Body { character } => json!(self.body(character)?),
+            Query::Environment { character } => json!(self.environment(character)?),
+            Query::SelfAwareness { character } => json!(self.self_awareness(character)?),
+            Query::Interaction { character } => json!(self.interaction(character)?),
+            Query::Believability { character } => json!(self.believability(character)?),
             Query::Holds { conditions } => json!(self.holds(conditions)?),
             Query::Volitions { character } => json!(self.volitions(character)?),
             Query::Choices { actor, target } => json!(self.choices(actor, target.as_deref())?),

@@ -10,7 +10,7 @@ macro_rules! sample {
 
 type Files = &'static [(&'static str, &'static str)];
 
-const SAMPLES: [(&str, Files); 6] = [
+const SAMPLES: [(&str, Files); 7] = [
     sample!("tavern":
         "world.parlour", "considerations.parlour", "exchanges.parlour", "triggers.parlour", "tests.parlour",
         "locales/fr.po"
@@ -19,6 +19,7 @@ const SAMPLES: [(&str, Files); 6] = [
     sample!("interrogation": "interrogation.parlour", "tests.parlour"),
     sample!("film-club": "film-club.parlour", "reviews.csv"),
     sample!("town-hall": "headlines.csv", "sources.csv", "talk.parlour", "tests.parlour", "town.parlour"),
+    sample!("uruk": "city.parlour", "days.parlour", "people.parlour", "talk.parlour", "temple.parlour", "tests.parlour"),
     sample!("prom":
         "backstory.parlour", "cast.parlour", "considerations-character.parlour",
         "considerations-conflict.parlour", "considerations-friendship.parlour", "considerations-romance.parlour",

@@ -68,6 +68,22 @@ impl World {
                 let [exchange, actor, target] = names(made);
                 *events = self.perform(exchange, actor, target)?;
             }
+            Beat::Order(who, step, other) => {
+                let other = other.as_ref().map(|other| self.find_character(&other.text)).transpose()?;
+                let ordered = self.simulation.order(self.find_character(&who.text)?, step, other);
+                self.checked(ordered)?;
+            }
+            Beat::RunUntil(conditions, turns) => {
+                events.clear();
+                for _ in 0..*turns {
+                    if self.checked(self.simulation.test(conditions, span))?.is_none() {
+                        return Ok(None);
+                    }
+                    events.extend(self.step()?);
+                }
+                let unmet = self.unmet(&Expectation::Holds(conditions.clone()), span, events)?;
+                return unmet.map_or(Ok(None), |unmet| Err(Error::Request(format!("the time ran out, and {unmet}"))));
+            }
             Beat::Wait(turns) | Beat::Run(turns) => {
                 events.clear();
                 for _ in 0..*turns {

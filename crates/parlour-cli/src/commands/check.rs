@@ -2,7 +2,7 @@ use parlour::tools::Report;
 use parlour::{Severity, World, tools};
 
 use super::{load, session};
-use crate::arguments::{Test, WorldChoice};
+use crate::arguments::{Check, Test};
 use crate::failure::{Failure, Outcome};
 use crate::files;
 use crate::output::{BAD, GOOD, Output, PLAIN, counted};
@@ -27,7 +27,7 @@ pub fn summary(report: &Report) -> String {
     format!("{}: {}.", held.map(|(count, noun)| counted(count, noun)).join(", "), found.join(", "))
 }
 
-pub fn check(choice: &WorldChoice, out: &mut Output) -> Outcome {
+pub fn check(Check { world: choice, believability }: &Check, out: &mut Output) -> Outcome {
     let bundle = files::bundle(&choice.world)?;
     let report = tools::check(&bundle, &choice.options());
     let mut json = serde_json::json!(report);
@@ -37,6 +37,10 @@ pub fn check(choice: &WorldChoice, out: &mut Output) -> Outcome {
         session::report(&migration);
         json["migration"] = serde_json::json!(migration);
     }
+    let lacks = (*believability && report.is_sound())
+        .then(|| World::load(&bundle, &choice.options()).map(|world| world.lacks()))
+        .transpose()?;
+    lacks.iter().for_each(|lacks| json["lacks"] = serde_json::json!(lacks.iter().map(|own| own.0).collect::<Vec<_>>()));
     // Errors come last, where a long list leaves them in sight.
     let (errors, others): (Vec<_>, Vec<_>) = report.problems.iter().partition(|p| p.severity == Severity::Error);
     others.into_iter().filter(|_| !out.json).chain(errors).for_each(problems::show);
@@ -45,6 +49,14 @@ pub fn check(choice: &WorldChoice, out: &mut Output) -> Outcome {
     } else {
         problems::suggest_skipping(&report.problems);
         out.line(&[(if report.is_sound() { GOOD } else { BAD }, &summary(&report))])?;
+        match lacks {
+            Some(lacks) if lacks.is_empty() => out.say(GOOD, "Its characters have every part of believability.")?,
+            Some(lacks) => out.table(
+                ["Lacks", "To give it"],
+                &lacks.iter().map(|own| [own.0, own.1].map(str::to_owned)).collect::<Vec<_>>(),
+            )?,
+            None => {}
+        }
     }
     if report.is_sound() { Ok(()) } else { Err(Failure::Reported) }
 }

@@ -3,17 +3,20 @@ use serde_json::json;
 
 use super::views::ViewLog;
 use super::{progress, session};
-use crate::arguments::Run;
+use crate::arguments::{Run, USUAL_STEPS};
 use crate::failure::Outcome;
 use crate::files;
 use crate::output::{DIM, Output, counted};
 use crate::report::Reporter;
-use crate::view::story::{MARGIN, Storyteller, heading};
+use crate::view::story::{MARGIN, Storyteller, concerns, heading};
 
 /// A longer backstory is cut to its latest events, so that the story itself comes into view.
 const LONGEST_PROLOGUE: usize = 20;
+/// In real time, the story of a larger cast follows one person.
+const LARGEST_TOLD: usize = 20;
 
 struct Audience<'a> {
+    followed: Option<String>,
     out: &'a mut Output,
     teller: Storyteller,
     last_exchange: Option<u64>,
@@ -23,7 +26,11 @@ struct Audience<'a> {
 
 impl Audience<'_> {
     fn hear(&mut self, world: &World, event: Event) {
-        self.last_exchange = (event.kind == EventKind::Exchange).then_some(event.id).or(self.last_exchange);
+        if self.followed.as_ref().is_some_and(|own| !concerns(&event, own)) {
+            return;
+        }
+        self.last_exchange =
+            matches!(event.kind, EventKind::Exchange | EventKind::Activity).then_some(event.id).or(self.last_exchange);
         if self.stopped.is_ok() {
             self.stopped = if self.out.json {
                 self.out.value(&event)
@@ -52,17 +59,39 @@ impl Audience<'_> {
     }
 }
 
+fn followed(arguments: &Run, world: &World, is_json: bool) -> Outcome<Option<String>> {
+    let cast = world.characters();
+    Ok(match arguments.follow.as_deref() {
+        Some("everyone") => None,
+        Some(id) => world.facts_about(id).map(|_| Some(id.to_owned()))?,
+        None => cast
+            .first()
+            .filter(|_| world.time().is_some() && cast.len() > LARGEST_TOLD && !is_json)
+            .map(|own| own.id.clone()),
+    })
+}
+
 pub fn run(arguments: &Run, out: &mut Output) -> Outcome {
     let (choice, recording) = (&arguments.world, arguments.replay.as_deref().map(session::read_recording).transpose()?);
     let options = recording.iter().fold(choice.options(), |options, recording| recording.options(options));
     let mut world = session::open(choice, &files::bundle(&choice.world)?, &options)?;
     let mut views = arguments.views.as_ref().map(|path| ViewLog::new(&world, path, arguments.every)).transpose()?;
-    let (began, bar) = (world.now(), progress(if out.is_terminal() { 0 } else { arguments.steps }));
+    let steps = arguments.steps.unwrap_or(world.time().map_or(USUAL_STEPS, |time| time.steps_a_day.into()));
+    let followed = followed(arguments, &world, out.json)?;
+    let (began, bar) = (world.now(), progress(if out.is_terminal() { 0 } else { steps }));
     if !out.json {
         heading(&world, out)?;
+        if let Some(id) = followed.as_ref().filter(|_| arguments.follow.is_none()) {
+            out.say(DIM, &format!("Following {id}. Pick another with --follow NAME, or --follow everyone."))?;
+        }
     }
-    let mut audience =
-        Audience { teller: Storyteller::new(&world, arguments.changes), out, last_exchange: None, stopped: Ok(()) };
+    let mut audience = Audience {
+        followed: followed.clone(),
+        teller: Storyteller::new(&world, arguments.changes),
+        out,
+        last_exchange: None,
+        stopped: Ok(()),
+    };
     for player in world.characters().iter().filter(|own| own.player) {
         crate::view::problems::note(&format!(
             "{} is a player's character in this save, and acts only in `parlour play`",
@@ -77,8 +106,8 @@ pub fn run(arguments: &Run, out: &mut Output) -> Outcome {
     }
     // A reader who leaves must not cost the save that was asked for.
     let must_finish = choice.save.is_some() || choice.record.is_some() || choice.report.is_some() || views.is_some();
-    let mut reporter = Reporter::default();
-    for _ in bar.wrap_iter(0..if recording.is_some() { 0 } else { arguments.steps }) {
+    let mut reporter = Reporter::following(followed);
+    for _ in bar.wrap_iter(0..if recording.is_some() { 0 } else { steps }) {
         choice.report.iter().for_each(|_| reporter.observe(&world));
         views.iter_mut().try_for_each(|views| views.observe(&world))?;
         let first = world.next_event();
@@ -101,7 +130,10 @@ pub fn run(arguments: &Run, out: &mut Output) -> Outcome {
         return out.value(&json!({"kind": "end", "step": world.now(), "hash": format!("{:016x}", world.hash())}));
     }
     out.gap()?;
-    let (turns, typed) = (counted((world.now() - began) as usize, "turn"), choice.as_typed());
+    let (turns, typed) = (
+        counted((world.now() - began) as usize, if world.time().is_some() { "step" } else { "turn" }),
+        choice.as_typed(),
+    );
     let farewell = match (last_exchange, &choice.save) {
         _ if recording.is_some() => format!("{turns}, just as recorded."),
         (_, Some(save)) => format!(
@@ -110,7 +142,7 @@ pub fn run(arguments: &Run, out: &mut Output) -> Outcome {
             files::shell_word(save)
         ),
         (Some(event), _) => format!("{turns}. Ask why with: parlour why {typed} --event {event}"),
-        (None, _) if arguments.steps == 0 => return Ok(()),
+        (None, _) if steps == 0 => return Ok(()),
         (None, _) => format!(
             "In {turns}, nobody could do anything that they wanted. See what they want with: parlour volitions {typed}"
         ),

@@ -13,14 +13,17 @@ const UNDO_DEPTH: usize = 100;
 /// With no one named, the list of options is cut to this many, and to `EACH_PERSON` for any one target.
 const SHORT_LIST: usize = 9;
 const EACH_PERSON: usize = 2;
+/// In real time.
+const TURNS_A_DAY: u32 = 144;
 /// `about` leaves out fainter emotions.
 const FAINT: f64 = 0.05;
-const HELP: [[&str; 2]; 14] = [
+const HELP: [[&str; 2]; 15] = [
     ["options", "what you most feel like doing"],
     ["options NAME", "everything that you could do to someone"],
     ["3", "do the third on the last list"],
     ["EXCHANGE NAME", "do that to them"],
-    ["wait [N]", "let the others act"],
+    ["go to PLACE, do ACTION", "in real time; also `go to NAME` and `wander`"],
+    ["wait [N]", "let the others act; in real time, a turn is ten minutes"],
     ["show EMOTION [0.6]", "put on a face; also `show nothing` and `show what I feel`"],
     ["people", "the cast"],
     ["about [NAME]", "how things stand with someone"],
@@ -119,8 +122,15 @@ impl Game {
             },
             Request::Do { exchange, target } => {
                 let target = target.unwrap_or_else(|| self.player.clone());
+                if world.time().is_some()
+                    && target != self.player
+                    && !world.holds(&format!("{:?} is near {target:?}", self.player))?
+                {
+                    self.carry_out(&format!("go to {target:?}"), out)?;
+                }
                 self.advance(Some((&exchange, &target)), self.others, out)
             }
+            Request::Order(order) => self.carry_out(&order, out),
             Request::Wait(turns) => self.advance(None, turns, out),
             Request::Show(emotions) => {
                 let (before, character) = (self.now.clone(), self.player.clone());
@@ -237,7 +247,8 @@ impl Game {
     fn advance(&mut self, made: Option<(&str, &str)>, others: u32, out: &mut Output) -> Outcome {
         let (before, mut goals) = (self.now.clone(), self.goals()?);
         let mut told = false;
-        for turn in u32::from(made.is_none())..=others {
+        let steps = self.now.world.time().map_or(1, |time| (time.steps_a_day / TURNS_A_DAY).max(1));
+        for turn in u32::from(made.is_none())..=others.saturating_mul(steps) {
             let events = match made.filter(|_| turn == 0) {
                 Some((exchange, target)) => self.now.world.perform(exchange, &self.player, target),
                 None => self.now.world.step(),
@@ -253,6 +264,31 @@ impl Game {
         if told { Ok(()) } else { out.say(DIM, "Nobody does anything.") }
     }
 
+    /// Plays until an order is over, for a day at most.
+    fn carry_out(&mut self, order: &str, out: &mut Output) -> Outcome {
+        let (before, goals) = (self.now.clone(), self.goals()?);
+        self.now.world.order(&self.player, order)?;
+        for _ in 0..self.now.world.time().map_or(0, |time| time.steps_a_day) {
+            let events = self.now.world.step()?;
+            self.tell(&events, out)?;
+            if self.now.world.self_awareness(&self.player)?.plans.iter().all(|plan| plan.goal.is_some()) {
+                break;
+            }
+        }
+        self.remember(before);
+        self.report_progress(&goals, out)?;
+        let (world, around) = (&self.now.world, self.now.world.interaction(&self.player)?);
+        let seen: Vec<_> = around.visible.iter().take(SHORT_LIST).map(|id| name(world, id)).collect();
+        let time = world.time().map(|time| time.to_string()).unwrap_or_default();
+        out.say(
+            ASIDE,
+            &format!(
+                "It is {time}. You can see {}.",
+                if seen.is_empty() { "nobody".to_owned() } else { seen.join(", ") }
+            ),
+        )
+    }
+
     fn remember(&mut self, before: Position) {
         self.before.push_back(before);
         self.before.drain(..self.before.len().saturating_sub(UNDO_DEPTH));
@@ -263,6 +299,10 @@ impl Game {
         let (world, plainly) = (&self.now.world, Storyteller::new(&self.now.world, false));
         events.iter().try_fold(false, |told, event| {
             let now_told = match event.kind {
+                _ if world.time().is_some() => {
+                    (concerns_player(event) || event.witnesses.contains(&self.player))
+                        && plainly.tell(world, event, out)?
+                }
                 EventKind::Emotion
                 | EventKind::Told
                 | EventKind::Discussion

@@ -22,6 +22,8 @@ pub enum Request {
     /// Emotions to show, or with none, whatever is felt.
     Show(Option<Vec<(String, f64)>>),
     Wait(u32),
+    /// In real time, a step of a plan.
+    Order(String),
     WhyEvent(Option<u64>),
     WhyFact(String),
     WhyNot {
@@ -92,11 +94,13 @@ impl Names {
 pub struct Words {
     people: Names,
     exchanges: Names,
+    is_real_time: bool,
 }
 
 impl Words {
     pub fn new(world: &World) -> Self {
         Self {
+            is_real_time: world.time().is_some(),
             people: Names::new(world.characters().into_iter().map(|Character { id, name, .. }| (id, name))),
             exchanges: Names::new(world.exchanges().into_iter().map(|ExchangeInfo { id, name, .. }| (id, name))),
         }
@@ -160,6 +164,11 @@ impl Words {
             ),
             ("why", "") => Request::WhyEvent(None),
             ("why", _) => self.question(line, rest)?,
+            ("go" | "run" | "flee" | "wander" | "pursue" | "do", _)
+                if self.is_real_time && self.exchange(rest).is_err() =>
+            {
+                Request::Order(self.order(line))
+            }
             ("do", _) => self.exchange(rest).map(|(exchange, target)| Request::Do { exchange, target })?,
             _ => match (text.parse(), self.person(line.trim())) {
                 (Ok(number), _) => Request::Pick(number),
@@ -167,6 +176,19 @@ impl Words {
                 _ => self.exchange(&text).map(|(exchange, target)| Request::Do { exchange, target })?,
             },
         })
+    }
+
+    /// The order in the world's own language, where a name may need quotes.
+    fn order(&self, line: &str) -> String {
+        let line = line.trim().trim_end_matches(['.', '!']);
+        let toward = [" to ", " from "]
+            .into_iter()
+            .find_map(|word| line.split_once(word).map(|(head, tail)| (head, word, tail)));
+        let Some((head, word, tail)) = toward else { return line.to_owned() };
+        let whom = self
+            .person(tail)
+            .map_or_else(|_| tail.strip_prefix("the ").unwrap_or(tail).to_owned(), |id| format!("{id:?}"));
+        format!("{}{word}{whom}", head.to_lowercase())
     }
 
     fn question(&self, line: &str, rest: &str) -> Result<Request, String> {

@@ -1,6 +1,7 @@
 //! `--report`: the story and its charts, as one page that stands alone.
 
 mod chart;
+mod days;
 mod discussions;
 mod html;
 mod population;
@@ -15,7 +16,7 @@ use self::html::{escaped, section};
 use self::population::Population;
 use self::relations::Relations;
 use crate::output::counted;
-use crate::view::story::{is_story, name};
+use crate::view::story::{concerns, is_story, name};
 
 /// A longer story is cut to its end.
 const LONGEST_STORY: usize = 3000;
@@ -35,9 +36,16 @@ pub struct Reporter {
     passed_over: usize,
     relations: Relations,
     population: Population,
+    days: days::Days,
+    followed: Option<String>,
 }
 
 impl Reporter {
+    /// With someone to follow, the story and the relations are theirs alone.
+    pub fn following(followed: Option<String>) -> Self {
+        Self { followed, ..Self::default() }
+    }
+
     /// Takes in what has happened since it last looked.
     pub fn observe(&mut self, world: &World) {
         let mut events: Vec<_> = world.events(self.next).collect();
@@ -49,22 +57,35 @@ impl Reporter {
             if !matches!(event.kind, EventKind::Emotion | EventKind::Relation | EventKind::Told) {
                 self.scene = (event.id, event.text.clone());
             }
+            self.last_step = event.step + 1;
+            if self.followed.as_ref().is_some_and(|own| !concerns(&event, own)) {
+                continue;
+            }
             if event.step >= 0 && world.uses(Layer::Relations) {
                 self.relations.observe(&event, &self.scene);
             }
-            self.last_step = event.step + 1;
             self.story.extend(is_story(&event).then_some(event));
         }
         self.passed_over += self.story.drain(..self.story.len().saturating_sub(LONGEST_STORY)).len();
         self.population.observe(world);
+        self.days.observe(world, self.followed.as_deref());
         self.next = world.next_event();
     }
 
     /// `typed` is the arguments that bring the world back.
     pub fn page(&self, world: &World, typed: &str) -> String {
         let steps = (self.first_step.unwrap_or(0), self.last_step);
-        let body = [self.population.section(world), self.relations.section(world, steps), self.story(world)].concat();
-        let origin = format!("{} of {typed}", counted(world.now() as usize, "turn"));
+        let body = [
+            self.days.section(world),
+            self.population.section(world),
+            self.relations.section(world, steps),
+            self.story(world),
+        ]
+        .concat();
+        let origin = format!(
+            "{} of {typed}",
+            counted(world.now() as usize, if world.time().is_some() { "step" } else { "turn" })
+        );
         html::page(world.title().unwrap_or(typed), world.about().unwrap_or_default(), &origin, &body)
     }
 
@@ -94,6 +115,8 @@ fn told(world: &World, event: &Event) -> String {
         None => format!("<p class=\"aside\">{}</p>", escaped(&line.text)),
     };
     let (id, text, lines) = (event.id, escaped(&event.text), event.lines.iter().map(line).collect::<String>());
+    let text =
+        world.time_at(event.step).map_or(text.clone(), |time| format!("<span class=\"note\">{time}</span> {text}"));
     let figure = discussions::figure(world, event).unwrap_or_default();
     format!(
         "<div class=\"event{class}\" id=\"e{id}\"><span class=\"id\">{id}</span><p class=\"text\">{text}</p>{lines}{figure}</div>\n"

@@ -60,6 +60,11 @@ fn causes(why: &Because, indent: &str, most: usize, out: &mut Output) -> Outcome
     for cause in events[hidden..].iter().rev() {
         let number = format!("{indent}{:>4}  ", cause.event.id);
         out.wrapped(&[(DIM, &number)], PLAIN, &cause.event.text)?;
+        if cause.event.kind == EventKind::Goal {
+            let margin = format!("{indent}{MARGIN}");
+            cause.event.lines.iter().try_for_each(|plan| out.wrapped(&[(PLAIN, &margin)], DIM, &plan.text))?;
+            grounds(&cause.facts, &margin, out)?;
+        }
         causes(cause, &format!("{indent}    "), CAUSES_SHOWN, out)?;
     }
     if why.faded {
@@ -82,7 +87,7 @@ pub fn event(world: &World, why: &Because, teller: &Storyteller, out: &mut Outpu
     }
     let [actor, target] = [&event.actor, &event.target].map(|id| id.as_deref().map(|id| story::name(world, id)));
     let (actor, name) = (actor.unwrap_or_default(), event.name.as_deref().unwrap_or_default());
-    if let Some(desire) = &why.desire {
+    if let Some(desire) = why.desire.as_ref().filter(|own| event.kind != EventKind::Goal || !own.reasons.is_empty()) {
         let title = if why.chosen {
             format!("Why {actor} chose {name}")
         } else {
@@ -109,6 +114,12 @@ pub fn event(world: &World, why: &Because, teller: &Storyteller, out: &mut Outpu
         EventKind::Emotion | EventKind::Relation | EventKind::Told | EventKind::Regrouping if why.facts.is_empty() => {
             String::new()
         }
+        EventKind::Goal | EventKind::Activity | EventKind::Setback | EventKind::Breach if why.facts.is_empty() => {
+            String::new()
+        }
+        EventKind::Goal | EventKind::Setback => "What raised the goal".to_owned(),
+        EventKind::Activity => "What made it possible".to_owned(),
+        EventKind::Breach => format!("Why it broke \"{name}\""),
         EventKind::Discussion => "What they thought before".to_owned(),
         EventKind::Reading | EventKind::Regrouping => "What bore on it".to_owned(),
         EventKind::Emotion | EventKind::Relation | EventKind::Told => "What bore on it".to_owned(),

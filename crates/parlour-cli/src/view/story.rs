@@ -19,8 +19,18 @@ pub fn is_story(event: &Event) -> bool {
         }
         EventKind::Expiry | EventKind::Change | EventKind::Relation | EventKind::Regrouping => false,
         EventKind::Reading => !event.lines.is_empty(),
+        EventKind::Activity => event.authored || !event.lines.is_empty(),
         _ => true,
     }
+}
+
+/// Whether someone takes part in an event, or it is about them.
+pub fn concerns(event: &Event, id: &str) -> bool {
+    let discusses = event.discussion.iter().flat_map(|own| &own.start).any(|own| own.name == id);
+    discusses
+        || event.actor.as_deref() == Some(id)
+        || (event.target.as_deref() == Some(id)
+            && !matches!(event.kind, EventKind::Emotion | EventKind::Goal | EventKind::Relation))
 }
 
 /// Such as `anger 0.6 at Tom, fear 0.2`.
@@ -66,7 +76,7 @@ impl Storyteller {
     /// Prints an event, unless it is mere bookkeeping. Says whether it did.
     pub fn tell(&self, world: &World, event: &Event, out: &mut Output) -> Outcome<bool> {
         let told = is_story(event) || (self.changes && event.kind != EventKind::Backstory);
-        if told && event.kind == EventKind::Exchange {
+        if told && event.kind == EventKind::Exchange && world.time().is_none() {
             out.gap()?;
         }
         if told {
@@ -76,7 +86,9 @@ impl Storyteller {
     }
 
     pub fn scene(&self, world: &World, event: &Event, out: &mut Output) -> Outcome {
-        let number = format!("{:>4}  ", event.id);
+        let number =
+            world.time_at(event.step).map_or(format!("{:>4}  ", event.id), |time| format!("{:>6}  {time}  ", event.id));
+        let margin = &*world.time().map_or(MARGIN.to_owned(), |_| " ".repeat(number.len()));
         match event.kind {
             EventKind::Told
                 if let [line] = &event.lines[..]
@@ -85,7 +97,7 @@ impl Storyteller {
                 let teller = format!("{}: ", name(world, line.speaker.as_deref().unwrap_or_default()));
                 return out.wrapped(&[(DIM, &number), (NAME, &teller)], PLAIN, &line.text);
             }
-            EventKind::Exchange => out.wrapped(&[(DIM, &number)], BOLD, &event.text),
+            EventKind::Exchange | EventKind::Breach => out.wrapped(&[(DIM, &number)], BOLD, &event.text),
             EventKind::Trigger => out.wrapped(&[(DIM, &number), (DIM, "↳ ")], PLAIN, &event.text),
             EventKind::Emotion => out.wrapped(&[(DIM, &number), (DIM, "~ ")], ASIDE, &event.text),
             EventKind::Expiry | EventKind::Change | EventKind::Relation => {
@@ -95,20 +107,23 @@ impl Storyteller {
         }?;
         let speakers = event.lines.iter().filter_map(|line| line.speaker.as_deref());
         let width = speakers.map(|speaker| name(world, speaker).width() + 2).max().unwrap_or(0);
-        for line in &event.lines {
+        // A plan that is only what its goal says tells nothing more.
+        let is_plain =
+            event.kind == EventKind::Goal && !self.changes && event.lines.iter().all(|line| !line.text.contains(','));
+        for line in event.lines.iter().filter(|_| !is_plain) {
             match &line.speaker {
                 Some(speaker) => {
                     let name = padded(&format!("{}:", name(world, speaker)), width);
-                    out.wrapped(&[(PLAIN, MARGIN), (NAME, &name)], PLAIN, &line.text)
+                    out.wrapped(&[(PLAIN, margin), (NAME, &name)], PLAIN, &line.text)
                 }
-                None => out.wrapped(&[(PLAIN, MARGIN)], ASIDE, &line.text),
+                None => out.wrapped(&[(PLAIN, margin)], ASIDE, &line.text),
             }?;
         }
         if event.kind == EventKind::Emotion {
             let lists = [("triggered", &event.triggered), ("expressed", &event.expressed)].into_iter();
             let lists = lists.filter(|own| self.changes && !own.1.is_empty());
             let lists: Vec<_> = lists.map(|(title, list)| format!("{title}: {}", feelings_text(world, list))).collect();
-            return if lists.is_empty() { Ok(()) } else { out.wrapped(&[(PLAIN, MARGIN)], DIM, &lists.join("; ")) };
+            return if lists.is_empty() { Ok(()) } else { out.wrapped(&[(PLAIN, margin)], DIM, &lists.join("; ")) };
         }
         // Where nobody speaks, the changes are most of what there is to tell.
         let wordless = !matches!(event.kind, EventKind::Told | EventKind::Discussion | EventKind::Reading)
@@ -118,7 +133,7 @@ impl Storyteller {
             && !matches!(event.kind, EventKind::Expiry | EventKind::Backstory)
         {
             out.wrapped(
-                &[(PLAIN, MARGIN)],
+                &[(PLAIN, margin)],
                 DIM,
                 &event.changes.iter().map(change_text).collect::<Vec<_>>().join(", "),
             )?;

@@ -12,12 +12,13 @@ fn stock_of(layer: Layer) -> &'static str {
         Layer::Emotion => include_str!("emotion.parlour"),
         Layer::Relations => include_str!("relations.parlour"),
         Layer::Opinions => include_str!("opinions.parlour"),
+        Layer::Life => include_str!("life.parlour"),
     }
 }
 
 fn read(text: &str, sources: &mut Sources, problems: &mut Vec<Problem>) -> World {
     let file = sources.add(PRELUDE_NAME, text.as_bytes(), problems);
-    let mut world = parse_files(std::iter::once((file, sources.file(file).text.as_str())), problems).world;
+    let mut world = parse_files(std::iter::once((file, sources.file(file).text.as_str())), None, problems).world;
     world.pronouns.iter_mut().for_each(|set| set.built_in = true);
     world.phrases.iter_mut().for_each(|phrase| phrase.built_in = true);
     ids::assign(&mut world);

@@ -90,6 +90,8 @@ impl Checker<'_> {
             return self.feeling(fact, link);
         } else if let Some(link) = fact.link.filter(|link| link.is_of_opinions()) {
             return self.view(link, name);
+        } else if let Some(link) = fact.link.filter(|link| link.is_of_life()) {
+            return self.standing(link, name);
         } else if fact.link == Some(Link::Knows) {
             return self.knowledge(fact);
         } else if fact.link == Some(Link::Saw) {
@@ -194,13 +196,24 @@ impl Checker<'_> {
                     self.test(test, shape, condition.span);
                     if test.times > 1 || matches!(test.test, Test::Compare(Comparison::Unequal, _)) {
                         self.report(Problem::error(test.fact.name.span, "a sequence cannot use `times` or `!=`"));
-                    } else if test.fact.link.is_some_and(Link::fades) && !matches!(test.test, Test::Changed(_)) {
+                    } else if (test.fact.link.is_some_and(Link::fades) || self.is_need(&test.fact))
+                        && !matches!(test.test, Test::Changed(_))
+                    {
                         let problem = Problem::error(test.fact.name.span, "this fades, so it has no one moment");
                         self.report(problem.help("in a sequence, ask when it `rose`"));
                     }
                 }
             }
             Claim::Things { query, .. } => self.thing_query(query, context, condition.span),
+            Claim::Senses(left, _, right, _) | Claim::Relates(left, right, _) => {
+                [left, right].into_iter().for_each(|who| self.person(who, context, condition.span));
+                matches!(condition.claim, Claim::Senses(..)).then(|| self.in_real_time(condition.span));
+            }
+            Claim::During { who, scene, state } => {
+                self.person(who, context, condition.span);
+                self.state(scene, state);
+            }
+            Claim::Time(..) => self.in_real_time(condition.span),
             Claim::Never => {}
         }
     }
@@ -237,6 +250,11 @@ impl Checker<'_> {
                 let ever = if comparison.holds(low, value) { "always" } else { "never" };
                 Problem::warning(span, format!("`{name}` goes from {low} to {high}, so this {ever} holds"))
             }
+            (_, Test::Is(Truth::True))
+                if matches!(test.fact.link, Some(Link::Carries | Link::In)) && test.times == 1 =>
+            {
+                return;
+            }
             (Domain::Score { .. }, Test::Is(_) | Test::Changed(Change::Started | Change::Ended)) => {
                 wrong("compare it with a number, as in `> 50`, or ask whether it `rose` or `fell`")
             }
@@ -271,6 +289,8 @@ impl Checker<'_> {
             _ if fact.people.iter().any(|who| matches!(who, Who::Anyone)) => {
                 return self.person(&Who::Anyone, context, span);
             }
+            _ if fact.link.is_some_and(Link::is_of_life) => Problem::error(span, "this changes only by what people do")
+                .help("use an action, with a line such as `makes pot` or `at river`"),
             _ if fact.link == Some(Link::Knows) => {
                 Problem::error(span, "what someone knows changes only by being told")
                     .help(format!("write it as in `x tells y {name}(z)`"))

@@ -9,7 +9,7 @@ impl Names {
     /// Adds the names that the layers would bring. An author's own come first.
     pub(super) fn with_stock(mut self, stock: &[(Layer, World)]) -> Self {
         for (layer, fact) in stock.iter().flat_map(|(layer, own)| own.facts.iter().map(move |fact| (*layer, fact))) {
-            if !self.facts.contains_key(&fact.name.text) {
+            if !self.facts.contains_key(&fact.name.text) && (layer != Layer::Life || self.clock.is_some()) {
                 self.facts.insert(fact.name.text.clone(), Shape::of(fact));
                 self.stock.insert(fact.name.text.clone(), layer);
                 self.dimensions.extend((layer == Layer::Personality).then(|| fact.name.text.clone()));
@@ -27,18 +27,20 @@ impl Checker<'_> {
             let facts = stock.iter().filter(|own| own.0 == layer).flat_map(|own| &own.1.facts);
             facts.map(|fact| &fact.name).find(|name| !is_free(name))
         };
-        if self.used.has(Layer::Opinions) {
+        names.clock.iter().for_each(|_| self.used.add(Layer::Life));
+        if self.used.has(Layer::Opinions) || self.used.has(Layer::Life) {
             self.used.add(Layer::Emotion);
         }
         if self.used.has(Layer::Emotion) {
             self.used.add(Layer::Personality);
             taken(Layer::Relations).is_none().then(|| self.used.add(Layer::Relations));
         }
-        for layer in [Layer::Relations, Layer::Opinions] {
+        for layer in [Layer::Relations, Layer::Opinions, Layer::Life] {
             let Some(name) = taken(layer).filter(|_| self.used.has(layer)) else { continue };
             let own = world.facts.iter().map(|fact| &fact.name).chain(world.categories.iter().map(|each| &each.name));
             let own = own.chain(world.exchanges.iter().map(|each| &each.name)).find(|own| own.text == name.text);
-            let message = format!("this world uses {}, which have a score named `{}` already", layer.name(), name.text);
+            let message =
+                format!("this world uses the {} layer, which has a fact named `{}` already", layer.name(), name.text);
             let problem = Problem::fatal(own.unwrap_or(name).span, message);
             self.report(problem.help("take this line out to use that score, or choose another name"));
         }
@@ -49,6 +51,7 @@ impl Checker<'_> {
             self.declarations(&mut own);
             world.facts.extend(own.facts);
             world.phrases.extend(own.phrases);
+            world.bodies.manners.extend(own.bodies.manners);
             world.mind.dimensions.extend(own.mind.dimensions.into_iter().filter(|each| is_free(&each.name)));
         }
     }

@@ -26,7 +26,7 @@ fn pair_of_roles(count: usize, span: Span) -> Context {
     Context { roles, ..Context::default() }
 }
 
-fn emotions_and_groups() -> impl Iterator<Item = &'static str> {
+pub(super) fn emotions_and_groups() -> impl Iterator<Item = &'static str> {
     Emotion::ALL.map(Emotion::name).into_iter().chain(Emotion::GROUPS)
 }
 
@@ -35,7 +35,9 @@ impl Checker<'_> {
         for dimension in &mut mind.dimensions {
             self.used.add(Layer::Personality);
             dimension.influences.retain(|(influence, name, _)| match influence {
-                Influence::Strengthens | Influence::Prolongs => self.is_one_of(name, "emotion", emotions_and_groups()),
+                Influence::Strengthens | Influence::Prolongs | Influence::ShapedBy => {
+                    self.is_one_of(name, "emotion", emotions_and_groups())
+                }
                 Influence::Favours => self.is_one_of(name, "facet", FACETS),
                 Influence::Lifts => self.is_one_of(name, "axis of mood", MOOD_AXES),
             });
@@ -188,7 +190,9 @@ impl Checker<'_> {
     }
 
     pub(super) fn audience(&mut self, audience: &Audience, context: &Context) {
-        if let Audience::Some(who, conditions, span) = audience {
+        if let Audience::Earshot(_, span) = audience {
+            self.in_real_time(*span);
+        } else if let Audience::Some(who, conditions, span) = audience {
             let inside = context.with_roles(who.role().filter(|_| !conditions.is_empty()));
             self.new_roles(&inside, context);
             self.person(who, &inside, *span);

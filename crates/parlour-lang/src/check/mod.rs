@@ -3,7 +3,9 @@
 //! Whatever has an error is taken out, so that what is left always compiles.
 
 mod conditions;
+mod institution;
 mod layers;
+mod life;
 mod mind;
 mod names;
 mod opinions;
@@ -11,13 +13,15 @@ mod population;
 mod renames;
 mod rules;
 mod scenarios;
+mod space;
 mod text;
 
 use parlour_model::{
-    Condition, Effect, Fact, Layer, Layers, Name, Problem, Severity, Span, World, add_roles, roles_in,
+    Condition, Effect, Fact, Layer, Layers, Name, PlanStep, Problem, Severity, Span, World, add_roles, roles_in,
 };
 use rustc_hash::FxHashSet;
 
+pub(crate) use self::life::no_clock;
 pub(crate) use self::names::Names;
 use crate::locale::Translation;
 
@@ -75,6 +79,7 @@ pub(crate) fn check(
     checker.population(&mut world.population);
     checker.renames(world);
     checker.rules(world);
+    checker.daily_life(world);
     checker.goals_and_scenarios(world);
     checker.unused_intents(world);
     checker.take_on_layers(world, stock);
@@ -85,6 +90,7 @@ pub(crate) enum Fragment<'a> {
     Conditions(&'a [Condition]),
     Fact(&'a Fact),
     Effects(&'a [Effect]),
+    Order(&'a PlanStep, Option<&'a Name>),
 }
 
 /// Checks a fragment against a world that is already sound.
@@ -102,6 +108,7 @@ pub(crate) fn check_fragment(names: &Names, fragment: Fragment) -> Result<(), Pr
     match fragment {
         Fragment::Conditions(conditions) => drop(checker.conditions(conditions, &top)),
         Fragment::Fact(fact) => drop(checker.single_fact(fact, &top)),
+        Fragment::Order(step, other) => checker.order(step, other, Span::NOWHERE),
         Fragment::Effects(effects) => effects.iter().for_each(|effect| checker.effect(effect, &top, 0)),
     }
     if let Some(layer) = Layer::ALL.into_iter().find(|&layer| checker.used.has(layer) && !names.layers.has(layer)) {

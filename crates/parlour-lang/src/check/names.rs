@@ -39,6 +39,8 @@ pub(crate) struct Names {
     /// The labels of each topic's scale.
     pub labels: BTreeMap<String, Vec<String>>,
     pub layers: Layers,
+    pub clock: Option<parlour_model::Clock>,
+    pub life: super::life::LifeNames,
     /// The facts that a layer would bring, if the world mentions one.
     pub stock: BTreeMap<String, Layer>,
 }
@@ -98,10 +100,13 @@ impl Names {
             keep_first(&mut character.locutions, |phrase| &phrase.name, "a phrase of theirs", &mut fresh(), problems);
         }
         super::opinions::declare(&mut world.opinions, problems);
+        super::life::declare(world, problems);
         // What belongs to a second declaration of a name goes with it.
         let declared: BTreeSet<_> = world.facts.iter().map(|fact| fact.name.span).collect();
         world.mind.dimensions.retain(|each| declared.contains(&each.name.span));
         world.mind.prospects.retain(|each| declared.contains(&each.name.span));
+        world.institution.roles.retain(|name| declared.contains(&name.span));
+        world.bodies.features.retain(|each| declared.contains(&each.name.span));
         world.mind.secrets.retain(|each| declared.contains(&each.name.span));
         world.mind.labels.retain(|(name, _)| declared.contains(&name.span));
         let sorts: BTreeMap<_, _> = world.facts.iter().map(|fact| (&fact.name.text, fact.sort)).collect();
@@ -134,9 +139,9 @@ impl Names {
                 facts.insert(text(&category.name), shape);
             }
         }
-        for exchange in &world.exchanges {
-            let label = Shape::of(&FactKind::new(exchange.name.clone(), Sort::Label, Reach::Directed));
-            facts.entry(text(&exchange.name)).or_insert(Shape { is_exchange: true, ..label });
+        for name in world.exchanges.iter().map(|own| &own.name).chain(world.life.actions.iter().map(|own| &own.name)) {
+            let label = Shape::of(&FactKind::new(name.clone(), Sort::Label, Reach::Directed));
+            facts.entry(text(name)).or_insert(Shape { is_exchange: true, ..label });
         }
         let cast = || world.characters.iter().map(|character| &character.name);
         let sayings =
@@ -169,6 +174,8 @@ impl Names {
             subjects: world.opinions.subjects().map(|(name, sort)| (text(name), sort)).collect(),
             labels: world.opinions.topics.iter().filter_map(labels).collect(),
             layers: world.layers,
+            clock: world.settings.clock,
+            life: super::life::LifeNames::of(world),
             stock: BTreeMap::new(),
         }
     }

@@ -36,7 +36,7 @@ impl Checker<'_> {
         population.orders.retain(|(_, name)| self.is_among(name, "template or household", &archetypes));
     }
 
-    fn is_among(&mut self, name: &Name, what: &str, known: &BTreeSet<String>) -> bool {
+    pub(super) fn is_among(&mut self, name: &Name, what: &str, known: &BTreeSet<String>) -> bool {
         self.problems.extend((!known.contains(&name.text)).then(|| unknown(name, what, known)));
         known.contains(&name.text)
     }

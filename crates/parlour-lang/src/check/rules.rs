@@ -143,11 +143,12 @@ impl Checker<'_> {
         }
     }
 
-    fn branch(&mut self, branch: &mut Branch, outer: &Context, principals: usize) -> Context {
+    pub(super) fn branch(&mut self, branch: &mut Branch, outer: &Context, principals: usize) -> Context {
         let context = self.conditions(&branch.conditions, outer);
         self.too_soon(&branch.conditions);
         self.leanings(&branch.leanings, &context);
         self.facets(&branch.facets);
+        branch.urges.iter().for_each(|(name, _)| self.urge(name));
         self.impact(&branch.impact, &context, true);
         match &mut branch.sequel {
             Sequel::Branches(children) => {
@@ -169,11 +170,15 @@ impl Checker<'_> {
         self.scene(&mut trigger.scene, &context, context.roles.len(), false);
     }
 
-    fn scene(&mut self, scene: &mut Scene, context: &Context, principals: usize, has_actor: bool) {
+    pub(super) fn scene(&mut self, scene: &mut Scene, context: &Context, principals: usize, has_actor: bool) {
         self.impact(&scene.impact, context, has_actor);
         scene.pursuits.iter().for_each(|pursuit| self.pursuit(pursuit, context, principals));
         scene.disclosures.iter().for_each(|disclosure| self.disclosure(disclosure, context));
         scene.effects.iter().for_each(|effect| self.effect(effect, context, principals));
+        for (who, role) in &scene.promotions {
+            self.person(who, context, role.span);
+            self.is_among(role, "role", &self.names.life.roles);
+        }
         scene.phrases.iter_mut().for_each(|phrase| self.phrase(phrase, context, false));
         let phrases = scene.phrases.iter().map(|phrase| phrase.name.text.clone()).collect();
         let context = Context { phrases, ..context.clone() };
@@ -195,7 +200,10 @@ impl Checker<'_> {
         let wanted: FxHashSet<_> =
             rules.flat_map(|rule| &rule.wants).map(|want| aim(&want.who, &want.intent)).collect();
         for exchange in world.exchanges.iter().filter(|exchange| {
-            exchange.root.leanings.is_empty() && exchange.root.facets.is_empty() && !exchange.root.disabled
+            exchange.root.leanings.is_empty()
+                && exchange.root.facets.is_empty()
+                && exchange.root.urges.is_empty()
+                && !exchange.root.disabled
         }) {
             let Some(intent) = &exchange.intent else { continue };
             let (name, up, theirs) = aim(&Who::Role(exchange.actor.clone()), intent);

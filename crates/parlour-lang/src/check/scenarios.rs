@@ -26,7 +26,9 @@ impl Checker<'_> {
         scenarios.retain(|scenario| {
             self.sound(scenario.name.span, |checker| {
                 scenario.beats.iter().for_each(|(beat, span)| checker.beat(beat, *span, world));
-                if !scenario.beats.iter().any(|(beat, _)| matches!(beat, Beat::Expect(_))) && !checker.incomplete {
+                if !scenario.beats.iter().any(|(beat, _)| matches!(beat, Beat::Expect(_) | Beat::RunUntil(..)))
+                    && !checker.incomplete
+                {
                     checker.report(
                         Problem::error(scenario.name.span, "this test expects nothing").help("add an `expect` line"),
                     );
@@ -42,7 +44,13 @@ impl Checker<'_> {
             Beat::Player(name) => self.character(name),
             Beat::Given(effects) => effects.iter().for_each(|effect| self.effect(effect, &top, 0)),
             Beat::Play(made) | Beat::Expect(Expectation::Chooses(made)) => self.named_move(made, span, world),
-            Beat::Expect(Expectation::Holds(conditions)) => drop(self.conditions(conditions, &top)),
+            Beat::Order(who, step, other) => {
+                self.character(who);
+                self.order(step, other.as_ref(), span);
+            }
+            Beat::RunUntil(conditions, _) | Beat::Expect(Expectation::Holds(conditions)) => {
+                drop(self.conditions(conditions, &top))
+            }
             Beat::Expect(Expectation::Wants(want, _)) => self.intent(&want.who, &want.intent, &top, span),
             Beat::Expect(Expectation::Won(goal)) if !world.goals.iter().any(|known| known.name.text == goal.text) => {
                 self.report(unknown(goal, "goal", world.goals.iter().map(|goal| &goal.name.text)));

@@ -50,7 +50,7 @@ impl Checker<'_> {
         if !self.sound(Span::NOWHERE, |checker| check(checker, &text.template, text.span)) {
             return text.template.clear();
         }
-        let grammar = Grammar::new(&self.names.characters);
+        let grammar = Grammar::new(&self.names.characters, self.names.clock);
         let Some((span, parsed)) = self.translation.as_mut().and_then(|all| all.of(text, grammar)) else { return };
         let before = self.problems.len();
         match &parsed {

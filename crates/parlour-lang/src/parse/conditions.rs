@@ -1,6 +1,6 @@
 use parlour_model::{
-    Change, Claim, Comparison, Condition, Fact, FactTest, Group, Intent, Link, Name, Problem, Test, ThingQuery, Truth,
-    Who, Window, limits,
+    Change, Claim, Clock, Comparison, Condition, Fact, FactTest, Group, Intent, Link, Name, Problem, Test, ThingQuery,
+    Truth, Who, Window, limits,
 };
 use rustc_hash::FxHashSet;
 
@@ -13,12 +13,14 @@ const AFTER_A_FACT: [&str; 9] =
 /// The parts of the language that can stand inside a line.
 #[derive(Clone, Copy)]
 pub(crate) struct Grammar<'a> {
-    cast: &'a FxHashSet<String>,
+    pub(super) cast: &'a FxHashSet<String>,
+    pub(super) clock: Option<Clock>,
     depth: usize,
 }
 
 pub(super) fn link_at(cursor: &Cursor, ahead: usize) -> Option<Link> {
-    Link::ALL.into_iter().chain([Link::Saw]).find(|link| cursor.is(ahead, link.name()))
+    let heard = (cursor.is(ahead, "heard") && cursor.is(ahead + 2, "(")).then_some(Link::Saw);
+    Link::ALL.into_iter().chain([Link::Saw]).find(|link| cursor.is(ahead, link.name())).or(heard)
 }
 
 /// A verb of the mind, second on the line. It is no reserved word, so it counts only before a name.
@@ -28,8 +30,8 @@ pub(super) fn mental_link(cursor: &Cursor) -> Option<Link> {
 }
 
 impl<'a> Grammar<'a> {
-    pub fn new(cast: &'a FxHashSet<String>) -> Self {
-        Self { cast, depth: 0 }
+    pub fn new(cast: &'a FxHashSet<String>, clock: Option<Clock>) -> Self {
+        Self { cast, clock, depth: 0 }
     }
 
     pub(super) fn deeper(self, at: parlour_model::Span) -> Parsed<Self> {
@@ -74,6 +76,8 @@ impl<'a> Grammar<'a> {
     /// `friends(x, y)`, `x likes cider`, `z saw stole(x)`, or `x feels anger at y`.
     pub fn fact(self, cursor: &mut Cursor) -> Parsed<Fact> {
         if let Some(fact) = self.view(cursor)? {
+            return Ok(fact);
+        } else if let Some(fact) = self.fact_of_life(cursor)? {
             return Ok(fact);
         } else if let Some(link) = link_at(cursor, 1).or(mental_link(cursor)) {
             let mut people = vec![self.who(cursor)?];
@@ -143,6 +147,8 @@ impl<'a> Grammar<'a> {
                 return Ok(parts.remove(0).negated_if(negated));
             }
             Claim::All(parts)
+        } else if let Some(claim) = self.claim_of_life(cursor, &mut negated)? {
+            claim
         } else if cursor.is(1, "is") {
             let left = self.who(cursor)?;
             cursor.advance();
@@ -256,8 +262,12 @@ impl<'a> Grammar<'a> {
     }
 
     pub fn fact_test(self, cursor: &mut Cursor) -> Parsed<FactTest> {
+        self.test_of(self.fact(cursor)?, cursor)
+    }
+
+    pub(super) fn test_of(self, fact: Fact, cursor: &mut Cursor) -> Parsed<FactTest> {
         use Change::{Ended, Fell, Rose, Started};
-        let fact = self.fact(cursor)?;
+        cursor.clock = self.clock;
         let test = if let Some(comparison) = cursor.comparison() {
             Test::Compare(comparison, cursor.number()?)
         } else if cursor.eat("is") {

@@ -18,7 +18,7 @@ const REACHES: [(&str, Reach); 3] =
     [("personal", Reach::Personal), ("directed", Reach::Directed), ("mutual", Reach::Mutual)];
 
 /// Names with commas between them, up to a comma that leads to `usually` or `lasts`.
-fn declared_names(cursor: &mut Cursor, what: &str) -> Parsed<Vec<Name>> {
+pub(super) fn declared_names(cursor: &mut Cursor, what: &str) -> Parsed<Vec<Name>> {
     let mut names = vec![cursor.name(what)?];
     while !cursor.is(1, "usually") && !cursor.is(1, "lasts") && cursor.eat(",") {
         names.push(cursor.name(what)?);
@@ -231,11 +231,27 @@ impl Parser<'_> {
             character.pronouns = Some(cursor.name("`he`, `she`, `they` or pronouns of your own")?);
         } else if cursor.eat("personality") {
             character.personality.extend(super::mind::degrees(cursor, "a dimension")?);
+        } else if cursor.eat("looks") {
+            character.looks.extend(super::bodies::looks(cursor)?);
+        } else if cursor.eat("lives with") {
+            character.lives_with = Some(cursor.name("a character")?);
         } else if cursor.eat("says") {
             character.locutions.push(self.phrase(cursor)?);
         } else {
-            let known =
-                ["is", "called", "about", "pronouns", "personality", "says", "likes", "dislikes", "wants", "has"];
+            let known = [
+                "is",
+                "called",
+                "about",
+                "pronouns",
+                "personality",
+                "looks",
+                "lives with",
+                "says",
+                "likes",
+                "dislikes",
+                "wants",
+                "has",
+            ];
             return Err(cursor.expected_one_of(&known));
         }
         Ok(())

@@ -20,7 +20,8 @@ const ASPECTS: [(&str, (Aspect, bool)); 6] = [
     ("repellent", (Aspect::Appeal, true)),
 ];
 
-const INFLUENCES: [(&str, Influence); 4] = [
+const INFLUENCES: [(&str, Influence); 5] = [
+    ("shaped by", Influence::ShapedBy),
     ("strengthens", Influence::Strengthens),
     ("prolongs", Influence::Prolongs),
     ("favours", Influence::Favours),
@@ -40,6 +41,9 @@ impl Parser<'_> {
             return Ok(false);
         } else if cursor.eat("seen by") {
             impact.audience.push(self.audience(cursor)?);
+            return Ok(true);
+        } else if cursor.eat("heard within") {
+            impact.audience.push(Audience::Earshot(cursor.count(1)?, start.to(cursor.previous)));
             return Ok(true);
         }
         let Some((aspect, against)) = cursor.choose(&ASPECTS) else { return Ok(false) };

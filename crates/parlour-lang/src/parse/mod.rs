@@ -1,31 +1,40 @@
 //! Reads `.parlour` text into the model. A faulty line is reported, and reading goes on with the next.
 
+mod bodies;
+mod clock;
 mod conditions;
 mod declarations;
+mod institution;
+mod life;
 mod mind;
 mod opinions;
+mod plans;
 mod population;
 mod rules;
 mod scenarios;
 mod scenes;
 mod settings;
+mod surroundings;
 mod tables;
 mod template;
 
-use parlour_model::{Problem, Span, Text, World};
+use parlour_model::{Clock, Name, Problem, Span, Text, World};
 use rustc_hash::FxHashSet;
 
+pub(crate) use self::clock::USUAL_CLOCK;
 pub(crate) use self::conditions::Grammar;
+pub(crate) use self::plans::order;
 pub(crate) use self::settings::SWITCHES;
 pub(crate) use self::template::{FORMS, TagSort, VERBS, tag_sort};
 use crate::syntax::{Block, Cursor, Kind, Parsed, blocks, lex, unescape};
 
 #[rustfmt::skip]
-const KEYWORDS: [&str; 36] = [
+const KEYWORDS: [&str; 48] = [
     "world", "trait", "status", "relationship", "score", "label", "directed", "personal", "mutual", "category", "thing",
     "pronouns", "phrase", "character", "at start", "consider", "theory", "exchange", "trigger", "goal", "test",
     "names", "template", "household", "group", "generate", "renamed", "dimension", "prospect", "display",
     "scale", "topic", "source", "item", "opinions", "table",
+    "map", "place", "need", "object", "action", "role", "scene", "norm", "feature", "ancestor", "body", "never",
 ];
 
 /// What reading some files gave.
@@ -35,6 +44,8 @@ pub(crate) struct Draft {
     /// The names of rules that had a faulty line. They are checked for other problems, and then left out.
     pub faulty: FxHashSet<Span>,
     pub tables: Vec<crate::table::Table>,
+    /// The file that the map is to come from.
+    pub tiled: Option<Name>,
 }
 
 struct Parser<'a> {
@@ -44,29 +55,42 @@ struct Parser<'a> {
     world_block: Option<Span>,
 }
 
-pub(crate) fn parse_files<'a>(files: impl Iterator<Item = (u32, &'a str)>, problems: &mut Vec<Problem>) -> Draft {
+pub(crate) fn parse_files<'a>(
+    files: impl Iterator<Item = (u32, &'a str)>,
+    fallback: Option<Clock>,
+    problems: &mut Vec<Problem>,
+) -> Draft {
     let all: Vec<Block> = files.flat_map(|(file, text)| blocks(text, file, problems)).collect();
     // Whether a name is a character or a role depends on the whole cast, wherever it is declared.
     let introductions = all.iter().filter(|block| block.tokens[0].is("character"));
     let cast = introductions.filter_map(|block| Some(unescape(block.tokens.get(1)?.text))).collect();
-    let mut parser = Parser { grammar: Grammar::new(&cast), problems, draft: Draft::default(), world_block: None };
+    let clock = clock::find(&all, problems);
+    let mut parser = Parser {
+        grammar: Grammar::new(&cast, clock.or(fallback)),
+        problems,
+        draft: Draft::default(),
+        world_block: None,
+    };
+    clock.into_iter().for_each(|clock| clock::adopt(clock, &mut parser.draft.world));
     parser.each_block(&all, Parser::top_level);
     parser.draft
 }
 
 /// Reads an exchange between named characters, such as `insult(Mara, Tom)`.
 pub fn parse_move(text: &str) -> Result<parlour_model::Move, Problem> {
-    parse_fragment(text, &FxHashSet::default(), |_, cursor| scenarios::named_move(cursor))
+    parse_fragment(text, &FxHashSet::default(), None, |_, cursor| scenarios::named_move(cursor))
 }
 
 pub(crate) fn parse_fragment<T>(
     text: &str,
     cast: &FxHashSet<String>,
+    clock: Option<Clock>,
     read: impl Fn(Grammar, &mut Cursor) -> Parsed<T>,
 ) -> Parsed<T> {
     let (tokens, _) = lex(text, Span::NOWHERE.file, 0);
     let mut cursor = Cursor::new(&tokens, Span::NOWHERE);
-    let read = read(Grammar::new(cast), &mut cursor)?;
+    cursor.clock = clock;
+    let read = read(Grammar::new(cast, clock), &mut cursor)?;
     cursor.finish().map(|()| read)
 }
 
@@ -82,6 +106,7 @@ impl Parser<'_> {
     fn each_block(&mut self, blocks: &[Block], mut read: impl FnMut(&mut Self, &mut Cursor, &Block) -> Parsed<Took>) {
         for block in blocks {
             let mut cursor = block.cursor();
+            cursor.clock = self.grammar.clock;
             match read(self, &mut cursor, block).and_then(|took| cursor.finish().map(|()| took)) {
                 Err(problem) => self.problems.push(problem),
                 Ok(Took::Line) if !block.children.is_empty() => self.problems.push(
@@ -156,6 +181,19 @@ impl Parser<'_> {
             "item" => Self::item,
             "opinions" => Self::opinions,
             "table" => Self::table,
+            "map" => Self::map,
+            "place" => Self::places,
+            "need" => Self::needs,
+            "object" => Self::objects,
+            "action" => Self::action,
+            "role" => Self::roles,
+            "scene" => Self::protocol,
+            "norm" => Self::norm,
+            "feature" => Self::feature,
+            "ancestor" => Self::ancestor,
+            "body" => Self::body,
+            "never" => Self::taboo,
+            "goal" if cursor.is(2, "(") => Self::aim,
             "goal" => Self::goal,
             "test" => Self::scenario,
             _ => {

@@ -78,10 +78,12 @@ impl Parser<'_> {
                     .push((list, cursor.eat("as").then(|| cursor.name("pronouns, such as `she`")).transpose()?));
             } else if cursor.eat("about") {
                 archetype.about = Some(parser.text(cursor)?);
+            } else if cursor.eat("bred from") {
+                archetype.ancestors.extend(cursor.list(|cursor| cursor.name("an ancestor"))?);
             } else if cursor.eat("says") {
                 archetype.locutions.push(parser.phrase(cursor)?);
             } else {
-                archetype.draws.extend(personal_draws(cursor, &["named from", "about", "says"])?);
+                archetype.draws.extend(personal_draws(cursor, &["named from", "about", "says", "bred from"])?);
             }
             Ok(())
         });

@@ -17,7 +17,34 @@ struct Header {
     responses: Vec<Leaning>,
 }
 
+/// Reads facets or urges, if they come next.
+fn leaning_of_character(cursor: &mut Cursor, branch: &mut Branch) -> Parsed<bool> {
+    if !cursor.is(1, ":") && cursor.eat_keyword("facets") {
+        branch.facets.extend(super::mind::degrees(cursor, "a facet")?);
+    } else if cursor.eat("urged by") {
+        branch.urges.extend(cursor.list(|cursor| Ok((cursor.name("a personal score")?, cursor.weight()?)))?);
+    } else {
+        return Ok(false);
+    }
+    Ok(true)
+}
+
 impl Parser<'_> {
+    /// Reads a condition or a weight of a goal or a plan, if one comes next.
+    pub(super) fn gate_line(
+        &mut self,
+        cursor: &mut Cursor,
+        block: &Block,
+        gate: &mut Branch,
+        actor: &Name,
+    ) -> Parsed<bool> {
+        if LEANINGS.iter().any(|(verb, (responds, _))| !responds && cursor.is(1, verb)) {
+            let mut header = Header { actor: actor.clone(), responder: actor.clone(), responses: Vec::new() };
+            return self.leaning(cursor, block, gate, &mut header).map(|()| true);
+        }
+        Ok(leaning_of_character(cursor, gate)? || self.when(cursor, &mut gate.conditions)?)
+    }
+
     /// Reads `when …` into the list, if it comes next.
     pub(super) fn when(&self, cursor: &mut Cursor, conditions: &mut Vec<Condition>) -> Parsed<bool> {
         let found = cursor.eat("when");
@@ -143,8 +170,7 @@ impl Parser<'_> {
             branch.disabled = true;
         } else if LEANINGS.iter().any(|(verb, _)| cursor.is(1, verb)) {
             self.leaning(cursor, block, branch, header)?;
-        } else if !cursor.is(1, ":") && cursor.eat_keyword("facets") {
-            branch.facets.extend(super::mind::degrees(cursor, "a facet")?);
+        } else if leaning_of_character(cursor, branch)? {
         } else if !self.when(cursor, &mut branch.conditions)? {
             match &mut branch.sequel {
                 Sequel::Outcome(outcome) if cursor.eat_keyword("salience") => outcome.salience = Some(cursor.weight()?),

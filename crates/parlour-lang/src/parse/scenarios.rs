@@ -76,12 +76,21 @@ impl Parser<'_> {
             named_move(cursor).map(Beat::Play)
         } else if cursor.eat("wait") {
             test_turns(cursor).map(Beat::Wait)
+        } else if cursor.eat("run until") {
+            let mut before = cursor.take_until_last("within");
+            let conditions = self.grammar.conditions(&mut before)?;
+            before.finish().and_then(|()| cursor.expect("within"))?;
+            test_turns(cursor).map(|turns| Beat::RunUntil(conditions, turns))
+        } else if cursor.eat("order") {
+            let who = cursor.name("a character")?;
+            cursor.expect("to")?;
+            super::order(cursor, self.grammar.cast).map(|(step, other)| Beat::Order(who, step, other))
         } else if cursor.eat("run") {
             test_turns(cursor).map(Beat::Run)
         } else if cursor.eat("expect") {
             self.expectation(cursor).map(Beat::Expect)
         } else {
-            Err(cursor.expected_one_of(&["given", "as", "play", "wait", "run", "expect"]))
+            Err(cursor.expected_one_of(&["given", "as", "play", "wait", "run", "order", "expect"]))
         }
     }
 

@@ -27,6 +27,10 @@ impl Parser<'_> {
             }
         } else if cursor.eat_keyword("phrase") {
             scene.phrases.push(self.phrase(cursor)?);
+        } else if cursor.is(1, "becomes") {
+            let who = self.grammar.who(cursor)?;
+            cursor.advance();
+            scene.promotions.push((who, cursor.name("a role")?));
         } else if self.impact_line(cursor, &mut scene.impact)? {
         } else if let Some(pursuit) = self.pursuit(cursor)? {
             scene.pursuits.push(pursuit);
@@ -34,6 +38,7 @@ impl Parser<'_> {
             scene.disclosures.push(disclosure);
         } else if cursor.is(0, "not")
             || is_view(cursor)
+            || super::surroundings::link_of_life(cursor).is_some()
             || cursor.is(0, "label")
             || cursor.is(1, "(")
             || link_at(cursor, 1).or(mental_link(cursor)).is_some()

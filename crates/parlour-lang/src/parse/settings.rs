@@ -62,6 +62,13 @@ impl Parser<'_> {
             let count = cursor.count(0)?;
             let recent = cursor.expect_choice(&[("recent events", true), ("memorable events", false)])?;
             *if recent { &mut settings.recent_events } else { &mut settings.memorable_events } = count;
+        } else if cursor.eat("people talk every") {
+            settings.talk_turns = cursor.turns(1)?;
+        } else if cursor.eat("personality shifts by at most") {
+            settings.personality_shift = cursor.number_from(0, 2, "this shift")?;
+        } else if super::clock::LINES.iter().any(|line| cursor.eat(line)) || cursor.is_kind(0, Kind::Number) {
+            // The clock is read before everything else.
+            while cursor.advance().is_some() {}
         } else if cursor.eat("language") {
             self.draft.world.language = Some(cursor.name("a language, such as `fr`")?.text);
         } else if cursor.eat("about") {
@@ -75,7 +82,10 @@ impl Parser<'_> {
                 "relations turn by",
                 "relations habituate by",
                 "personality weighs",
+                "personality shifts by at most",
+                "people talk every",
             ]);
+            known.extend(super::clock::LINES);
             known.extend(SWITCHES.iter().flat_map(|(on, off, _)| [on, off]));
             let problem = Problem::error(cursor.here(), "this is not a setting");
             return Err(cursor.suggesting(problem.help(format!("the settings are: {}", known.join("; "))), &known));

@@ -1,5 +1,5 @@
 use parlour_model::{
-    Change, Claim, Comparison, Condition, Effect, Fact, FactTest, Group, Intent, Link, Number, Operation, Test,
+    Change, Claim, Comparison, Condition, Effect, Fact, FactTest, Group, Intent, Link, Number, Operation, Sense, Test,
     ThingQuery, Truth, Who, Window,
 };
 
@@ -68,6 +68,9 @@ impl Inline<'_> {
         match fact.link {
             Some(Link::Subscribes) => format!("{people} subscribes to {}", name(&fact.name.text)),
             Some(Link::Heard) => format!("{people} has heard of {}", name(&fact.name.text)),
+            Some(link) if Link::STANDINGS.contains(&link) => {
+                format!("{people} is {} {}", link.name(), name(&fact.name.text))
+            }
             Some(link) if link.is_of_opinions() => format!("{} of {people} on {}", link.name(), name(&fact.name.text)),
             Some(link) if let [first, second] = &fact.people[..] => {
                 let (head, second) =
@@ -145,6 +148,28 @@ impl Inline<'_> {
             }
             Claim::Belongs { who, label, topic } => {
                 format!("{} belongs to {} on {}", self.who(who), name(&label.text), name(&topic.text))
+            }
+            Claim::Senses(who, sense, other, within) => {
+                let verb = match sense {
+                    Sense::Sight => "sees",
+                    Sense::Hearing => "hears",
+                    Sense::Nearness => "is near",
+                };
+                format!(
+                    "{} {verb} {}{}",
+                    self.who(who),
+                    self.who(other),
+                    join(within, "", |cells| format!(" within {cells}"))
+                )
+            }
+            Claim::Time(from, to) => {
+                format!("it is between {}", join([from, to], " and ", |at| format!("{}:{:02}", at / 60, at % 60)))
+            }
+            Claim::During { who, scene, state } => {
+                format!("{} is in {} during {}", self.who(who), name(&scene.text), name(&state.text))
+            }
+            Claim::Relates(left, right, least) => {
+                format!("{} relates to {} by {least}", self.who(left), self.who(right))
             }
             Claim::Never => "never".to_owned(),
         };

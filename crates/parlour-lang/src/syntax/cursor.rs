@@ -1,9 +1,12 @@
-use parlour_model::{Comparison, Name, Number, NumberError, Problem, Span, limits};
+use parlour_model::{Clock, Comparison, Name, Number, NumberError, Problem, Span, limits};
 
 use super::{Kind, Token, unescape};
 use crate::suggest::suggest;
 
 pub(crate) type Parsed<T> = Result<T, Problem>;
+
+const MINUTES_IN: [(&str, f64); 6] =
+    [("minutes", 1.0), ("minute", 1.0), ("hours", 60.0), ("hour", 60.0), ("days", 1440.0), ("day", 1440.0)];
 
 /// A place among the tokens of one statement.
 #[derive(Clone, Copy)]
@@ -11,11 +14,13 @@ pub(crate) struct Cursor<'a> {
     tokens: &'a [Token<'a>],
     /// The last token taken.
     pub previous: Span,
+    /// What minutes, hours and days come to.
+    pub clock: Option<Clock>,
 }
 
 impl<'a> Cursor<'a> {
     pub fn new(tokens: &'a [Token<'a>], whole: Span) -> Self {
-        Self { tokens, previous: whole }
+        Self { tokens, previous: whole, clock: None }
     }
 
     pub fn peek(&self, ahead: usize) -> Option<&'a Token<'a>> {
@@ -188,8 +193,40 @@ impl<'a> Cursor<'a> {
         whole.ok_or_else(|| Problem::error(self.previous, format!("expected a whole number, {least} or more")))
     }
 
-    /// "3 turns".
+    /// Takes all that comes before the last of some word.
+    pub fn take_until_last(&mut self, word: &str) -> Self {
+        let at = self.tokens.iter().rposition(|token| token.is(word)).unwrap_or(self.tokens.len());
+        let before = Self { tokens: &self.tokens[..at], ..*self };
+        (0..at).for_each(|_| _ = self.advance());
+        before
+    }
+
+    pub fn is_unit_of_time(&self, ahead: usize) -> bool {
+        MINUTES_IN.iter().map(|unit| unit.0).chain(["turns", "turn"]).any(|unit| self.is(ahead, unit))
+    }
+
+    /// So many minutes on the world's clock, as steps.
+    pub fn minutes(&self, minutes: f64) -> Parsed<u32> {
+        self.clock.map(|clock| clock.minutes(minutes)).ok_or_else(|| crate::check::no_clock(self.previous))
+    }
+
+    /// "21:30", as a minute of the day.
+    pub fn time_of_day(&mut self) -> Parsed<u32> {
+        let (start, hour) = (self.here(), self.count(0)?);
+        self.expect(":").map_err(|problem| problem.help("write a time as in `6:00` or `21:30`"))?;
+        match self.count(0)? {
+            minute @ ..60 if hour < 24 || (hour, minute) == (24, 0) => Ok(hour * 60 + minute),
+            _ => Err(Problem::error(start.to(self.previous), "a time goes from 0:00 to 24:00")),
+        }
+    }
+
+    /// "3 turns", or "1.5 hours".
     pub fn turns(&mut self, least: u32) -> Parsed<u32> {
+        if let Some((_, minutes)) = MINUTES_IN.iter().find(|unit| self.is(1, unit.0)) {
+            let amount = self.number()?.to_f64();
+            self.advance();
+            return self.minutes(amount * minutes);
+        }
         let count = self.count(least)?;
         self.expect_choice(&[("turns", count), ("turn", count)])
     }

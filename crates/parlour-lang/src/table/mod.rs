@@ -113,25 +113,36 @@ pub(crate) fn path(cursor: &mut Cursor) -> Parsed<Name> {
     Ok(Name::new(token.text.replace('\\', "/"), token.span))
 }
 
-/// The tables that a `.parlour` file names, by their paths from its own folder.
+/// The tables and maps that a `.parlour` file names, by their paths from its own folder.
 pub fn tables_named_in(bytes: &[u8]) -> Vec<String> {
     let mut sources = Sources::default();
     let file = sources.add("", bytes, &mut Vec::new());
-    let heads = sources.file(file).text.lines().filter(|line| line.trim_start().starts_with("table"));
+    let heads = sources
+        .file(file)
+        .text
+        .lines()
+        .filter(|line| ["table", "from"].iter().any(|word| line.trim_start().starts_with(word)));
     let named = |line: crate::syntax::SourceLine| {
         let mut cursor = Cursor::new(&line.tokens, Span::NOWHERE);
+        if cursor.eat("from") {
+            return crate::map::tiled_path(&mut cursor).ok();
+        }
         cursor.eat("table").then(|| path(&mut cursor).ok())?
     };
     heads.flat_map(|line| lines(line, 0)).filter_map(named).map(|path| path.text).collect()
 }
 
-fn find<'a>(path: &Name, files: &[(&'a str, &'a [u8])], sources: &Sources) -> Result<(&'a str, &'a [u8]), Problem> {
+pub(crate) fn find<'a>(
+    path: &Name,
+    files: &[(&'a str, &'a [u8])],
+    sources: &Sources,
+) -> Result<(&'a str, &'a [u8]), Problem> {
     let own = &sources.file(path.span.file).name;
     let beside = format!("{}{}", &own[..own.rfind(['/', '\\']).map_or(0, |at| at + 1)], path.text);
     let found = [&beside, &path.text].into_iter().find_map(|name| files.iter().find(|file| file.0 == name));
     found.copied().ok_or_else(|| {
         Problem::error(path.span, format!("there is no file `{}`", path.text))
-            .help("a table's path goes from the folder of the file that names it")
+            .help("its path goes from the folder of the file that names it")
     })
 }
 

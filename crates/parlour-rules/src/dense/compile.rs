@@ -105,7 +105,7 @@ impl Numbering {
 
 /// Whether a condition can be a relation: it is about two people at most, and time moves it in ways we watch for.
 fn fits_rows(condition: &Cond) -> bool {
-    condition.roles().len() <= 2 && !condition.has_sequence()
+    condition.roles().len() <= 2 && !condition.is_restless()
 }
 
 fn flatten<'a>(conditions: impl Iterator<Item = &'a Cond>, into: &mut Vec<&'a Cond>) {

@@ -204,9 +204,15 @@ impl Plain {
                 !members.is_empty() && comparison.holds(sum, number.as_whole().unwrap() * members.len() as i64)
             }
             Claim::Sequence { latest, stages } => self.in_order(*latest, stages, cast),
-            Claim::Accord(..) | Claim::Belongs { .. } | Claim::CanConfide(..) | Claim::Things { .. } | Claim::Never => {
-                false
-            }
+            Claim::Senses(..)
+            | Claim::Time(..)
+            | Claim::During { .. }
+            | Claim::Relates(..)
+            | Claim::Accord(..)
+            | Claim::Belongs { .. }
+            | Claim::CanConfide(..)
+            | Claim::Things { .. }
+            | Claim::Never => false,
         };
         holds != condition.negated
     }

@@ -76,6 +76,7 @@ impl Simulation {
         let Appraised { stirs, spent, reasons, mut evidence } = own;
         let triggered = self.tempered(psyche, person, stirs, &mut evidence);
         let (mut writes, felt) = self.felt_after(psyche, person, &triggered, &spent);
+        writes.extend(self.shaped(psyche, person, &triggered));
         let company = if meaning.present.contains(&person) { meaning.present.as_slice() } else { &[] };
         let (mut mask, displays) = self.mask(person, company);
         for (_, emotion, intensity) in meaning.shown.iter().filter(|own| own.0 == person) {
@@ -159,6 +160,27 @@ impl Simulation {
         let moved = psyche.mood.iter().zip(feeling::mood_after(mood, triggered)).filter(|_| !triggered.is_empty());
         writes.extend(moved.map(|(&kind, value)| set(Key::personal(kind, person), value)));
         (writes, after)
+    }
+
+    /// How far some emotions move a personality, which stays within reach of where it began.
+    fn shaped(&self, psyche: &Psyche, person: CharacterId, triggered: &[Stir]) -> Writes {
+        let (most, mut shifts) =
+            (self.program.model.settings.personality_shift, std::collections::BTreeMap::<_, f64>::new());
+        for stir in triggered.iter().filter(|_| most > Number::ZERO) {
+            psyche.shapes[stir.emotion as usize]
+                .iter()
+                .for_each(|&(kind, by)| *shifts.entry(kind).or_default() += by * stir.intensity * stir.intensity);
+        }
+        let shift = |(kind, by): (_, f64)| {
+            let key = Key::personal(kind, person);
+            let given = self
+                .facts()
+                .cell(key)
+                .and_then(|cell| cell.entries.iter().take_while(|own| own.cause.event().is_none()).last());
+            let (began, now) = (given.map_or(Number::ZERO, |entry| entry.value.0), self.facts().value(key).0);
+            (key, Operation::Set((now + Number::rounded(by)).clamp(now.min(began - most), now.max(began + most))))
+        };
+        shifts.into_iter().map(shift).collect()
     }
 
     /// What the display rules make of someone's face in some company, and the rules that hold.

@@ -75,7 +75,7 @@ impl Simulation {
     /// Takes the emotions that are stated outright from the writes. `None` if nobody in this world feels.
     pub(crate) fn interpret(&self, occasion: &mut Occasion) -> Option<Meaning> {
         let psyche = self.program.psyche.as_ref().filter(|_| self.feels())?;
-        let has_actor = matches!(occasion.happening, Happening::Exchange(_) | Happening::Raised);
+        let has_actor = occasion.happening.is_deed() || matches!(occasion.happening, Happening::Raised);
         let mut meaning = Meaning { pair: has_actor.then_some(occasion.principals), ..Meaning::default() };
         let shared = self.impacts(occasion).flat_map(|(impact, people, _)| {
             impact.stated.iter().map(move |own| (own.slot.key(&people), own.operation))
@@ -116,7 +116,7 @@ impl Simulation {
         let (scene, people) = (occasion.scene.map(|scene| &self.program.scenes[scene]), &occasion.binding);
         let talkers = scene.into_iter().flat_map(|scene| &scene.lines).flat_map(|line| [line.speaker, line.listener]);
         let mut engaged: Vec<_> = talkers.flatten().map(|term| people.person(term)).collect();
-        if matches!(occasion.happening, Happening::Exchange(_) | Happening::Raised) {
+        if occasion.happening.is_deed() || matches!(occasion.happening, Happening::Raised) {
             engaged.extend(occasion.principals.people());
         } else {
             for (impact, people, _) in self.impacts(occasion).filter(|own| !own.0.appraisals.is_empty()) {

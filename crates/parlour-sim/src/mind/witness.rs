@@ -9,10 +9,13 @@ use crate::program::{CANDIDATE, Impact, Onlookers};
 use crate::record::Happening;
 use crate::simulation::Simulation;
 
+/// In real time, this many of the nearest who can see a deed look on, unless the author says who does.
+const BYSTANDERS: usize = 8;
+
 impl Simulation {
     /// What an event's scene and labels say of it, each with the people whom its roles stand for.
     pub(super) fn impacts<'a>(&'a self, occasion: &'a Occasion) -> impl Iterator<Item = (&'a Impact, Binding, bool)> {
-        let has_actor = matches!(occasion.happening, Happening::Exchange(_));
+        let has_actor = occasion.happening.is_deed();
         let own = occasion.scene.map(|scene| (&self.program.scenes[scene].impact, occasion.binding, has_actor));
         let of_label = |(key, _): &(Key, _)| {
             Some((self.program.mind.labels.get(&key.kind)?, Binding::of([key.first, key.second]), true))
@@ -52,7 +55,11 @@ impl Simulation {
         mut people: Binding,
         actor: Option<CharacterId>,
     ) -> Vec<CharacterId> {
-        let room = || actor.map_or_else(|| self.cast().collect(), |actor| self.company(actor));
+        let room = || match actor {
+            Some(actor) if self.is_on_map(actor) => [self.watchers_of(actor), vec![actor]].concat(),
+            Some(actor) => self.company(actor),
+            None => self.cast().collect(),
+        };
         let (reader, mut found) = (Reader::new(self.facts()), Vec::new());
         for (who, guard) in onlookers {
             for person in if *who == Term::Role(CANDIDATE) { room() } else { vec![people.person(*who)] } {
@@ -64,16 +71,38 @@ impl Simulation {
         found
     }
 
+    /// Plain work leaves no mark on anyone who sees it.
+    fn is_worth_a_look(&self, occasion: &Occasion) -> bool {
+        let is_label = |(key, _): &(Key, _)| {
+            Some(self.program.vocabulary.kind(key.kind)).is_some_and(|kind| kind.is_label() && !kind.is_exchange())
+        };
+        !matches!(occasion.happening, Happening::Activity)
+            || occasion.writes.iter().any(is_label)
+            || self.impacts(occasion).any(|(impact, ..)| !impact.appraisals.is_empty())
+    }
+
     /// A scene's own word on who looks on comes before its labels', and theirs before the world's.
     fn audience(&self, occasion: &Occasion) -> Vec<CharacterId> {
-        let is_public =
-            self.program.model.settings.exchanges_public && matches!(occasion.happening, Happening::Exchange(_));
-        let stated = self.impacts(occasion).find_map(|(impact, people, _)| Some((impact.audience.as_deref()?, people)));
-        let everyone = [(Term::Role(CANDIDATE), None)];
-        let Some((onlookers, people)) = stated.or(is_public.then_some((&everyone, Binding::EMPTY))) else {
-            return Vec::new();
+        let (happening, actor) = (&occasion.happening, occasion.principals.get(0));
+        let is_public = match happening {
+            Happening::Exchange(_) => self.program.model.settings.exchanges_public,
+            _ => matches!(happening, Happening::Breach),
         };
-        let mut audience = self.onlookers(onlookers, people, occasion.principals.get(0));
+        let stated = self.impacts(occasion).find(|(impact, ..)| impact.audience.is_some());
+        let on_map = actor.filter(|&actor| self.is_on_map(actor));
+        let mut audience = match (stated, on_map) {
+            (Some((impact, people, _)), _) => {
+                let hearers =
+                    on_map.zip(impact.earshot).into_iter().flat_map(|(actor, cells)| self.within(actor, cells));
+                hearers.chain(self.onlookers(impact.audience.as_deref().unwrap_or_default(), people, actor)).collect()
+            }
+            (None, Some(actor)) if happening.is_deed() && self.is_worth_a_look(occasion) => {
+                let others = self.watchers_of(actor).into_iter().filter(|&own| occasion.principals.get(1) != Some(own));
+                others.take(BYSTANDERS).collect()
+            }
+            (None, None) if is_public => self.onlookers(&[(Term::Role(CANDIDATE), None)], Binding::EMPTY, actor),
+            _ => Vec::new(),
+        };
         audience.retain(|person| !occasion.principals.people().any(|principal| principal == *person));
         audience
     }

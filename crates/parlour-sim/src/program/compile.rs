@@ -15,7 +15,7 @@ use super::{
     Disclosure, EXPLOSION_HELP, Exchange, Forum, Impact, Intent, Line, Moment, Node, Outcome, Program, Psyche,
     RuleInfo, Scene, Trigger, Weights, Write,
 };
-use crate::decide::REPEAT_ROUNDS;
+use crate::decide::repeat_window;
 use crate::record::Credit;
 
 /// Ways to fill a rule's loose roles, past which it is refused without trying. A trigger has no roles given.
@@ -38,7 +38,7 @@ impl Program {
             made: Made::default(),
         };
         let (exchanges, triggers, backstory) = compiler.world()?;
-        let mind = compiler.mind()?;
+        let (mind, town, precepts) = (compiler.mind()?, compiler.town()?, compiler.precepts()?);
         let Made { intents, rules, scored, scored_rules, tables, outcomes, scenes, label_scenes, names, sequenced } =
             compiler.made;
         Ok(Self {
@@ -52,6 +52,8 @@ impl Program {
             forum: Forum::new(&model, &vocabulary)?,
             frozen: frozen_kinds(&model, &vocabulary),
             mind,
+            town,
+            precepts,
             scored: (scored.into(), scored_rules),
             model,
             vocabulary,
@@ -258,7 +260,7 @@ impl<'a> Compiler<'a> {
             return Ok(None);
         };
         // The cost of repeating looks back over the exchange's own label.
-        let rounds = REPEAT_ROUNDS as u32 * self.model.characters.len() as u32;
+        let rounds = repeat_window(self.model);
         self.memory.note_window(self.vocabulary.exchange_label(source), rounds);
         let actor = Who::Role(exchange.actor.clone());
         let mut outcomes = exchange.root.descendants().into_iter().filter(|b| !b.disabled).filter_map(Branch::outcome);
@@ -267,26 +269,31 @@ impl<'a> Compiler<'a> {
             label: self.vocabulary.exchange_label(source),
             intent: exchange.intent.as_ref().map(|intent| self.intent(&actor, intent)).transpose()?,
             directed: exchange.target.is_some(),
-            responses: self.weights(exchange, &exchange.responses, &scope, true)?,
+            responses: self.weights(
+                &exchange.name,
+                &exchange.responses,
+                &scope,
+                Some(exchange.principals().count()),
+            )?,
             refusable: self.model.settings.refusal_needs_outcome || outcomes.any(|outcome| !outcome.accepted),
             root,
         }))
     }
 
-    /// `whole` is for rules of the exchange as a whole, whose totals are worth keeping for every pair.
-    fn weights(
+    /// `principals` is given for rules of an exchange as a whole, whose totals are worth keeping for every pair.
+    pub fn weights(
         &mut self,
-        exchange: &model::Exchange,
+        owner: &Name,
         leanings: &'a [Leaning],
         scope: &Scope<'a>,
-        whole: bool,
+        principals: Option<usize>,
     ) -> Result<Weights, Problem> {
         let given: Vec<Role> = (0..scope.role_names().len() as Role).collect();
-        let tabled = whole && !leanings.is_empty() && given.len() == exchange.principals().count();
+        let tabled = !leanings.is_empty() && principals == Some(given.len());
         let mut weights = Weights { table: tabled.then(|| self.table()), searched: Vec::new() };
         for leaning in leanings {
             let (pattern, inside) = scope.pattern(&leaning.conditions, leaning.span)?;
-            if !self.admit(&pattern, &given, format!("a rule of `{}`", exchange.name.text)) {
+            if !self.admit(&pattern, &given, format!("a rule of `{}`", owner.text)) {
                 continue;
             }
             let credit =
@@ -294,7 +301,7 @@ impl<'a> Compiler<'a> {
             let (weight, once, given) = (leaning.weight, leaning.once, given.len() as Role);
             self.made.rules.push(RuleInfo { credit, pattern, weight, once, given });
             match weights.table {
-                Some(table) => self.score(table, 0, exchange.target.as_ref().map(|_| 1)),
+                Some(table) => self.score(table, 0, (given > 1).then_some(1)),
                 None => weights.searched.push(self.made.rules.len() - 1),
             }
         }
@@ -313,7 +320,12 @@ impl<'a> Compiler<'a> {
         if branch.disabled || !self.admit(&pattern, &given, format!("the exchange `{}`", exchange.name.text)) {
             return Ok(None);
         }
-        let leanings = self.weights(exchange, &branch.leanings, &scope, std::ptr::eq(branch, &exchange.root))?;
+        let leanings = self.weights(
+            &exchange.name,
+            &branch.leanings,
+            &scope,
+            std::ptr::eq(branch, &exchange.root).then(|| exchange.principals().count()),
+        )?;
         let impact = inherited.with(self.impact(&branch.impact, &scope, &branch.id)?);
         let mut children = Vec::new();
         for child in branch.branches() {
@@ -339,7 +351,7 @@ impl<'a> Compiler<'a> {
         Ok(Some((Node { fingerprint, pattern, roles, children, outcome, leanings, fit }, scope)))
     }
 
-    fn scene(
+    pub fn scene(
         &mut self,
         scene: &model::Scene,
         scope: &Scope,
@@ -366,8 +378,15 @@ impl<'a> Compiler<'a> {
                 tags,
             });
         }
-        let writes =
+        let mut writes: Vec<_> =
             scene.effects.iter().map(|effect| Write::new(effect, scope, principals)).collect::<Result<_, _>>()?;
+        for ((who, new), role) in
+            scene.promotions.iter().flat_map(|own| self.model.institution.roles.iter().map(move |role| (own, role)))
+        {
+            let slot = scope.slot(&model::Fact::new(role.clone(), vec![who.clone()]))?;
+            let operation = if role.text == new.text { model::Operation::START } else { model::Operation::End };
+            writes.push(Write { slot, operation, span: new.span });
+        }
         let summary = scene.summary.as_ref().map(wording).transpose()?;
         summary.iter().chain(lines.iter().map(|line| &line.wording)).for_each(|wording| wording.note(self.memory));
         let credit = Arc::new(Credit {

@@ -29,6 +29,8 @@ pub struct Psyche {
     pub(crate) strengthens: Vec<Blend>,
     prolongs: Vec<Blend>,
     rests: Vec<Blend>,
+    /// By emotion: the dimensions that it moves, and how far.
+    pub(crate) shapes: Vec<Vec<(KindId, f64)>>,
 }
 
 /// The conditions of a rule that is tried for people whom a scene has already cast.
@@ -63,6 +65,8 @@ pub(crate) struct Impact {
     pub appraisals: Vec<Appraisal>,
     /// `None` if the author does not say who looks on.
     pub audience: Option<Vec<Onlookers>>,
+    /// Everyone within so many cells is of the audience too.
+    pub earshot: Option<u32>,
     pub stated: Vec<Write>,
 }
 
@@ -130,7 +134,18 @@ impl Psyche {
             Emotion::ALL.into_iter().map(of).collect()
         };
         let rest = |axis| blend((model, vocabulary), Influence::Lifts, |name| (name == axis).into());
+        let shapes = |emotion: Emotion| {
+            let all = model
+                .mind
+                .dimensions
+                .iter()
+                .flat_map(|dimension| dimension.influences.iter().map(move |own| (dimension, own)));
+            let own = all.filter(|(_, own)| own.0 == Influence::ShapedBy && emotion.answers_to(&own.1.text));
+            own.map(|(dimension, own)| Ok((vocabulary.fact(&dimension.name)?, own.2.to_f64())))
+                .collect::<Result<_, Problem>>()
+        };
         Ok(Some(Self {
+            shapes: Emotion::ALL.into_iter().map(shapes).collect::<Result<_, _>>()?,
             feels: kinds(Link::Feels, &Emotion::ALL.map(Emotion::name))?,
             shows: kinds(Link::Shows, &Emotion::ALL.map(Emotion::name))?,
             mood: kinds(Link::Feels, &MOOD_AXES)?,
@@ -171,6 +186,7 @@ pub(super) fn frozen_kinds(model: &World, vocabulary: &Vocabulary) -> Vec<bool> 
         .map(|(id, kind)| {
             (kind.is_emotional() && is_off(Layer::Emotion))
                 || (kind.is_of_opinions() && is_off(Layer::Opinions))
+                || (kind.declared.fills.is_some() && is_off(Layer::Life))
                 || (is_relation(id) && is_off(Layer::Relations))
         })
         .collect()
@@ -181,7 +197,12 @@ impl Impact {
     pub(super) fn with(&self, inner: Self) -> Self {
         let appraisals = self.appraisals.iter().cloned().chain(inner.appraisals).collect();
         let stated = self.stated.iter().copied().chain(inner.stated).collect();
-        Self { appraisals, stated, audience: inner.audience.or_else(|| self.audience.clone()) }
+        Self {
+            appraisals,
+            stated,
+            earshot: inner.earshot.or(self.earshot),
+            audience: inner.audience.or_else(|| self.audience.clone()),
+        }
     }
 }
 
@@ -258,6 +279,9 @@ impl Compiler<'_> {
             impact.appraisals.extend(guard.map(|guard| Appraisal { aspect: *aspect, whom, agent, guard }));
         }
         for audience in &written.audience {
+            if let Audience::Earshot(cells, _) = audience {
+                impact.earshot = Some(*cells);
+            }
             let onlookers = self.onlookers(audience, scope)?;
             impact.audience.get_or_insert_default().extend(onlookers);
         }
@@ -267,7 +291,7 @@ impl Compiler<'_> {
 
     pub(super) fn onlookers(&mut self, audience: &Audience, scope: &Scope) -> Result<Option<Onlookers>, Problem> {
         Ok(match audience {
-            Audience::Nobody => None,
+            Audience::Nobody | Audience::Earshot(..) => None,
             Audience::Everyone => Some((Term::Role(CANDIDATE), None)),
             Audience::Some(who, conditions, span) => {
                 let guard =
@@ -303,13 +327,24 @@ impl Compiler<'_> {
     }
 
     pub(super) fn fit(&mut self, branch: &Branch, actor: &Name) -> Result<Option<Fit>, Problem> {
-        let Some((first, _)) = branch.facets.first() else { return Ok(None) };
+        let Some((first, _)) = branch.facets.first().or(branch.urges.first()) else { return Ok(None) };
         let weight = self.model.settings.personality_weight.to_f64();
         let degree =
             |name: &str| branch.facets.iter().filter(|own| own.0.text == name).map(|own| own.1).sum::<Number>();
-        let blend = blend((self.model, self.vocabulary), Influence::Favours, |name| weight * degree(name).to_f64())?;
-        let listed: Vec<_> = branch.facets.iter().map(|(name, degree)| format!("{} {degree}", name.text)).collect();
-        let title = format!("fit with personality: {}", listed.join(", "));
+        let mut blend =
+            blend((self.model, self.vocabulary), Influence::Favours, |name| weight * degree(name).to_f64())?;
+        for (name, weight) in &branch.urges {
+            blend.add(self.vocabulary.fact(name)?, *weight);
+        }
+        let listed = |(heading, list): (&str, &Vec<(Name, Number)>)| {
+            let each: Vec<_> = list.iter().map(|(name, degree)| format!("{} {degree}", name.text)).collect();
+            (!each.is_empty()).then(|| format!("{heading} {}", each.join(", ")))
+        };
+        let title = [("fit with personality:", &branch.facets), ("urged by", &branch.urges)]
+            .into_iter()
+            .filter_map(listed)
+            .collect::<Vec<_>>()
+            .join("; ");
         let (pattern, scope) = Scope::new(self.vocabulary).with([actor])?.pattern(&[], first.span)?;
         let credit =
             Credit { roles: scope.role_names(), ..credit(&format!("{}/facets", branch.id), &title, first.span) };

@@ -3,7 +3,10 @@
 mod compile;
 mod forum;
 mod mind;
+mod norms;
+mod planning;
 mod salience;
+mod town;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -18,6 +21,10 @@ pub use self::forum::{Forum, Subject, ViewKinds};
 pub(crate) use self::forum::{Manner, Pursuit, Review};
 pub use self::mind::Psyche;
 pub(crate) use self::mind::{Appraisal, CANDIDATE, Culprit, Disclosure, Fit, Guard, Impact, Mind, Onlookers};
+pub(crate) use self::norms::{Clause, Licence, Precept, Protocol};
+pub(crate) use self::planning::Planned;
+pub use self::town::Town;
+pub(crate) use self::town::{Action, Aim};
 use crate::record::Credit;
 
 pub struct Program {
@@ -37,6 +44,9 @@ pub struct Program {
     pub(crate) mind: Mind,
     /// With the opinions layer.
     pub forum: Option<Forum>,
+    /// With the life layer.
+    pub town: Option<Town>,
+    pub(crate) precepts: Vec<Precept>,
     /// By kind: its layer is switched off, so it keeps its starting values.
     pub(crate) frozen: Vec<bool>,
     pub(crate) backstory: Vec<Moment>,
@@ -168,9 +178,20 @@ impl Program {
     /// Whether starting values of a kind can depend on generated people, or on a draw. A save must keep those itself.
     pub(crate) fn is_worked_out(&self, kind: KindId, has_unwritten: bool) -> bool {
         let impressions = self.mind.first_impressions.iter().flat_map(|own| &own.1);
-        self.vocabulary.kind(kind).is_of_opinions()
+        let info = self.vocabulary.kind(kind);
+        info.is_of_opinions()
+            || info.declared.fills.is_some()
+            || info.link.is_some_and(parlour_model::Link::is_of_life)
             || self.forum.as_ref().is_some_and(|forum| forum.bias == kind)
             || (has_unwritten && impressions.clone().any(|write| write.slot.kind == kind))
+    }
+
+    /// Whether anything in the world is appraised, or states an emotion outright.
+    pub fn stirs_emotion(&self) -> bool {
+        let prospects = self.mind.prospects.values().map(|own| &own.1);
+        let mut impacts = self.scenes.iter().map(|own| &own.impact).chain(self.mind.labels.values()).chain(prospects);
+        impacts.any(|own| !own.appraisals.is_empty() || !own.stated.is_empty())
+            || self.scenes.iter().flat_map(|own| &own.writes).any(|own| matches!(own.operation, Operation::Stir(_)))
     }
 
     pub fn exchange_name(&self, exchange: usize) -> &str {

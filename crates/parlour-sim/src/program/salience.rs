@@ -16,6 +16,7 @@ fn points(condition: &Condition, vocabulary: &Vocabulary) -> i64 {
         Claim::Accord(..) | Claim::Belongs { .. } | Claim::CanConfide(..) | Claim::Compare(..) | Claim::Average(..) => {
             2
         }
+        Claim::Senses(..) | Claim::Time(..) | Claim::During { .. } | Claim::Relates(..) => 3,
         Claim::Is(..) | Claim::Things { .. } => 4,
         Claim::Either(parts) => parts.iter().map(|part| points(part, vocabulary)).min().unwrap_or(0),
         Claim::All(parts) => specificity(parts, vocabulary),

@@ -141,6 +141,12 @@ impl<'a> Credits<'a> {
                     .map(|round| (round.consensus, round.answers.iter().map(answer).collect()))
                     .collect(),
             },
+            Happening::Goal(decision) => {
+                saved::Happening::Goal { chosen: decision.chosen, desire: self.reasons(&decision.desire) }
+            }
+            Happening::Activity => saved::Happening::Activity,
+            Happening::Setback => saved::Happening::Setback,
+            Happening::Breach => saved::Happening::Breach,
             Happening::Reading => saved::Happening::Reading,
             Happening::Regrouping => saved::Happening::Regrouping,
             Happening::Relation => saved::Happening::Relation,
@@ -211,6 +217,7 @@ impl Simulation {
             facts: self.saved_facts(),
             chronicle: saved::Chronicle { next_id, digest, forget_at: self.forget_at, credits: credits.list, events },
             exchanges: self.saved_exchanges(),
+            town: self.saved_town(),
             beliefs: self.beliefs.all().map(|(holder, own)| (holder.0, belief(own))).collect(),
         }
     }

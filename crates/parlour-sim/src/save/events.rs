@@ -175,6 +175,14 @@ impl Restorer<'_> {
             saved::Happening::Discussion { people, start, rounds } => {
                 Happening::Discussion(self.discussion(people, start, rounds)?)
             }
+            saved::Happening::Goal { chosen, desire } => Happening::Goal(Decision {
+                chosen: *chosen,
+                desire: desire.iter().map(reason).collect::<Checked<_>>()?,
+                ..Decision::default()
+            }),
+            saved::Happening::Activity => Happening::Activity,
+            saved::Happening::Setback => Happening::Setback,
+            saved::Happening::Breach => Happening::Breach,
             saved::Happening::Reading => Happening::Reading,
             saved::Happening::Regrouping => Happening::Regrouping,
             saved::Happening::Relation => Happening::Relation,

@@ -84,10 +84,19 @@ impl Restorer<'_> {
                 note_kind(migration, Fate::Adjusted, kind, "is brought within its new range");
             }
             require(
-                entry.fade.is_none_or(|(_, rest)| kind.fades() && (-1000..=1000).contains(&rest)),
-                "a fact fades that cannot",
+                entry.fade.is_none_or(|(_, rest)| (-1000..=1000).contains(&rest)),
+                "a fact fades toward a value that is out of range",
             )?;
-            let fade = entry.fade.map(|(half_life, rest)| Fade { half_life, rest });
+            // An edit may have made a score a need, or a need a score.
+            let is_fixed = self.snapshot.facts.pinned.contains(&cell.key) || self.program.frozen[key.kind.index()];
+            let fade = match (entry.fade, kind.declared.fills) {
+                (None, Some(steps)) if at + 1 == cell.entries.len() && !is_fixed => Some(Fade::rising(steps)),
+                (fade, fills) => fade.filter(|_| kind.fades()).map(|(half_life, rest)| Fade {
+                    half_life,
+                    rest,
+                    steady: fills.is_some(),
+                }),
+            };
             entries.push(Entry { step: self.step(entry.step)?, value, cause: self.cause(key, entry.event)?, fade });
         }
         Ok(entries)

@@ -62,6 +62,7 @@ impl Simulation {
             return Err(RestoreError::Save(SaveError::OtherWorld(game.title.clone())));
         }
         let (people, standings) = recast(&mut model, snapshot, &mut migration)?;
+        crate::generate::copy_map(&mut model, snapshot.town.as_ref().map(|town| town.copies));
         let program = Arc::new(Program::new(model, problems).map_err(RestoreError::World)?);
         let mut this = Self::begin(Arc::clone(&program), game.seed, strategy).map_err(RestoreError::World)?;
         let written = std::mem::replace(
@@ -84,6 +85,8 @@ impl Simulation {
         this.turns = Turns { round: snapshot.cast.round, waiting };
         restorer.facts(&mut this, &mut migration)?;
         this.form_views();
+        restorer.town(&mut this, &mut migration)?;
+        this.settle_in();
         this.store.index_rules(&program, strategy).map_err(|overrun| RestoreError::World(program.exploded(overrun)))?;
         restorer.exchanges(&mut this, &mut migration)?;
         for &(holder, belief) in &snapshot.beliefs {

@@ -17,6 +17,7 @@ pub struct Snapshot {
     pub(super) exchanges: Exchanges,
     /// Each with its holder.
     pub(super) beliefs: Vec<(u32, Belief)>,
+    pub(super) town: Option<super::life::SavedTown>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -173,6 +174,13 @@ pub(super) enum Happening {
         rounds: Vec<(bool, Vec<Answer>)>,
     },
     Regrouping,
+    Goal {
+        chosen: bool,
+        desire: Vec<Reason>,
+    },
+    Activity,
+    Setback,
+    Breach,
 }
 
 /// Attitude, opinion and uncertainty.

@@ -7,7 +7,7 @@ mod salience;
 mod state;
 mod templates;
 mod vocabulary;
-mod xml;
+pub(crate) mod xml;
 
 use std::collections::BTreeMap;
 

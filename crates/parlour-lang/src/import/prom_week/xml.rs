@@ -32,7 +32,7 @@ fn too_deep(text: &str) -> Option<usize> {
     None
 }
 
-pub(super) fn parse(text: &str, file: u32) -> Result<Document<'_>, Problem> {
+pub(crate) fn parse(text: &str, file: u32) -> Result<Document<'_>, Problem> {
     if let Some(at) = too_deep(text) {
         return Err(Problem::error(
             Span::new(file, at..at + 1),

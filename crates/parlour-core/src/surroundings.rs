@@ -1,0 +1,51 @@
+//! Where people stand, as far as rules need to know.
+
+use std::collections::BTreeMap;
+use std::fmt::Debug;
+use std::sync::Arc;
+
+use parlour_model::Sense;
+
+use crate::CharacterId;
+
+/// A cell, and the way that someone in it faces. Rows are counted downward.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct Pose {
+    pub x: i32,
+    pub y: i32,
+    pub facing: (i8, i8),
+    pub asleep: bool,
+}
+
+impl Pose {
+    pub fn squared_distance(self, other: Self) -> i64 {
+        let (across, down) = (i64::from(self.x - other.x), i64::from(self.y - other.y));
+        across * across + down * down
+    }
+}
+
+/// A map, as the senses meet it.
+pub trait Space: Debug + Send + Sync {
+    fn reaches(&self, sense: Sense, from: Pose, to: Pose) -> bool;
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Surroundings {
+    pub space: Option<Arc<dyn Space>>,
+    /// By person, in a world that has a map.
+    pub poses: Vec<Pose>,
+    /// The host's word on whom some people can sense, which is taken over the map's.
+    pub reported: BTreeMap<CharacterId, Vec<CharacterId>>,
+}
+
+impl Surroundings {
+    #[inline]
+    pub fn senses(&self, who: CharacterId, sense: Sense, other: CharacterId, within: Option<u32>) -> bool {
+        let Some((&from, &to)) = self.poses.get(who.index()).zip(self.poses.get(other.index())) else { return false };
+        if let Some(near) = self.reported.get(&who) {
+            return near.contains(&other) && !(sense == Sense::Sight && from.asleep);
+        }
+        within.is_none_or(|cells| from.squared_distance(to) <= i64::from(cells) * i64::from(cells))
+            && self.space.as_ref().is_some_and(|space| space.reaches(sense, from, to))
+    }
+}

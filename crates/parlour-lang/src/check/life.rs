@@ -1,0 +1,259 @@
+//! Checks objects, actions, goals, plans and bodies.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use parlour_model::{
+    Action, Aim, Destination, Fact, Link, Name, PlanStep, Problem, Reach, Severity, Sort, Span, Tenant, Who, Wish,
+    World, narration,
+};
+
+use super::mind::emotions_and_groups;
+use super::names::{Shape, keep_first, unknown};
+use super::{Checker, Context};
+
+#[derive(Default)]
+pub(crate) struct LifeNames {
+    pub places: BTreeSet<String>,
+    pub roles: BTreeSet<String>,
+    objects: BTreeSet<String>,
+    needs: BTreeSet<String>,
+    /// Each with how many roles it has.
+    pub actions: BTreeMap<String, usize>,
+    aims: BTreeMap<String, usize>,
+    /// Each with its states.
+    scenes: BTreeMap<String, BTreeSet<String>>,
+}
+
+fn texts<'a>(names: impl IntoIterator<Item = &'a Name>) -> BTreeSet<String> {
+    names.into_iter().map(|name| name.text.clone()).collect()
+}
+
+impl LifeNames {
+    pub fn of(World { life, institution, facts, .. }: &World) -> Self {
+        Self {
+            places: texts(life.places.iter().map(|own| &own.name)),
+            roles: texts(&institution.roles),
+            objects: texts(life.objects.iter().map(|own| &own.name)),
+            needs: texts(facts.iter().filter(|own| own.fills.is_some()).map(|own| &own.name)),
+            actions: life.actions.iter().map(|own| (own.name.text.clone(), own.roles.len())).collect(),
+            aims: life.aims.iter().map(|own| (own.name.text.clone(), own.roles.len())).collect(),
+            scenes: institution.protocols.iter().map(|own| (own.name.text.clone(), texts(&own.states))).collect(),
+        }
+    }
+}
+
+pub(crate) fn no_clock(span: Span) -> Problem {
+    Problem::error(span, "this needs a world that runs in real time").help("put `a day lasts 20 minutes` under `world`")
+}
+
+pub(super) fn declare(world: &mut World, problems: &mut Vec<Problem>) {
+    let facts = world.facts.iter().map(|own| &own.name).chain(world.categories.iter().map(|own| &own.name));
+    let (mut taken, fresh) = (texts(facts.chain(world.exchanges.iter().map(|own| &own.name))), BTreeSet::new);
+    keep_first(&mut world.life.actions, |own| &own.name, "a fact, an exchange or an action", &mut taken, problems);
+    keep_first(&mut world.life.places, |own| &own.name, "a place", &mut fresh(), problems);
+    keep_first(&mut world.life.objects, |own| &own.name, "an object", &mut fresh(), problems);
+    keep_first(&mut world.life.aims, |own| &own.name, "a goal", &mut fresh(), problems);
+    keep_first(&mut world.institution.protocols, |own| &own.name, "a scene", &mut fresh(), problems);
+    keep_first(&mut world.institution.protocols, |own| &own.place, "a scene at the place", &mut fresh(), problems);
+    keep_first(&mut world.bodies.ancestors, |own| &own.name, "an ancestor", &mut fresh(), problems);
+}
+
+impl Checker<'_> {
+    /// These parts lean on each other, so none can be left out for an error.
+    pub(super) fn daily_life(&mut self, world: &mut World) {
+        let (before, life) = (self.problems.len(), &mut world.life);
+        let names = life.places.iter().map(|own| &own.name).chain(life.objects.iter().map(|own| &own.name));
+        let names = names.chain(life.actions.iter().map(|own| &own.name)).chain(life.aims.iter().map(|own| &own.name));
+        names
+            .map(|name| name.span)
+            .chain(life.map.iter().map(|map| map.span))
+            .min()
+            .into_iter()
+            .for_each(|span| self.in_real_time(span));
+        for place in &mut life.places {
+            self.plain_text(&mut place.called);
+            if let Some(Tenant::Each(role)) = &place.tenant {
+                self.personal_flag(role);
+            }
+        }
+        for object in &mut life.objects {
+            self.plain_text(&mut object.called);
+            object.stocks.iter().for_each(|(_, place)| _ = self.is_among(place, "place", &self.names.life.places));
+            object.issued.iter().for_each(|(role, _)| self.personal_flag(role));
+        }
+        life.actions.iter_mut().for_each(|action| self.action(action));
+        life.aims.iter_mut().for_each(|aim| self.aim(aim, &life.actions));
+        self.space(life);
+        self.institution(world);
+        self.bodies(world);
+        let errors = self.problems[before..].iter_mut().filter(|problem| problem.severity > Severity::Warning);
+        errors.for_each(|problem| problem.severity = Severity::Fatal);
+    }
+
+    pub(super) fn in_real_time(&mut self, span: Span) {
+        self.problems.extend(self.names.clock.is_none().then(|| no_clock(span)));
+    }
+
+    pub(super) fn is_need(&self, fact: &Fact) -> bool {
+        fact.link.is_none() && self.names.life.needs.contains(&fact.name.text)
+    }
+
+    /// The shape of a fact such as `x is at river`.
+    pub(super) fn standing(&mut self, link: Link, name: &Name) -> Option<Shape> {
+        let life = &self.names.life;
+        let (what, known): (_, Vec<_>) = match link {
+            Link::At => ("place", life.places.iter().collect()),
+            Link::Doing => ("action", life.actions.keys().collect()),
+            Link::Pursuing => ("goal", life.aims.keys().collect()),
+            Link::In => ("scene", life.scenes.keys().collect()),
+            _ => ("object", life.objects.iter().collect()),
+        };
+        if known.contains(&&name.text) {
+            return Some(Shape::of(&link.view_of(name.clone())));
+        }
+        self.report(unknown(name, what, known));
+        None
+    }
+
+    pub(super) fn state(&mut self, scene: &Name, state: &Name) {
+        if self.standing(Link::In, scene).is_some() {
+            self.is_among(state, "state", &self.names.life.scenes[&scene.text]);
+        }
+    }
+
+    /// The shape of a fact about one person that is named with no people.
+    fn personal(&mut self, name: &Name) -> Option<Shape> {
+        let role = Name::new(narration::ROLES[0], name.span);
+        let context = Context::default().with_roles([&role]);
+        self.single_fact(&Fact::new(name.clone(), vec![Who::Role(role)]), &context)
+    }
+
+    pub(super) fn personal_flag(&mut self, name: &Name) {
+        if self.personal(name).is_some_and(|shape| !matches!(shape.sort, Sort::Trait | Sort::Status)) {
+            self.report(Problem::error(name.span, "a role, a trait or a status is needed here"));
+        }
+    }
+
+    pub(super) fn urge(&mut self, name: &Name) {
+        if self.personal(name).is_some_and(|shape| shape.sort != Sort::Score) {
+            self.report(Problem::error(name.span, "a need, or another personal score, is needed here"));
+        }
+    }
+
+    pub(super) fn principals(&mut self, roles: &[Name]) -> Context {
+        let (top, context) = (Context::default(), Context::default().with_roles(roles));
+        self.new_roles(&context, &top);
+        if context.roles.len() < roles.len() {
+            self.report(Problem::error(roles[1].span, "the two roles need different names"));
+        }
+        context
+    }
+
+    fn action(&mut self, action: &mut Action) {
+        let pair = self.principals(&action.roles);
+        let context = self.conditions(&action.conditions, &pair);
+        self.plain_text(&mut action.called);
+        self.conditions(&action.until, &pair);
+        action.place.iter().for_each(|place| _ = self.standing(Link::At, place));
+        for handling in &action.handlings {
+            self.standing(Link::Carries, &handling.object);
+            if handling.there && action.place.is_none() {
+                self.report(
+                    Problem::error(handling.object.span, "this does not say where the object lies")
+                        .help("add a line such as `at workshop`"),
+                );
+            }
+        }
+        self.scene(&mut action.scene, &context, action.roles.len(), true);
+    }
+
+    fn aim(&mut self, aim: &mut Aim, actions: &[Action]) {
+        let pair = self.principals(&aim.roles);
+        self.plain_text(&mut aim.called);
+        self.branch(&mut aim.gate, &pair, 0);
+        self.conditions(&aim.give_up, &pair);
+        aim.summary.iter_mut().for_each(|summary| self.text(summary, &pair, None));
+        for recipe in &mut aim.recipes {
+            self.branch(&mut recipe.gate, &pair, 0);
+            recipe.steps.iter().for_each(|(step, span)| self.step(step, aim.roles.len(), *span));
+            self.problems
+                .extend(recipe.steps.is_empty().then(|| Problem::error(recipe.gate.span, "this plan has no steps")));
+        }
+        aim.wishes.iter().for_each(|wish| self.wish(wish, &aim.roles[0], &pair, actions));
+        if aim.recipes.is_empty() && aim.wishes.is_empty() {
+            self.report(
+                Problem::error(aim.name.span, "this goal has no plan").help("add a `plan`, or say what to `achieve`"),
+            );
+        }
+    }
+
+    fn wish(&mut self, wish: &Wish, actor: &Name, context: &Context, actions: &[Action]) {
+        let Some(shape) = self.single_fact(&wish.fact, context) else { return };
+        if !wish.fact.is_only_about(actor)
+            || shape.reach != Reach::Personal
+            || !matches!(wish.fact.link, None | Some(Link::Carries | Link::Wears))
+        {
+            let help =
+                "a goal achieves what its own person carries or wears, or a personal trait, status or score of theirs";
+            self.report(Problem::error(wish.span, "this cannot be planned for").help(help));
+        } else if !actions.iter().any(|action| {
+            action.results().any(|(link, name, up)| {
+                (link, &name.text) == (wish.fact.link, &wish.fact.name.text) && up.is_none_or(|up| up == wish.up)
+            })
+        }) {
+            self.report(
+                Problem::error(wish.span, "no action achieves this")
+                    .help("give an action an effect that does, or write a `plan`"),
+            );
+        }
+    }
+
+    /// `people` is how many the step has to hand.
+    fn step(&mut self, step: &PlanStep, people: usize, span: Span) {
+        let life = &self.names.life;
+        let fault = match step {
+            PlanStep::Go { to: Destination::Place(place), .. } => return drop(self.standing(Link::At, place)),
+            PlanStep::Do(action, directed)
+                if self.standing(Link::Doing, action).is_some() && *directed && life.actions[&action.text] == 1 =>
+            {
+                "this action is done alone"
+            }
+            PlanStep::Pursue(aim) if self.standing(Link::Pursuing, aim).is_some() && life.aims[&aim.text] > people => {
+                "that goal is about someone, and there is nobody here for it to be about"
+            }
+            _ => return,
+        };
+        self.report(Problem::error(span, fault));
+    }
+
+    pub(super) fn order(&mut self, step: &PlanStep, other: Option<&Name>, span: Span) {
+        self.in_real_time(span);
+        other.iter().for_each(|other| self.character(other));
+        self.step(step, 1, span);
+    }
+
+    fn bodies(&mut self, World { bodies, characters, population, .. }: &mut World) {
+        let (features, ancestors) =
+            (texts(bodies.features.iter().map(|own| &own.name)), texts(bodies.ancestors.iter().map(|own| &own.name)));
+        let looks =
+            bodies.ancestors.iter().flat_map(|own| &own.looks).chain(characters.iter().flat_map(|own| &own.looks));
+        looks.for_each(|(feature, _)| _ = self.is_among(feature, "feature", &features));
+        population
+            .archetypes
+            .iter()
+            .flat_map(|own| &own.ancestors)
+            .for_each(|name| _ = self.is_among(name, "ancestor", &ancestors));
+        characters.iter().flat_map(|own| &own.lives_with).for_each(|other| self.character(other));
+        for emotion in bodies.manners.iter().flat_map(|own| &own.emotions) {
+            self.in_real_time(emotion.span);
+            self.is_one_of(emotion, "emotion", emotions_and_groups());
+        }
+        for taboo in &bodies.taboos {
+            self.in_real_time(taboo.span);
+            self.conditions(
+                &taboo.conditions,
+                &Context::default().with_roles([&Name::new(narration::ROLES[0], taboo.span)]),
+            );
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! Maps: drawn in text, read from Tiled, or laid out for a world that has none.
+
+mod sketch;
+mod tiled;
+
+use parlour_model::{Map, Patch, PlaceKind, Span, Tile};
+
+pub(crate) use self::sketch::Sketch;
+pub(crate) use self::tiled::{read_tiled, tiled_path};
+
+/// The side of a room in a world with no map.
+const ROOM: u32 = 5;
+
+/// The cells that are joined to one by their sides, among those that are not yet `seen` and that `fit`. In order.
+pub(crate) fn flood(start: u32, width: u32, seen: &mut [bool], fit: impl Fn(usize) -> bool) -> Vec<u32> {
+    let (mut open, mut cells) = (vec![start], Vec::new());
+    while let Some(cell) = open.pop() {
+        if seen.get(cell as usize) == Some(&false) && fit(cell as usize) {
+            seen[cell as usize] = true;
+            cells.push(cell);
+            open.extend(
+                [
+                    (cell % width > 0).then(|| cell - 1),
+                    (cell % width + 1 < width).then_some(cell + 1),
+                    cell.checked_sub(width),
+                    Some(cell + width),
+                ]
+                .into_iter()
+                .flatten(),
+            );
+        }
+    }
+    cells.sort_unstable();
+    cells
+}
+
+/// One room for each kind of place, in a row above a corridor.
+pub(crate) fn rooms(places: &[PlaceKind]) -> Map {
+    let (width, height) = (places.len().max(1) as u32 * (ROOM + 1), ROOM + 4);
+    let tile = |cell: u32| match (cell % width % (ROOM + 1), cell / width) {
+        (ROOM, ..=ROOM) => Tile::Wall,
+        (across, ROOM) if across != ROOM / 2 => Tile::Wall,
+        _ => Tile::Ground,
+    };
+    let room = |(place, at): (&PlaceKind, u32)| Patch {
+        kind: place.name.clone(),
+        cells: (0..ROOM * ROOM).map(|cell| cell / ROOM * width + at * (ROOM + 1) + cell % ROOM).collect(),
+        span: place.name.span,
+    };
+    Map {
+        width,
+        tiles: (0..width * height).map(tile).collect(),
+        patches: places.iter().zip(0..).map(room).collect(),
+        span: Span::NOWHERE,
+        ..Map::default()
+    }
+}

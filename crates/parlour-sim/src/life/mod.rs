@@ -1,0 +1,241 @@
+//! Daily life: in each step, everyone looks about, carries on with their plans, and may talk.
+
+mod action;
+mod body;
+mod duties;
+mod goals;
+mod host;
+mod objects;
+mod planning;
+mod pursue;
+mod scenes;
+mod settle;
+mod state;
+mod talk;
+mod walk;
+
+use std::sync::Arc;
+
+use parlour_core::{Cause, CharacterId, Key, KindId, Pose, Step, Stream, Viewpoint};
+use parlour_model::{Layer, Number, Operation, Sense, Span};
+use parlour_rules::{Binding, Overrun, Pattern, Reader};
+
+pub use self::body::Body;
+pub use self::state::*;
+use crate::program::{Program, Town};
+use crate::simulation::Simulation;
+
+/// Seconds of play between glances, and minutes for which anyone waits on anything.
+const GLANCE: f64 = 0.5;
+const PATIENCE: f64 = 120.0;
+
+/// Why a plan cannot go on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Hitch {
+    /// An object is not at a kind of place.
+    Missing(usize, usize),
+    Lacks(KindId),
+    NoPlan,
+    NoPath,
+    NoOne,
+    Unfit(usize),
+    Barred,
+    Waited,
+    Refused,
+}
+
+/// Whether a leg is over. It is `Ok(false)` while it goes on.
+type Going = Result<bool, Hitch>;
+
+/// One person's turn within a step.
+#[derive(Clone, Copy)]
+struct Actor<'a> {
+    program: &'a Program,
+    town: &'a Town,
+    me: CharacterId,
+}
+
+impl Actor<'_> {
+    fn with(self, other: Option<CharacterId>) -> Binding {
+        Binding::of(std::iter::once(self.me).chain(other))
+    }
+
+    /// Counts a step of waiting, until there have been too many.
+    fn wait(self, progress: &mut Progress) -> Going {
+        progress.waited = progress.waited.saturating_add(1);
+        if progress.waited > self.town.clock.minutes(PATIENCE) { Err(Hitch::Waited) } else { Ok(false) }
+    }
+}
+
+/// Changes whenever the goals or the actions that are under way do.
+fn outline(intentions: &[Intention]) -> u64 {
+    let parts = intentions.iter().flat_map(|own| own.frames.iter().map(|frame| frame.aim).chain([None, own.action()]));
+    parts.fold(Stream::default(), |mixed, part| mixed.with(part.map_or(0, |part| part as u64 + 1))).draw()
+}
+
+impl Simulation {
+    pub fn life(&self) -> &Life {
+        &self.life
+    }
+
+    pub fn pose(&self, person: CharacterId) -> Pose {
+        self.store.facts.surroundings.poses[person.index()]
+    }
+
+    /// Nobody is, during the backstory or as they arrive.
+    pub(crate) fn is_on_map(&self, person: CharacterId) -> bool {
+        self.life.people.get(person.index()).is_some_and(|own| own.is_settled)
+    }
+
+    fn resident(&mut self, person: CharacterId) -> &mut Resident {
+        &mut self.life.people[person.index()]
+    }
+
+    pub(crate) fn live(&mut self) -> Result<(), Overrun> {
+        let program = Arc::clone(&self.program);
+        let Some(town) = &program.town else { return Ok(()) };
+        let (lives, glance, now) =
+            (!program.model.without.has(Layer::Life), u64::from(town.clock.seconds(GLANCE)), self.now() as u64);
+        lives.then(|| self.move_scenes_on(town));
+        for &me in &town.order {
+            let (actor, glances) = (
+                Actor { program: &program, town, me },
+                now.wrapping_add(program.fingerprints[me.index()]).is_multiple_of(glance),
+            );
+            if lives && self.is_onstage(me) {
+                self.with_intentions(actor, |this, intentions| {
+                    glances.then(|| this.look_about(actor, intentions));
+                    this.carry_on(actor, intentions);
+                });
+            }
+            if glances && self.is_onstage(me) {
+                self.talk(actor)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Works on someone's intentions, and then brings the facts about those up to date.
+    fn with_intentions(&mut self, actor: Actor, work: impl FnOnce(&mut Self, &mut Vec<Intention>)) {
+        let mut intentions = std::mem::take(&mut self.resident(actor.me).intentions);
+        let before = outline(&intentions);
+        work(self, &mut intentions);
+        intentions.retain(|own| !own.frames.is_empty());
+        let has_changed = outline(&intentions) != before;
+        self.resident(actor.me).intentions = intentions;
+        has_changed.then(|| self.show_intentions(actor));
+    }
+
+    fn look_about(&mut self, actor: Actor, intentions: &mut Vec<Intention>) {
+        self.count_bulk(actor);
+        self.mind_duties(actor, intentions);
+        self.give_up(actor, intentions);
+        if !self.standing(actor.me).player {
+            self.take_up_goal(actor, intentions);
+        }
+    }
+
+    fn show_intentions(&mut self, actor @ Actor { town, program, me }: Actor) {
+        let own = std::mem::take(&mut self.resident(me).intentions);
+        for (at, aim) in town.aims.iter().enumerate() {
+            let frame = own.iter().flat_map(|own| &own.frames).find(|frame| frame.aim == Some(at));
+            self.mark(actor, aim.pursuing, frame.is_some().into(), frame.map(|frame| frame.event));
+        }
+        for (at, action) in town.actions.iter().enumerate() {
+            let doing = own.iter().find(|own| own.action() == Some(at));
+            self.mark(actor, action.doing, doing.is_some().into(), doing.and_then(Intention::cause));
+        }
+        self.store.facts.surroundings.poses[me.index()].asleep =
+            own.iter().filter_map(Intention::action).any(|action| program.model.life.actions[action].asleep);
+        self.resident(me).intentions = own;
+    }
+
+    /// Keeps a fact in step with the town. It is no event.
+    fn mark(&mut self, actor: Actor, kind: KindId, count: usize, event: Option<parlour_core::EventId>) {
+        let (key, value) = (Key::personal(kind, actor.me), Number::whole(count as i64));
+        if self.facts().value(key).0 != value {
+            self.store.apply(
+                actor.program,
+                key,
+                Operation::Set(value),
+                event.map_or(Cause::Given(Span::NOWHERE), Cause::Event),
+            );
+        }
+    }
+
+    fn has_fact(&self, kind: KindId, person: CharacterId) -> bool {
+        self.number(kind, person, CharacterId::NOBODY) >= Number::ONE
+    }
+
+    fn fits(&self, pattern: &Pattern, people: Binding) -> bool {
+        Reader::new(self.facts()).first(pattern, &people).is_some()
+    }
+
+    fn own_stream(&self, purpose: &str, person: CharacterId) -> Stream {
+        self.mix_people(self.stream(purpose), [person])
+    }
+
+    fn after(&self, town: &Town, minutes: f64) -> Step {
+        self.now() + Step::from(town.clock.minutes(minutes))
+    }
+
+    /// The others on stage within some cells, in no order that means anything.
+    pub(crate) fn within(&self, me: CharacterId, cells: u32) -> impl Iterator<Item = CharacterId> {
+        let (here, most) = (self.pose(me), i64::from(cells).saturating_mul(cells.into()));
+        let around = self.crowd.around((here.x, here.y), cells);
+        around.filter(move |&other| {
+            other != me && self.pose(other).squared_distance(here) <= most && self.is_onstage(other)
+        })
+    }
+
+    /// Those whom someone could sense within some cells. The host's word is taken over the map's.
+    fn nearby(&self, me: CharacterId, cells: u32) -> impl Iterator<Item = CharacterId> {
+        let reported = self.store.facts.surroundings.reported.get(&me);
+        let said = reported.into_iter().flatten().copied().filter(|&other| self.is_onstage(other));
+        said.chain(reported.is_none().then(|| self.within(me, cells)).into_iter().flatten())
+    }
+
+    fn senses(&self, who: CharacterId, sense: Sense, other: CharacterId) -> bool {
+        self.store.facts.surroundings.senses(who, sense, other, None)
+    }
+
+    fn nearest_first(&self, me: CharacterId, people: impl Iterator<Item = CharacterId>) -> Vec<CharacterId> {
+        let mut people: Vec<_> = people.collect();
+        people.sort_unstable_by_key(|&other| {
+            (self.pose(other).squared_distance(self.pose(me)), self.program.fingerprints[other.index()])
+        });
+        people
+    }
+
+    /// Whom someone senses, the nearest first.
+    pub fn sensed_by(&self, me: CharacterId, sense: Sense) -> Vec<CharacterId> {
+        let reach = if sense == Sense::Nearness { parlour_life::NEAR } else { parlour_life::SIGHT };
+        self.nearest_first(me, self.nearby(me, reach).filter(|&other| self.senses(me, sense, other)))
+    }
+
+    /// Who can see someone, the nearest first.
+    pub(crate) fn watchers_of(&self, me: CharacterId) -> Vec<CharacterId> {
+        let reported = &self.store.facts.surroundings.reported;
+        let others = self.within(me, parlour_life::SIGHT).filter(|other| !reported.contains_key(other));
+        let others = others.chain(reported.keys().copied().filter(|&other| other != me && self.is_onstage(other)));
+        self.nearest_first(me, others.filter(|&other| self.senses(other, Sense::Sight, me)))
+    }
+
+    /// Where everyone stands, and what lies where.
+    pub(crate) fn life_digest(&self) -> u64 {
+        let poses = self.store.facts.surroundings.poses.iter().zip(self.cast_ids()).map(|(pose, person)| {
+            self.mix_people(Stream::new(pose.x as u64, "pose").with(pose.y as u64), [person]).draw()
+        });
+        let stocks = self
+            .life
+            .stocks
+            .iter()
+            .zip(0..)
+            .map(|(items, place)| Stream::new(place, "stock").with(items.len() as u64).draw());
+        poses.chain(stocks).fold(0, u64::wrapping_add)
+    }
+
+    fn cast_ids(&self) -> impl Iterator<Item = CharacterId> + use<> {
+        (0..self.standings.len() as u32).map(CharacterId)
+    }
+}

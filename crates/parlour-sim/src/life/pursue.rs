@@ -1,0 +1,134 @@
+//! Carries an intention on by one step, and recovers from a leg that fails.
+
+use parlour_model::{narration, parts};
+
+use super::goals::Grounds;
+use super::{Actor, Frame, Going, Hitch, Intention, Leg, Progress, foremost};
+use crate::simulation::Simulation;
+
+/// Sub-goals within sub-goals.
+pub(crate) const DEEPEST: usize = 8;
+
+impl Simulation {
+    /// The foremost intention goes on, and so does any `alongside` that needs no part of the body that is taken.
+    pub(super) fn carry_on(&mut self, actor: Actor, intentions: &mut [Intention]) {
+        let (first, mut taken) = (foremost(intentions), 0);
+        for at in first.into_iter().chain((0..intentions.len()).filter(|&at| Some(at) != first)) {
+            let intention = &mut intentions[at];
+            if Some(at) != first && !intention.alongside {
+                continue;
+            }
+            match self.parts_needed(actor, intention) {
+                needed if needed & taken != 0 => self.suspend(actor, intention),
+                needed => {
+                    taken |= needed;
+                    match self.go_on(actor, intention) {
+                        Ok(false) => {}
+                        Ok(true) => self.next_leg(actor, intention),
+                        Err(hitch) => self.recover(actor, intention, hitch),
+                    }
+                }
+            }
+        }
+    }
+
+    fn parts_needed(&self, actor: Actor, intention: &Intention) -> u8 {
+        match intention.leg() {
+            Some(Leg::Go(..)) => parts::LEGS,
+            Some(Leg::Do(at, _)) => {
+                let (action, own) = (&actor.town.actions[at], &self.life.people[actor.me.index()]);
+                let must_walk = action
+                    .place
+                    .map_or(action.directed && !intention.progress.is_acting, |kind| own.place != Some(own.own[kind]));
+                if must_walk { parts::LEGS } else { actor.program.model.life.actions[at].parts }
+            }
+            _ => 0,
+        }
+    }
+
+    fn go_on(&mut self, actor: Actor, intention: &mut Intention) -> Going {
+        match intention.leg() {
+            None => Ok(true),
+            Some(Leg::Go(bound, runs)) => self.go(actor, intention, bound, runs),
+            Some(Leg::Wait(steps)) => Ok(intention.progress.count_down(steps)),
+            Some(Leg::Do(action, directed)) => self.work_at(actor, intention, action, directed),
+            Some(Leg::Pursue(_)) if intention.frames.len() > DEEPEST => Err(Hitch::NoPlan),
+            Some(Leg::Pursue(aim)) => {
+                let (mut frame, mut grounds) =
+                    (Frame::new(Some(aim)), Grounds { cause: intention.cause(), ..Grounds::default() });
+                let name = self.next_plan(actor, intention.other, &mut frame, &mut grounds)?;
+                if frame.legs.is_empty() {
+                    return Ok(true);
+                }
+                frame.event = self.tell_plan(actor, intention.other, &frame, narration::SET_OUT, name, grounds);
+                intention.frames.push(frame);
+                Ok(false)
+            }
+        }
+    }
+
+    fn next_leg(&mut self, actor: Actor, intention: &mut Intention) {
+        intention.progress = Progress::default();
+        while let Some(frame) = intention.frames.last_mut() {
+            frame.legs.pop();
+            if !frame.legs.is_empty() {
+                return;
+            } else if intention.frames.len() == 1 {
+                return self.end(actor, intention);
+            }
+            intention.frames.pop();
+        }
+    }
+
+    /// Lets go of what the leg in hand has claimed and planned. The time that it has had is kept.
+    pub(super) fn suspend(&mut self, actor: Actor, intention: &mut Intention) {
+        if let Some((action, place)) = intention.action().zip(self.resident(actor.me).place) {
+            self.release(actor.me, place, |object| {
+                actor.town.actions[action].handlings.iter().any(|own| own.1 == object)
+            });
+        }
+        intention.progress = Progress { left: intention.progress.left, ..Progress::default() };
+    }
+
+    /// Tries another plan for the innermost goal that has one.
+    fn recover(&mut self, actor @ Actor { program, town, .. }: Actor, intention: &mut Intention, mut hitch: Hitch) {
+        let (root, mut cause, other) = (intention.aim(), intention.cause(), intention.other);
+        self.suspend(actor, intention);
+        intention.progress.left = None;
+        if let (Hitch::Missing(object, place), Some(frame)) = (hitch, intention.frames.last()) {
+            self.find(actor.me, object, place, false);
+            let words = [town.objects[object][0], town.at[place]].map(|kind| program.lexicon.kind_name(kind));
+            cause = Some(self.tell_setback(
+                actor,
+                frame,
+                (narration::MISSING, [words[0], words[1], ""]),
+                Grounds { cause, ..Grounds::default() },
+            ));
+        }
+        while let Some(mut frame) = intention.frames.pop() {
+            let mut grounds = Grounds { cause, ..Grounds::default() };
+            match self.next_plan(actor, other, &mut frame, &mut grounds) {
+                Ok(name) => {
+                    if !frame.legs.is_empty() {
+                        frame.event = self.tell_plan(actor, other, &frame, narration::REPLANNED, name, grounds);
+                    }
+                    return intention.frames.push(frame);
+                }
+                Err(further) => {
+                    hitch = if further == Hitch::NoPlan { hitch } else { further };
+                    cause = Some(self.tell_failure(actor, other, &frame, hitch, grounds));
+                }
+            }
+        }
+        root.into_iter().for_each(|aim| self.back_off(actor, aim));
+    }
+}
+
+impl Progress {
+    /// Spends one of so many steps, and says whether it was the last.
+    pub(super) fn count_down(&mut self, steps: u32) -> bool {
+        let left = self.left.get_or_insert(steps);
+        *left = left.saturating_sub(1);
+        *left == 0
+    }
+}

@@ -1,0 +1,182 @@
+//! What changes in a town, apart from its facts. These types are saved, so they are part of the format.
+
+use parlour_core::{CharacterId, EventId, Step};
+use parlour_life::{Cell, Place};
+use serde::{Deserialize, Serialize};
+
+/// Kinds of place, objects, actions and goals are numbered as in the model.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Life {
+    /// By person.
+    pub people: Vec<Resident>,
+    /// By place: what lies there.
+    pub stocks: Vec<Vec<Item>>,
+    /// By place: the state of its scene, and since when.
+    pub scenes: Vec<(usize, Step)>,
+    /// The host moves people, and carries out their actions.
+    pub hosted: bool,
+    pub requests_made: u64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Resident {
+    pub is_settled: bool,
+    /// As the crowd counts them, which follows the trait at their next glance.
+    pub is_bulky: bool,
+    /// By kind: their own place.
+    pub own: Vec<Place>,
+    /// Where they have arrived, and not left.
+    pub place: Option<Place>,
+    pub last_scene: Option<usize>,
+    pub items: Vec<Item>,
+    pub findings: Vec<Finding>,
+    pub intentions: Vec<Intention>,
+    /// By goal: the step before which it is not raised again, and how often in a row it has failed.
+    pub rests: Vec<(Step, u8)>,
+    pub duties: Vec<Duty>,
+    pub talks_at: Step,
+    pub conversation: Option<Conversation>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Hold {
+    Hand,
+    Stowed,
+    Worn,
+    /// At a place, and perhaps claimed.
+    Lying(Option<CharacterId>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Item {
+    pub object: usize,
+    pub used: u32,
+    pub hold: Hold,
+}
+
+/// What someone last knew of an object at their place of a kind.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Finding {
+    pub object: usize,
+    pub place: usize,
+    pub was_there: bool,
+    pub step: Step,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Duty {
+    pub precept: usize,
+    pub other: Option<CharacterId>,
+    /// `None` once it is met or breached.
+    pub due: Option<Step>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Conversation {
+    pub with: CharacterId,
+    pub since: Step,
+    /// For each line, whether it is their own.
+    pub turns: Vec<bool>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Bound {
+    Place(usize),
+    Other,
+    Someone,
+    Away,
+    Anywhere,
+}
+
+/// A step of a plan.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Leg {
+    /// Where to, and whether at a run.
+    Go(Bound, bool),
+    Wait(u32),
+    /// An action, and whether it is done to the intention's other person.
+    Do(usize, bool),
+    Pursue(usize),
+}
+
+/// A goal that someone has taken up, or an order.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Intention {
+    pub priority: u32,
+    pub alongside: bool,
+    pub other: Option<CharacterId>,
+    pub since: Step,
+    /// The goal, and then its sub-goals. There is none once it is over.
+    pub frames: Vec<Frame>,
+    pub progress: Progress,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Frame {
+    /// `None` for an order.
+    pub aim: Option<usize>,
+    /// The static plans that have been tried, as bits, and how many searches there have been.
+    pub tried: u64,
+    pub searches: u8,
+    /// What is left of the plan, the last first.
+    pub legs: Vec<Leg>,
+    /// The event in which the plan was made.
+    pub event: EventId,
+}
+
+/// How far the leg in hand has got.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Progress {
+    pub partner: Option<CharacterId>,
+    pub target: Option<Cell>,
+    /// The last cell first.
+    pub path: Vec<Cell>,
+    /// Thousandths of a cell that are walked and not yet stepped.
+    pub stride: u32,
+    pub blocked: u32,
+    pub waited: u32,
+    /// Steps that are left of a wait or an action, once it has begun. An interruption keeps them.
+    pub left: Option<u32>,
+    pub is_acting: bool,
+    /// What the host has been asked for, and what it has said.
+    pub request: Option<(u64, Option<Report>)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Report {
+    Done,
+    Failed,
+    Interrupted,
+}
+
+impl Intention {
+    pub fn leg(&self) -> Option<Leg> {
+        self.frames.last()?.legs.last().copied()
+    }
+
+    /// The goal at its root. An order has none.
+    pub fn aim(&self) -> Option<usize> {
+        self.frames.first()?.aim
+    }
+
+    /// The action that is under way.
+    pub fn action(&self) -> Option<usize> {
+        match self.leg()? {
+            Leg::Do(action, _) if self.progress.is_acting => Some(action),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn is_order(&self) -> bool {
+        self.aim().is_none()
+    }
+
+    pub(crate) fn cause(&self) -> Option<EventId> {
+        self.frames.last().map(|frame| frame.event)
+    }
+}
+
+/// The place of the intention that has the body: the highest that is not `alongside`.
+pub fn foremost(intentions: &[Intention]) -> Option<usize> {
+    (0..intentions.len()).rev().filter(|&at| !intentions[at].alongside).max_by_key(|&at| intentions[at].priority)
+}

@@ -1,0 +1,267 @@
+//! The map, objects, actions and goals, with their names resolved.
+
+use std::sync::Arc;
+
+use parlour_core::{CharacterId, KindId};
+use parlour_life::planner::{Literals, Operator};
+use parlour_life::{HEARING, NEAR, Place, SIGHT, Terrain};
+use parlour_model::{
+    self as model, BULKY, Branch, Claim, Clock, Condition, Destination, Link, Name, PlanStep, Problem, SPEED, Sense,
+    Span, Verb, limits, narration, stable_hash,
+};
+use parlour_rules::{Pattern, Role, Scope};
+
+use super::compile::{Compiler, credit};
+use super::{Node, Planned, Protocol};
+use crate::life::{Bound, Leg};
+
+/// Its lists are in the order of the model's.
+pub struct Town {
+    pub clock: Clock,
+    pub terrain: Arc<Terrain>,
+    /// By patch: its kind of place.
+    pub(crate) kinds: Vec<usize>,
+    /// By kind of place: the fact of being there.
+    pub(crate) at: Vec<KindId>,
+    /// By object: the facts of carrying it and of wearing it.
+    pub(crate) objects: Vec<[KindId; 2]>,
+    pub(crate) actions: Vec<Action>,
+    pub(crate) aims: Vec<Aim>,
+    /// What each bit of a plan's state stands for.
+    pub(crate) planned: Vec<Planned>,
+    pub(crate) protocols: Vec<Protocol>,
+    pub(crate) taboos: Vec<Pattern>,
+    pub(crate) speed: KindId,
+    pub(crate) bulky: KindId,
+    /// The order in which people act within a step, which owes nothing to the order in which they are written.
+    pub(crate) order: Vec<CharacterId>,
+}
+
+pub(crate) struct Action {
+    pub label: KindId,
+    pub doing: KindId,
+    pub directed: bool,
+    pub pattern: Pattern,
+    /// Those of its conditions that a plan cannot bring about.
+    pub unplanned: Pattern,
+    pub operator: Operator,
+    pub until: Option<Pattern>,
+    pub place: Option<usize>,
+    /// Each with its object, and whether that lies at the place.
+    pub handlings: Vec<(Verb, usize, bool)>,
+    pub scene: usize,
+}
+
+pub(crate) struct Aim {
+    pub pursuing: KindId,
+    pub gate: Node,
+    /// How near its second person must be, if its conditions say.
+    pub reach: Option<u32>,
+    pub give_up: Option<Pattern>,
+    pub recipes: Vec<(Node, Vec<Leg>)>,
+    pub wishes: Literals,
+    /// The actions that could help toward those.
+    pub means: Vec<usize>,
+    pub scene: usize,
+}
+
+/// The place of a name that the checker has passed.
+pub(super) fn position<'a>(names: impl IntoIterator<Item = &'a Name>, name: &Name) -> Result<usize, Problem> {
+    names
+        .into_iter()
+        .position(|own| own.text == name.text)
+        .ok_or_else(|| Problem::fatal(name.span, format!("`{}` is not declared", name.text)))
+}
+
+/// How near two roles must be for some conditions to hold, if those say.
+pub(super) fn reach(conditions: &[Condition], roles: &[Name]) -> Option<u32> {
+    let is_principal = |who: &model::Who| who.role().is_some_and(|role| roles.iter().any(|own| own.text == role.text));
+    let of = |condition: &Condition| match &condition.claim {
+        Claim::Senses(one, sense, other, within) if !condition.negated && is_principal(one) && is_principal(other) => {
+            let furthest = match sense {
+                Sense::Sight => SIGHT,
+                Sense::Hearing => HEARING,
+                Sense::Nearness => NEAR,
+            };
+            Some(within.map_or(furthest, |within| within.min(furthest)))
+        }
+        _ => None,
+    };
+    conditions.iter().filter_map(of).min()
+}
+
+impl Leg {
+    pub(crate) fn new(step: &PlanStep, life: &model::Life) -> Result<Self, Problem> {
+        Ok(match step {
+            PlanStep::Wait(steps) => Self::Wait(*steps),
+            PlanStep::Do(action, directed) => {
+                Self::Do(position(life.actions.iter().map(|own| &own.name), action)?, *directed)
+            }
+            PlanStep::Pursue(aim) => Self::Pursue(position(life.aims.iter().map(|own| &own.name), aim)?),
+            PlanStep::Go { to, runs } => {
+                let bound = match to {
+                    Destination::Place(place) => {
+                        Bound::Place(position(life.places.iter().map(|own| &own.name), place)?)
+                    }
+                    Destination::Other => Bound::Other,
+                    Destination::Someone => Bound::Someone,
+                    Destination::Away => Bound::Away,
+                    Destination::Anywhere => Bound::Anywhere,
+                };
+                Self::Go(bound, *runs)
+            }
+        })
+    }
+}
+
+impl Town {
+    /// A place's kind, as its number among the model's.
+    pub fn kind_of(&self, place: Place) -> usize {
+        self.kinds[self.terrain.split(place).1]
+    }
+
+    pub fn scene_at(&self, place: Place) -> Option<usize> {
+        self.protocols.iter().position(|own| own.place == self.kind_of(place))
+    }
+
+    /// The fact of being at a kind of place. The lexicon has the place's words under it.
+    pub fn place_fact(&self, kind: usize) -> KindId {
+        self.at[kind]
+    }
+}
+
+impl<'a> Compiler<'a> {
+    pub(super) fn town(&mut self) -> Result<Option<Town>, Problem> {
+        let (model, vocabulary, life) = (self.model, self.vocabulary, &self.model.life);
+        let Some((clock, map)) = model.settings.clock.zip(life.map.as_ref()) else { return Ok(None) };
+        let copies = map.copies.unwrap_or(1);
+        if map.tiles.len().saturating_mul(copies as usize) > limits::CELLS {
+            return Err(Problem::fatal(
+                map.span,
+                format!("a map may have {} cells at most, with its copies", limits::CELLS),
+            ));
+        }
+        let mut planned = self.planned_flags()?;
+        let actions: Vec<_> =
+            life.actions.iter().map(|own| self.action(own, &mut planned)).collect::<Result<_, _>>()?;
+        let operators: Vec<_> = actions.iter().map(|own| own.operator).collect();
+        let aims = life.aims.iter().map(|own| self.aim(own, &mut planned, &operators)).collect::<Result<_, _>>()?;
+        let one = Scope::of_roles(vocabulary, &narration::ROLES[..1]);
+        let mut order: Vec<_> = (0..model.characters.len() as u32).map(CharacterId).collect();
+        order.sort_by_cached_key(|own| {
+            stable_hash(model.original_name(model::Renamed::Character, &model.characters[own.index()].name.text))
+        });
+        let handled = |name| Ok([vocabulary.link(Link::Carries, name)?, vocabulary.link(Link::Wears, name)?]);
+        Ok(Some(Town {
+            clock,
+            terrain: Arc::new(Terrain::new(map, copies)),
+            kinds: map.patches.iter().map(|own| self.place_kind(&own.kind)).collect::<Result<_, _>>()?,
+            at: life.places.iter().map(|own| vocabulary.link(Link::At, &own.name)).collect::<Result<_, _>>()?,
+            objects: life.objects.iter().map(|own| handled(&own.name)).collect::<Result<_, Problem>>()?,
+            protocols: model.institution.protocols.iter().map(|own| self.protocol(own)).collect::<Result<_, _>>()?,
+            taboos: model
+                .bodies
+                .taboos
+                .iter()
+                .map(|own| Ok(self.asked(&own.conditions, &one, own.span)?.0))
+                .collect::<Result<_, Problem>>()?,
+            speed: vocabulary.fact(&Name::new(SPEED, Span::NOWHERE))?,
+            bulky: vocabulary.fact(&Name::new(BULKY, Span::NOWHERE))?,
+            actions,
+            aims,
+            planned,
+            order,
+        }))
+    }
+
+    pub(super) fn place_kind(&self, name: &Name) -> Result<usize, Problem> {
+        position(self.model.life.places.iter().map(|own| &own.name), name)
+    }
+
+    /// Conditions that are asked of the people of a scope. Those that are sure to explode are refused.
+    pub(super) fn asked(
+        &mut self,
+        conditions: impl IntoIterator<Item = &'a Condition> + Clone,
+        outer: &Scope<'a>,
+        span: Span,
+    ) -> Result<(Pattern, Scope<'a>), Problem> {
+        let (pattern, scope) = outer.pattern(conditions, span)?;
+        let given: Vec<_> = (0..outer.role_names().len() as Role).collect();
+        match self.admit(&pattern, &given, "this".to_owned()) {
+            true => Ok((pattern, scope)),
+            false => Err(Problem::fatal(span, "daily life cannot go on without this")),
+        }
+    }
+
+    fn if_any(&mut self, conditions: &'a [Condition], scope: &Scope<'a>) -> Result<Option<Pattern>, Problem> {
+        conditions.first().map(|first| Ok(self.asked(conditions, scope, first.span)?.0)).transpose()
+    }
+
+    fn action(&mut self, action: &'a model::Action, planned: &mut Vec<Planned>) -> Result<Action, Problem> {
+        let (name, pair) = (&action.name, Scope::new(self.vocabulary).with(&action.roles)?);
+        let (pattern, scope) = self.asked(&action.conditions, &pair, name.span)?;
+        let object = |name| position(self.model.life.objects.iter().map(|own| &own.name), name);
+        let handlings: Vec<_> = action
+            .handlings
+            .iter()
+            .map(|own| Ok((own.verb, object(&own.object)?, own.there)))
+            .collect::<Result<_, Problem>>()?;
+        let place = action.place.as_ref().map(|place| self.place_kind(place)).transpose()?;
+        let (operator, unplanned) = self.operator(action, place, &handlings, planned)?;
+        Ok(Action {
+            label: self.vocabulary.fact(name)?,
+            doing: self.vocabulary.link(Link::Doing, name)?,
+            directed: action.roles.len() > 1,
+            unplanned: self.asked(unplanned, &pair, name.span)?.0,
+            until: self.if_any(&action.until, &pair)?,
+            scene: self.scene(
+                &action.scene,
+                &scope,
+                action.roles.len(),
+                credit(&format!("action/{}", name.text), &name.text, name.span),
+            )?,
+            pattern,
+            operator,
+            place,
+            handlings,
+        })
+    }
+
+    fn gate(&mut self, aim: &'a model::Aim, branch: &'a Branch, pair: &Scope<'a>) -> Result<Node, Problem> {
+        let (pattern, scope) = self.asked(&branch.conditions, pair, branch.span)?;
+        let (leanings, fit) =
+            (self.weights(&aim.name, &branch.leanings, &scope, None)?, self.fit(branch, &aim.roles[0])?);
+        Ok(Node {
+            fingerprint: stable_hash(&branch.id),
+            pattern,
+            roles: scope.role_names(),
+            children: Vec::new(),
+            outcome: None,
+            leanings,
+            fit,
+        })
+    }
+
+    fn aim(&mut self, aim: &'a model::Aim, planned: &mut Vec<Planned>, operators: &[Operator]) -> Result<Aim, Problem> {
+        let (pair, mut recipes) = (Scope::new(self.vocabulary).with(&aim.roles)?, Vec::new());
+        for recipe in &aim.recipes {
+            let legs =
+                recipe.steps.iter().map(|(step, _)| Leg::new(step, &self.model.life)).collect::<Result<_, _>>()?;
+            recipes.push((self.gate(aim, &recipe.gate, &pair)?, legs));
+        }
+        let (wishes, told) = (
+            self.wishes(aim, &pair, planned)?,
+            model::Scene { summary: aim.summary.clone(), ..model::Scene::default() },
+        );
+        Ok(Aim {
+            pursuing: self.vocabulary.link(Link::Pursuing, &aim.name)?,
+            gate: self.gate(aim, &aim.gate, &pair)?,
+            reach: reach(&aim.gate.conditions, &aim.roles),
+            give_up: self.if_any(&aim.give_up, &pair)?,
+            means: parlour_life::planner::relevant(operators, wishes),
+            scene: self.scene(&told, &pair, 0, credit(&aim.gate.id, &aim.name.text, aim.name.span))?,
+            recipes,
+            wishes,
+        })
+    }
+}

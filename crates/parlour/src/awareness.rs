@@ -1,0 +1,407 @@
+//! What a character is aware of, after equations 1 and 12 to 14 of I²B.
+
+use std::collections::BTreeMap;
+
+use parlour_core::{CharacterId, Key, Pose, Space, Viewpoint};
+use parlour_life::Place;
+use parlour_model::{Layer, Number, Sense};
+use parlour_sim::Town;
+use parlour_sim::life::{Hold, Intention, Item, Resident};
+use serde::{Deserialize, Serialize};
+
+use crate::{Belief, Body, Error, Feelings, Relation, Time, Whereabouts, World};
+
+/// Some objects of one kind, in one spot.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Thing {
+    /// The id of their kind.
+    pub object: String,
+    /// How many.
+    pub count: usize,
+    /// `hand`, `stowed`, `worn`, `lying` or `claimed`.
+    pub hold: String,
+    /// The column and the row.
+    pub position: (i32, i32),
+    /// From the character, across and down.
+    pub direction: (i32, i32),
+    /// The actions that need one.
+    pub uses: Vec<String>,
+}
+
+/// Someone in sight.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Avatar {
+    /// Where they are, which way they face and what they are doing.
+    pub whereabouts: Whereabouts,
+    /// From the character, across and down.
+    pub direction: (i32, i32),
+}
+
+/// Equation 12.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Environment {
+    /// Those that lie at places in sight.
+    pub objects: Vec<Thing>,
+    /// The nearest first.
+    pub avatars: Vec<Avatar>,
+    /// The time.
+    pub time: Option<Time>,
+}
+
+/// What is left of a plan.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Plan {
+    /// An order has none.
+    pub goal: Option<String>,
+    /// That of the goal at its root.
+    pub priority: u32,
+    /// In words, the next first.
+    pub steps: Vec<String>,
+    /// The event in which it was made.
+    pub event: u64,
+}
+
+/// What a character takes to lie at their place of a kind.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Expectation {
+    /// The id of its kind.
+    pub object: String,
+    /// The id of the kind of place.
+    pub place: String,
+    /// What they believe, which may be wrong.
+    pub is_there: bool,
+}
+
+/// Equation 13.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SelfAwareness {
+    /// Every goal and sub-goal that they have taken up.
+    pub goals: Vec<String>,
+    /// The plan for each, and for an order.
+    pub plans: Vec<Plan>,
+    /// What they have been told.
+    pub beliefs: Vec<Belief>,
+    /// What they believe of objects.
+    pub expectations: Vec<Expectation>,
+    /// Each from 0 to 1.
+    pub needs: BTreeMap<String, f64>,
+    /// The scene that they are in.
+    pub scene: Option<String>,
+    /// Its state.
+    pub state: Option<String>,
+    /// What they have with them, or have claimed.
+    pub objects_used: Vec<Thing>,
+    /// The roles that they play.
+    pub roles: Vec<String>,
+    /// What their body is doing.
+    pub gestures: Vec<String>,
+}
+
+/// Equation 14.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Interaction {
+    /// Those in sight, the nearest first.
+    pub visible: Vec<String>,
+    /// Those who have arrived at the same place.
+    pub in_scene: Vec<String>,
+    /// What each of those is doing.
+    pub actions: BTreeMap<String, String>,
+    /// What they could use: their own, and what lies unclaimed where they are.
+    pub objects: Vec<Thing>,
+    /// The state of their scene.
+    pub state: Option<String>,
+    /// The column and the row.
+    pub position: (i32, i32),
+    /// The way that they face.
+    pub orientation: (i8, i8),
+}
+
+/// One feature of an appearance.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Look {
+    /// From 0 to 1.
+    pub value: f64,
+    /// The word for the nearer end.
+    pub label: String,
+}
+
+/// Equation 1.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Believability {
+    /// By feature.
+    pub appearance: BTreeMap<String, Look>,
+    /// By dimension.
+    pub personality: BTreeMap<String, f64>,
+    /// What they feel and show.
+    pub emotion: Feelings,
+    /// Their body, which with their goals gives the illusion of life.
+    pub liveness: Body,
+    /// Toward each person with whom they have any tie.
+    pub social_relationships: BTreeMap<String, Relation>,
+    /// The constraints on bodies, as written.
+    pub consistency: Vec<String>,
+    /// How far experience may move their personality.
+    pub change: f64,
+    /// Equations 12, 13 and 14.
+    pub awareness: (Environment, SelfAwareness, Interaction),
+}
+
+impl World {
+    fn resident(&self, character: &str) -> Result<(&Town, CharacterId, &Resident), Error> {
+        let (town, me) = (self.town()?, self.find_character(character)?);
+        Ok((town, me, &self.simulation.life().people[me.index()]))
+    }
+
+    fn things<'a>(&self, items: impl IntoIterator<Item = &'a Item>, (x, y): (i32, i32), from: Pose) -> Vec<Thing> {
+        let (life, mut counts) = (&self.simulation.program().model.life, BTreeMap::<_, usize>::new());
+        for item in items {
+            let hold = match item.hold {
+                Hold::Hand => "hand",
+                Hold::Stowed => "stowed",
+                Hold::Worn => "worn",
+                Hold::Lying(claimant) => claimant.map_or("lying", |_| "claimed"),
+            };
+            *counts.entry((&life.objects[item.object].name.text, hold)).or_default() += 1;
+        }
+        let thing = |((object, hold), count): ((&String, &str), usize)| {
+            let needs = |own: &parlour_model::Handling| {
+                own.object.text == *object && !matches!(own.verb, parlour_model::Verb::Makes(_))
+            };
+            let uses = life
+                .actions
+                .iter()
+                .filter(|own| own.handlings.iter().any(needs))
+                .map(|own| own.name.text.clone())
+                .collect();
+            Thing {
+                object: object.clone(),
+                count,
+                hold: hold.to_owned(),
+                position: (x, y),
+                direction: (x - from.x, y - from.y),
+                uses,
+            }
+        };
+        counts.into_iter().map(thing).collect()
+    }
+
+    fn stock(&self, place: Place) -> &[Item] {
+        &self.simulation.life().stocks[place.0 as usize]
+    }
+
+    /// What someone has with them, and what lies where they are with a certain claim on it.
+    fn at_hand(&self, me: CharacterId, own: &Resident, claimant: Option<CharacterId>) -> Vec<Thing> {
+        let (pose, lying) = (self.simulation.pose(me), own.place.into_iter().flat_map(|place| self.stock(place)));
+        self.things(
+            own.items.iter().chain(lying.filter(|own| own.hold == Hold::Lying(claimant))),
+            (pose.x, pose.y),
+            pose,
+        )
+    }
+
+    fn scene_of(&self, town: &Town, own: &Resident) -> Option<(String, String)> {
+        let scene = &self.simulation.program().model.institution.protocols[town.scene_at(own.place?)?];
+        Some((
+            scene.name.text.clone(),
+            scene.states[self.simulation.life().scenes[own.place?.0 as usize].0].text.clone(),
+        ))
+    }
+
+    /// The objects and the people that a character can see, and the time.
+    pub fn environment(&self, character: &str) -> Result<Environment, Error> {
+        let (town, me, _) = self.resident(character)?;
+        let from = self.simulation.pose(me);
+        let in_sight = |place| {
+            let seen = town
+                .terrain
+                .cells_of(place)
+                .map(|(x, y)| Pose { x, y, ..from })
+                .filter(|&to| town.terrain.reaches(Sense::Sight, from, to));
+            seen.min_by_key(|&to| from.squared_distance(to))
+                .map(|to| self.things(self.stock(place), (to.x, to.y), from))
+        };
+        let avatar = |other| {
+            let whereabouts = self.whereabouts_of(town, other);
+            Avatar { direction: (whereabouts.position.0 - from.x, whereabouts.position.1 - from.y), whereabouts }
+        };
+        Ok(Environment {
+            objects: town
+                .terrain
+                .places()
+                .filter(|&place| !self.stock(place).is_empty())
+                .filter_map(in_sight)
+                .flatten()
+                .collect(),
+            avatars: self.simulation.sensed_by(me, Sense::Sight).into_iter().map(avatar).collect(),
+            time: self.time(),
+        })
+    }
+
+    fn score_of(&self, name: &parlour_model::Name, person: CharacterId) -> f64 {
+        let kind = self.simulation.program().vocabulary.fact(name);
+        kind.map_or(0.0, |kind| self.simulation.facts().value(Key::personal(kind, person)).0.to_f64())
+    }
+
+    /// A character's own goals, plans, beliefs, scene, objects, roles and gestures.
+    pub fn self_awareness(&self, character: &str) -> Result<SelfAwareness, Error> {
+        let ((town, me, own), model) = (self.resident(character)?, &self.simulation.program().model);
+        let plans = |intention: &Intention| -> Vec<_> {
+            let plans = intention.frames.iter().map(|frame| Plan {
+                goal: frame.aim.map(|aim| model.life.aims[aim].name.text.clone()),
+                priority: intention.priority,
+                steps: frame.legs.iter().rev().map(|&leg| self.simulation.leg_in_words(leg, intention.other)).collect(),
+                event: frame.event.0.into(),
+            });
+            plans.collect()
+        };
+        let (plans, mut expectations): (Vec<_>, _) = (own.intentions.iter().flat_map(plans).collect(), Vec::new());
+        for (object, place) in (0..model.life.objects.len())
+            .flat_map(|object| (0..model.life.places.len()).map(move |place| (object, place)))
+        {
+            let is_there = self.simulation.expects(me, object, place);
+            if is_there || own.findings.iter().any(|own| (own.object, own.place) == (object, place)) {
+                expectations.push(Expectation {
+                    object: model.life.objects[object].name.text.clone(),
+                    place: model.life.places[place].name.text.clone(),
+                    is_there,
+                });
+            }
+        }
+        let (scene, state) = self.scene_of(town, own).unzip();
+        Ok(SelfAwareness {
+            goals: plans.iter().filter_map(|plan| plan.goal.clone()).collect(),
+            beliefs: self.beliefs(character)?,
+            needs: model
+                .facts
+                .iter()
+                .filter(|own| own.fills.is_some())
+                .map(|own| (own.name.text.clone(), self.score_of(&own.name, me)))
+                .collect(),
+            objects_used: self.at_hand(me, own, Some(me)),
+            roles: self.whereabouts_of(town, me).roles,
+            gestures: self.body(character)?.gesture.into_iter().collect(),
+            plans,
+            expectations,
+            scene,
+            state,
+        })
+    }
+
+    /// Whom and what a character could deal with now.
+    pub fn interaction(&self, character: &str) -> Result<Interaction, Error> {
+        let ((town, me, own), simulation) = (self.resident(character)?, &self.simulation);
+        let is_with_them = |&other: &CharacterId| {
+            other != me && own.place.is_some() && simulation.life().people[other.index()].place == own.place
+        };
+        let (visible, in_scene): (_, Vec<_>) =
+            (simulation.sensed_by(me, Sense::Sight), simulation.cast().filter(is_with_them).collect());
+        let (pose, ids) =
+            (simulation.pose(me), |people: &[CharacterId]| people.iter().map(|&own| self.id_of(own)).collect());
+        Ok(Interaction {
+            actions: visible
+                .iter()
+                .chain(&in_scene)
+                .map(|&other| self.whereabouts_of(town, other))
+                .filter_map(|own| Some((own.id, own.action?)))
+                .collect(),
+            visible: ids(&visible),
+            in_scene: ids(&in_scene),
+            objects: self.at_hand(me, own, None),
+            state: self.scene_of(town, own).map(|own| own.1),
+            position: (pose.x, pose.y),
+            orientation: pose.facing,
+        })
+    }
+
+    /// All the parts of a believable character.
+    pub fn believability(&self, character: &str) -> Result<Believability, Error> {
+        let ((_, me, _), model, emotion) =
+            (self.resident(character)?, &self.simulation.program().model, self.feelings(character)?);
+        let look = |own: &parlour_model::Feature| {
+            let value = self.score_of(&own.name, me);
+            (own.name.text.clone(), Look { value, label: own.ends[usize::from(value >= 0.5)].text.clone() })
+        };
+        let constraint = |own: &parlour_model::Taboo| {
+            let (names, when) = (
+                own.names.iter().map(|own| &*own.text).collect::<Vec<_>>().join(", "),
+                parlour_lang::print::Inline::default().conditions(&own.conditions),
+            );
+            format!(
+                "never {} {names}{}{when}",
+                parlour_model::CHANNELS[own.channel],
+                if when.is_empty() { "" } else { " when " }
+            )
+        };
+        let known = self
+            .simulation
+            .facts()
+            .acquaintances(me)
+            .into_iter()
+            .filter(|&other| other != me)
+            .map(|other| self.id_of(other));
+        Ok(Believability {
+            appearance: model.bodies.features.iter().map(look).collect(),
+            personality: emotion.personality.clone(),
+            liveness: self.body(character)?,
+            social_relationships: known
+                .filter_map(|other| Some((other.clone(), self.relation(character, &other).ok()?)))
+                .collect(),
+            consistency: model.bodies.taboos.iter().map(constraint).collect(),
+            change: model.settings.personality_shift.to_f64(),
+            awareness: (self.environment(character)?, self.self_awareness(character)?, self.interaction(character)?),
+            emotion,
+        })
+    }
+
+    /// The parts of [`Believability`] that this world's characters lack, each with what would give it.
+    pub fn lacks(&self) -> Vec<(&'static str, &'static str)> {
+        let (program, facts) = (self.simulation.program(), self.simulation.facts());
+        let model = &program.model;
+        let anyone_has = |name| {
+            program
+                .vocabulary
+                .fact(name)
+                .is_ok_and(|kind| self.simulation.cast().any(|own| facts.cell(Key::personal(kind, own)).is_some()))
+        };
+        let parts = [
+            (
+                model.bodies.features.iter().any(|own| anyone_has(&own.name)),
+                "appearance",
+                "declare a `feature`, and give people `looks` or have them `bred`",
+            ),
+            (
+                model.mind.dimensions.iter().any(|own| anyone_has(&own.name)),
+                "personality",
+                "give a character a `personality` line",
+            ),
+            (program.stirs_emotion(), "emotion", "appraise something, as with `good for y 0.5`"),
+            (!model.life.aims.is_empty(), "liveness", "give people a `goal` of their own"),
+            (
+                model.layers.has(Layer::Relations) && !model.exchanges.is_empty(),
+                "social_relationships",
+                "write an `exchange` that stirs an emotion",
+            ),
+            (
+                !model.bodies.taboos.is_empty(),
+                "consistency",
+                "rule something out, as with `never gesture point when agreeableness(x) > 0`",
+            ),
+            (
+                model.settings.personality_shift > Number::ZERO,
+                "change",
+                "put `personality shifts by at most 0.3` under `world`",
+            ),
+            (model.settings.clock.is_some(), "awareness", "put `a day lasts 20 minutes` under `world`"),
+        ];
+        parts.into_iter().filter(|own| !own.0).map(|own| (own.1, own.2)).collect()
+    }
+}

@@ -1,0 +1,181 @@
+//! The time, the map and people's whereabouts, as a host sees them.
+
+use std::fmt;
+
+use parlour_core::{CharacterId, Key, Value, Viewpoint};
+use parlour_model::Tile;
+use parlour_sim::Town;
+use parlour_sim::life::{Intention, foremost};
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, World};
+
+/// A time on a world's own clock.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Time {
+    /// Counted from 1.
+    pub day: i64,
+    /// From midnight.
+    pub minute: u32,
+    /// How many steps a whole day takes.
+    pub steps_a_day: u32,
+    /// How many a second of play should take.
+    pub steps_a_second: f64,
+}
+
+/// A map, with all its copies.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Map {
+    /// From the top. A cell is `#` for a wall, `~` for water or `.` for open ground.
+    pub rows: Vec<String>,
+    /// Every place on it.
+    pub places: Vec<Place>,
+}
+
+/// One home, one market.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Place {
+    /// The id of its kind.
+    pub kind: String,
+    /// What the story calls it.
+    pub name: String,
+    /// Each as a column and a row.
+    pub cells: Vec<(i32, i32)>,
+}
+
+/// Where someone is, and what they are about.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Whereabouts {
+    /// Theirs.
+    pub id: String,
+    /// The column and the row.
+    pub position: (i32, i32),
+    /// The way that they face, as a step across and down.
+    pub facing: (i8, i8),
+    /// They are on their way somewhere.
+    pub is_moving: bool,
+    /// The roles that they play.
+    pub roles: Vec<String>,
+    /// The kind of place at which they have arrived.
+    pub place: Option<String>,
+    /// Their foremost goal. Under orders, they have none.
+    pub goal: Option<String>,
+    /// They have an order to carry out.
+    pub is_under_orders: bool,
+    /// The action that is under way.
+    pub action: Option<String>,
+}
+
+/// How someone holds themself. Each part is absent while it is at rest.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Body {
+    /// The strongest that they show, from which the next three come.
+    pub emotion: Option<String>,
+    /// Such as `scowl`.
+    pub face: Option<String>,
+    /// Such as `slumped`.
+    pub posture: Option<String>,
+    /// Such as `point`.
+    pub gesture: Option<String>,
+    /// Whom they look at.
+    pub gaze: Option<String>,
+}
+
+impl fmt::Display for Time {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:02}:{:02}", self.minute / 60, self.minute % 60)
+    }
+}
+
+impl World {
+    pub(crate) fn town(&self) -> Result<&Town, Error> {
+        self.simulation
+            .program()
+            .town
+            .as_ref()
+            .ok_or_else(|| Error::Request("this world does not run in real time".to_owned()))
+    }
+
+    /// The time now, in a world that runs in real time.
+    pub fn time(&self) -> Option<Time> {
+        self.time_at(self.now())
+    }
+
+    /// The time at a step, such as an event's.
+    pub fn time_at(&self, step: i64) -> Option<Time> {
+        let clock = self.simulation.program().model.settings.clock?;
+        let (day, minute) = clock.time(step);
+        Some(Time { day, minute, steps_a_day: clock.steps_a_day, steps_a_second: clock.steps_a_second.to_f64() })
+    }
+
+    /// The map. It changes only when the source does.
+    pub fn map(&self) -> Result<Map, Error> {
+        let (town, program) = (self.town()?, self.simulation.program());
+        let (width, height) = town.terrain.size();
+        let letter = |cell| match town.terrain.tile(cell) {
+            Tile::Ground => '.',
+            Tile::Wall => '#',
+            Tile::Water => '~',
+        };
+        let place = |place| Place {
+            kind: program.model.life.places[town.kind_of(place)].name.text.clone(),
+            name: program.lexicon.kind_name(town.place_fact(town.kind_of(place))).to_owned(),
+            cells: town.terrain.cells_of(place).collect(),
+        };
+        Ok(Map {
+            rows: (0..height).map(|y| (0..width).map(|x| letter((x, y))).collect()).collect(),
+            places: town.terrain.places().map(place).collect(),
+        })
+    }
+
+    /// Where everyone is, and what they are doing.
+    pub fn whereabouts(&self) -> Result<Vec<Whereabouts>, Error> {
+        let town = self.town()?;
+        Ok(self.simulation.cast().map(|person| self.whereabouts_of(town, person)).collect())
+    }
+
+    pub(crate) fn whereabouts_of(&self, town: &Town, person: CharacterId) -> Whereabouts {
+        let (program, pose, own) =
+            (self.simulation.program(), self.simulation.pose(person), &self.simulation.life().people[person.index()]);
+        let (life, first) = (&program.model.life, foremost(&own.intentions).map(|at| &own.intentions[at]));
+        let plays = |role: &&_| {
+            program
+                .vocabulary
+                .fact(role)
+                .is_ok_and(|kind| self.simulation.facts().value(Key::personal(kind, person)) == Value::TRUE)
+        };
+        Whereabouts {
+            id: self.id_of(person),
+            position: (pose.x, pose.y),
+            facing: pose.facing,
+            is_moving: own.intentions.iter().any(|own| own.progress.target.is_some()),
+            roles: program.model.institution.roles.iter().filter(plays).map(|role| role.text.clone()).collect(),
+            place: own.place.map(|place| life.places[town.kind_of(place)].name.text.clone()),
+            goal: first.and_then(Intention::aim).map(|aim| life.aims[aim].name.text.clone()),
+            is_under_orders: first.is_some_and(|own| own.aim().is_none()),
+            action: first
+                .into_iter()
+                .chain(&own.intentions)
+                .find_map(Intention::action)
+                .map(|action| life.actions[action].name.text.clone()),
+        }
+    }
+
+    /// A character's face, posture, gesture and gaze.
+    pub fn body(&self, character: &str) -> Result<Body, Error> {
+        let body = self.simulation.body(self.town()?, self.find_character(character)?);
+        let [face, posture, gesture] = body.channels.map(|own| own.map(str::to_owned));
+        Ok(Body {
+            emotion: body.emotion.map(|own| own.name().to_owned()),
+            face,
+            posture,
+            gesture,
+            gaze: body.gaze.map(|own| self.id_of(own)),
+        })
+    }
+}

@@ -1,0 +1,128 @@
+//! Orders, and the dealings with a host that moves people itself.
+
+use parlour_sim::life::{Leg, Report};
+use serde::{Deserialize, Serialize};
+
+use crate::{Command, Error, Event, World};
+
+/// How something that the host was asked for turned out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Outcome {
+    /// They got there, or finished.
+    Done,
+    /// They try another plan.
+    Failed,
+    /// It is asked for again, unless the goal is given up if interrupted.
+    Interrupted,
+}
+
+/// A move or an action that the engine wants of the host. One that is no longer listed is no longer wanted.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Errand {
+    /// To report it by.
+    pub id: u64,
+    /// Who is to do it.
+    pub character: String,
+    /// Of a move: the cell to go to.
+    pub to: Option<(i32, i32)>,
+    /// The kind of place that that cell is in.
+    pub place: Option<String>,
+    /// The move is at a run.
+    pub runs: bool,
+    /// Of an action: its id.
+    pub action: Option<String>,
+    /// Whom the move or the action is toward.
+    pub target: Option<String>,
+}
+
+impl World {
+    /// Gives a character an order, such as `go to river` or `do bow to Ada`. It comes before all their goals.
+    pub fn order(&mut self, character: &str, order: &str) -> Result<Vec<Event>, Error> {
+        self.execute(Command::Order { character: character.to_owned(), order: order.to_owned() })
+    }
+
+    /// With `true`, the engine moves nobody, and lists what it wants under [`World::requests`].
+    pub fn set_navigation(&mut self, host: bool) -> Result<(), Error> {
+        self.execute(Command::SetNavigation { host }).map(drop)
+    }
+
+    /// Says how a request turned out. It takes effect in the next step.
+    pub fn report(&mut self, request: u64, outcome: Outcome) -> Result<(), Error> {
+        self.execute(Command::Report { request, outcome }).map(drop)
+    }
+
+    /// Puts a character on a cell of open ground.
+    pub fn place(&mut self, character: &str, (x, y): (i32, i32)) -> Result<(), Error> {
+        self.execute(Command::Place { character: character.to_owned(), x, y }).map(drop)
+    }
+
+    /// Says whom a character can see and hear, until it is said again. With `None`, the map decides.
+    pub fn set_near(&mut self, character: &str, near: Option<&[&str]>) -> Result<(), Error> {
+        let near = near.map(|near| near.iter().map(|&id| id.to_owned()).collect());
+        self.execute(Command::SetNear { character: character.to_owned(), near }).map(drop)
+    }
+
+    /// What the engine is waiting for the host to do.
+    pub fn requests(&self) -> Result<Vec<Errand>, Error> {
+        let (town, life, mut errands) = (self.town()?, &self.simulation.program().model.life, Vec::new());
+        for (person, intention) in self.simulation.cast().flat_map(|person| {
+            self.simulation.life().people[person.index()].intentions.iter().map(move |own| (person, own))
+        }) {
+            let Some((id, None)) = intention.progress.request else { continue };
+            let to = intention.progress.target.filter(|_| intention.action().is_none());
+            errands.push(Errand {
+                id,
+                character: self.id_of(person),
+                to,
+                place: to
+                    .and_then(|cell| town.terrain.place_at(cell))
+                    .map(|place| life.places[town.kind_of(place)].name.text.clone()),
+                runs: matches!(intention.leg(), Some(Leg::Go(_, true))),
+                action: intention.action().map(|action| life.actions[action].name.text.clone()),
+                target: intention.progress.partner.map(|own| self.id_of(own)),
+            });
+        }
+        Ok(errands)
+    }
+
+    pub(crate) fn order_now(&mut self, character: &str, order: &str) -> Result<(), Error> {
+        let me = self.town().and_then(|_| self.find_character(character))?;
+        let (step, other) = self.glossary().order(order).map_err(Error::request)?;
+        let other = other.map(|other| self.find_character(&other.text)).transpose()?;
+        if other == Some(me) {
+            return Err(Error::Request("an order cannot be toward the one who is given it".to_owned()));
+        }
+        let ordered = self.simulation.order(me, &step, other);
+        self.checked(ordered)
+    }
+
+    pub(crate) fn report_now(&mut self, request: u64, outcome: Outcome) -> Result<(), Error> {
+        let report = match outcome {
+            Outcome::Done => Report::Done,
+            Outcome::Failed => Report::Failed,
+            Outcome::Interrupted => Report::Interrupted,
+        };
+        self.simulation
+            .report(request, report)
+            .then_some(())
+            .ok_or_else(|| Error::Request(format!("request {request} is not waiting for an answer")))
+    }
+
+    pub(crate) fn place_now(&mut self, character: &str, cell: (i32, i32)) -> Result<(), Error> {
+        if !self.town()?.terrain.is_open(cell) {
+            return Err(Error::Request(format!("column {}, row {} is not open ground", cell.0, cell.1)));
+        }
+        let placed = self.simulation.place(self.find_character(character)?, cell);
+        self.checked(placed)
+    }
+
+    pub(crate) fn set_near_now(&mut self, character: &str, near: Option<&[String]>) -> Result<(), Error> {
+        let me = self.town().and_then(|_| self.find_character(character))?;
+        let near = near.map(|near| near.iter().map(|id| self.find_character(id)).collect()).transpose()?;
+        self.simulation.set_near(me, near);
+        Ok(())
+    }
+}
