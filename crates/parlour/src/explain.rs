@@ -158,7 +158,8 @@ impl World {
         for &Evidence { key, value, cause } in evidence {
             let (fact, value, event) =
                 (self.fact_text(key), self.value(key.kind, value), cause.event().map(|id| id.0.into()));
-            let ground = Ground { fact, value, event, source: self.given_at(cause) };
+            let rises = self.simulation.program().vocabulary.kind(key.kind).declared.fills.is_some();
+            let ground = Ground { fact, value, event, source: self.given_at(cause), rises };
             if !grounds.contains(&ground) {
                 grounds.push(ground);
             }

@@ -19,6 +19,9 @@ pub struct Ground {
     pub event: Option<u64>,
     /// The line that says so, if it was so from the start.
     pub source: Option<Source>,
+    /// It is a need, and has risen to this value since it was set.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub rises: bool,
 }
 
 /// A rule that counted.

@@ -143,6 +143,7 @@ pub fn run(arguments: &Run, out: &mut Output) -> Outcome {
         ),
         (Some(event), _) => format!("{turns}. Ask why with: parlour why {typed} --event {event}"),
         (None, _) if steps == 0 => return Ok(()),
+        (None, _) if world.time().is_some() => format!("{turns}."),
         (None, _) => format!(
             "In {turns}, nobody could do anything that they wanted. See what they want with: parlour volitions {typed}"
         ),

@@ -3,6 +3,7 @@ use std::rc::Rc;
 
 use parlour::{Bundle, Choice, Command, Event, EventKind, Feelings, Goal, Layer, Migration, Value, World};
 
+use super::surroundings;
 use super::words::Request;
 use crate::failure::{Failure, Outcome};
 use crate::output::{ASIDE, BOLD, DIM, GOOD, NAME, Output, PLAIN, padded};
@@ -88,7 +89,7 @@ impl Game {
             show_goal(&goal, goal.won, out)?;
         }
         out.gap()?;
-        game.options(None, out)?;
+        game.obey(Request::Options(None), out)?;
         Ok(game)
     }
 
@@ -115,6 +116,9 @@ impl Game {
         match request {
             Request::Quit => return Ok(false),
             Request::Help => out.table(["Type", "For"], &HELP.map(|row| row.map(str::to_owned))),
+            Request::Options(None) if world.time().is_some() => {
+                surroundings::show(world, &self.player, out).and_then(|()| self.options(None, out))
+            }
             Request::Options(target) => self.options(target.as_deref(), out),
             Request::Pick(number) => match number.checked_sub(1).and_then(|at| self.listed.get(at)).cloned() {
                 Some(choice) => self.advance(Some((&choice.exchange, &choice.target)), self.others, out),
@@ -261,7 +265,11 @@ impl Game {
             goals = self.report_progress(&goals, out)?;
         }
         self.remember(before);
-        if told { Ok(()) } else { out.say(DIM, "Nobody does anything.") }
+        match self.now.world.time() {
+            _ if told => Ok(()),
+            Some(time) => out.say(DIM, &format!("Nothing happens near you. It is {time}.")),
+            None => out.say(DIM, "Nobody does anything."),
+        }
     }
 
     /// Plays until an order is over, for a day at most.
@@ -277,16 +285,7 @@ impl Game {
         }
         self.remember(before);
         self.report_progress(&goals, out)?;
-        let (world, around) = (&self.now.world, self.now.world.interaction(&self.player)?);
-        let seen: Vec<_> = around.visible.iter().take(SHORT_LIST).map(|id| name(world, id)).collect();
-        let time = world.time().map(|time| time.to_string()).unwrap_or_default();
-        out.say(
-            ASIDE,
-            &format!(
-                "It is {time}. You can see {}.",
-                if seen.is_empty() { "nobody".to_owned() } else { seen.join(", ") }
-            ),
-        )
+        surroundings::show(&self.now.world, &self.player, out)
     }
 
     fn remember(&mut self, before: Position) {

@@ -1,6 +1,7 @@
 //! `parlour play`: the prompt, with line editing, history and completion.
 
 mod game;
+mod surroundings;
 mod words;
 
 use std::io::IsTerminal;

@@ -184,11 +184,17 @@ impl Words {
         let toward = [" to ", " from "]
             .into_iter()
             .find_map(|word| line.split_once(word).map(|(head, tail)| (head, word, tail)));
-        let Some((head, word, tail)) = toward else { return line.to_owned() };
+        // An action may be typed as the story tells it, with spaces.
+        let joined = |head: &str| {
+            head.to_lowercase()
+                .split_once(' ')
+                .map_or(head.to_lowercase(), |(verb, name)| format!("{verb} {}", name.trim().replace(' ', "_")))
+        };
+        let Some((head, word, tail)) = toward else { return joined(line) };
         let whom = self
             .person(tail)
             .map_or_else(|_| tail.strip_prefix("the ").unwrap_or(tail).to_owned(), |id| format!("{id:?}"));
-        format!("{}{word}{whom}", head.to_lowercase())
+        format!("{}{word}{whom}", joined(head))
     }
 
     fn question(&self, line: &str, rest: &str) -> Result<Request, String> {

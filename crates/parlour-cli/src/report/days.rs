@@ -27,6 +27,12 @@ fn doing(own: &Whereabouts) -> &str {
     own.action.as_deref().unwrap_or(if own.is_moving { "walking" } else { "standing" })
 }
 
+/// Each thing that is done, with its share of the day, unless that would show as no hours at all.
+fn noticeable(looks: &BTreeMap<String, u64>) -> impl Iterator<Item = (&String, f64)> {
+    let all = looks.values().sum::<u64>() as f64;
+    looks.iter().map(move |(deed, &count)| (deed, count as f64 / all)).filter(|own| 24.0 * own.1 >= 0.05)
+}
+
 fn figure(caption: &str, key: &str, (width, height): (f64, f64), body: &str) -> String {
     format!(
         "<figure class=\"wide\"><figcaption>{}</figcaption><div class=\"key\">{key}</div><svg viewBox=\"0 0 {width} {height}\">{body}</svg></figure>",
@@ -155,17 +161,16 @@ impl Days {
 
     /// One row for each thing that is done, and one column for each role.
     fn hours(&self) -> String {
-        let mut deeds: Vec<_> = self.hours.values().flat_map(BTreeMap::keys).collect();
+        let mut deeds: Vec<_> = self.hours.values().flat_map(noticeable).map(|own| own.0).collect();
         deeds.sort();
         deeds.dedup();
         let (column, mut body) = (1.0 / self.hours.len() as f64, String::new());
         deeds.iter().enumerate().for_each(|(row, deed)| body += &label(row + 1, deed));
         for (at, (role, looks)) in self.hours.iter().enumerate() {
-            let (all, from) = (looks.values().sum::<u64>() as f64, at as f64 * column);
+            let from = at as f64 * column;
             body += &format!("<text x=\"{:.0}\" y=\"13\">{}</text>", LABELS + BAR * from, escaped(role));
-            for (row, share) in
-                deeds.iter().enumerate().filter_map(|(row, deed)| Some((row + 1, *looks.get(*deed)? as f64 / all)))
-            {
+            for (deed, share) in noticeable(looks) {
+                let row = 1 + deeds.partition_point(|own| *own < deed);
                 let length = 0.75 * column * (2.0 * share).min(1.0);
                 body += &block(row, from, length, at % COLOURS, role);
                 body += &format!(

@@ -14,6 +14,8 @@ fn ground_text(ground: &Ground) -> String {
         value => format!("{} is {value}", ground.fact),
     };
     match ground.event {
+        Some(event) if ground.rises => format!("{fact}, rising since event {event}"),
+        None if ground.rises => format!("{fact}, rising since the start"),
         Some(event) => format!("{fact}, from event {event}"),
         None => format!("{fact}, from the start"),
     }

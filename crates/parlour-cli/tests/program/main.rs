@@ -2,6 +2,7 @@
 
 mod commands;
 mod docs;
+mod life;
 mod opinions;
 mod play;
 mod report;

@@ -49,6 +49,12 @@ impl Checker<'_> {
         visitors.extend((visitors.is_empty() || of_sort(false).any(|own| own.roles.is_empty())).then_some(None));
         let mut reached: Vec<_> = (0..scene.states.len()).map(|state| state == 0).collect();
         spread(&mut reached, &scene.clauses, true);
+        for (state, _) in scene.states.iter().zip(&reached).filter(|own| !own.1) {
+            let others = scene.states.iter().map(|own| &*own.text).filter(|own| *own != state.text);
+            let problem = Problem::error(state.span, format!("nothing leads to the state `{}`", state.text));
+            let twin = crate::closest(&state.text, others).map(|twin| format!("is `{twin}` meant to be the same?"));
+            self.report(problem.help(twin.unwrap_or_else(|| format!("end some line with `, then {}`", state.text))));
+        }
         for visitor in visitors.into_iter().filter(|_| of_sort(true).next().is_some()) {
             let covers = |own: &&Clause| {
                 own.roles.is_empty() || own.roles.iter().any(|role| visitor.is_some_and(|own| own.text == role.text))
@@ -60,7 +66,7 @@ impl Checker<'_> {
             if let Some(state) =
                 (0..reached.len()).find(|&state| reached[state] && !free[state]).map(|state| &scene.states[state])
             {
-                let who = visitor.map_or("someone".to_owned(), |role| format!("a `{}`", role.text));
+                let who = visitor.map_or("someone".to_owned(), |role| format!("the role `{}`", role.text));
                 let problem = Problem::error(
                     state.span,
                     format!("{who} has no way out of `{}` once it is in `{}`", scene.name.text, state.text),

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use parlour_model::{
-    Action, Aim, Destination, Fact, Link, Name, PlanStep, Problem, Reach, Severity, Sort, Span, Tenant, Who, Wish,
-    World, narration,
+    Action, Aim, Destination, Fact, Life, Link, Name, PlanStep, Problem, Reach, Severity, Sort, Span, Tenant, Verb,
+    Who, Wish, World, narration,
 };
 
 use super::mind::emotions_and_groups;
@@ -83,11 +83,31 @@ impl Checker<'_> {
         }
         life.actions.iter_mut().for_each(|action| self.action(action));
         life.aims.iter_mut().for_each(|aim| self.aim(aim, &life.actions));
+        self.supplies(life);
         self.space(life);
         self.institution(world);
         self.bodies(world);
         let errors = self.problems[before..].iter_mut().filter(|problem| problem.severity > Severity::Warning);
         errors.for_each(|problem| problem.severity = Severity::Fatal);
+    }
+
+    /// Warns of an object that is needed, and that the world can never have.
+    fn supplies(&mut self, life: &Life) {
+        let handlings = || life.actions.iter().flat_map(|own| &own.handlings);
+        for object in life.objects.iter().filter(|own| own.stocks.is_empty() && own.issued.is_empty()) {
+            let mut own = handlings().filter(|own| own.object.text == object.name.text);
+            if own.clone().all(|own| !matches!(own.verb, Verb::Makes(_)))
+                && let Some(first) = own.next()
+            {
+                let problem = Problem::warning(
+                    first.object.span,
+                    format!("nothing makes `{}`, and the world starts with none", object.name.text),
+                );
+                self.report(
+                    problem.help("add `starts with 1 in each PLACE` under the object, or an action that `makes` it"),
+                );
+            }
+        }
     }
 
     pub(super) fn in_real_time(&mut self, span: Span) {

@@ -27,8 +27,7 @@ impl Checker<'_> {
         }
         let (mut seen, is_open) = (vec![false; map.tiles.len()], |cell: usize| map.tiles[cell] == Tile::Ground);
         let starts = (0..map.tiles.len() as u32).filter(|&cell| is_open(cell as usize));
-        let regions =
-            starts.filter_map(|cell| (!seen[cell as usize]).then(|| flood(cell, map.width, &mut seen, is_open)));
+        let regions = starts.map(|cell| flood(cell, map.width, &mut seen, is_open));
         let Some(main) = regions.max_by_key(Vec::len) else {
             return self.report(Problem::error(map.span, "this map has no open ground"));
         };

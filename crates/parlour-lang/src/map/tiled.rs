@@ -190,7 +190,15 @@ pub(crate) fn read_tiled(
         read(&json?, file, life)
     });
     match (found, &mut life.map) {
-        (Ok(found), Some(map)) => *map = Map { repeats: map.repeats, span: map.span, ..found },
+        (Ok(found), Some(map)) => {
+            if found.tiles.iter().all(|&tile| tile == Tile::Ground) {
+                problems.push(
+                    Problem::warning(path.span, "nothing on this map is in anyone's way")
+                        .help("name the tile layers that block `walls` and `water`"),
+                );
+            }
+            *map = Map { repeats: map.repeats, span: map.span, ..found };
+        }
         (found, _) => {
             problems.extend(found.err().map(|problem| Problem { severity: parlour_model::Severity::Fatal, ..problem }))
         }

@@ -13,8 +13,14 @@ pub(super) fn find(blocks: &[Block], problems: &mut Vec<Problem>) -> Option<Cloc
     for line in &blocks.iter().find(|block| block.tokens[0].is("world"))?.children {
         let mut read = |cursor: &mut Cursor| -> Parsed<()> {
             if cursor.eat(LINES[0]) {
-                let units =
-                    [("seconds", 1.0), ("minutes", 60.0), ("minute", 60.0), ("hours", 3600.0), ("hour", 3600.0)];
+                let units = [
+                    ("seconds", 1.0),
+                    ("second", 1.0),
+                    ("minutes", 60.0),
+                    ("minute", 60.0),
+                    ("hours", 3600.0),
+                    ("hour", 3600.0),
+                ];
                 day = Some((cursor.number()?.to_f64() * cursor.expect_choice(&units)?, line.span()));
                 return cursor.finish();
             } else if cursor.eat(LINES[1]) {
@@ -28,7 +34,11 @@ pub(super) fn find(blocks: &[Block], problems: &mut Vec<Problem>) -> Option<Cloc
             other = Some(line.span());
             cursor.finish()
         };
-        problems.extend(read(&mut line.cursor()).err());
+        if let Err(problem) = read(&mut line.cursor()) {
+            // The usual day stands in, so that one slip does not spoil every length of time in the world.
+            day = day.or(Some((20.0 * 60.0, line.span())));
+            problems.push(Problem { severity: parlour_model::Severity::Fatal, ..problem });
+        }
     }
     problems.extend(other.filter(|_| day.is_none()).map(crate::check::no_clock));
     let (seconds, span) = day?;

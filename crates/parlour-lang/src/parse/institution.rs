@@ -87,6 +87,14 @@ impl Parser<'_> {
             true => parser.text(cursor).map(|called| scene.called = called),
             false => clause(cursor, &mut scene.states).map(|clause| scene.clauses.push(clause)),
         });
+        // It begins in the first state in which something happens, wherever the lines on entering and leaving stand.
+        let moves = scene.clauses.iter().filter(|own| matches!(own.licence, Licence::Do(_) | Licence::After(_)));
+        if let Some(first) = moves.filter_map(|own| own.state).next() {
+            scene.states.swap(0, first);
+            for state in scene.clauses.iter_mut().flat_map(|own| own.state.iter_mut().chain(&mut own.then)) {
+                *state = [(0, first), (first, 0)].into_iter().find(|own| own.0 == *state).map_or(*state, |own| own.1);
+            }
+        }
         if scene.states.is_empty() {
             scene.states.push(Name::new("open", scene.name.span));
         }

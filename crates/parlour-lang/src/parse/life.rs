@@ -139,7 +139,7 @@ impl Parser<'_> {
             roles,
             conditions: Vec::new(),
             place: None,
-            steps: 1,
+            steps: 0,
             varies: false,
             until: Vec::new(),
             handlings: Vec::new(),
@@ -150,6 +150,9 @@ impl Parser<'_> {
         };
         self.header_when(cursor, &mut action.conditions);
         self.each_line(block, |parser, cursor| parser.action_line(cursor, &mut action));
+        if action.steps == 0 {
+            action.steps = self.grammar.clock.filter(|_| !action.until.is_empty()).map_or(1, |clock| clock.steps_a_day);
+        }
         self.draft.world.life.actions.push(action);
         Ok(Took::Block)
     }

@@ -224,6 +224,9 @@ impl<'a> Cursor<'a> {
     pub fn turns(&mut self, least: u32) -> Parsed<u32> {
         if let Some((_, minutes)) = MINUTES_IN.iter().find(|unit| self.is(1, unit.0)) {
             let amount = self.number()?.to_f64();
+            if amount < 0.0 || (amount == 0.0 && least > 0) {
+                return Err(Problem::error(self.previous, "expected a length of time that is more than nothing"));
+            }
             self.advance();
             return self.minutes(amount * minutes);
         }

@@ -33,9 +33,9 @@ impl Simulation {
         if intention.progress.is_acting && action.place.is_some_and(|kind| own.place != Some(own.own[kind])) {
             self.suspend(actor, intention);
         }
-        if !intention.progress.is_acting
-            && !(self.get_to(actor, intention, at, to_other)? && self.begin_action(actor, intention, at)?)
-        {
+        let is_under_way = intention.progress.is_acting
+            || (self.get_to(actor, intention, at, to_other)? && self.begin_action(actor, intention, at)?);
+        if !is_under_way {
             return Ok(false);
         }
         let is_over = if self.life.hosted {

@@ -105,17 +105,28 @@ impl Simulation {
                 Grounds { cause, ..Grounds::default() },
             ));
         }
+        let mut is_told = matches!(hitch, Hitch::Missing(..));
         while let Some(mut frame) = intention.frames.pop() {
+            let failed = Frame { legs: frame.legs.clone(), ..Frame::new(None) };
             let mut grounds = Grounds { cause, ..Grounds::default() };
             match self.next_plan(actor, other, &mut frame, &mut grounds) {
                 Ok(name) => {
                     if !frame.legs.is_empty() {
+                        if !is_told {
+                            grounds.cause = Some(self.tell_failure(
+                                actor,
+                                other,
+                                &failed,
+                                hitch,
+                                Grounds { cause, ..Grounds::default() },
+                            ));
+                        }
                         frame.event = self.tell_plan(actor, other, &frame, narration::REPLANNED, name, grounds);
                     }
                     return intention.frames.push(frame);
                 }
                 Err(further) => {
-                    hitch = if further == Hitch::NoPlan { hitch } else { further };
+                    (hitch, is_told) = (if further == Hitch::NoPlan { hitch } else { further }, true);
                     cause = Some(self.tell_failure(actor, other, &frame, hitch, grounds));
                 }
             }

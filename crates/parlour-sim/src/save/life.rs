@@ -17,6 +17,8 @@ pub(super) struct SavedTown {
     /// Digests of the map, and of all else that the numbers in `life` stand for.
     map: u64,
     ways: u64,
+    /// The steps in a day, and the minute of step 0.
+    clock: (u32, u32),
     objects: Vec<String>,
     poses: Vec<Pose>,
     reported: Vec<(CharacterId, Vec<CharacterId>)>,
@@ -53,6 +55,7 @@ impl Simulation {
             copies: town.terrain.copies(),
             map,
             ways,
+            clock: (town.clock.steps_a_day, town.clock.start),
             objects: self.program.model.life.objects.iter().map(|own| own.name.text.clone()).collect(),
             poses: surroundings.poses.clone(),
             reported: surroundings.reported.clone().into_iter().collect(),
@@ -69,6 +72,15 @@ impl Restorer<'_> {
         let [map, ways] = digests(self.program, town);
         let (same_map, same_ways, places) =
             (map == saved.map, map == saved.map && ways == saved.ways, town.terrain.places().len());
+        if saved.clock != (town.clock.steps_a_day, town.clock.start) {
+            migration.note(
+                Fate::Adjusted,
+                "layer",
+                "life",
+                "has a new clock, so the same step is another time of day",
+                0,
+            );
+        }
         let cast = self.snapshot.cast.people.len();
         require([saved.life.people.len(), saved.poses.len()] == [cast; 2], SENSELESS)?;
         let mut life = Life { hosted: saved.life.hosted, requests_made: saved.life.requests_made, ..Life::default() };
@@ -82,7 +94,7 @@ impl Restorer<'_> {
                 .map(|items| self.items(saved, items, same_ways, game))
                 .collect::<Checked<_>>()?;
         } else {
-            migration.note(Fate::Adjusted, "map", "map", "has changed, so places are dealt and stocked afresh", 0);
+            migration.note(Fate::Adjusted, "layer", "life", "has a new map, so places are dealt and stocked afresh", 0);
         }
         if same_ways {
             for (place, &(state, since)) in town.terrain.places().zip(&saved.life.scenes) {
@@ -96,7 +108,13 @@ impl Restorer<'_> {
                 life.scenes.push((state, self.step(since)?));
             }
         } else {
-            migration.note(Fate::Dropped, "goal", "plans", "that were under way are made afresh", 0);
+            migration.note(
+                Fate::Dropped,
+                "layer",
+                "life",
+                "has changed, so the plans that were under way are made afresh",
+                0,
+            );
         }
         let mut poses = vec![Pose::default(); game.standings.len()];
         for ((resident, &pose), number) in saved.life.people.iter().zip(&saved.poses).zip(0..) {

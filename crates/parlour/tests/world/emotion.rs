@@ -275,7 +275,7 @@ fn a_world_keeps_its_own_names_and_takes_on_only_what_it_uses() {
     assert_problem(
         &problems(&bundle("score liking\nat start\n  solidarity(Ann, Bo) = 1\n")),
         "own.parlour:1",
-        "have a score named `liking`",
+        "has a fact named `liking`",
     );
 }
 

@@ -30,8 +30,10 @@ fn forgetting_changes_no_decision_and_no_line_and_survives_saving() {
             assert!(story(&mut little) == story(&mut all), "{name}");
             little = World::restore(&bundle, &Options::new(), &little.save()).unwrap().0;
         }
-        let is_long = all.next_event() > 100;
-        assert!(little.hash() == all.hash() && (!is_long || 2 * little.save().len() < all.save().len()), "{name}");
+        assert_eq!(little.hash(), all.hash(), "{name}");
+        // In a city's first morning, most events are still the latest word on some fact.
+        let saving = if all.time().is_some() { 1 } else { 2 };
+        assert!(all.next_event() <= 100 || saving * little.save().len() < all.save().len(), "{name}");
     }
 }
 

@@ -128,11 +128,20 @@ fn a_fork_goes_its_own_way_and_the_differences_say_how() {
 fn every_request_in_the_manual_is_answered_and_a_wrong_one_says_why() {
     let page = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/embedding.md")).unwrap();
     let mut world = load(&samples::bundle("tavern").unwrap().with("flood.parlour", "topic flood"), &Options::new());
-    let requests = |start: &'static str| page.split('`').filter(move |text| text.starts_with(start));
-    for request in requests("{\"query\"").chain(requests("{\"command\"")) {
-        assert!(world.request(request).starts_with("{\"ok\":"), "{request}");
+    let (of_turns, of_life) = page.split_once("## Daily life").unwrap();
+    let requests = |page: &str| -> Vec<_> {
+        let starting = |start: &'static str| page.split('`').filter(move |text| text.starts_with(start));
+        starting("{\"query\"").chain(starting("{\"command\"")).map(str::to_owned).collect()
+    };
+    for request in requests(of_turns) {
+        assert!(world.request(&request).starts_with("{\"ok\":"), "{request}");
     }
-    assert!(requests("{\"query\"").count() == 19 && requests("{\"command\"").count() == 16);
+    let mut city = load(&samples::bundle("uruk").unwrap(), &Options::new().cast(5));
+    for request in requests(of_life) {
+        assert!(city.request(&request).starts_with("{\"ok\":"), "{request}");
+        request.contains("set_navigation").then(|| city.step().unwrap());
+    }
+    assert_eq!([requests(of_turns).len(), requests(of_life).len()], [35, 14]);
     for (request, words) in [
         ("{", "EOF"),
         (r#"{"command": "step", "steps": 2}"#, "steps"),

@@ -1,5 +1,6 @@
 //! Small worlds through the front door: source text in, and what should come of it out.
 
+mod bodies;
 mod casts;
 mod commands;
 mod decision;
@@ -8,6 +9,9 @@ mod ensemble;
 mod fading;
 mod forgetting;
 mod host;
+mod institutions;
+mod life;
+mod maps;
 mod mistakes;
 mod mutations;
 mod opinion_studies;
@@ -18,6 +22,7 @@ mod saves;
 mod tables;
 mod telling;
 mod triggers;
+mod uruk;
 mod wording;
 
 use parlour::{Bundle, Event, Options, Problem, World, tools};

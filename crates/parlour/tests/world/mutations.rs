@@ -55,6 +55,18 @@ pub fn damaged(bundle: &Bundle, damages: &[(Index, Damage)]) -> Bundle {
     })
 }
 
+/// Uruk with a handful of people, and a day so short that all of it is soon played.
+pub fn town() -> Bundle {
+    samples::bundle("uruk").unwrap().files().fold(Bundle::new(), |town, (name, bytes)| {
+        let text = String::from_utf8_lossy(bytes).replace("lasts 20 minutes", "lasts 1 minute\n  1 step a second");
+        let text = text.replace(
+            "generate 24 fishing_house, 14 potting_house, 19 spear_house, 2 temple_house",
+            "generate 1 spear_house",
+        );
+        town.with(name, text)
+    })
+}
+
 /// `PROPTEST_CASES` asks for more cases, as the slow tier does.
 pub fn seeded() -> ProptestConfig {
     ProptestConfig {
@@ -96,6 +108,11 @@ proptest! {
     #[test]
     fn a_damaged_tavern(damages in prop::collection::vec((any::<Index>(), damage()), 1..12)) {
         survives(&damaged(&samples::bundle("tavern").unwrap(), &damages));
+    }
+
+    #[test]
+    fn a_damaged_town(damages in prop::collection::vec((any::<Index>(), damage()), 1..4)) {
+        survives(&damaged(&town(), &damages));
     }
 
     #[test]

@@ -220,6 +220,22 @@ proptest! {
         }
     }
 
+    /// The town's section is the last.
+    #[test]
+    fn a_damaged_town_is_refused_or_plays(changes in prop::collection::vec((any::<Index>(), prop_oneof![0_u8..8, any::<u8>()]), 1..3)) {
+        let bundle = crate::mutations::town();
+        let mut world = load(&bundle, &Options::new());
+        play(&mut world, 20);
+        let save = world.save();
+        let mut body = save[HEADER..].to_vec();
+        let town = body.windows(5).rposition(|bytes| bytes == b"\x04town").unwrap();
+        changes.into_iter().for_each(|(at, byte)| *at.get_mut(&mut body[town..]) = byte);
+        match World::restore(&bundle, &Options::new(), &resealed(&body, &save)) {
+            Ok((world, _)) => exercise(world, &bundle),
+            Err(error) => prop_assert!(matches!(error, Error::Save(_))),
+        }
+    }
+
     #[test]
     fn a_save_opens_in_any_edit_of_its_world(damages in prop::collection::vec((any::<Index>(), damage()), 1..12)) {
         let (bundle, save) = tavern_save();
