@@ -41,6 +41,10 @@ pub enum Command {
     Fmt(Fmt),
     /// Export a world's text for translators, as a gettext PO file
     Strings(Strings),
+    /// Test which pairs of characters choose differently
+    Individuality(Study),
+    /// Play a world, and print what its cast has learned as source for them to start with
+    Raise(Study),
     /// Print a save as JSON
     Dump(Dump),
 }
@@ -84,6 +88,15 @@ fn layer_parser() -> impl TypedValueParser<Value = Layer> {
 }
 
 #[derive(Args)]
+pub struct Study {
+    #[command(flatten)]
+    pub world: WorldChoice,
+    /// How long to play [default: 4,000 turns, or 40,000 steps in real time]
+    #[arg(long)]
+    pub steps: Option<u64>,
+}
+
+#[derive(Args)]
 pub struct Check {
     #[command(flatten)]
     pub world: WorldChoice,
@@ -104,7 +117,7 @@ pub const USUAL_STEPS: u64 = 20;
 pub struct Run {
     #[command(flatten)]
     pub world: WorldChoice,
-    /// How many turns to play [default: 20, or a whole day in real time]
+    /// How many turns to play [default: 20; in real time a day, or 600 if a day has over 10,000]
     #[arg(long)]
     pub steps: Option<u64>,
     /// Tell only what concerns this character, or `everyone` [default in a large real-time world: its first character]

@@ -29,6 +29,8 @@ fn dispatch(command: Command, out: &mut Output) -> Outcome {
         Command::Bench(world) => commands::bench::bench(&world, out),
         Command::New(arguments) => commands::create::new(&arguments, out),
         Command::Import(arguments) => commands::create::import(&arguments, out),
+        Command::Individuality(arguments) => commands::habits::individuality(&arguments, out),
+        Command::Raise(arguments) => commands::habits::raise(&arguments, out),
         Command::Dump(arguments) => commands::dump(&arguments, out),
         Command::Fmt(arguments) => commands::fmt::fmt(&arguments, out),
         Command::Strings(arguments) => commands::strings::strings(&arguments, out),

@@ -8,6 +8,8 @@ pub mod beliefs;
 pub mod clusters;
 pub mod discussion;
 pub mod feeling;
+pub mod learning;
 pub mod personality;
 pub mod relations;
+pub mod statistics;
 pub mod views;

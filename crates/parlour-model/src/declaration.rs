@@ -118,6 +118,8 @@ pub enum Link {
     /// To a kind of object: how many.
     Carries,
     Wears,
+    /// To a plan, an exchange or an answer.
+    Habit,
 }
 
 impl Link {
@@ -151,6 +153,7 @@ impl Link {
             Self::In => "in",
             Self::Carries => "carries",
             Self::Wears => "wears",
+            Self::Habit => "habit",
         }
     }
 
@@ -182,7 +185,7 @@ impl Link {
         };
         let unit = FactKind::unit_score(subject.clone(), Reach::Personal, true);
         match self {
-            Self::Subscribes | Self::Heard | Self::At | Self::Doing | Self::Pursuing | Self::Wears => {
+            Self::Subscribes | Self::Heard | Self::At | Self::Doing | Self::Pursuing | Self::Wears | Self::Habit => {
                 FactKind::new(subject, Sort::Status, Reach::Personal)
             }
             Self::Uncertainty => FactKind { domain: score(1, 1), ..unit },

@@ -6,10 +6,12 @@ pub enum Layer {
     Relations,
     Opinions,
     Life,
+    Learning,
 }
 
 impl Layer {
-    pub const ALL: [Self; 5] = [Self::Personality, Self::Emotion, Self::Relations, Self::Opinions, Self::Life];
+    pub const ALL: [Self; 6] =
+        [Self::Personality, Self::Emotion, Self::Relations, Self::Opinions, Self::Life, Self::Learning];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -18,6 +20,7 @@ impl Layer {
             Self::Relations => "relations",
             Self::Opinions => "opinions",
             Self::Life => "life",
+            Self::Learning => "learning",
         }
     }
 }

@@ -161,6 +161,8 @@ pub mod narration {
     pub const DID: &str = "narration.did";
     pub const MISSING: &str = "narration.missing";
     pub const GAVE_UP: &str = "narration.gave_up";
+    pub const TOOK_TO: &str = "narration.took_to";
+    pub const WENT_OFF: &str = "narration.went_off";
     pub const LATER: &str = "narration.later";
     pub const PREFIX: &str = "narration.";
     /// The two roles that these phrases may use.

@@ -29,6 +29,7 @@ pub struct World {
     pub mind: Mind,
     pub opinions: Opinions,
     pub life: Life,
+    pub learning: crate::Learning,
     pub institution: Institution,
     pub bodies: Bodies,
     /// The layers that the world uses. The checker finds them.

@@ -93,6 +93,7 @@ impl Vocabulary {
         this.add_mind(world)?;
         this.add_opinions(&world.opinions)?;
         this.add_life(world)?;
+        world.ways().iter().for_each(|(_, name)| this.add_views(&[Link::Habit], name, &Text::naming(name)));
         this.characters =
             world.characters.iter().zip(0..).map(|(c, i)| (c.name.text.clone(), CharacterId(i))).collect();
         for kind in &mut this.kinds {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use parlour_core::{Cause, CharacterId, EventId, Facts, Key, Stream};
-use parlour_model::{Link, Operation, narration, stable_hash};
+use parlour_model::{Link, Operation, Way, narration, stable_hash};
 use parlour_rules::text::{Past, Telling, Wording, Writer};
 use parlour_rules::{Binding, Evidence, Overrun, Reader};
 
@@ -82,6 +82,11 @@ impl Simulation {
             (self.forbidden(label, principals), self.chronicle.next_id(), plan.made.pair());
         self.size_up(actor, target);
         self.size_up(target, actor);
+        let source = program.exchanges[plan.made.exchange].source;
+        let episodes = [(actor, Way::Exchange(source)), (target, Way::Answer(source, plan.accepted))]
+            .map(|(who, way)| (who, self.episode_of(who, way)));
+        let pulls = [self.pull_to_begin(plan.made), self.pull_to_answer(plan.made)];
+        let causes = pulls.into_iter().flatten().flat_map(|own| self.lessons(own)).collect();
         let phrase = match (principals.get(1), plan.accepted) {
             (None, _) => narration::ALONE,
             (_, true) => narration::ACCEPTED,
@@ -92,6 +97,7 @@ impl Simulation {
             writes: vec![(Key { kind: label, first: principals[0], second: principals[1] }, Operation::START)],
             principals,
             evidence,
+            causes,
             ..Occasion::new(
                 Happening::Exchange(Decision { chosen, ..decision }),
                 plan.binding,
@@ -100,6 +106,10 @@ impl Simulation {
         });
         self.converse(event);
         breach.into_iter().for_each(|breach| self.breach(breach, Some(event)));
+        for (person, episode) in episodes {
+            episode.into_iter().for_each(|episode| self.judge(person, episode, event));
+            self.take_stock(person);
+        }
         Ok(())
     }
 

@@ -175,7 +175,10 @@ impl Simulation {
         let root = &self.program.exchanges[made.exchange].root;
         let leaning =
             root.leanings.table.map_or(Number::ZERO, |table| self.store.scores.total(reader, table, made.pair()));
-        self.volition_for(reader, made.exchange, made.pair()) + leaning + self.fit(root, made.actor)
+        self.volition_for(reader, made.exchange, made.pair())
+            + leaning
+            + self.fit(root, made.actor)
+            + self.pull_to_begin(made).map_or(Number::ZERO, |own| own.weight)
     }
 
     /// How well the facets of an exchange, a way or an outcome suit the actor.
@@ -234,7 +237,8 @@ impl Simulation {
         let exchange = &self.program.exchanges[made.exchange];
         let own = exchange.responses.table.map_or(Number::ZERO, |t| self.store.scores.total(reader, t, made.pair()));
         let wish = self.volition_for(reader, made.exchange, (made.target, made.actor));
-        let response = wish + own + self.searched_weight(reader, &exchange.responses, binding);
+        let habit = self.pull_to_answer(made).map_or(Number::ZERO, |own| own.weight);
+        let response = wish + own + habit + self.searched_weight(reader, &exchange.responses, binding);
         (response, !exchange.refusable || response >= self.program.model.settings.accept_from)
     }
 

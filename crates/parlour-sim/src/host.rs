@@ -174,7 +174,6 @@ impl Simulation {
         wider.store.facts.add_person();
         wider.standings.push(Standing::default());
         wider.reindex()?;
-        // Until they have arrived they have no traits to be housed by, and nobody sees them.
         let newcomer = Binding::of([CharacterId(self.standings.len() as u32)]);
         let writes = wider.bind(&effects)?;
         wider.happen(Occasion { writes, ..Occasion::new(Happening::Arrival, newcomer, (narration::ARRIVAL, "")) });
@@ -182,6 +181,7 @@ impl Simulation {
         wider.settle(newcomer[0]);
         wider.form_views();
         wider.settle_in();
+        wider.enrol();
         wider.refresh()?;
         *self = wider;
         Ok(())

@@ -6,6 +6,7 @@ mod act;
 mod decide;
 mod forget;
 mod generate;
+pub mod habits;
 mod host;
 pub mod life;
 mod mind;

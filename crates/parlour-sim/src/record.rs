@@ -70,6 +70,8 @@ pub enum Happening {
     Activity,
     Setback,
     Breach,
+    /// Someone has formed a habit, or lost one.
+    Habit,
 }
 
 /// Its lists go by the places of its people. Once it has faded, it has no rounds.

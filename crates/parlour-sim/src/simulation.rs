@@ -23,6 +23,8 @@ pub struct Simulation {
     pub(crate) chronicle: Chronicle<Record>,
     pub(crate) beliefs: Beliefs,
     pub(crate) turns: Turns,
+    /// By person, in a world that has temperaments.
+    pub(crate) learners: Vec<crate::habits::Learner>,
     pub(crate) life: crate::life::Life,
     pub(crate) crowd: parlour_life::crowd::Crowd,
     /// By outcome: when it was last played.
@@ -179,7 +181,7 @@ impl Simulation {
         });
         let all = facts
             .chain(pins.chain(standings).chain(vetoes).map(Stream::draw))
-            .fold(self.life_digest(), u64::wrapping_add);
+            .fold(self.life_digest() ^ self.habits_digest(), u64::wrapping_add);
         let state = self.stream("state").with(all).with(self.chronicle.digest());
         self.mix_people(state.with(self.turns.round), self.turns.waiting.iter().copied()).draw()
     }

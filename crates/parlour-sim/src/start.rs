@@ -25,6 +25,7 @@ impl Simulation {
         let mut this = Self::begin(program, seed, strategy)?;
         this.form_views();
         this.settle_in();
+        this.enrol();
         this.store.index_rules(&this.program, strategy).map_err(|overrun| this.program.exploded(overrun))?;
         Ok(this)
     }
@@ -45,6 +46,7 @@ impl Simulation {
             chronicle: Default::default(),
             beliefs: Default::default(),
             turns: Default::default(),
+            learners: Vec::new(),
             life: Default::default(),
             crowd: Default::default(),
             last_played: vec![None; program.outcomes.len()],

@@ -109,14 +109,17 @@ impl Simulation {
             reasons.shrink_to_fit();
             reasons
         };
-        let response = exchange.refusable.then(|| reasons((made.target, made.actor), &exchange.responses));
+        let mut response =
+            if exchange.refusable { reasons((made.target, made.actor), &exchange.responses) } else { Vec::new() };
+        response.extend(self.pull_to_answer(made).map(|own| self.pull_reason(own)));
         let mut desire = reasons(made.pair(), &exchange.root.leanings);
         desire.extend(self.fit_reason(&exchange.root, made.actor));
+        desire.extend(self.pull_to_begin(made).map(|own| self.pull_reason(own)));
         Decision {
             chosen: false,
             desire,
             repeat_cost: self.repeat_cost(made),
-            response: response.unwrap_or_default(),
+            response,
             accepted: self.response(reader, made, binding).1,
         }
     }

@@ -1,32 +1,38 @@
 //! The cost of a step of `uruk` at equal density, with 300 people and with 3,000, over a whole day.
+//!
+//! Ten separate cities of 300 hold as much memory as one of 3,000, which tells the cost of the cache from that of the design.
 
 use std::time::{Duration, Instant};
 
 use parlour::{Options, World, samples};
 
-const SIZES: [usize; 2] = [300, 3000];
-/// The two cities take turns of so many steps, so that the machine's drift falls on both.
+/// How many cities, and of what size.
+const CASES: [(u64, usize); 3] = [(1, 300), (1, 3000), (10, 300)];
+/// The cases take turns of so many steps, so that the machine's drift falls on all.
 const TURN: u32 = 100;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let bundle = samples::bundle("uruk").ok_or("there is no such sample")?;
-    let mut cities = SIZES
-        .iter()
-        .map(|&size| Ok((World::load(&bundle, &Options::new().cast(size))?, Duration::ZERO)))
-        .collect::<Result<Vec<_>, parlour::Error>>()?;
-    let day = cities[0].0.time().ok_or("the city has no clock")?.steps_a_day;
+    let load = |&(count, size): &(u64, usize)| {
+        (1..=count).map(|seed| World::load(&bundle, &Options::new().seed(seed).cast(size))).collect()
+    };
+    let mut cases: Vec<Vec<World>> = CASES.iter().map(load).collect::<Result<_, _>>()?;
+    let (day, mut spent) =
+        (cases[0][0].time().ok_or("the city has no clock")?.steps_a_day, [Duration::ZERO; CASES.len()]);
     for _ in 0..day / TURN {
-        for (city, spent) in &mut cities {
+        for (cities, spent) in cases.iter_mut().zip(&mut spent) {
             let start = Instant::now();
-            (0..TURN).try_for_each(|_| city.step().map(drop))?;
+            (0..TURN).try_for_each(|_| cities.iter_mut().try_for_each(|city| city.step().map(drop)))?;
             *spent += start.elapsed();
         }
     }
-    println!("| people | a step, ms | per person, µs | events in the day |");
-    for (size, (city, spent)) in SIZES.iter().zip(&cities) {
-        let step = spent.as_secs_f64() / f64::from(day);
-        println!("| {size} | {:.2} | {:.2} | {} |", step * 1e3, step * 1e6 / *size as f64, city.next_event() - 1);
+    println!("| cities | a step of all, ms | against one of 300 |");
+    for ((count, size), own) in CASES.iter().zip(spent) {
+        println!(
+            "| {count} of {size} | {:.2} | {:.1} |",
+            own.as_secs_f64() * 1e3 / f64::from(day),
+            own.div_duration_f64(spent[0])
+        );
     }
-    println!("ten times the people cost {:.1} times as much", cities[1].1.as_secs_f64() / cities[0].1.as_secs_f64());
     Ok(())
 }

@@ -94,6 +94,7 @@ impl World {
             Happening::Goal(_) => (EventKind::Goal, None),
             Happening::Activity => (EventKind::Activity, None),
             Happening::Setback => (EventKind::Setback, None),
+            Happening::Habit => (EventKind::Habit, None),
             Happening::Breach => (EventKind::Breach, None),
             Happening::Reading => (EventKind::Reading, None),
             Happening::Discussion(_) => (EventKind::Discussion, None),

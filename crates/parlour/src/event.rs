@@ -46,6 +46,8 @@ pub enum EventKind {
     Setback,
     /// Someone broke a norm, or the rules of a scene.
     Breach,
+    /// Someone formed a habit, or lost one.
+    Habit,
 }
 
 /// Something that happened.

@@ -21,6 +21,8 @@ pub enum Layer {
     Opinions,
     /// Needs, goals and plans. Without it, people stay where they start.
     Life,
+    /// Markers. Without it they keep their starting values, and habits go on drawing by those.
+    Learning,
 }
 
 /// One emotion.
@@ -99,7 +101,7 @@ pub struct Belief {
 impl Layer {
     /// Every layer, with its name.
     pub fn all() -> impl Iterator<Item = (Self, &'static str)> {
-        [Self::Emotion, Self::Relations, Self::Opinions, Self::Life]
+        [Self::Emotion, Self::Relations, Self::Opinions, Self::Life, Self::Learning]
             .into_iter()
             .map(|layer| (layer, layer.inner().name()))
     }
@@ -110,6 +112,7 @@ impl Layer {
             Self::Relations => parlour_model::Layer::Relations,
             Self::Opinions => parlour_model::Layer::Opinions,
             Self::Life => parlour_model::Layer::Life,
+            Self::Learning => parlour_model::Layer::Learning,
         }
     }
 }

@@ -92,6 +92,11 @@ pub enum Query {
         /// Their id.
         character: String,
     },
+    /// A character's soft goals and markers.
+    Habits {
+        /// Their id.
+        character: String,
+    },
     /// Whether some conditions hold.
     Holds {
         /// Such as `dating(Mara, z), kind(z)`.
@@ -158,6 +163,7 @@ impl World {
             Query::SelfAwareness { character } => json!(self.self_awareness(character)?),
             Query::Interaction { character } => json!(self.interaction(character)?),
             Query::Believability { character } => json!(self.believability(character)?),
+            Query::Habits { character } => json!(self.habits(character)?),
             Query::Holds { conditions } => json!(self.holds(conditions)?),
             Query::Volitions { character } => json!(self.volitions(character)?),
             Query::Choices { actor, target } => json!(self.choices(actor, target.as_deref())?),

@@ -10,7 +10,7 @@ macro_rules! sample {
 
 type Files = &'static [(&'static str, &'static str)];
 
-const SAMPLES: [(&str, Files); 7] = [
+const SAMPLES: [(&str, Files); 8] = [
     sample!("tavern":
         "world.parlour", "considerations.parlour", "exchanges.parlour", "triggers.parlour", "tests.parlour",
         "locales/fr.po"
@@ -20,6 +20,7 @@ const SAMPLES: [(&str, Files); 7] = [
     sample!("film-club": "film-club.parlour", "reviews.csv"),
     sample!("town-hall": "headlines.csv", "sources.csv", "talk.parlour", "tests.parlour", "town.parlour"),
     sample!("uruk": "city.parlour", "days.parlour", "people.parlour", "talk.parlour", "temple.parlour", "tests.parlour"),
+    sample!("school": "school.parlour"),
     sample!("prom":
         "backstory.parlour", "cast.parlour", "considerations-character.parlour",
         "considerations-conflict.parlour", "considerations-friendship.parlour", "considerations-romance.parlour",

@@ -5,6 +5,7 @@ pub mod check;
 pub mod create;
 pub mod discuss;
 pub mod fmt;
+pub mod habits;
 pub mod run;
 pub mod session;
 pub mod strings;

@@ -12,6 +12,9 @@ use crate::view::story::{MARGIN, Storyteller, concerns, heading};
 
 /// A longer backstory is cut to its latest events, so that the story itself comes into view.
 const LONGEST_PROLOGUE: usize = 20;
+/// Of a day with more steps than this, only a part is played.
+const LONGEST_DAY: u32 = 10_000;
+const PART_OF_A_DAY: u64 = 600;
 /// In real time, the story of a larger cast follows one person.
 const LARGEST_TOLD: usize = 20;
 
@@ -76,7 +79,9 @@ pub fn run(arguments: &Run, out: &mut Output) -> Outcome {
     let options = recording.iter().fold(choice.options(), |options, recording| recording.options(options));
     let mut world = session::open(choice, &files::bundle(&choice.world)?, &options)?;
     let mut views = arguments.views.as_ref().map(|path| ViewLog::new(&world, path, arguments.every)).transpose()?;
-    let steps = arguments.steps.unwrap_or(world.time().map_or(USUAL_STEPS, |time| time.steps_a_day.into()));
+    let steps = arguments.steps.unwrap_or(world.time().map_or(USUAL_STEPS, |time| {
+        if time.steps_a_day > LONGEST_DAY { PART_OF_A_DAY } else { time.steps_a_day.into() }
+    }));
     let followed = followed(arguments, &world, out.json)?;
     let (began, bar) = (world.now(), progress(if out.is_terminal() { 0 } else { steps }));
     if !out.json {

@@ -1,6 +1,7 @@
 //! `--report`: the story and its charts, as one page that stands alone.
 
 mod chart;
+pub mod choices;
 mod days;
 mod discussions;
 mod html;

@@ -120,6 +120,7 @@ pub fn event(world: &World, why: &Because, teller: &Storyteller, out: &mut Outpu
             String::new()
         }
         EventKind::Goal | EventKind::Setback => "What raised the goal".to_owned(),
+        EventKind::Habit => String::new(),
         EventKind::Activity => "What made it possible".to_owned(),
         EventKind::Breach => format!("Why it broke \"{name}\""),
         EventKind::Discussion => "What they thought before".to_owned(),

@@ -19,6 +19,8 @@ pub fn is_story(event: &Event) -> bool {
         }
         EventKind::Expiry | EventKind::Change | EventKind::Relation | EventKind::Regrouping => false,
         EventKind::Reading => !event.lines.is_empty(),
+        // Which of several plans it is shows in what comes of it.
+        EventKind::Goal => event.authored || event.lines.iter().all(|line| line.tags.is_empty()),
         EventKind::Activity => event.authored || !event.lines.is_empty(),
         _ => true,
     }
@@ -126,8 +128,9 @@ impl Storyteller {
             return if lists.is_empty() { Ok(()) } else { out.wrapped(&[(PLAIN, margin)], DIM, &lists.join("; ")) };
         }
         // Where nobody speaks, the changes are most of what there is to tell.
-        let wordless = !matches!(event.kind, EventKind::Told | EventKind::Discussion | EventKind::Reading)
-            && (self.mute || (event.lines.is_empty() && !event.authored));
+        let wordless =
+            !matches!(event.kind, EventKind::Told | EventKind::Discussion | EventKind::Reading | EventKind::Habit)
+                && (self.mute || (event.lines.is_empty() && !event.authored));
         if (self.changes || wordless)
             && !event.changes.is_empty()
             && !matches!(event.kind, EventKind::Expiry | EventKind::Backstory)

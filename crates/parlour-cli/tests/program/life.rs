@@ -47,3 +47,16 @@ fn a_player_gives_themself_orders() {
         "{out}"
     );
 }
+
+#[test]
+fn a_cast_can_be_studied_and_raised() {
+    let desk = Desk::new();
+    assert!(desk.output("individuality school --steps 800 --report who.html").contains("of 28 pairs differ"));
+    assert!(desk.read("who.html").contains("By the soft goals that were met"));
+    desk.output("new kids --from school");
+    desk.write("kids/raised.parlour", &desk.output("raise kids --steps 400"));
+    assert!(
+        desk.read("kids/raised.parlour").starts_with("habits of Ali")
+            && desk.output("check kids").contains("no problems")
+    );
+}

@@ -13,6 +13,7 @@ fn stock_of(layer: Layer) -> &'static str {
         Layer::Relations => include_str!("relations.parlour"),
         Layer::Opinions => include_str!("opinions.parlour"),
         Layer::Life => include_str!("life.parlour"),
+        Layer::Learning => include_str!("learning.parlour"),
     }
 }
 

@@ -90,7 +90,7 @@ impl Checker<'_> {
             return self.feeling(fact, link);
         } else if let Some(link) = fact.link.filter(|link| link.is_of_opinions()) {
             return self.view(link, name);
-        } else if let Some(link) = fact.link.filter(|link| link.is_of_life()) {
+        } else if let Some(link) = fact.link.filter(|link| link.is_of_life() || *link == Link::Habit) {
             return self.standing(link, name);
         } else if fact.link == Some(Link::Knows) {
             return self.knowledge(fact);
@@ -291,6 +291,8 @@ impl Checker<'_> {
             }
             _ if fact.link.is_some_and(Link::is_of_life) => Problem::error(span, "this changes only by what people do")
                 .help("use an action, with a line such as `makes pot` or `at river`"),
+            _ if fact.link == Some(Link::Habit) => Problem::error(span, "a habit is learned, and cannot be set")
+                .help("start someone with one under `habits of NAME`"),
             _ if fact.link == Some(Link::Knows) => {
                 Problem::error(span, "what someone knows changes only by being told")
                     .help(format!("write it as in `x tells y {name}(z)`"))

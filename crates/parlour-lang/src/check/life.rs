@@ -17,6 +17,7 @@ pub(crate) struct LifeNames {
     pub roles: BTreeSet<String>,
     objects: BTreeSet<String>,
     needs: BTreeSet<String>,
+    pub ways: BTreeSet<String>,
     /// Each with how many roles it has.
     pub actions: BTreeMap<String, usize>,
     aims: BTreeMap<String, usize>,
@@ -29,9 +30,10 @@ fn texts<'a>(names: impl IntoIterator<Item = &'a Name>) -> BTreeSet<String> {
 }
 
 impl LifeNames {
-    pub fn of(World { life, institution, facts, .. }: &World) -> Self {
+    pub fn of(world @ World { life, institution, facts, .. }: &World) -> Self {
         Self {
             places: texts(life.places.iter().map(|own| &own.name)),
+            ways: world.ways().into_iter().map(|own| own.1.text).collect(),
             roles: texts(&institution.roles),
             objects: texts(life.objects.iter().map(|own| &own.name)),
             needs: texts(facts.iter().filter(|own| own.fills.is_some()).map(|own| &own.name)),
@@ -87,7 +89,12 @@ impl Checker<'_> {
         self.space(life);
         self.institution(world);
         self.bodies(world);
-        let errors = self.problems[before..].iter_mut().filter(|problem| problem.severity > Severity::Warning);
+        self.cannot_skip(before);
+    }
+
+    /// Makes the errors since some point fatal.
+    pub(super) fn cannot_skip(&mut self, since: usize) {
+        let errors = self.problems[since..].iter_mut().filter(|problem| problem.severity > Severity::Warning);
         errors.for_each(|problem| problem.severity = Severity::Fatal);
     }
 
@@ -122,6 +129,7 @@ impl Checker<'_> {
     pub(super) fn standing(&mut self, link: Link, name: &Name) -> Option<Shape> {
         let life = &self.names.life;
         let (what, known): (_, Vec<_>) = match link {
+            Link::Habit => ("learned plan, exchange or answer", life.ways.iter().collect()),
             Link::At => ("place", life.places.iter().collect()),
             Link::Doing => ("action", life.actions.keys().collect()),
             Link::Pursuing => ("goal", life.aims.keys().collect()),

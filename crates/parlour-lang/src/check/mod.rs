@@ -5,6 +5,7 @@
 mod conditions;
 mod institution;
 mod layers;
+mod learning;
 mod life;
 mod mind;
 mod names;
@@ -80,6 +81,7 @@ pub(crate) fn check(
     checker.renames(world);
     checker.rules(world);
     checker.daily_life(world);
+    checker.learning(world);
     checker.goals_and_scenarios(world);
     checker.unused_intents(world);
     checker.take_on_layers(world, stock);

@@ -5,6 +5,7 @@ mod clock;
 mod conditions;
 mod declarations;
 mod institution;
+mod learning;
 mod life;
 mod mind;
 mod opinions;
@@ -29,12 +30,13 @@ pub(crate) use self::template::{FORMS, TagSort, VERBS, tag_sort};
 use crate::syntax::{Block, Cursor, Kind, Parsed, blocks, lex, unescape};
 
 #[rustfmt::skip]
-const KEYWORDS: [&str; 48] = [
+const KEYWORDS: [&str; 50] = [
     "world", "trait", "status", "relationship", "score", "label", "directed", "personal", "mutual", "category", "thing",
     "pronouns", "phrase", "character", "at start", "consider", "theory", "exchange", "trigger", "goal", "test",
     "names", "template", "household", "group", "generate", "renamed", "dimension", "prospect", "display",
     "scale", "topic", "source", "item", "opinions", "table",
     "map", "place", "need", "object", "action", "role", "scene", "norm", "feature", "ancestor", "body", "never",
+    "temperament", "habits",
 ];
 
 /// What reading some files gave.
@@ -181,6 +183,8 @@ impl Parser<'_> {
             "item" => Self::item,
             "opinions" => Self::opinions,
             "table" => Self::table,
+            "temperament" => Self::temperament,
+            "habits" => Self::raised,
             "map" => Self::map,
             "place" => Self::places,
             "need" => Self::needs,

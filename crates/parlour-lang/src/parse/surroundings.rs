@@ -15,6 +15,9 @@ fn standing_at(cursor: &Cursor, ahead: usize) -> Option<Link> {
 
 /// The link of `x is at river` or of `x carries pot`, if one comes next.
 pub(super) fn link_of_life(cursor: &Cursor) -> Option<Link> {
+    if ["has", "a", "habit", "of"].into_iter().zip(1..).all(|(word, at)| cursor.is(at, word)) {
+        return Some(Link::Habit);
+    }
     let handled = [Link::Carries, Link::Wears].into_iter().find(|link| cursor.is(1, link.name()) && is_name(cursor, 2));
     handled.or_else(|| standing_at(cursor, 2).filter(|_| cursor.is(1, "is")))
 }
@@ -23,7 +26,7 @@ impl Grammar<'_> {
     pub(super) fn fact_of_life(self, cursor: &mut Cursor) -> Parsed<Option<Fact>> {
         let Some(link) = link_of_life(cursor) else { return Ok(None) };
         let people = vec![self.who(cursor)?];
-        cursor.eat("is");
+        let _ = cursor.eat("is") || cursor.eat("has a habit");
         cursor.advance();
         Ok(Some(Fact { name: cursor.name("a name")?, link: Some(link), people }))
     }

@@ -66,6 +66,7 @@ impl Inline<'_> {
     pub fn fact(self, fact: &Fact) -> String {
         let people = join(&fact.people, ", ", |who| self.who(who));
         match fact.link {
+            Some(Link::Habit) => format!("{people} has a habit of {}", name(&fact.name.text)),
             Some(Link::Subscribes) => format!("{people} subscribes to {}", name(&fact.name.text)),
             Some(Link::Heard) => format!("{people} has heard of {}", name(&fact.name.text)),
             Some(link) if Link::STANDINGS.contains(&link) => {

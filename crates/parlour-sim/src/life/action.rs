@@ -6,6 +6,7 @@ use parlour_rules::{Pattern, Reader};
 
 use super::{Actor, Going, Hitch, Intention};
 use crate::act::Occasion;
+use crate::decide::Filling;
 use crate::record::Happening;
 use crate::simulation::Simulation;
 
@@ -107,7 +108,9 @@ impl Simulation {
         let (action, partner) = (&town.actions[at], intention.progress.partner);
         let (reader, people) = (Reader::new(self.facts()), actor.with(partner));
         // The conditions held as it began. They are needed again only to cast a third person.
-        let found = reader.first(&action.pattern, &people);
+        let mut castings = Vec::new();
+        reader.each(&action.pattern, &people, |&binding| castings.push(Filling { binding, weight: Number::ZERO }));
+        let found = self.best_filling(&castings).map(|own| own.binding);
         let evidence = found.iter().flat_map(|binding| reader.evidence(&action.pattern, binding)).collect();
         let binding = found
             .or(Some(people).filter(|own| own.people().count() == action.pattern.role_count()))

@@ -16,6 +16,8 @@ pub(super) struct Grounds {
     pub reasons: Vec<Reason>,
     pub evidence: Vec<Evidence>,
     pub cause: Option<EventId>,
+    /// The experiences behind a habit.
+    pub lessons: Vec<EventId>,
 }
 
 impl Simulation {
@@ -86,7 +88,8 @@ impl Simulation {
         intentions: &mut Vec<Intention>,
     ) {
         let (written, mut frame) = (&actor.program.model.life.aims[aim], Frame::new(Some(aim)));
-        match self.next_plan(actor, other, &mut frame, &mut grounds) {
+        let mut episode = None;
+        match self.next_plan(actor, other, &mut frame, &mut episode, &mut grounds) {
             // What is wished for holds already, which is no event.
             Ok(_) if frame.legs.is_empty() => self.rest_from(actor, aim, Some(0)),
             Ok(name) => {
@@ -94,7 +97,15 @@ impl Simulation {
                 let (priority, alongside, since) = (written.priority, written.alongside, self.now());
                 self.adopt(
                     actor,
-                    Intention { priority, alongside, other, since, frames: vec![frame], progress: Progress::default() },
+                    Intention {
+                        priority,
+                        alongside,
+                        other,
+                        since,
+                        frames: vec![frame],
+                        progress: Progress::default(),
+                        episode,
+                    },
                     intentions,
                 );
             }
@@ -139,6 +150,9 @@ impl Simulation {
             self.rest_from(actor, aim, (intention.since == self.now()).then_some(0));
             let rest = &mut self.resident(actor.me).rests[aim];
             *rest = (rest.0.max(intention.since + i64::from(actor.program.model.life.aims[aim].rest)), 0);
+        }
+        if let Some((episode, root)) = intention.episode.take().zip(intention.frames.first()) {
+            self.judge(actor.me, episode, root.event);
         }
         intention.frames.clear();
     }

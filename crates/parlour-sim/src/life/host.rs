@@ -33,6 +33,7 @@ impl Simulation {
                     since: this.now(),
                     frames: vec![frame],
                     progress: Progress::default(),
+                    episode: None,
                 };
                 this.adopt(actor, order, intentions);
             });

@@ -201,8 +201,10 @@ impl Simulation {
 
     fn nearest_first(&self, me: CharacterId, people: impl Iterator<Item = CharacterId>) -> Vec<CharacterId> {
         let mut people: Vec<_> = people.collect();
-        people.sort_unstable_by_key(|&other| {
-            (self.pose(other).squared_distance(self.pose(me)), self.program.fingerprints[other.index()])
+        // Ties fall afresh at each step, so that nobody is always picked first.
+        let ties = self.own_stream("nearest", me);
+        people.sort_by_cached_key(|&other| {
+            (self.pose(other).squared_distance(self.pose(me)), self.mix_people(ties, [other]).draw())
         });
         people
     }

@@ -2,12 +2,13 @@
 
 use parlour_core::{CharacterId, EventId};
 use parlour_life::planner::{Impasse, Operator, plan};
-use parlour_model::narration;
+use parlour_model::{Number, Way, narration};
 use parlour_rules::{Binding, Reader};
 
 use super::goals::Grounds;
 use super::{Actor, Bound, Frame, Hitch, Leg};
 use crate::act::Occasion;
+use crate::habits::Episode;
 use crate::program::Planned;
 use crate::record::{Decision, Happening, SpokenLine};
 use crate::simulation::Simulation;
@@ -29,6 +30,7 @@ impl Simulation {
         actor: Actor<'a>,
         other: Option<CharacterId>,
         frame: &mut Frame,
+        episode: &mut Option<Episode>,
         grounds: &mut Grounds,
     ) -> Result<Option<&'a str>, Hitch> {
         let at = frame.aim.ok_or(Hitch::NoPlan)?;
@@ -39,9 +41,25 @@ impl Simulation {
         let fitting = untried.filter_map(|(at, (gate, _))| {
             Some((self.opening_of(&reader, gate, actor.me, std::iter::once(people))?, at, gate))
         });
-        if let Some((found, at, gate)) =
-            fitting.max_by_key(|(found, _, gate)| (found.weight, ties.with(gate.fingerprint).draw()))
-        {
+        let (fitting, ways): (Vec<_>, _) = (fitting.collect(), &actor.program.tutor.ways);
+        let is_open = |way| fitting.iter().any(|own| way == Way::Plan(at, own.1));
+        if episode.is_none() && ways.iter().any(|own| is_open(own.0)) {
+            *episode = self.begin_episode(actor.me);
+        }
+        let pull = episode.as_ref().and_then(|own| self.pull(actor.me, own.context, aim.gate.fingerprint, is_open));
+        let pull_on = |plan| pull.filter(|own| ways[own.way].0 == Way::Plan(at, plan));
+        let best = fitting.iter().max_by_key(|(found, plan, gate)| {
+            (found.weight + pull_on(*plan).map_or(Number::ZERO, |own| own.weight), ties.with(gate.fingerprint).draw())
+        });
+        if let Some(&(found, plan, gate)) = best {
+            grounds.reasons.extend(pull_on(plan).map(|own| self.pull_reason(own)));
+            grounds.lessons.extend(pull_on(plan).into_iter().flat_map(|own| self.lessons(own)));
+            if let Some(episode) = episode.as_mut().filter(|_| pull.is_some()) {
+                episode.ways.extend(
+                    ways.iter().position(|own| own.0 == Way::Plan(at, plan)).filter(|way| !episode.ways.contains(way)),
+                );
+            }
+            let at = plan;
             self.add_grounds(gate, &found.binding, grounds);
             (frame.tried, frame.legs) = (frame.tried | 1 << at, aim.recipes[at].1.iter().rev().copied().collect());
             return Ok(written.recipes[at].gate.name.as_deref());
@@ -163,7 +181,7 @@ impl Simulation {
             credit: scene.map(|scene| actor.program.scenes[scene].credit.clone()),
             lines: scene.map(|_| plan).into_iter().collect(),
             evidence: grounds.evidence,
-            causes: grounds.cause.into_iter().collect(),
+            causes: grounds.cause.into_iter().chain(grounds.lessons).collect(),
             ..Occasion::new(Happening::Goal(decision), actor.with(other), (phrase, &purpose))
         })
     }

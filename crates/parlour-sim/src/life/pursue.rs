@@ -56,7 +56,7 @@ impl Simulation {
             Some(Leg::Pursue(aim)) => {
                 let (mut frame, mut grounds) =
                     (Frame::new(Some(aim)), Grounds { cause: intention.cause(), ..Grounds::default() });
-                let name = self.next_plan(actor, intention.other, &mut frame, &mut grounds)?;
+                let name = self.next_plan(actor, intention.other, &mut frame, &mut intention.episode, &mut grounds)?;
                 if frame.legs.is_empty() {
                     return Ok(true);
                 }
@@ -109,7 +109,7 @@ impl Simulation {
         while let Some(mut frame) = intention.frames.pop() {
             let failed = Frame { legs: frame.legs.clone(), ..Frame::new(None) };
             let mut grounds = Grounds { cause, ..Grounds::default() };
-            match self.next_plan(actor, other, &mut frame, &mut grounds) {
+            match self.next_plan(actor, other, &mut frame, &mut intention.episode, &mut grounds) {
                 Ok(name) => {
                     if !frame.legs.is_empty() {
                         if !is_told {
@@ -131,6 +131,12 @@ impl Simulation {
                 }
             }
         }
+        intention
+            .episode
+            .take()
+            .zip(cause)
+            .into_iter()
+            .for_each(|(episode, failure)| self.judge(actor.me, episode, failure));
         root.into_iter().for_each(|aim| self.back_off(actor, aim));
     }
 }

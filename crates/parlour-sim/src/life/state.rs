@@ -109,6 +109,8 @@ pub struct Intention {
     /// The goal, and then its sub-goals. There is none once it is over.
     pub frames: Vec<Frame>,
     pub progress: Progress,
+    /// Once a plan of it has been chosen by habit.
+    pub episode: Option<crate::habits::Episode>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

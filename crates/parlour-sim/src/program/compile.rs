@@ -39,6 +39,7 @@ impl Program {
         };
         let (exchanges, triggers, backstory) = compiler.world()?;
         let (mind, town, precepts) = (compiler.mind()?, compiler.town()?, compiler.precepts()?);
+        let tutor = compiler.tutor()?;
         let Made { intents, rules, scored, scored_rules, tables, outcomes, scenes, label_scenes, names, sequenced } =
             compiler.made;
         Ok(Self {
@@ -54,6 +55,7 @@ impl Program {
             mind,
             town,
             precepts,
+            tutor,
             scored: (scored.into(), scored_rules),
             model,
             vocabulary,

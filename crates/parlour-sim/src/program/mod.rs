@@ -7,6 +7,7 @@ mod norms;
 mod planning;
 mod salience;
 mod town;
+mod tutor;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -25,6 +26,7 @@ pub(crate) use self::norms::{Clause, Licence, Precept, Protocol};
 pub(crate) use self::planning::Planned;
 pub use self::town::Town;
 pub(crate) use self::town::{Action, Aim};
+pub(crate) use self::tutor::{Measure, Tutor};
 use crate::record::Credit;
 
 pub struct Program {
@@ -46,6 +48,7 @@ pub struct Program {
     pub forum: Option<Forum>,
     /// With the life layer.
     pub town: Option<Town>,
+    pub(crate) tutor: Tutor,
     pub(crate) precepts: Vec<Precept>,
     /// By kind: its layer is switched off, so it keeps its starting values.
     pub(crate) frozen: Vec<bool>,
@@ -181,7 +184,7 @@ impl Program {
         let info = self.vocabulary.kind(kind);
         info.is_of_opinions()
             || info.declared.fills.is_some()
-            || info.link.is_some_and(parlour_model::Link::is_of_life)
+            || info.link.is_some_and(|link| link.is_of_life() || link == parlour_model::Link::Habit)
             || self.forum.as_ref().is_some_and(|forum| forum.bias == kind)
             || (has_unwritten && impressions.clone().any(|write| write.slot.kind == kind))
     }

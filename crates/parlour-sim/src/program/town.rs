@@ -189,7 +189,7 @@ impl<'a> Compiler<'a> {
         let given: Vec<_> = (0..outer.role_names().len() as Role).collect();
         match self.admit(&pattern, &given, "this".to_owned()) {
             true => Ok((pattern, scope)),
-            false => Err(Problem::fatal(span, "daily life cannot go on without this")),
+            false => Err(Problem::fatal(span, "the world cannot go on without this")),
         }
     }
 

@@ -146,6 +146,7 @@ impl<'a> Credits<'a> {
             }
             Happening::Activity => saved::Happening::Activity,
             Happening::Setback => saved::Happening::Setback,
+            Happening::Habit => saved::Happening::Habit,
             Happening::Breach => saved::Happening::Breach,
             Happening::Reading => saved::Happening::Reading,
             Happening::Regrouping => saved::Happening::Regrouping,
@@ -218,6 +219,7 @@ impl Simulation {
             chronicle: saved::Chronicle { next_id, digest, forget_at: self.forget_at, credits: credits.list, events },
             exchanges: self.saved_exchanges(),
             town: self.saved_town(),
+            habits: self.saved_habits(),
             beliefs: self.beliefs.all().map(|(holder, own)| (holder.0, belief(own))).collect(),
         }
     }

@@ -12,8 +12,16 @@ const SIGNATURE: &[u8; 12] = b"\x89PARLOUR\r\n\x1a\n";
 pub const FORMAT_VERSION: u32 = 1;
 /// The signature, the format's version, the length of the body and its checksum.
 const HEADER: usize = SIGNATURE.len() + 4 + 8 + 4;
-const SECTIONS: [(&str, u32); 7] =
-    [("game", 1), ("cast", 1), ("facts", 1), ("chronicle", 1), ("exchanges", 1), ("beliefs", 1), ("town", 1)];
+const SECTIONS: [(&str, u32); 8] = [
+    ("game", 1),
+    ("cast", 1),
+    ("facts", 1),
+    ("chronicle", 1),
+    ("exchanges", 1),
+    ("beliefs", 1),
+    ("habits", 1),
+    ("town", 1),
+];
 
 type Section<'a> = (&'a str, u32, &'a [u8]);
 
@@ -80,6 +88,7 @@ impl Snapshot {
             encode(&self.chronicle),
             encode(&self.exchanges),
             encode(&self.beliefs),
+            encode(&self.habits),
             encode(&self.town),
         ];
         let sections: Vec<Section> =
@@ -127,6 +136,7 @@ impl Snapshot {
             exchanges: decode(&sections, "exchanges")?,
             beliefs: decode(&sections, "beliefs")?,
             town: decode(&sections, "town")?,
+            habits: decode(&sections, "habits")?,
         })
     }
 }

@@ -199,6 +199,11 @@ impl Restorer<'_> {
     }
 
     fn intention(&self, town: &Town, intention: &mut Intention) -> Checked<()> {
+        if let Some(episode) = intention.episode.take() {
+            let ways = episode.ways.iter().filter_map(|&way| self.way(way).transpose()).collect::<Checked<_>>()?;
+            intention.episode =
+                self.context(episode.context)?.map(|context| crate::habits::Episode { context, ways, ..episode });
+        }
         let (progress, aims) = (&mut intention.progress, &self.program.model.life.aims);
         (intention.other, progress.partner, intention.since) =
             (self.someone(intention.other)?, self.someone(progress.partner)?, self.step(intention.since)?);

@@ -5,6 +5,7 @@ mod cast;
 mod container;
 mod events;
 mod facts;
+mod habits;
 mod life;
 mod migration;
 mod restore;

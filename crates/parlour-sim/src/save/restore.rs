@@ -87,6 +87,8 @@ impl Simulation {
         this.form_views();
         restorer.town(&mut this, &mut migration)?;
         this.settle_in();
+        restorer.habits(&mut this, &mut migration)?;
+        this.enrol();
         this.store.index_rules(&program, strategy).map_err(|overrun| RestoreError::World(program.exploded(overrun)))?;
         restorer.exchanges(&mut this, &mut migration)?;
         for &(holder, belief) in &snapshot.beliefs {

@@ -18,6 +18,7 @@ pub struct Snapshot {
     /// Each with its holder.
     pub(super) beliefs: Vec<(u32, Belief)>,
     pub(super) town: Option<super::life::SavedTown>,
+    pub(super) habits: super::habits::SavedHabits,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -181,6 +182,7 @@ pub(super) enum Happening {
     Activity,
     Setback,
     Breach,
+    Habit,
 }
 
 /// Attitude, opinion and uncertainty.

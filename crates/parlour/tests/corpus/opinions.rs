@@ -1,4 +1,4 @@
-//! Real tables of ratings, and jenkspy's clusterings. The counts are those of the corpus's own notes.
+//! Real tables of ratings, jenkspy's clusterings and SciPy's t-tests. The counts are those of the corpus's own notes.
 
 use std::fs;
 use std::path::Path;
@@ -91,9 +91,27 @@ fn jenks(corpus: &Path) {
     assert_eq!(cases.len(), 40);
 }
 
+fn t_tests(corpus: &Path) {
+    let file: Value = serde_json::from_slice(&fs::read(corpus.join("statistics/ttest_cases.json")).unwrap()).unwrap();
+    let cases = file["cases"].as_array().unwrap();
+    for case in cases {
+        let [a, b]: [Vec<f64>; 2] = ["a", "b"].map(|side| serde_json::from_value(case[side].clone()).unwrap());
+        let (t, p) = parlour_mind::statistics::paired_t_test(&a, &b);
+        // SciPy has no number where every difference is the same.
+        let is_near = |ours: f64, key: &str| {
+            case[key]
+                .as_f64()
+                .map_or(p == 0.0 || p == 1.0, |theirs| (ours - theirs).abs() <= 1e-9 * theirs.abs() + 1e-300)
+        };
+        assert!(is_near(t, "t") && is_near(p, "p"), "{}: {t} {p}", case["name"]);
+    }
+    assert!(cases.len() > 10);
+}
+
 pub fn add(trials: &mut Trials) {
     trials.add("opinions::allsides", allsides);
     trials.add("opinions::lyra", lyra);
     trials.add("opinions::fandango", fandango);
     trials.add("opinions::jenks", jenks);
+    trials.add("statistics::t_tests", t_tests);
 }

@@ -10,6 +10,7 @@ mod fading;
 mod forgetting;
 mod host;
 mod institutions;
+mod learning;
 mod life;
 mod maps;
 mod mistakes;

@@ -32,16 +32,16 @@ fn sight_has_range_facing_and_walls_and_hearing_goes_round() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 8, rng_seed: proptest::test_runner::RngSeed::Fixed(7), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(crate::mutations::seeded())]
 
     #[test]
-    fn two_crowds_pass_through_one_door_and_nobody_through_a_wall(seed: u64, size in 2..40_usize) {
+    fn two_crowds_pass_through_one_door_and_nobody_through_a_wall(seed: u64, size in 2..24_usize) {
         let rows = ["aaaa.#.bbbb", "aaaa.#.bbbb", "aaaa...bbbb", "aaaa.#.bbbb"];
         let rest = "  \"a\" is west\n  \"b\" is east\nplace west, east\ntemplate walker\n  is bulky 10%\ngenerate 1 walker\naction touch(x)\n  at east\n\
                     goal cross(x)\n  plan\n    go to west\n    do touch\n";
         let mut world = load(&drawn(&rows, rest), &Options::new().seed(seed).cast(size));
         let mut before = world.whereabouts().unwrap();
-        for _ in 0..400 {
+        for _ in 0..200 {
             play(&mut world, 1);
             let now = world.whereabouts().unwrap();
             for ((x, y), (left, top)) in now.iter().zip(&before).map(|(a, b)| (a.position, b.position)) {

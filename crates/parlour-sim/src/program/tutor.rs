@@ -1,0 +1,56 @@
+//! Temperaments and the options that they learn among, with their names resolved.
+
+use parlour_core::KindId;
+use parlour_model::{self as model, Link, Name, Problem, Way, narration};
+use parlour_rules::{Pattern, Scope, Slot};
+
+use super::compile::Compiler;
+
+#[derive(Default)]
+pub(crate) struct Tutor {
+    /// Each with its name, and the fact of having it as a habit.
+    pub ways: Vec<(Way, Name, KindId)>,
+    /// In the order of the model's.
+    pub temperaments: Vec<Temperament>,
+}
+
+pub(crate) struct Temperament {
+    pub pattern: Pattern,
+    pub measures: Vec<Measure>,
+    /// Places among the tutor's ways.
+    pub ways: Vec<usize>,
+}
+
+pub(crate) enum Measure {
+    /// The first role is the one who judges. Any second is everyone for whom it has been set.
+    Score(Slot, bool),
+    Holds(Pattern),
+}
+
+impl Compiler<'_> {
+    pub(super) fn tutor(&mut self) -> Result<Tutor, Problem> {
+        let (model, one, mut tutor) =
+            (self.model, Scope::of_roles(self.vocabulary, &narration::ROLES[..1]), Tutor::default());
+        for (way, name) in model.ways() {
+            tutor.ways.push((way, name.clone(), self.vocabulary.link(Link::Habit, &name)?));
+        }
+        for written in &model.learning.temperaments {
+            let (mut measures, own) = (Vec::new(), model.ways_of(written));
+            for goal in &written.goals {
+                measures.push(match &goal.measure {
+                    model::Measure::Score(fact, up) => Measure::Score(one.with(fact.roles())?.slot(fact)?, *up),
+                    model::Measure::Holds(conditions) => {
+                        Measure::Holds(self.asked(conditions, &one, goal.name.span)?.0)
+                    }
+                });
+            }
+            let ways = (0..tutor.ways.len()).filter(|&at| own.iter().any(|own| own.0 == tutor.ways[at].0)).collect();
+            tutor.temperaments.push(Temperament {
+                pattern: self.asked(&written.conditions, &one, written.name.span)?.0,
+                measures,
+                ways,
+            });
+        }
+        Ok(tutor)
+    }
+}

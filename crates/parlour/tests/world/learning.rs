@@ -1,0 +1,146 @@
+//! Expected values are worked by hand from `docs/learning.md`.
+
+use parlour::{Bundle, EventKind, Layer, Options, World, samples};
+
+use crate::life::{assert_holds, lane};
+use crate::{assert_problem, bundle, load, play, problems, world};
+
+const WIT: &str = "temperament wit\n  values trusted 3 by trust(z, x) up\n  values calm 1 when not sad(x)\n  learns joke, brag, answering joke\n\
+    exchange joke(x, y)\n  x prefers +1\n  accepted\n    trust(y, x) += 4\n  rejected\n    sad(y)\nexchange brag(x, y)\n  x prefers +1\n  accepted\n    trust(y, x) -= 2\n";
+/// Each chore is a step long. Sweeping pays while there is dust, and otherwise mopping does.
+const CHORES: &str = "character Ada\nstatus dusty\npersonal score merit from 0 to 100000, usually 50000\n\
+    action sweep(x)\naction mop(x)\n\
+    goal chore(x)\n  only as a step\n  plan \"sweep\"\n    do sweep\n  plan \"mop\"\n    do mop\n\
+    goal day(x)\n  plan \"work\"\n    pursue chore\n    wait 1 turn\n  plan \"idle\"\n    wait 3 turns\n";
+
+fn marker(world: &World, who: &str, option: &str) -> Option<f64> {
+    world.habits(who).unwrap().markers.into_iter().find(|own| own.option == option).map(|own| own.value)
+}
+
+#[test]
+fn a_marker_moves_a_tenth_of_the_way_to_the_reward_and_is_a_reason() {
+    let mut world = world(WIT);
+    assert!(world.habits("Ann").unwrap().markers.is_empty());
+    // Trust falls by 0.02 of its range and weighs three quarters, so the reward is -0.15.
+    let first = world.perform("brag", "Ann", "Bo").unwrap()[0].id;
+    let habits = world.habits("Ann").unwrap();
+    assert_eq!(
+        (habits.markers[0].value, &habits.markers[0].context[..], habits.achievement),
+        (-0.015, &["trusted", "calm"].map(String::from)[..], 0.61)
+    );
+    assert!(habits.markers.len() == 1 && habits.markers[0].shaped_by[0].0 == first);
+    let events = play(&mut world, 200);
+    let habitual = events.iter().rev().map(|own| world.why(own.id, 1).unwrap()).find(|why| {
+        why.desire
+            .iter()
+            .flat_map(|own| &own.reasons)
+            .any(|own| own.weight == 5.0 && own.rule.starts_with("habit: \"joke\" has gone well (marker 0."))
+    });
+    assert!(habitual.unwrap().because.iter().any(|own| own.event.name.as_deref() == Some("joke")));
+    assert!(marker(&world, "Bo", "refusing joke").unwrap() < 0.0);
+    let mut control = load(&bundle(WIT), &Options::new().without(Layer::Learning));
+    play(&mut control, 50);
+    assert!(control.habits("Ann").unwrap().markers.is_empty());
+}
+
+fn chores(values: &str) -> World {
+    let rewards = "trigger \"swept\" when sweep(x) just now, dusty(x)\n  merit(x) += 400\ntrigger \"mopped\" when mop(x) just now, not dusty(x)\n  merit(x) += 400\n";
+    lane(&format!(
+        "{CHORES}{rewards}temperament servant\n  values merit 1 by merit(x) up\n{values}  learns day, chore\n"
+    ))
+}
+
+/// The share of chores that are sweeping, once some have been done.
+fn sweeping(world: &mut World, dusty: bool) -> f64 {
+    world.set(&format!("{}dusty(Ada)", if dusty { "" } else { "not " })).unwrap();
+    let events = play(world, 240);
+    let late: Vec<_> = events[events.len() / 2..].iter().filter(|own| own.kind == EventKind::Activity).collect();
+    late.iter().filter(|own| own.name.as_deref() == Some("sweep")).count() as f64 / late.len() as f64
+}
+
+#[test]
+fn a_habit_changes_once_the_world_stops_rewarding_it() {
+    let mut world = chores("");
+    assert!(sweeping(&mut world, true) > 0.75 && marker(&world, "Ada", "work") > marker(&world, "Ada", "idle"));
+    assert!(sweeping(&mut world, false) < 0.25);
+}
+
+#[test]
+fn one_person_prefers_different_plans_in_different_contexts() {
+    let mut world = chores("  values cleanness 0.001 when not dusty(x)\n");
+    assert!(sweeping(&mut world, true) > 0.75 && sweeping(&mut world, false) < 0.25);
+    let markers = world.habits("Ada").unwrap().markers;
+    let value = |option: &str, met: usize| {
+        markers.iter().find(|own| own.option == option && own.context.len() == met).map_or(0.0, |own| own.value)
+    };
+    assert!(value("sweep", 1) > value("mop", 1) && value("sweep", 2) < value("mop", 2), "{markers:?}");
+}
+
+#[test]
+fn markers_outlast_a_save_and_an_edit_and_can_be_shipped() {
+    let mut world = world(WIT);
+    play(&mut world, 100);
+    let values = |world: &World| {
+        world
+            .habits("Ann")
+            .unwrap()
+            .markers
+            .into_iter()
+            .filter(|own| own.value != 0.0)
+            .map(|own| (own.option, own.context, own.value))
+            .collect::<Vec<_>>()
+    };
+    let raised = load(&bundle(WIT).with("raised.parlour", world.habits_as_source()), &Options::new());
+    assert!(values(&raised) == values(&world) && !values(&world).is_empty());
+    let before = values(&world).into_iter().filter(|own| own.0 != "brag").collect::<Vec<_>>();
+    world.reload(&bundle(&WIT.replace("joke, brag", "joke"))).unwrap();
+    assert_eq!(values(&world), before);
+    assert_holds(
+        &crate::world(&format!("{WIT}habits of Bo\n  brag 0.5 given calm\n")),
+        "Bo has a habit of brag, not Ann has a habit of brag",
+    );
+}
+
+#[test]
+fn check_reports_a_soft_goal_with_no_weight_or_no_means() {
+    for (line, words) in [
+        ("values glory 0 by trust(z, x) up", "has no weight"),
+        ("values glory by trust(z, x) up", "has no weight"),
+        ("values glory 1 when kind(x)", "nothing that anyone does"),
+        ("learns jok", "`joke`"),
+    ] {
+        assert_problem(
+            &problems(&bundle(&WIT.replace("  values calm 1 when not sad(x)", &format!("  {line}")))),
+            "own.parlour:3",
+            words,
+        );
+    }
+}
+
+/// The share of pairs that differ and the achievement, as means over some seeds.
+fn school(seeds: u64, options: &Options, extra: &str) -> (f64, f64) {
+    let sample = samples::bundle("school").unwrap();
+    let school = sample.files().fold(Bundle::new(), |school, (name, bytes)| {
+        school.with(name, String::from_utf8_lossy(bytes).replace("  learns ", &format!("{extra}  learns ")))
+    });
+    let studies = (1..=seeds).map(|seed| load(&school, &options.clone().seed(seed)).individuality(40_000).unwrap());
+    studies.fold((0.0, 0.0), |sum, own| (sum.0 + own.share / seeds as f64, sum.1 + own.achievement / seeds as f64))
+}
+
+#[test]
+#[ignore = "slow tier"]
+fn children_who_learn_grow_apart_and_do_better() {
+    let conditions = [
+        (Options::new(), ""),
+        (Options::new().without(Layer::Learning), ""),
+        (Options::new(), "  rewards are random\n"),
+    ];
+    let [learning, control, random] = std::thread::scope(|scope| {
+        conditions.each_ref().map(|own| scope.spawn(|| school(20, &own.0, own.1))).map(|own| own.join().unwrap())
+    });
+    println!(
+        "pairs that differ, and achievement: learning {learning:.3?}, none {control:.3?}, random rewards {random:.3?}"
+    );
+    // The targets of 70%, and of more pairs than under random rewards, are not met: see `docs/learning.md`.
+    assert!(control.0 <= 0.15 && learning.0 > control.0 && learning.1 > control.1.max(random.1));
+}
