@@ -37,6 +37,8 @@ pub enum Measure {
     /// A score, and whether it is wanted high.
     Score(Fact, bool),
     Holds(Vec<Condition>),
+    /// How near the nearest is who fits a role.
+    Nearness(Name, Vec<Condition>),
 }
 
 /// A marker that someone starts with.

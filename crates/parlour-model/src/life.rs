@@ -207,6 +207,15 @@ pub struct Recipe {
     pub steps: Vec<(PlanStep, Span)>,
 }
 
+impl Recipe {
+    /// Its goal's roles, and then those that its own conditions bring in. Its steps are toward the second.
+    pub fn roles(&self, of_goal: &[Name]) -> Vec<Name> {
+        let mut roles = of_goal.iter().collect();
+        crate::add_roles(&mut roles, crate::roles_in(&self.gate.conditions));
+        roles.into_iter().cloned().collect()
+    }
+}
+
 /// What the planner can be asked for: that a fact hold or a score go up, or the opposite.
 #[derive(Clone, Debug)]
 pub struct Wish {

@@ -1,10 +1,10 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use parlour_core::{CharacterId, Chronicle, Facts, Key, Step, Stream, Viewpoint};
+use parlour_core::{CharacterId, Chronicle, Facts, Key, KindId, Step, Stream, Viewpoint};
 use parlour_mind::beliefs::Beliefs;
-use parlour_model::Problem;
-use parlour_rules::{Overrun, Reader, Strategy};
+use parlour_model::{Number, Problem};
+use parlour_rules::{Binding, Overrun, Pattern, Reader, Strategy};
 
 use crate::decide::{Move, Plan};
 use crate::host::Standing;
@@ -135,7 +135,20 @@ impl Simulation {
 
     /// Everyone who has not left.
     pub fn cast(&self) -> impl Iterator<Item = CharacterId> {
-        (0..self.standings.len() as u32).map(CharacterId).filter(|&person| self.facts().is_present(person))
+        self.cast_ids().filter(|&person| self.facts().is_present(person))
+    }
+
+    /// With those who have.
+    pub(crate) fn cast_ids(&self) -> impl Iterator<Item = CharacterId> + use<> {
+        (0..self.standings.len() as u32).map(CharacterId)
+    }
+
+    pub(crate) fn has(&self, kind: KindId, person: CharacterId) -> bool {
+        self.number(kind, person, CharacterId::NOBODY) >= Number::ONE
+    }
+
+    pub(crate) fn fits(&self, pattern: &Pattern, people: Binding) -> bool {
+        Reader::new(self.facts()).first(pattern, &people).is_some()
     }
 
     pub(crate) fn try_read<T>(&self, read: impl FnOnce(&Reader<Facts>) -> T) -> Result<T, Overrun> {
@@ -151,6 +164,10 @@ impl Simulation {
     /// A stream for one purpose at this step.
     pub(crate) fn stream(&self, purpose: &str) -> Stream {
         Stream::new(self.seed, purpose).with(self.now() as u64)
+    }
+
+    pub(crate) fn own_stream(&self, purpose: &str, person: CharacterId) -> Stream {
+        self.mix_people(self.stream(purpose), [person])
     }
 
     pub(crate) fn mix_people(&self, stream: Stream, people: impl IntoIterator<Item = CharacterId>) -> Stream {

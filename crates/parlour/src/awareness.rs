@@ -258,7 +258,12 @@ impl World {
             let plans = intention.frames.iter().map(|frame| Plan {
                 goal: frame.aim.map(|aim| model.life.aims[aim].name.text.clone()),
                 priority: intention.priority,
-                steps: frame.legs.iter().rev().map(|&leg| self.simulation.leg_in_words(leg, intention.other)).collect(),
+                steps: frame
+                    .legs
+                    .iter()
+                    .rev()
+                    .map(|&leg| self.simulation.leg_in_words(leg, frame.about.or(intention.other)))
+                    .collect(),
                 event: frame.event.0.into(),
             });
             plans.collect()

@@ -33,10 +33,14 @@ pub struct Contrast {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Individuality {
-    /// Of the pairs, the share that differ.
+    /// How many pairs the first 300 characters make.
+    pub pairs: usize,
+    /// How many of those differ.
+    pub pairs_differing: usize,
+    /// The second over the first.
     pub share: f64,
-    /// Every pair of the first 300 characters.
-    pub pairs: Vec<Contrast>,
+    /// One for each pair.
+    pub contrasts: Vec<Contrast>,
     /// How well soft goals were met in the second half, from 0 to 1.
     pub achievement: f64,
     /// The steps in each of the 40 windows.
@@ -56,13 +60,18 @@ fn choice(event: &Event) -> Option<(&String, &String)> {
 
 impl World {
     /// Plays some steps, rounded up to 40 equal windows, and compares the characters' choices in the last 20 of those.
+    ///
+    /// In a world that learns, only the options that are learned are compared.
     pub fn individuality(&mut self, steps: u64) -> Result<Individuality, Error> {
         let cast: Vec<_> = self.characters().into_iter().take(MOST_COMPARED).map(|own| own.id).collect();
         let mut study = Individuality { window: steps.div_ceil(WINDOWS as u64).max(1), ..Individuality::default() };
-        let mut achievements = Vec::new();
+        let (mut achievements, learned) = (Vec::new(), self.simulation.program().model.ways());
+        let counts = |(actor, option): &(&String, &String)| {
+            cast.contains(actor) && (learned.is_empty() || learned.iter().any(|own| own.1.text == **option))
+        };
         for window in 0..WINDOWS {
             for _ in 0..study.window {
-                for (actor, option) in self.step()?.iter().filter_map(choice).filter(|own| cast.contains(own.0)) {
+                for (actor, option) in self.step()?.iter().filter_map(choice).filter(counts) {
                     study
                         .counts
                         .entry(actor.clone())
@@ -85,7 +94,7 @@ impl World {
                 .map(|&option| (paired_t_test(late(&cast[one], option), late(other, option)), option.clone()));
             let ((t, p), option) = tests.min_by(|a, b| a.0.1.total_cmp(&b.0.1)).unwrap_or(((0.0, 1.0), String::new()));
             let differs = p < SIGNIFICANCE / options.len().max(1) as f64;
-            study.pairs.push(Contrast {
+            study.contrasts.push(Contrast {
                 people: [cast[one].clone(), other.clone()],
                 option,
                 t: t.is_finite().then_some(t),
@@ -93,7 +102,9 @@ impl World {
                 differs,
             });
         }
-        study.share = study.pairs.iter().filter(|own| own.differs).count() as f64 / study.pairs.len().max(1) as f64;
+        study.pairs = study.contrasts.len();
+        study.pairs_differing = study.contrasts.iter().filter(|own| own.differs).count();
+        study.share = study.pairs_differing as f64 / study.pairs.max(1) as f64;
         study.achievement = achievements.iter().sum::<f64>() / achievements.len().max(1) as f64;
         Ok(study)
     }

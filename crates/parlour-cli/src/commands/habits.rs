@@ -52,11 +52,13 @@ pub fn individuality(study: &Study, out: &mut Output) -> Outcome {
     };
     out.table(
         ["Pair", "Furthest apart on", "t", "p", ""],
-        &found.pairs.iter().take(PAIRS_SHOWN).map(row).collect::<Vec<_>>(),
+        &found.contrasts.iter().take(PAIRS_SHOWN).map(row).collect::<Vec<_>>(),
     )?;
     out.gap()?;
-    let differing = found.pairs.iter().filter(|own| own.differs).count();
-    out.say(BOLD, &format!("{differing} of {} pairs differ ({:.0}%).", found.pairs.len(), 100.0 * found.share))?;
+    out.say(
+        BOLD,
+        &format!("{} of {} pairs differ ({:.0}%).", found.pairs_differing, found.pairs, 100.0 * found.share),
+    )?;
     if found.achievement > 0.0 {
         out.say(PLAIN, &format!("Soft goals were met at {:.2} of 1.", found.achievement))
     } else {

@@ -12,7 +12,7 @@ const BOTTOM: f64 = HEIGHT - 36.0;
 /// About how wide a letter of a label is.
 const LETTER: f64 = 6.6;
 const RING: f64 = 6.5;
-const COLOURS: usize = 8;
+pub const COLOURS: usize = 8;
 /// A series with more points than this has no dots, and more marks than this are not listed.
 const MOST_DOTS: usize = 30;
 const MOST_LISTED: usize = 12;

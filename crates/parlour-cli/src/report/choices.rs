@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use parlour::{Individuality, Marker, World};
 
+use super::chart::COLOURS;
 use super::chart::{Chart, Series, numbered_scale};
 use super::html::{self, escaped, gallery, section};
 use crate::view::story::name;
@@ -51,8 +52,8 @@ pub fn page(world: &World, study: &Individuality, typed: &str) -> String {
                 .map(|(window, &count)| ((window as u64 * study.window) as f64, share(window, count)));
             Some(Series {
                 name: option.clone(),
-                colour: at % 8,
-                dashed: at % 16 >= 8,
+                colour: at % COLOURS,
+                dashed: at / COLOURS % 2 == 1,
                 faint: false,
                 points: points.collect(),
             })

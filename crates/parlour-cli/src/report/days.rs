@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, VecDeque};
 
 use parlour::{Map, Whereabouts, World};
 
+use super::chart::COLOURS;
 use super::html::{escaped, gallery, section};
 use crate::view::story::name;
 
 /// How often everyone is looked at, and how many trails and colours there are.
 const LOOKS_A_DAY: u32 = 1440;
-const COLOURS: usize = 8;
 /// The width of a bar, and of the labels to its left.
 const BAR: f64 = 800.0;
 const LABELS: f64 = 130.0;

@@ -70,6 +70,11 @@ impl Checker<'_> {
         for (at, goal) in temperament.goals.iter().enumerate() {
             match &goal.measure {
                 Measure::Holds(conditions) => drop(self.conditions(conditions, &own)),
+                Measure::Nearness(role, conditions) => {
+                    self.in_real_time(role.span);
+                    let pair = self.principals(&[own.roles[0].clone(), role.clone()]);
+                    self.conditions(conditions, &pair);
+                }
                 Measure::Score(fact, _) if own.with_roles(fact.roles()).roles.len() > 2 => {
                     self.report(Problem::error(fact.name.span, "one of its people must be `x`"))
                 }
@@ -90,6 +95,7 @@ impl Checker<'_> {
             let is_live = match &goal.measure {
                 Measure::Holds(conditions) => can_change(conditions, &moves),
                 Measure::Score(fact, _) => moves(fact),
+                Measure::Nearness(..) => true,
             };
             self.problems.extend(
                 (!is_live)

@@ -203,7 +203,8 @@ impl Checker<'_> {
         aim.summary.iter_mut().for_each(|summary| self.text(summary, &pair, None));
         for recipe in &mut aim.recipes {
             self.branch(&mut recipe.gate, &pair, 0);
-            recipe.steps.iter().for_each(|(step, span)| self.step(step, aim.roles.len(), *span));
+            let people = recipe.roles(&aim.roles).len();
+            recipe.steps.iter().for_each(|(step, span)| self.step(step, people, *span));
             self.problems
                 .extend(recipe.steps.is_empty().then(|| Problem::error(recipe.gate.span, "this plan has no steps")));
         }

@@ -50,6 +50,10 @@ impl Parser<'_> {
         })?;
         let measure = if cursor.expect_choice(&[("when", true), ("by", false)])? {
             Measure::Holds(self.grammar.conditions(cursor)?)
+        } else if cursor.eat("nearness to") {
+            let (role, mut conditions) = (self.grammar.role(cursor)?, Vec::new());
+            self.when(cursor, &mut conditions)?;
+            Measure::Nearness(role, conditions)
         } else {
             Measure::Score(self.grammar.fact(cursor)?, cursor.expect_choice(&[("up", true), ("down", false)])?)
         };

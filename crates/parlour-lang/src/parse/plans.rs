@@ -132,8 +132,9 @@ impl Parser<'_> {
         self.header_when(cursor, &mut recipe.gate.conditions);
         self.each_block(&block.children, |parser, cursor, block| {
             if !parser.gate_line(cursor, block, &mut recipe.gate, &aim.roles[0])? {
-                let (step, other) = step(cursor, |name| aim.roles.iter().any(|role| role.text == name.text))?;
-                other.iter().try_for_each(|other| expect_second(other, &aim.roles))?;
+                let roles = recipe.roles(&aim.roles);
+                let (step, other) = step(cursor, |name| roles.iter().any(|role| role.text == name.text))?;
+                other.iter().try_for_each(|other| expect_second(other, &roles))?;
                 recipe.steps.push((step, block.span()));
             }
             Ok(Took::Line)

@@ -38,7 +38,7 @@ impl Simulation {
             .clone()
             .map(|way| markers.get(&(context, way)).map_or(0.0, |own| f64::from(own.value) / 1000.0))
             .collect();
-        let (at, bucket) = draw(&values, self.mix_people(self.stream("habit"), [person]).with(purpose))?;
+        let (at, bucket) = draw(&values, self.own_stream("habit", person).with(purpose))?;
         Some(Pull {
             person,
             context,

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use parlour_core::{CharacterId, EventId, Key, Value, Viewpoint};
+use parlour_life::{NEAR, SIGHT};
 use parlour_mind::learning::{RATE, reward, updated};
 use parlour_model::{Domain, Layer, Operation, Way, narration};
-use parlour_rules::{Binding, Reader, Slot, Term};
+use parlour_rules::{Binding, Pattern, Slot, Term};
 
 use super::{Context, Episode};
 use crate::act::Occasion;
@@ -36,12 +37,23 @@ impl Simulation {
         if high > low { (mean - low.to_f64()) / (high - low).to_f64() } else { 0.0 }
     }
 
+    /// It is 1 beside the nearest who fits, and falls evenly to 0 at the limit of sight.
+    fn nearness(&self, me: CharacterId, pattern: &Pattern) -> f64 {
+        if !self.is_on_map(me) {
+            return 0.0;
+        }
+        let fitting = self.within(me, SIGHT).filter(|&other| self.fits(pattern, Binding::of([me, other])));
+        let nearest = fitting.map(|other| self.pose(other).squared_distance(self.pose(me))).min();
+        nearest.map_or(0.0, |squared| (f64::from(SIGHT) - (squared as f64).sqrt()) / f64::from(SIGHT - NEAR)).min(1.0)
+    }
+
     /// How well each of a temperament's soft goals is met for someone, from 0 to 1.
     pub fn achievements(&self, me: CharacterId, temperament: usize) -> impl Iterator<Item = f64> {
         self.program.tutor.temperaments[temperament].measures.iter().map(move |measure| match measure {
             Measure::Score(slot, true) => self.share_of_range(*slot, me),
             Measure::Score(slot, false) => 1.0 - self.share_of_range(*slot, me),
-            Measure::Holds(pattern) => Reader::new(self.facts()).first(pattern, &Binding::of([me])).is_some().into(),
+            Measure::Holds(pattern) => self.fits(pattern, Binding::of([me])).into(),
+            Measure::Nearness(pattern) => self.nearness(me, pattern),
         })
     }
 
@@ -56,12 +68,11 @@ impl Simulation {
 
     /// How things stand now by the first temperament that fits someone.
     pub fn begin_episode(&self, me: CharacterId) -> Option<Episode> {
-        let fits = |pattern| Reader::new(self.facts()).first(pattern, &Binding::of([me])).is_some();
         self.program
             .tutor
             .temperaments
             .iter()
-            .position(|own| fits(&own.pattern))
+            .position(|own| self.fits(&own.pattern, Binding::of([me])))
             .map(|temperament| self.assess_by(me, temperament))
     }
 
@@ -85,7 +96,7 @@ impl Simulation {
             return;
         }
         let reward = match program.model.learning.temperaments[context.temperament].rewards_at_random {
-            true => self.mix_people(self.stream("reward"), [me]).below(2001) as f64 / 1000.0 - 1.0,
+            true => self.own_stream("reward", me).below(2001) as f64 / 1000.0 - 1.0,
             false => {
                 reward(f64::from(before) / MILLION, f64::from(self.assess_by(me, context.temperament).before) / MILLION)
             }

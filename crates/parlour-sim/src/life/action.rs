@@ -21,7 +21,7 @@ impl Simulation {
         let fitting = self.nearby(actor.me, PARTNER_REACH).filter(|&other| {
             let pair = actor.with(Some(other));
             !self.pose(other).asleep
-                && wanted().all(|own| self.has_fact(actor.town.objects[own.1][0], other))
+                && wanted().all(|own| self.has(actor.town.objects[own.1][0], other))
                 && self.fits(pattern, pair)
                 && self.forbidden(action.label, pair).is_none()
         });
@@ -67,7 +67,7 @@ impl Simulation {
         } else if !action.directed {
             return Ok(true);
         }
-        let found = || if to_other { intention.other } else { self.partner_for(actor, at, &action.pattern) };
+        let found = || if to_other { intention.whom() } else { self.partner_for(actor, at, &action.pattern) };
         let partner = intention.progress.partner.or_else(found).ok_or(Hitch::NoOne)?;
         intention.progress.partner = Some(partner);
         let shares_place = || self.life.people[partner.index()].place == self.life.people[actor.me.index()].place;

@@ -18,7 +18,7 @@ use std::sync::Arc;
 
 use parlour_core::{Cause, CharacterId, Key, KindId, Pose, Step, Stream, Viewpoint};
 use parlour_model::{Layer, Number, Operation, Sense, Span};
-use parlour_rules::{Binding, Overrun, Pattern, Reader};
+use parlour_rules::{Binding, Overrun};
 
 pub use self::body::Body;
 pub use self::state::*;
@@ -163,18 +163,6 @@ impl Simulation {
         }
     }
 
-    fn has_fact(&self, kind: KindId, person: CharacterId) -> bool {
-        self.number(kind, person, CharacterId::NOBODY) >= Number::ONE
-    }
-
-    fn fits(&self, pattern: &Pattern, people: Binding) -> bool {
-        Reader::new(self.facts()).first(pattern, &people).is_some()
-    }
-
-    fn own_stream(&self, purpose: &str, person: CharacterId) -> Stream {
-        self.mix_people(self.stream(purpose), [person])
-    }
-
     fn after(&self, town: &Town, minutes: f64) -> Step {
         self.now() + Step::from(town.clock.minutes(minutes))
     }
@@ -235,9 +223,5 @@ impl Simulation {
             .zip(0..)
             .map(|(items, place)| Stream::new(place, "stock").with(items.len() as u64).draw());
         poses.chain(stocks).fold(0, u64::wrapping_add)
-    }
-
-    fn cast_ids(&self) -> impl Iterator<Item = CharacterId> + use<> {
-        (0..self.standings.len() as u32).map(CharacterId)
     }
 }

@@ -19,7 +19,7 @@ const EXPECTED_BACK: f64 = 360.0;
 
 impl Frame {
     pub(super) fn new(aim: Option<usize>) -> Self {
-        Self { aim, tried: 0, searches: 0, legs: Vec::new(), event: EventId(0) }
+        Self { aim, tried: 0, searches: 0, about: None, legs: Vec::new(), event: EventId(0) }
     }
 }
 
@@ -60,6 +60,7 @@ impl Simulation {
                 );
             }
             let at = plan;
+            frame.about = found.binding.get(1).filter(|_| written.roles.len() == 1);
             self.add_grounds(gate, &found.binding, grounds);
             (frame.tried, frame.legs) = (frame.tried | 1 << at, aim.recipes[at].1.iter().rev().copied().collect());
             return Ok(written.recipes[at].gate.name.as_deref());
@@ -75,7 +76,7 @@ impl Simulation {
         let means: Vec<_> = aim.means.iter().copied().filter(|&action| self.could_plan(actor, action)).collect();
         let operators: Vec<Operator> = means.iter().map(|&action| town.actions[action].operator).collect();
         let holds = |fact: &Planned| match *fact {
-            Planned::Holds(kind) => self.has_fact(kind, me),
+            Planned::Holds(kind) => self.has(kind, me),
             Planned::Lies { object, place } => self.expects(me, object, place),
             Planned::Moved(..) => false,
         };
@@ -147,7 +148,7 @@ impl Simulation {
             .aim
             .map(Leg::Pursue)
             .or(frame.legs.last().copied())
-            .map(|leg| self.leg_in_words(leg, other))
+            .map(|leg| self.leg_in_words(leg, frame.about.or(other)))
             .unwrap_or_default()
     }
 
@@ -161,7 +162,7 @@ impl Simulation {
         grounds: Grounds,
     ) -> EventId {
         let (purpose, scene) = (self.purpose(frame, other), frame.aim.map(|aim| actor.town.aims[aim].scene));
-        let legs = frame.legs.iter().rev().map(|&leg| self.leg_in_words(leg, other));
+        let legs = frame.legs.iter().rev().map(|&leg| self.leg_in_words(leg, frame.about.or(other)));
         let text = self.draft(Binding::EMPTY, |writer, telling| {
             let legs =
                 legs.reduce(|all, next| writer.fragment(narration::STEPS, &[&all, &next], telling)).unwrap_or_default();

@@ -56,11 +56,12 @@ impl Simulation {
             Some(Leg::Pursue(aim)) => {
                 let (mut frame, mut grounds) =
                     (Frame::new(Some(aim)), Grounds { cause: intention.cause(), ..Grounds::default() });
-                let name = self.next_plan(actor, intention.other, &mut frame, &mut intention.episode, &mut grounds)?;
+                let other = intention.whom();
+                let name = self.next_plan(actor, other, &mut frame, &mut intention.episode, &mut grounds)?;
                 if frame.legs.is_empty() {
                     return Ok(true);
                 }
-                frame.event = self.tell_plan(actor, intention.other, &frame, narration::SET_OUT, name, grounds);
+                frame.event = self.tell_plan(actor, other, &frame, narration::SET_OUT, name, grounds);
                 intention.frames.push(frame);
                 Ok(false)
             }
@@ -92,7 +93,7 @@ impl Simulation {
 
     /// Tries another plan for the innermost goal that has one.
     fn recover(&mut self, actor @ Actor { program, town, .. }: Actor, intention: &mut Intention, mut hitch: Hitch) {
-        let (root, mut cause, other) = (intention.aim(), intention.cause(), intention.other);
+        let (root, mut cause) = (intention.aim(), intention.cause());
         self.suspend(actor, intention);
         intention.progress.left = None;
         if let (Hitch::Missing(object, place), Some(frame)) = (hitch, intention.frames.last()) {
@@ -107,7 +108,8 @@ impl Simulation {
         }
         let mut is_told = matches!(hitch, Hitch::Missing(..));
         while let Some(mut frame) = intention.frames.pop() {
-            let failed = Frame { legs: frame.legs.clone(), ..Frame::new(None) };
+            let (other, failed) =
+                (intention.whom(), Frame { legs: frame.legs.clone(), about: frame.about, ..Frame::new(None) });
             let mut grounds = Grounds { cause, ..Grounds::default() };
             match self.next_plan(actor, other, &mut frame, &mut intention.episode, &mut grounds) {
                 Ok(name) => {

@@ -20,7 +20,7 @@ enum Leave {
 
 impl Simulation {
     fn covers(&self, clause: &Clause, person: CharacterId) -> bool {
-        clause.roles.is_empty() || clause.roles.iter().any(|&role| self.has_fact(role, person))
+        clause.roles.is_empty() || clause.roles.iter().any(|&role| self.has(role, person))
     }
 
     fn is_current(&self, clause: &Clause, place: Place) -> bool {

@@ -109,7 +109,7 @@ impl Simulation {
 
     fn house<'a>(&mut self, actor @ Actor { program, town, me }: Actor<'a>, dealer: &mut Dealer<'a>) {
         let (model, terrain, head) = (&program.model, &town.terrain, head_of(program, me));
-        let plays = |role: &Name| program.vocabulary.fact(role).is_ok_and(|kind| self.has_fact(kind, me));
+        let plays = |role: &Name| program.vocabulary.fact(role).is_ok_and(|kind| self.has(kind, me));
         let (first, hosts) = (&model.characters[head.index()], &self.life.people[head.index()].own);
         let copy = *dealer.copies.entry(head).or_insert_with(|| {
             match (hosts.first(), first.household.as_deref().or(first.archetype.as_deref())) {
@@ -157,7 +157,7 @@ impl Simulation {
         let talks_at = self.now() + stream.with(1).below(model.settings.talk_turns as usize) as i64;
         *self.resident(me) = Resident {
             is_settled: true,
-            is_bulky: self.has_fact(town.bulky, actor.me),
+            is_bulky: self.has(town.bulky, actor.me),
             own,
             place: home,
             items,

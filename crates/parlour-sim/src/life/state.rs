@@ -120,6 +120,8 @@ pub struct Frame {
     /// The static plans that have been tried, as bits, and how many searches there have been.
     pub tried: u64,
     pub searches: u8,
+    /// Whom the plan's conditions picked, in a goal that is about nobody.
+    pub about: Option<CharacterId>,
     /// What is left of the plan, the last first.
     pub legs: Vec<Leg>,
     /// The event in which the plan was made.
@@ -154,6 +156,11 @@ pub enum Report {
 impl Intention {
     pub fn leg(&self) -> Option<Leg> {
         self.frames.last()?.legs.last().copied()
+    }
+
+    /// Whom the leg in hand is toward.
+    pub fn whom(&self) -> Option<CharacterId> {
+        self.frames.iter().rev().find_map(|frame| frame.about).or(self.other)
     }
 
     /// The goal at its root. An order has none.

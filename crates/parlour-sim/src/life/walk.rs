@@ -36,13 +36,13 @@ impl Simulation {
         match bound {
             Bound::Place(kind) => self.go_to_place(actor, intention, kind, runs),
             Bound::Other | Bound::Someone => {
-                let chosen = || if bound == Bound::Other { intention.other } else { self.company_for(actor) };
+                let chosen = || if bound == Bound::Other { intention.whom() } else { self.company_for(actor) };
                 let other = intention.progress.partner.or_else(chosen).ok_or(Hitch::NoOne)?;
                 intention.progress.partner = Some(other);
                 self.go_to_person(actor, intention, other, runs)
             }
             Bound::Away | Bound::Anywhere => {
-                let threat = intention.other.filter(|_| bound == Bound::Away).map(|other| self.pose(other));
+                let threat = intention.whom().filter(|_| bound == Bound::Away).map(|other| self.pose(other));
                 let target =
                     intention.progress.target.or_else(|| self.somewhere(town, me, threat)).ok_or(Hitch::NoPath)?;
                 self.walk(actor, intention, target, runs)
@@ -108,17 +108,14 @@ impl Simulation {
     /// Someone in sight, by liking and by how their roles relate.
     fn company_for(&self, Actor { program, town, me }: Actor) -> Option<CharacterId> {
         let appeal = |&other: &CharacterId| {
-            let related = program
-                .vocabulary
-                .role_pairs
-                .iter()
-                .filter(|own| self.has_fact(own.0, me) && self.has_fact(own.1, other));
+            let related =
+                program.vocabulary.role_pairs.iter().filter(|own| self.has(own.0, me) && self.has(own.1, other));
             let whim =
                 Number::from_thousandths(self.mix_people(self.own_stream("company", me), [other]).below(500) as i64);
             self.liking(me, other) + related.map(|own| own.2).max().unwrap_or_default() + whim
         };
         let seen = self.sensed_by(me, Sense::Sight).into_iter();
-        seen.filter(|&other| !self.pose(other).asleep && !self.has_fact(town.bulky, other)).max_by_key(appeal)
+        seen.filter(|&other| !self.pose(other).asleep && !self.has(town.bulky, other)).max_by_key(appeal)
     }
 
     /// A cell near by, and outside any scene. With a threat, it is the one furthest from where that is heading.
@@ -260,7 +257,7 @@ impl Simulation {
     }
 
     pub(super) fn count_bulk(&mut self, Actor { town, me, .. }: Actor) {
-        let (is_bulky, pose) = (self.has_fact(town.bulky, me), self.pose(me));
+        let (is_bulky, pose) = (self.has(town.bulky, me), self.pose(me));
         if std::mem::replace(&mut self.resident(me).is_bulky, is_bulky) != is_bulky {
             self.crowd.shift(me, !is_bulky, Some((pose.x, pose.y)), None);
             self.crowd.shift(me, is_bulky, None, Some((pose.x, pose.y)));

@@ -8,7 +8,7 @@ mod read;
 
 use std::sync::Arc;
 
-use parlour_core::{CharacterId, EventId, Key, KindId, Value, Viewpoint};
+use parlour_core::{CharacterId, EventId, Key, KindId, Viewpoint};
 use parlour_mind::views::View;
 use parlour_model::{Layer, Number, Operation};
 use parlour_rules::{Binding, Evidence};
@@ -46,10 +46,6 @@ impl Simulation {
 
     fn own(&self, kind: KindId, person: CharacterId) -> f64 {
         self.number(kind, person, CharacterId::NOBODY).to_f64()
-    }
-
-    fn has(&self, kind: KindId, person: CharacterId) -> bool {
-        self.facts().value(Key::personal(kind, person)) == Value::TRUE
     }
 
     fn is_written(&self, kind: KindId, person: CharacterId) -> bool {

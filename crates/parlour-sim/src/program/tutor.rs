@@ -25,6 +25,8 @@ pub(crate) enum Measure {
     /// The first role is the one who judges. Any second is everyone for whom it has been set.
     Score(Slot, bool),
     Holds(Pattern),
+    /// To whoever fits the second role.
+    Nearness(Pattern),
 }
 
 impl Compiler<'_> {
@@ -39,6 +41,9 @@ impl Compiler<'_> {
             for goal in &written.goals {
                 measures.push(match &goal.measure {
                     model::Measure::Score(fact, up) => Measure::Score(one.with(fact.roles())?.slot(fact)?, *up),
+                    model::Measure::Nearness(role, conditions) => {
+                        Measure::Nearness(self.asked(conditions, &one.with([role])?, goal.name.span)?.0)
+                    }
                     model::Measure::Holds(conditions) => {
                         Measure::Holds(self.asked(conditions, &one, goal.name.span)?.0)
                     }

@@ -204,10 +204,14 @@ impl Restorer<'_> {
             intention.episode =
                 self.context(episode.context)?.map(|context| crate::habits::Episode { context, ways, ..episode });
         }
+        for frame in &mut intention.frames {
+            frame.about = self.someone(frame.about)?;
+        }
+        let has_other = intention.whom().is_some();
         let (progress, aims) = (&mut intention.progress, &self.program.model.life.aims);
         (intention.other, progress.partner, intention.since) =
             (self.someone(intention.other)?, self.someone(progress.partner)?, self.step(intention.since)?);
-        let is_aim = |aim: usize| aims.get(aim).is_some_and(|own| own.roles.len() == 1 || intention.other.is_some());
+        let is_aim = |aim: usize| aims.get(aim).is_some_and(|own| own.roles.len() == 1 || has_other);
         let is_leg = |leg: &Leg| match *leg {
             Leg::Go(Bound::Place(kind), _) => kind < town.at.len(),
             Leg::Do(action, _) => action < town.actions.len(),

@@ -1,6 +1,6 @@
 //! Expected values are worked by hand from `docs/learning.md`.
 
-use parlour::{Bundle, EventKind, Layer, Options, World, samples};
+use parlour::{EventKind, Layer, Options, World};
 
 use crate::life::{assert_holds, lane};
 use crate::{assert_problem, bundle, load, play, problems, world};
@@ -117,30 +117,18 @@ fn check_reports_a_soft_goal_with_no_weight_or_no_means() {
     }
 }
 
-/// The share of pairs that differ and the achievement, as means over some seeds.
-fn school(seeds: u64, options: &Options, extra: &str) -> (f64, f64) {
-    let sample = samples::bundle("school").unwrap();
-    let school = sample.files().fold(Bundle::new(), |school, (name, bytes)| {
-        school.with(name, String::from_utf8_lossy(bytes).replace("  learns ", &format!("{extra}  learns ")))
-    });
-    let studies = (1..=seeds).map(|seed| load(&school, &options.clone().seed(seed)).individuality(40_000).unwrap());
-    studies.fold((0.0, 0.0), |sum, own| (sum.0 + own.share / seeds as f64, sum.1 + own.achievement / seeds as f64))
-}
-
 #[test]
-#[ignore = "slow tier"]
-fn children_who_learn_grow_apart_and_do_better() {
-    let conditions = [
-        (Options::new(), ""),
-        (Options::new().without(Layer::Learning), ""),
-        (Options::new(), "  rewards are random\n"),
-    ];
-    let [learning, control, random] = std::thread::scope(|scope| {
-        conditions.each_ref().map(|own| scope.spawn(|| school(20, &own.0, own.1))).map(|own| own.join().unwrap())
-    });
-    println!(
-        "pairs that differ, and achievement: learning {learning:.3?}, none {control:.3?}, random rewards {random:.3?}"
+fn a_plan_acts_on_whom_its_conditions_find_and_nearness_falls_with_distance() {
+    let mut world = lane(
+        "character Ada\ncharacter Bo\ncharacter Cy\ntrait dear\nat start\n  dear(Cy)\naction greet(x, y)\n\
+        goal visit(x)\n  when x is Ada, not greet(x, anyone)\n  plan \"call\" when dear(y)\n    do greet to y\n\
+        temperament fond\n  values company 1 by nearness to y when dear(y)\n  learns visit\n",
     );
-    // The targets of 70%, and of more pairs than under random rewards, are not met: see `docs/learning.md`.
-    assert!(control.0 <= 0.15 && learning.0 > control.0 && learning.1 > control.1.max(random.1));
+    for (who, x) in [("Ada", 0), ("Bo", 1), ("Cy", 6)] {
+        world.place(who, (x, 0)).unwrap();
+    }
+    // Six cells is a third of the way from 3, where it is met in full, to 12.
+    assert!((world.habits("Ada").unwrap().soft_goals["company"] - 2.0 / 3.0).abs() < 1e-9);
+    play(&mut world, 12);
+    assert_holds(&world, "greet(Ada, Cy), not greet(Ada, Bo)");
 }

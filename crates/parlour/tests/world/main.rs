@@ -20,6 +20,7 @@ mod opinions;
 mod prom_week;
 mod samples;
 mod saves;
+mod school;
 mod tables;
 mod telling;
 mod triggers;
