@@ -29,6 +29,8 @@ pub enum Command {
     Volitions(Volitions),
     /// Explain an event or a fact, or why something does not happen
     Why(Why),
+    /// Ask a character what they believe and who told them, or for their own account of an event
+    Ask(Ask),
     /// Hold one discussion among the people in a CSV file
     Discuss(Discuss),
     /// Time a world's rules and turns
@@ -117,10 +119,10 @@ pub const USUAL_STEPS: u64 = 20;
 pub struct Run {
     #[command(flatten)]
     pub world: WorldChoice,
-    /// How many turns to play [default: 20; in real time a day, or 600 if a day has over 10,000]
+    /// How many turns to play [default: 20; in real time a day, three if it has stories, or 600 if a day has over 10,000]
     #[arg(long)]
     pub steps: Option<u64>,
-    /// Tell only what concerns this character, or `everyone` [default in a large real-time world: its first character]
+    /// Tell only what concerns this character, or `everyone` [default in a large world: its stories, or in real time its first character]
     #[arg(long, value_name = "NAME")]
     pub follow: Option<String>,
     /// Also show the facts that each event changes, every feeling and relation, statuses running out, and all of a long backstory
@@ -200,7 +202,7 @@ pub struct Volitions {
 pub struct Why {
     #[command(flatten)]
     pub world: WorldChoice,
-    /// How many turns to play first [default: until the event happens, or 20 for a fact or a "why not"]
+    /// How many turns to play first [default: until the event happens, or else as many as `run` plays]
     #[arg(long)]
     pub steps: Option<u64>,
     /// An event, by the number that `run` prints beside it
@@ -209,15 +211,33 @@ pub struct Why {
     /// A fact, such as "trust(Tom, Mara)"
     #[arg(long)]
     pub fact: Option<String>,
-    /// An exchange that is not happening, such as "apologise(Tom, Mara)"
+    /// An exchange, action or goal that is not happening, such as "apologise(Tom, Mara)"
     #[arg(long, value_name = "EXCHANGE")]
     pub not: Option<String>,
     /// An exchange, by its number: what would have gone differently without it?
     #[arg(long, value_name = "ID")]
     pub if_not: Option<u64>,
-    /// How many levels of causes to follow, up to 32 [default: 2, or 32 with --json]
+    /// Give every reason, with its source line, and a tree of causes, in place of a paragraph
+    #[arg(long)]
+    pub tree: bool,
+    /// How many levels of that tree to follow, up to 32 [default: 2, or 32 with --json]
     #[arg(long)]
     pub depth: Option<usize>,
+}
+
+#[derive(Args)]
+pub struct Ask {
+    #[command(flatten)]
+    pub world: WorldChoice,
+    /// Whom to ask
+    #[arg(value_name = "NAME")]
+    pub character: String,
+    /// How many turns to play first [default: as many as `run` plays, or until the event happens if that is later]
+    #[arg(long)]
+    pub steps: Option<u64>,
+    /// Ask about this event, by the number that `run` prints beside it
+    #[arg(long, value_name = "ID")]
+    pub event: Option<u64>,
 }
 
 #[derive(Args)]

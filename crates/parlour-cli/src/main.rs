@@ -25,6 +25,7 @@ fn dispatch(command: Command, out: &mut Output) -> Outcome {
         Command::Test(arguments) => commands::check::test(&arguments, out),
         Command::Volitions(arguments) => commands::volitions::volitions(&arguments, out),
         Command::Why(arguments) => commands::why::why(&arguments, out),
+        Command::Ask(arguments) => commands::why::ask(&arguments, out),
         Command::Discuss(arguments) => commands::discuss::discuss(&arguments, out),
         Command::Bench(world) => commands::bench::bench(&world, out),
         Command::New(arguments) => commands::create::new(&arguments, out),

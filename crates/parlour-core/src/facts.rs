@@ -101,6 +101,11 @@ pub trait Viewpoint {
     fn holders(&self, kind: KindId) -> &[(KindId, CharacterId)];
     fn surroundings(&self) -> &Surroundings;
 
+    /// People who may have facts of a kind though those three lists leave them out.
+    fn unlisted(&self, _: KindId) -> Vec<CharacterId> {
+        Vec::new()
+    }
+
     fn value(&self, key: Key) -> Value {
         let kind = self.kind(key.kind);
         match self.cell(key).and_then(|cell| cell.entries.last()) {
@@ -232,7 +237,7 @@ fn insert_sorted<T: Ord>(list: &mut Vec<T>, item: T) {
     }
 }
 
-fn people_of_kind(ties: &[(KindId, CharacterId)], kind: KindId) -> &[(KindId, CharacterId)] {
+pub(crate) fn people_of_kind(ties: &[(KindId, CharacterId)], kind: KindId) -> &[(KindId, CharacterId)] {
     let rest = &ties[ties.partition_point(|tie| tie.0 < kind)..];
     &rest[..rest.partition_point(|tie| *tie < (kind, CharacterId::FROM_ANYONE))]
 }

@@ -207,6 +207,10 @@ pub(crate) fn each_text(world: &mut World, visit: &mut Visit) {
         }
         scene_texts(&parent, &mut trigger.scene, visit);
     }
+    for story in &mut world.stories {
+        let parent = &format!("story/{}", story.name.text);
+        story.summary.iter_mut().for_each(|text| visit(text, Place { parent, part: "summary", by_words: false }));
+    }
     for goal in &mut world.goals {
         let parent = &format!("goal/{}", goal.name.text);
         visit(&mut goal.called, Place { parent, part: "called", by_words: false });

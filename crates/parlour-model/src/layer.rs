@@ -7,11 +7,19 @@ pub enum Layer {
     Opinions,
     Life,
     Learning,
+    Knowledge,
 }
 
 impl Layer {
-    pub const ALL: [Self; 6] =
-        [Self::Personality, Self::Emotion, Self::Relations, Self::Opinions, Self::Life, Self::Learning];
+    pub const ALL: [Self; 7] = [
+        Self::Personality,
+        Self::Emotion,
+        Self::Relations,
+        Self::Opinions,
+        Self::Life,
+        Self::Learning,
+        Self::Knowledge,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -21,6 +29,7 @@ impl Layer {
             Self::Opinions => "opinions",
             Self::Life => "life",
             Self::Learning => "learning",
+            Self::Knowledge => "knowledge",
         }
     }
 }

@@ -49,3 +49,7 @@ pub const STORED: usize = 200;
 pub const SAVE_BYTES: usize = 1 << 30;
 /// Turns that one scenario test may play.
 pub const TEST_TURNS: u32 = 1_000_000;
+/// The most beliefs that a world may let one person hold.
+pub const BELIEFS: u32 = 10_000;
+/// The most stages of a story.
+pub const STAGES: usize = 16;

@@ -5,7 +5,7 @@ use crate::{Condition, Effect, Fact, Name, Number, Span, Text, Who};
 #[derive(Clone, Debug, Default)]
 pub struct Mind {
     pub dimensions: Vec<Dimension>,
-    /// What any event with one of these labels means.
+    /// What any event with one of these labels means, or the start of one of these states.
     pub labels: Vec<(Name, Impact)>,
     pub prospects: Vec<Prospect>,
     pub displays: Vec<Display>,
@@ -114,12 +114,18 @@ pub struct Display {
 }
 
 /// A kind of fact that can be told.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Secret {
     pub name: Name,
     pub confidentiality: Number,
     /// The fact as a clause, about `x` and perhaps `y`.
     pub told: Option<Text>,
+    /// How much it is worth passing on, from 0 to 1.
+    pub news: Number,
+    /// Of a label, its target misses it. Of a state, nobody sees it change.
+    pub unnoticed: bool,
+    /// What it can become in the retelling.
+    pub grows_into: Option<Name>,
 }
 
 #[derive(Clone, Debug)]

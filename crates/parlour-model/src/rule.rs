@@ -165,6 +165,7 @@ pub struct Exchange {
     pub intent: Option<Intent>,
     /// The responder's reasons; a positive weight is a reason to accept.
     pub responses: Vec<Leaning>,
+    pub business: Option<crate::Business>,
     pub root: Branch,
 }
 

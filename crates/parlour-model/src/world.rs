@@ -30,6 +30,8 @@ pub struct World {
     pub opinions: Opinions,
     pub life: Life,
     pub learning: crate::Learning,
+    pub knowledge: Option<crate::Knowledge>,
+    pub stories: Vec<crate::Story>,
     pub institution: Institution,
     pub bodies: Bodies,
     /// The layers that the world uses. The checker finds them.

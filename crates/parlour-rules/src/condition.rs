@@ -117,7 +117,7 @@ pub enum Term {
 }
 
 impl Term {
-    pub(crate) fn role(self) -> Option<Role> {
+    pub fn role(self) -> Option<Role> {
         match self {
             Self::Role(role) => Some(role),
             Self::Fixed(_) => None,

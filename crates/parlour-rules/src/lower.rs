@@ -249,7 +249,7 @@ impl<'a> Scope<'a> {
                 self.kind_test(secret.known, &[hearer.clone(), teller.clone()], Test::Is(Truth::False), None, 1)?,
             ]))
         };
-        self.vocabulary.secrets.iter().map(tellable).collect::<Result<_, _>>().map(Cond::any)
+        self.vocabulary.confidences().map(tellable).collect::<Result<_, _>>().map(Cond::any)
     }
 
     /// Tests one kind of fact. `anyone`, or a second person left out, becomes a search for someone who fits.

@@ -14,6 +14,7 @@ struct Need {
     /// A test depends on the whole history, as an order of three stages with no window does.
     everything: bool,
     retold: bool,
+    tested: bool,
 }
 
 /// What the rules and the text need kept, by kind of fact.
@@ -35,6 +36,8 @@ impl Memory {
     pub(crate) fn note_condition(&mut self, condition: &Cond) {
         condition.walk(&mut |part| match part {
             Cond::Atom(atom) => self.note_atom(atom, atom.times),
+            Cond::Compare(left, _, right, _) => [left, right].into_iter().for_each(|slot| self.note_reading(slot.kind)),
+            Cond::Average(score, ..) => self.note_reading(score.kind),
             Cond::Sequence { latest, stages } => {
                 for atom in stages.iter().flatten() {
                     self.note_atom(atom, 1);
@@ -59,6 +62,7 @@ impl Memory {
 
     fn note_atom(&mut self, atom: &Atom, times: u32) {
         let need = &mut self.needs[atom.slot.kind.index()];
+        need.tested = true;
         need.turns = need.turns.max(atom.window.farthest.unwrap_or(atom.window.nearest));
         if atom.window.farthest.is_none() && !need.endless.contains(&(atom.check, times)) {
             need.endless.push((atom.check, times));
@@ -68,6 +72,15 @@ impl Memory {
             // Forgetting a write would let the one before it seem to fade for longer than it did.
             need.everything |= fades;
         }
+    }
+
+    pub fn note_reading(&mut self, kind: KindId) {
+        self.needs[kind.index()].tested = true;
+    }
+
+    /// Whether anything in the world asks about this kind.
+    pub fn is_tested(&self, kind: KindId) -> bool {
+        self.needs[kind.index()].tested
     }
 
     pub fn is_retold(&self, kind: KindId) -> bool {

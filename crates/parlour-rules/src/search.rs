@@ -18,6 +18,14 @@ const MATCH_COST: u64 = 40;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Overrun(pub Span);
 
+/// An open role, and the people whom the written facts of one kind offer for it.
+#[derive(Clone, Copy)]
+struct Lead<'a> {
+    role: Role,
+    kind: KindId,
+    people: &'a [(KindId, CharacterId)],
+}
+
 /// Evaluates conditions against someone's view of the facts. Reading changes nothing.
 ///
 /// Once a search overruns, all later ones find nothing: ask [`Reader::finish`] before trusting any answer.
@@ -35,6 +43,18 @@ impl<'a, V: Viewpoint> Reader<'a, V> {
 
     pub fn finish(&self) -> Result<(), Overrun> {
         self.overrun.get().map_or(Ok(()), Err)
+    }
+
+    /// Reads from another point of view. An overrun there counts here.
+    #[inline]
+    pub fn through<W: Viewpoint, T>(&self, facts: &W, read: impl FnOnce(&Reader<W>) -> T) -> T {
+        let (budget, searching, overrun) = (self.budget.clone(), self.searching.clone(), self.overrun.clone());
+        let inner = Reader { facts, budget, searching, overrun };
+        let answer = read(&inner);
+        self.budget.set(inner.budget.get());
+        self.searching.set(inner.searching.get());
+        self.overrun.set(inner.overrun.get());
+        answer
     }
 
     /// Gives the work that follows a fresh budget, and a rule to blame.
@@ -123,11 +143,17 @@ impl<'a, V: Viewpoint> Reader<'a, V> {
     ) -> ControlFlow<()> {
         let Some(first_open) = query.roles.without(filled).iter().next() else { return visit(binding) };
         let lead = self.shortest_lead(query, binding, filled);
-        let role = lead.map_or(first_open, |(role, _)| role);
-        let now_filled = filled.with(role);
-        for at in 0..lead.map_or(self.facts.cast_size(), |(_, people)| people.len()) {
+        let role = lead.map_or(first_open, |own| own.role);
+        let (now_filled, listed) = (filled.with(role), lead.map_or(self.facts.cast_size(), |own| own.people.len()));
+        let mut unlisted = lead.map(|own| self.facts.unlisted(own.kind)).unwrap_or_default();
+        unlisted.retain(|&person| lead.is_some_and(|own| own.people.binary_search(&(own.kind, person)).is_err()));
+        for at in 0..listed + unlisted.len() {
             self.spend(1)?;
-            let person = lead.map_or(CharacterId(at as u32), |(_, people)| people[at].1);
+            let person = match lead {
+                Some(lead) if at < listed => lead.people[at].1,
+                Some(_) => unlisted[at - listed],
+                None => CharacterId(at as u32),
+            };
             if filled.iter().any(|other| binding[other] == person) || !self.facts.is_present(person) {
                 continue;
             }
@@ -141,24 +167,20 @@ impl<'a, V: Viewpoint> Reader<'a, V> {
         Continue(())
     }
 
-    /// The open role for which the written facts offer the fewest people, and those people.
-    fn shortest_lead(
-        &self,
-        query: &Query,
-        binding: &Binding,
-        filled: Roles,
-    ) -> Option<(Role, &'a [(KindId, CharacterId)])> {
+    /// The open role for which the written facts offer the fewest people.
+    fn shortest_lead(&self, query: &Query, binding: &Binding, filled: Roles) -> Option<Lead<'a>> {
         let open = |term: Term| term.role().filter(|&role| !filled.has(role));
         let leads = query.parts().flat_map(Cond::leads).filter_map(|atom| {
             let (kind, key) = (atom.slot.kind, atom.slot.key(binding));
-            match (open(atom.slot.first), open(atom.slot.second)) {
+            let (role, people) = match (open(atom.slot.first), open(atom.slot.second)) {
                 (None, None) => None,
                 (None, Some(role)) => Some((role, self.facts.ties_from(kind, key.first))),
                 (Some(role), None) if key.second.is_person() => Some((role, self.facts.ties_to(kind, key.second))),
                 (Some(role), _) => Some((role, self.facts.holders(kind))),
-            }
+            }?;
+            Some(Lead { role, kind, people })
         });
-        leads.min_by_key(|(_, people)| people.len())
+        leads.min_by_key(|lead| lead.people.len())
     }
 
     pub(crate) fn holds(&self, condition: &Cond, binding: &Binding) -> bool {

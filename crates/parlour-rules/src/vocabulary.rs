@@ -27,6 +27,9 @@ pub struct Confidence {
     /// The kind that says who has been told it of whom.
     pub known: KindId,
     pub confidentiality: Number,
+    pub news: Number,
+    pub unnoticed: bool,
+    pub grows_into: Option<KindId>,
 }
 
 /// The numbers behind a world's names.
@@ -125,6 +128,9 @@ impl Vocabulary {
                 kind: self.fact(&secret.name)?,
                 known,
                 confidentiality: secret.confidentiality,
+                news: secret.news,
+                unnoticed: secret.unnoticed,
+                grows_into: secret.grows_into.as_ref().map(|name| self.fact(name)).transpose()?,
             });
         }
         let name = |secret: &Confidence| {
@@ -240,6 +246,15 @@ impl Vocabulary {
 
     pub fn kinds(&self) -> impl Iterator<Item = (KindId, &KindInfo)> {
         (0..).map(KindId).zip(&self.kinds)
+    }
+
+    pub fn secret(&self, kind: KindId) -> Option<&Confidence> {
+        self.secrets.iter().find(|own| own.kind == kind)
+    }
+
+    /// What people can confide of themselves, the most confidential first.
+    pub fn confidences(&self) -> impl Iterator<Item = &Confidence> {
+        self.secrets.iter().filter(|own| !self.kind(own.kind).is_label())
     }
 
     pub fn kind_count(&self) -> usize {

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use parlour_core::{Cause, CharacterId, EventId, Facts, Key, Stream};
+use parlour_core::{Cause, CharacterId, EventId, Facts, Key, KindId, Stream};
+use parlour_mind::beliefs::{self, Belief};
 use parlour_model::{Link, Operation, Way, narration, stable_hash};
 use parlour_rules::text::{Past, Telling, Wording, Writer};
 use parlour_rules::{Binding, Evidence, Overrun, Reader};
@@ -12,18 +13,26 @@ use crate::record::{Credit, Decision, Event, Happening, Record, SpokenLine};
 use crate::simulation::Simulation;
 
 impl Past for Simulation {
-    fn summary(&self, event: EventId) -> Option<(&Wording, Binding, Stream)> {
-        let record = &self.chronicle.get(event)?.detail;
-        Some((self.program.scenes[record.scene?].summary.as_ref()?, record.binding, record.choices))
+    fn summary(&self, event: EventId, label: KindId) -> Option<(&Wording, Binding, Stream)> {
+        let event = self.chronicle.get(event)?;
+        let Some(belief) = event.detail.happening.belief() else { return self.own_summary(event) };
+        let is_asked_for =
+            |key: &Key| key.kind == label || self.program.vocabulary.kind(key.kind).categories.contains(&label);
+        if is_asked_for(&belief.about) {
+            return self.claim_wording(belief);
+        }
+        let mark = event.detail.labels.iter().copied().find(is_asked_for)?;
+        self.claim_wording(&Belief::certain(mark, beliefs::Way::Saw, event.step, None))
     }
 
     fn as_told(&self, event: EventId) -> Option<&str> {
-        let record = &self.chronicle.get(event)?.detail;
-        (record.authored && self.summary(event).is_none()).then_some(&record.text)
+        let event = self.chronicle.get(event)?;
+        (event.detail.authored && self.own_summary(event).is_none()).then_some(&event.detail.text)
     }
 
     fn people(&self, event: EventId) -> Binding {
-        let label = self.chronicle.get(event).and_then(|event| event.detail.labels.first());
+        let record = self.chronicle.get(event).map(|event| &event.detail);
+        let label = record.and_then(|own| own.happening.belief().map(|own| &own.about).or(own.labels.first()));
         Binding::of(label.into_iter().flat_map(|key| [key.first, key.second]))
     }
 }
@@ -82,7 +91,7 @@ impl Simulation {
             (self.forbidden(label, principals), self.chronicle.next_id(), plan.made.pair());
         self.size_up(actor, target);
         self.size_up(target, actor);
-        let source = program.exchanges[plan.made.exchange].source;
+        let (source, topic) = (program.exchanges[plan.made.exchange].source, self.topic(plan.made));
         let episodes = [(actor, Way::Exchange(source)), (target, Way::Answer(source, plan.accepted))]
             .map(|(who, way)| (who, self.episode_of(who, way)));
         let pulls = [self.pull_to_begin(plan.made), self.pull_to_answer(plan.made)];
@@ -104,6 +113,8 @@ impl Simulation {
                 (phrase, program.lexicon.kind_name(label)),
             )
         });
+        self.take_each_other_in(actor, target, event);
+        topic.into_iter().for_each(|topic| self.bring_up(plan, topic, event));
         self.converse(event);
         breach.into_iter().for_each(|breach| self.breach(breach, Some(event)));
         for (person, episode) in episodes {
@@ -111,6 +122,11 @@ impl Simulation {
             self.take_stock(person);
         }
         Ok(())
+    }
+
+    pub(crate) fn own_summary(&self, event: &Event) -> Option<(&Wording, Binding, Stream)> {
+        let record = &event.detail;
+        Some((self.program.scenes[record.scene?].summary.as_ref()?, record.binding, record.choices))
     }
 
     pub(crate) fn expire(&mut self, key: Key) {
@@ -143,8 +159,9 @@ impl Simulation {
         // Like its lines, what a scene means and gives away goes by the world as it stands when the scene begins.
         let (meaning, disclosed) = (self.interpret(&mut occasion), self.disclosed(&occasion));
         let (scene, people, principals) = (occasion.scene, occasion.binding, occasion.principals);
-        let event = self.record(occasion);
-        disclosed.into_iter().for_each(|disclosure| self.tell(disclosure, event));
+        let (sighting, event) = (self.sighting(&occasion), self.record(occasion));
+        sighting.into_iter().for_each(|sighting| self.notice(sighting, event));
+        disclosed.into_iter().for_each(|disclosure| self.disclose(disclosure, Some(event)));
         if let Some(meaning) = meaning {
             let reactions = self.feel(&meaning.with_changes(self, event), event);
             self.relate(&reactions, event);
@@ -187,7 +204,7 @@ impl Simulation {
         // Lines speak of the world as it stands when the scene begins.
         self.word(&mut detail, principals, stock, text);
         let (cause, mut changes) = (Cause::Event(id), Vec::new());
-        for (key, operation) in writes {
+        for &(key, operation) in &writes {
             let change = self.store.apply(&program, key, operation, cause);
             let knock_on = change.iter().flat_map(|change| self.knock_on(change)).collect::<Vec<_>>();
             changes.extend(change);
@@ -213,6 +230,7 @@ impl Simulation {
             detail,
         };
         let fingerprint = self.fingerprint(&event);
+        self.sift(&event, &writes);
         self.chronicle.record(event, fingerprint);
         id
     }
@@ -242,6 +260,8 @@ impl Simulation {
         record.text = writer.sentence(clause, &plainly);
         for line in scene.into_iter().flat_map(|scene| &scene.lines) {
             let [speaker, listener] = [line.speaker, line.listener].map(|term| term.map(|t| record.binding.person(t)));
+            let outlook = self.outlook(speaker.unwrap_or(CharacterId::NOBODY));
+            let writer = Writer { lexicon: &self.program.lexicon, reader: &Reader::new(&outlook), past: self };
             let text = writer.line(&line.wording, &telling.spoken(speaker, listener));
             // A line that is all conditional text may come to nothing.
             if !text.is_empty() {
@@ -257,7 +277,7 @@ impl Simulation {
         let what = event.detail.credit.as_ref().filter(|_| named).map_or(0, |credit| stable_hash(&credit.id));
         let people = event.detail.binding.people().chain(event.detail.witnesses.iter().copied());
         let mut mixed = self.mix_people(Stream::default().with(what), people);
-        if let Happening::Told(Some(belief)) = &event.detail.happening {
+        if let Some(belief) = event.detail.happening.belief() {
             mixed = self.mix_key(mixed, belief.about).with(belief.confidence.thousandths() as u64);
         }
         for change in &event.changes {

@@ -2,7 +2,7 @@
 
 use std::collections::BinaryHeap;
 
-use parlour_core::{CharacterId, Facts, Key, Step, Stream, Viewpoint};
+use parlour_core::{CharacterId, Facts, Key, Outlook, Step, Stream, Viewpoint};
 use parlour_model::Number;
 use parlour_rules::{Binding, Overrun, Reader};
 
@@ -168,15 +168,30 @@ impl Simulation {
         pair: (CharacterId, CharacterId),
     ) -> Number {
         let table = self.program.exchanges[exchange].intent.map(|intent| self.program.intents[intent].table);
-        table.map_or(Number::ZERO, |table| self.store.scores.total(reader, table, pair))
+        self.total(reader, pair.0, table, pair)
+    }
+
+    /// A table's total for a pair, by what one of them believes.
+    #[inline]
+    pub(crate) fn total(
+        &self,
+        reader: &Reader<Facts>,
+        judge: CharacterId,
+        table: Option<usize>,
+        pair: (CharacterId, CharacterId),
+    ) -> Number {
+        let Some(table) = table else { return Number::ZERO };
+        match self.program.lore {
+            None => self.store.scores.total(reader, table, pair),
+            Some(_) => reader.through(&self.outlook(judge), |reader| self.store.scores.total(reader, table, pair)),
+        }
     }
 
     fn pair_desire(&self, reader: &Reader<Facts>, made: Move) -> Number {
         let root = &self.program.exchanges[made.exchange].root;
-        let leaning =
-            root.leanings.table.map_or(Number::ZERO, |table| self.store.scores.total(reader, table, made.pair()));
         self.volition_for(reader, made.exchange, made.pair())
-            + leaning
+            + self.total(reader, made.actor, root.leanings.table, made.pair())
+            + self.topic(made).map_or(Number::ZERO, |own| own.weight)
             + self.fit(root, made.actor)
             + self.pull_to_begin(made).map_or(Number::ZERO, |own| own.weight)
     }
@@ -199,17 +214,19 @@ impl Simulation {
             to_anyone if made.actor == made.target => 2 * to_anyone,
             to_anyone => to_anyone + recent(made.target),
         };
-        let by_anyone = self.in_the_air.iter().filter(|&&exchange| exchange == made.exchange).count();
+        // Where people know only what reaches them, what others have just done elsewhere cannot put them off.
+        let heard = self.in_the_air.iter().filter(|_| self.program.lore.is_none());
+        let by_anyone = heard.filter(|&&exchange| exchange == made.exchange).count();
         self.program.model.settings.repeat_cost.times((times + by_anyone) as i64)
     }
 
-    fn searched_weight(&self, reader: &Reader<Facts>, weights: &Weights, binding: &Binding) -> Number {
+    fn searched_weight(&self, reader: &Reader<Outlook>, weights: &Weights, binding: &Binding) -> Number {
         let mut total = Number::ZERO;
         self.each_searched(reader, weights, binding, |rule, _| total += self.program.rules[rule].weight);
         total
     }
 
-    pub(crate) fn fillings(&self, reader: &Reader<Facts>, node: &Node, parents: &[Filling]) -> Vec<Filling> {
+    pub(crate) fn fillings(&self, reader: &Reader<Outlook>, node: &Node, parents: &[Filling]) -> Vec<Filling> {
         let mut fillings = Vec::new();
         for parent in parents {
             reader.each(&node.pattern, &parent.binding, |&binding| fillings.push(Filling { binding, ..*parent }));
@@ -222,8 +239,12 @@ impl Simulation {
 
     /// The ways of meeting an exchange's preconditions, each with the actor's desire for it.
     pub(crate) fn openings(&self, reader: &Reader<Facts>, made: Move) -> Vec<Filling> {
+        let exchange = &self.program.exchanges[made.exchange];
+        if exchange.business.is_some() && self.topic(made).is_none() {
+            return Vec::new();
+        }
         let pair = Filling { binding: made.binding(), weight: self.pair_desire(reader, made) };
-        self.fillings(reader, &self.program.exchanges[made.exchange].root, &[pair])
+        reader.through(&self.outlook(made.actor), |reader| self.fillings(reader, &exchange.root, &[pair]))
     }
 
     pub(crate) fn best_filling(&self, fillings: &[Filling]) -> Option<Filling> {
@@ -235,11 +256,16 @@ impl Simulation {
     /// Also says whether that is enough.
     pub(crate) fn response(&self, reader: &Reader<Facts>, made: Move, binding: &Binding) -> (Number, bool) {
         let exchange = &self.program.exchanges[made.exchange];
-        let own = exchange.responses.table.map_or(Number::ZERO, |t| self.store.scores.total(reader, t, made.pair()));
+        let own = self.total(reader, made.target, exchange.responses.table, made.pair());
         let wish = self.volition_for(reader, made.exchange, (made.target, made.actor));
         let habit = self.pull_to_answer(made).map_or(Number::ZERO, |own| own.weight);
-        let response = wish + own + habit + self.searched_weight(reader, &exchange.responses, binding);
-        (response, !exchange.refusable || response >= self.program.model.settings.accept_from)
+        let searched =
+            reader.through(&self.outlook(made.target), |own| self.searched_weight(own, &exchange.responses, binding));
+        let response = wish + own + habit + searched;
+        (
+            response,
+            !exchange.refusable || (response >= self.program.model.settings.accept_from && !self.is_wronged(made)),
+        )
     }
 
     pub(crate) fn best_plan(&self, reader: &Reader<Facts>, made: Move) -> Option<Plan> {
@@ -291,7 +317,8 @@ impl Simulation {
             if child.outcome.is_some_and(|outcome| self.program.outcomes[outcome].accepted != so_far.accepted) {
                 continue;
             }
-            let mut fillings = self.fillings(reader, child, above);
+            let mut fillings =
+                reader.through(&self.outlook_on(so_far.made, child), |own| self.fillings(own, child, above));
             fillings.retain(|filling| child.outcome.is_none_or(|outcome| self.can_speak(outcome, &filling.binding)));
             let fit = self.fit(child, so_far.made.actor);
             fillings.iter_mut().for_each(|filling| filling.weight += fit);
@@ -306,6 +333,12 @@ impl Simulation {
                 Some(outcome) => plans.push(Plan { outcome, ..plan }),
             }
         }
+    }
+
+    /// A way is the actor's own choice. In an outcome the two meet, and each brings what is so of themselves.
+    pub(crate) fn outlook_on(&self, made: Move, node: &Node) -> Outlook<'_> {
+        let own = self.outlook(made.actor);
+        if node.outcome.is_some() { own.facing(made.target) } else { own }
     }
 
     /// Whether everyone who has a line in an outcome is on stage.

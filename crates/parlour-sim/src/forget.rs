@@ -33,12 +33,17 @@ impl Simulation {
             };
             needed.extend(cell.entries.iter().rev().take(kept).filter_map(|entry| entry.cause.event()));
         }
+        needed.extend(self.minds.all().flat_map(|(_, own)| [own.belief.event, own.belief.deed]).flatten());
         let old = self.chronicle.from(EventId(0)).take_while(|event| event.id < first_recent);
         let mut ranked: Vec<_> =
             old.filter(|event| !event.detail.faded).map(|event| (self.importance(event), event.id)).collect();
         ranked.sort_unstable();
-        let memorable: BTreeSet<_> =
+        let mut memorable: BTreeSet<_> =
             ranked.iter().rev().take(settings.memorable_events as usize).map(|(_, id)| *id).collect();
+        // A rumour's path can be asked for as long as it is going round, and a story needs its beginning.
+        memorable
+            .extend(self.minds.all().filter(|own| own.1.belief.source.is_some()).filter_map(|own| own.1.belief.event));
+        memorable.extend(self.threads().iter().flat_map(|own| &own.events));
         self.chronicle.revise(|event| match event.id >= first_recent || memorable.contains(&event.id) {
             true => Some(event),
             false if event.detail.faded => needed.contains(&event.id).then_some(event),

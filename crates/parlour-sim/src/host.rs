@@ -193,7 +193,7 @@ impl Simulation {
         self.standings[leaver.index()] = Standing { presence: Presence::Left, player: false };
         self.move_out(leaver);
         self.store.facts.remove_person(leaver);
-        self.beliefs.remove_person(leaver);
+        self.put_out_of_mind(leaver);
         self.store.pinned.retain(|key| key.first != leaver && key.second != leaver);
         self.reindex()
     }

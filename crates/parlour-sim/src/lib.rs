@@ -2,12 +2,14 @@
 //!
 //! This crate knows no syntax and no files. Games use the `parlour` crate.
 
+mod account;
 mod act;
 mod decide;
 mod forget;
 mod generate;
 pub mod habits;
 mod host;
+mod knowledge;
 pub mod life;
 mod mind;
 mod norms;
@@ -16,6 +18,7 @@ mod program;
 mod query;
 mod record;
 pub mod save;
+mod sift;
 mod simulation;
 mod start;
 mod store;
@@ -23,6 +26,7 @@ mod triggers;
 mod turns;
 mod weigh;
 
+pub use account::Account;
 pub use decide::{Move, Plan};
 pub use generate::generate;
 pub use host::{Presence, Standing};
@@ -33,5 +37,6 @@ pub use query::{Obstacle, Volition};
 pub use record::{
     Credit, Decision, Discussion, Event, Feeling, Happening, Reason, Record, Round, SpokenLine, Triggered,
 };
+pub use sift::Thread;
 pub use simulation::Simulation;
 pub use triggers::Firing;

@@ -16,7 +16,8 @@ pub(crate) type Breach = (usize, Binding, Vec<Evidence>);
 impl Simulation {
     /// The breach that it would be for some people to do a deed now.
     pub(crate) fn forbidden(&self, deed: KindId, people: Binding) -> Option<Breach> {
-        let (reader, precepts) = (Reader::new(self.facts()), &self.program.precepts);
+        let outlook = self.outlook(people[0]);
+        let (reader, precepts) = (Reader::new(&outlook), &self.program.precepts);
         let holding = |modality| {
             precepts.iter().enumerate().filter(|(_, own)| own.deed == deed && own.modality == modality).find_map(
                 |(at, own)| {

@@ -1,6 +1,6 @@
 //! Questions about a running world. None of them changes it.
 
-use parlour_core::{CharacterId, Facts};
+use parlour_core::{CharacterId, Facts, Viewpoint};
 use parlour_model::{Condition, Number, Problem, Span, Want};
 use parlour_rules::{Binding, Evidence, Pattern, Reader, Scope};
 
@@ -26,7 +26,12 @@ pub struct Obstacle {
     pub evidence: Vec<Evidence>,
 }
 
-fn obstacle(reader: &Reader<Facts>, pattern: &Pattern, conditions: usize, given: Binding) -> Option<Obstacle> {
+pub(crate) fn obstacle(
+    reader: &Reader<impl Viewpoint>,
+    pattern: &Pattern,
+    conditions: usize,
+    given: Binding,
+) -> Option<Obstacle> {
     let mut binding = given;
     for condition in 0..conditions {
         match reader.first(&pattern.prefix(condition + 1, &given), &given) {
@@ -50,7 +55,7 @@ impl Simulation {
             let mut volitions = Vec::new();
             for to in self.company(from) {
                 for (intent, info) in self.program.intents.iter().enumerate() {
-                    let weight = self.store.scores.total(reader, info.table, (from, to));
+                    let weight = self.total(reader, from, Some(info.table), (from, to));
                     volitions.extend((weight != Number::ZERO).then_some(Volition { from, to, intent, weight }));
                 }
             }
@@ -61,7 +66,10 @@ impl Simulation {
     /// The considerations behind one volition.
     pub fn volition_reasons(&self, intent: usize, pair: (CharacterId, CharacterId)) -> Result<Vec<Reason>, Problem> {
         let mut reasons = Vec::new();
-        self.read(|reader| self.add_tabled(reader, Some(self.program.intents[intent].table), pair, &mut reasons))?;
+        let table = Some(self.program.intents[intent].table);
+        self.read(|reader| {
+            reader.through(&self.outlook(pair.0), |own| self.add_tabled(own, table, pair, &mut reasons))
+        })?;
         Ok(reasons)
     }
 
@@ -97,7 +105,7 @@ impl Simulation {
         let mut reasons = Vec::new();
         let table = self.program.exchanges[made.exchange].intent.map(|intent| self.program.intents[intent].table);
         !self.program.model.settings.intent_first || {
-            self.add_tabled(reader, table, made.pair(), &mut reasons);
+            reader.through(&self.outlook(made.actor), |own| self.add_tabled(own, table, made.pair(), &mut reasons));
             !reasons.is_empty()
         }
     }
@@ -120,7 +128,10 @@ impl Simulation {
             if let Some(plan) = self.best_plan(reader, made) {
                 return Ok(self.weigh_plan(reader, &plan).0);
             }
-            if let Some(obstacle) = obstacle(reader, &exchange.root.pattern, conditions, made.binding()) {
+            let outlook = self.outlook(made.actor);
+            if let Some(obstacle) =
+                reader.through(&outlook, |own| obstacle(own, &exchange.root.pattern, conditions, made.binding()))
+            {
                 return Err(obstacle);
             }
             let opening = self.best_filling(&self.openings(reader, made));

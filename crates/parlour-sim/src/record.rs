@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use parlour_core::{CharacterId, Key, Stream};
-use parlour_mind::beliefs::Belief;
+use parlour_mind::beliefs::{Belief, Flaw};
 use parlour_mind::discussion::Answer;
 use parlour_mind::views::View;
 use parlour_model::{Emotion, Number, Span};
@@ -59,7 +59,11 @@ pub enum Happening {
     Emotion(Feeling),
     Relation,
     /// What the hearer made of it. `None` if an edit has taken out that kind of fact.
-    Told(Option<Belief>),
+    Told(Option<Belief>, Option<Flaw>),
+    /// Someone has concluded that another lied, or betrayed them.
+    Exposure(Option<Belief>),
+    /// Its causes make up a story, of this much interest.
+    Story(Number),
     Reading,
     Discussion(Discussion),
     /// Some people are in other opinion groups than they were.
@@ -112,6 +116,11 @@ impl Happening {
     /// Whether its first person is the one who does it, in the sight of others.
     pub(crate) fn is_deed(&self) -> bool {
         matches!(self, Self::Exchange(_) | Self::Activity | Self::Breach)
+    }
+
+    /// What someone came to believe in it.
+    pub fn belief(&self) -> Option<&Belief> {
+        if let Self::Told(belief, _) | Self::Exposure(belief) = self { belief.as_ref() } else { None }
     }
 
     /// Every rule that counted in it.

@@ -2,7 +2,6 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use parlour_core::{CharacterId, Chronicle, Facts, Key, KindId, Step, Stream, Viewpoint};
-use parlour_mind::beliefs::Beliefs;
 use parlour_model::{Number, Problem};
 use parlour_rules::{Binding, Overrun, Pattern, Reader, Strategy};
 
@@ -21,7 +20,8 @@ pub struct Simulation {
     pub(crate) seed: u64,
     pub(crate) store: Store,
     pub(crate) chronicle: Chronicle<Record>,
-    pub(crate) beliefs: Beliefs,
+    pub(crate) minds: crate::knowledge::Minds,
+    pub(crate) sieve: crate::sift::Sieve,
     pub(crate) turns: Turns,
     /// By person, in a world that has temperaments.
     pub(crate) learners: Vec<crate::habits::Learner>,
@@ -66,12 +66,14 @@ impl Simulation {
         }
         self.keep_up();
         let fired = self.fire_triggers();
+        self.tell_stories();
         self.advance_to(self.now() + 1);
         self.refresh()?;
         fired
     }
 
     pub(crate) fn refresh(&mut self) -> Result<(), Problem> {
+        self.tell_stories();
         self.store.refresh().map_err(|overrun| self.program.exploded(overrun))
     }
 
@@ -94,6 +96,7 @@ impl Simulation {
             }
         }
         self.store.facts.advance_to(step);
+        self.let_fade();
     }
 
     /// Brings every total for every pair up to date, from nothing if `afresh`. For benchmarks.
@@ -147,8 +150,9 @@ impl Simulation {
         self.number(kind, person, CharacterId::NOBODY) >= Number::ONE
     }
 
+    /// Whether some conditions hold, as far as the first of the people knows.
     pub(crate) fn fits(&self, pattern: &Pattern, people: Binding) -> bool {
-        Reader::new(self.facts()).first(pattern, &people).is_some()
+        Reader::new(&self.outlook(people[0])).first(pattern, &people).is_some()
     }
 
     pub(crate) fn try_read<T>(&self, read: impl FnOnce(&Reader<Facts>) -> T) -> Result<T, Overrun> {
@@ -198,7 +202,7 @@ impl Simulation {
         });
         let all = facts
             .chain(pins.chain(standings).chain(vetoes).map(Stream::draw))
-            .fold(self.life_digest() ^ self.habits_digest(), u64::wrapping_add);
+            .fold(self.life_digest() ^ self.habits_digest() ^ self.beliefs_digest(), u64::wrapping_add);
         let state = self.stream("state").with(all).with(self.chronicle.digest());
         self.mix_people(state.with(self.turns.round), self.turns.waiting.iter().copied()).draw()
     }

@@ -44,7 +44,8 @@ impl Simulation {
             seed,
             store: Store::new(&program, beginning).map_err(|overrun| program.exploded(overrun))?,
             chronicle: Default::default(),
-            beliefs: Default::default(),
+            minds: Default::default(),
+            sieve: Default::default(),
             turns: Default::default(),
             learners: Vec::new(),
             life: Default::default(),
@@ -76,6 +77,8 @@ impl Simulation {
         }
         this.advance_to(0);
         this.give(standing);
+        this.tell_stories();
+        this.learn_standing();
         cast.iter().for_each(|&person| this.settle(person));
         Ok(this)
     }

@@ -32,8 +32,8 @@ impl Store {
     }
 
     pub fn index_rules(&mut self, program: &Program, strategy: Strategy) -> Result<(), Overrun> {
-        // In real time, few pairs ever meet.
-        let strategy = if program.town.is_some() { Strategy::Outward } else { strategy };
+        // In real time, few pairs ever meet. Rows of bits hold the truth, and not what anyone believes.
+        let strategy = if program.town.is_some() || program.lore.is_some() { Strategy::Outward } else { strategy };
         self.scores = Scores::new(Arc::clone(&program.scored.0), program.tables, &self.facts, strategy)?;
         let patterns = program.triggers.iter().map(|trigger| trigger.pattern.clone()).collect();
         self.trigger_matches = Matches::new(patterns, &self.facts)?;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use parlour_core::{CharacterId, Facts};
+use parlour_core::{CharacterId, Facts, Outlook};
 use parlour_model::Number;
 use parlour_rules::{Binding, Evidence, Reader};
 
@@ -17,7 +17,7 @@ const MATCHES_KEPT: usize = 8;
 impl Simulation {
     pub(crate) fn each_searched(
         &self,
-        reader: &Reader<Facts>,
+        reader: &Reader<Outlook>,
         weights: &Weights,
         given: &Binding,
         mut visit: impl FnMut(usize, &Binding),
@@ -35,7 +35,7 @@ impl Simulation {
         }
     }
 
-    fn note(&self, reader: &Reader<Facts>, reasons: &mut Vec<Reason>, rule: usize, binding: &Binding) {
+    fn note(&self, reader: &Reader<Outlook>, reasons: &mut Vec<Reason>, rule: usize, binding: &Binding) {
         let info = &self.program.rules[rule];
         let crowded = reasons
             .len()
@@ -61,7 +61,7 @@ impl Simulation {
 
     pub(crate) fn add_tabled(
         &self,
-        reader: &Reader<Facts>,
+        reader: &Reader<Outlook>,
         table: Option<usize>,
         pair: (CharacterId, CharacterId),
         reasons: &mut Vec<Reason>,
@@ -88,7 +88,7 @@ impl Simulation {
     /// What weighs for a way, an outcome, a goal or a plan.
     pub(crate) fn add_node_reasons(
         &self,
-        reader: &Reader<Facts>,
+        reader: &Reader<Outlook>,
         node: &Node,
         binding: &Binding,
         reasons: &mut Vec<Reason>,
@@ -103,9 +103,11 @@ impl Simulation {
         let intent = exchange.intent.map(|intent| self.program.intents[intent].table);
         let reasons = |wisher: (CharacterId, CharacterId), own: &Weights| {
             let mut reasons = Vec::with_capacity(32);
-            self.add_tabled(reader, intent, wisher, &mut reasons);
-            self.add_tabled(reader, own.table, made.pair(), &mut reasons);
-            self.each_searched(reader, own, binding, |rule, found| self.note(reader, &mut reasons, rule, found));
+            reader.through(&self.outlook(wisher.0), |reader| {
+                self.add_tabled(reader, intent, wisher, &mut reasons);
+                self.add_tabled(reader, own.table, made.pair(), &mut reasons);
+                self.each_searched(reader, own, binding, |rule, found| self.note(reader, &mut reasons, rule, found));
+            });
             reasons.shrink_to_fit();
             reasons
         };
@@ -114,6 +116,7 @@ impl Simulation {
         response.extend(self.pull_to_answer(made).map(|own| self.pull_reason(own)));
         let mut desire = reasons(made.pair(), &exchange.root.leanings);
         desire.extend(self.fit_reason(&exchange.root, made.actor));
+        desire.extend(self.topic(made).map(|own| self.topic_reason(made, &own)));
         desire.extend(self.pull_to_begin(made).map(|own| self.pull_reason(own)));
         Decision {
             chosen: false,
@@ -128,11 +131,14 @@ impl Simulation {
     pub(crate) fn weigh_plan(&self, reader: &Reader<Facts>, plan: &Plan) -> (Decision, Vec<Evidence>) {
         let mut decision = self.weigh(reader, plan.made, &plan.binding);
         let mut node: &Node = &self.program.exchanges[plan.made.exchange].root;
-        let mut evidence = reader.evidence(&node.pattern, &plan.binding);
+        let mut evidence =
+            reader.through(&self.outlook(plan.made.actor), |own| own.evidence(&node.pattern, &plan.binding));
         for &child in &plan.path {
             node = &node.children[child];
-            self.add_node_reasons(reader, node, &plan.binding, &mut decision.desire);
-            evidence.extend(reader.evidence(&node.pattern, &plan.binding));
+            reader.through(&self.outlook_on(plan.made, node), |reader| {
+                self.add_node_reasons(reader, node, &plan.binding, &mut decision.desire);
+                evidence.extend(reader.evidence(&node.pattern, &plan.binding));
+            });
         }
         (decision, evidence)
     }

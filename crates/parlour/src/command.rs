@@ -43,6 +43,16 @@ pub enum Command {
         /// Each emotion with its intensity. With `None`, they go back to showing what they feel.
         emotions: Option<BTreeMap<String, f64>>,
     },
+    /// Has a character hear that something is so.
+    Plant {
+        /// Such as `stole(Tom, Mara)`.
+        fact: String,
+        /// Their id.
+        hearer: String,
+        /// Who tells them, if anyone in particular does.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        teller: Option<String>,
+    },
     /// Has a character read.
     Read {
         /// Their id.

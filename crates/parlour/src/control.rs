@@ -145,6 +145,7 @@ impl World {
                 return self.find_character(character).map(|found| self.simulation.set_offstage(found, *offstage));
             }
             Command::Express { character, emotions } => return self.express_now(character, emotions.as_ref()),
+            Command::Plant { fact, hearer, teller } => return self.plant_now(fact, hearer, teller.as_deref()),
             Command::Read { character, subject } => return self.read_now(character, subject.as_deref()),
             Command::Discuss { subject, participants, rounds } => {
                 return self.discuss_now(subject, participants, *rounds);

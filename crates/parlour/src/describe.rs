@@ -90,7 +90,9 @@ impl World {
             Happening::Departure => (EventKind::Departure, None),
             Happening::Emotion(_) => (EventKind::Emotion, None),
             Happening::Relation => (EventKind::Relation, None),
-            Happening::Told(_) => (EventKind::Told, None),
+            Happening::Told(..) => (EventKind::Told, None),
+            Happening::Exposure(_) => (EventKind::Exposure, None),
+            Happening::Story(_) => (EventKind::Story, None),
             Happening::Goal(_) => (EventKind::Goal, None),
             Happening::Activity => (EventKind::Activity, None),
             Happening::Setback => (EventKind::Setback, None),
@@ -145,11 +147,8 @@ impl World {
             } else {
                 None
             },
-            belief: if let Happening::Told(Some(belief)) = &record.happening {
-                Some(self.belief(belief))
-            } else {
-                None
-            },
+            interest: if let Happening::Story(interest) = record.happening { Some(interest.to_f64()) } else { None },
+            belief: record.happening.belief().map(|own| self.belief(own)),
         }
     }
 }

@@ -48,6 +48,10 @@ pub enum EventKind {
     Breach,
     /// Someone formed a habit, or lost one.
     Habit,
+    /// Someone concluded that another had lied, or had given their secret away.
+    Exposure,
+    /// Its causes make up one of the world's stories.
+    Story,
 }
 
 /// Something that happened.
@@ -96,7 +100,10 @@ pub struct Event {
     /// Of an emotion: what they let others see.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub expressed: Vec<Feeling>,
-    /// Of something told: what the hearer made of it.
+    /// Of a story: how much the author thinks it worth telling.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub interest: Option<f64>,
+    /// Of something told: what the hearer made of it. Of an exposure: what was concluded.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub belief: Option<Belief>,
     /// Of a discussion: its rounds.

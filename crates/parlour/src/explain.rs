@@ -3,9 +3,9 @@ use std::collections::BTreeSet;
 use parlour_core::{Cause, EventId, Key, Viewpoint};
 use parlour_model::Number;
 use parlour_rules::{Binding, Evidence, Scope};
-use parlour_sim::{Decision, Happening, Presence};
+use parlour_sim::{Decision, Happening};
 
-use crate::{Because, Error, FactStory, Ground, Reason, Value, Verdict, Weighing, WhyNot, World};
+use crate::{Because, Error, FactStory, Ground, Reason, Value, Weighing, World};
 
 /// Deeper trees would overflow the stacks of the programs that read them.
 const DEEPEST: usize = 32;
@@ -13,6 +13,11 @@ const DEEPEST: usize = 32;
 impl World {
     /// Why an event happened, with its causes and theirs to a depth of at most 32.
     pub fn why(&self, event: u64, depth: usize) -> Result<Because, Error> {
+        let found = self.find_event(event)?;
+        Ok(self.because(found, depth.min(DEEPEST), &mut BTreeSet::from([found.id])))
+    }
+
+    pub(crate) fn find_event(&self, event: u64) -> Result<&parlour_sim::Event, Error> {
         let chronicle = self.simulation.chronicle();
         let Some(found) = u32::try_from(event).ok().and_then(|id| chronicle.get(EventId(id))) else {
             if (1..self.next_event()).contains(&event) {
@@ -24,7 +29,7 @@ impl World {
             };
             return Err(Error::Request(format!("there is no event {event}: {known}")));
         };
-        Ok(self.because(found, depth.min(DEEPEST), &mut BTreeSet::from([found.id])))
+        Ok(found)
     }
 
     /// The value of a fact such as `trust(Tom, Mara)`. A label is true if it has ever happened.
@@ -56,79 +61,6 @@ impl World {
         })
     }
 
-    /// Why `actor` does not do an exchange to `target` now: the condition that fails, or the rules that outweigh it.
-    pub fn why_not(&self, exchange: &str, actor: &str, target: &str) -> Result<WhyNot, Error> {
-        let (made, simulation) = (self.find_move(exchange, actor, target)?, &self.simulation);
-        let (compiled, text) = (&simulation.program().exchanges[made.exchange], self.move_text(made));
-        let mut answer = WhyNot {
-            verdict: Verdict::Impossible,
-            text: String::new(),
-            source: self.source(compiled.root.pattern.span),
-            facts: Vec::new(),
-            desire: None,
-            repeat_cost: 0.0,
-            accepted: None,
-            response: None,
-            instead: None,
-        };
-        if let Some(absent) =
-            [made.actor, made.target].into_iter().find(|&who| simulation.standing(who).presence != Presence::Onstage)
-        {
-            return Ok(WhyNot {
-                verdict: Verdict::Barred,
-                text: format!("{} is off stage", self.id_of(absent)),
-                ..answer
-            });
-        }
-        let decision = match self.checked(simulation.assess(made))? {
-            Ok(decision) => decision,
-            Err(obstacle) => {
-                let condition =
-                    &simulation.program().model.exchanges[compiled.source].root.conditions[obstacle.condition];
-                let needed = self.condition_text(condition, self.roles(&compiled.root.roles, &obstacle.binding));
-                let (source, facts) = (self.source(condition.span), self.grounds(&obstacle.evidence));
-                return Ok(WhyNot {
-                    text: format!("{text} is not possible: it needs `{needed}`"),
-                    source,
-                    facts,
-                    ..answer
-                });
-            }
-        };
-        let wish: Number = decision.desire.iter().map(|reason| reason.weight).sum();
-        let preferred = self.checked(simulation.preference(made.actor, simulation.company(made.actor)))?;
-        let has_outcome = self.checked(simulation.plan(made))?.is_some();
-        (answer.verdict, answer.text) = match preferred {
-            _ if !has_outcome => {
-                let response = if decision.accepted { "accepted" } else { "rejected" };
-                (Verdict::NoOutcome, format!("{text} would be {response}, and no `{response}` outcome fits"))
-            }
-            _ if let Some(norm) = simulation.norm_against(made) => {
-                (Verdict::Barred, format!("{text} is forbidden by \"{norm}\""))
-            }
-            _ if simulation.is_vetoed(made) => (Verdict::Barred, format!("{text} is vetoed for this turn")),
-            Some(plan) if plan.made == made => (Verdict::Wanted, format!("{text} is what {actor} most wants to do")),
-            Some(plan) if wish > Number::ZERO => {
-                answer.instead =
-                    self.checked(simulation.assess(plan.made))?.ok().map(|rival| self.weighing(&rival.desire));
-                let (own, rival) = (wish - decision.repeat_cost, self.move_text(plan.made));
-                let but = if own == plan.score() { "the draw falls to" } else { "prefers" };
-                (Verdict::Outweighed, format!("{actor} gives {text} {own:+}, but {but} {rival} at {:+}", plan.score()))
-            }
-            _ => (
-                Verdict::Unwanted,
-                format!("{actor} does not want {text}: it comes to {wish}, and would need to be above 0"),
-            ),
-        };
-        Ok(WhyNot {
-            desire: Some(self.weighing(&decision.desire)),
-            repeat_cost: decision.repeat_cost.to_f64(),
-            accepted: Some(decision.accepted),
-            response: Some(self.weighing(&decision.response)),
-            ..answer
-        })
-    }
-
     fn has_forgotten(&self) -> bool {
         (self.simulation.chronicle().from(EventId(0)).len() as u64) < self.next_event() - 1
     }
@@ -140,7 +72,7 @@ impl World {
         Ok(Scope::new(&program.vocabulary).slot(&fact).map_err(Error::request)?.key(&Binding::EMPTY))
     }
 
-    fn standing_value(&self, key: Key) -> Value {
+    pub(crate) fn standing_value(&self, key: Key) -> Value {
         let facts = self.simulation.facts();
         if facts.kind(key.kind).momentary {
             Value::Flag(facts.cell(key).is_some())
@@ -174,7 +106,7 @@ impl World {
             let rule = &reason.rule;
             Reason {
                 id: rule.id.clone(),
-                rule: rule.name.clone(),
+                rule: reason.title(|person, _| self.simulation.program().lexicon.character_name(person).to_owned()),
                 theory: rule.theory.clone(),
                 weight: reason.weight.to_f64(),
                 bindings: self.roles(&rule.roles, &reason.binding),

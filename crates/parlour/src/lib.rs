@@ -31,6 +31,7 @@
 #[doc = include_str!("../../../docs/embedding.md")]
 struct Manual;
 
+mod account;
 mod awareness;
 mod bundle;
 mod command;
@@ -42,6 +43,7 @@ mod explain;
 mod explanation;
 mod habits;
 mod individuality;
+mod knowledge;
 mod life;
 mod load;
 mod mind;
@@ -54,8 +56,10 @@ pub mod samples;
 mod save;
 mod scenario;
 pub mod tools;
+mod why_not;
 mod world;
 
+pub use account::{Account, Question};
 pub use awareness::{Avatar, Believability, Environment, Expectation, Interaction, Look, Plan, SelfAwareness, Thing};
 pub use bundle::Bundle;
 pub use command::{Command, Incident, Move, Newcomer};
@@ -64,9 +68,10 @@ pub use event::{Change, Event, EventKind, Line, Value};
 pub use explanation::{Because, FactStory, Ground, Reason, Verdict, Weighing, WhyNot};
 pub use habits::{Habits, Marker};
 pub use individuality::{Contrast, Individuality};
+pub use knowledge::{Belief, Learned, Thread};
 pub use life::{Body, Map, Place, Time, Whereabouts};
 pub use load::Options;
-pub use mind::{Belief, Feeling, Feelings, Layer, Mood, Relation};
+pub use mind::{Feeling, Feelings, Layer, Mood, Relation};
 pub use navigation::{Errand, Outcome};
 pub use opinions::{Discussion, Opinions, Round, Topic, View};
 pub use queries::{Character, Choice, ExchangeInfo, Goal, Need, Volition};

@@ -6,7 +6,7 @@ use parlour_core::{CharacterId, Key, KindId, Viewpoint};
 use parlour_model::{Emotion, LEAST_MOOD, MOODS, Number};
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Value, World};
+use crate::{Error, World};
 
 /// A part of the engine that can be switched off for an experiment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -23,6 +23,8 @@ pub enum Layer {
     Life,
     /// Markers. Without it they keep their starting values, and habits go on drawing by those.
     Learning,
+    /// Beliefs, gossip and lies. Without it, everyone goes by the truth.
+    Knowledge,
 }
 
 /// One emotion.
@@ -80,28 +82,10 @@ pub struct Relation {
     pub solidarity: f64,
 }
 
-/// Something that a character has been told.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Belief {
-    /// As the language writes it, such as `sweet_on(Tom, Wren)`.
-    pub fact: String,
-    /// What they take its value to be.
-    pub value: Value,
-    /// Who told them.
-    pub source: Option<String>,
-    /// How sure they are, from 0 to 1.
-    pub confidence: f64,
-    /// From 0 to 1.
-    pub confidentiality: f64,
-    /// The event in which they learned it.
-    pub event: u64,
-}
-
 impl Layer {
     /// Every layer, with its name.
     pub fn all() -> impl Iterator<Item = (Self, &'static str)> {
-        [Self::Emotion, Self::Relations, Self::Opinions, Self::Life, Self::Learning]
+        [Self::Emotion, Self::Relations, Self::Opinions, Self::Life, Self::Learning, Self::Knowledge]
             .into_iter()
             .map(|layer| (layer, layer.inner().name()))
     }
@@ -113,6 +97,7 @@ impl Layer {
             Self::Opinions => parlour_model::Layer::Opinions,
             Self::Life => parlour_model::Layer::Life,
             Self::Learning => parlour_model::Layer::Learning,
+            Self::Knowledge => parlour_model::Layer::Knowledge,
         }
     }
 }
@@ -176,16 +161,6 @@ impl World {
         Ok(Relation { liking, dominance, familiarity, solidarity })
     }
 
-    /// What a character has been told, the earliest first.
-    pub fn beliefs(&self, character: &str) -> Result<Vec<Belief>, Error> {
-        let mut beliefs: Vec<_> =
-            self.simulation.beliefs(self.find_character(character)?).map(|own| self.belief(own)).collect();
-        beliefs.sort_by(|a, b| (a.event, &a.fact).cmp(&(b.event, &b.fact)));
-        // A mutual fact is believed both ways round.
-        beliefs.dedup_by_key(|belief| belief.event);
-        Ok(beliefs)
-    }
-
     pub(crate) fn express_now(&mut self, character: &str, face: Option<&BTreeMap<String, f64>>) -> Result<(), Error> {
         self.require(Layer::Emotion)?;
         let read = |(name, intensity): (&String, &f64)| {
@@ -207,17 +182,6 @@ impl World {
             emotion: emotion.name().to_owned(),
             intensity: intensity.to_f64(),
             toward: toward.map(|person| self.id_of(person)),
-        }
-    }
-
-    pub(crate) fn belief(&self, belief: &parlour_mind::beliefs::Belief) -> Belief {
-        Belief {
-            fact: self.fact_text(belief.about),
-            value: self.value(belief.about.kind, belief.value),
-            source: belief.source.map(|person| self.id_of(person)),
-            confidence: belief.confidence.to_f64(),
-            confidentiality: belief.confidentiality.to_f64(),
-            event: belief.event.0.into(),
         }
     }
 }

@@ -133,6 +133,19 @@ pub enum Query {
     },
     /// The reasons for and against an exchange, or what rules it out.
     WhyNot(Move),
+    /// [`World::explain`].
+    Explain(crate::Question),
+    /// [`World::account`].
+    Account {
+        /// Their id.
+        character: String,
+        /// The event's id.
+        event: u64,
+    },
+    /// [`World::threads`].
+    Threads {},
+    /// [`World::stories`].
+    Stories {},
 }
 
 impl World {
@@ -152,6 +165,10 @@ impl World {
             Query::Feelings { character } => json!(self.feelings(character)?),
             Query::Relation { from, to } => json!(self.relation(from, to)?),
             Query::Beliefs { character } => json!(self.beliefs(character)?),
+            Query::Explain(question) => json!(self.explain(question)?),
+            Query::Account { character, event } => json!(self.account(character, *event)?),
+            Query::Threads {} => json!(self.threads()),
+            Query::Stories {} => json!(self.stories()),
             Query::Topics {} => json!(self.topics()),
             Query::Opinions { subject } => json!(self.opinions(subject)?),
             Query::Time {} => json!(self.time()),

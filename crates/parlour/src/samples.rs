@@ -10,7 +10,7 @@ macro_rules! sample {
 
 type Files = &'static [(&'static str, &'static str)];
 
-const SAMPLES: [(&str, Files); 8] = [
+const SAMPLES: [(&str, Files); 9] = [
     sample!("tavern":
         "world.parlour", "considerations.parlour", "exchanges.parlour", "triggers.parlour", "tests.parlour",
         "locales/fr.po"
@@ -20,6 +20,9 @@ const SAMPLES: [(&str, Files); 8] = [
     sample!("film-club": "film-club.parlour", "reviews.csv"),
     sample!("town-hall": "headlines.csv", "sources.csv", "talk.parlour", "tests.parlour", "town.parlour"),
     sample!("uruk": "city.parlour", "days.parlour", "people.parlour", "talk.parlour", "temple.parlour", "tests.parlour"),
+    sample!("village":
+        "days.parlour", "people.parlour", "railway.parlour", "stories.parlour", "talk.parlour", "tests.parlour", "village.parlour"
+    ),
     sample!("school": "school.parlour"),
     sample!("prom":
         "backstory.parlour", "cast.parlour", "considerations-character.parlour",

@@ -6,8 +6,9 @@ use super::{progress, session};
 use crate::arguments::{Run, USUAL_STEPS};
 use crate::failure::Outcome;
 use crate::files;
-use crate::output::{DIM, Output, counted};
+use crate::output::{ASIDE, DIM, Output, counted};
 use crate::report::Reporter;
+use crate::view::digest::Digest;
 use crate::view::story::{MARGIN, Storyteller, concerns, heading};
 
 /// A longer backstory is cut to its latest events, so that the story itself comes into view.
@@ -15,13 +16,16 @@ const LONGEST_PROLOGUE: usize = 20;
 /// Of a day with more steps than this, only a part is played.
 const LONGEST_DAY: u32 = 10_000;
 const PART_OF_A_DAY: u64 = 600;
-/// In real time, the story of a larger cast follows one person.
+/// A world that has stories is played for this many days, so that some can run their course.
+const STORIED_DAYS: u64 = 3;
+/// A larger cast is told by its stories. If it has none, in real time the telling follows one person.
 const LARGEST_TOLD: usize = 20;
 
 struct Audience<'a> {
     followed: Option<String>,
     out: &'a mut Output,
     teller: Storyteller,
+    digest: Option<Digest>,
     last_exchange: Option<u64>,
     /// Why nothing more can be told.
     stopped: Outcome,
@@ -37,6 +41,8 @@ impl Audience<'_> {
         if self.stopped.is_ok() {
             self.stopped = if self.out.json {
                 self.out.value(&event)
+            } else if let Some(digest) = &mut self.digest {
+                digest.hear(world, &self.teller, event, self.out)
             } else {
                 self.teller.tell(world, &event, self.out).map(drop)
             };
@@ -62,6 +68,14 @@ impl Audience<'_> {
     }
 }
 
+pub fn usual_steps(world: &World) -> u64 {
+    match world.time() {
+        None => USUAL_STEPS,
+        Some(time) if time.steps_a_day > LONGEST_DAY => PART_OF_A_DAY,
+        Some(time) => u64::from(time.steps_a_day) * if world.stories().is_empty() { 1 } else { STORIED_DAYS },
+    }
+}
+
 fn followed(arguments: &Run, world: &World, is_json: bool) -> Outcome<Option<String>> {
     let cast = world.characters();
     Ok(match arguments.follow.as_deref() {
@@ -69,7 +83,7 @@ fn followed(arguments: &Run, world: &World, is_json: bool) -> Outcome<Option<Str
         Some(id) => world.facts_about(id).map(|_| Some(id.to_owned()))?,
         None => cast
             .first()
-            .filter(|_| world.time().is_some() && cast.len() > LARGEST_TOLD && !is_json)
+            .filter(|_| world.time().is_some() && cast.len() > LARGEST_TOLD && !is_json && world.stories().is_empty())
             .map(|own| own.id.clone()),
     })
 }
@@ -79,10 +93,13 @@ pub fn run(arguments: &Run, out: &mut Output) -> Outcome {
     let options = recording.iter().fold(choice.options(), |options, recording| recording.options(options));
     let mut world = session::open(choice, &files::bundle(&choice.world)?, &options)?;
     let mut views = arguments.views.as_ref().map(|path| ViewLog::new(&world, path, arguments.every)).transpose()?;
-    let steps = arguments.steps.unwrap_or(world.time().map_or(USUAL_STEPS, |time| {
-        if time.steps_a_day > LONGEST_DAY { PART_OF_A_DAY } else { time.steps_a_day.into() }
-    }));
+    let steps = arguments.steps.unwrap_or(usual_steps(&world));
     let followed = followed(arguments, &world, out.json)?;
+    let is_sifted = arguments.follow.is_none()
+        && !out.json
+        && !arguments.changes
+        && !world.stories().is_empty()
+        && world.characters().len() > LARGEST_TOLD;
     let (began, bar) = (world.now(), progress(if out.is_terminal() { 0 } else { steps }));
     if !out.json {
         heading(&world, out)?;
@@ -93,6 +110,7 @@ pub fn run(arguments: &Run, out: &mut Output) -> Outcome {
     let mut audience = Audience {
         followed: followed.clone(),
         teller: Storyteller::new(&world, arguments.changes),
+        digest: is_sifted.then(Digest::default),
         out,
         last_exchange: None,
         stopped: Ok(()),
@@ -103,7 +121,7 @@ pub fn run(arguments: &Run, out: &mut Output) -> Outcome {
             player.id
         ));
     }
-    if choice.load.is_none() {
+    if choice.load.is_none() && !is_sifted {
         audience.prologue(&world, arguments.changes)?;
     }
     if let Some((recording, path)) = recording.as_ref().zip(arguments.replay.as_ref()) {
@@ -129,8 +147,9 @@ pub fn run(arguments: &Run, out: &mut Output) -> Outcome {
     }
     session::keep_with(&world, choice, reporter)?;
     views.map_or(Ok(()), |views| views.finish(&world))?;
-    let Audience { out, last_exchange, stopped, .. } = audience;
+    let Audience { out, last_exchange, stopped, teller, mut digest, .. } = audience;
     stopped?;
+    digest.iter_mut().try_for_each(|digest| digest.tell_day(&world, &teller, out))?;
     if out.json {
         return out.value(&json!({"kind": "end", "step": world.now(), "hash": format!("{:016x}", world.hash())}));
     }
@@ -139,6 +158,20 @@ pub fn run(arguments: &Run, out: &mut Output) -> Outcome {
         counted((world.now() - began) as usize, if world.time().is_some() { "step" } else { "turn" }),
         choice.as_typed(),
     );
+    if let Some(digest) = digest.filter(|_| recording.is_none()) {
+        let first =
+            world.characters().into_iter().next().map(|own| files::shell_word(own.id.as_ref())).unwrap_or_default();
+        let (told, found) = (digest.told, digest.found);
+        out.say(
+            DIM,
+            &format!("That was {told} of the {found} stories in {turns}. Follow one person with --follow {first}."),
+        )?;
+        if let Some((event, account)) = digest.deepest.filter(|_| choice.save.is_none()) {
+            out.say(DIM, &format!("Ask why anything happened, by its number: parlour why {typed} --event {event}"))?;
+            out.gap()?;
+            return out.wrapped(&[(DIM, "  ")], ASIDE, &account.text);
+        }
+    }
     let farewell = match (last_exchange, &choice.save) {
         _ if recording.is_some() => format!("{turns}, just as recorded."),
         (_, Some(save)) => format!(

@@ -1,11 +1,12 @@
-use parlour::{EventKind, World};
+use parlour::{EventKind, Move, Query, Question, World};
+use serde_json::json;
 
+use super::run::usual_steps;
 use super::{load, play_silently, session};
-use crate::arguments::{USUAL_STEPS, Why};
+use crate::arguments::{Ask, USUAL_STEPS, Why, WorldChoice};
 use crate::failure::{Failure, Outcome};
-use crate::output::Output;
-use crate::view::reasons;
-use crate::view::story::Storyteller;
+use crate::output::{DIM, Output, PLAIN};
+use crate::view::{hearsay, reasons};
 
 /// With no `--steps`, how long to play in search of an event.
 const LONGEST_SEARCH: u64 = 10_000;
@@ -13,8 +14,6 @@ const LONGEST_SEARCH: u64 = 10_000;
 pub fn why(arguments: &Why, out: &mut Output) -> Outcome {
     let mut world = load(&arguments.world)?;
     let depth = arguments.depth.unwrap_or(if out.json { usize::MAX } else { 2 });
-    // A question about a save is about the game as it was saved.
-    let steps = arguments.steps.unwrap_or(if arguments.world.load.is_some() { 0 } else { USUAL_STEPS });
     if let Some(event) = arguments.if_not {
         let fork = without(&mut world, event, arguments.steps)?;
         let differences = world.differences(&fork);
@@ -25,30 +24,59 @@ pub fn why(arguments: &Why, out: &mut Output) -> Outcome {
             reasons::differences(&differences, event, world.now(), out)
         };
     }
-    match arguments.event.filter(|_| arguments.steps.is_none()) {
+    play_up_to(&mut world, &arguments.world, arguments.steps, arguments.event)?;
+    let question = match (arguments.event, &arguments.fact) {
+        (Some(event), _) => Question::Event(event),
+        (_, Some(fact)) => Question::Fact(fact.clone()),
+        _ => {
+            let [exchange, actor, target] = parlour::tools::parse_move(arguments.not.as_deref().unwrap_or_default())?;
+            Question::Not(Move::new(exchange, actor, target))
+        }
+    };
+    let account = world.explain(&question)?;
+    if out.json {
+        let mut answer = world.query(&match question {
+            Question::Event(event) => Query::Why { event, depth },
+            Question::Not(made) => Query::WhyNot(made),
+            _ => Query::WhyFact { fact: arguments.fact.clone().unwrap_or_default(), depth },
+        })?;
+        answer["account"] = json!(account);
+        out.value(&answer)
+    } else if arguments.tree || arguments.depth.is_some() {
+        reasons::tree(&world, &question, depth, out)
+    } else {
+        out.say(PLAIN, &account.text)?;
+        out.say(DIM, "Add --tree for every reason, with its source line.")
+    }
+}
+
+/// With no `steps`, plays until an event has happened, or else as far as `run` does. A save is asked about as it is.
+fn play_up_to(world: &mut World, choice: &WorldChoice, steps: Option<u64>, event: Option<u64>) -> Outcome {
+    match event.filter(|_| steps.is_none()) {
         Some(event) => {
             let last_step = world.now() + LONGEST_SEARCH as i64;
             while world.next_event() <= event && world.now() < last_step {
                 world.step()?;
             }
         }
-        None => play_silently(&mut world, steps)?,
+        None => play_silently(world, steps.unwrap_or(if choice.load.is_some() { 0 } else { usual_steps(world) }))?,
     }
-    session::keep(&world, &arguments.world)?;
-    if let Some(event) = arguments.event {
-        let answer = world.why(event, depth)?;
-        if out.json {
-            out.value(&answer)
-        } else {
-            reasons::event(&world, &answer, &Storyteller::new(&world, true), out)
-        }
-    } else if let Some(fact) = &arguments.fact {
-        let answer = world.why_fact(fact, depth)?;
-        if out.json { out.value(&answer) } else { reasons::fact(&answer, out) }
-    } else {
-        let [exchange, actor, target] = parlour::tools::parse_move(arguments.not.as_deref().unwrap_or_default())?;
-        let answer = world.why_not(&exchange, &actor, &target)?;
-        if out.json { out.value(&answer) } else { reasons::why_not(&answer, out) }
+    session::keep(world, choice)
+}
+
+pub fn ask(arguments: &Ask, out: &mut Output) -> Outcome {
+    let (mut world, id) = (load(&arguments.world)?, &arguments.character);
+    world.beliefs(id)?;
+    if arguments.steps.is_none() && arguments.event.is_some() && arguments.world.load.is_none() {
+        let steps = usual_steps(&world);
+        play_silently(&mut world, steps)?;
+    }
+    play_up_to(&mut world, &arguments.world, arguments.steps, arguments.event)?;
+    match arguments.event {
+        Some(event) if out.json => out.value(&world.account(id, event)?),
+        Some(event) => hearsay::account(&world, id, event, out),
+        None if out.json => out.value(&world.beliefs(id)?),
+        None => hearsay::beliefs(&world, id, true, out),
     }
 }
 

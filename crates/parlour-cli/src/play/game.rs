@@ -1,14 +1,16 @@
 use std::collections::{BTreeSet, VecDeque};
 use std::rc::Rc;
 
-use parlour::{Bundle, Choice, Command, Event, EventKind, Feelings, Goal, Layer, Migration, Value, World};
+use parlour::{
+    Bundle, Choice, Command, Event, EventKind, Feelings, Goal, Layer, Migration, Move, Question, Value, World,
+};
 
 use super::surroundings;
 use super::words::Request;
 use crate::failure::{Failure, Outcome};
 use crate::output::{ASIDE, BOLD, DIM, GOOD, NAME, Output, PLAIN, padded};
-use crate::view::reasons;
 use crate::view::story::{self, Storyteller, feelings_text, heading, name};
+use crate::view::{hearsay, reasons};
 
 const UNDO_DEPTH: usize = 100;
 /// With no one named, the list of options is cut to this many, and to `EACH_PERSON` for any one target.
@@ -18,7 +20,7 @@ const EACH_PERSON: usize = 2;
 const TURNS_A_DAY: u32 = 144;
 /// `about` leaves out fainter emotions.
 const FAINT: f64 = 0.05;
-const HELP: [[&str; 2]; 15] = [
+const HELP: [[&str; 2]; 18] = [
     ["options", "what you most feel like doing"],
     ["options NAME", "everything that you could do to someone"],
     ["3", "do the third on the last list"],
@@ -32,6 +34,9 @@ const HELP: [[&str; 2]; 15] = [
     ["why [N]", "the reasons for your last exchange, or for event N"],
     ["why FACT", "the history of a fact, such as friends(A, B)"],
     ["why not [WHO] EXCHANGE NAME", "what stands in the way, and how it would be answered"],
+    ["tree", "every reason behind the last answer, with its source line"],
+    ["ask NAME [N]", "what they have heard and from whom, or their account of event N"],
+    ["tell NAME that FACT", "pass something on, true or not, such as mocked(A, B)"],
     ["undo", "take back your last move"],
     ["quit", "leave"],
 ];
@@ -54,6 +59,7 @@ pub struct Game {
     others: u32,
     teller: Storyteller,
     listed: Vec<Choice>,
+    asked: Option<Question>,
 }
 
 fn refuse<T>(message: impl Into<String>) -> Outcome<T> {
@@ -80,7 +86,7 @@ impl Game {
             Storyteller::new(&world, true),
             Position { world, won: BTreeSet::new(), last_exchange: None, source: Rc::new(source) },
         );
-        let mut game = Self { now, before: VecDeque::new(), player, others, teller, listed: Vec::new() };
+        let mut game = Self { now, before: VecDeque::new(), player, others, teller, listed: Vec::new(), asked: None };
         let about = game.now.world.characters().into_iter().find(|own| own.id == game.player).and_then(|own| own.about);
         out.gap()?;
         out.say(PLAIN, &format!("You are {}. {}", name(&game.now.world, &game.player), about.unwrap_or_default()))?;
@@ -126,12 +132,7 @@ impl Game {
             },
             Request::Do { exchange, target } => {
                 let target = target.unwrap_or_else(|| self.player.clone());
-                if world.time().is_some()
-                    && target != self.player
-                    && !world.holds(&format!("{:?} is near {target:?}", self.player))?
-                {
-                    self.carry_out(&format!("go to {target:?}"), out)?;
-                }
+                self.approach(&target, out)?;
                 self.advance(Some((&exchange, &target)), self.others, out)
             }
             Request::Order(order) => self.carry_out(&order, out),
@@ -172,16 +173,47 @@ impl Game {
                 }
             },
             Request::WhyEvent(event) => match event.or(self.now.last_exchange) {
-                Some(event) => reasons::event(world, &world.why(event, 1)?, &self.teller, out),
+                Some(event) => self.explain(Question::Event(event), out),
                 None => refuse("You have made no move yet. Ask about any event by its number."),
             },
-            Request::WhyFact(fact) => reasons::fact(&world.why_fact(&fact, 2)?, out),
+            Request::WhyFact(fact) => self.explain(Question::Fact(fact), out),
             Request::WhyNot { actor, exchange, target } => {
-                let actor = actor.as_ref().unwrap_or(&self.player);
-                reasons::why_not(&world.why_not(&exchange, actor, target.as_ref().unwrap_or(actor))?, out)
+                let actor = actor.unwrap_or_else(|| self.player.clone());
+                self.explain(Question::Not(Move::new(exchange, &actor, target.as_ref().unwrap_or(&actor))), out)
+            }
+            Request::Tree => match &self.asked {
+                Some(question) => reasons::tree(world, question, 2, out),
+                None => refuse("Ask `why` first."),
+            },
+            Request::Ask(person, Some(event)) => hearsay::account(world, &person, event, out),
+            Request::Ask(person, None) => hearsay::beliefs(world, &person, person == self.player, out),
+            Request::Tell(person, fact) => {
+                // A mistake should show before a walk across the map.
+                world.fork().plant(&fact, &person, Some(&self.player))?;
+                self.approach(&person, out)?;
+                let (before, events) = (self.now.clone(), self.now.world.plant(&fact, &person, Some(&self.player))?);
+                self.remember(before);
+                self.tell(&events, out).map(drop)
             }
         }
         .map(|()| true)
+    }
+
+    fn explain(&mut self, question: Question, out: &mut Output) -> Outcome {
+        out.say(PLAIN, &self.now.world.explain(&question)?.text)?;
+        self.asked = Some(question);
+        out.say(DIM, "Type `tree` for every reason.")
+    }
+
+    fn approach(&mut self, person: &str, out: &mut Output) -> Outcome {
+        let world = &self.now.world;
+        if world.time().is_some()
+            && person != self.player
+            && !world.holds(&format!("{:?} is near {person:?}", self.player))?
+        {
+            self.carry_out(&format!("go to {person:?}"), out)?;
+        }
+        Ok(())
     }
 
     fn goals(&self) -> Outcome<Vec<Goal>> {

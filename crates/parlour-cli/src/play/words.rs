@@ -2,8 +2,10 @@
 
 use parlour::{Character, ExchangeInfo, World};
 
-const COMMANDS: [&str; 12] =
-    ["options", "people", "about", "goals", "wait", "why", "why not", "undo", "help", "quit", "look", "show"];
+const COMMANDS: [&str; 15] = [
+    "options", "people", "about", "goals", "wait", "why", "why not", "undo", "help", "quit", "look", "show", "ask",
+    "tell", "tree",
+];
 /// The intensity of an emotion that a player shows without saying how strongly.
 const USUAL_SHOW: f64 = 0.6;
 
@@ -31,6 +33,12 @@ pub enum Request {
         exchange: String,
         target: Option<String>,
     },
+    /// All the reasons behind the last answer.
+    Tree,
+    /// What someone has heard, or their account of an event.
+    Ask(String, Option<u64>),
+    /// To whom, and the fact.
+    Tell(String, String),
     Undo,
     Help,
     Quit,
@@ -162,6 +170,21 @@ impl Words {
                     .filter(|n| (1..=1000).contains(n) && !line.contains('-'))
                     .ok_or("Wait from 1 to 1000 turns.")?,
             ),
+            ("ask" | "tell", _) if self.exchanges.leading(&text).is_some() => {
+                self.exchange(&text).map(|(exchange, target)| Request::Do { exchange, target })?
+            }
+            ("tree", "") => Request::Tree,
+            ("ask", _) => match rest.rsplit_once(' ').and_then(|(who, last)| Some((who, last.parse().ok()?))) {
+                Some((who, event)) => {
+                    Request::Ask(self.person(who.trim_end_matches(" about").trim_end_matches(" why"))?, Some(event))
+                }
+                None => Request::Ask(self.person(rest)?, None),
+            },
+            ("tell", _) => {
+                let typed = line.trim().split_once(' ').and_then(|(_, rest)| rest.split_once(" that "));
+                let (who, fact) = typed.ok_or("Tell whom what? Try `tell NAME that mocked(A, B)`.")?;
+                Request::Tell(self.person(who.trim())?, fact.to_owned())
+            }
             ("why", "") => Request::WhyEvent(None),
             ("why", _) => self.question(line, rest)?,
             ("go" | "run" | "flee" | "wander" | "pursue" | "do", _)
@@ -228,7 +251,7 @@ impl Words {
                 ("", _) => exchanges().chain(COMMANDS.map(str::to_owned)).collect(),
                 ("why not", _) => exchanges().chain(people()).collect(),
                 (_, Some("")) => exchanges().collect(),
-                ("options" | "about" | "look", _) => people().collect(),
+                ("options" | "about" | "look" | "ask" | "tell", _) => people().collect(),
                 _ if self.exchanges.leading(asked.unwrap_or(&before)).is_some_and(|(_, rest)| rest.is_empty()) => {
                     people().collect()
                 }

@@ -1,5 +1,7 @@
 //! How things look to a person.
 
+pub mod digest;
+pub mod hearsay;
 pub mod problems;
 pub mod reasons;
 pub mod story;

@@ -1,4 +1,4 @@
-use parlour::{Because, Differences, EventKind, FactStory, Ground, Reason, Value, Weighing, WhyNot, World};
+use parlour::{Because, Differences, EventKind, FactStory, Ground, Question, Reason, Value, Weighing, WhyNot, World};
 
 use super::story::{self, MARGIN, Storyteller, change_text};
 use crate::failure::Outcome;
@@ -80,7 +80,16 @@ fn causes(why: &Because, indent: &str, most: usize, out: &mut Output) -> Outcome
     if hidden > 0 { out.line(&[(DIM, &format!("{indent}{MARGIN}and {hidden} earlier"))]) } else { Ok(()) }
 }
 
-pub fn event(world: &World, why: &Because, teller: &Storyteller, out: &mut Output) -> Outcome {
+pub fn tree(world: &World, question: &Question, depth: usize, out: &mut Output) -> Outcome {
+    match question {
+        Question::Event(id) => event(world, &world.why(*id, depth)?, &Storyteller::new(world, true), out),
+        Question::Fact(own) => fact(&world.why_fact(own, depth)?, out),
+        Question::Not(made) => why_not(&world.why_not(&made.exchange, &made.actor, &made.target)?, out),
+        _ => out.say(PLAIN, &world.explain(question)?.text),
+    }
+}
+
+fn event(world: &World, why: &Because, teller: &Storyteller, out: &mut Output) -> Outcome {
     let event = &why.event;
     teller.scene(world, event, out)?;
     if why.faded {
@@ -120,7 +129,8 @@ pub fn event(world: &World, why: &Because, teller: &Storyteller, out: &mut Outpu
             String::new()
         }
         EventKind::Goal | EventKind::Setback => "What raised the goal".to_owned(),
-        EventKind::Habit => String::new(),
+        EventKind::Habit | EventKind::Exposure => String::new(),
+        EventKind::Story => format!("This is the story \"{name}\""),
         EventKind::Activity => "What made it possible".to_owned(),
         EventKind::Breach => format!("Why it broke \"{name}\""),
         EventKind::Discussion => "What they thought before".to_owned(),
@@ -166,7 +176,7 @@ fn stirred_by(why: &Because, indent: &str, out: &mut Output) -> Outcome {
     Ok(())
 }
 
-pub fn fact(story: &FactStory, out: &mut Output) -> Outcome {
+fn fact(story: &FactStory, out: &mut Output) -> Outcome {
     if story.is_label {
         out.line(&[(BOLD, &format!("{} has happened {}", story.fact, counted(story.because.len(), "time")))])?;
     } else {
@@ -209,7 +219,7 @@ pub fn differences(differences: &Differences, event: u64, step: i64, out: &mut O
     out.table([&format!("After {}", counted(step as usize, "turn")), "is", "would be"], &rows)
 }
 
-pub fn why_not(answer: &WhyNot, out: &mut Output) -> Outcome {
+fn why_not(answer: &WhyNot, out: &mut Output) -> Outcome {
     out.say(BOLD, &answer.text)?;
     answer.source.iter().try_for_each(|source| out.line(&[(PLAIN, MARGIN), (DIM, &source.to_string())]))?;
     grounds(&answer.facts, MARGIN, out)?;

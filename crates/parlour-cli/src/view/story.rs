@@ -30,9 +30,10 @@ pub fn is_story(event: &Event) -> bool {
 pub fn concerns(event: &Event, id: &str) -> bool {
     let discusses = event.discussion.iter().flat_map(|own| &own.start).any(|own| own.name == id);
     discusses
+        || (event.kind == EventKind::Story && event.roles.values().any(|own| own == id))
         || event.actor.as_deref() == Some(id)
         || (event.target.as_deref() == Some(id)
-            && !matches!(event.kind, EventKind::Emotion | EventKind::Goal | EventKind::Relation))
+            && !matches!(event.kind, EventKind::Emotion | EventKind::Goal | EventKind::Relation | EventKind::Exposure))
 }
 
 /// Such as `anger 0.6 at Tom, fear 0.2`.
@@ -87,7 +88,16 @@ impl Storyteller {
         Ok(told)
     }
 
+    /// Under a story's heading, a scene needs no emphasis of its own.
+    pub fn within_story(&self, world: &World, event: &Event, out: &mut Output) -> Outcome {
+        self.styled(world, event, PLAIN, out)
+    }
+
     pub fn scene(&self, world: &World, event: &Event, out: &mut Output) -> Outcome {
+        self.styled(world, event, BOLD, out)
+    }
+
+    fn styled(&self, world: &World, event: &Event, emphasis: anstyle::Style, out: &mut Output) -> Outcome {
         let number =
             world.time_at(event.step).map_or(format!("{:>4}  ", event.id), |time| format!("{:>6}  {time}  ", event.id));
         let margin = &*world.time().map_or(MARGIN.to_owned(), |_| " ".repeat(number.len()));
@@ -99,7 +109,19 @@ impl Storyteller {
                 let teller = format!("{}: ", name(world, line.speaker.as_deref().unwrap_or_default()));
                 return out.wrapped(&[(DIM, &number), (NAME, &teller)], PLAIN, &line.text);
             }
-            EventKind::Exchange | EventKind::Breach => out.wrapped(&[(DIM, &number)], BOLD, &event.text),
+            // The lines say what was told, so the heading need only say who was talking.
+            EventKind::Told if !event.lines.is_empty() && !self.changes => {
+                let [speaker, listener] = [&event.lines[0].speaker, &event.lines[0].listener]
+                    .map(|id| name(world, id.as_deref().unwrap_or_default()));
+                let lie = if event.labels.iter().any(|own| own.starts_with("lied(")) {
+                    format!(" ({} is lying)", name(world, event.actor.as_deref().unwrap_or_default()))
+                } else {
+                    String::new()
+                };
+                out.wrapped(&[(DIM, &number)], ASIDE, &format!("{speaker}, to {listener}{lie}:"))
+            }
+            EventKind::Story => out.wrapped(&[(DIM, &number), (DIM, "★ ")], BOLD, &event.text),
+            EventKind::Exchange | EventKind::Breach => out.wrapped(&[(DIM, &number)], emphasis, &event.text),
             EventKind::Trigger => out.wrapped(&[(DIM, &number), (DIM, "↳ ")], PLAIN, &event.text),
             EventKind::Emotion => out.wrapped(&[(DIM, &number), (DIM, "~ ")], ASIDE, &event.text),
             EventKind::Expiry | EventKind::Change | EventKind::Relation => {
@@ -128,9 +150,10 @@ impl Storyteller {
             return if lists.is_empty() { Ok(()) } else { out.wrapped(&[(PLAIN, margin)], DIM, &lists.join("; ")) };
         }
         // Where nobody speaks, the changes are most of what there is to tell.
-        let wordless =
-            !matches!(event.kind, EventKind::Told | EventKind::Discussion | EventKind::Reading | EventKind::Habit)
-                && (self.mute || (event.lines.is_empty() && !event.authored));
+        let wordless = !matches!(
+            event.kind,
+            EventKind::Told | EventKind::Exposure | EventKind::Discussion | EventKind::Reading | EventKind::Habit
+        ) && (self.mute || (event.lines.is_empty() && !event.authored));
         if (self.changes || wordless)
             && !event.changes.is_empty()
             && !matches!(event.kind, EventKind::Expiry | EventKind::Backstory)

@@ -98,7 +98,7 @@ fn the_examples_on_the_other_pages_are_sound() {
 
 #[test]
 fn the_pages_on_the_layers_are_worlds_that_pass_their_tests() {
-    for name in ["emotion", "opinions", "tables", "life", "institutions", "bodies", "learning"] {
+    for name in ["emotion", "opinions", "tables", "life", "institutions", "bodies", "learning", "knowledge", "why"] {
         let (desk, page) = (Desk::new(), page(&format!("docs/{name}.md")));
         desk.write("w.parlour", &world_of(&page));
         blocks(&page)

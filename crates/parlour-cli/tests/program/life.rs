@@ -32,7 +32,8 @@ fn a_run_is_a_day_that_can_follow_one_person_and_be_drawn() {
 fn why_leads_from_an_activity_to_its_plan_its_goal_and_its_need() {
     let desk = inn();
     let sip = desk.json("run inn.parlour").into_iter().find(|event| event["kind"] == "activity").unwrap();
-    let why = desk.output(&format!("why inn.parlour --event {}", sip["id"]));
+    assert!(desk.output(&format!("why inn.parlour --event {}", sip["id"])).contains("was driven by thirst"));
+    let why = desk.output(&format!("why inn.parlour --event {} --tree", sip["id"]));
     assert!(
         ["set out to drink", "The plan: sip ale.", "rising since the start"].iter().all(|part| why.contains(part)),
         "{why}"

@@ -14,6 +14,7 @@ fn stock_of(layer: Layer) -> &'static str {
         Layer::Opinions => include_str!("opinions.parlour"),
         Layer::Life => include_str!("life.parlour"),
         Layer::Learning => include_str!("learning.parlour"),
+        Layer::Knowledge => include_str!("knowledge.parlour"),
     }
 }
 
@@ -35,7 +36,7 @@ pub(crate) fn add(
     problems: &mut Vec<Problem>,
 ) -> Vec<(Layer, World)> {
     let mut prelude = read(include_str!("prelude.parlour"), sources, problems);
-    let stock = Vec::from(Layer::ALL.map(|layer| (layer, read(stock_of(layer), sources, problems))));
+    let mut stock = Vec::from(Layer::ALL.map(|layer| (layer, read(stock_of(layer), sources, problems))));
     let phrases = prelude.phrases.iter().chain(stock.iter().flat_map(|(_, own)| &own.phrases));
     let known: Vec<_> = phrases.map(|phrase| phrase.name.text.as_str()).collect();
     for name in world.phrases.iter().map(|phrase| &phrase.name) {
@@ -49,7 +50,24 @@ pub(crate) fn add(
     if world.opinions.scales.is_empty() && has_topics {
         world.opinions.scales.extend(stock.iter().flat_map(|(_, own)| own.opinions.scales.clone()));
     }
+    stock.iter_mut().filter(|own| own.0 == Layer::Knowledge).for_each(|own| add_knowledge(world, &mut own.1));
     world.pronouns.extend(prelude.pronouns);
     world.phrases.extend(prelude.phrases);
     stock
+}
+
+/// The layer's labels and exchanges are checked as the author's own are, so they join the world beforehand.
+fn add_knowledge(world: &mut World, stock: &mut World) {
+    let (mut labels, mut exchanges) = (std::mem::take(&mut stock.facts), std::mem::take(&mut stock.exchanges));
+    if world.knowledge.is_none() {
+        return;
+    }
+    labels.retain(|label| world.facts.iter().all(|own| own.name.text != label.name.text));
+    exchanges
+        .retain(|new| world.exchanges.iter().all(|own| own.business != new.business && own.name.text != new.name.text));
+    world.facts.extend(labels);
+    world.exchanges.extend(exchanges);
+    // Those of a label that was left out go when the names are declared.
+    world.mind.labels.append(&mut stock.mind.labels);
+    world.mind.secrets.append(&mut stock.mind.secrets);
 }

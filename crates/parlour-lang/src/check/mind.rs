@@ -43,7 +43,9 @@ impl Checker<'_> {
             });
         }
         mind.labels.retain(|(name, impact)| {
-            self.sound(Span::NOWHERE, |checker| checker.impact(impact, &pair_of_roles(2, name.span), true))
+            let personal = self.names.facts.get(&name.text).is_some_and(|shape| shape.reach == Reach::Personal);
+            let context = pair_of_roles(if personal { 1 } else { 2 }, name.span);
+            self.sound(Span::NOWHERE, |checker| checker.impact(impact, &context, true))
         });
         mind.prospects.retain(|prospect| {
             self.used.add(Layer::Emotion);
@@ -126,7 +128,7 @@ impl Checker<'_> {
     fn is_secret(&mut self, name: &Name) -> bool {
         if !self.names.secrets.contains(&name.text) {
             let mut problem = unknown(name, "confidential fact", &self.names.secrets);
-            let help = "put a line such as `confidential 0.6` under its trait, status or relationship";
+            let help = "put a line such as `confidential 0.6` or `news 0.5` under its declaration";
             problem.help.get_or_insert_with(|| help.to_owned());
             self.report(problem);
         }
@@ -158,9 +160,8 @@ impl Checker<'_> {
             && self.single_fact(fact, context).is_some()
         {
             match fact.link {
-                Some(_) => {
-                    self.report(Problem::error(fact.name.span, "only a trait, status or relationship can be told"))
-                }
+                Some(_) => self
+                    .report(Problem::error(fact.name.span, "only a trait, status, relationship or label can be told")),
                 None => drop(self.is_secret(&fact.name)),
             }
         }

@@ -4,6 +4,7 @@
 
 mod conditions;
 mod institution;
+mod knowledge;
 mod layers;
 mod learning;
 mod life;
@@ -79,6 +80,8 @@ pub(crate) fn check(
     checker.mind(&mut world.mind);
     checker.population(&mut world.population);
     checker.renames(world);
+    checker.knowledge_layer(world);
+    checker.stories(&mut world.stories);
     checker.rules(world);
     checker.daily_life(world);
     checker.learning(world);

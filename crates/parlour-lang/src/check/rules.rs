@@ -204,6 +204,7 @@ impl Checker<'_> {
                 && exchange.root.facets.is_empty()
                 && exchange.root.urges.is_empty()
                 && !exchange.root.disabled
+                && exchange.business.is_none()
         }) {
             let Some(intent) = &exchange.intent else { continue };
             let (name, up, theirs) = aim(&Who::Role(exchange.actor.clone()), intent);

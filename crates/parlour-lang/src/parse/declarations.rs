@@ -4,6 +4,7 @@ use parlour_model::{
 };
 
 use super::conditions::TRUTHS;
+use super::knowledge::{SECRET_LINES, secret_line};
 use super::{Parser, Took};
 use crate::syntax::{Block, Cursor, Kind, Parsed};
 
@@ -76,51 +77,33 @@ impl Parser<'_> {
         self.rest_of_line(cursor, |_, cursor| domain(cursor, sort, &mut shared));
         facts.iter_mut().for_each(|fact| fact.domain = shared);
         match &mut facts[..] {
-            [label] if sort == Sort::Label => self.label_lines(block, label),
-            [flag] if sort != Sort::Score => self.flag_lines(block, flag),
+            [alone] if sort != Sort::Score => self.fact_lines(block, alone),
             _ => self.called(block, facts.iter_mut().map(|fact| &mut fact.called).collect()),
         }
         self.draft.world.facts.extend(facts);
         Ok(Took::Block)
     }
 
-    fn label_lines(&mut self, block: &Block, label: &mut FactKind) {
-        let mut impact = Impact::default();
+    fn fact_lines(&mut self, block: &Block, fact: &mut FactKind) {
+        let (mut impact, mut secret, is_label) = (Impact::default(), None::<Secret>, fact.sort == Sort::Label);
         self.each_line(block, |parser, cursor| {
-            match cursor.choose(&[("called", None), ("summary alone", Some(0)), ("summary", Some(1))]) {
-                Some(Some(targets)) => label.summaries[targets] = Some(parser.text(cursor)?),
-                Some(None) => label.called = parser.text(cursor)?,
-                None if parser.shared_impact_line(cursor, &mut impact)? => {}
-                None => {
-                    let known = ["called", "summary", "good for", "bad for", "praiseworthy", "blameworthy"];
-                    return Err(cursor.expected_one_of(&known));
-                }
+            if cursor.eat("called") {
+                fact.called = parser.text(cursor)?;
+            } else if is_label && let Some(targets) = cursor.choose(&[("summary alone", 0), ("summary", 1)]) {
+                fact.summaries[targets] = Some(parser.text(cursor)?);
+            } else if !is_label && cursor.eat("told") {
+                secret.get_or_insert_default().told = Some(parser.text(cursor)?);
+            } else if !secret_line(cursor, &mut secret)? && !parser.shared_impact_line(cursor, &mut impact)? {
+                let wording = if is_label { "summary" } else { "told" };
+                let known = ["called", wording, "good for", "bad for", "praiseworthy", "blameworthy"];
+                return Err(cursor.expected_one_of(&[&known[..], &SECRET_LINES].concat()));
             }
             Ok(())
         });
         if !impact.appraisals.is_empty() || !impact.audience.is_empty() || !impact.stated.is_empty() {
-            self.draft.world.mind.labels.push((label.name.clone(), impact));
+            self.draft.world.mind.labels.push((fact.name.clone(), impact));
         }
-    }
-
-    fn flag_lines(&mut self, block: &Block, flag: &mut FactKind) {
-        let (mut confidentiality, mut told) = (None, None);
-        self.each_line(block, |parser, cursor| {
-            if cursor.eat("confidential") {
-                confidentiality = Some(cursor.number_from(0, 1, "confidentiality")?);
-            } else if cursor.eat("told") {
-                told = Some(parser.text(cursor)?);
-            } else if cursor.eat("called") {
-                flag.called = parser.text(cursor)?;
-            } else {
-                return Err(cursor.expected_one_of(&["called", "confidential", "told"]));
-            }
-            Ok(())
-        });
-        if confidentiality.is_some() || told.is_some() {
-            let confidentiality = confidentiality.unwrap_or_default();
-            self.draft.world.mind.secrets.push(Secret { name: flag.name.clone(), confidentiality, told });
-        }
+        self.draft.world.mind.secrets.extend(secret.map(|own| Secret { name: fact.name.clone(), ..own }));
     }
 
     /// Reads a `called` line under a declaration of one name.

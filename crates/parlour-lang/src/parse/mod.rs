@@ -5,6 +5,7 @@ mod clock;
 mod conditions;
 mod declarations;
 mod institution;
+mod knowledge;
 mod learning;
 mod life;
 mod mind;
@@ -30,13 +31,13 @@ pub(crate) use self::template::{FORMS, TagSort, VERBS, tag_sort};
 use crate::syntax::{Block, Cursor, Kind, Parsed, blocks, lex, unescape};
 
 #[rustfmt::skip]
-const KEYWORDS: [&str; 50] = [
+const KEYWORDS: [&str; 52] = [
     "world", "trait", "status", "relationship", "score", "label", "directed", "personal", "mutual", "category", "thing",
     "pronouns", "phrase", "character", "at start", "consider", "theory", "exchange", "trigger", "goal", "test",
     "names", "template", "household", "group", "generate", "renamed", "dimension", "prospect", "display",
     "scale", "topic", "source", "item", "opinions", "table",
     "map", "place", "need", "object", "action", "role", "scene", "norm", "feature", "ancestor", "body", "never",
-    "temperament", "habits",
+    "temperament", "habits", "knowledge", "story",
 ];
 
 /// What reading some files gave.
@@ -185,6 +186,8 @@ impl Parser<'_> {
             "table" => Self::table,
             "temperament" => Self::temperament,
             "habits" => Self::raised,
+            "knowledge" => Self::knowledge,
+            "story" => Self::story,
             "map" => Self::map,
             "place" => Self::places,
             "need" => Self::needs,

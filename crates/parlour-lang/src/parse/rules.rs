@@ -132,7 +132,7 @@ impl Parser<'_> {
             responder: target.as_ref().unwrap_or(&actor).clone(),
             responses: Vec::new(),
         };
-        let (mut intent, mut called) = (None, Text::naming(&name));
+        let (mut intent, mut business, mut called) = (None, None, Text::naming(&name));
         let mut root = Branch::new(None, Sequel::Branches(Vec::new()), name.span);
         self.guarded(name.span, |parser| {
             parser.rest_of_line(cursor, |parser, cursor| {
@@ -142,6 +142,9 @@ impl Parser<'_> {
             parser.each_block(&block.children, |parser, cursor, block| {
                 if cursor.eat("called") {
                     called = parser.text(cursor)?;
+                    return Ok(Took::Line);
+                } else if let Some(found) = cursor.choose(&super::knowledge::BUSINESSES) {
+                    business = Some(found);
                     return Ok(Took::Line);
                 }
                 parser.branch_line(cursor, block, &mut root, &mut header)
@@ -154,6 +157,7 @@ impl Parser<'_> {
             target,
             intent,
             responses: header.responses,
+            business,
             root,
         });
         Ok(Took::Block)

@@ -119,6 +119,12 @@ impl Lexicon {
         &self.people[character.index()].called
     }
 
+    /// A character's pronoun, unless it would change the verb after it. With `None`, the speaker's own.
+    pub fn pronoun(&self, character: Option<CharacterId>, case: parlour_model::Case) -> Option<&str> {
+        let set = &self.pronouns[character.map_or(self.pronoun_set("I"), |own| self.people[own.index()].pronouns)];
+        (!set.plural).then(|| set.words[case as usize].as_str())
+    }
+
     pub fn labels(&self, scale: usize) -> &[String] {
         &self.scales[scale]
     }

@@ -28,6 +28,8 @@ impl Wording {
                 Part::Amount(Measure::Count(group), _) => {
                     group.query.parts().for_each(|part| memory.note_condition(part))
                 }
+                Part::Amount(Measure::Score(slot), _) => memory.note_reading(slot.kind),
+                Part::Pick { choices, .. } => choices.iter().for_each(|choice| memory.note_condition(&choice.0)),
                 Part::Retelling { label, .. } => memory.note_retelling(label, render::RETELLABLE as u32),
                 _ => {}
             }

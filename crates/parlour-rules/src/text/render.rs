@@ -1,4 +1,4 @@
-use parlour_core::{CharacterId, EventId, Stream, Viewpoint};
+use parlour_core::{CharacterId, EventId, KindId, Stream, Viewpoint};
 use parlour_model::{CONVICTIONS, Case, Form, Number, narration};
 
 use super::page::Page;
@@ -15,8 +15,8 @@ const CONVICTION_STEPS: [f64; 2] = [0.15, 0.45];
 
 /// The chronicle, as far as retelling needs it.
 pub trait Past {
-    /// An event's summary if it has one, with its people and its own random choices.
-    fn summary(&self, event: EventId) -> Option<(&Wording, Binding, Stream)>;
+    /// The summary of what an event has to do with a label, with its people and its own random choices.
+    fn summary(&self, event: EventId, label: KindId) -> Option<(&Wording, Binding, Stream)>;
     /// The words in which an event was told, if they were an author's or the host's and there is no summary to fit.
     fn as_told(&self, event: EventId) -> Option<&str>;
     /// Who did something with this label in an event, and to whom.
@@ -65,6 +65,24 @@ impl<V: Viewpoint> Writer<'_, V> {
     /// A clause as its speaker would say it, with "I" and "you" for names.
     pub fn reported(&self, wording: &Wording, telling: &Telling) -> String {
         self.line(wording, &Telling { depth: 1, ..*telling })
+    }
+
+    /// Like [`Writer::reported`], to go in the middle of a sentence.
+    pub fn clause(&self, wording: &Wording, telling: &Telling) -> String {
+        self.aside(|page| self.write(wording, &Telling { depth: 1, ..*telling }, page))
+    }
+
+    /// One of the engine's own phrases as such a clause.
+    pub fn stock_clause(&self, name: &str, handed: &[&str], telling: &Telling) -> String {
+        self.aside(|page| self.write_narration(name, handed, &Telling { depth: 1, ..*telling }, page))
+    }
+
+    fn aside(&self, write: impl FnOnce(&mut Page)) -> String {
+        let mut page = Page::of("-".to_owned());
+        page.clause = 1;
+        write(&mut page);
+        let clause = page.finish().split_off(1);
+        clause.strip_suffix('.').filter(|rest| !rest.ends_with('.')).map_or(clause.clone(), str::to_owned)
     }
 
     /// One of the engine's own phrases, with the words that it is handed.
@@ -192,7 +210,7 @@ impl<V: Viewpoint> Writer<'_, V> {
         let entries = label.occurrences(self.reader.facts, &telling.binding);
         let earlier = entries.iter().rev().filter_map(|entry| entry.cause.event()).filter(|&id| id < telling.event);
         let as_told = earlier.clone().take(RETELLABLE).find_map(|id| self.past.as_told(id));
-        let told = earlier.take(RETELLABLE).filter_map(|id| Some((id, self.past.summary(id)?)));
+        let told = earlier.take(RETELLABLE).filter_map(|id| Some((id, self.past.summary(id, label.slot.kind)?)));
         let told: Vec<_> = if telling.depth < RETELLING_DEPTH { told.collect() } else { Vec::new() };
         let outer_clause = std::mem::replace(&mut page.clause, page.text.len());
         let inside = Telling { depth: telling.depth + 1, ..*telling };

@@ -25,7 +25,7 @@ impl Simulation {
         let Domain::Score { low, high, usually } = self.program.vocabulary.kind(slot.kind).declared.domain else {
             return 0.0;
         };
-        let (facts, alone) = (self.facts(), Binding::of([me]));
+        let (facts, alone) = (self.outlook(me), Binding::of([me]));
         let others = match (slot.first, slot.second) {
             (Term::Role(1), second) => facts.ties_to(slot.kind, alone.person(second)),
             (first, Term::Role(1)) => facts.ties_from(slot.kind, alone.person(first)),
@@ -42,8 +42,10 @@ impl Simulation {
         if !self.is_on_map(me) {
             return 0.0;
         }
-        let fitting = self.within(me, SIGHT).filter(|&other| self.fits(pattern, Binding::of([me, other])));
-        let nearest = fitting.map(|other| self.pose(other).squared_distance(self.pose(me))).min();
+        let mut around: Vec<_> =
+            self.within(me, SIGHT).map(|other| (self.pose(other).squared_distance(self.pose(me)), other)).collect();
+        around.sort_unstable();
+        let nearest = around.into_iter().find(|own| self.fits(pattern, Binding::of([me, own.1]))).map(|own| own.0);
         nearest.map_or(0.0, |squared| (f64::from(SIGHT) - (squared as f64).sqrt()) / f64::from(SIGHT - NEAR)).min(1.0)
     }
 

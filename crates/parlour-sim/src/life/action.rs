@@ -106,7 +106,8 @@ impl Simulation {
         at: usize,
     ) -> Going {
         let (action, partner) = (&town.actions[at], intention.progress.partner);
-        let (reader, people) = (Reader::new(self.facts()), actor.with(partner));
+        let outlook = self.outlook(me);
+        let (reader, people) = (Reader::new(&outlook), actor.with(partner));
         // The conditions held as it began. They are needed again only to cast a third person.
         let mut castings = Vec::new();
         reader.each(&action.pattern, &people, |&binding| castings.push(Filling { binding, weight: Number::ZERO }));

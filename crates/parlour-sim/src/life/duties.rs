@@ -32,7 +32,8 @@ impl Simulation {
             if duties.iter().any(|own| own.precept == at && own.due.is_some()) {
                 continue;
             }
-            let (reader, mut found) = (Reader::new(self.facts()), Vec::new());
+            let outlook = self.outlook(me);
+            let (reader, mut found) = (Reader::new(&outlook), Vec::new());
             self.castings(me, precept.reach)
                 .for_each(|given| reader.each(&precept.pattern, &given, |binding| found.push(*binding)));
             let other_in = |binding: &parlour_rules::Binding| binding.get(1).filter(|_| precept.directed);

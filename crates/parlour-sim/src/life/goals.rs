@@ -1,6 +1,6 @@
 //! Which goal someone takes up, and when they drop one.
 
-use parlour_core::{CharacterId, EventId, Facts};
+use parlour_core::{CharacterId, EventId, Outlook};
 use parlour_model::{Number, narration};
 use parlour_rules::{Binding, Evidence, Reader};
 
@@ -24,7 +24,7 @@ impl Simulation {
     /// The best way of meeting a gate's conditions, with its score.
     pub(super) fn opening_of(
         &self,
-        reader: &Reader<Facts>,
+        reader: &Reader<Outlook>,
         gate: &Node,
         me: CharacterId,
         given: impl Iterator<Item = Binding>,
@@ -37,7 +37,8 @@ impl Simulation {
     }
 
     pub(super) fn add_grounds(&self, gate: &Node, binding: &Binding, grounds: &mut Grounds) {
-        let reader = Reader::new(self.facts());
+        let outlook = self.outlook(binding[0]);
+        let reader = Reader::new(&outlook);
         self.add_node_reasons(&reader, gate, binding, &mut grounds.reasons);
         grounds.evidence.extend(reader.evidence(&gate.pattern, binding));
     }
@@ -50,7 +51,8 @@ impl Simulation {
     }
 
     pub(super) fn take_up_goal(&mut self, actor @ Actor { program, town, me }: Actor, intentions: &mut Vec<Intention>) {
-        let (reader, rests) = (Reader::new(self.facts()), &self.life.people[me.index()].rests);
+        let outlook = self.outlook(me);
+        let (reader, rests) = (Reader::new(&outlook), &self.life.people[me.index()].rests);
         let (under_way, mut best) = (foremost(intentions).map(|at| intentions[at].priority), None);
         for (at, (aim, written)) in town.aims.iter().zip(&program.model.life.aims).enumerate() {
             if written.is_passive

@@ -4,6 +4,7 @@ mod action;
 mod body;
 mod duties;
 mod goals;
+mod hindrance;
 mod host;
 mod objects;
 mod planning;
@@ -21,6 +22,7 @@ use parlour_model::{Layer, Number, Operation, Sense, Span};
 use parlour_rules::{Binding, Overrun};
 
 pub use self::body::Body;
+pub use self::hindrance::{Hindrance, Undertaking};
 pub use self::state::*;
 use crate::program::{Program, Town};
 use crate::simulation::Simulation;

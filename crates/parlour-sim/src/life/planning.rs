@@ -34,8 +34,8 @@ impl Simulation {
         grounds: &mut Grounds,
     ) -> Result<Option<&'a str>, Hitch> {
         let at = frame.aim.ok_or(Hitch::NoPlan)?;
-        let (aim, written, reader) =
-            (&actor.town.aims[at], &actor.program.model.life.aims[at], Reader::new(self.facts()));
+        let outlook = self.outlook(actor.me);
+        let (aim, written, reader) = (&actor.town.aims[at], &actor.program.model.life.aims[at], Reader::new(&outlook));
         let (people, ties) = (actor.with(other.filter(|_| written.roles.len() > 1)), self.own_stream("plan", actor.me));
         let untried = aim.recipes.iter().enumerate().filter(|(at, _)| frame.tried >> at & 1 == 0);
         let fitting = untried.filter_map(|(at, (gate, _))| {

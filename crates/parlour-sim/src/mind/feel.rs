@@ -8,7 +8,7 @@ use parlour_mind::appraisal::Stir;
 use parlour_mind::feeling::{self, Emotions, FAINTEST, Mask, together};
 use parlour_mind::personality::scaled_intensity;
 use parlour_model::{Emotion, Number, Operation, narration};
-use parlour_rules::{Binding, Evidence, Reader};
+use parlour_rules::{Binding, Evidence};
 
 use super::interpret::{Appraised, Meaning};
 use crate::act::Occasion;
@@ -185,14 +185,14 @@ impl Simulation {
 
     /// What the display rules make of someone's face in some company, and the rules that hold.
     fn mask(&self, person: CharacterId, company: &[CharacterId]) -> (Mask, Vec<Reason>) {
-        let (reader, mut mask, mut reasons) = (Reader::new(self.facts()), Mask::default(), Vec::new());
+        let (mut mask, mut reasons) = (Mask::default(), Vec::new());
         for pretence in &self.program.mind.pretences {
             let mut people = Binding::of([person]);
             let reason = match pretence.company {
-                None => self.passes(&reader, &pretence.guard, &people),
+                None => self.passes(person, &pretence.guard, &people),
                 Some(who) => company.iter().filter(|other| **other != person).find_map(|&other| {
                     people[CANDIDATE] = other;
-                    (people.person(who) == other).then(|| self.passes(&reader, &pretence.guard, &people))?
+                    (people.person(who) == other).then(|| self.passes(person, &pretence.guard, &people))?
                 }),
             };
             let Some(reason) = reason else { continue };

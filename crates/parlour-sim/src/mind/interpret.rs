@@ -1,9 +1,9 @@
 //! Gathers what an event means: for whom it is good or bad, and how each person present judges it.
 
-use parlour_core::{CharacterId, EventId, Facts};
+use parlour_core::{CharacterId, EventId, Key, Viewpoint};
 use parlour_mind::appraisal::{self, Outcome, Reading, Stir, anticipate, pending};
-use parlour_model::{Aspect, Emotion, Operation};
-use parlour_rules::{Binding, Evidence, Reader, Term};
+use parlour_model::{Aspect, Emotion, Number, Operation};
+use parlour_rules::{Binding, Evidence, Term};
 
 use crate::act::Occasion;
 use crate::program::{Appraisal, CANDIDATE, Culprit};
@@ -95,24 +95,17 @@ impl Simulation {
         meaning.engaged = self.engaged(occasion);
         meaning.present = [meaning.engaged.as_slice(), &occasion.witnesses].concat();
         self.put_in_order(&mut meaning.present);
-        let reader = Reader::new(self.facts());
         for (impact, people, has_actor) in self.impacts(occasion) {
             let pair = has_actor.then(|| if people == occasion.binding { occasion.principals } else { people });
             for appraisal in &impact.appraisals {
-                self.weigh_appraisal(
-                    &reader,
-                    appraisal,
-                    people,
-                    culprit(appraisal, &people, pair.as_ref()),
-                    &mut meaning,
-                );
+                self.weigh_appraisal(appraisal, people, culprit(appraisal, &people, pair.as_ref()), None, &mut meaning);
             }
         }
         Some(meaning)
     }
 
     /// A third party in an exchange is there only if they speak or are spoken to. Elsewhere, everyone named is.
-    fn engaged(&self, occasion: &Occasion) -> Vec<CharacterId> {
+    pub(crate) fn engaged(&self, occasion: &Occasion) -> Vec<CharacterId> {
         let (scene, people) = (occasion.scene.map(|scene| &self.program.scenes[scene]), &occasion.binding);
         let talkers = scene.into_iter().flat_map(|scene| &scene.lines).flat_map(|line| [line.speaker, line.listener]);
         let mut engaged: Vec<_> = talkers.flatten().map(|term| people.person(term)).collect();
@@ -127,28 +120,61 @@ impl Simulation {
                 }
             }
         }
+        let is_missed = |key: &Key| self.program.vocabulary.secret(key.kind).is_some_and(|own| own.unnoticed);
+        for (key, _) in
+            occasion.writes.iter().filter(|own| self.facts().kind(own.0.kind).momentary && is_missed(&own.0))
+        {
+            engaged.retain(|&person| person != key.second);
+        }
         self.put_in_order(&mut engaged);
         engaged
     }
 
+    /// Someone takes news to heart as if they had looked on, so far as they believe it.
+    pub(crate) fn take_to_heart(&mut self, hearer: CharacterId, about: Key, confidence: Number, event: EventId) {
+        let Some(impact) = self.program.mind.labels.get(&about.kind).filter(|_| self.feels()) else { return };
+        let (mut meaning, people) = (Meaning::default(), Binding::of([about.first, about.second]));
+        meaning.present.push(hearer);
+        for appraisal in &impact.appraisals {
+            self.weigh_appraisal(
+                appraisal,
+                people,
+                culprit(appraisal, &people, Some(&people)),
+                Some(hearer),
+                &mut meaning,
+            );
+        }
+        meaning.outcomes.iter_mut().for_each(|own| own.0.desirability *= confidence.to_f64());
+        for own in &mut meaning.judgements {
+            own.reason.weight = Number::rounded(own.reason.weight.to_f64() * confidence.to_f64());
+        }
+        let reactions = self.feel(&meaning, event);
+        self.relate(&reactions, event);
+    }
+
     fn weigh_appraisal(
         &self,
-        reader: &Reader<Facts>,
         appraisal: &Appraisal,
         mut people: Binding,
         agent: Option<CharacterId>,
+        hearer: Option<CharacterId>,
         meaning: &mut Meaning,
     ) {
         let (candidate, named) =
             (Term::Role(CANDIDATE), Some(people.person(appraisal.whom)).filter(|own| own.is_person()));
         let judges = match named {
             None if appraisal.whom != candidate => return,
-            None if appraisal.guard.inputs.contains(&candidate) => meaning.present.iter().copied().map(Some).collect(),
+            None if appraisal.guard.inputs.contains(&candidate) || self.program.lore.is_some() => {
+                meaning.present.iter().copied().map(Some).collect()
+            }
             judge => vec![judge],
         };
         for judge in judges {
             people[CANDIDATE] = judge.unwrap_or(CharacterId::NOBODY);
-            let Some(reason) = self.passes(reader, &appraisal.guard, &people) else { continue };
+            let Some(reason) = self.passes(hearer.or(judge).unwrap_or(CharacterId::NOBODY), &appraisal.guard, &people)
+            else {
+                continue;
+            };
             match (appraisal.aspect, judge, agent) {
                 (Aspect::Outcome, Some(person), _) => {
                     meaning.outcomes.push((Outcome { person, desirability: reason.weight.to_f64(), agent }, reason));
@@ -163,13 +189,12 @@ impl Simulation {
 impl Meaning {
     /// Adds what the event's changes mean: prospects that turned, and feelings that were set outright.
     pub fn with_changes(mut self, world: &Simulation, event: EventId) -> Self {
-        let reader = Reader::new(world.facts());
         for change in world.chronicle.get(event).into_iter().flat_map(|event| &event.changes) {
             let (key, before, after) = (change.key, change.before.0.to_f64(), change.after.0.to_f64());
             self.touched.extend(world.program.vocabulary.kind(key.kind).is_emotional().then_some(key.first));
             let people = Binding::of([key.first, key.second]);
             for appraisal in world.program.mind.prospects.get(&key.kind).into_iter().flat_map(|own| &own.1.appraisals) {
-                let Some(reason) = world.passes(&reader, &appraisal.guard, &people) else { continue };
+                let Some(reason) = world.passes(key.first, &appraisal.guard, &people) else { continue };
                 let (person, desirability) = (people.person(appraisal.whom), reason.weight.to_f64());
                 let agent = culprit(appraisal, &people, self.pair.as_ref());
                 let stir = anticipate(desirability, before, after, agent.filter(|agent| *agent != person));

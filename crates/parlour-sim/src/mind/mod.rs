@@ -3,12 +3,11 @@
 mod feel;
 mod interpret;
 mod relate;
-mod tell;
 mod witness;
 
 use std::sync::Arc;
 
-use parlour_core::{CharacterId, Facts, Key, KindId, Viewpoint};
+use parlour_core::{CharacterId, Key, KindId, Viewpoint};
 use parlour_model::{Layer, Number};
 use parlour_rules::{Binding, Reader};
 
@@ -26,7 +25,7 @@ impl Simulation {
         self.facts().value(Key { kind, first, second }).0
     }
 
-    fn liking_key(&self, first: CharacterId, second: CharacterId) -> Option<Key> {
+    pub(crate) fn liking_key(&self, first: CharacterId, second: CharacterId) -> Option<Key> {
         self.program.vocabulary.relations.map(|[kind, ..]| Key { kind, first, second })
     }
 
@@ -41,8 +40,10 @@ impl Simulation {
         people.dedup();
     }
 
-    /// A guard's rule as a reason, if it holds for a scene's people.
-    fn passes(&self, reader: &Reader<Facts>, guard: &Guard, people: &Binding) -> Option<Reason> {
+    /// A guard's rule as a reason, if it holds for a scene's people as far as someone knows.
+    fn passes(&self, judge: CharacterId, guard: &Guard, people: &Binding) -> Option<Reason> {
+        let outlook = self.outlook(judge);
+        let reader = Reader::new(&outlook);
         let rule = &self.program.rules[guard.rule];
         let given = Binding::of(guard.inputs.iter().map(|&term| people.person(term)));
         let binding =

@@ -2,7 +2,7 @@
 
 use parlour_core::{CharacterId, Key};
 use parlour_model::{Link, Operation};
-use parlour_rules::{Binding, Reader, Term};
+use parlour_rules::{Binding, Term};
 
 use crate::act::Occasion;
 use crate::program::{CANDIDATE, Impact, Onlookers};
@@ -17,8 +17,9 @@ impl Simulation {
     pub(super) fn impacts<'a>(&'a self, occasion: &'a Occasion) -> impl Iterator<Item = (&'a Impact, Binding, bool)> {
         let has_actor = occasion.happening.is_deed();
         let own = occasion.scene.map(|scene| (&self.program.scenes[scene].impact, occasion.binding, has_actor));
-        let of_label = |(key, _): &(Key, _)| {
-            Some((self.program.mind.labels.get(&key.kind)?, Binding::of([key.first, key.second]), true))
+        let of_label = |(key, operation): &(Key, Operation)| {
+            let impact = self.program.mind.labels.get(&key.kind).filter(|_| *operation != Operation::End)?;
+            Some((impact, Binding::of([key.first, key.second]), true))
         };
         own.into_iter().chain(occasion.writes.iter().filter_map(of_label))
     }
@@ -60,11 +61,12 @@ impl Simulation {
             Some(actor) => self.company(actor),
             None => self.cast().collect(),
         };
-        let (reader, mut found) = (Reader::new(self.facts()), Vec::new());
+        let mut found = Vec::new();
         for (who, guard) in onlookers {
             for person in if *who == Term::Role(CANDIDATE) { room() } else { vec![people.person(*who)] } {
                 people[CANDIDATE] = person;
-                let fits = guard.as_ref().is_none_or(|guard| self.passes(&reader, guard, &people).is_some());
+                let fits =
+                    guard.as_ref().is_none_or(|guard| self.passes(CharacterId::NOBODY, guard, &people).is_some());
                 found.extend((fits && person.is_person() && self.is_onstage(person)).then_some(person));
             }
         }

@@ -39,7 +39,8 @@ impl Program {
         };
         let (exchanges, triggers, backstory) = compiler.world()?;
         let (mind, town, precepts) = (compiler.mind()?, compiler.town()?, compiler.precepts()?);
-        let tutor = compiler.tutor()?;
+        let (tutor, plots) = (compiler.tutor()?, compiler.plots()?);
+        let lore = compiler.lore(&mind)?;
         let Made { intents, rules, scored, scored_rules, tables, outcomes, scenes, label_scenes, names, sequenced } =
             compiler.made;
         Ok(Self {
@@ -56,6 +57,8 @@ impl Program {
             town,
             precepts,
             tutor,
+            lore,
+            plots,
             scored: (scored.into(), scored_rules),
             model,
             vocabulary,
@@ -278,6 +281,7 @@ impl<'a> Compiler<'a> {
                 Some(exchange.principals().count()),
             )?,
             refusable: self.model.settings.refusal_needs_outcome || outcomes.any(|outcome| !outcome.accepted),
+            business: exchange.business,
             root,
         }))
     }

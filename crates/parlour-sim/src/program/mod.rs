@@ -2,6 +2,7 @@
 
 mod compile;
 mod forum;
+mod lore;
 mod mind;
 mod norms;
 mod planning;
@@ -20,6 +21,7 @@ use parlour_rules::{Memory, Overrun, Pattern, Role, Rule, Slot, Term, Vocabulary
 pub(crate) use self::compile::aim;
 pub use self::forum::{Forum, Subject, ViewKinds};
 pub(crate) use self::forum::{Manner, Pursuit, Review};
+pub(crate) use self::lore::{Cue, Lore, Plot};
 pub use self::mind::Psyche;
 pub(crate) use self::mind::{Appraisal, CANDIDATE, Culprit, Disclosure, Fit, Guard, Impact, Mind, Onlookers};
 pub(crate) use self::norms::{Clause, Licence, Precept, Protocol};
@@ -49,6 +51,8 @@ pub struct Program {
     /// With the life layer.
     pub town: Option<Town>,
     pub(crate) tutor: Tutor,
+    pub(crate) lore: Option<Lore>,
+    pub(crate) plots: Vec<Plot>,
     pub(crate) precepts: Vec<Precept>,
     /// By kind: its layer is switched off, so it keeps its starting values.
     pub(crate) frozen: Vec<bool>,
@@ -104,6 +108,7 @@ pub struct Exchange {
     pub root: Node,
     pub(crate) responses: Weights,
     pub(crate) refusable: bool,
+    pub(crate) business: Option<parlour_model::Business>,
 }
 
 /// An exchange, one of its ways, or one of its outcomes. Its roles begin with its parent's.
@@ -183,6 +188,7 @@ impl Program {
         let impressions = self.mind.first_impressions.iter().flat_map(|own| &own.1);
         let info = self.vocabulary.kind(kind);
         info.is_of_opinions()
+            || info.link == Some(parlour_model::Link::Knows)
             || info.declared.fills.is_some()
             || info.link.is_some_and(|link| link.is_of_life() || link == parlour_model::Link::Habit)
             || self.forum.as_ref().is_some_and(|forum| forum.bias == kind)

@@ -1,12 +1,13 @@
 use std::collections::BTreeMap;
 
 use parlour_core::{CharacterId, EventId, Key, KindId, Value, Viewpoint};
-use parlour_mind::beliefs::Belief;
+use parlour_mind::beliefs::Flaw;
 use parlour_mind::discussion::Answer;
 use parlour_mind::views::View;
 use parlour_model::{Number, Reach, Sort};
 use parlour_rules::{Binding, Evidence, KindInfo, Vocabulary};
 
+use super::knowledge::belief;
 use super::snapshot::{self as saved, Second, Snapshot};
 use crate::record::{Credit, Discussion, Event, Happening, Reason};
 use crate::simulation::Simulation;
@@ -32,7 +33,7 @@ pub(super) fn members(vocabulary: &Vocabulary, category: KindId) -> Vec<KindId> 
     members
 }
 
-fn key(key: Key) -> saved::Key {
+pub(super) fn key(key: Key) -> saved::Key {
     let second = match key.second {
         CharacterId::NOBODY => Second::Nobody,
         CharacterId::FROM_ANYONE => Second::FromAnyone,
@@ -57,17 +58,6 @@ fn evidence(all: &[Evidence]) -> Vec<saved::Evidence> {
             event: each.cause.event().map(|id| id.0),
         })
         .collect()
-}
-
-fn belief(belief: &Belief) -> saved::Belief {
-    saved::Belief {
-        about: key(belief.about),
-        value: value(belief.value),
-        source: belief.source.map(|person| person.0),
-        confidence: belief.confidence.thousandths(),
-        confidentiality: belief.confidentiality.thousandths(),
-        event: belief.event.0,
-    }
 }
 
 fn view(view: &View) -> saved::View {
@@ -151,7 +141,13 @@ impl<'a> Credits<'a> {
             Happening::Reading => saved::Happening::Reading,
             Happening::Regrouping => saved::Happening::Regrouping,
             Happening::Relation => saved::Happening::Relation,
-            Happening::Told(told) => saved::Happening::Told(told.as_ref().map(belief)),
+            Happening::Told(told, flaw) => saved::Happening::Told {
+                belief: told.as_ref().map(belief),
+                lie: *flaw == Some(Flaw::Lie),
+                muddle: *flaw == Some(Flaw::Muddle),
+            },
+            Happening::Exposure(found) => saved::Happening::Exposure(found.as_ref().map(belief)),
+            Happening::Story(interest) => saved::Happening::Story(interest.thousandths()),
             Happening::Backstory => saved::Happening::Backstory,
             Happening::Trigger => saved::Happening::Trigger,
             Happening::Expiry => saved::Happening::Expiry,
@@ -220,7 +216,8 @@ impl Simulation {
             exchanges: self.saved_exchanges(),
             town: self.saved_town(),
             habits: self.saved_habits(),
-            beliefs: self.beliefs.all().map(|(holder, own)| (holder.0, belief(own))).collect(),
+            beliefs: self.saved_beliefs(),
+            stories: self.saved_threads(),
         }
     }
 

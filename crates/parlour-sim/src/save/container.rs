@@ -12,13 +12,14 @@ const SIGNATURE: &[u8; 12] = b"\x89PARLOUR\r\n\x1a\n";
 pub const FORMAT_VERSION: u32 = 1;
 /// The signature, the format's version, the length of the body and its checksum.
 const HEADER: usize = SIGNATURE.len() + 4 + 8 + 4;
-const SECTIONS: [(&str, u32); 8] = [
+const SECTIONS: [(&str, u32); 9] = [
     ("game", 1),
     ("cast", 1),
     ("facts", 1),
     ("chronicle", 1),
     ("exchanges", 1),
     ("beliefs", 1),
+    ("stories", 1),
     ("habits", 1),
     ("town", 1),
 ];
@@ -88,6 +89,7 @@ impl Snapshot {
             encode(&self.chronicle),
             encode(&self.exchanges),
             encode(&self.beliefs),
+            encode(&self.stories),
             encode(&self.habits),
             encode(&self.town),
         ];
@@ -135,6 +137,7 @@ impl Snapshot {
             chronicle: decode(&sections, "chronicle")?,
             exchanges: decode(&sections, "exchanges")?,
             beliefs: decode(&sections, "beliefs")?,
+            stories: decode(&sections, "stories")?,
             town: decode(&sections, "town")?,
             habits: decode(&sections, "habits")?,
         })

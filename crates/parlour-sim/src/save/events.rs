@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use parlour_core::{Chronicle, EventId, FactChange, Stream};
-use parlour_mind::beliefs::Belief;
+use parlour_mind::beliefs::Flaw;
 use parlour_mind::discussion::{Answer, Branch};
 use parlour_mind::views::View;
 use parlour_model::{Emotion, Number, Renamed, Span, World};
@@ -34,7 +34,7 @@ fn emotion(name: &str) -> Checked<Emotion> {
     Emotion::named(name).ok_or_else(|| damage("it has an emotion that there is none of"))
 }
 
-fn share(thousandths: i64) -> Checked<Number> {
+pub(super) fn share(thousandths: i64) -> Checked<Number> {
     require((0..=1000).contains(&thousandths), "a value is out of range")
         .map(|()| Number::from_thousandths(thousandths))
 }
@@ -71,20 +71,6 @@ impl Restorer<'_> {
         )?;
         let events = chronicle.events.iter().map(|event| self.event(event, &credits)).collect::<Checked<_>>()?;
         Ok(Chronicle::resume(events, EventId(chronicle.next_id), Stream::resume(chronicle.digest)))
-    }
-
-    /// `None` if its kind is dropped.
-    pub(super) fn belief(&self, belief: saved::Belief) -> Checked<Option<Belief>> {
-        let Some(about) = self.key(belief.about)? else { return Ok(None) };
-        self.cause(about, Some(belief.event))?;
-        Ok(Some(Belief {
-            about,
-            value: self.value(belief.value)?,
-            source: belief.source.map(|person| self.person(person)).transpose()?,
-            confidence: share(belief.confidence)?,
-            confidentiality: share(belief.confidentiality)?,
-            event: EventId(belief.event),
-        }))
     }
 
     fn discussion(
@@ -187,7 +173,14 @@ impl Restorer<'_> {
             saved::Happening::Reading => Happening::Reading,
             saved::Happening::Regrouping => Happening::Regrouping,
             saved::Happening::Relation => Happening::Relation,
-            saved::Happening::Told(told) => Happening::Told(told.map(|own| self.belief(own)).transpose()?.flatten()),
+            saved::Happening::Told { belief, lie, muddle } => Happening::Told(
+                belief.map(|own| self.belief(own)).transpose()?.flatten(),
+                lie.then_some(Flaw::Lie).or(muddle.then_some(Flaw::Muddle)),
+            ),
+            saved::Happening::Exposure(found) => {
+                Happening::Exposure(found.map(|own| self.belief(own)).transpose()?.flatten())
+            }
+            saved::Happening::Story(interest) => Happening::Story(self.value(Some(*interest))?.0),
             saved::Happening::Backstory => Happening::Backstory,
             saved::Happening::Trigger => Happening::Trigger,
             saved::Happening::Expiry => Happening::Expiry,

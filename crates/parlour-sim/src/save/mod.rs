@@ -6,6 +6,7 @@ mod container;
 mod events;
 mod facts;
 mod habits;
+mod knowledge;
 mod life;
 mod migration;
 mod restore;

@@ -84,19 +84,15 @@ impl Simulation {
         let waiting = snapshot.cast.waiting.iter().map(|&person| restorer.person(person)).collect::<Checked<_>>()?;
         this.turns = Turns { round: snapshot.cast.round, waiting };
         restorer.facts(&mut this, &mut migration)?;
+        (this.minds, this.sieve) = Default::default();
         this.form_views();
         restorer.town(&mut this, &mut migration)?;
         this.settle_in();
         restorer.habits(&mut this, &mut migration)?;
         this.enrol();
+        restorer.knowledge(&mut this, &mut migration)?;
         this.store.index_rules(&program, strategy).map_err(|overrun| RestoreError::World(program.exploded(overrun)))?;
         restorer.exchanges(&mut this, &mut migration)?;
-        for &(holder, belief) in &snapshot.beliefs {
-            let holder = restorer.person(holder)?;
-            restorer.belief(belief)?.into_iter().for_each(|belief| this.beliefs.learn(holder, belief));
-        }
-        let gone = (0..).map(CharacterId).zip(&this.standings).filter(|(_, own)| own.presence.is_gone());
-        gone.for_each(|(person, _)| this.beliefs.remove_person(person));
         Ok((this, migration))
     }
 }

@@ -15,8 +15,8 @@ pub struct Snapshot {
     pub(super) facts: Facts,
     pub(super) chronicle: Chronicle,
     pub(super) exchanges: Exchanges,
-    /// Each with its holder.
-    pub(super) beliefs: Vec<(u32, Belief)>,
+    pub(super) beliefs: Vec<super::knowledge::SavedHeld>,
+    pub(super) stories: Vec<super::knowledge::SavedThread>,
     pub(super) town: Option<super::life::SavedTown>,
     pub(super) habits: super::habits::SavedHabits,
 }
@@ -166,7 +166,11 @@ pub(super) enum Happening {
         displays: Vec<Reason>,
     },
     Relation,
-    Told(Option<Belief>),
+    Told {
+        belief: Option<Belief>,
+        lie: bool,
+        muddle: bool,
+    },
     Reading,
     /// Each round has whether there was a consensus, and an answer from each of the people.
     Discussion {
@@ -183,6 +187,8 @@ pub(super) enum Happening {
     Setback,
     Breach,
     Habit,
+    Exposure(Option<Belief>),
+    Story(i64),
 }
 
 /// Attitude, opinion and uncertainty.
@@ -200,10 +206,15 @@ pub(super) struct Answer {
 pub(super) struct Belief {
     pub about: Key,
     pub value: Value,
+    pub since: i64,
+    /// Did, saw, told, inferred or knew, counted from 0.
+    pub way: u8,
     pub source: Option<u32>,
+    pub origin: Option<u32>,
     pub confidence: i64,
     pub confidentiality: i64,
-    pub event: u32,
+    pub event: Option<u32>,
+    pub deed: Option<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

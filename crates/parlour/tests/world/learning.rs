@@ -121,7 +121,7 @@ fn check_reports_a_soft_goal_with_no_weight_or_no_means() {
 fn a_plan_acts_on_whom_its_conditions_find_and_nearness_falls_with_distance() {
     let mut world = lane(
         "character Ada\ncharacter Bo\ncharacter Cy\ntrait dear\nat start\n  dear(Cy)\naction greet(x, y)\n\
-        goal visit(x)\n  when x is Ada, not greet(x, anyone)\n  plan \"call\" when dear(y)\n    do greet to y\n\
+        goal visit(x)\n  when x is Ada, not greet(x, anyone)\n  plan \"call\" when dear(y)\n    do greet to y\n  plan \"stay\" when never\n    wait 1 turn\n\
         temperament fond\n  values company 1 by nearness to y when dear(y)\n  learns visit\n",
     );
     for (who, x) in [("Ada", 0), ("Bo", 1), ("Cy", 6)] {

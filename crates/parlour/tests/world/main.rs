@@ -1,5 +1,6 @@
 //! Small worlds through the front door: source text in, and what should come of it out.
 
+mod accounts;
 mod bodies;
 mod casts;
 mod commands;
@@ -10,6 +11,7 @@ mod fading;
 mod forgetting;
 mod host;
 mod institutions;
+mod knowledge;
 mod learning;
 mod life;
 mod maps;
@@ -21,10 +23,12 @@ mod prom_week;
 mod samples;
 mod saves;
 mod school;
+mod stories;
 mod tables;
 mod telling;
 mod triggers;
 mod uruk;
+mod village;
 mod wording;
 
 use parlour::{Bundle, Event, Options, Problem, World, tools};

@@ -46,7 +46,7 @@ fn a_belief_has_its_source_and_weakens_as_it_is_passed_on() {
         ("broke(Ann)", Some("Ann"), 0.9, 0.3)
     );
     assert_eq!((second.source.as_deref(), second.confidence), (Some("Bo"), 0.675));
-    assert!(world.why(second.event, 0).unwrap().event.causes.contains(&first.event));
+    assert!(world.why(second.event.unwrap(), 0).unwrap().event.causes.contains(&first.event.unwrap()));
     world.remove("Ann").unwrap();
     assert_eq!(world.beliefs("Bo").unwrap(), []);
 }

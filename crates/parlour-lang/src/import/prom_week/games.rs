@@ -142,7 +142,16 @@ impl Importer<'_> {
             self.problems.push(Problem::warning(patsy.span(), format!("the `PatsyRule` of {what} is left out")));
         }
         let [actor, target] = [0, 1].map(|at| Name::new(ROLES[at][0], span));
-        Ok(Exchange { called: Text::naming(&name), name, actor, target: Some(target), intent, responses, root })
+        Ok(Exchange {
+            called: Text::naming(&name),
+            name,
+            actor,
+            target: Some(target),
+            intent,
+            business: None,
+            responses,
+            root,
+        })
     }
 
     /// Behind a `gate` that has a third person, a rule counts once for each one who passes it.

@@ -1,0 +1,37 @@
+//! What a character says when they are asked.
+
+use parlour::{Belief, Learned, World};
+
+use super::story::name;
+use crate::failure::Outcome;
+use crate::output::{DIM, NAME, Output, PLAIN};
+
+pub fn account(world: &World, id: &str, event: u64, out: &mut Output) -> Outcome {
+    out.wrapped(&[(NAME, &format!("{}: ", name(world, id)))], PLAIN, &world.account(id, event)?.text)
+}
+
+/// Unless `frankly`, they keep their own doings, and what was confided to them, to themselves.
+pub fn beliefs(world: &World, id: &str, frankly: bool, out: &mut Output) -> Outcome {
+    let is_open = |own: &Belief| own.learned != Learned::Did && (own.confidentiality == 0.0 || own.source.is_none());
+    let row = |own: Belief| {
+        let mut source = match (own.learned, &own.source) {
+            (Learned::Told, Some(source)) => format!("told by {}", name(world, source)),
+            (Learned::Told, None) => "a rumour".to_owned(),
+            (Learned::Did, _) => "did it".to_owned(),
+            (Learned::Saw, _) => "was there".to_owned(),
+            (Learned::Inferred, _) => "worked it out".to_owned(),
+            _ => "has always known".to_owned(),
+        };
+        if let Some(origin) = own.origin.filter(|origin| Some(origin) != own.source.as_ref()) {
+            source += &format!(", on {}'s word", name(world, &origin));
+        }
+        let sureness = format!("{:.0}%{}", 100.0 * own.confidence, if own.believed { "" } else { ", doubts it" });
+        Some([own.event.map(|id| id.to_string()).unwrap_or_default(), sureness, source, own.text?])
+    };
+    let rows: Vec<_> =
+        world.beliefs(id)?.into_iter().rev().filter(|own| frankly || is_open(own)).filter_map(row).collect();
+    if rows.is_empty() {
+        return out.say(DIM, &format!("{} has heard nothing worth repeating.", name(world, id)));
+    }
+    out.table(["Event", "Sure", "How", &format!("{} has it that", name(world, id))], &rows)
+}

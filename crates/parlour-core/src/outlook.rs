@@ -1,0 +1,120 @@
+//! The facts as one person takes them to be.
+
+use crate::{Cell, CharacterId, Facts, Key, Kind, KindId, Picture, Step, Surroundings, Viewpoint};
+
+/// Who knows the truth of a kind of fact without having to learn it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Privity {
+    Everyone,
+    First,
+    Both,
+}
+
+#[derive(Clone, Copy)]
+struct Lens<'a> {
+    privity: &'a [Privity],
+    picture: &'a Picture,
+    me: CharacterId,
+    /// Someone whose own facts, and whose facts toward `me`, are laid open too.
+    facing: CharacterId,
+}
+
+#[derive(Clone, Copy)]
+pub struct Outlook<'a> {
+    facts: &'a Facts,
+    lens: Option<Lens<'a>>,
+}
+
+impl<'a> Outlook<'a> {
+    pub fn omniscient(facts: &'a Facts) -> Self {
+        Self { facts, lens: None }
+    }
+
+    /// `privity` is by kind.
+    pub fn of(me: CharacterId, picture: &'a Picture, privity: &'a [Privity], facts: &'a Facts) -> Self {
+        Self { facts, lens: Some(Lens { privity, picture, me, facing: CharacterId::NOBODY }) }
+    }
+
+    pub fn facing(self, facing: CharacterId) -> Self {
+        Self { lens: self.lens.map(|lens| if facing == lens.me { lens } else { Lens { facing, ..lens } }), ..self }
+    }
+
+    /// The lens, unless everyone knows this kind.
+    #[inline]
+    fn lens_for(&self, kind: KindId) -> Option<&Lens<'a>> {
+        self.lens.as_ref().filter(|lens| lens.privity[kind.index()] != Privity::Everyone)
+    }
+}
+
+impl Lens<'_> {
+    fn is_shared_with(&self, kind: KindId, second: CharacterId) -> bool {
+        second == self.me && self.privity[kind.index()] == Privity::Both
+    }
+
+    fn is_privy(&self, Key { kind, first, second }: Key) -> bool {
+        // What anyone did to someone is filed under its target, who may have missed it.
+        (first == self.me && second != CharacterId::FROM_ANYONE)
+            || (first == self.facing && (second == self.me || second == CharacterId::NOBODY))
+            || self.is_shared_with(kind, second)
+    }
+}
+
+impl Viewpoint for Outlook<'_> {
+    fn now(&self) -> Step {
+        self.facts.now()
+    }
+
+    fn beginning(&self) -> Step {
+        self.facts.beginning()
+    }
+
+    fn cast_size(&self) -> usize {
+        self.facts.cast_size()
+    }
+
+    fn is_present(&self, person: CharacterId) -> bool {
+        self.facts.is_present(person)
+    }
+
+    fn kind(&self, kind: KindId) -> Kind {
+        self.facts.kind(kind)
+    }
+
+    fn surroundings(&self) -> &Surroundings {
+        &self.facts.surroundings
+    }
+
+    #[inline]
+    fn cell(&self, key: Key) -> Option<&Cell> {
+        match self.lens_for(key.kind) {
+            Some(lens) if !lens.is_privy(key) => lens.picture.cell(key),
+            _ => self.facts.cell(key),
+        }
+    }
+
+    fn ties_from(&self, kind: KindId, first: CharacterId) -> &[(KindId, CharacterId)] {
+        match self.lens_for(kind) {
+            Some(lens) if first != lens.me => lens.picture.ties_from(kind, first),
+            _ => self.facts.ties_from(kind, first),
+        }
+    }
+
+    fn ties_to(&self, kind: KindId, second: CharacterId) -> &[(KindId, CharacterId)] {
+        match self.lens_for(kind) {
+            Some(lens) if !lens.is_shared_with(kind, second) => lens.picture.ties_to(kind, second),
+            _ => self.facts.ties_to(kind, second),
+        }
+    }
+
+    fn holders(&self, kind: KindId) -> &[(KindId, CharacterId)] {
+        self.lens_for(kind).map_or_else(|| self.facts.holders(kind), |lens| lens.picture.holders(kind))
+    }
+
+    #[inline]
+    fn unlisted(&self, kind: KindId) -> Vec<CharacterId> {
+        let Some(lens) = self.lens_for(kind) else { return Vec::new() };
+        let partners = self.facts.ties_from(kind, lens.me).iter().filter(|_| lens.is_shared_with(kind, lens.me));
+        let others = partners.map(|tie| tie.1).filter(|&own| own != lens.facing && own != lens.me);
+        [lens.me, lens.facing].into_iter().filter(|own| own.is_person()).chain(others).collect()
+    }
+}

@@ -1,0 +1,104 @@
+//! A few facts as one person has them, indexed as the store's are.
+
+use std::ops::Range;
+
+use crate::facts::people_of_kind;
+use crate::{Cell, CharacterId, Entry, Key, KindId};
+
+type Tie = (KindId, CharacterId);
+
+/// Ties in order of the person whom each is from, in two lists so that one person's are a slice.
+#[derive(Clone, Debug, Default)]
+struct Ties {
+    owners: Vec<CharacterId>,
+    ties: Vec<Tie>,
+}
+
+impl Ties {
+    fn span(&self, owner: CharacterId) -> Range<usize> {
+        self.owners.partition_point(|&own| own < owner)..self.owners.partition_point(|&own| own <= owner)
+    }
+
+    fn find(&self, owner: CharacterId, tie: Tie) -> Result<usize, usize> {
+        let span = self.span(owner);
+        self.ties[span.clone()].binary_search(&tie).map(|at| span.start + at).map_err(|at| span.start + at)
+    }
+
+    fn insert(&mut self, owner: CharacterId, tie: Tie) {
+        if let Err(at) = self.find(owner, tie) {
+            self.owners.insert(at, owner);
+            self.ties.insert(at, tie);
+        }
+    }
+
+    fn remove(&mut self, owner: CharacterId, tie: Tie) {
+        if let Ok(at) = self.find(owner, tie) {
+            self.owners.remove(at);
+            self.ties.remove(at);
+        }
+    }
+}
+
+/// It depends only on which entries it holds, and not on the order in which they came.
+#[derive(Clone, Debug, Default)]
+pub struct Picture {
+    outgoing: Ties,
+    cells: Vec<Cell>,
+    incoming: Ties,
+    /// Someone is listed once for each of their cells of that kind.
+    holdings: Vec<Tie>,
+    holders: Vec<Tie>,
+}
+
+impl Picture {
+    pub fn file(&mut self, key: Key, entry: Entry) {
+        match self.outgoing.find(key.first, (key.kind, key.second)) {
+            Ok(at) => {
+                let (cell, order) = (&mut self.cells[at], |own: &Entry| (own.step, own.cause.event(), own.value));
+                cell.entries.insert(cell.entries.partition_point(|own| order(own) <= order(&entry)), entry);
+                (cell.lowest, cell.highest) = (cell.lowest.min(entry.value), cell.highest.max(entry.value));
+            }
+            Err(at) => {
+                self.outgoing.insert(key.first, (key.kind, key.second));
+                let cell = Cell { entries: vec![entry], lowest: entry.value, highest: entry.value, expires: None };
+                self.cells.insert(at, cell);
+                key.second.is_person().then(|| self.incoming.insert(key.second, (key.kind, key.first)));
+                let holder = (key.kind, key.first);
+                self.holdings.insert(self.holdings.partition_point(|own| *own < holder), holder);
+                self.holders.binary_search(&holder).err().into_iter().for_each(|at| self.holders.insert(at, holder));
+            }
+        }
+    }
+
+    pub fn unfile(&mut self, key: Key, entry: Entry) {
+        let Ok(at) = self.outgoing.find(key.first, (key.kind, key.second)) else { return };
+        let entries = &mut self.cells[at].entries;
+        entries.iter().position(|own| *own == entry).map(|at| entries.remove(at));
+        if entries.is_empty() {
+            self.cells.remove(at);
+            self.outgoing.remove(key.first, (key.kind, key.second));
+            self.incoming.remove(key.second, (key.kind, key.first));
+            let holder = (key.kind, key.first);
+            self.holdings.binary_search(&holder).ok().map(|at| self.holdings.remove(at));
+            if self.holdings.binary_search(&holder).is_err() {
+                self.holders.retain(|own| *own != holder);
+            }
+        }
+    }
+
+    pub fn cell(&self, key: Key) -> Option<&Cell> {
+        self.outgoing.find(key.first, (key.kind, key.second)).ok().map(|at| &self.cells[at])
+    }
+
+    pub(crate) fn ties_from(&self, kind: KindId, first: CharacterId) -> &[Tie] {
+        people_of_kind(&self.outgoing.ties[self.outgoing.span(first)], kind)
+    }
+
+    pub(crate) fn ties_to(&self, kind: KindId, second: CharacterId) -> &[Tie] {
+        people_of_kind(&self.incoming.ties[self.incoming.span(second)], kind)
+    }
+
+    pub(crate) fn holders(&self, kind: KindId) -> &[Tie] {
+        people_of_kind(&self.holders, kind)
+    }
+}

@@ -1,0 +1,253 @@
+//! What people believe: how it reaches them, what they do with it, and how it leaves them.
+
+mod confront;
+mod gossip;
+mod notice;
+mod tell;
+mod words;
+
+use std::sync::Arc;
+
+use parlour_core::{Cause, CharacterId, Key, Outlook, Step, Stream, Timers, Value, Viewpoint};
+use parlour_mind::beliefs::{Belief, Held, Recollection, lifetime, trust};
+use parlour_model::{Domain, Number, Operation, Reach, Span};
+
+use crate::program::Program;
+use crate::simulation::Simulation;
+
+/// What it adds to the importance of something, that it was done to oneself.
+const PERSONAL: f64 = 0.2;
+/// The most people whom someone keeps track of as having heard something. They then take it that everyone has.
+const MOST_SHARED: usize = 24;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Minds {
+    /// By person, as far as the last who has learned anything.
+    people: Vec<Recollection>,
+    blank: Recollection,
+    lapses: Timers<CharacterId>,
+}
+
+impl Minds {
+    fn of(&self, person: CharacterId) -> &Recollection {
+        self.people.get(person.index()).unwrap_or(&self.blank)
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = (CharacterId, &Held)> {
+        (0..)
+            .map(CharacterId)
+            .zip(&self.people)
+            .flat_map(|(person, own)| own.held.iter().map(move |held| (person, held)))
+    }
+
+    /// Takes a belief in as it is.
+    pub fn hold(&mut self, program: &Program, person: CharacterId, held: Held) {
+        self.people.resize_with(self.people.len().max(person.index() + 1), Recollection::default);
+        held.until.into_iter().for_each(|step| self.lapses.set(step, person));
+        let own = &mut self.people[person.index()];
+        each_filing(program, &held.belief, |key| own.picture.file(key, held.belief.entry()));
+        own.held.push(held);
+    }
+
+    fn drop_where(&mut self, program: &Program, person: CharacterId, goes: impl Fn(&Held) -> bool) -> Vec<Held> {
+        let Some(own) = self.people.get_mut(person.index()) else { return Vec::new() };
+        let gone: Vec<_> = own.held.extract_if(.., |held| goes(held)).collect();
+        for held in &gone {
+            each_filing(program, &held.belief, |key| own.picture.unfile(key, held.belief.entry()));
+        }
+        gone
+    }
+}
+
+fn each_filing(program: &Program, belief: &Belief, mut visit: impl FnMut(Key)) {
+    if let Some(lore) = program.lore.as_ref().filter(|_| belief.is_believed()) {
+        program.vocabulary.filings(belief.about, |key| {
+            if lore.indexed[key.kind.index()] {
+                visit(key);
+            }
+        });
+    }
+}
+
+impl Simulation {
+    /// The facts as someone takes them to be. For nobody, or without the knowledge layer, that is as they are.
+    #[inline]
+    pub(crate) fn outlook(&self, me: CharacterId) -> Outlook<'_> {
+        match &self.program.lore {
+            Some(lore) if me.is_person() => Outlook::of(me, &self.minds.of(me).picture, &lore.privity, self.facts()),
+            _ => Outlook::omniscient(self.facts()),
+        }
+    }
+
+    /// What someone has in mind, the earliest first, without what they have since learned to be otherwise.
+    pub fn beliefs(&self, holder: CharacterId) -> impl Iterator<Item = &Belief> {
+        self.held(holder).map(|own| &own.belief)
+    }
+
+    fn held(&self, holder: CharacterId) -> impl DoubleEndedIterator<Item = &Held> {
+        let all = &self.minds.of(holder).held;
+        let is_current = move |(at, own): &(usize, &Held)| {
+            self.is_label(own.belief.about)
+                || !all[at + 1..]
+                    .iter()
+                    .any(|later| later.belief.is_believed() && self.is_same_fact(later.belief.about, own.belief.about))
+        };
+        all.iter().enumerate().filter(is_current).map(|own| own.1)
+    }
+
+    fn is_label(&self, key: Key) -> bool {
+        self.facts().kind(key.kind).momentary
+    }
+
+    fn is_mutual(&self, key: Key) -> bool {
+        self.program.vocabulary.kind(key.kind).declared.reach == Reach::Mutual
+    }
+
+    fn is_same_fact(&self, one: Key, other: Key) -> bool {
+        one == other || (one == Key { first: other.second, second: other.first, ..other } && self.is_mutual(one))
+    }
+
+    /// Whether it is someone's own doing or their own state, of which they know the truth.
+    fn is_about(&self, person: CharacterId, key: Key) -> bool {
+        key.first == person || (key.second == person && self.is_mutual(key))
+    }
+
+    fn minor(&self) -> Step {
+        self.program.lore.as_ref().map_or(0, |lore| lore.minor)
+    }
+
+    /// Two accounts of a deed are of the same one if they put it at about the same time.
+    fn is_same_claim(&self, one: &Belief, other: &Belief) -> bool {
+        self.is_same_fact(one.about, other.about)
+            && one.value == other.value
+            && (!self.is_label(one.about) || (one.since - other.since).abs() <= self.minor())
+    }
+
+    fn version_of(&self, holder: CharacterId, claim: &Belief) -> Option<&Held> {
+        self.held(holder).rev().find(|own| self.is_same_claim(&own.belief, claim))
+    }
+
+    /// Whether something is so. A deed must have been done at about that time, or since.
+    pub fn is_true(&self, claim: &Belief) -> bool {
+        match self.is_label(claim.about) {
+            true => {
+                let last = self.facts().cell(claim.about).and_then(|cell| cell.entries.last());
+                last.is_some_and(|last| last.step >= claim.since - self.minor()) == (claim.value == Value::TRUE)
+            }
+            false => self.facts().value(claim.about) == claim.value,
+        }
+    }
+
+    fn trust_in(&self, hearer: CharacterId, teller: CharacterId) -> f64 {
+        let lies = self.program.lore.as_ref().map(|lore| Key::personal(lore.lied, teller));
+        trust(self.liking(hearer, teller), lies.is_some_and(|key| self.minds.of(hearer).picture.cell(key).is_some()))
+    }
+
+    /// Adds a belief, and drops the least if there is no room for it.
+    fn learn(&mut self, holder: CharacterId, mut belief: Belief, mut shared: Vec<CharacterId>) {
+        let (program, now, about) = (Arc::clone(&self.program), self.now(), belief.about);
+        let secret = program.vocabulary.secret(about.kind);
+        belief.confidentiality = secret.map_or(Number::ZERO, |own| own.confidentiality);
+        let importance = secret.map_or(0.0, |own| own.news.max(own.confidentiality).to_f64())
+            + if about.second == holder { PERSONAL } else { 0.0 };
+        let rank = now + lifetime(self.minor(), importance).max(1);
+        let until = match program.vocabulary.kind(about.kind).declared.domain {
+            _ if program.lore.is_none() => None,
+            _ if self.is_label(about) || !belief.is_believed() => Some(rank),
+            Domain::Flag { lasts, .. } => lasts.map(|turns| (belief.since + Step::from(turns)).max(now + 1)),
+            Domain::Score { .. } => {
+                self.minds.drop_where(&program, holder, |own| own.belief.about == about);
+                None
+            }
+        };
+        shared.truncate(MOST_SHARED);
+        self.minds.hold(&program, holder, Held { belief, until, rank, shared, times_told: 0 });
+        self.make_room(holder);
+    }
+
+    pub(crate) fn make_room(&mut self, holder: CharacterId) {
+        let capacity = self.program.lore.as_ref().map_or(usize::MAX, |lore| lore.capacity);
+        while let Some(least) = Some(&self.minds.of(holder).held)
+            .filter(|own| own.len() > capacity)
+            .and_then(|own| own.iter().min_by_key(|own| own.rank))
+        {
+            let least = least.belief;
+            self.unlearn(holder, |own| own.belief == least);
+        }
+    }
+
+    /// What someone had earlier believed of a state goes too, or it would stand again.
+    fn unlearn(&mut self, holder: CharacterId, goes: impl Fn(&Held) -> bool) {
+        let program = Arc::clone(&self.program);
+        for Held { belief: gone, .. } in self.minds.drop_where(&program, holder, goes) {
+            if !self.is_label(gone.about) && gone.is_believed() {
+                let mirror = Some(Key { first: gone.about.second, second: gone.about.first, ..gone.about })
+                    .filter(|_| self.is_mutual(gone.about));
+                let is_older =
+                    |own: &Belief| (own.about == gone.about || Some(own.about) == mirror) && own.since < gone.since;
+                self.minds.drop_where(&program, holder, |own| is_older(&own.belief));
+            }
+            self.review_marks(holder, gone.about);
+        }
+    }
+
+    /// The facts, such as `z knows stole(x)`, that say that someone believes a thing of this kind about its people.
+    fn marks(&self, holder: CharacterId, about: Key) -> impl Iterator<Item = Key> + use<> {
+        let known = self.program.vocabulary.secret(about.kind).map(|own| own.known);
+        let subjects = [Some(about.first), Some(about.second).filter(|_| self.is_mutual(about))];
+        subjects
+            .into_iter()
+            .flatten()
+            .filter(move |&own| own != holder)
+            .filter_map(move |second| Some(Key { kind: known?, first: holder, second }))
+    }
+
+    /// Forgetting is no event.
+    fn review_marks(&mut self, holder: CharacterId, about: Key) {
+        for mark in self.marks(holder, about) {
+            let supports = |own: &Belief| {
+                own.about.kind == about.kind
+                    && own.value == Value::TRUE
+                    && own.is_believed()
+                    && self.is_about(mark.second, own.about)
+            };
+            if self.facts().value(mark) == Value::TRUE && !self.beliefs(holder).any(supports) {
+                self.store.apply(&self.program, mark, Operation::End, Cause::Given(Span::NOWHERE));
+            }
+        }
+    }
+
+    /// Notes that someone has put a belief of theirs to another.
+    fn note_shared(&mut self, holder: CharacterId, belief: &Belief, with: CharacterId, told: bool) {
+        let Some(version) = self.version_of(holder, belief).map(|own| own.belief) else { return };
+        for own in self.minds.people[holder.index()].held.iter_mut().filter(|own| own.belief == version) {
+            own.times_told = own.times_told.saturating_add(told.into());
+            own.shared.extend((own.shared.len() < MOST_SHARED && !own.shared.contains(&with)).then_some(with));
+        }
+    }
+
+    pub(crate) fn let_fade(&mut self) {
+        let now = self.now();
+        while let Some(step) = self.minds.lapses.next_step().filter(|&step| step <= now) {
+            for person in self.minds.lapses.take(step) {
+                self.unlearn(person, |own| own.until.is_some_and(|until| until <= now));
+            }
+        }
+    }
+
+    /// Drops what someone believes, what is believed of them, and the stories that they were in.
+    pub(crate) fn put_out_of_mind(&mut self, leaver: CharacterId) {
+        for holder in self.cast_ids() {
+            self.unlearn(holder, |own| [holder, own.belief.about.first, own.belief.about.second].contains(&leaver));
+        }
+        self.sieve.threads.retain(|own| own.binding.people().all(|person| person != leaver));
+    }
+
+    pub(crate) fn beliefs_digest(&self) -> u64 {
+        let mixed = self.minds.all().map(|(holder, Held { belief, .. })| {
+            let own = Stream::new(belief.confidence.thousandths() as u64, "belief").with(belief.since as u64);
+            self.mix_people(self.mix_key(own, belief.about), [holder]).draw()
+        });
+        mixed.fold(0, u64::wrapping_add)
+    }
+}

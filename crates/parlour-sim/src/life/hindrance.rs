@@ -1,0 +1,90 @@
+//! Why someone is not pursuing a goal, or doing an action.
+
+use parlour_core::{CharacterId, Step};
+use parlour_model::{Number, Problem};
+use parlour_rules::Binding;
+
+use super::foremost;
+use crate::query::{Obstacle, obstacle};
+use crate::record::Reason;
+use crate::simulation::Simulation;
+
+/// A goal or an action, by its place in the model.
+#[derive(Clone, Copy)]
+pub enum Undertaking {
+    Goal(usize),
+    Action(usize),
+}
+
+pub enum Hindrance {
+    UnderWay,
+    /// With the names of its roles.
+    Condition(Obstacle, Vec<String>),
+    /// By its place among the norms.
+    Norm(usize),
+    /// Nothing raises it but a plan or an order.
+    Uncalled,
+    Resting(Step),
+    /// With a goal, or with none, an order.
+    Busy(Option<usize>),
+    Unwanted(Vec<Reason>),
+    Nothing,
+}
+
+impl Simulation {
+    pub fn hindrance(&self, what: Undertaking, people: Binding) -> Result<Hindrance, Problem> {
+        let (me, life): (CharacterId, _) = (people[0], &self.program.model.life);
+        let Some((town, own)) = self.program.town.as_ref().zip(self.life.people.get(me.index())) else {
+            return Ok(Hindrance::Uncalled);
+        };
+        let (pattern, conditions, roles, showing) = match what {
+            Undertaking::Goal(at) => {
+                let aim = &town.aims[at];
+                (&aim.gate.pattern, &life.aims[at].gate.conditions, &aim.gate.roles, aim.pursuing)
+            }
+            Undertaking::Action(at) => {
+                let action = &town.actions[at];
+                (
+                    &action.pattern,
+                    &life.actions[at].conditions,
+                    &self.program.scenes[action.scene].credit.roles,
+                    action.doing,
+                )
+            }
+        };
+        if self.has(showing, me) {
+            return Ok(Hindrance::UnderWay);
+        }
+        self.read(|reader| {
+            reader.through(&self.outlook(me), |reader| {
+                if let Some(found) = obstacle(reader, pattern, conditions.len(), people) {
+                    return Hindrance::Condition(found, roles.clone());
+                }
+                let at = match what {
+                    Undertaking::Goal(at) if !life.aims[at].is_passive && !self.standing(me).player => at,
+                    Undertaking::Action(at)
+                        if let Some((precept, ..)) = self.forbidden(town.actions[at].label, people) =>
+                    {
+                        return Hindrance::Norm(self.program.precepts[precept].norm);
+                    }
+                    _ => return Hindrance::Uncalled,
+                };
+                let (gate, current) =
+                    (&town.aims[at].gate, foremost(&own.intentions).map(|first| &own.intentions[first]));
+                match self.opening_of(reader, gate, me, std::iter::once(people)) {
+                    _ if own.rests[at].0 > self.now() => Hindrance::Resting(own.rests[at].0),
+                    Some(found) if found.weight < Number::ZERO => {
+                        let mut reasons = Vec::new();
+                        self.add_node_reasons(reader, gate, &found.binding, &mut reasons);
+                        Hindrance::Unwanted(reasons)
+                    }
+                    _ => {
+                        let rival =
+                            current.filter(|own| own.priority >= life.aims[at].priority && !life.aims[at].alongside);
+                        rival.map_or(Hindrance::Nothing, |own| Hindrance::Busy(own.aim()))
+                    }
+                }
+            })
+        })
+    }
+}

@@ -1,0 +1,137 @@
+//! Beliefs and unfinished stories in a save.
+
+use parlour_core::{CharacterId, EventId};
+use parlour_mind::beliefs::{Belief, Held, Way};
+use serde::{Deserialize, Serialize};
+
+use super::capture::{key, value};
+use super::events::share;
+use super::restore::{Checked, LATEST_STEP, Restorer, damage, require};
+use super::{Fate, Migration, snapshot as saved};
+use crate::sift::Thread;
+use crate::simulation::Simulation;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct SavedHeld {
+    holder: u32,
+    belief: saved::Belief,
+    until: Option<i64>,
+    rank: i64,
+    shared: Vec<u32>,
+    times_told: u8,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct SavedThread {
+    story: String,
+    /// By role.
+    people: Vec<(String, u32)>,
+    events: Vec<u32>,
+    since: i64,
+}
+
+pub(super) fn belief(belief: &Belief) -> saved::Belief {
+    saved::Belief {
+        about: key(belief.about),
+        value: value(belief.value),
+        since: belief.since,
+        way: belief.way as u8,
+        source: belief.source.map(|person| person.0),
+        origin: belief.origin.map(|person| person.0),
+        confidence: belief.confidence.thousandths(),
+        confidentiality: belief.confidentiality.thousandths(),
+        event: belief.event.map(|id| id.0),
+        deed: belief.deed.map(|id| id.0),
+    }
+}
+
+impl Simulation {
+    pub(super) fn saved_beliefs(&self) -> Vec<SavedHeld> {
+        let save = |(holder, own): (CharacterId, &Held)| SavedHeld {
+            holder: holder.0,
+            belief: belief(&own.belief),
+            until: own.until,
+            rank: own.rank,
+            shared: own.shared.iter().map(|person| person.0).collect(),
+            times_told: own.times_told,
+        };
+        self.minds.all().map(save).collect()
+    }
+
+    pub(super) fn saved_threads(&self) -> Vec<SavedThread> {
+        let save = |own: &Thread| SavedThread {
+            story: self.program.model.stories[own.story].name.text.clone(),
+            people: self.roles_of(own.story).iter().cloned().zip(own.binding.people().map(|person| person.0)).collect(),
+            events: own.events.iter().map(|id| id.0).collect(),
+            since: own.since,
+        };
+        self.threads().into_iter().map(save).collect()
+    }
+}
+
+impl Restorer<'_> {
+    fn past_event(&self, id: u32) -> Checked<EventId> {
+        require(id < self.snapshot.chronicle.next_id, "something rests on an event yet to come").map(|()| EventId(id))
+    }
+
+    /// `None` if its kind is dropped.
+    pub(super) fn belief(&self, belief: saved::Belief) -> Checked<Option<Belief>> {
+        let Some(about) = self.key(belief.about)? else { return Ok(None) };
+        let someone = |person: Option<u32>| person.map(|person| self.person(person)).transpose();
+        let event = |id: Option<u32>| id.map(|id| self.past_event(id)).transpose();
+        Ok(Some(Belief {
+            about,
+            value: self.value(belief.value)?,
+            since: self.step(belief.since)?,
+            way: *Way::ALL.get(usize::from(belief.way)).ok_or_else(|| damage("a belief has come from nowhere"))?,
+            source: someone(belief.source)?,
+            origin: someone(belief.origin)?,
+            confidence: share(belief.confidence)?,
+            confidentiality: share(belief.confidentiality)?,
+            event: event(belief.event)?,
+            deed: event(belief.deed)?,
+        }))
+    }
+
+    pub(super) fn knowledge(&self, game: &mut Simulation, migration: &mut Migration) -> Checked<()> {
+        for &SavedHeld { holder, belief, until, rank, ref shared, times_told } in &self.snapshot.beliefs {
+            require(until.is_none_or(|step| step <= 2 * LATEST_STEP), "a belief outlasts the clock")?;
+            let (holder, shared) =
+                (self.person(holder)?, shared.iter().map(|&own| self.person(own)).collect::<Checked<_>>()?);
+            match self.belief(belief)? {
+                Some(belief) => game.minds.hold(self.program, holder, Held { belief, until, rank, shared, times_told }),
+                None => {
+                    let name = &self.snapshot.facts.kinds[belief.about.kind as usize].name;
+                    migration.note(Fate::Dropped, "belief", name, "is of a fact that has changed or gone", 1);
+                }
+            }
+        }
+        for own in &self.snapshot.stories {
+            let story = self.program.model.stories.iter().position(|story| story.name.text == own.story);
+            let fits = |&story: &usize| {
+                let stages = &self.program.plots[story].stages;
+                let roles = own
+                    .events
+                    .len()
+                    .checked_sub(1)
+                    .filter(|&last| last + 1 < stages.len())
+                    .map(|last| stages[last].1.role_count());
+                roles.is_some_and(|roles| game.roles_of(story)[..roles].iter().eq(own.people.iter().map(|own| &own.0)))
+            };
+            let Some(story) = story.filter(fits) else {
+                migration.note(Fate::Dropped, "story", &own.story, "had begun, and has changed or gone", 1);
+                continue;
+            };
+            game.sieve.threads.push(Thread {
+                story,
+                binding: self.binding(&own.people.iter().map(|own| own.1).collect::<Vec<_>>())?,
+                events: own.events.iter().map(|&id| self.past_event(id)).collect::<Checked<_>>()?,
+                since: self.step(own.since)?,
+            });
+        }
+        for person in game.cast_ids() {
+            if game.standing(person).presence.is_gone() { game.put_out_of_mind(person) } else { game.make_room(person) }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,67 @@
+//! The short answer to "why".
+
+use parlour_core::Viewpoint;
+use parlour_rules::Evidence;
+use serde::{Deserialize, Serialize};
+
+use crate::why_not::Behind;
+use crate::{Error, Move, World};
+
+/// Something to be explained.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Question {
+    /// An event, by its id.
+    Event(u64),
+    /// Any fact: `trust(Tom, Mara)`, `Tom feels anger`, `attitude of Tom on bridge` or `Tom has a habit of joke`.
+    Fact(String),
+    /// An exchange, an action or a goal that is not happening.
+    Not(Move),
+}
+
+/// A chain of chief causes, as a paragraph.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Account {
+    /// The paragraph.
+    pub text: String,
+    /// The events that it goes through, in its own order.
+    pub events: Vec<u64>,
+}
+
+fn account(own: parlour_sim::Account) -> Account {
+    Account { text: own.text, events: own.events.into_iter().map(|id| id.0.into()).collect() }
+}
+
+impl World {
+    /// The chief cause of something, the chief cause of that, and so on. [`World::why`] has all the causes.
+    pub fn explain(&self, question: &Question) -> Result<Account, Error> {
+        let simulation = &self.simulation;
+        Ok(account(match question {
+            Question::Event(id) => simulation.account_of(self.find_event(*id)?, None),
+            Question::Fact(fact) => {
+                let (key, facts) = (self.find_fact(fact)?, simulation.facts());
+                let last = facts.cell(key).and_then(|cell| cell.entries.last());
+                let evidence = last.map(|last| Evidence { key, value: last.at(facts.now()), cause: last.cause });
+                let untouched = if last.is_none() { ", and nothing has ever set it" } else { "" };
+                let opening = format!("`{}` is {}{untouched}", self.fact_text(key), self.standing_value(key));
+                simulation.account_from(&opening, &[], true, evidence.as_slice())
+            }
+            Question::Not(Move { exchange, actor, target }) => {
+                let mut behind = Behind::default();
+                let mut text = self.why_not_with(exchange, actor, target, &mut behind)?.text;
+                // A sentence would give the name of an exchange a capital.
+                if let Some(end) = text.find(')').filter(|_| text.starts_with(&format!("{exchange}("))) {
+                    text = format!("`{}`{}", &text[..=end], &text[end + 1..]);
+                }
+                simulation.account_from(&text, &behind.reasons, false, &behind.facts)
+            }
+        }))
+    }
+
+    /// A character's own account of an event, which keeps to what they know and would admit.
+    pub fn account(&self, character: &str, event: u64) -> Result<Account, Error> {
+        Ok(account(self.simulation.account_of(self.find_event(event)?, Some(self.find_character(character)?))))
+    }
+}

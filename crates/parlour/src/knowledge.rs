@@ -1,0 +1,143 @@
+//! Beliefs, rumours and unfinished stories, as a host sees them.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Command, Error, Event, Value, World};
+
+/// How someone came by a belief.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Learned {
+    /// It was their own doing.
+    Did,
+    /// They saw it or overheard it.
+    Saw,
+    /// They were told.
+    Told,
+    /// They worked it out.
+    Inferred,
+    /// They knew it from the start.
+    Knew,
+}
+
+/// Something that a character has in mind, true or not.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Belief {
+    /// As the language writes it, such as `sweet_on(Tom, Wren)`.
+    pub fact: String,
+    /// What they take its value to be.
+    pub value: Value,
+    /// It as a clause, if it is something that can be told.
+    pub text: Option<String>,
+    /// How they came by it.
+    pub learned: Learned,
+    /// Who told them.
+    pub source: Option<String>,
+    /// On whose word it rests in the end.
+    pub origin: Option<String>,
+    /// How sure they are, from 0 to 1.
+    pub confidence: f64,
+    /// They are sure enough to act on it.
+    pub believed: bool,
+    /// From 0 to 1.
+    pub confidentiality: f64,
+    /// The step at which it is supposed to have happened, or to have been so.
+    pub since: i64,
+    /// The event in which they learned it.
+    pub event: Option<u64>,
+}
+
+/// A story that has begun.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Thread {
+    /// The story's name.
+    pub story: String,
+    /// Who fills its roles so far.
+    pub roles: BTreeMap<String, String>,
+    /// One for each stage so far.
+    pub events: Vec<u64>,
+    /// What each stage still to come needs, with those people in it.
+    pub awaits: Vec<String>,
+    /// The last step at which it can be finished.
+    pub until: Option<i64>,
+}
+
+impl World {
+    /// What a character has in mind, the earliest first.
+    pub fn beliefs(&self, character: &str) -> Result<Vec<Belief>, Error> {
+        Ok(self.simulation.beliefs(self.find_character(character)?).map(|own| self.belief(own)).collect())
+    }
+
+    /// Has a character hear that something is so, such as `stole(Tom, Mara)`. It takes no turn.
+    ///
+    /// A teller who does not believe it is lying. With none, it is a rumour from nowhere.
+    pub fn plant(&mut self, fact: &str, hearer: &str, teller: Option<&str>) -> Result<Vec<Event>, Error> {
+        self.execute(Command::Plant { fact: fact.into(), hearer: hearer.into(), teller: teller.map(Into::into) })
+    }
+
+    /// The stories that have begun and can still be finished, those nearest their end first.
+    pub fn threads(&self) -> Vec<Thread> {
+        let describe = |own: &parlour_sim::Thread| {
+            let story = &self.simulation.program().model.stories[own.story];
+            let roles = self.roles(self.simulation.roles_of(own.story), &own.binding);
+            let stage = |conditions: &Vec<_>| {
+                conditions.iter().map(|own| self.condition_text(own, roles.clone())).collect::<Vec<_>>().join(", ")
+            };
+            Thread {
+                story: story.name.text.clone(),
+                events: own.events.iter().map(|id| id.0.into()).collect(),
+                awaits: story.stages[own.events.len()..].iter().map(stage).collect(),
+                until: story.within.map(|turns| own.since + i64::from(turns)),
+                roles,
+            }
+        };
+        let mut threads: Vec<_> = self.simulation.threads().into_iter().rev().map(describe).collect();
+        threads.sort_by_key(|own| (own.awaits.len(), std::cmp::Reverse(own.events.len())));
+        threads
+    }
+
+    /// The names of the stories that the world's source looks for.
+    pub fn stories(&self) -> Vec<String> {
+        self.simulation.program().model.stories.iter().map(|own| own.name.text.clone()).collect()
+    }
+
+    pub(crate) fn plant_now(&mut self, fact: &str, hearer: &str, teller: Option<&str>) -> Result<(), Error> {
+        let (about, vocabulary) = (self.find_fact(fact)?, &self.simulation.program().vocabulary);
+        if vocabulary.secret(about.kind).is_none() {
+            let known: Vec<_> =
+                vocabulary.secrets.iter().map(|own| &*vocabulary.kind(own.kind).declared.name.text).collect();
+            let known = if known.is_empty() { "nothing".to_owned() } else { known.join(", ") };
+            return Err(Error::Request(format!("only news and secrets can be told, and this world has {known}")));
+        } else if about.second == parlour_core::CharacterId::FROM_ANYONE || about.first == about.second {
+            return Err(Error::Request("a rumour names who did it, and to whom if it was someone else".to_owned()));
+        } else if teller == Some(hearer) {
+            return Err(Error::Request("nobody can tell themself anything".to_owned()));
+        }
+        let (hearer, teller) = (self.find_character(hearer)?, teller.map(|id| self.find_character(id)).transpose()?);
+        let done = self.simulation.plant(about, hearer, teller);
+        self.checked(done)
+    }
+
+    pub(crate) fn belief(&self, belief: &parlour_mind::beliefs::Belief) -> Belief {
+        let can_be_told = self.simulation.program().vocabulary.secret(belief.about.kind).is_some();
+        Belief {
+            fact: self.fact_text(belief.about),
+            value: self.value(belief.about.kind, belief.value),
+            text: (can_be_told && belief.value == parlour_core::Value::TRUE)
+                .then(|| self.simulation.claim_in_words(belief, None)),
+            learned: [Learned::Did, Learned::Saw, Learned::Told, Learned::Inferred, Learned::Knew][belief.way as usize],
+            source: belief.source.map(|person| self.id_of(person)),
+            origin: belief.origin.map(|person| self.id_of(person)),
+            confidence: belief.confidence.to_f64(),
+            believed: belief.is_believed(),
+            confidentiality: belief.confidentiality.to_f64(),
+            since: belief.since,
+            event: belief.event.map(|id| id.0.into()),
+        }
+    }
+}

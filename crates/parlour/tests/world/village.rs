@@ -1,0 +1,149 @@
+//! The studies of `docs/village.md`. The first two run on a few seeds in the quick tier too.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use parlour::{Event, EventKind, Incident, Layer, Learned, Options, World, samples};
+
+use crate::{load, play};
+
+const DAY: usize = 480;
+
+fn village(options: Options) -> World {
+    load(&samples::bundle("village").unwrap(), &options)
+}
+
+/// The work for each seed from 1, shared between two threads.
+fn over_seeds<T: Send>(seeds: u64, work: impl Fn(Options) -> T + Sync) -> Vec<T> {
+    let half = |first: u64| (first..=seeds).step_by(2).map(|seed| work(Options::new().seed(seed))).collect::<Vec<_>>();
+    std::thread::scope(|scope| {
+        [1, 2].map(|first| scope.spawn(move || half(first))).into_iter().flat_map(|own| own.join().unwrap()).collect()
+    })
+}
+
+/// The people through whom the constable first hears of a theft, back to its witness.
+fn grapevine(options: Options, is_kept_away: bool) -> Option<Vec<String>> {
+    let mut world = village(options);
+    play(&mut world, 20);
+    let when = world.raise(Incident::new("stole", "Rupert").target("Zillah").seen_by(["Hannah"])).unwrap()[0].step;
+    world.set_offstage("Hannah", is_kept_away).unwrap();
+    let heard = |world: &World, who: &str| {
+        world.beliefs(who).unwrap().into_iter().find(|own| own.fact.starts_with("stole(Rupert") && own.since == when)
+    };
+    let mut sources = BTreeMap::new();
+    for _ in 0..2 * DAY {
+        for event in world.step().unwrap() {
+            if event.belief.is_some_and(|own| own.fact.starts_with("stole(Rupert") && own.since == when && own.believed)
+            {
+                sources.entry(event.target.unwrap()).or_insert(event.actor.unwrap());
+            }
+        }
+        if heard(&world, "Crake").is_some_and(|own| own.believed) {
+            assert_eq!(heard(&world, "Hannah").unwrap().learned, Learned::Saw);
+            let tellers =
+                std::iter::successors(sources.get("Crake"), |own| sources.get(*own).filter(|_| *own != "Hannah"));
+            return Some(tellers.cloned().collect());
+        }
+    }
+    assert!(!is_kept_away || sources.is_empty());
+    None
+}
+
+fn theft(seeds: u64) {
+    let paths = over_seeds(seeds, |options| grapevine(options, false));
+    println!("the constable heard by way of {paths:?}");
+    assert!(paths.iter().all(|path| path.as_ref().is_some_and(|own| own.last().unwrap() == "Hannah")));
+    assert!(over_seeds(seeds, |options| grapevine(options, true)).iter().all(Option::is_none));
+}
+
+/// The most kinds of event on any one chain of causes that has both a telling and an emotion.
+fn richest_chain(options: Options) -> u32 {
+    let (bit, mut chains) = (|kind: EventKind| 1u32 << kind as u32, BTreeMap::<u64, BTreeSet<u32>>::new());
+    for event in play(&mut village(options), 2000).into_iter().filter(|own| own.kind != EventKind::Story) {
+        let before = event.causes.iter().filter_map(|cause| chains.get(cause)).flatten().copied().chain([0]);
+        chains.insert(event.id, before.map(|kinds| kinds | bit(event.kind)).collect());
+    }
+    let needed = bit(EventKind::Told) | bit(EventKind::Emotion);
+    chains.into_values().flatten().filter(|kinds| kinds & needed == needed).map(u32::count_ones).max().unwrap_or(0)
+}
+
+fn chains(seeds: u64) {
+    let kinds = over_seeds(seeds, richest_chain);
+    println!("kinds of event on one chain: {kinds:?}");
+    assert!(kinds.iter().all(|&own| own >= 4));
+}
+
+#[test]
+fn a_theft_reaches_the_constable_only_by_way_of_its_witness() {
+    theft(2);
+}
+
+#[test]
+fn causes_cross_the_layers() {
+    chains(2);
+}
+
+#[test]
+#[ignore = "slow tier"]
+fn both_hold_on_twenty_seeds() {
+    theft(20);
+    chains(20);
+}
+
+/// One measure for each layer, in the order of `Layer::all`. None of them counts the layer's own events.
+fn measures(options: Options) -> [f64; 6] {
+    let events = play(&mut village(options), 12 * DAY);
+    let named = |name: &str| events.iter().filter(|own| own.name.as_deref() == Some(name)).count() as f64;
+    let talks = events.iter().filter(|own| own.kind == EventKind::Exchange && own.target.is_some());
+    let pairs: BTreeSet<_> = talks.map(|own| (&own.actor, &own.target)).collect();
+    let evenings = |event: &&Event| event.name.as_deref() == Some("evening") && event.step >= 6 * DAY as i64;
+    let at_home =
+        events.iter().filter(evenings).map(|own| f64::from(own.lines[0].tags[0] == "stay in")).collect::<Vec<_>>();
+    let cleared = events.iter().filter(|own| own.labels.iter().any(|label| label.starts_with("cleared("))).count();
+    let at_home = at_home.iter().sum::<f64>() / at_home.len().max(1) as f64;
+    [named("strike"), named("let_it_go"), named("argue"), pairs.len() as f64, at_home, cleared as f64]
+}
+
+#[test]
+#[ignore = "slow tier"]
+fn each_layer_moves_its_measure_by_more_than_seeds_do() {
+    let spread = |runs: &[[f64; 6]], at: usize| {
+        let mean = runs.iter().map(|own| own[at]).sum::<f64>() / runs.len() as f64;
+        (mean, (runs.iter().map(|own| (own[at] - mean).powi(2)).sum::<f64>() / (runs.len() - 1) as f64).sqrt())
+    };
+    let whole = over_seeds(10, measures);
+    let moves = |(at, (layer, name))| {
+        let (with, without) =
+            (spread(&whole, at), spread(&over_seeds(10, |options| measures(options.without(layer))), at));
+        println!("{name}: mean and deviation {with:.2?}, and without it {without:.2?}");
+        (with.0 - without.0).abs() > with.1.max(without.1)
+    };
+    assert_eq!(Layer::all().enumerate().map(moves).collect::<Vec<_>>(), [true; 6]);
+}
+
+#[test]
+#[ignore = "slow tier"]
+fn after_a_hundred_days_there_are_friends_and_enemies_and_new_stories() {
+    let ends = over_seeds(8, |options| {
+        let mut world = village(options);
+        let mut told = |days: usize| {
+            let events = (0..days * DAY).flat_map(|_| world.step().unwrap());
+            events
+                .filter(|own| own.kind == EventKind::Story)
+                .map(|own| (own.name.unwrap(), own.text))
+                .collect::<BTreeSet<_>>()
+        };
+        let (early, late) = (told(90), told(10));
+        let new: Vec<_> = late.difference(&early).collect();
+        let cast: Vec<_> = world.characters().into_iter().map(|own| own.id).collect();
+        let pairs =
+            cast.iter().flat_map(|one| cast.iter().filter(move |other| *other != one).map(move |other| (one, other)));
+        let likings: Vec<_> = pairs.map(|(one, other)| world.relation(one, other).unwrap().liking).collect();
+        let share = |side: f64| likings.iter().filter(|&&own| own * side > 0.3).count() as f64 / likings.len() as f64;
+        (share(1.0), share(-1.0), new.len(), new.iter().map(|own| &own.0).collect::<BTreeSet<_>>().len())
+    });
+    println!("friendly and hostile shares, and the last ten days' new stories and their kinds: {ends:.2?}");
+    assert!(
+        ends.iter()
+            .all(|own| (0.05..0.6).contains(&own.0) && (0.05..0.6).contains(&own.1) && own.2 >= 10 && own.3 >= 4)
+    );
+}
