@@ -21,6 +21,8 @@ pub enum Command {
     Run(Run),
     /// Play one of a world's characters
     Play(Play),
+    /// Watch, question and play a world in the browser
+    Inspect(Inspect),
     /// Report every problem of a world
     Check(Check),
     /// Run a world's scenario tests
@@ -31,6 +33,10 @@ pub enum Command {
     Why(Why),
     /// Ask a character what they believe and who told them, or for their own account of an event
     Ask(Ask),
+    /// Talk to one of a world's characters, or to a folder of AIML, a line at a time
+    Chat(Chat),
+    /// Write what a player has taught in a saved game, as files for the world
+    Lessons(Lessons),
     /// Hold one discussion among the people in a CSV file
     Discuss(Discuss),
     /// Time a world's rules and turns
@@ -168,6 +174,9 @@ pub struct Play {
     /// The character to play. Without it, the first who has a goal, or else the first of the cast
     #[arg(long = "as", value_name = "NAME")]
     pub character: Option<String>,
+    /// Let the player demonstrate tasks, and correct replies
+    #[arg(long)]
+    pub teacher: bool,
     /// How many turns the others take after each of yours
     #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u32).range(..=1000))]
     pub others: u32,
@@ -238,6 +247,54 @@ pub struct Ask {
     /// Ask about this event, by the number that `run` prints beside it
     #[arg(long, value_name = "ID")]
     pub event: Option<u64>,
+}
+
+#[derive(Args)]
+pub struct Chat {
+    #[command(flatten)]
+    pub world: WorldChoice,
+    /// The character to talk to. Without it, WORLD is an AIML file or a folder of them
+    #[arg(long, value_name = "NAME")]
+    pub with: Option<String>,
+    /// The character who speaks [default: a stranger]
+    #[arg(long = "as", value_name = "NAME", requires = "with")]
+    pub speaker: Option<String>,
+    /// How many turns to play first [default: in real time four hours, unless a save is loaded]
+    #[arg(long, requires = "with")]
+    pub steps: Option<u64>,
+    /// The bot's properties, as a JSON object
+    #[arg(long, value_name = "FILE.json", conflicts_with = "with")]
+    pub bot: Option<PathBuf>,
+    /// Tables of words to swap: `normal`, `denormal`, `person`, `person2` and `gender`
+    #[arg(long, value_name = "FILE.json", conflicts_with = "with")]
+    pub substitutions: Option<PathBuf>,
+    /// Start a new conversation on every line
+    #[arg(long)]
+    pub fresh: bool,
+}
+
+#[derive(Args)]
+pub struct Lessons {
+    #[command(flatten)]
+    pub world: WorldChoice,
+    /// The folder to write to, which may be the world's own
+    #[arg(short, long, value_name = "OUT")]
+    pub output: PathBuf,
+    /// Replace files of the same names
+    #[arg(long)]
+    pub force: bool,
+}
+
+#[derive(Args)]
+pub struct Inspect {
+    #[command(flatten)]
+    pub world: WorldChoice,
+    /// The port to listen on, on this machine only. With 0, any that is free
+    #[arg(long, default_value_t = 7275)]
+    pub port: u16,
+    /// Print the address, and do not open a browser
+    #[arg(long)]
+    pub no_open: bool,
 }
 
 #[derive(Args)]

@@ -46,7 +46,7 @@ pub fn world_files(root: &Path) -> Outcome<Vec<PathBuf>> {
                 folders.push(path);
             } else if name.to_lowercase().ends_with(".parlour.txt") {
                 crate::view::problems::note(&format!("{} is not read; take the `.txt` off its name", path.display()));
-            } else if Bundle::takes(&name) && (path.is_file() || !path.exists()) {
+            } else if Bundle::takes(&path.to_string_lossy()) && (path.is_file() || !path.exists()) {
                 found.push(path);
             }
         }
@@ -84,7 +84,7 @@ pub fn bundle_named(world: &Path, name: impl Fn(&Path) -> PathBuf) -> Outcome<Bu
         paths.extend(world_files(&locales_folder(world))?.into_iter().filter(|path| has_extension(path, "po")));
     }
     if paths.iter().any(|path| has_extension(path, "parlour")) {
-        paths.retain(|path| has_extension(path, "parlour") || has_extension(path, "po"));
+        paths.retain(|path| has_extension(path, "parlour") || has_extension(path, "po") || is_chat(path));
     }
     read_all(world, paths, named)
 }
@@ -96,12 +96,34 @@ pub fn foreign_bundle(project: &Path) -> Outcome<Bundle> {
     if paths.is_empty() { bundle(project) } else { read_all(project, paths, with_slashes) }
 }
 
+fn is_chat(path: &Path) -> bool {
+    Bundle::is_chat(&path.to_string_lossy())
+}
+
+/// An AIML file, or all those under a folder with their sets and maps.
+pub fn chat_bundle(source: &Path) -> Outcome<Bundle> {
+    let paths = if source.is_dir() { world_files(source)? } else { vec![source.to_owned()] };
+    let is_sample = !source.exists() && samples::bundle(&source.to_string_lossy()).is_some();
+    if is_sample || paths.iter().any(|path| has_extension(path, "parlour")) {
+        return Err(Failure::Message(format!(
+            "{} is a world: say whom to talk to, with --with NAME",
+            source.display()
+        )));
+    } else if !paths.iter().any(|path| has_extension(path, "aiml")) {
+        return Err(Failure::Message(format!("{} is not an `.aiml` file, or a folder that has one", source.display())));
+    }
+    paths
+        .iter()
+        .filter(|path| is_chat(path))
+        .try_fold(Bundle::new(), |all, path| Ok(all.with(with_slashes(path), read(path)?)))
+}
+
 fn with_slashes(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 fn read_all(world: &Path, mut paths: Vec<PathBuf>, named: impl Fn(&Path) -> String) -> Outcome<Bundle> {
-    if paths.iter().all(|path| has_extension(path, "po") || !Bundle::takes(&path.to_string_lossy())) {
+    if paths.iter().all(|path| has_extension(path, "po") || is_chat(path) || !Bundle::takes(&path.to_string_lossy())) {
         let kinds = "`.parlour` files, Ensemble's `.json` files or Prom Week's `.xml` files";
         return Err(Failure::Message(format!("{} is not a world: a world is made of {kinds}", world.display())));
     }

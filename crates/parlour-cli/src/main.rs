@@ -4,6 +4,7 @@ mod arguments;
 mod commands;
 mod failure;
 mod files;
+mod inspect;
 mod output;
 mod play;
 mod report;
@@ -21,11 +22,14 @@ fn dispatch(command: Command, out: &mut Output) -> Outcome {
     match command {
         Command::Run(arguments) => commands::run::run(&arguments, out),
         Command::Play(arguments) => play::play(&arguments, out),
+        Command::Inspect(arguments) => inspect::inspect(&arguments, out),
         Command::Check(arguments) => commands::check::check(&arguments, out),
         Command::Test(arguments) => commands::check::test(&arguments, out),
         Command::Volitions(arguments) => commands::volitions::volitions(&arguments, out),
         Command::Why(arguments) => commands::why::why(&arguments, out),
         Command::Ask(arguments) => commands::why::ask(&arguments, out),
+        Command::Chat(arguments) => commands::chat::chat(&arguments, out),
+        Command::Lessons(arguments) => commands::create::lessons(&arguments, out),
         Command::Discuss(arguments) => commands::discuss::discuss(&arguments, out),
         Command::Bench(world) => commands::bench::bench(&world, out),
         Command::New(arguments) => commands::create::new(&arguments, out),

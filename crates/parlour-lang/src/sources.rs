@@ -66,6 +66,10 @@ impl Sources {
         file
     }
 
+    pub fn named(&self, name: &str) -> Option<&SourceFile> {
+        self.0.iter().find(|own| own.name == name)
+    }
+
     pub fn file(&self, file: u32) -> &SourceFile {
         &self.0[file as usize]
     }

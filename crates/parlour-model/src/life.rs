@@ -39,6 +39,7 @@ pub struct Life {
     pub objects: Vec<ObjectKind>,
     pub actions: Vec<Action>,
     pub aims: Vec<Aim>,
+    pub lessons: Vec<Lesson>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -257,3 +258,14 @@ pub enum Sense {
 /// The stock facts of the layer.
 pub const SPEED: &str = "speed";
 pub const BULKY: &str = "bulky";
+
+/// A way to do a task that someone has demonstrated. It can `pursue` another task that is taught to the same role.
+#[derive(Clone, Debug)]
+pub struct Lesson {
+    pub role: Name,
+    pub task: Name,
+    /// A scene and its state.
+    pub context: Option<[Name; 2]>,
+    pub times: u32,
+    pub steps: Vec<(PlanStep, Span)>,
+}

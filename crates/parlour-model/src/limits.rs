@@ -41,7 +41,7 @@ pub const CELLS: usize = 16_000_000;
 /// Facts that a world plans with.
 pub const PLANNED_FACTS: usize = 128;
 /// Plans for one goal.
-pub const PLANS: usize = 64;
+pub const PLANS: usize = 63;
 /// Objects of one kind that a person can carry, and that a place can hold.
 pub const CARRIED: usize = 20;
 pub const STORED: usize = 200;

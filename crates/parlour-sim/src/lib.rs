@@ -22,6 +22,7 @@ mod sift;
 mod simulation;
 mod start;
 mod store;
+mod talk;
 mod triggers;
 mod turns;
 mod weigh;
@@ -39,4 +40,5 @@ pub use record::{
 };
 pub use sift::Thread;
 pub use simulation::Simulation;
+pub use talk::Talk;
 pub use triggers::Firing;

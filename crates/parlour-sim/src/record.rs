@@ -76,6 +76,8 @@ pub enum Happening {
     Breach,
     /// Someone has formed a habit, or lost one.
     Habit,
+    /// Something that was typed, and the reply to it.
+    Chat,
 }
 
 /// Its lists go by the places of its people. Once it has faded, it has no rounds.
@@ -124,7 +126,7 @@ impl Happening {
     }
 
     /// Every rule that counted in it.
-    pub(crate) fn reasons(&self) -> impl Iterator<Item = &Reason> {
+    pub fn reasons(&self) -> impl Iterator<Item = &Reason> {
         let lists = match self {
             Self::Exchange(decision) | Self::Goal(decision) => [decision.desire.as_slice(), &decision.response],
             Self::Emotion(feeling) => [feeling.appraisals.as_slice(), &feeling.displays],

@@ -22,6 +22,7 @@ pub struct Simulation {
     pub(crate) chronicle: Chronicle<Record>,
     pub(crate) minds: crate::knowledge::Minds,
     pub(crate) sieve: crate::sift::Sieve,
+    pub talk: crate::Talk,
     pub(crate) turns: Turns,
     /// By person, in a world that has temperaments.
     pub(crate) learners: Vec<crate::habits::Learner>,

@@ -46,6 +46,7 @@ impl Simulation {
             chronicle: Default::default(),
             minds: Default::default(),
             sieve: Default::default(),
+            talk: Default::default(),
             turns: Default::default(),
             learners: Vec::new(),
             life: Default::default(),

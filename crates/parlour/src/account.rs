@@ -1,7 +1,6 @@
 //! The short answer to "why".
 
 use parlour_core::Viewpoint;
-use parlour_rules::Evidence;
 use serde::{Deserialize, Serialize};
 
 use crate::why_not::Behind;
@@ -41,12 +40,13 @@ impl World {
         Ok(account(match question {
             Question::Event(id) => simulation.account_of(self.find_event(*id)?, None),
             Question::Fact(fact) => {
-                let (key, facts) = (self.find_fact(fact)?, simulation.facts());
-                let last = facts.cell(key).and_then(|cell| cell.entries.last());
-                let evidence = last.map(|last| Evidence { key, value: last.at(facts.now()), cause: last.cause });
-                let untouched = if last.is_none() { ", and nothing has ever set it" } else { "" };
-                let opening = format!("`{}` is {}{untouched}", self.fact_text(key), self.standing_value(key));
-                simulation.account_from(&opening, &[], true, evidence.as_slice())
+                let key = self.find_fact(fact)?;
+                let untouched =
+                    if simulation.facts().cell(key).is_none() { ", and nothing has ever set it" } else { "" };
+                simulation.account_of_fact(
+                    &format!("`{}` is {}{untouched}", self.fact_text(key), self.standing_value(key)),
+                    key,
+                )
             }
             Question::Not(Move { exchange, actor, target }) => {
                 let mut behind = Behind::default();

@@ -246,7 +246,7 @@ impl World {
         })
     }
 
-    fn score_of(&self, name: &parlour_model::Name, person: CharacterId) -> f64 {
+    pub(crate) fn score_of(&self, name: &parlour_model::Name, person: CharacterId) -> f64 {
         let kind = self.simulation.program().vocabulary.fact(name);
         kind.map_or(0.0, |kind| self.simulation.facts().value(Key::personal(kind, person)).0.to_f64())
     }

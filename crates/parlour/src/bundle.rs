@@ -70,6 +70,11 @@ impl Bundle {
 
     /// Whether a file of this name could be part of a world, and so is worth reading.
     pub fn takes(name: &str) -> bool {
-        parlour_lang::is_world_file(name)
+        parlour_lang::is_world_file(name) || Self::is_chat(name)
+    }
+
+    /// Whether a file of this name is AIML, or a set or a map for it.
+    pub fn is_chat(name: &str) -> bool {
+        parlour_talk::is_talk_file(name)
     }
 }

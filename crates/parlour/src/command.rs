@@ -53,6 +53,46 @@ pub enum Command {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         teller: Option<String>,
     },
+    /// One character says something to another, who replies.
+    Say {
+        /// Their id.
+        speaker: String,
+        /// Their id.
+        listener: String,
+        /// Any words, of 2,000 bytes at most.
+        text: String,
+    },
+    /// Lets whoever plays a character teach, or stops them.
+    Authorise {
+        /// Their id.
+        character: String,
+        /// Whether they may.
+        teacher: bool,
+    },
+    /// Begins a demonstration.
+    Demonstrate {
+        /// Their id.
+        teacher: String,
+        /// A goal, or inside another demonstration any name.
+        task: String,
+    },
+    /// Ends the innermost demonstration.
+    Conclude {
+        /// Their id.
+        teacher: String,
+    },
+    /// Gives the reply that the teacher's last words should have had.
+    Correct {
+        /// Their id.
+        teacher: String,
+        /// Their id.
+        pupil: String,
+        /// Plain text.
+        reply: String,
+        /// Conditions on `x`, who answers, and `y`, who asks.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        when: Option<String>,
+    },
     /// Has a character read.
     Read {
         /// Their id.

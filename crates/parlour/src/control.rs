@@ -146,6 +146,13 @@ impl World {
             }
             Command::Express { character, emotions } => return self.express_now(character, emotions.as_ref()),
             Command::Plant { fact, hearer, teller } => return self.plant_now(fact, hearer, teller.as_deref()),
+            Command::Say { speaker, listener, text } => return self.say_now(speaker, listener, text),
+            Command::Authorise { character, teacher } => return self.authorise_now(character, *teacher),
+            Command::Demonstrate { teacher, task } => return self.demonstrate_now(teacher, task),
+            Command::Conclude { teacher } => return self.conclude_now(teacher),
+            Command::Correct { teacher, pupil, reply, when } => {
+                return self.correct_now(teacher, pupil, reply, when.as_deref());
+            }
             Command::Read { character, subject } => return self.read_now(character, subject.as_deref()),
             Command::Discuss { subject, participants, rounds } => {
                 return self.discuss_now(subject, participants, *rounds);

@@ -96,6 +96,7 @@ impl World {
             Happening::Goal(_) => (EventKind::Goal, None),
             Happening::Activity => (EventKind::Activity, None),
             Happening::Setback => (EventKind::Setback, None),
+            Happening::Chat => (EventKind::Chat, None),
             Happening::Habit => (EventKind::Habit, None),
             Happening::Breach => (EventKind::Breach, None),
             Happening::Reading => (EventKind::Reading, None),

@@ -52,6 +52,8 @@ pub enum EventKind {
     Exposure,
     /// Its causes make up one of the world's stories.
     Story,
+    /// Someone typed something. Its lines are that, and the reply.
+    Chat,
 }
 
 /// Something that happened.

@@ -126,7 +126,7 @@ pub enum Verdict {
     Unwanted,
     /// The character wants something else more.
     Outweighed,
-    /// One of the two is off stage, or the host has vetoed it for this turn.
+    /// One of the two is off stage or out of reach, or the host has vetoed it for this turn.
     Barred,
     /// It is what the character will do on their turn, unless things change.
     Wanted,

@@ -113,8 +113,11 @@ impl World {
                 vocabulary.secrets.iter().map(|own| &*vocabulary.kind(own.kind).declared.name.text).collect();
             let known = if known.is_empty() { "nothing".to_owned() } else { known.join(", ") };
             return Err(Error::Request(format!("only news and secrets can be told, and this world has {known}")));
-        } else if about.second == parlour_core::CharacterId::FROM_ANYONE || about.first == about.second {
-            return Err(Error::Request("a rumour names who did it, and to whom if it was someone else".to_owned()));
+        } else if about.second == parlour_core::CharacterId::FROM_ANYONE
+            || about.first == about.second
+            || (!about.second.is_person() && matches!(vocabulary.kind(about.kind).declared.summaries, [None, Some(_)]))
+        {
+            return Err(Error::Request("a rumour names who did it, and to whom".to_owned()));
         } else if teller == Some(hearer) {
             return Err(Error::Request("nobody can tell themself anything".to_owned()));
         }

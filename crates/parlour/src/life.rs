@@ -5,7 +5,7 @@ use std::fmt;
 use parlour_core::{CharacterId, Key, Value, Viewpoint};
 use parlour_model::Tile;
 use parlour_sim::Town;
-use parlour_sim::life::{Intention, foremost};
+use parlour_sim::life::{Hold, Intention, foremost};
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, World};
@@ -68,6 +68,10 @@ pub struct Whereabouts {
     pub is_under_orders: bool,
     /// The action that is under way.
     pub action: Option<String>,
+    /// The kinds of object that they have with them and do not wear, whatever is in their hand first.
+    pub carries: Vec<String>,
+    /// They see nothing.
+    pub is_asleep: bool,
 }
 
 /// How someone holds themself. Each part is absent while it is at rest.
@@ -149,7 +153,22 @@ impl World {
                 .fact(role)
                 .is_ok_and(|kind| self.simulation.facts().value(Key::personal(kind, person)) == Value::TRUE)
         };
+        let mut items: Vec<_> = own
+            .items
+            .iter()
+            .filter(|own| own.hold != Hold::Worn)
+            .map(|own| (own.hold != Hold::Hand, own.object))
+            .collect();
+        items.sort_unstable();
+        let is_first = |(at, own): &(usize, &(bool, usize))| items[..*at].iter().all(|earlier| earlier.1 != own.1);
         Whereabouts {
+            carries: items
+                .iter()
+                .enumerate()
+                .filter(is_first)
+                .map(|(_, own)| life.objects[own.1].name.text.clone())
+                .collect(),
+            is_asleep: pose.asleep,
             id: self.id_of(person),
             position: (pose.x, pose.y),
             facing: pose.facing,

@@ -6,6 +6,7 @@ use parlour_rules::Strategy;
 use parlour_sim::save::{Migration, RestoreError, Snapshot};
 use parlour_sim::{Program, Simulation};
 
+use crate::chat::Repertoire;
 use crate::tools::Counts;
 use crate::{Bundle, Error, Layer, Problem, Severity, World};
 
@@ -126,17 +127,22 @@ pub(crate) fn attempt(bundle: &Bundle, options: &Options, saved: Option<&Snapsho
     }
     problems.dedup();
     let mut problems: Vec<_> = problems.into_iter().map(|problem| Problem::of(problem, &sources)).collect();
-    if options.skip_invalid && simulation.is_some() {
-        problems
-            .iter_mut()
-            .filter(|problem| problem.skippable)
-            .for_each(|problem| problem.severity = Severity::Skipped);
+    let world = simulation.map(|simulation| World {
+        simulation,
+        sources: Arc::new(sources),
+        problems: Arc::new([]),
+        options: options.clone(),
+        repertoire: Arc::new(Repertoire::of(bundle)),
+        glossary: Default::default(),
+        recording: None,
+    });
+    problems.extend(world.iter().flat_map(|world| world.repertoire.problems(world)));
+    if options.skip_invalid && world.is_some() {
+        let skippable = problems.iter_mut().filter(|problem| problem.skippable && problem.severity == Severity::Error);
+        skippable.for_each(|problem| problem.severity = Severity::Skipped);
     }
-    let world = match simulation.filter(|_| problems.iter().all(|problem| problem.severity != Severity::Error)) {
-        Some(simulation) => {
-            let (sources, problems, options) = (Arc::new(sources), problems.into(), options.clone());
-            Ok(World { simulation, sources, problems, options, glossary: Default::default(), recording: None })
-        }
+    let world = match world.filter(|_| problems.iter().all(|problem| problem.severity != Severity::Error)) {
+        Some(world) => Ok(World { problems: problems.into(), ..world }),
         None => Err(Error::Invalid(problems)),
     };
     Attempt { format, counts: world.as_ref().map_or(counts, World::counts), migration, world }

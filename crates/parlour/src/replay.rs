@@ -168,9 +168,17 @@ impl World {
 
     /// A copy to try something else in. It shares the rules and the past, and is not recorded.
     pub fn fork(&self) -> Self {
-        let Self { simulation, sources, problems, options, glossary, recording: _ } = self;
+        let Self { simulation, sources, problems, options, glossary, repertoire, recording: _ } = self;
         let (simulation, sources, problems) = (simulation.clone(), sources.clone(), problems.clone());
-        Self { simulation, sources, problems, options: options.clone(), glossary: glossary.clone(), recording: None }
+        Self {
+            simulation,
+            sources,
+            problems,
+            options: options.clone(),
+            glossary: glossary.clone(),
+            repertoire: repertoire.clone(),
+            recording: None,
+        }
     }
 
     /// How this world and another fork of the same game have come apart.

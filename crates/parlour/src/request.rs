@@ -142,6 +142,22 @@ pub enum Query {
         /// The event's id.
         event: u64,
     },
+    /// [`World::kinds`].
+    Kinds {},
+    /// [`World::ties`].
+    Ties {
+        /// A kind of fact.
+        kind: String,
+    },
+    /// [`World::rules`].
+    Rules {},
+    /// [`World::rule_uses`].
+    RuleUses {
+        /// An event's id.
+        first: u64,
+    },
+    /// [`World::lessons`].
+    Lessons {},
     /// [`World::threads`].
     Threads {},
     /// [`World::stories`].
@@ -167,6 +183,11 @@ impl World {
             Query::Beliefs { character } => json!(self.beliefs(character)?),
             Query::Explain(question) => json!(self.explain(question)?),
             Query::Account { character, event } => json!(self.account(character, *event)?),
+            Query::Kinds {} => json!(self.kinds()),
+            Query::Ties { kind } => json!(self.ties(kind)?),
+            Query::Rules {} => json!(self.rules()),
+            Query::RuleUses { first } => json!(self.rule_uses(*first)),
+            Query::Lessons {} => json!(self.lessons()),
             Query::Threads {} => json!(self.threads()),
             Query::Stories {} => json!(self.stories()),
             Query::Topics {} => json!(self.topics()),

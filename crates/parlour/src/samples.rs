@@ -19,8 +19,10 @@ const SAMPLES: [(&str, Files); 9] = [
     sample!("interrogation": "interrogation.parlour", "tests.parlour"),
     sample!("film-club": "film-club.parlour", "reviews.csv"),
     sample!("town-hall": "headlines.csv", "sources.csv", "talk.parlour", "tests.parlour", "town.parlour"),
-    sample!("uruk": "city.parlour", "days.parlour", "people.parlour", "talk.parlour", "temple.parlour", "tests.parlour"),
+    sample!("uruk": "chat/characters/Enmerkar.aiml", "chat/everyone.aiml", "chat/roles/fisher.aiml", "chat/roles/potter.aiml",
+        "city.parlour", "days.parlour", "people.parlour", "talk.parlour", "temple.parlour", "tests.parlour"),
     sample!("village":
+        "chat/characters/Pip.aiml", "chat/everyone.aiml", "chat/roles/constable.aiml",
         "days.parlour", "people.parlour", "railway.parlour", "stories.parlour", "talk.parlour", "tests.parlour", "village.parlour"
     ),
     sample!("school": "school.parlour"),

@@ -202,3 +202,10 @@ pub mod bench {
         world.simulation.is_dense()
     }
 }
+
+/// A text file as a string, whether it was saved as UTF-8, UTF-16 or Windows-1252.
+pub fn decode(bytes: &[u8]) -> String {
+    let mut sources = parlour_lang::Sources::default();
+    let file = sources.add("", bytes, &mut Vec::new());
+    sources.file(file).text.clone()
+}

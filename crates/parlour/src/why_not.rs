@@ -159,6 +159,9 @@ impl World {
             _ if let Some(norm) = simulation.norm_against(made) => {
                 (Verdict::Barred, format!("{text} is forbidden by \"{norm}\""))
             }
+            _ if !simulation.company(made.actor).contains(&made.target) => {
+                (Verdict::Barred, format!("{text} must wait: {target} is not at hand, or not free to talk"))
+            }
             _ if simulation.is_vetoed(made) => (Verdict::Barred, format!("{text} is vetoed for this turn")),
             Some(plan) if plan.made == made => (Verdict::Wanted, format!("{text} is what {actor} most wants to do")),
             Some(plan) if wish > Number::ZERO => {

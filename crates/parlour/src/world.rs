@@ -17,6 +17,7 @@ pub struct World {
     pub(crate) sources: Arc<Sources>,
     pub(crate) problems: Arc<[Problem]>,
     pub(crate) options: Options,
+    pub(crate) repertoire: Arc<crate::chat::Repertoire>,
     /// Made when the host first types a fact, and again after the cast grows.
     pub(crate) glossary: OnceLock<Glossary>,
     pub(crate) recording: Option<Recording>,

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use parlour::{Options, samples, tools};
 
 use super::check::summary;
-use crate::arguments::{Import, New};
-use crate::failure::Outcome;
+use crate::arguments::{Import, Lessons, New};
+use crate::failure::{Failure, Outcome};
 use crate::files;
 use crate::output::{DIM, Output, PLAIN, counted};
 use crate::view::problems;
@@ -31,6 +31,21 @@ pub fn new(arguments: &New, out: &mut Output) -> Outcome {
         out.value(&serde_json::json!({"files": as_text(&written)}))
     } else {
         next_steps(&arguments.folder, &written, out)
+    }
+}
+
+pub fn lessons(arguments: &Lessons, out: &mut Output) -> Outcome {
+    let lessons = super::load(&arguments.world)?.lessons();
+    if lessons.files().next().is_none() {
+        return Err(Failure::Message(
+            "nothing has been taught: name a save from `parlour play --teacher` with --load".to_owned(),
+        ));
+    }
+    let written = as_text(&files::write_bundle(&lessons, &arguments.output, arguments.force)?);
+    if out.json {
+        out.value(&serde_json::json!({"files": written}))
+    } else {
+        out.say(PLAIN, &format!("Wrote {}.", written.join(" and ")))
     }
 }
 

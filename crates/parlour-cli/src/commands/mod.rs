@@ -1,6 +1,7 @@
 //! One module for each job of the program, and what they share.
 
 pub mod bench;
+pub mod chat;
 pub mod check;
 pub mod create;
 pub mod discuss;

@@ -76,7 +76,7 @@ pub fn ask(arguments: &Ask, out: &mut Output) -> Outcome {
         Some(event) if out.json => out.value(&world.account(id, event)?),
         Some(event) => hearsay::account(&world, id, event, out),
         None if out.json => out.value(&world.beliefs(id)?),
-        None => hearsay::beliefs(&world, id, true, out),
+        None => hearsay::beliefs(&world, id, None, out),
     }
 }
 
@@ -95,7 +95,14 @@ fn without(world: &mut World, event: u64, steps: Option<u64>) -> Outcome<World> 
         } else {
             "is not among the exchanges of these steps"
         };
-        return Err(Failure::Message(format!("event {event} {cause}")));
+        let scene = world
+            .why(event, 1)
+            .into_iter()
+            .flat_map(|why| why.because)
+            .rfind(|own| own.event.kind == EventKind::Exchange);
+        let hint =
+            scene.filter(|_| is_other).map(|own| format!("; it came of exchange {}", own.event.id)).unwrap_or_default();
+        return Err(Failure::Message(format!("event {event} {cause}{hint}")));
     };
     fork.veto(&choice.exchange, &choice.actor, &choice.target)?;
     [world, &mut fork].into_iter().try_for_each(|each| play_silently(each, steps.map_or(USUAL_STEPS, |_| left)))?;

@@ -20,7 +20,7 @@ const EACH_PERSON: usize = 2;
 const TURNS_A_DAY: u32 = 144;
 /// `about` leaves out fainter emotions.
 const FAINT: f64 = 0.05;
-const HELP: [[&str; 2]; 18] = [
+const HELP: [[&str; 2]; 21] = [
     ["options", "what you most feel like doing"],
     ["options NAME", "everything that you could do to someone"],
     ["3", "do the third on the last list"],
@@ -37,6 +37,9 @@ const HELP: [[&str; 2]; 18] = [
     ["tree", "every reason behind the last answer, with its source line"],
     ["ask NAME [N]", "what they have heard and from whom, or their account of event N"],
     ["tell NAME that FACT", "pass something on, true or not, such as mocked(A, B)"],
+    ["say NAME WORDS, \"WORDS", "talk to them in your own words, or go on talking"],
+    ["teach GOAL, done", "with --teacher: what you do in between is shown to all in your role"],
+    ["correct REPLY", "with --teacher: what they should have answered, here"],
     ["undo", "take back your last move"],
     ["quit", "leave"],
 ];
@@ -60,6 +63,8 @@ pub struct Game {
     teller: Storyteller,
     listed: Vec<Choice>,
     asked: Option<Question>,
+    /// Who was last spoken to.
+    listener: Option<String>,
 }
 
 fn refuse<T>(message: impl Into<String>) -> Outcome<T> {
@@ -86,7 +91,16 @@ impl Game {
             Storyteller::new(&world, true),
             Position { world, won: BTreeSet::new(), last_exchange: None, source: Rc::new(source) },
         );
-        let mut game = Self { now, before: VecDeque::new(), player, others, teller, listed: Vec::new(), asked: None };
+        let mut game = Self {
+            now,
+            before: VecDeque::new(),
+            player,
+            others,
+            teller,
+            listed: Vec::new(),
+            asked: None,
+            listener: None,
+        };
         let about = game.now.world.characters().into_iter().find(|own| own.id == game.player).and_then(|own| own.about);
         out.gap()?;
         out.say(PLAIN, &format!("You are {}. {}", name(&game.now.world, &game.player), about.unwrap_or_default()))?;
@@ -181,18 +195,34 @@ impl Game {
                 let actor = actor.unwrap_or_else(|| self.player.clone());
                 self.explain(Question::Not(Move::new(exchange, &actor, target.as_ref().unwrap_or(&actor))), out)
             }
+            Request::Say(person, words) => self.say(person, &words, out),
+            Request::Teach(task) => self.teach(
+                Command::Demonstrate { teacher: self.player.clone(), task },
+                "Show how, and then type `done`.",
+                out,
+            ),
+            Request::Done => self.teach(Command::Conclude { teacher: self.player.clone() }, "They have seen it.", out),
+            Request::Correct(reply) => match self.listener.clone() {
+                Some(pupil) => self.teach(
+                    Command::Correct { teacher: self.player.clone(), pupil, reply, when: None },
+                    "They will say so from now on.",
+                    out,
+                ),
+                None => refuse("Say something to someone first."),
+            },
             Request::Tree => match &self.asked {
                 Some(question) => reasons::tree(world, question, 2, out),
                 None => refuse("Ask `why` first."),
             },
             Request::Ask(person, Some(event)) => hearsay::account(world, &person, event, out),
-            Request::Ask(person, None) => hearsay::beliefs(world, &person, person == self.player, out),
+            Request::Ask(person, None) => hearsay::beliefs(world, &person, Some(&self.player), out),
             Request::Tell(person, fact) => {
                 // A mistake should show before a walk across the map.
                 world.fork().plant(&fact, &person, Some(&self.player))?;
                 self.approach(&person, out)?;
                 let (before, events) = (self.now.clone(), self.now.world.plant(&fact, &person, Some(&self.player))?);
                 self.remember(before);
+                self.now.last_exchange = events.first().map(|own| own.id);
                 self.tell(&events, out).map(drop)
             }
         }
@@ -203,6 +233,29 @@ impl Game {
         out.say(PLAIN, &self.now.world.explain(&question)?.text)?;
         self.asked = Some(question);
         out.say(DIM, "Type `tree` for every reason.")
+    }
+
+    fn say(&mut self, person: Option<String>, words: &str, out: &mut Output) -> Outcome {
+        let Some(person) = person.or(self.listener.clone()) else { return refuse("To whom? Try `say NAME hello`.") };
+        self.approach(&person, out)?;
+        let (before, goals) = (self.now.clone(), self.goals()?);
+        let mut events = self.now.world.say(&self.player, &person, words)?;
+        self.remember(before);
+        let reply = events.pop().and_then(|mut own| own.lines.pop()).map(|own| own.text).unwrap_or_default();
+        out.wrapped(&[(NAME, &format!("{}: ", name(&self.now.world, &person)))], PLAIN, &reply)?;
+        self.now.last_exchange = events.first().map(|own| own.id).or(self.now.last_exchange);
+        self.listener = Some(person);
+        // The player's own words stand in for the scene that they set off.
+        events.retain(|own| !matches!(own.kind, EventKind::Exchange | EventKind::Told | EventKind::Goal));
+        self.tell(&events, out)?;
+        self.report_progress(&goals, out).map(drop)
+    }
+
+    fn teach(&mut self, command: Command, then: &str, out: &mut Output) -> Outcome {
+        let before = self.now.clone();
+        self.now.world.execute(command)?;
+        self.remember(before);
+        out.say(DIM, then)
     }
 
     fn approach(&mut self, person: &str, out: &mut Output) -> Outcome {

@@ -48,7 +48,7 @@ pub fn play(arguments: &Play, out: &mut Output) -> Outcome {
             "a new game would replace {save}; add --load {save} to go on with it, or name another file"
         )));
     }
-    let world = session::open(choice, &source, &choice.options())?;
+    let mut world = session::open(choice, &source, &choice.options())?;
     let mut words = Words::new(&world);
     let player = match &arguments.character {
         Some(typed) => words.person(typed).map_err(Failure::Message)?,
@@ -59,6 +59,7 @@ pub fn play(arguments: &Play, out: &mut Output) -> Outcome {
             resumed.or(with_goal).or(cast.first().map(|first| first.id.clone())).unwrap_or_default()
         }
     };
+    world.authorise(&player, arguments.teacher)?;
     let unreadable = |error: ReadlineError| Failure::Message(format!("cannot read what is typed: {error}"));
     let config = Config::builder().completion_type(CompletionType::List).auto_add_history(true).build();
     let mut editor = Editor::with_history(config, MemHistory::new()).map_err(unreadable)?;

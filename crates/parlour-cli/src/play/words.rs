@@ -2,9 +2,9 @@
 
 use parlour::{Character, ExchangeInfo, World};
 
-const COMMANDS: [&str; 15] = [
+const COMMANDS: [&str; 19] = [
     "options", "people", "about", "goals", "wait", "why", "why not", "undo", "help", "quit", "look", "show", "ask",
-    "tell", "tree",
+    "tell", "tree", "say", "teach", "done", "correct",
 ];
 /// The intensity of an emotion that a player shows without saying how strongly.
 const USUAL_SHOW: f64 = 0.6;
@@ -39,6 +39,11 @@ pub enum Request {
     Ask(String, Option<u64>),
     /// To whom, and the fact.
     Tell(String, String),
+    /// To someone, or to whoever was last spoken to.
+    Say(Option<String>, String),
+    Teach(String),
+    Done,
+    Correct(String),
     Undo,
     Help,
     Quit,
@@ -146,7 +151,10 @@ impl Words {
     }
 
     pub fn understand(&self, line: &str) -> Result<Request, String> {
-        let text = simplified(line);
+        if let Some(words) = line.trim().strip_prefix(['"', '“']) {
+            return Ok(Request::Say(None, words.trim_end_matches(['"', '”']).to_owned()));
+        }
+        let (text, tail) = (simplified(line), line.trim().split_once(' ').map_or("", |own| own.1).trim());
         let (command, rest) = text.split_once(' ').unwrap_or((&text, ""));
         // An author may name an exchange `help` or `look down on`. Followed by more words, it is the exchange.
         if let Ok((exchange, target)) = self.exchange(&text)
@@ -170,9 +178,24 @@ impl Words {
                     .filter(|n| (1..=1000).contains(n) && !line.contains('-'))
                     .ok_or("Wait from 1 to 1000 turns.")?,
             ),
-            ("ask" | "tell", _) if self.exchanges.leading(&text).is_some() => {
+            ("ask" | "tell" | "say" | "teach" | "correct", _) if self.exchanges.leading(&text).is_some() => {
                 self.exchange(&text).map(|(exchange, target)| Request::Do { exchange, target })?
             }
+            ("say", _) => {
+                // The longest run of first words that is someone's name is whom it is said to.
+                let tail = tail.strip_prefix("to ").unwrap_or(tail);
+                let named = tail
+                    .match_indices([' ', ':'])
+                    .take(4)
+                    .filter_map(|(at, _)| Some((self.person(&tail[..at]).ok()?, &tail[at + 1..])))
+                    .last();
+                named.map_or(Request::Say(None, tail.to_owned()), |(who, words)| {
+                    Request::Say(Some(who), words.trim().to_owned())
+                })
+            }
+            ("teach", _) => Request::Teach(tail.replace(' ', "_")),
+            ("done", "") => Request::Done,
+            ("correct", _) => Request::Correct(tail.to_owned()),
             ("tree", "") => Request::Tree,
             ("ask", _) => match rest.rsplit_once(' ').and_then(|(who, last)| Some((who, last.parse().ok()?))) {
                 Some((who, event)) => {
@@ -251,7 +274,7 @@ impl Words {
                 ("", _) => exchanges().chain(COMMANDS.map(str::to_owned)).collect(),
                 ("why not", _) => exchanges().chain(people()).collect(),
                 (_, Some("")) => exchanges().collect(),
-                ("options" | "about" | "look" | "ask" | "tell", _) => people().collect(),
+                ("options" | "about" | "look" | "ask" | "tell" | "say", _) => people().collect(),
                 _ if self.exchanges.leading(asked.unwrap_or(&before)).is_some_and(|(_, rest)| rest.is_empty()) => {
                     people().collect()
                 }

@@ -6,13 +6,17 @@ use super::story::name;
 use crate::failure::Outcome;
 use crate::output::{DIM, NAME, Output, PLAIN};
 
+/// From this confidentiality on, something is not told for the asking.
+const SECRET: f64 = 0.3;
+
 pub fn account(world: &World, id: &str, event: u64, out: &mut Output) -> Outcome {
     out.wrapped(&[(NAME, &format!("{}: ", name(world, id)))], PLAIN, &world.account(id, event)?.text)
 }
 
-/// Unless `frankly`, they keep their own doings, and what was confided to them, to themselves.
-pub fn beliefs(world: &World, id: &str, frankly: bool, out: &mut Output) -> Outcome {
-    let is_open = |own: &Belief| own.learned != Learned::Did && (own.confidentiality == 0.0 || own.source.is_none());
+/// From a fellow character they keep their own doings, and secrets that they had from anyone else.
+pub fn beliefs(world: &World, id: &str, asker: Option<&str>, out: &mut Output) -> Outcome {
+    let is_open =
+        |own: &Belief| own.learned != Learned::Did && (own.confidentiality < SECRET || own.source.as_deref() == asker);
     let row = |own: Belief| {
         let mut source = match (own.learned, &own.source) {
             (Learned::Told, Some(source)) => format!("told by {}", name(world, source)),
@@ -28,8 +32,13 @@ pub fn beliefs(world: &World, id: &str, frankly: bool, out: &mut Output) -> Outc
         let sureness = format!("{:.0}%{}", 100.0 * own.confidence, if own.believed { "" } else { ", doubts it" });
         Some([own.event.map(|id| id.to_string()).unwrap_or_default(), sureness, source, own.text?])
     };
-    let rows: Vec<_> =
-        world.beliefs(id)?.into_iter().rev().filter(|own| frankly || is_open(own)).filter_map(row).collect();
+    let rows: Vec<_> = world
+        .beliefs(id)?
+        .into_iter()
+        .rev()
+        .filter(|own| asker.is_none_or(|asker| asker == id) || is_open(own))
+        .filter_map(row)
+        .collect();
     if rows.is_empty() {
         return out.say(DIM, &format!("{} has heard nothing worth repeating.", name(world, id)));
     }

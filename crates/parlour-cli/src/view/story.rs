@@ -120,6 +120,7 @@ impl Storyteller {
                 };
                 out.wrapped(&[(DIM, &number)], ASIDE, &format!("{speaker}, to {listener}{lie}:"))
             }
+            EventKind::Chat => out.line(&[(DIM, &number)]),
             EventKind::Story => out.wrapped(&[(DIM, &number), (DIM, "★ ")], BOLD, &event.text),
             EventKind::Exchange | EventKind::Breach => out.wrapped(&[(DIM, &number)], emphasis, &event.text),
             EventKind::Trigger => out.wrapped(&[(DIM, &number), (DIM, "↳ ")], PLAIN, &event.text),

@@ -113,6 +113,16 @@ fn the_pages_on_the_layers_are_worlds_that_pass_their_tests() {
 }
 
 #[test]
+fn the_aiml_in_the_manual_works_in_the_tavern() {
+    let (desk, page) = (Desk::new(), page("docs/chat.md"));
+    desk.output("new inn");
+    desk.write("inn/own.aiml", blocks(&page).find(|own| own.0 == "aiml").unwrap().1);
+    desk.write("inn/own.parlour", "at start\n  liking(Mara, Odo) = -0.5\n");
+    let replies = desk.typing("chat inn --with Mara --as Odo --json", "Lend me a shilling\r\n").out;
+    assert_eq!(replies.trim(), r#"{"reply":"Not likely, Odo."}"#);
+}
+
+#[test]
 fn the_tutorial_works_as_written() {
     follow("docs/tutorial.md");
 }

@@ -18,8 +18,8 @@ fn stock_of(layer: Layer) -> &'static str {
     }
 }
 
-fn read(text: &str, sources: &mut Sources, problems: &mut Vec<Problem>) -> World {
-    let file = sources.add(PRELUDE_NAME, text.as_bytes(), problems);
+fn read(name: &str, text: &str, sources: &mut Sources, problems: &mut Vec<Problem>) -> World {
+    let file = sources.add(name, text.as_bytes(), problems);
     let mut world = parse_files(std::iter::once((file, sources.file(file).text.as_str())), None, problems).world;
     world.pronouns.iter_mut().for_each(|set| set.built_in = true);
     world.phrases.iter_mut().for_each(|phrase| phrase.built_in = true);
@@ -35,8 +35,11 @@ pub(crate) fn add(
     sources: &mut Sources,
     problems: &mut Vec<Problem>,
 ) -> Vec<(Layer, World)> {
-    let mut prelude = read(include_str!("prelude.parlour"), sources, problems);
-    let mut stock = Vec::from(Layer::ALL.map(|layer| (layer, read(stock_of(layer), sources, problems))));
+    let mut prelude = read(PRELUDE_NAME, include_str!("prelude.parlour"), sources, problems);
+    let mut stock =
+        Vec::from(Layer::ALL.map(|layer| {
+            (layer, read(&format!("{PRELUDE_NAME} {}", layer.name()), stock_of(layer), sources, problems))
+        }));
     let phrases = prelude.phrases.iter().chain(stock.iter().flat_map(|(_, own)| &own.phrases));
     let known: Vec<_> = phrases.map(|phrase| phrase.name.text.as_str()).collect();
     for name in world.phrases.iter().map(|phrase| &phrase.name) {

@@ -27,6 +27,14 @@ impl Checker<'_> {
             if world.knowledge.is_none() && secret.news > Number::ZERO {
                 self.report(Problem::warning(secret.name.span, "nobody will pass this on").help(NEEDS_LAYER));
             }
+            let has_summary = world
+                .facts
+                .iter()
+                .any(|own| own.name.text == secret.name.text && own.summaries.iter().any(Option::is_some));
+            if world.knowledge.is_some() && secret.news > Number::ZERO && secret.told.is_none() && !has_summary {
+                let help = "give a label a `summary`, and anything else a `told` line, such as \"{x} robbed {y}\"";
+                self.report(Problem::warning(secret.name.span, "this news has no words to be told in").help(help));
+            }
             let shape = |name: &str| names.facts.get(name).map(|own| (own.sort == Sort::Label, own.reach));
             let is_unfit = |worse: &mut parlour_model::Name| {
                 !names.secrets.contains(&worse.text) || shape(&worse.text) != shape(&secret.name.text)
@@ -56,6 +64,17 @@ impl Checker<'_> {
             if fact.sort != Sort::Label || fact.reach != Reach::Directed {
                 self.report(Problem::fatal(fact.name.span, "the knowledge layer needs this name for a label"));
             }
+        }
+    }
+
+    /// A reason's title can name its rule's roles in braces.
+    pub(super) fn title(&mut self, title: &str, context: &Context, span: parlour_model::Span) {
+        let named = title.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
+        for role in named.filter(|role| !context.has_role(role) && !self.incomplete).collect::<Vec<_>>() {
+            self.report(Problem::warning(
+                span,
+                format!("this rule has no role `{role:.40}`, so the braces will be printed"),
+            ));
         }
     }
 

@@ -22,7 +22,7 @@ pub(crate) struct LifeNames {
     pub actions: BTreeMap<String, usize>,
     aims: BTreeMap<String, usize>,
     /// Each with its states.
-    scenes: BTreeMap<String, BTreeSet<String>>,
+    pub scenes: BTreeMap<String, BTreeSet<String>>,
 }
 
 fn texts<'a>(names: impl IntoIterator<Item = &'a Name>) -> BTreeSet<String> {

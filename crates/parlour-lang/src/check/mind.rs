@@ -127,7 +127,7 @@ impl Checker<'_> {
 
     fn is_secret(&mut self, name: &Name) -> bool {
         if !self.names.secrets.contains(&name.text) {
-            let mut problem = unknown(name, "confidential fact", &self.names.secrets);
+            let mut problem = unknown(name, "secret or piece of news", &self.names.secrets);
             let help = "put a line such as `confidential 0.6` or `news 0.5` under its declaration";
             problem.help.get_or_insert_with(|| help.to_owned());
             self.report(problem);

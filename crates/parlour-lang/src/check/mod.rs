@@ -7,6 +7,7 @@ mod institution;
 mod knowledge;
 mod layers;
 mod learning;
+mod lessons;
 mod life;
 mod mind;
 mod names;
@@ -84,6 +85,7 @@ pub(crate) fn check(
     checker.stories(&mut world.stories);
     checker.rules(world);
     checker.daily_life(world);
+    checker.lessons(&mut world.life.lessons);
     checker.learning(world);
     checker.goals_and_scenarios(world);
     checker.unused_intents(world);

@@ -51,7 +51,8 @@ impl Checker<'_> {
             let wanted = rule.wants.iter().flat_map(|want| want.who.role().into_iter().chain(want.intent.fact.roles()));
             let context = gate.with_roles(wanted);
             checker.new_roles(&context, gate);
-            checker.conditions(&rule.conditions, &context);
+            let inside = checker.conditions(&rule.conditions, &context);
+            checker.title(&rule.name.text, &inside, rule.name.span);
             rule.wants.iter().for_each(|want| checker.intent(&want.who, &want.intent, &context, want.span));
             if rule.wants.is_empty() && !rule.disabled && !checker.incomplete {
                 let problem = Problem::warning(rule.name.span, "this consideration makes nobody want anything");
@@ -138,7 +139,8 @@ impl Checker<'_> {
 
     fn leanings(&mut self, leanings: &[Leaning], context: &Context) {
         for leaning in leanings {
-            self.conditions(&leaning.conditions, context);
+            let inside = self.conditions(&leaning.conditions, context);
+            leaning.name.iter().for_each(|title| self.title(title, &inside, leaning.span));
             self.too_soon(&leaning.conditions);
         }
     }

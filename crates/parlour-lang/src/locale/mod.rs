@@ -103,7 +103,7 @@ pub fn export(
         if place.by_words {
             let _ = writeln!(out, "#. {}", place.part.replace('\n', " "));
         }
-        if let Some(at) = sources.locate(text.span).filter(|at| at.file != crate::PRELUDE_NAME) {
+        if let Some(at) = sources.locate(text.span).filter(|at| !at.file.starts_with(crate::PRELUDE_NAME)) {
             let _ = writeln!(out, "#: {}:{}", at.file, at.line);
         }
         if !earlier.translated.is_empty() && (earlier.fuzzy || earlier.source != source) {

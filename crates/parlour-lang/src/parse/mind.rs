@@ -98,6 +98,7 @@ impl Parser<'_> {
         let (start, teller) = (cursor.here(), self.grammar.who(cursor)?);
         let names_it = cursor.expect_choice(&[("tells", true), ("confides in", false)])?;
         let hearer = self.grammar.who(cursor)?;
+        (names_it && !cursor.is(1, "(")).then(|| cursor.eat("that"));
         let fact = names_it.then(|| self.grammar.fact(cursor)).transpose()?;
         Ok(Some(Disclosure { teller, hearer, fact, span: start.to(cursor.previous) }))
     }

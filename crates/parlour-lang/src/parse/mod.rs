@@ -7,6 +7,7 @@ mod declarations;
 mod institution;
 mod knowledge;
 mod learning;
+mod lessons;
 mod life;
 mod mind;
 mod opinions;
@@ -31,13 +32,13 @@ pub(crate) use self::template::{FORMS, TagSort, VERBS, tag_sort};
 use crate::syntax::{Block, Cursor, Kind, Parsed, blocks, lex, unescape};
 
 #[rustfmt::skip]
-const KEYWORDS: [&str; 52] = [
+const KEYWORDS: [&str; 53] = [
     "world", "trait", "status", "relationship", "score", "label", "directed", "personal", "mutual", "category", "thing",
     "pronouns", "phrase", "character", "at start", "consider", "theory", "exchange", "trigger", "goal", "test",
     "names", "template", "household", "group", "generate", "renamed", "dimension", "prospect", "display",
     "scale", "topic", "source", "item", "opinions", "table",
     "map", "place", "need", "object", "action", "role", "scene", "norm", "feature", "ancestor", "body", "never",
-    "temperament", "habits", "knowledge", "story",
+    "temperament", "habits", "knowledge", "story", "taught",
 ];
 
 /// What reading some files gave.
@@ -187,6 +188,7 @@ impl Parser<'_> {
             "temperament" => Self::temperament,
             "habits" => Self::raised,
             "knowledge" => Self::knowledge,
+            "taught" => Self::lesson,
             "story" => Self::story,
             "map" => Self::map,
             "place" => Self::places,

@@ -64,6 +64,37 @@ impl Simulation {
         tracer.finish()
     }
 
+    /// Goes on from an opening sentence to whatever has changed a fact most since the start.
+    pub fn account_of_fact(&self, opening: &str, key: Key) -> Account {
+        let (mut tracer, entries) = (self.tracer(None), self.facts().cell(key).map_or(&[][..], |cell| &cell.entries));
+        tracer.prose.sentence(opening);
+        let Some(last) = entries.last() else { return tracer.finish() };
+        let fact = Evidence { key, value: last.at(self.now()), cause: last.cause };
+        let began = entries.iter().take_while(|own| own.cause.event().is_none()).last().map(|own| own.value);
+        match began
+            .filter(|_| self.chief_cause(&fact).is_none())
+            .and_then(|began| self.greatest_move(&fact, fact.value > began))
+        {
+            Some((_, id)) => tracer.follow(id, Joint::Resumed),
+            None => tracer.ground(&[fact], Joint::Resumed),
+        };
+        tracer.finish()
+    }
+
+    /// What someone would give as their reason for an event of theirs, which may be nothing.
+    pub fn motive(&self, me: CharacterId, event: EventId) -> String {
+        let mut tracer = self.tracer(Some(me));
+        self.chronicle.get(event).into_iter().for_each(|event| tracer.look_behind(event));
+        tracer.finish().text
+    }
+
+    /// The same for a fact of theirs, such as a liking or a feeling.
+    pub fn grounds_for(&self, me: CharacterId, key: Key) -> String {
+        let mut tracer = self.tracer(Some(me));
+        tracer.ground(Evidence::of(self.facts(), key).as_slice(), Joint::Because);
+        tracer.finish().text
+    }
+
     /// Whether an event is a lie of someone's, or something else that they did on the quiet.
     fn is_guilty_secret(&self, me: CharacterId, event: &Event) -> bool {
         let tellings = self.chronicle.from(event.id).take_while(|own| own.step == event.step);
@@ -73,7 +104,7 @@ impl Simulation {
     }
 
     fn is_secret_of(&self, me: CharacterId, key: Key) -> bool {
-        key.first == me
+        self.is_about(me, key)
             && self
                 .program
                 .vocabulary
@@ -81,8 +112,19 @@ impl Simulation {
                 .is_some_and(|own| own.unnoticed || own.confidentiality > Number::ZERO)
     }
 
+    /// The furthest that one remembered event has moved a score in a direction, up to when it had some value.
+    fn greatest_move(&self, &Evidence { key, cause, .. }: &Evidence, upward: bool) -> Option<(Number, EventId)> {
+        let (last, entries) = (cause.event()?, &self.facts().cell(key)?.entries);
+        let events = entries.iter().filter_map(|own| self.chronicle.get(own.cause.event().filter(|&id| id <= last)?));
+        let moves = events.filter_map(|event| {
+            let change = event.changes.iter().find(|own| self.is_same_fact(own.key, key))?;
+            Some((if upward { change.after.0 - change.before.0 } else { change.before.0 - change.after.0 }, event.id))
+        });
+        moves.max()
+    }
+
     /// Of the remembered events that moved a score to where it stood, the one that moved it most that way.
-    fn chief_cause(&self, &Evidence { key, value, cause }: &Evidence) -> Option<EventId> {
+    fn chief_cause(&self, fact @ &Evidence { key, value, cause }: &Evidence) -> Option<EventId> {
         let (last, kind) = (cause.event()?, self.program.vocabulary.kind(key.kind));
         let entries = self.facts().cell(key).map_or(&[][..], |cell| &cell.entries);
         let is_truth = entries.iter().any(|own| own.cause == cause);
@@ -90,23 +132,12 @@ impl Simulation {
             return Some(last);
         }
         let rose = value > kind.usually();
-        let moves = entries
-            .iter()
-            .filter_map(|own| self.chronicle.get(own.cause.event().filter(|&id| id <= last)?))
-            .filter_map(|event| {
-                let change = event.changes.iter().find(|own| {
-                    own.key == key
-                        || (own.key.kind, own.key.first, own.key.second) == (key.kind, key.second, key.first)
-                            && kind.declared.reach == parlour_model::Reach::Mutual
-                })?;
-                Some((if rose { change.after.0 - change.before.0 } else { change.before.0 - change.after.0 }, event.id))
-            });
         // What it began as may count for more than anything since.
         let given = entries.iter().take_while(|own| matches!(own.cause, Cause::Given(_))).last();
         let head_start = given.map_or(Number::ZERO, |own| {
             if rose { own.value.0 - kind.usually().0 } else { kind.usually().0 - own.value.0 }
         });
-        match moves.max() {
+        match self.greatest_move(fact, rose) {
             Some((most, id)) if most > Number::ZERO && most.times(2) >= head_start => Some(id),
             _ => (head_start <= Number::ZERO).then_some(last),
         }
@@ -144,6 +175,15 @@ impl<'a> Tracer<'a> {
             let cause = self.stirred_by(event);
             self.toward = event.target;
             return cause.is_some_and(|cause| self.follow(cause, joint));
+        }
+        // Nor does an action that the author has no words for add anything to its goal.
+        if joint != Joint::Afresh && matches!(event.detail.happening, Happening::Activity) && !event.detail.authored {
+            let goal = event
+                .causes
+                .iter()
+                .filter_map(|&id| world.chronicle.get(id))
+                .rfind(|own| matches!(own.detail.happening, Happening::Goal(_)));
+            return goal.is_some_and(|goal| self.follow(goal.id, joint));
         }
         let toward = self.toward.take();
         match &event.detail.happening {
@@ -251,6 +291,7 @@ impl<'a> Tracer<'a> {
         if self.is_privy(who) && !self.weigh(reasons, !(is_answer && is_refusal), who, Joint::Because) {
             let facts = if is_answer { &[][..] } else { &event.detail.evidence };
             let is_hiding = self.speaker.is_some()
+                && is_answer == is_refusal
                 && reasons.iter().any(|own| (own.weight < Number::ZERO) == (is_answer && is_refusal));
             if !self.ground(facts, Joint::Because) && is_hiding {
                 self.prose.stock(Joint::Afresh, narration::OWN_REASONS, Binding::EMPTY);

@@ -1,6 +1,7 @@
 //! Joins the links of an account into sentences.
 
 use parlour_core::{CharacterId, Key};
+use parlour_mind::beliefs::{Belief, Way};
 use parlour_model::{Case, narration};
 use parlour_rules::Binding;
 
@@ -68,11 +69,12 @@ impl<'a> Prose<'a> {
             named.or(self.subject.filter(|&own| lexicon.pronoun(Some(own), Case::Subject).is_some_and(begins_with)));
         let last = self.sentences.pop_if(|_| joint == Joint::Because && self.clauses < LONGEST);
         self.clauses = if last.is_some() { self.clauses + 1 } else { 1 };
-        self.sentences.push(match last {
+        let sentence = match last {
             Some(last) => self.phrase(narration::BECAUSE, Binding::EMPTY, &[&last, &clause]),
-            None if joint == Joint::Afresh => clause,
+            None if joint == Joint::Afresh || self.sentences.is_empty() => clause,
             None => self.phrase(narration::THAT_WAS_BECAUSE, Binding::EMPTY, &[&clause]),
-        });
+        };
+        self.sentences.push(sentence);
     }
 
     pub fn stock(&mut self, joint: Joint, phrase: &str, people: Binding) {
@@ -138,15 +140,18 @@ impl<'a> Prose<'a> {
     pub fn event(&mut self, joint: Joint, event: &Event) {
         let (world, record, voices) = (self.world, &event.detail, self.speaker.map(|me| (me, None)));
         self.in_mind = if joint == Joint::Afresh { [None; 2] } else { self.in_mind };
-        let is_telling = matches!(record.happening, Happening::Told(..))
-            && world.program.lore.is_some()
-            && record.labels.iter().all(|own| world.program.vocabulary.secret(own.kind).is_some());
+        let mark = record
+            .labels
+            .first()
+            .filter(|_| !record.authored && matches!(record.happening, Happening::Backstory | Happening::Change));
         let clause = match (world.own_summary(event).filter(|_| voices.is_some()), record.happening.belief()) {
             (Some(summary), _) => world.clause(summary, voices),
-            (_, Some(claim)) if is_telling && voices.is_some() => {
-                let phrase = if event.actor.is_some() { narration::TOLD_THAT } else { narration::HEARD_THAT };
+            (_, Some(claim)) if voices.is_some() && world.program.model.knowledge.is_some() => {
                 let people = Binding::of([event.actor, event.target].map(|own| own.unwrap_or(CharacterId::NOBODY)));
-                self.phrase(phrase, people, &[&world.claim_in_words(claim, voices)])
+                self.phrase(world.phrase_of_telling(event, claim), people, &[&world.claim_in_words(claim, voices)])
+            }
+            _ if let Some(&mark) = mark => {
+                world.claim_in_words(&Belief::certain(mark, Way::Saw, event.step, None), voices)
             }
             _ => self.as_recorded(event),
         };

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use parlour_core::{CharacterId, EventId, Key, Value, Viewpoint};
 use parlour_mind::beliefs::{Belief, Flaw, Held, Way, may_hear, worth};
-use parlour_model::{Business, Name, Number, narration};
+use parlour_model::{Business, Name, Number, Problem, narration};
 use parlour_rules::Evidence;
 
 use super::MOST_SHARED;
@@ -49,6 +49,26 @@ impl Simulation {
             (worth >= LEAST_WORTH).then(|| Topic { belief: *belief, weight: Number::rounded(WEIGHT * worth) })
         };
         self.held(made.actor).filter_map(weigh).max_by_key(|own| own.weight)
+    }
+
+    /// Someone who is asked tells the best news that they have for the asker, of some person or of anyone.
+    pub fn share_news(&mut self, me: CharacterId, asker: CharacterId, of: Option<CharacterId>) -> Result<(), Problem> {
+        let made = Move { exchange: 0, actor: me, target: asker };
+        let weigh = |held: &Held| {
+            let (belief, about) = (held.belief, held.belief.about);
+            let is_news = belief.value == Value::TRUE
+                && belief.is_believed()
+                && !self.is_about(me, about)
+                && !held.shared.contains(&asker);
+            let secret = self.program.vocabulary.secret(about.kind).filter(|own| is_news && own.news > Number::ZERO)?;
+            self.bearing_on_hearer(&belief, made)
+                .filter(|_| of.is_none_or(|own| [about.first, about.second].contains(&own)))?;
+            Some((worth(secret.news, held, self.now(), self.minor().max(1)), belief))
+        };
+        if let Some((_, claim)) = self.held(me).filter_map(weigh).max_by(|a, b| a.0.total_cmp(&b.0)) {
+            self.disclose(Disclosed { teller: Some(me), hearer: asker, claim, flaw: None, evidence: Vec::new() }, None);
+        }
+        self.refresh()
     }
 
     fn bearing_on_hearer(&self, belief: &Belief, Move { actor, target, .. }: Move) -> Option<f64> {

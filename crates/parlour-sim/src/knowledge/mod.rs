@@ -103,12 +103,12 @@ impl Simulation {
         self.program.vocabulary.kind(key.kind).declared.reach == Reach::Mutual
     }
 
-    fn is_same_fact(&self, one: Key, other: Key) -> bool {
+    pub(crate) fn is_same_fact(&self, one: Key, other: Key) -> bool {
         one == other || (one == Key { first: other.second, second: other.first, ..other } && self.is_mutual(one))
     }
 
     /// Whether it is someone's own doing or their own state, of which they know the truth.
-    fn is_about(&self, person: CharacterId, key: Key) -> bool {
+    pub(crate) fn is_about(&self, person: CharacterId, key: Key) -> bool {
         key.first == person || (key.second == person && self.is_mutual(key))
     }
 
@@ -235,11 +235,12 @@ impl Simulation {
         }
     }
 
-    /// Drops what someone believes, what is believed of them, and the stories that they were in.
+    /// Drops what someone believes, what is believed of them, and the stories and conversations that they were in.
     pub(crate) fn put_out_of_mind(&mut self, leaver: CharacterId) {
         for holder in self.cast_ids() {
             self.unlearn(holder, |own| [holder, own.belief.about.first, own.belief.about.second].contains(&leaver));
         }
+        self.talk.remove_person(leaver);
         self.sieve.threads.retain(|own| own.binding.people().all(|person| person != leaver));
     }
 

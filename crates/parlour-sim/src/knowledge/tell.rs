@@ -145,7 +145,7 @@ impl Simulation {
             _ if self.discredits(&belief) => narration::SHOCKED,
             _ => narration::BELIEVES,
         };
-        let (phrase, words) = match program.lore {
+        let (phrase, words) = match program.model.knowledge {
             None if belief.confidentiality >= INTIMATE => (narration::CONFIDED, String::new()),
             None => (narration::TOLD, String::new()),
             Some(_) => (

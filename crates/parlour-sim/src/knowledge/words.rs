@@ -1,12 +1,13 @@
 //! Puts beliefs into words.
 
-use parlour_core::{CharacterId, Stream};
+use parlour_core::{CharacterId, KindId, Stream};
 use parlour_mind::beliefs::{Belief, Way};
 use parlour_model::{Case, narration};
 use parlour_rules::Binding;
 use parlour_rules::text::Wording;
 
-use crate::record::SpokenLine;
+use crate::program::Lore;
+use crate::record::{Event, Happening, SpokenLine};
 use crate::simulation::Simulation;
 
 /// Who is speaking, and to whom.
@@ -48,7 +49,8 @@ impl Simulation {
         let everyone =
             || named.iter().copied().chain([claim.about.first, claim.about.second]).filter(|own| own.is_person());
         let is_clear = |me: &&CharacterId| {
-            everyone().all(|own| own == **me || pronoun(own, Case::Subject) != pronoun(**me, Case::Subject))
+            (named.len() == 1 && claim.about.first != **me)
+                || everyone().all(|own| own == **me || pronoun(own, Case::Subject) != pronoun(**me, Case::Subject))
         };
         for &person in named.iter().filter(is_clear) {
             let name = lexicon.character_name(person);
@@ -63,6 +65,21 @@ impl Simulation {
             }
         }
         words
+    }
+
+    /// The phrase in which a telling, a confrontation or an exposure was told.
+    pub(crate) fn phrase_of_telling(&self, event: &Event, claim: &Belief) -> &'static str {
+        let bears = |label: fn(&Lore) -> KindId| {
+            self.program.lore.as_ref().is_some_and(|lore| event.detail.labels.iter().any(|own| own.kind == label(lore)))
+        };
+        match event.detail.happening {
+            Happening::Exposure(_) => narration::FOUND_OUT,
+            _ if bears(|lore| lore.confessed) => narration::ADMITTED,
+            _ if bears(|lore| lore.denied) && claim.is_believed() => narration::DENIED_IN_VAIN,
+            _ if bears(|lore| lore.denied) => narration::DENIED,
+            _ if event.actor.is_some() => narration::TOLD_THAT,
+            _ => narration::HEARD_THAT,
+        }
     }
 
     pub(crate) fn clause(&self, (wording, people, choices): (&Wording, Binding, Stream), voices: Voices) -> String {
@@ -129,7 +146,7 @@ impl Simulation {
             return clause.map(line).into_iter().collect();
         }
         let phrase = match claim.way {
-            _ if claim.about.second == teller => narration::TELLS_OWN,
+            _ if [claim.about.first, claim.about.second].contains(&teller) => narration::TELLS_OWN,
             Way::Told if claim.source.is_some() => narration::TELLS_HEARD,
             Way::Told => narration::TELLS_RUMOUR,
             Way::Saw => narration::TELLS_SEEN,

@@ -21,7 +21,12 @@ impl Simulation {
 
     /// It takes the place of any order that they already have.
     pub fn order(&mut self, me: CharacterId, step: &PlanStep, other: Option<CharacterId>) -> Result<(), Problem> {
-        let mut frame = Frame { legs: vec![Leg::new(step, &self.program.model.life)?], ..Frame::new(None) };
+        self.order_legs(me, vec![Leg::new(step, &self.program.model.life)?], other)
+    }
+
+    /// The legs are given last first.
+    pub fn order_legs(&mut self, me: CharacterId, legs: Vec<Leg>, other: Option<CharacterId>) -> Result<(), Problem> {
+        let mut frame = Frame { legs, ..Frame::new(None) };
         self.as_actor(me, |this, actor| {
             this.with_intentions(actor, |this, intentions| {
                 intentions.iter_mut().filter(|own| own.is_order()).for_each(|own| this.end(actor, own));

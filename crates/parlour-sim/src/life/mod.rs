@@ -6,6 +6,7 @@ mod duties;
 mod goals;
 mod hindrance;
 mod host;
+mod imitation;
 mod objects;
 mod planning;
 mod pursue;
@@ -23,6 +24,7 @@ use parlour_rules::{Binding, Overrun};
 
 pub use self::body::Body;
 pub use self::hindrance::{Hindrance, Undertaking};
+pub use self::imitation::{Route, Shown};
 pub use self::state::*;
 use crate::program::{Program, Town};
 use crate::simulation::Simulation;

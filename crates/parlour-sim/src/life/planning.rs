@@ -17,6 +17,9 @@ const MOST_SEARCHES: u8 = 6;
 /// Minutes after which something that was missing is expected back.
 const EXPECTED_BACK: f64 = 360.0;
 
+/// Among the plans that have been tried, the one that was taught.
+const IMITATED: u64 = 1 << parlour_model::limits::PLANS;
+
 impl Frame {
     pub(super) fn new(aim: Option<usize>) -> Self {
         Self { aim, tried: 0, searches: 0, about: None, legs: Vec::new(), event: EventId(0) }
@@ -24,7 +27,7 @@ impl Frame {
 }
 
 impl Simulation {
-    /// Gives a frame the best static plan that it has not tried, with its name, or else one that is searched for.
+    /// Gives a frame a plan that was taught, or the best static plan that it has not tried, with its name, or else one that is searched for.
     pub(super) fn next_plan<'a>(
         &self,
         actor: Actor<'a>,
@@ -34,6 +37,11 @@ impl Simulation {
         grounds: &mut Grounds,
     ) -> Result<Option<&'a str>, Hitch> {
         let at = frame.aim.ok_or(Hitch::NoPlan)?;
+        if let Some((legs, reason)) = self.imitated(actor.me, at).filter(|_| frame.tried & IMITATED == 0) {
+            (frame.tried, frame.legs) = (frame.tried | IMITATED, legs.into_iter().rev().collect());
+            grounds.reasons.push(reason);
+            return Ok(None);
+        }
         let outlook = self.outlook(actor.me);
         let (aim, written, reader) = (&actor.town.aims[at], &actor.program.model.life.aims[at], Reader::new(&outlook));
         let (people, ties) = (actor.with(other.filter(|_| written.roles.len() > 1)), self.own_stream("plan", actor.me));

@@ -71,7 +71,8 @@ impl Simulation {
     fn next_leg(&mut self, actor: Actor, intention: &mut Intention) {
         intention.progress = Progress::default();
         while let Some(frame) = intention.frames.last_mut() {
-            frame.legs.pop();
+            let ordered = frame.legs.pop().filter(|_| frame.aim.is_none());
+            ordered.into_iter().for_each(|leg| self.note_shown(actor.me, leg));
             if !frame.legs.is_empty() {
                 return;
             } else if intention.frames.len() == 1 {

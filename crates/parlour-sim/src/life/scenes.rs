@@ -4,7 +4,7 @@ use parlour_core::{CharacterId, EventId};
 use parlour_life::Place;
 use parlour_model::narration;
 
-use super::{Actor, Going, Hitch, Intention};
+use super::{Actor, Bound, Going, Hitch, Intention, Leg};
 use crate::act::Occasion;
 use crate::program::{Clause, Licence, Town};
 use crate::record::Happening;
@@ -73,6 +73,37 @@ impl Simulation {
 
     pub(super) fn could_enter(&self, actor: Actor, place: Place) -> bool {
         self.life.people[actor.me.index()].place == Some(place) || self.entry(actor, place) != Leave::Never
+    }
+
+    /// Whether the scenes and the norms let someone take a step now.
+    pub fn is_allowed(&self, me: CharacterId, leg: Leg) -> bool {
+        let (program, Some((town, own))) =
+            (&*self.program, self.program.town.as_ref().zip(self.life.people.get(me.index())))
+        else {
+            return false;
+        };
+        let actor = Actor { program, town, me };
+        let may_go = |to: Option<Place>| {
+            let next = to.and_then(|place| town.scene_at(place));
+            let leaving =
+                |licence| if let Licence::Leave(to) = licence { Some(to.is_none() || to == next) } else { None };
+            (to.is_some() && to == own.place)
+                || (own.place.is_none_or(|place| self.leave(actor, place, leaving) == Leave::Granted)
+                    && to.is_none_or(|place| self.entry(actor, place) == Leave::Granted))
+        };
+        match leg {
+            Leg::Go(Bound::Place(kind), _) => may_go(Some(own.own[kind])),
+            Leg::Go(..) => may_go(None),
+            Leg::Do(at, _) => {
+                let (action, doing) =
+                    (&town.actions[at], |licence| matches!(licence, Licence::Do(own) if own == at).then_some(true));
+                let place = action.place.map(|kind| own.own[kind]);
+                self.forbidden(action.label, actor.with(None)).is_none()
+                    && (place.is_none() || may_go(place))
+                    && place.or(own.place).is_none_or(|place| self.leave(actor, place, doing) == Leave::Granted)
+            }
+            Leg::Wait(_) | Leg::Pursue(_) => true,
+        }
     }
 
     pub(super) fn may_enter(&mut self, actor: Actor, intention: &mut Intention, place: Place) -> Going {

@@ -27,6 +27,7 @@ pub struct Town {
     pub(crate) objects: Vec<[KindId; 2]>,
     pub(crate) actions: Vec<Action>,
     pub(crate) aims: Vec<Aim>,
+    pub(crate) routes: Vec<crate::life::Route>,
     /// What each bit of a plan's state stands for.
     pub(crate) planned: Vec<Planned>,
     pub(crate) protocols: Vec<Protocol>,
@@ -153,6 +154,7 @@ impl<'a> Compiler<'a> {
         });
         let handled = |name| Ok([vocabulary.link(Link::Carries, name)?, vocabulary.link(Link::Wears, name)?]);
         Ok(Some(Town {
+            routes: self.model.life.lessons.iter().map(crate::life::Route::written).collect(),
             clock,
             terrain: Arc::new(Terrain::new(map, copies)),
             kinds: map.patches.iter().map(|own| self.place_kind(&own.kind)).collect::<Result<_, _>>()?,

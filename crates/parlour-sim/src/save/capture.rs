@@ -136,6 +136,7 @@ impl<'a> Credits<'a> {
             }
             Happening::Activity => saved::Happening::Activity,
             Happening::Setback => saved::Happening::Setback,
+            Happening::Chat => saved::Happening::Chat,
             Happening::Habit => saved::Happening::Habit,
             Happening::Breach => saved::Happening::Breach,
             Happening::Reading => saved::Happening::Reading,
@@ -214,6 +215,7 @@ impl Simulation {
             facts: self.saved_facts(),
             chronicle: saved::Chronicle { next_id, digest, forget_at: self.forget_at, credits: credits.list, events },
             exchanges: self.saved_exchanges(),
+            talk: self.saved_talk(),
             town: self.saved_town(),
             habits: self.saved_habits(),
             beliefs: self.saved_beliefs(),

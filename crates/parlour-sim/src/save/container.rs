@@ -12,7 +12,7 @@ const SIGNATURE: &[u8; 12] = b"\x89PARLOUR\r\n\x1a\n";
 pub const FORMAT_VERSION: u32 = 1;
 /// The signature, the format's version, the length of the body and its checksum.
 const HEADER: usize = SIGNATURE.len() + 4 + 8 + 4;
-const SECTIONS: [(&str, u32); 9] = [
+const SECTIONS: [(&str, u32); 10] = [
     ("game", 1),
     ("cast", 1),
     ("facts", 1),
@@ -20,6 +20,7 @@ const SECTIONS: [(&str, u32); 9] = [
     ("exchanges", 1),
     ("beliefs", 1),
     ("stories", 1),
+    ("talk", 1),
     ("habits", 1),
     ("town", 1),
 ];
@@ -90,6 +91,7 @@ impl Snapshot {
             encode(&self.exchanges),
             encode(&self.beliefs),
             encode(&self.stories),
+            encode(&self.talk),
             encode(&self.habits),
             encode(&self.town),
         ];
@@ -138,6 +140,7 @@ impl Snapshot {
             exchanges: decode(&sections, "exchanges")?,
             beliefs: decode(&sections, "beliefs")?,
             stories: decode(&sections, "stories")?,
+            talk: decode(&sections, "talk")?,
             town: decode(&sections, "town")?,
             habits: decode(&sections, "habits")?,
         })

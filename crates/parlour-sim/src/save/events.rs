@@ -168,6 +168,7 @@ impl Restorer<'_> {
             }),
             saved::Happening::Activity => Happening::Activity,
             saved::Happening::Setback => Happening::Setback,
+            saved::Happening::Chat => Happening::Chat,
             saved::Happening::Habit => Happening::Habit,
             saved::Happening::Breach => Happening::Breach,
             saved::Happening::Reading => Happening::Reading,

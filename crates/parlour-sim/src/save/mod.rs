@@ -11,6 +11,7 @@ mod life;
 mod migration;
 mod restore;
 mod snapshot;
+mod talk;
 
 pub use container::{FORMAT_VERSION, SaveError, is_save};
 pub use migration::{Fate, Migration, Note};

@@ -90,6 +90,7 @@ impl Simulation {
         this.settle_in();
         restorer.habits(&mut this, &mut migration)?;
         this.enrol();
+        restorer.talk(&mut this)?;
         restorer.knowledge(&mut this, &mut migration)?;
         this.store.index_rules(&program, strategy).map_err(|overrun| RestoreError::World(program.exploded(overrun)))?;
         restorer.exchanges(&mut this, &mut migration)?;

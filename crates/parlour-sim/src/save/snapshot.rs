@@ -17,6 +17,7 @@ pub struct Snapshot {
     pub(super) exchanges: Exchanges,
     pub(super) beliefs: Vec<super::knowledge::SavedHeld>,
     pub(super) stories: Vec<super::knowledge::SavedThread>,
+    pub(super) talk: super::talk::SavedTalk,
     pub(super) town: Option<super::life::SavedTown>,
     pub(super) habits: super::habits::SavedHabits,
 }
@@ -189,6 +190,7 @@ pub(super) enum Happening {
     Habit,
     Exposure(Option<Belief>),
     Story(i64),
+    Chat,
 }
 
 /// Attitude, opinion and uncertainty.

@@ -1,5 +1,6 @@
 //! Other people's projects, against what their own engines make of them. The files are read from `PARLOUR_CORPUS`.
 
+mod aiml;
 mod ensemble;
 mod opinions;
 mod prom_week;
@@ -51,6 +52,7 @@ fn main() {
     // Tests run in the crate's folder, but a relative path is meant from where cargo was called: the workspace.
     let corpus = corpus.map(|path| Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path));
     let mut trials = Trials { corpus, all: Vec::new() };
+    aiml::add(&mut trials);
     ensemble::add(&mut trials);
     opinions::add(&mut trials);
     prom_week::add(&mut trials);

@@ -66,6 +66,18 @@ fn a_characters_own_account_keeps_to_what_they_know_and_would_admit() {
 }
 
 #[test]
+fn a_shared_secret_is_kept_by_both_and_a_fact_is_put_down_to_what_changed_it() {
+    let mut world = town(
+        "at start\n  dating(Bo, Ann), trust(Ann, Bo) = 90\nexchange walk(x, y)\n  \
+         x prefers +5 when dating(y, x) because \"{x} was seeing {y}\"\n  x prefers +1 because \"{x} needed air\"\n  \
+         accepted\n    summary \"{x} went out with {y}\"\n    trust(x, y) -= 5\n",
+    );
+    let walk = world.perform("walk", "Ann", "Bo").unwrap()[0].id;
+    assert_eq!(world.account("Ann", walk).unwrap().text, "I went out with Bo, because I needed air.");
+    assert_eq!(world.explain(&Question::Fact("trust(Ann, Bo)".into())).unwrap().events, [walk]);
+}
+
+#[test]
 fn a_world_without_knowledge_is_explained_too() {
     let mut world = world(
         "consider \"getting even\" when mean(y, x)\n  x wants trust(y, x) down: +3\n\

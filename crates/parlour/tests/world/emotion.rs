@@ -295,7 +295,7 @@ fn mistakes_are_refused_with_their_line() {
         ("facets altruism 2", "goes from -1 to 1"),
         ("facets altrusim 1", "did you mean `altruism`"),
         ("liking(x, y) = 2", "goes from -1 to 1"),
-        ("x tells y kind(x)", "no confidential fact named `kind`"),
+        ("x tells y kind(x)", "no secret or piece of news named `kind`"),
         ("seen by z", "nobody fills the role `z`"),
     ] {
         assert_problem(

@@ -1,8 +1,10 @@
 //! Small worlds through the front door: source text in, and what should come of it out.
 
 mod accounts;
+mod aiml;
 mod bodies;
 mod casts;
+mod chat;
 mod commands;
 mod decision;
 mod emotion;
@@ -10,6 +12,7 @@ mod ensemble;
 mod fading;
 mod forgetting;
 mod host;
+mod imitation;
 mod institutions;
 mod knowledge;
 mod learning;

@@ -4,6 +4,10 @@ use parlour::{EventKind, Options, Value, samples, tools};
 
 use crate::{load, play};
 
+fn count_files(path: &std::path::Path) -> usize {
+    std::fs::read_dir(path).map_or(1, |entries| entries.map(|entry| count_files(&entry.unwrap().path())).sum())
+}
+
 #[test]
 fn every_sample_is_clean_tidy_and_passes_its_own_tests() {
     for name in samples::names() {
@@ -14,8 +18,8 @@ fn every_sample_is_clean_tidy_and_passes_its_own_tests() {
         for (file, bytes) in bundle.files().filter(|(file, _)| file.ends_with(".parlour")) {
             assert_eq!(tools::format(file, bytes).unwrap().as_bytes(), bytes, "{name}/{file}");
         }
-        let folder = std::fs::read_dir(format!("{}/samples/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();
-        assert_eq!(folder.count(), bundle.files().count(), "a file of {name} is not built in");
+        let folder = format!("{}/samples/{name}", env!("CARGO_MANIFEST_DIR"));
+        assert_eq!(count_files(folder.as_ref()), bundle.files().count(), "a file of {name} is not built in");
     }
 }
 

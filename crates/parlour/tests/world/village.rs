@@ -89,18 +89,26 @@ fn both_hold_on_twenty_seeds() {
     chains(20);
 }
 
-/// One measure for each layer, in the order of `Layer::all`. None of them counts the layer's own events.
+/// One measure for each layer, in the order of `Layer::all`.
 fn measures(options: Options) -> [f64; 6] {
-    let events = play(&mut village(options), 12 * DAY);
+    let mut world = village(options);
+    let events = play(&mut world, 12 * DAY);
     let named = |name: &str| events.iter().filter(|own| own.name.as_deref() == Some(name)).count() as f64;
     let talks = events.iter().filter(|own| own.kind == EventKind::Exchange && own.target.is_some());
     let pairs: BTreeSet<_> = talks.map(|own| (&own.actor, &own.target)).collect();
     let evenings = |event: &&Event| event.name.as_deref() == Some("evening") && event.step >= 6 * DAY as i64;
     let at_home =
         events.iter().filter(evenings).map(|own| f64::from(own.lines[0].tags[0] == "stay in")).collect::<Vec<_>>();
-    let cleared = events.iter().filter(|own| own.labels.iter().any(|label| label.starts_with("cleared("))).count();
+    let fined = events.iter().filter(|own| own.labels.iter().any(|label| label.starts_with("fined("))).count();
     let at_home = at_home.iter().sum::<f64>() / at_home.len().max(1) as f64;
-    [named("strike"), named("let_it_go"), named("argue"), pairs.len() as f64, at_home, cleared as f64]
+    [
+        named("strike"),
+        named("let_it_go"),
+        world.opinions("railway").unwrap().polarisation,
+        pairs.len() as f64,
+        at_home,
+        fined as f64 / named("pilfer"),
+    ]
 }
 
 #[test]

@@ -1,0 +1,207 @@
+//! From what someone says to a reply: sentences, the best category among layers of files, and limits.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use parlour_core::Stream;
+
+use crate::conversation::remember;
+use crate::decode::composed;
+use crate::graph::{Class, Judge};
+use crate::words::{Words, push_collapsed, sentences, simplified};
+use crate::{Brain, Conversation, LONGEST_INPUT, Substitutions};
+
+const DEEPEST_SRAI: usize = 64;
+/// Elements that one reply may evaluate.
+const BUDGET: u32 = 100_000;
+/// An `<srai>` is charged for its search, by the word.
+const SEARCH_COST: u32 = 20;
+
+/// What `<do>` asks for. Its `of` and `to` may be a player's words, and its other parts are the author's.
+#[derive(Clone, Copy, Debug)]
+pub struct Deed<'a> {
+    /// `exchange`, `order`, `rumour` or `news`.
+    pub kind: &'a str,
+    pub name: &'a str,
+    pub of: &'a str,
+    pub to: &'a str,
+}
+
+/// All that AIML can reach outside itself.
+pub trait Host {
+    /// `<bot>`. Its name is in lower case, and `of` is whom or what it is asked of.
+    fn property(&self, name: &str, of: &str) -> Option<String>;
+
+    /// Whether some words, in capitals, are in a set that the host keeps.
+    fn is_member(&self, _set: &str, _words: &str) -> bool {
+        false
+    }
+
+    /// A `when` attribute, which is always as the author wrote it.
+    fn holds(&self, _conditions: &str, _of: &str) -> bool {
+        false
+    }
+
+    /// `<do>`. It gives whatever is to be said.
+    fn act(&mut self, _deed: Deed) -> String {
+        String::new()
+    }
+
+    /// In seconds since 1970.
+    fn now(&self) -> Option<i64> {
+        None
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Reply {
+    pub text: String,
+    /// Why it was cut short, if it was.
+    pub fault: Option<String>,
+}
+
+/// What one bot speaks from.
+#[derive(Clone, Copy)]
+pub struct Voice<'a> {
+    /// They match as one set of files would, and of two equal matches the earlier layer's wins.
+    pub layers: &'a [&'a Brain],
+    pub substitutions: &'a Substitutions,
+    pub seed: Stream,
+}
+
+pub(crate) struct Turn<'a> {
+    pub voice: Voice<'a>,
+    pub host: &'a mut dyn Host,
+    pub conversation: &'a mut Conversation,
+    /// The last sentence of the last reply.
+    pub that: &'a str,
+    pub draws: Stream,
+    pub budget: u32,
+    pub fault: Option<String>,
+    pub depth: usize,
+    pub nesting: usize,
+    pub preserves: bool,
+}
+
+/// One category's own: what its wildcards took of the input, `that` and the topic, and its variables.
+#[derive(Default)]
+pub(crate) struct Frame<'a> {
+    pub stars: Vec<(usize, &'a str)>,
+    pub variables: BTreeMap<String, String>,
+}
+
+struct Layer<'a> {
+    voice: Voice<'a>,
+    host: &'a dyn Host,
+    brain: &'a Brain,
+}
+
+impl Judge for Layer<'_> {
+    fn contains(&self, Class { name, is_property }: &Class, words: &str) -> bool {
+        let Self { voice, host, .. } = self;
+        match is_property {
+            true => host.property(name, "").is_some_and(|own| simplified(&own) == words),
+            false => {
+                voice.layers.iter().any(|own| own.sets.get(&**name).is_some_and(|set| set.contains(words)))
+                    || (&**name == "number" && words.bytes().all(|byte| byte.is_ascii_digit()))
+                    || host.is_member(name, words)
+            }
+        }
+    }
+
+    fn allows(&self, when: u32) -> bool {
+        self.brain.tree.element(when as usize).literal().is_some_and(|own| self.host.holds(own, ""))
+    }
+}
+
+impl Voice<'_> {
+    /// Input past the limit is cut off.
+    pub fn reply(self, conversation: &mut Conversation, host: &mut dyn Host, input: &str) -> Reply {
+        let learned = (!conversation.learned.is_empty())
+            .then(|| Brain::of([("learned.aiml", conversation.learned.concat().as_bytes())]));
+        let layers: Cow<[&Brain]> =
+            learned.as_ref().map_or(self.layers.into(), |own| [&[own], self.layers].concat().into());
+        let normal = self.substitutions.table("normal");
+        let (cut, input) =
+            (input.len() > LONGEST_INPUT, composed(input[..input.floor_char_boundary(LONGEST_INPUT)].into()));
+        let that = conversation
+            .responses
+            .front()
+            .and_then(|own| sentences(own).last())
+            .map(|own| normal.apply(own))
+            .unwrap_or_default();
+        remember(&mut conversation.requests, &input);
+        conversation.turns = conversation.turns.wrapping_add(1);
+        let (voice, draws) = (Voice { layers: &layers, ..self }, self.seed.with(conversation.turns));
+        let mut turn = Turn {
+            voice,
+            host,
+            conversation,
+            that: &that,
+            draws,
+            budget: BUDGET,
+            fault: None,
+            depth: 0,
+            nesting: 0,
+            preserves: false,
+        };
+        let (mut said, is_wordless) = (String::new(), sentences(&input).next().is_none());
+        for sentence in sentences(&input).chain(is_wordless.then_some("")) {
+            remember(&mut turn.conversation.inputs, sentence);
+            turn.respond(sentence, &mut said);
+            said.push(' ');
+        }
+        let mut text = String::with_capacity(said.len());
+        match turn.fault {
+            Some(_) => {}
+            None if turn.preserves => text += said.trim(),
+            None => push_collapsed(said.trim(), &mut text),
+        }
+        let fault = turn.fault.or(cut.then(|| format!("only the first {LONGEST_INPUT} bytes of that were heard")));
+        remember(&mut conversation.responses, &text);
+        Reply { text, fault }
+    }
+}
+
+impl Turn<'_> {
+    pub fn fail(&mut self, message: impl FnOnce() -> String) {
+        self.fault.get_or_insert_with(message);
+        self.budget = 0;
+    }
+
+    pub fn spend(&mut self, cost: u32) -> bool {
+        self.budget = self.budget.saturating_sub(cost);
+        (self.budget == 0)
+            .then(|| self.fail(|| "this reply goes on without end, in a `<loop>` or in `<srai>`s".to_owned()))
+            .is_none()
+    }
+
+    /// Adds the reply to one sentence.
+    pub fn respond(&mut self, sentence: &str, onto: &mut String) {
+        if self.depth == DEEPEST_SRAI || sentence.len() > 2 * LONGEST_INPUT {
+            return self.fail(|| format!("`<srai>` goes round without end, at \"{:.60}\"", sentence.trim()));
+        }
+        let input = self.voice.substitutions.table("normal").apply(sentence);
+        let topic = self.conversation.predicates.get("topic").cloned().unwrap_or_default();
+        let parts =
+            [&*input, self.that, &topic].map(|own| Words::of(&own[..own.floor_char_boundary(2 * LONGEST_INPUT)]));
+        if !self.spend(SEARCH_COST + parts[0].len() as u32) {
+            return;
+        }
+        let matches = self.voice.layers.iter().filter_map(|&brain| {
+            Some((brain, brain.graph.search(parts.each_ref(), &Layer { voice: self.voice, host: self.host, brain })?))
+        });
+        let Some((brain, found)) = matches.min_by(|a, b| a.1.rank.cmp(&b.1.rank)) else { return };
+        // A category that asks nothing of `that` or the topic has a wildcard for the whole of it.
+        let unasked =
+            [1, 2].map(|part| found.stars.iter().all(|own| own.0 != part).then(|| (part, 0..parts[part].len())));
+        let stars = found.stars.into_iter().chain(unasked.into_iter().flatten());
+        let stars = stars.map(|(part, words)| (part, parts[part].as_written(words))).collect();
+        let start = onto.len();
+        self.depth += 1;
+        self.content(brain.tree.element(found.template as usize), &mut Frame { stars, ..Frame::default() }, onto);
+        self.depth -= 1;
+        onto.truncate(start + onto[start..].trim_end().len());
+        onto.drain(start..onto.len() - onto[start..].trim_start().len());
+    }
+}

@@ -1,0 +1,98 @@
+//! What words do. The author's AIML says which deed it is, and a player's words only pick whom or what it is about.
+
+use parlour_core::{CharacterId, Key};
+use parlour_model::{Problem, Reach};
+use parlour_sim::Move;
+use parlour_sim::life::{Bound, Leg};
+use parlour_talk::Deed;
+
+use super::wits::Wits;
+use crate::EventKind;
+
+pub(super) const ORDERS: [&str; 6] = ["follow", "come", "wait", "stop", "go", "do"];
+/// For how many minutes of the world's day someone follows or waits.
+const AN_HOUR: f64 = 60.0;
+/// How often in that time someone who follows catches up.
+const CATCHINGS_UP: u32 = 30;
+
+type Turned = Result<Option<&'static str>, Problem>;
+
+impl Wits<'_> {
+    /// Gives what the character says in the scene that comes of it.
+    pub fn carry_out(&mut self, deed: Deed) -> String {
+        let first = self.world.next_event();
+        let turned = match deed.kind {
+            "exchange" => self.exchange(deed.name),
+            "order" => self.order(deed),
+            "rumour" => self.rumour(deed),
+            _ => self.news(deed.of),
+        };
+        self.outcome = turned.map_err(|fault| self.fault = Some(fault)).ok().flatten().unwrap_or("impossible");
+        let (me, scene) = (
+            self.world.id_of(self.me),
+            self.world.events(first).find(|own| matches!(own.kind, EventKind::Exchange | EventKind::Told)),
+        );
+        let lines = scene.into_iter().flat_map(|own| own.lines).filter(|line| line.speaker.as_ref() == Some(&me));
+        lines.map(|line| line.text).collect::<Vec<_>>().join(" ")
+    }
+
+    fn exchange(&mut self, name: &str) -> Turned {
+        let simulation = &mut self.world.simulation;
+        let program = simulation.program();
+        let found = (0..program.exchanges.len())
+            .find(|&at| program.exchange_name(at) == name && program.exchanges[at].directed);
+        let plan = found
+            .map(|exchange| simulation.plan(Move { exchange, actor: self.speaker, target: self.me }))
+            .transpose()?;
+        let Some(plan) = plan.flatten() else { return Ok(None) };
+        simulation.perform(Some(&plan)).map(|_| Some(if plan.accepted { "accepted" } else { "rejected" }))
+    }
+
+    fn order(&mut self, Deed { name, of, .. }: Deed) -> Turned {
+        let Some(clock) = self.world.simulation.program().model.settings.clock else { return Ok(None) };
+        let (hour, toward) = (clock.minutes(AN_HOUR), Leg::Go(Bound::Other, false));
+        let legs = match name {
+            "follow" => Some([Leg::Wait(hour.div_ceil(CATCHINGS_UP)), toward].repeat(CATCHINGS_UP.min(hour) as usize)),
+            "come" => Some(vec![toward]),
+            "wait" => Some(vec![Leg::Wait(hour)]),
+            "stop" => Some(vec![Leg::Wait(1)]),
+            "go" => self.find("place", of).map(|(kind, _)| vec![Leg::Go(Bound::Place(kind), false)]),
+            _ => self.find("action", of).map(|(action, _)| vec![Leg::Do(action, false)]),
+        };
+        let (Some(legs), simulation) = (legs, &mut self.world.simulation) else { return Ok(None) };
+        if !legs.iter().all(|&leg| simulation.is_allowed(self.me, leg)) {
+            return Ok(Some("forbidden"));
+        } else if matches!(legs[..], [Leg::Do(action, _)] if !simulation.open_to(self.me, self.me).contains(&action)) {
+            return Ok(None);
+        }
+        let other = legs.contains(&toward).then_some(self.speaker);
+        simulation.order_legs(self.me, legs, other).map(|()| Some("accepted"))
+    }
+
+    fn rumour(&mut self, Deed { name, of, to, .. }: Deed) -> Turned {
+        let vocabulary = &self.world.simulation.program().vocabulary;
+        let secret = vocabulary
+            .secrets
+            .iter()
+            .map(|own| (own.kind, &vocabulary.kind(own.kind).declared))
+            .find(|own| own.1.name.text == name);
+        let about = secret.and_then(|(kind, declared)| {
+            let is_alone = declared.reach == Reach::Personal || (to.is_empty() && declared.summaries[0].is_some());
+            Some(Key {
+                kind,
+                first: self.person(of)?,
+                second: if is_alone { CharacterId::NOBODY } else { self.person(to)? },
+            })
+        });
+        let Some(about) = about.filter(|own| own.first != own.second) else { return Ok(None) };
+        self.world.simulation.plant(about, self.me, Some(self.speaker))?;
+        let is_believed = self.world.simulation.beliefs(self.me).any(|own| own.about == about && own.is_believed());
+        Ok(Some(if is_believed { "accepted" } else { "rejected" }))
+    }
+
+    fn news(&mut self, of: &str) -> Turned {
+        let (first, of) = (self.world.next_event(), self.person(of));
+        self.world.simulation.share_news(self.me, self.speaker, of)?;
+        Ok((self.world.next_event() > first).then_some("accepted"))
+    }
+}
