@@ -1,0 +1,25 @@
+// The one door to the engine.
+/** @import { Reply } from "./types" */
+
+/** The engine said no, or is not there. Its message is for the user. */
+export class Refusal extends Error {}
+
+/** @param {object} request @returns {Promise<Reply<any>>} */
+async function send(request) {
+  const options = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(request) };
+  const response = await fetch("api", options).catch(() => {
+    throw new Refusal("The inspector has stopped. Start it again, and reload this page.");
+  });
+  if (!response.ok) throw new Refusal(await response.text());
+  return response.json();
+}
+
+/** @template T @param {object} request @returns {Promise<T>} */
+export async function ask(request) {
+  const reply = await send(request);
+  if (reply.error) throw new Refusal(reply.message);
+  return reply.ok;
+}
+
+/** For what only some worlds can answer. @template T @param {object} request @returns {Promise<T | undefined>} */
+export const askIfAny = async (request) => (await send(request)).ok;

@@ -1,0 +1,83 @@
+// One person, inside and out.
+/** @import { Belief, Child, Feeling, Feelings, Habits, Opinions, Panel, SelfAwareness, Value, Volition } from "./types" */
+import { askIfAny } from "./api.js";
+import { bar } from "./charts.js";
+import { figure, fill, h, hint, section, select, table, words } from "./dom.js";
+import { eventLink, factLink, personLink } from "./events.js";
+import { portrait } from "./figure.js";
+import { choose, everyone, nameOf, state, uses } from "./state.js";
+
+const [MOST, FAINTEST] = [10, 0.03];
+
+/** @param {string} id @param {Record<string, number>} scores */
+const scoreRows = (id, scores) => Object.entries(scores).map(([name, value]) => {
+  const kind = state.outline.kinds.find((own) => own.id === name);
+  return h("div", { class: "pair" }, kind ? factLink(`${name}(${id})`, words(name)) : words(name), bar(value, kind?.range?.[0] ?? -1, kind?.range?.[2] ?? 1));
+});
+
+/** @param {string} id @param {Feelings} feelings */
+function emotions(id, { felt, shown, mood }) {
+  const strongest = (/** @type {Feeling[]} */ all, /** @type {string} */ name) => all.find((own) => own.emotion === name);
+  const rows = [...new Set([...felt, ...shown].filter((own) => own.intensity >= FAINTEST).map((own) => own.emotion))].map((name) => {
+    const toward = strongest(felt, name)?.toward;
+    return [[factLink(`${name}(${id})`, name), toward && ` at ${nameOf(toward)}`], ...[felt, shown].map((all) => bar(strongest(all, name)?.intensity ?? 0))];
+  });
+  return section(mood.name ? `Feelings: ${mood.name}` : "Feelings", table(["", "Felt", "Shown"], rows) || hint("Calm."));
+}
+
+/** Each intent once, with those of whom it is wanted most. @param {string} id @param {Volition[]} wants */
+function wishes(id, wants) {
+  const all = wants.filter((want) => want.weight > 0).sort((one, other) => other.weight - one.weight);
+  return [...Map.groupBy(all, (want) => want.intent)].slice(0, MOST).map(([intent, own]) => {
+    const people = own.filter((want) => want.to !== id).slice(0, 3).map((want, index) => [index ? ", " : ": ", personLink(want.to)]);
+    return h("div", { class: "pair" }, h("span", {}, words(intent), people), bar(own[0].weight, 0, all[0].weight));
+  });
+}
+
+/** @param {Belief} belief */
+function beliefLine({ fact, text, learned, source, confidence, believed, event }) {
+  const how = { did: "did it", saw: "saw it", inferred: "worked it out", knew: "always knew" }[learned] ?? (source ? `from ${nameOf(source)}` : "a rumour");
+  return h("p", {}, event ? eventLink(event, text ?? fact) : text ?? fact, " ", h("span", { class: "hint" }, `${how}, ${believed ? "" : "doubted, "}${Math.round(100 * confidence)}% sure`));
+}
+
+/** @param {string} id @returns {Promise<Child>} */
+async function sheet(id) {
+  /** @template T @param {boolean} isUsed @param {string} query @returns {Promise<T | undefined>} */
+  const about = async (isUsed, query) => (isUsed ? askIfAny({ query, character: id }) : undefined);
+  /** @type {[Feelings?, SelfAwareness?, Belief[]?, Habits?, Volition[]?, {fact: string, value: Value}[]?]} */
+  const [feelings, self, beliefs, habits, wants, facts] = await Promise.all([about(uses("emotion"), "feelings"), about(uses("life"), "self_awareness"),
+    about(uses("knowledge"), "beliefs"), about(uses("learning"), "habits"), about(true, "volitions"), about(true, "facts_about")]);
+  /** @type {(Opinions | undefined)[]} */
+  const opinions = await Promise.all(state.outline.topics.slice(0, MOST).map((topic) => askIfAny({ query: "opinions", subject: topic.id })));
+  const views = opinions.flatMap((all) => all?.views.filter((view) => view.name === id)
+    .map((view) => [factLink(`attitude(${id}, ${all.topic.id})`, all.topic.name), bar(view.attitude, -1), bar(view.opinion, -1)]) ?? []);
+  const shownElsewhere = new Set([...Object.keys(self?.needs ?? {}), ...Object.keys(feelings?.personality ?? {}), ...(feelings?.felt ?? []).map((own) => own.emotion)]);
+  const own = (facts ?? []).filter(({ fact }) => !fact.includes(",") && !shownElsewhere.has(fact.split("(")[0]));
+  return [
+    feelings && emotions(id, feelings),
+    section("Plan", self?.plans.map((plan) => h("p", {}, eventLink(plan.event, words(plan.goal ?? "an order")), ": ", plan.steps.map(words).join(" → ")))),
+    section("Needs", scoreRows(id, self?.needs ?? {})),
+    section("Wants", wishes(id, wants ?? [])),
+    section("Views", table(["", "Thinks", "Says"], views)),
+    section("Beliefs", beliefs?.slice(-MOST).reverse().map(beliefLine)),
+    section("Habits", table(["", "When", "Worth"], [...(habits?.markers ?? [])].sort((one, other) => other.times - one.times).slice(0, MOST).map((marker) =>
+      [words(marker.option), marker.context.map(words).join(", ") || "always", bar(marker.value, -1)]))),
+    section("Personality", scoreRows(id, feelings?.personality ?? {})),
+    section("Also", own.slice(0, 4 * MOST).map(({ fact, value }) => h("span", { class: "ground" }, factLink(fact, words(fact.split("(")[0])), value !== true && ` ${figure(value)}`))),
+  ];
+}
+
+/** @returns {Panel} */
+export function character() {
+  const [who, face, heading, body] = [select("Character", everyone(), choose), h("canvas", { width: 160, height: 200, "aria-hidden": "true" }), h("div"), h("div")];
+  async function refresh() {
+    const [id, { outline, frame }] = [state.chosen, state];
+    if (who.value !== id) who.value = id;
+    const person = frame.people.find((own) => own.id === id) ?? { id };
+    portrait(face, person);
+    const doing = [person.roles?.join(", "), person.place, person.is_asleep ? "asleep" : person.action, person.carries?.length && `has ${person.carries.join(", ")}`];
+    fill(heading, h("h2", {}, nameOf(id)), h("p", {}, outline.characters.find((own) => own.id === id)?.about), hint(words(doing.filter(Boolean).join(" · "))));
+    fill(body, await sheet(id));
+  }
+  return { refresh, root: h("div", { class: "panel" }, h("div", { class: "row tools" }, who), h("div", { class: "scroll" }, h("div", { class: "portrait" }, face, heading), body)) };
+}

@@ -1,0 +1,82 @@
+// Playing a character: exchanges, walking, chat, rumours and story goals.
+/** @import { Child, Choice, Goal, Happening, Panel } from "./types" */
+import { ask } from "./api.js";
+import { button, fill, form, h, hint, section, select, words } from "./dom.js";
+import { eventCard } from "./events.js";
+import { command, everyone, nameOf, state, uses } from "./state.js";
+
+/** These outlast a reload of the world. */
+const kept = { partner: "", results: /** @type {Happening[]} */ ([]) };
+
+/** @param {Goal} goal */
+const goalCard = ({ name, about, player, needs, won }) =>
+  h("div", { class: "goal" }, h("b", {}, won && "Won: ", name), player && h("span", { class: "hint" }, ` for ${nameOf(player)}`), about && hint(about), needs.map((need) => h("p", {}, need.met ? "☑ " : "☐ ", need.text)));
+
+/** @param {string} player @param {(order: object) => Promise<void>} act @param {HTMLSelectElement} partner */
+function rumourForm(player, act, partner) {
+  const kinds = state.outline.kinds.filter((kind) => kind.can_be_told);
+  if (!uses("knowledge") || kinds.length === 0) return null;
+  const others = everyone().filter(([id]) => id !== player);
+  const [one, other] = [select("About whom", everyone(), () => {}, others[1]?.[0]), select("And whom", everyone(), () => {}, others[2]?.[0])];
+  const fit = () => (other.hidden = kinds[kind.selectedIndex].people < 2);
+  const kind = select("What they did", kinds.map((own) => [own.id, words(own.id)]), () => fit());
+  fit();
+  const fact = () => `${kind.value}(${one.value}${other.hidden ? "" : `, ${other.value}`})`;
+  return section("Plant a rumour", form("Tell", () => act({ command: "plant", fact: fact(), hearer: partner.value, teller: player }), one, kind, other));
+}
+
+/** @param {string} player @param {(order: object) => Promise<void>} act @param {HTMLSelectElement} partner */
+function walkForm(player, act, partner) {
+  if (!state.outline.map) return null;
+  const places = [...new Map(state.outline.map.places.map((place) => [place.kind, place.name]))];
+  const where = select("Where to", [["", "to them"], ...places], () => {});
+  const walk = () => act({ command: "order", character: player, order: `go to ${where.value || partner.value}` }).then(() => (state.isPlaying = true));
+  return section("Walk", form("Go", walk, where));
+}
+
+/** @returns {Panel} */
+export function play() {
+  const player = state.outline.characters.find((own) => own.player)?.id;
+  const [choices, results, goals] = [h("div", { class: "choices" }), h("div", { "aria-live": "polite" }), h("div")];
+  /** @param {string} id */
+  async function take(id) {
+    kept.results = [];
+    if (player) await ask({ command: "set_player", character: player, player: false });
+    if (id) await ask({ command: "set_player", character: (state.chosen = id), player: true });
+  }
+  /** @param {object} order */
+  async function act(order) {
+    kept.results = (await command(order)).filter((own) => own.actor === player && own.kind !== "relation").slice(0, 2);
+    await refresh();
+  }
+  const others = everyone().filter(([id]) => id !== player);
+  const partner = select("With whom", others, (id) => ((kept.partner = id), refresh()), kept.partner);
+
+  async function refresh() {
+    /** @type {Goal[]} */
+    const all = await ask({ query: "goals" });
+    fill(goals, section("Story goals", all.toSorted((one, other) => Number(other.player === player) - Number(one.player === player)).map(goalCard)));
+    if (!player) return;
+    /** @type {Choice[]} */
+    const open = await ask({ query: "choices", actor: player });
+    if (!state.names.has(kept.partner) || kept.partner === player) {
+      partner.value = kept.partner = open.find((own) => own.target !== player)?.target ?? partner.value;
+    }
+    const named = (/** @type {string} */ id) => state.outline.exchanges.find((own) => own.id === id)?.name ?? id;
+    const [theirs, alone] = [partner.value, player].map((id) => open.filter((own) => own.target === id));
+    const within = [...new Set(open.map((own) => own.target))].filter((id) => id !== player).slice(0, 8);
+    fill(choices, [...theirs, ...alone].map(({ exchange, actor, target }) => button(named(exchange), () => act({ command: "perform", exchange, actor, target }), { title: `${named(exchange)}: ${nameOf(target)}` })),
+      theirs.length === 0 && hint(`No exchange is open with ${nameOf(partner.value)} just now.`, within.length > 0 && ` Try ${within.map(nameOf).join(", ")}.`));
+    fill(results, kept.results.filter((own) => own.id < state.frame.next_event).map(eventCard));
+  }
+
+  /** @type {Child} */
+  let controls = hint("Pick someone to play. The rest go on as they please.");
+  if (player) {
+    const typed = h("input", { "aria-label": "What to say", placeholder: "What are you doing?", maxlength: 500, required: true });
+    const say = () => act({ command: "say", speaker: player, listener: partner.value, text: typed.value }).then(() => (typed.value = ""));
+    controls = [section("Do", choices), section("Talk", form("Say", say, typed)), results, walkForm(player, act, partner), rumourForm(player, act, partner)];
+  }
+  const who = select("Play as", [["", "Nobody"], ...everyone()], take, player);
+  return { refresh, root: h("div", { class: "panel" }, h("div", { class: "row tools" }, "As", who, player && ["with", partner]), h("div", { class: "scroll" }, controls, goals)) };
+}

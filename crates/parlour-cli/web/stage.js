@@ -1,0 +1,40 @@
+// The stage: a live map, or for a world without one its cast and the scene being played.
+/** @import { Happening, Panel, Person } from "./types" */
+import { button, fill, h, hint } from "./dom.js";
+import { eventLink } from "./events.js";
+import { portrait } from "./figure.js";
+import { liveMap } from "./map.js";
+import { choose, nameOf, state } from "./state.js";
+
+const MOST_SEATED = 60;
+
+/** @param {Person} person @param {number} gaze */
+function actor(person, gaze = 0) {
+  const canvas = h("canvas", { width: 240, height: 300, "aria-hidden": "true" });
+  portrait(canvas, person, gaze);
+  return button([canvas, h("b", {}, nameOf(person.id)), h("span", { class: "hint" }, person.body?.emotion)], () => choose(person.id), { class: "actor" });
+}
+
+/** @param {Happening} event */
+function scene(event) {
+  const lines = (event.lines ?? []).filter((line) => line.text !== event.text);
+  const ids = [...new Set([event.actor, event.target, ...lines.map((line) => line.speaker)])];
+  const [first, ...others] = ids.flatMap((id) => state.frame.people.filter((own) => own.id === id));
+  const bubbles = lines.map(({ speaker, text }) =>
+    h("p", { class: speaker ? `bubble ${speaker === first?.id ? "left" : "right"}` : "aside" }, speaker && h("b", {}, nameOf(speaker), " "), text));
+  return [h("div", { class: "wing" }, first && actor(first, 1)), h("div", { class: "script" }, h("p", { class: "account" }, eventLink(event.id, event.text)), bubbles),
+    h("div", { class: "wing" }, others.slice(0, 3).map((own) => actor(own, -1)))];
+}
+
+/** @returns {Panel} */
+export function stage() {
+  if (state.outline.map) return liveMap(state.outline.map);
+  const [playing, cast] = [h("div", { class: "scene" }), h("div", { class: "cast" })];
+  async function refresh() {
+    const { latest, people } = state.frame;
+    const event = latest.findLast((own) => own.kind === "exchange" || own.kind === "discussion" || own.lines?.some((line) => line.speaker)) ?? latest.at(-1);
+    fill(playing, event ? scene(event) : h("div", { class: "script" }, h("p", { class: "account" }, state.outline.about), hint("Press Play, or step on.")));
+    fill(cast, people.slice(0, MOST_SEATED).map((own) => actor(own)));
+  }
+  return { refresh, root: h("div", { class: "panel theatre" }, playing, cast) };
+}

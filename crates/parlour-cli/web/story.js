@@ -1,0 +1,41 @@
+// The feed and the sifted stories.
+/** @import { Happening, Panel, Thread } from "./types" */
+import { ask } from "./api.js";
+import { fill, h, hint, section, select, words } from "./dom.js";
+import { eventCard, eventLink } from "./events.js";
+import { everyone, nameOf, state } from "./state.js";
+
+const MOST_THREADS = 5;
+const filter = { search: "", kind: "", who: "" };
+
+/** @param {Thread} thread */
+const threadLine = ({ story, roles, events }) =>
+  h("p", {}, eventLink(events[events.length - 1], words(story)), ": ", Object.values(roles).map(nameOf).join(", "));
+
+/** @returns {Panel} */
+export function story() {
+  const list = h("div", { class: "scroll feed" });
+  async function refresh() {
+    /** @type {Happening[]} */
+    const events = await ask({ inspector: "feed", search: filter.search, kind: filter.kind || null, who: filter.who || null });
+    /** @type {Thread[]} */
+    const threads = filter.kind === "story" && !filter.search ? await ask({ query: "threads" }) : [];
+    const open = threads.filter((own) => !filter.who || Object.values(own.roles).includes(filter.who));
+    const isFiltered = Object.values(filter).some(Boolean);
+    fill(list, events.map(eventCard),
+      events.length === 0 && (isFiltered ? hint("Nothing so far fits that.") : [h("p", { class: "about" }, state.outline.about), hint("Press Play to begin.")]),
+      section("Still to be finished", open.slice(0, MOST_THREADS).map(threadLine)));
+  }
+  const search = h("input", { type: "search", placeholder: "Search", "aria-label": "Search the story", value: filter.search });
+  search.addEventListener("input", () => ((filter.search = search.value), refresh()));
+  /** @type {[string, string][]} */
+  const kinds = [["", "Everything"], ["exchange", "Exchanges"]];
+  if (state.outline.stories.length > 0) kinds.splice(1, 0, ["story", "Stories"]);
+  for (const [layer, kind, name] of [["emotion", "emotion", "Emotions"], ["knowledge", "told", "Gossip"], ["opinions", "discussion", "Discussions"]]) {
+    if (state.outline.layers.includes(layer)) kinds.push([kind, name]);
+  }
+  const controls = h("div", { class: "row tools" }, search,
+    select("Kind of event", kinds, (kind) => ((filter.kind = kind), refresh()), filter.kind),
+    select("Whose story", [["", "Everyone"], ...everyone()], (who) => ((filter.who = who), refresh()), filter.who));
+  return { root: h("div", { class: "panel" }, controls, list), refresh };
+}

@@ -21,9 +21,10 @@ macro_rules! page {
 }
 
 #[rustfmt::skip]
-const PAGE: [(&str, &str); 16] = page!(
+const PAGE: &[(&str, &str)] = &page!(
     "index.html", "style.css", "api.js", "app.js", "author.js", "character.js", "charts.js", "compare.js", "dom.js",
-    "figure.js", "play.js", "society.js", "stage.js", "story.js", "time.js", "why.js"
+    "events.js", "figure.js", "map.js", "opinions.js", "play.js", "rumours.js", "scenery.js", "stage.js",
+    "state.js", "story.js", "ties.js", "time.js", "why.js"
 );
 
 #[derive(Clone)]

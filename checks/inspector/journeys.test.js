@@ -1,0 +1,156 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { launch, program, visit } from "./harness.js";
+
+const browser = await launch();
+const folder = mkdtempSync(join(tmpdir(), "parlour-"));
+after(() => (rmSync(folder, { recursive: true }), browser.close()));
+const parlour = (...words) => execFileSync(program, words, { encoding: "utf8" });
+const tabs = (page) => page.locator("#main [role=tab]").allTextContents();
+
+const PAIR = `world "A pair"
+score trust from 0 to 100, usually 0
+character Ann
+  called "<script>alert(1)</script>"
+character Bob
+exchange greet(x, y) to make trust(y, x) up
+  x prefers +9 because "it is polite"
+  accepted
+    trust(y, x) += 1
+    summary "{x} greeted {y}"
+`;
+
+function pair(name) {
+  const file = join(folder, `${name}.parlour`);
+  writeFileSync(file, PAIR);
+  return file;
+}
+
+test("a story is followed from the feed to a line of source", () =>
+  visit(browser, "village", async ({ page, goTo }) => {
+    await goTo(160);
+    await page.getByLabel("Search the story").fill("refused walk out");
+    await page.locator("#side .event.exchange", { hasText: "Wren refused to walk out with Jory." }).last().click();
+    await page.locator("#why .account", { hasText: "Hob" }).waitFor();
+    const link = page.locator("#why .file").first();
+    const [file, line] = (await link.textContent()).split(":");
+    await link.click();
+    const source = readFileSync(new URL(`../../crates/parlour/samples/${file}`, import.meta.url), "utf8").split("\n");
+    assert.equal((await page.locator("#why mark").textContent()).slice(6).trimEnd(), source[line - 1]);
+    await page.locator("#why .causes button").first().click();
+    await page.getByRole("button", { name: "Back", exact: true }).click();
+    await page.locator("#why .account", { hasText: "refused to walk out" }).waitFor();
+  }));
+
+test("each world shows the views of its own layers, and every view has something in it", async () => {
+  const all = ["Stage", "Ties", "Opinions", "Rumours", "Compare", "Author"];
+  const lacking = { village: [], uruk: [], prom: ["Opinions", "Rumours"], "town-hall": ["Rumours"], tavern: ["Opinions", "Rumours"] };
+  for (const [world, lacks] of Object.entries(lacking)) {
+    await visit(browser, world, async ({ page, goTo, tab }) => {
+      await goTo(world === "village" ? 160 : 20);
+      assert.deepEqual(await tabs(page), all.filter((own) => !lacks.includes(own)));
+      for (const view of await tabs(page)) {
+        await tab(view);
+        await page.locator("#main :is(canvas, .chart, table, .hint)").first().waitFor();
+      }
+      await tab("Character");
+      await page.locator("#side h3").first().waitFor();
+      assert.equal(await page.locator("#notice").textContent(), "");
+    });
+  }
+});
+
+test("an imported world opens", { skip: !process.env.PARLOUR_CORPUS && "PARLOUR_CORPUS is not set" }, () =>
+  visit(browser, `${process.env.PARLOUR_CORPUS}/prom-week`, async ({ page, goTo, tab }) => {
+    await goTo(3);
+    await page.locator(".scene .actor").first().waitFor();
+    await tab("Ties");
+    await page.locator(".arrow").first().waitFor({ state: "attached" });
+  }, { flags: ["--skip-invalid"] }));
+
+test("time goes on and back by keyboard, and the game is the command line's", () =>
+  visit(browser, "tavern", async ({ page, api, at }) => {
+    for (const step of [1, 2, 3]) await page.keyboard.press("l").then(() => at(step));
+    await page.getByLabel("Step", { exact: true }).press("ArrowLeft");
+    await at(2);
+    await page.getByLabel("Speed").selectOption("100");
+    await page.getByRole("button", { name: "Play", exact: true }).click();
+    await page.locator(".clock", { hasText: /step \d\d/ }).waitFor();
+    await page.getByRole("button", { name: "Pause" }).click();
+    await page.getByLabel("Step", { exact: true }).fill("7");
+    await at(7);
+    const end = JSON.parse(parlour("run", "tavern", "--steps", "7", "--json").trim().split("\n").at(-1));
+    assert.equal((await api({ query: "state" })).hash, end.hash);
+    await page.getByRole("tab", { name: "Stage" }).press("ArrowRight");
+    await page.getByRole("tab", { name: "Ties", selected: true }).waitFor();
+    await page.getByRole("button", { name: "Light or dark" }).press("Enter");
+    assert.equal(await page.locator("html").getAttribute("data-theme"), "dark");
+  }));
+
+test("a player talks, plants a rumour and walks, and a fork shows what came of it", () =>
+  visit(browser, "village", async ({ page, api, goTo, tab }) => {
+    await goTo(100);
+    await page.getByRole("button", { name: "Fork", exact: true }).click();
+    await page.getByText("The two are the same so far").waitFor();
+    await tab("Play");
+    await page.getByLabel("Play as").selectOption("Hob");
+    await page.getByLabel("With whom").selectOption("Maud");
+    await page.getByLabel("What to say").fill("Who are you?");
+    await page.keyboard.press("Enter");
+    await page.locator("#side .event.chat .line", { hasText: /^Maud .*Maud/ }).waitFor();
+    await page.getByLabel("About whom").selectOption("Ivy");
+    await page.getByRole("button", { name: "Tell" }).click();
+    await page.locator("#main .event", { hasText: /Hob told Maud that Ivy/ }).waitFor();
+    assert.ok((await api({ query: "beliefs", character: "Maud" })).some((own) => own.source === "Hob" && own.fact.includes("Ivy")));
+    await page.getByLabel("Where to").selectOption("mere");
+    await page.getByRole("button", { name: "Go", exact: true }).click();
+    await tab("Character");
+    await page.locator(".portrait .hint", { hasText: "mere" }).waitFor();
+    await page.getByRole("button", { name: "Pause" }).click();
+    await page.getByRole("button", { name: "Go to the other side" }).click();
+    await page.locator("#main div.event", { hasText: /Hob told Maud that Ivy/ }).waitFor();
+  }));
+
+test("an exchange is picked, and why not is answered", () =>
+  visit(browser, pair("picked"), async ({ page, api, at, tab }) => {
+    await tab("Play");
+    await page.getByLabel("Play as").selectOption("Bob");
+    await page.getByRole("button", { name: "greet" }).click();
+    await at(1);
+    assert.equal(await api({ query: "fact", fact: "trust(Ann, Bob)" }), 1);
+    await page.getByRole("button", { name: "Why not?" }).click();
+    await page.locator("#why .reason", { hasText: "it is polite" }).first().waitFor();
+  }));
+
+test("a character named <script> is shown as text", () =>
+  visit(browser, pair("script"), async ({ page, goTo, tab }) => {
+    await goTo(2);
+    await page.locator("#side .event", { hasText: "<script>alert(1)</script> greeted Bob." }).click();
+    for (const view of ["Ties", "Character", "Stage"]) await tab(view);
+    await page.getByRole("heading", { name: "<script>alert(1)</script>" }).waitFor();
+    assert.equal(await page.locator("body script").count(), 0);
+  }));
+
+test("a saved edit reloads the world, and a faulty one leaves it running", () => {
+  const file = pair("edited");
+  return visit(browser, file, async ({ page, goTo, tab }) => {
+    await goTo(2);
+    writeFileSync(file, PAIR.replace("trust(y, x) +=", "trsut(y, x) +="));
+    await page.getByRole("button", { name: "Show" }).click();
+    assert.match(await page.locator(".problem").textContent(), /edited\.parlour:9.*trsut\(y, x\)/s);
+    await goTo(3);
+    writeFileSync(file, PAIR.replace("greeted", "hailed").replace("  accepted", '  x prefers +1 when trust(x, y) > 90 because "they adore"\n  accepted'));
+    await page.getByText("The last edit is running").waitFor();
+    await goTo(4);
+    await tab("Story");
+    await page.locator("#side .event", { hasText: "hailed" }).waitFor();
+    assert.equal(await page.locator("tr", { hasText: "it is polite" }).locator("td").first().textContent(), "4");
+    await page.getByLabel("Which rules").selectOption("never");
+    await page.locator("tr", { hasText: "it is polite" }).waitFor({ state: "detached" });
+    await page.locator("tr", { hasText: /never.*they adore/ }).waitFor();
+  });
+});

@@ -1,0 +1,66 @@
+// What the page knows of the world, and how its parts tell each other of a change.
+/** @import { Frame, Happening, Outline, Question } from "./types" */
+import { ask } from "./api.js";
+
+export const state = {
+  outline: /** @type {Outline} */ (await ask({ inspector: "outline" })),
+  frame: /** @type {Frame} */ (await ask({ inspector: "frame" })),
+  /** Whom the side panel is about. */
+  chosen: "",
+  isPlaying: false,
+  stepsASecond: 1,
+  names: /** @type {Map<string, string>} */ (new Map()),
+};
+
+/** What the shell does when a panel asks. `app.js` fills these in. */
+export const shell = {
+  /** @type {(isNewOutline: boolean) => void} */
+  show: () => {},
+  /** @type {(tab: string) => void} */
+  open: () => {},
+  /** @type {(question: Question) => void} */
+  explain: () => {},
+};
+
+function takeCast() {
+  const cast = state.outline.characters;
+  state.names = new Map(cast.map((own) => [own.id, own.name]));
+  if (!state.names.has(state.chosen)) state.chosen = (cast.find((own) => own.player) ?? cast[0])?.id ?? "";
+}
+takeCast();
+
+/** @param {string | undefined} id */
+export const nameOf = (id) => state.names.get(id ?? "") ?? id ?? "";
+
+/** @param {string} layer */
+export const uses = (layer) => state.outline.layers.includes(layer);
+
+/** Everyone, by name, for a list to choose from. @returns {[string, string][]} */
+export const everyone = () => [...state.names].sort((one, other) => one[1].localeCompare(other[1], "en", { numeric: true }));
+
+/** @param {string} id */
+export function choose(id) {
+  state.chosen = id;
+  shell.open("Character");
+}
+
+/** Fetches the present, after going to a step if one is given. @param {number} [step] */
+export async function look(step) {
+  /** @type {Frame} */
+  const frame = await ask({ inspector: "frame", step });
+  const isNewOutline = frame.revision !== state.frame.revision;
+  if (isNewOutline) {
+    state.outline = await ask({ inspector: "outline" });
+    takeCast();
+  }
+  state.frame = frame;
+  shell.show(isNewOutline);
+}
+
+/** @param {object} command */
+export async function command(command) {
+  /** @type {Happening[]} */
+  const events = await ask(command);
+  await look();
+  return events;
+}

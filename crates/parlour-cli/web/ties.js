@@ -1,0 +1,105 @@
+// The graph of any relation, and one pair's history in it.
+/** @import { FactStory, Kind, Panel, Tie, Value } from "./types" */
+import { ask, askIfAny } from "./api.js";
+import { arrow, chart, label, pressable, scale } from "./charts.js";
+import { figure, fill, h, hint, select, svg, words } from "./dom.js";
+import { factLink } from "./events.js";
+import { everyone, nameOf, shell, state } from "./state.js";
+
+const [MOST_PEOPLE, MOST_TIES] = [40, 120];
+const picked = { kind: "", one: "", other: "" };
+
+/** From -1 to 1, where 0 is the usual value. @param {Kind} kind @param {Value} value */
+function strength({ range }, value) {
+  if (typeof value !== "number" || !range) return value === false ? -1 : 1;
+  const [low, usually, high] = range;
+  return (value - usually) / (value < usually ? usually - low : high - usually);
+}
+
+/** The cast in an order that keeps those with strong ties together. @param {string[]} people @param {(Tie & {force: number})[]} all */
+function seated(people, all) {
+  const [left, order] = [new Set(people), /** @type {string[]} */ ([])];
+  for (const first of people) {
+    for (let next = /** @type {string | undefined} */ (first); next !== undefined && left.delete(next);) {
+      order.push(next);
+      next = all.find((tie) => tie.from === next && tie.force > 0 && left.has(tie.to))?.to;
+    }
+  }
+  return order;
+}
+
+/** @param {Kind} kind @param {Tie[]} found @param {(one: string, other?: string) => void} pick */
+function graph(kind, found, pick) {
+  const isOwn = (/** @type {Tie} */ tie) => tie.from === picked.one || tie.to === picked.one;
+  const all = found.map((tie) => ({ ...tie, force: strength(kind, tie.value) })).sort((one, other) => Math.abs(other.force) - Math.abs(one.force));
+  const cast = state.names.size <= MOST_PEOPLE ? state.names.keys() : [picked.one, ...[...all.filter(isOwn), ...all].flatMap((tie) => [tie.from, tie.to])];
+  const order = seated([...new Set(cast)].slice(0, MOST_PEOPLE), all);
+  const seats = new Map(order.map((id, index) => [id, (2 * Math.PI * (index + 0.5)) / order.length]));
+  const at = (/** @type {string} */ id, beyond = 0) =>
+    [260 + (175 + beyond) * Math.sin(seats.get(id) ?? 0), 215 - (185 + beyond) * Math.cos(seats.get(id) ?? 0)];
+  const shown = all.filter((tie) => seats.has(tie.from) && seats.has(tie.to)).filter((tie, index) => index < MOST_TIES || (isOwn(tie) && Math.abs(tie.force) > Math.abs(all[0].force) / 10));
+  const strongest = Math.abs(all[0]?.force) || 1;
+  const edges = [...shown.filter((tie) => !isOwn(tie)), ...shown.filter(isOwn)].map((tie) => {
+    const isMutual = found.some((own) => own.from === tie.to && own.to === tie.from && own.value === tie.value);
+    if (isMutual && tie.from > tie.to) return null;
+    const edge = arrow(at(tie.from), at(tie.to), `${tie.force < 0 ? "minus" : "plus"} ${isOwn(tie) ? "" : "faint"}`, 0.6 + (2.4 * Math.abs(tie.force)) / strongest, !isMutual);
+    edge.prepend(svg("title", {}, `${nameOf(tie.from)} to ${nameOf(tie.to)}: ${figure(tie.value)}`));
+    edge.addEventListener("click", () => pick(tie.from, tie.to));
+    return edge;
+  });
+  const people = order.map((id) => {
+    const [[x, y], [nameX, nameY]] = [at(id), at(id, 15)];
+    const anchor = Math.abs(x - 260) < 8 ? "middle" : x < 260 ? "end" : "start";
+    return pressable(svg("g", { class: id === picked.one ? "node chosen" : "node" }, svg("circle", { cx: x, cy: y, r: 6 }), label(nameX, nameY, nameOf(id), anchor)), nameOf(id), () => pick(id));
+  });
+  return [chart(`Who has ${words(kind.id)} toward whom`, 520, 430, edges, people),
+    hint(found.length === 0 ? "Nobody has this yet." : "Solid is above the usual value, dashed below it.", shown.length < found.length && ` The ${shown.length} strongest of ${found.length} are drawn.`)];
+}
+
+/** @param {Kind} kind */
+async function history(kind) {
+  const pairs = [[picked.one, picked.other], [picked.other, picked.one]];
+  /** @type {(FactStory | undefined)[]} */
+  const stories = await Promise.all(pairs.map(([one, other]) => askIfAny({ query: "why_fact", fact: `${kind.id}(${one}, ${other})`, depth: 0 })));
+  const series = stories.flatMap((story, index) => {
+    if (!story) return [];
+    const moves = (story.because ?? []).flatMap((event) => (event.changes ?? []).filter((own) => own.fact === story.fact).map((change) => ({ event, change })))
+      .sort((one, other) => one.event.id - other.event.id);
+    return [{ story, moves, pair: pairs[index], look: index === 0 ? "first" : "second", start: Number(moves[0]?.change.before ?? story.value) }];
+  });
+  if (series.length === 0) return hint("Pick two people.");
+  const values = series.flatMap((own) => [own.start, Number(own.story.value), ...own.moves.map((move) => Number(move.change.after))]);
+  const room = kind.range ? (kind.range[2] - kind.range[0]) / 20 : 0;
+  const [low, high] = kind.range ? [Math.max(Math.min(...values) - room, kind.range[0]), Math.min(Math.max(...values) + room, kind.range[2])] : [0, 1];
+  const [x, y] = [scale(0, state.frame.step, 44, 290), scale(low, high, 180, 12)];
+  const lines = series.map(({ story, moves, look, start }) => svg("g", { class: `series ${look}` },
+    svg("path", { d: `M44 ${y(start)}${moves.map((own) => `H${x(Math.max(own.event.step, 0))}V${y(Number(own.change.after))}`).join("")}H290V${y(Number(story.value))}` }),
+    moves.map(({ event, change }) => pressable(svg("circle", { cx: x(Math.max(event.step, 0)), cy: y(Number(change.after)), r: 3.5 }), event.text, () => shell.explain({ event: event.id })))));
+  const axis = [low, high].map((value) => [svg("path", { class: "rule", d: `M44 ${y(value)}H290` }), label(38, y(value), figure(kind.range ? value : value > 0), "end", "quiet")]);
+  return [chart("Their history", 300, 205, axis, label(44, 195, "step 0", "start", "quiet"), label(290, 195, state.frame.step, "end", "quiet"), lines),
+    series.map(({ story, pair, look }) => h("p", {}, h("span", { class: `key ${look}` }), factLink(story.fact, `${nameOf(pair[0])} to ${nameOf(pair[1])}`), `: ${figure(story.value)}`)),
+    hint("Each dot is an event that changed it.")];
+}
+
+/** @returns {Panel} */
+export function ties() {
+  const kinds = state.outline.kinds.filter((kind) => kind.people === 2);
+  const current = () => kinds.find((own) => own.id === picked.kind) ?? kinds.find((own) => own.id === "liking") ?? kinds.find((own) => own.range) ?? kinds[0];
+  const [left, right] = [h("div", { class: "fit" }), h("div")];
+  if (!state.names.has(picked.one)) picked.one = state.chosen;
+  /** @param {string} first @param {string} [second] */
+  const pick = (first, second = "") => (Object.assign(picked, { one: first, other: second }), refresh());
+  const [one, other] = [select("One", everyone(), pick), select("The other", everyone(), (id) => pick(picked.one, id))];
+  async function refresh() {
+    const kind = current();
+    /** @type {Tie[]} */
+    const found = await ask({ query: "ties", kind: kind.id });
+    const closest = found.filter((tie) => tie.from === picked.one).sort((a, b) => Math.abs(strength(kind, b.value)) - Math.abs(strength(kind, a.value)))[0];
+    if (!state.names.has(picked.other)) picked.other = closest?.to ?? everyone().find(([id]) => id !== picked.one)?.[0] ?? "";
+    for (const [list, id] of /** @type {const} */ ([[one, picked.one], [other, picked.other]])) if (list.value !== id) list.value = id;
+    fill(left, graph(kind, found, pick));
+    fill(right, await history(kind));
+  }
+  const relation = select("Relation", kinds.map((kind) => [kind.id, words(kind.id)]), (id) => ((picked.kind = id), refresh()), current().id);
+  return { refresh, root: h("div", { class: "panel" }, h("div", { class: "row tools" }, relation, h("span", { class: "gap" }), one, "and", other), h("div", { class: "scroll split" }, left, right)) };
+}

@@ -1,0 +1,69 @@
+// The parts of the front door's JSON that the page reads. `docs/embedding.md` has the whole.
+export type Value = number | boolean | null;
+export type Cell = [number, number];
+export interface Source { file: string; line: number }
+export interface Problem extends Partial<Source> { severity: string; message: string; help?: string; excerpt?: string[] }
+export interface Time { day: number; minute: number; steps_a_day: number; steps_a_second: number }
+export interface Character { id: string; name: string; about?: string; player: boolean; offstage: boolean }
+export interface Topic { id: string; name: string; scale: string[] }
+export interface Kind { id: string; sort: string; people: number; range?: number[]; can_be_told: boolean }
+export interface Place { kind: string; name: string; cells: Cell[] }
+export interface Atlas { rows: string[]; places: Place[] }
+export interface Migration { notes: { fate: string; what: string; name: string; detail: string }[] }
+export interface Reply<T> { ok?: T; error?: string; message?: string; detail?: unknown }
+export interface Outline {
+  title?: string; about?: string; layers: string[]; looks: Record<string, [string, number][]>; characters: Character[];
+  map?: Atlas; exchanges: { id: string; name: string; directed: boolean }[]; topics: Topic[]; stories: string[];
+  kinds: Kind[]; edit?: Reply<Migration>; problems: Problem[]; is_on_disk: boolean;
+}
+export interface Body { emotion?: string; face?: string; posture?: string; gesture?: string; gaze?: string }
+export interface Person {
+  id: string; body?: Body; position?: Cell; facing?: Cell; is_moving?: boolean; roles?: string[]; place?: string;
+  goal?: string; action?: string; carries?: string[]; is_asleep?: boolean;
+}
+export interface Feeling { emotion: string; intensity: number; toward?: string }
+export interface Feelings { personality: Record<string, number>; felt: Feeling[]; shown: Feeling[]; mood: { name?: string } }
+export interface Belief {
+  fact: string; value: Value; text?: string; learned: string; source?: string; origin?: string; confidence: number;
+  believed: boolean; event?: number;
+}
+export interface View { name: string; attitude: number; opinion: number; uncertainty: number }
+export interface Opinions { topic: Topic; views: View[]; polarisation: number; gap: number }
+export interface Discussion { start: View[]; rounds: { clusters: string[][]; consensus: boolean; views: View[] }[] }
+export interface Change { fact: string; name: string; people: string[]; before: Value; after: Value }
+export interface Happening {
+  id: number; step: number; kind: string; text: string; time?: Time; actor?: string; target?: string; name?: string;
+  lines?: { speaker?: string; listener?: string; text: string }[]; changes?: Change[]; labels?: string[];
+  belief?: Belief; discussion?: Discussion; roles?: Record<string, string>;
+}
+export interface Frame {
+  step: number; first: number; last: number; next_event: number; time?: Time; revision: number; forked: number | null;
+  people: Person[]; latest: Happening[];
+}
+export interface Ground { fact: string; value: Value; event?: number; source?: Source }
+export interface Reason { rule: string; weight: number; source?: Source; facts?: Ground[] }
+export interface Weighing { total: number; reasons: Reason[] }
+export interface Because extends Happening {
+  source?: Source; desire?: Weighing; response?: Weighing; appraisals?: Reason[]; displays?: Reason[]; facts?: Ground[];
+  because?: Because[];
+}
+export interface FactStory { fact: string; value: Value; began_as: Value; source?: Source; partly_forgotten: boolean; because: Because[] }
+export interface WhyNot { text: string; source?: Source; facts?: Ground[]; desire?: Weighing; response?: Weighing; instead?: Weighing }
+export interface Move { exchange: string; actor: string; target: string }
+export interface Choice extends Move { desire: number; accepted: boolean }
+export interface Goal { name: string; about?: string; player?: string; needs: { text: string; met: boolean }[]; won: boolean }
+export interface Tie { from: string; to: string; value: Value }
+export interface Volition { to: string; intent: string; weight: number }
+export interface Habits { markers: { option: string; context: string[]; value: number; times: number }[] }
+export interface SelfAwareness { needs: Record<string, number>; roles: string[]; plans: { goal?: string; steps: string[]; event: number }[] }
+export interface Thread { story: string; roles: Record<string, string>; events: number[]; awaits: string[] }
+export interface Rumour { text: string; times: number; tellings: Happening[] }
+export interface Rules { rules: { id: string; name: string; is_scene: boolean; source?: Source }[]; uses: Record<string, number> }
+export interface Comparison {
+  only_here: Happening[]; only_there: Happening[]; facts: { fact: string; here: Value; there: Value }[]; differing: number;
+}
+export type Question = { event: number } | { fact: string } | { not: Move };
+export type Child = Node | string | number | null | undefined | false | Child[];
+/** Its controls are made once; `refresh` brings the rest up to the present step. */
+export interface Panel { root: HTMLElement; refresh: () => Promise<void> }
+export interface Tab { name: string; make: () => Panel }
