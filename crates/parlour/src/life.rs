@@ -143,6 +143,12 @@ impl World {
         Ok(self.simulation.cast().map(|person| self.whereabouts_of(town, person)).collect())
     }
 
+    /// Only the cells, in the order of [`World::characters`]. It is cheap enough for every frame.
+    pub fn positions(&self) -> Result<Vec<(i32, i32)>, Error> {
+        self.town()?;
+        Ok(self.simulation.cast().map(|person| self.simulation.pose(person)).map(|pose| (pose.x, pose.y)).collect())
+    }
+
     pub(crate) fn whereabouts_of(&self, town: &Town, person: CharacterId) -> Whereabouts {
         let (program, pose, own) =
             (self.simulation.program(), self.simulation.pose(person), &self.simulation.life().people[person.index()]);

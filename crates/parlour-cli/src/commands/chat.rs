@@ -58,7 +58,7 @@ fn plain(arguments: &Chat, out: &mut Output) -> Outcome {
         let properties: BTreeMap<String, Value> = serde_json::from_str(&text_of(path)?).map_err(|error| {
             Failure::Message(format!("{}: this is not a JSON object of properties: {error}", path.display()))
         })?;
-        for (name, value) in properties {
+        for (name, value) in properties.into_iter().filter(|own| !own.1.is_null()) {
             bot.set_property(&name, &value.as_str().map_or_else(|| value.to_string(), str::to_owned));
         }
     }

@@ -1,5 +1,6 @@
 //! The program as people and scripts call it.
 
+mod chat;
 mod commands;
 mod docs;
 mod life;

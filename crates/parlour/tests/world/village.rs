@@ -84,15 +84,22 @@ fn causes_cross_the_layers() {
 
 #[test]
 #[ignore = "slow tier"]
-fn both_hold_on_twenty_seeds() {
+fn a_theft_reaches_the_constable_on_twenty_seeds() {
     theft(20);
+}
+
+#[test]
+#[ignore = "slow tier"]
+fn causes_cross_the_layers_on_twenty_seeds() {
     chains(20);
 }
 
 /// One measure for each layer, in the order of `Layer::all`.
 fn measures(options: Options) -> [f64; 6] {
     let mut world = village(options);
-    let events = play(&mut world, 12 * DAY);
+    let (before, events) = (world.opinions("railway").unwrap().views, play(&mut world, 12 * DAY));
+    let after = world.opinions("railway").unwrap().views;
+    let moved = before.iter().zip(&after).map(|(then, now)| (now.attitude - then.attitude).abs());
     let named = |name: &str| events.iter().filter(|own| own.name.as_deref() == Some(name)).count() as f64;
     let talks = events.iter().filter(|own| own.kind == EventKind::Exchange && own.target.is_some());
     let pairs: BTreeSet<_> = talks.map(|own| (&own.actor, &own.target)).collect();
@@ -104,7 +111,7 @@ fn measures(options: Options) -> [f64; 6] {
     [
         named("strike"),
         named("let_it_go"),
-        world.opinions("railway").unwrap().polarisation,
+        moved.sum::<f64>() / after.len() as f64,
         pairs.len() as f64,
         at_home,
         fined as f64 / named("pilfer"),
