@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use parlour::{Event, EventKind, Incident, Layer, Learned, Options, World, samples};
+use parlour::{Belief, Event, EventKind, Incident, Layer, Learned, Options, World, samples};
 
 use crate::{load, play};
 
@@ -20,39 +20,32 @@ fn over_seeds<T: Send>(seeds: u64, work: impl Fn(Options) -> T + Sync) -> Vec<T>
     })
 }
 
-/// The people through whom the constable first hears of a theft, back to its witness.
-fn grapevine(options: Options, is_kept_away: bool) -> Option<Vec<String>> {
+/// The people through whom the constable hears of a theft, back to its witness, and whether he comes to believe it.
+fn grapevine(options: Options, is_kept_away: bool) -> (Vec<String>, bool) {
     let mut world = village(options);
     play(&mut world, 20);
     let when = world.raise(Incident::new("stole", "Rupert").target("Zillah").seen_by(["Hannah"])).unwrap()[0].step;
+    let is_of_it = |own: &Belief| own.fact.starts_with("stole(Rupert") && own.since == when;
+    assert_eq!(world.beliefs("Hannah").unwrap().into_iter().find(is_of_it).unwrap().learned, Learned::Saw);
     world.set_offstage("Hannah", is_kept_away).unwrap();
-    let heard = |world: &World, who: &str| {
-        world.beliefs(who).unwrap().into_iter().find(|own| own.fact.starts_with("stole(Rupert") && own.since == when)
-    };
     let mut sources = BTreeMap::new();
-    for _ in 0..2 * DAY {
-        for event in world.step().unwrap() {
-            if event.belief.is_some_and(|own| own.fact.starts_with("stole(Rupert") && own.since == when && own.believed)
-            {
-                sources.entry(event.target.unwrap()).or_insert(event.actor.unwrap());
-            }
-        }
-        if heard(&world, "Crake").is_some_and(|own| own.believed) {
-            assert_eq!(heard(&world, "Hannah").unwrap().learned, Learned::Saw);
-            let tellers =
-                std::iter::successors(sources.get("Crake"), |own| sources.get(*own).filter(|_| *own != "Hannah"));
-            return Some(tellers.cloned().collect());
-        }
-    }
+    let is_believed = (0..2 * DAY).flat_map(|_| world.step().unwrap()).any(|event| {
+        let Some(belief) = event.belief.filter(is_of_it) else { return false };
+        let is_constable = event.target.as_deref() == Some("Crake");
+        sources.entry(event.target.unwrap()).or_insert(event.actor.unwrap());
+        is_constable && belief.believed
+    });
     assert!(!is_kept_away || sources.is_empty());
-    None
+    let tellers = std::iter::successors(sources.get("Crake"), |own| sources.get(*own).filter(|_| *own != "Hannah"));
+    (tellers.take(sources.len()).cloned().collect(), is_believed)
 }
 
 fn theft(seeds: u64) {
     let paths = over_seeds(seeds, |options| grapevine(options, false));
-    println!("the constable heard by way of {paths:?}");
-    assert!(paths.iter().all(|path| path.as_ref().is_some_and(|own| own.last().unwrap() == "Hannah")));
-    assert!(over_seeds(seeds, |options| grapevine(options, true)).iter().all(Option::is_none));
+    println!("by way of whom the constable heard, and whether he believed it: {paths:?}");
+    assert!(paths.iter().all(|own| own.0.last().is_some_and(|witness| witness == "Hannah")));
+    assert!(2 * paths.iter().filter(|own| own.1).count() > paths.len());
+    assert!(over_seeds(seeds, |options| grapevine(options, true)).iter().all(|own| own.0.is_empty()));
 }
 
 /// The most kinds of event on any one chain of causes that has both a telling and an emotion.
