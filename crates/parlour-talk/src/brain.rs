@@ -60,8 +60,10 @@ pub fn is_talk_file(name: &str) -> bool {
     parts_of(name).is_some_and(|(_, extension)| ["aiml", "set", "map"].contains(&extension.as_str()))
 }
 
+type Row = (usize, Vec<String>);
+
 /// The rows of a set or a map, each with its line: JSON lists of lists, or else one a line with a colon before a value.
-fn rows(text: &str, is_map: bool) -> Result<Vec<(usize, Vec<String>)>, (usize, String)> {
+fn rows(text: &str, is_map: bool) -> Result<Vec<Row>, (usize, String)> {
     if text.trim_start().starts_with('[') {
         let rows: Vec<Vec<String>> = serde_json::from_str(text)
             .map_err(|error| (error.line(), format!("this is not a JSON list of lists of words: {error}")))?;

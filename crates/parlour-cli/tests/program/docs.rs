@@ -136,3 +136,17 @@ fn one_discussion_goes_as_written() {
 fn the_readme_works_as_written() {
     follow("README.md");
 }
+
+#[test]
+fn each_bindings_guide_shows_the_sample_that_is_tested() {
+    for (guide, sample) in [
+        ("c", "c/sample.c"),
+        ("csharp", "csharp/Sample/Program.cs"),
+        ("godot", "godot/project/village.gd"),
+        ("javascript", "js/sample.js"),
+        ("python", "python/sample/village.py"),
+    ] {
+        let guide = page(&format!("docs/bindings/{guide}.md"));
+        assert_eq!(blocks(&guide).map(|own| own.1).collect::<Vec<_>>(), [page(&format!("bindings/{sample}"))]);
+    }
+}

@@ -1,0 +1,36 @@
+use crate::NOTICE;
+use crate::api::{Api, Call, Field, Type, each};
+
+/// Godot has no optional types, so an empty value stands for none.
+fn parameter(field: &Field) -> String {
+    let (kind, empty) = match field.plain() {
+        Type::Whole => ("i64", "0"),
+        Type::Flag => ("bool", "false"),
+        Type::List(_) => ("PackedStringArray", "&PackedStringArray::new()"),
+        Type::Table(_) => ("Variant", ""),
+        _ => ("GString", "\"\""),
+    };
+    // Here none means something other than empty, so it is asked for outright.
+    let kind = if matches!(&field.kind, Type::Maybe(own) if matches!(**own, Type::List(_))) { "Variant" } else { kind };
+    let default =
+        if field.is_optional() && kind != "Variant" { format!("#[opt(default = {empty})] ") } else { String::new() };
+    format!("{default}{}: {kind}", field.name)
+}
+
+fn call(call: &Call) -> String {
+    let Call { name, about, tag: (key, tag), under, .. } = call;
+    let fields = call.parameters(|own| format!("({:?}, {}.to_variant())", own.name, own.name));
+    let parameters = call.parameters(parameter);
+    format!(
+        "\n    /// {about}\n    #[func]\n    fn {name}(&mut self, {parameters}) -> Variant {{\n        \
+        self.send(({key:?}, {tag:?}), {under:?}, &[{fields}])\n    }}\n"
+    )
+}
+
+pub fn calls(api: &Api) -> String {
+    format!(
+        "// {NOTICE}\n#![allow(clippy::too_many_arguments)]\nuse godot::prelude::*;\n\nuse crate::ParlourWorld;\n\n\
+        #[godot_api(secondary)]\nimpl ParlourWorld {{{}}}\n",
+        each(&api.calls, call)
+    )
+}

@@ -1,0 +1,218 @@
+//! Parlour for Godot 4: the node `ParlourWorld`. Records are dictionaries, with the keys of the library's JSON.
+
+#[rustfmt::skip]
+mod calls;
+mod variants;
+
+use godot::classes::{ClassDb, FileAccess};
+use godot::prelude::*;
+use parlour::{Bundle, Error, Migration, World};
+use parlour_host::{Settings, guarded, notes, open, refusal, sample, world_among};
+use serde_json::{Value, json};
+
+use self::variants::{json_of, variant_of};
+
+const DEEPEST_FOLDER: usize = 16;
+
+struct Extension;
+
+#[gdextension]
+unsafe impl ExtensionLibrary for Extension {}
+
+/// A call that fails gives null or false, and emits `failed`.
+#[derive(GodotClass)]
+#[class(base = Node, init)]
+struct ParlourWorld {
+    /// A folder such as `res://world`, or the name of a sample.
+    #[export]
+    source: GString,
+    #[export]
+    #[init(val = 1)]
+    seed: i64,
+    /// The size of a generated cast, or 0 for the world's own.
+    #[export]
+    cast: u32,
+    #[export]
+    locale: GString,
+    /// Layers to switch off, with commas between.
+    #[export]
+    without: GString,
+    #[export]
+    skip_invalid: bool,
+    game: Option<(World, Option<Migration>)>,
+    base: Base<Node>,
+}
+
+/// By name, since the small set of classes that we compile against lacks `DirAccess`.
+fn ask_of_folder<T: FromGodot>(method: &str, path: &str) -> T {
+    ClassDb::singleton().class_call_static("DirAccess", method, &[path.to_variant()]).to()
+}
+
+/// Through Godot's own file access, so that it works in an exported game too.
+fn add_folder(mut files: Bundle, root: &str, within: &str) -> Bundle {
+    let (path, is_shown) = (format!("{root}/{within}"), |name: &GString| !name.begins_with("."));
+    for name in ask_of_folder::<PackedStringArray>("get_files_at", &path).to_vec().into_iter().filter(is_shown) {
+        files = files.with(format!("{within}{name}"), FileAccess::get_file_as_bytes(&format!("{path}{name}")).to_vec());
+    }
+    let folders = ask_of_folder::<PackedStringArray>("get_directories_at", &path).to_vec().into_iter().filter(is_shown);
+    folders
+        .filter(|_| within.matches('/').count() < DEEPEST_FOLDER)
+        .fold(files, |all, name| add_folder(all, root, &format!("{within}{name}/")))
+}
+
+impl ParlourWorld {
+    fn files(&self) -> Result<Bundle, Error> {
+        let source = self.source.to_string();
+        if ask_of_folder("dir_exists_absolute", &source) {
+            Ok(add_folder(Bundle::new(), &source, ""))
+        } else {
+            sample(&source)
+        }
+    }
+
+    fn game(&mut self) -> Result<&mut (World, Option<Migration>), Error> {
+        self.game.as_mut().ok_or_else(|| Error::Request("no world is running: call `start` first".to_owned()))
+    }
+
+    fn fail(&mut self, error: &Value) {
+        if !self.base().has_connections("failed") {
+            godot_error!("Parlour: {}", error["message"].as_str().unwrap_or_default());
+        }
+        self.base_mut().emit_signal("failed", &[variant_of(error)]);
+    }
+
+    fn attempt<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T, Error>) -> Option<T> {
+        guarded(|| work(self))
+            .and_then(|own| own.map_err(|error| refusal(&error)))
+            .map_err(|error| self.fail(&error))
+            .ok()
+    }
+
+    fn open(&mut self, save: Option<&[u8]>) -> bool {
+        let (locale, without) = (self.locale.to_string(), self.without.to_string());
+        let settings = Settings {
+            seed: self.seed.cast_unsigned(),
+            cast: self.cast as usize,
+            skip_invalid: self.skip_invalid,
+            locale,
+            without,
+        };
+        self.attempt(|own| open(&own.files()?, &settings, save).map(|game| own.game = Some(game))).is_some()
+    }
+
+    fn send(&mut self, (key, tag): (&str, &str), under: Option<&str>, fields: &[(&str, Variant)]) -> Variant {
+        let given = fields
+            .iter()
+            .map(|(name, value)| (*name, json_of(value, 0)))
+            .filter(|own| own.1 != "" || (tag, own.0) == ("say", "text"));
+        let mut request = under.iter().fold(
+            Value::Object(given.map(|own| (own.0.to_owned(), own.1)).collect()),
+            |fields, under| json!({*under: fields}),
+        );
+        request[key] = json!(tag);
+        let answer = self.attempt(|own| {
+            let (world, unreadable) =
+                (&mut own.game()?.0, |error: serde_json::Error| Error::Request(error.to_string()));
+            if key == "query" {
+                return world.query(&serde_json::from_value(request).map_err(unreadable)?);
+            }
+            Ok(json!(world.execute(serde_json::from_value(request).map_err(unreadable)?)?))
+        });
+        let answer = answer.as_ref().map(variant_of).unwrap_or_default();
+        if key == "command"
+            && let Ok(events) = answer.try_to::<VarArray>()
+        {
+            events.iter_shared().for_each(|event| self.announce(&event));
+        }
+        answer
+    }
+
+    fn announce(&mut self, event: &Variant) {
+        self.base_mut().emit_signal("happened", std::slice::from_ref(event));
+        let field = |of: &Variant, key: &str| of.to::<VarDictionary>().get(key).filter(|own| !own.is_nil());
+        for line in field(event, "lines").map(|own| own.to::<VarArray>()).unwrap_or_default().iter_shared() {
+            if let (Some(speaker), Some(text)) = (field(&line, "speaker"), field(&line, "text")) {
+                self.base_mut().emit_signal("spoke", &[speaker, text]);
+            }
+        }
+    }
+}
+
+#[godot_api]
+impl ParlourWorld {
+    /// For each event of any command.
+    #[signal]
+    fn happened(event: VarDictionary);
+
+    /// For each line of dialogue.
+    #[signal]
+    fn spoke(speaker: GString, text: GString);
+
+    /// It has `error`, `message`, and for faulty source each problem under `detail`.
+    #[signal]
+    fn failed(error: VarDictionary);
+
+    /// Starts a game of `source`.
+    #[func]
+    fn start(&mut self) -> bool {
+        self.open(None)
+    }
+
+    /// Goes on from a save, even if the source has been edited since.
+    #[func]
+    fn restore(&mut self, save: PackedByteArray) -> bool {
+        self.open(Some(save.as_slice()))
+    }
+
+    /// Reads `source` again. If it has errors, the world is as it was.
+    #[func]
+    fn reload(&mut self) -> bool {
+        let reloaded = self.attempt(|own| {
+            let (files, game) = (world_among(&own.files()?), own.game()?);
+            game.0.reload(&files).map(|migration| game.1 = Some(migration))
+        });
+        reloaded.is_some()
+    }
+
+    #[func]
+    fn save(&mut self) -> PackedByteArray {
+        self.attempt(|own| Ok(own.game()?.0.save())).unwrap_or_default().into()
+    }
+
+    /// A new node, outside the tree, whose game goes its own way.
+    #[func]
+    fn fork(&mut self) -> Option<Gd<Self>> {
+        let game = self.attempt(|own| Ok((own.game()?.0.fork(), None)))?;
+        let [source, locale, without] = [&self.source, &self.locale, &self.without].map(GString::clone);
+        let Self { seed, cast, skip_invalid, .. } = *self;
+        Some(Gd::from_init_fn(|base| Self {
+            source,
+            seed,
+            cast,
+            locale,
+            without,
+            skip_invalid,
+            game: Some(game),
+            base,
+        }))
+    }
+
+    /// The source's warnings under `problems`, and what the last restore or reload changed under `migration`.
+    #[func]
+    fn notes(&mut self) -> Variant {
+        self.attempt(|own| own.game().map(|game| variant_of(&notes(&game.0, game.1.as_ref())))).unwrap_or_default()
+    }
+
+    /// Plays some steps, with no signals.
+    #[func]
+    fn advance(&mut self, steps: u32) -> bool {
+        self.attempt(|own| (0..steps).try_for_each(|_| own.game()?.0.step().map(drop))).is_some()
+    }
+
+    /// Everyone's cell, in the order of `characters`.
+    #[func]
+    fn positions(&mut self) -> PackedVector2Array {
+        let cells = self.attempt(|own| own.game()?.0.positions()).unwrap_or_default();
+        cells.into_iter().map(|(x, y)| Vector2i::new(x, y).to_vector2()).collect()
+    }
+}

@@ -1,0 +1,87 @@
+//! What every binding needs besides the front door: files, options by name, and errors as JSON.
+
+mod folder;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use parlour::{Bundle, Error, Layer, Migration, Options, World, samples};
+use serde_json::{Value, json};
+
+pub use self::folder::{folder, world_among};
+
+/// How to load a world, in terms that any language has.
+#[derive(Default)]
+pub struct Settings {
+    pub seed: u64,
+    /// With 0, the world's own.
+    pub cast: usize,
+    pub skip_invalid: bool,
+    /// Empty for the world's own language.
+    pub locale: String,
+    /// The names of layers, with commas between.
+    pub without: String,
+}
+
+impl Settings {
+    fn options(&self) -> Result<Options, Error> {
+        let mut options = Options::new().seed(self.seed).skip_invalid(self.skip_invalid);
+        if self.cast > 0 {
+            options = options.cast(self.cast);
+        }
+        if !self.locale.is_empty() {
+            options = options.locale(&self.locale);
+        }
+        self.without.split(',').map(str::trim).filter(|name| !name.is_empty()).try_fold(options, |options, name| {
+            let layer = Layer::all()
+                .find(|own| own.1 == name)
+                .ok_or_else(|| unknown("layer", name, Layer::all().map(|own| own.1)))?;
+            Ok(options.without(layer.0))
+        })
+    }
+}
+
+fn unknown<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Error {
+    Error::Request(format!("there is no {what} named `{name}`; there are {}", known.collect::<Vec<_>>().join(", ")))
+}
+
+pub fn sample(name: &str) -> Result<Bundle, Error> {
+    samples::bundle(name).ok_or_else(|| unknown("sample", name, samples::names()))
+}
+
+/// A new game, or a saved one with what had to change for it to open.
+pub fn open(files: &Bundle, settings: &Settings, save: Option<&[u8]>) -> Result<(World, Option<Migration>), Error> {
+    let (files, options) = (world_among(files), settings.options()?);
+    match save {
+        Some(save) => World::restore(&files, &options, save).map(|(world, migration)| (world, Some(migration))),
+        None => Ok((World::load(&files, &options)?, None)),
+    }
+}
+
+/// The world's warnings, and what came of opening a save, as JSON.
+pub fn notes(world: &World, migration: Option<&Migration>) -> Value {
+    json!({"problems": world.problems(), "migration": migration})
+}
+
+/// An error as `World::request` gives it.
+pub fn refusal(error: &Error) -> Value {
+    let mut refusal = json!(error);
+    refusal["message"] = json!(error.to_string());
+    refusal
+}
+
+/// A panic would be a fault in Parlour. It must not take the game down with it.
+pub fn guarded<T>(work: impl FnOnce() -> T) -> Result<T, Value> {
+    catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
+        let cause = panic.downcast_ref::<String>().map(String::as_str).or_else(|| panic.downcast_ref::<&str>().copied());
+        json!({"error": "panic", "message": format!("a fault in Parlour itself: {}", cause.unwrap_or("no cause given"))})
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_panic_becomes_an_error() {
+        let error = super::guarded(|| panic!("out of {}", "order")).unwrap_err();
+        assert_eq!(error["message"], "a fault in Parlour itself: out of order");
+    }
+}

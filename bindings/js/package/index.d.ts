@@ -1,0 +1,49 @@
+import { Calls, type Migration, type Problem } from "./calls.js";
+export type * from "./calls.js";
+
+/** The name of a sample, or a world's files by name. */
+export type Files = string | Record<string, string | Uint8Array>;
+
+export interface Options {
+  /** Picks the story. The default is 1. */
+  seed?: number | bigint;
+  /** The size of a generated cast. */
+  cast?: number;
+  /** Layers to switch off. */
+  without?: string[];
+  locale?: string;
+  /** Leaves out what has errors, and runs the rest. */
+  skipInvalid?: boolean;
+  /** A game to go on from, even if the source has been edited since. */
+  save?: Uint8Array;
+}
+
+export class ParlourError extends Error {
+  kind: "invalid" | "request" | "save" | "fault" | "argument";
+  /** For faulty source, each with its file and line. */
+  problems: Problem[];
+}
+
+/** Only needed where the package cannot fetch its own `parlour.wasm`: give it those bytes. */
+export function init(wasm?: BufferSource): Promise<void>;
+
+export class World extends Calls {
+  private constructor();
+  static load(files: Files, options?: Options): Promise<World>;
+  /** Any command or query, as plain JSON. */
+  request(request: object): unknown;
+  /** Plays some steps, and gives no events. */
+  advance(steps: number): void;
+  /** An x and a y for everyone, in the order of `characters`. */
+  positions(): Int32Array;
+  /** The game as bytes, which open in any language. */
+  save(): Uint8Array;
+  /** A copy that goes its own way. */
+  fork(): World;
+  /** Goes on with edited source. If that has errors, the world is as it was. */
+  reload(files: Files): void;
+  /** The source's warnings, and what had to change when a save was last opened or the source reloaded. */
+  notes(): { problems: Problem[]; migration: Migration | null };
+  /** Lets its memory go now, and not when it is collected. */
+  free(): void;
+}

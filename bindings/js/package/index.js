@@ -1,0 +1,116 @@
+/** @import { Files, Options } from "./index.js" */
+import { Calls } from "./calls.js";
+import { Engine, ParlourError } from "./engine.js";
+
+export { ParlourError };
+
+/** @type {Promise<Engine> | undefined} */
+let starting;
+const forgotten = new FinalizationRegistry((/** @type {() => void} */ free) => free());
+
+async function ownModule() {
+  const address = new URL("./parlour.wasm", import.meta.url);
+  // In a variable, so that a bundler for the browser leaves it alone.
+  const files = "node:fs/promises";
+  return address.protocol === "file:" ? (await import(files)).readFile(address) : (await fetch(address)).arrayBuffer();
+}
+
+/** @param {BufferSource} [wasm] */
+export async function init(wasm) {
+  starting ??= (async () => new Engine((await WebAssembly.instantiate(wasm ?? (await ownModule()))).instance))();
+  await starting.catch((error) => {
+    starting = undefined;
+    throw error;
+  });
+}
+
+/** @template T @param {Engine} engine @param {Files} source @param {(files: number) => T} use */
+function withFiles(engine, source, use) {
+  const files = engine.c.parlour_files_new();
+  try {
+    if (typeof source === "string") engine.call("files_add_sample", [files, engine.put(source)]);
+    for (const [name, contents] of typeof source === "string" ? [] : Object.entries(source)) {
+      const bytes = typeof contents === "string" ? new TextEncoder().encode(contents) : contents;
+      engine.call("files_add", [files, engine.put(name), engine.put(bytes), bytes.length]);
+    }
+    return use(files);
+  } finally {
+    engine.c.parlour_files_free(files);
+  }
+}
+
+/** Laid out as `ParlourOptions`. @param {Engine} engine @param {Options} options */
+function putOptions(engine, { seed = 1, locale = "", without = [], cast = 0, skipInvalid = false }) {
+  const fields = new DataView(new ArrayBuffer(24));
+  fields.setBigUint64(0, BigInt(seed), true);
+  [engine.put(locale), engine.put(without.join()), cast, Number(skipInvalid)].forEach((value, index) => fields.setUint32(8 + 4 * index, value, true));
+  return engine.put(new Uint8Array(fields.buffer));
+}
+
+export class World extends Calls {
+  #engine;
+  #handle;
+
+  /** @param {Engine} engine @param {number} handle */
+  constructor(engine, handle) {
+    super();
+    this.#engine = engine;
+    this.#handle = handle;
+    forgotten.register(this, engine.c.parlour_free.bind(null, handle), this);
+  }
+
+  /** @param {Files} source @param {Options} options */
+  static async load(source, options = {}) {
+    await init();
+    const [engine, { save }] = [/** @type {Engine} */ (await starting), options];
+    const [handle] = withFiles(engine, source, (files) =>
+      engine.call(save ? "restore" : "load", [files, putOptions(engine, options), ...(save ? [engine.put(save), save.length] : [])], 1));
+    return new World(engine, handle);
+  }
+
+  /** @param {string} name @param {number} results @param {number[]} values */
+  #call(name, results, ...values) {
+    return this.#engine.call(name, [this.#handle, ...values], results);
+  }
+
+  /** @param {object} request */
+  request(request) {
+    const answer = JSON.parse(this.#engine.text(this.#call("request", 1, this.#engine.put(JSON.stringify(request)))[0]));
+    if (answer.error) throw new ParlourError(answer);
+    return answer.ok;
+  }
+
+  /** @param {number} steps */
+  advance(steps) {
+    for (let step = 0; step < steps; step++) this.#call("step", 0, 0);
+  }
+
+  positions() {
+    const [cells, count] = this.#call("positions", 2);
+    return new Int32Array(this.#engine.c.memory.buffer, cells, 2 * count).slice();
+  }
+
+  save() {
+    const [bytes, length] = this.#call("save", 2);
+    return new Uint8Array(this.#engine.c.memory.buffer, bytes, length).slice();
+  }
+
+  fork() {
+    return new World(this.#engine, this.#call("fork", 1)[0]);
+  }
+
+  /** @param {Files} source */
+  reload(source) {
+    withFiles(this.#engine, source, (files) => this.#call("reload", 0, files));
+  }
+
+  notes() {
+    return JSON.parse(this.#engine.text(this.#call("notes", 1)[0]));
+  }
+
+  free() {
+    forgotten.unregister(this);
+    this.#engine.c.parlour_free(this.#handle);
+    this.#handle = 0;
+  }
+}

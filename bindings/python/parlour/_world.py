@@ -1,0 +1,122 @@
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypeVar
+
+from . import _native
+from ._calls import Calls, Event, Migration, Problem
+from ._chart import Chart
+
+T = TypeVar("T")
+Source = str | os.PathLike[str] | Mapping[str, str | bytes]
+Settings = tuple[int, int, bool, str, str]
+
+
+class ParlourError(Exception):
+    """The world refused. `kind` is `invalid`, `request`, `save`, `fault` or `panic`; faulty source has `problems`."""
+
+    def __init__(self, refusal: dict[str, Any]) -> None:
+        super().__init__(refusal)
+        detail = refusal.get("detail")
+        self.kind: str = refusal["error"]
+        self.problems = [
+            Problem.from_json(own)
+            for own in (detail if isinstance(detail, list) else [detail])
+            if isinstance(own, dict)
+        ]
+
+    def __str__(self) -> str:
+        return str(self.args[0]["message"])
+
+
+def _attempt(work: Callable[..., T], *arguments: object) -> T:
+    try:
+        return work(*arguments)
+    except _native.Refusal as refusal:
+        raise ParlourError(json.loads(refusal.args[0])) from None
+
+
+def _files(source: Source) -> dict[str, bytes]:
+    if isinstance(source, Mapping):
+        return {name: text.encode() if isinstance(text, str) else text for name, text in source.items()}
+    if isinstance(source, str) and not os.path.exists(source) and not os.path.dirname(source):
+        return _attempt(_native.sample, source)
+    return _attempt(_native.folder, source)
+
+
+class World(Calls):
+    """A running world. `source` is a folder, a sample's name, or files by name. With `save`, it goes on from there."""
+
+    def __init__(
+        self,
+        source: Source,
+        *,
+        seed: int = 1,
+        cast: int | None = None,
+        without: Iterable[str] = (),
+        locale: str | None = None,
+        skip_invalid: bool = False,
+        save: bytes | None = None,
+    ) -> None:
+        layers = without if isinstance(without, str) else ",".join(without)
+        self.__setstate__((_files(source), (seed, cast or 0, skip_invalid, locale or "", layers), save))
+
+    def __getstate__(self) -> tuple[dict[str, bytes], Settings, bytes]:
+        return self._files, self._settings, self.save()
+
+    def __setstate__(self, state: tuple[dict[str, bytes], Settings, bytes | None]) -> None:
+        self._files, self._settings, _ = state
+        self._engine = _attempt(_native.Engine, *state)
+
+    def _call(self, key: str, tag: str, fields: dict[str, Any]) -> Any:
+        return self.request({key: tag} | {name: value for name, value in fields.items() if value is not None})
+
+    def request(self, request: Mapping[str, Any]) -> Any:
+        """Any command or query, as plain JSON."""
+        answer = json.loads(_attempt(self._engine.request, json.dumps(request)))
+        if "error" in answer:
+            raise ParlourError(answer)
+        return answer["ok"]
+
+    def run(self, steps: int) -> list[Event]:
+        """Plays some steps, and gives all their events."""
+        return [event for _ in range(steps) for event in self.step()]
+
+    def advance(self, steps: int) -> None:
+        """Plays some steps at the engine's own speed, and gives no events."""
+        _attempt(self._engine.advance, steps)
+
+    def positions(self) -> list[tuple[int, int]]:
+        """Everyone's cell, in the order of `characters`."""
+        return _attempt(self._engine.positions)
+
+    def save(self) -> bytes:
+        """The game as bytes, which open in any language."""
+        return _attempt(self._engine.save)
+
+    def fork(self) -> World:
+        """A copy that goes its own way."""
+        fork = World.__new__(World)
+        fork._files, fork._settings, fork._engine = self._files, self._settings, _attempt(self._engine.fork)
+        return fork
+
+    def reload(self, source: Source) -> None:
+        """Goes on with edited source. If that has errors, the world is as it was."""
+        files = _files(source)
+        _attempt(self._engine.reload, files)
+        self._files = files
+
+    def problems(self) -> list[Problem]:
+        """The source's warnings."""
+        return [Problem.from_json(own) for own in json.loads(_attempt(self._engine.notes))["problems"]]
+
+    def migration(self) -> Migration | None:
+        """What had to change when a save was last opened, or the source reloaded."""
+        migration = json.loads(_attempt(self._engine.notes))["migration"]
+        return Migration.from_json(migration) if migration else None
+
+    def chart(self, *facts: str) -> Chart:
+        """The history of some facts, such as `liking(Wren, Jory)`. A notebook shows it."""
+        return Chart.of([self.why_fact(fact) for fact in facts], self.state().step)

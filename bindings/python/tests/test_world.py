@@ -1,0 +1,88 @@
+"""Run in the folder that bindings/check prepares. What it prints is compared with the command line's."""
+
+import dataclasses
+import pickle
+import sys
+import threading
+import unittest
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pandas
+import polars
+from parlour import ParlourError, World
+
+VILLAGE = World("village")
+EVENTS = VILLAGE.run(200)
+
+
+class Tests(unittest.TestCase):
+    def test_1_a_faulty_world_is_refused_with_its_problems(self):
+        with self.assertRaises(ParlourError) as caught:
+            World("faulty")
+        error = pickle.loads(pickle.dumps(caught.exception))
+        self.assertEqual((error.kind, [own.line for own in error.problems]), ("invalid", [5, 6]))
+        print(error)
+
+    def test_2_saves_are_shared(self):
+        Path("own.save").write_bytes(VILLAGE.save())
+        world = World("village", save=Path("native.save").read_bytes())
+        self.assertEqual(world.migration().notes, [])
+        print(world.state().hash)
+
+    def test_a_pickled_world_goes_on_the_same(self):
+        one, other = VILLAGE.fork(), pickle.loads(pickle.dumps(VILLAGE))
+        self.assertEqual(one.run(20), other.run(20))
+
+    def test_every_layer_is_typed(self):
+        world = VILLAGE.fork()
+        world.set_facts("liking(Wren, Hob) = 0.25")
+        self.assertEqual(world.relation("Wren", "Hob").liking, 0.25)
+        world.express("Wren", {"joy": 0.5})
+        self.assertEqual([own.emotion for own in world.feelings("Wren").shown], ["joy"])
+        world.plant("stole(Ivy, Ned)", "Wren", teller="Pip")
+        self.assertIn("Pip", [own.source for own in world.beliefs("Wren") if own.fact == "stole(Ivy, Ned)"])
+        self.assertEqual(len(world.discuss("railway", ["Wren", "Hob"], 2)[0].discussion.start), 2)
+        self.assertIn("Wren", world.say("Hob", "Wren", "Who are you?")[-1].lines[1].text)
+        self.assertIn("Hob", world.explain_not("insult", "Hob", "Wren").text)
+        world.place("Hob", 7, 3)
+        self.assertEqual((world.positions()[0], world.whereabouts()[0].position), ((7, 3), [7, 3]))
+        world.remove("Pip")
+        self.assertRaises(ParlourError, world.feelings, "Pip")
+
+    def test_every_query_fills_its_record(self):
+        plain = "characters exchanges goals topics time map whereabouts kinds rules threads stories state problems"
+        personal = "facts_about feelings beliefs body environment self_awareness believability habits volitions choices"
+        answers = [getattr(VILLAGE, name)() for name in plain.split()]
+        answers += [getattr(VILLAGE, name)("Wren") for name in personal.split()]
+        answers += [VILLAGE.why(EVENTS[-1].id, 3), VILLAGE.why_not("insult", "Hob", "Wren"), VILLAGE.ties("liking")]
+        for answer in answers:
+            self.assertTrue(isinstance(answer, list) or dataclasses.is_dataclass(answer))
+
+    def test_tables_go_straight_into_data_frames(self):
+        for frame in (pandas.DataFrame, polars.DataFrame):
+            self.assertEqual(frame(VILLAGE.opinions("railway").views).shape, (len(VILLAGE.characters()), 7))
+        for frame in (pandas.DataFrame(EVENTS), polars.DataFrame(EVENTS, infer_schema_length=None)):
+            self.assertEqual(list(frame["id"]), [own.id for own in EVENTS])
+
+    def test_a_chart_holds_the_history_and_keeps_text_as_text(self):
+        world = World({"a.parlour": 'score trust from 0 to 9, usually 1\ncharacter "<b>"\ncharacter Bob'})
+        world.advance(2)
+        world.set_facts('trust("<b>", Bob) = 5')
+        world.advance(1)
+        chart = world.chart('trust("<b>", Bob)')
+        self.assertEqual(list(chart.series.values()), [[(0, 1), (2, 5), (3, 5)]])
+        self.assertIn("<b>", "".join(ElementTree.fromstring(chart._repr_svg_()).itertext()))
+
+    def test_other_threads_run_while_it_does(self):
+        # With so long an interval, this thread only gets its turn if the other gives up the GIL.
+        self.addCleanup(sys.setswitchinterval, sys.getswitchinterval())
+        sys.setswitchinterval(1000)
+        worker = threading.Thread(target=VILLAGE.fork().advance, args=(3000,))
+        worker.start()
+        self.assertTrue(worker.is_alive())
+        worker.join()
+
+
+if __name__ == "__main__":
+    unittest.main()
