@@ -64,6 +64,21 @@ test("each world shows the views of its own layers, and every view has something
   }
 });
 
+for (const [world, id] of [["village", "Wren"], ["uruk", "Balih of the Ditch"]]) {
+  test(`everything on the sheet of ${id} has a why`, () =>
+    visit(browser, world, async ({ page, goTo, tab }) => {
+      await goTo(150);
+      await tab("Character");
+      await page.getByRole("combobox", { name: "Character" }).selectOption(id);
+      await page.locator(`#side [title*="attitude of"][title*="${id}"]`).first().waitFor();
+      for (const link of await page.locator("#side [title^=Why]").all()) {
+        const answered = page.waitForResponse((response) => response.request().postData()?.includes('"explain"'));
+        await link.click();
+        assert.equal((await (await answered).json()).message, undefined);
+      }
+    }));
+}
+
 test("an imported world opens", { skip: !process.env.PARLOUR_CORPUS && "PARLOUR_CORPUS is not set" }, () =>
   visit(browser, `${process.env.PARLOUR_CORPUS}/prom-week`, async ({ page, goTo, tab }) => {
     await goTo(3);

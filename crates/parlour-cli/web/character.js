@@ -5,14 +5,14 @@ import { bar } from "./charts.js";
 import { figure, fill, h, hint, section, select, table, words } from "./dom.js";
 import { eventLink, factLink, personLink } from "./events.js";
 import { portrait } from "./figure.js";
-import { choose, everyone, nameOf, state, uses } from "./state.js";
+import { choose, everyone, nameOf, quoted, state, uses } from "./state.js";
 
 const [MOST, FAINTEST] = [10, 0.03];
 
 /** @param {string} id @param {Record<string, number>} scores */
 const scoreRows = (id, scores) => Object.entries(scores).map(([name, value]) => {
   const kind = state.outline.kinds.find((own) => own.id === name);
-  return h("div", { class: "pair" }, kind ? factLink(`${name}(${id})`, words(name)) : words(name), bar(value, kind?.range?.[0] ?? -1, kind?.range?.[2] ?? 1));
+  return h("div", { class: "pair" }, kind ? factLink(`${name}(${quoted(id)})`, words(name)) : words(name), bar(value, kind?.range?.[0] ?? -1, kind?.range?.[2] ?? 1));
 });
 
 /** @param {string} id @param {Feelings} feelings */
@@ -20,7 +20,7 @@ function emotions(id, { felt, shown, mood }) {
   const strongest = (/** @type {Feeling[]} */ all, /** @type {string} */ name) => all.find((own) => own.emotion === name);
   const rows = [...new Set([...felt, ...shown].filter((own) => own.intensity >= FAINTEST).map((own) => own.emotion))].map((name) => {
     const toward = strongest(felt, name)?.toward;
-    return [[factLink(`${name}(${id})`, name), toward && ` at ${nameOf(toward)}`], ...[felt, shown].map((all) => bar(strongest(all, name)?.intensity ?? 0))];
+    return [[factLink(`${quoted(id)} feels ${name}${toward ? ` at ${quoted(toward)}` : ""}`, name), toward && ` at ${nameOf(toward)}`], ...[felt, shown].map((all) => bar(strongest(all, name)?.intensity ?? 0))];
   });
   return section(mood.name ? `Feelings: ${mood.name}` : "Feelings", table(["", "Felt", "Shown"], rows) || hint("Calm."));
 }
@@ -35,9 +35,10 @@ function wishes(id, wants) {
 }
 
 /** @param {Belief} belief */
-function beliefLine({ fact, text, learned, source, confidence, believed, event }) {
+function beliefLine({ fact, value, text, learned, source, confidence, believed, event }) {
   const how = { did: "did it", saw: "saw it", inferred: "worked it out", knew: "always knew" }[learned] ?? (source ? `from ${nameOf(source)}` : "a rumour");
-  return h("p", {}, event ? eventLink(event, text ?? fact) : text ?? fact, " ", h("span", { class: "hint" }, `${how}, ${believed ? "" : "doubted, "}${Math.round(100 * confidence)}% sure`));
+  const held = text ?? `${fact}: ${figure(value)}`;
+  return h("p", {}, event ? eventLink(event, held) : held, " ", h("span", { class: "hint" }, `${how}, ${believed ? "" : "doubted, "}${Math.round(100 * confidence)}% sure`));
 }
 
 /** @param {string} id @returns {Promise<Child>} */
@@ -50,16 +51,16 @@ async function sheet(id) {
   /** @type {(Opinions | undefined)[]} */
   const opinions = await Promise.all(state.outline.topics.slice(0, MOST).map((topic) => askIfAny({ query: "opinions", subject: topic.id })));
   const views = opinions.flatMap((all) => all?.views.filter((view) => view.name === id)
-    .map((view) => [factLink(`attitude(${id}, ${all.topic.id})`, all.topic.name), bar(view.attitude, -1), bar(view.opinion, -1)]) ?? []);
+    .map((view) => [factLink(`attitude of ${quoted(id)} on ${all.topic.id}`, all.topic.name), bar(view.attitude, -1), bar(view.opinion, -1)]) ?? []);
   const shownElsewhere = new Set([...Object.keys(self?.needs ?? {}), ...Object.keys(feelings?.personality ?? {}), ...(feelings?.felt ?? []).map((own) => own.emotion)]);
-  const own = (facts ?? []).filter(({ fact }) => !fact.includes(",") && !shownElsewhere.has(fact.split("(")[0]));
+  const own = (facts ?? []).filter(({ fact }) => fact.includes("(") && !fact.includes(",") && !shownElsewhere.has(fact.split("(")[0]));
   return [
     feelings && emotions(id, feelings),
     section("Plan", self?.plans.map((plan) => h("p", {}, eventLink(plan.event, words(plan.goal ?? "an order")), ": ", plan.steps.map(words).join(" → ")))),
     section("Needs", scoreRows(id, self?.needs ?? {})),
     section("Wants", wishes(id, wants ?? [])),
     section("Views", table(["", "Thinks", "Says"], views)),
-    section("Beliefs", beliefs?.slice(-MOST).reverse().map(beliefLine)),
+    section("Beliefs", beliefs?.toReversed().sort((one, other) => Number(!one.text) - Number(!other.text)).slice(0, MOST).map(beliefLine)),
     section("Habits", table(["", "When", "Worth"], [...(habits?.markers ?? [])].sort((one, other) => other.times - one.times).slice(0, MOST).map((marker) =>
       [words(marker.option), marker.context.map(words).join(", ") || "always", bar(marker.value, -1)]))),
     section("Personality", scoreRows(id, feelings?.personality ?? {})),

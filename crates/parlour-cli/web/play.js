@@ -3,7 +3,7 @@
 import { ask } from "./api.js";
 import { button, fill, form, h, hint, section, select, words } from "./dom.js";
 import { eventCard } from "./events.js";
-import { command, everyone, nameOf, state, uses } from "./state.js";
+import { command, everyone, nameOf, quoted, state, uses } from "./state.js";
 
 /** These outlast a reload of the world. */
 const kept = { partner: "", results: /** @type {Happening[]} */ ([]) };
@@ -21,7 +21,7 @@ function rumourForm(player, act, partner) {
   const fit = () => (other.hidden = kinds[kind.selectedIndex].people < 2);
   const kind = select("What they did", kinds.map((own) => [own.id, words(own.id)]), () => fit());
   fit();
-  const fact = () => `${kind.value}(${one.value}${other.hidden ? "" : `, ${other.value}`})`;
+  const fact = () => `${kind.value}(${quoted(one.value)}${other.hidden ? "" : `, ${quoted(other.value)}`})`;
   return section("Plant a rumour", form("Tell", () => act({ command: "plant", fact: fact(), hearer: partner.value, teller: player }), one, kind, other));
 }
 
@@ -30,7 +30,7 @@ function walkForm(player, act, partner) {
   if (!state.outline.map) return null;
   const places = [...new Map(state.outline.map.places.map((place) => [place.kind, place.name]))];
   const where = select("Where to", [["", "to them"], ...places], () => {});
-  const walk = () => act({ command: "order", character: player, order: `go to ${where.value || partner.value}` }).then(() => (state.isPlaying = true));
+  const walk = () => act({ command: "order", character: player, order: `go to ${where.value || quoted(partner.value)}` }).then(() => (state.isPlaying = true));
   return section("Walk", form("Go", walk, where));
 }
 

@@ -32,6 +32,9 @@ takeCast();
 /** @param {string | undefined} id */
 export const nameOf = (id) => state.names.get(id ?? "") ?? id ?? "";
 
+/** An id as the language needs it written, since it may have spaces. @param {string} id */
+export const quoted = (id) => (/^\p{Lu}\w*$/u.test(id) ? id : JSON.stringify(id));
+
 /** @param {string} layer */
 export const uses = (layer) => state.outline.layers.includes(layer);
 

@@ -4,7 +4,7 @@ import { ask, askIfAny } from "./api.js";
 import { arrow, chart, label, pressable, scale } from "./charts.js";
 import { figure, fill, h, hint, select, svg, words } from "./dom.js";
 import { factLink } from "./events.js";
-import { everyone, nameOf, shell, state } from "./state.js";
+import { everyone, nameOf, quoted, shell, state } from "./state.js";
 
 const [MOST_PEOPLE, MOST_TIES] = [40, 120];
 const picked = { kind: "", one: "", other: "" };
@@ -34,7 +34,9 @@ function graph(kind, found, pick) {
   const all = found.map((tie) => ({ ...tie, force: strength(kind, tie.value) })).sort((one, other) => Math.abs(other.force) - Math.abs(one.force));
   const cast = state.names.size <= MOST_PEOPLE ? state.names.keys() : [picked.one, ...[...all.filter(isOwn), ...all].flatMap((tie) => [tie.from, tie.to])];
   const order = seated([...new Set(cast)].slice(0, MOST_PEOPLE), all);
-  const seats = new Map(order.map((id, index) => [id, (2 * Math.PI * (index + 0.5)) / order.length]));
+  // Down one side and up the other, at even heights, so that no name lies on the next.
+  const side = Math.ceil(order.length / 2);
+  const seats = new Map(order.map((id, index) => [id, Math.acos(1 - (2 * (index % side) + 1) / side) + (index < side ? 0 : Math.PI)]));
   const at = (/** @type {string} */ id, beyond = 0) =>
     [260 + (175 + beyond) * Math.sin(seats.get(id) ?? 0), 215 - (185 + beyond) * Math.cos(seats.get(id) ?? 0)];
   const shown = all.filter((tie) => seats.has(tie.from) && seats.has(tie.to)).filter((tie, index) => index < MOST_TIES || (isOwn(tie) && Math.abs(tie.force) > Math.abs(all[0].force) / 10));
@@ -49,7 +51,7 @@ function graph(kind, found, pick) {
   });
   const people = order.map((id) => {
     const [[x, y], [nameX, nameY]] = [at(id), at(id, 15)];
-    const anchor = Math.abs(x - 260) < 8 ? "middle" : x < 260 ? "end" : "start";
+    const anchor = x < 260 ? "end" : "start";
     return pressable(svg("g", { class: id === picked.one ? "node chosen" : "node" }, svg("circle", { cx: x, cy: y, r: 6 }), label(nameX, nameY, nameOf(id), anchor)), nameOf(id), () => pick(id));
   });
   return [chart(`Who has ${words(kind.id)} toward whom`, 520, 430, edges, people),
@@ -60,7 +62,7 @@ function graph(kind, found, pick) {
 async function history(kind) {
   const pairs = [[picked.one, picked.other], [picked.other, picked.one]];
   /** @type {(FactStory | undefined)[]} */
-  const stories = await Promise.all(pairs.map(([one, other]) => askIfAny({ query: "why_fact", fact: `${kind.id}(${one}, ${other})`, depth: 0 })));
+  const stories = await Promise.all(pairs.map(([one, other]) => askIfAny({ query: "why_fact", fact: `${kind.id}(${quoted(one)}, ${quoted(other)})`, depth: 0 })));
   const series = stories.flatMap((story, index) => {
     if (!story) return [];
     const moves = (story.because ?? []).flatMap((event) => (event.changes ?? []).filter((own) => own.fact === story.fact).map((change) => ({ event, change })))
