@@ -179,18 +179,29 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Outcome {
 }
 
 /// Writes all of a bundle into a folder, or nothing if a file is in the way.
-pub fn write_bundle(bundle: &Bundle, folder: &Path, force: bool) -> Outcome<Vec<PathBuf>> {
+pub fn add_bundle(bundle: &Bundle, folder: &Path, force: bool) -> Outcome<Vec<PathBuf>> {
+    let paths = clear_paths(bundle, folder, force)?;
+    paths.iter().zip(bundle.files()).try_for_each(|(path, (_, bytes))| replace(path, bytes))?;
+    Ok(paths)
+}
+
+fn clear_paths(bundle: &Bundle, folder: &Path, force: bool) -> Outcome<Vec<PathBuf>> {
     let paths: Vec<_> = bundle.files().map(|(name, _)| folder.join(name)).collect();
     if let Some(taken) = paths.iter().find(|path| !force && path.symlink_metadata().is_ok()) {
         let message = format!("{} already exists, so nothing was written; add --force to replace it", taken.display());
         return Err(Failure::Message(message));
     }
+    Ok(paths)
+}
+
+/// The same for a whole world, which cannot share its folder with another.
+pub fn write_bundle(bundle: &Bundle, folder: &Path, force: bool) -> Outcome<Vec<PathBuf>> {
+    clear_paths(bundle, folder, force)?;
     let present = if folder.is_dir() { world_files(folder)? } else { Vec::new() };
     if let Some(other) = present.iter().find(|path| !force && has_extension(path, "parlour")) {
         let message =
             format!("{} would become part of this world; choose another folder, or add --force", other.display());
         return Err(Failure::Message(message));
     }
-    paths.iter().zip(bundle.files()).try_for_each(|(path, (_, bytes))| replace(path, bytes))?;
-    Ok(paths)
+    add_bundle(bundle, folder, force)
 }

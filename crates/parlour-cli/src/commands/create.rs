@@ -41,7 +41,7 @@ pub fn lessons(arguments: &Lessons, out: &mut Output) -> Outcome {
             "nothing has been taught: name a save from `parlour play --teacher` with --load".to_owned(),
         ));
     }
-    let written = as_text(&files::write_bundle(&lessons, &arguments.output, arguments.force)?);
+    let written = as_text(&files::add_bundle(&lessons, &arguments.output, arguments.force)?);
     if out.json {
         out.value(&serde_json::json!({"files": written}))
     } else {
