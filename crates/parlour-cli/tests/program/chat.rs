@@ -24,9 +24,9 @@ fn what_a_teacher_shows_in_play_comes_out_as_source() {
     desk.write("river/w.parlour", RIVER);
     let lesson = "teach fish\ndo spear\ndone\nsay Ada what is love\ncorrect A net.\nquit\n";
     for (flag, is_taught) in [("", false), ("--teacher", true)] {
-        let reply = desk.typing(&format!("play river --as Tom --save game.save {flag}"), lesson);
+        let reply = desk.typing(&format!("play river --as Tom --save {is_taught}.save {flag}"), lesson);
         assert_eq!(reply.code, 0, "{}", reply.err);
-        desk.run("lessons river --load game.save -o river");
+        desk.run(&format!("lessons river --load {is_taught}.save -o river"));
         let files = std::fs::read_dir(desk.0.path().join("river")).unwrap();
         let all: String = files.map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap()).collect();
         assert_eq!(
