@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::ffi::{CStr, CString, c_char};
 
-use parlour_host::{guarded, refusal};
+use parlour_host::guarded;
 use serde_json::{Value, json};
 
 /// How a call went. After any but the first, `parlour_error` says why.
@@ -31,7 +31,7 @@ pub type Outcome<T = ()> = Result<T, Refusal>;
 
 impl From<parlour::Error> for Refusal {
     fn from(error: parlour::Error) -> Self {
-        Self(refusal(&error))
+        Self(error.to_json())
     }
 }
 

@@ -7,7 +7,7 @@ mod variants;
 use godot::classes::{ClassDb, FileAccess};
 use godot::prelude::*;
 use parlour::{Bundle, Error, Migration, World};
-use parlour_host::{Settings, guarded, notes, open, refusal, sample, world_among};
+use parlour_host::{Settings, guarded, notes, open, sample, world_among};
 use serde_json::{Value, json};
 
 use self::variants::{json_of, variant_of};
@@ -83,7 +83,7 @@ impl ParlourWorld {
 
     fn attempt<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T, Error>) -> Option<T> {
         guarded(|| work(self))
-            .and_then(|own| own.map_err(|error| refusal(&error)))
+            .and_then(|own| own.map_err(|error| error.to_json()))
             .map_err(|error| self.fail(&error))
             .ok()
     }

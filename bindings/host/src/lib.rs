@@ -62,13 +62,6 @@ pub fn notes(world: &World, migration: Option<&Migration>) -> Value {
     json!({"problems": world.problems(), "migration": migration})
 }
 
-/// An error as `World::request` gives it.
-pub fn refusal(error: &Error) -> Value {
-    let mut refusal = json!(error);
-    refusal["message"] = json!(error.to_string());
-    refusal
-}
-
 /// A panic would be a fault in Parlour. It must not take the game down with it.
 pub fn guarded<T>(work: impl FnOnce() -> T) -> Result<T, Value> {
     catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {

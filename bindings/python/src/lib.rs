@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
 use parlour::{Bundle, Error, Migration, World};
-use parlour_host::{Settings, guarded, notes, open, refusal, world_among};
+use parlour_host::{Settings, guarded, notes, open, world_among};
 use pyo3::prelude::*;
 
 pyo3::create_exception!(_native, Refusal, pyo3::exceptions::PyException, "Its one argument is the error as JSON.");
@@ -13,7 +13,7 @@ pyo3::create_exception!(_native, Refusal, pyo3::exceptions::PyException, "Its on
 type Files = BTreeMap<String, Vec<u8>>;
 
 fn detached<T: Send>(py: Python<'_>, work: impl FnOnce() -> Result<T, Error> + Send) -> PyResult<T> {
-    let outcome = py.detach(|| guarded(work)).and_then(|own| own.map_err(|error| refusal(&error)));
+    let outcome = py.detach(|| guarded(work)).and_then(|own| own.map_err(|error| error.to_json()));
     outcome.map_err(|error| Refusal::new_err(error.to_string()))
 }
 

@@ -103,6 +103,13 @@ impl Problem {
 }
 
 impl Error {
+    /// As [`World::request`](crate::World::request) gives it: `error`, `detail` and `message`.
+    pub fn to_json(&self) -> serde_json::Value {
+        let mut json = serde_json::json!(self);
+        json["message"] = self.to_string().into();
+        json
+    }
+
     pub(crate) fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         let hint = parlour_lang::closest(name, known).map(|meant| format!("; did you mean `{meant}`?"));
         Self::Request(format!("there is no {what} named `{name}`{}", hint.unwrap_or_default()))

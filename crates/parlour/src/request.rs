@@ -224,11 +224,6 @@ impl World {
                 command => self.execute(command).map(|events| json!(events)),
             }
         });
-        let refusal = |error: Error| {
-            let mut refusal = json!(error);
-            refusal["message"] = json!(error.to_string());
-            refusal
-        };
-        answer.map_or_else(refusal, |value| json!({"ok": value})).to_string()
+        answer.map_or_else(|error| error.to_json(), |value| json!({"ok": value})).to_string()
     }
 }

@@ -59,12 +59,6 @@ pub struct Desk {
     edit: Value,
 }
 
-fn refusal(error: &Error) -> Value {
-    let mut refusal = json!(error);
-    refusal["message"] = json!(error.to_string());
-    refusal
-}
-
 fn unreadable(error: serde_json::Error) -> Error {
     Error::Request(format!("this is not a request: {error}"))
 }
@@ -92,7 +86,7 @@ impl Desk {
     pub fn answer(&mut self, bytes: &[u8]) -> Value {
         self.look_for_edits();
         let mut one = |request: Result<Value, Error>| {
-            request.and_then(|own| self.obey(own)).map_or_else(|error| refusal(&error), |own| json!({"ok": own}))
+            request.and_then(|own| self.obey(own)).map_or_else(|error| error.to_json(), |own| json!({"ok": own}))
         };
         match serde_json::from_slice(bytes).map_err(unreadable) {
             Ok(Value::Array(requests)) => requests.into_iter().map(Ok).map(one).collect(),
@@ -111,7 +105,7 @@ impl Desk {
                 let taken = self.here.take_source(&source);
                 (self.seen, self.revision) = (read, self.revision + 1);
                 taken.iter().for_each(|_| self.source = Arc::clone(&source));
-                Some(taken.map_or_else(|error| refusal(&error), |migration| json!({"ok": migration})))
+                Some(taken.map_or_else(|error| error.to_json(), |migration| json!({"ok": migration})))
             }
             Err(failure) => {
                 // So that the files are taken up again even if they come back as they were.
@@ -121,7 +115,7 @@ impl Desk {
                 } else {
                     "the world cannot be read".to_owned()
                 };
-                Some(refusal(&Error::Request(message)))
+                Some(Error::Request(message).to_json())
             }
         };
         if let Some(edit) = edit.filter(|own| *own != self.edit) {
