@@ -4,7 +4,7 @@ use parlour_model::{Problem, Severity};
 
 use crate::Sources;
 use crate::parse::{USUAL_CLOCK, parse_files};
-use crate::syntax::{Kind, Token, depths, lines};
+use crate::syntax::{Kind, Token, depths, lex, lines};
 
 /// Words that take a space before a bracket, where a fact's name does not.
 const BEFORE_A_GROUP: [&str; 8] = ["not", "and", "or", "with", "when", "while", "expect", "if"];
@@ -30,8 +30,10 @@ pub(crate) fn code(tokens: &[Token]) -> String {
 /// The file laid out afresh, or its syntax errors.
 pub fn format(sources: &Sources, file: u32) -> Result<String, Vec<Problem>> {
     let (text, mut problems) = (sources.file(file).text.as_str(), Vec::new());
-    // The world's own clock may be in another file.
-    parse_files(std::iter::once((file, text)), Some(USUAL_CLOCK), &mut problems);
+    // The world's own clock may be in another file, and so may a parameter.
+    parse_files(std::iter::once((file, text)), &[], Some(USUAL_CLOCK), &mut problems);
+    let is_parameter = |text: &str| matches!(lex(text, file, 0).0[..], [Token { kind: Kind::Parameter, .. }]);
+    problems.retain(|own| !text.get(own.span.start as usize..own.span.end as usize).is_some_and(is_parameter));
     if problems.iter().any(|problem| problem.severity > Severity::Warning) {
         return Err(problems);
     }

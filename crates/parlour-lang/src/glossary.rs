@@ -1,9 +1,9 @@
 use std::sync::Arc;
 
-use parlour_model::{Condition, Effect, Fact, Name, PlanStep, Problem, World};
+use parlour_model::{Condition, Effect, Fact, Name, Observations, PlanStep, Problem, World};
 
-use crate::check::{Fragment, Names, check_fragment};
-use crate::parse::parse_fragment;
+use crate::check::{Fragment, Names, check_fragment, check_observations};
+use crate::parse::{parse_fragment, parse_observations};
 
 /// Reads and checks what a player or a host types, against the names of a world that is already sound.
 #[derive(Clone)]
@@ -32,6 +32,14 @@ impl Glossary {
             crate::parse::order(cursor, &self.0.characters)
         })?;
         check_fragment(&self.0, Fragment::Order(&order.0, order.1.as_ref())).map(|()| order)
+    }
+
+    /// What a sweep's file observes in a world.
+    pub fn observations(&self, world: &World, text: &str, file: u32) -> Result<Observations, Vec<Problem>> {
+        let mut problems = Vec::new();
+        let found = parse_observations((text, file), &self.0.characters, self.0.clock, &mut problems);
+        check_observations(&self.0, world, &found, &mut problems);
+        if problems.is_empty() { Ok(found) } else { Err(problems) }
     }
 
     /// Effects on named characters.

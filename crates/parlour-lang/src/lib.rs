@@ -18,11 +18,12 @@ mod suggest;
 mod syntax;
 mod table;
 
+pub use check::check_settings;
 pub use format::format;
 pub use glossary::Glossary;
 pub use load::{Format, Loaded, is_world_file, load, locale_of};
 pub use locale::export as export_strings;
-pub use parse::parse_move;
+pub use parse::{parse_move, parse_sweep};
 pub use sources::{Location, SourceFile, Sources};
 pub use suggest::closest;
 pub use table::tables_named_in;

@@ -3,7 +3,7 @@
 use parlour_model::{Problem, Severity, Span, World, limits};
 
 use crate::locale::Translation;
-use crate::parse::{Draft, parse_files};
+use crate::parse::{Draft, parse_files, unknown_parameter};
 use crate::table::{self, Table};
 use crate::{Sources, built_in, check, ids, import, map};
 
@@ -42,7 +42,8 @@ pub fn locale_of(name: &str) -> Option<&str> {
 }
 
 /// Reads the files in the order of their names. With a `locale`, text comes from the file `LOCALE.po` among them.
-pub fn load(files: &[(&str, &[u8])], locale: Option<&str>) -> Loaded {
+/// `set` gives values to parameters.
+pub fn load(files: &[(&str, &[u8])], locale: Option<&str>, set: &[(&str, &str)]) -> Loaded {
     let mut files = files.to_vec();
     files.sort_by_key(|(name, _)| *name);
     let (mut sources, mut problems) = (Sources::default(), Vec::new());
@@ -59,7 +60,7 @@ pub fn load(files: &[(&str, &[u8])], locale: Option<&str>) -> Loaded {
     let numbers: Vec<_> = own.iter().map(|(name, bytes)| sources.add(name, bytes, &mut problems)).collect();
     let Draft { mut world, faulty, tables, tiled } = match format {
         Format::Parlour => {
-            parse_files(numbers.iter().map(|&file| (file, sources.file(file).text.as_str())), None, &mut problems)
+            parse_files(numbers.iter().map(|&file| (file, sources.file(file).text.as_str())), set, None, &mut problems)
         }
         Format::Ensemble => {
             Draft { world: import::ensemble::read(&sources, &numbers, &mut problems), ..Draft::default() }
@@ -68,6 +69,8 @@ pub fn load(files: &[(&str, &[u8])], locale: Option<&str>) -> Loaded {
             Draft { world: import::prom_week::read(&sources, &numbers, &mut problems), ..Draft::default() }
         }
     };
+    let unknown = set.iter().filter(|_| format != Format::Parlour);
+    problems.extend(unknown.map(|own| unknown_parameter(own.0, Span::NOWHERE, std::iter::empty())));
     let has_topics = world.opinions.subjects().next().is_some() || tables.iter().any(Table::has_ratings);
     let stock = built_in::add(&mut world, has_topics, &mut sources, &mut problems);
     table::read_all(tables, &files, &mut world, &mut sources, &mut problems);

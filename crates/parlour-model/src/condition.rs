@@ -193,6 +193,20 @@ impl Condition {
         Self { negated: self.negated != negate, ..self }
     }
 
+    /// Adds the facts that it tests by name.
+    pub fn collect_facts<'a>(&'a self, facts: &mut Vec<&'a Fact>) {
+        match &self.claim {
+            Claim::Fact(test) => facts.push(&test.fact),
+            Claim::Compare(left, _, right) => facts.extend([left, right]),
+            Claim::Sequence { stages, .. } => facts.extend(stages.iter().flatten().map(|test| &test.fact)),
+            Claim::Either(parts) | Claim::All(parts) | Claim::Count(_, _, Group { conditions: parts, .. }) => {
+                parts.iter().for_each(|part| part.collect_facts(facts));
+            }
+            Claim::Average(score, ..) => facts.push(score),
+            _ => {}
+        }
+    }
+
     /// Adds the roles that the rule around this condition must fill, in order of first appearance.
     pub fn collect_roles<'a>(&'a self, roles: &mut Vec<&'a Name>) {
         match &self.claim {

@@ -20,6 +20,7 @@ mod population;
 mod rule;
 mod scenario;
 mod source;
+mod sweep;
 mod text;
 mod world;
 
@@ -39,5 +40,6 @@ pub use population::*;
 pub use rule::*;
 pub use scenario::*;
 pub use source::*;
+pub use sweep::*;
 pub use text::*;
 pub use world::*;

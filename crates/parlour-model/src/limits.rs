@@ -53,3 +53,9 @@ pub const TEST_TURNS: u32 = 1_000_000;
 pub const BELIEFS: u32 = 10_000;
 /// The most stages of a story.
 pub const STAGES: usize = 16;
+/// Runs in one claim or one sweep.
+pub const RUNS: u32 = 1_000_000;
+/// Words and symbols in a parameter's value.
+pub const VALUE_WORDS: usize = 32;
+/// Measures in one sweep.
+pub const MEASURES: usize = 200;

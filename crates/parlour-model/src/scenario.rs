@@ -1,4 +1,4 @@
-use crate::{Comparison, Condition, Effect, Layers, Name, PlanStep, Span, Text, Want};
+use crate::{Comparison, Condition, Effect, Layers, Name, Number, PlanStep, Span, Text, Want};
 
 /// Something for a player to bring about. It is won when all its needs hold at once.
 #[derive(Clone, Debug)]
@@ -22,7 +22,17 @@ pub struct Scenario {
     pub name: Name,
     /// Layers that it is played without.
     pub without: Layers,
+    /// With this it is a claim about many seeds, and a run counts if all its beats hold.
+    pub odds: Option<Odds>,
     pub beats: Vec<(Beat, Span)>,
+}
+
+/// In how many of some runs a claim holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Odds {
+    pub runs: u32,
+    /// Percentages, both included. With `None`, one run is enough.
+    pub range: Option<(Number, Number)>,
 }
 
 /// An exchange between named characters.
@@ -45,6 +55,10 @@ pub enum Beat {
     Run(u32),
     /// The same, until some conditions hold, which they must within so many turns.
     RunUntil(Vec<Condition>, u32),
+    /// The same, while some conditions must hold (`true`) or must not at every turn.
+    RunKeeping(Vec<Condition>, bool, u32),
+    /// A story goal must be won within so many turns. Its player, if it has one, looks for a way.
+    Win(Name, u32),
     /// Someone is ordered to take a step, perhaps toward someone else.
     Order(Name, PlanStep, Option<Name>),
     Expect(Expectation),

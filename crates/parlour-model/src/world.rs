@@ -11,6 +11,8 @@ pub struct World {
     /// The language of the text, such as `fr`, which decides plural forms. English if absent.
     pub language: Option<String>,
     pub settings: Settings,
+    /// Each is written into the source wherever it is used, before that is parsed.
+    pub parameters: Vec<Name>,
     pub facts: Vec<FactKind>,
     pub categories: Vec<Category>,
     pub things: Vec<Thing>,

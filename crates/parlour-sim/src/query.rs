@@ -139,6 +139,12 @@ impl Simulation {
         })
     }
 
+    /// Some people for whom some conditions hold now, and the names of their roles.
+    pub fn example(&self, conditions: &[Condition], span: Span) -> Result<Option<(Binding, Vec<String>)>, Problem> {
+        let (pattern, scope) = Scope::new(&self.program.vocabulary).pattern(conditions, span)?;
+        Ok(self.read(|reader| reader.first(&pattern, &Binding::EMPTY))?.map(|found| (found, scope.role_names())))
+    }
+
     /// What stops some conditions from holding now, if anything, and the names of their roles.
     pub fn test(&self, conditions: &[Condition], span: Span) -> Result<Option<(Obstacle, Vec<String>)>, Problem> {
         let (pattern, scope) = Scope::new(&self.program.vocabulary).pattern(conditions, span)?;

@@ -43,20 +43,30 @@ pub struct Simulation {
 impl Simulation {
     /// One turn, in which the next character who wants something acts on it. In real time, everyone does.
     pub fn step(&mut self) -> Result<Vec<Firing>, Problem> {
+        self.step_watched(&mut |_| {})
+    }
+
+    /// A step in which `watch` sees the world as triggers do, before the clock moves on.
+    pub fn step_watched(&mut self, watch: &mut dyn FnMut(&Self)) -> Result<Vec<Firing>, Problem> {
         let mut turns = std::mem::take(&mut self.turns);
         let plan = self.decide(&mut turns);
         self.turns = turns;
         let plan = plan.map_err(|overrun| self.program.exploded(overrun))?;
-        self.turn(plan.as_ref(), true)
+        self.turn(plan.as_ref(), true, watch)
     }
 
     /// One turn, in which a plan made by the host is carried out, or nobody acts.
     pub fn perform(&mut self, plan: Option<&Plan>) -> Result<Vec<Firing>, Problem> {
-        self.turn(plan, false)
+        self.turn(plan, false, &mut |_| {})
     }
 
     /// The stages of a turn after the decision, in order.
-    fn turn(&mut self, plan: Option<&Plan>, chosen: bool) -> Result<Vec<Firing>, Problem> {
+    fn turn(
+        &mut self,
+        plan: Option<&Plan>,
+        chosen: bool,
+        watch: &mut dyn FnMut(&Self),
+    ) -> Result<Vec<Firing>, Problem> {
         self.forget();
         if chosen {
             self.live().map_err(|overrun| self.program.exploded(overrun))?;
@@ -68,6 +78,7 @@ impl Simulation {
         self.keep_up();
         let fired = self.fire_triggers();
         self.tell_stories();
+        watch(self);
         self.advance_to(self.now() + 1);
         self.refresh()?;
         fired

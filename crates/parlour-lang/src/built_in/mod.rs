@@ -20,7 +20,7 @@ fn stock_of(layer: Layer) -> &'static str {
 
 fn read(name: &str, text: &str, sources: &mut Sources, problems: &mut Vec<Problem>) -> World {
     let file = sources.add(name, text.as_bytes(), problems);
-    let mut world = parse_files(std::iter::once((file, sources.file(file).text.as_str())), None, problems).world;
+    let mut world = parse_files(std::iter::once((file, sources.file(file).text.as_str())), &[], None, problems).world;
     world.pronouns.iter_mut().for_each(|set| set.built_in = true);
     world.phrases.iter_mut().for_each(|phrase| phrase.built_in = true);
     ids::assign(&mut world);

@@ -17,6 +17,7 @@ mod renames;
 mod rules;
 mod scenarios;
 mod space;
+mod sweep;
 mod text;
 
 use parlour_model::{
@@ -26,6 +27,8 @@ use rustc_hash::FxHashSet;
 
 pub(crate) use self::life::no_clock;
 pub(crate) use self::names::Names;
+pub(crate) use self::sweep::check_observations;
+pub use self::sweep::check_settings;
 use crate::locale::Translation;
 
 struct Checker<'a> {

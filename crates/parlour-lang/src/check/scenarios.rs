@@ -26,8 +26,9 @@ impl Checker<'_> {
         scenarios.retain(|scenario| {
             self.sound(scenario.name.span, |checker| {
                 scenario.beats.iter().for_each(|(beat, span)| checker.beat(beat, *span, world));
-                if !scenario.beats.iter().any(|(beat, _)| matches!(beat, Beat::Expect(_) | Beat::RunUntil(..)))
-                    && !checker.incomplete
+                if !scenario.beats.iter().any(|(beat, _)| {
+                    matches!(beat, Beat::Expect(_) | Beat::RunUntil(..) | Beat::RunKeeping(..) | Beat::Win(..))
+                }) && !checker.incomplete
                 {
                     checker.report(
                         Problem::error(scenario.name.span, "this test expects nothing").help("add an `expect` line"),
@@ -48,11 +49,13 @@ impl Checker<'_> {
                 self.character(who);
                 self.order(step, other.as_ref(), span);
             }
-            Beat::RunUntil(conditions, _) | Beat::Expect(Expectation::Holds(conditions)) => {
-                drop(self.conditions(conditions, &top))
-            }
+            Beat::RunUntil(conditions, _)
+            | Beat::RunKeeping(conditions, ..)
+            | Beat::Expect(Expectation::Holds(conditions)) => drop(self.conditions(conditions, &top)),
             Beat::Expect(Expectation::Wants(want, _)) => self.intent(&want.who, &want.intent, &top, span),
-            Beat::Expect(Expectation::Won(goal)) if !world.goals.iter().any(|known| known.name.text == goal.text) => {
+            Beat::Win(goal, _) | Beat::Expect(Expectation::Won(goal))
+                if !world.goals.iter().any(|known| known.name.text == goal.text) =>
+            {
                 self.report(unknown(goal, "goal", world.goals.iter().map(|goal| &goal.name.text)));
             }
             Beat::Expect(Expectation::Outcome(outcome)) => {
@@ -63,7 +66,7 @@ impl Checker<'_> {
                     self.report(unknown(outcome, "outcome", known));
                 }
             }
-            Beat::Wait(_) | Beat::Run(_) | Beat::Expect(_) => {}
+            Beat::Wait(_) | Beat::Run(_) | Beat::Win(..) | Beat::Expect(_) => {}
         }
     }
 

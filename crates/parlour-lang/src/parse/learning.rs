@@ -18,9 +18,7 @@ impl Parser<'_> {
         };
         self.header_when(cursor, &mut own.conditions);
         self.each_line(block, |parser, cursor| {
-            match cursor
-                .expect_choice(&["values", "learns", "habits weigh", "rewards are random"].map(|word| (word, word)))?
-            {
+            match cursor.expect_choice(&["values", "learns", "habits weigh", "rewards are"].map(|word| (word, word)))? {
                 "values" if own.goals.len() == MOST_SOFT_GOALS => {
                     return Err(Problem::error(
                         cursor.previous,
@@ -33,7 +31,7 @@ impl Parser<'_> {
                     Ok((cursor.name("a goal or an exchange")?, is_answer))
                 })?),
                 "habits weigh" => own.weight = cursor.number_from(0, 1000, "this weight")?,
-                _ => own.rewards_at_random = true,
+                _ => own.rewards_at_random = cursor.expect_choice(&[("random", true), ("earned", false)])?,
             }
             Ok(())
         });

@@ -11,6 +11,7 @@ mod lessons;
 mod life;
 mod mind;
 mod opinions;
+mod parameters;
 mod plans;
 mod population;
 mod rules;
@@ -18,6 +19,7 @@ mod scenarios;
 mod scenes;
 mod settings;
 mod surroundings;
+mod sweep;
 mod tables;
 mod template;
 
@@ -26,19 +28,22 @@ use rustc_hash::FxHashSet;
 
 pub(crate) use self::clock::USUAL_CLOCK;
 pub(crate) use self::conditions::Grammar;
+pub(crate) use self::parameters::unknown_parameter;
 pub(crate) use self::plans::order;
 pub(crate) use self::settings::SWITCHES;
+pub(crate) use self::sweep::parse_observations;
+pub use self::sweep::parse_sweep;
 pub(crate) use self::template::{FORMS, TagSort, VERBS, tag_sort};
 use crate::syntax::{Block, Cursor, Kind, Parsed, blocks, lex, unescape};
 
 #[rustfmt::skip]
-const KEYWORDS: [&str; 53] = [
+const KEYWORDS: [&str; 54] = [
     "world", "trait", "status", "relationship", "score", "label", "directed", "personal", "mutual", "category", "thing",
     "pronouns", "phrase", "character", "at start", "consider", "theory", "exchange", "trigger", "goal", "test",
     "names", "template", "household", "group", "generate", "renamed", "dimension", "prospect", "display",
     "scale", "topic", "source", "item", "opinions", "table",
     "map", "place", "need", "object", "action", "role", "scene", "norm", "feature", "ancestor", "body", "never",
-    "temperament", "habits", "knowledge", "story", "taught",
+    "temperament", "habits", "knowledge", "story", "taught", "parameter",
 ];
 
 /// What reading some files gave.
@@ -61,10 +66,13 @@ struct Parser<'a> {
 
 pub(crate) fn parse_files<'a>(
     files: impl Iterator<Item = (u32, &'a str)>,
+    set: &[(&str, &'a str)],
     fallback: Option<Clock>,
     problems: &mut Vec<Problem>,
 ) -> Draft {
-    let all: Vec<Block> = files.flat_map(|(file, text)| blocks(text, file, problems)).collect();
+    let mut all: Vec<Block> = files.flat_map(|(file, text)| blocks(text, file, problems)).collect();
+    let mut unresolved = Vec::new();
+    let parameters = parameters::resolve(&mut all, set, &mut unresolved);
     // Whether a name is a character or a role depends on the whole cast, wherever it is declared.
     let introductions = all.iter().filter(|block| block.tokens[0].is("character"));
     let cast = introductions.filter_map(|block| Some(unescape(block.tokens.get(1)?.text))).collect();
@@ -77,7 +85,13 @@ pub(crate) fn parse_files<'a>(
     };
     clock.into_iter().for_each(|clock| clock::adopt(clock, &mut parser.draft.world));
     parser.each_block(&all, Parser::top_level);
-    parser.draft
+    let mut draft = parser.draft;
+    draft.world.parameters = parameters;
+    // A use of an unknown parameter is also a slip of syntax, which need not be said twice.
+    let places: FxHashSet<_> = unresolved.iter().map(|own| own.span).collect();
+    problems.retain(|problem| !places.contains(&problem.span));
+    problems.extend(unresolved);
+    draft
 }
 
 /// Reads an exchange between named characters, such as `insult(Mara, Tom)`.

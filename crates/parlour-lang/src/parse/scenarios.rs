@@ -1,4 +1,6 @@
-use parlour_model::{Beat, Expectation, Goal, Layer, Layers, Move, Need, Problem, Scenario, Text, limits};
+use parlour_model::{
+    Beat, Expectation, Goal, Layer, Layers, Move, Need, Number, Odds, Problem, Scenario, Text, limits,
+};
 
 use super::{Parser, Took};
 use crate::syntax::{Block, Cursor, Kind, Parsed};
@@ -12,12 +14,58 @@ pub(super) fn named_move(cursor: &mut Cursor) -> Parsed<Move> {
     cursor.expect(")").map(|()| Move { exchange, actor, target })
 }
 
-fn test_turns(cursor: &mut Cursor) -> Parsed<u32> {
+pub(super) fn test_turns(cursor: &mut Cursor) -> Parsed<u32> {
     let (start, turns) = (cursor.here(), cursor.turns(1)?);
     if turns > limits::TEST_TURNS {
         return Err(Problem::error(start, format!("a test may play {} turns at a time at most", limits::TEST_TURNS)));
     }
     Ok(turns)
+}
+
+pub(super) fn layers(cursor: &mut Cursor) -> Parsed<Vec<Layer>> {
+    cursor.list(layer)
+}
+
+pub(super) fn layer(cursor: &mut Cursor) -> Parsed<Layer> {
+    let layers = Layer::ALL.into_iter().filter(|layer| *layer != Layer::Personality);
+    cursor.expect_choice(&layers.map(|layer| (layer.name(), layer)).collect::<Vec<_>>())
+}
+
+pub(super) fn runs(cursor: &mut Cursor) -> Parsed<u32> {
+    match cursor.count(1)? {
+        count @ ..=limits::RUNS => Ok(count),
+        _ => Err(Problem::error(cursor.previous, format!("there may be {} runs at most", limits::RUNS))),
+    }
+}
+
+/// What follows `in`, as in `20% to 60% of 200 runs`.
+fn odds(cursor: &mut Cursor) -> Parsed<Odds> {
+    let (none, all, start) = (Number::ZERO, Number::whole(100), cursor.here());
+    let percent = |cursor: &mut Cursor| -> Parsed<Number> {
+        let number = cursor.number_from(0, 100, "a percentage")?;
+        cursor.expect("%").map(|()| number)
+    };
+    let range = if let Some(range) =
+        cursor.choose(&[("all", Some((all, all))), ("none", Some((none, none))), ("some", None)])
+    {
+        range
+    } else if cursor.eat("at least") {
+        Some((percent(cursor)?, all))
+    } else if cursor.eat("at most") {
+        Some((none, percent(cursor)?))
+    } else if cursor.is_kind(0, Kind::Number) {
+        let low = percent(cursor)?;
+        cursor.expect("to").map_err(|problem| problem.help("give a range, as in `20% to 60%` or `at least 20%`"))?;
+        Some((low, percent(cursor)?))
+    } else {
+        return Err(cursor.expected_one_of(&["all", "none", "some", "at least", "at most", "20% to 60%"]));
+    };
+    if range.is_some_and(|(low, high)| low > high) {
+        return Err(Problem::error(start.to(cursor.previous), "the smaller percentage comes first"));
+    }
+    cursor.expect("of")?;
+    let runs = runs(cursor)?;
+    cursor.expect("runs").map(|()| Odds { runs, range })
 }
 
 impl Parser<'_> {
@@ -46,16 +94,13 @@ impl Parser<'_> {
         let mut scenario = Scenario {
             name: cursor.name("a name in \"double quotes\"")?,
             without: Layers::default(),
+            odds: None,
             beats: Vec::new(),
         };
         if cursor.eat("without") {
-            let layers = Layer::ALL.into_iter().filter(|layer| *layer != Layer::Personality);
-            let layers: Vec<_> = layers.map(|layer| (layer.name(), layer)).collect();
-            cursor
-                .list(|cursor| cursor.expect_choice(&layers))?
-                .into_iter()
-                .for_each(|layer| scenario.without.add(layer));
+            layers(cursor)?.into_iter().for_each(|layer| scenario.without.add(layer));
         }
+        scenario.odds = cursor.eat("in").then(|| odds(cursor)).transpose()?;
         self.guarded(scenario.name.span, |parser| {
             parser.each_line(block, |parser, cursor| {
                 let start = cursor.here();
@@ -86,11 +131,20 @@ impl Parser<'_> {
             cursor.expect("to")?;
             super::order(cursor, self.grammar.cast).map(|(step, other)| Beat::Order(who, step, other))
         } else if cursor.eat("run") {
-            test_turns(cursor).map(Beat::Run)
+            let turns = test_turns(cursor)?;
+            if !cursor.eat(",") {
+                return Ok(Beat::Run(turns));
+            }
+            let holds = cursor.expect_choice(&[("always", true), ("never", false)])?;
+            Ok(Beat::RunKeeping(self.grammar.conditions(cursor)?, holds, turns))
+        } else if cursor.eat("win") {
+            let goal = cursor.name("a goal")?;
+            cursor.expect("within")?;
+            test_turns(cursor).map(|turns| Beat::Win(goal, turns))
         } else if cursor.eat("expect") {
             self.expectation(cursor).map(Beat::Expect)
         } else {
-            Err(cursor.expected_one_of(&["given", "as", "play", "wait", "run", "order", "expect"]))
+            Err(cursor.expected_one_of(&["given", "as", "play", "wait", "run", "win", "order", "expect"]))
         }
     }
 

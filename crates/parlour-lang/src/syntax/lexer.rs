@@ -7,6 +7,8 @@ pub(crate) enum Kind {
     Quoted,
     Number,
     Symbol,
+    /// `$name`, with its sign.
+    Parameter,
     UnclosedQuote,
     Stray,
 }
@@ -90,6 +92,8 @@ pub(crate) fn lex(line: &str, file: u32, offset: usize) -> (Vec<Token<'_>>, Opti
             (Kind::Number, &rest[..length], length)
         } else if let length @ 1.. = word_length(rest) {
             (Kind::Word, &rest[..length], length)
+        } else if let Some(length @ 1..) = rest.strip_prefix('$').map(word_length) {
+            (Kind::Parameter, &rest[..=length], length + 1)
         } else if let Some((spelling, symbol)) = SYMBOLS.iter().find(|(spelling, _)| rest.starts_with(spelling)) {
             (Kind::Symbol, *symbol, spelling.len())
         } else {
