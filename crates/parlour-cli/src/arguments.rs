@@ -25,8 +25,10 @@ pub enum Command {
     Inspect(Inspect),
     /// Report every problem of a world
     Check(Check),
-    /// Run a world's scenario tests
+    /// Run a world's scripted scenes, and its claims about many runs
     Test(Test),
+    /// Run an experiment over a grid of parameters, layers and seeds
+    Sweep(Sweep),
     /// List who wants what of whom
     Volitions(Volitions),
     /// Explain an event or a fact, or why something does not happen
@@ -76,6 +78,11 @@ pub struct WorldChoice {
     /// Switch a layer off: it keeps its starting values, and its effects do nothing
     #[arg(long, value_name = "LAYER", value_delimiter = ',', value_parser = layer_parser())]
     pub without: Vec<Layer>,
+    /// Give one of the world's parameters another value
+    #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
+    pub set: Vec<(String, String)>,
+    #[command(flatten)]
+    pub threads: Threads,
     /// Write the story and its charts as one web page
     #[arg(long, value_name = "FILE.html")]
     pub report: Option<PathBuf>,
@@ -88,6 +95,22 @@ pub struct WorldChoice {
     /// Write the game's commands, for `run --replay`
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
+}
+
+#[derive(Args, Clone, Copy)]
+pub struct Threads {
+    /// How many threads to use, which changes no result [default: every core for many runs, and one for a single game]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+}
+
+fn setting(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("write it as in `--set spite=3`")?;
+    Ok((name.trim().to_owned(), value.trim().to_owned()))
+}
+
+fn runs_parser() -> impl TypedValueParser<Value = u32> {
+    clap::value_parser!(u32).range(1..=1_000_000)
 }
 
 fn layer_parser() -> impl TypedValueParser<Value = Layer> {
@@ -111,6 +134,29 @@ pub struct Check {
     /// Also list the parts of a believable character that this world's people lack
     #[arg(long)]
     pub believability: bool,
+    /// Also play it on several seeds, and report what is dead, dominant, stuck or slow
+    #[arg(long, conflicts_with = "load")]
+    pub simulate: bool,
+    /// How many seeds to play [default: 8]
+    #[arg(long, value_name = "N", requires = "simulate", value_parser = runs_parser())]
+    pub runs: Option<u32>,
+    /// How long to play each [default: 100 turns a character, from 300 to 2,000; in real time ten days, or 5,000 steps]
+    #[arg(long, requires = "simulate")]
+    pub steps: Option<u64>,
+    /// List every finding, and not just the first ten of each sort
+    #[arg(long, requires = "simulate")]
+    pub all: bool,
+}
+
+#[derive(Args)]
+pub struct Sweep {
+    /// A .sweep file, or the manifest.json of an earlier sweep
+    pub file: PathBuf,
+    /// The folder for the results. A sweep that was stopped goes on from what is there [default: NAME-results]
+    #[arg(short, long, value_name = "OUT")]
+    pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub threads: Threads,
 }
 
 #[derive(Args)]
@@ -189,6 +235,15 @@ pub struct Test {
     /// Run only the tests whose names contain this
     #[arg(long, value_name = "TEXT")]
     pub only: Option<String>,
+    /// Play each claim on this many seeds, whatever it says
+    #[arg(long, value_name = "N", value_parser = runs_parser())]
+    pub runs: Option<u32>,
+    /// Write the results as JUnit XML, for a CI service
+    #[arg(long, value_name = "FILE.xml")]
+    pub junit: Option<PathBuf>,
+    /// Tell the story of one test on one seed. With --save, the game is kept where the test stopped
+    #[arg(long, requires = "only", conflicts_with_all = ["runs", "junit"])]
+    pub show: bool,
 }
 
 #[derive(Args)]
@@ -352,6 +407,7 @@ impl WorldChoice {
         let options = Options::new().seed(self.seed).skip_invalid(self.skip_invalid);
         let options = self.cast.into_iter().fold(options, Options::cast);
         let options = self.without.iter().copied().fold(options, Options::without);
+        let options = self.set.iter().fold(options, |options, (name, value)| options.set(name, value));
         self.locale.iter().fold(options, |options, locale| options.locale(locale))
     }
 
@@ -365,6 +421,11 @@ impl WorldChoice {
         words.extend(self.load.iter().map(|save| format!("--load {}", crate::files::shell_word(save))));
         words
             .extend(Layer::all().filter(|own| self.without.contains(&own.0)).map(|own| format!("--without {}", own.1)));
+        words.extend(
+            self.set
+                .iter()
+                .map(|(name, value)| format!("--set {}", crate::files::shell_word(format!("{name}={value}").as_ref()))),
+        );
         words.extend(self.skip_invalid.then(|| "--skip-invalid".to_owned()));
         words.extend(self.locale.iter().map(|locale| format!("--locale {locale}")));
         words.join(" ")

@@ -20,7 +20,7 @@ pub fn has_extension(path: &Path, extension: &str) -> bool {
 /// A path as a shell would need it typed.
 pub fn shell_word(path: &Path) -> String {
     let text = path.display().to_string();
-    let is_plain = text.chars().all(|c| c.is_alphanumeric() || "/\\._-:".contains(c));
+    let is_plain = text.chars().all(|c| c.is_alphanumeric() || "/\\._-:=".contains(c));
     if is_plain { text } else { format!("'{}'", text.replace('\'', "'\\''")) }
 }
 

@@ -5,7 +5,9 @@ mod commands;
 mod failure;
 mod files;
 mod inspect;
+mod journal;
 mod output;
+mod parallel;
 mod play;
 mod report;
 mod view;
@@ -24,7 +26,8 @@ fn dispatch(command: Command, out: &mut Output) -> Outcome {
         Command::Play(arguments) => play::play(&arguments, out),
         Command::Inspect(arguments) => inspect::inspect(&arguments, out),
         Command::Check(arguments) => commands::check::check(&arguments, out),
-        Command::Test(arguments) => commands::check::test(&arguments, out),
+        Command::Test(arguments) => commands::test::test(&arguments, out),
+        Command::Sweep(arguments) => commands::sweep::sweep(&arguments, out),
         Command::Volitions(arguments) => commands::volitions::volitions(&arguments, out),
         Command::Why(arguments) => commands::why::why(&arguments, out),
         Command::Ask(arguments) => commands::why::ask(&arguments, out),

@@ -110,6 +110,16 @@ impl Error {
         json
     }
 
+    pub(crate) fn into_problems(self) -> Vec<Problem> {
+        match self {
+            Self::Invalid(all) => all.into_iter().filter(|own| own.severity == Severity::Error).collect(),
+            Self::Fault(problem) => vec![*problem],
+            other => {
+                vec![Problem::of(parlour_model::Problem::fatal(Span::NOWHERE, other.to_string()), &Sources::default())]
+            }
+        }
+    }
+
     pub(crate) fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         let hint = parlour_lang::closest(name, known).map(|meant| format!("; did you mean `{meant}`?"));
         Self::Request(format!("there is no {what} named `{name}`{}", hint.unwrap_or_default()))

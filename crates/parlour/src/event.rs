@@ -172,3 +172,37 @@ impl fmt::Display for Value {
 pub(crate) fn plain_number<S: Serializer>(number: &f64, serializer: S) -> Result<S::Ok, S::Error> {
     if number.fract() == 0.0 { serializer.serialize_i64(*number as i64) } else { serializer.serialize_f64(*number) }
 }
+
+/// A weaker emotion is left out of the story.
+const WORTH_TELLING: f64 = 0.3;
+
+impl Event {
+    /// Whether it belongs in the story, and is no mere bookkeeping.
+    pub fn is_worth_telling(&self) -> bool {
+        match self.kind {
+            EventKind::Backstory => self.authored || !self.lines.is_empty(),
+            EventKind::Emotion => {
+                self.step >= 0 && self.triggered.first().is_some_and(|own| own.intensity >= WORTH_TELLING)
+            }
+            EventKind::Expiry | EventKind::Change | EventKind::Relation | EventKind::Regrouping => false,
+            EventKind::Reading => !self.lines.is_empty(),
+            // Which of several plans it is shows in what comes of it.
+            EventKind::Goal => self.authored || self.lines.iter().all(|line| line.tags.is_empty()),
+            EventKind::Activity => self.authored || !self.lines.is_empty(),
+            _ => true,
+        }
+    }
+
+    /// Whether a character takes part in it, or it is about them.
+    pub fn concerns(&self, id: &str) -> bool {
+        let discusses = self.discussion.iter().flat_map(|own| &own.start).any(|own| own.name == id);
+        discusses
+            || (self.kind == EventKind::Story && self.roles.values().any(|own| own == id))
+            || self.actor.as_deref() == Some(id)
+            || (self.target.as_deref() == Some(id)
+                && !matches!(
+                    self.kind,
+                    EventKind::Emotion | EventKind::Goal | EventKind::Relation | EventKind::Exposure
+                ))
+    }
+}

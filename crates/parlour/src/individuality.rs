@@ -49,7 +49,7 @@ pub struct Individuality {
     pub counts: BTreeMap<String, BTreeMap<String, Vec<f64>>>,
 }
 
-fn choice(event: &Event) -> Option<(&String, &String)> {
+pub(crate) fn choice(event: &Event) -> Option<(&String, &String)> {
     let option = match event.kind {
         EventKind::Exchange => event.name.as_ref(),
         EventKind::Goal => event.lines.first()?.tags.first().or(event.name.as_ref()),
@@ -58,31 +58,59 @@ fn choice(event: &Event) -> Option<(&String, &String)> {
     event.actor.as_ref().zip(option)
 }
 
+/// Counts choices as a game goes by.
+pub(crate) struct Tally {
+    cast: Vec<String>,
+    /// In a world that learns, only the options that are learned are compared.
+    learned: Vec<String>,
+    steps: u64,
+    achievements: Vec<f64>,
+    study: Individuality,
+}
+
 impl World {
     /// Plays some steps, rounded up to 40 equal windows, and compares the characters' choices in the last 20 of those.
     ///
     /// In a world that learns, only the options that are learned are compared.
     pub fn individuality(&mut self, steps: u64) -> Result<Individuality, Error> {
-        let cast: Vec<_> = self.characters().into_iter().take(MOST_COMPARED).map(|own| own.id).collect();
-        let mut study = Individuality { window: steps.div_ceil(WINDOWS as u64).max(1), ..Individuality::default() };
-        let (mut achievements, learned) = (Vec::new(), self.simulation.program().model.ways());
-        let counts = |(actor, option): &(&String, &String)| {
-            cast.contains(actor) && (learned.is_empty() || learned.iter().any(|own| own.1.text == **option))
-        };
-        for window in 0..WINDOWS {
-            for _ in 0..study.window {
-                for (actor, option) in self.step()?.iter().filter_map(choice).filter(counts) {
-                    study
-                        .counts
-                        .entry(actor.clone())
-                        .or_default()
-                        .entry(option.clone())
-                        .or_insert_with(|| vec![0.0; WINDOWS])[window] += 1.0;
-                }
-            }
-            let habits = cast.iter().filter(|_| window >= WINDOWS / 2).filter_map(|id| self.habits(id).ok());
-            achievements.extend(habits.filter(|own| !own.soft_goals.is_empty()).map(|own| own.achievement));
+        let mut tally = Tally::new(self, steps.div_ceil(WINDOWS as u64).saturating_mul(WINDOWS as u64));
+        for _ in 0..tally.study.window.saturating_mul(WINDOWS as u64) {
+            self.step().map(|events| tally.hear(self, &events))?;
         }
+        Ok(tally.finish())
+    }
+}
+
+impl Tally {
+    /// Steps that are left over after the last whole window are not counted.
+    pub fn new(world: &World, steps: u64) -> Self {
+        Self {
+            cast: world.characters().into_iter().take(MOST_COMPARED).map(|own| own.id).collect(),
+            learned: world.simulation.program().model.ways().iter().map(|own| own.1.text.clone()).collect(),
+            steps: 0,
+            achievements: Vec::new(),
+            study: Individuality { window: (steps / WINDOWS as u64).max(1), ..Individuality::default() },
+        }
+    }
+
+    /// Takes in one step.
+    pub fn hear(&mut self, world: &World, events: &[Event]) {
+        let window = (self.steps / self.study.window) as usize;
+        self.steps += 1;
+        for (actor, option) in events.iter().filter(|_| window < WINDOWS).filter_map(choice) {
+            if self.cast.contains(actor) && (self.learned.is_empty() || self.learned.contains(option)) {
+                let own = self.study.counts.entry(actor.clone()).or_default();
+                own.entry(option.clone()).or_insert_with(|| vec![0.0; WINDOWS])[window] += 1.0;
+            }
+        }
+        if self.steps.is_multiple_of(self.study.window) && (WINDOWS / 2..WINDOWS).contains(&window) {
+            let habits = self.cast.iter().filter_map(|id| world.habits(id).ok());
+            self.achievements.extend(habits.filter(|own| !own.soft_goals.is_empty()).map(|own| own.achievement));
+        }
+    }
+
+    pub fn finish(self) -> Individuality {
+        let Self { cast, achievements, mut study, .. } = self;
         let (options, never): (BTreeSet<_>, _) =
             (study.counts.values().flat_map(BTreeMap::keys).collect(), [0.0; WINDOWS]);
         let late = |id: &String, option: &String| {
@@ -106,6 +134,6 @@ impl World {
         study.pairs_differing = study.contrasts.iter().filter(|own| own.differs).count();
         study.share = study.pairs_differing as f64 / study.pairs.max(1) as f64;
         study.achievement = achievements.iter().sum::<f64>() / achievements.len().max(1) as f64;
-        Ok(study)
+        study
     }
 }

@@ -55,7 +55,7 @@ mod replay;
 mod request;
 pub mod samples;
 mod save;
-mod scenario;
+pub mod study;
 mod survey;
 pub mod tools;
 mod why_not;
@@ -81,7 +81,6 @@ pub use queries::{Character, Choice, ExchangeInfo, Goal, Need, Volition};
 pub use replay::{Differences, FactDifference, Recording};
 pub use request::Query;
 pub use save::{Fate, Migration, Note};
-pub use scenario::TestResult;
 pub use survey::{Kind, Rule, Tie};
 pub use world::World;
 

@@ -1,4 +1,4 @@
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use parlour_lang::{Format, Loaded};
@@ -13,12 +13,13 @@ use crate::{Bundle, Error, Layer, Problem, Severity, World};
 /// How to load a world.
 #[derive(Clone, Debug)]
 pub struct Options {
-    seed: u64,
+    pub(crate) seed: u64,
     pub(crate) cast: Option<usize>,
     skip_invalid: bool,
     locale: Option<String>,
     strategy: Strategy,
     pub(crate) without: BTreeSet<Layer>,
+    pub(crate) set: BTreeMap<String, String>,
 }
 
 impl Default for Options {
@@ -30,6 +31,7 @@ impl Default for Options {
             locale: None,
             strategy: Strategy::Automatic,
             without: BTreeSet::new(),
+            set: BTreeMap::new(),
         }
     }
 }
@@ -74,6 +76,13 @@ impl Options {
         self
     }
 
+    /// Gives one of the world's parameters another value, written as it would be in the source.
+    #[must_use]
+    pub fn set(mut self, parameter: impl Into<String>, value: impl ToString) -> Self {
+        self.set.insert(parameter.into(), value.to_string());
+        self
+    }
+
     /// Evaluates rules outward from each character, as in a city, even if the cast is small.
     /// The story is the same. It takes less memory, and more time.
     #[must_use]
@@ -110,7 +119,8 @@ fn start(
 
 pub(crate) fn attempt(bundle: &Bundle, options: &Options, saved: Option<&Snapshot>) -> Attempt {
     let files: Vec<_> = bundle.files().collect();
-    let Loaded { world, format, sources, mut problems } = parlour_lang::load(&files, options.locale.as_deref());
+    let set: Vec<_> = options.set.iter().map(|(name, value)| (name.as_str(), value.as_str())).collect();
+    let Loaded { world, format, sources, mut problems } = parlour_lang::load(&files, options.locale.as_deref(), &set);
     let (counts, mut migration, mut simulation) = (Counts::of(&world), Migration::default(), None);
     if problems.iter().all(|problem| problem.severity != parlour_model::Severity::Fatal) {
         let sound =

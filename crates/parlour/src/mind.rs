@@ -90,6 +90,10 @@ impl Layer {
             .map(|layer| (layer, layer.inner().name()))
     }
 
+    pub(crate) fn of(inner: parlour_model::Layer) -> Option<Self> {
+        Self::all().map(|own| own.0).find(|own| own.inner() == inner)
+    }
+
     pub(crate) fn inner(self) -> parlour_model::Layer {
         match self {
             Self::Emotion => parlour_model::Layer::Emotion,

@@ -21,6 +21,8 @@ pub struct Recording {
     cast: Option<usize>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     without: Vec<Layer>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    set: BTreeMap<String, String>,
     start: String,
     entries: Vec<Entry>,
     end: String,
@@ -37,10 +39,11 @@ struct Entry {
 }
 
 impl Recording {
-    /// These options, with the seed, the size of cast and the layers that the recorded game began with.
+    /// These options, with the seed, the size of cast, the layers and the parameters that the recorded game began with.
     pub fn options(&self, options: crate::Options) -> crate::Options {
         let options = self.seed.parse().into_iter().fold(options, crate::Options::seed);
         let options = self.without.iter().copied().fold(options, crate::Options::without);
+        let options = self.set.iter().fold(options, |options, (name, value)| options.set(name, value));
         self.cast.into_iter().fold(options, crate::Options::cast)
     }
 
@@ -109,6 +112,7 @@ impl World {
             seed,
             cast: self.options.cast,
             without: self.options.without.iter().copied().collect(),
+            set: self.options.set.clone(),
             start,
             entries: Vec::new(),
             end: String::new(),

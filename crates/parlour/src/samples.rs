@@ -20,7 +20,7 @@ const SAMPLES: [(&str, Files); 9] = [
     sample!("film-club": "film-club.parlour", "reviews.csv"),
     sample!("town-hall": "headlines.csv", "sources.csv", "talk.parlour", "tests.parlour", "town.parlour"),
     sample!("uruk": "chat/characters/Enmerkar.aiml", "chat/everyone.aiml", "chat/roles/fisher.aiml", "chat/roles/potter.aiml",
-        "city.parlour", "days.parlour", "people.parlour", "talk.parlour", "temple.parlour", "tests.parlour"),
+        "city.parlour", "considerations.parlour", "days.parlour", "exchanges.parlour", "people.parlour", "talk.parlour", "temple.parlour", "tests.parlour"),
     sample!("village":
         "chat/characters/Pip.aiml", "chat/everyone.aiml", "chat/roles/constable.aiml",
         "days.parlour", "people.parlour", "railway.parlour", "stories.parlour", "talk.parlour", "tests.parlour", "village.parlour"

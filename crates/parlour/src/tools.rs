@@ -178,7 +178,7 @@ pub fn is_save(bytes: &[u8]) -> bool {
 pub fn parse_move(text: &str) -> Result<[String; 3], Error> {
     let example = |problem: parlour_model::Problem| Error::request(problem.help("write it as in `insult(Mara, Tom)`"));
     let made = parlour_lang::parse_move(text).map_err(example)?;
-    Ok(crate::scenario::names(&made).map(str::to_owned))
+    Ok(crate::study::move_names(&made).map(str::to_owned))
 }
 
 /// The pieces of work that a benchmark times. The library has no clock of its own.

@@ -1,11 +1,11 @@
 use parlour::tools::Report;
 use parlour::{Severity, World, tools};
 
-use super::{load, session};
-use crate::arguments::{Check, Test};
+use super::{health, session};
+use crate::arguments::Check;
 use crate::failure::{Failure, Outcome};
 use crate::files;
-use crate::output::{BAD, GOOD, Output, PLAIN, counted};
+use crate::output::{BAD, GOOD, Output, counted};
 use crate::view::problems;
 
 pub fn summary(report: &Report) -> String {
@@ -27,7 +27,7 @@ pub fn summary(report: &Report) -> String {
     format!("{}: {}.", held.map(|(count, noun)| counted(count, noun)).join(", "), found.join(", "))
 }
 
-pub fn check(Check { world: choice, believability }: &Check, out: &mut Output) -> Outcome {
+pub fn check(arguments @ Check { world: choice, believability, .. }: &Check, out: &mut Output) -> Outcome {
     let bundle = files::bundle(&choice.world)?;
     let report = tools::check(&bundle, &choice.options());
     let mut json = serde_json::json!(report);
@@ -41,6 +41,8 @@ pub fn check(Check { world: choice, believability }: &Check, out: &mut Output) -
         .then(|| World::load(&bundle, &choice.options()).map(|world| world.lacks()))
         .transpose()?;
     lacks.iter().for_each(|lacks| json["lacks"] = serde_json::json!(lacks.iter().map(|own| own.0).collect::<Vec<_>>()));
+    let found = (arguments.simulate && report.is_sound()).then(|| health::examine(&bundle, arguments)).transpose()?;
+    found.iter().for_each(|found| json["health"] = serde_json::json!(found));
     // Errors come last, where a long list leaves them in sight.
     let (errors, others): (Vec<_>, Vec<_>) = report.problems.iter().partition(|p| p.severity == Severity::Error);
     others.into_iter().filter(|_| !out.json).chain(errors).for_each(problems::show);
@@ -57,33 +59,7 @@ pub fn check(Check { world: choice, believability }: &Check, out: &mut Output) -
             )?,
             None => {}
         }
+        found.iter().try_for_each(|found| health::show(found, arguments.all, out))?;
     }
     if report.is_sound() { Ok(()) } else { Err(Failure::Reported) }
-}
-
-pub fn test(arguments: &Test, out: &mut Output) -> Outcome {
-    let results = load(&arguments.world)?.run_tests(arguments.only.as_deref().unwrap_or_default());
-    if let Some(only) = arguments.only.as_ref().filter(|_| results.is_empty()) {
-        return Err(Failure::Message(format!("no test has `{only}` in its name")));
-    }
-    let failed = results.iter().filter(|result| !result.failures.is_empty()).count();
-    if out.json {
-        out.value(&serde_json::json!({"passed": results.len() - failed, "failed": failed, "tests": results}))?;
-    } else if results.is_empty() {
-        out.say(
-            PLAIN,
-            "This world has no tests. Add one with `test \"name\"`, and `play` and `expect` lines under it.",
-        )?;
-    } else {
-        for result in &results {
-            out.line(&[
-                if result.failures.is_empty() { (GOOD, "ok      ") } else { (BAD, "FAILED  ") },
-                (PLAIN, &result.name),
-            ])?;
-            out.flush()?;
-            result.failures.iter().for_each(problems::show);
-        }
-        out.line(&[(PLAIN, &format!("{} passed, {failed} failed", results.len() - failed))])?;
-    }
-    if failed == 0 { Ok(()) } else { Err(Failure::Reported) }
 }

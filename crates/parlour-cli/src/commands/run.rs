@@ -9,7 +9,7 @@ use crate::files;
 use crate::output::{ASIDE, DIM, Output, counted};
 use crate::report::Reporter;
 use crate::view::digest::Digest;
-use crate::view::story::{MARGIN, Storyteller, concerns, heading};
+use crate::view::story::{MARGIN, Storyteller, heading};
 
 /// A longer backstory is cut to its latest events, so that the story itself comes into view.
 const LONGEST_PROLOGUE: usize = 20;
@@ -33,7 +33,7 @@ struct Audience<'a> {
 
 impl Audience<'_> {
     fn hear(&mut self, world: &World, event: Event) {
-        if self.followed.as_ref().is_some_and(|own| !concerns(&event, own)) {
+        if self.followed.as_ref().is_some_and(|own| !event.concerns(own)) {
             return;
         }
         self.last_exchange =

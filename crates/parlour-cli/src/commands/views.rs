@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
+use parlour::study::inert;
 use parlour::{Layer, World};
 
 use super::session::refuse_to_replace;
 use crate::failure::{Failure, Outcome};
 use crate::files;
-use crate::output::printable;
 
 const HEADING: [&str; 7] = ["step", "name", "topic", "attitude", "opinion", "uncertainty", "group"];
 
@@ -16,12 +16,6 @@ pub struct ViewLog<'a> {
     every: u32,
     rows: csv::Writer<Vec<u8>>,
     last_step: Option<i64>,
-}
-
-/// A spreadsheet would run text that starts as a formula does.
-fn inert(text: &str) -> String {
-    let text = printable(text);
-    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
 }
 
 fn unwritable(error: impl std::fmt::Display) -> Failure {

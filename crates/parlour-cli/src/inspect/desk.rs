@@ -12,7 +12,6 @@ use super::frame;
 use super::timeline::Timeline;
 use crate::failure::Failure;
 use crate::files;
-use crate::view::story::concerns;
 
 /// How often the world's files are read again, and how long one request may play for.
 const GLANCE: Duration = Duration::from_millis(400);
@@ -199,7 +198,7 @@ impl Desk {
             Request::Feed { search, kind, who } => {
                 let words: Vec<_> = search.split_whitespace().map(str::to_lowercase).collect();
                 let fitting = feed.iter().rev().filter(|own| {
-                    kind.is_none_or(|kind| kind == own.kind) && who.as_ref().is_none_or(|id| concerns(own, id))
+                    kind.is_none_or(|kind| kind == own.kind) && who.as_ref().is_none_or(|id| own.concerns(id))
                 });
                 fitting
                     .filter(|own| words.is_empty() || frame::mentions(own, &words))

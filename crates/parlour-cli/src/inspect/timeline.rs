@@ -5,8 +5,6 @@ use std::sync::Arc;
 
 use parlour::{Bundle, Command, Error, Event, EventKind, World};
 
-use crate::view::story::is_story;
-
 /// Past this many copies, every other one is dropped and they are made half as often.
 const MOST_COPIES: usize = 24;
 const FIRST_SPACING: i64 = 16;
@@ -40,7 +38,7 @@ fn takes_a_turn(command: &Command) -> bool {
 
 impl Timeline {
     pub fn new(world: World, source: Arc<Bundle>) -> Self {
-        let feed = world.events(1).filter(is_story).map(Arc::new).collect();
+        let feed = world.events(1).filter(Event::is_worth_telling).map(Arc::new).collect();
         let now = Moment { uses: world.rule_uses(1), world, done: 0, source };
         Self {
             feed,
@@ -67,7 +65,7 @@ impl Timeline {
         let (first, now) = (self.now.world.next_event(), &mut self.now);
         let done = now.world.execute(command);
         now.world.rule_uses(first).into_iter().for_each(|(id, count)| *now.uses.entry(id).or_default() += count);
-        let is_told = |event: &&Event| is_story(event) && (event.kind != EventKind::Goal || event.authored);
+        let is_told = |event: &&Event| event.is_worth_telling() && (event.kind != EventKind::Goal || event.authored);
         self.feed.extend(done.iter().flatten().filter(is_told).cloned().map(Arc::new));
         if self.feed.len() > LONGEST_FEED {
             self.feed.drain(..LONGEST_FEED / 10);

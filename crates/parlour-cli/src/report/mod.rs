@@ -4,6 +4,7 @@ mod chart;
 pub mod choices;
 mod days;
 mod discussions;
+pub mod experiment;
 mod html;
 mod population;
 mod relations;
@@ -12,12 +13,12 @@ use std::collections::VecDeque;
 
 use parlour::{Event, EventKind, Layer, World};
 
-pub use self::html::is_report;
-use self::html::{escaped, section};
+use self::html::section;
+pub use self::html::{escaped, is_report};
 use self::population::Population;
 use self::relations::Relations;
 use crate::output::counted;
-use crate::view::story::{concerns, is_story, name};
+use crate::view::story::name;
 
 /// A longer story is cut to its end.
 const LONGEST_STORY: usize = 3000;
@@ -59,13 +60,13 @@ impl Reporter {
                 self.scene = (event.id, event.text.clone());
             }
             self.last_step = event.step + 1;
-            if self.followed.as_ref().is_some_and(|own| !concerns(&event, own)) {
+            if self.followed.as_ref().is_some_and(|own| !event.concerns(own)) {
                 continue;
             }
             if event.step >= 0 && world.uses(Layer::Relations) {
                 self.relations.observe(&event, &self.scene);
             }
-            self.story.extend(is_story(&event).then_some(event));
+            self.story.extend(event.is_worth_telling().then_some(event));
         }
         self.passed_over += self.story.drain(..self.story.len().saturating_sub(LONGEST_STORY)).len();
         self.population.observe(world);

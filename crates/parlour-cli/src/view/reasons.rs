@@ -206,7 +206,7 @@ pub fn differences(differences: &Differences, event: u64, step: i64, out: &mut O
     ];
     for (title, events) in lists {
         out.say(BOLD, &title)?;
-        let mut told = events.iter().filter(|event| story::is_story(event));
+        let mut told = events.iter().filter(|event| event.is_worth_telling());
         told.try_for_each(|event| out.wrapped(&[(DIM, &format!("{:>4}  ", event.id))], PLAIN, &event.text))?;
         out.gap()?;
     }

@@ -7,35 +7,6 @@ use crate::output::{ASIDE, BOLD, DIM, NAME, Output, PLAIN, padded};
 /// The width of the column of event numbers.
 pub const MARGIN: &str = "      ";
 
-/// A weaker emotion is left out of the story.
-const WORTH_TELLING: f64 = 0.3;
-
-/// Whether an event belongs in the story, and is no mere bookkeeping.
-pub fn is_story(event: &Event) -> bool {
-    match event.kind {
-        EventKind::Backstory => event.authored || !event.lines.is_empty(),
-        EventKind::Emotion => {
-            event.step >= 0 && event.triggered.first().is_some_and(|own| own.intensity >= WORTH_TELLING)
-        }
-        EventKind::Expiry | EventKind::Change | EventKind::Relation | EventKind::Regrouping => false,
-        EventKind::Reading => !event.lines.is_empty(),
-        // Which of several plans it is shows in what comes of it.
-        EventKind::Goal => event.authored || event.lines.iter().all(|line| line.tags.is_empty()),
-        EventKind::Activity => event.authored || !event.lines.is_empty(),
-        _ => true,
-    }
-}
-
-/// Whether someone takes part in an event, or it is about them.
-pub fn concerns(event: &Event, id: &str) -> bool {
-    let discusses = event.discussion.iter().flat_map(|own| &own.start).any(|own| own.name == id);
-    discusses
-        || (event.kind == EventKind::Story && event.roles.values().any(|own| own == id))
-        || event.actor.as_deref() == Some(id)
-        || (event.target.as_deref() == Some(id)
-            && !matches!(event.kind, EventKind::Emotion | EventKind::Goal | EventKind::Relation | EventKind::Exposure))
-}
-
 /// Such as `anger 0.6 at Tom, fear 0.2`.
 pub fn feelings_text(world: &World, feelings: &[Feeling]) -> String {
     let text = |Feeling { emotion, intensity, toward, .. }: &Feeling| {
@@ -78,7 +49,7 @@ impl Storyteller {
 
     /// Prints an event, unless it is mere bookkeeping. Says whether it did.
     pub fn tell(&self, world: &World, event: &Event, out: &mut Output) -> Outcome<bool> {
-        let told = is_story(event) || (self.changes && event.kind != EventKind::Backstory);
+        let told = event.is_worth_telling() || (self.changes && event.kind != EventKind::Backstory);
         if told && event.kind == EventKind::Exchange && world.time().is_none() {
             out.gap()?;
         }

@@ -8,6 +8,7 @@ mod opinions;
 mod play;
 mod report;
 mod saves;
+mod studies;
 
 use std::fs;
 use std::io::Write;

@@ -1,72 +1,75 @@
-//! Runs the scripted scenes that a world holds as its tests.
+//! Plays the beats of one of a world's tests.
 
 use parlour_lang::print;
-use parlour_model::{Beat, Expectation, Layers, Move, Number, Span};
-use serde::{Deserialize, Serialize};
+use parlour_model::{Beat, Condition, Expectation, Layers, Move, Number, Scenario, Span};
 
-use crate::{Error, Event, Problem, Source, World};
+use crate::{Error, Event, Problem, World};
 
-/// How one of a world's scenario tests went.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct TestResult {
-    /// The test's name.
-    pub name: String,
-    /// Where it is written.
-    pub source: Option<Source>,
-    /// Each expectation that failed, and what was found instead. The test passed if there is none.
-    pub failures: Vec<Problem>,
-}
-
-pub(crate) fn names(made: &Move) -> [&str; 3] {
+pub(crate) fn move_names(made: &Move) -> [&str; 3] {
     [&made.exchange.text, &made.actor.text, &made.target.as_ref().unwrap_or(&made.actor).text]
 }
 
+/// What a test has heard since its last beat that took any turns, and who else is listening.
+pub(super) struct Hearing<'a> {
+    pub events: Vec<Event>,
+    pub watch: &'a mut dyn FnMut(&World, &Event),
+}
+
+impl Hearing<'_> {
+    pub fn hear(&mut self, world: &World, events: Vec<Event>) {
+        events.iter().for_each(|event| (self.watch)(world, event));
+        self.events.extend(events);
+    }
+}
+
 impl World {
-    /// The names of the world's scenario tests.
-    pub fn tests(&self) -> Vec<String> {
-        self.simulation.program().model.scenarios.iter().map(|scenario| scenario.name.text.clone()).collect()
+    /// Each expectation that failed, or the fault in the world's rules that stopped it.
+    pub(super) fn play_test(
+        &mut self,
+        scenario: &Scenario,
+        watch: &mut dyn FnMut(&World, &Event),
+    ) -> Result<Vec<Problem>, Error> {
+        if scenario.without != Layers::default() {
+            self.simulation = self.checked(self.simulation.again_without(scenario.without))?;
+        }
+        let (mut hearing, mut failures) = (Hearing { events: Vec::new(), watch }, Vec::new());
+        for (beat, span) in &scenario.beats {
+            let played = self.beat(beat, *span, &mut hearing);
+            let failure = |message| Problem::of(parlour_model::Problem::fatal(*span, message), &self.sources);
+            match played {
+                Ok(unmet) => failures.extend(unmet.map(failure)),
+                Err(Error::Request(message)) => {
+                    failures.push(failure(message));
+                    break;
+                }
+                Err(fault) => return Err(fault),
+            }
+        }
+        Ok(failures)
     }
 
-    /// Runs the scenario tests whose names contain `filter`, each on a fork of this world as it stands.
-    /// One that is played `without` a layer begins again from the start.
-    pub fn run_tests(&self, filter: &str) -> Vec<TestResult> {
-        let scenarios = self.simulation.program().model.scenarios.iter().filter(|test| test.name.text.contains(filter));
-        let run = |scenario: &parlour_model::Scenario| {
-            let (mut world, mut events, mut failures) = (self.fork(), Vec::new(), Vec::new());
-            let failure = |span, message| Problem::of(parlour_model::Problem::fatal(span, message), &self.sources);
-            if scenario.without != Layers::default() {
-                match self.simulation.again_without(scenario.without) {
-                    Ok(simulation) => world.simulation = simulation,
-                    Err(problem) => failures.push(Problem::of(problem, &self.sources)),
-                }
-            }
-            for (beat, span) in &scenario.beats {
-                match world.beat(beat, *span, &mut events) {
-                    Ok(unmet) => failures.extend(unmet.map(|message| failure(*span, message))),
-                    Err(error) => {
-                        failures.push(failure(*span, error.to_string()));
-                        break;
-                    }
-                }
-            }
-            TestResult { name: scenario.name.text.clone(), source: self.source(scenario.name.span), failures }
+    pub(super) fn heard_step(&mut self, hearing: &mut Hearing) -> Result<(), Error> {
+        self.step().map(|events| hearing.hear(self, events))
+    }
+
+    /// Gives an unmet expectation, or an [`Error::Request`] if the test cannot go on.
+    fn beat(&mut self, beat: &Beat, span: Span, hearing: &mut Hearing) -> Result<Option<String>, Error> {
+        if !matches!(beat, Beat::Expect(_) | Beat::Given(_) | Beat::Player(_) | Beat::Order(..)) {
+            hearing.events.clear();
+        }
+        let too_late = |unmet: Option<String>| {
+            unmet.map_or(Ok(None), |unmet| Err(Error::Request(format!("the time ran out, and {unmet}"))))
         };
-        scenarios.map(run).collect()
-    }
-
-    /// Plays one beat. `events` holds those of the last beat that took any turns.
-    fn beat(&mut self, beat: &Beat, span: Span, events: &mut Vec<Event>) -> Result<Option<String>, Error> {
         match beat {
-            Beat::Expect(expectation) => return self.unmet(expectation, span, events),
+            Beat::Expect(expectation) => return self.unmet(expectation, span, &hearing.events),
             Beat::Given(effects) => {
                 let changed = self.simulation.change(effects, false);
                 self.checked(changed)?;
             }
             Beat::Player(name) => self.set_player(&name.text, true)?,
             Beat::Play(made) => {
-                let [exchange, actor, target] = names(made);
-                *events = self.perform(exchange, actor, target)?;
+                let [exchange, actor, target] = move_names(made);
+                self.perform(exchange, actor, target).map(|events| hearing.hear(self, events))?;
             }
             Beat::Order(who, step, other) => {
                 let other = other.as_ref().map(|other| self.find_character(&other.text)).transpose()?;
@@ -74,24 +77,40 @@ impl World {
                 self.checked(ordered)?;
             }
             Beat::RunUntil(conditions, turns) => {
-                events.clear();
                 for _ in 0..*turns {
                     if self.checked(self.simulation.test(conditions, span))?.is_none() {
                         return Ok(None);
                     }
-                    events.extend(self.step()?);
+                    self.heard_step(hearing)?;
                 }
-                let unmet = self.unmet(&Expectation::Holds(conditions.clone()), span, events)?;
-                return unmet.map_or(Ok(None), |unmet| Err(Error::Request(format!("the time ran out, and {unmet}"))));
+                return too_late(self.unmet(&Expectation::Holds(conditions.clone()), span, &[])?);
             }
-            Beat::Wait(turns) | Beat::Run(turns) => {
-                events.clear();
-                for _ in 0..*turns {
-                    events.extend(if matches!(beat, Beat::Wait(_)) { self.wait() } else { self.step() }?);
+            Beat::RunKeeping(conditions, must_hold, turns) => {
+                for turn in 0..=*turns {
+                    self.keep(conditions, *must_hold, span)?;
+                    (turn < *turns).then(|| self.heard_step(hearing)).transpose()?;
                 }
             }
+            Beat::Win(goal, turns) => {
+                self.play_to_win(&goal.text, *turns, hearing)?;
+                return too_late(self.unmet(&Expectation::Won(goal.clone()), span, &[])?);
+            }
+            Beat::Run(turns) => (0..*turns).try_for_each(|_| self.heard_step(hearing))?,
+            Beat::Wait(turns) => (0..*turns).try_for_each(|_| self.wait().map(|events| hearing.hear(self, events)))?,
         }
         Ok(None)
+    }
+
+    fn keep(&self, conditions: &[Condition], must_hold: bool, span: Span) -> Result<(), Error> {
+        let found = if must_hold {
+            self.unmet(&Expectation::Holds(conditions.to_vec()), span, &[])?
+        } else {
+            self.checked(self.simulation.example(conditions, span))?.map(|(binding, roles)| {
+                let texts = conditions.iter().map(|own| self.condition_text(own, self.roles(&roles, &binding)));
+                format!("`{}` holds", texts.collect::<Vec<_>>().join(", "))
+            })
+        };
+        found.map_or(Ok(()), |found| Err(Error::Request(format!("at step {}, {found}", self.now()))))
     }
 
     /// What was found instead, if the expectation does not hold.
@@ -145,7 +164,7 @@ impl World {
                 })
             }
             Expectation::Chooses(made) => {
-                let [exchange, actor, target] = names(made);
+                let [exchange, actor, target] = move_names(made);
                 Some(self.why_not(exchange, actor, target)?)
                     .filter(|why| why.verdict != crate::Verdict::Wanted)
                     .map(|why| why.text)

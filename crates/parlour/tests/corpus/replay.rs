@@ -85,7 +85,7 @@ fn assert_state(game: &Simulation, expected: &Value) {
 }
 
 pub fn replay(form: &Bundle, turns: &Value) {
-    let world = parlour_lang::load(&form.files().collect::<Vec<_>>(), None).world;
+    let world = parlour_lang::load(&form.files().collect::<Vec<_>>(), None, &[]).world;
     let program = Arc::new(Program::new(world, &mut Vec::new()).unwrap());
     for strategy in [Strategy::Automatic, Strategy::Outward] {
         let mut game = Simulation::new(Arc::clone(&program), 1, strategy).unwrap();

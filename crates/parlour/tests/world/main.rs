@@ -5,12 +5,14 @@ mod aiml;
 mod bodies;
 mod casts;
 mod chat;
+mod claims;
 mod commands;
 mod decision;
 mod emotion;
 mod ensemble;
 mod fading;
 mod forgetting;
+mod health;
 mod host;
 mod imitation;
 mod institutions;
@@ -27,6 +29,7 @@ mod samples;
 mod saves;
 mod school;
 mod stories;
+mod sweeps;
 mod tables;
 mod telling;
 mod triggers;
@@ -34,6 +37,7 @@ mod uruk;
 mod village;
 mod wording;
 
+use parlour::study::{Suite, TestResult};
 use parlour::{Bundle, Event, Options, Problem, World, tools};
 
 /// Declarations that most of the tests share. A test's own source starts on line 1 of its own file.
@@ -61,10 +65,15 @@ fn play(world: &mut World, steps: usize) -> Vec<Event> {
     (0..steps).flat_map(|_| world.step().unwrap()).collect()
 }
 
+fn run_tests(bundle: &Bundle, options: &Options, runs: Option<u32>) -> Vec<TestResult> {
+    let suite = Suite::new(bundle, options, "", runs).unwrap_or_else(|error| panic!("{error}"));
+    suite.results((0..suite.runs()).map(|run| suite.run(run)).collect())
+}
+
 /// Runs the `test` blocks of some source, under both evaluators.
 fn passes(source: &str) {
     for outward in [false, true] {
-        let results = load(&bundle(source), &Options::new().outward(outward)).run_tests("");
+        let results = run_tests(&bundle(source), &Options::new().outward(outward), None);
         let failures: Vec<_> = results.iter().flat_map(|result| &result.failures).map(Problem::to_string).collect();
         assert!(!results.is_empty() && failures.is_empty(), "{failures:#?}");
     }

@@ -89,7 +89,7 @@ fn survives(bundle: &Bundle) {
             for event in (0..8).flat_map(|_| world.step().unwrap_or_default()).collect::<Vec<_>>() {
                 world.why(event.id, 3).unwrap();
             }
-            world.run_tests("");
+            crate::run_tests(bundle, &options, Some(1));
         }
     }
     if let Ok((imported, _)) = tools::import(bundle, &options) {

@@ -46,17 +46,14 @@ fn assert_small_rooms(seed: u64) {
 }
 
 fn assert_partisan_press_divides(seed: u64, steps: usize) {
-    let widening = |subscriptions: &str| {
-        let sample = samples::bundle("town-hall").unwrap();
-        let town = sample.files().fold(Bundle::new(), |town, (name, bytes)| {
-            town.with(name, String::from_utf8_lossy(bytes).replace("subscriptions are partisan", subscriptions))
-        });
-        let mut world = load(&town, &Options::new().seed(seed).cast(200));
+    let widening = |press: &str| {
+        let mut world =
+            load(&samples::bundle("town-hall").unwrap(), &Options::new().seed(seed).cast(200).set("press", press));
         let before = spread(&world, "bridge");
         play(&mut world, steps);
         spread(&world, "bridge") - before
     };
-    let [partisan, random] = ["subscriptions are partisan", "subscriptions are random"].map(widening);
+    let [partisan, random] = ["partisan", "random"].map(widening);
     assert!(partisan > 0.0 && partisan > random, "seed {seed}: {partisan} against {random}");
 }
 

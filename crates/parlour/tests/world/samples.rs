@@ -13,7 +13,7 @@ fn every_sample_is_clean_tidy_and_passes_its_own_tests() {
     for name in samples::names() {
         let bundle = samples::bundle(name).unwrap();
         assert_eq!(crate::problems(&bundle), [], "{name}");
-        let results = load(&bundle, &Options::new()).run_tests("");
+        let results = crate::run_tests(&bundle, &Options::new(), None);
         assert!(!results.is_empty() && results.iter().all(|result| result.failures.is_empty()), "{results:#?}");
         for (file, bytes) in bundle.files().filter(|(file, _)| file.ends_with(".parlour")) {
             assert_eq!(tools::format(file, bytes).unwrap().as_bytes(), bytes, "{name}/{file}");

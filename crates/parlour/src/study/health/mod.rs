@@ -1,0 +1,199 @@
+//! A report on a world's health, from playing it.
+
+mod costs;
+mod probes;
+mod silence;
+mod symptoms;
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use self::probes::{Feeler, Probe};
+use self::symptoms::Counts;
+use crate::{Bundle, Error, Options, Source, World};
+
+const USUAL_RUNS: usize = 8;
+/// How often in a run the rules that have not yet held are tried, and the scores and costs are taken.
+const LOOKS: u64 = 250;
+const READINGS: usize = 8;
+
+/// Runs of a world in which to look for what is dead, dominant, stuck or slow.
+#[derive(Debug)]
+pub struct Checkup {
+    bundle: Bundle,
+    options: Options,
+    start: World,
+    probes: Vec<Probe>,
+    runs: usize,
+    steps: u64,
+}
+
+/// What one run of a [`Checkup`] showed.
+#[derive(Debug, Default)]
+pub struct Vitals {
+    /// By probe: the most of its conditions, from the first, that ever held together.
+    depths: Vec<usize>,
+    /// The ids of the rules and scenes that counted in an event.
+    used: BTreeSet<String>,
+    counts: Counts,
+    /// By probe: seconds for one character, summed over the readings.
+    seconds: Vec<f64>,
+}
+
+/// A sort of trouble.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Symptom {
+    /// A consideration, a trigger, a story or one of an exchange's own rules never holds.
+    SilentRule,
+    /// An exchange, a goal, a plan or an action is never taken up.
+    NeverChosen,
+    /// A way or an outcome is never played, though its exchange is.
+    SilentOutcome,
+    /// A line is never heard, though its scene is played.
+    SilentLine,
+    /// One exchange crowds out the rest.
+    Dominant,
+    /// The same words are said too often.
+    WornLine,
+    /// Play drives a score to an end of its range, and it stays there.
+    Pinned,
+    /// Hardly anyone does anything to a character.
+    Ignored,
+    /// A character does next to nothing, or only one thing, or keeps failing.
+    Stuck,
+    /// Some of the author's characters cannot be told apart by what they choose.
+    Alike,
+}
+
+/// One thing that seems wrong.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Finding {
+    /// What sort of trouble it is.
+    pub symptom: Symptom,
+    /// The id of the rule, scene or line, or the name of the exchange, score or character.
+    pub id: String,
+    /// The finding in a sentence.
+    pub text: String,
+    /// The condition that never held along with those before it.
+    pub blocked_by: Option<String>,
+    /// Where that condition is written, or else the thing itself.
+    pub source: Option<Source>,
+}
+
+/// What one rule costs.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Cost {
+    /// Its id.
+    pub id: String,
+    /// What it is, in words.
+    pub text: String,
+    /// To evaluate it from nothing, for one character and everyone whom they can meet.
+    pub microseconds: f64,
+    /// Of the time of all rules, from 0 to 1.
+    pub share: f64,
+    /// Where it is written.
+    pub source: Option<Source>,
+}
+
+/// What a [`Checkup`] found.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Health {
+    /// How many seeds were played.
+    pub runs: usize,
+    /// For how long each was.
+    pub steps: u64,
+    /// By symptom, and then in the order of the source.
+    pub findings: Vec<Finding>,
+    /// The ten dearest rules, the dearest first. Unlike the findings, these differ from time to time.
+    pub costs: Vec<Cost>,
+}
+
+impl Checkup {
+    /// It plays the seeds from that of the options on: 8 unless `runs` is given.
+    ///
+    /// Unless `steps` is given, a run is 100 turns for each character, from 300 to 2,000. In real time it is ten days, or
+    /// 5,000 steps if that is less.
+    pub fn new(bundle: &Bundle, options: &Options, runs: Option<u32>, steps: Option<u64>) -> Result<Self, Error> {
+        let start = World::load(bundle, options)?;
+        let usual = start.time().map_or((100 * start.counts().characters as u64).clamp(300, 2000), |own| {
+            (10 * u64::from(own.steps_a_day)).min(5000)
+        });
+        let (probes, runs) =
+            (probes::of(&start.simulation.program().model), runs.map_or(USUAL_RUNS, |own| own.max(1) as usize));
+        Ok(Self {
+            bundle: bundle.clone(),
+            options: options.clone(),
+            start,
+            probes,
+            runs,
+            steps: steps.unwrap_or(usual).max(1),
+        })
+    }
+
+    /// How many runs it has.
+    pub fn runs(&self) -> usize {
+        self.runs
+    }
+
+    /// Plays one of the runs, which count from 0. `clock` gives the time since any fixed moment.
+    pub fn run(&self, run: usize, clock: &dyn Fn() -> Duration) -> Result<Vitals, Error> {
+        let seed = self.options.seed.wrapping_add(run as u64);
+        let mut world = World::load(&self.bundle, &self.options.clone().seed(seed))?;
+        let (start, mut vitals) = (world.fork(), Vitals { seconds: vec![0.0; self.probes.len()], ..Vitals::default() });
+        let mut feelers = world.checked(
+            self.probes.iter().map(|own| Feeler::new(own, &start.simulation)).collect::<Result<Vec<_>, _>>(),
+        )?;
+        for step in 0..self.steps {
+            let (first, is_look) = (world.next_event(), step.is_multiple_of(self.steps.div_ceil(LOOKS)));
+            // A trigger sees the turn as it ends, and anything else sees it as it begins.
+            let mut look = |simulation: &parlour_sim::Simulation, is_trigger: bool| {
+                let due =
+                    feelers.iter_mut().zip(&self.probes).filter(|own| is_look && own.1.is_trigger() == is_trigger);
+                due.for_each(|own| own.0.feel(simulation));
+            };
+            look(&world.simulation, false);
+            let fired = world.simulation.step_watched(&mut |simulation| look(simulation, true));
+            let program = world.simulation.program();
+            vitals.used.extend(
+                world
+                    .checked(fired)?
+                    .iter()
+                    .map(|own| program.model.triggers[program.triggers[own.trigger].source].id.clone()),
+            );
+            vitals.used.extend(world.rule_uses(first).into_keys());
+            world.events(first).for_each(|event| vitals.counts.hear(&world, seed, &event));
+            // At drawn steps, since even ones could all fall at the same time of day.
+            let draw = parlour_core::Stream::new(seed, "reading").with(step).below(self.steps.div_ceil(2) as usize);
+            if step >= self.steps / 2 && draw < READINGS {
+                vitals.counts.read_scores(&world, &start);
+                costs::take(&world.simulation, &self.probes, &feelers, clock, &mut vitals.seconds);
+            }
+        }
+        vitals.counts.enrol(&world, seed);
+        Ok(Vitals { depths: feelers.iter().map(Feeler::depth).collect(), ..vitals })
+    }
+
+    /// The report, from what every run showed.
+    pub fn health(&self, runs: Vec<Vitals>) -> Health {
+        let mut all =
+            Vitals { depths: vec![0; self.probes.len()], seconds: vec![0.0; self.probes.len()], ..Vitals::default() };
+        for Vitals { depths, used, counts, seconds } in runs {
+            all.depths.iter_mut().zip(depths).for_each(|(most, own)| *most = own.max(*most));
+            all.seconds.iter_mut().zip(seconds).for_each(|(sum, own)| *sum += own);
+            all.used.extend(used);
+            all.counts.add(counts);
+        }
+        let mut findings = silence::findings(&self.start, &self.probes, &all);
+        findings.extend(all.counts.findings(&self.start));
+        findings.sort_by_key(|own| own.symptom);
+        let costs = costs::dearest(&self.start, &self.probes, &all.seconds, all.counts.readings);
+        Health { runs: self.runs, steps: self.steps, findings, costs }
+    }
+}

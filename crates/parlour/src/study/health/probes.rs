@@ -1,0 +1,202 @@
+//! Everything in a world that has conditions, and how far those get.
+
+use parlour_model::{Branch, Condition, Leaning, Name, Problem, Scene, Span, World};
+use parlour_rules::{Binding, Pattern, Reader, Scope};
+use parlour_sim::Simulation;
+
+/// In a larger cast, each look tries only so many people in a rule's first role, in rotation.
+const TRIED: usize = 40;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Sort {
+    Consideration,
+    Trigger,
+    Story,
+    /// A rule of an exchange, a way, an outcome, a goal or a plan.
+    Leaning,
+    Exchange,
+    Way,
+    Outcome {
+        accepted: bool,
+    },
+    Goal,
+    Plan,
+    Action,
+}
+
+#[derive(Debug)]
+pub(super) struct Probe {
+    pub sort: Sort,
+    pub id: String,
+    /// Such as `the trigger "falling out"`.
+    pub title: String,
+    pub span: Span,
+    pub parent: Option<usize>,
+    /// Those that are filled before its conditions are asked.
+    pub roles: Vec<Name>,
+    /// Those of whatever it is part of come first.
+    pub conditions: Vec<Condition>,
+    /// Each line's id and place.
+    pub lines: Vec<(String, Span)>,
+}
+
+impl Probe {
+    pub fn is_trigger(&self) -> bool {
+        matches!(self.sort, Sort::Trigger | Sort::Story)
+    }
+
+    fn new(sort: Sort, id: &str, title: String, span: Span, conditions: &[Condition]) -> Self {
+        let (id, conditions) = (id.to_owned(), conditions.to_vec());
+        Self { sort, id, title, span, parent: None, roles: Vec::new(), conditions, lines: Vec::new() }
+    }
+
+    fn playing(self, scene: &Scene) -> Self {
+        Self { lines: scene.lines.iter().map(|own| (own.text.id.clone(), own.text.span)).collect(), ..self }
+    }
+}
+
+#[derive(Default)]
+struct Probes(Vec<Probe>);
+
+impl Probes {
+    fn add(&mut self, parent: Option<usize>, mut probe: Probe) -> usize {
+        if let Some(above) = parent.map(|at| &self.0[at]) {
+            (probe.parent, probe.roles) = (parent, above.roles.clone());
+            probe.conditions.splice(..0, above.conditions.iter().cloned());
+        }
+        self.0.push(probe);
+        self.0.len() - 1
+    }
+
+    fn leanings(&mut self, parent: usize, owner: &str, leanings: &[Leaning]) {
+        for own in leanings {
+            let title = format!("the rule \"{}\" of `{owner}`", own.title);
+            self.add(Some(parent), Probe::new(Sort::Leaning, &own.id, title, own.span, &own.conditions));
+        }
+    }
+
+    /// What lies under a node that has been added.
+    fn branch(&mut self, at: usize, owner: &str, branch: &Branch) {
+        self.leanings(at, owner, &branch.leanings);
+        for child in branch.branches().iter().filter(|own| !own.disabled) {
+            let (sort, noun) = match child.outcome() {
+                Some(own) => (
+                    Sort::Outcome { accepted: own.accepted },
+                    if own.accepted { "accepted outcome" } else { "rejected outcome" },
+                ),
+                None => (Sort::Way, "way"),
+            };
+            let title = match &child.name {
+                Some(name) => format!("the {noun} \"{name}\" of `{owner}`"),
+                None => format!("this {noun} of `{owner}`"),
+            };
+            let probe = Probe::new(sort, &child.id, title, child.span, &child.conditions);
+            let added =
+                self.add(Some(at), child.outcome().into_iter().fold(probe, |probe, own| probe.playing(&own.scene)));
+            self.branch(added, owner, child);
+        }
+    }
+}
+
+pub(super) fn of(world: &World) -> Vec<Probe> {
+    let mut probes = Probes::default();
+    let gated =
+        world.theories.iter().flat_map(|theory| theory.considerations.iter().map(move |own| (&theory.gate[..], own)));
+    for (gate, own) in world.considerations.iter().map(|own| (&[][..], own)).chain(gated).filter(|own| !own.1.disabled)
+    {
+        let title = format!("the consideration \"{}\"", own.name.text);
+        let mut roles = Vec::new();
+        parlour_model::add_roles(
+            &mut roles,
+            own.wants.iter().flat_map(|own| own.who.role().into_iter().chain(own.intent.fact.roles())),
+        );
+        let probe = Probe::new(Sort::Consideration, &own.id, title, own.name.span, &[gate, &own.conditions].concat());
+        probes.add(None, Probe { roles: roles.into_iter().cloned().collect(), ..probe });
+    }
+    for own in world.exchanges.iter().filter(|own| !own.root.disabled) {
+        let probe = Probe::new(
+            Sort::Exchange,
+            &own.root.id,
+            format!("the exchange `{}`", own.name.text),
+            own.name.span,
+            &own.root.conditions,
+        );
+        let at = probes.add(None, Probe { roles: own.principals().cloned().collect(), ..probe });
+        probes.leanings(at, &own.name.text, &own.responses);
+        probes.branch(at, &own.name.text, &own.root);
+    }
+    for own in world.triggers.iter().filter(|own| !own.disabled) {
+        let title = format!("the trigger \"{}\"", own.name.text);
+        probes.add(None, Probe::new(Sort::Trigger, &own.id, title, own.name.span, &own.conditions).playing(&own.scene));
+    }
+    for own in &world.life.aims {
+        let probe = Probe::new(
+            Sort::Goal,
+            &own.gate.id,
+            format!("the goal `{}`", own.name.text),
+            own.name.span,
+            &own.gate.conditions,
+        );
+        let at = probes.add(None, Probe { roles: own.roles.clone(), ..probe });
+        probes.leanings(at, &own.name.text, &own.gate.leanings);
+        for (gate, name) in own.recipes.iter().filter_map(|own| Some((&own.gate, own.gate.name.as_ref()?))) {
+            let title = format!("the plan \"{name}\" of `{}`", own.name.text);
+            let added = probes.add(Some(at), Probe::new(Sort::Plan, &gate.id, title, gate.span, &gate.conditions));
+            probes.leanings(added, &own.name.text, &gate.leanings);
+        }
+    }
+    for own in &world.life.actions {
+        let (id, title) = (format!("action/{}", own.name.text), format!("the action `{}`", own.name.text));
+        let probe = Probe::new(Sort::Action, &id, title, own.name.span, &own.conditions).playing(&own.scene);
+        probes.add(None, Probe { roles: own.roles.clone(), ..probe });
+    }
+    for own in &world.stories {
+        let (id, title) = (format!("story/{}", own.name.text), format!("the story \"{}\"", own.name.text));
+        probes.add(None, Probe::new(Sort::Story, &id, title, own.name.span, &[]));
+    }
+    probes.0
+}
+
+/// A probe in one run.
+pub(super) struct Feeler {
+    pub whole: Pattern,
+    conditions: usize,
+    depth: usize,
+    /// Its conditions up to the first that has yet to hold.
+    next: Pattern,
+    looks: usize,
+}
+
+impl Feeler {
+    pub fn new(probe: &Probe, simulation: &Simulation) -> Result<Self, Problem> {
+        let scope = Scope::new(&simulation.program().vocabulary).with(&probe.roles)?;
+        let whole = scope.pattern(&probe.conditions, probe.span)?.0;
+        Ok(Self {
+            next: whole.prefix(1, &Binding::EMPTY),
+            whole,
+            conditions: probe.conditions.len(),
+            depth: 0,
+            looks: 0,
+        })
+    }
+
+    pub fn depth(&self) -> usize {
+        self.depth
+    }
+
+    pub fn feel(&mut self, simulation: &Simulation) {
+        let cast = parlour_core::Viewpoint::cast_size(simulation.facts());
+        self.looks += 1;
+        while self.depth < self.conditions {
+            let (reader, from) = (Reader::new(simulation.facts()), self.looks * TRIED);
+            let in_turn = (from..from + TRIED).map(|at| Binding::of([parlour_core::CharacterId((at % cast) as u32)]));
+            let mut given = in_turn.filter(|_| cast > TRIED).chain((cast <= TRIED).then_some(Binding::EMPTY));
+            // A search that overruns proves nothing against the condition.
+            if !given.any(|own| reader.first(&self.next, &own).is_some()) && reader.finish().is_ok() {
+                return;
+            }
+            self.depth += 1;
+            self.next = self.whole.prefix(self.depth + 1, &Binding::EMPTY);
+        }
+    }
+}
