@@ -54,6 +54,8 @@ pub struct ParlourOptions {
     pub locale: *const c_char,
     /// Layers to switch off, such as `"emotion,learning"`, or null.
     pub without: *const c_char,
+    /// Values for the world's parameters, such as `"spite=3"`, a line each, or null.
+    pub set: *const c_char,
     /// The size of a generated cast.
     pub cast: u32,
     /// Leaves out what has errors, and runs the rest.
@@ -68,6 +70,7 @@ unsafe fn settings(options: *const ParlourOptions) -> Outcome<Settings> {
         skip_invalid: own.skip_invalid,
         locale: unsafe { optional_text(own.locale, "locale") }?.unwrap_or_default().to_owned(),
         without: unsafe { optional_text(own.without, "without") }?.unwrap_or_default().to_owned(),
+        set: unsafe { optional_text(own.set, "set") }?.unwrap_or_default().to_owned(),
     })
 }
 

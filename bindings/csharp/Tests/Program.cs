@@ -61,6 +61,7 @@ static class Program
         Equal(Throws<ParlourException>(() => world.Beliefs("Pip")).Kind, "request");
         world.Dispose();
         Throws<ObjectDisposedException>(() => world.Step());
+        Equal(new World(Files.Sample("town-hall"), set: new System.Collections.Generic.Dictionary<string, string> { ["conformity"] = "1" }).Holds("compliance_threshold(Scull) = 0"), true);
         Equal(new World(Files.Sample("uruk"), cast: 40, without: new[] { "learning" }).Characters().Count, 40);
     }
 }

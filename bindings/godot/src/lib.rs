@@ -37,6 +37,9 @@ struct ParlourWorld {
     /// Layers to switch off, with commas between.
     #[export]
     without: GString,
+    /// `NAME=VALUE` for each of the world's parameters that is to change, a line each.
+    #[export(multiline)]
+    parameters: GString,
     #[export]
     skip_invalid: bool,
     game: Option<(World, Option<Migration>)>,
@@ -96,6 +99,7 @@ impl ParlourWorld {
             skip_invalid: self.skip_invalid,
             locale,
             without,
+            set: self.parameters.to_string(),
         };
         self.attempt(|own| open(&own.files()?, &settings, save).map(|game| own.game = Some(game))).is_some()
     }
@@ -183,7 +187,8 @@ impl ParlourWorld {
     #[func]
     fn fork(&mut self) -> Option<Gd<Self>> {
         let game = self.attempt(|own| Ok((own.game()?.0.fork(), None)))?;
-        let [source, locale, without] = [&self.source, &self.locale, &self.without].map(GString::clone);
+        let [source, locale, without, parameters] =
+            [&self.source, &self.locale, &self.without, &self.parameters].map(GString::clone);
         let Self { seed, cast, skip_invalid, .. } = *self;
         Some(Gd::from_init_fn(|base| Self {
             source,
@@ -191,6 +196,7 @@ impl ParlourWorld {
             cast,
             locale,
             without,
+            parameters,
             skip_invalid,
             game: Some(game),
             base,

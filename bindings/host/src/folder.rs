@@ -45,9 +45,12 @@ fn read(path: &Path) -> Result<Vec<u8>, Error> {
     read.map(|_| bytes).map_err(|error| unreadable(path, &error))
 }
 
-/// The world in a folder on disk. Its files are named from that folder, and hidden ones are passed over.
+/// The world in a folder on disk, or in one file. Its files are named from that folder, and hidden ones are passed over.
 pub fn folder(root: &Path) -> Result<Bundle, Error> {
-    let (mut files, mut folders, mut seen) = (Bundle::new(), vec![PathBuf::new()], 0);
+    let (mut files, mut folders, mut seen, mut root) = (Bundle::new(), vec![PathBuf::new()], 0, root);
+    if let Some((parent, name)) = root.parent().zip(root.file_name()).filter(|_| root.is_file()) {
+        (files, folders, root) = (files.with(name.to_string_lossy(), read(root)?), Vec::new(), parent);
+    }
     while let Some(folder) = folders.pop() {
         for entry in fs::read_dir(root.join(&folder)).map_err(|error| unreadable(&root.join(&folder), &error))? {
             let entry = entry.map_err(|error| unreadable(root, &error))?;

@@ -20,6 +20,8 @@ pub struct Settings {
     pub locale: String,
     /// The names of layers, with commas between.
     pub without: String,
+    /// `NAME=VALUE` for each parameter, a line each.
+    pub set: String,
 }
 
 impl Settings {
@@ -30,6 +32,11 @@ impl Settings {
         }
         if !self.locale.is_empty() {
             options = options.locale(&self.locale);
+        }
+        for line in self.set.lines().filter(|line| !line.trim().is_empty()) {
+            let unreadable = || Error::Request(format!("`{line}` does not set a parameter; write it as in `spite=3`"));
+            let (name, value) = line.split_once('=').ok_or_else(unreadable)?;
+            options = options.set(name.trim(), value.trim());
         }
         self.without.split(',').map(str::trim).filter(|name| !name.is_empty()).try_fold(options, |options, name| {
             let layer = Layer::all()

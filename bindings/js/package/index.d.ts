@@ -11,6 +11,8 @@ export interface Options {
   cast?: number;
   /** Layers to switch off. */
   without?: string[];
+  /** Values for the world's parameters. */
+  set?: Record<string, string | number>;
   locale?: string;
   /** Leaves out what has errors, and runs the rest. */
   skipInvalid?: boolean;

@@ -40,10 +40,11 @@ function withFiles(engine, source, use) {
 }
 
 /** Laid out as `ParlourOptions`. @param {Engine} engine @param {Options} options */
-function putOptions(engine, { seed = 1, locale = "", without = [], cast = 0, skipInvalid = false }) {
-  const fields = new DataView(new ArrayBuffer(24));
+function putOptions(engine, { seed = 1, locale = "", without = [], set = {}, cast = 0, skipInvalid = false }) {
+  const fields = new DataView(new ArrayBuffer(32));
+  const parameters = Object.entries(set).map((own) => own.join("=")).join("\n");
   fields.setBigUint64(0, BigInt(seed), true);
-  [engine.put(locale), engine.put(without.join()), cast, Number(skipInvalid)].forEach((value, index) => fields.setUint32(8 + 4 * index, value, true));
+  [engine.put(locale), engine.put(without.join()), engine.put(parameters), cast, Number(skipInvalid)].forEach((value, index) => fields.setUint32(8 + 4 * index, value, true));
   return engine.put(new Uint8Array(fields.buffer));
 }
 

@@ -30,6 +30,7 @@ assert.throws(() => world.feelings("Pip"), { kind: "request" });
 assert.throws(() => world.reload({ "a.parlour": "nonsense" }), { kind: "invalid" });
 world.free();
 assert.throws(() => world.step(), { kind: "argument" });
+assert.ok((await World.load("town-hall", { set: { conformity: 1 } })).holds("compliance_threshold(Scull) = 0"));
 assert.equal((await World.load("uruk", { cast: 40, seed: 2n ** 63n, without: ["learning"] })).positions().length, 80);
 
 const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium" });

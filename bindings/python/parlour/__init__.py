@@ -2,6 +2,7 @@
 
 from . import _calls as records
 from ._chart import Chart
+from ._sweep import Results, Sweep
 from ._world import ParlourError, World
 
-__all__ = ["Chart", "ParlourError", "World", "records"]
+__all__ = ["Chart", "ParlourError", "Results", "Sweep", "World", "records"]

@@ -11,7 +11,7 @@ from ._chart import Chart
 
 T = TypeVar("T")
 Source = str | os.PathLike[str] | Mapping[str, str | bytes]
-Settings = tuple[int, int, bool, str, str]
+Settings = tuple[int, int, bool, str, str, str]
 
 
 class ParlourError(Exception):
@@ -56,12 +56,14 @@ class World(Calls):
         seed: int = 1,
         cast: int | None = None,
         without: Iterable[str] = (),
+        set: Mapping[str, object] | None = None,
         locale: str | None = None,
         skip_invalid: bool = False,
         save: bytes | None = None,
     ) -> None:
         layers = without if isinstance(without, str) else ",".join(without)
-        self.__setstate__((_files(source), (seed, cast or 0, skip_invalid, locale or "", layers), save))
+        parameters = "\n".join(f"{name}={value}" for name, value in (set or {}).items())
+        self.__setstate__((_files(source), (seed, cast or 0, skip_invalid, locale or "", layers, parameters), save))
 
     def __getstate__(self) -> tuple[dict[str, bytes], Settings, bytes]:
         return self._files, self._settings, self.save()

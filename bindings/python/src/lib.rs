@@ -1,5 +1,7 @@
 //! The native half of the Python package: JSON in and out, with the GIL released meanwhile.
 
+mod sweep;
+
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
@@ -52,11 +54,11 @@ impl Engine {
     fn new(
         py: Python<'_>,
         files: Files,
-        settings: (u64, usize, bool, String, String),
+        settings: (u64, usize, bool, String, String, String),
         save: Option<&[u8]>,
     ) -> PyResult<Self> {
-        let (seed, cast, skip_invalid, locale, without) = settings;
-        let settings = Settings { seed, cast, skip_invalid, locale, without };
+        let (seed, cast, skip_invalid, locale, without, set) = settings;
+        let settings = Settings { seed, cast, skip_invalid, locale, without, set };
         detached(py, || Ok(Self(Mutex::new(open(&bundle(files), &settings, save)?))))
     }
 
@@ -92,5 +94,5 @@ impl Engine {
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::{Engine, Refusal, folder, sample};
+    use super::{Engine, Refusal, folder, sample, sweep::Experiment};
 }

@@ -33,7 +33,7 @@ namespace Parlour
         public struct Options
         {
             public ulong Seed;
-            public IntPtr Locale, Without;
+            public IntPtr Locale, Without, Set;
             public uint Cast;
             public byte SkipInvalid;
         }

@@ -13,13 +13,16 @@ namespace Parlour
         World(WorldHandle handle) => this.handle = handle;
 
         /// <summary>Starts a game, or goes on from a save, even if the source has been edited since.</summary>
-        public World(Files files, ulong seed = 1, uint cast = 0, string[]? without = null, string? locale = null, bool skipInvalid = false, byte[]? save = null)
+        public World(Files files, ulong seed = 1, uint cast = 0, string[]? without = null, string? locale = null, bool skipInvalid = false, byte[]? save = null, IReadOnlyDictionary<string, string>? set = null)
         {
             var options = new Native.Options { Seed = seed, Cast = cast, SkipInvalid = (byte)(skipInvalid ? 1 : 0) };
             try
             {
                 options.Locale = Marshal.StringToCoTaskMemUTF8(locale ?? "");
                 options.Without = Marshal.StringToCoTaskMemUTF8(string.Join(",", without ?? Array.Empty<string>()));
+                var lines = "";
+                foreach (var own in set ?? new Dictionary<string, string>()) lines += $"{own.Key}={own.Value}\n";
+                options.Set = Marshal.StringToCoTaskMemUTF8(lines);
                 Native.Check(save == null
                     ? Native.parlour_load(files.Handle, ref options, out handle)
                     : Native.parlour_restore(files.Handle, ref options, save, (UIntPtr)save.Length, out handle));
@@ -28,6 +31,7 @@ namespace Parlour
             {
                 Marshal.FreeCoTaskMem(options.Locale);
                 Marshal.FreeCoTaskMem(options.Without);
+                Marshal.FreeCoTaskMem(options.Set);
             }
         }
 
