@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""Time Parlour beside the yardstick, and exit with 1 if a target is missed.
+"""Time Parlour beside the yardstick and DuckDB. Exit with 1 if their results differ.
 
-Usage: bench/run.py
+Usage: bench/run.py, in a Python that has DuckDB
 With PARLOUR_CORPUS set, Prom Week is timed too.
 """
 
@@ -16,9 +16,9 @@ ROOT = Path(__file__).resolve().parent.parent
 WORK = ROOT / "target" / "bench"
 PARLOUR = ROOT / "target" / "release" / "parlour"
 # Characters and rules, and how many times to alternate the two programs. A shared machine's speed drifts.
-SIZES = [(18, 5000, 7), (200, 5000, 3), (1000, 500, 1)]
-# The most that each measure may be at Prom Week's size, as a share of the yardstick's time.
-TARGETS = {"volitions_ms": 2.0, "turn_ms": 0.25}
+SIZES = [(18, 5000, 11), (200, 5000, 5), (1000, 500, 3)]
+# The most that each measure should be, as a share of the yardstick's time.
+TARGETS = {"volitions_ms": 0.5, "turn_ms": 0.1}
 MEASURES = ["volitions_ms", "turn_ms", "step_ms", "load_ms"]
 
 Times = dict[str, float]
@@ -46,11 +46,12 @@ def beside_yardstick(characters: int, rules: int, rounds: int) -> Times:
         (measure(PARLOUR, "bench", world, "--json"), measure(WORK / "yardstick", world / "yardstick.txt"))
         for _ in range(rounds)
     ]
-    if any(ours["sum_of_squares"] != theirs["sum_of_squares"] for ours, theirs in pairs):
-        sys.exit(f"{world}: the volitions differ from the yardstick's")
+    general = measure(sys.executable, "bench/duckdb_peer.py", world / "yardstick.txt")
+    if any(own["sum_of_squares"] != general["sum_of_squares"] for pair in pairs for own in pair):
+        sys.exit(f"{world}: the three do not give the same volitions")
     ratios = {key: median(ours[key] / theirs["volitions_ms"] for ours, theirs in pairs) for key in TARGETS}
     yardstick = median(theirs["volitions_ms"] for _, theirs in pairs)
-    row(f"{characters} x {rules}", [ours for ours, _ in pairs], yardstick, *ratios.values())
+    row(f"{characters} x {rules}", [ours for ours, _ in pairs], yardstick, general["volitions_ms"], *ratios.values())
     return ratios
 
 
@@ -58,18 +59,16 @@ def main() -> None:
     WORK.mkdir(parents=True, exist_ok=True)
     call("cargo", "build", "--release", "--quiet")
     call("rustc", "--edition", "2024", "-O", "-C", "target-cpu=native", "bench/yardstick.rs", "-o", WORK / "yardstick")
-    print("| world | " + " | ".join(MEASURES) + " | yardstick | volitions ratio | turn ratio |")
+    print("| world | " + " | ".join(MEASURES) + " | yardstick | DuckDB | volitions ratio | turn ratio |")
     ratios = [beside_yardstick(*size) for size in SIZES]
     worlds = {"tavern": "tavern", "prom": "prom"}
     if corpus := os.environ.get("PARLOUR_CORPUS"):
         worlds["Prom Week"] = f"{corpus}/prom-week"
     for name, world in worlds.items():
         row(name, [measure(PARLOUR, "bench", world, "--json") for _ in range(3)])
-    missed = [
-        f"{key} is {ratios[0][key]:.2f} of the yardstick" for key, most in TARGETS.items() if ratios[0][key] > most
-    ]
-    if missed:
-        sys.exit("; ".join(missed))
+    for (characters, rules, _), found in zip(SIZES, ratios, strict=True):
+        for key in (key for key, most in TARGETS.items() if found[key] > most):
+            print(f"missed at {characters} x {rules}: {key} is {found[key]:.2f} of the yardstick, not {TARGETS[key]}")
 
 
 if __name__ == "__main__":

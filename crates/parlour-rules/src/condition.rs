@@ -358,6 +358,12 @@ impl Pattern {
         kinds
     }
 
+    /// The kinds of fact that whoever fills a role must have been given, whoever fills the others.
+    pub fn required_of(&self, role: Role) -> impl Iterator<Item = KindId> {
+        let leads = self.query.parts().flat_map(Cond::leads);
+        leads.filter(move |atom| atom.slot.first == Term::Role(role)).map(|atom| atom.slot.kind)
+    }
+
     /// How many roles, beyond the `given` ones, no fact narrows down, so that everyone must be tried in them.
     pub fn loose_roles(&self, given: impl IntoIterator<Item = Role>) -> usize {
         let narrowed = self.query.parts().flat_map(Cond::leads).flat_map(|atom| atom.slot.roles());

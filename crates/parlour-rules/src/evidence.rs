@@ -23,7 +23,7 @@ pub struct Evidence {
 impl Evidence {
     /// A state's present value, and the write that it comes from.
     pub fn of(facts: &impl Viewpoint, key: Key) -> Option<Self> {
-        let last = facts.cell(key).filter(|_| !facts.kind(key.kind).momentary)?.entries.last()?;
+        let last = facts.cell(key).filter(|_| !facts.kind(key.kind).momentary)?.entries().last()?;
         Some(Self { key, value: last.at(facts.now()), cause: last.cause })
     }
 }

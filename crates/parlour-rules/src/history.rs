@@ -1,7 +1,7 @@
 //! Tests one fact's history. A state counts as it stood at the end of each step.
 
-use parlour_core::{Entry, Step, Value, Viewpoint};
-use parlour_model::Change;
+use parlour_core::{Cell, Entry, Kind, Step, Value, Viewpoint};
+use parlour_model::{Change, Window};
 
 use crate::condition::{Atom, Binding, Check};
 
@@ -68,7 +68,7 @@ impl Atom {
     /// The occurrences of a label within the window.
     pub fn occurrences<'a>(&self, facts: &'a impl Viewpoint, binding: &Binding) -> &'a [Entry] {
         let (from, to) = self.steps(facts);
-        facts.cell(self.slot.key(binding)).map_or(&[], |cell| &cell.entries[written_in(&cell.entries, from, to)])
+        facts.cell(self.slot.key(binding)).map_or(&[], |cell| &cell.entries()[written_in(cell.entries(), from, to)])
     }
 
     /// The latest thing in the window that passes the test.
@@ -76,7 +76,19 @@ impl Atom {
     pub fn latest<'a>(&self, facts: &'a impl Viewpoint, binding: &Binding) -> Option<Found<'a>> {
         let usual = (!self.sparse).then_some(Found::Usual);
         let Some(cell) = facts.cell(self.slot.key(binding)) else { return usual };
-        let (entries, kind, (from, to)) = (&cell.entries[..], facts.kind(self.slot.kind), self.steps(facts));
+        let (entries, kind) = (cell.entries(), facts.kind(self.slot.kind));
+        // Most tests are of a state as it is now.
+        if let (Check::Between(low, high), Window::NOW, [.., last]) = (self.check, self.window, entries)
+            && !kind.momentary
+            && last.step <= facts.now()
+        {
+            return (low..=high).contains(&last.at(facts.now())).then_some(Found::Written(last));
+        }
+        self.latest_among(cell, kind, self.steps(facts))
+    }
+
+    fn latest_among<'a>(&self, cell: &'a Cell, kind: Kind, (from, to): (Step, Step)) -> Option<Found<'a>> {
+        let (entries, usual) = (cell.entries(), (!self.sparse).then_some(Found::Usual));
         if from > to {
             return usual;
         }
@@ -96,7 +108,7 @@ impl Atom {
                 usual.filter(|_| has_blank_step(entries, from, to))
             }
             Check::Between(low, high) => {
-                if kind.fades || (low <= cell.highest && cell.lowest <= high) {
+                if kind.fades || cell.may_have_been(low, high) {
                     let end = entries.partition_point(|entry| entry.step <= to);
                     for at in (0..end).rev().filter(|&at| closes_its_step(entries, at)) {
                         let passes = match kind.fades {
@@ -125,7 +137,7 @@ impl Atom {
         }
         let usual = (!self.sparse).then_some(Found::Usual);
         let Some(cell) = facts.cell(self.slot.key(binding)) else { return usual };
-        let (entries, kind) = (&cell.entries[..], facts.kind(self.slot.kind));
+        let (entries, kind) = (cell.entries(), facts.kind(self.slot.kind));
         let mut written = written_in(entries, from, to);
         let at = match self.check {
             Check::Changed(change) => written.find(|&at| is_change(entries, at, kind.usually, change)),

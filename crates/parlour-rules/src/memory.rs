@@ -87,6 +87,12 @@ impl Memory {
         self.needs[kind.index()].retold
     }
 
+    /// Whether no rule can tell what came before an entry, or when that was written.
+    pub fn is_out_of_reach(&self, kind: KindId, entry: &Entry, now: Step) -> bool {
+        let need = &self.needs[kind.index()];
+        !need.everything && need.endless.is_empty() && entry.step < now - Step::from(need.turns) - 1
+    }
+
     /// Drops the entries from before the step `floor` that no rule needs. The first and the last always stay.
     pub fn thin(&self, kind: KindId, entries: &mut Vec<Entry>, now: Step, floor: Step) {
         let (need, Kind { usually, momentary, .. }) = (&self.needs[kind.index()], self.kinds[kind.index()]);

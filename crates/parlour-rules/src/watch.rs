@@ -108,8 +108,8 @@ impl Watcher {
         for (key, cell) in facts.cells() {
             for (post, at) in watches.posts(key) {
                 // The last write that the post has heard of may still be fading.
-                let heard = cell.entries.partition_point(|entry| entry.step + Step::from(post.age) <= facts.now());
-                let steps = cell.entries[heard.saturating_sub(1)..].iter().flat_map(|entry| post.steps(entry));
+                let heard = cell.entries().partition_point(|entry| entry.step + Step::from(post.age) <= facts.now());
+                let steps = cell.entries()[heard.saturating_sub(1)..].iter().flat_map(|entry| post.steps(entry));
                 steps.filter(|&step| step > facts.now()).for_each(|step| timers.set(step, (key, at)));
             }
         }

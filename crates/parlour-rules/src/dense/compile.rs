@@ -54,10 +54,20 @@ pub(super) struct Literal {
     pub narrow: bool,
 }
 
+impl Join {
+    /// Of a join that weighs pairs by the conditions of just one of the two: which.
+    pub fn margin(&self) -> Option<Role> {
+        let is_of_pairs = self.roles == 2 && self.principals == 2 && matches!(self.output, Output::Weights(_));
+        [0, 1].into_iter().find(|&role| is_of_pairs && self.literals.iter().all(|own| own.roles == [role; 2]))
+    }
+}
+
 #[derive(Debug, Default)]
 pub(super) struct Program {
     pub cast: usize,
     pub words: usize,
+    /// Where the margins start among the totals.
+    pub margins: usize,
     /// The row of those who have not left.
     pub present: Vec<u64>,
     pub bit_words: usize,
@@ -70,7 +80,7 @@ pub(super) struct Program {
 impl Program {
     /// `None` if the rows and counts would take more than `room` words.
     pub fn new(rules: &[Rule], tables: usize, cast: usize, room: usize) -> Option<Self> {
-        let program = Self { cast, words: cast.div_ceil(64), ..Self::default() };
+        let program = Self { cast, words: cast.div_ceil(64), margins: tables * cast * cast, ..Self::default() };
         let mut builder = Builder { program, relations: FxHashMap::default(), joins: FxHashMap::default() };
         let mut placed = Vec::new();
         for rule in rules {
@@ -80,7 +90,7 @@ impl Program {
             }
         }
         let Self { relations, joins, .. } = &builder.program;
-        let plans = Planner { relations, joins, cast, plans: Plans::default() }.finish(tables, &placed);
+        let plans = Planner { relations, joins, cast, tables, plans: Plans::default() }.finish(&placed);
         Some(Self { plans, ..builder.program })
     }
 }

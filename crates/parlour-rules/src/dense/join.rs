@@ -61,6 +61,7 @@ impl<'a> Runner<'a> {
             ([], _) => emit(self.found(1)),
             ([last], 1) => self.finish(last, 0, self.allowed(last, 0) & self.everyone(0) & !taken, &mut emit),
             (open, 1) => self.fill_small(open, self.everyone(0) & !taken, &mut emit),
+            ([last], _) => self.fill_last(last, given, &mut emit),
             _ => self.fill(levels, given.len(), &mut emit),
         }
         if self.budget < 0 { Err(Overrun(self.program.joins[self.plan.join as usize].span)) } else { Ok(()) }
@@ -121,6 +122,25 @@ impl<'a> Runner<'a> {
                 _ if self.budget < 0 => return,
                 rest => self.fill_small(rest, free & !(1 << person), emit),
             }
+        }
+    }
+
+    /// The commonest case after a change: one role is open, and the first row that it needs is empty or nearly so.
+    #[inline(always)]
+    fn fill_last(&mut self, level: &Level, given: &[usize], emit: &mut impl FnMut(Found)) {
+        let (program, all) = (self.program, self.bits);
+        let (first, flip) = match program.plans.masks[level.start as usize..][..usize::from(level.length)].first() {
+            Some(mask) => (
+                &all[mask.base as usize + usize::from(mask.stride) * self.person(mask.by)..][..program.words],
+                i64::from(mask.flip) as u64,
+            ),
+            None => (&program.present[..], 0),
+        };
+        // The largest cast has 32 words in a row.
+        let occupied = first.iter().enumerate().fold(0, |all, (at, &word)| all | u64::from(word != flip) << at);
+        for word in set_bits(occupied) {
+            let taken = given.iter().fold(0, |all, person| all | u64::from(person / 64 == word) << (person % 64));
+            self.finish(level, word, self.allowed(level, word) & self.everyone(word) & !taken, emit);
         }
     }
 

@@ -3,18 +3,22 @@
 //! Each distinct condition over one or two people is a *relation*, held as bits. A rule is a *join* of relations.
 //! When one bit flips, only the matches that pass through that bit are counted again. A count such as "at least
 //! three friends" is a join too, whose totals set the bits of a relation for other joins to read.
+//! A rule about just one of a pair adds to that person's *margin*, which counts toward every pair that they are in.
 
 mod compile;
 mod join;
+mod lists;
 mod plan;
 
 use std::sync::Arc;
 
+use multiversion::multiversion;
 use parlour_core::{CharacterId, Entry, Facts, Key, Viewpoint};
 use parlour_model::Number;
 
 use self::compile::{Program, Relation, Source};
 use self::join::{Found, Runner};
+use self::lists::Lists;
 use self::plan::{Sink, Task};
 use crate::condition::{Binding, Cond, Term};
 use crate::scores::Rule;
@@ -48,7 +52,7 @@ pub(crate) struct Dense {
     program: Arc<Program>,
     bits: Vec<u64>,
     counts: Vec<i64>,
-    /// By table, then holder, then target.
+    /// By table, then holder, then target. After those come each table's margins, of holders and of targets.
     totals: Vec<i64>,
     watcher: Watcher,
     /// A join that was cut short has left the totals wrong for good.
@@ -80,7 +84,7 @@ impl Dense {
         let mut this = Self {
             bits: vec![0; program.bit_words],
             counts: vec![0; program.count_cells],
-            totals: vec![0; cast * cast * tables],
+            totals: vec![0; cast * (cast + 2) * tables],
             watcher: Watcher::new(watches, facts),
             program: Arc::new(program),
             broken: None,
@@ -97,9 +101,10 @@ impl Dense {
 
     #[inline]
     pub fn total(&self, table: usize, (from, to): (CharacterId, CharacterId)) -> Number {
-        Number::from_thousandths(
-            self.totals[(table * self.program.cast + from.index()) * self.program.cast + to.index()],
-        )
+        let (Program { cast, margins, .. }, from, to) = (&*self.program, from.index(), to.index());
+        let margins = &self.totals[margins + 2 * table * cast..];
+        let shared = if from == to { 0 } else { margins[from] + margins[cast + to] };
+        Number::from_thousandths(self.totals[(table * cast + from) * cast + to] + shared)
     }
 
     /// The rules of a table that may have a match for the pair, in order.
@@ -141,10 +146,35 @@ impl Dense {
     }
 
     pub fn rescore(&mut self) -> Result<(), Overrun> {
-        let program = Arc::clone(&self.program);
+        rescore(self)
+    }
+
+    #[inline(always)]
+    fn join_all(&mut self) -> Result<(), Overrun> {
+        let (program, mut lists) = (Arc::clone(&self.program), None);
         self.counts.fill(0);
         self.totals.fill(0);
-        for task in &program.plans.whole {
+        for (task, tests) in &program.plans.whole {
+            // The counts come first, so by now every relation has its bits.
+            if let Sink::Weights { start, length, is_margin: false } = task.sink {
+                if lists.is_none() {
+                    lists = Some(Lists::new(&program, &self.bits));
+                }
+                if let Some(lists) = &mut lists
+                    && let Some(cells) = lists.cells(
+                        program.cast,
+                        &self.bits,
+                        task.plan,
+                        &program.plans.tests[tests.start as usize..tests.end as usize],
+                    )
+                {
+                    for &(table, weight) in &program.plans.weights[start as usize..][..length as usize] {
+                        let totals = &mut self.totals[table..];
+                        cells.iter().for_each(|&cell| totals[cell as usize] += weight);
+                    }
+                    continue;
+                }
+            }
             self.add(task, [0; 2], 1, &mut |_| {})?;
             if let Sink::Count { relation } = task.sink {
                 program.relations[relation as usize].each_bit(program.cast, &Binding::EMPTY, |first, second| {
@@ -162,11 +192,12 @@ impl Dense {
 
     pub fn refresh(&mut self, facts: &Facts) -> Result<(), Overrun> {
         if self.broken.is_none() {
-            self.broken = self.catch_up(facts).err();
+            self.broken = catch_up(self, facts).err();
         }
         self.broken.map_or(Ok(()), Err)
     }
 
+    #[inline(always)]
     fn catch_up(&mut self, facts: &Facts) -> Result<(), Overrun> {
         let (program, reader) = (Arc::clone(&self.program), Reader::new(facts));
         let mut doubtful: Vec<Bit> = Vec::new();
@@ -191,7 +222,7 @@ impl Dense {
     }
 
     /// Adds a task's matches to its sink, or with a `sign` of -1 takes them away.
-    #[inline]
+    #[inline(always)]
     fn add(
         &mut self,
         task: &Task,
@@ -202,13 +233,13 @@ impl Dense {
         let (program, cast) = (&*self.program, self.program.cast);
         let runner = Runner::new(program, &self.bits, task.plan);
         match task.sink {
-            Sink::Weights { start, length } => {
+            Sink::Weights { start, length, is_margin } => {
                 let weights = &program.plans.weights[start as usize..][..length as usize];
                 runner.run(
                     given,
                     #[inline(always)]
                     |found: Found| {
-                        let (first, step) = found.cells(cast);
+                        let (first, step) = found.cells(if is_margin { 0 } else { cast });
                         for &(table, weight) in weights {
                             add_to_each(
                                 &mut self.totals[table + first..],
@@ -257,6 +288,16 @@ impl Dense {
             put(&mut self.bits[relation.occupied[side]..], from, occupied);
         }
     }
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
+fn rescore(dense: &mut Dense) -> Result<(), Overrun> {
+    dense.join_all()
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
+fn catch_up(dense: &mut Dense, facts: &Facts) -> Result<(), Overrun> {
+    dense.catch_up(facts)
 }
 
 impl Relation {

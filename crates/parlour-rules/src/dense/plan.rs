@@ -3,7 +3,10 @@
 //! A turn runs a few thousand tiny joins, so its time goes on fetching their plans and mispredicting their loops.
 //! Plans that run one after another are therefore laid out one after another, with those of one shape together.
 
+use std::ops::Range;
+
 use super::compile::{Join, Literal, Output, Relation};
+use super::lists::Test;
 use crate::condition::{Role, Roles};
 
 /// An order in which to fill a join's roles: a run of [`Plans::levels`], of which the first few are given.
@@ -41,6 +44,8 @@ pub(super) enum Sink {
     Weights {
         start: u32,
         length: u32,
+        /// The weights go to a margin, by the one person of the plan.
+        is_margin: bool,
     },
     Count {
         relation: u32,
@@ -63,7 +68,9 @@ pub(super) struct Plans {
     /// Where a table's totals start, and what a match adds to them.
     pub weights: Vec<(usize, i64)>,
     /// Every join in full. A count's comes before any that reads it.
-    pub whole: Vec<Task>,
+    /// Each has its literals again, as a run of `tests`.
+    pub whole: Vec<(Task, Range<u32>)>,
+    pub tests: Vec<Test>,
     /// By relation: the matches that pass through one of its bits.
     pub through: Vec<Vec<Task>>,
     /// By table: each rule, with the plan that tries it for one pair. A rule left to the outward evaluator has none.
@@ -74,20 +81,29 @@ pub(super) struct Planner<'a> {
     pub relations: &'a [Relation],
     pub joins: &'a [Join],
     pub cast: usize,
+    pub tables: usize,
     pub plans: Plans,
 }
 
 impl Planner<'_> {
     /// `rules` gives each rule's table and join.
-    pub fn finish(mut self, tables: usize, rules: &[(usize, Option<usize>)]) -> Plans {
+    pub fn finish(mut self, rules: &[(usize, Option<usize>)]) -> Plans {
         let (joins, mut uses, mut by_table) =
-            (self.joins, vec![Vec::new(); self.relations.len()], vec![Vec::new(); tables]);
+            (self.joins, vec![Vec::new(); self.relations.len()], vec![Vec::new(); self.tables]);
         let shapes: Vec<_> = joins.iter().map(shape).collect();
         let mut order: Vec<_> = (0..joins.len()).collect();
-        order.sort_by_key(|&join| &shapes[join]);
+        // Joins over the same ties have loops of the same lengths.
+        let ties = |join: &Join| {
+            join.literals.iter().filter(|own| own.roles[0] != own.roles[1]).map(|own| own.relation).collect::<Vec<_>>()
+        };
+        order.sort_by_cached_key(|&join| {
+            shapes[join].as_ref().map(|own| (own.0, joins[join].literals.len(), ties(&joins[join]), own))
+        });
         for (at, join) in order.into_iter().map(|at| (at, &joins[at])) {
             let task = self.task(at, &join.literals, &[], false);
-            self.plans.whole.push(task);
+            let first = self.plans.tests.len() as u32;
+            self.plans.tests.extend(Test::of(join, self.relations, self.cast.div_ceil(64)));
+            self.plans.whole.push((task, first..self.plans.tests.len() as u32));
             join.literals.iter().enumerate().for_each(|(nth, literal)| uses[literal.relation].push((at, nth)));
         }
         for mut uses in uses {
@@ -103,7 +119,14 @@ impl Planner<'_> {
         rules.iter().zip(0..).for_each(|(&(table, join), rule)| by_table[table].push((rule, join)));
         for mut rules in by_table {
             rules.sort_by_key(|(_, join)| join.map(|join| &shapes[join]));
-            let mut for_pair = |join: usize| self.plan(join, &joins[join].literals, &[0, 1][..joins[join].principals]);
+            let mut for_pair = |join: usize| {
+                self.plan(
+                    join,
+                    (joins[join].roles, joins[join].principals),
+                    &joins[join].literals,
+                    &[0, 1][..joins[join].principals],
+                )
+            };
             let plans = rules.into_iter().map(|(rule, join)| (rule, join.map(&mut for_pair))).collect();
             self.plans.for_pair.push(plans);
         }
@@ -111,24 +134,33 @@ impl Planner<'_> {
     }
 
     fn task(&mut self, join: usize, literals: &[Literal], given: &[Role], negated: bool) -> Task {
-        let sink = match &self.joins[join].output {
+        let (own, cast, tables) = (&self.joins[join], self.cast, self.tables);
+        let sink = match &own.output {
             Output::Count(relation) => Sink::Count { relation: *relation as u32 },
             Output::Weights(weights) => {
+                let place = |table: usize| {
+                    own.margin()
+                        .map_or(table * cast * cast, |role| (tables * cast + 2 * table + usize::from(role)) * cast)
+                };
                 let start = self.plans.weights.len() as u32;
-                self.plans
-                    .weights
-                    .extend(weights.iter().map(|&(table, weight)| (table * self.cast * self.cast, weight)));
-                Sink::Weights { start, length: weights.len() as u32 }
+                self.plans.weights.extend(weights.iter().map(|&(table, weight)| (place(table), weight)));
+                Sink::Weights { start, length: weights.len() as u32, is_margin: own.margin().is_some() }
             }
         };
-        Task { plan: self.plan(join, literals, given), sink, negated }
+        let plan = if own.margin().is_some() {
+            let literals: Vec<_> = literals.iter().map(|&literal| Literal { roles: [0; 2], ..literal }).collect();
+            self.plan(join, (1, 1), &literals, &[0][..given.len()])
+        } else {
+            self.plan(join, (own.roles, own.principals), literals, given)
+        };
+        Task { plan, sink, negated }
     }
 
-    fn plan(&mut self, join: usize, literals: &[Literal], given: &[Role]) -> Plan {
-        let (Join { roles, principals, .. }, plans) = (&self.joins[join], &mut self.plans);
+    fn plan(&mut self, join: usize, (roles, principals): (usize, usize), literals: &[Literal], given: &[Role]) -> Plan {
+        let plans = &mut self.plans;
         let (start, mut filled) = (plans.levels.len() as u32, Roles::default());
-        for depth in 0..*roles {
-            let role = given.get(depth).copied().unwrap_or_else(|| next_role(literals, *roles, *principals, filled));
+        for depth in 0..roles {
+            let role = given.get(depth).copied().unwrap_or_else(|| next_role(literals, roles, principals, filled));
             let start = plans.masks.len();
             for literal in literals {
                 let Some(side) = literal.roles.iter().position(|&own| own == role) else { continue };
@@ -146,16 +178,12 @@ impl Planner<'_> {
                     plans.masks.push(row(relation.occupied[side]));
                 }
             }
+            // A row that must hold is the likeliest to be empty.
+            plans.masks[start..].sort_by_key(|own| (own.flip != 0, own.stride == 0));
             plans.levels.push(Level { start: start as u32, length: (plans.masks.len() - start) as u16, role });
             filled = filled.with(role);
         }
-        Plan {
-            start,
-            length: *roles as u8,
-            given: given.len() as u8,
-            target: *principals as Role - 1,
-            join: join as u32,
-        }
+        Plan { start, length: roles as u8, given: given.len() as u8, target: principals as Role - 1, join: join as u32 }
     }
 }
 
