@@ -404,11 +404,19 @@ pub struct Strings {
 
 impl WorldChoice {
     pub fn options(&self) -> Options {
-        let options = Options::new().seed(self.seed).skip_invalid(self.skip_invalid);
+        let options = Options::new()
+            .seed(self.seed)
+            .skip_invalid(self.skip_invalid)
+            .threads(self.threads.threads.map_or(1, usize::from));
         let options = self.cast.into_iter().fold(options, Options::cast);
         let options = self.without.iter().copied().fold(options, Options::without);
-        let options = self.set.iter().fold(options, |options, (name, value)| options.set(name, value));
+        let options = self.set.iter().fold(options, |options, (name, value)| options.parameter(name, value));
         self.locale.iter().fold(options, |options, locale| options.locale(locale))
+    }
+
+    /// Whether any file is asked for that only a game which is played can give.
+    pub fn asks_for_files(&self) -> bool {
+        self.save.is_some() || self.record.is_some() || self.report.is_some()
     }
 
     /// The arguments that bring this world back, for a command that the reader can paste.

@@ -14,7 +14,8 @@ mod view;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser};
 
 use crate::arguments::{Arguments, Command};
 use crate::failure::Outcome;
@@ -47,6 +48,16 @@ fn dispatch(command: Command, out: &mut Output) -> Outcome {
 
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
+    let unplayed = match &arguments.command {
+        Command::Check(own) => Some(&own.world),
+        Command::Strings(own) => Some(&own.world),
+        Command::Test(own) if !own.show => Some(&own.world),
+        _ => None,
+    };
+    if unplayed.is_some_and(|own| own.asks_for_files()) {
+        let cause = "this plays no single game, so there is none for --save, --record or --report";
+        Arguments::command().error(ErrorKind::ArgumentConflict, cause).exit();
+    }
     let mut out = Output::new(arguments.json);
     let outcome = dispatch(arguments.command, &mut out);
     let flushed = out.flush();

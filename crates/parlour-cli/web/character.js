@@ -76,7 +76,7 @@ export function character() {
     if (who.value !== id) who.value = id;
     const person = frame.people.find((own) => own.id === id) ?? { id };
     portrait(face, person);
-    const doing = [person.roles?.join(", "), person.place, person.is_asleep ? "asleep" : person.action, person.carries?.length && `has ${person.carries.join(", ")}`];
+    const doing = [person.roles?.join(", "), person.place, person.asleep ? "asleep" : person.action, person.carries?.length && `has ${person.carries.join(", ")}`];
     fill(heading, h("h2", {}, nameOf(id)), h("p", {}, outline.characters.find((own) => own.id === id)?.about), hint(words(doing.filter(Boolean).join(" · "))));
     fill(body, await sheet(id));
   }

@@ -49,8 +49,8 @@ function blob(pen, colour, x, y, wide, tall = wide, from = 0) {
 }
 
 /** @param {CanvasRenderingContext2D} pen @param {Person} person @param {number} gaze */
-function face(pen, { body, is_asleep }, gaze) {
-  const [curve, slope, eye] = is_asleep ? [0, 0, 0.6] : entry(FACES, body?.face) ?? entry(FACES, body?.emotion) ?? [1, 0, 2];
+function face(pen, { body, asleep }, gaze) {
+  const [curve, slope, eye] = asleep ? [0, 0, 0.6] : entry(FACES, body?.face) ?? entry(FACES, body?.emotion) ?? [1, 0, 2];
   for (const side of [-1, 1]) {
     blob(pen, INK, 7 * side + 4 * gaze, -75, 2.1, eye);
     if (slope !== 0) stroke(pen, INK, 1.5, 3.5 * side + 4 * gaze, -81 + slope / 2, 10.5 * side + 4 * gaze, -81 - slope / 2);
@@ -67,11 +67,11 @@ export function drawFigure(pen, person, gaze, beat, isClose) {
   const [skin, hair] = [SKINS[Math.floor(lot(`${id} skin`) * SKINS.length)], HAIRS[Math.floor(lot(`${id} hair`) * HAIRS.length)]];
   const hue = 360 * lot(person.roles?.[0] ?? id);
   const [coat, sleeve] = [48, 36].map((light) => `hsl(${hue} ${25 + 35 * polish}% ${light}%)`);
-  const [wide, stride] = [12 + 7 * girth, person.is_moving ? 7 * Math.sin(beat) : 0];
+  const [wide, stride] = [12 + 7 * girth, person.moving ? 7 * Math.sin(beat) : 0];
   pen.save();
   blob(pen, "#0002", 0, 0, 22, 6);
   pen.scale(1, (0.88 + 0.24 * height) * (body?.gesture === "kneel" || body?.gesture === "bow" ? 0.78 : 1));
-  if (person.is_asleep) pen.transform(0, -0.8, 0.8, 0, 40, -14);
+  if (person.asleep) pen.transform(0, -0.8, 0.8, 0, 40, -14);
   if (isClose) for (const side of [-1, 1]) stroke(pen, "#4a3f38", 8, 6 * side, -24, 6 * side + stride * side, -4);
   if (isClose && lot(`${id} locks`) > 0.5) blob(pen, hair, 0, -72, 22, 22);
   pen.fillStyle = coat;
@@ -82,7 +82,7 @@ export function drawFigure(pen, person, gaze, beat, isClose) {
   blob(pen, hair, 0, -84, 19, 13, Math.PI);
   if (isClose) {
     face(pen, person, gaze);
-    const isBusy = body?.gesture && person.action && !person.is_asleep && body.gesture !== "listen";
+    const isBusy = body?.gesture && person.action && !person.asleep && body.gesture !== "listen";
     const [leftX, leftY, rightX, rightY, swing] = entry(HANDS, body?.gesture) ?? (isBusy ? AT_WORK : AT_EASE);
     if (gaze < 0) pen.scale(-1, 1);
     for (const [side, x, y] of [[-1, leftX, leftY], [1, rightX, rightY + swing * Math.sin(beat)]]) {
@@ -103,5 +103,5 @@ export function portrait(canvas, person, gaze = 0) {
   const size = canvas.height / 122;
   pen.reset();
   pen.setTransform(size, 0, 0, size, canvas.width / 2, canvas.height - 8 * size);
-  drawFigure(pen, { ...person, is_moving: false }, gaze, 0, true);
+  drawFigure(pen, { ...person, moving: false }, gaze, 0, true);
 }

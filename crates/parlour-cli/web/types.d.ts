@@ -18,8 +18,8 @@ export interface Outline {
 }
 export interface Body { emotion?: string; face?: string; posture?: string; gesture?: string; gaze?: string }
 export interface Person {
-  id: string; body?: Body; position?: Cell; facing?: Cell; is_moving?: boolean; roles?: string[]; place?: string;
-  goal?: string; action?: string; carries?: string[]; is_asleep?: boolean;
+  id: string; body?: Body; position?: Cell; facing?: Cell; moving?: boolean; roles?: string[]; place?: string;
+  goal?: string; action?: string; carries?: string[]; asleep?: boolean;
 }
 export interface Feeling { emotion: string; intensity: number; toward?: string }
 export interface Feelings { personality: Record<string, number>; felt: Feeling[]; shown: Feeling[]; mood: { name?: string } }
@@ -58,7 +58,7 @@ export interface Habits { markers: { option: string; context: string[]; value: n
 export interface SelfAwareness { needs: Record<string, number>; roles: string[]; plans: { goal?: string; steps: string[]; event: number }[] }
 export interface Thread { story: string; roles: Record<string, string>; events: number[]; awaits: string[] }
 export interface Rumour { text: string; times: number; tellings: Happening[] }
-export interface Rules { rules: { id: string; name: string; is_scene: boolean; source?: Source }[]; uses: Record<string, number> }
+export interface Rules { rules: { id: string; name: string; scene: boolean; source?: Source }[]; uses: Record<string, number> }
 export interface Comparison {
   only_here: Happening[]; only_there: Happening[]; facts: { fact: string; here: Value; there: Value }[]; differing: number;
 }

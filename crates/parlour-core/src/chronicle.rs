@@ -1,3 +1,4 @@
+use std::ops::Range;
 use std::sync::Arc;
 
 use crate::{CharacterId, EventId, Key, Step, Stream, Value};
@@ -24,7 +25,8 @@ pub struct Event<D> {
 /// The events that are remembered, in order. An event is never altered, so copies of a world share them.
 #[derive(Debug)]
 pub struct Chronicle<D> {
-    events: Vec<Arc<Event<D>>>,
+    /// The ids are beside them, so that a search fetches no event.
+    events: Vec<(EventId, Arc<Event<D>>)>,
     next: EventId,
     digest: Stream,
 }
@@ -44,7 +46,7 @@ impl<D> Clone for Chronicle<D> {
 impl<D> Chronicle<D> {
     /// The events must be in order, and all before `next`.
     pub fn resume(events: Vec<Event<D>>, next: EventId, digest: Stream) -> Self {
-        Self { events: events.into_iter().map(Arc::new).collect(), next, digest }
+        Self { events: events.into_iter().map(|event| (event.id, Arc::new(event))).collect(), next, digest }
     }
 
     pub fn next_id(&self) -> EventId {
@@ -56,7 +58,7 @@ impl<D> Chronicle<D> {
         debug_assert_eq!(event.id, self.next);
         self.digest = self.digest.with(event.step as u64).with(fingerprint);
         self.next.0 += 1;
-        self.events.push(Arc::new(event));
+        self.events.push((event.id, Arc::new(event)));
     }
 
     /// `None` for an event that is forgotten, or has yet to happen.
@@ -66,12 +68,18 @@ impl<D> Chronicle<D> {
 
     /// The remembered events from `first` on.
     pub fn from(&self, first: EventId) -> impl DoubleEndedIterator<Item = &Event<D>> + ExactSizeIterator {
-        self.events[self.events.partition_point(|event| event.id < first)..].iter().map(Arc::as_ref)
+        self.events[self.count_before(first)..].iter().map(|own| own.1.as_ref())
     }
 
-    /// Each event is kept, dropped, or replaced by a fainter one.
-    pub fn revise(&mut self, revise: impl FnMut(Arc<Event<D>>) -> Option<Arc<Event<D>>>) {
-        self.events = std::mem::take(&mut self.events).into_iter().filter_map(revise).collect();
+    /// How many of the remembered events came before one.
+    pub fn count_before(&self, id: EventId) -> usize {
+        self.events.partition_point(|own| own.0 < id)
+    }
+
+    /// Each of the remembered events at some places is kept, dropped, or replaced by a fainter one.
+    pub fn revise(&mut self, places: Range<usize>, mut revise: impl FnMut(&Arc<Event<D>>) -> Option<Arc<Event<D>>>) {
+        let is_dropped = |own: &mut (EventId, Arc<Event<D>>)| revise(&own.1).map(|kept| own.1 = kept).is_none();
+        self.events.extract_if(places, is_dropped).for_each(drop);
     }
 
     pub fn digest(&self) -> u64 {

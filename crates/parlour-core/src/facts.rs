@@ -2,7 +2,8 @@ use std::sync::Arc;
 
 use parlour_model::{Number, Span, Truth};
 
-use crate::{CharacterId, EventId, Fade, KindId, Step, Surroundings};
+use crate::snug::{insert_snugly, trim};
+use crate::{Cell, CharacterId, EventId, Fade, KindId, Step, Surroundings};
 
 /// What a fact holds. Scores and flags share one ordered form, so that one test serves both.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -73,16 +74,6 @@ pub struct Kind {
     pub fades: bool,
 }
 
-/// The history of one fact that has been written at least once.
-#[derive(Clone, Debug)]
-pub struct Cell {
-    pub entries: Vec<Entry>,
-    /// The extremes ever written, which spare a search of a long history for a value that it never had.
-    pub lowest: Value,
-    pub highest: Value,
-    pub expires: Option<Step>,
-}
-
 /// The facts as someone takes them to be. Rules read through this alone.
 pub trait Viewpoint {
     fn now(&self) -> Step;
@@ -97,7 +88,7 @@ pub trait Viewpoint {
     fn ties_from(&self, kind: KindId, first: CharacterId) -> &[(KindId, CharacterId)];
     /// The first people of the written facts of a kind whose second person is given, in order.
     fn ties_to(&self, kind: KindId, second: CharacterId) -> &[(KindId, CharacterId)];
-    /// Everyone who is first in some written fact of a kind, in order.
+    /// Everyone who is or was first in some written fact of a kind, in order.
     fn holders(&self, kind: KindId) -> &[(KindId, CharacterId)];
     fn surroundings(&self) -> &Surroundings;
 
@@ -108,7 +99,7 @@ pub trait Viewpoint {
 
     fn value(&self, key: Key) -> Value {
         let kind = self.kind(key.kind);
-        match self.cell(key).and_then(|cell| cell.entries.last()) {
+        match self.cell(key).and_then(|cell| cell.entries().last()) {
             Some(last) if !kind.momentary || last.step == self.now() => last.at(self.now()),
             _ => kind.usually,
         }
@@ -117,11 +108,24 @@ pub trait Viewpoint {
 
 #[derive(Clone, Debug, Default)]
 struct Person {
+    /// A bit for each kind that they have, or for every 256th. Most lookups find nothing, and end here.
+    kinds: [u64; 4],
     /// Sorted, and kept apart from `cells` so that a search touches little memory.
     outgoing: Vec<(KindId, CharacterId)>,
     cells: Vec<Cell>,
     incoming: Vec<(KindId, CharacterId)>,
     gone: bool,
+}
+
+impl Person {
+    fn note(&mut self, kind: KindId) {
+        self.kinds[kind.index() / 64 % 4] |= 1 << (kind.0 % 64);
+    }
+
+    #[inline]
+    fn may_have(&self, kind: KindId) -> bool {
+        self.kinds[kind.index() / 64 % 4] >> (kind.0 % 64) & 1 == 1
+    }
 }
 
 /// The truth. Only facts that have been written take room, so a city costs what its ties cost.
@@ -156,19 +160,17 @@ impl Facts {
 
     /// Adds an entry that is no earlier than the fact's last.
     pub fn append(&mut self, key: Key, entry: Entry) {
-        let value = entry.value;
         let person = &mut self.people[key.first.index()];
         match person.outgoing.binary_search(&(key.kind, key.second)) {
-            Ok(at) => {
-                let cell = &mut person.cells[at];
-                cell.entries.push(entry);
-                cell.lowest = cell.lowest.min(value);
-                cell.highest = cell.highest.max(value);
-            }
+            Ok(at) => person.cells[at].push(entry),
             Err(at) => {
-                person.outgoing.insert(at, (key.kind, key.second));
-                person.cells.insert(at, Cell { entries: vec![entry], lowest: value, highest: value, expires: None });
-                insert_sorted(&mut self.holders[key.kind.index()], (key.kind, key.first));
+                insert_snugly(&mut person.outgoing, at, (key.kind, key.second));
+                insert_snugly(&mut person.cells, at, Cell::new(entry));
+                person.note(key.kind);
+                let mut beside = [at.wrapping_sub(1), at + 1].into_iter().filter_map(|at| person.outgoing.get(at));
+                if !beside.any(|tie| tie.0 == key.kind) {
+                    insert_sorted(&mut self.holders[key.kind.index()], (key.kind, key.first));
+                }
                 if key.second.is_person() {
                     insert_sorted(&mut self.people[key.second.index()].incoming, (key.kind, key.first));
                 }
@@ -180,8 +182,14 @@ impl Facts {
     pub fn set_expiry(&mut self, key: Key, expires: Option<Step>) {
         let person = &mut self.people[key.first.index()];
         if let Ok(at) = person.outgoing.binary_search(&(key.kind, key.second)) {
-            person.cells[at].expires = expires;
+            person.cells[at].set_expiry(expires);
         }
+    }
+
+    /// Makes room for so many more of someone's facts.
+    pub fn reserve(&mut self, first: CharacterId, facts: usize) {
+        self.people[first.index()].outgoing.reserve_exact(facts);
+        self.people[first.index()].cells.reserve_exact(facts);
     }
 
     pub fn add_person(&mut self) {
@@ -205,19 +213,38 @@ impl Facts {
         self.holders.iter_mut().for_each(|holders| holders.retain(|holder| holder.1 != leaver));
     }
 
-    /// Lets old entries be dropped from each fact's history. The last must stay.
-    pub fn thin_histories(&mut self, mut thin: impl FnMut(KindId, &mut Vec<Entry>)) {
-        for person in &mut self.people {
-            person.outgoing.iter().zip(&mut person.cells).for_each(|(tie, cell)| thin(tie.0, &mut cell.entries));
+    /// Lets each of someone's facts be thinned. If `keeps` says no, it is as if it had never been written.
+    pub fn revise(&mut self, first: CharacterId, mut keeps: impl FnMut(Key, &mut Cell) -> bool) {
+        let (person, mut dropped) = (&mut self.people[first.index()], Vec::new());
+        let mut ties = person.outgoing.iter();
+        person.cells.retain_mut(|cell| {
+            let gone = ties.next().filter(|&&(kind, second)| !keeps(Key { kind, first, second }, cell));
+            dropped.extend(gone.copied());
+            gone.is_none()
+        });
+        if dropped.is_empty() {
+            return;
+        }
+        person.outgoing.retain(|tie| dropped.binary_search(tie).is_err());
+        trim(&mut person.cells);
+        trim(&mut person.outgoing);
+        trim(&mut person.incoming);
+        person.kinds = Default::default();
+        (0..person.outgoing.len()).for_each(|at| person.note(person.outgoing[at].0));
+        for (kind, second) in dropped.into_iter().filter(|tie| tie.1.is_person()) {
+            let incoming = &mut self.people[second.index()].incoming;
+            incoming.binary_search(&(kind, first)).into_iter().for_each(|at| _ = incoming.remove(at));
         }
     }
 
     /// Every written fact, by first person.
     pub fn cells(&self) -> impl Iterator<Item = (Key, &Cell)> {
-        self.people.iter().zip(0..).flat_map(|(person, first)| {
-            let key = move |&(kind, second)| Key { kind, first: CharacterId(first), second };
-            person.outgoing.iter().map(key).zip(&person.cells)
-        })
+        (0..self.people.len() as u32).flat_map(|first| self.cells_of(CharacterId(first)))
+    }
+
+    pub fn cells_of(&self, first: CharacterId) -> impl Iterator<Item = (Key, &Cell)> {
+        let person = &self.people[first.index()];
+        person.outgoing.iter().map(move |&(kind, second)| Key { kind, first, second }).zip(&person.cells)
     }
 
     /// Everyone who shares a written fact with `person`, in order.
@@ -232,8 +259,11 @@ impl Facts {
 }
 
 fn insert_sorted<T: Ord>(list: &mut Vec<T>, item: T) {
-    if let Err(at) = list.binary_search(&item) {
-        list.insert(at, item);
+    // A save is set down in order.
+    if list.last().is_none_or(|last| *last < item) {
+        insert_snugly(list, list.len(), item);
+    } else if let Err(at) = list.binary_search(&item) {
+        insert_snugly(list, at, item);
     }
 }
 
@@ -243,33 +273,39 @@ pub(crate) fn people_of_kind(ties: &[(KindId, CharacterId)], kind: KindId) -> &[
 }
 
 impl Viewpoint for Facts {
+    #[inline]
     fn surroundings(&self) -> &Surroundings {
         &self.surroundings
     }
 
+    #[inline]
     fn now(&self) -> Step {
         self.now
     }
 
+    #[inline]
     fn beginning(&self) -> Step {
         self.beginning
     }
 
+    #[inline]
     fn cast_size(&self) -> usize {
         self.people.len()
     }
 
+    #[inline]
     fn is_present(&self, person: CharacterId) -> bool {
         !self.people[person.index()].gone
     }
 
+    #[inline]
     fn kind(&self, kind: KindId) -> Kind {
         self.kinds[kind.index()]
     }
 
     #[inline]
     fn cell(&self, key: Key) -> Option<&Cell> {
-        let person = &self.people[key.first.index()];
+        let person = Some(&self.people[key.first.index()]).filter(|own| own.may_have(key.kind))?;
         // One comparison of packed keys compiles without branches, where a comparison of tuples does not.
         let pack = |kind: KindId, second: CharacterId| u64::from(kind.0) << 32 | u64::from(second.0);
         let found = person.outgoing.binary_search_by_key(&pack(key.kind, key.second), |tie| pack(tie.0, tie.1));
@@ -277,7 +313,8 @@ impl Viewpoint for Facts {
     }
 
     fn ties_from(&self, kind: KindId, first: CharacterId) -> &[(KindId, CharacterId)] {
-        people_of_kind(&self.people[first.index()].outgoing, kind)
+        let person = &self.people[first.index()];
+        if person.may_have(kind) { people_of_kind(&person.outgoing, kind) } else { &[] }
     }
 
     fn ties_to(&self, kind: KindId, second: CharacterId) -> &[(KindId, CharacterId)] {

@@ -2,6 +2,7 @@
 //!
 //! This crate knows no layer. Games use the `parlour` crate.
 
+mod cell;
 mod chronicle;
 mod facts;
 mod fade;
@@ -9,11 +10,13 @@ mod ids;
 mod outlook;
 mod picture;
 mod random;
+mod snug;
 mod surroundings;
 mod timers;
 
+pub use cell::Cell;
 pub use chronicle::{Chronicle, Event, FactChange};
-pub use facts::{Cause, Cell, Entry, Facts, Key, Kind, Value, Viewpoint};
+pub use facts::{Cause, Entry, Facts, Key, Kind, Value, Viewpoint};
 pub use fade::Fade;
 pub use ids::{CharacterId, EventId, KindId, Step};
 pub use outlook::{Outlook, Privity};

@@ -60,26 +60,32 @@ impl Lens<'_> {
 }
 
 impl Viewpoint for Outlook<'_> {
+    #[inline]
     fn now(&self) -> Step {
         self.facts.now()
     }
 
+    #[inline]
     fn beginning(&self) -> Step {
         self.facts.beginning()
     }
 
+    #[inline]
     fn cast_size(&self) -> usize {
         self.facts.cast_size()
     }
 
+    #[inline]
     fn is_present(&self, person: CharacterId) -> bool {
         self.facts.is_present(person)
     }
 
+    #[inline]
     fn kind(&self, kind: KindId) -> Kind {
         self.facts.kind(kind)
     }
 
+    #[inline]
     fn surroundings(&self) -> &Surroundings {
         &self.facts.surroundings
     }

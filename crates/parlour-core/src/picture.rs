@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::facts::people_of_kind;
+use crate::snug::{insert_snugly, trim};
 use crate::{Cell, CharacterId, Entry, Key, KindId};
 
 type Tie = (KindId, CharacterId);
@@ -26,8 +27,8 @@ impl Ties {
 
     fn insert(&mut self, owner: CharacterId, tie: Tie) {
         if let Err(at) = self.find(owner, tie) {
-            self.owners.insert(at, owner);
-            self.ties.insert(at, tie);
+            insert_snugly(&mut self.owners, at, owner);
+            insert_snugly(&mut self.ties, at, tie);
         }
     }
 
@@ -35,6 +36,8 @@ impl Ties {
         if let Ok(at) = self.find(owner, tie) {
             self.owners.remove(at);
             self.ties.remove(at);
+            trim(&mut self.owners);
+            trim(&mut self.ties);
         }
     }
 }
@@ -55,27 +58,31 @@ impl Picture {
         match self.outgoing.find(key.first, (key.kind, key.second)) {
             Ok(at) => {
                 let (cell, order) = (&mut self.cells[at], |own: &Entry| (own.step, own.cause.event(), own.value));
-                cell.entries.insert(cell.entries.partition_point(|own| order(own) <= order(&entry)), entry);
-                (cell.lowest, cell.highest) = (cell.lowest.min(entry.value), cell.highest.max(entry.value));
+                cell.insert(cell.entries().partition_point(|own| order(own) <= order(&entry)), entry);
             }
             Err(at) => {
                 self.outgoing.insert(key.first, (key.kind, key.second));
-                let cell = Cell { entries: vec![entry], lowest: entry.value, highest: entry.value, expires: None };
-                self.cells.insert(at, cell);
+                insert_snugly(&mut self.cells, at, Cell::new(entry));
                 key.second.is_person().then(|| self.incoming.insert(key.second, (key.kind, key.first)));
                 let holder = (key.kind, key.first);
-                self.holdings.insert(self.holdings.partition_point(|own| *own < holder), holder);
-                self.holders.binary_search(&holder).err().into_iter().for_each(|at| self.holders.insert(at, holder));
+                let place = self.holdings.partition_point(|own| *own < holder);
+                insert_snugly(&mut self.holdings, place, holder);
+                self.holders
+                    .binary_search(&holder)
+                    .err()
+                    .into_iter()
+                    .for_each(|at| insert_snugly(&mut self.holders, at, holder));
             }
         }
     }
 
     pub fn unfile(&mut self, key: Key, entry: Entry) {
         let Ok(at) = self.outgoing.find(key.first, (key.kind, key.second)) else { return };
-        let entries = &mut self.cells[at].entries;
-        entries.iter().position(|own| *own == entry).map(|at| entries.remove(at));
-        if entries.is_empty() {
+        let is_last = self.cells[at].entries() == [entry];
+        self.cells[at].thin(|entries| _ = entries.iter().position(|own| *own == entry).map(|at| entries.remove(at)));
+        if is_last {
             self.cells.remove(at);
+            trim(&mut self.cells);
             self.outgoing.remove(key.first, (key.kind, key.second));
             self.incoming.remove(key.second, (key.kind, key.first));
             let holder = (key.kind, key.first);

@@ -125,6 +125,8 @@ pub struct Settings {
     pub recent_events: u32,
     /// How many older ones are, for having mattered most.
     pub memorable_events: u32,
+    /// In a city, how many people each has a relation with.
+    pub acquaintances: u32,
     /// Everyone looks on at an exchange, unless it says who does.
     pub exchanges_public: bool,
     pub emotion_half_life: u32,
@@ -155,6 +157,7 @@ impl Default for Settings {
             accept_from: Number::ZERO,
             recent_events: 5000,
             memorable_events: 500,
+            acquaintances: 150,
             exchanges_public: false,
             emotion_half_life: 7,
             mood_half_life: 70,

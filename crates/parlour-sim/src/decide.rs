@@ -12,7 +12,7 @@ use crate::simulation::Simulation;
 use crate::turns::Turns;
 
 /// In a larger cast, a character meets those they have ties with and a few strangers.
-const LARGEST_ROOM: usize = 1024;
+pub(crate) const LARGEST_ROOM: usize = 1024;
 const STRANGERS: u64 = 8;
 /// How long a character remembers having done something, for the cost of repeating it.
 const REPEAT_ROUNDS: u32 = 6;
@@ -207,7 +207,7 @@ impl Simulation {
         let since = self.now() - Step::from(repeat_window(&self.program.model));
         let recent = |second| {
             let key = Key { kind: self.program.exchanges[made.exchange].label, first: made.actor, second };
-            self.facts().cell(key).map_or(0, |cell| cell.entries.iter().rev().take_while(|e| e.step >= since).count())
+            self.facts().cell(key).map_or(0, |cell| cell.entries().iter().rev().take_while(|e| e.step >= since).count())
         };
         let times = match recent(CharacterId::NOBODY) {
             0 => 0,

@@ -12,6 +12,9 @@ use crate::simulation::Simulation;
 impl Simulation {
     /// Forgets, if enough has happened since the last time to be worth a pass over the facts.
     pub(crate) fn forget(&mut self) {
+        if self.is_city() {
+            return self.forget_a_little();
+        }
         let (program, next) = (Arc::clone(&self.program), self.chronicle.next_id().0);
         let settings = &program.model.settings;
         let first_recent = EventId(next.saturating_sub(settings.recent_events));
@@ -20,18 +23,23 @@ impl Simulation {
         }
         let now = self.now();
         let floor = self.chronicle.from(first_recent).next().map_or(now, |event| event.step);
-        self.store.facts.thin_histories(|kind, entries| program.memory.thin(kind, entries, now, floor));
+        for person in self.cast_ids() {
+            self.store.facts.revise(person, |key, cell| {
+                cell.thin(|entries| program.memory.thin(key.kind, entries, now, floor));
+                true
+            });
+        }
 
         let (mut needed, mut cells) = (BTreeSet::new(), 0);
         for (key, cell) in self.facts().cells() {
             cells += 1;
             // A label matters only if a line can retell it. A state keeps the event that gave it its value.
             let kept = if program.memory.is_retold(key.kind) {
-                cell.entries.len()
+                cell.entries().len()
             } else {
                 usize::from(!self.facts().kind(key.kind).momentary)
             };
-            needed.extend(cell.entries.iter().rev().take(kept).filter_map(|entry| entry.cause.event()));
+            needed.extend(cell.entries().iter().rev().take(kept).filter_map(|entry| entry.cause.event()));
         }
         needed.extend(self.minds.all().flat_map(|(_, own)| [own.belief.event, own.belief.deed]).flatten());
         let old = self.chronicle.from(EventId(0)).take_while(|event| event.id < first_recent);
@@ -44,10 +52,12 @@ impl Simulation {
         memorable
             .extend(self.minds.all().filter(|own| own.1.belief.source.is_some()).filter_map(|own| own.1.belief.event));
         memorable.extend(self.threads().iter().flat_map(|own| &own.events));
-        self.chronicle.revise(|event| match event.id >= first_recent || memorable.contains(&event.id) {
-            true => Some(event),
-            false if event.detail.faded => needed.contains(&event.id).then_some(event),
-            false => needed.contains(&event.id).then(|| Arc::new(faded(&event))),
+        self.chronicle.revise(0..self.chronicle.count_before(first_recent), |event| {
+            match memorable.contains(&event.id) {
+                true => Some(Arc::clone(event)),
+                false if event.detail.faded => needed.contains(&event.id).then(|| Arc::clone(event)),
+                false => needed.contains(&event.id).then(|| Arc::new(faded(event))),
+            }
         });
         self.forget_at = next.saturating_add((settings.recent_events / 8).max(cells / 8));
     }
@@ -79,7 +89,7 @@ impl Simulation {
 }
 
 /// What happened, without how or why.
-fn faded(event: &Event) -> Event {
+pub(crate) fn faded(event: &Event) -> Event {
     let happening = match &event.detail.happening {
         Happening::Exchange(decision) => Happening::Exchange(Decision {
             chosen: decision.chosen,

@@ -4,6 +4,7 @@
 
 mod account;
 mod act;
+mod city;
 mod decide;
 mod forget;
 mod generate;
@@ -28,6 +29,7 @@ mod turns;
 mod weigh;
 
 pub use account::Account;
+pub use city::Effort;
 pub use decide::{Move, Plan};
 pub use generate::generate;
 pub use host::{Presence, Standing};

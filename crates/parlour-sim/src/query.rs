@@ -120,6 +120,11 @@ impl Simulation {
         self.read(|reader| self.best_plan(reader, made))
     }
 
+    /// Every outcome that fits a move, and not just the most salient.
+    pub fn outcomes_of(&self, made: Move) -> Result<Vec<Plan>, Problem> {
+        self.read(|reader| self.plans(reader, made))
+    }
+
     /// The reasons for and against a move, or the precondition that rules it out.
     pub fn assess(&self, made: Move) -> Result<Result<Decision, Obstacle>, Problem> {
         let exchange = &self.program.exchanges[made.exchange];

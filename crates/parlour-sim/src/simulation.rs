@@ -35,9 +35,13 @@ pub struct Simulation {
     pub(crate) standings: Vec<Standing>,
     /// Moves that are ruled out for the next turn.
     pub(crate) vetoes: BTreeSet<Move>,
-    /// The id of the event before which there is no need to forget again.
+    /// The id of the event before which there is no need to forget again. In a city, those before it have been gone through.
     pub(crate) forget_at: u32,
     pub(crate) strategy: Strategy,
+    /// How many may share a city's decisions.
+    pub threads: usize,
+    pub effort: crate::Effort,
+    pub(crate) quotas: crate::life::Quotas,
 }
 
 impl Simulation {
@@ -102,7 +106,7 @@ impl Simulation {
                 .for_each(|key| self.program.vocabulary.filings(key, |key| keys.push(key)));
             keys.sort_by_cached_key(|&key| self.mix_key(Stream::default(), key).draw());
             for key in keys {
-                if self.facts().cell(key).is_some_and(|cell| cell.expires == Some(due)) {
+                if self.facts().cell(key).is_some_and(|cell| cell.expires() == Some(due)) {
                     self.expire(key);
                 }
             }
@@ -199,9 +203,9 @@ impl Simulation {
     pub fn hash(&self) -> u64 {
         let facts = self.facts().cells().filter_map(|(key, cell)| {
             let value = self.facts().value(key);
-            let unusual = value != self.facts().kind(key.kind).usually || cell.expires.is_some();
+            let unusual = value != self.facts().kind(key.kind).usually || cell.expires().is_some();
             let mixed = self.mix_key(Stream::default(), key).with(value.0.thousandths() as u64);
-            unusual.then(|| mixed.with(cell.expires.unwrap_or(Step::MIN) as u64).draw())
+            unusual.then(|| mixed.with(cell.expires().unwrap_or(Step::MIN) as u64).draw())
         });
         let pins = self.store.pinned.iter().map(|&key| self.mix_key(Stream::new(0, "pinned"), key));
         let unusual =

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use parlour_core::{Cause, CharacterId, Key, Viewpoint};
-use parlour_model::{Layer, Layers, Operation, Problem, Span, narration};
+use parlour_model::{Operation, Problem, Span, narration};
 use parlour_rules::{Binding, Strategy};
 
 use crate::act::Occasion;
-use crate::host::{Standing, recompile};
+use crate::host::Standing;
 use crate::program::{Program, Write};
 use crate::record::Happening;
 use crate::simulation::Simulation;
@@ -23,6 +23,7 @@ impl Simulation {
     /// Plays the backstory, and stops at step 0.
     pub fn new(program: Arc<Program>, seed: u64, strategy: Strategy) -> Result<Self, Problem> {
         let mut this = Self::begin(program, seed, strategy)?;
+        this.drop_starting_values();
         this.form_views();
         this.settle_in();
         this.enrol();
@@ -30,11 +31,25 @@ impl Simulation {
         Ok(this)
     }
 
-    /// This world from its start, with more layers switched off.
-    pub fn again_without(&self, layers: Layers) -> Result<Self, Problem> {
-        let mut model = self.program.model.clone();
-        Layer::ALL.into_iter().filter(|layer| layers.has(*layer)).for_each(|layer| model.without.add(layer));
-        Self::new(recompile(model)?, self.seed, self.strategy)
+    /// What a generated cast starts with is in the facts by now, and would take a third of a city's memory.
+    fn drop_starting_values(&mut self) {
+        let Some(program) =
+            Arc::get_mut(&mut self.program).filter(|own| own.model.characters.iter().any(|own| own.unwritten))
+        else {
+            return;
+        };
+        program.model.characters.shrink_to_fit();
+        program
+            .model
+            .backstory
+            .iter_mut()
+            .filter(|own| own.turns_ago.is_none())
+            .for_each(|own| own.scene.effects = Vec::new());
+        program
+            .backstory
+            .iter()
+            .filter(|own| own.step.is_none())
+            .for_each(|own| program.scenes[own.scene].writes = Vec::new());
     }
 
     /// The world at step 0, with no view formed and no rule evaluated yet.
@@ -57,6 +72,9 @@ impl Simulation {
             vetoes: Default::default(),
             forget_at: 0,
             strategy,
+            threads: 1,
+            effort: Default::default(),
+            quotas: Default::default(),
             program: Arc::clone(&program),
         };
         let standing = program.backstory.iter().filter(|moment| moment.step.is_none());
@@ -132,7 +150,7 @@ impl Simulation {
         let Some(psyche) = &program.psyche else { return };
         for (axis, &kind) in psyche.mood.iter().enumerate() {
             let (key, rest) = (Key::personal(kind, person), psyche.resting_mood(self.facts(), person, axis));
-            let last = self.facts().cell(key).and_then(|cell| cell.entries.last());
+            let last = self.facts().cell(key).and_then(|cell| cell.entries().last());
             if last.is_none_or(|last| last.cause == Cause::Given(Span::NOWHERE)) {
                 self.store.give(&program, key, Operation::Set(rest), Span::NOWHERE);
             }

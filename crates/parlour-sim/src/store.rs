@@ -121,7 +121,7 @@ impl Store {
             }
         };
         program.vocabulary.filings(key, |key| {
-            let last = self.facts.cell(key).and_then(|cell| cell.entries.last()).copied();
+            let last = self.facts.cell(key).and_then(|cell| cell.entries().last()).copied();
             let written = if kind.is_label() {
                 // Two labels of one category on one event are one occurrence of the category.
                 last.is_none_or(|last| last.cause != cause).then_some(cause)

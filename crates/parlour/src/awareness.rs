@@ -74,7 +74,7 @@ pub struct Expectation {
     /// The id of the kind of place.
     pub place: String,
     /// What they believe, which may be wrong.
-    pub is_there: bool,
+    pub there: bool,
 }
 
 /// Equation 13.
@@ -272,12 +272,12 @@ impl World {
         for (object, place) in (0..model.life.objects.len())
             .flat_map(|object| (0..model.life.places.len()).map(move |place| (object, place)))
         {
-            let is_there = self.simulation.expects(me, object, place);
-            if is_there || own.findings.iter().any(|own| (own.object, own.place) == (object, place)) {
+            let there = self.simulation.expects(me, object, place);
+            if there || own.findings.iter().any(|own| (own.object, own.place) == (object, place)) {
                 expectations.push(Expectation {
                     object: model.life.objects[object].name.text.clone(),
                     place: model.life.places[place].name.text.clone(),
-                    is_there,
+                    there,
                 });
             }
         }
@@ -368,6 +368,7 @@ impl World {
     }
 
     /// The parts of [`Believability`] that this world's characters lack, each with what would give it.
+    #[doc(hidden)]
     pub fn lacks(&self) -> Vec<(&'static str, &'static str)> {
         let (program, facts) = (self.simulation.program(), self.simulation.facts());
         let model = &program.model;

@@ -74,6 +74,7 @@ impl Bundle {
     }
 
     /// Whether a file of this name is AIML, or a set or a map for it.
+    #[doc(hidden)]
     pub fn is_chat(name: &str) -> bool {
         parlour_talk::is_talk_file(name)
     }

@@ -138,8 +138,8 @@ pub enum Command {
     },
     /// Says how something that the engine asked for turned out.
     Report {
-        /// The id of the request.
-        request: u64,
+        /// The id of the errand.
+        errand: u64,
         /// How it went.
         outcome: crate::Outcome,
     },
@@ -158,6 +158,13 @@ pub enum Command {
         character: String,
         /// With `None`, the map decides again.
         near: Option<Vec<String>>,
+    },
+    /// Says that some characters are far from the camera, or no longer are. Those who are have an eighth as many turns.
+    SetFar {
+        /// Their ids.
+        characters: Vec<String>,
+        /// Whether they are.
+        far: bool,
     },
     /// Adds a character.
     Add(Newcomer),

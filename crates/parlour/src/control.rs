@@ -159,9 +159,10 @@ impl World {
             }
             Command::Order { character, order } => return self.order_now(character, order),
             Command::SetNavigation { host } => self.town().map(drop).map(|()| self.simulation.set_hosted(*host))?,
-            Command::Report { request, outcome } => return self.report_now(*request, *outcome),
+            Command::Report { errand, outcome } => return self.report_now(*errand, *outcome),
             Command::Place { character, x, y } => return self.place_now(character, (*x, *y)),
             Command::SetNear { character, near } => return self.set_near_now(character, near.as_deref()),
+            Command::SetFar { characters, far } => return self.set_far_now(characters, *far),
             Command::Add(newcomer) => return self.add_now(newcomer),
             Command::Remove { character } => {
                 self.find_character(character).map(|found| self.simulation.remove(found))?

@@ -46,13 +46,13 @@ impl World {
     /// How a fact such as `trust(Tom, Mara)` came to have its value.
     pub fn why_fact(&self, fact: &str, depth: usize) -> Result<FactStory, Error> {
         let (key, facts) = (self.find_fact(fact)?, self.simulation.facts());
-        let entries = facts.cell(key).map_or(&[][..], |cell| &cell.entries);
+        let entries = facts.cell(key).map_or(&[][..], |cell| cell.entries());
         let given = entries.iter().take_while(|entry| entry.cause.event().is_none()).last();
         let mut shown: BTreeSet<_> = entries.iter().filter_map(|entry| entry.cause.event()).collect();
         let events: Vec<_> = shown.iter().filter_map(|id| self.simulation.chronicle().get(*id)).collect();
         Ok(FactStory {
             fact: self.fact_text(key),
-            is_label: facts.kind(key.kind).momentary,
+            label: facts.kind(key.kind).momentary,
             value: self.standing_value(key),
             began_as: self.value(key.kind, given.map_or(facts.kind(key.kind).usually, |entry| entry.value)),
             partly_forgotten: self.has_forgotten() && !shown.is_empty(),

@@ -100,7 +100,7 @@ pub struct FactStory {
     /// As the language writes it.
     pub fact: String,
     /// It is a label, so the events are the times that it happened.
-    pub is_label: bool,
+    pub label: bool,
     /// Its value now. A label is true if it has ever happened.
     pub value: Value,
     /// Its value at first.

@@ -23,6 +23,9 @@
 //! ```
 //!
 //! The library has no clock, files, printing or global state. The same world and seed give the same story.
+//!
+//! All that is documented here keeps working in later releases. A few items that only the `parlour` program needs are
+//! hidden, and may change.
 
 #![warn(missing_docs)]
 
@@ -77,11 +80,12 @@ pub use load::Options;
 pub use mind::{Feeling, Feelings, Layer, Mood, Relation};
 pub use navigation::{Errand, Outcome};
 pub use opinions::{Discussion, Opinions, Round, Topic, View};
-pub use queries::{Character, Choice, ExchangeInfo, Goal, Need, Volition};
+pub use queries::{Character, Choice, Exchange, Goal, Need, Volition};
 pub use replay::{Differences, FactDifference, Recording};
 pub use request::Query;
 pub use save::{Fate, Migration, Note};
 pub use survey::{Kind, Rule, Tie};
 pub use world::World;
 
+#[doc(hidden)]
 pub use parlour_lang::closest as did_you_mean;

@@ -57,7 +57,7 @@ pub struct Whereabouts {
     /// The way that they face, as a step across and down.
     pub facing: (i8, i8),
     /// They are on their way somewhere.
-    pub is_moving: bool,
+    pub moving: bool,
     /// The roles that they play.
     pub roles: Vec<String>,
     /// The kind of place at which they have arrived.
@@ -65,13 +65,13 @@ pub struct Whereabouts {
     /// Their foremost goal. Under orders, they have none.
     pub goal: Option<String>,
     /// They have an order to carry out.
-    pub is_under_orders: bool,
+    pub under_orders: bool,
     /// The action that is under way.
     pub action: Option<String>,
     /// The kinds of object that they have with them and do not wear, whatever is in their hand first.
     pub carries: Vec<String>,
     /// They see nothing.
-    pub is_asleep: bool,
+    pub asleep: bool,
 }
 
 /// How someone holds themself. Each part is absent while it is at rest.
@@ -174,15 +174,15 @@ impl World {
                 .filter(is_first)
                 .map(|(_, own)| life.objects[own.1].name.text.clone())
                 .collect(),
-            is_asleep: pose.asleep,
+            asleep: pose.asleep,
             id: self.id_of(person),
             position: (pose.x, pose.y),
             facing: pose.facing,
-            is_moving: own.intentions.iter().any(|own| own.progress.target.is_some()),
+            moving: own.intentions.iter().any(|own| own.progress.target.is_some()),
             roles: program.model.institution.roles.iter().filter(plays).map(|role| role.text.clone()).collect(),
             place: own.place.map(|place| life.places[town.kind_of(place)].name.text.clone()),
             goal: first.and_then(Intention::aim).map(|aim| life.aims[aim].name.text.clone()),
-            is_under_orders: first.is_some_and(|own| own.aim().is_none()),
+            under_orders: first.is_some_and(|own| own.aim().is_none()),
             action: first
                 .into_iter()
                 .chain(&own.intentions)

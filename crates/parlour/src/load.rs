@@ -18,6 +18,7 @@ pub struct Options {
     skip_invalid: bool,
     locale: Option<String>,
     strategy: Strategy,
+    threads: usize,
     pub(crate) without: BTreeSet<Layer>,
     pub(crate) set: BTreeMap<String, String>,
 }
@@ -30,6 +31,7 @@ impl Default for Options {
             skip_invalid: false,
             locale: None,
             strategy: Strategy::Automatic,
+            threads: 1,
             without: BTreeSet::new(),
             set: BTreeMap::new(),
         }
@@ -78,13 +80,20 @@ impl Options {
 
     /// Gives one of the world's parameters another value, written as it would be in the source.
     #[must_use]
-    pub fn set(mut self, parameter: impl Into<String>, value: impl ToString) -> Self {
-        self.set.insert(parameter.into(), value.to_string());
+    pub fn parameter(mut self, name: impl Into<String>, value: impl ToString) -> Self {
+        self.set.insert(name.into(), value.to_string());
         self
+    }
+
+    /// Lets so many threads share the decisions of a city, which has more than 1,024 people. The story is the same.
+    #[must_use]
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
     }
 
     /// Evaluates rules outward from each character, as in a city, even if the cast is small.
     /// The story is the same. It takes less memory, and more time.
+    #[doc(hidden)]
     #[must_use]
     pub fn outward(self, outward: bool) -> Self {
         Self { strategy: if outward { Strategy::Outward } else { Strategy::Automatic }, ..self }
@@ -137,6 +146,7 @@ pub(crate) fn attempt(bundle: &Bundle, options: &Options, saved: Option<&Snapsho
     }
     problems.dedup();
     let mut problems: Vec<_> = problems.into_iter().map(|problem| Problem::of(problem, &sources)).collect();
+    simulation.iter_mut().for_each(|own| own.threads = options.threads);
     let world = simulation.map(|simulation| World {
         simulation,
         sources: Arc::new(sources),

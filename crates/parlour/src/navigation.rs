@@ -44,14 +44,14 @@ impl World {
         self.execute(Command::Order { character: character.to_owned(), order: order.to_owned() })
     }
 
-    /// With `true`, the engine moves nobody, and lists what it wants under [`World::requests`].
+    /// With `true`, the engine moves nobody, and lists what it wants under [`World::errands`].
     pub fn set_navigation(&mut self, host: bool) -> Result<(), Error> {
         self.execute(Command::SetNavigation { host }).map(drop)
     }
 
-    /// Says how a request turned out. It takes effect in the next step.
-    pub fn report(&mut self, request: u64, outcome: Outcome) -> Result<(), Error> {
-        self.execute(Command::Report { request, outcome }).map(drop)
+    /// Says how an errand turned out. It takes effect in the next step.
+    pub fn report(&mut self, errand: u64, outcome: Outcome) -> Result<(), Error> {
+        self.execute(Command::Report { errand, outcome }).map(drop)
     }
 
     /// Puts a character on a cell of open ground.
@@ -66,7 +66,7 @@ impl World {
     }
 
     /// What the engine is waiting for the host to do.
-    pub fn requests(&self) -> Result<Vec<Errand>, Error> {
+    pub fn errands(&self) -> Result<Vec<Errand>, Error> {
         let (town, life, mut errands) = (self.town()?, &self.simulation.program().model.life, Vec::new());
         for (person, intention) in self.simulation.cast().flat_map(|person| {
             self.simulation.life().people[person.index()].intentions.iter().map(move |own| (person, own))
@@ -99,16 +99,16 @@ impl World {
         self.checked(ordered)
     }
 
-    pub(crate) fn report_now(&mut self, request: u64, outcome: Outcome) -> Result<(), Error> {
+    pub(crate) fn report_now(&mut self, errand: u64, outcome: Outcome) -> Result<(), Error> {
         let report = match outcome {
             Outcome::Done => Report::Done,
             Outcome::Failed => Report::Failed,
             Outcome::Interrupted => Report::Interrupted,
         };
         self.simulation
-            .report(request, report)
+            .report(errand, report)
             .then_some(())
-            .ok_or_else(|| Error::Request(format!("request {request} is not waiting for an answer")))
+            .ok_or_else(|| Error::Request(format!("errand {errand} is not waiting for an answer")))
     }
 
     pub(crate) fn place_now(&mut self, character: &str, cell: (i32, i32)) -> Result<(), Error> {
@@ -117,6 +117,21 @@ impl World {
         }
         let placed = self.simulation.place(self.find_character(character)?, cell);
         self.checked(placed)
+    }
+
+    /// Gives some characters an eighth as many turns, each standing for eight times as long, or undoes that.
+    ///
+    /// They live the same sort of day for less, but move in jumps and react late. It suits those whom nobody can see.
+    pub fn set_far(&mut self, characters: &[&str], far: bool) -> Result<(), Error> {
+        self.execute(Command::SetFar { characters: characters.iter().map(|&id| id.to_owned()).collect(), far })
+            .map(drop)
+    }
+
+    pub(crate) fn set_far_now(&mut self, characters: &[String], far: bool) -> Result<(), Error> {
+        self.town()?;
+        let people = characters.iter().map(|id| self.find_character(id)).collect::<Result<Vec<_>, _>>()?;
+        people.into_iter().for_each(|person| self.simulation.set_far(person, far));
+        Ok(())
     }
 
     pub(crate) fn set_near_now(&mut self, character: &str, near: Option<&[String]>) -> Result<(), Error> {

@@ -29,7 +29,7 @@ pub struct Character {
 /// An exchange that the world has.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct ExchangeInfo {
+pub struct Exchange {
     /// Its name in the source.
     pub id: String,
     /// What a menu would call it.
@@ -143,11 +143,11 @@ impl World {
     }
 
     /// The exchanges that can be played.
-    pub fn exchanges(&self) -> Vec<ExchangeInfo> {
+    pub fn exchanges(&self) -> Vec<Exchange> {
         let program = self.simulation.program();
         let describe = |exchange: &parlour_sim::Exchange| {
             let written = &program.model.exchanges[exchange.source];
-            ExchangeInfo { id: written.name.text.clone(), name: plain(&written.called), directed: exchange.directed }
+            Exchange { id: written.name.text.clone(), name: plain(&written.called), directed: exchange.directed }
         };
         program.exchanges.iter().map(describe).collect()
     }

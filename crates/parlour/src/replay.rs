@@ -43,7 +43,7 @@ impl Recording {
     pub fn options(&self, options: crate::Options) -> crate::Options {
         let options = self.seed.parse().into_iter().fold(options, crate::Options::seed);
         let options = self.without.iter().copied().fold(options, crate::Options::without);
-        let options = self.set.iter().fold(options, |options, (name, value)| options.set(name, value));
+        let options = self.set.iter().fold(options, |options, (name, value)| options.parameter(name, value));
         self.cast.into_iter().fold(options, crate::Options::cast)
     }
 

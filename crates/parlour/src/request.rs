@@ -66,7 +66,7 @@ pub enum Query {
     /// Where everyone is, and what they are doing.
     Whereabouts {},
     /// What the engine is waiting for the host to do.
-    Requests {},
+    Errands {},
     /// A character's face, posture, gesture and gaze.
     Body {
         /// Their id.
@@ -195,7 +195,7 @@ impl World {
             Query::Time {} => json!(self.time()),
             Query::Map {} => json!(self.map()?),
             Query::Whereabouts {} => json!(self.whereabouts()?),
-            Query::Requests {} => json!(self.requests()?),
+            Query::Errands {} => json!(self.errands()?),
             Query::Body { character } => json!(self.body(character)?),
             Query::Environment { character } => json!(self.environment(character)?),
             Query::SelfAwareness { character } => json!(self.self_awareness(character)?),
@@ -215,15 +215,26 @@ impl World {
     pub fn request(&mut self, request: &str) -> String {
         let unreadable =
             |error: serde_json::Error| Error::Request(format!("this is not a command or a query: {error}"));
-        let answer = serde_json::from_str::<serde_json::Value>(request).map_err(unreadable).and_then(|request| {
+        let mut answer = || {
+            let request = serde_json::from_str::<serde_json::Value>(request).map_err(unreadable)?;
             if request.get("query").is_some() {
-                return self.query(&Query::deserialize(request).map_err(unreadable)?);
+                return self.query(&Query::deserialize(request).map_err(unreadable)?).map(accepted);
             }
             match Command::deserialize(request).map_err(unreadable)? {
-                Command::Reload { files } => self.reload(&files).map(|migration| json!(migration)),
-                command => self.execute(command).map(|events| json!(events)),
+                Command::Reload { files } => self.reload(&files).map(accepted),
+                command => self.execute(command).map(accepted),
             }
-        });
-        answer.map_or_else(|error| error.to_json(), |value| json!({"ok": value})).to_string()
+        };
+        answer().unwrap_or_else(|error| error.to_json().to_string())
     }
+}
+
+/// Written straight to text, since a game asks for events in every frame.
+fn accepted(answer: impl Serialize) -> String {
+    #[derive(Serialize)]
+    struct Answer<T> {
+        ok: T,
+    }
+    serde_json::to_string(&Answer { ok: answer })
+        .unwrap_or_else(|error| Error::Request(error.to_string()).to_json().to_string())
 }

@@ -45,7 +45,7 @@ pub struct Rule {
     /// Its title, or the name of what it belongs to.
     pub name: String,
     /// It is an outcome, a trigger, an action, a goal or a story, and not a reason.
-    pub is_scene: bool,
+    pub scene: bool,
     /// Where it is written.
     pub source: Option<Source>,
 }
@@ -106,10 +106,10 @@ impl World {
         all.retain(|(credit, _)| !is_idle(&credit.id) && seen.insert(&credit.id));
         all.sort_by_key(|own| own.0.span);
         all.into_iter()
-            .map(|(own, is_scene)| Rule {
+            .map(|(own, scene)| Rule {
                 id: own.id.clone(),
                 name: own.name.clone(),
-                is_scene,
+                scene,
                 source: self.source(own.span),
             })
             .collect()

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use parlour::{Options, samples, tools};
+use parlour::{Options, tools};
 
 use super::check::summary;
 use crate::arguments::{Import, Lessons, New};
@@ -22,7 +22,7 @@ fn as_text(paths: &[PathBuf]) -> Vec<String> {
 }
 
 pub fn new(arguments: &New, out: &mut Output) -> Outcome {
-    let sample = samples::bundle(&arguments.from).ok_or_else(|| files::no_such_world(&arguments.from))?;
+    let sample = parlour_files::sample(&arguments.from)?;
     // A writer's first new line would leave a translation out of date, so a new world starts with none.
     let sources = sample.files().filter(|(name, _)| !name.ends_with(".po"));
     let sources = sources.fold(parlour::Bundle::new(), |bundle, (name, bytes)| bundle.with(name, bytes));

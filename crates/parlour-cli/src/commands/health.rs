@@ -13,6 +13,8 @@ use crate::view::problems;
 
 const SHOWN: usize = 10;
 const COSTS_SHOWN: usize = 5;
+/// Microseconds. Below this, the clock's own cost is most of the figure.
+const NOTICEABLE: f64 = 0.5;
 
 pub fn examine(bundle: &Bundle, arguments: &Check) -> Outcome<Health> {
     let (choice, began) = (&arguments.world, Instant::now());
@@ -52,11 +54,12 @@ pub fn show(health: &Health, shows_all: bool, out: &mut Output) -> Outcome {
             out.line(&[(DIM, &format!("  and {} more, which --all lists", findings.len() - SHOWN))])?;
         }
     }
-    if !health.costs.is_empty() {
+    let costs: Vec<_> = health.costs.iter().filter(|own| own.microseconds >= NOTICEABLE).take(COSTS_SHOWN).collect();
+    if !costs.is_empty() {
         out.gap()?;
         out.say(BOLD, "Rules that cost the most, for one character")?;
     }
-    for cost in health.costs.iter().take(if shows_all { usize::MAX } else { COSTS_SHOWN }) {
+    for cost in costs {
         let figures = format!("  {:>4.1}%  {:>7.1} µs  ", 100.0 * cost.share, cost.microseconds);
         out.line(&[(PLAIN, &figures), (DIM, &place(&cost.source)), (PLAIN, &cost.text)])?;
     }

@@ -128,7 +128,7 @@ pub fn run(arguments: &Run, out: &mut Output) -> Outcome {
         world.replay(recording, |world, event| audience.hear(world, event)).map_err(session::about_file(path))?;
     }
     // A reader who leaves must not cost the save that was asked for.
-    let must_finish = choice.save.is_some() || choice.record.is_some() || choice.report.is_some() || views.is_some();
+    let must_finish = choice.asks_for_files() || views.is_some();
     let mut reporter = Reporter::following(followed);
     for _ in bar.wrap_iter(0..if recording.is_some() { 0 } else { steps }) {
         choice.report.iter().for_each(|_| reporter.observe(&world));

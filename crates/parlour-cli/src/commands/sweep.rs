@@ -1,8 +1,8 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
+use parlour::Bundle;
 use parlour::study::{Sweep, Table};
-use parlour::{Bundle, Error};
 
 use crate::failure::{Failure, Outcome};
 use crate::journal::Journal;
@@ -13,23 +13,6 @@ use crate::{arguments, files, parallel};
 
 const FAILURES_SHOWN: usize = 3;
 const SUMMARIES_SHOWN: usize = 60;
-
-/// Its files are named from its own folder, so that the results do not depend on where it lies.
-fn world_beside(sweep: &Path, named: &str) -> Result<Bundle, Error> {
-    let beside = sweep.parent().unwrap_or(Path::new("")).join(named);
-    let is_sample = !beside.exists() && !named.contains(['/', '\\', '.']);
-    let found = match parlour::samples::bundle(named).filter(|_| is_sample) {
-        Some(sample) => Ok(sample),
-        None if !beside.exists() => Err(files::no_such_world(named)),
-        None => {
-            let root = if beside.is_dir() { &beside } else { beside.parent().unwrap_or(&beside) };
-            files::bundle_named(&beside, |path| path.strip_prefix(root).unwrap_or(path).to_owned())
-        }
-    };
-    found.map_err(|failure| {
-        Error::Request(if let Failure::Message(message) = failure { message } else { format!("cannot read {named}") })
-    })
-}
 
 fn usual_folder(file: &Path) -> PathBuf {
     PathBuf::from(format!("{}-results", file.file_stem().unwrap_or_default().to_string_lossy()))
@@ -77,7 +60,7 @@ fn show(sweep: &Sweep, table: &Table, out: &mut Output) -> Outcome {
 pub fn sweep(arguments: &arguments::Sweep, out: &mut Output) -> Outcome {
     let (file, folder) = (&arguments.file, arguments.output.clone().unwrap_or_else(|| usual_folder(&arguments.file)));
     let bytes = files::read_up_to(file, 2 * Bundle::LIMIT)?;
-    let sweep = Sweep::new(&file.to_string_lossy(), &bytes, |named| world_beside(file, named))?;
+    let sweep = Sweep::new(&file.to_string_lossy(), &bytes, |named| parlour_files::world_of_sweep(file, named))?;
     let mut journal = Journal::open(&folder, &sweep)?;
     if !folder.join("manifest.json").exists() {
         files::replace(&folder.join("manifest.json"), sweep.manifest(None).as_bytes())?;

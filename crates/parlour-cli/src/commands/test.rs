@@ -34,11 +34,12 @@ fn list(choice: &WorldChoice, result: &TestResult, out: &mut Output) -> Outcome 
         (PLAIN, &result.name),
     ])?;
     if let Some(rate) = &result.rate {
-        let doubt = if rate.is_close { "; other seeds could give the other verdict" } else { "" };
+        let doubt = if rate.close { "; the interval crosses the claim, and more --runs would narrow it" } else { "" };
         out.wrapped(&[(PLAIN, MARGIN)], DIM, &(rate_text(rate) + doubt))?;
     }
     if let Some((seed, command)) = result.seed.zip(opening(choice, result)) {
-        out.line(&[(PLAIN, MARGIN), (DIM, &format!("See seed {seed}: ")), (PLAIN, &command)])?;
+        let lead = if result.failures.is_empty() { "It holds on" } else { "It goes wrong on" };
+        out.line(&[(PLAIN, MARGIN), (DIM, &format!("{lead} seed {seed}: ")), (PLAIN, &command)])?;
     }
     out.flush()?;
     result.failures.iter().for_each(problems::show);

@@ -1,6 +1,6 @@
 //! Makes sense of what a player types, and completes it.
 
-use parlour::{Character, ExchangeInfo, World};
+use parlour::{Character, Exchange, World};
 
 const COMMANDS: [&str; 19] = [
     "options", "people", "about", "goals", "wait", "why", "why not", "undo", "help", "quit", "look", "show", "ask",
@@ -115,7 +115,7 @@ impl Words {
         Self {
             is_real_time: world.time().is_some(),
             people: Names::new(world.characters().into_iter().map(|Character { id, name, .. }| (id, name))),
-            exchanges: Names::new(world.exchanges().into_iter().map(|ExchangeInfo { id, name, .. }| (id, name))),
+            exchanges: Names::new(world.exchanges().into_iter().map(|Exchange { id, name, .. }| (id, name))),
         }
     }
 

@@ -24,7 +24,7 @@ pub struct Days {
 }
 
 fn doing(own: &Whereabouts) -> &str {
-    own.action.as_deref().unwrap_or(if own.is_moving { "walking" } else { "standing" })
+    own.action.as_deref().unwrap_or(if own.moving { "walking" } else { "standing" })
 }
 
 /// Each thing that is done, with its share of the day, unless that would show as no hours at all.
@@ -199,7 +199,7 @@ fn timeline(world: &World, trail: &VecDeque<(u32, Whereabouts)>) -> String {
             goals.iter().position(|own| *own == goal).unwrap_or(0),
             if own.action.is_some() {
                 0
-            } else if own.is_moving {
+            } else if own.moving {
                 1
             } else {
                 2

@@ -177,7 +177,7 @@ fn stirred_by(why: &Because, indent: &str, out: &mut Output) -> Outcome {
 }
 
 fn fact(story: &FactStory, out: &mut Output) -> Outcome {
-    if story.is_label {
+    if story.label {
         out.line(&[(BOLD, &format!("{} has happened {}", story.fact, counted(story.because.len(), "time")))])?;
     } else {
         out.line(&[(BOLD, &format!("{} is {}", story.fact, story.value))])?;

@@ -17,6 +17,7 @@ impl Parser<'_> {
             rewards_at_random: false,
         };
         self.header_when(cursor, &mut own.conditions);
+        let mut has_rewards = false;
         self.each_line(block, |parser, cursor| {
             match cursor.expect_choice(&["values", "learns", "habits weigh", "rewards are"].map(|word| (word, word)))? {
                 "values" if own.goals.len() == MOST_SOFT_GOALS => {
@@ -31,6 +32,12 @@ impl Parser<'_> {
                     Ok((cursor.name("a goal or an exchange")?, is_answer))
                 })?),
                 "habits weigh" => own.weight = cursor.number_from(0, 1000, "this weight")?,
+                _ if std::mem::replace(&mut has_rewards, true) => {
+                    return Err(Problem::error(
+                        cursor.previous,
+                        "this temperament has already said what its rewards are",
+                    ));
+                }
                 _ => own.rewards_at_random = cursor.expect_choice(&[("random", true), ("earned", false)])?,
             }
             Ok(())

@@ -60,8 +60,13 @@ impl Parser<'_> {
             settings.personality_weight = cursor.number_from(0, 1000, "this weight")?;
         } else if cursor.eat("remember") {
             let count = cursor.count(0)?;
-            let recent = cursor.expect_choice(&[("recent events", true), ("memorable events", false)])?;
-            *if recent { &mut settings.recent_events } else { &mut settings.memorable_events } = count;
+            *match cursor
+                .expect_choice(&["recent events", "memorable events", "acquaintances"].map(|own| (own, own)))?
+            {
+                "recent events" => &mut settings.recent_events,
+                "memorable events" => &mut settings.memorable_events,
+                _ => &mut settings.acquaintances,
+            } = count;
         } else if cursor.eat("people talk every") {
             settings.talk_turns = cursor.turns(1)?;
         } else if cursor.eat("personality shifts by at most") {

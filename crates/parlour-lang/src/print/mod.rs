@@ -10,7 +10,8 @@ use parlour_model::World;
 
 pub use self::conditions::{Inline, comparison};
 use self::page::Page;
-pub(crate) use self::text::{bare_template, template};
+pub(crate) use self::text::bare_template;
+pub use self::text::template;
 use crate::syntax::is_word;
 
 /// Words that would be read as keywords where a name may stand.

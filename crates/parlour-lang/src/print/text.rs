@@ -19,7 +19,7 @@ pub(super) fn escape(words: &str, special: &str) -> String {
 }
 
 /// A template as it stands between quotes.
-pub(crate) fn template(template: &Template) -> String {
+pub fn template(template: &Template) -> String {
     pieces(template, "\"")
 }
 

@@ -66,7 +66,7 @@ impl Simulation {
 
     /// Goes on from an opening sentence to whatever has changed a fact most since the start.
     pub fn account_of_fact(&self, opening: &str, key: Key) -> Account {
-        let (mut tracer, entries) = (self.tracer(None), self.facts().cell(key).map_or(&[][..], |cell| &cell.entries));
+        let (mut tracer, entries) = (self.tracer(None), self.facts().cell(key).map_or(&[][..], |cell| cell.entries()));
         tracer.prose.sentence(opening);
         let Some(last) = entries.last() else { return tracer.finish() };
         let fact = Evidence { key, value: last.at(self.now()), cause: last.cause };
@@ -114,7 +114,7 @@ impl Simulation {
 
     /// The furthest that one remembered event has moved a score in a direction, up to when it had some value.
     fn greatest_move(&self, &Evidence { key, cause, .. }: &Evidence, upward: bool) -> Option<(Number, EventId)> {
-        let (last, entries) = (cause.event()?, &self.facts().cell(key)?.entries);
+        let (last, entries) = (cause.event()?, self.facts().cell(key)?.entries());
         let events = entries.iter().filter_map(|own| self.chronicle.get(own.cause.event().filter(|&id| id <= last)?));
         let moves = events.filter_map(|event| {
             let change = event.changes.iter().find(|own| self.is_same_fact(own.key, key))?;
@@ -126,7 +126,7 @@ impl Simulation {
     /// Of the remembered events that moved a score to where it stood, the one that moved it most that way.
     fn chief_cause(&self, fact @ &Evidence { key, value, cause }: &Evidence) -> Option<EventId> {
         let (last, kind) = (cause.event()?, self.program.vocabulary.kind(key.kind));
-        let entries = self.facts().cell(key).map_or(&[][..], |cell| &cell.entries);
+        let entries = self.facts().cell(key).map_or(&[][..], |cell| cell.entries());
         let is_truth = entries.iter().any(|own| own.cause == cause);
         if kind.declared.sort != parlour_model::Sort::Score || kind.fades() || !is_truth {
             return Some(last);

@@ -97,7 +97,7 @@ impl Simulation {
         };
         let was_so = !self.is_label(claim.about)
             && self.outlook(me).cell(claim.about).is_some_and(|cell| {
-                cell.entries.iter().any(|own| own.value != Value::TRUE && own.cause.event().is_some())
+                cell.entries().iter().any(|own| own.value != Value::TRUE && own.cause.event().is_some())
             });
         let is_garbled = claim.deed.is_some()
             && (self.is_about(me, claim.about)
@@ -113,7 +113,7 @@ impl Simulation {
         let Some((lore, first)) = self.program.lore.as_ref().zip(claim.origin) else { return };
         let betrayal = Key { kind: lore.betrayed, first, second: me };
         if let Some(last) =
-            self.facts().cell(betrayal).and_then(|cell| cell.entries.last()).filter(|own| own.step >= claim.since)
+            self.facts().cell(betrayal).and_then(|cell| cell.entries().last()).filter(|own| own.step >= claim.since)
         {
             self.conclude(me, betrayal, last.step, vec![event]);
         }

@@ -6,11 +6,13 @@ mod notice;
 mod tell;
 mod words;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use parlour_core::{Cause, CharacterId, Key, Outlook, Step, Stream, Timers, Value, Viewpoint};
+use parlour_core::{Cause, CharacterId, EventId, Key, Outlook, Step, Stream, Value, Viewpoint};
 use parlour_mind::beliefs::{Belief, Held, Recollection, lifetime, trust};
 use parlour_model::{Domain, Number, Operation, Reach, Span};
+use rustc_hash::FxHashMap;
 
 use crate::program::Program;
 use crate::simulation::Simulation;
@@ -25,7 +27,10 @@ pub(crate) struct Minds {
     /// By person, as far as the last who has learned anything.
     people: Vec<Recollection>,
     blank: Recollection,
-    lapses: Timers<CharacterId>,
+    /// Only each person's earliest is set, since most beliefs are crowded out before they lapse.
+    lapses: BTreeSet<(Step, CharacterId)>,
+    /// How many beliefs go back to each event.
+    recalled: FxHashMap<EventId, u32>,
 }
 
 impl Minds {
@@ -40,21 +45,49 @@ impl Minds {
             .flat_map(|(person, own)| own.held.iter().map(move |held| (person, held)))
     }
 
+    pub fn recall(&self, event: EventId) -> bool {
+        self.recalled.contains_key(&event)
+    }
+
     /// Takes a belief in as it is.
     pub fn hold(&mut self, program: &Program, person: CharacterId, held: Held) {
         self.people.resize_with(self.people.len().max(person.index() + 1), Recollection::default);
-        held.until.into_iter().for_each(|step| self.lapses.set(step, person));
+        let before = self.first_lapse(person);
+        [held.belief.event, held.belief.deed]
+            .into_iter()
+            .flatten()
+            .for_each(|id| *self.recalled.entry(id).or_default() += 1);
         let own = &mut self.people[person.index()];
         each_filing(program, &held.belief, |key| own.picture.file(key, held.belief.entry()));
+        own.held.reserve_exact(1);
         own.held.push(held);
+        self.reset_lapse(person, before);
+    }
+
+    fn first_lapse(&self, person: CharacterId) -> Option<Step> {
+        self.of(person).held.iter().filter_map(|own| own.until).min()
+    }
+
+    fn reset_lapse(&mut self, person: CharacterId, before: Option<Step>) {
+        let after = self.first_lapse(person);
+        if after != before {
+            before.into_iter().for_each(|step| _ = self.lapses.remove(&(step, person)));
+            self.lapses.extend(after.map(|step| (step, person)));
+        }
     }
 
     fn drop_where(&mut self, program: &Program, person: CharacterId, goes: impl Fn(&Held) -> bool) -> Vec<Held> {
+        let before = self.first_lapse(person);
         let Some(own) = self.people.get_mut(person.index()) else { return Vec::new() };
         let gone: Vec<_> = own.held.extract_if(.., |held| goes(held)).collect();
         for held in &gone {
+            for id in [held.belief.event, held.belief.deed].into_iter().flatten() {
+                let others = self.recalled.remove(&id).filter(|&count| count > 1);
+                self.recalled.extend(others.map(|count| (id, count - 1)));
+            }
             each_filing(program, &held.belief, |key| own.picture.unfile(key, held.belief.entry()));
         }
+        self.reset_lapse(person, before);
         gone
     }
 }
@@ -131,7 +164,7 @@ impl Simulation {
     pub fn is_true(&self, claim: &Belief) -> bool {
         match self.is_label(claim.about) {
             true => {
-                let last = self.facts().cell(claim.about).and_then(|cell| cell.entries.last());
+                let last = self.facts().cell(claim.about).and_then(|cell| cell.entries().last());
                 last.is_some_and(|last| last.step >= claim.since - self.minor()) == (claim.value == Value::TRUE)
             }
             false => self.facts().value(claim.about) == claim.value,
@@ -228,10 +261,8 @@ impl Simulation {
 
     pub(crate) fn let_fade(&mut self) {
         let now = self.now();
-        while let Some(step) = self.minds.lapses.next_step().filter(|&step| step <= now) {
-            for person in self.minds.lapses.take(step) {
-                self.unlearn(person, |own| own.until.is_some_and(|until| until <= now));
-            }
+        while let Some(&(_, person)) = self.minds.lapses.first().filter(|own| own.0 <= now) {
+            self.unlearn(person, |own| own.until.is_some_and(|until| until <= now));
         }
     }
 

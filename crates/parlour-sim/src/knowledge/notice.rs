@@ -119,7 +119,7 @@ impl Simulation {
         {
             let (kind, secret) = (program.vocabulary.kind(about.kind), program.vocabulary.secret(about.kind));
             let is_open = secret.is_none_or(|own| !own.unnoticed && own.confidentiality == Number::ZERO);
-            let given = cell.entries.last().filter(|last| matches!(last.cause, Cause::Given(_)));
+            let given = cell.entries().last().filter(|last| matches!(last.cause, Cause::Given(_)));
             if is_open && kind.link.is_none() && kind.declared.sort != Sort::Label && !self.is_mutual(about) {
                 known.extend(
                     given.map(|last| Belief { value: last.value, ..Belief::certain(about, Way::Knew, 0, None) }),

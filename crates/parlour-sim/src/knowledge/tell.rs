@@ -57,7 +57,7 @@ impl Simulation {
         let sincere = teller.and_then(|teller| {
             let is_it =
                 |own: &&Belief| self.is_same_fact(own.about, about) && own.value == Value::TRUE && own.is_believed();
-            let last = self.facts().cell(about).and_then(|cell| cell.entries.last());
+            let last = self.facts().cell(about).and_then(|cell| cell.entries().last());
             let own =
                 last.filter(|last| last.value == Value::TRUE && self.is_about(teller, about)).map(|last| Belief {
                     deed: last.cause.event(),

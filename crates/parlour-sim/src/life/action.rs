@@ -4,6 +4,7 @@ use parlour_core::{CharacterId, Key};
 use parlour_model::{Number, Operation, Sense, Verb, narration};
 use parlour_rules::{Pattern, Reader};
 
+use super::rhythm::spend;
 use super::{Actor, Going, Hitch, Intention};
 use crate::act::Occasion;
 use crate::decide::Filling;
@@ -48,13 +49,14 @@ impl Simulation {
             } else {
                 0
             };
-            intention.progress.count_down((written.steps - quarter).saturating_add(extra))
+            intention.progress.count_down((written.steps - quarter).saturating_add(extra), actor.span)
         };
         let is_cut_short = || {
             intention.progress.is_acting
                 && action.until.as_ref().is_some_and(|until| self.fits(until, actor.with(intention.progress.partner)))
         };
-        if is_over || is_cut_short() { self.finish_action(actor, intention, at) } else { Ok(false) }
+        let is_done = (is_over || is_cut_short()) && spend(&mut self.quotas.endings, intention.is_order());
+        if is_done { self.finish_action(actor, intention, at) } else { Ok(false) }
     }
 
     /// Whether they are where the action is done, with whomever it is done to.
@@ -101,7 +103,7 @@ impl Simulation {
 
     fn finish_action(
         &mut self,
-        actor @ Actor { program, town, me }: Actor,
+        actor @ Actor { program, town, me, .. }: Actor,
         intention: &mut Intention,
         at: usize,
     ) -> Going {

@@ -2,7 +2,7 @@
 
 use parlour_core::{CharacterId, KindId};
 use parlour_model::Modality;
-use parlour_rules::Reader;
+use parlour_rules::{Binding, Reader};
 
 use super::goals::Grounds;
 use super::{Actor, Duty, Intention};
@@ -23,34 +23,44 @@ impl Simulation {
             }
         }
         intentions.retain(|own| !own.frames.is_empty());
-        // A duty that is over is kept while its conditions hold, so that it does not begin again.
-        duties.retain(|own| {
-            own.due.is_some() || self.fits(&program.precepts[own.precept].pattern, actor.with(own.other))
-        });
-        for (at, precept) in program.precepts.iter().enumerate() {
-            let (Modality::Obliges(within), Some(aim)) = (precept.modality, precept.aim) else { continue };
-            if duties.iter().any(|own| own.precept == at && own.due.is_some()) {
-                continue;
-            }
-            let outlook = self.outlook(me);
-            let (reader, mut found) = (Reader::new(&outlook), Vec::new());
-            self.castings(me, precept.reach)
-                .for_each(|given| reader.each(&precept.pattern, &given, |binding| found.push(*binding)));
-            let other_in = |binding: &parlour_rules::Binding| binding.get(1).filter(|_| precept.directed);
-            let new = found
-                .into_iter()
-                .filter(|binding| !duties.iter().any(|own| (own.precept, own.other) == (at, other_in(binding))));
-            let Some(binding) = new.min_by_key(|binding| self.mix_people(Default::default(), binding.people()).draw())
-            else {
-                continue;
-            };
-            let grounds = Grounds { evidence: reader.evidence(&precept.pattern, &binding), ..Grounds::default() };
-            duties.push(Duty { precept: at, other: other_in(&binding), due: Some(now + i64::from(within)) });
+        duties.retain(|own| self.is_kept(actor, own));
+        for at in 0..program.precepts.len() {
+            let Some((duty, aim, binding)) = self.new_duty(actor, at, &duties) else { continue };
+            let evidence = Reader::new(&self.outlook(me)).evidence(&program.precepts[at].pattern, &binding);
+            duties.push(duty);
             if !self.standing(me).player {
-                self.raise_goal(actor, aim, other_in(&binding), grounds, intentions);
+                self.raise_goal(actor, aim, duty.other, Grounds { evidence, ..Grounds::default() }, intentions);
             }
         }
         self.resident(me).duties = duties;
+    }
+
+    pub(super) fn has_duty_to_mind(&self, actor: Actor, duties: &[Duty]) -> bool {
+        duties.iter().any(|own| own.due.is_some_and(|due| due <= self.now()) || !self.is_kept(actor, own))
+            || (0..actor.program.precepts.len()).any(|at| self.new_duty(actor, at, duties).is_some())
+    }
+
+    /// A duty that is over is kept while its conditions hold, so that it does not begin again.
+    fn is_kept(&self, actor: Actor, duty: &Duty) -> bool {
+        duty.due.is_some() || self.fits(&actor.program.precepts[duty.precept].pattern, actor.with(duty.other))
+    }
+
+    /// What a norm now asks of someone, with the goal that meets it and the people for whom it holds.
+    fn new_duty(&self, Actor { program, me, .. }: Actor, at: usize, duties: &[Duty]) -> Option<(Duty, usize, Binding)> {
+        let precept = &program.precepts[at];
+        let (Modality::Obliges(within), Some(aim)) = (precept.modality, precept.aim) else { return None };
+        if duties.iter().any(|own| own.precept == at && own.due.is_some()) {
+            return None;
+        }
+        let outlook = self.outlook(me);
+        let (reader, mut found) = (Reader::new(&outlook), Vec::new());
+        for given in self.castings(me, precept.reach, &precept.pattern) {
+            reader.each(&precept.pattern, &given, |binding| found.push(*binding));
+        }
+        let other_in = |binding: &Binding| binding.get(1).filter(|_| precept.directed);
+        found.retain(|binding| !duties.iter().any(|own| (own.precept, own.other) == (at, other_in(binding))));
+        let binding = found.into_iter().min_by_key(|own| self.mix_people(Default::default(), own.people()).draw())?;
+        Some((Duty { precept: at, other: other_in(&binding), due: Some(self.now() + i64::from(within)) }, aim, binding))
     }
 
     pub(super) fn meet_duties(&mut self, actor: Actor, deed: KindId, partner: Option<CharacterId>) {

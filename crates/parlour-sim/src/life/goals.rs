@@ -1,14 +1,17 @@
 //! Which goal someone takes up, and when they drop one.
 
-use parlour_core::{CharacterId, EventId, Outlook};
+use parlour_core::{CharacterId, EventId, KindId, Outlook, Privity, Viewpoint};
 use parlour_model::{Number, narration};
-use parlour_rules::{Binding, Evidence, Reader};
+use parlour_rules::{Binding, Evidence, Pattern, Reader};
 
 use super::{Actor, Frame, Intention, Progress, foremost};
 use crate::decide::Filling;
 use crate::program::Node;
 use crate::record::Reason;
 use crate::simulation::Simulation;
+
+/// So few people are quicker to go through than whoever is near.
+const FEW: usize = 16;
 
 /// Why a goal or a plan was chosen.
 #[derive(Default)]
@@ -43,14 +46,28 @@ impl Simulation {
         grounds.evidence.extend(reader.evidence(&gate.pattern, binding));
     }
 
-    /// The people to try some conditions for: someone alone, or with each who is within reach.
-    pub(super) fn castings(&self, me: CharacterId, reach: Option<u32>) -> impl Iterator<Item = Binding> {
-        let pairs =
-            reach.into_iter().flat_map(move |reach| self.nearby(me, reach)).map(move |other| Binding::of([me, other]));
-        pairs.chain(reach.is_none().then(|| Binding::of([me])))
+    /// The people to try some conditions for: someone alone, or with each who is within reach and might fit.
+    pub(super) fn castings(&self, me: CharacterId, reach: Option<u32>, pattern: &Pattern) -> Vec<Binding> {
+        let Some(reach) = reach else { return vec![Binding::of([me])] };
+        let is_public =
+            |kind: &KindId| self.program.lore.as_ref().is_none_or(|own| own.privity[kind.index()] == Privity::Everyone);
+        let rarest =
+            pattern.required_of(1).filter(is_public).map(|kind| self.facts().holders(kind)).min_by_key(|own| own.len());
+        let pair = |other: CharacterId| Binding::of([me, other]);
+        match rarest.filter(|own| own.len() <= FEW && self.facts().surroundings.reported.is_empty()) {
+            Some(few) => {
+                few.iter().map(|own| own.1).filter(|&other| self.is_within(me, other, reach)).map(pair).collect()
+            }
+            None => self.nearby(me, reach).map(pair).collect(),
+        }
     }
 
-    pub(super) fn take_up_goal(&mut self, actor @ Actor { program, town, me }: Actor, intentions: &mut Vec<Intention>) {
+    /// The goal that someone would take up now, and the people whom it is about.
+    pub(super) fn best_goal(
+        &self,
+        Actor { program, town, me, .. }: Actor,
+        intentions: &[Intention],
+    ) -> Option<(usize, Binding)> {
         let outlook = self.outlook(me);
         let (reader, rests) = (Reader::new(&outlook), &self.life.people[me.index()].rests);
         let (under_way, mut best) = (foremost(intentions).map(|at| intentions[at].priority), None);
@@ -62,13 +79,26 @@ impl Simulation {
             {
                 continue;
             }
-            let found = self.opening_of(&reader, &aim.gate, me, self.castings(me, aim.reach));
+            let alone = Binding::of([me]);
+            let found = match aim.reach {
+                // Nearly every goal fails on its conditions, which takes no list to find out.
+                None => reader
+                    .first(&aim.gate.pattern, &alone)
+                    .and_then(|_| self.opening_of(&reader, &aim.gate, me, [alone].into_iter())),
+                reach => {
+                    self.opening_of(&reader, &aim.gate, me, self.castings(me, reach, &aim.gate.pattern).into_iter())
+                }
+            };
             if let Some(Filling { binding, weight }) = found.filter(|own| own.weight >= Number::ZERO) {
                 let draw = self.own_stream("goal", me).with(aim.gate.fingerprint).draw();
                 best = best.max(Some((written.priority, weight, draw, at, binding)));
             }
         }
-        if let Some((.., aim, binding)) = best {
+        best.map(|(.., aim, binding)| (aim, binding))
+    }
+
+    pub(super) fn take_up_goal(&mut self, actor @ Actor { program, town, .. }: Actor, intentions: &mut Vec<Intention>) {
+        if let Some((aim, binding)) = self.best_goal(actor, intentions) {
             let mut grounds = Grounds::default();
             self.add_grounds(&town.aims[aim].gate, &binding, &mut grounds);
             self.raise_goal(
@@ -123,6 +153,7 @@ impl Simulation {
         let outranked =
             intentions.iter_mut().filter(|own| !new.alongside && !own.alongside && own.priority < new.priority);
         outranked.for_each(|own| self.interrupt(actor, own));
+        intentions.reserve_exact(1);
         intentions.push(new);
     }
 
@@ -133,11 +164,15 @@ impl Simulation {
         }
     }
 
+    pub(super) fn is_given_up(&self, actor: Actor, intention: &Intention) -> bool {
+        let pattern = intention.aim().and_then(|aim| actor.town.aims[aim].give_up.as_ref());
+        intention.other.is_some_and(|other| !self.is_onstage(other))
+            || pattern.is_some_and(|pattern| self.fits(pattern, actor.with(intention.other)))
+    }
+
     pub(super) fn give_up(&mut self, actor: Actor, intentions: &mut Vec<Intention>) {
         for intention in intentions.iter_mut() {
-            let pattern = intention.aim().and_then(|aim| actor.town.aims[aim].give_up.as_ref());
-            let is_gone = intention.other.is_some_and(|other| !self.is_onstage(other));
-            if is_gone || pattern.is_some_and(|pattern| self.fits(pattern, actor.with(intention.other))) {
+            if self.is_given_up(actor, intention) {
                 self.end(actor, intention);
             }
         }

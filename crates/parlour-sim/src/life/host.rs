@@ -14,7 +14,7 @@ impl Simulation {
     fn as_actor(&mut self, me: CharacterId, work: impl FnOnce(&mut Self, Actor)) -> Result<(), Problem> {
         let program = Arc::clone(&self.program);
         if let Some(town) = &program.town {
-            work(self, Actor { program: &program, town, me });
+            work(self, self.actor(&program, town, me));
         }
         self.refresh()
     }

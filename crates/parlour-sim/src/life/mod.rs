@@ -10,27 +10,26 @@ mod imitation;
 mod objects;
 mod planning;
 mod pursue;
+mod rhythm;
 mod scenes;
 mod settle;
 mod state;
 mod talk;
 mod walk;
 
-use std::sync::Arc;
-
 use parlour_core::{Cause, CharacterId, Key, KindId, Pose, Step, Stream, Viewpoint};
-use parlour_model::{Layer, Number, Operation, Sense, Span};
-use parlour_rules::{Binding, Overrun};
+use parlour_model::{Number, Operation, Sense, Span};
+use parlour_rules::Binding;
 
 pub use self::body::Body;
 pub use self::hindrance::{Hindrance, Undertaking};
 pub use self::imitation::{Route, Shown};
+pub(crate) use self::rhythm::{Quotas, Rhythm};
 pub use self::state::*;
 use crate::program::{Program, Town};
 use crate::simulation::Simulation;
 
-/// Seconds of play between glances, and minutes for which anyone waits on anything.
-const GLANCE: f64 = 0.5;
+/// Minutes for which anyone waits on anything.
 const PATIENCE: f64 = 120.0;
 
 /// Why a plan cannot go on.
@@ -57,6 +56,8 @@ struct Actor<'a> {
     program: &'a Program,
     town: &'a Town,
     me: CharacterId,
+    /// The steps that this turn stands for.
+    span: u32,
 }
 
 impl Actor<'_> {
@@ -64,9 +65,9 @@ impl Actor<'_> {
         Binding::of(std::iter::once(self.me).chain(other))
     }
 
-    /// Counts a step of waiting, until there have been too many.
+    /// Counts a turn of waiting, until there have been too many.
     fn wait(self, progress: &mut Progress) -> Going {
-        progress.waited = progress.waited.saturating_add(1);
+        progress.waited = progress.waited.saturating_add(self.span);
         if progress.waited > self.town.clock.minutes(PATIENCE) { Err(Hitch::Waited) } else { Ok(false) }
     }
 }
@@ -95,30 +96,6 @@ impl Simulation {
         &mut self.life.people[person.index()]
     }
 
-    pub(crate) fn live(&mut self) -> Result<(), Overrun> {
-        let program = Arc::clone(&self.program);
-        let Some(town) = &program.town else { return Ok(()) };
-        let (lives, glance, now) =
-            (!program.model.without.has(Layer::Life), u64::from(town.clock.seconds(GLANCE)), self.now() as u64);
-        lives.then(|| self.move_scenes_on(town));
-        for &me in &town.order {
-            let (actor, glances) = (
-                Actor { program: &program, town, me },
-                now.wrapping_add(program.fingerprints[me.index()]).is_multiple_of(glance),
-            );
-            if lives && self.is_onstage(me) {
-                self.with_intentions(actor, |this, intentions| {
-                    glances.then(|| this.look_about(actor, intentions));
-                    this.carry_on(actor, intentions);
-                });
-            }
-            if glances && self.is_onstage(me) {
-                self.talk(actor)?;
-            }
-        }
-        Ok(())
-    }
-
     /// Works on someone's intentions, and then brings the facts about those up to date.
     fn with_intentions(&mut self, actor: Actor, work: impl FnOnce(&mut Self, &mut Vec<Intention>)) {
         let mut intentions = std::mem::take(&mut self.resident(actor.me).intentions);
@@ -130,6 +107,16 @@ impl Simulation {
         has_changed.then(|| self.show_intentions(actor));
     }
 
+    /// If looking about would come to anything, how urgent that is. It changes nothing.
+    fn urge(&self, actor @ Actor { program, town, me, .. }: Actor) -> Option<u32> {
+        let own = &self.life.people[me.index()];
+        let is_pressed = own.is_bulky != self.has(town.bulky, me)
+            || self.has_duty_to_mind(actor, &own.duties)
+            || own.intentions.iter().any(|intention| self.is_given_up(actor, intention));
+        let goal = || self.best_goal(actor, &own.intentions).filter(|_| !self.standing(me).player);
+        if is_pressed { Some(u32::MAX) } else { goal().map(|own| program.model.life.aims[own.0].priority) }
+    }
+
     fn look_about(&mut self, actor: Actor, intentions: &mut Vec<Intention>) {
         self.count_bulk(actor);
         self.mind_duties(actor, intentions);
@@ -139,7 +126,7 @@ impl Simulation {
         }
     }
 
-    fn show_intentions(&mut self, actor @ Actor { town, program, me }: Actor) {
+    fn show_intentions(&mut self, actor @ Actor { town, program, me, .. }: Actor) {
         let own = std::mem::take(&mut self.resident(me).intentions);
         for (at, aim) in town.aims.iter().enumerate() {
             let frame = own.iter().flat_map(|own| &own.frames).find(|frame| frame.aim == Some(at));
@@ -173,11 +160,14 @@ impl Simulation {
 
     /// The others on stage within some cells, in no order that means anything.
     pub(crate) fn within(&self, me: CharacterId, cells: u32) -> impl Iterator<Item = CharacterId> {
-        let (here, most) = (self.pose(me), i64::from(cells).saturating_mul(cells.into()));
-        let around = self.crowd.around((here.x, here.y), cells);
-        around.filter(move |&other| {
-            other != me && self.pose(other).squared_distance(here) <= most && self.is_onstage(other)
-        })
+        let here = self.pose(me);
+        self.crowd.around((here.x, here.y), cells).filter(move |&other| self.is_within(me, other, cells))
+    }
+
+    fn is_within(&self, me: CharacterId, other: CharacterId, cells: u32) -> bool {
+        other != me
+            && self.pose(other).squared_distance(self.pose(me)) <= i64::from(cells).saturating_mul(cells.into())
+            && self.is_onstage(other)
     }
 
     /// Those whom someone could sense within some cells. The host's word is taken over the map's.
@@ -208,11 +198,12 @@ impl Simulation {
     }
 
     /// Who can see someone, the nearest first.
-    pub(crate) fn watchers_of(&self, me: CharacterId) -> Vec<CharacterId> {
+    pub(crate) fn watchers_of(&self, me: CharacterId) -> impl Iterator<Item = CharacterId> {
         let reported = &self.store.facts.surroundings.reported;
         let others = self.within(me, parlour_life::SIGHT).filter(|other| !reported.contains_key(other));
         let others = others.chain(reported.keys().copied().filter(|&other| other != me && self.is_onstage(other)));
-        self.nearest_first(me, others.filter(|&other| self.senses(other, Sense::Sight, me)))
+        // A line of sight costs more than a place in the order, and most callers want only the first few.
+        self.nearest_first(me, others).into_iter().filter(move |&other| self.senses(other, Sense::Sight, me))
     }
 
     /// Where everyone stands, and what lies where.

@@ -50,7 +50,7 @@ impl Simulation {
         match intention.leg() {
             None => Ok(true),
             Some(Leg::Go(bound, runs)) => self.go(actor, intention, bound, runs),
-            Some(Leg::Wait(steps)) => Ok(intention.progress.count_down(steps)),
+            Some(Leg::Wait(steps)) => Ok(intention.progress.count_down(steps, actor.span)),
             Some(Leg::Do(action, directed)) => self.work_at(actor, intention, action, directed),
             Some(Leg::Pursue(_)) if intention.frames.len() > DEEPEST => Err(Hitch::NoPlan),
             Some(Leg::Pursue(aim)) => {
@@ -145,10 +145,10 @@ impl Simulation {
 }
 
 impl Progress {
-    /// Spends one of so many steps, and says whether it was the last.
-    pub(super) fn count_down(&mut self, steps: u32) -> bool {
+    /// Spends some of so many steps, and says whether they were the last.
+    pub(super) fn count_down(&mut self, steps: u32, spent: u32) -> bool {
         let left = self.left.get_or_insert(steps);
-        *left = left.saturating_sub(1);
+        *left = left.saturating_sub(spent);
         *left == 0
     }
 }

@@ -82,7 +82,7 @@ impl Simulation {
         else {
             return false;
         };
-        let actor = Actor { program, town, me };
+        let actor = self.actor(program, town, me);
         let may_go = |to: Option<Place>| {
             let next = to.and_then(|place| town.scene_at(place));
             let leaving =
@@ -165,8 +165,7 @@ impl Simulation {
         let program = std::sync::Arc::clone(&self.program);
         self.life.scenes[place.0 as usize] = (state, self.now());
         for me in self.cast_ids() {
-            (self.resident(me).place == Some(place))
-                .then(|| self.show_place(Actor { program: &program, town, me }, cause));
+            (self.resident(me).place == Some(place)).then(|| self.show_place(self.actor(&program, town, me), cause));
         }
     }
 }

@@ -79,7 +79,7 @@ impl Simulation {
         let mut dealer =
             Dealer { offset: self.life.people.iter().filter(|own| own.is_settled).count(), ..Dealer::default() };
         for me in self.cast().collect::<Vec<_>>() {
-            let actor = Actor { program: &program, town, me };
+            let actor = self.actor(&program, town, me);
             if !self.resident(me).is_settled {
                 self.house(actor, &mut dealer);
             }
@@ -107,7 +107,7 @@ impl Simulation {
         }
     }
 
-    fn house<'a>(&mut self, actor @ Actor { program, town, me }: Actor<'a>, dealer: &mut Dealer<'a>) {
+    fn house<'a>(&mut self, actor @ Actor { program, town, me, .. }: Actor<'a>, dealer: &mut Dealer<'a>) {
         let (model, terrain, head) = (&program.model, &town.terrain, head_of(program, me));
         let plays = |role: &Name| program.vocabulary.fact(role).is_ok_and(|kind| self.has(kind, me));
         let (first, hosts) = (&model.characters[head.index()], &self.life.people[head.index()].own);

@@ -23,6 +23,8 @@ pub struct Resident {
     pub is_settled: bool,
     /// As the crowd counts them, which follows the trait at their next glance.
     pub is_bulky: bool,
+    /// The host has said that nobody is watching, so they have fewer and longer turns.
+    pub is_far: bool,
     /// By kind: their own place.
     pub own: Vec<Place>,
     /// Where they have arrived, and not left.

@@ -6,13 +6,14 @@ use parlour_model::{Number, Operation, Sense, USUAL_PRIORITY, parts};
 use parlour_rules::Overrun;
 
 use super::{Actor, Conversation, foremost};
+use crate::decide::Plan;
 use crate::simulation::Simulation;
 
 /// In a crowd, someone considers only this many of the nearest.
 const CONSIDERED: usize = 6;
 
 impl Simulation {
-    fn is_free_to_talk(&self, person: CharacterId) -> bool {
+    pub(super) fn is_free_to_talk(&self, person: CharacterId) -> bool {
         let (own, actions) = (&self.life.people[person.index()], &self.program.model.life.actions);
         !own.is_bulky
             && self.turn_to_speak(person).is_none()
@@ -26,23 +27,24 @@ impl Simulation {
 
     /// Those near someone who are free to talk, and themselves.
     pub(crate) fn company_in_town(&self, me: CharacterId) -> Vec<CharacterId> {
-        let near = self.sensed_by(me, Sense::Nearness).into_iter().filter(|&other| self.is_free_to_talk(other));
+        let near = self.nearest_first(me, self.nearby(me, parlour_life::NEAR)).into_iter();
+        let near = near.filter(|&other| self.senses(me, Sense::Nearness, other) && self.is_free_to_talk(other));
         let mut people: Vec<_> = near.take(CONSIDERED).chain([me]).collect();
         people.sort_unstable();
         people
     }
 
-    pub(super) fn talk(&mut self, Actor { program, me, .. }: Actor) -> Result<(), Overrun> {
+    pub(super) fn is_ready_to_talk(&self, Actor { program, me, .. }: Actor) -> bool {
+        self.now() >= self.life.people[me.index()].talks_at
+            && !program.exchanges.is_empty()
+            && !self.standing(me).player
+            && self.is_free_to_talk(me)
+    }
+
+    /// With no plan, they try again soon.
+    pub(super) fn talk(&mut self, Actor { program, me, .. }: Actor, plan: Option<Plan>) -> Result<(), Overrun> {
         let (now, every) = (self.now(), i64::from(program.model.settings.talk_turns));
-        if now < self.resident(me).talks_at
-            || program.exchanges.is_empty()
-            || self.standing(me).player
-            || !self.is_free_to_talk(me)
-        {
-            return Ok(());
-        }
-        self.store.refresh()?;
-        let Some(plan) = self.try_read(|reader| self.choose(reader, me, self.company_in_town(me)))? else {
+        let Some(plan) = plan else {
             self.resident(me).talks_at = now + every / 8;
             return Ok(());
         };

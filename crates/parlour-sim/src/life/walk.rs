@@ -5,6 +5,7 @@ use parlour_life::crowd::Footing;
 use parlour_life::{Cell, Place};
 use parlour_model::{Number, Sense};
 
+use super::rhythm::spend;
 use super::{Actor, Bound, Going, Hitch, Intention};
 use crate::program::Town;
 use crate::simulation::Simulation;
@@ -22,7 +23,7 @@ const FLIGHT: i32 = 4;
 const DRAWS: u64 = 10;
 const SHORT_SEARCH: usize = 200;
 const LONG_SEARCH: usize = 1 << 20;
-/// Someone who follows another looks again after this many steps.
+/// Someone who follows another looks again after this many turns.
 const CHASE: u32 = 8;
 
 impl Simulation {
@@ -95,7 +96,7 @@ impl Simulation {
             (intention.progress.target, intention.progress.request) = (None, None);
             intention.progress.path.clear();
             return Ok(true);
-        } else if intention.progress.waited.is_multiple_of(CHASE) && !self.life.hosted {
+        } else if intention.progress.waited.is_multiple_of(CHASE * actor.span) && !self.life.hosted {
             intention.progress.target = None;
         }
         if self.walk(actor, intention, intention.progress.target.unwrap_or((there.x, there.y)), runs)? {
@@ -106,7 +107,7 @@ impl Simulation {
     }
 
     /// Someone in sight, by liking and by how their roles relate.
-    fn company_for(&self, Actor { program, town, me }: Actor) -> Option<CharacterId> {
+    fn company_for(&self, Actor { program, town, me, .. }: Actor) -> Option<CharacterId> {
         let appeal = |&other: &CharacterId| {
             let related =
                 program.vocabulary.role_pairs.iter().filter(|own| self.has(own.0, me) && self.has(own.1, other));
@@ -166,9 +167,12 @@ impl Simulation {
         if intention.progress.target.is_none()
             || intention.progress.path.last().is_some_and(|&next| !terrain.can_step(here, next))
         {
-            if !self.may_leave(actor, intention, terrain.place_at(target))? {
+            if !self.may_leave(actor, intention, terrain.place_at(target))?
+                || !spend(&mut self.quotas.paths, intention.is_order())
+            {
                 return Ok(false);
             }
+            self.effort.paths += 1;
             intention.progress.path = if self.life.hosted {
                 Vec::new()
             } else {
@@ -183,7 +187,7 @@ impl Simulation {
             return Ok(is_done);
         }
         let (speed, progress) = (self.number(town.speed, me, CharacterId::NOBODY).to_f64(), &mut intention.progress);
-        match (f64::from(STRAIGHT) * WALKING * speed * if runs { 2.0 } else { 1.0 }
+        match (f64::from(STRAIGHT) * f64::from(actor.span) * WALKING * speed * if runs { 2.0 } else { 1.0 }
             / town.clock.steps_a_second.to_f64())
         .ceil() as u32
         {
@@ -203,7 +207,7 @@ impl Simulation {
                 Footing::Blocked { by_bulk }
                     if progress.blocked < town.clock.seconds(SQUEEZE[usize::from(by_bulk)]) =>
                 {
-                    (progress.blocked, progress.stride) = (progress.blocked + 1, cost);
+                    (progress.blocked, progress.stride) = (progress.blocked + actor.span, cost);
                     break;
                 }
                 Footing::Blocked { .. } => next,

@@ -176,7 +176,7 @@ impl Simulation {
             let given = self
                 .facts()
                 .cell(key)
-                .and_then(|cell| cell.entries.iter().take_while(|own| own.cause.event().is_none()).last());
+                .and_then(|cell| cell.entries().iter().take_while(|own| own.cause.event().is_none()).last());
             let (began, now) = (given.map_or(Number::ZERO, |entry| entry.value.0), self.facts().value(key).0);
             (key, Operation::Set((now + Number::rounded(by)).clamp(now.min(began - most), now.max(began + most))))
         };

@@ -57,7 +57,7 @@ impl Simulation {
         actor: Option<CharacterId>,
     ) -> Vec<CharacterId> {
         let room = || match actor {
-            Some(actor) if self.is_on_map(actor) => [self.watchers_of(actor), vec![actor]].concat(),
+            Some(actor) if self.is_on_map(actor) => self.watchers_of(actor).chain([actor]).collect(),
             Some(actor) => self.company(actor),
             None => self.cast().collect(),
         };
@@ -99,7 +99,7 @@ impl Simulation {
                 hearers.chain(self.onlookers(impact.audience.as_deref().unwrap_or_default(), people, actor)).collect()
             }
             (None, Some(actor)) if happening.is_deed() && self.is_worth_a_look(occasion) => {
-                let others = self.watchers_of(actor).into_iter().filter(|&own| occasion.principals.get(1) != Some(own));
+                let others = self.watchers_of(actor).filter(|&own| occasion.principals.get(1) != Some(own));
                 others.take(BYSTANDERS).collect()
             }
             (None, None) if is_public => self.onlookers(&[(Term::Role(CANDIDATE), None)], Binding::EMPTY, actor),

@@ -182,7 +182,7 @@ impl Simulation {
                 .facts()
                 .cell(Key::personal(forum.items[item].heard, opener))
                 .filter(|_| self.has(forum.items[item].heard, opener))?;
-            Some((Reverse(cell.entries.last()?.step), item))
+            Some((Reverse(cell.entries().last()?.step), item))
         };
         let (mut heard, draw): (Vec<_>, _) =
             (items.into_iter().filter_map(heard_at).collect(), self.draw_for("subject", opener));

@@ -203,6 +203,10 @@ impl Program {
             || self.scenes.iter().flat_map(|own| &own.writes).any(|own| matches!(own.operation, Operation::Stir(_)))
     }
 
+    pub fn is_prospect(&self, kind: KindId) -> bool {
+        self.mind.prospects.contains_key(&kind)
+    }
+
     pub fn exchange_name(&self, exchange: usize) -> &str {
         &self.model.exchanges[self.exchanges[exchange].source].name.text
     }

@@ -13,7 +13,7 @@ use parlour_rules::{Pattern, Role, Scope};
 
 use super::compile::{Compiler, credit};
 use super::{Node, Planned, Protocol};
-use crate::life::{Bound, Leg};
+use crate::life::{Bound, Leg, Rhythm};
 
 /// Its lists are in the order of the model's.
 pub struct Town {
@@ -36,6 +36,7 @@ pub struct Town {
     pub(crate) bulky: KindId,
     /// The order in which people act within a step, which owes nothing to the order in which they are written.
     pub(crate) order: Vec<CharacterId>,
+    pub(crate) rhythm: Rhythm,
 }
 
 pub(crate) struct Action {
@@ -149,9 +150,10 @@ impl<'a> Compiler<'a> {
         let aims = life.aims.iter().map(|own| self.aim(own, &mut planned, &operators)).collect::<Result<_, _>>()?;
         let one = Scope::of_roles(vocabulary, &narration::ROLES[..1]);
         let mut order: Vec<_> = (0..model.characters.len() as u32).map(CharacterId).collect();
-        order.sort_by_cached_key(|own| {
+        let fingerprint = |own: CharacterId| {
             stable_hash(model.original_name(model::Renamed::Character, &model.characters[own.index()].name.text))
-        });
+        };
+        order.sort_by_cached_key(|&own| fingerprint(own));
         let handled = |name| Ok([vocabulary.link(Link::Carries, name)?, vocabulary.link(Link::Wears, name)?]);
         Ok(Some(Town {
             routes: self.model.life.lessons.iter().map(crate::life::Route::written).collect(),
@@ -172,6 +174,7 @@ impl<'a> Compiler<'a> {
             actions,
             aims,
             planned,
+            rhythm: Rhythm::new(clock, &order, fingerprint),
             order,
         }))
     }

@@ -242,8 +242,8 @@ impl Simulation {
             fade: entry.fade.map(|fade| (fade.half_life, fade.rest)),
         };
         let cell = |(own, cell): (Key, &parlour_core::Cell)| {
-            let played = cell.expires.is_some()
-                || cell.entries.iter().any(|entry| entry.cause.event().is_some() || entry.step > 0);
+            let played = cell.expires().is_some()
+                || cell.entries().iter().any(|entry| entry.cause.event().is_some() || entry.step > 0);
             let only_here = unwritten(own.first)
                 || unwritten(own.second)
                 || program.sequenced[own.kind.index()]
@@ -251,8 +251,8 @@ impl Simulation {
                 || self.is_pinned(own);
             saved::Cell {
                 key: key(own),
-                entries: cell.entries.iter().map(entry).collect(),
-                expires: cell.expires,
+                entries: cell.entries().iter().map(entry).collect(),
+                expires: cell.expires(),
                 as_written: !played && !only_here,
             }
         };

@@ -2,15 +2,28 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use parlour_core::{CharacterId, Entry, Fade, Key, KindId, Step, Value};
+use parlour_core::{CharacterId, Entry, Fade, Key, KindId, Step, Value, Viewpoint};
 use parlour_model::{Domain, Link};
 use parlour_rules::KindInfo;
+use smallvec::SmallVec;
 
 use super::capture::{self, members, shape};
 use super::restore::{Checked, LATEST_STEP, Restorer, damage, require};
 use super::{Fate, Migration, Snapshot, snapshot as saved};
 use crate::program::Program;
 use crate::simulation::Simulation;
+use crate::store::Store;
+
+type History = SmallVec<[Entry; 1]>;
+type Cells = BTreeMap<Key, (History, Option<Step>)>;
+
+fn set_down(store: &mut Store, key: Key, entries: History, expires: Option<Step>) {
+    entries.into_iter().for_each(|entry| store.facts.append(key, entry));
+    if let Some(step) = expires {
+        store.facts.set_expiry(key, expires);
+        store.expiries.set(step, key);
+    }
+}
 
 fn note_kind(migration: &mut Migration, fate: Fate, kind: &KindInfo, detail: &str) {
     migration.note(fate, kind.renamed_as().word(), &kind.declared.name.text, detail, 1);
@@ -64,12 +77,12 @@ pub(super) fn match_kinds(
 }
 
 impl Restorer<'_> {
-    fn entries(&self, key: Key, cell: &saved::Cell, migration: &mut Migration) -> Checked<Vec<Entry>> {
+    fn entries(&self, key: Key, cell: &saved::Cell, migration: &mut Migration) -> Checked<History> {
         require(
             !cell.entries.is_empty() && cell.entries.is_sorted_by_key(|entry| entry.step),
             "a fact's history is out of order",
         )?;
-        let (kind, mut entries) = (self.program.vocabulary.kind(key.kind), Vec::new());
+        let (kind, mut entries) = (self.program.vocabulary.kind(key.kind), History::new());
         for (at, entry) in cell.entries.iter().enumerate() {
             let saved = self.value(entry.value)?;
             let value = match kind.declared.domain {
@@ -108,7 +121,16 @@ impl Restorer<'_> {
         let is_gone =
             |person: CharacterId| game.standings.get(person.index()).is_some_and(|own| own.presence.is_gone());
         let stays = |key: &Key| !is_gone(key.first) && !is_gone(key.second);
-        let (mut cells, mut untouched) = (BTreeMap::<Key, (Vec<Entry>, Option<Step>)>::new(), BTreeMap::new());
+        let (mut cells, mut untouched) = (Cells::new(), BTreeMap::new());
+        // Today's source has not drawn the traits of the generated people, so what it gives them would be wrong.
+        let is_written =
+            |person: CharacterId| self.program.model.characters.get(person.index()).is_none_or(|own| !own.unwritten);
+        let (store, changed) = (&mut game.store, self.changed_categories());
+        let is_generated: Vec<_> = self.program.model.characters.iter().map(|own| own.unwritten).collect();
+        store.expiries = Default::default();
+        for own in self.snapshot.facts.cells.chunk_by(|a, b| a.key.first == b.key.first) {
+            store.facts.reserve(self.person(own[0].key.first)?, own.len());
+        }
         for cell in &self.snapshot.facts.cells {
             let Some(key) = self.key(cell.key)?.filter(stays) else { continue };
             require(
@@ -119,17 +141,18 @@ impl Restorer<'_> {
             migration.facts += 1;
             if cell.as_written {
                 untouched.insert(key, cell.entries.last().map(|entry| entry.value));
+            } else if changed.is_empty() && is_generated[key.first.index()] {
+                // The source has no say in these, and they are most of a city.
+                require(store.facts.cell(key).is_none(), "it lists a fact twice")?;
+                set_down(store, key, entries, cell.expires);
             } else {
                 cells.insert(key, (entries, cell.expires));
             }
         }
-        // Today's source has not drawn the traits of the generated people, so what it gives them would be wrong.
-        let is_written =
-            |person: CharacterId| self.program.model.characters.get(person.index()).is_none_or(|own| !own.unwritten);
         for (key, cell) in
             self.written.cells().filter(|(key, _)| stays(key) && is_written(key.first) && is_written(key.second))
         {
-            let entries: Vec<_> =
+            let entries: History =
                 self.given(key).map(|entry| Entry { step: entry.step.max(beginning), ..*entry }).collect();
             let Some(last) = entries.last().filter(|_| !cells.contains_key(&key)) else { continue };
             match untouched.remove(&key) {
@@ -137,7 +160,7 @@ impl Restorer<'_> {
                 Some(saved) if saved != Some(capture::value(last.value)) => untouched.extend([(key, saved)]),
                 Some(_) => {}
             }
-            cells.insert(key, (entries, cell.expires.map(|step| now + step)));
+            cells.insert(key, (entries, cell.expires().map(|step| now + step)));
         }
         for key in untouched.keys() {
             note_kind(
@@ -147,20 +170,13 @@ impl Restorer<'_> {
                 "follows the source where play had not touched it",
             );
         }
-        self.refile_categories(&mut cells);
-
-        let store = &mut game.store;
-        store.expiries = Default::default();
+        changed.into_iter().for_each(|category| self.refile(category, &mut cells));
         (0..)
             .map(CharacterId)
             .zip(&game.standings)
             .filter(|(_, own)| own.presence.is_gone())
             .for_each(|(person, _)| store.facts.mark_gone(person));
-        for (key, (entries, expires)) in cells {
-            entries.into_iter().for_each(|entry| store.facts.append(key, entry));
-            store.facts.set_expiry(key, expires);
-            expires.into_iter().for_each(|step| store.expiries.set(step, key));
-        }
+        cells.into_iter().for_each(|(key, (entries, expires))| set_down(store, key, entries, expires));
         store.facts.advance_to(now);
         for &pin in &self.snapshot.facts.pinned {
             store.pinned.extend(self.key(pin)?.filter(stays));
@@ -168,9 +184,9 @@ impl Restorer<'_> {
         Ok(())
     }
 
-    /// A category of labels that is new, or has new members, gets its history from theirs.
-    fn refile_categories(&self, cells: &mut BTreeMap<Key, (Vec<Entry>, Option<Step>)>) {
-        for (category, _) in self.program.vocabulary.kinds() {
+    /// The categories of labels that are new, or have new members.
+    fn changed_categories(&self) -> Vec<KindId> {
+        let is_changed = |&category: &KindId| {
             let members = members(&self.program.vocabulary, category);
             let unchanged = |(saved, now): (&saved::Kind, &Option<KindId>)| {
                 let then = || {
@@ -182,21 +198,25 @@ impl Restorer<'_> {
                 };
                 *now == Some(category) && then() == members.iter().copied().map(Some).collect()
             };
-            if members.is_empty() || self.snapshot.facts.kinds.iter().zip(&self.kinds).any(unchanged) {
-                continue;
-            }
-            cells.retain(|key, _| key.kind != category);
-            let filed: Vec<_> = cells
-                .iter()
-                .filter(|(key, _)| members.contains(&key.kind))
-                .map(|(key, cell)| (*key, cell.0.clone()))
-                .collect();
-            for (key, entries) in filed {
-                let (merged, _) = cells.entry(Key { kind: category, ..key }).or_default();
-                merged.extend(entries);
-                merged.sort_by_key(|entry| (entry.step, entry.cause.event()));
-                merged.dedup();
-            }
+            !members.is_empty() && !self.snapshot.facts.kinds.iter().zip(&self.kinds).any(unchanged)
+        };
+        self.program.vocabulary.kinds().map(|own| own.0).filter(is_changed).collect()
+    }
+
+    /// A category gets its history from its members'.
+    fn refile(&self, category: KindId, cells: &mut Cells) {
+        let members = members(&self.program.vocabulary, category);
+        cells.retain(|key, _| key.kind != category);
+        let filed: Vec<_> = cells
+            .iter()
+            .filter(|(key, _)| members.contains(&key.kind))
+            .map(|(key, cell)| (*key, cell.0.clone()))
+            .collect();
+        for (key, entries) in filed {
+            let (merged, _) = cells.entry(Key { kind: category, ..key }).or_default();
+            merged.extend(entries);
+            merged.sort_by_key(|entry| (entry.step, entry.cause.event()));
+            merged.dedup();
         }
     }
 }

@@ -151,7 +151,7 @@ impl Restorer<'_> {
     }
 
     pub fn given(&self, key: Key) -> impl Iterator<Item = &Entry> {
-        self.written.cell(key).into_iter().flat_map(|cell| &cell.entries).filter(|entry| entry.cause.event().is_none())
+        self.written.cell(key).into_iter().flat_map(|cell| cell.entries()).filter(|entry| entry.cause.event().is_none())
     }
 
     fn exchanges(&self, game: &mut Simulation, migration: &mut Migration) -> Checked<()> {

@@ -5,6 +5,7 @@
 use std::num::NonZeroU32;
 
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use crate::host::Presence;
 
@@ -88,7 +89,8 @@ pub(super) type Value = Option<i64>;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Cell {
     pub key: Key,
-    pub entries: Vec<Entry>,
+    /// Written as a list is. Most have one, and a city has a million.
+    pub entries: SmallVec<[Entry; 1]>,
     pub expires: Option<i64>,
     /// Play has never touched it, so it follows the source.
     pub as_written: bool,

@@ -1,7 +1,7 @@
 //! Plays the beats of one of a world's tests.
 
 use parlour_lang::print;
-use parlour_model::{Beat, Condition, Expectation, Layers, Move, Number, Scenario, Span};
+use parlour_model::{Beat, Condition, Expectation, Move, Number, Scenario, Span};
 
 use crate::{Error, Event, Problem, World};
 
@@ -29,9 +29,6 @@ impl World {
         scenario: &Scenario,
         watch: &mut dyn FnMut(&World, &Event),
     ) -> Result<Vec<Problem>, Error> {
-        if scenario.without != Layers::default() {
-            self.simulation = self.checked(self.simulation.again_without(scenario.without))?;
-        }
         let (mut hearing, mut failures) = (Hearing { events: Vec::new(), watch }, Vec::new());
         for (beat, span) in &scenario.beats {
             let played = self.beat(beat, *span, &mut hearing);

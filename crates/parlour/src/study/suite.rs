@@ -4,7 +4,7 @@ use parlour_mind::statistics::rate_interval;
 use parlour_model::{Number, Odds, Scenario};
 use serde::{Deserialize, Serialize};
 
-use crate::{Bundle, Error, Event, Options, Problem, Source, World};
+use crate::{Bundle, Error, Event, Layer, Options, Problem, Source, World};
 
 /// The tests that are written in a world.
 #[derive(Debug)]
@@ -39,7 +39,7 @@ pub struct Rate {
     /// Wilson's 95% interval for the rate over all seeds, from 0 to 1.
     pub interval: [f64; 2],
     /// The interval crosses an end of the claimed range, so other seeds could give the other verdict.
-    pub is_close: bool,
+    pub close: bool,
 }
 
 /// How one test went.
@@ -84,10 +84,10 @@ impl Suite {
                 tests.push((at, end));
             }
         }
-        Ok(Self { bundle: bundle.clone(), options: options.clone(), start, tests })
+        Ok(Self { bundle: bundle.clone(), options: options.clone().threads(1), start, tests })
     }
 
-    /// Plays the scripted scenes from a game in progress. Claims still begin at the world's start.
+    /// Plays the scripted scenes from a game in progress. Claims, and scenes without a layer, still begin at the world's start.
     #[must_use]
     pub fn starting_from(self, game: World) -> Self {
         let is_same =
@@ -117,9 +117,12 @@ impl Suite {
         let mut play = || {
             let found = self.tests.get(test).ok_or_else(|| Error::Request(format!("there is no run {run}")))?;
             let scenario = self.scenario(found.0);
+            let off: Vec<_> = Layer::all().map(|own| own.0).filter(|own| scenario.without.has(own.inner())).collect();
             let world = match scenario.odds {
-                None => self.start.fork(),
-                Some(_) => World::load(&self.bundle, &self.options.clone().seed(seed))?,
+                None if off.is_empty() => self.start.fork(),
+                _ => {
+                    World::load(&self.bundle, &off.into_iter().fold(self.options.clone().seed(seed), Options::without))?
+                }
             };
             left.insert(world).play_test(scenario, &mut watch)
         };
@@ -152,7 +155,7 @@ impl Suite {
             let (found, interval) = (held as i64 * 100_000, rate_interval(held, runs));
             let (is_rare, is_common) = (found < low.unwrap_or(1), high.is_some_and(|high| found > high));
             let mut ends = odds.range.into_iter().flat_map(|own| [own.0, own.1]).map(|own| own.to_f64() / 100.0);
-            let (claim, is_close) = (claim_text(odds), ends.any(|end| interval.0 < end && end < interval.1));
+            let (claim, close) = (claim_text(odds), ends.any(|end| interval.0 < end && end < interval.1));
             if example.is_none() && (is_rare || is_common) {
                 let message = format!("this held in {held} of {runs} runs, and should hold in {claim} of them");
                 failures
@@ -163,7 +166,7 @@ impl Suite {
             } else {
                 first(true).filter(|_| is_common || odds.range.is_none())
             });
-            rate = Some(Rate { claim, held, runs, interval: interval.into(), is_close });
+            rate = Some(Rate { claim, held, runs, interval: interval.into(), close });
         }
         failures.extend(example.into_iter().flat_map(|own| own.failures.clone()));
         let (name, source) = (scenario.name.text.clone(), self.start.source(scenario.name.span));

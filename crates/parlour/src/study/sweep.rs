@@ -59,7 +59,7 @@ fn refusal(problems: Vec<parlour_model::Problem>, sources: &Sources) -> Error {
 
 fn applied<'a>(settings: impl IntoIterator<Item = &'a Setting>) -> Options {
     settings.into_iter().fold(Options::new(), |options, setting| match setting {
-        Setting::Parameter(name, value) => options.set(&name.text, value),
+        Setting::Parameter(name, value) => options.parameter(&name.text, value),
         Setting::Without(layer) => Layer::of(*layer).into_iter().fold(options, Options::without),
         Setting::Cast(size) => options.cast(*size as usize),
     })

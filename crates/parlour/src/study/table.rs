@@ -54,6 +54,7 @@ pub(super) fn plain(text: &str) -> String {
 }
 
 /// Text for a cell of a CSV file. If a spreadsheet would run it as a formula, it gets an apostrophe first.
+#[doc(hidden)]
 pub fn inert(text: &str) -> String {
     let text = plain(text);
     let is_number = text

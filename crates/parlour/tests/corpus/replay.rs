@@ -74,7 +74,7 @@ fn assert_state(game: &Simulation, expected: &Value) {
         };
         assert_eq!(facts.value(key), value, "{fact} at step {}", game.now());
         if operation == Operation::START {
-            let left = facts.cell(key).and_then(|cell| cell.expires).map(|step| step - game.now());
+            let left = facts.cell(key).and_then(|cell| cell.expires()).map(|step| step - game.now());
             assert_eq!(left, fact["duration"].as_i64(), "the turns left of {fact}");
         }
         listed.push(key);

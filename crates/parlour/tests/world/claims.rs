@@ -43,7 +43,7 @@ fn a_failed_claim_names_a_seed_that_goes_against_it() {
 fn a_rate_on_the_very_edge_is_within() {
     let percent = 5 * (1..=20).filter(|&seed| winner_is_ann(seed)).count();
     let result = claim(&format!("in {percent}% to {percent}% of 20 runs"), "run until winner(Ann) within 1 turn");
-    assert!(result.failures.is_empty() && result.rate.unwrap().is_close);
+    assert!(result.failures.is_empty() && result.rate.unwrap().close);
 }
 
 #[test]
@@ -107,7 +107,7 @@ const TUNED: &str = "parameter gift = 5\nparameter whom = Bo\nat start\n  trust(
 #[test]
 fn a_parameter_stands_for_a_number_or_a_word_in_any_file() {
     assert!(load(&bundle(TUNED), &Options::new()).holds("trust(Ann, Bo) = 55").unwrap());
-    let options = Options::new().set("gift", -7.5).set("whom", "Cy");
+    let options = Options::new().parameter("gift", -7.5).parameter("whom", "Cy");
     let mut world = load(&bundle(TUNED), &options);
     assert!(world.holds("trust(Ann, Bo) = 50, trust(Ann, Cy) = 42.5").unwrap());
     world.start_recording();
@@ -120,8 +120,9 @@ fn a_parameter_stands_for_a_number_or_a_word_in_any_file() {
 
 #[test]
 fn mistakes_in_parameters_are_placed() {
-    let refusal =
-        |bundle: &Bundle, name, value| World::load(bundle, &Options::new().set(name, value)).unwrap_err().to_string();
+    let refusal = |bundle: &Bundle, name, value| {
+        World::load(bundle, &Options::new().parameter(name, value)).unwrap_err().to_string()
+    };
     assert!(refusal(&bundle(TUNED), "gfit", "1").contains("no parameter named `gfit` (did you mean `gift`?)"));
     assert!(refusal(&bundle(TUNED), "gift", "lots").starts_with("own.parlour:4: expected a number, but found `lots`"));
     assert!(refusal(&bundle(TUNED), "gift", "").contains("has no value"));

@@ -23,7 +23,7 @@ fn river() -> World {
 fn carry_out(world: &mut World, who: &str, orders: &[&str]) {
     for order in orders {
         world.order(who, order).unwrap();
-        while world.whereabouts().unwrap().iter().any(|own| own.id == who && own.is_under_orders) {
+        while world.whereabouts().unwrap().iter().any(|own| own.id == who && own.under_orders) {
             world.step().unwrap();
         }
     }

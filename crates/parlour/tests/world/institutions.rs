@@ -69,3 +69,16 @@ fn norms_and_roles_work_in_a_world_of_turns() {
     assert_eq!(steps(&world.perform("jeer", "Cy", "Bo").unwrap(), EventKind::Breach, "manners"), [0]);
     assert_holds(&world, "fool(Bo), not lord(Bo), Bo relates to Ann by 1, Di feels reproach at Cy");
 }
+
+#[test]
+fn a_role_flows_from_one_scene_only_into_the_one_that_it_may() {
+    let visits = |origin: &str| {
+        let mut world = lane(&format!(
+            "character Ada\nscene rising at home\n  anyone may enter\nscene rite at well\n  anyone may enter from {origin}\n\
+             goal visit(x)\n  at most once in 1 day\n  plan\n    go to well\n"
+        ));
+        play(&mut world, 60);
+        world.holds("Ada is at well").unwrap()
+    };
+    assert_eq!([visits("rising"), visits("rite")], [true, false]);
+}

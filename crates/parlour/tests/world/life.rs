@@ -53,7 +53,7 @@ fn the_water_is_gone_after_every_third_pot_and_is_missed_only_when_needed() {
     let mut world = lane(POTTERY);
     let mut events = play(&mut world, 60);
     assert!(
-        world.self_awareness("Ada").unwrap().expectations[0].is_there
+        world.self_awareness("Ada").unwrap().expectations[0].there
             && world.interaction("Ada").unwrap().objects.iter().all(|own| own.object == "pot")
     );
     events.extend(play(&mut world, 200));
@@ -141,7 +141,7 @@ fn a_host_can_do_the_navigating() {
     );
     world.set_navigation(true).unwrap();
     play(&mut world, 30);
-    let asked = |world: &World| world.requests().unwrap().pop().unwrap();
+    let asked = |world: &World| world.errands().unwrap().pop().unwrap();
     let answer =
         |world: &mut World, outcome| world.report(asked(world).id, outcome).and_then(|()| world.step()).unwrap();
     assert_eq!(

@@ -47,8 +47,10 @@ fn assert_small_rooms(seed: u64) {
 
 fn assert_partisan_press_divides(seed: u64, steps: usize) {
     let widening = |press: &str| {
-        let mut world =
-            load(&samples::bundle("town-hall").unwrap(), &Options::new().seed(seed).cast(200).set("press", press));
+        let mut world = load(
+            &samples::bundle("town-hall").unwrap(),
+            &Options::new().seed(seed).cast(200).parameter("press", press),
+        );
         let before = spread(&world, "bridge");
         play(&mut world, steps);
         spread(&world, "bridge") - before

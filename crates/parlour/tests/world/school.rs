@@ -15,8 +15,8 @@ fn school(old: &str, new: &str) -> Bundle {
 }
 
 /// The share of pairs that differ and the achievement, as means over the seeds.
-fn study(options: &Options, extra: &str) -> (f64, f64) {
-    let school = school("  learns ", &format!("{extra}  learns "));
+fn study(options: &Options) -> (f64, f64) {
+    let school = samples::bundle("school").unwrap();
     let studies = (1..=SEEDS).map(|seed| load(&school, &options.clone().seed(seed)).individuality(40_000).unwrap());
     studies.fold((0.0, 0.0), |sum, own| (sum.0 + own.share / SEEDS as f64, sum.1 + own.achievement / SEEDS as f64))
 }
@@ -24,13 +24,10 @@ fn study(options: &Options, extra: &str) -> (f64, f64) {
 #[test]
 #[ignore = "slow tier"]
 fn children_who_learn_grow_apart_and_do_better() {
-    let conditions = [
-        (Options::new(), ""),
-        (Options::new().without(Layer::Learning), ""),
-        (Options::new(), "  rewards are random\n"),
-    ];
+    let conditions =
+        [Options::new(), Options::new().without(Layer::Learning), Options::new().parameter("rewards", "random")];
     let [learning, control, random] = std::thread::scope(|scope| {
-        conditions.each_ref().map(|own| scope.spawn(|| study(&own.0, own.1))).map(|own| own.join().unwrap())
+        conditions.each_ref().map(|own| scope.spawn(|| study(own))).map(|own| own.join().unwrap())
     });
     println!("pairs that differ, and achievement: learning {learning:.3?}, none {control:.3?}, random {random:.3?}");
     assert!(learning.0 >= 0.7 && control.0 <= 0.15);

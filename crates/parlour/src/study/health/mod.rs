@@ -5,7 +5,7 @@ mod probes;
 mod silence;
 mod symptoms;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -37,6 +37,8 @@ pub struct Vitals {
     depths: Vec<usize>,
     /// The ids of the rules and scenes that counted in an event.
     used: BTreeSet<String>,
+    /// In a world of turns: the outcomes that fitted a move as it was made, each with one that was played instead.
+    beaten: BTreeMap<String, String>,
     counts: Counts,
     /// By probe: seconds for one character, summed over the readings.
     seconds: Vec<f64>,
@@ -129,7 +131,7 @@ impl Checkup {
             (probes::of(&start.simulation.program().model), runs.map_or(USUAL_RUNS, |own| own.max(1) as usize));
         Ok(Self {
             bundle: bundle.clone(),
-            options: options.clone(),
+            options: options.clone().threads(1),
             start,
             probes,
             runs,
@@ -159,6 +161,7 @@ impl Checkup {
                 due.for_each(|own| own.0.feel(simulation));
             };
             look(&world.simulation, false);
+            vitals.beaten.extend(world.checked(silence::rivals(&world.simulation))?);
             let fired = world.simulation.step_watched(&mut |simulation| look(simulation, true));
             let program = world.simulation.program();
             vitals.used.extend(
@@ -184,13 +187,14 @@ impl Checkup {
     pub fn health(&self, runs: Vec<Vitals>) -> Health {
         let mut all =
             Vitals { depths: vec![0; self.probes.len()], seconds: vec![0.0; self.probes.len()], ..Vitals::default() };
-        for Vitals { depths, used, counts, seconds } in runs {
+        for Vitals { depths, used, beaten, counts, seconds } in runs {
             all.depths.iter_mut().zip(depths).for_each(|(most, own)| *most = own.max(*most));
             all.seconds.iter_mut().zip(seconds).for_each(|(sum, own)| *sum += own);
             all.used.extend(used);
+            all.beaten.extend(beaten);
             all.counts.add(counts);
         }
-        let mut findings = silence::findings(&self.start, &self.probes, &all);
+        let mut findings = silence::findings(&self.start, &self.probes, &all, self.steps);
         findings.extend(all.counts.findings(&self.start));
         findings.sort_by_key(|own| own.symptom);
         let costs = costs::dearest(&self.start, &self.probes, &all.seconds, all.counts.readings);

@@ -88,6 +88,9 @@ impl Probes {
             };
             let title = match &child.name {
                 Some(name) => format!("the {noun} \"{name}\" of `{owner}`"),
+                None if let Some(summary) = child.outcome().and_then(|own| own.scene.summary.as_ref()) => {
+                    format!("the {noun} \"{:.80}\" of `{owner}`", parlour_lang::print::template(&summary.template))
+                }
                 None => format!("this {noun} of `{owner}`"),
             };
             let probe = Probe::new(sort, &child.id, title, child.span, &child.conditions);

@@ -1,8 +1,18 @@
 //! What never fired, and what stood in its way.
 
+use parlour_model::{Claim, Problem};
+use parlour_sim::Simulation;
+
 use super::probes::{Probe, Sort};
 use super::{Finding, Symptom, Vitals};
 use crate::World;
+
+/// The outcomes that fit the next move, each with the one that it will have.
+pub(super) fn rivals(simulation: &Simulation) -> Result<Vec<(String, String)>, Problem> {
+    let Some(next) = simulation.upcoming()? else { return Ok(Vec::new()) };
+    let id = |outcome: usize| simulation.program().outcomes[outcome].id.clone();
+    Ok(simulation.outcomes_of(next.made)?.iter().map(|own| (id(own.outcome), id(next.outcome))).collect())
+}
 
 /// By probe: whether it, or anything under it, was ever played or counted.
 fn played(probes: &[Probe], all: &Vitals) -> Vec<bool> {
@@ -26,7 +36,7 @@ fn family(probes: &[Probe], at: usize) -> std::ops::Range<usize> {
 }
 
 /// Why something whose conditions do hold was still never played.
-fn passed_over(probes: &[Probe], played: &[bool], at: usize) -> &'static str {
+fn passed_over(probes: &[Probe], played: &[bool], at: usize, is_timed: bool) -> &'static str {
     match probes[at].sort {
         Sort::Exchange => "it is possible, but nobody wants it most",
         Sort::Outcome { accepted }
@@ -38,7 +48,10 @@ fn passed_over(probes: &[Probe], played: &[bool], at: usize) -> &'static str {
                 "the exchange is never rejected"
             }
         }
-        Sort::Outcome { .. } => "it never fits when the exchange has that answer, or a more salient outcome does too",
+        Sort::Outcome { .. } if is_timed => {
+            "it does not fit those who get that answer, or a more salient outcome does too"
+        }
+        Sort::Outcome { .. } => "its conditions hold at times, but never of two people as they get that answer",
         Sort::Way | Sort::Plan => "it is possible, but another is always preferred",
         Sort::Goal => "it is possible, but nothing raises it, or another comes first",
         Sort::Action => "no plan calls for it, or it is never finished",
@@ -60,7 +73,7 @@ fn lost_with(probes: &[Probe], at: usize) -> String {
         .unwrap_or_default()
 }
 
-pub(super) fn findings(world: &World, probes: &[Probe], all: &Vitals) -> Vec<Finding> {
+pub(super) fn findings(world: &World, probes: &[Probe], all: &Vitals, steps: u64) -> Vec<Finding> {
     let (played, mut findings) = (played(probes, all), Vec::new());
     for (at, probe) in probes.iter().enumerate() {
         let unheard = probe
@@ -82,7 +95,10 @@ pub(super) fn findings(world: &World, probes: &[Probe], all: &Vitals) -> Vec<Fin
             continue;
         }
         let inherited = probe.parent.map_or(0, |parent| probes[parent].conditions.len());
-        let blocker = probe.conditions.get(all.depths[at]).filter(|_| all.depths[at] >= inherited);
+        let blocker = probe
+            .conditions
+            .get(all.depths[at])
+            .filter(|_| all.depths[at] >= inherited && !all.beaten.contains_key(&probe.id));
         let (symptom, verb) = match probe.sort {
             // A rule that holds has fired, even if all that it did was to put someone off.
             Sort::Consideration | Sort::Leaning if blocker.is_none() => continue,
@@ -92,10 +108,22 @@ pub(super) fn findings(world: &World, probes: &[Probe], all: &Vitals) -> Vec<Fin
             Sort::Exchange | Sort::Goal | Sort::Plan | Sort::Action => (Symptom::NeverChosen, "is never done"),
         };
         let blocked_by = blocker.map(|own| world.condition_text(own, Default::default()));
+        let looks_past_the_start = blocker.is_some_and(|own| {
+            matches!(&own.claim, Claim::Fact(test) if test.window.and_then(|own| own.farthest).is_some_and(|turns| u64::from(turns) >= steps) && own.negated)
+        });
+        let winner = all.beaten.get(&probe.id).and_then(|id| probes.iter().find(|own| own.id == *id));
         let cause = match &blocked_by {
+            _ if let Some(winner) = winner => {
+                let line = world.source(winner.span).map(|own| format!(", on line {}", own.line)).unwrap_or_default();
+                format!(
+                    "whenever it fits, another is more salient, such as {}{line}",
+                    winner.title.replacen("this", "the", 1)
+                )
+            }
+            Some(text) if looks_past_the_start => format!("`{text}` looks further back than a run is long"),
             Some(text) if all.depths[at] == 0 => format!("`{text}` never holds"),
             Some(text) => format!("`{text}` never holds along with what comes before it"),
-            None => passed_over(probes, &played, at).to_owned(),
+            None => passed_over(probes, &played, at, world.time().is_some()).to_owned(),
         };
         let text = format!("{}{} {verb}: {cause}", probe.title, lost_with(probes, at));
         let source = blocker.and_then(|own| world.source(own.span)).or(world.source(probe.span));

@@ -28,6 +28,8 @@ struct Conduct {
     choices: Tallies,
     approaches: f64,
     setbacks: f64,
+    /// Nobody talks to a cart.
+    is_bulky: bool,
 }
 
 #[derive(Debug, Default)]
@@ -82,7 +84,10 @@ impl Counts {
 
     /// Makes sure of those to whom nothing happened at all.
     pub fn enrol(&mut self, world: &World, seed: u64) {
-        world.characters().iter().for_each(|own| _ = self.conduct(world, seed, &own.id));
+        for person in world.simulation.cast() {
+            let is_bulky = world.simulation.life().people.get(person.index()).is_some_and(|own| own.is_bulky);
+            self.conduct(world, seed, &world.id_of(person)).is_bulky = is_bulky;
+        }
     }
 
     pub fn hear(&mut self, world: &World, seed: u64, event: &Event) {
@@ -111,12 +116,14 @@ impl Counts {
     }
 
     pub fn read_scores(&mut self, world: &World, start: &World) {
-        let (facts, vocabulary) = (world.simulation.facts(), &world.simulation.program().vocabulary);
+        let (facts, program) = (world.simulation.facts(), world.simulation.program());
         self.readings += 1;
         for (key, _) in facts.cells() {
-            let (kind, value) = (vocabulary.kind(key.kind), facts.value(key));
+            let (kind, value) = (program.vocabulary.kind(key.kind), facts.value(key));
             if let Domain::Score { low, usually, high } = kind.declared.domain
                 && kind.link.is_none()
+                // A prospect at its top has come true.
+                && !program.is_prospect(key.kind)
                 && value != start.simulation.facts().value(key)
             {
                 let counts = self.scores.entry(kind.declared.name.text.clone()).or_default();
@@ -139,8 +146,9 @@ impl Counts {
         for (name, counts) in other.scores {
             self.scores.entry(name).or_default().iter_mut().zip(counts).for_each(|(sum, own)| *sum += own);
         }
-        for (who, Conduct { choices, approaches, setbacks }) in other.people {
+        for (who, Conduct { choices, approaches, setbacks, is_bulky }) in other.people {
             let own = self.people.entry(who).or_default();
+            own.is_bulky |= is_bulky;
             add_all(&mut own.choices, choices);
             (own.approaches, own.setbacks) = (own.approaches + approaches, own.setbacks + setbacks);
         }
@@ -184,22 +192,15 @@ impl Counts {
             );
         }
         for (name, [moved, bottom, top]) in self.scores.iter().filter(|own| own.1[1] + own.1[2] > PINNED * own.1[0]) {
-            let end = if top.min(*bottom) > top.max(*bottom) / 4.0 {
-                "one end or the other"
-            } else if top > bottom {
-                "the top"
-            } else {
-                "the bottom"
-            };
+            let ends = [(bottom, "bottom"), (top, "top")].into_iter().filter(|own| *own.0 > 0.0);
+            let ends: Vec<_> =
+                ends.map(|(count, end)| format!("{} are at the {end}", percent(count / moved))).collect();
             let span = model.facts.iter().find(|own| own.name.text == *name).map(|own| own.name.span);
             report(
                 Symptom::Pinned,
                 name,
                 span,
-                format!(
-                    "late in a run, {} of the values of `{name}` that have moved are at {end} of its range",
-                    percent((bottom + top) / moved)
-                ),
+                format!("late in a run, of the values of `{name}` that have moved, {}", ends.join(" and ")),
             );
         }
         let span_of = |id: &str| {
@@ -221,11 +222,11 @@ impl Counts {
         for ((seed, id), own) in &self.people {
             let (who, total) = (seed.map_or(id.clone(), |seed| format!("{id} (seed {seed})")), own.total());
             let [approaches, choices] = middle.map(|own| (own / seed.map_or(1.0, |_| runs)).round());
-            if approaches >= ENOUGH && own.approaches < TOO_LITTLE * approaches {
+            if approaches >= ENOUGH && !own.is_bulky && own.approaches < TOO_LITTLE * approaches {
                 found.push((
                     Symptom::Ignored,
                     &**id,
-                    format!("{who} is approached {} times, and most people about {approaches}", own.approaches),
+                    format!("{who} is approached {} times in all, where the median is {approaches}", own.approaches),
                 ));
             }
             let rut = own
@@ -234,7 +235,7 @@ impl Counts {
                 .find(|(name, count)| total >= ENOUGH && **count >= IN_A_RUT * total && cast[*name] < all / 2.0);
             let stuck = match rut {
                 _ if choices >= ENOUGH && total < TOO_LITTLE * choices => {
-                    format!("{who} does {total} things, and most people about {choices}")
+                    format!("{who} acts {total} times in all, where the median is {choices}")
                 }
                 Some((name, count)) => format!("{who} chooses `{name}` {} of the time", percent(count / total)),
                 None if own.setbacks >= ENOUGH && own.setbacks > total / 2.0 => {

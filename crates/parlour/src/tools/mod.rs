@@ -137,6 +137,7 @@ pub fn strings(world: &World, locale: Option<&str>, earlier: Option<(&str, &[u8]
 /// A world of the people in a table of `name,attitude,opinion,uncertainty`, with one topic for them to discuss.
 ///
 /// `preset` is `default` or `published`. With no `labels`, the scale goes from "strongly against" to "strongly for".
+#[doc(hidden)]
 pub fn meeting(file: (&str, &[u8]), topic: &str, labels: &[String], preset: &str) -> Result<World, Error> {
     const TABLE: &str = "views.csv";
     let [topic, preset] = [topic, preset].map(parlour_lang::print::name);
@@ -175,35 +176,18 @@ pub fn is_save(bytes: &[u8]) -> bool {
 }
 
 /// Reads `insult(Mara, Tom)` or `drink(Tom)` as an exchange, its actor and its target.
+#[doc(hidden)]
 pub fn parse_move(text: &str) -> Result<[String; 3], Error> {
     let example = |problem: parlour_model::Problem| Error::request(problem.help("write it as in `insult(Mara, Tom)`"));
     let made = parlour_lang::parse_move(text).map_err(example)?;
     Ok(crate::study::move_names(&made).map(str::to_owned))
 }
 
-/// The pieces of work that a benchmark times. The library has no clock of its own.
-pub mod bench {
-    use crate::{Error, World};
-
-    /// Evaluates every rule for every pair, keeping no score or join from before.
-    pub fn score_afresh(world: &mut World) -> Result<(), Error> {
-        let scored = world.simulation.score_everyone(true);
-        world.checked(scored)
-    }
-
-    /// Decides on an exchange and plays it, with its triggers and the clock, and brings all volitions up to date.
-    pub fn turn(world: &mut World) -> Result<(), Error> {
-        let played = world.simulation.step().and_then(|_| world.simulation.score_everyone(false));
-        world.checked(played)
-    }
-
-    /// Whether the world keeps totals for every pair, in rows of bits.
-    pub fn is_dense(world: &World) -> bool {
-        world.simulation.is_dense()
-    }
-}
+#[doc(hidden)]
+pub mod bench;
 
 /// A text file as a string, whether it was saved as UTF-8, UTF-16 or Windows-1252.
+#[doc(hidden)]
 pub fn decode(bytes: &[u8]) -> String {
     let mut sources = parlour_lang::Sources::default();
     let file = sources.add("", bytes, &mut Vec::new());

@@ -1,0 +1,96 @@
+//! A town of more than 1,024 people.
+
+use std::collections::BTreeSet;
+
+use parlour::{Bundle, Event, EventKind, Options, Question, World, samples};
+
+use crate::{load, play};
+
+fn uruk(options: Options) -> World {
+    load(&samples::bundle("uruk").unwrap(), &options.cast(1100))
+}
+
+/// 1,200 people on open ground, at 60 steps a second. An hour is 600 steps.
+fn plain(source: &str) -> World {
+    let rows = format!("  \"{}ww\"\n", ".".repeat(30)).repeat(20);
+    let city = format!(
+        "world\n  a day lasts 4 minutes\n  60 steps a second\n  remember 3 acquaintances\n  remember 50 recent events\n\
+         map\n  repeats for every 100 people\n{rows}  \"w\" is well\nplace well\nnames few: A, B\ntemplate folk\n  named from few\n\
+         generate 1200 folk\n{source}"
+    );
+    load(&Bundle::new().with("city.parlour", city), &Options::new())
+}
+
+const ERRAND: &str =
+    "action draw(x)\n  at well\n  takes 1 hour\ngoal fetch(x)\n  at most once in 1 day\n  plan\n    do draw\n";
+
+fn of_kind(events: &[Event], kind: EventKind) -> Vec<&Event> {
+    events.iter().filter(|own| own.kind == kind).collect()
+}
+
+#[test]
+fn a_city_tells_one_story_on_any_number_of_threads_and_across_a_save() {
+    let (mut one, mut three) =
+        (uruk(Options::new().parameter("rate", 20)), uruk(Options::new().parameter("rate", 20).threads(3)));
+    let events = play(&mut one, 900);
+    assert!(events == play(&mut three, 900) && !of_kind(&events, EventKind::Told).is_empty());
+    let (mut resumed, changes) =
+        World::restore(&samples::bundle("uruk").unwrap(), &Options::new().parameter("rate", 20), &one.save()).unwrap();
+    assert!(play(&mut one, 700) == play(&mut resumed, 700) && changes.notes.is_empty());
+    assert!(one.hash() == resumed.hash() && one.save() == resumed.save());
+    // Most of their causes are forgotten by now, which an explanation must take in its stride.
+    for event in one.events(1).step_by(40) {
+        assert!(!one.explain(&Question::Event(event.id)).unwrap().text.is_empty() && one.why(event.id, 4).is_ok());
+    }
+}
+
+#[test]
+fn a_rush_is_spread_over_steps_and_leaves_nobody_out() {
+    let events = play(&mut plain(ERRAND), 3000);
+    for kind in [EventKind::Goal, EventKind::Activity] {
+        let own = of_kind(&events, kind);
+        assert_eq!(own.iter().map(|own| &own.actor).collect::<BTreeSet<_>>().len(), 1200);
+        // All 1,200 could go in 15 seconds, which are 900 steps.
+        assert_eq!(own.chunk_by(|a, b| a.step == b.step).map(<[_]>::len).max(), Some(2));
+    }
+}
+
+#[test]
+fn time_passes_as_fast_for_those_who_have_fewer_turns() {
+    let mut world = plain("action rest(x)\n  takes 1 hour\n");
+    let cast = world.characters();
+    world.set_far(&[&cast[1].id], true).unwrap();
+    cast[..2].iter().for_each(|own| drop(world.order(&own.id, "do rest").unwrap()));
+    let events = play(&mut world, 800);
+    let end =
+        |at: usize| of_kind(&events, EventKind::Activity).iter().find(|own| own.concerns(&cast[at].id)).unwrap().step;
+    // A turn stands for 15 steps, or for 120 far off, and the first comes at some time within that.
+    assert!((585..600).contains(&end(0)) && (480..600).contains(&end(1)), "{} {}", end(0), end(1));
+}
+
+#[test]
+fn people_keep_their_strongest_ties_and_their_pinned_ones() {
+    let mut world = plain("character Ann\ncharacter Bo\nat start\n  liking(Ann, Bo) = 0.1\n");
+    let cast: Vec<_> = world.characters().into_iter().skip(2).take(7).map(|own| format!("\"{}\"", own.id)).collect();
+    let tie = |at: usize, value: f64| format!("liking({}, {}) = {value}", cast[0], cast[at]);
+    let values = [0.1, -0.9, 0.2, 0.8, 0.3];
+    (1..6).for_each(|at| drop(world.set(&tie(at, values[at - 1])).unwrap()));
+    world.pin(&tie(6, 0.05)).unwrap();
+    play(&mut world, 1800);
+    let kept = [0.0, -0.9, 0.0, 0.8, 0.0, 0.05];
+    assert!((1..7).all(|at| world.holds(&tie(at, kept[at - 1])).unwrap()));
+}
+
+#[test]
+#[ignore = "slow tier"]
+fn a_city_at_sixty_steps_a_second_has_the_day_of_a_town() {
+    let mut world = uruk(Options::new().parameter("rate", 60));
+    let (mut prayed, mut slept) = (BTreeSet::new(), 0);
+    for _ in 0..48 {
+        let events = play(&mut world, 1500);
+        prayed.extend(events.into_iter().filter(|own| own.name.as_deref() == Some("pray")).map(|own| own.actor));
+        assert!(world.holds("no z with hunger(z) = 1 or thirst(z) = 1").unwrap());
+        slept = slept.max(world.whereabouts().unwrap().iter().filter(|own| own.asleep).count());
+    }
+    assert!(prayed.len() > 1000 && slept > 1000, "{} prayed, and {slept} slept", prayed.len());
+}

@@ -1,0 +1,59 @@
+//! Each release leaves every sample's source and a save of it in `tests/releases`. Those files are never changed.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use parlour::{Bundle, Options, World, samples};
+use serde_json::{Value, json};
+
+use crate::{load, play};
+
+fn releases() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/releases")
+}
+
+/// What a player would miss if a save did not open whole.
+fn outline(world: &World) -> Value {
+    let last = world.events(1).next_back().unwrap();
+    let facts: usize = world.characters().iter().map(|own| world.facts_about(&own.id).unwrap().len()).sum();
+    json!({"step": world.now(), "events": world.events(1).count(), "last": last.text, "facts": facts, "hash": format!("{:016x}", world.hash())})
+}
+
+#[test]
+fn every_released_world_and_save_opens_whole_and_plays_on() {
+    let folders = fs::read_dir(releases()).unwrap().map(|own| own.unwrap().path());
+    let files = folders.flat_map(|own| fs::read_dir(own).unwrap()).map(|own| own.unwrap().path());
+    let saves: Vec<_> = files.filter(|own| own.extension().is_some_and(|own| own == "save")).collect();
+    assert!(!saves.is_empty());
+    for path in saves {
+        let kept: Value = serde_json::from_slice(&fs::read(path.with_extension("json")).unwrap()).unwrap();
+        let source: Bundle = serde_json::from_value(kept["source"].clone()).unwrap();
+        let (mut world, migration) = World::restore(&source, &Options::new(), &fs::read(&path).unwrap()).unwrap();
+        assert_eq!((outline(&world), migration.notes), (kept["game"].clone(), Vec::new()), "{path:?}");
+        play(&mut world, 20);
+    }
+}
+
+/// With `PARLOUR_RELEASE` set, it writes those that are missing.
+#[test]
+fn this_version_has_left_a_save_of_every_sample() {
+    let folder = releases().join(env!("CARGO_PKG_VERSION"));
+    for name in samples::names().filter(|name| !folder.join(name).with_extension("save").exists()) {
+        assert!(
+            std::env::var_os("PARLOUR_RELEASE").is_some(),
+            "run this test with PARLOUR_RELEASE=1, and commit what it writes"
+        );
+        let source = samples::bundle(name).unwrap();
+        let is_large = load(&source, &Options::new()).counts().characters > 40;
+        let mut world = load(&source, &if is_large { Options::new().cast(40) } else { Options::new() });
+        let steps = if world.time().is_some() { 300 } else { 60 };
+        play(&mut world, steps);
+        fs::create_dir_all(&folder).unwrap();
+        fs::write(folder.join(name).with_extension("save"), world.save()).unwrap();
+        fs::write(
+            folder.join(name).with_extension("json"),
+            format!("{:#}\n", json!({"game": outline(&world), "source": source})),
+        )
+        .unwrap();
+    }
+}
