@@ -43,12 +43,12 @@ pub(super) struct Lists {
 /// A literal, as where to find its bit for a match.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Test {
-    relation: u32,
+    pub relation: u32,
     base: u32,
     stride: u16,
     /// How far each of its two roles is shifted within a match.
     lanes: [u8; 2],
-    negated: bool,
+    pub negated: bool,
 }
 
 #[inline(always)]
@@ -67,6 +67,11 @@ impl Test {
             lanes: roles.map(|role| 16 * role),
             negated,
         })
+    }
+
+    #[inline(always)]
+    pub fn roles(&self) -> [u8; 2] {
+        [self.lanes[0] / 16, self.lanes[1] / 16]
     }
 
     #[inline(always)]

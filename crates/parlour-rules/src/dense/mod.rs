@@ -6,8 +6,10 @@
 //! A rule about just one of a pair adds to that person's *margin*, which counts toward every pair that they are in.
 
 mod compile;
+mod gate;
 mod join;
 mod lists;
+mod packed;
 mod plan;
 
 use std::sync::Arc;
@@ -17,8 +19,10 @@ use parlour_core::{CharacterId, Entry, Facts, Key, Viewpoint};
 use parlour_model::Number;
 
 use self::compile::{Program, Relation, Source};
+use self::gate::Gate;
 use self::join::{Found, Runner};
 use self::lists::Lists;
+use self::packed::Packed;
 use self::plan::{Sink, Task};
 use crate::condition::{Binding, Cond, Term};
 use crate::scores::Rule;
@@ -96,7 +100,12 @@ impl Dense {
 
     /// The rules of a table that are left to the outward evaluator.
     pub fn uncovered(&self, table: usize) -> Vec<usize> {
-        self.program.plans.for_pair[table].iter().filter(|rule| rule.1.is_none()).map(|rule| rule.0 as usize).collect()
+        self.program.plans.for_pair[table]
+            .1
+            .iter()
+            .filter(|rule| rule.1.is_none())
+            .map(|rule| rule.0 as usize)
+            .collect()
     }
 
     #[inline]
@@ -110,7 +119,10 @@ impl Dense {
     /// The rules of a table that may have a match for the pair, in order.
     pub fn candidates(&self, table: usize, (from, to): (CharacterId, CharacterId)) -> Vec<usize> {
         let mut candidates = Vec::with_capacity(64);
-        for &(rule, plan) in &self.program.plans.for_pair[table] {
+        let (gates, trials) = &self.program.plans.for_pair[table];
+        let open =
+            |(block, gates)| Gate::open(gates, &self.bits, [from.index(), to.index()]).map(move |at| 64 * block + at);
+        for (rule, plan) in gates.chunks(64).enumerate().flat_map(open).map(|at: usize| trials[at]) {
             let mut found = false;
             let run =
                 |plan| Runner::new(&self.program, &self.bits, plan).run([from.index(), to.index()], |_| found = true);
@@ -151,24 +163,28 @@ impl Dense {
 
     #[inline(always)]
     fn join_all(&mut self) -> Result<(), Overrun> {
-        let (program, mut lists) = (Arc::clone(&self.program), None);
+        let (program, mut lists, mut packed) = (Arc::clone(&self.program), None, None);
+        let is_small = Packed::suits(&program);
         self.counts.fill(0);
         self.totals.fill(0);
         for (task, tests) in &program.plans.whole {
             // The counts come first, so by now every relation has its bits.
             if let Sink::Weights { start, length, is_margin: false } = task.sink {
-                if lists.is_none() {
+                let tests = &program.plans.tests[tests.start as usize..tests.end as usize];
+                let weights = &program.plans.weights[start as usize..][..length as usize];
+                if is_small && packed.is_none() {
+                    packed = Some(Packed::new(&program, &self.bits));
+                } else if !is_small && lists.is_none() {
                     lists = Some(Lists::new(&program, &self.bits));
                 }
-                if let Some(lists) = &mut lists
-                    && let Some(cells) = lists.cells(
-                        program.cast,
-                        &self.bits,
-                        task.plan,
-                        &program.plans.tests[tests.start as usize..tests.end as usize],
-                    )
+                if let Some(packed) = &mut packed
+                    && packed.add(task.plan, tests, weights)
                 {
-                    for &(table, weight) in &program.plans.weights[start as usize..][..length as usize] {
+                    continue;
+                } else if let Some(lists) = &mut lists
+                    && let Some(cells) = lists.cells(program.cast, &self.bits, task.plan, tests)
+                {
+                    for &(table, weight) in weights {
                         let totals = &mut self.totals[table..];
                         cells.iter().for_each(|&cell| totals[cell as usize] += weight);
                     }
@@ -182,6 +198,9 @@ impl Dense {
                     self.set(bit, self.count_passes(bit));
                 });
             }
+        }
+        if let Some(packed) = packed {
+            packed.add_to(&mut self.totals);
         }
         Ok(())
     }
@@ -211,9 +230,13 @@ impl Dense {
                 Source::Counted { .. } => self.count_passes(bit),
             };
             if holds != self.get(bit) {
-                for task in &program.plans.through[at] {
-                    let sign = if holds == task.negated { -1 } else { 1 };
-                    self.add(task, [first, second], sign, &mut |bit| doubtful.push(bit))?;
+                let (gates, tasks) = &program.plans.through[at];
+                for (block, gates) in gates.chunks(64).enumerate() {
+                    for open in Gate::open(gates, &self.bits, [first, second]) {
+                        let task = &tasks[64 * block + open];
+                        let sign = if holds == task.negated { -1 } else { 1 };
+                        self.add(task, [first, second], sign, &mut |bit| doubtful.push(bit))?;
+                    }
                 }
                 self.set(bit, holds);
             }

@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use super::compile::{Join, Literal, Output, Relation};
+use super::gate::Gate;
 use super::lists::Test;
 use crate::condition::{Role, Roles};
 
@@ -61,20 +62,25 @@ pub(super) struct Task {
     pub negated: bool,
 }
 
+/// A rule, with the plan that tries it for one pair. A rule left to the outward evaluator has none.
+pub(super) type Trial = (u32, Option<Plan>);
+
 #[derive(Debug, Default)]
 pub(super) struct Plans {
     pub levels: Vec<Level>,
     pub masks: Vec<Mask>,
     /// Where a table's totals start, and what a match adds to them.
     pub weights: Vec<(usize, i64)>,
+    /// The most that one table's weights come to, whatever their signs.
+    pub heaviest: u64,
     /// Every join in full. A count's comes before any that reads it.
     /// Each has its literals again, as a run of `tests`.
     pub whole: Vec<(Task, Range<u32>)>,
     pub tests: Vec<Test>,
     /// By relation: the matches that pass through one of its bits.
-    pub through: Vec<Vec<Task>>,
-    /// By table: each rule, with the plan that tries it for one pair. A rule left to the outward evaluator has none.
-    pub for_pair: Vec<Vec<(u32, Option<Plan>)>>,
+    pub through: Vec<(Vec<Gate>, Vec<Task>)>,
+    /// By table.
+    pub for_pair: Vec<(Vec<Gate>, Vec<Trial>)>,
 }
 
 pub(super) struct Planner<'a> {
@@ -106,31 +112,45 @@ impl Planner<'_> {
             self.plans.whole.push((task, first..self.plans.tests.len() as u32));
             join.literals.iter().enumerate().for_each(|(nth, literal)| uses[literal.relation].push((at, nth)));
         }
+        let mut sums = vec![0_u64; self.tables];
+        for join in joins {
+            if let Output::Weights(weights) = &join.output {
+                weights
+                    .iter()
+                    .for_each(|&(table, weight)| sums[table] = sums[table].saturating_add(weight.unsigned_abs()));
+            }
+        }
+        self.plans.heaviest = sums.into_iter().max().unwrap_or(0);
         for mut uses in uses {
             uses.sort_by_key(|&(join, nth)| joins[join].literals[nth].roles);
             let through = |(join, nth): (usize, usize)| {
                 let mut others = joins[join].literals.clone();
                 let Literal { roles, negated, .. } = others.remove(nth);
-                self.task(join, &others, &roles[..1 + usize::from(roles[0] != roles[1])], negated)
+                let given = &roles[..1 + usize::from(roles[0] != roles[1])];
+                (self.gate(&others, given), self.task(join, &others, given, negated))
             };
-            let tasks = uses.into_iter().map(through).collect();
+            let tasks = uses.into_iter().map(through).unzip();
             self.plans.through.push(tasks);
         }
         rules.iter().zip(0..).for_each(|(&(table, join), rule)| by_table[table].push((rule, join)));
         for mut rules in by_table {
             rules.sort_by_key(|(_, join)| join.map(|join| &shapes[join]));
             let mut for_pair = |join: usize| {
-                self.plan(
-                    join,
-                    (joins[join].roles, joins[join].principals),
-                    &joins[join].literals,
-                    &[0, 1][..joins[join].principals],
-                )
+                let (own, given) = (&joins[join], &[0, 1][..joins[join].principals]);
+                (self.gate(&own.literals, given), self.plan(join, (own.roles, own.principals), &own.literals, given))
             };
-            let plans = rules.into_iter().map(|(rule, join)| (rule, join.map(&mut for_pair))).collect();
+            let trial = |(rule, join): (u32, Option<usize>)| {
+                let (gate, plan) = join.map(&mut for_pair).unzip();
+                (gate.unwrap_or_default(), (rule, plan))
+            };
+            let plans = rules.into_iter().map(trial).unzip();
             self.plans.for_pair.push(plans);
         }
         self.plans
+    }
+
+    fn gate(&self, literals: &[Literal], given: &[Role]) -> Gate {
+        Gate::new(literals, given, self.relations, self.cast.div_ceil(64))
     }
 
     fn task(&mut self, join: usize, literals: &[Literal], given: &[Role], negated: bool) -> Task {

@@ -200,3 +200,10 @@ fn evaluators_agree_where_a_row_is_several_words() {
 fn evaluators_agree_on_third_roles_in_a_crowd() {
     a_few_cases(any::<u64>(), |seed| agree(seed, 65, 3, 4, 2));
 }
+
+#[test]
+fn evaluators_agree_where_a_row_fills_its_registers() {
+    for people in [8, 9, 18, 32, 33] {
+        a_few_cases(any::<u64>(), |seed| agree(seed ^ people as u64, people, 3, 8, 1));
+    }
+}
