@@ -45,8 +45,8 @@ impl<D> Clone for Chronicle<D> {
 
 impl<D> Chronicle<D> {
     /// The events must be in order, and all before `next`.
-    pub fn resume(events: Vec<Event<D>>, next: EventId, digest: Stream) -> Self {
-        Self { events: events.into_iter().map(|event| (event.id, Arc::new(event))).collect(), next, digest }
+    pub fn resume(events: Vec<Arc<Event<D>>>, next: EventId, digest: Stream) -> Self {
+        Self { events: events.into_iter().map(|event| (event.id, event)).collect(), next, digest }
     }
 
     pub fn next_id(&self) -> EventId {

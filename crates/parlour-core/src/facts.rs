@@ -1,9 +1,9 @@
 use std::sync::Arc;
 
-use parlour_model::{Number, Span, Truth};
+use parlour_model::{Number, Truth};
 
 use crate::snug::{insert_snugly, trim};
-use crate::{Cell, CharacterId, EventId, Fade, KindId, Step, Surroundings};
+use crate::{Cause, Cell, CharacterId, Fade, KindId, Step, Surroundings};
 
 /// What a fact holds. Scores and flags share one ordered form, so that one test serves both.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -35,23 +35,6 @@ pub struct Key {
 impl Key {
     pub fn personal(kind: KindId, person: CharacterId) -> Self {
         Self { kind, first: person, second: CharacterId::NOBODY }
-    }
-}
-
-/// Why a fact has a value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Cause {
-    /// The author said that it was so at the start. This counts as no change.
-    Given(Span),
-    Event(EventId),
-}
-
-impl Cause {
-    pub fn event(self) -> Option<EventId> {
-        match self {
-            Self::Event(id) => Some(id),
-            Self::Given(_) => None,
-        }
     }
 }
 
@@ -118,6 +101,12 @@ struct Person {
 }
 
 impl Person {
+    fn trim(&mut self) {
+        trim(&mut self.cells);
+        trim(&mut self.outgoing);
+        trim(&mut self.incoming);
+    }
+
     fn note(&mut self, kind: KindId) {
         self.kinds[kind.index() / 64 % 4] |= 1 << (kind.0 % 64);
     }
@@ -186,10 +175,46 @@ impl Facts {
         }
     }
 
-    /// Makes room for so many more of someone's facts.
-    pub fn reserve(&mut self, first: CharacterId, facts: usize) {
-        self.people[first.index()].outgoing.reserve_exact(facts);
-        self.people[first.index()].cells.reserve_exact(facts);
+    /// Adds a whole fact, unless it is there already. [`Facts::index`] must follow, before anything is read.
+    pub fn set_down(&mut self, key: Key, cell: Cell) -> bool {
+        let (person, tie) = (&mut self.people[key.first.index()], (key.kind, key.second));
+        // A save is in order.
+        let is_next = person.outgoing.last().is_none_or(|last| *last < tie);
+        let Err(at) = (if is_next { Err(person.outgoing.len()) } else { person.outgoing.binary_search(&tie) }) else {
+            return false;
+        };
+        person.outgoing.insert(at, tie);
+        person.cells.insert(at, cell);
+        person.note(key.kind);
+        // Most people have about as many facts as the one before.
+        if let Some([before, own]) = self.people[..=key.first.index()].last_chunk_mut().filter(|_| at == 0) {
+            before.trim();
+            own.outgoing.reserve_exact(before.cells.len());
+            own.cells.reserve_exact(before.cells.len());
+        }
+        true
+    }
+
+    /// Files every fact under its kind and its second person, all at once.
+    pub fn index(&mut self) {
+        let mut counts = vec![0; self.people.len()];
+        let ties = self.people.iter().flat_map(|own| &own.outgoing);
+        ties.filter(|tie| tie.1.is_person()).for_each(|tie| counts[tie.1.index()] += 1);
+        let mut incoming: Vec<_> = counts.into_iter().map(Vec::with_capacity).collect();
+        for (person, first) in self.people.iter().zip((0..).map(CharacterId)) {
+            for same in person.outgoing.chunk_by(|a, b| a.0 == b.0) {
+                self.holders[same[0].0.index()].push((same[0].0, first));
+                same.iter()
+                    .filter(|tie| tie.1.is_person())
+                    .for_each(|tie| incoming[tie.1.index()].push((tie.0, first)));
+            }
+        }
+        self.holders.iter_mut().for_each(trim);
+        for (person, mut incoming) in self.people.iter_mut().zip(incoming) {
+            incoming.sort_unstable();
+            person.incoming = incoming;
+            person.trim();
+        }
     }
 
     pub fn add_person(&mut self) {
@@ -226,9 +251,7 @@ impl Facts {
             return;
         }
         person.outgoing.retain(|tie| dropped.binary_search(tie).is_err());
-        trim(&mut person.cells);
-        trim(&mut person.outgoing);
-        trim(&mut person.incoming);
+        person.trim();
         person.kinds = Default::default();
         (0..person.outgoing.len()).for_each(|at| person.note(person.outgoing[at].0));
         for (kind, second) in dropped.into_iter().filter(|tie| tie.1.is_person()) {
@@ -259,10 +282,7 @@ impl Facts {
 }
 
 fn insert_sorted<T: Ord>(list: &mut Vec<T>, item: T) {
-    // A save is set down in order.
-    if list.last().is_none_or(|last| *last < item) {
-        insert_snugly(list, list.len(), item);
-    } else if let Err(at) = list.binary_search(&item) {
+    if let Err(at) = list.binary_search(&item) {
         insert_snugly(list, at, item);
     }
 }

@@ -82,7 +82,7 @@ mod tests {
     #[test]
     fn the_gap_to_rest_halves_each_half_life() {
         let fade = Some(Fade::new(5.0, Number::from_thousandths(-200)));
-        let entry = Entry { step: 10, value: value(600), cause: Cause::Given(Default::default()), fade };
+        let entry = Entry { step: 10, value: value(600), cause: Cause::given(Default::default()), fade };
         assert_eq!([10, 15, 20, 1 << 40].map(|step| entry.at(step)), [600, 200, 0, -200].map(value));
         // It is 0.2 at step 15, and first below 0 at step 21.
         assert_eq!(entry.crossings(value(0), value(200)).collect::<Vec<_>>(), [21, 15]);

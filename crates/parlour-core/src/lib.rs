@@ -2,6 +2,7 @@
 //!
 //! This crate knows no layer. Games use the `parlour` crate.
 
+mod cause;
 mod cell;
 mod chronicle;
 mod facts;
@@ -14,12 +15,13 @@ mod snug;
 mod surroundings;
 mod timers;
 
+pub use cause::{Cause, Origin};
 pub use cell::Cell;
 pub use chronicle::{Chronicle, Event, FactChange};
-pub use facts::{Cause, Entry, Facts, Key, Kind, Value, Viewpoint};
+pub use facts::{Entry, Facts, Key, Kind, Value, Viewpoint};
 pub use fade::Fade;
 pub use ids::{CharacterId, EventId, KindId, Step};
-pub use outlook::{Outlook, Privity};
+pub use outlook::{Believers, Outlook, Privity};
 pub use picture::Picture;
 pub use random::Stream;
 pub use surroundings::{Pose, Space, Surroundings};

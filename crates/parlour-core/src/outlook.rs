@@ -1,5 +1,7 @@
 //! The facts as one person takes them to be.
 
+use std::sync::OnceLock;
+
 use crate::{Cell, CharacterId, Facts, Key, Kind, KindId, Picture, Step, Surroundings, Viewpoint};
 
 /// Who knows the truth of a kind of fact without having to learn it.
@@ -10,10 +12,16 @@ pub enum Privity {
     Both,
 }
 
+/// Draws someone's picture from their beliefs, if it is needed and is not at hand.
+pub trait Believers {
+    fn draw_picture(&self, person: CharacterId) -> Picture;
+}
+
 #[derive(Clone, Copy)]
 struct Lens<'a> {
     privity: &'a [Privity],
-    picture: &'a Picture,
+    picture: &'a OnceLock<Box<Picture>>,
+    believers: &'a dyn Believers,
     me: CharacterId,
     /// Someone whose own facts, and whose facts toward `me`, are laid open too.
     facing: CharacterId,
@@ -31,8 +39,13 @@ impl<'a> Outlook<'a> {
     }
 
     /// `privity` is by kind.
-    pub fn of(me: CharacterId, picture: &'a Picture, privity: &'a [Privity], facts: &'a Facts) -> Self {
-        Self { facts, lens: Some(Lens { privity, picture, me, facing: CharacterId::NOBODY }) }
+    pub fn of(
+        me: CharacterId,
+        (picture, believers): (&'a OnceLock<Box<Picture>>, &'a dyn Believers),
+        privity: &'a [Privity],
+        facts: &'a Facts,
+    ) -> Self {
+        Self { facts, lens: Some(Lens { privity, picture, believers, me, facing: CharacterId::NOBODY }) }
     }
 
     pub fn facing(self, facing: CharacterId) -> Self {
@@ -46,7 +59,12 @@ impl<'a> Outlook<'a> {
     }
 }
 
-impl Lens<'_> {
+impl<'a> Lens<'a> {
+    #[inline]
+    fn picture(&self) -> &'a Picture {
+        self.picture.get_or_init(|| Box::new(self.believers.draw_picture(self.me)))
+    }
+
     fn is_shared_with(&self, kind: KindId, second: CharacterId) -> bool {
         second == self.me && self.privity[kind.index()] == Privity::Both
     }
@@ -93,27 +111,27 @@ impl Viewpoint for Outlook<'_> {
     #[inline]
     fn cell(&self, key: Key) -> Option<&Cell> {
         match self.lens_for(key.kind) {
-            Some(lens) if !lens.is_privy(key) => lens.picture.cell(key),
+            Some(lens) if !lens.is_privy(key) => lens.picture().cell(key),
             _ => self.facts.cell(key),
         }
     }
 
     fn ties_from(&self, kind: KindId, first: CharacterId) -> &[(KindId, CharacterId)] {
         match self.lens_for(kind) {
-            Some(lens) if first != lens.me => lens.picture.ties_from(kind, first),
+            Some(lens) if first != lens.me => lens.picture().ties_from(kind, first),
             _ => self.facts.ties_from(kind, first),
         }
     }
 
     fn ties_to(&self, kind: KindId, second: CharacterId) -> &[(KindId, CharacterId)] {
         match self.lens_for(kind) {
-            Some(lens) if !lens.is_shared_with(kind, second) => lens.picture.ties_to(kind, second),
+            Some(lens) if !lens.is_shared_with(kind, second) => lens.picture().ties_to(kind, second),
             _ => self.facts.ties_to(kind, second),
         }
     }
 
     fn holders(&self, kind: KindId) -> &[(KindId, CharacterId)] {
-        self.lens_for(kind).map_or_else(|| self.facts.holders(kind), |lens| lens.picture.holders(kind))
+        self.lens_for(kind).map_or_else(|| self.facts.holders(kind), |lens| lens.picture().holders(kind))
     }
 
     #[inline]

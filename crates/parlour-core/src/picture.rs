@@ -16,6 +16,11 @@ struct Ties {
 }
 
 impl Ties {
+    fn of(sorted: impl Iterator<Item = (CharacterId, Tie)>) -> Self {
+        let (owners, ties) = sorted.unzip();
+        Self { owners, ties }
+    }
+
     fn span(&self, owner: CharacterId) -> Range<usize> {
         self.owners.partition_point(|&own| own < owner)..self.owners.partition_point(|&own| own <= owner)
     }
@@ -53,11 +58,36 @@ pub struct Picture {
     holders: Vec<Tie>,
 }
 
+fn order(entry: &Entry) -> impl Ord + use<> {
+    (entry.step, entry.cause.event(), entry.value)
+}
+
 impl Picture {
+    /// The same as filing each in turn.
+    pub fn of(mut filings: Vec<(Key, Entry)>) -> Self {
+        filings.sort_unstable_by_key(|(key, entry)| (key.first, key.kind, key.second, order(entry)));
+        let (mut keys, mut cells) = (Vec::with_capacity(filings.len()), Vec::with_capacity(filings.len()));
+        for same in filings.chunk_by(|a, b| a.0 == b.0) {
+            let mut cell = Cell::new(same[0].1);
+            same[1..].iter().for_each(|own| cell.push(own.1));
+            keys.push(same[0].0);
+            cells.push(cell);
+        }
+        let mut incoming: Vec<_> =
+            keys.iter().filter(|key| key.second.is_person()).map(|key| (key.second, (key.kind, key.first))).collect();
+        incoming.sort_unstable();
+        let mut holdings: Vec<_> = keys.iter().map(|key| (key.kind, key.first)).collect();
+        holdings.sort_unstable();
+        let mut holders = holdings.clone();
+        holders.dedup();
+        let outgoing = Ties::of(keys.iter().map(|key| (key.first, (key.kind, key.second))));
+        Self { outgoing, cells, incoming: Ties::of(incoming.into_iter()), holdings, holders }
+    }
+
     pub fn file(&mut self, key: Key, entry: Entry) {
         match self.outgoing.find(key.first, (key.kind, key.second)) {
             Ok(at) => {
-                let (cell, order) = (&mut self.cells[at], |own: &Entry| (own.step, own.cause.event(), own.value));
+                let cell = &mut self.cells[at];
                 cell.insert(cell.entries().partition_point(|own| order(own) <= order(&entry)), entry);
             }
             Err(at) => {

@@ -1,5 +1,7 @@
 //! What one person believes, and the sums by which they weigh and keep it.
 
+use std::sync::OnceLock;
+
 use parlour_core::{Cause, CharacterId, Entry, EventId, Key, Picture, Step, Value};
 use parlour_model::{Number, Span};
 
@@ -66,8 +68,8 @@ pub struct Held {
 pub struct Recollection {
     /// In the order in which they were learned.
     pub held: Vec<Held>,
-    /// What is believed of the kinds that rules ask about.
-    pub picture: Picture,
+    /// What is believed of the kinds that rules ask about. It follows from `held`, and is drawn when first needed.
+    pub picture: OnceLock<Box<Picture>>,
 }
 
 impl Way {
@@ -101,7 +103,7 @@ impl Belief {
     }
 
     pub fn entry(&self) -> Entry {
-        let cause = self.event.map_or(Cause::Given(Span::NOWHERE), Cause::Event);
+        let cause = self.event.map_or(Cause::given(Span::NOWHERE), Cause::Event);
         Entry { step: self.since, value: self.value, cause, fade: None }
     }
 }

@@ -51,7 +51,7 @@ impl Simulation {
         // A rumour's path can be asked for as long as it is going round, and a story needs its beginning.
         memorable
             .extend(self.minds.all().filter(|own| own.1.belief.source.is_some()).filter_map(|own| own.1.belief.event));
-        memorable.extend(self.threads().iter().flat_map(|own| &own.events));
+        memorable.extend(self.storylines().iter().flat_map(|own| &own.events));
         self.chronicle.revise(0..self.chronicle.count_before(first_recent), |event| {
             match memorable.contains(&event.id) {
                 true => Some(Arc::clone(event)),

@@ -128,7 +128,7 @@ impl Simulation {
         });
         let is_flag = matches!(program.vocabulary.kind(key.kind).declared.domain, parlour_model::Domain::Flag { .. });
         if was_pinned && is_flag && self.facts().value(key) == parlour_core::Value::TRUE {
-            self.store.apply(&program, key, Operation::START, parlour_core::Cause::Given(Default::default()));
+            self.store.apply(&program, key, Operation::START, parlour_core::Cause::given(Default::default()));
         } else if was_pinned {
             self.store.refade(&program, key);
         }

@@ -40,7 +40,7 @@ pub use query::{Obstacle, Volition};
 pub use record::{
     Credit, Decision, Discussion, Event, Feeling, Happening, Reason, Record, Round, SpokenLine, Triggered,
 };
-pub use sift::Thread;
+pub use sift::Storyline;
 pub use simulation::Simulation;
 pub use talk::Talk;
 pub use triggers::Firing;

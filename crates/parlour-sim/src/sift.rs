@@ -16,7 +16,7 @@ const MOST_THREADS: usize = 200;
 
 /// A story that has begun.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Thread {
+pub struct Storyline {
     /// Its place among the model's stories.
     pub story: usize,
     pub binding: Binding,
@@ -27,9 +27,9 @@ pub struct Thread {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Sieve {
-    pub threads: Vec<Thread>,
+    pub storylines: Vec<Storyline>,
     /// Complete, and waiting for the event that completed them to run its course.
-    finished: Vec<Thread>,
+    finished: Vec<Storyline>,
 }
 
 type Mark = (Key, Option<Change>);
@@ -52,18 +52,18 @@ impl Cue {
 
 impl Simulation {
     /// The stories that have begun, and can still be finished.
-    pub fn threads(&self) -> Vec<&Thread> {
-        self.sieve.threads.iter().filter(|own| self.is_alive(own)).collect()
+    pub fn storylines(&self) -> Vec<&Storyline> {
+        self.sieve.storylines.iter().filter(|own| self.is_alive(own)).collect()
     }
 
     pub fn roles_of(&self, story: usize) -> &[String] {
         &self.program.scenes[self.program.plots[story].scene].credit.roles
     }
 
-    fn is_alive(&self, thread: &Thread) -> bool {
-        self.program.model.stories[thread.story]
+    fn is_alive(&self, storyline: &Storyline) -> bool {
+        self.program.model.stories[storyline.story]
             .within
-            .is_none_or(|turns| self.now() - thread.since <= Step::from(turns))
+            .is_none_or(|turns| self.now() - storyline.since <= Step::from(turns))
     }
 
     fn marks_of(&self, event: &Event, writes: &[(Key, Operation)]) -> Vec<Mark> {
@@ -93,51 +93,51 @@ impl Simulation {
         if marks.is_empty() {
             return;
         }
-        let (program, mut threads) = (Arc::clone(&self.program), std::mem::take(&mut self.sieve.threads));
-        threads.retain(|own| {
+        let (program, mut storylines) = (Arc::clone(&self.program), std::mem::take(&mut self.sieve.storylines));
+        storylines.retain(|own| {
             let spoils = |cue: &Cue| marks.iter().any(|&mark| cue.meets(mark, own.binding) == Some(own.binding));
             self.is_alive(own) && !program.plots[own.story].spoilers.iter().any(spoils)
         });
-        let unbegun = (0..program.plots.len()).map(|story| Thread {
+        let unbegun = (0..program.plots.len()).map(|story| Storyline {
             story,
             binding: Binding::EMPTY,
             events: Vec::new(),
             since: self.now(),
         });
         let (reader, mut advanced) = (Reader::new(self.facts()), Vec::new());
-        let mut advance = |thread: &Thread| {
-            let (cue, pattern) = program.plots[thread.story].stages.get(thread.events.len())?;
-            let binding = marks.iter().find_map(|&mark| reader.first(pattern, &cue.meets(mark, thread.binding)?))?;
-            advanced.push(Thread { binding, events: [&thread.events[..], &[event.id]].concat(), ..*thread });
+        let mut advance = |storyline: &Storyline| {
+            let (cue, pattern) = program.plots[storyline.story].stages.get(storyline.events.len())?;
+            let binding = marks.iter().find_map(|&mark| reader.first(pattern, &cue.meets(mark, storyline.binding)?))?;
+            advanced.push(Storyline { binding, events: [&storyline.events[..], &[event.id]].concat(), ..*storyline });
             Some(binding)
         };
         // One that takes in someone new stays open too, for it may go further with someone else.
-        threads.retain(|own| advance(own) != Some(own.binding));
+        storylines.retain(|own| advance(own) != Some(own.binding));
         unbegun.for_each(|own| _ = advance(&own));
-        let is_same = |one: &Thread, other: &Thread| one.story == other.story && one.events[0] == other.events[0];
-        let mut finished = Vec::<Thread>::new();
+        let is_same = |one: &Storyline, other: &Storyline| one.story == other.story && one.events[0] == other.events[0];
+        let mut finished = Vec::<Storyline>::new();
         for new in advanced.into_iter().rev() {
             if new.events.len() < program.plots[new.story].stages.len() {
-                let is_twin = |own: &Thread| {
+                let is_twin = |own: &Storyline| {
                     (own.story, own.binding, own.events.len()) == (new.story, new.binding, new.events.len())
                 };
-                threads.retain(|own| !is_twin(own));
-                let fellows = || threads.iter().enumerate().filter(|own| own.1.story == new.story);
+                storylines.retain(|own| !is_twin(own));
+                let fellows = || storylines.iter().enumerate().filter(|own| own.1.story == new.story);
                 let least =
                     fellows().min_by_key(|own| own.1.events.len()).filter(|_| fellows().count() >= MOST_THREADS);
-                least.map(|own| own.0).map(|at| threads.remove(at));
-                threads.push(new);
+                least.map(|own| own.0).map(|at| storylines.remove(at));
+                storylines.push(new);
             } else if !finished.iter().any(|own| own.story == new.story) {
                 finished.push(new);
             }
         }
-        threads.retain(|own| !finished.iter().any(|done| is_same(own, done)));
-        self.sieve.threads = threads;
+        storylines.retain(|own| !finished.iter().any(|done| is_same(own, done)));
+        self.sieve.storylines = storylines;
         self.sieve.finished.extend(finished.into_iter().rev());
     }
 
     pub(crate) fn tell_stories(&mut self) {
-        for Thread { story, binding, events, .. } in std::mem::take(&mut self.sieve.finished) {
+        for Storyline { story, binding, events, .. } in std::mem::take(&mut self.sieve.finished) {
             let program = Arc::clone(&self.program);
             let written = &program.model.stories[story];
             let occasion =

@@ -151,7 +151,7 @@ impl Simulation {
         for (axis, &kind) in psyche.mood.iter().enumerate() {
             let (key, rest) = (Key::personal(kind, person), psyche.resting_mood(self.facts(), person, axis));
             let last = self.facts().cell(key).and_then(|cell| cell.entries().last());
-            if last.is_none_or(|last| last.cause == Cause::Given(Span::NOWHERE)) {
+            if last.is_none_or(|last| last.cause == Cause::given(Span::NOWHERE)) {
                 self.store.give(&program, key, Operation::Set(rest), Span::NOWHERE);
             }
         }

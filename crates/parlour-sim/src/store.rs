@@ -81,7 +81,7 @@ impl Store {
 
     /// Like [`Store::apply`], for a starting value, which even a layer that is off has.
     pub fn give(&mut self, program: &Program, key: Key, operation: Operation, span: Span) -> Option<FactChange> {
-        self.put(program, key, operation, Cause::Given(span))
+        self.put(program, key, operation, Cause::given(span))
     }
 
     /// Writes a fading fact again as it stands, so that it heeds a pin, or an attitude that has changed.

@@ -116,7 +116,7 @@ impl Simulation {
         } else {
             // It only renews what already holds, which is no event.
             for write in &scene.writes {
-                self.store.apply(&program, write.slot.key(&firing.binding), write.operation, Cause::Given(write.span));
+                self.store.apply(&program, write.slot.key(&firing.binding), write.operation, Cause::given(write.span));
             }
         }
         Ok(())

@@ -13,6 +13,8 @@ use crate::simulation::Simulation;
 
 /// Seconds of play in which everyone's facts, and all the older events, are gone through once.
 const ROUND: f64 = 30.0;
+/// Seconds of play in which everyone's picture is put away once. A picture is several times the size of its beliefs.
+const TIDYING: f64 = 1.0;
 /// What it adds to a tie, in thousandths, to have moved just now. After a day it adds half as much.
 const FRESHNESS: i64 = 250;
 /// A deed that can be told is on record for this many times as long as the least belief lasts.
@@ -43,16 +45,17 @@ impl Simulation {
     pub(crate) fn forget_a_little(&mut self) {
         let program = Arc::clone(&self.program);
         let Some(town) = &program.town else { return };
-        for &person in &town.order[self.share_of(town, town.order.len())] {
+        for &person in &town.order[self.share_of(town, ROUND, town.order.len())] {
             self.forget_facts(&program, town, person);
         }
+        self.minds.put_pictures_away(self.share_of(town, TIDYING, self.standings.len()));
         let first_recent = EventId(self.chronicle.next_id().0.saturating_sub(program.model.settings.recent_events));
         let (seen, old) = (
             self.chronicle.count_before(EventId(self.forget_at).min(first_recent)),
             self.chronicle.count_before(first_recent),
         );
-        let (share, mut chronicle) = (self.share_of(town, seen), std::mem::take(&mut self.chronicle));
-        let mut begun: Vec<_> = self.threads().iter().flat_map(|own| &own.events).copied().collect();
+        let (share, mut chronicle) = (self.share_of(town, ROUND, seen), std::mem::take(&mut self.chronicle));
+        let mut begun: Vec<_> = self.storylines().iter().flat_map(|own| &own.events).copied().collect();
         begun.sort_unstable();
         [seen..old, share]
             .into_iter()
@@ -60,9 +63,9 @@ impl Simulation {
         (self.chronicle, self.forget_at) = (chronicle, first_recent.0);
     }
 
-    /// This step's part of so many things.
-    fn share_of(&self, town: &Town, count: usize) -> Range<usize> {
-        let steps = u64::from(town.clock.seconds(ROUND));
+    /// This step's part of so many things, which are gone through in so many seconds.
+    fn share_of(&self, town: &Town, seconds: f64, count: usize) -> Range<usize> {
+        let steps = u64::from(town.clock.seconds(seconds));
         let edge = |step: u64| (count as u64 * step / steps) as usize;
         edge(self.now() as u64 % steps)..edge(self.now() as u64 % steps + 1)
     }
@@ -96,7 +99,7 @@ impl Simulation {
         // Triggers must hear that these have changed.
         for key in self.facts().cells_of(person).map(|own| own.0).filter(|&key| is_lost(key)).collect::<Vec<_>>() {
             let usual = Operation::Set(self.facts().kind(key.kind).usually.0);
-            self.store.apply(program, key, usual, Cause::Given(Span::NOWHERE));
+            self.store.apply(program, key, usual, Cause::given(Span::NOWHERE));
         }
         let pinned = &self.store.pinned;
         self.store.facts.revise(person, |key, cell| {

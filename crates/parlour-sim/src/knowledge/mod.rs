@@ -7,9 +7,10 @@ mod tell;
 mod words;
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::sync::Arc;
 
-use parlour_core::{Cause, CharacterId, EventId, Key, Outlook, Step, Stream, Value, Viewpoint};
+use parlour_core::{Believers, Cause, CharacterId, EventId, Key, Outlook, Picture, Step, Stream, Value, Viewpoint};
 use parlour_mind::beliefs::{Belief, Held, Recollection, lifetime, trust};
 use parlour_model::{Domain, Number, Operation, Reach, Span};
 use rustc_hash::FxHashMap;
@@ -49,6 +50,11 @@ impl Minds {
         self.recalled.contains_key(&event)
     }
 
+    /// Frees some people's pictures, which changes nothing that they believe.
+    pub fn put_pictures_away(&mut self, people: Range<usize>) {
+        self.people.iter_mut().take(people.end).skip(people.start).for_each(|own| drop(own.picture.take()));
+    }
+
     /// Takes a belief in as it is.
     pub fn hold(&mut self, program: &Program, person: CharacterId, held: Held) {
         self.people.resize_with(self.people.len().max(person.index() + 1), Recollection::default);
@@ -58,7 +64,9 @@ impl Minds {
             .flatten()
             .for_each(|id| *self.recalled.entry(id).or_default() += 1);
         let own = &mut self.people[person.index()];
-        each_filing(program, &held.belief, |key| own.picture.file(key, held.belief.entry()));
+        if let Some(picture) = own.picture.get_mut() {
+            each_filing(program, &held.belief, |key| picture.file(key, held.belief.entry()));
+        }
         own.held.reserve_exact(1);
         own.held.push(held);
         self.reset_lapse(person, before);
@@ -85,7 +93,9 @@ impl Minds {
                 let others = self.recalled.remove(&id).filter(|&count| count > 1);
                 self.recalled.extend(others.map(|count| (id, count - 1)));
             }
-            each_filing(program, &held.belief, |key| own.picture.unfile(key, held.belief.entry()));
+            if let Some(picture) = own.picture.get_mut() {
+                each_filing(program, &held.belief, |key| picture.unfile(key, held.belief.entry()));
+            }
         }
         self.reset_lapse(person, before);
         gone
@@ -102,12 +112,24 @@ fn each_filing(program: &Program, belief: &Belief, mut visit: impl FnMut(Key)) {
     }
 }
 
+impl Believers for Simulation {
+    fn draw_picture(&self, person: CharacterId) -> Picture {
+        let mut filings = Vec::new();
+        for Held { belief, .. } in &self.minds.of(person).held {
+            each_filing(&self.program, belief, |key| filings.push((key, belief.entry())));
+        }
+        Picture::of(filings)
+    }
+}
+
 impl Simulation {
     /// The facts as someone takes them to be. For nobody, or without the knowledge layer, that is as they are.
     #[inline]
     pub(crate) fn outlook(&self, me: CharacterId) -> Outlook<'_> {
         match &self.program.lore {
-            Some(lore) if me.is_person() => Outlook::of(me, &self.minds.of(me).picture, &lore.privity, self.facts()),
+            Some(lore) if me.is_person() => {
+                Outlook::of(me, (&self.minds.of(me).picture, self), &lore.privity, self.facts())
+            }
             _ => Outlook::omniscient(self.facts()),
         }
     }
@@ -173,7 +195,11 @@ impl Simulation {
 
     fn trust_in(&self, hearer: CharacterId, teller: CharacterId) -> f64 {
         let lies = self.program.lore.as_ref().map(|lore| Key::personal(lore.lied, teller));
-        trust(self.liking(hearer, teller), lies.is_some_and(|key| self.minds.of(hearer).picture.cell(key).is_some()))
+        let mut is_liar = false;
+        for held in &self.minds.of(hearer).held {
+            each_filing(&self.program, &held.belief, |key| is_liar |= Some(key) == lies);
+        }
+        trust(self.liking(hearer, teller), is_liar)
     }
 
     /// Adds a belief, and drops the least if there is no room for it.
@@ -245,7 +271,7 @@ impl Simulation {
                     && self.is_about(mark.second, own.about)
             };
             if self.facts().value(mark) == Value::TRUE && !self.beliefs(holder).any(supports) {
-                self.store.apply(&self.program, mark, Operation::End, Cause::Given(Span::NOWHERE));
+                self.store.apply(&self.program, mark, Operation::End, Cause::given(Span::NOWHERE));
             }
         }
     }
@@ -272,7 +298,7 @@ impl Simulation {
             self.unlearn(holder, |own| [holder, own.belief.about.first, own.belief.about.second].contains(&leaver));
         }
         self.talk.remove_person(leaver);
-        self.sieve.threads.retain(|own| own.binding.people().all(|person| person != leaver));
+        self.sieve.storylines.retain(|own| own.binding.people().all(|person| person != leaver));
     }
 
     pub(crate) fn beliefs_digest(&self) -> u64 {

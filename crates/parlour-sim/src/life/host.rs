@@ -59,12 +59,12 @@ impl Simulation {
 
     /// Asks the host for the leg in hand, and goes by what it has said.
     pub(super) fn ask_host(&mut self, actor: Actor, intention: &mut Intention) -> Going {
-        let asked = &mut self.life.requests_made;
+        let asked = &mut self.life.errands_given;
         let new = || {
             *asked = asked.saturating_add(1);
             (*asked, None)
         };
-        match intention.progress.request.get_or_insert_with(new).1 {
+        match intention.progress.errand.get_or_insert_with(new).1 {
             None => Ok(false),
             Some(Report::Done) => Ok(true),
             Some(Report::Failed) => Err(Hitch::Refused),
@@ -75,15 +75,15 @@ impl Simulation {
         }
     }
 
-    /// Says whether there was such a request. The answer takes effect in the next step.
-    pub fn report(&mut self, request: u64, report: Report) -> bool {
+    /// Says whether there was such an errand. The answer takes effect in the next step.
+    pub fn report(&mut self, errand: u64, report: Report) -> bool {
         let mut all = self
             .life
             .people
             .iter_mut()
             .flat_map(|own| &mut own.intentions)
-            .filter_map(|own| own.progress.request.as_mut());
-        all.find(|own| **own == (request, None)).map(|own| own.1 = Some(report)).is_some()
+            .filter_map(|own| own.progress.errand.as_mut());
+        all.find(|own| **own == (errand, None)).map(|own| own.1 = Some(report)).is_some()
     }
 
     /// The cell must be open ground.

@@ -149,7 +149,7 @@ impl Simulation {
                 actor.program,
                 key,
                 Operation::Set(value),
-                event.map_or(Cause::Given(Span::NOWHERE), Cause::Event),
+                event.map_or(Cause::given(Span::NOWHERE), Cause::Event),
             );
         }
     }

@@ -15,7 +15,7 @@ pub struct Life {
     pub scenes: Vec<(usize, Step)>,
     /// The host moves people, and carries out their actions.
     pub hosted: bool,
-    pub requests_made: u64,
+    pub errands_given: u64,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -145,7 +145,7 @@ pub struct Progress {
     pub left: Option<u32>,
     pub is_acting: bool,
     /// What the host has been asked for, and what it has said.
-    pub request: Option<(u64, Option<Report>)>,
+    pub errand: Option<(u64, Option<Report>)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

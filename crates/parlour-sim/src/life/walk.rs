@@ -93,14 +93,14 @@ impl Simulation {
             return Err(Hitch::NoOne);
         } else if self.senses(actor.me, Sense::Nearness, other) {
             self.face(actor.me, other);
-            (intention.progress.target, intention.progress.request) = (None, None);
+            (intention.progress.target, intention.progress.errand) = (None, None);
             intention.progress.path.clear();
             return Ok(true);
         } else if intention.progress.waited.is_multiple_of(CHASE * actor.span) && !self.life.hosted {
             intention.progress.target = None;
         }
         if self.walk(actor, intention, intention.progress.target.unwrap_or((there.x, there.y)), runs)? {
-            (intention.progress.target, intention.progress.request) = (None, None);
+            (intention.progress.target, intention.progress.errand) = (None, None);
             return Ok(self.life.hosted);
         }
         actor.wait(&mut intention.progress)

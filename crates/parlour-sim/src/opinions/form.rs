@@ -95,12 +95,17 @@ impl Simulation {
     /// The written characters whose own value of something the author gives by name.
     fn stated_outright(&self, kind: KindId) -> BTreeSet<CharacterId> {
         let program = &self.program;
-        let by_rule: BTreeSet<_> =
-            program.mind.first_impressions.iter().flat_map(|own| &own.1).map(|write| write.span).collect();
+        let by_rule: Vec<_> = program
+            .mind
+            .first_impressions
+            .iter()
+            .flat_map(|own| &own.1)
+            .map(|write| Cause::given(write.span))
+            .collect();
         let is_stated = |&person: &CharacterId| {
             let cause = self.evidence_of(kind, person).map(|own| own.cause);
             !program.model.characters[person.index()].unwritten
-                && matches!(cause, Some(Cause::Given(span)) if !by_rule.contains(&span))
+                && matches!(cause, Some(given @ Cause::Given(_)) if !by_rule.contains(&given))
         };
         self.facts().holders(kind).iter().map(|holder| holder.1).filter(is_stated).collect()
     }

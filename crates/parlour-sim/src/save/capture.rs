@@ -219,7 +219,7 @@ impl Simulation {
             town: self.saved_town(),
             habits: self.saved_habits(),
             beliefs: self.saved_beliefs(),
-            stories: self.saved_threads(),
+            stories: self.saved_storylines(),
         }
     }
 

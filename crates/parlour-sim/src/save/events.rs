@@ -64,12 +64,13 @@ impl Restorer<'_> {
 
     pub(super) fn chronicle(&self) -> Checked<Chronicle<Record>> {
         let (chronicle, credits) = (&self.snapshot.chronicle, self.credits());
-        let ids = || chronicle.events.iter().map(|event| event.id).chain([chronicle.next_id]);
+        let events: Vec<_> =
+            chronicle.events.iter().map(|event| self.event(event?, &credits).map(Arc::new)).collect::<Checked<_>>()?;
+        let ids = events.iter().map(|event| event.id.0).chain([chronicle.next_id]);
         require(
-            std::iter::once(0).chain(ids()).is_sorted_by(|a, b| a < b) && chronicle.next_id < u32::MAX / 2,
+            std::iter::once(0).chain(ids).is_sorted_by(|a, b| a < b) && chronicle.next_id < u32::MAX / 2,
             "its events are out of order",
         )?;
-        let events = chronicle.events.iter().map(|event| self.event(event, &credits)).collect::<Checked<_>>()?;
         Ok(Chronicle::resume(events, EventId(chronicle.next_id), Stream::resume(chronicle.digest)))
     }
 
@@ -120,7 +121,7 @@ impl Restorer<'_> {
         Ok(kept)
     }
 
-    fn event(&self, event: &saved::Event, credits: &[Found]) -> Checked<Event> {
+    fn event(&self, event: saved::Event, credits: &[Found]) -> Checked<Event> {
         let credit = |number: u32| {
             credits.get(number as usize).ok_or_else(|| damage("an event credits a rule that it does not list"))
         };
@@ -190,7 +191,11 @@ impl Restorer<'_> {
             saved::Happening::Arrival => Happening::Arrival,
             saved::Happening::Departure => Happening::Departure,
         };
-        let (mut changes, mut labels, mut lines) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut changes, mut labels, mut lines) = (
+            Vec::with_capacity(event.changes.len()),
+            Vec::with_capacity(event.labels.len()),
+            Vec::with_capacity(event.lines.len()),
+        );
         for &(key, before, after) in &event.changes {
             let (before, after) = (self.value(before)?, self.value(after)?);
             changes.extend(self.key(key)?.map(|key| FactChange { key, before, after }));
@@ -198,7 +203,7 @@ impl Restorer<'_> {
         for &label in &event.labels {
             labels.extend(self.key(label)?);
         }
-        for saved::Line { id, speaker, listener, text, tags } in event.lines.iter().cloned() {
+        for saved::Line { id, speaker, listener, text, tags } in event.lines {
             lines.push(SpokenLine { id, speaker: someone(speaker)?, listener: someone(listener)?, text, tags });
         }
         let found = event.credit.map(credit).transpose()?;
@@ -207,7 +212,7 @@ impl Restorer<'_> {
             credit: found.map(|(credit, _)| Arc::clone(credit)),
             scene: found.filter(|(credit, _)| credit.roles.len() == event.people.len()).and_then(|(_, scene)| *scene),
             binding: self.binding(&event.people)?,
-            text: event.text.clone(),
+            text: event.text,
             authored: event.authored,
             lines,
             labels,

@@ -1,14 +1,15 @@
 //! Matches a save's facts with today's declarations and starting values.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 
-use parlour_core::{CharacterId, Entry, Fade, Key, KindId, Step, Value, Viewpoint};
+use parlour_core::{Cell, CharacterId, Entry, Fade, Key, KindId, Step, Value};
 use parlour_model::{Domain, Link};
 use parlour_rules::KindInfo;
 use smallvec::SmallVec;
 
 use super::capture::{self, members, shape};
-use super::restore::{Checked, LATEST_STEP, Restorer, damage, require};
+use super::restore::{Checked, LATEST_STEP, Restorer, require};
 use super::{Fate, Migration, Snapshot, snapshot as saved};
 use crate::program::Program;
 use crate::simulation::Simulation;
@@ -17,12 +18,13 @@ use crate::store::Store;
 type History = SmallVec<[Entry; 1]>;
 type Cells = BTreeMap<Key, (History, Option<Step>)>;
 
-fn set_down(store: &mut Store, key: Key, entries: History, expires: Option<Step>) {
-    entries.into_iter().for_each(|entry| store.facts.append(key, entry));
-    if let Some(step) = expires {
-        store.facts.set_expiry(key, expires);
-        store.expiries.set(step, key);
-    }
+fn set_down(store: &mut Store, key: Key, entries: History, expires: Option<Step>) -> Checked<()> {
+    let Some((&first, rest)) = entries.split_first() else { return Ok(()) };
+    let mut cell = Cell::new(first);
+    rest.iter().for_each(|&entry| cell.push(entry));
+    cell.set_expiry(expires);
+    expires.into_iter().for_each(|step| store.expiries.set(step, key));
+    require(store.facts.set_down(key, cell), "it lists a fact twice")
 }
 
 fn note_kind(migration: &mut Migration, fate: Fate, kind: &KindInfo, detail: &str) {
@@ -36,14 +38,14 @@ pub(super) fn match_kinds(
 ) -> Checked<Vec<Option<KindId>>> {
     let mut unmatched: BTreeMap<_, _> =
         program.vocabulary.kinds().map(|(id, kind)| ((kind.namespace, &*kind.declared.name.text), id)).collect();
-    let mut values = vec![0; snapshot.facts.kinds.len()];
-    for cell in &snapshot.facts.cells {
-        *values
-            .get_mut(cell.key.kind as usize)
-            .ok_or_else(|| damage("a fact is of a kind that it does not list"))? += 1;
-    }
+    let counts = LazyCell::new(|| {
+        let mut counts = BTreeMap::new();
+        snapshot.facts.cells.iter().flatten().for_each(|cell| *counts.entry(cell.key.kind).or_default() += 1);
+        counts
+    });
     let mut matched = Vec::new();
-    for (kind, values) in snapshot.facts.kinds.iter().zip(values) {
+    for (kind, at) in snapshot.facts.kinds.iter().zip(0..) {
+        let values = || counts.get(&at).copied().unwrap_or(0);
         let what = KindInfo::renamed_in(&kind.namespace);
         // An emotion keeps its name, though a fact of the same name is renamed.
         let is_emotion = [Link::Feels, Link::Shows].iter().any(|link| link.name() == kind.namespace);
@@ -51,16 +53,16 @@ pub(super) fn match_kinds(
         let found = unmatched.remove(&(&*kind.namespace, name));
         let new_shape = found.map(|id| shape(program.vocabulary.kind(id)));
         match new_shape {
-            None => migration.note(Fate::Dropped, what.word(), &kind.name, "is no longer in the source", values),
+            None => migration.note(Fate::Dropped, what.word(), &kind.name, "is no longer in the source", values()),
             Some(new) if new != kind.shape => migration.note(
                 Fate::Dropped,
                 what.word(),
                 &kind.name,
                 &format!("is now a {new}, and starts afresh"),
-                values,
+                values(),
             ),
             Some(_) if name != kind.name => {
-                migration.note(Fate::Renamed, what.word(), &kind.name, &format!("is now `{name}`"), values)
+                migration.note(Fate::Renamed, what.word(), &kind.name, &format!("is now `{name}`"), values())
             }
             Some(_) => {}
         }
@@ -128,10 +130,8 @@ impl Restorer<'_> {
         let (store, changed) = (&mut game.store, self.changed_categories());
         let is_generated: Vec<_> = self.program.model.characters.iter().map(|own| own.unwritten).collect();
         store.expiries = Default::default();
-        for own in self.snapshot.facts.cells.chunk_by(|a, b| a.key.first == b.key.first) {
-            store.facts.reserve(self.person(own[0].key.first)?, own.len());
-        }
-        for cell in &self.snapshot.facts.cells {
+        for cell in self.snapshot.facts.cells.iter() {
+            let cell = &cell?;
             let Some(key) = self.key(cell.key)?.filter(stays) else { continue };
             require(
                 cell.expires.is_none_or(|step| step > now && step <= 2 * LATEST_STEP),
@@ -143,8 +143,7 @@ impl Restorer<'_> {
                 untouched.insert(key, cell.entries.last().map(|entry| entry.value));
             } else if changed.is_empty() && is_generated[key.first.index()] {
                 // The source has no say in these, and they are most of a city.
-                require(store.facts.cell(key).is_none(), "it lists a fact twice")?;
-                set_down(store, key, entries, cell.expires);
+                set_down(store, key, entries, cell.expires)?;
             } else {
                 cells.insert(key, (entries, cell.expires));
             }
@@ -176,7 +175,8 @@ impl Restorer<'_> {
             .zip(&game.standings)
             .filter(|(_, own)| own.presence.is_gone())
             .for_each(|(person, _)| store.facts.mark_gone(person));
-        cells.into_iter().for_each(|(key, (entries, expires))| set_down(store, key, entries, expires));
+        cells.into_iter().try_for_each(|(key, (entries, expires))| set_down(store, key, entries, expires))?;
+        store.facts.index();
         store.facts.advance_to(now);
         for &pin in &self.snapshot.facts.pinned {
             store.pinned.extend(self.key(pin)?.filter(stays));

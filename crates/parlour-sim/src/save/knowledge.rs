@@ -6,9 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::capture::{key, value};
 use super::events::share;
+use super::list::List;
 use super::restore::{Checked, LATEST_STEP, Restorer, damage, require};
 use super::{Fate, Migration, snapshot as saved};
-use crate::sift::Thread;
+use crate::sift::Storyline;
 use crate::simulation::Simulation;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -22,7 +23,7 @@ pub(super) struct SavedHeld {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct SavedThread {
+pub(super) struct SavedStoryline {
     story: String,
     /// By role.
     people: Vec<(String, u32)>,
@@ -46,7 +47,7 @@ pub(super) fn belief(belief: &Belief) -> saved::Belief {
 }
 
 impl Simulation {
-    pub(super) fn saved_beliefs(&self) -> Vec<SavedHeld> {
+    pub(super) fn saved_beliefs(&self) -> List<SavedHeld> {
         let save = |(holder, own): (CharacterId, &Held)| SavedHeld {
             holder: holder.0,
             belief: belief(&own.belief),
@@ -58,14 +59,14 @@ impl Simulation {
         self.minds.all().map(save).collect()
     }
 
-    pub(super) fn saved_threads(&self) -> Vec<SavedThread> {
-        let save = |own: &Thread| SavedThread {
+    pub(super) fn saved_storylines(&self) -> Vec<SavedStoryline> {
+        let save = |own: &Storyline| SavedStoryline {
             story: self.program.model.stories[own.story].name.text.clone(),
             people: self.roles_of(own.story).iter().cloned().zip(own.binding.people().map(|person| person.0)).collect(),
             events: own.events.iter().map(|id| id.0).collect(),
             since: own.since,
         };
-        self.threads().into_iter().map(save).collect()
+        self.storylines().into_iter().map(save).collect()
     }
 }
 
@@ -94,10 +95,11 @@ impl Restorer<'_> {
     }
 
     pub(super) fn knowledge(&self, game: &mut Simulation, migration: &mut Migration) -> Checked<()> {
-        for &SavedHeld { holder, belief, until, rank, ref shared, times_told } in &self.snapshot.beliefs {
+        for held in self.snapshot.beliefs.iter() {
+            let SavedHeld { holder, belief, until, rank, shared, times_told } = held?;
             require(until.is_none_or(|step| step <= 2 * LATEST_STEP), "a belief outlasts the clock")?;
             let (holder, shared) =
-                (self.person(holder)?, shared.iter().map(|&own| self.person(own)).collect::<Checked<_>>()?);
+                (self.person(holder)?, shared.into_iter().map(|own| self.person(own)).collect::<Checked<_>>()?);
             match self.belief(belief)? {
                 Some(belief) => game.minds.hold(self.program, holder, Held { belief, until, rank, shared, times_told }),
                 None => {
@@ -122,7 +124,7 @@ impl Restorer<'_> {
                 migration.note(Fate::Dropped, "story", &own.story, "had begun, and has changed or gone", 1);
                 continue;
             };
-            game.sieve.threads.push(Thread {
+            game.sieve.storylines.push(Storyline {
                 story,
                 binding: self.binding(&own.people.iter().map(|own| own.1).collect::<Vec<_>>())?,
                 events: own.events.iter().map(|&id| self.past_event(id)).collect::<Checked<_>>()?,

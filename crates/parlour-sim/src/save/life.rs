@@ -83,7 +83,7 @@ impl Restorer<'_> {
         }
         let cast = self.snapshot.cast.people.len();
         require([saved.life.people.len(), saved.poses.len()] == [cast; 2], SENSELESS)?;
-        let mut life = Life { hosted: saved.life.hosted, requests_made: saved.life.requests_made, ..Life::default() };
+        let mut life = Life { hosted: saved.life.hosted, errands_given: saved.life.errands_given, ..Life::default() };
         life.people.resize_with(game.standings.len(), Resident::default);
         if same_map {
             require([saved.life.stocks.len(), saved.life.scenes.len()] == [places; 2], SENSELESS)?;

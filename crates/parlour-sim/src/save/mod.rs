@@ -8,6 +8,7 @@ mod facts;
 mod habits;
 mod knowledge;
 mod life;
+mod list;
 mod migration;
 mod restore;
 mod snapshot;

@@ -73,14 +73,15 @@ impl Simulation {
         let restorer = Restorer { snapshot, program: &program, written: &written, people, kinds };
 
         let fresh_backstory = std::mem::replace(&mut this.chronicle, restorer.chronicle()?);
-        let told: BTreeSet<_> = snapshot.chronicle.events.iter().map(|event| event.step).collect();
+        let told: BTreeSet<_> =
+            this.chronicle.from(EventId(0)).map(|event| event.step).filter(|&step| step <= 0).collect();
         for event in
             fresh_backstory.from(EventId(0)).filter(|event| event.detail.authored && !told.contains(&event.step))
         {
             migration.note(Fate::Dropped, "backstory", &event.detail.text, "is not added to a game that has begun", 0);
         }
         (this.standings, this.forget_at, migration.events) =
-            (standings, snapshot.chronicle.forget_at, snapshot.chronicle.events.len());
+            (standings, snapshot.chronicle.forget_at, this.chronicle.from(EventId(0)).len());
         let waiting = snapshot.cast.waiting.iter().map(|&person| restorer.person(person)).collect::<Checked<_>>()?;
         this.turns = Turns { round: snapshot.cast.round, waiting };
         restorer.facts(&mut this, &mut migration)?;
@@ -146,7 +147,7 @@ impl Restorer<'_> {
             event.is_none_or(|event| event < self.snapshot.chronicle.next_id),
             "a fact is caused by an event yet to come",
         )?;
-        let given = || self.given(key).last().map_or(Cause::Given(Span::NOWHERE), |entry| entry.cause);
+        let given = || self.given(key).last().map_or(Cause::given(Span::NOWHERE), |entry| entry.cause);
         Ok(event.map_or_else(given, |event| Cause::Event(EventId(event))))
     }
 

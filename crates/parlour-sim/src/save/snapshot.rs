@@ -7,6 +7,7 @@ use std::num::NonZeroU32;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use super::list::List;
 use crate::host::Presence;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -16,8 +17,8 @@ pub struct Snapshot {
     pub(super) facts: Facts,
     pub(super) chronicle: Chronicle,
     pub(super) exchanges: Exchanges,
-    pub(super) beliefs: Vec<super::knowledge::SavedHeld>,
-    pub(super) stories: Vec<super::knowledge::SavedThread>,
+    pub(super) beliefs: List<super::knowledge::SavedHeld>,
+    pub(super) stories: Vec<super::knowledge::SavedStoryline>,
     pub(super) talk: super::talk::SavedTalk,
     pub(super) town: Option<super::life::SavedTown>,
     pub(super) habits: super::habits::SavedHabits,
@@ -53,7 +54,7 @@ pub(super) struct Person {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Facts {
     pub kinds: Vec<Kind>,
-    pub cells: Vec<Cell>,
+    pub cells: List<Cell>,
     pub pinned: Vec<Key>,
 }
 
@@ -111,7 +112,7 @@ pub(super) struct Chronicle {
     pub digest: u64,
     pub forget_at: u32,
     pub credits: Vec<Credit>,
-    pub events: Vec<Event>,
+    pub events: List<Event>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
