@@ -141,7 +141,7 @@ pub struct Check {
     #[arg(long, value_name = "N", requires = "simulate", value_parser = runs_parser())]
     pub runs: Option<u32>,
     /// How long to play each [default: 100 turns a character, from 300 to 2,000; in real time ten days, or 5,000 steps]
-    #[arg(long, requires = "simulate")]
+    #[arg(long, requires = "simulate", value_parser = clap::value_parser!(u64).range(1..))]
     pub steps: Option<u64>,
     /// List every finding, and not just the first ten of each sort
     #[arg(long, requires = "simulate")]
@@ -152,7 +152,7 @@ pub struct Check {
 pub struct Sweep {
     /// A .sweep file, or the manifest.json of an earlier sweep
     pub file: PathBuf,
-    /// The folder for the results. A sweep that was stopped goes on from what is there [default: NAME-results]
+    /// The folder for the results. A sweep that was stopped goes on from what is there [default: NAME-results, or for a manifest FOLDER-again]
     #[arg(short, long, value_name = "OUT")]
     pub output: Option<PathBuf>,
     #[command(flatten)]
@@ -187,7 +187,7 @@ pub struct Run {
     #[arg(long, value_name = "N", default_value_t = 10, requires = "views", value_parser = clap::value_parser!(u32).range(1..))]
     pub every: u32,
     /// Play the commands of a recording, and check that the game comes out the same
-    #[arg(long, value_name = "FILE", conflicts_with = "steps")]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["steps", "set"])]
     pub replay: Option<PathBuf>,
 }
 
@@ -314,7 +314,7 @@ pub struct Chat {
     /// The character who speaks [default: a stranger]
     #[arg(long = "as", value_name = "NAME", requires = "with")]
     pub speaker: Option<String>,
-    /// How many turns to play first [default: in real time four hours, unless a save is loaded]
+    /// How many turns to play first [default: in real time four hours or 2,000 steps, whichever is less, unless a save is loaded]
     #[arg(long, requires = "with")]
     pub steps: Option<u64>,
     /// The bot's properties, as a JSON object

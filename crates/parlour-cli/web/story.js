@@ -1,5 +1,5 @@
 // The feed and the sifted stories.
-/** @import { Happening, Panel, Thread } from "./types" */
+/** @import { Happening, Panel, Storyline } from "./types" */
 import { ask } from "./api.js";
 import { fill, h, hint, section, select, words } from "./dom.js";
 import { eventCard, eventLink } from "./events.js";
@@ -8,7 +8,7 @@ import { everyone, nameOf, state } from "./state.js";
 const MOST_THREADS = 5;
 const filter = { search: "", kind: "", who: "" };
 
-/** @param {Thread} thread */
+/** @param {Storyline} storyline */
 const threadLine = ({ story, roles, events }) =>
   h("p", {}, eventLink(events[events.length - 1], words(story)), ": ", Object.values(roles).map(nameOf).join(", "));
 
@@ -18,9 +18,9 @@ export function story() {
   async function refresh() {
     /** @type {Happening[]} */
     const events = await ask({ inspector: "feed", search: filter.search, kind: filter.kind || null, who: filter.who || null });
-    /** @type {Thread[]} */
-    const threads = filter.kind === "story" && !filter.search ? await ask({ query: "threads" }) : [];
-    const open = threads.filter((own) => !filter.who || Object.values(own.roles).includes(filter.who));
+    /** @type {Storyline[]} */
+    const storylines = filter.kind === "story" && !filter.search ? await ask({ query: "storylines" }) : [];
+    const open = storylines.filter((own) => !filter.who || Object.values(own.roles).includes(filter.who));
     const isFiltered = Object.values(filter).some(Boolean);
     fill(list, events.map(eventCard),
       events.length === 0 && (isFiltered ? hint("Nothing so far fits that.") : [h("p", { class: "about" }, state.outline.about), hint("Press Play to begin.")]),

@@ -56,7 +56,7 @@ export interface Tie { from: string; to: string; value: Value }
 export interface Volition { to: string; intent: string; weight: number }
 export interface Habits { markers: { option: string; context: string[]; value: number; times: number }[] }
 export interface SelfAwareness { needs: Record<string, number>; roles: string[]; plans: { goal?: string; steps: string[]; event: number }[] }
-export interface Thread { story: string; roles: Record<string, string>; events: number[]; awaits: string[] }
+export interface Storyline { story: string; roles: Record<string, string>; events: number[]; awaits: string[] }
 export interface Rumour { text: string; times: number; tellings: Happening[] }
 export interface Rules { rules: { id: string; name: string; scene: boolean; source?: Source }[]; uses: Record<string, number> }
 export interface Comparison {

@@ -193,6 +193,17 @@ impl Condition {
         Self { negated: self.negated != negate, ..self }
     }
 
+    /// The first part of it that says `just now`.
+    pub fn just_now(&self) -> Option<Span> {
+        match &self.claim {
+            Claim::Fact(test) => (test.window == Some(Window::NOW)).then_some(self.span),
+            Claim::Either(parts) | Claim::All(parts) | Claim::Count(_, _, Group { conditions: parts, .. }) => {
+                parts.iter().find_map(Self::just_now)
+            }
+            _ => None,
+        }
+    }
+
     /// Adds the facts that it tests by name.
     pub fn collect_facts<'a>(&'a self, facts: &mut Vec<&'a Fact>) {
         match &self.claim {

@@ -74,6 +74,8 @@ pub enum Quantity {
     Change(Census),
     /// The events of this name from some step on, perhaps only those that were accepted or rejected.
     Times {
+        /// Needed where things of several sorts have the name.
+        sort: Option<Counted>,
         name: Name,
         accepted: Option<bool>,
         from: u32,
@@ -107,4 +109,30 @@ pub enum Statistic {
     Total,
     /// The mean distance of each value from where it started.
     Movement,
+}
+
+/// A sort of thing whose events can be counted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Counted {
+    Exchange,
+    Trigger,
+    Action,
+    Goal,
+    Plan,
+    Label,
+    Norm,
+    Story,
+}
+
+impl Counted {
+    pub const ALL: [(&str, Self); 8] = [
+        ("exchange", Self::Exchange),
+        ("trigger", Self::Trigger),
+        ("action", Self::Action),
+        ("goal", Self::Goal),
+        ("plan", Self::Plan),
+        ("label", Self::Label),
+        ("norm", Self::Norm),
+        ("story", Self::Story),
+    ];
 }

@@ -82,7 +82,7 @@ impl World {
     }
 
     fn given_at(&self, cause: Cause) -> Option<crate::Source> {
-        if let Cause::Given(span) = cause { self.source(span) } else { None }
+        if let Cause::Given(origin) = cause { self.source(origin.into()) } else { None }
     }
 
     pub(crate) fn grounds(&self, evidence: &[Evidence]) -> Vec<Ground> {

@@ -54,7 +54,7 @@ pub struct Belief {
 /// A story that has begun.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Thread {
+pub struct Storyline {
     /// The story's name.
     pub story: String,
     /// Who fills its roles so far.
@@ -81,14 +81,14 @@ impl World {
     }
 
     /// The stories that have begun and can still be finished, those nearest their end first.
-    pub fn threads(&self) -> Vec<Thread> {
-        let describe = |own: &parlour_sim::Thread| {
+    pub fn storylines(&self) -> Vec<Storyline> {
+        let describe = |own: &parlour_sim::Storyline| {
             let story = &self.simulation.program().model.stories[own.story];
             let roles = self.roles(self.simulation.roles_of(own.story), &own.binding);
             let stage = |conditions: &Vec<_>| {
                 conditions.iter().map(|own| self.condition_text(own, roles.clone())).collect::<Vec<_>>().join(", ")
             };
-            Thread {
+            Storyline {
                 story: story.name.text.clone(),
                 events: own.events.iter().map(|id| id.0.into()).collect(),
                 awaits: story.stages[own.events.len()..].iter().map(stage).collect(),
@@ -96,9 +96,9 @@ impl World {
                 roles,
             }
         };
-        let mut threads: Vec<_> = self.simulation.threads().into_iter().rev().map(describe).collect();
-        threads.sort_by_key(|own| (own.awaits.len(), std::cmp::Reverse(own.events.len())));
-        threads
+        let mut storylines: Vec<_> = self.simulation.storylines().into_iter().rev().map(describe).collect();
+        storylines.sort_by_key(|own| (own.awaits.len(), std::cmp::Reverse(own.events.len())));
+        storylines
     }
 
     /// The names of the stories that the world's source looks for.

@@ -36,6 +36,7 @@ struct Manual;
 
 mod account;
 mod awareness;
+mod believability;
 mod bundle;
 mod chat;
 mod command;
@@ -65,7 +66,8 @@ mod why_not;
 mod world;
 
 pub use account::{Account, Question};
-pub use awareness::{Avatar, Believability, Environment, Expectation, Interaction, Look, Plan, SelfAwareness, Thing};
+pub use awareness::{Avatar, Environment, Expectation, Interaction, Plan, SelfAwareness, Thing};
+pub use believability::{Believability, Look};
 pub use bundle::Bundle;
 pub use chat::{Chatbot, Reply};
 pub use command::{Command, Incident, Move, Newcomer};
@@ -74,7 +76,7 @@ pub use event::{Change, Event, EventKind, Line, Value};
 pub use explanation::{Because, FactStory, Ground, Reason, Verdict, Weighing, WhyNot};
 pub use habits::{Habits, Marker};
 pub use individuality::{Contrast, Individuality};
-pub use knowledge::{Belief, Learned, Thread};
+pub use knowledge::{Belief, Learned, Storyline};
 pub use life::{Body, Map, Place, Time, Whereabouts};
 pub use load::Options;
 pub use mind::{Feeling, Feelings, Layer, Mood, Relation};

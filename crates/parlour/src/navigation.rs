@@ -71,7 +71,7 @@ impl World {
         for (person, intention) in self.simulation.cast().flat_map(|person| {
             self.simulation.life().people[person.index()].intentions.iter().map(move |own| (person, own))
         }) {
-            let Some((id, None)) = intention.progress.request else { continue };
+            let Some((id, None)) = intention.progress.errand else { continue };
             let to = intention.progress.target.filter(|_| intention.action().is_none());
             errands.push(Errand {
                 id,

@@ -158,8 +158,8 @@ pub enum Query {
     },
     /// [`World::lessons`].
     Lessons {},
-    /// [`World::threads`].
-    Threads {},
+    /// [`World::storylines`].
+    Storylines {},
     /// [`World::stories`].
     Stories {},
 }
@@ -188,7 +188,7 @@ impl World {
             Query::Rules {} => json!(self.rules()),
             Query::RuleUses { first } => json!(self.rule_uses(*first)),
             Query::Lessons {} => json!(self.lessons()),
-            Query::Threads {} => json!(self.threads()),
+            Query::Storylines {} => json!(self.storylines()),
             Query::Stories {} => json!(self.stories()),
             Query::Topics {} => json!(self.topics()),
             Query::Opinions { subject } => json!(self.opinions(subject)?),

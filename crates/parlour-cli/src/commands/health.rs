@@ -28,6 +28,7 @@ pub fn examine(bundle: &Bundle, arguments: &Check) -> Outcome<Health> {
 
 fn heading(symptom: Symptom) -> &'static str {
     match symptom {
+        Symptom::Stalled => "A story that stops",
         Symptom::SilentRule => "Rules that never fire",
         Symptom::NeverChosen => "Things that nobody does",
         Symptom::SilentOutcome => "Outcomes that are never played",
@@ -54,7 +55,12 @@ pub fn show(health: &Health, shows_all: bool, out: &mut Output) -> Outcome {
             out.line(&[(DIM, &format!("  and {} more, which --all lists", findings.len() - SHOWN))])?;
         }
     }
-    let costs: Vec<_> = health.costs.iter().filter(|own| own.microseconds >= NOTICEABLE).take(COSTS_SHOWN).collect();
+    let costs: Vec<_> = health
+        .costs
+        .iter()
+        .filter(|own| own.microseconds >= NOTICEABLE)
+        .take(if shows_all { usize::MAX } else { COSTS_SHOWN })
+        .collect();
     if !costs.is_empty() {
         out.gap()?;
         out.say(BOLD, "Rules that cost the most, for one character")?;

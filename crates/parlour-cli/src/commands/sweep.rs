@@ -11,11 +11,21 @@ use crate::report::experiment;
 use crate::view::problems;
 use crate::{arguments, files, parallel};
 
+const MANIFEST: &str = "manifest.json";
 const FAILURES_SHOWN: usize = 3;
 const SUMMARIES_SHOWN: usize = 60;
 
+/// The folder that a manifest lies in.
+fn home_of_manifest(file: &Path) -> Option<PathBuf> {
+    let path = file.canonicalize().ok().filter(|_| file.file_name().is_some_and(|own| own == MANIFEST))?;
+    path.parent().map(Path::to_owned)
+}
+
 fn usual_folder(file: &Path) -> PathBuf {
-    PathBuf::from(format!("{}-results", file.file_stem().unwrap_or_default().to_string_lossy()))
+    PathBuf::from(match home_of_manifest(file) {
+        Some(home) => format!("{}-again", home.file_name().unwrap_or_default().to_string_lossy()),
+        None => format!("{}-results", file.file_stem().unwrap_or_default().to_string_lossy()),
+    })
 }
 
 fn play(sweep: &Sweep, journal: &mut Journal, arguments: &arguments::Sweep) -> Outcome {
@@ -59,11 +69,18 @@ fn show(sweep: &Sweep, table: &Table, out: &mut Output) -> Outcome {
 
 pub fn sweep(arguments: &arguments::Sweep, out: &mut Output) -> Outcome {
     let (file, folder) = (&arguments.file, arguments.output.clone().unwrap_or_else(|| usual_folder(&arguments.file)));
+    if file.is_dir() {
+        let hint = format!("name a .sweep file, or to repeat a sweep its {MANIFEST}");
+        return Err(Failure::Message(format!("{} is a folder; {hint}", file.display())));
+    } else if home_of_manifest(file).is_some_and(|home| folder.canonicalize().is_ok_and(|own| own == home)) {
+        let cause = "a repeat would replace the results that it is to check; choose another folder with -o";
+        return Err(Failure::Message(cause.to_owned()));
+    }
     let bytes = files::read_up_to(file, 2 * Bundle::LIMIT)?;
     let sweep = Sweep::new(&file.to_string_lossy(), &bytes, |named| parlour_files::world_of_sweep(file, named))?;
     let mut journal = Journal::open(&folder, &sweep)?;
-    if !folder.join("manifest.json").exists() {
-        files::replace(&folder.join("manifest.json"), sweep.manifest(None).as_bytes())?;
+    if !folder.join(MANIFEST).exists() {
+        files::replace(&folder.join(MANIFEST), sweep.manifest(None).as_bytes())?;
     }
     play(&sweep, &mut journal, arguments)?;
     let table = sweep.table(std::mem::take(&mut journal.rows).into_values().collect())?;

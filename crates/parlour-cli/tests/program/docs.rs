@@ -63,6 +63,7 @@ fn follow(name: &str) {
             "parlour replace" => desk.write(OWN_FILE, text),
             "parlour" => desk.write("example.parlour", text),
             _ if let Some(file) = label.strip_prefix("csv ") => desk.write(file, text),
+            _ if let Some(file) = label.strip_prefix("sweep ") => desk.write(file, text),
             "sh" => {
                 output.clear();
                 let ours = |line| {
@@ -87,7 +88,7 @@ fn follow(name: &str) {
 
 #[test]
 fn the_examples_on_the_other_pages_are_sound() {
-    for name in ["embedding", "saves"] {
+    for name in ["embedding", "saves", "city"] {
         let (desk, page) = (Desk::new(), page(&format!("docs/{name}.md")));
         desk.write("w.parlour", &(world_of(&page) + "character Someone"));
         assert!(desk.output("check w.parlour").contains("no problems"), "{name}");
@@ -130,6 +131,12 @@ fn the_tutorial_works_as_written() {
 #[test]
 fn one_discussion_goes_as_written() {
     follow("docs/tables.md");
+}
+
+#[test]
+fn claims_and_experiments_go_as_written() {
+    follow("docs/testing.md");
+    follow("docs/experiments.md");
 }
 
 #[test]

@@ -37,7 +37,7 @@ fn health_is_the_same_on_any_number_of_threads() {
     let findings = |threads| {
         desk.json(&format!("check w.parlour --simulate --threads {threads}")).remove(0)["health"]["findings"].take()
     };
-    assert_eq!((findings(1)[0]["blocked_by"].as_str(), findings(1)), (Some("winner(y)"), findings(3)));
+    assert_eq!((findings(1)[1]["blocked_by"].as_str(), findings(1)), (Some("winner(y)"), findings(3)));
 }
 
 #[test]
@@ -59,6 +59,8 @@ fn a_sweep_that_is_killed_goes_on_without_losing_or_repeating_a_run() {
         assert_eq!(desk.read(&format!("a-results/{file}")), desk.read(&format!("whole/{file}")));
     }
     assert!(desk.output("sweep whole/manifest.json").contains("exactly those that the manifest records"));
+    assert_eq!(desk.read("whole-again/results.csv"), desk.read("whole/results.csv"));
+    assert!(desk.run("sweep whole/manifest.json -o ./whole").err.contains("replace the results"));
 }
 
 #[test]

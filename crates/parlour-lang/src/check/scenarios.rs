@@ -1,9 +1,16 @@
 use std::collections::BTreeSet;
 
-use parlour_model::{Beat, Expectation, Move, Problem, Span, World};
+use parlour_model::{Beat, Condition, Expectation, Move, Problem, Span, World, roles_in};
 
 use super::names::unknown;
 use super::{Checker, Context};
+
+/// For conditions that are tested when one turn is over and the next has not begun.
+pub(super) fn between_turns(conditions: &[Condition]) -> Result<(), Problem> {
+    conditions.iter().find_map(Condition::just_now).map_or(Ok(()), |span| {
+        Err(Problem::error(span, "this is tested between turns, when nothing is `just now`").help("write `last turn`"))
+    })
+}
 
 impl Checker<'_> {
     pub(super) fn goals_and_scenarios(&mut self, world: &mut World) {
@@ -49,9 +56,19 @@ impl Checker<'_> {
                 self.character(who);
                 self.order(step, other.as_ref(), span);
             }
-            Beat::RunUntil(conditions, _)
-            | Beat::RunKeeping(conditions, ..)
-            | Beat::Expect(Expectation::Holds(conditions)) => drop(self.conditions(conditions, &top)),
+            Beat::RunKeeping(conditions, true, _) if let Some(role) = roles_in(conditions).first() => {
+                let problem = Problem::error(
+                    role.span,
+                    format!("after `always`, `{}` could mean everyone or just someone", role.text),
+                );
+                let help = "for everyone, write `never` and the opposite, as in `never trust(x, y) < 20`; for someone, `always some x with …`";
+                self.report(problem.help(help));
+            }
+            Beat::RunUntil(conditions, _) | Beat::RunKeeping(conditions, ..) => {
+                between_turns(conditions).unwrap_or_else(|problem| self.report(problem));
+                self.conditions(conditions, &top);
+            }
+            Beat::Expect(Expectation::Holds(conditions)) => drop(self.conditions(conditions, &top)),
             Beat::Expect(Expectation::Wants(want, _)) => self.intent(&want.who, &want.intent, &top, span),
             Beat::Win(goal, _) | Beat::Expect(Expectation::Won(goal))
                 if !world.goals.iter().any(|known| known.name.text == goal.text) =>

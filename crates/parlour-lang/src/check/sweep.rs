@@ -1,12 +1,14 @@
 //! Checks a sweep against the world that it is to run.
 
 use parlour_model::{
-    Census, Claim, Comparison, Condition, Layer, Name, Observations, Problem, Quantity, Setting, Sweep, World,
+    Census, Claim, Comparison, Condition, Counted, Layer, Name, Observations, Problem, Quantity, Setting, Sweep, World,
 };
 
 use super::names::unknown;
+use super::scenarios::between_turns;
 use super::{Fragment, Names, check_fragment};
 use crate::parse::unknown_parameter;
+use crate::print;
 
 /// The parameters that a sweep names and the world lacks.
 pub fn check_settings(sweep: &Sweep, world: &World) -> Vec<Problem> {
@@ -25,14 +27,50 @@ pub fn check_settings(sweep: &Sweep, world: &World) -> Vec<Problem> {
 }
 
 /// Whatever an event can be counted by.
-fn event_names(world: &World) -> impl Iterator<Item = &String> {
-    let exchanges = world.exchanges.iter().map(|own| &own.name);
-    let triggers = world.triggers.iter().map(|own| &own.name);
-    let life = world.life.actions.iter().map(|own| &own.name).chain(world.life.aims.iter().map(|own| &own.name));
-    let labels = world.facts.iter().filter(|own| own.sort == parlour_model::Sort::Label).map(|own| &own.name);
-    let others = world.stories.iter().map(|own| &own.name).chain(world.institution.norms.iter().map(|own| &own.name));
-    let plans = world.life.aims.iter().flat_map(|own| &own.recipes).filter_map(|own| own.gate.name.as_ref());
-    exchanges.chain(triggers).chain(life).chain(labels).chain(others).map(|own| &own.text).chain(plans)
+fn event_names(world: &World) -> Vec<(Counted, &String)> {
+    let (life, mut names) = (&world.life, Vec::new());
+    names.extend(world.exchanges.iter().map(|own| (Counted::Exchange, &own.name.text)));
+    names.extend(life.actions.iter().map(|own| (Counted::Action, &own.name.text)));
+    let labels = world.facts.iter().filter(|own| own.sort == parlour_model::Sort::Label).map(|own| &own.name.text);
+    // Those two leave a label of their own name.
+    let labels: Vec<_> = labels.filter(|&label| names.iter().all(|own| own.1 != label)).collect();
+    names.extend(labels.into_iter().map(|own| (Counted::Label, own)));
+    names.extend(world.triggers.iter().map(|own| (Counted::Trigger, &own.name.text)));
+    names.extend(life.aims.iter().map(|own| (Counted::Goal, &own.name.text)));
+    names.extend(
+        life.aims.iter().flat_map(|own| &own.recipes).filter_map(|own| Some((Counted::Plan, own.gate.name.as_ref()?))),
+    );
+    names.extend(world.institution.norms.iter().map(|own| (Counted::Norm, &own.name.text)));
+    names.extend(world.stories.iter().map(|own| (Counted::Story, &own.name.text)));
+    names
+}
+
+fn counted(world: &World, sort: Option<Counted>, name: &Name, has_answer: bool) -> Result<(), Problem> {
+    let mut names = event_names(world);
+    names.retain(|own| sort.is_none_or(|sort| sort == own.0));
+    let found: Vec<_> = Counted::ALL.into_iter().filter(|own| names.contains(&(own.1, &name.text))).collect();
+    let refusal = |message: String| Problem::error(name.span, message);
+    match found[..] {
+        [] if world.goals.iter().any(|own| own.name.text == name.text) => {
+            Err(refusal("a player's goal has no events to count".to_owned())
+                .help("measure `time until` its needs hold"))
+        }
+        [] => {
+            let word = Counted::ALL.into_iter().find(|own| Some(own.1) == sort).map(|own| own.0);
+            let what = word.unwrap_or("exchange, trigger, action, goal, plan, label, norm or story");
+            Err(unknown(name, what, names.into_iter().map(|own| own.1)))
+        }
+        [(word, sort)] if has_answer && !matches!(sort, Counted::Exchange | Counted::Label) => {
+            Err(refusal(format!("this {word} is neither accepted nor rejected")))
+        }
+        [_] => Ok(()),
+        _ => {
+            let ways: Vec<_> =
+                found.iter().map(|own| format!("`times {} {}`", own.0, print::name(&name.text))).collect();
+            Err(refusal("things of more than one sort have this name".to_owned())
+                .help(format!("write {}", ways.join(" or "))))
+        }
+    }
 }
 
 fn census(names: &Names, Census { score, conditions, .. }: &Census) -> Result<(), Problem> {
@@ -43,13 +81,16 @@ fn census(names: &Names, Census { score, conditions, .. }: &Census) -> Result<()
     check_fragment(names, Fragment::Conditions(&is_score.chain(conditions.iter().cloned()).collect::<Vec<_>>()))
 }
 
-fn quantity(names: &Names, world: &World, measure: &Name, quantity: &Quantity) -> Result<(), Problem> {
+fn quantity(names: &Names, world: &World, measure: &Name, quantity: &Quantity, steps: u32) -> Result<(), Problem> {
     let checked = match quantity {
-        Quantity::Final(own) | Quantity::Change(own) => census(names, own),
-        Quantity::Until(conditions) => check_fragment(names, Fragment::Conditions(conditions)),
-        Quantity::Times { name, .. } if event_names(world).all(|own| *own != name.text) => {
-            Err(unknown(name, "exchange, trigger, action, goal, plan, label, norm or story", event_names(world)))
+        Quantity::Final(own) | Quantity::Change(own) => between_turns(&own.conditions).and(census(names, own)),
+        Quantity::Until(conditions) => {
+            between_turns(conditions).and(check_fragment(names, Fragment::Conditions(conditions)))
         }
+        Quantity::Times { from, .. } if *from >= steps && steps > 0 => {
+            Err(Problem::error(measure.span, "a run is over before this begins to count"))
+        }
+        Quantity::Times { sort, name, accepted, .. } => counted(world, *sort, name, accepted.is_some()),
         Quantity::Achievement if !world.layers.has(Layer::Learning) => {
             Err(Problem::error(measure.span, "this world has no temperament, so there are no soft goals to achieve"))
         }
@@ -63,7 +104,7 @@ fn quantity(names: &Names, world: &World, measure: &Name, quantity: &Quantity) -
 pub(crate) fn check_observations(names: &Names, world: &World, found: &Observations, problems: &mut Vec<Problem>) {
     for measure in &found.measures {
         let parts = std::iter::once(&measure.quantity).chain(&measure.per);
-        problems.extend(parts.filter_map(|part| quantity(names, world, &measure.name, part).err()));
+        problems.extend(parts.filter_map(|part| quantity(names, world, &measure.name, part, found.steps).err()));
     }
     let followed = found.transcript.iter().filter_map(|own| own.1.as_ref());
     let cast = || world.characters.iter().map(|own| &own.name.text);

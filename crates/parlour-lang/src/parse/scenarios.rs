@@ -43,7 +43,10 @@ fn odds(cursor: &mut Cursor) -> Parsed<Odds> {
     let (none, all, start) = (Number::ZERO, Number::whole(100), cursor.here());
     let percent = |cursor: &mut Cursor| -> Parsed<Number> {
         let number = cursor.number_from(0, 100, "a percentage")?;
-        cursor.expect("%").map(|()| number)
+        cursor
+            .expect("%")
+            .map(|()| number)
+            .map_err(|problem| problem.help("write it as in `in at least 75% of 40 runs` or `in all of 40 runs`"))
     };
     let range = if let Some(range) =
         cursor.choose(&[("all", Some((all, all))), ("none", Some((none, none))), ("some", None)])
@@ -65,7 +68,7 @@ fn odds(cursor: &mut Cursor) -> Parsed<Odds> {
     }
     cursor.expect("of")?;
     let runs = runs(cursor)?;
-    cursor.expect("runs").map(|()| Odds { runs, range })
+    cursor.expect_choice(&[("runs", ()), ("run", ())]).map(|()| Odds { runs, range })
 }
 
 impl Parser<'_> {
@@ -97,10 +100,13 @@ impl Parser<'_> {
             odds: None,
             beats: Vec::new(),
         };
-        if cursor.eat("without") {
-            layers(cursor)?.into_iter().for_each(|layer| scenario.without.add(layer));
+        for _ in 0..2 {
+            if cursor.eat("without") {
+                layers(cursor)?.into_iter().for_each(|layer| scenario.without.add(layer));
+            } else if scenario.odds.is_none() && cursor.eat("in") {
+                scenario.odds = Some(odds(cursor)?);
+            }
         }
-        scenario.odds = cursor.eat("in").then(|| odds(cursor)).transpose()?;
         self.guarded(scenario.name.span, |parser| {
             parser.each_line(block, |parser, cursor| {
                 let start = cursor.here();

@@ -1,13 +1,11 @@
 //! A `.sweep` file. Its grid is read first, and what it observes is read against the world of each run.
 
-use parlour_model::{
-    Axis, Census, Clock, Gauge, Level, Name, Number, Observations, Problem, Quantity, Seeds, Setting, Span, Statistic,
-    Sweep, limits,
-};
+use std::collections::BTreeSet;
+
+use parlour_model::{Axis, Level, Name, Number, Problem, Seeds, Setting, Span, Sweep, limits};
 use rustc_hash::FxHashSet;
 
-use super::Grammar;
-use super::scenarios::{layer, layers, runs, test_turns};
+use super::scenarios::{layer, layers, runs};
 use crate::syntax::{Block, Cursor, Kind, Parsed, blocks};
 
 const USUAL_RUNS: u32 = 10;
@@ -18,7 +16,7 @@ const LINES: [&str; 12] =
 const COLUMNS: [&str; 4] = ["run", "seed", "hash", "error"];
 
 /// The statements of a file, which may be indented under its title.
-fn statements<'a>(text: &'a str, file: u32, problems: &mut Vec<Problem>) -> Vec<Block<'a>> {
+pub(super) fn statements<'a>(text: &'a str, file: u32, problems: &mut Vec<Problem>) -> Vec<Block<'a>> {
     let flattened = |mut block: Block<'a>| {
         let under = if block.tokens[0].is("sweep") { std::mem::take(&mut block.children) } else { Vec::new() };
         std::iter::once(block).chain(under)
@@ -26,11 +24,11 @@ fn statements<'a>(text: &'a str, file: u32, problems: &mut Vec<Problem>) -> Vec<
     blocks(text, file, problems).into_iter().flat_map(flattened).collect()
 }
 
-fn is_observing(block: &Block) -> bool {
+pub(super) fn is_observing(block: &Block) -> bool {
     OBSERVING.iter().any(|word| block.tokens[0].is(word))
 }
 
-fn ended(cursor: &Cursor, under: &[Block]) -> Parsed<()> {
+pub(super) fn ended(cursor: &Cursor, under: &[Block]) -> Parsed<()> {
     cursor.finish()?;
     under
         .first()
@@ -71,7 +69,7 @@ fn level(axis: &Name, cursor: &mut Cursor) -> Parsed<Level> {
     let label = value(&mut cursor.clone())?;
     let settings = match &*axis.text {
         "cast" => vec![cast(cursor)?],
-        "without" if cursor.eat("nothing") => Vec::new(),
+        "without" if cursor.eat("nothing") || cursor.eat("none") => Vec::new(),
         "without" => {
             let mut off = vec![layer(cursor)?];
             while cursor.eat("and") {
@@ -115,9 +113,18 @@ fn axis(cursor: &mut Cursor) -> Parsed<Axis> {
     if cursor.expect_choice(&[(":", false), ("=", false), ("from", true)])? {
         return Ok(Axis { levels: range(&name, cursor)?, name });
     }
-    let mut levels = vec![level(&name, cursor)?];
+    let (mut levels, mut gaps) = (vec![level(&name, cursor)?], Vec::new());
     while cursor.eat(",") {
+        gaps.push((cursor.previous, cursor.here().start > cursor.previous.end));
         levels.push(level(&name, cursor)?);
+    }
+    // `1,2,3` is a list, but `500, 1,000` and `0,25, 0,5` are not what they would be taken for.
+    let is_padded = |own: &Level| own.label.len() > 1 && own.label.starts_with('0') && own.label.parse::<u64>().is_ok();
+    if let Some((comma, _)) = gaps.iter().find(|own| !own.1)
+        && (gaps.iter().any(|own| own.1) || levels.iter().any(is_padded))
+    {
+        let help = "write numbers as in `1000` and `0.25`, and put a space after each comma of the list";
+        return Err(Problem::error(*comma, "this comma may be inside a number").help(help));
     }
     Ok(Axis { name, levels })
 }
@@ -133,6 +140,10 @@ fn case(cursor: &mut Cursor, block: &Block, sweep: &mut Sweep) -> Parsed<()> {
         ended(&cursor, &line.children)?;
     }
     match sweep.axes.iter_mut().find(|own| own.name.text == "case") {
+        Some(cases) if level.settings.is_empty() && cases.levels.iter().any(|own| own.settings.is_empty()) => {
+            let problem = Problem::error(block.span(), "this case changes nothing, and nor does an earlier one");
+            return Err(problem.help("a case's own lines are indented under it"));
+        }
         Some(cases) => cases.levels.push(level),
         None => sweep.axes.push(Axis { name: Name::new("case", block.tokens[0].span), levels: vec![level] }),
     }
@@ -164,6 +175,14 @@ fn grid_line(block: &Block, sweep: &mut Sweep) -> Parsed<()> {
     ended(cursor, &block.children)
 }
 
+fn subject(setting: &Setting) -> String {
+    match setting {
+        Setting::Parameter(name, _) => name.text.clone(),
+        Setting::Without(layer) => format!("without {}", layer.name()),
+        Setting::Cast(_) => "cast".to_owned(),
+    }
+}
+
 /// Lines that would overrule each other, and names that would be mistaken for each other in the table.
 fn clashes(all: &[Block], sweep: &Sweep, problems: &mut Vec<Problem>) {
     for words in [&["sweep"][..], &["world"], &["run"], &["runs", "seeds"], &["cast"], &["transcripts"]] {
@@ -179,7 +198,25 @@ fn clashes(all: &[Block], sweep: &Sweep, problems: &mut Vec<Problem>) {
     for (name, span) in names.filter(|own| !taken.insert(own.0)) {
         problems.push(Problem::error(span, format!("the table already has a column named `{name}`")));
     }
+    let (mut fixed, mut varied) = (FxHashSet::default(), FxHashSet::default());
+    for setting in &sweep.settings {
+        match setting {
+            Setting::Parameter(name, _) if !fixed.insert(&name.text) => {
+                problems.push(Problem::error(name.span, format!("`{}` is set twice", name.text)));
+            }
+            // Nothing can switch it on again.
+            Setting::Without(_) => drop(varied.insert(subject(setting))),
+            _ => {}
+        }
+    }
     for Axis { name, levels } in &sweep.axes {
+        let own: BTreeSet<_> = levels.iter().flat_map(|own| &own.settings).map(subject).collect();
+        for twice in own.into_iter().filter(|own| !varied.insert(own.clone())) {
+            problems.push(Problem::error(
+                name.span,
+                format!("another line has a say in `{twice}` too, and one would overrule the other"),
+            ));
+        }
         let mut seen = FxHashSet::default();
         let twice = levels.iter().find(|own| !seen.insert(&own.label));
         problems.extend(twice.map(|own| Problem::error(name.span, format!("`{}` is listed twice", own.label))));
@@ -213,98 +250,4 @@ pub fn parse_sweep(text: &str, file: u32, problems: &mut Vec<Problem>) -> Sweep 
         problems.push(Problem::error(start, "this sweep measures nothing").help(help));
     }
     sweep
-}
-
-fn census(grammar: Grammar, cursor: &mut Cursor) -> Parsed<Census> {
-    use Statistic::*;
-    let statistic = cursor.choose(&[
-        ("count", Count),
-        ("share", Share),
-        ("mean", Mean),
-        ("spread", Spread),
-        ("lowest", Lowest),
-        ("highest", Highest),
-        ("total", Total),
-        ("movement", Movement),
-    ]);
-    let statistic = statistic.ok_or_else(|| {
-        cursor.expected_one_of(&[
-            "count",
-            "share",
-            "mean",
-            "spread",
-            "lowest",
-            "highest",
-            "total",
-            "movement",
-            "change in",
-            "times",
-            "time until",
-            "pairs who meet",
-            "individuality",
-            "achievement",
-        ])
-    })?;
-    if matches!(statistic, Count | Share) {
-        cursor.expect("when")?;
-        return Ok(Census { statistic, score: None, conditions: grammar.conditions(cursor)? });
-    }
-    cursor.eat("of");
-    let score = Some(grammar.fact(cursor)?);
-    let conditions = if cursor.eat("when") { grammar.conditions(cursor)? } else { Vec::new() };
-    Ok(Census { statistic, score, conditions })
-}
-
-fn quantity(grammar: Grammar, cursor: &mut Cursor) -> Parsed<Quantity> {
-    let quantity = if cursor.eat("times") {
-        let name = cursor.name("an exchange, a trigger, an action, a goal, a plan, a label, a norm or a story")?;
-        let accepted = cursor.choose(&[("accepted", true), ("rejected", false)]);
-        Quantity::Times { name, accepted, from: if cursor.eat("after") { cursor.turns(0)? } else { 0 } }
-    } else if cursor.eat("time until") {
-        Quantity::Until(grammar.conditions(cursor)?)
-    } else if cursor.eat("pairs who meet") {
-        Quantity::Meetings
-    } else if cursor.eat("individuality") {
-        Quantity::Individuality
-    } else if cursor.eat("achievement") {
-        Quantity::Achievement
-    } else if cursor.eat("change in") {
-        Quantity::Change(census(grammar, cursor)?)
-    } else {
-        Quantity::Final(census(grammar, cursor)?)
-    };
-    cursor.finish().map(|()| quantity)
-}
-
-fn observing_line(grammar: Grammar, block: &Block, found: &mut Observations) -> Parsed<()> {
-    let cursor = &mut block.cursor();
-    cursor.clock = grammar.clock;
-    if cursor.eat("run") {
-        found.steps = test_turns(cursor)?;
-    } else if cursor.eat("measure") {
-        let name = cursor.name("a name for the measure")?;
-        cursor.expect_choice(&[("=", ()), (":", ())])?;
-        let first = quantity(grammar, &mut cursor.take_until_last("per"))?;
-        let per = cursor.eat("per").then(|| quantity(grammar, cursor)).transpose()?;
-        found.measures.push(Gauge { name, quantity: first, per });
-    } else {
-        cursor.expect("transcripts of")?;
-        let scenes = cursor.number_from(1, 1000, "the number of scenes")?.to_f64() as u32;
-        cursor.expect("scenes")?;
-        found.transcript = Some((scenes, cursor.eat("about").then(|| cursor.name("a character")).transpose()?));
-    }
-    ended(cursor, &block.children)
-}
-
-pub(crate) fn parse_observations(
-    (text, file): (&str, u32),
-    cast: &FxHashSet<String>,
-    clock: Option<Clock>,
-    problems: &mut Vec<Problem>,
-) -> Observations {
-    let (mut found, grammar) = (Observations::default(), Grammar::new(cast, clock));
-    for block in statements(text, file, problems).iter().filter(|own| is_observing(own)) {
-        problems.extend(observing_line(grammar, block, &mut found).err());
-    }
-    found
 }

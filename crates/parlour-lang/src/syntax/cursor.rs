@@ -202,7 +202,7 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn is_unit_of_time(&self, ahead: usize) -> bool {
-        MINUTES_IN.iter().map(|unit| unit.0).chain(["turns", "turn"]).any(|unit| self.is(ahead, unit))
+        MINUTES_IN.iter().map(|unit| unit.0).chain(["turns", "turn", "steps", "step"]).any(|unit| self.is(ahead, unit))
     }
 
     /// So many minutes on the world's clock, as steps.
@@ -231,7 +231,8 @@ impl<'a> Cursor<'a> {
             return self.minutes(amount * minutes);
         }
         let count = self.count(least)?;
-        self.expect_choice(&[("turns", count), ("turn", count)])
+        self.choose(&[("steps", count), ("step", count)])
+            .map_or_else(|| self.expect_choice(&[("turns", count), ("turn", count)]), Ok)
     }
 
     pub fn comparison(&mut self) -> Option<Comparison> {

@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use parlour_core::{Key, Viewpoint};
-use parlour_model::{Census, Gauge, Quantity, Span, Statistic};
+use parlour_model::{Census, Counted, Gauge, Quantity, Span, Statistic};
 use parlour_rules::{Binding, Reader, Scope};
 
 use crate::individuality::Tally;
-use crate::{Error, Event, EventKind, Individuality, World};
+use crate::{Error, Event, EventKind, World};
 
 /// What is kept of one quantity while the run goes on.
 enum Meter {
@@ -23,13 +23,24 @@ pub(super) struct Meters<'a> {
     choices: Option<Tally>,
 }
 
-fn is_named(event: &Event, name: &str) -> bool {
-    let plan = event.lines.first().and_then(|own| own.tags.first()).filter(|_| event.kind == EventKind::Goal);
-    let label = parlour_lang::print::name(name) + "(";
-    // Lesser events bear the name of what they came from.
-    let is_its_own = !matches!(event.kind, EventKind::Setback | EventKind::Habit | EventKind::Regrouping);
-    (is_its_own && event.name.as_ref().into_iter().chain(plan).any(|own| own == name))
-        || event.labels.iter().any(|own| own.starts_with(&label))
+fn is_named(event: &Event, sort: Counted, name: &str) -> bool {
+    let kind = match sort {
+        Counted::Label => {
+            let label = parlour_lang::print::name(name) + "(";
+            return event.labels.iter().any(|own| own.starts_with(&label));
+        }
+        Counted::Plan => {
+            let plan = event.lines.first().and_then(|own| own.tags.first());
+            return event.kind == EventKind::Goal && plan.is_some_and(|own| own == name);
+        }
+        Counted::Exchange => EventKind::Exchange,
+        Counted::Trigger => EventKind::Trigger,
+        Counted::Action => EventKind::Activity,
+        Counted::Goal => EventKind::Goal,
+        Counted::Norm => EventKind::Breach,
+        Counted::Story => EventKind::Story,
+    };
+    event.kind == kind && event.name.as_deref() == Some(name)
 }
 
 impl World {
@@ -100,11 +111,13 @@ impl<'a> Meters<'a> {
         self.choices.iter_mut().for_each(|own| own.hear(world, events));
         for (quantity, meter) in &mut self.meters {
             match (quantity, meter) {
-                (Quantity::Times { name, accepted, from }, Meter::Number(Some(count))) => {
+                (Quantity::Times { sort, name, accepted, from }, Meter::Number(Some(count))) => {
                     let fitting = events.iter().filter(|own| {
                         own.step >= i64::from(*from) && (accepted.is_none() || own.accepted == *accepted)
                     });
-                    *count += fitting.filter(|own| is_named(own, &name.text)).count() as f64;
+                    let sorts =
+                        || Counted::ALL.into_iter().map(|own| own.1).filter(|&own| sort.is_none_or(|sort| sort == own));
+                    *count += fitting.filter(|own| sorts().any(|sort| is_named(own, sort, &name.text))).count() as f64;
                 }
                 (Quantity::Until(conditions), Meter::Number(step @ None)) => {
                     let found = world.simulation.example(conditions, Span::NOWHERE).map_err(Error::request)?;
@@ -122,7 +135,7 @@ impl<'a> Meters<'a> {
 
     /// A measure has no value if nobody fits it, it never came about, or it would divide by zero.
     pub fn read(self, world: &World) -> Result<Vec<Option<f64>>, Error> {
-        let study = self.choices.map(Tally::finish).unwrap_or_else(Individuality::default);
+        let study = self.choices.map(Tally::finish).unwrap_or_default();
         let read = |(quantity, meter): &(&Quantity, Meter)| {
             Ok(match (quantity, meter) {
                 (Quantity::Change(census), Meter::Start(start)) => {

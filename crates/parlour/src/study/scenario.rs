@@ -23,12 +23,12 @@ impl Hearing<'_> {
 }
 
 impl World {
-    /// Each expectation that failed, or the fault in the world's rules that stopped it.
+    /// Each expectation that failed, and whether the script itself could not be played. An error is a fault of the world.
     pub(super) fn play_test(
         &mut self,
         scenario: &Scenario,
         watch: &mut dyn FnMut(&World, &Event),
-    ) -> Result<Vec<Problem>, Error> {
+    ) -> Result<(Vec<Problem>, bool), Error> {
         let (mut hearing, mut failures) = (Hearing { events: Vec::new(), watch }, Vec::new());
         for (beat, span) in &scenario.beats {
             let played = self.beat(beat, *span, &mut hearing);
@@ -37,12 +37,12 @@ impl World {
                 Ok(unmet) => failures.extend(unmet.map(failure)),
                 Err(Error::Request(message)) => {
                     failures.push(failure(message));
-                    break;
+                    return Ok((failures, !matches!(beat, Beat::RunUntil(..) | Beat::RunKeeping(..) | Beat::Win(..))));
                 }
                 Err(fault) => return Err(fault),
             }
         }
-        Ok(failures)
+        Ok((failures, false))
     }
 
     pub(super) fn heard_step(&mut self, hearing: &mut Hearing) -> Result<(), Error> {
@@ -107,7 +107,7 @@ impl World {
                 format!("`{}` holds", texts.collect::<Vec<_>>().join(", "))
             })
         };
-        found.map_or(Ok(()), |found| Err(Error::Request(format!("at step {}, {found}", self.now()))))
+        found.map_or(Ok(()), |found| Err(Error::Request(format!("as step {} begins, {found}", self.now()))))
     }
 
     /// What was found instead, if the expectation does not hold.

@@ -24,6 +24,8 @@ pub struct Trial {
     failures: Vec<Problem>,
     /// The world would not load or would not step, which no claim allows for.
     is_fault: bool,
+    /// A line of the script could not be played. If that is so of every run, the claim has tested nothing.
+    is_derailed: bool,
 }
 
 /// How often a claim held.
@@ -127,7 +129,9 @@ impl Suite {
             left.insert(world).play_test(scenario, &mut watch)
         };
         let played = play();
-        (Trial { run, seed, is_fault: played.is_err(), failures: played.unwrap_or_else(Error::into_problems) }, left)
+        let is_fault = played.is_err();
+        let (failures, is_derailed) = played.unwrap_or_else(|error| (error.into_problems(), false));
+        (Trial { run, seed, failures, is_fault, is_derailed }, left)
     }
 
     /// The verdicts, from the trials of every run in any order.
@@ -145,8 +149,9 @@ impl Suite {
     fn verdict(&self, scenario: &Scenario, trials: &[Trial]) -> TestResult {
         let first = |holds: bool| trials.iter().find(|own| own.failures.is_empty() == holds);
         let (mut rate, mut failures) = (None, Vec::new());
+        let is_void = trials.iter().all(|own| own.is_derailed);
         let mut example =
-            trials.iter().find(|own| own.is_fault || (scenario.odds.is_none() && !own.failures.is_empty()));
+            trials.iter().find(|own| own.is_fault || is_void || (scenario.odds.is_none() && !own.failures.is_empty()));
         if let Some(odds) = scenario.odds {
             let (held, runs) = (trials.iter().filter(|own| own.failures.is_empty()).count(), trials.len());
             // In thousandths of a percent of the runs, so that a rate on the very edge is within.

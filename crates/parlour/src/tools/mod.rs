@@ -167,7 +167,10 @@ pub fn meeting(file: (&str, &[u8]), topic: &str, labels: &[String], preset: &str
 
 /// A save as JSON, for reading and comparing. It needs no world, and cannot be loaded back.
 pub fn dump(save: &[u8]) -> Result<serde_json::Value, Error> {
-    Ok(serde_json::json!({"format": parlour_sim::save::FORMAT_VERSION, "sections": crate::save::read(save)?}))
+    let damaged = |error| Error::Save(format!("this save is damaged: {error}"));
+    let mut json = serde_json::json!({"format": parlour_sim::save::FORMAT_VERSION});
+    json["sections"] = serde_json::to_value(crate::save::read(save)?).map_err(damaged)?;
+    Ok(json)
 }
 
 /// Whether some bytes start as a save does.

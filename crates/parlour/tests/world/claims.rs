@@ -49,9 +49,30 @@ fn a_rate_on_the_very_edge_is_within() {
 #[test]
 fn never_and_always_are_tested_at_every_turn() {
     let brief = "given sad(Bo)\n  run 9 turns, ";
-    assert!(claim("", &format!("{brief}never sad(x)")).failures[0].message.contains("at step 0, `sad(Bo)` holds"));
-    assert!(claim("", &format!("{brief}always sad(Bo)")).failures[0].message.contains("at step 3, `sad(Bo)` does not"));
+    assert!(
+        claim("", &format!("{brief}never sad(x)")).failures[0].message.contains("as step 0 begins, `sad(Bo)` holds")
+    );
+    assert!(
+        claim("", &format!("{brief}always sad(Bo)")).failures[0]
+            .message
+            .contains("as step 3 begins, `sad(Bo)` does not")
+    );
     assert_eq!(claim("in all of 9 runs", "run 5 turns, never winner(x), winner(y)").failures, []);
+}
+
+#[test]
+fn a_claim_cannot_pass_by_testing_nothing() {
+    let broken = claim("in none of 3 runs without emotion", "run 1 step\n  play grab(Ann)\n  expect sad(Ann)");
+    assert_eq!(broken.failures[0].line, Some(9));
+    for (beat, words) in [
+        ("run 5 turns, never sad(x) or grab(x) just now", "`last turn`"),
+        ("run until grab(x) just now within 5 turns", "`last turn`"),
+        ("run 5 turns, always trust(x, y) > 75", "everyone or just someone"),
+    ] {
+        assert_problem(&problems(&bundle(&format!("{RACE}test \"t\"\n  {beat}\n"))), "own.parlour:8", words);
+    }
+    assert!(!claim("in all of 1 run", "run 2 turns, never grab(x) last turn").failures.is_empty());
+    assert_eq!(claim("", "run 2 turns, always some x with kind(x)").failures, []);
 }
 
 #[test]

@@ -75,6 +75,12 @@ fn dead_outcomes_and_lines_are_found_with_their_causes() {
 }
 
 #[test]
+fn a_story_that_stops_is_found() {
+    let lull = "trigger \"sleep\"\n  when talk1(x, y) just now, z is anyone\n  inert(x), inert(y), inert(z)\n";
+    assert!(found(Symptom::Stalled, lull).text.starts_with("in 3 of 3 runs"));
+}
+
+#[test]
 fn excess_is_found() {
     assert_eq!(found(Symptom::Dominant, "exchange hog(x, y)\n  x prefers +90\n  accepted\n").id, "hog");
     assert!(found(Symptom::WornLine, &format!("{SPARE}  accepted\n    x: \"Nice day.\"\n")).text.contains("Nice day."));

@@ -121,3 +121,23 @@ fn every_way_that_tiled_saves_gives_the_same_map() {
     );
     assert_problem(&problems(&tiled("m.tmx", &tmx("").replace("'4'", "'99999999'"))), "m.tmx:1", "cells at most");
 }
+
+#[test]
+fn someone_seeks_out_whom_they_like_best_and_a_wander_stays_near() {
+    let (row, cast) =
+        (".".repeat(30), "character Ada\ncharacter Ben\ncharacter Cy\nat start\n  liking(Ada, Cy) = 0.9\n");
+    for seed in 1..9 {
+        let mut world = load(&drawn(&[&*row; 20], cast), &Options::new().seed(seed));
+        [("Ada", 0), ("Ada", 1), ("Ben", 5), ("Cy", 12)]
+            .into_iter()
+            .for_each(|(who, x)| world.place(who, (x, 0)).unwrap());
+        world.order("Ada", "go to someone").unwrap();
+        play(&mut world, 25);
+        assert_holds(&world, "Ada is near Cy, Ada is not near Ben");
+        world.place("Ben", (21, 10)).unwrap();
+        world.order("Ben", "wander").unwrap();
+        play(&mut world, 25);
+        let (x, y) = world.whereabouts().unwrap()[1].position;
+        assert!((1..=8).contains(&(x - 21).abs().max((y - 10).abs())));
+    }
+}

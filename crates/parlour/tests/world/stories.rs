@@ -24,7 +24,7 @@ fn two_stages() -> (World, [u64; 2]) {
 #[test]
 fn a_story_is_offered_while_it_is_near_its_end_and_told_once() {
     let (mut world, [first, second]) = two_stages();
-    let nearest = &world.threads()[0];
+    let nearest = &world.storylines()[0];
     assert_eq!(
         (&nearest.events[..], &nearest.awaits[..], nearest.until),
         (&[first, second][..], &["angry(z, Ann) started, friends(z, Bo)".to_owned()][..], Some(5))

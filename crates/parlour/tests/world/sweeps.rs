@@ -119,12 +119,41 @@ fn mistakes_are_refused_with_their_line() {
         ("measure n = mean of friends(x, y)", "score"),
         ("measure n = achievement", "no temperament"),
         ("transcripts of 3 scenes about Anne", "did you mean `Ann`"),
+        ("vary gift: 500, 1,000", "inside a number"),
+        ("vary gift: 1,000", "inside a number"),
+        ("measure n = time until mean(x) just now", "`last turn`"),
+        ("measure n = times give after 2 turns", "over before"),
+        ("measure n = times trigger give", "no trigger"),
         ("run 3 turns", "one `run` line"),
         ("sedds 1 to 4", "did you mean `seeds`"),
     ] {
         let error = read(&format!("run 2 turns\nmeasure m = times give\n{line}\n")).unwrap_err().to_string();
         assert!(error.starts_with("a.sweep:3: ") && error.contains(words), "{line}: {error}");
     }
+}
+
+#[test]
+fn lines_that_would_overrule_each_other_are_refused() {
+    for (lines, words) in [
+        ("case a\nset gift = 1\ncase b\n", "indented"),
+        ("set gift = 1\nset gift = 2\n", "set twice"),
+        ("vary gift: 1,2\ncase a\n  set gift = 3\n", "a say in `gift`"),
+        ("without emotion\nvary without: none, emotion\n", "a say in `without emotion`"),
+    ] {
+        let error = read(&format!("run 2 turns\nmeasure m = times give\n{lines}")).unwrap_err().to_string();
+        assert!(error.contains(words), "{error}");
+    }
+}
+
+#[test]
+fn things_that_share_a_name_are_counted_apart() {
+    let world = format!("{WORLD}trigger \"give\"\n  when trust(x, y) > 50\n  sad(x)\n");
+    let count = |what| {
+        let text = format!("run 4 turns\nmeasure m = times {what}");
+        Sweep::new("a.sweep", text.as_bytes(), |_| Ok(bundle(&world))).map(|own| own.run(0).values[0])
+    };
+    assert_eq!(["exchange give", "trigger give"].map(|own| count(own).unwrap()), [Some(4.0), Some(1.0)]);
+    assert!(count("give").unwrap_err().to_string().contains("`times exchange give` or `times trigger give`"));
 }
 
 #[test]

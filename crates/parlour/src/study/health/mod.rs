@@ -49,6 +49,8 @@ pub struct Vitals {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Symptom {
+    /// The story stops, and nobody does anything for the rest of the run.
+    Stalled,
     /// A consideration, a trigger, a story or one of an exchange's own rules never holds.
     SilentRule,
     /// An exchange, a goal, a plan or an action is never taken up.
@@ -180,6 +182,7 @@ impl Checkup {
             }
         }
         vitals.counts.enrol(&world, seed);
+        vitals.counts.close(self.steps);
         Ok(Vitals { depths: feelers.iter().map(Feeler::depth).collect(), ..vitals })
     }
 

@@ -40,6 +40,10 @@ pub(super) struct Counts {
     pub scenes: BTreeSet<String>,
     pub line_ids: BTreeSet<String>,
     exchanges: Tallies,
+    /// The steps until the last choice of this run.
+    busy_for: u64,
+    /// By run: that number, if the second half had no choice in it.
+    stalls: Vec<Option<u64>>,
     /// By a line's words: how often they were spoken, and its id.
     spoken: BTreeMap<String, (f64, String)>,
     /// By score: the values that had moved, and those of them at the bottom and at the top.
@@ -90,6 +94,10 @@ impl Counts {
         }
     }
 
+    pub fn close(&mut self, steps: u64) {
+        self.stalls.push(Some(self.busy_for).filter(|&own| own <= steps / 2 && steps as f64 >= ENOUGH));
+    }
+
     pub fn hear(&mut self, world: &World, seed: u64, event: &Event) {
         let record = world.simulation.chronicle().get(parlour_core::EventId(event.id as u32));
         self.scenes.extend(record.and_then(|own| own.detail.credit.as_ref()).map(|own| own.id.clone()));
@@ -100,6 +108,7 @@ impl Counts {
                 .for_each(|_| self.spoken.entry(line.text.clone()).or_insert((0.0, line.id.clone())).0 += 1.0);
         }
         if let Some((actor, option)) = choice(event) {
+            self.busy_for = event.step as u64 + 1;
             *self.conduct(world, seed, actor).choices.entry(option.clone()).or_default() += 1.0;
         }
         match (event.kind, &event.name, &event.actor) {
@@ -135,6 +144,7 @@ impl Counts {
 
     pub fn add(&mut self, other: Self) {
         self.readings += other.readings;
+        self.stalls.extend(other.stalls);
         self.plans.extend(other.plans);
         self.scenes.extend(other.scenes);
         self.line_ids.extend(other.line_ids);
@@ -165,6 +175,11 @@ impl Counts {
                 source: span.and_then(|own| world.source(own)),
             });
         };
+        if let Some(longest) = self.stalls.iter().flatten().max() {
+            let (stalled, runs) = (self.stalls.iter().flatten().count(), self.stalls.len());
+            let text = format!("in {stalled} of {runs} runs, nobody does anything from step {longest} on, or sooner");
+            report(Symptom::Stalled, "world", None, text);
+        }
         let (played, kinds) = (self.exchanges.values().sum::<f64>(), world.counts().exchanges as f64);
         for (name, count) in self.exchanges.iter().filter(|_| played >= ENOUGH && kinds > 1.0) {
             if count / played > (2.5 / kinds).clamp(DOMINANT, 0.8) {
