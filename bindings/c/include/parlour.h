@@ -90,10 +90,14 @@ typedef struct {
   const char *locale;
   // Layers to switch off, such as `"emotion,learning"`, or null.
   const char *without;
+  // Values for the world's parameters, such as `"spite=3"`, a line each, or null.
+  const char *set;
   // The size of a generated cast.
   uint32_t cast;
   // Leaves out what has errors, and runs the rest.
   bool skip_invalid;
+  // How many threads a city may use, which changes no result. With 0, one.
+  uint16_t threads;
 } ParlourOptions;
 
 #ifdef __cplusplus

@@ -60,6 +60,8 @@ pub struct ParlourOptions {
     pub cast: u32,
     /// Leaves out what has errors, and runs the rest.
     pub skip_invalid: bool,
+    /// How many threads a city may use, which changes no result. With 0, one.
+    pub threads: u16,
 }
 
 unsafe fn settings(options: *const ParlourOptions) -> Outcome<Settings> {
@@ -68,6 +70,7 @@ unsafe fn settings(options: *const ParlourOptions) -> Outcome<Settings> {
         seed: own.seed,
         cast: own.cast as usize,
         skip_invalid: own.skip_invalid,
+        threads: own.threads,
         locale: unsafe { optional_text(own.locale, "locale") }?.unwrap_or_default().to_owned(),
         without: unsafe { optional_text(own.without, "without") }?.unwrap_or_default().to_owned(),
         set: unsafe { optional_text(own.set, "set") }?.unwrap_or_default().to_owned(),

@@ -32,7 +32,7 @@ func _ready() -> void:
 func _physics_process(_delta: float) -> void:
 	if Engine.get_physics_frames() % FRAMES_A_STEP == 0:
 		world.step()
-		for errand: Dictionary in world.requests():
+		for errand: Dictionary in world.errands():
 			carry_out(errand)
 
 

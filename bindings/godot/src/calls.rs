@@ -134,8 +134,8 @@ impl ParlourWorld {
 
     /// Says how something that the engine asked for turned out.
     #[func]
-    fn report(&mut self, request: i64, outcome: GString) -> Variant {
-        self.send(("command", "report"), None, &[("request", request.to_variant()), ("outcome", outcome.to_variant())])
+    fn report(&mut self, errand: i64, outcome: GString) -> Variant {
+        self.send(("command", "report"), None, &[("errand", errand.to_variant()), ("outcome", outcome.to_variant())])
     }
 
     /// Says where a character stands.
@@ -148,6 +148,12 @@ impl ParlourWorld {
     #[func]
     fn set_near(&mut self, character: GString, near: Variant) -> Variant {
         self.send(("command", "set_near"), None, &[("character", character.to_variant()), ("near", near.to_variant())])
+    }
+
+    /// Says that some characters are far from the camera, or no longer are. Those who are have an eighth as many turns.
+    #[func]
+    fn set_far(&mut self, characters: PackedStringArray, far: bool) -> Variant {
+        self.send(("command", "set_far"), None, &[("characters", characters.to_variant()), ("far", far.to_variant())])
     }
 
     /// Adds a character.
@@ -260,8 +266,8 @@ impl ParlourWorld {
 
     /// What the engine is waiting for the host to do.
     #[func]
-    fn requests(&mut self, ) -> Variant {
-        self.send(("query", "requests"), None, &[])
+    fn errands(&mut self, ) -> Variant {
+        self.send(("query", "errands"), None, &[])
     }
 
     /// A character's face, posture, gesture and gaze.
@@ -392,8 +398,8 @@ impl ParlourWorld {
 
     /// The stories that have begun and can still be finished, those nearest their end first.
     #[func]
-    fn threads(&mut self, ) -> Variant {
-        self.send(("query", "threads"), None, &[])
+    fn storylines(&mut self, ) -> Variant {
+        self.send(("query", "storylines"), None, &[])
     }
 
     /// The names of the stories that the world's source looks for.

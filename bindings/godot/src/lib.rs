@@ -42,6 +42,10 @@ struct ParlourWorld {
     parameters: GString,
     #[export]
     skip_invalid: bool,
+    /// How many a city may use, which changes no result.
+    #[export]
+    #[init(val = 1)]
+    threads: u16,
     game: Option<(World, Option<Migration>)>,
     base: Base<Node>,
 }
@@ -97,6 +101,7 @@ impl ParlourWorld {
             seed: self.seed.cast_unsigned(),
             cast: self.cast as usize,
             skip_invalid: self.skip_invalid,
+            threads: self.threads,
             locale,
             without,
             set: self.parameters.to_string(),
@@ -189,7 +194,7 @@ impl ParlourWorld {
         let game = self.attempt(|own| Ok((own.game()?.0.fork(), None)))?;
         let [source, locale, without, parameters] =
             [&self.source, &self.locale, &self.without, &self.parameters].map(GString::clone);
-        let Self { seed, cast, skip_invalid, .. } = *self;
+        let Self { seed, cast, skip_invalid, threads, .. } = *self;
         Some(Gd::from_init_fn(|base| Self {
             source,
             seed,
@@ -198,6 +203,7 @@ impl ParlourWorld {
             without,
             parameters,
             skip_invalid,
+            threads,
             game: Some(game),
             base,
         }))

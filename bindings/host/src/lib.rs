@@ -1,13 +1,15 @@
 //! What every binding needs besides the front door: files, options by name, and errors as JSON.
 
-mod folder;
+mod among;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use parlour::{Bundle, Error, Layer, Migration, Options, World, samples};
 use serde_json::{Value, json};
 
-pub use self::folder::{folder, world_among};
+pub use parlour_files::world as folder;
+
+pub use self::among::world_among;
 
 /// How to load a world, in terms that any language has.
 #[derive(Default)]
@@ -22,11 +24,13 @@ pub struct Settings {
     pub without: String,
     /// `NAME=VALUE` for each parameter, a line each.
     pub set: String,
+    /// For a city. With 0, one.
+    pub threads: u16,
 }
 
 impl Settings {
     fn options(&self) -> Result<Options, Error> {
-        let mut options = Options::new().seed(self.seed).skip_invalid(self.skip_invalid);
+        let mut options = Options::new().seed(self.seed).skip_invalid(self.skip_invalid).threads(self.threads.into());
         if self.cast > 0 {
             options = options.cast(self.cast);
         }
@@ -36,7 +40,7 @@ impl Settings {
         for line in self.set.lines().filter(|line| !line.trim().is_empty()) {
             let unreadable = || Error::Request(format!("`{line}` does not set a parameter; write it as in `spite=3`"));
             let (name, value) = line.split_once('=').ok_or_else(unreadable)?;
-            options = options.set(name.trim(), value.trim());
+            options = options.parameter(name.trim(), value.trim());
         }
         self.without.split(',').map(str::trim).filter(|name| !name.is_empty()).try_fold(options, |options, name| {
             let layer = Layer::all()

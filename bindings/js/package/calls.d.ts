@@ -279,7 +279,7 @@ export interface Event {
 }
 
 /** An exchange that the world has. */
-export interface ExchangeInfo {
+export interface Exchange {
   /** Its name in the source. */
   id: string;
   /** What a menu would call it. */
@@ -295,7 +295,7 @@ export interface Expectation {
   /** The id of the kind of place. */
   place: string;
   /** What they believe, which may be wrong. */
-  is_there: boolean;
+  there: boolean;
 }
 
 /** A fact, and the events that gave it its value. */
@@ -303,7 +303,7 @@ export interface FactStory {
   /** As the language writes it. */
   fact: string;
   /** It is a label, so the events are the times that it happened. */
-  is_label: boolean;
+  label: boolean;
   /** Its value now. A label is true if it has ever happened. */
   value: number | boolean | null;
   /** Its value at first. */
@@ -603,7 +603,7 @@ export interface Rule {
   /** Its title, or the name of what it belongs to. */
   name: string;
   /** It is an outcome, a trigger, an action, a goal or a story, and not a reason. */
-  is_scene: boolean;
+  scene: boolean;
   /** Where it is written. */
   source: Source | null;
 }
@@ -650,6 +650,20 @@ export interface State {
   next_event: number;
 }
 
+/** A story that has begun. */
+export interface Storyline {
+  /** The story's name. */
+  story: string;
+  /** Who fills its roles so far. */
+  roles: Record<string, string>;
+  /** One for each stage so far. */
+  events: Array<number>;
+  /** What each stage still to come needs, with those people in it. */
+  awaits: Array<string>;
+  /** The last step at which it can be finished. */
+  until: number | null;
+}
+
 /** Some objects of one kind, in one spot. */
 export interface Thing {
   /** The id of their kind. */
@@ -664,20 +678,6 @@ export interface Thing {
   direction: Array<number>;
   /** The actions that need one. */
   uses: Array<string>;
-}
-
-/** A story that has begun. */
-export interface Thread {
-  /** The story's name. */
-  story: string;
-  /** Who fills its roles so far. */
-  roles: Record<string, string>;
-  /** One for each stage so far. */
-  events: Array<number>;
-  /** What each stage still to come needs, with those people in it. */
-  awaits: Array<string>;
-  /** The last step at which it can be finished. */
-  until: number | null;
 }
 
 /** A fact between two people. */
@@ -759,7 +759,7 @@ export interface Whereabouts {
   /** The way that they face, as a step across and down. */
   facing: Array<number>;
   /** They are on their way somewhere. */
-  is_moving: boolean;
+  moving: boolean;
   /** The roles that they play. */
   roles: Array<string>;
   /** The kind of place at which they have arrived. */
@@ -767,13 +767,13 @@ export interface Whereabouts {
   /** Their foremost goal. Under orders, they have none. */
   goal: string | null;
   /** They have an order to carry out. */
-  is_under_orders: boolean;
+  under_orders: boolean;
   /** The action that is under way. */
   action: string | null;
   /** The kinds of object that they have with them and do not wear, whatever is in their hand first. */
   carries: Array<string>;
   /** They see nothing. */
-  is_asleep: boolean;
+  asleep: boolean;
 }
 
 /** Why a character does not do an exchange now. */
@@ -844,11 +844,13 @@ export abstract class Calls {
   /** Has the host move people and carry out their actions, or hands that back. */
   setNavigation(host: boolean): Array<Event>;
   /** Says how something that the engine asked for turned out. */
-  report(request: number, outcome: "done" | "failed" | "interrupted"): Array<Event>;
+  report(errand: number, outcome: "done" | "failed" | "interrupted"): Array<Event>;
   /** Says where a character stands. */
   place(character: string, x: number, y: number): Array<Event>;
   /** Says whom a character can see and hear. */
   setNear(character: string, near?: Array<string> | null): Array<Event>;
+  /** Says that some characters are far from the camera, or no longer are. Those who are have an eighth as many turns. */
+  setFar(characters: Array<string>, far: boolean): Array<Event>;
   /** Adds a character. */
   add(id: string, name?: string | null, pronouns?: string | null, template?: string | null): Array<Event>;
   /** Takes a character out for good. */
@@ -858,7 +860,7 @@ export abstract class Calls {
   /** The cast, in the author's order. */
   characters(): Array<Character>;
   /** The exchanges that can be played. */
-  exchanges(): Array<ExchangeInfo>;
+  exchanges(): Array<Exchange>;
   /** The story goals, and how near each is. */
   goals(): Array<Goal>;
   /** What the next step would do, if anything. */
@@ -886,7 +888,7 @@ export abstract class Calls {
   /** Where everyone is, and what they are doing. */
   whereabouts(): Array<Whereabouts>;
   /** What the engine is waiting for the host to do. */
-  requests(): Array<Errand>;
+  errands(): Array<Errand>;
   /** A character's face, posture, gesture and gaze. */
   body(character: string): Body;
   /** The objects and the people that a character can see, and the time. */
@@ -930,7 +932,7 @@ export abstract class Calls {
   /** `lessons`. */
   lessons(): State;
   /** The stories that have begun and can still be finished, those nearest their end first. */
-  threads(): Array<Thread>;
+  storylines(): Array<Storyline>;
   /** The names of the stories that the world's source looks for. */
   stories(): Array<string>;
 }

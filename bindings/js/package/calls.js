@@ -21,9 +21,10 @@ export class Calls {
   setOffstage(character, offstage) { return this.request({ command: "set_offstage", character, offstage }); }
   order(character, order) { return this.request({ command: "order", character, order }); }
   setNavigation(host) { return this.request({ command: "set_navigation", host }); }
-  report(request, outcome) { return this.request({ command: "report", request, outcome }); }
+  report(errand, outcome) { return this.request({ command: "report", errand, outcome }); }
   place(character, x, y) { return this.request({ command: "place", character, x, y }); }
   setNear(character, near) { return this.request({ command: "set_near", character, near }); }
+  setFar(characters, far) { return this.request({ command: "set_far", characters, far }); }
   add(id, name, pronouns, template) { return this.request({ command: "add", id, name, pronouns, template }); }
   remove(character) { return this.request({ command: "remove", character }); }
   state() { return this.request({ query: "state" }); }
@@ -42,7 +43,7 @@ export class Calls {
   time() { return this.request({ query: "time" }); }
   map() { return this.request({ query: "map" }); }
   whereabouts() { return this.request({ query: "whereabouts" }); }
-  requests() { return this.request({ query: "requests" }); }
+  errands() { return this.request({ query: "errands" }); }
   body(character) { return this.request({ query: "body", character }); }
   environment(character) { return this.request({ query: "environment", character }); }
   selfAwareness(character) { return this.request({ query: "self_awareness", character }); }
@@ -64,6 +65,6 @@ export class Calls {
   rules() { return this.request({ query: "rules" }); }
   ruleUses(first) { return this.request({ query: "rule_uses", first }); }
   lessons() { return this.request({ query: "lessons" }); }
-  threads() { return this.request({ query: "threads" }); }
+  storylines() { return this.request({ query: "storylines" }); }
   stories() { return this.request({ query: "stories" }); }
 }

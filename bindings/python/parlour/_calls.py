@@ -490,7 +490,7 @@ class Event:
 
 
 @dataclass(slots=True)
-class ExchangeInfo:
+class Exchange:
     """An exchange that the world has."""
 
     id: str
@@ -501,7 +501,7 @@ class ExchangeInfo:
     """It is done to another character, and not alone."""
 
     @classmethod
-    def from_json(cls, json: Any) -> ExchangeInfo:
+    def from_json(cls, json: Any) -> Exchange:
         return cls(
             json["id"],
             json["name"],
@@ -517,7 +517,7 @@ class Expectation:
     """The id of its kind."""
     place: str
     """The id of the kind of place."""
-    is_there: bool
+    there: bool
     """What they believe, which may be wrong."""
 
     @classmethod
@@ -525,7 +525,7 @@ class Expectation:
         return cls(
             json["object"],
             json["place"],
-            json["is_there"],
+            json["there"],
         )
 
 
@@ -535,7 +535,7 @@ class FactStory:
 
     fact: str
     """As the language writes it."""
-    is_label: bool
+    label: bool
     """It is a label, so the events are the times that it happened."""
     value: float | None
     """Its value now. A label is true if it has ever happened."""
@@ -552,7 +552,7 @@ class FactStory:
     def from_json(cls, json: Any) -> FactStory:
         return cls(
             json["fact"],
-            json["is_label"],
+            json["label"],
             None if (x := json.get("value")) is None else float(x),
             None if (x := json.get("began_as")) is None else float(x),
             None if (x := json.get("source")) is None else Source.from_json(x),
@@ -1099,7 +1099,7 @@ class Rule:
     """Its stable id."""
     name: str
     """Its title, or the name of what it belongs to."""
-    is_scene: bool
+    scene: bool
     """It is an outcome, a trigger, an action, a goal or a story, and not a reason."""
     source: Source | None
     """Where it is written."""
@@ -1109,7 +1109,7 @@ class Rule:
         return cls(
             json["id"],
             json["name"],
-            json["is_scene"],
+            json["scene"],
             None if (x := json.get("source")) is None else Source.from_json(x),
         )
 
@@ -1193,6 +1193,32 @@ class State:
 
 
 @dataclass(slots=True)
+class Storyline:
+    """A story that has begun."""
+
+    story: str
+    """The story's name."""
+    roles: dict[str, str]
+    """Who fills its roles so far."""
+    events: list[int]
+    """One for each stage so far."""
+    awaits: list[str]
+    """What each stage still to come needs, with those people in it."""
+    until: int | None
+    """The last step at which it can be finished."""
+
+    @classmethod
+    def from_json(cls, json: Any) -> Storyline:
+        return cls(
+            json["story"],
+            json["roles"],
+            json["events"],
+            json["awaits"],
+            json.get("until"),
+        )
+
+
+@dataclass(slots=True)
 class Thing:
     """Some objects of one kind, in one spot."""
 
@@ -1218,32 +1244,6 @@ class Thing:
             json["position"],
             json["direction"],
             json["uses"],
-        )
-
-
-@dataclass(slots=True)
-class Thread:
-    """A story that has begun."""
-
-    story: str
-    """The story's name."""
-    roles: dict[str, str]
-    """Who fills its roles so far."""
-    events: list[int]
-    """One for each stage so far."""
-    awaits: list[str]
-    """What each stage still to come needs, with those people in it."""
-    until: int | None
-    """The last step at which it can be finished."""
-
-    @classmethod
-    def from_json(cls, json: Any) -> Thread:
-        return cls(
-            json["story"],
-            json["roles"],
-            json["events"],
-            json["awaits"],
-            json.get("until"),
         )
 
 
@@ -1392,7 +1392,7 @@ class Whereabouts:
     """The column and the row."""
     facing: list[int]
     """The way that they face, as a step across and down."""
-    is_moving: bool
+    moving: bool
     """They are on their way somewhere."""
     roles: list[str]
     """The roles that they play."""
@@ -1400,13 +1400,13 @@ class Whereabouts:
     """The kind of place at which they have arrived."""
     goal: str | None
     """Their foremost goal. Under orders, they have none."""
-    is_under_orders: bool
+    under_orders: bool
     """They have an order to carry out."""
     action: str | None
     """The action that is under way."""
     carries: list[str]
     """The kinds of object that they have with them and do not wear, whatever is in their hand first."""
-    is_asleep: bool
+    asleep: bool
     """They see nothing."""
 
     @classmethod
@@ -1415,14 +1415,14 @@ class Whereabouts:
             json["id"],
             json["position"],
             json["facing"],
-            json["is_moving"],
+            json["moving"],
             json["roles"],
             json.get("place"),
             json.get("goal"),
-            json["is_under_orders"],
+            json["under_orders"],
             json.get("action"),
             json["carries"],
-            json["is_asleep"],
+            json["asleep"],
         )
 
 
@@ -1596,9 +1596,9 @@ class Calls(ABC):
         answer: list[Event] = [Event.from_json(y) for y in json]
         return answer
 
-    def report(self, request: int, outcome: Literal["done", "failed", "interrupted"]) -> list[Event]:
+    def report(self, errand: int, outcome: Literal["done", "failed", "interrupted"]) -> list[Event]:
         """Says how something that the engine asked for turned out."""
-        json = self._call("command", "report", {"request": request, "outcome": outcome})
+        json = self._call("command", "report", {"errand": errand, "outcome": outcome})
         answer: list[Event] = [Event.from_json(y) for y in json]
         return answer
 
@@ -1611,6 +1611,12 @@ class Calls(ABC):
     def set_near(self, character: str, near: list[str] | None = None) -> list[Event]:
         """Says whom a character can see and hear."""
         json = self._call("command", "set_near", {"character": character, "near": near})
+        answer: list[Event] = [Event.from_json(y) for y in json]
+        return answer
+
+    def set_far(self, characters: list[str], far: bool) -> list[Event]:
+        """Says that some characters are far from the camera, or no longer are. Those who are have an eighth as many turns."""
+        json = self._call("command", "set_far", {"characters": characters, "far": far})
         answer: list[Event] = [Event.from_json(y) for y in json]
         return answer
 
@@ -1638,10 +1644,10 @@ class Calls(ABC):
         answer: list[Character] = [Character.from_json(y) for y in json]
         return answer
 
-    def exchanges(self) -> list[ExchangeInfo]:
+    def exchanges(self) -> list[Exchange]:
         """The exchanges that can be played."""
         json = self._call("query", "exchanges", {})
-        answer: list[ExchangeInfo] = [ExchangeInfo.from_json(y) for y in json]
+        answer: list[Exchange] = [Exchange.from_json(y) for y in json]
         return answer
 
     def goals(self) -> list[Goal]:
@@ -1722,9 +1728,9 @@ class Calls(ABC):
         answer: list[Whereabouts] = [Whereabouts.from_json(y) for y in json]
         return answer
 
-    def requests(self) -> list[Errand]:
+    def errands(self) -> list[Errand]:
         """What the engine is waiting for the host to do."""
-        json = self._call("query", "requests", {})
+        json = self._call("query", "errands", {})
         answer: list[Errand] = [Errand.from_json(y) for y in json]
         return answer
 
@@ -1854,10 +1860,10 @@ class Calls(ABC):
         answer: State = State.from_json(json)
         return answer
 
-    def threads(self) -> list[Thread]:
+    def storylines(self) -> list[Storyline]:
         """The stories that have begun and can still be finished, those nearest their end first."""
-        json = self._call("query", "threads", {})
-        answer: list[Thread] = [Thread.from_json(y) for y in json]
+        json = self._call("query", "storylines", {})
+        answer: list[Storyline] = [Storyline.from_json(y) for y in json]
         return answer
 
     def stories(self) -> list[str]:

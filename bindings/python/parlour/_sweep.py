@@ -78,6 +78,7 @@ class Sweep:
     """A `.sweep` file, or the `manifest.json` of an earlier sweep. Its names are checked here, before anything runs."""
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
+        self._path = Path(path).resolve()
         self._engine = _attempt(_native.Experiment, path, Path(path).read_bytes())
         self._outline = json.loads(self._engine.outline())
 
@@ -96,6 +97,8 @@ class Sweep:
         With `output`, each run is kept in that folder as it ends, and a sweep that was stopped goes on from there.
         `progress` is told how many runs are done, out of how many.
         """
+        if output is not None and Path(output, "manifest.json").resolve() == self._path:
+            raise ValueError("a repeat would replace the results that it is to check; choose another folder")
         with contextlib.ExitStack() as stack:
             journal, done = (None, {}) if output is None else open_journal(Path(output), self._outline["fingerprint"], stack)
             rows = {run: row for run, row in done.items() if 0 <= run < len(self)}

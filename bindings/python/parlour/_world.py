@@ -11,7 +11,7 @@ from ._chart import Chart
 
 T = TypeVar("T")
 Source = str | os.PathLike[str] | Mapping[str, str | bytes]
-Settings = tuple[int, int, bool, str, str, str]
+Settings = tuple[int, int, bool, str, str, str, int]
 
 
 class ParlourError(Exception):
@@ -59,11 +59,12 @@ class World(Calls):
         set: Mapping[str, object] | None = None,
         locale: str | None = None,
         skip_invalid: bool = False,
+        threads: int = 1,
         save: bytes | None = None,
     ) -> None:
         layers = without if isinstance(without, str) else ",".join(without)
         parameters = "\n".join(f"{name}={value}" for name, value in (set or {}).items())
-        self.__setstate__((_files(source), (seed, cast or 0, skip_invalid, locale or "", layers, parameters), save))
+        self.__setstate__((_files(source), (seed, cast or 0, skip_invalid, locale or "", layers, parameters, threads), save))
 
     def __getstate__(self) -> tuple[dict[str, bytes], Settings, bytes]:
         return self._files, self._settings, self.save()

@@ -54,11 +54,11 @@ impl Engine {
     fn new(
         py: Python<'_>,
         files: Files,
-        settings: (u64, usize, bool, String, String, String),
+        settings: (u64, usize, bool, String, String, String, u16),
         save: Option<&[u8]>,
     ) -> PyResult<Self> {
-        let (seed, cast, skip_invalid, locale, without, set) = settings;
-        let settings = Settings { seed, cast, skip_invalid, locale, without, set };
+        let (seed, cast, skip_invalid, locale, without, set, threads) = settings;
+        let settings = Settings { seed, cast, skip_invalid, locale, without, set, threads };
         detached(py, || Ok(Self(Mutex::new(open(&bundle(files), &settings, save)?))))
     }
 

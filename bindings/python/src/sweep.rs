@@ -1,6 +1,6 @@
 //! A sweep, whose rows cross the border as JSON.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use parlour::Error;
 use parlour::study::{Row, Sweep};
@@ -17,10 +17,7 @@ impl Experiment {
     /// A world that the sweep names is looked for beside `path`, and then among the samples.
     #[new]
     fn new(py: Python<'_>, path: PathBuf, contents: &[u8]) -> PyResult<Self> {
-        let find = |named: &str| match path.parent().unwrap_or(Path::new("")).join(named) {
-            beside if beside.exists() => parlour_host::folder(&beside),
-            _ => parlour_host::sample(named),
-        };
+        let find = |named: &str| parlour_files::world_of_sweep(&path, named);
         detached(py, || Sweep::new(&path.to_string_lossy(), contents, find).map(Self))
     }
 

@@ -3,6 +3,7 @@
 import os
 import signal
 import subprocess
+import sys
 import tempfile
 import unittest
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
@@ -80,6 +81,13 @@ class Tests(unittest.TestCase):
         os.truncate(output / "runs.jsonl", (output / "runs.jsonl").stat().st_size - 9)
         results = Sweep(self.path).run(output=output, progress=lambda done, _: played.append(done))
         self.assertEqual((played, results.files["results.csv"]), ([48], self.expected))
+
+    def test_the_example_in_the_manual_runs(self):
+        page = (Path(__file__).parents[3] / "docs/experiments.md").read_text()
+        (self.folder / "example.py").write_text(page.split("```python")[1].split("```")[0])
+        (self.folder / "spite.sweep").write_text("world tavern\nrun 20 turns\nruns 2\nmeasure insults = times insult\n")
+        printed = subprocess.check_output([sys.executable, "example.py"], cwd=self.folder, text=True)
+        self.assertIn("'measure': 'insults', 'runs': 2", printed)
 
     def test_a_bad_name_is_refused_before_anything_runs(self):
         (self.folder / "bad.sweep").write_text(SOURCE.replace("vary conformity", "vary conformty"))

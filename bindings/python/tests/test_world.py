@@ -51,7 +51,7 @@ class Tests(unittest.TestCase):
         self.assertRaises(ParlourError, world.feelings, "Pip")
 
     def test_every_query_fills_its_record(self):
-        plain = "characters exchanges goals topics time map whereabouts kinds rules threads stories state problems"
+        plain = "characters exchanges goals topics time map whereabouts kinds rules storylines stories state problems"
         personal = "facts_about feelings beliefs body environment self_awareness believability habits volitions choices"
         answers = [getattr(VILLAGE, name)() for name in plain.split()]
         answers += [getattr(VILLAGE, name)("Wren") for name in personal.split()]

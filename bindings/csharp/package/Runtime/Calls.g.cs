@@ -436,10 +436,10 @@ namespace Parlour
     }
 
     /// <summary>An exchange that the world has.</summary>
-    public sealed class ExchangeInfo
+    public sealed class Exchange
     {
         readonly object? json;
-        internal ExchangeInfo(object? json) => this.json = json;
+        internal Exchange(object? json) => this.json = json;
 
         /// <summary>Its name in the source.</summary>
         public string Id => (string)Json.Field(json, "id")!;
@@ -464,7 +464,7 @@ namespace Parlour
         public string Place => (string)Json.Field(json, "place")!;
 
         /// <summary>What they believe, which may be wrong.</summary>
-        public bool IsThere => Json.Field(json, "is_there") is true;
+        public bool There => Json.Field(json, "there") is true;
     }
 
     /// <summary>A fact, and the events that gave it its value.</summary>
@@ -477,7 +477,7 @@ namespace Parlour
         public string Fact => (string)Json.Field(json, "fact")!;
 
         /// <summary>It is a label, so the events are the times that it happened.</summary>
-        public bool IsLabel => Json.Field(json, "is_label") is true;
+        public bool Label => Json.Field(json, "label") is true;
 
         /// <summary>Its value now. A label is true if it has ever happened.</summary>
         public object? Value => Json.Field(json, "value");
@@ -950,7 +950,7 @@ namespace Parlour
         public string Name => (string)Json.Field(json, "name")!;
 
         /// <summary>It is an outcome, a trigger, an action, a goal or a story, and not a reason.</summary>
-        public bool IsScene => Json.Field(json, "is_scene") is true;
+        public bool Scene => Json.Field(json, "scene") is true;
 
         /// <summary>Where it is written.</summary>
         public Source? Source => Json.Field(json, "source") is object some ? new Source(some) : (Source?)null;
@@ -1022,6 +1022,28 @@ namespace Parlour
         public long NextEvent => (long)(double)Json.Field(json, "next_event")!;
     }
 
+    /// <summary>A story that has begun.</summary>
+    public sealed class Storyline
+    {
+        readonly object? json;
+        internal Storyline(object? json) => this.json = json;
+
+        /// <summary>The story's name.</summary>
+        public string Story => (string)Json.Field(json, "story")!;
+
+        /// <summary>Who fills its roles so far.</summary>
+        public IReadOnlyDictionary<string, string> Roles => Json.Table(Json.Field(json, "roles"), x0 => (string)x0!);
+
+        /// <summary>One for each stage so far.</summary>
+        public IReadOnlyList<long> Events => Json.List(Json.Field(json, "events"), x0 => (long)(double)x0!);
+
+        /// <summary>What each stage still to come needs, with those people in it.</summary>
+        public IReadOnlyList<string> Awaits => Json.List(Json.Field(json, "awaits"), x0 => (string)x0!);
+
+        /// <summary>The last step at which it can be finished.</summary>
+        public long? Until => Json.Field(json, "until") is object some ? (long)(double)some! : (long?)null;
+    }
+
     /// <summary>Some objects of one kind, in one spot.</summary>
     public sealed class Thing
     {
@@ -1045,28 +1067,6 @@ namespace Parlour
 
         /// <summary>The actions that need one.</summary>
         public IReadOnlyList<string> Uses => Json.List(Json.Field(json, "uses"), x0 => (string)x0!);
-    }
-
-    /// <summary>A story that has begun.</summary>
-    public sealed class Thread
-    {
-        readonly object? json;
-        internal Thread(object? json) => this.json = json;
-
-        /// <summary>The story's name.</summary>
-        public string Story => (string)Json.Field(json, "story")!;
-
-        /// <summary>Who fills its roles so far.</summary>
-        public IReadOnlyDictionary<string, string> Roles => Json.Table(Json.Field(json, "roles"), x0 => (string)x0!);
-
-        /// <summary>One for each stage so far.</summary>
-        public IReadOnlyList<long> Events => Json.List(Json.Field(json, "events"), x0 => (long)(double)x0!);
-
-        /// <summary>What each stage still to come needs, with those people in it.</summary>
-        public IReadOnlyList<string> Awaits => Json.List(Json.Field(json, "awaits"), x0 => (string)x0!);
-
-        /// <summary>The last step at which it can be finished.</summary>
-        public long? Until => Json.Field(json, "until") is object some ? (long)(double)some! : (long?)null;
     }
 
     /// <summary>A fact between two people.</summary>
@@ -1196,7 +1196,7 @@ namespace Parlour
         public IReadOnlyList<long> Facing => Json.List(Json.Field(json, "facing"), x0 => (long)(double)x0!);
 
         /// <summary>They are on their way somewhere.</summary>
-        public bool IsMoving => Json.Field(json, "is_moving") is true;
+        public bool Moving => Json.Field(json, "moving") is true;
 
         /// <summary>The roles that they play.</summary>
         public IReadOnlyList<string> Roles => Json.List(Json.Field(json, "roles"), x0 => (string)x0!);
@@ -1208,7 +1208,7 @@ namespace Parlour
         public string? Goal => Json.Field(json, "goal") is object some ? (string)some! : (string?)null;
 
         /// <summary>They have an order to carry out.</summary>
-        public bool IsUnderOrders => Json.Field(json, "is_under_orders") is true;
+        public bool UnderOrders => Json.Field(json, "under_orders") is true;
 
         /// <summary>The action that is under way.</summary>
         public string? Action => Json.Field(json, "action") is object some ? (string)some! : (string?)null;
@@ -1217,7 +1217,7 @@ namespace Parlour
         public IReadOnlyList<string> Carries => Json.List(Json.Field(json, "carries"), x0 => (string)x0!);
 
         /// <summary>They see nothing.</summary>
-        public bool IsAsleep => Json.Field(json, "is_asleep") is true;
+        public bool Asleep => Json.Field(json, "asleep") is true;
     }
 
     /// <summary>Why a character does not do an exchange now.</summary>
@@ -1341,8 +1341,8 @@ namespace Parlour
             Json.List(Call("command", "set_navigation", new Fields { ["host"] = @host }), x0 => new WorldEvent(x0));
 
         /// <summary>Says how something that the engine asked for turned out.</summary>
-        public IReadOnlyList<WorldEvent> Report(long @request, string @outcome) =>
-            Json.List(Call("command", "report", new Fields { ["request"] = @request, ["outcome"] = @outcome }), x0 => new WorldEvent(x0));
+        public IReadOnlyList<WorldEvent> Report(long @errand, string @outcome) =>
+            Json.List(Call("command", "report", new Fields { ["errand"] = @errand, ["outcome"] = @outcome }), x0 => new WorldEvent(x0));
 
         /// <summary>Says where a character stands.</summary>
         public IReadOnlyList<WorldEvent> Place(string @character, long @x, long @y) =>
@@ -1351,6 +1351,10 @@ namespace Parlour
         /// <summary>Says whom a character can see and hear.</summary>
         public IReadOnlyList<WorldEvent> SetNear(string @character, IReadOnlyList<string>? @near = null) =>
             Json.List(Call("command", "set_near", new Fields { ["character"] = @character, ["near"] = @near }), x0 => new WorldEvent(x0));
+
+        /// <summary>Says that some characters are far from the camera, or no longer are. Those who are have an eighth as many turns.</summary>
+        public IReadOnlyList<WorldEvent> SetFar(IReadOnlyList<string> @characters, bool @far) =>
+            Json.List(Call("command", "set_far", new Fields { ["characters"] = @characters, ["far"] = @far }), x0 => new WorldEvent(x0));
 
         /// <summary>Adds a character.</summary>
         public IReadOnlyList<WorldEvent> Add(string @id, string? @name = null, string? @pronouns = null, string? @template = null) =>
@@ -1369,8 +1373,8 @@ namespace Parlour
             Json.List(Call("query", "characters", new Fields {  }), x0 => new Character(x0));
 
         /// <summary>The exchanges that can be played.</summary>
-        public IReadOnlyList<ExchangeInfo> Exchanges() =>
-            Json.List(Call("query", "exchanges", new Fields {  }), x0 => new ExchangeInfo(x0));
+        public IReadOnlyList<Exchange> Exchanges() =>
+            Json.List(Call("query", "exchanges", new Fields {  }), x0 => new Exchange(x0));
 
         /// <summary>The story goals, and how near each is.</summary>
         public IReadOnlyList<Goal> Goals() =>
@@ -1425,8 +1429,8 @@ namespace Parlour
             Json.List(Call("query", "whereabouts", new Fields {  }), x0 => new Whereabouts(x0));
 
         /// <summary>What the engine is waiting for the host to do.</summary>
-        public IReadOnlyList<Errand> Requests() =>
-            Json.List(Call("query", "requests", new Fields {  }), x0 => new Errand(x0));
+        public IReadOnlyList<Errand> Errands() =>
+            Json.List(Call("query", "errands", new Fields {  }), x0 => new Errand(x0));
 
         /// <summary>A character's face, posture, gesture and gaze.</summary>
         public Body Body(string @character) =>
@@ -1513,8 +1517,8 @@ namespace Parlour
             new State(Call("query", "lessons", new Fields {  }));
 
         /// <summary>The stories that have begun and can still be finished, those nearest their end first.</summary>
-        public IReadOnlyList<Thread> Threads() =>
-            Json.List(Call("query", "threads", new Fields {  }), x0 => new Thread(x0));
+        public IReadOnlyList<Storyline> Storylines() =>
+            Json.List(Call("query", "storylines", new Fields {  }), x0 => new Storyline(x0));
 
         /// <summary>The names of the stories that the world's source looks for.</summary>
         public IReadOnlyList<string> Stories() =>

@@ -36,6 +36,7 @@ namespace Parlour
             public IntPtr Locale, Without, Set;
             public uint Cast;
             public byte SkipInvalid;
+            public ushort Threads;
         }
 
         [DllImport(Library, CallingConvention = C)] static extern IntPtr parlour_error_json();

@@ -13,9 +13,9 @@ namespace Parlour
         World(WorldHandle handle) => this.handle = handle;
 
         /// <summary>Starts a game, or goes on from a save, even if the source has been edited since.</summary>
-        public World(Files files, ulong seed = 1, uint cast = 0, string[]? without = null, string? locale = null, bool skipInvalid = false, byte[]? save = null, IReadOnlyDictionary<string, string>? set = null)
+        public World(Files files, ulong seed = 1, uint cast = 0, string[]? without = null, string? locale = null, bool skipInvalid = false, byte[]? save = null, IReadOnlyDictionary<string, string>? set = null, ushort threads = 1)
         {
-            var options = new Native.Options { Seed = seed, Cast = cast, SkipInvalid = (byte)(skipInvalid ? 1 : 0) };
+            var options = new Native.Options { Seed = seed, Cast = cast, SkipInvalid = (byte)(skipInvalid ? 1 : 0), Threads = threads };
             try
             {
                 options.Locale = Marshal.StringToCoTaskMemUTF8(locale ?? "");
