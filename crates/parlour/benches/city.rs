@@ -17,7 +17,8 @@ const RATE: usize = 60;
 const HOUR: usize = 3000;
 /// Cases that are compared take so many turns, so that the machine's drift falls on all.
 const TURNS: usize = 20;
-const LONG_DAYS: usize = 12;
+const SAVES: usize = 5;
+const LONG_DAYS: usize = 10;
 
 fn options(cast: usize) -> Options {
     Options::new().cast(cast).parameter("rate", RATE)
@@ -103,10 +104,15 @@ fn day() -> Result<(), Error> {
         awake / talkers,
         discussers / CAST as f64
     );
-    let (save, saving) = seconds(|| world.save());
-    let (restored, loading) =
-        seconds(|| World::restore(&samples::bundle("uruk").unwrap_or_default(), &options(CAST), &save));
-    assert_eq!(restored?.0.hash(), world.hash());
+    let (save, mut savings, mut loadings) = (world.save(), Vec::new(), Vec::new());
+    for _ in 0..SAVES {
+        savings.push(seconds(|| world.save()).1);
+        let (restored, time) =
+            seconds(|| World::restore(&samples::bundle("uruk").unwrap_or_default(), &options(CAST), &save));
+        assert_eq!(restored?.0.hash(), world.hash());
+        loadings.push(time);
+    }
+    let [saving, loading] = [savings, loadings].map(|times| quantile(&times, 0.5) / 1e3);
     println!(
         "a save of {:.0} MB: {saving:.2} s to write and {loading:.2} s to load (target 1)",
         save.len() as f64 / 1e6
@@ -150,9 +156,10 @@ fn growth() -> Result<(), Error> {
 }
 
 /// A smaller city at fewer steps a second forgets in the same way, and gets through more days.
+/// It keeps as many recent events for each person as the large one does.
 fn long() -> Result<(), Error> {
-    let (before, cast) = (HEAP.current_usage(), 1500);
-    let (mut world, mut sizes) = (city(&Options::new().cast(cast))?, Vec::new());
+    let (before, cast) = (HEAP.current_usage(), 3000);
+    let (mut world, mut sizes) = (city(&Options::new().cast(cast).parameter("recall", cast / 2))?, Vec::new());
     for _ in 0..LONG_DAYS {
         let mut most: f64 = 0.0;
         for _ in 0..24 {

@@ -6,6 +6,7 @@ use parlour_core::{Cause, CharacterId, EventId, Key, Privity, Value, Viewpoint};
 use parlour_mind::beliefs::{Belief, Way};
 use parlour_model::{Number, Operation, Sort};
 
+use super::MOST_SHARED;
 use crate::act::Occasion;
 use crate::program::{Lore, Program};
 use crate::record::Happening;
@@ -75,7 +76,7 @@ impl Simulation {
                     self.observe(
                         person,
                         Belief { value, ..Belief::certain(about, way, self.now(), Some(id)) },
-                        people.clone(),
+                        people[..people.len().min(MOST_SHARED)].to_vec(),
                     );
                 }
             }

@@ -13,6 +13,8 @@ use crate::simulation::Simulation;
 
 /// Cells within which someone looks for a partner.
 const PARTNER_REACH: u32 = 24;
+/// So many onlookers cost a step about as much as one more action does.
+const HEARERS_TO_AN_ENDING: usize = 16;
 
 impl Simulation {
     /// The nearest who is awake, fits some conditions, and has whatever the action gets from them.
@@ -141,6 +143,8 @@ impl Simulation {
             causes: intention.cause().into_iter().collect(),
             ..occasion
         });
+        let audience = self.chronicle.get(event).map_or(0, |own| own.detail.witnesses.len());
+        self.quotas.endings = self.quotas.endings.saturating_sub(audience / HEARERS_TO_AN_ENDING);
         self.converse(event);
         self.follow_action(actor, at, event);
         Ok(true)

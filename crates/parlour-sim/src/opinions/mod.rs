@@ -101,9 +101,11 @@ impl Simulation {
         readers.retain(|&reader| self.is_onstage(reader));
         self.put_in_order(&mut readers);
         readers.into_iter().for_each(|reader| self.read_about(forum, reader, None, None));
-        if (now + 1).is_multiple_of(habits.grouping_turns.into()) {
-            (0..forum.topics.len()).for_each(|topic| self.regroup(forum, topic));
-        }
+        // A city takes one topic at a time.
+        let every = u64::from(habits.grouping_turns);
+        let apart = if self.is_city() { every / forum.topics.len().max(1) as u64 } else { 0 };
+        let due = (0..forum.topics.len()).filter(|&topic| (now + 1 + apart * topic as u64).is_multiple_of(every));
+        due.for_each(|topic| self.regroup(forum, topic));
     }
 
     /// The host has someone read. With no subject it is the news.

@@ -95,11 +95,18 @@ impl Snapshot {
             encode(&self.habits),
             encode(&self.town),
         ];
-        let sections: Vec<Section> =
-            SECTIONS.iter().zip(&bodies).map(|(&(name, version), body)| (name, version, &body[..])).collect();
-        let body = encode(&sections);
-        let (length, checksum) = ((body.len() as u64).to_le_bytes(), crc32fast::hash(&body).to_le_bytes());
-        [SIGNATURE, &FORMAT_VERSION.to_le_bytes()[..], &length, &checksum, &body].concat()
+        // This is a list of `Section`s, written so as to copy each body only once.
+        let mut bytes = Vec::with_capacity(bodies.iter().map(|body| body.len() + HEADER).sum::<usize>() + HEADER);
+        bytes.resize(HEADER, 0);
+        bytes.extend(encode(&SECTIONS.len()));
+        for ((name, version), body) in SECTIONS.iter().zip(bodies) {
+            bytes.extend(encode(&(name, version, body.len())));
+            bytes.extend(body);
+        }
+        let (header, body) = bytes.split_at_mut(HEADER);
+        let (length, checksum) = ((body.len() as u64).to_le_bytes(), crc32fast::hash(body).to_le_bytes());
+        header.copy_from_slice(&[SIGNATURE, &FORMAT_VERSION.to_le_bytes()[..], &length, &checksum].concat());
+        bytes
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, SaveError> {

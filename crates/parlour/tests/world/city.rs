@@ -56,6 +56,14 @@ fn a_rush_is_spread_over_steps_and_leaves_nobody_out() {
 }
 
 #[test]
+fn an_action_that_everyone_hears_ends_its_steps_share() {
+    let shouting = "label din\naction shout(x)\n  takes 1 minute\n  label din\n  heard within 20\ngoal holler(x)\n  plan\n    do shout\n";
+    let events = play(&mut plain(shouting), 90);
+    let shouts = of_kind(&events, EventKind::Activity);
+    assert!(shouts.len() > 30 && shouts.is_sorted_by(|a, b| a.step < b.step));
+}
+
+#[test]
 fn time_passes_as_fast_for_those_who_have_fewer_turns() {
     let mut world = plain("action rest(x)\n  takes 1 hour\n");
     let cast = world.characters();
