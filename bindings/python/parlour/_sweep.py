@@ -100,7 +100,9 @@ class Sweep:
         if output is not None and Path(output, "manifest.json").resolve() == self._path:
             raise ValueError("a repeat would replace the results that it is to check; choose another folder")
         with contextlib.ExitStack() as stack:
-            journal, done = (None, {}) if output is None else open_journal(Path(output), self._outline["fingerprint"], stack)
+            journal, done = (
+                (None, {}) if output is None else open_journal(Path(output), self._outline["fingerprint"], stack)
+            )
             rows = {run: row for run, row in done.items() if 0 <= run < len(self)}
             if executor is None:
                 executor = stack.enter_context(concurrent.futures.ThreadPoolExecutor(os.cpu_count()))
@@ -124,4 +126,6 @@ class Sweep:
         axes, measures = len(self._outline["axes"]), len(self._outline["measures"])
         of_runs: list[Reader] = [int, *[_level] * axes, int, *[float] * measures, str, str]
         of_cells: list[Reader] = [*[_level] * axes, str, int, float, float, float, float]
-        return Results(_records(files["results.csv"], of_runs), _records(files["summary.csv"], of_cells), files, repeats_exactly)
+        return Results(
+            _records(files["results.csv"], of_runs), _records(files["summary.csv"], of_cells), files, repeats_exactly
+        )

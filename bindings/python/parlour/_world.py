@@ -64,7 +64,9 @@ class World(Calls):
     ) -> None:
         layers = without if isinstance(without, str) else ",".join(without)
         parameters = "\n".join(f"{name}={value}" for name, value in (set or {}).items())
-        self.__setstate__((_files(source), (seed, cast or 0, skip_invalid, locale or "", layers, parameters, threads), save))
+        self.__setstate__(
+            (_files(source), (seed, cast or 0, skip_invalid, locale or "", layers, parameters, threads), save)
+        )
 
     def __getstate__(self) -> tuple[dict[str, bytes], Settings, bytes]:
         return self._files, self._settings, self.save()

@@ -47,7 +47,9 @@ class Tests(unittest.TestCase):
             results = Sweep(self.path).run(executor)
             self.assertEqual(results.files["results.csv"], self.expected)
         frame = pandas.DataFrame(results.rows)
-        self.assertEqual((len(frame), frame.seed.nunique(), frame.error.count(), frame.spread.count()), (48, 48, 16, 32))
+        self.assertEqual(
+            (len(frame), frame.seed.nunique(), frame.error.count(), frame.spread.count()), (48, 48, 16, 32)
+        )
         self.assertAlmostEqual(frame.spread[:8].mean(), results.summary[0]["mean"])
         self.assertAlmostEqual(frame.spread[:8].std(), results.summary[0]["deviation"])
 
