@@ -15,7 +15,7 @@ static ParlourFiles *sample(const char *name) {
 
 static void refusals(ParlourFiles *village, ParlourWorld *world) {
   ParlourWorld *other = world;
-  ParlourOptions options = {1, NULL, "gravity", NULL, 0, false};
+  ParlourOptions options = {.seed = 1, .without = "gravity", .threads = 2};
   const char *answer;
   assert(parlour_load(NULL, NULL, &other) == PARLOUR_STATUS_ARGUMENT && !other);
   assert(parlour_load(village, NULL, NULL) == PARLOUR_STATUS_ARGUMENT);

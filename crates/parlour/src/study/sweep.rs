@@ -12,7 +12,7 @@ use crate::{Bundle, Error, Layer, Options, Problem, World};
 
 const MANIFEST_VERSION: u32 = 1;
 /// A spreadsheet shows a number below this in full.
-const SEEDS: usize = 100_000_000_000;
+const SEEDS: u128 = 100_000_000_000;
 
 /// A `.sweep` file, with the world that it runs.
 #[derive(Debug)]
@@ -160,7 +160,8 @@ impl Sweep {
             .iter()
             .zip(self.levels(run))
             .map(|(axis, level)| Stream::new(stable_hash(&level.label), &axis.name.text).draw());
-        Stream::new(each.fold(0, u64::wrapping_add), "sweep").with(repeat).below(SEEDS) as u64
+        let draw = Stream::new(each.fold(0, u64::wrapping_add), "sweep").with(repeat).draw();
+        ((u128::from(draw) * SEEDS) >> 64) as u64
     }
 
     /// Plays one of the runs, which count from 0. If it fails, its row says why.
