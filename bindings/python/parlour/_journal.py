@@ -13,7 +13,7 @@ from ._world import ParlourError
 NAME = "runs.jsonl"
 
 
-def _refusal(folder: Path, cause: str) -> ParlourError:
+def refusal(folder: Path, cause: str) -> ParlourError:
     return ParlourError({"error": "request", "message": f"{folder} {cause}; choose another folder"})
 
 
@@ -28,7 +28,7 @@ def _lock(file: BinaryIO, folder: Path, files: contextlib.ExitStack) -> None:
         # A forked worker shares it, and would keep it past this file's closing.
         files.callback(fcntl.flock, file, fcntl.LOCK_UN)
     except BlockingIOError:
-        raise _refusal(folder, "is being written by another sweep") from None
+        raise refusal(folder, "is being written by another sweep") from None
     except OSError:
         pass  # A file system that has no locks is no reason to refuse.
 
@@ -36,14 +36,14 @@ def _lock(file: BinaryIO, folder: Path, files: contextlib.ExitStack) -> None:
 def open_journal(folder: Path, fingerprint: str, files: contextlib.ExitStack) -> tuple[BinaryIO, dict[int, str]]:
     """The file to append to, and the rows that it has, by run."""
     if not (folder / NAME).exists() and folder.is_dir() and any(folder.iterdir()):
-        raise _refusal(folder, "has other files in it, which could be lost")
+        raise refusal(folder, "has other files in it, which could be lost")
     folder.mkdir(parents=True, exist_ok=True)
     file = files.enter_context((folder / NAME).open("a+b", buffering=0))
     _lock(file, folder, files)
     file.seek(0)
     heading, contents = b'{"sweep":"%s"}\n' % fingerprint.encode(), file.read()
     if not contents.startswith(heading) and not heading.startswith(contents):
-        raise _refusal(folder, "holds the results of another sweep, or of this one before it or its world changed")
+        raise refusal(folder, "holds the results of another sweep, or of this one before it or its world changed")
     # A kill can cut the last line short. That run is played again, as is that of any damaged line.
     whole = contents[: contents.rfind(b"\n") + 1]
     file.truncate(len(whole))

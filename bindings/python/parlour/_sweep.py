@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from . import _native
-from ._journal import open_journal
+from ._journal import open_journal, refusal
 from ._world import _attempt
 
 Record = dict[str, str | int | float | None]
@@ -98,7 +98,7 @@ class Sweep:
         `progress` is told how many runs are done, out of how many.
         """
         if output is not None and Path(output, "manifest.json").resolve() == self._path:
-            raise ValueError("a repeat would replace the results that it is to check; choose another folder")
+            raise refusal(Path(output), "holds the results that this repeat is to check")
         with contextlib.ExitStack() as stack:
             journal, done = (
                 (None, {}) if output is None else open_journal(Path(output), self._outline["fingerprint"], stack)

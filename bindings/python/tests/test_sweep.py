@@ -91,6 +91,10 @@ class Tests(unittest.TestCase):
         printed = subprocess.check_output([sys.executable, "example.py"], cwd=self.folder, text=True)
         self.assertIn("'measure': 'insults', 'runs': 2", printed)
 
+    def test_a_repeat_cannot_replace_its_own_manifest(self):
+        with self.assertRaisesRegex(ParlourError, "is to check"):
+            Sweep(self.folder / "local/manifest.json").run(output=self.folder / "local")
+
     def test_a_bad_name_is_refused_before_anything_runs(self):
         (self.folder / "bad.sweep").write_text(SOURCE.replace("vary conformity", "vary conformty"))
         with self.assertRaisesRegex(ParlourError, "bad.sweep:6: there is no parameter named `conformty`.*`conformity`"):
