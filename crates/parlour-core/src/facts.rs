@@ -122,6 +122,7 @@ impl Person {
 pub struct Facts {
     kinds: Arc<[Kind]>,
     people: Vec<Person>,
+    departed: usize,
     holders: Vec<Vec<(KindId, CharacterId)>>,
     beginning: Step,
     now: Step,
@@ -135,6 +136,7 @@ impl Facts {
         Self {
             kinds,
             people: vec![Person::default(); cast_size],
+            departed: 0,
             holders,
             beginning,
             now: beginning,
@@ -221,18 +223,28 @@ impl Facts {
         self.people.push(Person::default());
     }
 
+    /// How many have not left.
+    pub fn present_count(&self) -> usize {
+        self.people.len() - self.departed
+    }
+
     /// For someone who has no facts.
     pub fn mark_gone(&mut self, person: CharacterId) {
         self.people[person.index()].gone = true;
+        self.departed += 1;
     }
 
-    /// Erases every fact about someone. Their number is never used again.
-    pub fn remove_person(&mut self, leaver: CharacterId) {
-        self.people[leaver.index()] = Person { gone: true, ..Person::default() };
+    /// Erases someone's facts, and others' facts toward them unless the kind `stays`. Their number is never used again.
+    pub fn remove_person(&mut self, leaver: CharacterId, stays: impl Fn(KindId) -> bool) {
+        let mut incoming = std::mem::take(&mut self.people[leaver.index()]).incoming;
+        incoming.retain(|tie| stays(tie.0));
+        self.people[leaver.index()].incoming = incoming;
+        self.mark_gone(leaver);
+        let is_kept = |tie: &(KindId, CharacterId)| tie.1 != leaver || stays(tie.0);
         for person in &mut self.people {
             let mut ties = person.outgoing.iter();
-            person.cells.retain(|_| ties.next().is_some_and(|tie| tie.1 != leaver));
-            person.outgoing.retain(|tie| tie.1 != leaver);
+            person.cells.retain(|_| ties.next().is_some_and(is_kept));
+            person.outgoing.retain(is_kept);
             person.incoming.retain(|tie| tie.1 != leaver);
         }
         self.holders.iter_mut().for_each(|holders| holders.retain(|holder| holder.1 != leaver));

@@ -48,6 +48,11 @@ impl<'a> Outlook<'a> {
         Self { facts, lens: Some(Lens { privity, picture, believers, me, facing: CharacterId::NOBODY }) }
     }
 
+    /// The truth, unless this is it.
+    pub fn hidden_truth(&self) -> Option<&'a Facts> {
+        self.lens.map(|_| self.facts)
+    }
+
     pub fn facing(self, facing: CharacterId) -> Self {
         Self { lens: self.lens.map(|lens| if facing == lens.me { lens } else { Lens { facing, ..lens } }), ..self }
     }

@@ -40,10 +40,16 @@ pub struct Surroundings {
 
 impl Surroundings {
     #[inline]
+    pub fn is_asleep(&self, person: CharacterId) -> bool {
+        self.poses.get(person.index()).is_some_and(|pose| pose.asleep)
+    }
+    #[inline]
     pub fn senses(&self, who: CharacterId, sense: Sense, other: CharacterId, within: Option<u32>) -> bool {
         let Some((&from, &to)) = self.poses.get(who.index()).zip(self.poses.get(other.index())) else { return false };
-        if let Some(near) = self.reported.get(&who) {
-            return near.contains(&other) && !(sense == Sense::Sight && from.asleep);
+        if from.asleep && sense != Sense::Nearness {
+            return false;
+        } else if let Some(near) = self.reported.get(&who) {
+            return near.contains(&other);
         }
         within.is_none_or(|cells| from.squared_distance(to) <= i64::from(cells) * i64::from(cells))
             && self.space.as_ref().is_some_and(|space| space.reaches(sense, from, to))

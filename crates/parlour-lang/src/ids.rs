@@ -1,7 +1,8 @@
 //! Gives rules, outcomes and texts ids that come from their names or their words, and never from their places.
 
 use parlour_model::{
-    Branch, Consideration, Leaning, Opinions, Phrase, Rename, Scale, Scene, Sequel, Text, World, stable_hash,
+    Branch, Consideration, Leaning, Name, Number, Opinions, Phrase, Rename, Scale, Scene, Sequel, Text, World,
+    stable_hash,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -58,16 +59,21 @@ impl Issued {
         rule.id = self.unique(format!("{parent}/{}", rule.name.text), conditions);
     }
 
-    fn leaning(&mut self, parent: &str, leaning: &mut Leaning) {
+    /// `owner` is the role whose rule it is.
+    fn leaning(&mut self, parent: &str, owner: &Name, leaning: &mut Leaning) {
         let conditions = Inline::default().conditions(&leaning.conditions);
         let own = leaning.name.clone().unwrap_or_else(|| self.digest(&conditions));
-        let unnamed = || if conditions.is_empty() { "in any case".to_owned() } else { format!("when {conditions}") };
+        let unnamed = || match (leaning.conditions.is_empty(), leaning.weight < Number::ZERO) {
+            (false, _) => format!("when {}", Inline { casting: &[], as_written: true }.conditions(&leaning.conditions)),
+            (true, false) => format!("{{{}}} had a standing wish for it", owner.text),
+            (true, true) => format!("{{{}}} had a standing wish to avoid it", owner.text),
+        };
         leaning.title = leaning.name.clone().unwrap_or_else(unnamed);
         leaning.id = self.unique(format!("{parent}/{own}"), || conditions);
     }
 
-    fn branches(&mut self, parent: &mut Branch) {
-        parent.leanings.iter_mut().for_each(|leaning| self.leaning(&format!("{}/rule", parent.id), leaning));
+    fn branches(&mut self, actor: &Name, parent: &mut Branch) {
+        parent.leanings.iter_mut().for_each(|leaning| self.leaning(&format!("{}/rule", parent.id), actor, leaning));
         let Sequel::Branches(branches) = &mut parent.sequel else { return };
         for branch in branches {
             let (inline, outcome) = (Inline::default(), branch.outcome());
@@ -80,7 +86,7 @@ impl Issued {
             });
             let words = || scene.into_iter().flat_map(|s| &s.lines).map(|line| template(&line.text.template)).collect();
             branch.id = self.unique(format!("{}/{own}", parent.id), words);
-            self.branches(branch);
+            self.branches(actor, branch);
         }
     }
 }
@@ -97,8 +103,9 @@ pub(crate) fn assign(world: &mut World) {
     for exchange in &mut world.exchanges {
         exchange.root.id = format!("exchange/{}", exchange.name.text);
         let responses = format!("{}/response", exchange.root.id);
-        exchange.responses.iter_mut().for_each(|leaning| issued.leaning(&responses, leaning));
-        issued.branches(&mut exchange.root);
+        let responder = exchange.target.as_ref().unwrap_or(&exchange.actor);
+        exchange.responses.iter_mut().for_each(|leaning| issued.leaning(&responses, responder, leaning));
+        issued.branches(&exchange.actor, &mut exchange.root);
     }
     for trigger in &mut world.triggers {
         let conditions = || Inline::default().conditions(&trigger.conditions);
@@ -106,11 +113,12 @@ pub(crate) fn assign(world: &mut World) {
     }
     for aim in &mut world.life.aims {
         aim.gate.id = format!("aim/{}", aim.name.text);
-        issued.branches(&mut aim.gate);
+        let actor = aim.roles.first().cloned().unwrap_or_default();
+        issued.branches(&actor, &mut aim.gate);
         for (recipe, number) in aim.recipes.iter_mut().zip(1..) {
             let own = recipe.gate.name.clone().unwrap_or_else(|| format!("plan-{number}"));
             recipe.gate.id = issued.unique(format!("{}/{own}", aim.gate.id), String::new);
-            issued.branches(&mut recipe.gate);
+            issued.branches(&actor, &mut recipe.gate);
         }
     }
     each_text(world, &mut |text, place| {

@@ -11,6 +11,7 @@ mod import;
 mod load;
 mod locale;
 mod map;
+mod marks;
 mod parse;
 pub mod print;
 mod sources;

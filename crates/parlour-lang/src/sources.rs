@@ -1,8 +1,12 @@
 //! The text of a world's files, however they were saved.
 
+use std::sync::OnceLock;
+
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use parlour_model::{Problem, Span, limits};
 use unicode_normalization::{UnicodeNormalization, is_nfc};
+
+use crate::marks::Marks;
 
 #[derive(Debug)]
 pub struct SourceFile {
@@ -14,7 +18,11 @@ pub struct SourceFile {
 
 /// The files that a world's spans point into.
 #[derive(Debug, Default)]
-pub struct Sources(Vec<SourceFile>);
+pub struct Sources {
+    files: Vec<SourceFile>,
+    /// Made for the first save or load, by when all the files are in.
+    marks: OnceLock<Marks>,
+}
 
 /// A span as a person would look for it.
 #[derive(Clone, Copy, Debug)]
@@ -39,7 +47,7 @@ fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
 impl Sources {
     /// Adds a file and returns its number. One that cannot be read as text is added empty.
     pub fn add(&mut self, name: &str, bytes: &[u8], problems: &mut Vec<Problem>) -> u32 {
-        let file = self.0.len() as u32;
+        let file = self.files.len() as u32;
         let at = |offset: usize| Span::new(file, offset..offset);
         let oversized = bytes.len() > limits::FILE_BYTES;
         let bytes = if oversized { &[] } else { bytes };
@@ -62,20 +70,40 @@ impl Sources {
             problems.push(Problem::warning(first, "this file is not UTF-8, so it was read as Windows-1252"));
         }
         let line_starts = std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at as u32 + 1)).collect();
-        self.0.push(SourceFile { name: name.to_owned(), text, line_starts });
+        self.files.push(SourceFile { name: name.to_owned(), text, line_starts });
         file
     }
 
     pub fn named(&self, name: &str) -> Option<&SourceFile> {
-        self.0.iter().find(|own| own.name == name)
+        self.files.iter().find(|own| own.name == name)
     }
 
     pub fn file(&self, file: u32) -> &SourceFile {
-        &self.0[file as usize]
+        &self.files[file as usize]
+    }
+
+    fn marks(&self) -> &Marks {
+        self.marks.get_or_init(|| Marks::new(&self.files))
+    }
+
+    /// It differs if the text of any file but a translation does.
+    pub fn digest(&self) -> u64 {
+        self.marks().digest
+    }
+
+    /// What the line of a span is known by, wherever an edit moves it.
+    pub fn mark(&self, span: Span) -> Option<u64> {
+        let line = self.locate(span)?.line;
+        Some(self.marks().of_lines[span.file as usize][line as usize - 1])
+    }
+
+    /// The start of the line that has a mark.
+    pub fn marked(&self, mark: u64) -> Option<Span> {
+        self.marks().lines.get(&mark).copied()
     }
 
     pub fn locate(&self, span: Span) -> Option<Location<'_>> {
-        let file = self.0.get(span.file as usize)?;
+        let file = self.files.get(span.file as usize)?;
         let line = file.line_starts.partition_point(|&start| start <= span.start);
         let from = file.line_starts[line - 1] as usize;
         let to = file.line_starts.get(line).map_or(file.text.len(), |&next| next as usize - 1);

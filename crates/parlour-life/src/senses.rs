@@ -33,7 +33,7 @@ impl Space for Terrain {
         let within = |cells: u32| from.squared_distance(to) <= i64::from(cells * cells);
         let is_ahead = || i32::from(from.facing.0) * (to.x - from.x) + i32::from(from.facing.1) * (to.y - from.y) >= 0;
         match sense {
-            Sense::Sight => !from.asleep && within(SIGHT) && (within(CLOSE) || is_ahead()) && self.is_clear(from, to),
+            Sense::Sight => within(SIGHT) && (within(CLOSE) || is_ahead()) && self.is_clear(from, to),
             Sense::Hearing => within(CLOSE) || (within(HEARING) && self.is_clear(from, to)),
             Sense::Nearness => within(NEAR) && self.is_clear(from, to),
         }

@@ -109,13 +109,15 @@ pub struct FactTest {
     pub test: Test,
     /// Without one, a state is tested now, and a label or a change at any time.
     pub window: Option<Window>,
+    /// The window in the author's own words, if those give it in minutes, hours or days.
+    pub window_words: Option<String>,
     /// How often a label or a change must have happened, at least.
     pub times: u32,
 }
 
 impl FactTest {
     pub fn new(fact: Fact, test: Test) -> Self {
-        Self { fact, test, window: None, times: 1 }
+        Self { fact, test, window: None, window_words: None, times: 1 }
     }
 }
 

@@ -231,6 +231,8 @@ pub struct Character {
     pub locutions: Vec<Phrase>,
     /// They were generated or added by the host, so saves must describe them.
     pub unwritten: bool,
+    /// They were unwritten until the source came to name them, and will be again if it stops.
+    pub adopted: bool,
     pub archetype: Option<String>,
     pub looks: Vec<(Name, Number)>,
     /// Someone else of their household.
@@ -251,6 +253,7 @@ impl Character {
             things: Vec::new(),
             locutions: Vec::new(),
             unwritten: false,
+            adopted: false,
             archetype: None,
             looks: Vec::new(),
             lives_with: None,

@@ -10,6 +10,10 @@ pub const ROLES: usize = 8;
 pub const NESTING: usize = 6;
 /// Ways within ways.
 pub const WAY_DEPTH: usize = 24;
+/// Matches of one rule for one pair, or of one trigger.
+pub const MATCHES: u32 = 250_000;
+/// People whom one search may try in a rule's roles.
+pub const TRIES: u64 = 10_000_000;
 /// Conditions in one list.
 pub const CONDITIONS: usize = 200;
 /// The longest duration, window or backstory, in turns.

@@ -35,6 +35,12 @@ pub struct Theory {
     pub considerations: Vec<Consideration>,
 }
 
+/// A role from the braces of a reason's title, and whether it ends in `'s`.
+pub fn possessive(role: &str) -> (&str, bool) {
+    let bare = role.strip_suffix("'s").or(role.strip_suffix("’s"));
+    (bare.unwrap_or(role), bare.is_some())
+}
+
 /// A weighted reason for or against one exchange, or one way of playing it.
 #[derive(Clone, Debug, Default)]
 pub struct Leaning {

@@ -19,6 +19,8 @@ pub struct World {
     pub pronouns: Vec<Pronouns>,
     pub phrases: Vec<Phrase>,
     pub characters: Vec<Character>,
+    /// How many of them have left the game. They are listed so that the past can name them, and count toward nothing.
+    pub departed: usize,
     pub population: Population,
     pub backstory: Vec<Moment>,
     pub considerations: Vec<Consideration>,
@@ -79,13 +81,18 @@ impl Renamed {
     }
 }
 
+/// What a name leads to through any number of renames.
+pub fn current_name<'a>(renames: &'a [Rename], what: Renamed, name: &'a str) -> &'a str {
+    let next = |name: &&str| {
+        renames.iter().find(|each| each.what == what && each.old.text == *name).map(|each| &*each.new.text)
+    };
+    std::iter::successors(Some(name), next).take(renames.len() + 1).last().unwrap_or(name)
+}
+
 impl World {
     /// What something is called now, after any number of renames.
     pub fn current_name<'a>(&'a self, what: Renamed, name: &'a str) -> &'a str {
-        let next = |name: &&str| {
-            self.renames.iter().find(|each| each.what == what && each.old.text == *name).map(|each| &*each.new.text)
-        };
-        std::iter::successors(Some(name), next).take(self.renames.len() + 1).last().unwrap_or(name)
+        current_name(&self.renames, what, name)
     }
 
     /// What something was first called. Ids and random draws use this, so that a rename does not change the story.
@@ -94,6 +101,11 @@ impl World {
             self.renames.iter().find(|each| each.what == what && each.new.text == *name).map(|each| &*each.old.text)
         };
         std::iter::successors(Some(name), earlier).take(self.renames.len() + 1).last().unwrap_or(name)
+    }
+
+    /// The characters who have not left.
+    pub fn cast_count(&self) -> usize {
+        self.characters.len() - self.departed
     }
 
     /// Considerations, triggers and the exchanges' own rules.

@@ -339,10 +339,16 @@ impl Pattern {
         self.query.roles.len()
     }
 
-    /// Only the first `count` conditions, for finding the one at which a search fails.
-    pub fn prefix(&self, count: usize, given: &Binding) -> Self {
-        let query = Query::new(self.query.parts().take(count).cloned(), Roles::first(given.people().count()));
+    /// Only the first `count` conditions, for finding the one at which a search fails. The first `given` roles stay.
+    pub fn prefix(&self, count: usize, given: usize) -> Self {
+        let query = Query::new(self.query.parts().take(count).cloned(), Roles::first(given));
         Self { query, span: self.span }
+    }
+
+    /// One of its conditions, with the roles that `given` fills and any more that it needs.
+    pub fn only(&self, condition: usize, given: &Binding) -> Self {
+        let filled = self.query.roles.iter().filter(|&role| given.get(role).is_some()).collect();
+        Self { query: Query::new(self.query.parts().nth(condition).cloned(), filled), span: self.span }
     }
 
     /// The kinds whose order of writing it tests.

@@ -31,6 +31,7 @@ impl Evidence {
 impl<V: Viewpoint> Reader<'_, V> {
     /// The written facts behind one match of a pattern.
     pub fn evidence(&self, pattern: &Pattern, binding: &Binding) -> Vec<Evidence> {
+        self.begin(pattern.span);
         let mut evidence = Vec::with_capacity(pattern.query.conditions.len());
         pattern.query.parts().for_each(|condition| self.gather(condition, binding, &mut evidence));
         evidence
@@ -38,6 +39,7 @@ impl<V: Viewpoint> Reader<'_, V> {
 
     /// The written facts behind one condition of a pattern being as it is, whether it holds or not.
     pub fn evidence_for(&self, pattern: &Pattern, condition: usize, binding: &Binding) -> Vec<Evidence> {
+        self.begin(pattern.span);
         let mut evidence = Vec::new();
         if let Some((condition, needs)) = pattern.query.conditions.get(condition)
             && needs.iter().all(|role| binding[role].is_person())

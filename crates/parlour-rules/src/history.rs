@@ -60,7 +60,7 @@ fn has_blank_step(entries: &[Entry], from: Step, to: Step) -> bool {
 
 impl Atom {
     /// The first and the last step of the window. The first is the later if it lies before the beginning.
-    fn steps(&self, facts: &impl Viewpoint) -> (Step, Step) {
+    pub fn steps(&self, facts: &impl Viewpoint) -> (Step, Step) {
         let farthest = self.window.farthest.map_or(Step::MIN, |turns| facts.now() - Step::from(turns));
         (farthest.max(facts.beginning()), facts.now() - Step::from(self.window.nearest))
     }

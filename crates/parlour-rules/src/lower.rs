@@ -176,7 +176,7 @@ impl<'a> Scope<'a> {
         Ok(fitting)
     }
 
-    fn fact_test(&self, FactTest { fact, test, window, times }: &FactTest) -> Result<Cond, Problem> {
+    fn fact_test(&self, FactTest { fact, test, window, times, .. }: &FactTest) -> Result<Cond, Problem> {
         if let Some(octant) = mood_octant(&fact.name.text).filter(|_| fact.link == Some(Link::Feels)) {
             return self.mood(octant, &fact.people);
         }

@@ -3,9 +3,11 @@ use std::ops::Bound;
 use std::sync::Arc;
 
 use parlour_core::{Entry, Facts, Key, Step, Viewpoint};
+use parlour_model::limits;
 
 use crate::condition::{Binding, Cond, Pattern};
-use crate::search::{Overrun, Reader};
+use crate::overruns::Overrun;
+use crate::search::Reader;
 use crate::watch::{Watcher, Watches};
 
 /// The present matches of some patterns, kept up to date by searching only around what has changed.
@@ -67,7 +69,11 @@ impl Matches {
                 seen.insert(*binding, before.get(binding) == Some(&true));
             });
         }
-        reader.finish()
+        // Matches that came a few at a time count too, or a game could reach a state that its save cannot be opened in.
+        match self.seen.iter().position(|seen| seen.len() > limits::MATCHES as usize) {
+            Some(pattern) => Err(Overrun(self.patterns[pattern].span)),
+            None => reader.finish(),
+        }
     }
 
     /// A pattern's matches after a given one, with the first role varying slowest, and whether each is marked.

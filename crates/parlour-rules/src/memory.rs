@@ -83,6 +83,19 @@ impl Memory {
         self.needs[kind.index()].tested
     }
 
+    /// Whether a rule makes this very test over all of the past, so that whatever passes it is kept.
+    pub(crate) fn keeps(&self, atom: &Atom) -> bool {
+        let need = &self.needs[atom.slot.kind.index()];
+        let is_same = |&(check, times): &(Check, u32)| check == atom.check && times >= atom.times;
+        atom.window.farthest.is_none() && atom.window.nearest <= need.turns && need.endless.iter().any(is_same)
+    }
+
+    /// The step before which entries of a kind may be dropped, if any ever are.
+    pub fn horizon(&self, kind: KindId, now: Step) -> Option<Step> {
+        let need = &self.needs[kind.index()];
+        (!need.everything).then(|| now - Step::from(need.turns) - 1)
+    }
+
     pub fn is_retold(&self, kind: KindId) -> bool {
         self.needs[kind.index()].retold
     }
@@ -94,11 +107,13 @@ impl Memory {
     }
 
     /// Drops the entries from before the step `floor` that no rule needs. The first and the last always stay.
-    pub fn thin(&self, kind: KindId, entries: &mut Vec<Entry>, now: Step, floor: Step) {
+    /// If any went, it gives the step from which the history is whole.
+    pub fn thin(&self, kind: KindId, entries: &mut Vec<Entry>, now: Step, floor: Step) -> Option<Step> {
         let (need, Kind { usually, momentary, .. }) = (&self.needs[kind.index()], self.kinds[kind.index()]);
-        let old = entries.partition_point(|entry| entry.step < floor.min(now - Step::from(need.turns) - 1));
-        if need.everything || old <= 2 {
-            return;
+        let (floor, count) = (floor.min(self.horizon(kind, now)?), entries.len());
+        let old = entries.partition_point(|entry| entry.step < floor);
+        if old <= 2 {
+            return None;
         }
         let mut steps = vec![entries[0].step, entries[old - 1].step];
         for &(check, times) in &need.endless {
@@ -119,5 +134,6 @@ impl Memory {
         let last_old = entries[old - 1].step;
         entries.retain(|entry| entry.step > last_old || steps.binary_search(&entry.step).is_ok());
         entries.shrink_to_fit();
+        (entries.len() < count).then_some(last_old)
     }
 }

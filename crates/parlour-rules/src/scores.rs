@@ -5,7 +5,8 @@ use parlour_model::Number;
 
 use crate::condition::{Binding, Pattern, Role};
 use crate::dense::Dense;
-use crate::search::{Overrun, Reader};
+use crate::overruns::Overrun;
+use crate::search::Reader;
 
 /// Adds its weight to one table, at (holder, target), for each match.
 #[derive(Clone, Debug)]

@@ -4,19 +4,11 @@ use std::cell::Cell;
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use parlour_core::{CharacterId, KindId, Viewpoint};
-use parlour_model::{Comparison, Span};
+use parlour_model::{Comparison, Span, limits};
 
 use crate::condition::{Binding, Cond, Pattern, Query, Role, Roles, Subquery, Term};
 use crate::history::in_sequence;
-
-/// People that one search may try, before its rule is held to have exploded.
-const BUDGET: u64 = 10_000_000;
-/// A match may be kept, so it is charged for its memory too. This allows 250,000 of them.
-const MATCH_COST: u64 = 40;
-
-/// The rule written here had too many ways to fill its roles.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Overrun(pub Span);
+use crate::overruns::{Overrun, Overruns};
 
 /// An open role, and the people whom the written facts of one kind offer for it.
 #[derive(Clone, Copy)]
@@ -28,17 +20,24 @@ struct Lead<'a> {
 
 /// Evaluates conditions against someone's view of the facts. Reading changes nothing.
 ///
-/// Once a search overruns, all later ones find nothing: ask [`Reader::finish`] before trusting any answer.
+/// Once a search overruns, all later ones find nothing. Ask [`Reader::finish`], or the [`Overruns`] that it reports to,
+/// before trusting any answer.
 pub struct Reader<'a, V> {
     pub facts: &'a V,
     budget: Cell<u64>,
     searching: Cell<Span>,
     overrun: Cell<Option<Overrun>>,
+    reports: Option<&'a Overruns>,
 }
 
 impl<'a, V: Viewpoint> Reader<'a, V> {
     pub fn new(facts: &'a V) -> Self {
-        Self { facts, budget: Cell::new(BUDGET), searching: Cell::new(Span::NOWHERE), overrun: Cell::new(None) }
+        let (budget, searching) = (Cell::new(limits::TRIES), Cell::new(Span::NOWHERE));
+        Self { facts, budget, searching, overrun: Cell::new(None), reports: None }
+    }
+
+    pub fn reporting(facts: &'a V, overruns: &'a Overruns) -> Self {
+        Self { reports: Some(overruns), ..Self::new(facts) }
     }
 
     pub fn finish(&self) -> Result<(), Overrun> {
@@ -49,7 +48,7 @@ impl<'a, V: Viewpoint> Reader<'a, V> {
     #[inline]
     pub fn through<W: Viewpoint, T>(&self, facts: &W, read: impl FnOnce(&Reader<W>) -> T) -> T {
         let (budget, searching, overrun) = (self.budget.clone(), self.searching.clone(), self.overrun.clone());
-        let inner = Reader { facts, budget, searching, overrun };
+        let inner = Reader { facts, budget, searching, overrun, reports: self.reports };
         let answer = read(&inner);
         self.budget.set(inner.budget.get());
         self.searching.set(inner.searching.get());
@@ -60,26 +59,39 @@ impl<'a, V: Viewpoint> Reader<'a, V> {
     /// Gives the work that follows a fresh budget, and a rule to blame.
     pub(crate) fn begin(&self, rule: Span) {
         if self.overrun.get().is_none() {
-            self.budget.set(BUDGET);
+            self.budget.set(limits::TRIES);
             self.searching.set(rule);
         }
     }
 
-    fn spend(&self, cost: u64) -> ControlFlow<()> {
-        self.budget.set(self.budget.get().saturating_sub(cost));
-        if self.budget.get() > 0 {
-            return Continue(());
+    fn try_another(&self) -> ControlFlow<()> {
+        let Some(left) = self.budget.get().checked_sub(1) else { return self.give_up() };
+        self.budget.set(left);
+        Continue(())
+    }
+
+    #[cold]
+    fn give_up(&self) -> ControlFlow<()> {
+        let overrun = Overrun(self.searching.get());
+        self.budget.set(0);
+        self.overrun.set(Some(overrun));
+        if let Some(reports) = self.reports {
+            reports.report(overrun);
         }
-        self.overrun.set(Some(Overrun(self.searching.get())));
         Break(())
     }
 
     /// Visits each way of filling the roles that `given` leaves open.
     pub fn each(&self, pattern: &Pattern, given: &Binding, mut visit: impl FnMut(&Binding)) {
         self.begin(pattern.span);
+        let mut matches = 0;
         let _ = self.search(&pattern.query, *given, &mut |binding| {
+            if matches == limits::MATCHES {
+                return self.give_up();
+            }
+            matches += 1;
             visit(binding);
-            self.spend(MATCH_COST)
+            Continue(())
         });
     }
 
@@ -148,13 +160,16 @@ impl<'a, V: Viewpoint> Reader<'a, V> {
         let mut unlisted = lead.map(|own| self.facts.unlisted(own.kind)).unwrap_or_default();
         unlisted.retain(|&person| lead.is_some_and(|own| own.people.binary_search(&(own.kind, person)).is_err()));
         for at in 0..listed + unlisted.len() {
-            self.spend(1)?;
             let person = match lead {
                 Some(lead) if at < listed => lead.people[at].1,
                 Some(_) => unlisted[at - listed],
                 None => CharacterId(at as u32),
             };
-            if filled.iter().any(|other| binding[other] == person) || !self.facts.is_present(person) {
+            if !self.facts.is_present(person) {
+                continue;
+            }
+            self.try_another()?;
+            if filled.iter().any(|other| binding[other] == person) {
                 continue;
             }
             binding[role] = person;

@@ -316,6 +316,11 @@ impl KindInfo {
         self.declared.sort == Sort::Label
     }
 
+    /// It says what its first person knows of its second, and so stays when the second leaves.
+    pub fn outlasts_its_subject(&self) -> bool {
+        matches!(self.link, Some(Link::Knows | Link::Saw))
+    }
+
     pub fn fades(&self) -> bool {
         self.link.is_some_and(Link::fades) || self.declared.fills.is_some()
     }

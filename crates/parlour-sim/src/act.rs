@@ -6,7 +6,7 @@ use parlour_core::{Cause, CharacterId, EventId, Facts, Key, KindId, Stream};
 use parlour_mind::beliefs::{self, Belief};
 use parlour_model::{Link, Operation, Way, narration, stable_hash};
 use parlour_rules::text::{Past, Telling, Wording, Writer};
-use parlour_rules::{Binding, Evidence, Overrun, Reader};
+use parlour_rules::{Binding, Evidence, Overrun};
 
 use crate::decide::{IN_THE_AIR, Plan};
 use crate::record::{Credit, Decision, Event, Happening, Record, SpokenLine};
@@ -242,13 +242,13 @@ impl Simulation {
 
     /// Words a part of the next event, which is about these people.
     pub(crate) fn draft<T>(&self, people: Binding, write: impl FnOnce(&Writer<Facts>, &Telling) -> T) -> T {
-        let reader = Reader::new(self.facts());
+        let reader = self.reader(self.facts());
         let writer = Writer { lexicon: &self.program.lexicon, reader: &reader, past: self };
         write(&writer, &Telling::new(people, self.wording_choices(), self.chronicle.next_id()))
     }
 
     fn word(&self, record: &mut Record, principals: Binding, (phrase, words): (&str, [&str; 3]), text: Option<&str>) {
-        let (scene, reader) = (record.scene.map(|scene| &self.program.scenes[scene]), Reader::new(self.facts()));
+        let (scene, reader) = (record.scene.map(|scene| &self.program.scenes[scene]), self.reader(self.facts()));
         let writer = Writer { lexicon: &self.program.lexicon, reader: &reader, past: self };
         let telling = Telling::new(record.binding, record.choices, self.chronicle.next_id());
         let plainly = Telling::new(principals, record.choices, telling.event);
@@ -261,7 +261,7 @@ impl Simulation {
         for line in scene.into_iter().flat_map(|scene| &scene.lines) {
             let [speaker, listener] = [line.speaker, line.listener].map(|term| term.map(|t| record.binding.person(t)));
             let outlook = self.outlook(speaker.unwrap_or(CharacterId::NOBODY));
-            let writer = Writer { lexicon: &self.program.lexicon, reader: &Reader::new(&outlook), past: self };
+            let writer = Writer { lexicon: &self.program.lexicon, reader: &self.reader(&outlook), past: self };
             let text = writer.line(&line.wording, &telling.spoken(speaker, listener));
             // A line that is all conditional text may come to nothing.
             if !text.is_empty() {

@@ -20,9 +20,8 @@ const REPEAT_ROUNDS: u32 = 6;
 pub(crate) const IN_THE_AIR: usize = 6;
 
 /// In real time, a round is the time between one person's exchanges.
-pub(crate) fn repeat_window(model: &parlour_model::World) -> u32 {
-    REPEAT_ROUNDS
-        .saturating_mul(model.settings.clock.map_or(model.characters.len() as u32, |_| model.settings.talk_turns))
+pub(crate) fn repeat_window(settings: &parlour_model::Settings, cast: usize) -> u32 {
+    REPEAT_ROUNDS.saturating_mul(settings.clock.map_or(cast as u32, |_| settings.talk_turns))
 }
 
 /// An exchange between particular people. For an action on oneself, the target is the actor.
@@ -99,23 +98,28 @@ impl Simulation {
 
     /// The people whom a character can act on now, themselves included.
     pub fn company(&self, actor: CharacterId) -> Vec<CharacterId> {
-        let cast = self.facts().cast_size();
         if self.is_on_map(actor) {
             return self.company_in_town(actor);
-        } else if cast <= LARGEST_ROOM {
+        } else if self.cast_count() <= LARGEST_ROOM {
             return self.cast().filter(|&person| self.is_onstage(person)).collect();
         }
         let meetings = self.mix_people(self.stream("strangers"), [actor]);
         let mut people = self.facts().acquaintances(actor);
-        people.extend((0..STRANGERS).map(|at| CharacterId(meetings.with(at).below(cast) as u32)).chain([actor]));
+        for at in 0..STRANGERS {
+            let draws = std::iter::successors(Some(meetings.with(at)), |draw| Some(draw.with(0)));
+            let mut strangers = draws.map(|draw| CharacterId(draw.below(self.standings.len()) as u32));
+            people.extend(strangers.find(|&person| self.facts().is_present(person)));
+        }
+        people.push(actor);
         people.retain(|&person| self.is_onstage(person));
         people.sort_unstable();
         people.dedup();
         people
     }
 
-    /// Every move toward the targets, whether or not it is possible.
-    pub(crate) fn moves(&self, actor: CharacterId, targets: Vec<CharacterId>) -> impl Iterator<Item = Move> {
+    /// Every move toward the targets, whether or not its conditions hold. A sleeper has none, and is offered none.
+    pub(crate) fn moves(&self, actor: CharacterId, mut targets: Vec<CharacterId>) -> impl Iterator<Item = Move> {
+        targets.retain(|&target| !self.is_asleep(actor) && !self.is_asleep(target));
         targets.into_iter().flat_map(move |target| {
             let fitting =
                 self.program.exchanges.iter().enumerate().filter(move |(_, e)| e.directed != (target == actor));
@@ -130,15 +134,9 @@ impl Simulation {
         let mut wanted = Vec::new();
         for made in self.moves(actor, targets).filter(|made| !self.vetoes.contains(made)) {
             let exchange = &self.program.exchanges[made.exchange];
-            // Preconditions wait until a move is the best left, unless a third party's rules bear on its weight.
-            let desire = if exchange.root.leanings.searched.is_empty() {
-                self.pair_desire(reader, made)
-            } else {
-                self.openings(reader, made).iter().map(|filling| filling.weight).max().unwrap_or_default()
-            };
-            let wish = if intent_first { self.volition_for(reader, made.exchange, made.pair()) } else { desire };
+            let wish = self.wish(reader, made);
             if wish > Number::ZERO {
-                let rank = if intent_first { wish } else { desire - self.repeat_cost(made) };
+                let rank = if intent_first { wish } else { wish - self.repeat_cost(made) };
                 let draw = self.mix_people(ties.with(exchange.root.fingerprint), [made.target]).draw();
                 wanted.push((rank, draw, made));
             }
@@ -158,6 +156,19 @@ impl Simulation {
             }
         }
         best.map(|(_, plan)| plan)
+    }
+
+    /// What must be above 0 for a move to be chosen.
+    #[inline]
+    pub(crate) fn wish(&self, reader: &Reader<Facts>, made: Move) -> Number {
+        if self.program.model.settings.intent_first {
+            self.volition_for(reader, made.exchange, made.pair())
+        } else if self.program.exchanges[made.exchange].root.leanings.searched.is_empty() {
+            // Preconditions wait until a move is the best left, unless a third party's rules bear on its weight.
+            self.pair_desire(reader, made)
+        } else {
+            self.openings(reader, made).iter().map(|filling| filling.weight).max().unwrap_or_default()
+        }
     }
 
     /// The volition from one person to another for an exchange's intent.
@@ -204,7 +215,7 @@ impl Simulation {
     /// The cost is paid for each recent time that the actor did this, again for each time it was to this person, and
     /// for each time that anyone did it just now.
     pub(crate) fn repeat_cost(&self, made: Move) -> Number {
-        let since = self.now() - Step::from(repeat_window(&self.program.model));
+        let since = self.now() - Step::from(repeat_window(&self.program.model.settings, self.cast_count()));
         let recent = |second| {
             let key = Key { kind: self.program.exchanges[made.exchange].label, first: made.actor, second };
             self.facts().cell(key).map_or(0, |cell| cell.entries().iter().rev().take_while(|e| e.step >= since).count())
@@ -319,7 +330,9 @@ impl Simulation {
             }
             let mut fillings =
                 reader.through(&self.outlook_on(so_far.made, child), |own| self.fillings(own, child, above));
-            fillings.retain(|filling| child.outcome.is_none_or(|outcome| self.can_speak(outcome, &filling.binding)));
+            if let Some(outcome) = child.outcome {
+                fillings.retain(|filling| self.can_speak(so_far.made, outcome, &filling.binding));
+            }
             let fit = self.fit(child, so_far.made.actor);
             fillings.iter_mut().for_each(|filling| filling.weight += fit);
             let Some(Filling { binding, weight }) = self.best_filling(&fillings) else { continue };
@@ -341,10 +354,12 @@ impl Simulation {
         if node.outcome.is_some() { own.facing(made.target) } else { own }
     }
 
-    /// Whether everyone who has a line in an outcome is on stage.
-    fn can_speak(&self, outcome: usize, binding: &Binding) -> bool {
-        let lines = &self.program.scenes[self.program.outcomes[outcome].scene].lines;
-        lines.iter().filter_map(|line| line.speaker).all(|speaker| self.is_onstage(binding.person(speaker)))
+    /// Whether everyone who has a line in an outcome is on stage, and any third party who talks in it is awake.
+    fn can_speak(&self, made: Move, outcome: usize, binding: &Binding) -> bool {
+        let scene = &self.program.scenes[self.program.outcomes[outcome].scene];
+        let mut talkers = scene.talkers.iter().map(|&talker| binding.person(talker));
+        scene.lines.iter().filter_map(|line| line.speaker).all(|speaker| self.is_onstage(binding.person(speaker)))
+            && talkers.all(|person| person == made.actor || person == made.target || !self.is_asleep(person))
     }
 
     /// An outcome's salience, less a point for each turn until it is no longer stale.

@@ -1,10 +1,12 @@
 //! Keeps a long game from growing. Forgetting changes no decision and no line.
 
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use parlour_core::{EventId, Step, Viewpoint};
-use parlour_model::{Domain, Sort};
+use parlour_core::{EventId, Key, Step, Viewpoint};
+use parlour_model::{Condition, Domain, Problem, Sort, Span};
+use parlour_rules::{Binding, Loss, Scope};
 
 use crate::record::{Decision, Discussion, Event, Feeling, Happening, Record};
 use crate::simulation::Simulation;
@@ -25,7 +27,11 @@ impl Simulation {
         let floor = self.chronicle.from(first_recent).next().map_or(now, |event| event.step);
         for person in self.cast_ids() {
             self.store.facts.revise(person, |key, cell| {
-                cell.thin(|entries| program.memory.thin(key.kind, entries, now, floor));
+                cell.thin(|entries| {
+                    if let Some(until) = program.memory.thin(key.kind, entries, now, floor) {
+                        self.losses.note(key.kind, Loss { until, is_thorough: false });
+                    }
+                });
                 true
             });
         }
@@ -60,6 +66,21 @@ impl Simulation {
             }
         });
         self.forget_at = next.saturating_add((settings.recent_events / 8).max(cells / 8));
+    }
+
+    /// The steps for which a fact's history may be incomplete.
+    pub fn gap_in(&self, key: Key) -> Option<RangeInclusive<Step>> {
+        self.losses.gap(self.facts(), key)
+    }
+
+    /// A fact whose forgotten past could change whether some conditions hold, and the step from which it is remembered.
+    pub fn doubt(&self, conditions: &[Condition], span: Span) -> Result<Option<(Key, Step)>, Problem> {
+        if self.losses.0.is_empty() {
+            return Ok(None);
+        }
+        let (pattern, _) = Scope::new(&self.program.vocabulary).pattern(conditions, span)?;
+        let found = self.read(|reader| reader.first(&pattern, &Binding::EMPTY))?;
+        Ok(self.losses.doubt(&self.program.memory, self.facts(), &pattern, found))
     }
 
     /// Backstory first, and then how much an event changed: a lasting fact most, and a score by its share of the range.

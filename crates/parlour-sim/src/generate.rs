@@ -131,9 +131,9 @@ pub fn generate(model: &mut World, seed: u64, cast: Option<usize>) -> Result<(),
 
 /// Settles how many copies of the map there are: as many as before, or as many as the cast needs.
 pub(crate) fn copy_map(model: &mut World, before: Option<u32>) {
+    let cast = model.cast_count();
     if let Some(map) = &mut model.life.map {
-        map.copies =
-            map.repeats.map(|people| before.unwrap_or((model.characters.len() as u32).div_ceil(people)).max(1));
+        map.copies = map.repeats.map(|people| before.unwrap_or((cast as u32).div_ceil(people)).max(1));
     }
 }
 

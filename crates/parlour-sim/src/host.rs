@@ -170,6 +170,7 @@ impl Simulation {
     pub fn add(&mut self, character: Character) -> Result<(), Problem> {
         let (mut model, mut wider) = (self.program.model.clone(), self.clone());
         let effects = crate::generate::newcomer(&mut model, character, self.seed);
+        model.departed = self.standings.len() - self.cast_count();
         wider.program = recompile(model)?;
         wider.store.facts.add_person();
         wider.standings.push(Standing::default());
@@ -183,18 +184,21 @@ impl Simulation {
         wider.settle_in();
         wider.enrol();
         wider.refresh()?;
+        wider.overrun_since(self.checkpoint())?;
         *self = wider;
         Ok(())
     }
 
-    /// Takes a character out for good, with every fact about them. The past still names them.
+    /// Takes a character out for good, with their facts. The past still names them, and so do others' beliefs.
     pub fn remove(&mut self, leaver: CharacterId) -> Result<(), Problem> {
         self.happen(Occasion::new(Happening::Departure, Binding::of([leaver]), (narration::DEPARTURE, "")));
         self.standings[leaver.index()] = Standing { presence: Presence::Left, player: false };
         self.move_out(leaver);
-        self.store.facts.remove_person(leaver);
+        let vocabulary = &self.program.vocabulary;
+        self.store.facts.remove_person(leaver, |kind| vocabulary.kind(kind).outlasts_its_subject());
         self.put_out_of_mind(leaver);
         self.store.pinned.retain(|key| key.first != leaver && key.second != leaver);
+        self.vetoes.retain(|made| made.actor != leaver && made.target != leaver);
         self.reindex()
     }
 

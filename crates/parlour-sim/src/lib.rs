@@ -6,10 +6,12 @@ mod account;
 mod act;
 mod city;
 mod decide;
+mod digest;
 mod forget;
 mod generate;
 pub mod habits;
 mod host;
+mod hurdle;
 mod knowledge;
 pub mod life;
 mod mind;
@@ -28,15 +30,16 @@ mod triggers;
 mod turns;
 mod weigh;
 
-pub use account::Account;
+pub use account::{Account, Mention};
 pub use city::Effort;
 pub use decide::{Move, Plan};
 pub use generate::generate;
 pub use host::{Presence, Standing};
+pub use hurdle::{Hurdle, Obstacle};
 pub use program::{
     Exchange, Forum, Intent, Node, Outcome, Program, Psyche, RuleInfo, Scene, Subject, Town, Trigger, ViewKinds, Write,
 };
-pub use query::{Obstacle, Volition};
+pub use query::Volition;
 pub use record::{
     Credit, Decision, Discussion, Event, Feeling, Happening, Reason, Record, Round, SpokenLine, Triggered,
 };

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use parlour_core::{EventId, KindId};
 use parlour_model::{Modality, narration};
-use parlour_rules::{Binding, Evidence, Reader};
+use parlour_rules::{Binding, Evidence};
 
 use crate::act::Occasion;
 use crate::record::Happening;
@@ -17,7 +17,7 @@ impl Simulation {
     /// The breach that it would be for some people to do a deed now.
     pub(crate) fn forbidden(&self, deed: KindId, people: Binding) -> Option<Breach> {
         let outlook = self.outlook(people[0]);
-        let (reader, precepts) = (Reader::new(&outlook), &self.program.precepts);
+        let (reader, precepts) = (self.reader(&outlook), &self.program.precepts);
         let holding = |modality| {
             precepts.iter().enumerate().filter(|(_, own)| own.deed == deed && own.modality == modality).find_map(
                 |(at, own)| {

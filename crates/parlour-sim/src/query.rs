@@ -1,10 +1,11 @@
 //! Questions about a running world. None of them changes it.
 
-use parlour_core::{CharacterId, Facts, Viewpoint};
+use parlour_core::{CharacterId, Facts, Outlook};
 use parlour_model::{Condition, Number, Problem, Span, Want};
-use parlour_rules::{Binding, Evidence, Pattern, Reader, Scope};
+use parlour_rules::{Binding, Reader, Scope};
 
 use crate::decide::{Move, Plan};
+use crate::hurdle::{Obstacle, obstacle};
 use crate::program::aim;
 use crate::record::{Decision, Reason};
 use crate::simulation::Simulation;
@@ -15,37 +16,6 @@ pub struct Volition {
     pub to: CharacterId,
     pub intent: usize,
     pub weight: Number,
-}
-
-/// The first condition of a list that cannot be met together with those before it.
-#[derive(Clone, Debug)]
-pub struct Obstacle {
-    pub condition: usize,
-    /// Who filled the roles when the conditions before it held.
-    pub binding: Binding,
-    pub evidence: Vec<Evidence>,
-}
-
-pub(crate) fn obstacle(
-    reader: &Reader<impl Viewpoint>,
-    pattern: &Pattern,
-    conditions: usize,
-    given: Binding,
-) -> Option<Obstacle> {
-    let mut binding = given;
-    for condition in 0..conditions {
-        match reader.first(&pattern.prefix(condition + 1, &given), &given) {
-            Some(found) => binding = found,
-            None => {
-                return Some(Obstacle {
-                    condition,
-                    binding,
-                    evidence: reader.evidence_for(pattern, condition, &binding),
-                });
-            }
-        }
-    }
-    None
 }
 
 impl Simulation {
@@ -117,6 +87,9 @@ impl Simulation {
 
     /// How a move would turn out, if it is possible.
     pub fn plan(&self, made: Move) -> Result<Option<Plan>, Problem> {
+        if self.is_asleep(made.actor) || self.is_asleep(made.target) {
+            return Ok(None);
+        }
         self.read(|reader| self.best_plan(reader, made))
     }
 
@@ -153,7 +126,10 @@ impl Simulation {
     /// What stops some conditions from holding now, if anything, and the names of their roles.
     pub fn test(&self, conditions: &[Condition], span: Span) -> Result<Option<(Obstacle, Vec<String>)>, Problem> {
         let (pattern, scope) = Scope::new(&self.program.vocabulary).pattern(conditions, span)?;
-        let found = self.read(|reader| obstacle(reader, &pattern, conditions.len(), Binding::EMPTY))?;
+        let truth = Outlook::omniscient(self.facts());
+        let found = self.read(|reader| {
+            reader.through(&truth, |truth| obstacle(truth, &pattern, conditions.len(), Binding::EMPTY))
+        })?;
         Ok(found.map(|obstacle| (obstacle, scope.role_names())))
     }
 }

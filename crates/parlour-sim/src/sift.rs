@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use parlour_core::{EventId, Key, Step, Value};
 use parlour_model::{Change, Operation, narration};
-use parlour_rules::{Binding, Reader, Term};
+use parlour_rules::{Binding, Term};
 
 use crate::act::Occasion;
 use crate::program::Cue;
@@ -104,7 +104,7 @@ impl Simulation {
             events: Vec::new(),
             since: self.now(),
         });
-        let (reader, mut advanced) = (Reader::new(self.facts()), Vec::new());
+        let (reader, mut advanced) = (self.reader(self.facts()), Vec::new());
         let mut advance = |storyline: &Storyline| {
             let (cue, pattern) = program.plots[storyline.story].stages.get(storyline.events.len())?;
             let binding = marks.iter().find_map(|&mark| reader.first(pattern, &cue.meets(mark, storyline.binding)?))?;

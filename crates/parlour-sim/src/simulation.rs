@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use parlour_core::{CharacterId, Chronicle, Facts, Key, KindId, Step, Stream, Viewpoint};
 use parlour_model::{Number, Problem};
-use parlour_rules::{Binding, Overrun, Pattern, Reader, Strategy};
+use parlour_rules::{Binding, Checkpoint, Overrun, Overruns, Pattern, Reader, Strategy};
 
 use crate::decide::{Move, Plan};
 use crate::host::Standing;
@@ -37,11 +37,13 @@ pub struct Simulation {
     pub(crate) vetoes: BTreeSet<Move>,
     /// The id of the event before which there is no need to forget again. In a city, those before it have been gone through.
     pub(crate) forget_at: u32,
+    pub(crate) losses: parlour_rules::Losses,
     pub(crate) strategy: Strategy,
     /// How many may share a city's decisions.
     pub threads: usize,
     pub effort: crate::Effort,
     pub(crate) quotas: crate::life::Quotas,
+    pub(crate) overruns: Overruns,
 }
 
 impl Simulation {
@@ -71,6 +73,7 @@ impl Simulation {
         chosen: bool,
         watch: &mut dyn FnMut(&Self),
     ) -> Result<Vec<Firing>, Problem> {
+        let checkpoint = self.checkpoint();
         self.forget();
         if chosen {
             self.live().map_err(|overrun| self.program.exploded(overrun))?;
@@ -85,6 +88,7 @@ impl Simulation {
         watch(self);
         self.advance_to(self.now() + 1);
         self.refresh()?;
+        self.overrun_since(checkpoint)?;
         fired
     }
 
@@ -157,6 +161,11 @@ impl Simulation {
         self.cast_ids().filter(|&person| self.facts().is_present(person))
     }
 
+    /// How many have not left.
+    pub fn cast_count(&self) -> usize {
+        self.facts().present_count()
+    }
+
     /// With those who have.
     pub(crate) fn cast_ids(&self) -> impl Iterator<Item = CharacterId> + use<> {
         (0..self.standings.len() as u32).map(CharacterId)
@@ -168,13 +177,28 @@ impl Simulation {
 
     /// Whether some conditions hold, as far as the first of the people knows.
     pub(crate) fn fits(&self, pattern: &Pattern, people: Binding) -> bool {
-        Reader::new(&self.outlook(people[0])).first(pattern, &people).is_some()
+        self.reader(&self.outlook(people[0])).first(pattern, &people).is_some()
+    }
+
+    /// Every search goes through one of these, so that [`Simulation::overrun_since`] hears of any that overruns.
+    #[inline]
+    pub(crate) fn reader<'a, V: Viewpoint>(&'a self, facts: &'a V) -> Reader<'a, V> {
+        Reader::reporting(facts, &self.overruns)
+    }
+
+    pub fn checkpoint(&self) -> Checkpoint {
+        self.overruns.checkpoint()
+    }
+
+    /// If this fails, whatever was worked out since the checkpoint may be wrong.
+    pub fn overrun_since(&self, checkpoint: Checkpoint) -> Result<(), Problem> {
+        self.overruns.since(checkpoint).map_err(|overrun| self.program.exploded(overrun))
     }
 
     pub(crate) fn try_read<T>(&self, read: impl FnOnce(&Reader<Facts>) -> T) -> Result<T, Overrun> {
-        let reader = Reader::new(self.facts());
-        let answer = read(&reader);
-        reader.finish().map(|()| answer)
+        let checkpoint = self.checkpoint();
+        let answer = read(&self.reader(self.facts()));
+        self.overruns.since(checkpoint).map(|()| answer)
     }
 
     pub(crate) fn read<T>(&self, read: impl FnOnce(&Reader<Facts>) -> T) -> Result<T, Problem> {

@@ -28,6 +28,7 @@ impl Simulation {
         this.settle_in();
         this.enrol();
         this.store.index_rules(&this.program, strategy).map_err(|overrun| this.program.exploded(overrun))?;
+        this.overrun_since(Default::default())?;
         Ok(this)
     }
 
@@ -71,10 +72,12 @@ impl Simulation {
             standings: vec![Standing::default(); program.fingerprints.len()],
             vetoes: Default::default(),
             forget_at: 0,
+            losses: Default::default(),
             strategy,
             threads: 1,
             effort: Default::default(),
             quotas: Default::default(),
+            overruns: Default::default(),
             program: Arc::clone(&program),
         };
         let standing = program.backstory.iter().filter(|moment| moment.step.is_none());

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use parlour_core::{Cause, Entry, FactChange, Facts, Fade, Key, Step, Timers, Value, Viewpoint};
+use parlour_core::{Cause, CharacterId, Entry, FactChange, Facts, Fade, Key, Step, Timers, Value, Viewpoint};
 use parlour_model::{Domain, Link, Operation, Span};
 use parlour_rules::{Evidence, Matches, Overrun, Scores, Strategy};
 
@@ -47,9 +47,11 @@ impl Store {
 
     /// Whether a fact is pinned, is of a layer that is off, or is about someone who has left.
     pub fn is_fixed(&self, program: &Program, key: Key) -> bool {
+        let has_left = |person: CharacterId| person.is_person() && !self.facts.is_present(person);
         self.pinned.contains(&key)
             || program.frozen[key.kind.index()]
-            || [key.first, key.second].iter().any(|&person| person.is_person() && !self.facts.is_present(person))
+            || has_left(key.first)
+            || (has_left(key.second) && !program.vocabulary.kind(key.kind).outlasts_its_subject())
     }
 
     /// Whether an operation would change a fact or leave a label.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use parlour_core::CharacterId;
 use parlour_model::{Condition, Problem, Span, narration};
-use parlour_rules::{Binding, Reader, Scope};
+use parlour_rules::{Binding, Scope};
 use parlour_talk::Conversation;
 
 use crate::act::Occasion;
@@ -43,7 +43,7 @@ impl Simulation {
             roles.filter(|own| mentioned.iter().any(|name| name.text == own.0)).unzip();
         let pattern = Scope::of_roles(&self.program.vocabulary, &roles).pattern(conditions, Span::NOWHERE);
         pattern.is_ok_and(|(pattern, _)| {
-            Reader::new(&self.outlook(people[0])).first(&pattern, &Binding::of(cast)).is_some()
+            self.reader(&self.outlook(people[0])).first(&pattern, &Binding::of(cast)).is_some()
         })
     }
 
@@ -51,7 +51,7 @@ impl Simulation {
     pub fn open_to(&self, me: CharacterId, other: CharacterId) -> Vec<usize> {
         let (outlook, actions) = (self.outlook(me), self.program.town.as_ref().map_or(&[][..], |town| &town.actions));
         let is_open = |&at: &usize| {
-            Reader::new(&outlook).first(&actions[at].pattern, &Binding::of([other])).is_some()
+            self.reader(&outlook).first(&actions[at].pattern, &Binding::of([other])).is_some()
                 && self.is_allowed(other, Leg::Do(at, false))
         };
         let mut open: Vec<_> = (0..actions.len()).filter(is_open).collect();

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use parlour_core::Cause;
 use parlour_model::{Number, Operation, Problem, narration};
-use parlour_rules::{Binding, Evidence, Reader};
+use parlour_rules::{Binding, Evidence};
 
 use crate::act::Occasion;
 use crate::program::Write;
@@ -14,7 +14,7 @@ use crate::simulation::Simulation;
 
 /// Times that one trigger may fire for the same people in one turn, before it is held to be in a loop.
 const MOST_REPEATS: u32 = 20;
-const MOST_FIRINGS: usize = 250_000;
+const MOST_FIRINGS: usize = parlour_model::limits::MATCHES as usize;
 
 /// A trigger that fired, whether or not it changed anything.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -74,16 +74,19 @@ impl Simulation {
     }
 
     /// A `when` trigger is due once each time that it comes to hold, and a `while` trigger once a turn.
+    /// Either waits for whoever talks in it to wake.
     fn due(&self, trigger: usize, after: Option<Binding>, fallout: &Fallout) -> impl Iterator<Item = Firing> {
         let repeats = self.program.model.triggers[self.program.triggers[trigger].source].repeats;
+        let scene = self.program.triggers[trigger].scene;
         self.store.trigger_matches.after(trigger, after).filter_map(move |(binding, seen)| {
             let firing = Firing { trigger, binding };
-            (!if repeats { fallout.times.contains_key(&firing) } else { seen }).then_some(firing)
+            let has_fired = if repeats { fallout.times.contains_key(&firing) } else { seen };
+            (!has_fired && self.sleepers_in(scene, binding).next().is_none()).then_some(firing)
         })
     }
 
     fn trigger_evidence(&self, firing: Firing) -> Vec<Evidence> {
-        Reader::new(self.facts()).evidence(&self.program.triggers[firing.trigger].pattern, &firing.binding)
+        self.reader(self.facts()).evidence(&self.program.triggers[firing.trigger].pattern, &firing.binding)
     }
 
     fn fire(&mut self, firing: Firing, evidence: Vec<Evidence>, fallout: &mut Fallout) -> Result<(), Problem> {

@@ -36,13 +36,21 @@ fn account(own: parlour_sim::Account) -> Account {
 impl World {
     /// The chief cause of something, the chief cause of that, and so on. [`World::why`] has all the causes.
     pub fn explain(&self, question: &Question) -> Result<Account, Error> {
+        self.searching(|| self.trace(question))
+    }
+
+    fn trace(&self, question: &Question) -> Result<Account, Error> {
         let simulation = &self.simulation;
         Ok(account(match question {
             Question::Event(id) => simulation.account_of(self.find_event(*id)?, None),
             Question::Fact(fact) => {
                 let key = self.find_fact(fact)?;
-                let untouched =
-                    if simulation.facts().cell(key).is_none() { ", and nothing has ever set it" } else { "" };
+                self.require_known(key)?;
+                let untouched = match (simulation.facts().cell(key), simulation.gap_in(key)) {
+                    (Some(_), _) => "",
+                    (None, None) => ", and nothing has ever set it",
+                    (None, Some(_)) => ", and whether anything once set it is forgotten",
+                };
                 simulation.account_of_fact(
                     &format!("`{}` is {}{untouched}", self.fact_text(key), self.standing_value(key)),
                     key,
@@ -62,6 +70,7 @@ impl World {
 
     /// A character's own account of an event, which keeps to what they know and would admit.
     pub fn account(&self, character: &str, event: u64) -> Result<Account, Error> {
-        Ok(account(self.simulation.account_of(self.find_event(event)?, Some(self.find_character(character)?))))
+        let (event, speaker) = (self.find_event(event)?, self.find_character(character)?);
+        self.searching(|| Ok(account(self.simulation.account_of(event, Some(speaker)))))
     }
 }

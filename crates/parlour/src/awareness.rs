@@ -236,7 +236,8 @@ impl World {
             });
             plans.collect()
         };
-        let (plans, mut expectations): (Vec<_>, _) = (own.intentions.iter().flat_map(plans).collect(), Vec::new());
+        let plans: Vec<_> = self.searching(|| Ok(own.intentions.iter().flat_map(plans).collect()))?;
+        let mut expectations = Vec::new();
         for (object, place) in (0..model.life.objects.len())
             .flat_map(|object| (0..model.life.places.len()).map(move |place| (object, place)))
         {
@@ -273,7 +274,10 @@ impl World {
     pub fn interaction(&self, character: &str) -> Result<Interaction, Error> {
         let ((town, me, own), simulation) = (self.resident(character)?, &self.simulation);
         let is_with_them = |&other: &CharacterId| {
-            other != me && own.place.is_some() && simulation.life().people[other.index()].place == own.place
+            other != me
+                && !simulation.is_asleep(me)
+                && own.place.is_some()
+                && simulation.life().people[other.index()].place == own.place
         };
         let (visible, in_scene): (_, Vec<_>) =
             (simulation.sensed_by(me, Sense::Sight), simulation.cast().filter(is_with_them).collect());

@@ -52,7 +52,7 @@ impl World {
         let constraint = |own: &parlour_model::Taboo| {
             let (names, when) = (
                 own.names.iter().map(|own| &*own.text).collect::<Vec<_>>().join(", "),
-                parlour_lang::print::Inline::default().conditions(&own.conditions),
+                parlour_lang::print::Inline { casting: &[], as_written: true }.conditions(&own.conditions),
             );
             format!(
                 "never {} {names}{}{when}",

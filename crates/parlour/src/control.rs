@@ -15,8 +15,12 @@ impl World {
     /// A command that is refused changes nothing. After an [`Error::Fault`], what happened before the fault stands,
     /// and is in [`World::events`].
     pub fn execute(&mut self, command: Command) -> Result<Vec<Event>, Error> {
-        let first = self.next_event();
-        let done = self.obey(&command);
+        let (first, checkpoint) = (self.next_event(), self.simulation.checkpoint());
+        let mut done = self.obey(&command);
+        // A reload begins a new count, and has checked it.
+        if done.is_ok() && !matches!(command, Command::Reload { .. }) {
+            done = self.checked(self.simulation.overrun_since(checkpoint));
+        }
         if matches!(done, Ok(()) | Err(Error::Fault(_))) {
             self.note(command);
         }
@@ -115,7 +119,7 @@ impl World {
         self.execute(Command::Add(newcomer))
     }
 
-    /// Takes a character out for good, with every fact about them. Past events still name them.
+    /// Takes a character out for good, with their facts. Past events still name them, and others still remember them.
     pub fn remove(&mut self, character: &str) -> Result<Vec<Event>, Error> {
         self.execute(Command::Remove { character: character.to_owned() })
     }
@@ -220,7 +224,7 @@ impl World {
         };
         known("set of pronouns", pronouns, model.pronouns.iter().map(|set| &set.name).collect())?;
         known("template", template, model.population.archetypes.iter().map(|each| &each.name).collect())?;
-        if id.trim().is_empty() || model.characters.len() >= limits::CAST {
+        if id.trim().is_empty() || self.simulation.cast_count() >= limits::CAST {
             return Err(Error::Request(format!(
                 "a character needs an id, and a world may have {} at most",
                 limits::CAST

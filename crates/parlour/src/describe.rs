@@ -45,7 +45,7 @@ impl World {
 
     /// A condition as written, with people in place of the roles that are filled.
     pub(crate) fn condition_text(&self, condition: &Condition, roles: BTreeMap<String, String>) -> String {
-        Inline { casting: &roles.into_iter().collect::<Vec<_>>() }.condition(condition)
+        Inline { casting: &roles.into_iter().collect::<Vec<_>>(), as_written: true }.condition(condition)
     }
 
     /// Such as `trust`, or `likes cider`.

@@ -34,18 +34,34 @@ impl World {
 
     /// The value of a fact such as `trust(Tom, Mara)`. A label is true if it has ever happened.
     pub fn fact(&self, fact: &str) -> Result<Value, Error> {
-        self.find_fact(fact).map(|key| self.standing_value(key))
+        let key = self.find_fact(fact)?;
+        self.require_known(key).map(|()| self.standing_value(key))
+    }
+
+    /// A city drops the last trace of an old deed, and cannot then say that it never happened.
+    pub(crate) fn require_known(&self, key: Key) -> Result<(), Error> {
+        let facts = self.simulation.facts();
+        match self.simulation.gap_in(key) {
+            Some(gap) if facts.kind(key.kind).momentary && facts.cell(key).is_none() => {
+                Err(self.forgotten(key, *gap.end()))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Whether some conditions, such as `dating(Mara, z), not friends(z, Tom)`, hold now.
+    ///
+    /// If that depends on a past that is forgotten, the error says so.
     pub fn holds(&self, conditions: &str) -> Result<bool, Error> {
         let conditions = self.glossary().conditions(conditions).map_err(Error::request)?;
+        self.require_remembered(&conditions, Default::default())?;
         Ok(self.checked(self.simulation.test(&conditions, Default::default()))?.is_none())
     }
 
     /// How a fact such as `trust(Tom, Mara)` came to have its value.
     pub fn why_fact(&self, fact: &str, depth: usize) -> Result<FactStory, Error> {
         let (key, facts) = (self.find_fact(fact)?, self.simulation.facts());
+        self.require_known(key)?;
         let entries = facts.cell(key).map_or(&[][..], |cell| cell.entries());
         let given = entries.iter().take_while(|entry| entry.cause.event().is_none()).last();
         let mut shown: BTreeSet<_> = entries.iter().filter_map(|entry| entry.cause.event()).collect();
@@ -55,14 +71,10 @@ impl World {
             label: facts.kind(key.kind).momentary,
             value: self.standing_value(key),
             began_as: self.value(key.kind, given.map_or(facts.kind(key.kind).usually, |entry| entry.value)),
-            partly_forgotten: self.has_forgotten() && !shown.is_empty(),
+            partly_forgotten: self.remembered_from(key).is_some(),
             source: given.and_then(|entry| self.given_at(entry.cause)),
             because: events.into_iter().map(|event| self.because(event, depth.min(DEEPEST), &mut shown)).collect(),
         })
-    }
-
-    fn has_forgotten(&self) -> bool {
-        (self.simulation.chronicle().from(EventId(0)).len() as u64) < self.next_event() - 1
     }
 
     pub(crate) fn find_fact(&self, text: &str) -> Result<Key, Error> {
@@ -106,7 +118,7 @@ impl World {
             let rule = &reason.rule;
             Reason {
                 id: rule.id.clone(),
-                rule: reason.title(|person, _| self.simulation.program().lexicon.character_name(person).to_owned()),
+                rule: reason.title(|person, mention| self.simulation.name_as(person, mention)),
                 theory: rule.theory.clone(),
                 weight: reason.weight.to_f64(),
                 bindings: self.roles(&rule.roles, &reason.binding),

@@ -40,6 +40,7 @@ impl World {
     pub fn habits(&self, character: &str) -> Result<Habits, Error> {
         let (me, simulation, mut habits) = (self.find_character(character)?, &self.simulation, Habits::default());
         let temperaments = &simulation.program().model.learning.temperaments;
+        let checkpoint = simulation.checkpoint();
         if let Some(now) = simulation.begin_episode(me) {
             let names = temperaments[now.context.temperament].goals.iter().map(|own| own.name.text.clone());
             (habits.soft_goals, habits.achievement) = (
@@ -56,7 +57,7 @@ impl World {
                 shaped_by: marker.shaped_by.iter().map(|own| (own.0.0.into(), f64::from(own.1) / 1000.0)).collect(),
             });
         }
-        Ok(habits)
+        self.checked(simulation.overrun_since(checkpoint)).map(|()| habits)
     }
 
     /// Everyone's markers as source, for a world whose cast is to start with them.

@@ -70,12 +70,13 @@ pub struct Storyline {
 impl World {
     /// What a character has in mind, the earliest first.
     pub fn beliefs(&self, character: &str) -> Result<Vec<Belief>, Error> {
-        Ok(self.simulation.beliefs(self.find_character(character)?).map(|own| self.belief(own)).collect())
+        let held = self.simulation.beliefs(self.find_character(character)?);
+        self.searching(|| Ok(held.map(|own| self.belief(own)).collect()))
     }
 
     /// Has a character hear that something is so, such as `stole(Tom, Mara)`. It takes no turn.
     ///
-    /// A teller who does not believe it is lying. With none, it is a rumour from nowhere.
+    /// A teller who does not believe it is lying, and both must be awake. With none, it is a rumour from nowhere.
     pub fn plant(&mut self, fact: &str, hearer: &str, teller: Option<&str>) -> Result<Vec<Event>, Error> {
         self.execute(Command::Plant { fact: fact.into(), hearer: hearer.into(), teller: teller.map(Into::into) })
     }
@@ -121,7 +122,10 @@ impl World {
         } else if teller == Some(hearer) {
             return Err(Error::Request("nobody can tell themself anything".to_owned()));
         }
-        let (hearer, teller) = (self.find_character(hearer)?, teller.map(|id| self.find_character(id)).transpose()?);
+        let (hearer, teller) = match teller {
+            Some(teller) => (self.find_awake(hearer)?, Some(self.find_awake(teller)?)),
+            None => (self.find_character(hearer)?, None),
+        };
         let done = self.simulation.plant(about, hearer, teller);
         self.checked(done)
     }

@@ -54,6 +54,7 @@ mod load;
 mod mind;
 mod navigation;
 mod opinions;
+mod past;
 mod queries;
 mod replay;
 mod request;

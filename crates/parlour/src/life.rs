@@ -70,7 +70,7 @@ pub struct Whereabouts {
     pub action: Option<String>,
     /// The kinds of object that they have with them and do not wear, whatever is in their hand first.
     pub carries: Vec<String>,
-    /// They see nothing.
+    /// They do nothing else, and notice nothing.
     pub asleep: bool,
 }
 
@@ -193,7 +193,7 @@ impl World {
 
     /// A character's face, posture, gesture and gaze.
     pub fn body(&self, character: &str) -> Result<Body, Error> {
-        let body = self.simulation.body(self.town()?, self.find_character(character)?);
+        let body = self.searching(|| Ok(self.simulation.body(self.town()?, self.find_character(character)?)))?;
         let [face, posture, gesture] = body.channels.map(|own| own.map(str::to_owned));
         Ok(Body {
             emotion: body.emotion.map(|own| own.name().to_owned()),

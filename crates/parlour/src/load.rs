@@ -112,13 +112,20 @@ type Problems = Vec<parlour_model::Problem>;
 
 fn start(
     mut model: parlour_model::World,
+    sources: &parlour_lang::Sources,
     options: &Options,
     saved: Option<&Snapshot>,
     problems: &mut Problems,
 ) -> Result<(Simulation, Migration), RestoreError> {
     options.without.iter().for_each(|layer| model.without.add(layer.inner()));
     if let Some(snapshot) = saved {
-        return Simulation::restore(model, snapshot, options.strategy, problems);
+        return Simulation::restore(
+            model,
+            &crate::save::Written { sources, options },
+            snapshot,
+            options.strategy,
+            problems,
+        );
     }
     let started = parlour_sim::generate(&mut model, options.seed, options.cast)
         .and_then(|()| Program::new(model, problems))
@@ -134,7 +141,7 @@ pub(crate) fn attempt(bundle: &Bundle, options: &Options, saved: Option<&Snapsho
     if problems.iter().all(|problem| problem.severity != parlour_model::Severity::Fatal) {
         let sound =
             options.skip_invalid || problems.iter().all(|problem| problem.severity == parlour_model::Severity::Warning);
-        match start(world, options, saved, &mut problems) {
+        match start(world, &sources, options, saved, &mut problems) {
             Ok(started) => (simulation, migration) = (Some(started.0), started.1),
             Err(RestoreError::World(problem)) => problems.push(problem),
             Err(RestoreError::Save(error)) if sound => {

@@ -130,7 +130,7 @@ impl World {
     pub(crate) fn read_now(&mut self, character: &str, subject: Option<&str>) -> Result<(), Error> {
         self.require(Layer::Opinions)?;
         let subject = subject.map(|name| self.find_subject(name).map(|own| own.1)).transpose()?;
-        let done = self.simulation.have_read(self.find_character(character)?, subject);
+        let done = self.simulation.have_read(self.find_awake(character)?, subject);
         self.checked(done)
     }
 
@@ -144,7 +144,7 @@ impl World {
             );
             return Err(Error::Request(message));
         }
-        let people = participants.iter().map(|id| self.find_character(id)).collect::<Result<Vec<_>, _>>()?;
+        let people = participants.iter().map(|id| self.find_awake(id)).collect::<Result<Vec<_>, _>>()?;
         if people.iter().collect::<std::collections::BTreeSet<_>>().len() < people.len() {
             return Err(Error::Request("someone is named twice in this discussion".to_owned()));
         }

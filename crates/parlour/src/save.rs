@@ -1,6 +1,9 @@
 //! Saves, and going on with a world whose source has changed.
 
-use parlour_sim::save::{self as engine, Snapshot};
+use parlour_core::Stream;
+use parlour_lang::Sources;
+use parlour_model::{Span, stable_hash};
+use parlour_sim::save::{self as engine, Snapshot, SourceLines};
 use serde::{Deserialize, Serialize};
 
 use crate::load::attempt;
@@ -66,6 +69,33 @@ impl From<engine::Migration> for Migration {
     }
 }
 
+/// A world's files, and the options that they are read with.
+pub(crate) struct Written<'a> {
+    pub sources: &'a Sources,
+    pub options: &'a Options,
+}
+
+impl SourceLines for Written<'_> {
+    fn digest(&self) -> u64 {
+        let mut digest = Stream::new(self.sources.digest(), "source");
+        for (name, value) in &self.options.set {
+            digest = digest.with(stable_hash(name)).with(stable_hash(value));
+        }
+        for layer in &self.options.without {
+            digest = digest.with(stable_hash(layer.inner().name()));
+        }
+        digest.draw()
+    }
+
+    fn mark(&self, span: Span) -> Option<u64> {
+        self.sources.mark(span)
+    }
+
+    fn find(&self, mark: u64) -> Option<Span> {
+        self.sources.marked(mark)
+    }
+}
+
 pub(crate) fn read(save: &[u8]) -> Result<Snapshot, Error> {
     Snapshot::from_bytes(save).map_err(|error| Error::Save(error.to_string()))
 }
@@ -78,10 +108,16 @@ impl World {
     ///
     /// To keep an earlier save whole through a crash, write these to another file, flush it to disk, and rename it.
     pub fn save(&self) -> Vec<u8> {
-        self.simulation.snapshot().to_bytes()
+        self.snapshot().to_bytes()
+    }
+
+    fn snapshot(&self) -> Snapshot {
+        self.simulation.snapshot(&Written { sources: &self.sources, options: &self.options })
     }
 
     /// Resumes a saved game in a world, which may have been edited since. The seed and the cast are the save's.
+    ///
+    /// An edit that would undo a pin is refused, with the pin named.
     pub fn restore(bundle: &Bundle, options: &Options, save: &[u8]) -> Result<(Self, Migration), Error> {
         Self::resume(bundle, options, &read(save)?)
     }
@@ -101,7 +137,7 @@ impl World {
     }
 
     pub(crate) fn reload_now(&mut self, bundle: &Bundle) -> Result<Migration, Error> {
-        let (world, migration) = Self::resume(bundle, &self.options, &self.simulation.snapshot())?;
+        let (world, migration) = Self::resume(bundle, &self.options, &self.snapshot())?;
         *self = Self { recording: self.recording.take(), ..world };
         Ok(migration)
     }

@@ -1,9 +1,10 @@
 //! Why something is not happening.
 
+use parlour_core::CharacterId;
 use parlour_model::{Condition, Number, Span};
 use parlour_rules::{Binding, Evidence};
-use parlour_sim::life::{Hindrance, Undertaking};
-use parlour_sim::{Obstacle, Presence, Reason};
+use parlour_sim::life::{Hindrance, Occupation, Undertaking};
+use parlour_sim::{Decision, Hurdle, Move, Obstacle, Reason};
 
 use crate::{Error, Verdict, WhyNot, World};
 
@@ -12,6 +13,11 @@ use crate::{Error, Verdict, WhyNot, World};
 pub(crate) struct Behind {
     pub reasons: Vec<Reason>,
     pub facts: Vec<Evidence>,
+}
+
+pub(crate) fn no_outcome(what: &str, accepted: bool) -> String {
+    let response = if accepted { "accepted" } else { "rejected" };
+    format!("{what} would be {response}, and no `{response}` outcome fits")
 }
 
 impl World {
@@ -60,7 +66,11 @@ impl World {
         behind: &mut Behind,
     ) -> WhyNot {
         let needed = self.condition_text(condition, self.roles(roles, &obstacle.binding));
-        let (text, facts) = (format!("{what} is not possible: it needs `{needed}`"), self.grounds(&obstacle.evidence));
+        let (mut text, facts) =
+            (format!("{what} is not possible: it needs `{needed}`"), self.grounds(&obstacle.evidence));
+        if obstacle.is_unknown {
+            text += &format!(", which is true, but {} does not know it", self.id_of(obstacle.binding[0]));
+        }
         behind.facts = obstacle.evidence;
         WhyNot { text, facts, ..self.blank_answer(condition.span) }
     }
@@ -92,6 +102,7 @@ impl World {
                 return Ok(self.failed(&it, &conditions[found.condition], &roles, found, behind));
             }
             Hindrance::UnderWay => (Verdict::Wanted, format!("{it} is under way")),
+            Hindrance::Asleep => (Verdict::Barred, format!("{it} must wait: {actor} is asleep")),
             Hindrance::Nothing => (Verdict::Wanted, format!("nothing stands in the way of {it}")),
             Hindrance::Norm(at) => {
                 (Verdict::Barred, format!("{it} is forbidden by \"{}\"", model.institution.norms[at].name.text))
@@ -100,8 +111,7 @@ impl World {
                 (Verdict::Unwanted, format!("{it} is possible, but no plan or order calls for it now"))
             }
             Hindrance::Resting(until) => {
-                let time = self.time_at(until).map(|time| format!("day {}, {time}", time.day)).unwrap_or_default();
-                (Verdict::Barred, format!("{it} was tried lately, and must wait until {time}"))
+                (Verdict::Barred, format!("{it} was tried lately, and must wait until {}", self.moment_text(until)))
             }
             Hindrance::Busy(goal) => {
                 let rival = goal.map_or("an order", |at| &model.life.aims[at].name.text);
@@ -125,57 +135,51 @@ impl World {
         let (made, simulation) = (self.find_move(exchange, actor, target)?, &self.simulation);
         let (compiled, text) = (&simulation.program().exchanges[made.exchange], self.move_text(made));
         let mut answer = self.blank_answer(compiled.root.pattern.span);
-        if let Some(absent) =
-            [made.actor, made.target].into_iter().find(|&who| simulation.standing(who).presence != Presence::Onstage)
-        {
-            return Ok(WhyNot {
-                verdict: Verdict::Barred,
-                text: format!("{} is off stage", self.id_of(absent)),
-                ..answer
-            });
-        }
-        if simulation.lacks_topic(made) {
-            return Ok(WhyNot {
-                text: format!("{text} is not possible: {actor} knows nothing to bring up with {target}"),
-                ..answer
-            });
-        }
-        let decision = match self.checked(simulation.assess(made))? {
-            Ok(decision) => decision,
-            Err(obstacle) => {
+        let (hurdle, sleeper) = (
+            self.checked(simulation.hurdle(made))?,
+            [made.actor, made.target].into_iter().find(|&own| simulation.is_asleep(own)),
+        );
+        let hurdle = match (hurdle, sleeper) {
+            (Some(Hurdle::Offstage(absent)), _) => {
+                return Ok(WhyNot {
+                    verdict: Verdict::Barred,
+                    text: format!("{} is off stage", self.id_of(absent)),
+                    ..answer
+                });
+            }
+            // Whatever else is amiss may be only for that.
+            (_, Some(sleeper)) => Some(Hurdle::Asleep(sleeper)),
+            (Some(Hurdle::NoTopic), _) => {
+                return Ok(WhyNot {
+                    text: format!("{text} is not possible: {actor} knows nothing to bring up with {target}"),
+                    ..answer
+                });
+            }
+            (Some(Hurdle::Condition(obstacle)), _) => {
                 let condition =
                     &simulation.program().model.exchanges[compiled.source].root.conditions[obstacle.condition];
                 return Ok(self.failed(&text, condition, &compiled.root.roles, obstacle, behind));
             }
+            (hurdle, _) => hurdle,
         };
-        let wish: Number = decision.desire.iter().map(|reason| reason.weight).sum();
-        let preferred = self.checked(simulation.preference(made.actor, simulation.company(made.actor)))?;
-        let has_outcome = self.checked(simulation.plan(made))?.is_some();
-        (answer.verdict, answer.text) = match preferred {
-            _ if !has_outcome => {
-                let response = if decision.accepted { "accepted" } else { "rejected" };
-                (Verdict::NoOutcome, format!("{text} would be {response}, and no `{response}` outcome fits"))
+        let (decision, wish) = (self.checked(simulation.assess(made))?.ok(), self.checked(simulation.wish_for(made))?);
+        let waiting = |cause: String| match &decision {
+            Some(_) if wish > Number::ZERO => (Verdict::Barred, format!("{actor} wants {text}, but {cause}")),
+            Some(_) => {
+                (Verdict::Barred, format!("{text} must wait: {cause}; nor does {actor} want it, as it comes to {wish}"))
             }
-            _ if let Some(norm) = simulation.norm_against(made) => {
-                (Verdict::Barred, format!("{text} is forbidden by \"{norm}\""))
-            }
-            _ if !simulation.company(made.actor).contains(&made.target) => {
-                (Verdict::Barred, format!("{text} must wait: {target} is not at hand, or not free to talk"))
-            }
-            _ if simulation.is_vetoed(made) => (Verdict::Barred, format!("{text} is vetoed for this turn")),
-            Some(plan) if plan.made == made => (Verdict::Wanted, format!("{text} is what {actor} most wants to do")),
-            Some(plan) if wish > Number::ZERO => {
-                answer.instead =
-                    self.checked(simulation.assess(plan.made))?.ok().map(|rival| self.weighing(&rival.desire));
-                let (own, rival) = (wish - decision.repeat_cost, self.move_text(plan.made));
-                let but = if own == plan.score() { "the draw falls to" } else { "prefers" };
-                (Verdict::Outweighed, format!("{actor} gives {text} {own:+}, but {but} {rival} at {:+}", plan.score()))
-            }
-            _ => (
-                Verdict::Unwanted,
-                format!("{actor} does not want {text}: it comes to {wish}, and would need to be above 0"),
-            ),
+            None => (Verdict::Barred, format!("{text} must wait: {cause}")),
         };
+        (answer.verdict, answer.text) = match (hurdle, &decision) {
+            (Some(Hurdle::NoOutcome { accepted }), _) => (Verdict::NoOutcome, no_outcome(&text, accepted)),
+            (Some(Hurdle::Forbidden(norm)), _) => (Verdict::Barred, format!("{text} is forbidden by \"{norm}\"")),
+            (Some(Hurdle::Asleep(sleeper)), _) => waiting(format!("{} is asleep", self.id_of(sleeper))),
+            (Some(Hurdle::Apart), _) => waiting(format!("{target} is not at hand: they are not near each other")),
+            (Some(Hurdle::Occupied(person, by)), _) => waiting(self.occupation_text(person, by)),
+            (None, Some(decision)) => self.weighed_against_the_rest(made, wish, decision, &mut answer)?,
+            _ => (Verdict::Barred, format!("{text} is vetoed for this turn")),
+        };
+        let Some(decision) = decision else { return Ok(answer) };
         behind.reasons = if answer.verdict == Verdict::Unwanted { decision.desire.clone() } else { Vec::new() };
         Ok(WhyNot {
             desire: Some(self.weighing(&decision.desire)),
@@ -184,5 +188,67 @@ impl World {
             response: Some(self.weighing(&decision.response)),
             ..answer
         })
+    }
+
+    /// The verdict on a move that is open to its actor.
+    fn weighed_against_the_rest(
+        &self,
+        made: Move,
+        wish: Number,
+        decision: &Decision,
+        answer: &mut WhyNot,
+    ) -> Result<(Verdict, String), Error> {
+        let (simulation, text, actor) = (&self.simulation, self.move_text(made), self.id_of(made.actor));
+        let preferred = self.checked(simulation.preference(made.actor, simulation.company(made.actor)))?;
+        let Some(plan) = preferred.filter(|_| wish > Number::ZERO) else {
+            let mut text = format!("{actor} does not want {text}: it comes to {wish}, and would need to be above 0");
+            if simulation.has_beliefs()
+                && let Some(reason) = self.checked(simulation.unknown_reason(made, &decision.desire))?
+            {
+                let title = reason.title(|person, mention| simulation.name_as(person, mention));
+                text +=
+                    &format!("; \"{title}\" would add {}, and is true, but {actor} does not know it", reason.weight);
+            }
+            return Ok((Verdict::Unwanted, text));
+        };
+        if plan.made == made {
+            let talks_at = simulation.life().people.get(made.actor.index()).map(|own| own.talks_at);
+            let but = match talks_at.filter(|&step| step > self.now()) {
+                _ if simulation.standing(made.actor).player => {
+                    ", but a player's character acts only when told to".to_owned()
+                }
+                Some(step) => format!(", when they next look for an exchange, at {}", self.moment_text(step)),
+                None => String::new(),
+            };
+            return Ok((Verdict::Wanted, format!("{text} is what {actor} most wants to do{but}")));
+        }
+        answer.instead = self.checked(simulation.assess(plan.made))?.ok().map(|rival| self.weighing(&rival.desire));
+        let (cost, rival, mut theirs) =
+            (decision.repeat_cost, self.move_text(plan.made), self.checked(simulation.wish_for(plan.made))?);
+        // With the intent first, repeating only picks whom.
+        let costs = !simulation.program().model.settings.intent_first || plan.made.target != made.target;
+        let own = if costs { wish - cost } else { wish };
+        theirs = if costs { theirs - plan.repeat_cost } else { theirs };
+        let but = if own >= theirs { "the draw falls to" } else { "prefers" };
+        let repeating = match own == wish {
+            true => String::new(),
+            false => format!(" ({wish:+}, less {cost} for repeating what was done lately)"),
+        };
+        Ok((Verdict::Outweighed, format!("{actor} gives {text} {own:+}{repeating}, but {but} {rival} at {theirs:+}")))
+    }
+
+    pub(crate) fn occupation_text(&self, person: CharacterId, occupation: Occupation) -> String {
+        let (life, who) = (&self.simulation.program().model.life, self.id_of(person));
+        let why = match occupation {
+            Occupation::Bulk => "being `bulky`".to_owned(),
+            Occupation::Conversation(with) => format!("being in conversation with {}", self.id_of(with)),
+            Occupation::Goal(Some(at)) => {
+                format!("being busy with `{}`, whose priority is above the usual", life.aims[at].name.text)
+            }
+            Occupation::Goal(None) => "being under orders".to_owned(),
+            Occupation::Action(at) => format!("since `{}` is silent", life.actions[at].name.text),
+            Occupation::Crowd => "being taken up with others who stand nearer".to_owned(),
+        };
+        format!("{who} is not free to talk, {why}")
     }
 }

@@ -50,6 +50,12 @@ impl World {
         self.simulation.hash()
     }
 
+    /// For tests: a digest of the whole state, with the intentions and all else that [`World::hash`] leaves out.
+    #[doc(hidden)]
+    pub fn full_digest(&self) -> u64 {
+        self.simulation.full_digest()
+    }
+
     /// The warnings from loading, and whatever was skipped.
     pub fn problems(&self) -> &[Problem] {
         &self.problems
@@ -75,6 +81,19 @@ impl World {
 
     pub(crate) fn checked<T>(&self, result: Result<T, parlour_model::Problem>) -> Result<T, Error> {
         result.map_err(|problem| Error::Fault(Box::new(Problem::of(problem, &self.sources))))
+    }
+
+    /// For a question whose answer may take a search, as any wording may.
+    pub(crate) fn searching<T>(&self, answer: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+        let checkpoint = self.simulation.checkpoint();
+        let answer = answer()?;
+        self.checked(self.simulation.overrun_since(checkpoint)).map(|()| answer)
+    }
+
+    /// Someone who is to do or to take in something.
+    pub(crate) fn find_awake(&self, id: &str) -> Result<CharacterId, Error> {
+        let found = self.find_character(id)?;
+        if self.simulation.is_asleep(found) { Err(Error::Request(format!("{id} is asleep"))) } else { Ok(found) }
     }
 
     pub(crate) fn glossary(&self) -> &Glossary {

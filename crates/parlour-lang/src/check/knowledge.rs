@@ -69,7 +69,8 @@ impl Checker<'_> {
 
     /// A reason's title can name its rule's roles in braces.
     pub(super) fn title(&mut self, title: &str, context: &Context, span: parlour_model::Span) {
-        let named = title.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
+        let named =
+            title.split('{').skip(1).filter_map(|rest| Some(parlour_model::possessive(rest.split_once('}')?.0).0));
         for role in named.filter(|role| !context.has_role(role) && !self.incomplete).collect::<Vec<_>>() {
             self.report(Problem::warning(
                 span,

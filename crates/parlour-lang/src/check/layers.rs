@@ -35,13 +35,39 @@ impl Checker<'_> {
             self.used.add(Layer::Personality);
             taken(Layer::Relations).is_none().then(|| self.used.add(Layer::Relations));
         }
+        let declaration = |name: &parlour_model::Name| {
+            let own = world.facts.iter().map(|fact| &fact.name).chain(world.categories.iter().map(|each| &each.name));
+            own.chain(world.exchanges.iter().map(|each| &each.name))
+                .find(|own| own.text == name.text)
+                .unwrap_or(name)
+                .span
+        };
+        if let Some(name) =
+            taken(Layer::Relations).filter(|_| self.used.has(Layer::Emotion) && !self.used.has(Layer::Relations))
+        {
+            let message = format!(
+                "the name `{}` switches off the relations layer, so no emotion will move a relation",
+                name.text
+            );
+            let help = "take this line out to use the layer's own score, or choose another name";
+            self.report(Problem::warning(declaration(name), message).help(help));
+        }
+        let dimensions =
+            stock.iter().filter(|_| self.used.has(Layer::Personality)).flat_map(|own| &own.1.mind.dimensions);
+        for name in dimensions
+            .map(|own| &own.name)
+            .filter(|name| !is_free(name) && !names.dimensions.contains(&name.text))
+            .collect::<Vec<_>>()
+        {
+            let message = format!("the name `{}` switches off that part of everyone's personality", name.text);
+            let help = format!("write `dimension {}` to change what it does, or choose another name", name.text);
+            self.report(Problem::warning(declaration(name), message).help(help));
+        }
         for layer in [Layer::Relations, Layer::Opinions, Layer::Life] {
             let Some(name) = taken(layer).filter(|_| self.used.has(layer)) else { continue };
-            let own = world.facts.iter().map(|fact| &fact.name).chain(world.categories.iter().map(|each| &each.name));
-            let own = own.chain(world.exchanges.iter().map(|each| &each.name)).find(|own| own.text == name.text);
             let message =
                 format!("this world uses the {} layer, which has a fact named `{}` already", layer.name(), name.text);
-            let problem = Problem::fatal(own.unwrap_or(name).span, message);
+            let problem = Problem::fatal(declaration(name), message);
             self.report(problem.help("take this line out to use that score, or choose another name"));
         }
         world.layers = self.used;

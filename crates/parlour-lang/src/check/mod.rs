@@ -19,6 +19,7 @@ mod scenarios;
 mod space;
 mod sweep;
 mod text;
+mod traps;
 
 use parlour_model::{
     Condition, Effect, Fact, Layer, Layers, Name, PlanStep, Problem, Severity, Span, World, add_roles, roles_in,
@@ -92,6 +93,7 @@ pub(crate) fn check(
     checker.learning(world);
     checker.goals_and_scenarios(world);
     checker.unused_intents(world);
+    checker.traps(world);
     checker.take_on_layers(world, stock);
 }
 

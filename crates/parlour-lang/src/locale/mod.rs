@@ -101,10 +101,10 @@ pub fn export(
         out += "\n";
         out += notes.get(&text.id).map_or("", String::as_str);
         if place.by_words {
-            let _ = writeln!(out, "#. {}", place.part.replace('\n', " "));
+            let _ = writeln!(out, "#. {}", place.part.replace(po::is_unprintable, " "));
         }
         if let Some(at) = sources.locate(text.span).filter(|at| !at.file.starts_with(crate::PRELUDE_NAME)) {
-            let _ = writeln!(out, "#: {}:{}", at.file, at.line);
+            let _ = writeln!(out, "#: {}:{}", at.file.replace(po::is_unprintable, " "), at.line);
         }
         if !earlier.translated.is_empty() && (earlier.fuzzy || earlier.source != source) {
             out += "#, fuzzy\n";

@@ -13,24 +13,49 @@ pub(super) struct Message {
     pub span: Span,
 }
 
+/// C's escapes, which gettext shares.
+const ESCAPES: [(char, u8); 9] =
+    [('n', b'\n'), ('t', b'\t'), ('r', b'\r'), ('a', 7), ('b', 8), ('v', 11), ('f', 12), ('"', b'"'), ('\\', b'\\')];
+
+/// A control character, or one that reverses the order of what follows. Either could give a terminal orders.
+pub(super) fn is_unprintable(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{202d}' | '\u{202e}')
+}
+
 pub(super) fn quote(text: &str) -> String {
-    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n").replace('\t', "\\t"))
+    let mut quoted = String::from('"');
+    for character in text.chars() {
+        match ESCAPES.iter().find(|(_, byte)| char::from(*byte) == character) {
+            Some(&(letter, _)) => quoted.extend(['\\', letter]),
+            None if is_unprintable(character) => {
+                for byte in character.to_string().bytes() {
+                    quoted += &format!("\\{byte:03o}");
+                }
+            }
+            None => quoted.push(character),
+        }
+    }
+    quoted + "\""
 }
 
 fn unquote(text: &str) -> Option<String> {
-    let (mut chars, mut plain) = (text.strip_prefix('"')?.chars(), String::new());
+    let (mut rest, mut bytes) = (text.strip_prefix('"')?, Vec::new());
     loop {
-        match chars.next()? {
-            '"' => return chars.as_str().trim().is_empty().then_some(plain),
-            '\\' => match chars.next()? {
-                'n' => plain.push('\n'),
-                't' => plain.push('\t'),
-                c @ ('"' | '\\') => plain.push(c),
-                // Not an escape of the format's, so it is one of the template's, typed with a single backslash.
-                c => plain.extend(['\\', c]),
-            },
-            c => plain.push(c),
-        }
+        let (plain, special) = rest.split_at(rest.find(['"', '\\'])?);
+        bytes.extend(plain.bytes());
+        let Some(escaped) = special.strip_prefix('\\') else {
+            return String::from_utf8(bytes).ok().filter(|_| special[1..].trim().is_empty());
+        };
+        let (radix, digits, most) = escaped.strip_prefix('x').map_or((8, escaped, 3), |digits| (16, digits, 2));
+        let length = digits.chars().take(most).take_while(|digit| digit.is_digit(radix)).count();
+        let (byte, after) = match ESCAPES.iter().find(|(letter, _)| escaped.starts_with(*letter)) {
+            Some(&(_, byte)) => (byte, &escaped[1..]),
+            None if length > 0 => (u8::from_str_radix(&digits[..length], radix).ok()?, &digits[length..]),
+            // Not an escape of the format's, so it is one of the template's, typed with a single backslash.
+            None => (b'\\', escaped),
+        };
+        bytes.push(byte);
+        rest = after;
     }
 }
 

@@ -281,7 +281,8 @@ impl<'a> Grammar<'a> {
             times = cursor.count(1)?;
             cursor.expect_choice(&[("times", ()), ("time", ())])?;
         }
-        Ok(FactTest { fact, test, times, window: window(cursor)? })
+        let (before, window) = (*cursor, window(cursor)?);
+        Ok(FactTest { fact, test, times, window, window_words: cursor.time_as_written(before) })
     }
 }
 
@@ -297,17 +298,23 @@ fn window(cursor: &mut Cursor) -> Parsed<Option<Window>> {
         return cursor.turns(0).map(|turns| Some(Window::within(turns)));
     }
     let window = if cursor.eat("between") {
-        let nearest = cursor.count(0)?;
+        // The one unit is that of both numbers.
+        let nearest = cursor.turns_before_unit(3)?;
         cursor.expect("and")?;
         let farthest = cursor.turns(0)?;
         if farthest < nearest {
-            let help = format!("write `between {farthest} and {nearest} turns ago`");
-            return Err(Problem::error(start.to(cursor.previous), "the smaller number comes first").help(help));
+            let problem = Problem::error(start.to(cursor.previous), "the smaller number comes first");
+            return Err(problem.help("write it as in `between 2 and 5 turns ago`"));
         }
         between(nearest, farthest)
     } else if cursor.is_kind(0, Kind::Number) && cursor.is(1, "or") {
-        let nearest = cursor.count(0)?;
-        cursor.expect("or more turns")?;
+        let nearest = cursor.turns_before_unit(3)?;
+        cursor.expect("or more")?;
+        if cursor.is_unit_of_time(0) {
+            cursor.advance();
+        } else {
+            cursor.expect("turns")?;
+        }
         Window { nearest, farthest: None }
     } else if cursor.is_kind(0, Kind::Number) {
         cursor.turns(0).map(|turns| between(turns, turns))?

@@ -15,6 +15,8 @@ struct Header {
     actor: Name,
     responder: Name,
     responses: Vec<Leaning>,
+    /// How many ways the line in hand is within.
+    depth: usize,
 }
 
 /// Reads facets or urges, if they come next.
@@ -39,7 +41,7 @@ impl Parser<'_> {
         actor: &Name,
     ) -> Parsed<bool> {
         if LEANINGS.iter().any(|(verb, (responds, _))| !responds && cursor.is(1, verb)) {
-            let mut header = Header { actor: actor.clone(), responder: actor.clone(), responses: Vec::new() };
+            let mut header = Header { actor: actor.clone(), responder: actor.clone(), responses: Vec::new(), depth: 0 };
             return self.leaning(cursor, block, gate, &mut header).map(|()| true);
         }
         Ok(leaning_of_character(cursor, gate)? || self.when(cursor, &mut gate.conditions)?)
@@ -131,6 +133,7 @@ impl Parser<'_> {
             actor: actor.clone(),
             responder: target.as_ref().unwrap_or(&actor).clone(),
             responses: Vec::new(),
+            depth: 0,
         };
         let (mut intent, mut business, mut called) = (None, None, Text::naming(&name));
         let mut root = Branch::new(None, Sequel::Branches(Vec::new()), name.span);
@@ -194,6 +197,9 @@ impl Parser<'_> {
             Some(Some(accepted)) => {
                 Sequel::Outcome(Box::new(Outcome { accepted, salience: None, scene: Scene::default() }))
             }
+            Some(None) if header.depth == parlour_model::limits::WAY_DEPTH => {
+                return Err(Problem::error(block.span(), format!("ways may be nested {} deep at most", header.depth)));
+            }
             Some(None) => Sequel::Branches(Vec::new()),
             None => {
                 let known = [
@@ -216,9 +222,11 @@ impl Parser<'_> {
         };
         let mut branch = Branch::new(cursor.quoted_name()?.map(|name| name.text), sequel, block.span());
         self.header_when(cursor, &mut branch.conditions);
+        header.depth += 1;
         self.each_block(&block.children, |parser, cursor, block| {
             parser.branch_line(cursor, block, &mut branch, header)
         });
+        header.depth -= 1;
         Ok(branch)
     }
 

@@ -10,6 +10,8 @@ use super::name;
 pub struct Inline<'a> {
     /// Roles to be written as the people who fill them.
     pub casting: &'a [(String, String)],
+    /// Lengths of time keep the author's units. Ids are made of turns, and so cannot have this.
+    pub as_written: bool,
 }
 
 pub(super) fn join<T>(items: impl IntoIterator<Item = T>, separator: &str, write: impl FnMut(T) -> String) -> String {
@@ -107,7 +109,7 @@ impl Inline<'_> {
             Test::Changed(Change::Fell) => Some("fell".to_owned()),
         });
         words.extend((test.times > 1).then(|| format!("at least {} times", test.times)));
-        words.extend(test.window.map(window));
+        words.extend(test.window_words.clone().filter(|_| self.as_written).or(test.window.map(window)));
         words.join(" ")
     }
 
@@ -189,7 +191,7 @@ impl Inline<'_> {
 
     pub(super) fn group(self, group: &Group) -> String {
         let casting: Vec<_> = self.casting.iter().filter(|(role, _)| *role != group.role.text).cloned().collect();
-        match join(&group.conditions, " and ", |condition| Inline { casting: &casting }.enclosed(condition)) {
+        match join(&group.conditions, " and ", |condition| Inline { casting: &casting, ..self }.enclosed(condition)) {
             conditions if conditions.is_empty() => group.role.text.clone(),
             conditions => format!("{} with {conditions}", group.role.text),
         }

@@ -5,7 +5,7 @@ use super::declarations::{called, phrase};
 use super::page::{Page, text};
 use super::{name, quoted};
 
-const INLINE: Inline = Inline { casting: &[] };
+const INLINE: Inline = Inline { casting: &[], as_written: false };
 
 impl Page<'_> {
     fn conditions(&mut self, depth: usize, keyword: &str, conditions: &[Condition]) {

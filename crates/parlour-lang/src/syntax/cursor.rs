@@ -220,6 +220,22 @@ impl<'a> Cursor<'a> {
         }
     }
 
+    /// A number whose unit stands so many words on, as in "2 and 5 hours".
+    pub fn turns_before_unit(&mut self, ahead: usize) -> Parsed<u32> {
+        let Some((_, minutes)) = MINUTES_IN.iter().find(|unit| self.is(ahead, unit.0)) else { return self.count(0) };
+        match self.number()?.to_f64() {
+            0.0 => Ok(0),
+            amount if amount > 0.0 => self.minutes(amount * minutes),
+            _ => Err(Problem::error(self.previous, "a length of time cannot be less than nothing")),
+        }
+    }
+
+    /// What has been taken since an earlier place, if it has a unit of the world's clock in it.
+    pub fn time_as_written(&self, earlier: Self) -> Option<String> {
+        let taken = &earlier.tokens[..earlier.tokens.len() - self.tokens.len()];
+        taken.iter().any(|token| MINUTES_IN.iter().any(|unit| token.is(unit.0))).then(|| crate::format::code(taken))
+    }
+
     /// "3 turns", or "1.5 hours".
     pub fn turns(&mut self, least: u32) -> Parsed<u32> {
         if let Some((_, minutes)) = MINUTES_IN.iter().find(|unit| self.is(1, unit.0)) {

@@ -4,7 +4,7 @@ use super::compile::Program;
 use super::plan::{Level, Plan};
 use super::set_bits;
 use crate::condition::{ROLE_SLOTS, Role};
-use crate::search::Overrun;
+use crate::overruns::Overrun;
 
 /// Words and bits that one run may visit, before its rule is held to have exploded.
 const BUDGET: i64 = 200_000_000;

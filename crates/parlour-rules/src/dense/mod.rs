@@ -25,8 +25,9 @@ use self::lists::Lists;
 use self::packed::Packed;
 use self::plan::{Sink, Task};
 use crate::condition::{Binding, Cond, Term};
+use crate::overruns::Overrun;
 use crate::scores::Rule;
-use crate::search::{Overrun, Reader};
+use crate::search::Reader;
 use crate::watch::{Watcher, Watches};
 
 /// Rows and totals grow with the square of the cast. Past this many bytes, rules run outward.

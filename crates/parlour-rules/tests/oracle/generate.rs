@@ -101,7 +101,7 @@ impl Dice<'_> {
         if fact.people.len() == 2 && (alone || kind.sort == Sort::Label) && self.below(6) == 0 {
             fact.people[self.below(2)] = Who::Anyone;
         }
-        FactTest { fact, test, window: self.pick(&[None, Some(window)]), times }
+        FactTest { window: self.pick(&[None, Some(window)]), times, ..FactTest::new(fact, test) }
     }
 
     pub fn conditions(&mut self, roles: &[&str], depth: usize) -> Vec<Condition> {

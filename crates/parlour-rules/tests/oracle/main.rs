@@ -149,7 +149,7 @@ fn agree(seed: u64, people: usize, most_roles: usize, rule_count: usize, rounds:
         let now = game.facts.now();
         for person in (0..people as u32).map(CharacterId) {
             game.facts.revise(person, |key, cell| {
-                cell.thin(|entries| memory.thin(key.kind, entries, now, now));
+                cell.thin(|entries| _ = memory.thin(key.kind, entries, now, now));
                 // As a city does, with a label that no rule can reach.
                 !(vocabulary.kind(key.kind).is_label()
                     && memory.is_out_of_reach(key.kind, cell.entries().last().unwrap(), now))

@@ -7,6 +7,7 @@ use parlour_mind::beliefs::{Flaw, Way};
 use parlour_model::{Number, narration};
 use parlour_rules::{Binding, Evidence};
 
+pub use self::prose::Mention;
 use self::prose::{Joint, Prose};
 use crate::record::{Decision, Event, Happening, Reason};
 use crate::simulation::Simulation;
@@ -137,8 +138,15 @@ impl Simulation {
         let head_start = given.map_or(Number::ZERO, |own| {
             if rose { own.value.0 - kind.usually().0 } else { kind.usually().0 - own.value.0 }
         });
+        let moved = (value.0 - kind.usually().0).abs() - head_start;
+        let is_partly_forgotten = || {
+            let mut causes = entries.iter().filter_map(|entry| entry.cause.event());
+            self.gap_in(key).is_some() || causes.any(|id| self.chronicle.get(id).is_none())
+        };
         match self.greatest_move(fact, rose) {
             Some((most, id)) if most > Number::ZERO && most.times(2) >= head_start => Some(id),
+            // What has been forgotten may have counted for more than either.
+            _ if moved.times(2) >= head_start && is_partly_forgotten() => Some(last),
             _ => (head_start <= Number::ZERO).then_some(last),
         }
     }

@@ -2,7 +2,7 @@
 
 use parlour_core::{CharacterId, Key};
 use parlour_mind::beliefs::{Belief, Way};
-use parlour_model::{Case, narration};
+use parlour_model::{Case, narration, possessive};
 use parlour_rules::Binding;
 
 use crate::record::{Event, Happening, Reason, Triggered};
@@ -32,19 +32,58 @@ pub(super) struct Prose<'a> {
     subject: Option<CharacterId>,
 }
 
+/// What a role does in a reason's title, as far as can be told without parsing it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mention {
+    Subject,
+    Object,
+    Possessive,
+    /// It may be the subject of a clause within the clause, so only a name is safe.
+    Unclear,
+}
+
 impl Reason {
-    /// The rule's title, with names for any roles in braces.
-    pub fn title(&self, name: impl Fn(CharacterId, bool) -> String) -> String {
+    /// The rule's title, with words for any roles in braces.
+    pub fn title(&self, name: impl Fn(CharacterId, Mention) -> String) -> String {
         let (mut title, mut rest) = (String::new(), self.rule.name.as_str());
-        while let Some((before, (role, after))) =
+        while let Some((before, (tag, after))) =
             rest.split_once('{').and_then(|(before, own)| Some((before, own.split_once('}')?)))
         {
-            let person = self.rule.roles.iter().position(|own| own == role).and_then(|at| self.binding.get(at as u8));
+            let (role, owns) = possessive(tag);
             title += before;
-            title += &person.map_or(format!("{{{role}}}"), |person| name(person, title.is_empty()));
             rest = after;
+            let Some(person) =
+                self.rule.roles.iter().position(|own| own == role).and_then(|at| self.binding.get(at as u8))
+            else {
+                title += &format!("{{{tag}}}");
+                continue;
+            };
+            let mention = match ["'s", "’s"].iter().find_map(|ending| after.strip_prefix(ending)) {
+                Some(beyond) if !owns && !beyond.starts_with(char::is_alphanumeric) => {
+                    rest = beyond;
+                    Mention::Possessive
+                }
+                _ if owns => Mention::Possessive,
+                _ if title.is_empty() && after.starts_with(' ') => Mention::Subject,
+                _ if after.is_empty() || after.starts_with([',', ';', '.']) => Mention::Object,
+                _ => Mention::Unclear,
+            };
+            title += &name(person, mention);
         }
         title + rest
+    }
+}
+
+impl Simulation {
+    /// Such as "Ada", or "Ada's".
+    pub fn name_as(&self, person: CharacterId, mention: Mention) -> String {
+        let name = self.program.lexicon.character_name(person);
+        match mention {
+            Mention::Possessive => {
+                self.draft(Binding::EMPTY, |writer, telling| writer.fragment(narration::POSSESSIVE, &[name], telling))
+            }
+            _ => name.to_owned(),
+        }
     }
 }
 
@@ -83,8 +122,14 @@ impl<'a> Prose<'a> {
     }
 
     /// A pronoun if it can be mistaken for nobody else, and otherwise a name.
-    fn mention(&self, person: CharacterId, is_subject: bool) -> String {
-        let (lexicon, case) = (&self.world.program.lexicon, if is_subject { Case::Subject } else { Case::Object });
+    fn mention(&self, person: CharacterId, mention: Mention) -> String {
+        let (lexicon, is_subject) = (&self.world.program.lexicon, mention == Mention::Subject);
+        let case = match mention {
+            Mention::Subject => Case::Subject,
+            Mention::Possessive => Case::Possessive,
+            Mention::Unclear if self.speaker != Some(person) => return self.world.name_as(person, mention),
+            Mention::Object | Mention::Unclear => Case::Object,
+        };
         let [one, other] = self
             .in_mind
             .map(|own| own.filter(|&own| Some(own) != self.speaker).map(|own| lexicon.pronoun(Some(own), case)));
@@ -97,7 +142,7 @@ impl<'a> Prose<'a> {
             }
             _ => None,
         };
-        pronoun.unwrap_or(lexicon.character_name(person)).to_owned()
+        pronoun.map_or_else(|| self.world.name_as(person, mention), str::to_owned)
     }
 
     /// Returns how whatever lies behind it should follow.
@@ -105,7 +150,7 @@ impl<'a> Prose<'a> {
         if reason.rule.name.contains('{') {
             let is_pair = reason.rule.name.matches('{').count() <= 2;
             self.in_mind = if is_pair { self.in_mind } else { [None; 2] };
-            self.push(joint, reason.title(|person, is_subject| self.mention(person, is_subject)));
+            self.push(joint, reason.title(|person, mention| self.mention(person, mention)));
             let named = |person: &CharacterId| {
                 reason.title(|own, _| if own == *person { "\0".into() } else { String::new() }).contains('\0')
             };
@@ -121,7 +166,7 @@ impl<'a> Prose<'a> {
     }
 
     pub fn need(&mut self, joint: Joint, need: Key) {
-        let words = [&self.mention(need.first, true), self.world.program.lexicon.kind_name(need.kind)];
+        let words = [&self.mention(need.first, Mention::Subject), self.world.program.lexicon.kind_name(need.kind)];
         self.push(joint, self.phrase(narration::DRIVEN, Binding::of([need.first]), &words));
     }
 
@@ -183,7 +228,10 @@ impl<'a> Prose<'a> {
                 before.is_none_or(|own| own == ' ') && after.is_none_or(|own| [' ', ','].contains(&own))
             };
             if let Some(at) = clause.find(name).filter(stands_alone).filter(|&at| (at == 0) == is_subject) {
-                clause.replace_range(at..at + name.len(), &self.mention(person, is_subject));
+                clause.replace_range(
+                    at..at + name.len(),
+                    &self.mention(person, if is_subject { Mention::Subject } else { Mention::Object }),
+                );
             }
         }
         clause

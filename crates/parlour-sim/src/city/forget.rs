@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use parlour_core::{Cause, Cell, CharacterId, EventId, Key, Step, Viewpoint};
 use parlour_model::{Link, Operation, Reach, Span};
+use parlour_rules::Loss;
 
 use crate::forget::faded;
 use crate::program::{Program, Town};
@@ -101,19 +102,32 @@ impl Simulation {
             let usual = Operation::Set(self.facts().kind(key.kind).usually.0);
             self.store.apply(program, key, usual, Cause::given(Span::NOWHERE));
         }
-        let pinned = &self.store.pinned;
+        let (pinned, losses) = (&self.store.pinned, &mut self.losses);
         self.store.facts.revise(person, |key, cell| {
             let kind = program.vocabulary.kind(key.kind);
             // A personality shifts only so far from where it began.
             let needs_start =
                 kind.link.is_none() && kind.declared.reach == Reach::Personal && !kind.is_label() && !kind.fades();
+            let mut lose = |until, is_thorough| losses.note(key.kind, Loss { until, is_thorough });
             cell.thin(|entries| match entries.last().copied() {
                 Some(last) if !needs_start && program.memory.is_out_of_reach(key.kind, &last, now) => {
-                    *entries = vec![last]
+                    *entries = vec![last];
+                    lose(last.step, true);
                 }
-                _ => program.memory.thin(key.kind, entries, now, now),
+                _ => {
+                    if let Some(until) = program.memory.thin(key.kind, entries, now, now) {
+                        lose(until, false);
+                    }
+                }
             });
-            !(is_lost(key) || is_spent(program, key, cell, now)) || is_authors(program, key) || pinned.contains(&key)
+            let goes = (is_lost(key) || is_spent(program, key, cell, now))
+                && !is_authors(program, key)
+                && !pinned.contains(&key);
+            if let Some(last) = cell.entries().last().filter(|_| goes) {
+                // A feeling went on fading after it was last written.
+                lose(if last.fade.is_some() { now - 1 } else { last.step }, true);
+            }
+            !goes
         });
     }
 

@@ -17,6 +17,6 @@ pub struct Effort {
 
 impl Simulation {
     pub fn is_city(&self) -> bool {
-        self.program.town.is_some() && self.standings.len() > LARGEST_ROOM
+        self.program.town.is_some() && self.cast_count() > LARGEST_ROOM
     }
 }

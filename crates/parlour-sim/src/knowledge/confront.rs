@@ -46,8 +46,10 @@ impl Simulation {
                 _ if !self.is_label(about) => {
                     self.is_same_fact(own.about, about) && own.value != claim.value && own.since >= claim.since
                 }
+                // Having seen one deed says nothing against another.
+                Way::Saw if self.is_true(claim) => false,
                 Way::Saw if is_like && own.deed == claim.deed => own.about != about,
-                Way::Saw if is_whodunit && is_like => {
+                Way::Saw if is_whodunit && is_like && claim.deed.is_none() => {
                     own.about.second == about.second
                         && own.about.first != about.first
                         && (own.since - claim.since).abs() <= lore.minor
@@ -95,10 +97,17 @@ impl Simulation {
         let Some((lore, origin)) = self.program.lore.as_ref().zip(claim.origin.filter(|&own| own != me)) else {
             return;
         };
+        let is_its_end = |own: &Belief| {
+            self.is_same_fact(own.about, claim.about)
+                && own.value != Value::TRUE
+                && own.event.is_some()
+                && own.is_believed()
+        };
         let was_so = !self.is_label(claim.about)
-            && self.outlook(me).cell(claim.about).is_some_and(|cell| {
-                cell.entries().iter().any(|own| own.value != Value::TRUE && own.cause.event().is_some())
-            });
+            && (self.beliefs(me).any(is_its_end)
+                || self.outlook(me).cell(claim.about).is_some_and(|cell| {
+                    cell.entries().iter().any(|own| own.value != Value::TRUE && own.cause.event().is_some())
+                }));
         let is_garbled = claim.deed.is_some()
             && (self.is_about(me, claim.about)
                 || claim.about.second == me
@@ -190,7 +199,8 @@ impl Simulation {
                 .flat_map(|own| own.shared);
             self.learn(accuser, after, shared.collect());
         } else if swayed {
-            self.give_up_belief(accuser, &belief, true, event);
+            // An honest denial of something that has ended, or was garbled, makes nobody a liar.
+            self.give_up_belief(accuser, &belief, lies || belief.deed.is_none(), event);
         } else if lies && belief.way == Way::Saw {
             self.conclude(accuser, lie, self.now(), vec![event]);
         }

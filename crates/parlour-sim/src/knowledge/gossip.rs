@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use parlour_core::{CharacterId, EventId, Key, Value, Viewpoint};
+use parlour_core::{CharacterId, EventId, Value};
 use parlour_mind::beliefs::{Belief, Flaw, Held, Way, may_hear, worth};
-use parlour_model::{Business, Name, Number, Problem, narration};
+use parlour_model::{Business, Number, Problem, narration};
 use parlour_rules::Evidence;
 
 use super::MOST_SHARED;
@@ -76,8 +76,11 @@ impl Simulation {
         let deed =
             belief.deed.and_then(|id| self.chronicle.get(id)).filter(|_| self.is_label(about) && !secret.unnoticed);
         let was_party = about.second == actor && self.is_label(about) && belief.confidentiality > Number::ZERO;
+        // A witness counts everyone who was there as knowing, so its victim can only have slept through it.
+        let was_missed = belief.way == Way::Saw && about.second == target && self.program.town.is_some();
         // Nobody needs telling what was done to their face, or spreads a secret that they had a part in.
-        (!was_party && deed.is_none_or(|own| ![own.actor, own.target].contains(&Some(target)))).then_some(())?;
+        let is_news = was_missed || deed.is_none_or(|own| ![own.actor, own.target].contains(&Some(target)));
+        (!was_party && is_news).then_some(())?;
         let familiarity = self.program.vocabulary.relations.map(|[_, _, kind, _]| self.number(kind, actor, target));
         let (liking, for_subject) = (self.liking(actor, target), self.liking(actor, belief.about.first));
         may_hear(belief.confidentiality, liking, familiarity.unwrap_or_default(), for_subject)
@@ -134,33 +137,5 @@ impl Simulation {
             Disclosed { teller: Some(actor), hearer: target, claim, flaw, evidence: Vec::new() },
             Some(scene),
         );
-    }
-
-    /// Hearsay may grow into something worse, or its second person be taken for a lookalike whom the teller knows.
-    fn drifted(&self, &Belief { about, way, .. }: &Belief, teller: CharacterId, hearer: CharacterId) -> Option<Key> {
-        let (lore, draw) = (self.program.lore.as_ref()?, self.own_stream("drift", teller));
-        let is_fixed = way != Way::Told || [lore.lied, lore.betrayed].contains(&about.kind);
-        (!is_fixed && (draw.below(1000) as i64) < lore.drift.thousandths()).then_some(())?;
-        if let Some(kind) = self.program.vocabulary.secret(about.kind)?.grows_into {
-            return Some(Key { kind, ..about });
-        }
-        let [liking, ..] = self.program.vocabulary.relations.filter(|_| about.second.is_person())?;
-        let mut others: Vec<_> = self.facts().ties_from(liking, teller).iter().map(|tie| tie.1).collect();
-        others.retain(|other| ![about.first, about.second, hearer].contains(other));
-        self.put_in_order(&mut others);
-        let best = others.iter().map(|&other| self.resemblance(about.second, other)).max()?;
-        others.retain(|&other| self.resemblance(about.second, other) == best);
-        draw.with(1).pick(&others).map(|&second| Key { second, ..about })
-    }
-
-    /// Whether two people have the same pronouns, and how many traits they were both written with.
-    fn resemblance(&self, one: CharacterId, other: CharacterId) -> (bool, usize) {
-        let [one, other] = [one, other].map(|person| &self.program.model.characters[person.index()]);
-        let is_common = |name: &&Name| {
-            self.program.vocabulary.fact(name).is_ok_and(|kind| self.program.vocabulary.secret(kind).is_none())
-        };
-        let shared =
-            one.traits.iter().filter(is_common).filter(|name| other.traits.iter().any(|own| own.text == name.text));
-        (one.pronouns.as_ref().map(|own| &own.text) == other.pronouns.as_ref().map(|own| &own.text), shared.count())
     }
 }

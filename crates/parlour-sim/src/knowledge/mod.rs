@@ -1,6 +1,7 @@
 //! What people believe: how it reaches them, what they do with it, and how it leaves them.
 
 mod confront;
+mod drift;
 mod gossip;
 mod notice;
 mod tell;
@@ -35,7 +36,7 @@ pub(crate) struct Minds {
 }
 
 impl Minds {
-    fn of(&self, person: CharacterId) -> &Recollection {
+    pub fn of(&self, person: CharacterId) -> &Recollection {
         self.people.get(person.index()).unwrap_or(&self.blank)
     }
 
@@ -150,7 +151,7 @@ impl Simulation {
         all.iter().enumerate().filter(is_current).map(|own| own.1)
     }
 
-    fn is_label(&self, key: Key) -> bool {
+    pub(crate) fn is_label(&self, key: Key) -> bool {
         self.facts().kind(key.kind).momentary
     }
 
@@ -185,12 +186,23 @@ impl Simulation {
     /// Whether something is so. A deed must have been done at about that time, or since.
     pub fn is_true(&self, claim: &Belief) -> bool {
         match self.is_label(claim.about) {
-            true => {
-                let last = self.facts().cell(claim.about).and_then(|cell| cell.entries().last());
-                last.is_some_and(|last| last.step >= claim.since - self.minor()) == (claim.value == Value::TRUE)
-            }
+            true => self.was_done(claim) == (claim.value == Value::TRUE),
             false => self.facts().value(claim.about) == claim.value,
         }
+    }
+
+    /// The facts lose a deed when one of its people leaves, and a city's with time. Its event stays while it is believed.
+    fn was_done(&self, claim: &Belief) -> bool {
+        let mut about = claim.about;
+        if claim.deed.and_then(|id| self.chronicle.get(id)).is_some_and(|deed| deed.detail.labels.contains(&about)) {
+            return true;
+        }
+        let is_lie = self.program.lore.as_ref().is_some_and(|lore| lore.lied == about.kind);
+        if is_lie && about.second.is_person() && !self.facts().is_present(about.second) {
+            about.second = CharacterId::NOBODY;
+        }
+        let last = self.facts().cell(about).and_then(|cell| cell.entries().last());
+        last.is_some_and(|last| last.step >= claim.since - self.minor())
     }
 
     fn trust_in(&self, hearer: CharacterId, teller: CharacterId) -> f64 {
@@ -292,11 +304,9 @@ impl Simulation {
         }
     }
 
-    /// Drops what someone believes, what is believed of them, and the stories and conversations that they were in.
+    /// Drops what someone believes, and the stories and conversations that they were in. Others remember them.
     pub(crate) fn put_out_of_mind(&mut self, leaver: CharacterId) {
-        for holder in self.cast_ids() {
-            self.unlearn(holder, |own| [holder, own.belief.about.first, own.belief.about.second].contains(&leaver));
-        }
+        self.unlearn(leaver, |_| true);
         self.talk.remove_person(leaver);
         self.sieve.storylines.retain(|own| own.binding.people().all(|person| person != leaver));
     }

@@ -46,6 +46,7 @@ impl Simulation {
                     .extend([key.first].into_iter().chain(Some(key.second).filter(|_| !is_unnoticed(program, key))));
             }
         }
+        self.leave_out_sleepers(&mut principals, occasion);
         let mut present = [principals.as_slice(), &occasion.witnesses].concat();
         self.put_in_order(&mut present);
         Some(Sighting { present, principals, labels: written().filter(|&key| self.is_label(key)).collect() })

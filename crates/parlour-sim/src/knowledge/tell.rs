@@ -47,7 +47,7 @@ impl Simulation {
             (self.outlook(teller), self.liking_key(teller, hearer).filter(|_| disclosure.fact.is_none()));
         let evidence = liking.into_iter().chain([about]).filter_map(|key| Evidence::of(&outlook, key)).collect();
         let is_here = |person: CharacterId| !person.is_person() || self.facts().is_present(person);
-        (teller != hearer && [teller, hearer, about.first, about.second].into_iter().all(is_here))
+        (teller != hearer && is_here(teller) && is_here(hearer) && !self.is_asleep(hearer))
             .then(|| Disclosed { evidence, ..self.assertion(Some(teller), hearer, about) })
     }
 

@@ -2,7 +2,7 @@
 
 use parlour_core::{CharacterId, Key};
 use parlour_model::{Number, Operation, Sense, Verb, narration};
-use parlour_rules::{Pattern, Reader};
+use parlour_rules::Pattern;
 
 use super::rhythm::spend;
 use super::{Actor, Going, Hitch, Intention};
@@ -91,7 +91,8 @@ impl Simulation {
             return Err(Hitch::Unfit(at));
         } else if breach.is_some() && !intention.is_order() {
             return Err(Hitch::Barred);
-        } else if !self.has_objects(actor, action, intention.progress.partner)? {
+        } else if !self.has_objects(actor, action, intention.progress.partner)? || self.waits_on_sleeper(action, people)
+        {
             return actor.wait(&mut intention.progress);
         } else if is_new && !self.may_do(actor, intention, at)? {
             return Ok(false);
@@ -111,7 +112,7 @@ impl Simulation {
     ) -> Going {
         let (action, partner) = (&town.actions[at], intention.progress.partner);
         let outlook = self.outlook(me);
-        let (reader, people) = (Reader::new(&outlook), actor.with(partner));
+        let (reader, people) = (self.reader(&outlook), actor.with(partner));
         // The conditions held as it began. They are needed again only to cast a third person.
         let mut castings = Vec::new();
         reader.each(&action.pattern, &people, |&binding| castings.push(Filling { binding, weight: Number::ZERO }));
@@ -120,8 +121,15 @@ impl Simulation {
         let binding = found
             .or(Some(people).filter(|own| own.people().count() == action.pattern.role_count()))
             .ok_or(Hitch::Unfit(at))?;
-        if partner.is_some_and(|partner| !self.is_onstage(partner)) || !self.has_objects(actor, action, partner)? {
+        if partner.is_some_and(|partner| !self.is_onstage(partner))
+            || !self.has_objects(actor, action, partner)?
+            || self.waits_on_sleeper(action, binding)
+        {
             return Err(Hitch::Unfit(at));
+        }
+        if program.model.life.actions[at].asleep {
+            // Its end is their waking, and what comes of it is theirs to notice.
+            self.store.facts.surroundings.poses[me.index()].asleep = false;
         }
         self.handle(actor, action, partner);
         let mut writes = vec![(Key { kind: action.label, first: me, second: people[1] }, Operation::START)];

@@ -2,7 +2,7 @@
 
 use parlour_core::{CharacterId, KindId};
 use parlour_model::Modality;
-use parlour_rules::{Binding, Reader};
+use parlour_rules::Binding;
 
 use super::goals::Grounds;
 use super::{Actor, Duty, Intention};
@@ -26,7 +26,7 @@ impl Simulation {
         duties.retain(|own| self.is_kept(actor, own));
         for at in 0..program.precepts.len() {
             let Some((duty, aim, binding)) = self.new_duty(actor, at, &duties) else { continue };
-            let evidence = Reader::new(&self.outlook(me)).evidence(&program.precepts[at].pattern, &binding);
+            let evidence = self.reader(&self.outlook(me)).evidence(&program.precepts[at].pattern, &binding);
             duties.push(duty);
             if !self.standing(me).player {
                 self.raise_goal(actor, aim, duty.other, Grounds { evidence, ..Grounds::default() }, intentions);
@@ -53,7 +53,7 @@ impl Simulation {
             return None;
         }
         let outlook = self.outlook(me);
-        let (reader, mut found) = (Reader::new(&outlook), Vec::new());
+        let (reader, mut found) = (self.reader(&outlook), Vec::new());
         for given in self.castings(me, precept.reach, &precept.pattern) {
             reader.each(&precept.pattern, &given, |binding| found.push(*binding));
         }

@@ -41,7 +41,7 @@ impl Simulation {
 
     pub(super) fn add_grounds(&self, gate: &Node, binding: &Binding, grounds: &mut Grounds) {
         let outlook = self.outlook(binding[0]);
-        let reader = Reader::new(&outlook);
+        let reader = self.reader(&outlook);
         self.add_node_reasons(&reader, gate, binding, &mut grounds.reasons);
         grounds.evidence.extend(reader.evidence(&gate.pattern, binding));
     }
@@ -69,11 +69,12 @@ impl Simulation {
         intentions: &[Intention],
     ) -> Option<(usize, Binding)> {
         let outlook = self.outlook(me);
-        let (reader, rests) = (Reader::new(&outlook), &self.life.people[me.index()].rests);
+        let (reader, rests) = (self.reader(&outlook), &self.life.people[me.index()].rests);
         let (under_way, mut best) = (foremost(intentions).map(|at| intentions[at].priority), None);
         for (at, (aim, written)) in town.aims.iter().zip(&program.model.life.aims).enumerate() {
             if written.is_passive
                 || !(written.alongside || under_way.is_none_or(|priority| written.priority > priority))
+                || (written.alongside && self.is_asleep(me))
                 || rests[at].0 > self.now()
                 || intentions.iter().any(|own| own.aim() == Some(at))
             {

@@ -5,7 +5,7 @@ use parlour_model::{Number, Problem};
 use parlour_rules::Binding;
 
 use super::foremost;
-use crate::query::{Obstacle, obstacle};
+use crate::hurdle::{Obstacle, obstacle};
 use crate::record::Reason;
 use crate::simulation::Simulation;
 
@@ -18,6 +18,7 @@ pub enum Undertaking {
 
 pub enum Hindrance {
     UnderWay,
+    Asleep,
     /// With the names of its roles.
     Condition(Obstacle, Vec<String>),
     /// By its place among the norms.
@@ -54,6 +55,14 @@ impl Simulation {
         };
         if self.has(showing, me) {
             return Ok(Hindrance::UnderWay);
+        }
+        // Only a goal that outranks their sleep can wake someone.
+        let can_wake = |at: usize| {
+            !life.aims[at].alongside
+                && foremost(&own.intentions).is_none_or(|first| life.aims[at].priority > own.intentions[first].priority)
+        };
+        if self.is_asleep(me) && !matches!(what, Undertaking::Goal(at) if can_wake(at)) {
+            return Ok(Hindrance::Asleep);
         }
         self.read(|reader| {
             reader.through(&self.outlook(me), |reader| {

@@ -13,6 +13,7 @@ mod pursue;
 mod rhythm;
 mod scenes;
 mod settle;
+mod sleep;
 mod state;
 mod talk;
 mod walk;
@@ -26,6 +27,7 @@ pub use self::hindrance::{Hindrance, Undertaking};
 pub use self::imitation::{Route, Shown};
 pub(crate) use self::rhythm::{Quotas, Rhythm};
 pub use self::state::*;
+pub use self::talk::Occupation;
 use crate::program::{Program, Town};
 use crate::simulation::Simulation;
 
@@ -104,7 +106,13 @@ impl Simulation {
         intentions.retain(|own| !own.frames.is_empty());
         let has_changed = outline(&intentions) != before;
         self.resident(actor.me).intentions = intentions;
-        has_changed.then(|| self.show_intentions(actor));
+        if has_changed {
+            let slept_from = self.asleep_since(actor);
+            self.show_intentions(actor);
+            if let Some(slept_from) = slept_from.filter(|_| !self.is_asleep(actor.me)) {
+                self.read_on_waking(actor.me, slept_from);
+            }
+        }
     }
 
     /// If looking about would come to anything, how urgent that is. It changes nothing.
@@ -177,7 +185,7 @@ impl Simulation {
         said.chain(reported.is_none().then(|| self.within(me, cells)).into_iter().flatten())
     }
 
-    fn senses(&self, who: CharacterId, sense: Sense, other: CharacterId) -> bool {
+    pub(crate) fn senses(&self, who: CharacterId, sense: Sense, other: CharacterId) -> bool {
         self.store.facts.surroundings.senses(who, sense, other, None)
     }
 

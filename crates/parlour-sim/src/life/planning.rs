@@ -3,7 +3,7 @@
 use parlour_core::{CharacterId, EventId};
 use parlour_life::planner::{Impasse, Operator, plan};
 use parlour_model::{Number, Way, narration};
-use parlour_rules::{Binding, Reader};
+use parlour_rules::Binding;
 
 use super::goals::Grounds;
 use super::{Actor, Bound, Frame, Hitch, Leg};
@@ -43,7 +43,7 @@ impl Simulation {
             return Ok(None);
         }
         let outlook = self.outlook(actor.me);
-        let (aim, written, reader) = (&actor.town.aims[at], &actor.program.model.life.aims[at], Reader::new(&outlook));
+        let (aim, written, reader) = (&actor.town.aims[at], &actor.program.model.life.aims[at], self.reader(&outlook));
         let (people, ties) = (actor.with(other.filter(|_| written.roles.len() > 1)), self.own_stream("plan", actor.me));
         let untried = aim.recipes.iter().enumerate().filter(|(at, _)| frame.tried >> at & 1 == 0);
         let fitting = untried.filter_map(|(at, (gate, _))| {

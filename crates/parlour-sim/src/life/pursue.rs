@@ -11,15 +11,17 @@ pub(crate) const DEEPEST: usize = 8;
 
 impl Simulation {
     /// The foremost intention goes on, and so does any `alongside` that needs no part of the body that is taken.
+    /// Sleep takes all of it.
     pub(super) fn carry_on(&mut self, actor: Actor, intentions: &mut [Intention]) {
         let (first, mut taken) = (foremost(intentions), 0);
         for at in first.into_iter().chain((0..intentions.len()).filter(|&at| Some(at) != first)) {
+            let sleeps = first.is_some_and(|first| actor.is_sleep(&intentions[first]));
             let intention = &mut intentions[at];
             if Some(at) != first && !intention.alongside {
                 continue;
             }
             match self.parts_needed(actor, intention) {
-                needed if needed & taken != 0 => self.suspend(actor, intention),
+                needed if needed & taken != 0 || (sleeps && Some(at) != first) => self.suspend(actor, intention),
                 needed => {
                     taken |= needed;
                     match self.go_on(actor, intention) {

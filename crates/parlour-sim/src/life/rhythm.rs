@@ -13,7 +13,7 @@ use parlour_rules::Overrun;
 
 use super::{Actor, Leg};
 use crate::city::map_on_threads;
-use crate::decide::{LARGEST_ROOM, Move};
+use crate::decide::Move;
 use crate::program::{Program, Town};
 use crate::simulation::Simulation;
 
@@ -34,8 +34,8 @@ pub(crate) struct Rhythm {
 }
 
 impl Rhythm {
-    pub fn new(clock: Clock, order: &[CharacterId], fingerprint: impl Fn(CharacterId) -> u64) -> Self {
-        let beat = if order.len() > LARGEST_ROOM { clock.seconds(BEAT) } else { 1 };
+    pub fn new(clock: Clock, is_city: bool, order: &[CharacterId], fingerprint: impl Fn(CharacterId) -> u64) -> Self {
+        let beat = if is_city { clock.seconds(BEAT) } else { 1 };
         let (glance, mut shifts) = (clock.seconds(GLANCE).next_multiple_of(beat), vec![Vec::new(); beat as usize]);
         for &person in order {
             let offset = fingerprint(person) % u64::from(glance * FAR);
@@ -59,13 +59,17 @@ pub(super) fn spend(quota: &mut usize, is_order: bool) -> bool {
 
 enum Impulse {
     Look(CharacterId, u32),
-    Talk(CharacterId, Result<Option<Move>, Overrun>),
+    Talk(CharacterId, Option<Move>),
 }
 
 impl Simulation {
     pub(super) fn actor<'a>(&self, program: &'a Program, town: &'a Town, me: CharacterId) -> Actor<'a> {
         let is_far = self.life.people.get(me.index()).is_some_and(|own| own.is_far);
-        Actor { program, town, me, span: town.rhythm.beat * if is_far { FAR } else { 1 } }
+        Actor { program, town, me, span: self.rhythm(town).beat * if is_far { FAR } else { 1 } }
+    }
+
+    fn rhythm<'a>(&self, town: &'a Town) -> &'a Rhythm {
+        &town.rhythms[usize::from(self.is_city())]
     }
 
     pub fn set_far(&mut self, me: CharacterId, is_far: bool) {
@@ -74,7 +78,7 @@ impl Simulation {
 
     /// Everyone on stage whose turn it is, and whether they look about in it.
     fn turns_due<'a>(&self, program: &'a Program, town: &'a Town) -> Vec<(Actor<'a>, bool)> {
-        let (Rhythm { beat, glance, shifts }, now) = (&town.rhythm, self.now() as u64);
+        let (Rhythm { beat, glance, shifts }, now) = (self.rhythm(town), self.now() as u64);
         let turn = |&(me, offset): &(CharacterId, u64)| {
             let (actor, phase) = (self.actor(program, town, me), now + offset);
             let glances = phase.is_multiple_of((glance / beat * actor.span).into());
@@ -88,7 +92,7 @@ impl Simulation {
         let Some(town) = &program.town else { return Ok(()) };
         let lives = !program.model.without.has(Layer::Life);
         let quota =
-            if self.is_city() { town.order.len().div_ceil(town.clock.seconds(RUSH) as usize) } else { usize::MAX };
+            if self.is_city() { self.cast_count().div_ceil(town.clock.seconds(RUSH) as usize) } else { usize::MAX };
         self.quotas = Quotas { paths: quota, endings: quota };
         lives.then(|| self.move_scenes_on(town));
         let turns = self.turns_due(&program, town);
@@ -98,7 +102,9 @@ impl Simulation {
             return self.live_in_city(&turns, quota, lives);
         }
         for (actor, glances) in turns {
-            lives.then(|| self.take_turn(actor, glances));
+            if lives {
+                self.take_turn(actor, glances)?;
+            }
             if glances && self.is_ready_to_talk(actor) {
                 self.store.refresh()?;
                 let plan = self.try_read(|reader| self.choose(reader, actor.me, self.company_in_town(actor.me)))?;
@@ -108,28 +114,37 @@ impl Simulation {
         Ok(())
     }
 
-    fn take_turn(&mut self, actor: Actor, looks: bool) {
+    fn take_turn(&mut self, actor: Actor, looks: bool) -> Result<(), Overrun> {
+        let checkpoint = self.checkpoint();
         self.with_intentions(actor, |this, intentions| {
-            looks.then(|| this.look_about(actor, intentions));
+            if looks {
+                this.look_about(actor, intentions);
+            }
             this.carry_on(actor, intentions);
         });
+        self.overruns.since(checkpoint)
     }
 
     /// All that needs no writing, which threads can share. Talk comes first, since it takes longest.
-    fn impulses(&self, turns: &[(Actor, bool)], lives: bool) -> Vec<Impulse> {
+    fn impulses(&self, turns: &[(Actor, bool)], lives: bool) -> Result<Vec<Impulse>, Overrun> {
         let glancing = || turns.iter().filter(|own| own.1).map(|own| own.0);
         let mut talkers: Vec<_> = glancing().filter(|&own| self.is_ready_to_talk(own)).collect();
         talkers.sort_by_key(|own| self.life.people[own.me.index()].talks_at);
-        talkers.truncate(self.standings.len().div_ceil(self.program.model.settings.talk_turns as usize));
+        talkers.truncate(self.cast_count().div_ceil(self.program.model.settings.talk_turns as usize));
         let talks = talkers.into_iter().map(|own| (own, true));
         let tasks: Vec<_> = talks.chain(glancing().filter(|_| lives).map(|own| (own, false))).collect();
-        map_on_threads(self.threads, &tasks, |&(actor @ Actor { me, .. }, talks)| match talks {
-            true => Some(Impulse::Talk(
-                me,
-                self.try_read(|reader| self.choose(reader, me, self.company_in_town(me)).map(|own| own.made)),
-            )),
-            false => self.urge(actor).map(|urgency| Impulse::Look(me, urgency)),
-        })
+        let checkpoint = self.checkpoint();
+        let impulses = map_on_threads(self.threads, &tasks, |&(actor @ Actor { me, .. }, talks)| {
+            // One search that overruns is enough to wait for.
+            self.overruns.since(checkpoint).ok()?;
+            if talks {
+                let plan = self.choose(&self.reader(self.facts()), me, self.company_in_town(me));
+                Some(Impulse::Talk(me, plan.map(|plan| plan.made)))
+            } else {
+                self.urge(actor).map(|urgency| Impulse::Look(me, urgency))
+            }
+        });
+        self.overruns.since(checkpoint).map(|()| impulses)
     }
 
     /// Reads what each turn will need, a pointer deeper in each pass. The processor can wait for many at once this way,
@@ -149,12 +164,12 @@ impl Simulation {
     fn live_in_city(&mut self, turns: &[(Actor, bool)], quota: usize, lives: bool) -> Result<(), Overrun> {
         self.fetch(turns);
         let mut stirred = Vec::new();
-        for impulse in self.impulses(turns, lives) {
+        for impulse in self.impulses(turns, lives)? {
             match impulse {
                 Impulse::Look(me, urgency) => stirred.push((Reverse(urgency), me)),
                 Impulse::Talk(me, made) => {
                     // An earlier exchange of this step may have taken either of them, or changed how this one goes.
-                    let made = made?.filter(|own| [own.actor, own.target].iter().all(|&own| self.is_free_to_talk(own)));
+                    let made = made.filter(|own| [own.actor, own.target].iter().all(|&own| self.is_free_to_talk(own)));
                     let plan = self.try_read(|reader| self.best_plan(reader, made?))?;
                     self.talk(Actor { me, ..turns[0].0 }, plan)?;
                 }
@@ -164,7 +179,7 @@ impl Simulation {
         let mut stirred: Vec<_> = stirred.into_iter().take(quota).map(|own| own.1).collect();
         stirred.sort_unstable();
         for &(actor, _) in turns.iter().filter(|_| lives) {
-            self.take_turn(actor, stirred.binary_search(&actor.me).is_ok());
+            self.take_turn(actor, stirred.binary_search(&actor.me).is_ok())?;
         }
         Ok(())
     }

@@ -157,6 +157,7 @@ impl Simulation {
         let talks_at = self.now() + stream.with(1).below(model.settings.talk_turns as usize) as i64;
         *self.resident(me) = Resident {
             is_settled: true,
+            is_far: self.life.people[me.index()].is_far,
             is_bulky: self.has(town.bulky, actor.me),
             own,
             place: home,

@@ -12,17 +12,36 @@ use crate::simulation::Simulation;
 /// In a crowd, someone considers only this many of the nearest.
 const CONSIDERED: usize = 6;
 
+/// What keeps someone from talking.
+#[derive(Clone, Copy, Debug)]
+pub enum Occupation {
+    Bulk,
+    Conversation(CharacterId),
+    /// With none, it is an order.
+    Goal(Option<usize>),
+    Action(usize),
+    /// Others are nearer, and take up all their attention.
+    Crowd,
+}
+
 impl Simulation {
-    pub(super) fn is_free_to_talk(&self, person: CharacterId) -> bool {
+    #[inline]
+    pub(crate) fn occupation(&self, person: CharacterId) -> Option<Occupation> {
         let (own, actions) = (&self.life.people[person.index()], &self.program.model.life.actions);
-        !own.is_bulky
-            && self.turn_to_speak(person).is_none()
-            && foremost(&own.intentions).is_none_or(|at| own.intentions[at].priority <= USUAL_PRIORITY)
-            && own
-                .intentions
-                .iter()
-                .filter_map(super::Intention::action)
-                .all(|action| actions[action].parts & parts::VOICE == 0)
+        if own.is_bulky {
+            return Some(Occupation::Bulk);
+        } else if let Some((with, ..)) = self.turn_to_speak(person) {
+            return Some(Occupation::Conversation(with));
+        }
+        let urgent =
+            foremost(&own.intentions).map(|at| &own.intentions[at]).filter(|own| own.priority > USUAL_PRIORITY);
+        let mut under_way = own.intentions.iter().filter_map(super::Intention::action);
+        let silent = under_way.find(|&action| actions[action].parts & parts::VOICE != 0);
+        silent.map(Occupation::Action).or(urgent.map(|intention| Occupation::Goal(intention.aim())))
+    }
+
+    pub(super) fn is_free_to_talk(&self, person: CharacterId) -> bool {
+        self.occupation(person).is_none()
     }
 
     /// Those near someone who are free to talk, and themselves.
@@ -58,6 +77,9 @@ impl Simulation {
         let speakers: Vec<_> = event.detail.lines.iter().filter_map(|line| line.speaker).collect();
         let Some((one, other)) = event.actor.zip(event.target).filter(|_| !speakers.is_empty()) else { return };
         for (me, with) in [(one, other), (other, one)] {
+            if self.is_asleep(me) {
+                continue;
+            }
             self.face(me, with);
             self.resident(me).conversation =
                 Some(Conversation { with, since: self.now(), turns: speakers.iter().map(|&own| own == me).collect() });

@@ -126,6 +126,7 @@ impl Simulation {
         {
             engaged.retain(|&person| person != key.second);
         }
+        self.leave_out_sleepers(&mut engaged, occasion);
         self.put_in_order(&mut engaged);
         engaged
     }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use parlour_core::{CharacterId, Key, KindId, Viewpoint};
 use parlour_model::{Layer, Number};
-use parlour_rules::{Binding, Reader};
+use parlour_rules::Binding;
 
 use crate::program::Guard;
 use crate::record::Reason;
@@ -43,7 +43,7 @@ impl Simulation {
     /// A guard's rule as a reason, if it holds for a scene's people as far as someone knows.
     fn passes(&self, judge: CharacterId, guard: &Guard, people: &Binding) -> Option<Reason> {
         let outlook = self.outlook(judge);
-        let reader = Reader::new(&outlook);
+        let reader = self.reader(&outlook);
         let rule = &self.program.rules[guard.rule];
         let given = Binding::of(guard.inputs.iter().map(|&term| people.person(term)));
         let binding =

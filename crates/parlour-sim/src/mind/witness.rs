@@ -30,7 +30,9 @@ impl Simulation {
         let is_sighting = |key: &Key| vocabulary.kind(key.kind).link == Some(Link::Saw);
         let mut witnesses = self.audience(occasion);
         witnesses.append(&mut occasion.witnesses);
+        witnesses.retain(|&witness| !self.is_asleep(witness));
         self.put_in_order(&mut witnesses);
+        occasion.writes.retain(|(key, _)| !is_sighting(key) || !self.is_asleep(key.first));
         let mut marks = Vec::new();
         for (label, _) in occasion.writes.iter().filter(|_| !witnesses.is_empty()) {
             let info = vocabulary.kind(label.kind);
@@ -67,7 +69,10 @@ impl Simulation {
                 people[CANDIDATE] = person;
                 let fits =
                     guard.as_ref().is_none_or(|guard| self.passes(CharacterId::NOBODY, guard, &people).is_some());
-                found.extend((fits && person.is_person() && self.is_onstage(person)).then_some(person));
+                found.extend(
+                    (fits && person.is_person() && self.is_onstage(person) && !self.is_asleep(person))
+                        .then_some(person),
+                );
             }
         }
         found

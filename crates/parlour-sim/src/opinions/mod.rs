@@ -8,7 +8,7 @@ mod read;
 
 use std::sync::Arc;
 
-use parlour_core::{CharacterId, EventId, Key, KindId, Viewpoint};
+use parlour_core::{CharacterId, EventId, Key, KindId, Step, Viewpoint};
 use parlour_mind::views::View;
 use parlour_model::{Layer, Number, Operation};
 use parlour_rules::{Binding, Evidence};
@@ -81,8 +81,9 @@ impl Simulation {
                     let mut others = self.onlookers(others.as_slice(), people, principals.get(0));
                     others.retain(|other| !principals.people().any(|principal| principal == *other));
                     others.sort_by_cached_key(|&other| self.mix_people(self.stream("company"), [other]).draw());
-                    let people: Vec<_> = principals.people().chain(others.into_iter().take(*most)).collect();
-                    let subject = self.talking_point(forum, people[0], subject);
+                    let mut people: Vec<_> = principals.people().chain(others.into_iter().take(*most)).collect();
+                    people.retain(|&person| !self.is_asleep(person));
+                    let subject = people.first().and_then(|&opener| self.talking_point(forum, opener, subject));
                     subject
                         .into_iter()
                         .for_each(|subject| self.hold_discussion(forum, subject, &people, *rounds, Some(cause)));
@@ -106,6 +107,20 @@ impl Simulation {
         let apart = if self.is_city() { every / forum.topics.len().max(1) as u64 } else { 0 };
         let due = (0..forum.topics.len()).filter(|&topic| (now + 1 + apart * topic as u64).is_multiple_of(every));
         due.for_each(|topic| self.regroup(forum, topic));
+    }
+
+    /// Someone who has slept through their time for the news reads it now.
+    pub(crate) fn read_on_waking(&mut self, reader: CharacterId, slept_from: Step) {
+        let program = Arc::clone(&self.program);
+        let Some(forum) = program.forum.as_ref().filter(|forum| self.opines() && !forum.readers.is_empty()) else {
+            return;
+        };
+        let Some(turns) = program.model.opinions.habits.reading_turns else { return };
+        let time = Forum::reading_time(&program.model, &program.model.characters[reader.index()], turns) as Step;
+        let next_time = slept_from + (time - slept_from).rem_euclid(turns.into());
+        if next_time < self.now() {
+            self.read_about(forum, reader, None, None);
+        }
     }
 
     /// The host has someone read. With no subject it is the news.

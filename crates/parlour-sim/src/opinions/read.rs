@@ -42,6 +42,9 @@ impl Simulation {
         subject: Option<Subject>,
         cause: Option<EventId>,
     ) {
+        if self.is_asleep(reader) {
+            return;
+        }
         let of_items = |items: &mut dyn Iterator<Item = usize>| {
             items.flat_map(|item| forum.items[item].reviews.iter().copied()).collect()
         };

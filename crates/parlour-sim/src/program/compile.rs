@@ -4,7 +4,7 @@ use std::sync::Arc;
 use parlour_core::{CharacterId, KindId, Step};
 use parlour_model::{
     self as model, Branch, Claim, Condition, Consideration, Effect, Leaning, Name, Number, Problem, Reach, Span, Want,
-    Who, World, stable_hash,
+    Who, World, limits, stable_hash,
 };
 use parlour_rules::text::Lexicon;
 use parlour_rules::{Memory, Pattern, Role, Rule, Scope, Slot, Term, Vocabulary};
@@ -17,10 +17,6 @@ use super::{
 };
 use crate::decide::repeat_window;
 use crate::record::Credit;
-
-/// Ways to fill a rule's loose roles, past which it is refused without trying. A trigger has no roles given.
-const MOST_FILLINGS: u64 = 250_000;
-const MOST_TRIGGER_FILLINGS: u64 = 10_000_000;
 
 impl Program {
     /// Compiles a checked world. Rules that are sure to explode are left out, each with an error in `problems`.
@@ -97,6 +93,13 @@ pub(crate) fn aim<'a>(who: &Who, intent: &'a model::Intent, reach: Reach) -> (Op
     (other.map(|at| &intent.fact.people[at]), other == Some(0) && reach != Reach::Mutual)
 }
 
+/// Whom a condition requires to be asleep. The author then means them to talk in their sleep.
+fn sleeper_in<'a>(model: &World, condition: &'a Condition) -> Option<&'a Who> {
+    let Claim::Fact(model::FactTest { fact, .. }) = &condition.claim else { return None };
+    let is_sleep = model.life.actions.iter().any(|action| action.asleep && action.name.text == fact.name.text);
+    fact.people.first().filter(|_| is_sleep && fact.link == Some(model::Link::Doing) && !condition.negated)
+}
+
 pub(super) fn credit(id: &str, name: &str, span: Span) -> Credit {
     Credit { id: id.to_owned(), name: name.to_owned(), span, ..Credit::default() }
 }
@@ -150,6 +153,10 @@ impl<'a> Compiler<'a> {
                     pattern.role_count(),
                     credit(&trigger.id, &trigger.name.text, pattern.span),
                 )?;
+                for sleeper in trigger.conditions.iter().filter_map(|condition| sleeper_in(model, condition)) {
+                    let sleeper = scope.term(sleeper)?;
+                    self.made.scenes[scene].talkers.retain(|&talker| talker != sleeper);
+                }
                 triggers.push(Trigger { source, pattern, scene });
             }
         }
@@ -185,10 +192,11 @@ impl<'a> Compiler<'a> {
 
     /// Takes note of a pattern, unless it is sure to explode.
     pub fn admit(&mut self, pattern: &Pattern, given: &[Role], name: String) -> bool {
-        let (cast, loose) = (self.model.characters.len() as u64, pattern.loose_roles(given.iter().copied()) as u64);
+        let (cast, loose) = (self.model.cast_count() as u64, pattern.loose_roles(given.iter().copied()) as u64);
         let left = (0..loose).map(|taken| cast.saturating_sub(given.len() as u64 + taken));
         let fillings = left.fold(1, u64::saturating_mul);
-        if fillings > if given.is_empty() { MOST_TRIGGER_FILLINGS } else { MOST_FILLINGS } {
+        // A trigger has no roles given. It is searched once, where any other rule is searched for every pair.
+        if fillings > if given.is_empty() { limits::TRIES } else { limits::MATCHES.into() } {
             let message =
                 format!("{name} leaves {loose} roles free, which a cast of {cast} can fill in {fillings} ways");
             self.problems.push(Problem::error(pattern.span, message).help(EXPLOSION_HELP));
@@ -265,7 +273,7 @@ impl<'a> Compiler<'a> {
             return Ok(None);
         };
         // The cost of repeating looks back over the exchange's own label.
-        let rounds = repeat_window(self.model);
+        let rounds = repeat_window(&self.model.settings, self.model.characters.len());
         self.memory.note_window(self.vocabulary.exchange_label(source), rounds);
         let actor = Who::Role(exchange.actor.clone());
         let mut outcomes = exchange.root.descendants().into_iter().filter(|b| !b.disabled).filter_map(Branch::outcome);
@@ -401,10 +409,14 @@ impl<'a> Compiler<'a> {
             ..credit
         });
         let impact = self.impact(&scene.impact, scope, &credit.id)?;
-        let disclosures =
+        let disclosures: Vec<_> =
             scene.disclosures.iter().map(|each| Disclosure::new(each, scope)).collect::<Result<_, _>>()?;
         let pursuits = scene.pursuits.iter().map(|each| self.pursuit(each, scope)).collect::<Result<_, _>>()?;
-        self.made.scenes.push(Scene { credit, summary, writes, lines, impact, disclosures, pursuits });
+        let mut talkers: Vec<_> = lines.iter().filter_map(|line| line.speaker).collect();
+        for Disclosure { teller, hearer, .. } in &disclosures {
+            talkers.extend([teller, hearer]);
+        }
+        self.made.scenes.push(Scene { credit, summary, talkers, writes, lines, impact, disclosures, pursuits });
         Ok(self.made.scenes.len() - 1)
     }
 }

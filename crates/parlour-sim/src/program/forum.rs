@@ -116,21 +116,26 @@ impl Forum {
         };
         this.add_subjects(model, vocabulary)?;
         let viewed = this.topics.len() + this.sources.iter().filter(|source| !source.reviews.is_empty()).count();
-        if viewed.saturating_mul(model.characters.len()) > limits::VIEWS {
+        if viewed.saturating_mul(model.cast_count()) > limits::VIEWS {
             let message = format!(
                 "{} people with views of {viewed} topics and sources come to more than {} views",
-                model.characters.len(),
+                model.cast_count(),
                 limits::VIEWS
             );
             return Err(Problem::fatal(written.subjects().next().map_or(Span::NOWHERE, |own| own.0.span), message));
         }
         if let Some(turns) = written.habits.reading_turns.filter(|_| !this.items.is_empty()) {
             for (character, person) in model.characters.iter().zip((0..).map(CharacterId)) {
-                let own = parlour_core::Stream::new(0, model.original_name(Renamed::Character, &character.name.text));
-                this.readers.entry(own.below(turns as usize) as u64).or_default().push(person);
+                this.readers.entry(Self::reading_time(model, character, turns)).or_default().push(person);
             }
         }
         Ok(Some(this))
+    }
+
+    /// The step, of every so many, at which someone reads the news.
+    pub(crate) fn reading_time(model: &World, character: &parlour_model::Character, turns: u32) -> u64 {
+        let name = model.original_name(Renamed::Character, &character.name.text);
+        parlour_core::Stream::new(0, name).below(turns as usize) as u64
     }
 
     fn add_subjects(&mut self, model: &World, vocabulary: &Vocabulary) -> Result<(), Problem> {

@@ -160,6 +160,8 @@ pub struct Scene {
     pub summary: Option<Wording>,
     pub writes: Vec<Write>,
     pub(crate) lines: Vec<Line>,
+    /// Those who speak, tell or are told in it, and so must be awake.
+    pub(crate) talkers: Vec<Term>,
     pub(crate) impact: Impact,
     pub(crate) disclosures: Vec<Disclosure>,
     pub(crate) pursuits: Vec<Pursuit>,

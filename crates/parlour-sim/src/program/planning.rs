@@ -62,7 +62,7 @@ impl<'a> Compiler<'a> {
             (Operator { cost: action.steps.into(), ..Operator::default() }, Vec::new(), action.name.span);
         for condition in &action.conditions {
             let known = match &condition.claim {
-                Claim::Fact(FactTest { fact, test: Test::Is(Truth::True), times: 1, window: None })
+                Claim::Fact(FactTest { fact, test: Test::Is(Truth::True), times: 1, window: None, .. })
                     if fact.is_only_about(&action.roles[0]) =>
                 {
                     self.kind_named(fact.link, &fact.name)

@@ -36,7 +36,8 @@ pub struct Town {
     pub(crate) bulky: KindId,
     /// The order in which people act within a step, which owes nothing to the order in which they are written.
     pub(crate) order: Vec<CharacterId>,
-    pub(crate) rhythm: Rhythm,
+    /// As a town and as a city. Which it is can change as people come and go.
+    pub(crate) rhythms: [Rhythm; 2],
 }
 
 pub(crate) struct Action {
@@ -174,7 +175,7 @@ impl<'a> Compiler<'a> {
             actions,
             aims,
             planned,
-            rhythm: Rhythm::new(clock, &order, fingerprint),
+            rhythms: [false, true].map(|is_city| Rhythm::new(clock, is_city, &order, fingerprint)),
             order,
         }))
     }

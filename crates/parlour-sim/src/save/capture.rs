@@ -4,11 +4,12 @@ use parlour_core::{CharacterId, EventId, Key, KindId, Value, Viewpoint};
 use parlour_mind::beliefs::Flaw;
 use parlour_mind::discussion::Answer;
 use parlour_mind::views::View;
-use parlour_model::{Number, Reach, Sort};
-use parlour_rules::{Binding, Evidence, KindInfo, Vocabulary};
+use parlour_model::{Number, Reach, Rename, Sort};
+use parlour_rules::{Binding, Evidence, KindInfo, Loss, Vocabulary};
 
 use super::knowledge::belief;
 use super::snapshot::{self as saved, Second, Snapshot};
+use super::source::{Citations, SavedSource, SourceLines};
 use crate::record::{Credit, Discussion, Event, Happening, Reason};
 use crate::simulation::Simulation;
 
@@ -50,16 +51,6 @@ fn people(binding: &Binding) -> Vec<u32> {
     binding.people().map(|person| person.0).collect()
 }
 
-fn evidence(all: &[Evidence]) -> Vec<saved::Evidence> {
-    all.iter()
-        .map(|each| saved::Evidence {
-            key: key(each.key),
-            value: value(each.value),
-            event: each.cause.event().map(|id| id.0),
-        })
-        .collect()
-}
-
 fn view(view: &View) -> saved::View {
     [view.attitude, view.opinion, view.uncertainty].map(|value| Number::rounded(value).thousandths() as i16)
 }
@@ -73,23 +64,39 @@ fn answer(answer: &Answer) -> saved::Answer {
     }
 }
 
-/// A credit's id, name, roles and summary.
-type Identity<'a> = (&'a str, &'a str, &'a [String], &'a Option<String>);
+/// A credit's id, name, roles, summary and line.
+type Identity<'a> = (&'a str, &'a str, &'a [String], &'a Option<String>, u32);
 
 /// Numbers credits in the order in which events first use them.
-#[derive(Default)]
 struct Credits<'a> {
     numbers: BTreeMap<Identity<'a>, u32>,
     list: Vec<saved::Credit>,
+    citations: Citations<'a>,
 }
 
 impl<'a> Credits<'a> {
     fn number(&mut self, credit: &'a Credit) -> u32 {
-        *self.numbers.entry((&credit.id, &credit.name, &credit.roles, &credit.summary)).or_insert_with(|| {
+        let line = self.citations.line(credit.span);
+        *self.numbers.entry((&credit.id, &credit.name, &credit.roles, &credit.summary, line)).or_insert_with(|| {
+            self.citations.saved.credit_lines.push(line);
             let Credit { id, name, theory, summary, roles, .. } = credit.clone();
             self.list.push(saved::Credit { id, name, theory, summary, roles });
             self.list.len() as u32 - 1
         })
+    }
+
+    fn evidence(&mut self, all: &[Evidence]) -> Vec<saved::Evidence> {
+        let mut evidence = Vec::with_capacity(all.len());
+        for each in all {
+            let line = self.citations.line_of(each.cause);
+            self.citations.saved.evidence_lines.extend(line);
+            evidence.push(saved::Evidence {
+                key: key(each.key),
+                value: value(each.value),
+                event: each.cause.event().map(|id| id.0),
+            });
+        }
+        evidence
     }
 
     fn reasons(&mut self, reasons: &'a [Reason]) -> Vec<saved::Reason> {
@@ -98,7 +105,7 @@ impl<'a> Credits<'a> {
             people: people(&reason.binding),
             matches: reason.matches,
             weight: reason.weight.thousandths(),
-            evidence: evidence(&reason.evidence),
+            evidence: self.evidence(&reason.evidence),
         };
         reasons.iter().map(reason).collect()
     }
@@ -183,7 +190,7 @@ impl<'a> Credits<'a> {
             lines: record.lines.iter().map(line).collect(),
             labels: record.labels.iter().copied().map(key).collect(),
             witnesses: record.witnesses.iter().map(|person| person.0).collect(),
-            evidence: evidence(&record.evidence),
+            evidence: self.evidence(&record.evidence),
             faded: record.faded,
             choices: record.choices.draw(),
         }
@@ -191,8 +198,9 @@ impl<'a> Credits<'a> {
 }
 
 impl Simulation {
-    pub fn snapshot(&self) -> Snapshot {
-        let (model, facts, mut credits) = (&self.program.model, self.facts(), Credits::default());
+    pub fn snapshot(&self, source: &dyn SourceLines) -> Snapshot {
+        let (model, facts) = (&self.program.model, self.facts());
+        let mut credits = Credits { numbers: BTreeMap::new(), list: Vec::new(), citations: Citations::new(source) };
         let events = self.chronicle.from(EventId(0)).map(|event| credits.event(event)).collect();
         let person = |(character, standing): (&parlour_model::Character, &crate::Standing)| saved::Person {
             id: character.name.text.clone(),
@@ -205,6 +213,11 @@ impl Simulation {
         };
         let title = model.title.as_ref().and_then(|title| title.as_plain()).map(str::to_owned);
         let (next_id, digest) = (self.chronicle.next_id().0, self.chronicle.digest());
+        let loss = |(kind, loss): (&KindId, &Loss)| saved::Loss {
+            kind: kind.0,
+            until: loss.until,
+            is_thorough: loss.is_thorough,
+        };
         Snapshot {
             game: saved::Game { title, seed: self.seed, beginning: facts.beginning(), now: facts.now() },
             cast: saved::Cast {
@@ -212,7 +225,7 @@ impl Simulation {
                 round: self.turns.round,
                 waiting: self.turns.waiting.iter().map(|person| person.0).collect(),
             },
-            facts: self.saved_facts(),
+            facts: self.saved_facts(&mut credits.citations),
             chronicle: saved::Chronicle { next_id, digest, forget_at: self.forget_at, credits: credits.list, events },
             exchanges: self.saved_exchanges(),
             talk: self.saved_talk(),
@@ -220,10 +233,23 @@ impl Simulation {
             habits: self.saved_habits(),
             beliefs: self.saved_beliefs(),
             stories: self.saved_storylines(),
+            source: Some(self.saved_source(credits.citations)),
+            forgotten: Some(self.losses.0.iter().map(loss).collect()),
         }
     }
 
-    fn saved_facts(&self) -> saved::Facts {
+    fn saved_source(&self, citations: Citations) -> SavedSource {
+        let model = &self.program.model;
+        let rename = |own: &Rename| (own.what.word().to_owned(), own.old.text.clone(), own.new.text.clone());
+        let adopted = (0..).zip(&model.characters).filter(|(_, character)| character.adopted).map(|(at, _)| at);
+        SavedSource {
+            renames: model.renames.iter().map(rename).collect(),
+            adopted: adopted.collect(),
+            ..citations.saved
+        }
+    }
+
+    fn saved_facts(&self, citations: &mut Citations) -> saved::Facts {
         let (program, vocabulary) = (&*self.program, &self.program.vocabulary);
         let kind = |(id, kind): (KindId, &KindInfo)| saved::Kind {
             namespace: kind.namespace.to_owned(),
@@ -232,8 +258,9 @@ impl Simulation {
             usually: value(kind.usually()),
             members: members(vocabulary, id).into_iter().map(|member| member.0).collect(),
         };
-        let unwritten =
-            |person: CharacterId| program.model.characters.get(person.index()).is_some_and(|own| own.unwritten);
+        let unwritten = |person: CharacterId| {
+            program.model.characters.get(person.index()).is_some_and(|own| own.unwritten || own.adopted)
+        };
         let has_unwritten = self.cast().any(unwritten);
         let entry = |entry: &parlour_core::Entry| saved::Entry {
             step: entry.step,
@@ -242,6 +269,10 @@ impl Simulation {
             fade: entry.fade.map(|fade| (fade.half_life, fade.rest)),
         };
         let cell = |(own, cell): (Key, &parlour_core::Cell)| {
+            for entry in cell.entries() {
+                let line = citations.line_of(entry.cause);
+                citations.saved.fact_lines.extend(line);
+            }
             let played = cell.expires().is_some()
                 || cell.entries().iter().any(|entry| entry.cause.event().is_some() || entry.step > 0);
             let only_here = unwritten(own.first)

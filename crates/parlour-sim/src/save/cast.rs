@@ -5,23 +5,28 @@ use std::collections::{BTreeMap, BTreeSet};
 use parlour_core::CharacterId;
 use parlour_model::{Character, Name, Renamed, Span, Text, World, limits};
 
-use super::restore::{Checked, require};
-use super::{Fate, Migration, Snapshot};
+use super::renames::Renames;
+use super::restore::{Checked, RestoreError, require};
+use super::{Fate, Migration, SaveError, Snapshot};
 use crate::host::{Presence, Standing};
 
 /// Finds each saved person in the model, adding those who are not in its source. Returns them, and how everyone stands.
 pub(super) fn recast(
     model: &mut World,
+    renames: &Renames,
     snapshot: &Snapshot,
     migration: &mut Migration,
 ) -> Checked<(Vec<CharacterId>, Vec<Standing>)> {
-    require(snapshot.cast.people.len() <= 2 * limits::CAST, "its cast is too large")?;
+    let present = snapshot.cast.people.iter().filter(|person| !person.presence.is_gone());
+    require(present.count() <= 2 * limits::CAST, "its cast is too large")?;
     let written: BTreeMap<_, _> = model.characters.iter().map(|each| each.name.text.clone()).zip(0..).collect();
     let (mut people, mut standings, mut seen) = (Vec::new(), vec![None; written.len()], BTreeSet::<String>::new());
     let saved: BTreeSet<_> = snapshot.cast.people.iter().map(|person| &*person.id).collect();
-    for person in &snapshot.cast.people {
+    let adopted: BTreeSet<_> = snapshot.source.iter().flat_map(|source| &source.adopted).collect();
+    for (number, person) in (0..).zip(&snapshot.cast.people) {
+        let is_games_own = (person.unwritten && person.presence != Presence::Cut) || adopted.contains(&number);
         // A rename to a name that the save already has cannot merge two people, so the one who had it keeps it.
-        let renamed = Some(model.current_name(Renamed::Character, &person.id))
+        let renamed = Some(renames.current(Renamed::Character, &person.id))
             .filter(|new| !person.unwritten && !saved.contains(new) && !seen.contains(*new));
         let id = renamed.unwrap_or(&person.id).to_owned();
         require(!id.is_empty() && seen.insert(id.clone()), "two of its characters have one name")?;
@@ -39,11 +44,15 @@ pub(super) fn recast(
                     0,
                 );
             }
-            standings[at as usize] = Some(standing).filter(|standing| standing.presence != Presence::Cut);
+            if person.presence == Presence::Cut {
+                migration.note(Fate::Defaulted, "character", &id, "is back in the source, and starts afresh", 0);
+                standing.presence = Presence::Onstage;
+            }
+            (standings[at as usize], model.characters[at as usize].adopted) = (Some(standing), is_games_own);
             people.push(CharacterId(at));
             continue;
         }
-        if !person.unwritten && !person.presence.is_gone() {
+        if !is_games_own && !person.presence.is_gone() {
             migration.note(
                 Fate::Dropped,
                 "character",
@@ -51,12 +60,31 @@ pub(super) fn recast(
                 "is no longer in the source; past events still name them",
                 0,
             );
-            standing = Standing { presence: Presence::Cut, player: false };
+            standing.presence = Presence::Cut;
+        }
+        let pronouns = person.pronouns.as_ref().filter(|&set| model.pronouns.iter().any(|own| own.name.text == *set));
+        let template = person.template.as_ref().map(|name| renames.current(Renamed::Template, name).to_owned());
+        if !standing.presence.is_gone() {
+            if let Some(set) = person.pronouns.as_ref().filter(|_| pronouns.is_none()) {
+                let clash = format!("its character `{id}` has the pronouns `{set}`, which the source no longer has");
+                return Err(RestoreError::Save(SaveError::Clash(clash)));
+            }
+            if let Some(name) =
+                template.as_ref().filter(|&name| model.population.archetypes.iter().all(|own| own.name.text != *name))
+            {
+                migration.note(
+                    Fate::Dropped,
+                    "template",
+                    name,
+                    "is no longer in the source; its people stay, without its phrases",
+                    0,
+                );
+            }
         }
         let character = Character {
             called: Text::plain(&person.called, Span::NOWHERE),
-            pronouns: person.pronouns.as_ref().map(|set| Name::new(set, Span::NOWHERE)),
-            archetype: person.template.as_ref().map(|name| model.current_name(Renamed::Template, name).to_owned()),
+            pronouns: pronouns.map(|set| Name::new(set, Span::NOWHERE)),
+            archetype: template,
             ..Character::new(Name::new(id, Span::NOWHERE))
         };
         people.push(CharacterId(standings.len() as u32));
@@ -74,14 +102,14 @@ pub(super) fn recast(
 }
 
 /// A save is of another world if it has none of its characters or, where either has none written out, none of its facts.
-pub(super) fn belongs(model: &World, snapshot: &Snapshot) -> bool {
+pub(super) fn belongs(model: &World, renames: &Renames, snapshot: &Snapshot) -> bool {
     let cast: BTreeSet<_> = model.characters.iter().map(|character| &*character.name.text).collect();
-    let mut written = snapshot.cast.people.iter().filter(|person| !person.unwritten).peekable();
+    let was_written = |person: &&super::snapshot::Person| !person.unwritten || person.presence == Presence::Cut;
+    let mut written = snapshot.cast.people.iter().filter(was_written).peekable();
     if written.peek().is_some() && !cast.is_empty() {
-        return written.any(|person| cast.contains(model.current_name(Renamed::Character, &person.id)));
+        return written.any(|person| cast.contains(renames.current(Renamed::Character, &person.id)));
     }
     let mut facts = snapshot.facts.kinds.iter().filter(|kind| kind.namespace == "fact").peekable();
     facts.peek().is_none()
-        || facts
-            .any(|kind| model.facts.iter().any(|own| own.name.text == model.current_name(Renamed::Fact, &kind.name)))
+        || facts.any(|kind| model.facts.iter().any(|own| own.name.text == renames.current(Renamed::Fact, &kind.name)))
 }

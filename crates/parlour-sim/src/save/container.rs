@@ -12,7 +12,7 @@ const SIGNATURE: &[u8; 12] = b"\x89PARLOUR\r\n\x1a\n";
 pub const FORMAT_VERSION: u32 = 1;
 /// The signature, the format's version, the length of the body and its checksum.
 const HEADER: usize = SIGNATURE.len() + 4 + 8 + 4;
-const SECTIONS: [(&str, u32); 10] = [
+const SECTIONS: [(&str, u32); 12] = [
     ("game", 1),
     ("cast", 1),
     ("facts", 1),
@@ -22,6 +22,8 @@ const SECTIONS: [(&str, u32); 10] = [
     ("stories", 1),
     ("talk", 1),
     ("habits", 1),
+    ("source", 1),
+    ("forgotten", 1),
     ("town", 1),
 ];
 
@@ -41,6 +43,8 @@ pub enum SaveError {
     /// The checksum is right, but what it covers makes no sense.
     Inconsistent(String),
     OtherWorld(Option<String>),
+    /// The world has been edited in a way that would undo something that the host has set.
+    Clash(String),
 }
 
 impl fmt::Display for SaveError {
@@ -57,6 +61,7 @@ impl fmt::Display for SaveError {
             Self::Inconsistent(what) => write!(f, "this save is damaged: {what}"),
             Self::OtherWorld(Some(title)) => write!(f, "this save is of another world, \"{title:.80}\""),
             Self::OtherWorld(None) => write!(f, "this save is of another world"),
+            Self::Clash(what) => write!(f, "this game clashes with an edit of its world: {what}"),
         }
     }
 }
@@ -76,6 +81,11 @@ fn decode<T: DeserializeOwned>(sections: &[Section], name: &str) -> Result<T, Sa
         .ok_or_else(damaged)
 }
 
+/// For a section that earlier releases did not write.
+fn decode_if_any<T: DeserializeOwned>(sections: &[Section], name: &str) -> Result<Option<T>, SaveError> {
+    if sections.iter().any(|section| section.0 == name) { decode(sections, name) } else { Ok(None) }
+}
+
 /// Writing plain data to a vector cannot fail.
 fn encode(value: &impl serde::Serialize) -> Vec<u8> {
     postcard::to_allocvec(value).unwrap_or_default()
@@ -93,6 +103,8 @@ impl Snapshot {
             encode(&self.stories),
             encode(&self.talk),
             encode(&self.habits),
+            encode(&self.source),
+            encode(&self.forgotten),
             encode(&self.town),
         ];
         // This is a list of `Section`s, written so as to copy each body only once.
@@ -150,6 +162,8 @@ impl Snapshot {
             talk: decode(&sections, "talk")?,
             town: decode(&sections, "town")?,
             habits: decode(&sections, "habits")?,
+            source: decode_if_any(&sections, "source")?,
+            forgotten: decode_if_any(&sections, "forgotten")?,
         })
     }
 }

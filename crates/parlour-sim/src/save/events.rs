@@ -7,7 +7,7 @@ use parlour_core::{Chronicle, EventId, FactChange, Stream};
 use parlour_mind::beliefs::Flaw;
 use parlour_mind::discussion::{Answer, Branch};
 use parlour_mind::views::View;
-use parlour_model::{Emotion, Number, Renamed, Span, World};
+use parlour_model::{Emotion, Number, Span};
 use parlour_rules::Evidence;
 
 use super::restore::{Checked, Restorer, damage, require};
@@ -15,20 +15,6 @@ use super::snapshot as saved;
 use crate::record::{
     Credit, Decision, Discussion, Event, Feeling, Happening, Reason, Record, Round, SpokenLine, Triggered,
 };
-
-/// An id, with the exchange, trigger or label that it starts with under its present name.
-pub(super) fn current_id(model: &World, id: &str) -> String {
-    let renamed = model
-        .renames
-        .iter()
-        .filter(|rename| matches!(rename.what, Renamed::Exchange | Renamed::Trigger | Renamed::Fact))
-        .find_map(|rename| {
-            let rest = id.strip_prefix(rename.what.word())?.strip_prefix('/')?.strip_prefix(&rename.old.text)?;
-            let new = model.current_name(rename.what, &rename.old.text);
-            (rest.is_empty() || rest.starts_with('/')).then(|| format!("{}/{new}{rest}", rename.what.word()))
-        });
-    renamed.unwrap_or_else(|| id.to_owned())
-}
 
 fn emotion(name: &str) -> Checked<Emotion> {
     Emotion::named(name).ok_or_else(|| damage("it has an emotion that there is none of"))
@@ -53,11 +39,20 @@ impl Restorer<'_> {
             }
         }
         let find = |credit: &saved::Credit| {
-            let mut ids = std::iter::once(&credit.id).chain(&credit.summary).map(|id| current_id(&program.model, id));
-            ids.find_map(|id| live.get(&(&*id, &credit.roles[..])).cloned()).unwrap_or_else(|| {
+            let line = self.credit_lines.take();
+            let mut ids = std::iter::once(&credit.id).chain(&credit.summary).map(|id| self.renames.current_id(id));
+            let Some((live, scene)) = ids.find_map(|id| live.get(&(&*id, &credit.roles[..])).cloned()) else {
                 let saved::Credit { id, name, theory, summary, roles } = credit.clone();
-                (Arc::new(Credit { id, name, theory, summary, roles, span: Span::NOWHERE }), None)
-            })
+                return (
+                    Arc::new(Credit { id, name, theory, summary, roles, span: line.unwrap_or(Span::NOWHERE) }),
+                    None,
+                );
+            };
+            // Rules can share an id, and then only their lines tell them apart.
+            match line.filter(|&line| self.is_unedited && self.source.mark(line) != self.source.mark(live.span)) {
+                Some(span) => (Arc::new(Credit { span, name: credit.name.clone(), ..Credit::clone(&live) }), scene),
+                None => (live, scene),
+            }
         };
         self.snapshot.chronicle.credits.iter().map(find).collect()
     }
@@ -114,8 +109,9 @@ impl Restorer<'_> {
     fn evidence(&self, all: &[saved::Evidence]) -> Checked<Vec<Evidence>> {
         let mut kept = Vec::with_capacity(all.len());
         for each in all {
+            let line = if each.event.is_none() { self.evidence_lines.take() } else { None };
             if let Some(key) = self.key(each.key)? {
-                kept.push(Evidence { key, value: self.value(each.value)?, cause: self.cause(key, each.event)? });
+                kept.push(Evidence { key, value: self.value(each.value)?, cause: self.cause(key, each.event, line)? });
             }
         }
         Ok(kept)

@@ -3,12 +3,13 @@
 use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 
-use parlour_core::{Cell, CharacterId, Entry, Fade, Key, KindId, Step, Value};
-use parlour_model::{Domain, Link};
+use parlour_core::{Cause, Cell, CharacterId, Entry, Fade, Key, KindId, Step, Value};
+use parlour_model::{Domain, Link, Span};
 use parlour_rules::KindInfo;
 use smallvec::SmallVec;
 
 use super::capture::{self, members, shape};
+use super::renames::Renames;
 use super::restore::{Checked, LATEST_STEP, Restorer, require};
 use super::{Fate, Migration, Snapshot, snapshot as saved};
 use crate::program::Program;
@@ -33,6 +34,7 @@ fn note_kind(migration: &mut Migration, fate: Fate, kind: &KindInfo, detail: &st
 
 pub(super) fn match_kinds(
     program: &Program,
+    renames: &Renames,
     snapshot: &Snapshot,
     migration: &mut Migration,
 ) -> Checked<Vec<Option<KindId>>> {
@@ -49,7 +51,7 @@ pub(super) fn match_kinds(
         let what = KindInfo::renamed_in(&kind.namespace);
         // An emotion keeps its name, though a fact of the same name is renamed.
         let is_emotion = [Link::Feels, Link::Shows].iter().any(|link| link.name() == kind.namespace);
-        let name = if is_emotion { &kind.name } else { program.model.current_name(what, &kind.name) };
+        let name = if is_emotion { &kind.name } else { renames.current(what, &kind.name) };
         let found = unmatched.remove(&(&*kind.namespace, name));
         let new_shape = found.map(|id| shape(program.vocabulary.kind(id)));
         match new_shape {
@@ -79,7 +81,7 @@ pub(super) fn match_kinds(
 }
 
 impl Restorer<'_> {
-    fn entries(&self, key: Key, cell: &saved::Cell, migration: &mut Migration) -> Checked<History> {
+    fn entries(&self, key: Key, cell: &saved::Cell, is_pinned: bool, migration: &mut Migration) -> Checked<History> {
         require(
             !cell.entries.is_empty() && cell.entries.is_sorted_by_key(|entry| entry.step),
             "a fact's history is out of order",
@@ -96,6 +98,9 @@ impl Restorer<'_> {
                 .map(|()| saved)?,
             };
             if value != saved && at + 1 == cell.entries.len() {
+                if is_pinned {
+                    self.require_in_range(cell.key, key, saved)?;
+                }
                 note_kind(migration, Fate::Adjusted, kind, "is brought within its new range");
             }
             require(
@@ -103,7 +108,7 @@ impl Restorer<'_> {
                 "a fact fades toward a value that is out of range",
             )?;
             // An edit may have made a score a need, or a need a score.
-            let is_fixed = self.snapshot.facts.pinned.contains(&cell.key) || self.program.frozen[key.kind.index()];
+            let is_fixed = is_pinned || self.program.frozen[key.kind.index()];
             let fade = match (entry.fade, kind.declared.fills) {
                 (None, Some(steps)) if at + 1 == cell.entries.len() && !is_fixed => Some(Fade::rising(steps)),
                 (fade, fills) => fade.filter(|_| kind.fades()).map(|(half_life, rest)| Fade {
@@ -112,7 +117,13 @@ impl Restorer<'_> {
                     steady: fills.is_some(),
                 }),
             };
-            entries.push(Entry { step: self.step(entry.step)?, value, cause: self.cause(key, entry.event)?, fade });
+            let line = if entry.event.is_none() { self.fact_lines.take() } else { None };
+            entries.push(Entry {
+                step: self.step(entry.step)?,
+                value,
+                cause: self.cause(key, entry.event, line)?,
+                fade,
+            });
         }
         Ok(entries)
     }
@@ -122,7 +133,9 @@ impl Restorer<'_> {
             (&self.program.vocabulary, (self.snapshot.game.beginning, self.snapshot.game.now));
         let is_gone =
             |person: CharacterId| game.standings.get(person.index()).is_some_and(|own| own.presence.is_gone());
-        let stays = |key: &Key| !is_gone(key.first) && !is_gone(key.second);
+        let stays = |key: &Key| {
+            !is_gone(key.first) && (!is_gone(key.second) || vocabulary.kind(key.kind).outlasts_its_subject())
+        };
         let (mut cells, mut untouched) = (Cells::new(), BTreeMap::new());
         // Today's source has not drawn the traits of the generated people, so what it gives them would be wrong.
         let is_written =
@@ -130,16 +143,24 @@ impl Restorer<'_> {
         let (store, changed) = (&mut game.store, self.changed_categories());
         let is_generated: Vec<_> = self.program.model.characters.iter().map(|own| own.unwritten).collect();
         store.expiries = Default::default();
+        let pins = self.pins(&game.standings)?;
+        store.pinned = pins.iter().map(|pin| pin.1).collect();
+        let mut unwritten_pins = store.pinned.clone();
         for cell in self.snapshot.facts.cells.iter() {
             let cell = &cell?;
-            let Some(key) = self.key(cell.key)?.filter(stays) else { continue };
+            let Some(key) = self.key(cell.key)?.filter(stays) else {
+                for _ in cell.entries.iter().filter(|entry| entry.event.is_none()) {
+                    self.fact_lines.take();
+                }
+                continue;
+            };
             require(
                 cell.expires.is_none_or(|step| step > now && step <= 2 * LATEST_STEP),
                 "a status should have ended already",
             )?;
-            let entries = self.entries(key, cell, migration)?;
+            let entries = self.entries(key, cell, unwritten_pins.remove(&key), migration)?;
             migration.facts += 1;
-            if cell.as_written {
+            if cell.as_written && !self.is_unedited {
                 untouched.insert(key, cell.entries.last().map(|entry| entry.value));
             } else if changed.is_empty() && is_generated[key.first.index()] {
                 // The source has no say in these, and they are most of a city.
@@ -148,9 +169,15 @@ impl Restorer<'_> {
                 cells.insert(key, (entries, cell.expires));
             }
         }
-        for (key, cell) in
-            self.written.cells().filter(|(key, _)| stays(key) && is_written(key.first) && is_written(key.second))
-        {
+        for &(pin, key) in pins.iter().filter(|pin| !self.is_unedited && unwritten_pins.contains(&pin.1)) {
+            if let Some(value) = self.value_to_hold(pin, key)? {
+                let entry = Entry { step: beginning, value, cause: Cause::given(Span::NOWHERE), fade: None };
+                cells.insert(key, (History::from([entry]), None));
+            }
+        }
+        let follows_source =
+            |key: &Key| !self.is_unedited && stays(key) && is_written(key.first) && is_written(key.second);
+        for (key, cell) in self.written.cells().filter(|(key, _)| follows_source(key)) {
             let entries: History =
                 self.given(key).map(|entry| Entry { step: entry.step.max(beginning), ..*entry }).collect();
             let Some(last) = entries.last().filter(|_| !cells.contains_key(&key)) else { continue };
@@ -178,9 +205,7 @@ impl Restorer<'_> {
         cells.into_iter().try_for_each(|(key, (entries, expires))| set_down(store, key, entries, expires))?;
         store.facts.index();
         store.facts.advance_to(now);
-        for &pin in &self.snapshot.facts.pinned {
-            store.pinned.extend(self.key(pin)?.filter(stays));
-        }
+
         Ok(())
     }
 

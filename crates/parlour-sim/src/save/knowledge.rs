@@ -5,6 +5,7 @@ use parlour_mind::beliefs::{Belief, Held, Way};
 use serde::{Deserialize, Serialize};
 
 use super::capture::{key, value};
+use super::clock::Conversion;
 use super::events::share;
 use super::list::List;
 use super::restore::{Checked, LATEST_STEP, Restorer, damage, require};
@@ -28,7 +29,16 @@ pub(super) struct SavedStoryline {
     /// By role.
     people: Vec<(String, u32)>,
     events: Vec<u32>,
-    since: i64,
+    pub since: i64,
+}
+
+impl SavedHeld {
+    pub fn convert(&mut self, conversion: &Conversion) {
+        conversion.belief(&mut self.belief);
+        for step in self.until.iter_mut().chain([&mut self.rank]) {
+            conversion.moment(step);
+        }
+    }
 }
 
 pub(super) fn belief(belief: &Belief) -> saved::Belief {

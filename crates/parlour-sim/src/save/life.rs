@@ -5,6 +5,7 @@ use parlour_life::Place;
 use parlour_model::stable_hash;
 use serde::{Deserialize, Serialize};
 
+use super::clock::Conversion;
 use super::restore::{Checked, LATEST_STEP, Restorer, require};
 use super::{Fate, Migration};
 use crate::life::{Bound, Hold, Intention, Item, Leg, Life, Resident};
@@ -18,11 +19,40 @@ pub(super) struct SavedTown {
     map: u64,
     ways: u64,
     /// The steps in a day, and the minute of step 0.
-    clock: (u32, u32),
+    pub clock: (u32, u32),
     objects: Vec<String>,
     poses: Vec<Pose>,
     reported: Vec<(CharacterId, Vec<CharacterId>)>,
     life: Life,
+}
+
+impl SavedTown {
+    pub fn convert(&mut self, conversion: &Conversion) {
+        for (_, since) in &mut self.life.scenes {
+            conversion.moment(since);
+        }
+        for resident in &mut self.life.people {
+            let moments = (resident.findings.iter_mut().map(|finding| &mut finding.step))
+                .chain(resident.rests.iter_mut().map(|(until, _)| until))
+                .chain(resident.duties.iter_mut().filter_map(|duty| duty.due.as_mut()))
+                .chain(resident.conversation.iter_mut().map(|conversation| &mut conversation.since))
+                .chain([&mut resident.talks_at]);
+            for step in moments {
+                conversion.moment(step);
+            }
+            for Intention { since, frames, progress, .. } in &mut resident.intentions {
+                conversion.moment(since);
+                for steps in progress.left.iter_mut().chain([&mut progress.waited]) {
+                    conversion.length(steps);
+                }
+                for leg in frames.iter_mut().flat_map(|frame| &mut frame.legs) {
+                    if let Leg::Wait(steps) = leg {
+                        conversion.length(steps);
+                    }
+                }
+            }
+        }
+    }
 }
 
 fn digests(Program { model, precepts, .. }: &Program, town: &Town) -> [u64; 2] {
@@ -72,14 +102,13 @@ impl Restorer<'_> {
         let [map, ways] = digests(self.program, town);
         let (same_map, same_ways, places) =
             (map == saved.map, map == saved.map && ways == saved.ways, town.terrain.places().len());
-        if saved.clock != (town.clock.steps_a_day, town.clock.start) {
-            migration.note(
-                Fate::Adjusted,
-                "layer",
-                "life",
-                "has a new clock, so the same step is another time of day",
-                0,
-            );
+        if saved.clock.0 != town.clock.steps_a_day {
+            let detail = "has another number of steps in a day, so steps are converted to keep the time";
+            migration.note(Fate::Adjusted, "layer", "life", detail, 0);
+        }
+        if saved.clock.1 != town.clock.start {
+            let detail = "starts its first day at another time, so every time of day has moved by as much";
+            migration.note(Fate::Adjusted, "layer", "life", detail, 0);
         }
         let cast = self.snapshot.cast.people.len();
         require([saved.life.people.len(), saved.poses.len()] == [cast; 2], SENSELESS)?;
@@ -124,7 +153,12 @@ impl Restorer<'_> {
                     Some(pose).filter(|own| town.terrain.is_open((own.x, own.y))).unwrap_or_default();
                 continue;
             }
+            if self.snapshot.cast.people[number as usize].presence.is_gone() {
+                // They have been written back in, and are settled as any newcomer is.
+                continue;
+            }
             let kept = Resident {
+                is_far: resident.is_far,
                 items: self.items(saved, &resident.items, false, game)?,
                 rests: vec![(0, 0)],
                 ..Resident::default()

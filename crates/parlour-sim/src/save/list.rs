@@ -40,6 +40,18 @@ impl<T: DeserializeOwned> List<T> {
     }
 }
 
+impl<T: Serialize + DeserializeOwned> List<T> {
+    pub fn revise(&mut self, mut revise: impl FnMut(&mut T)) -> Checked<()> {
+        let revised = self.iter().map(|item| {
+            let mut item = item?;
+            revise(&mut item);
+            Ok(item)
+        });
+        *self = revised.collect::<Checked<_>>()?;
+        Ok(())
+    }
+}
+
 impl<T: Serialize + DeserializeOwned> Serialize for List<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         if !serializer.is_human_readable() {

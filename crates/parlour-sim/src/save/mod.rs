@@ -2,6 +2,7 @@
 
 mod capture;
 mod cast;
+mod clock;
 mod container;
 mod events;
 mod facts;
@@ -10,11 +11,15 @@ mod knowledge;
 mod life;
 mod list;
 mod migration;
+mod pins;
+mod renames;
 mod restore;
 mod snapshot;
+mod source;
 mod talk;
 
 pub use container::{FORMAT_VERSION, SaveError, is_save};
 pub use migration::{Fate, Migration, Note};
 pub use restore::RestoreError;
 pub use snapshot::Snapshot;
+pub use source::SourceLines;

@@ -22,6 +22,17 @@ pub struct Snapshot {
     pub(super) talk: super::talk::SavedTalk,
     pub(super) town: Option<super::life::SavedTown>,
     pub(super) habits: super::habits::SavedHabits,
+    /// Release 0.1 has neither of these.
+    pub(super) source: Option<super::source::SavedSource>,
+    pub(super) forgotten: Option<Vec<Loss>>,
+}
+
+/// How much of the history of one kind of fact may be missing.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Loss {
+    pub kind: u32,
+    pub until: i64,
+    pub is_thorough: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -3,8 +3,9 @@
 use parlour_talk::Conversation;
 use serde::{Deserialize, Serialize};
 
+use super::clock::Conversion;
 use super::restore::{Checked, Restorer};
-use crate::life::Route;
+use crate::life::{Route, Shown};
 use crate::{Simulation, Talk};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -14,6 +15,17 @@ pub(super) struct SavedTalk {
     demonstrations: Vec<(u32, Vec<Route>)>,
     routes: Vec<Route>,
     corrections: Vec<String>,
+}
+
+impl SavedTalk {
+    pub fn convert(&mut self, conversion: &Conversion) {
+        let shown = self.demonstrations.iter_mut().flat_map(|(_, routes)| routes);
+        for step in shown.chain(&mut self.routes).flat_map(|route| &mut route.steps) {
+            if let Shown::Wait(steps) = step {
+                conversion.length(steps);
+            }
+        }
+    }
 }
 
 impl Simulation {

@@ -22,6 +22,7 @@ impl Wits<'_> {
     pub fn carry_out(&mut self, deed: Deed) -> String {
         let first = self.world.next_event();
         let turned = match deed.kind {
+            _ if self.world.simulation.is_asleep(self.me) => Ok(None),
             "exchange" => self.exchange(deed.name),
             "order" => self.order(deed),
             "rumour" => self.rumour(deed),

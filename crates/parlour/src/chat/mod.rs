@@ -20,7 +20,7 @@ impl World {
     /// One character says something to another, however far apart they are.
     ///
     /// The last event is a `chat`, whose second line is the reply. Those before it are what the words did: an
-    /// exchange, which takes a turn, a rumour or an order.
+    /// exchange, which takes a turn, a rumour or an order. Words do nothing to a sleeper, who only murmurs.
     pub fn say(&mut self, speaker: &str, listener: &str, text: &str) -> Result<Vec<Event>, Error> {
         self.execute(Command::Say { speaker: speaker.into(), listener: listener.into(), text: text.into() })
     }
@@ -32,6 +32,7 @@ impl World {
 
     pub(crate) fn say_now(&mut self, speaker: &str, listener: &str, text: &str) -> Result<(), Error> {
         let (pair @ (speaker, me), repertoire) = (self.two_people(speaker, listener)?, Arc::clone(&self.repertoire));
+        self.find_awake(&self.id_of(speaker))?;
         if text.len() > LONGEST_INPUT {
             return Err(Error::Request(format!("nobody can say more than {LONGEST_INPUT} bytes at once")));
         }

@@ -46,6 +46,7 @@ fn is_named(event: &Event, sort: Counted, name: &str) -> bool {
 impl World {
     /// How many ways there are to meet the conditions, out of how many, and each score that they lead to.
     fn survey(&self, census: &Census) -> Result<(f64, f64, BTreeMap<Key, f64>), Error> {
+        self.require_remembered(&census.conditions, Span::NOWHERE)?;
         let (program, facts) = (self.simulation.program(), self.simulation.facts());
         let lowered = Scope::new(&program.vocabulary).with(census.score.iter().flat_map(|own| own.roles()));
         let (pattern, scope) =

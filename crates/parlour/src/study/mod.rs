@@ -22,7 +22,7 @@ mod sweep;
 mod table;
 mod transcript;
 
-pub use self::health::{Checkup, Cost, Finding, Health, Symptom, Vitals};
+pub use self::health::{Checkup, Cost, Finding, Health, Symptom, Tally, Vitals};
 pub(crate) use self::scenario::move_names;
 pub use self::suite::{Rate, Suite, TestResult, Trial};
 pub use self::sweep::{Row, Sweep};

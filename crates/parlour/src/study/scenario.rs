@@ -31,7 +31,9 @@ impl World {
     ) -> Result<(Vec<Problem>, bool), Error> {
         let (mut hearing, mut failures) = (Hearing { events: Vec::new(), watch }, Vec::new());
         for (beat, span) in &scenario.beats {
+            let checkpoint = self.simulation.checkpoint();
             let played = self.beat(beat, *span, &mut hearing);
+            self.checked(self.simulation.overrun_since(checkpoint))?;
             let failure = |message| Problem::of(parlour_model::Problem::fatal(*span, message), &self.sources);
             match played {
                 Ok(unmet) => failures.extend(unmet.map(failure)),
@@ -75,6 +77,7 @@ impl World {
             }
             Beat::RunUntil(conditions, turns) => {
                 for _ in 0..*turns {
+                    self.require_remembered(conditions, span)?;
                     if self.checked(self.simulation.test(conditions, span))?.is_none() {
                         return Ok(None);
                     }
@@ -99,6 +102,7 @@ impl World {
     }
 
     fn keep(&self, conditions: &[Condition], must_hold: bool, span: Span) -> Result<(), Error> {
+        self.require_remembered(conditions, span)?;
         let found = if must_hold {
             self.unmet(&Expectation::Holds(conditions.to_vec()), span, &[])?
         } else {
@@ -123,6 +127,7 @@ impl World {
         };
         Ok(match expectation {
             Expectation::Holds(conditions) => {
+                self.require_remembered(conditions, span)?;
                 self.checked(self.simulation.test(conditions, span))?.map(|(obstacle, roles)| {
                     let failed =
                         self.condition_text(&conditions[obstacle.condition], self.roles(&roles, &obstacle.binding));

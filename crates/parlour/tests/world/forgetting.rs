@@ -81,3 +81,61 @@ fn an_explanation_says_when_it_reaches_something_forgotten() {
     assert!(known.len() < answers.len() && known.iter().any(|why| why.faded && why.desire.is_none()));
     assert!(world.why_fact("trust(Odo, Mara)", 0).unwrap().partly_forgotten);
 }
+
+/// Two games are given the same random changes. One forgets, and must never contradict the other.
+#[test]
+fn a_question_about_the_past_is_answered_truly_or_called_forgotten() {
+    let [mut all, mut little] =
+        ["  remember 999999 recent events\n", FORGETFUL].map(|setting| world(&format!("world\n{setting}")));
+    let effects = [
+        "kind(Bo)",
+        "not kind(Bo)",
+        "trust(Ann, Bo) += 30",
+        "trust(Ann, Bo) -= 30",
+        "label mean(Ann, Bo)",
+        "label mean(Cy, Bo)",
+        "sad(Cy)",
+    ];
+    for step in 0..300_usize {
+        for game in [&mut all, &mut little] {
+            game.set(effects[(step * step / 3 + step / 5) % effects.len()]).and_then(|_| game.wait()).unwrap();
+        }
+    }
+    let tests = [
+        "kind(Bo)",
+        "not kind(x)",
+        "kind(Bo) started",
+        "trust(Ann, Bo) > 70",
+        "trust(x, y) fell",
+        "mean(Ann, Bo)",
+        "mean(x, Bo) at least 9 times",
+        "sad(anyone)",
+    ];
+    let (mut answered, mut forgotten) = (0, 0);
+    for test in tests {
+        for ago in (1..302).step_by(3) {
+            for window in [
+                format!("{ago} turns ago"),
+                format!("between {ago} and {} turns ago", ago + 9),
+                format!("{ago} or more turns ago"),
+            ] {
+                let question = format!("{test} {window}");
+                match little.holds(&question) {
+                    Err(error) => forgotten += usize::from(error.to_string().contains("forgotten") && ago > 1),
+                    answer => {
+                        assert_eq!(answer, all.holds(&question), "{question}");
+                        answered += 1;
+                    }
+                }
+            }
+        }
+    }
+    assert!(answered > 300 && forgotten > 300, "{answered} {forgotten}");
+    assert_eq!(
+        little.holds("kind(Bo) 3 turns ago, mean(Ann, Bo), kind(Ann) 200 turns ago"),
+        all.holds("kind(Bo) 3 turns ago")
+    );
+    let bundle = crate::bundle(&format!("world\n{FORGETFUL}"));
+    let loaded = World::restore(&bundle, &Options::new(), &little.save()).unwrap().0;
+    assert!(loaded.holds("kind(Bo) 200 turns ago").unwrap_err().to_string().contains("forgotten"));
+}

@@ -194,7 +194,7 @@ fn minor_things_fade_first_and_memory_is_bounded() {
 }
 
 #[test]
-fn beliefs_outlast_a_save_and_go_with_whoever_leaves() {
+fn beliefs_outlast_a_save_and_whoever_they_are_about() {
     let source = bundle(&format!("{NEWS}{WARY}"));
     let mut world = load(&source, &Options::new());
     rob(&mut world, &["Ann"]);
@@ -203,7 +203,8 @@ fn beliefs_outlast_a_save_and_go_with_whoever_leaves() {
     assert_eq!((play(&mut again, 300), again.hash()), (play(&mut world, 300), world.hash()));
     rob(&mut world, &["Ann"]);
     world.remove("Bo").unwrap();
-    assert!(belief(&world, "Ann", "stole(Bo, Cy)").is_none() && wish(&world, "Ann", "Cy") == 0.0);
+    assert!(belief(&world, "Ann", "stole(Bo, Cy)").is_some());
+    assert_eq!(wish(&world, "Ann", "Cy"), 1.0, "she still knows that Cy was robbed");
 }
 
 #[test]

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::{load, play};
 
-fn releases() -> PathBuf {
+pub fn releases() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/releases")
 }
 

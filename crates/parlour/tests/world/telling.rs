@@ -48,5 +48,5 @@ fn a_belief_has_its_source_and_weakens_as_it_is_passed_on() {
     assert_eq!((second.source.as_deref(), second.confidence), (Some("Bo"), 0.675));
     assert!(world.why(second.event.unwrap(), 0).unwrap().event.causes.contains(&first.event.unwrap()));
     world.remove("Ann").unwrap();
-    assert_eq!(world.beliefs("Bo").unwrap(), []);
+    assert_eq!(world.beliefs("Bo").unwrap(), [first], "he still knows it of her");
 }

@@ -1,17 +1,23 @@
 //! A report on a world's health, from playing it.
 
 mod costs;
+mod earshot;
+mod hurdles;
 mod probes;
 mod silence;
 mod symptoms;
+mod tally;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use self::earshot::Unheard;
+use self::hurdles::Approaches;
 use self::probes::{Feeler, Probe};
 use self::symptoms::Counts;
+pub use self::tally::Tally;
 use crate::{Bundle, Error, Options, Source, World};
 
 const USUAL_RUNS: usize = 8;
@@ -35,6 +41,10 @@ pub struct Checkup {
 pub struct Vitals {
     /// By probe: the most of its conditions, from the first, that ever held together.
     depths: Vec<usize>,
+    /// The same, as far as whoever decides by it knew.
+    known_depths: Vec<usize>,
+    approaches: Approaches,
+    unheard: Unheard,
     /// The ids of the rules and scenes that counted in an event.
     used: BTreeSet<String>,
     /// In a world of turns: the outcomes that fitted a move as it was made, each with one that was played instead.
@@ -71,6 +81,8 @@ pub enum Symptom {
     Stuck,
     /// Some of the author's characters cannot be told apart by what they choose.
     Alike,
+    /// A line is spoken to someone who is too far off to hear it.
+    OutOfEarshot,
 }
 
 /// One thing that seems wrong.
@@ -164,7 +176,15 @@ impl Checkup {
             };
             look(&world.simulation, false);
             vitals.beaten.extend(world.checked(silence::rivals(&world.simulation))?);
-            let fired = world.simulation.step_watched(&mut |simulation| look(simulation, true));
+            if is_look {
+                let look = (step / self.steps.div_ceil(LOOKS)) as usize;
+                world.checked(vitals.approaches.look(&world, look, |name| vitals.counts.has_played(name)))?;
+            }
+            vitals.approaches.watch_for_meetings(&world);
+            let fired = world.simulation.step_watched(&mut |simulation| {
+                look(simulation, true);
+                vitals.unheard.listen(simulation, first);
+            });
             let program = world.simulation.program();
             vitals.used.extend(
                 world
@@ -183,15 +203,20 @@ impl Checkup {
         }
         vitals.counts.enrol(&world, seed);
         vitals.counts.close(self.steps);
-        Ok(Vitals { depths: feelers.iter().map(Feeler::depth).collect(), ..vitals })
+        let (depths, known_depths) = feelers.iter().map(Feeler::depths).unzip();
+        Ok(Vitals { depths, known_depths, ..vitals })
     }
 
     /// The report, from what every run showed.
     pub fn health(&self, runs: Vec<Vitals>) -> Health {
-        let mut all =
-            Vitals { depths: vec![0; self.probes.len()], seconds: vec![0.0; self.probes.len()], ..Vitals::default() };
-        for Vitals { depths, used, beaten, counts, seconds } in runs {
-            all.depths.iter_mut().zip(depths).for_each(|(most, own)| *most = own.max(*most));
+        let (depths, seconds) = (vec![0; self.probes.len()], vec![0.0; self.probes.len()]);
+        let mut all = Vitals { known_depths: depths.clone(), depths, seconds, ..Vitals::default() };
+        for Vitals { depths, known_depths, approaches, unheard, used, beaten, counts, seconds } in runs {
+            for (most, own) in all.depths.iter_mut().zip(depths).chain(all.known_depths.iter_mut().zip(known_depths)) {
+                *most = own.max(*most);
+            }
+            all.approaches.add(approaches);
+            all.unheard.add(unheard);
             all.seconds.iter_mut().zip(seconds).for_each(|(sum, own)| *sum += own);
             all.used.extend(used);
             all.beaten.extend(beaten);
@@ -199,6 +224,7 @@ impl Checkup {
         }
         let mut findings = silence::findings(&self.start, &self.probes, &all, self.steps);
         findings.extend(all.counts.findings(&self.start));
+        findings.extend(all.unheard.findings(&self.start));
         findings.sort_by_key(|own| own.symptom);
         let costs = costs::dearest(&self.start, &self.probes, &all.seconds, all.counts.readings);
         Health { runs: self.runs, steps: self.steps, findings, costs }

@@ -1,7 +1,8 @@
 //! Everything in a world that has conditions, and how far those get.
 
-use parlour_model::{Branch, Condition, Leaning, Name, Problem, Scene, Span, World};
-use parlour_rules::{Binding, Pattern, Reader, Scope};
+use parlour_core::CharacterId;
+use parlour_model::{Branch, Condition, Leaning, Name, Number, Problem, Scene, Span, Want, World};
+use parlour_rules::{Binding, Pattern, Role, Scope};
 use parlour_sim::Simulation;
 
 /// In a larger cast, each look tries only so many people in a rule's first role, in rotation.
@@ -34,6 +35,10 @@ pub(super) struct Probe {
     pub parent: Option<usize>,
     /// Those that are filled before its conditions are asked.
     pub roles: Vec<Name>,
+    /// The role by whose knowledge they are read, unless they read the truth.
+    pub judge: Option<Role>,
+    /// It is a rule that counts against something.
+    pub restrains: bool,
     /// Those of whatever it is part of come first.
     pub conditions: Vec<Condition>,
     /// Each line's id and place.
@@ -47,7 +52,19 @@ impl Probe {
 
     fn new(sort: Sort, id: &str, title: String, span: Span, conditions: &[Condition]) -> Self {
         let (id, conditions) = (id.to_owned(), conditions.to_vec());
-        Self { sort, id, title, span, parent: None, roles: Vec::new(), conditions, lines: Vec::new() }
+        let judge = (!matches!(sort, Sort::Trigger | Sort::Story | Sort::Outcome { .. })).then_some(0);
+        Self {
+            sort,
+            id,
+            title,
+            span,
+            parent: None,
+            roles: Vec::new(),
+            judge,
+            restrains: false,
+            conditions,
+            lines: Vec::new(),
+        }
     }
 
     fn playing(self, scene: &Scene) -> Self {
@@ -69,9 +86,14 @@ impl Probes {
     }
 
     fn leanings(&mut self, parent: usize, owner: &str, leanings: &[Leaning]) {
+        self.judged_leanings(parent, owner, leanings, self.0[parent].judge);
+    }
+
+    fn judged_leanings(&mut self, parent: usize, owner: &str, leanings: &[Leaning], judge: Option<Role>) {
         for own in leanings {
             let title = format!("the rule \"{}\" of `{owner}`", own.title);
-            self.add(Some(parent), Probe::new(Sort::Leaning, &own.id, title, own.span, &own.conditions));
+            let probe = Probe::new(Sort::Leaning, &own.id, title, own.span, &own.conditions);
+            self.add(Some(parent), Probe { judge, restrains: own.weight < Number::ZERO, ..probe });
         }
     }
 
@@ -114,7 +136,12 @@ pub(super) fn of(world: &World) -> Vec<Probe> {
             own.wants.iter().flat_map(|own| own.who.role().into_iter().chain(own.intent.fact.roles())),
         );
         let probe = Probe::new(Sort::Consideration, &own.id, title, own.name.span, &[gate, &own.conditions].concat());
-        probes.add(None, Probe { roles: roles.into_iter().cloned().collect(), ..probe });
+        // With several who want, or one who is named, no one role says whose knowledge counts.
+        let is_first_role =
+            |want: &Want| want.who.role().zip(roles.first()).is_some_and(|(who, first)| who.text == first.text);
+        let (judge, restrains) =
+            (own.wants.iter().all(is_first_role).then_some(0), own.wants.iter().any(|want| want.weight < Number::ZERO));
+        probes.add(None, Probe { roles: roles.into_iter().cloned().collect(), judge, restrains, ..probe });
     }
     for own in world.exchanges.iter().filter(|own| !own.root.disabled) {
         let probe = Probe::new(
@@ -125,7 +152,7 @@ pub(super) fn of(world: &World) -> Vec<Probe> {
             &own.root.conditions,
         );
         let at = probes.add(None, Probe { roles: own.principals().cloned().collect(), ..probe });
-        probes.leanings(at, &own.name.text, &own.responses);
+        probes.judged_leanings(at, &own.name.text, &own.responses, Some(own.target.is_some().into()));
         probes.branch(at, &own.name.text, &own.root);
     }
     for own in world.triggers.iter().filter(|own| !own.disabled) {
@@ -160,13 +187,21 @@ pub(super) fn of(world: &World) -> Vec<Probe> {
     probes.0
 }
 
+/// How many of a probe's conditions have held together, from one point of view.
+struct Depth {
+    reached: usize,
+    /// Its conditions up to the first that has yet to hold.
+    next: Pattern,
+    judge: Option<Role>,
+}
+
 /// A probe in one run.
 pub(super) struct Feeler {
     pub whole: Pattern,
     conditions: usize,
-    depth: usize,
-    /// Its conditions up to the first that has yet to hold.
-    next: Pattern,
+    given: usize,
+    /// In truth, and then as far as its judge knows, if that can differ.
+    depths: Vec<Depth>,
     looks: usize,
 }
 
@@ -174,32 +209,41 @@ impl Feeler {
     pub fn new(probe: &Probe, simulation: &Simulation) -> Result<Self, Problem> {
         let scope = Scope::new(&simulation.program().vocabulary).with(&probe.roles)?;
         let whole = scope.pattern(&probe.conditions, probe.span)?.0;
-        Ok(Self {
-            next: whole.prefix(1, &Binding::EMPTY),
-            whole,
-            conditions: probe.conditions.len(),
-            depth: 0,
-            looks: 0,
-        })
+        // Whoever judges is nobody else in the rule, even before a condition has named them.
+        let given = probe.judge.map_or(0, |judge| usize::from(judge) + 1).min(probe.roles.len());
+        let judges = std::iter::once(None).chain(probe.judge.filter(|_| simulation.has_beliefs()).map(Some));
+        let depths = judges.map(|judge| Depth { reached: 0, next: whole.prefix(1, given), judge }).collect();
+        Ok(Self { whole, conditions: probe.conditions.len(), given, depths, looks: 0 })
     }
 
-    pub fn depth(&self) -> usize {
-        self.depth
+    /// In truth, and as far as is known.
+    pub fn depths(&self) -> (usize, usize) {
+        (self.depths[0].reached, self.depths[self.depths.len() - 1].reached)
     }
 
     pub fn feel(&mut self, simulation: &Simulation) {
         let cast = parlour_core::Viewpoint::cast_size(simulation.facts());
         self.looks += 1;
-        while self.depth < self.conditions {
-            let (reader, from) = (Reader::new(simulation.facts()), self.looks * TRIED);
-            let in_turn = (from..from + TRIED).map(|at| Binding::of([parlour_core::CharacterId((at % cast) as u32)]));
-            let mut given = in_turn.filter(|_| cast > TRIED).chain((cast <= TRIED).then_some(Binding::EMPTY));
-            // A search that overruns proves nothing against the condition.
-            if !given.any(|own| reader.first(&self.next, &own).is_some()) && reader.finish().is_ok() {
-                return;
+        let in_turn = (0..TRIED.min(cast)).map(|at| CharacterId(((self.looks * TRIED + at) % cast) as u32));
+        for depth in &mut self.depths {
+            while depth.reached < self.conditions {
+                // A search that overruns proves nothing against the condition.
+                let holds = |judge, given: Binding| simulation.is_known(judge, &depth.next, &given).unwrap_or(true);
+                let holds_for = |person| {
+                    let mut given = Binding::EMPTY;
+                    given[depth.judge.unwrap_or(0)] = person;
+                    holds(depth.judge.map_or(CharacterId::NOBODY, |_| person), given)
+                };
+                let has_held = match depth.judge {
+                    None if cast <= TRIED => holds(CharacterId::NOBODY, Binding::EMPTY),
+                    _ => in_turn.clone().any(holds_for),
+                };
+                if !has_held {
+                    break;
+                }
+                depth.reached += 1;
+                depth.next = self.whole.prefix(depth.reached + 1, self.given);
             }
-            self.depth += 1;
-            self.next = self.whole.prefix(self.depth + 1, &Binding::EMPTY);
         }
     }
 }

@@ -95,10 +95,8 @@ pub(super) fn findings(world: &World, probes: &[Probe], all: &Vitals, steps: u64
             continue;
         }
         let inherited = probe.parent.map_or(0, |parent| probes[parent].conditions.len());
-        let blocker = probe
-            .conditions
-            .get(all.depths[at])
-            .filter(|_| all.depths[at] >= inherited && !all.beaten.contains_key(&probe.id));
+        let depth = all.known_depths[at];
+        let blocker = probe.conditions.get(depth).filter(|_| depth >= inherited && !all.beaten.contains_key(&probe.id));
         let (symptom, verb) = match probe.sort {
             // A rule that holds has fired, even if all that it did was to put someone off.
             Sort::Consideration | Sort::Leaning if blocker.is_none() => continue,
@@ -120,9 +118,16 @@ pub(super) fn findings(world: &World, probes: &[Probe], all: &Vitals, steps: u64
                     winner.title.replacen("this", "the", 1)
                 )
             }
+            Some(text)
+                if all.depths[at] > depth
+                    && let Some(judge) = probe.judge.and_then(|role| probe.roles.get(usize::from(role))) =>
+            {
+                format!("`{text}` is true at times, but {} does not know it", judge.text)
+            }
             Some(text) if looks_past_the_start => format!("`{text}` looks further back than a run is long"),
-            Some(text) if all.depths[at] == 0 => format!("`{text}` never holds"),
+            Some(text) if depth == 0 => format!("`{text}` never holds"),
             Some(text) => format!("`{text}` never holds along with what comes before it"),
+            None if let Some(cause) = all.approaches.cause(&probe.id) => cause,
             None => passed_over(probes, &played, at, world.time().is_some()).to_owned(),
         };
         let text = format!("{}{} {verb}: {cause}", probe.title, lost_with(probes, at));

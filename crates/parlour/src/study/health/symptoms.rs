@@ -94,6 +94,10 @@ impl Counts {
         }
     }
 
+    pub fn has_played(&self, exchange: &str) -> bool {
+        self.exchanges.contains_key(exchange)
+    }
+
     pub fn close(&mut self, steps: u64) {
         self.stalls.push(Some(self.busy_for).filter(|&own| own <= steps / 2 && steps as f64 >= ENOUGH));
     }
