@@ -9,6 +9,7 @@ mod city;
 mod claims;
 mod commands;
 mod decision;
+mod digests;
 mod edits;
 mod emotion;
 mod ensemble;
