@@ -2,6 +2,9 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
@@ -41,4 +44,25 @@ export async function visit(browser, world, journey, { flags = [], ...options } 
     stop();
     assert.deepEqual(errors, []);
   }
+}
+
+export const PAIR = `world "A pair"
+score trust from 0 to 100, usually 0
+character Ann
+  called "<script>alert(1)</script>"
+character Bob
+exchange greet(x, y) to make trust(y, x) up
+  x prefers +9 because "it is polite"
+  accepted
+    trust(y, x) += 1
+    summary "{x} greeted {y}"
+`;
+
+/** Writes that world to a file of its own. */
+export function pair(name) {
+  const folder = mkdtempSync(join(tmpdir(), "parlour-"));
+  process.once("exit", () => rmSync(folder, { recursive: true }));
+  const file = join(folder, `${name}.parlour`);
+  writeFileSync(file, PAIR);
+  return file;
 }

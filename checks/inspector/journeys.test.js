@@ -1,34 +1,13 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { readFileSync, writeFileSync } from "node:fs";
 import { after, test } from "node:test";
-import { launch, program, visit } from "./harness.js";
+import { launch, PAIR, pair, program, visit } from "./harness.js";
 
 const browser = await launch();
-const folder = mkdtempSync(join(tmpdir(), "parlour-"));
-after(() => (rmSync(folder, { recursive: true }), browser.close()));
+after(() => browser.close());
 const parlour = (...words) => execFileSync(program, words, { encoding: "utf8" });
 const tabs = (page) => page.locator("#main [role=tab]").allTextContents();
-
-const PAIR = `world "A pair"
-score trust from 0 to 100, usually 0
-character Ann
-  called "<script>alert(1)</script>"
-character Bob
-exchange greet(x, y) to make trust(y, x) up
-  x prefers +9 because "it is polite"
-  accepted
-    trust(y, x) += 1
-    summary "{x} greeted {y}"
-`;
-
-function pair(name) {
-  const file = join(folder, `${name}.parlour`);
-  writeFileSync(file, PAIR);
-  return file;
-}
 
 test("a story is followed from the feed to a line of source", () =>
   visit(browser, "village", async ({ page, goTo }) => {
@@ -113,6 +92,8 @@ test("a player talks, plants a rumour and walks, and a fork shows what came of i
     await page.getByText("The two are the same so far").waitFor();
     await tab("Play");
     await page.getByLabel("Play as").selectOption("Hob");
+    const [x, y] = (await api({ query: "whereabouts" })).find((own) => own.id === "Maud").position;
+    await api({ command: "place", character: "Hob", x, y });
     await page.getByLabel("With whom").selectOption("Maud");
     await page.getByLabel("What to say").fill("Who are you?");
     await page.keyboard.press("Enter");

@@ -9,6 +9,7 @@ mod journal;
 mod output;
 mod parallel;
 mod play;
+mod reach;
 mod report;
 mod view;
 

@@ -19,12 +19,16 @@ pub const BAD: Style = AnsiColor::Red.on_default();
 /// Longer lines are hard to read, however wide the terminal.
 const WIDEST: usize = 110;
 
-/// Text with its control characters, and those that reverse the order of what follows, made visible.
+/// A control character, or one that reverses the order of what follows.
+fn gives_orders(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{202d}' | '\u{202e}')
+}
+
+/// Text with whatever could give a terminal orders made visible.
 pub fn printable(text: &str) -> String {
     let safe = |c: char| match c {
         '\n' | '\t' => ' ',
-        '\u{202d}' | '\u{202e}' => '\u{fffd}',
-        _ if c.is_control() => '\u{fffd}',
+        _ if gives_orders(c) => '\u{fffd}',
         _ => c,
     };
     text.chars().map(safe).collect()
@@ -115,7 +119,20 @@ impl Output {
     /// One value as one line of JSON.
     pub fn value(&mut self, value: &impl serde::Serialize) -> Outcome {
         let json = serde_json::to_string(value).map_err(|error| Failure::Message(error.to_string()))?;
-        self.raw(&(json + "\n"))
+        self.json_text(&json)
+    }
+
+    /// JSON itself escapes only the first 32 control characters. Any other can only be inside a string.
+    pub fn json_text(&mut self, json: &str) -> Outcome {
+        let mut escaped = String::with_capacity(json.len() + 1);
+        for character in json.chars() {
+            if character != '\n' && gives_orders(character) {
+                escaped += &format!("\\u{:04x}", u32::from(character));
+            } else {
+                escaped.push(character);
+            }
+        }
+        self.raw(&(escaped + "\n"))
     }
 
     /// For whole files, which must come out as they are.

@@ -72,7 +72,9 @@ const groups = [
 
 /** @param {string} message @param {HTMLElement} [action] */
 function notify(message, action) {
-  byId("notice").replaceChildren(h("span", {}, message), action ?? "", button("Dismiss", () => byId("notice").replaceChildren()));
+  const dismiss = () => byId("notice").replaceChildren();
+  action?.addEventListener("click", dismiss);
+  byId("notice").replaceChildren(h("span", {}, message), action ?? "", button("Dismiss", dismiss));
 }
 
 addEventListener("unhandledrejection", (event) => {
@@ -103,9 +105,11 @@ const why = whyDock(byId("why"));
 let wasBroken = false;
 
 shell.explain = why.explain;
+shell.notify = notify;
 shell.open = (name) => groups.find((group) => group.has(name))?.open(name);
 shell.show = (isNewOutline) => {
   showTime();
+  why.refresh();
   if (!isNewOutline) return groups.forEach((group) => group.refresh());
   const name = state.outline.title ?? "A world";
   fill(title, h("span", {}, "Parlour"), name);

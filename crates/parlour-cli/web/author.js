@@ -3,10 +3,11 @@
 import { ask } from "./api.js";
 import { bar } from "./charts.js";
 import { fill, h, hint, section, select, table } from "./dom.js";
+import { fits, listed, searchBox } from "./lists.js";
 import { state } from "./state.js";
 import { sourceLink } from "./why.js";
 
-const [MOST_RULES, MOST_PROBLEMS] = [150, 50];
+const [USUAL_RULES, USUAL_PROBLEMS] = [150, 50];
 const filter = { search: "", order: "most" };
 
 /** @param {Problem} problem */
@@ -14,33 +15,38 @@ const problemCard = ({ severity, message, help, file, line, excerpt }) =>
   h("div", { class: `problem ${severity}` }, h("b", {}, `${severity}: `), message, " ", file && h("span", { class: "file" }, file, line && `:${line}`),
     excerpt && h("pre", {}, excerpt[0], h("mark", {}, excerpt[1]), excerpt[2]), help && hint(help));
 
-function lastEdit() {
-  const { edit, problems, is_on_disk } = state.outline;
+/** @param {() => unknown} refresh */
+function lastEdit(refresh) {
+  const { edit, problems, is_on_disk, side } = state.outline;
+  const cards = (/** @type {Problem[]} */ all) => listed("problems", all, USUAL_PROBLEMS, (shown) => shown.map(problemCard), refresh);
+  if (side === "behind") return hint("This side of the fork runs the source from before the last edit. The next edit goes to whichever side you are on.");
   if (edit?.error) {
     const found = /** @type {Problem[]} */ ([edit.detail].flat().filter((own) => typeof own === "object"));
-    return section("The last edit was not taken", found.length > 0 ? found.slice(0, MOST_PROBLEMS).map(problemCard) : h("p", {}, edit.message));
+    return section("The last edit was not taken", found.length > 0 ? cards(found) : h("p", {}, edit.message));
   }
   return [
     edit ? section("The last edit is running", (edit.ok?.notes ?? []).map((note) => h("p", {}, `${note.what} ${note.name}: ${note.fate}. ${note.detail}`)), hint("The game went on from where it was."))
       : hint(is_on_disk ? "Save a file of this world in any editor, and it reloads." : "This sample is built in. To edit it, copy it with “parlour new FOLDER --from SAMPLE” and inspect the folder."),
-    problems.length > 0 && h("details", {}, h("summary", {}, `Warnings: ${problems.length}`), problems.slice(0, MOST_PROBLEMS).map(problemCard))];
+    problems.length > 0 && h("details", {}, h("summary", {}, `Warnings: ${problems.length}`), cards(problems))];
 }
 
 /** @returns {Panel} */
 export function author() {
-  const counts = h("div");
+  const [edit, counts] = [h("div"), h("div")];
   async function refresh() {
     /** @type {Rules} */
-    const { rules, uses } = await ask({ inspector: "rules" });
-    const all = rules.map((rule) => ({ ...rule, count: Object.hasOwn(uses, rule.id) ? uses[rule.id] : 0 })).sort((one, other) => other.count - one.count);
-    const fitting = all.filter((own) => (filter.order === "most" || own.count === 0) && `${own.name} ${own.id}`.toLowerCase().includes(filter.search.toLowerCase()));
-    fill(counts, section(`${all.filter((own) => own.count > 0).length} of ${all.length} rules have counted`,
-      table(["Times", "Rule", "Source"], fitting.slice(0, MOST_RULES).map((own) =>
-        [own.count > 0 ? bar(own.count, 0, all[0].count) : "never", h("span", { title: own.id }, own.name), sourceLink(own.source)])),
-      fitting.length > MOST_RULES && hint(`${fitting.length - MOST_RULES} more. Search to narrow them.`), fitting.length === 0 && hint("None.")));
+    const { rules, tally: { uses, restraining } } = await ask({ inspector: "rules" });
+    const all = rules.map((rule) => ({ ...rule, count: Object.hasOwn(uses, rule.id) ? uses[rule.id] : 0, restrains: restraining.includes(rule.id) }))
+      .sort((one, other) => other.count - one.count || Number(other.restrains) - Number(one.restrains));
+    const hasCounted = (/** @type {typeof all[0]} */ rule) => rule.count > 0 || rule.restrains;
+    const fitting = all.filter((own) => (filter.order === "most" || !hasCounted(own)) && fits(filter, `${own.name} ${own.id}`));
+    const row = (/** @type {typeof all[0]} */ own) =>
+      [own.count > 0 ? bar(own.count, 0, all[0].count) : own.restrains ? "holds people back" : "never", h("span", { title: own.id }, own.name), sourceLink(own.source)];
+    fill(edit, lastEdit(refresh));
+    fill(counts, section(`${all.filter(hasCounted).length} of ${all.length} rules have counted`,
+      listed("rules", fitting, USUAL_RULES, (shown) => table(["Times", "Rule", "Source"], shown.map(row)), refresh), fitting.length === 0 && hint("None.")));
   }
-  const search = h("input", { type: "search", placeholder: "Search rules", "aria-label": "Search rules", value: filter.search });
-  search.addEventListener("input", () => ((filter.search = search.value), refresh()));
+  const search = searchBox("Search rules", filter, refresh);
   const order = select("Which rules", [["most", "Most counted"], ["never", "Never counted"]], (value) => ((filter.order = value), refresh()), filter.order);
-  return { refresh, root: h("div", { class: "panel" }, h("div", { class: "row tools" }, order, search), h("div", { class: "scroll" }, lastEdit(), counts)) };
+  return { refresh, root: h("div", { class: "panel" }, h("div", { class: "row tools" }, order, search), h("div", { class: "scroll" }, edit, counts)) };
 }

@@ -5,9 +5,11 @@ import { bar } from "./charts.js";
 import { figure, fill, h, hint, section, select, table, words } from "./dom.js";
 import { eventLink, factLink, personLink } from "./events.js";
 import { portrait } from "./figure.js";
+import { fits, lengthOf, listed, rest, searchBox } from "./lists.js";
 import { choose, everyone, nameOf, quoted, state, uses } from "./state.js";
 
-const [MOST, FAINTEST] = [10, 0.03];
+const [USUAL, USUAL_NAMES, FAINTEST] = [10, 3, 0.03];
+const filter = { search: "" };
 
 /** @param {string} id @param {Record<string, number>} scores */
 const scoreRows = (id, scores) => Object.entries(scores).map(([name, value]) => {
@@ -25,13 +27,14 @@ function emotions(id, { felt, shown, mood }) {
   return section(mood.name ? `Feelings: ${mood.name}` : "Feelings", table(["", "Felt", "Shown"], rows) || hint("Calm."));
 }
 
-/** Each intent once, with those of whom it is wanted most. @param {string} id @param {Volition[]} wants */
-function wishes(id, wants) {
-  const all = wants.filter((want) => want.weight > 0).sort((one, other) => other.weight - one.weight);
-  return [...Map.groupBy(all, (want) => want.intent)].slice(0, MOST).map(([intent, own]) => {
-    const people = own.filter((want) => want.to !== id).slice(0, 3).map((want, index) => [index ? ", " : ": ", personLink(want.to)]);
-    return h("div", { class: "pair" }, h("span", {}, words(intent), people), bar(own[0].weight, 0, all[0].weight));
-  });
+/** Each intent once, with those of whom it is wanted most. @param {string} id @param {Volition[]} wants @param {() => unknown} refresh */
+function wishes(id, wants, refresh) {
+  const all = wants.filter((want) => want.weight > 0 && fits(filter, `${want.intent} ${nameOf(want.to)}`)).sort((one, other) => other.weight - one.weight);
+  return listed("wants", [...Map.groupBy(all, (want) => want.intent)], USUAL, (shown) => shown.map(([intent, own]) => {
+    const others = own.filter((want) => want.to !== id);
+    const people = others.slice(0, lengthOf(intent, USUAL_NAMES)).map((want, index) => [index ? ", " : ": ", personLink(want.to)]);
+    return h("div", { class: "pair" }, h("div", {}, words(intent), people, rest(intent, "people", people.length, others.length, refresh)), bar(own[0].weight, 0, all[0].weight));
+  }), refresh);
 }
 
 /** @param {Belief} belief */
@@ -41,30 +44,35 @@ function beliefLine({ fact, value, text, learned, source, confidence, believed, 
   return h("p", {}, event ? eventLink(event, held) : held, " ", h("span", { class: "hint" }, `${how}, ${believed ? "" : "doubted, "}${Math.round(100 * confidence)}% sure`));
 }
 
-/** @param {string} id @returns {Promise<Child>} */
-async function sheet(id) {
+/** @param {string} id @param {() => unknown} refresh @returns {Promise<Child>} */
+async function sheet(id, refresh) {
   /** @template T @param {boolean} isUsed @param {string} query @returns {Promise<T | undefined>} */
   const about = async (isUsed, query) => (isUsed ? askIfAny({ query, character: id }) : undefined);
   /** @type {[Feelings?, SelfAwareness?, Belief[]?, Habits?, Volition[]?, {fact: string, value: Value}[]?]} */
   const [feelings, self, beliefs, habits, wants, facts] = await Promise.all([about(uses("emotion"), "feelings"), about(uses("life"), "self_awareness"),
     about(uses("knowledge"), "beliefs"), about(uses("learning"), "habits"), about(true, "volitions"), about(true, "facts_about")]);
+  const topics = state.outline.topics.filter((topic) => fits(filter, `${topic.id} ${topic.name}`));
   /** @type {(Opinions | undefined)[]} */
-  const opinions = await Promise.all(state.outline.topics.slice(0, MOST).map((topic) => askIfAny({ query: "opinions", subject: topic.id })));
+  const opinions = await Promise.all(topics.slice(0, lengthOf("topics", USUAL)).map((topic) => askIfAny({ query: "opinions", subject: topic.id })));
   const views = opinions.flatMap((all) => all?.views.filter((view) => view.name === id)
     .map((view) => [factLink(`attitude of ${quoted(id)} on ${all.topic.id}`, all.topic.name), bar(view.attitude, -1), bar(view.opinion, -1)]) ?? []);
   const shownElsewhere = new Set([...Object.keys(self?.needs ?? {}), ...Object.keys(feelings?.personality ?? {}), ...(feelings?.felt ?? []).map((own) => own.emotion)]);
-  const own = (facts ?? []).filter(({ fact }) => fact.includes("(") && !fact.includes(",") && !shownElsewhere.has(fact.split("(")[0]));
+  const own = (facts ?? []).filter(({ fact }) => fact.includes("(") && !fact.includes(",") && !shownElsewhere.has(fact.split("(")[0]) && fits(filter, fact));
+  const held = (beliefs ?? []).filter((belief) => fits(filter, `${belief.text ?? ""} ${belief.fact} ${nameOf(belief.source)}`))
+    .toReversed().sort((one, other) => Number(!one.text) - Number(!other.text));
+  const markers = (habits?.markers ?? []).filter((marker) => fits(filter, [marker.option, ...marker.context].join(" "))).sort((one, other) => other.times - one.times);
   return [
     feelings && emotions(id, feelings),
     section("Plan", self?.plans.map((plan) => h("p", {}, eventLink(plan.event, words(plan.goal ?? "an order")), ": ", plan.steps.map(words).join(" → ")))),
     section("Needs", scoreRows(id, self?.needs ?? {})),
-    section("Wants", wishes(id, wants ?? [])),
-    section("Views", table(["", "Thinks", "Says"], views)),
-    section("Beliefs", beliefs?.toReversed().sort((one, other) => Number(!one.text) - Number(!other.text)).slice(0, MOST).map(beliefLine)),
-    section("Habits", table(["", "When", "Worth"], [...(habits?.markers ?? [])].sort((one, other) => other.times - one.times).slice(0, MOST).map((marker) =>
-      [words(marker.option), marker.context.map(words).join(", ") || "always", bar(marker.value, -1)]))),
+    section("Wants", wishes(id, wants ?? [], refresh)),
+    section("Views", table(["", "Thinks", "Says"], views), rest("topics", "topics", opinions.length, topics.length, refresh)),
+    section("Beliefs", listed("beliefs", held, USUAL, (shown) => shown.map(beliefLine), refresh)),
+    section("Habits", listed("habits", markers, USUAL, (shown) => table(["", "When", "Worth"], shown.map((marker) =>
+      [words(marker.option), marker.context.map(words).join(", ") || "always", bar(marker.value, -1)])), refresh)),
     section("Personality", scoreRows(id, feelings?.personality ?? {})),
-    section("Also", own.slice(0, 4 * MOST).map(({ fact, value }) => h("span", { class: "ground" }, factLink(fact, words(fact.split("(")[0])), value !== true && ` ${figure(value)}`))),
+    section("Also", listed("facts", own, 4 * USUAL, (shown) => shown.map(({ fact, value }) =>
+      h("span", { class: "ground" }, factLink(fact, words(fact.split("(")[0])), value !== true && ` ${figure(value)}`)), refresh)),
   ];
 }
 
@@ -78,7 +86,8 @@ export function character() {
     portrait(face, person);
     const doing = [person.roles?.join(", "), person.place, person.asleep ? "asleep" : person.action, person.carries?.length && `has ${person.carries.join(", ")}`];
     fill(heading, h("h2", {}, nameOf(id)), h("p", {}, outline.characters.find((own) => own.id === id)?.about), hint(words(doing.filter(Boolean).join(" · "))));
-    fill(body, await sheet(id));
+    const drawn = await sheet(id, refresh);
+    if (id === state.chosen) fill(body, drawn);
   }
-  return { refresh, root: h("div", { class: "panel" }, h("div", { class: "row tools" }, who), h("div", { class: "scroll" }, h("div", { class: "portrait" }, face, heading), body)) };
+  return { refresh, root: h("div", { class: "panel" }, h("div", { class: "row tools" }, who, searchBox("Search this sheet", filter, refresh)), h("div", { class: "scroll" }, h("div", { class: "portrait" }, face, heading), body)) };
 }

@@ -36,6 +36,13 @@ let pressed = null;
 addEventListener("pointerdown", (event) => (pressed = event.target), true);
 for (const end of ["pointerup", "pointercancel", "blur"]) addEventListener(end, () => (pressed = null));
 
+// The second click of a double click must not do a thing again.
+addEventListener("click", (event) => {
+  if (event.detail < 2 || !(event.target instanceof Element && event.target.closest("[data-once]"))) return;
+  event.preventDefault();
+  event.stopPropagation();
+}, true);
+
 /** Replaces what an element holds, without losing the focus or a click in progress.
  * @param {Element} element @param {Child[]} children */
 export function fill(element, ...children) {
@@ -62,7 +69,7 @@ export function select(label, options, changed, value) {
 
 /** @param {string} verb @param {() => unknown} submit @param {Child[]} fields */
 export function form(verb, submit, ...fields) {
-  const element = h("form", { class: "row" }, fields, h("button", {}, verb));
+  const element = h("form", { class: "row" }, fields, h("button", { "data-once": true }, verb));
   element.addEventListener("submit", (event) => {
     event.preventDefault();
     submit();

@@ -5,8 +5,8 @@ import { button, fill, form, h, hint, section, select, words } from "./dom.js";
 import { eventCard } from "./events.js";
 import { command, everyone, nameOf, quoted, state, uses } from "./state.js";
 
-/** These outlast a reload of the world. */
-const kept = { partner: "", results: /** @type {Happening[]} */ ([]) };
+/** This outlasts a reload of the world. */
+const kept = { partner: "" };
 
 /** @param {Goal} goal */
 const goalCard = ({ name, about, player, needs, won }) =>
@@ -38,15 +38,18 @@ function walkForm(player, act, partner) {
 export function play() {
   const player = state.outline.characters.find((own) => own.player)?.id;
   const [choices, results, goals] = [h("div", { class: "choices" }), h("div", { "aria-live": "polite" }), h("div")];
+  let [outcome, isActing] = [/** @type {Happening[]} */ ([]), false];
   /** @param {string} id */
   async function take(id) {
-    kept.results = [];
     if (player) await ask({ command: "set_player", character: player, player: false });
     if (id) await ask({ command: "set_player", character: (state.chosen = id), player: true });
   }
   /** @param {object} order */
   async function act(order) {
-    kept.results = (await command(order)).filter((own) => own.actor === player && own.kind !== "relation").slice(0, 2);
+    if (isActing) return;
+    isActing = true;
+    const events = await command(order).finally(() => (isActing = false));
+    outcome = events.filter((own) => own.actor === player && own.kind !== "relation").slice(0, 2);
     await refresh();
   }
   const others = everyone().filter(([id]) => id !== player);
@@ -64,10 +67,10 @@ export function play() {
     }
     const named = (/** @type {string} */ id) => state.outline.exchanges.find((own) => own.id === id)?.name ?? id;
     const [theirs, alone] = [partner.value, player].map((id) => open.filter((own) => own.target === id));
-    const within = [...new Set(open.map((own) => own.target))].filter((id) => id !== player).slice(0, 8);
-    fill(choices, [...theirs, ...alone].map(({ exchange, actor, target }) => button(named(exchange), () => act({ command: "perform", exchange, actor, target }), { title: `${named(exchange)}: ${nameOf(target)}` })),
-      theirs.length === 0 && hint(`No exchange is open with ${nameOf(partner.value)} just now.`, within.length > 0 && ` Try ${within.map(nameOf).join(", ")}.`));
-    fill(results, kept.results.filter((own) => own.id < state.frame.next_event).map(eventCard));
+    const within = [...new Set(open.map((own) => own.target))].filter((id) => id !== player);
+    fill(choices, [...theirs, ...alone].map(({ exchange, actor, target }) => button(named(exchange), () => act({ command: "perform", exchange, actor, target }), { title: `${named(exchange)}: ${nameOf(target)}`, "data-once": true })),
+      theirs.length === 0 && hint(`No exchange is open with ${nameOf(partner.value)} just now.`, within.length > 0 && ` Try ${within.slice(0, 8).map(nameOf).join(", ")}${within.length > 8 ? `, or ${within.length - 8} others` : ""}.`));
+    fill(results, outcome.map(eventCard));
   }
 
   /** @type {Child} */

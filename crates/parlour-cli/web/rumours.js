@@ -1,13 +1,15 @@
 // A rumour's path from person to person.
-/** @import { Happening, Panel, Rumour } from "./types" */
+/** @import { Happening, Panel, Rumour, Rumours } from "./types" */
 import { ask } from "./api.js";
 import { chart, label, pressable } from "./charts.js";
 import { button, fill, h, hint, svg } from "./dom.js";
 import { when } from "./events.js";
+import { lengthOf, lostEvents, rest, searchBox } from "./lists.js";
 import { nameOf, shell } from "./state.js";
 
 /** @typedef {{id: string, heard?: Happening, told: Teller[]}} Teller */
-let picked = -1;
+const USUAL_TALES = 60;
+const filter = { search: "", picked: /** @type {number | undefined} */ (undefined) };
 
 /** Each hearer hangs from whoever first told them. @param {Happening[]} tellings */
 function tree(tellings) {
@@ -37,19 +39,22 @@ function path(rumour) {
       heard ? pressable(node, heard.text, () => shell.explain({ event: heard.id })) : node, told.map((next) => draw(next, depth + 1, y)));
   }
   const shapes = tree(rumour.tellings).map((root) => draw(root, 0, 0));
-  return [h("p", { class: "account" }, rumour.text), chart("Who told whom", 520, 24 * rows + 4, shapes)];
+  return [h("p", { class: "account" }, rumour.text), chart("Who told whom", 520, 24 * rows + 4, shapes),
+    hint(`It was told ${rumour.times === 1 ? "once" : `${rumour.times} times`}. Each hearer hangs from whoever told them first.`)];
 }
 
 /** @returns {Panel} */
 export function rumours() {
   const [list, shown] = [h("div", { class: "scroll feed" }), h("div", { class: "scroll" })];
   async function refresh() {
-    /** @type {Rumour[]} */
-    const all = await ask({ inspector: "rumours" });
-    const current = all.find((own) => own.tellings[0].id === picked) ?? all[0];
-    fill(list, all.map((own) => button([h("span", { class: "meta" }, own.times === 1 ? "told once" : `told ${own.times} times`), own.text],
-      () => ((picked = own.tellings[0].id), refresh()), { class: "event", "aria-pressed": String(own === current) })));
-    fill(shown, current ? path(current) : hint("Nobody has passed anything on yet."));
+    /** @type {Rumours} */
+    const { items, total, current, whole_from } =
+      await ask({ inspector: "rumours", page: { search: filter.search, most: lengthOf("tales", USUAL_TALES) }, picked: filter.picked });
+    fill(list, items.map((own) => button([h("span", { class: "meta" }, own.times === 1 ? "told once" : `told ${own.times} times`), own.text],
+      () => ((filter.picked = own.id), refresh()), { class: "event", "aria-pressed": String(own.id === current?.id) })),
+    rest("tales", "tales", items.length, total, refresh), lostEvents(whole_from));
+    fill(shown, current ? path(current) : hint(filter.search ? "No tale fits that." : "Nobody has passed anything on yet."));
   }
-  return { refresh, root: h("div", { class: "panel listed" }, list, shown) };
+  const tales = h("div", { class: "panel" }, h("div", { class: "row tools" }, searchBox("Search the tales", filter, refresh)), list);
+  return { refresh, root: h("div", { class: "panel listed" }, tales, shown) };
 }

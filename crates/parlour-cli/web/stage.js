@@ -3,10 +3,11 @@
 import { button, fill, h, hint } from "./dom.js";
 import { eventLink } from "./events.js";
 import { portrait } from "./figure.js";
+import { listed } from "./lists.js";
 import { liveMap } from "./map.js";
 import { choose, nameOf, state } from "./state.js";
 
-const MOST_SEATED = 60;
+const USUALLY_SEATED = 60;
 
 /** @param {Person} person @param {number} gaze */
 function actor(person, gaze = 0) {
@@ -28,13 +29,21 @@ function scene(event) {
 
 /** @returns {Panel} */
 export function stage() {
-  if (state.outline.map) return liveMap(state.outline.map);
+  const [drawn, all] = [state.frame.people.length, state.outline.characters.filter((own) => state.outline.map || !own.offstage).length];
+  const cut = drawn < all && h("p", { class: "hint cut" }, `The first ${drawn} of ${all} people are drawn. The other tabs have them all.`);
+  const panel = state.outline.map ? liveMap(state.outline.map) : theatre();
+  panel.root.append(cut || "");
+  return panel;
+}
+
+/** @returns {Panel} */
+function theatre() {
   const [playing, cast] = [h("div", { class: "scene" }), h("div", { class: "cast" })];
   async function refresh() {
     const { latest, people } = state.frame;
     const event = latest.findLast((own) => own.kind === "exchange" || own.kind === "discussion" || own.lines?.some((line) => line.speaker)) ?? latest.at(-1);
     fill(playing, event ? scene(event) : h("div", { class: "script" }, h("p", { class: "account" }, state.outline.about), hint("Press Play, or step on.")));
-    fill(cast, people.slice(0, MOST_SEATED).map((own) => actor(own)));
+    fill(cast, listed("people", people, USUALLY_SEATED, (shown) => shown.map((own) => actor(own)), refresh));
   }
   return { refresh, root: h("div", { class: "panel theatre" }, playing, cast) };
 }

@@ -18,6 +18,8 @@ export const shell = {
   show: () => {},
   /** @type {(tab: string) => void} */
   open: () => {},
+  /** @type {(message: string, action?: HTMLElement) => void} */
+  notify: () => {},
   /** @type {(question: Question) => void} */
   explain: () => {},
 };

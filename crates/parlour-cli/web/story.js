@@ -1,11 +1,12 @@
 // The feed and the sifted stories.
-/** @import { Happening, Panel, Storyline } from "./types" */
+/** @import { Feed, Panel, Storyline } from "./types" */
 import { ask } from "./api.js";
 import { fill, h, hint, section, select, words } from "./dom.js";
 import { eventCard, eventLink } from "./events.js";
+import { lengthOf, listed, lostEvents, rest, searchBox } from "./lists.js";
 import { everyone, nameOf, state } from "./state.js";
 
-const MOST_THREADS = 5;
+const [USUAL_EVENTS, USUAL_THREADS] = [200, 5];
 const filter = { search: "", kind: "", who: "" };
 
 /** @param {Storyline} storyline */
@@ -16,18 +17,18 @@ const threadLine = ({ story, roles, events }) =>
 export function story() {
   const list = h("div", { class: "scroll feed" });
   async function refresh() {
-    /** @type {Happening[]} */
-    const events = await ask({ inspector: "feed", search: filter.search, kind: filter.kind || null, who: filter.who || null });
+    const page = { search: filter.search, most: lengthOf("story", USUAL_EVENTS) };
+    /** @type {Feed} */
+    const { items: events, total, whole_from } = await ask({ inspector: "feed", page, kind: filter.kind || null, who: filter.who || null });
     /** @type {Storyline[]} */
     const storylines = filter.kind === "story" && !filter.search ? await ask({ query: "storylines" }) : [];
     const open = storylines.filter((own) => !filter.who || Object.values(own.roles).includes(filter.who));
     const isFiltered = Object.values(filter).some(Boolean);
-    fill(list, events.map(eventCard),
+    fill(list, events.map(eventCard), rest("story", "events", events.length, total, refresh), lostEvents(whole_from),
       events.length === 0 && (isFiltered ? hint("Nothing so far fits that.") : [h("p", { class: "about" }, state.outline.about), hint("Press Play to begin.")]),
-      section("Still to be finished", open.slice(0, MOST_THREADS).map(threadLine)));
+      section("Still to be finished", listed("unfinished stories", open, USUAL_THREADS, (shown) => shown.map(threadLine), refresh)));
   }
-  const search = h("input", { type: "search", placeholder: "Search", "aria-label": "Search the story", value: filter.search });
-  search.addEventListener("input", () => ((filter.search = search.value), refresh()));
+  const search = searchBox("Search the story", filter, refresh);
   /** @type {[string, string][]} */
   const kinds = [["", "Everything"], ["exchange", "Exchanges"]];
   if (state.outline.stories.length > 0) kinds.splice(1, 0, ["story", "Stories"]);

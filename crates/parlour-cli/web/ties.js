@@ -1,5 +1,5 @@
 // The graph of any relation, and one pair's history in it.
-/** @import { FactStory, Kind, Panel, Tie, Value } from "./types" */
+/** @import { History, Kind, Panel, Tie, Value } from "./types" */
 import { ask, askIfAny } from "./api.js";
 import { arrow, chart, label, pressable, scale } from "./charts.js";
 import { figure, fill, h, hint, select, svg, words } from "./dom.js";
@@ -55,32 +55,46 @@ function graph(kind, found, pick) {
     return pressable(svg("g", { class: id === picked.one ? "node chosen" : "node" }, svg("circle", { cx: x, cy: y, r: 6 }), label(nameX, nameY, nameOf(id), anchor)), nameOf(id), () => pick(id));
   });
   return [chart(`Who has ${words(kind.id)} toward whom`, 520, 430, edges, people),
-    hint(found.length === 0 ? "Nobody has this yet." : "Solid is above the usual value, dashed below it.", shown.length < found.length && ` The ${shown.length} strongest of ${found.length} are drawn.`)];
+    hint(found.length === 0 ? "Nobody has this yet." : "Solid is above the usual value, dashed below it.", shown.length < found.length && ` ${shown.length} of ${found.length} are drawn: the strongest, and those of ${nameOf(picked.one)}.`,
+      order.length < state.names.size && ` ${order.length} of ${state.names.size} people are. Pick anyone above to see theirs.`)];
+}
+
+/** A step line through the remembered values, which breaks off wherever they are forgotten.
+ * @param {History} history @param {(step: number) => number} x @param {(value: Value) => number} y */
+function line({ usually, values, forgotten }, x, y) {
+  const [from, to] = forgotten ?? [Infinity, -Infinity];
+  const stretches = forgotten ? [[-Infinity, from - 1], [to, state.frame.step]] : [[-Infinity, state.frame.step]];
+  return stretches.filter(([first, last]) => last > Math.max(first, 0) || (first > 0 && first === last)).map(([first, last]) => {
+    const start = values.findLast((own) => own.step <= Math.max(first, 0));
+    const moves = values.filter((own) => own.step > Math.max(first, 0) && own.step <= last);
+    return svg("path", { d: `M${x(first)} ${y(start ? start.value : usually)}${moves.map((own) => `H${x(own.step)}V${y(own.value)}`).join("")}H${x(last)}` });
+  });
 }
 
 /** @param {Kind} kind */
 async function history(kind) {
   const pairs = [[picked.one, picked.other], [picked.other, picked.one]];
-  /** @type {(FactStory | undefined)[]} */
-  const stories = await Promise.all(pairs.map(([one, other]) => askIfAny({ query: "why_fact", fact: `${kind.id}(${quoted(one)}, ${quoted(other)})`, depth: 0 })));
-  const series = stories.flatMap((story, index) => {
-    if (!story) return [];
-    const moves = (story.because ?? []).flatMap((event) => (event.changes ?? []).filter((own) => own.fact === story.fact).map((change) => ({ event, change })))
-      .sort((one, other) => one.event.id - other.event.id);
-    return [{ story, moves, pair: pairs[index], look: index === 0 ? "first" : "second", start: Number(moves[0]?.change.before ?? story.value) }];
-  });
+  /** @type {(History | undefined)[]} */
+  const found = await Promise.all(pairs.map(([one, other]) => askIfAny({ inspector: "history", fact: `${kind.id}(${quoted(one)}, ${quoted(other)})` })));
+  const series = found.flatMap((own, index) => (own ? [{ own, pair: pairs[index], look: index === 0 ? "first" : "second" }] : []));
   if (series.length === 0) return hint("Pick two people.");
-  const values = series.flatMap((own) => [own.start, Number(own.story.value), ...own.moves.map((move) => Number(move.change.after))]);
+  const values = series.flatMap(({ own }) => [own.value, ...own.values.map((each) => each.value), ...(own.values[0]?.step > 0 ? [own.usually] : [])]).map(Number);
   const room = kind.range ? (kind.range[2] - kind.range[0]) / 20 : 0;
   const [low, high] = kind.range ? [Math.max(Math.min(...values) - room, kind.range[0]), Math.min(Math.max(...values) + room, kind.range[2])] : [0, 1];
-  const [x, y] = [scale(0, state.frame.step, 44, 290), scale(low, high, 180, 12)];
-  const lines = series.map(({ story, moves, look, start }) => svg("g", { class: `series ${look}` },
-    svg("path", { d: `M44 ${y(start)}${moves.map((own) => `H${x(Math.max(own.event.step, 0))}V${y(Number(own.change.after))}`).join("")}H290V${y(Number(story.value))}` }),
-    moves.map(({ event, change }) => pressable(svg("circle", { cx: x(Math.max(event.step, 0)), cy: y(Number(change.after)), r: 3.5 }), event.text, () => shell.explain({ event: event.id })))));
+  const [across, up] = [scale(0, state.frame.step, 44, 290), scale(low, high, 180, 12)];
+  const [x, y] = [(/** @type {number} */ step) => across(Math.max(step, 0)), (/** @type {Value} */ value) => up(Number(value))];
+  const gaps = series.flatMap(({ own: { forgotten } }) => (forgotten && forgotten[1] > 0 ? [forgotten] : []));
+  const shades = gaps.map(([from, to]) => svg("rect", { class: "forgotten", x: x(from - 1), y: 12, width: x(to) - x(from - 1), height: 168 }));
+  const lines = series.map(({ own, look }) => svg("g", { class: `series ${look}` }, !own.is_label && line(own, x, y),
+    own.values.map(({ step, value, event, text }) => {
+      const dot = svg("circle", { cx: x(step), cy: y(value), r: event ? 3.5 : 2, class: !event && "bare" });
+      return event ? pressable(dot, text ?? "", () => shell.explain({ event })) : dot;
+    })));
   const axis = [low, high].map((value) => [svg("path", { class: "rule", d: `M44 ${y(value)}H290` }), label(38, y(value), figure(kind.range ? value : value > 0), "end", "quiet")]);
-  return [chart("Their history", 300, 205, axis, label(44, 195, "step 0", "start", "quiet"), label(290, 195, state.frame.step, "end", "quiet"), lines),
-    series.map(({ story, pair, look }) => h("p", {}, h("span", { class: `key ${look}` }), factLink(story.fact, `${nameOf(pair[0])} to ${nameOf(pair[1])}`), `: ${figure(story.value)}`)),
-    hint("Each dot is an event that changed it.")];
+  const lost = (/** @type {History} */ { forgotten }) => forgotten && forgotten[1] > 0 && ` Steps ${Math.max(forgotten[0], 0)} to ${forgotten[1] - 1} are forgotten.`;
+  return [chart("Their history", 300, 205, shades, axis, label(44, 195, "step 0", "start", "quiet"), label(290, 195, state.frame.step, "end", "quiet"), lines),
+    series.map(({ own, pair, look }) => h("p", {}, h("span", { class: `key ${look}` }), factLink(own.fact, `${nameOf(pair[0])} to ${nameOf(pair[1])}`), `: ${figure(own.value)}.`, lost(own))),
+    hint("A full dot is an event that changed it, and a hollow one is a value with no remembered event.", gaps.length > 0 && " No line is drawn where the values are forgotten.")];
 }
 
 /** @returns {Panel} */

@@ -8,10 +8,16 @@ const SPEEDS = [0.25, 0.5, 1, 2, 5, 10, 30, 100, 1000];
 /** In milliseconds: between frames while playing, and between looks for an edit while paused. */
 const [BEAT, REST] = [50, 700];
 
-export async function fork() {
-  await ask({ inspector: "fork" });
+async function keepThisGame() {
+  await ask({ inspector: "fork", drop_kept: state.frame.forked !== null });
   await look();
   shell.open("Compare");
+}
+
+export async function fork() {
+  const { forked } = state.frame;
+  if (forked === null) return keepThisGame();
+  shell.notify(`The other side of the fork at step ${forked} is kept, and there is room for only one.`, button("Drop it, and fork here", keepThisGame));
 }
 
 /** @param {HTMLElement} home @returns {() => void} Brings the controls up to date. */
@@ -65,7 +71,7 @@ export function timeControls(home) {
     button("‹", () => stepBy(-1), { "aria-label": "Step back", title: "Step back. Key: J" }), playing,
     button("›", () => stepBy(1), { "aria-label": "Step on", title: "Step on. Key: L" }),
     select("Speed", SPEEDS.map((speed) => [String(speed), `${speed} a second`]), (speed) => (state.stepsASecond = Number(speed)), String(state.stepsASecond)),
-    scrubber, clock, button("Fork", fork, { title: "Keep this game, and try another way from here" }));
+    scrubber, clock, button("Fork", fork, { title: "Keep this game, and try another way from here", "data-once": true }));
 
   /** @type {Record<string, (() => void) | undefined>} */
   const keys = { k: toggle, j: () => stepBy(-1), l: () => stepBy(1) };

@@ -14,7 +14,7 @@ export interface Reply<T> { ok?: T; error?: string; message?: string; detail?: u
 export interface Outline {
   title?: string; about?: string; layers: string[]; looks: Record<string, [string, number][]>; characters: Character[];
   map?: Atlas; exchanges: { id: string; name: string; directed: boolean }[]; topics: Topic[]; stories: string[];
-  kinds: Kind[]; edit?: Reply<Migration>; problems: Problem[]; is_on_disk: boolean;
+  kinds: Kind[]; edit?: Reply<Migration>; problems: Problem[]; is_on_disk: boolean; side?: "behind" | "ahead" | "";
 }
 export interface Body { emotion?: string; face?: string; posture?: string; gesture?: string; gaze?: string }
 export interface Person {
@@ -45,7 +45,7 @@ export interface Reason { rule: string; weight: number; source?: Source; facts?:
 export interface Weighing { total: number; reasons: Reason[] }
 export interface Because extends Happening {
   source?: Source; desire?: Weighing; response?: Weighing; appraisals?: Reason[]; displays?: Reason[]; facts?: Ground[];
-  because?: Because[];
+  because?: Because[]; faded: boolean; forgotten: number[];
 }
 export interface FactStory { fact: string; value: Value; began_as: Value; source?: Source; partly_forgotten: boolean; because: Because[] }
 export interface WhyNot { text: string; source?: Source; facts?: Ground[]; desire?: Weighing; response?: Weighing; instead?: Weighing }
@@ -57,10 +57,20 @@ export interface Volition { to: string; intent: string; weight: number }
 export interface Habits { markers: { option: string; context: string[]; value: number; times: number }[] }
 export interface SelfAwareness { needs: Record<string, number>; roles: string[]; plans: { goal?: string; steps: string[]; event: number }[] }
 export interface Storyline { story: string; roles: Record<string, string>; events: number[]; awaits: string[] }
-export interface Rumour { text: string; times: number; tellings: Happening[] }
-export interface Rules { rules: { id: string; name: string; scene: boolean; source?: Source }[]; uses: Record<string, number> }
+export interface List<T> { total: number; items: T[] }
+export interface Feed extends List<Happening> { whole_from: number }
+export interface Tale { id: number; text: string; times: number }
+export interface Rumour extends Tale { tellings: Happening[] }
+export interface Rumours extends List<Tale> { current?: Rumour; whole_from: number }
+export interface Rules {
+  rules: { id: string; name: string; scene: boolean; source?: Source }[]; tally: { uses: Record<string, number>; restraining: string[] };
+}
 export interface Comparison {
-  only_here: Happening[]; only_there: Happening[]; facts: { fact: string; here: Value; there: Value }[]; differing: number;
+  only_here: List<Happening>; only_there: List<Happening>; facts: List<{ fact: string; here: Value; there: Value }>; partly_forgotten: boolean;
+}
+export interface History {
+  fact: string; is_label: boolean; usually: Value; value: Value; forgotten?: [number, number];
+  values: { step: number; value: Value; event?: number; text?: string }[];
 }
 export type Question = { event: number } | { fact: string } | { not: Move };
 export type Child = Node | string | number | null | undefined | false | Child[];

@@ -39,6 +39,7 @@ fn heading(symptom: Symptom) -> &'static str {
         Symptom::Ignored => "Characters who are ignored",
         Symptom::Stuck => "Characters who are stuck",
         Symptom::Alike => "Characters who cannot be told apart",
+        Symptom::OutOfEarshot => "Lines spoken out of earshot",
         _ => "Other findings",
     }
 }

@@ -38,5 +38,5 @@ pub fn play_silently(world: &mut World, steps: u64) -> Outcome {
 
 pub fn dump(Dump { save }: &Dump, out: &mut Output) -> Outcome {
     let dumped = tools::dump(&session::read_save(save)?).map_err(session::about_file(save))?;
-    if out.json { out.value(&dumped) } else { out.raw(&format!("{dumped:#}\n")) }
+    if out.json { out.value(&dumped) } else { out.json_text(&format!("{dumped:#}")) }
 }

@@ -9,6 +9,7 @@ use crate::files;
 use crate::output::{ASIDE, DIM, Output, counted};
 use crate::report::Reporter;
 use crate::view::digest::Digest;
+use crate::view::silence::Silence;
 use crate::view::story::{MARGIN, Storyteller, heading};
 
 /// A longer backstory is cut to its latest events, so that the story itself comes into view.
@@ -129,13 +130,16 @@ pub fn run(arguments: &Run, out: &mut Output) -> Outcome {
     }
     // A reader who leaves must not cost the save that was asked for.
     let must_finish = choice.asks_for_files() || views.is_some();
-    let mut reporter = Reporter::following(followed);
+    let (mut reporter, mut silence) = (Reporter::following(followed), Silence::new(&world));
     for _ in bar.wrap_iter(0..if recording.is_some() { 0 } else { steps }) {
         choice.report.iter().for_each(|_| reporter.observe(&world));
         views.iter_mut().try_for_each(|views| views.observe(&world))?;
         let first = world.next_event();
         match world.step() {
-            Ok(events) => events.into_iter().for_each(|event| audience.hear(&world, event)),
+            Ok(events) => {
+                silence.observe(&world, &events);
+                events.into_iter().for_each(|event| audience.hear(&world, event));
+            }
             Err(fault) => {
                 world.events(first).for_each(|event| audience.hear(&world, event));
                 return Err(fault.into());
@@ -171,6 +175,12 @@ pub fn run(arguments: &Run, out: &mut Output) -> Outcome {
             out.gap()?;
             return out.wrapped(&[(DIM, "  ")], ASIDE, &account.text);
         }
+    }
+    if steps > 0
+        && recording.is_none()
+        && let Some(cause) = silence.cause(&world)?
+    {
+        out.say(DIM, &format!("Nobody had an exchange: {cause}."))?;
     }
     let farewell = match (last_exchange, &choice.save) {
         _ if recording.is_some() => format!("{turns}, just as recorded."),

@@ -4,19 +4,20 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use parlour::{Bundle, Command, Error, EventKind, Query, World};
+use parlour::{Bundle, Command, Error, EventKind, Move, Query, World};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::frame;
+use super::lists::{self, Page};
 use super::timeline::Timeline;
 use crate::failure::Failure;
-use crate::files;
+use crate::{files, reach};
 
 /// How often the world's files are read again, and how long one request may play for.
 const GLANCE: Duration = Duration::from_millis(400);
 const PATIENCE: Duration = Duration::from_millis(700);
-const MOST_LISTED: usize = 200;
+
 const LATEST: usize = 24;
 
 #[derive(Deserialize)]
@@ -29,19 +30,34 @@ enum Request {
     },
     Feed {
         #[serde(default)]
-        search: String,
+        page: Page,
         kind: Option<EventKind>,
         who: Option<String>,
+        topic: Option<String>,
     },
-    Rumours {},
+    Rumours {
+        #[serde(default)]
+        page: Page,
+        picked: Option<u64>,
+    },
+    History {
+        fact: String,
+    },
     Rules {},
     Source {
         file: String,
         line: usize,
     },
-    Fork {},
+    /// With a game kept already, it is refused unless that one is to be dropped.
+    Fork {
+        #[serde(default)]
+        drop_kept: bool,
+    },
     Swap {},
-    Compare {},
+    Compare {
+        #[serde(default)]
+        page: Page,
+    },
 }
 
 pub struct Desk {
@@ -49,7 +65,7 @@ pub struct Desk {
     /// The other side of a fork, and the step at which they parted.
     other: Option<(Timeline, i64)>,
     path: PathBuf,
-    /// The source that is running, and the one that was last read.
+    /// The source that was last taken up, on either side, and the one that was last read.
     source: Arc<Bundle>,
     seen: Bundle,
     looked: Instant,
@@ -101,7 +117,7 @@ impl Desk {
             Ok(read) if read == self.seen => None,
             Ok(read) => {
                 let source = Arc::new(read.clone());
-                let taken = self.here.take_source(&source);
+                let taken = self.here.take_edit(&source);
                 (self.seen, self.revision) = (read, self.revision + 1);
                 taken.iter().for_each(|_| self.source = Arc::clone(&source));
                 Some(taken.map_or_else(|error| error.to_json(), |migration| json!({"ok": migration})))
@@ -130,8 +146,16 @@ impl Desk {
             return self.inspect(Request::deserialize(request).map_err(unreadable)?);
         }
         let command = Command::deserialize(request).map_err(unreadable)?;
-        if matches!(command, Command::Reload { .. }) {
-            return Err(Error::Request("the inspector reloads a world when its files are saved".to_owned()));
+        match &command {
+            Command::Reload { .. } => {
+                return Err(Error::Request("the inspector reloads a world when its files are saved".to_owned()));
+            }
+            Command::Say { speaker: player, listener: other, .. }
+            | Command::Plant { teller: Some(player), hearer: other, .. }
+            | Command::Perform(Move { actor: player, target: other, .. }) => {
+                reach::require(&self.here.now.world, player, other)?
+            }
+            _ => {}
         }
         let is_recast = matches!(command, Command::Add(_) | Command::Remove { .. } | Command::SetPlayer { .. });
         let events = self.here.execute(command)?;
@@ -144,7 +168,7 @@ impl Desk {
         if let Some(step) = step {
             // Going over the past can change who is in the cast, and who is played.
             self.revision += u64::from(step < self.here.now.world.now());
-            self.here.seek(step, &self.source, || start.elapsed() < PATIENCE)?;
+            self.here.seek(step, || start.elapsed() < PATIENCE)?;
         }
         let Timeline { now, feed, last, .. } = &self.here;
         let world = &now.world;
@@ -161,56 +185,48 @@ impl Desk {
         }))
     }
 
-    fn compare(&mut self) -> Result<Value, Error> {
-        let (world, start) = (&self.here.now.world, Instant::now());
+    fn compare(&mut self, page: &Page) -> Result<Value, Error> {
+        let (mut step, start) = (self.here.now.world.now(), Instant::now());
         let (other, _) = self.other.as_mut().ok_or_else(|| Error::Request("there is no fork".to_owned()))?;
-        other.seek(world.now(), &self.source, || start.elapsed() < PATIENCE)?;
-        if other.now.world.now() < world.now() {
-            return Ok(Value::Null);
+        // An edit on one side may have changed the length of a step.
+        if let Some((here, there)) = self.here.steps_a_day().zip(other.steps_a_day()) {
+            step = step * i64::from(there) / i64::from(here);
         }
-        let (differences, lists) = (world.differences(&other.now.world), [&self.here, other]);
-        let [here, there] =
-            [(&differences.only_here, lists[0]), (&differences.only_there, lists[1])].map(|(events, side)| {
-                let is_told = |id: u64| side.feed.binary_search_by_key(&id, |own| own.id).is_ok();
-                events
-                    .iter()
-                    .filter(|own| is_told(own.id))
-                    .take(MOST_LISTED)
-                    .map(|own| frame::dated(world, own))
-                    .collect::<Vec<_>>()
-            });
-        let facts = &differences.facts[..differences.facts.len().min(10 * MOST_LISTED)];
-        Ok(json!({"only_here": here, "only_there": there, "facts": facts, "differing": differences.facts.len()}))
+        other.seek(step, || start.elapsed() < PATIENCE)?;
+        Ok(if other.now.world.now() == step { lists::comparison(&self.here, other, page) } else { Value::Null })
+    }
+
+    /// How this side of a fork stands to the last edit, if the two sides run different sources.
+    fn side(&self) -> Option<&str> {
+        let (other, _) = self.other.as_ref().filter(|(other, _)| other.source != self.here.source)?;
+        Some(if other.source == self.source { "behind" } else { "ahead" })
     }
 
     fn inspect(&mut self, request: Request) -> Result<Value, Error> {
-        let Timeline { now, feed, .. } = &self.here;
+        let now = &self.here.now;
         let world = &now.world;
         Ok(match request {
             Request::Frame { step } => self.frame(step)?,
-            Request::Compare {} => self.compare()?,
+            Request::Compare { page } => self.compare(&page)?,
             Request::Outline {} => {
                 let mut outline = frame::outline(world);
                 (outline["edit"], outline["problems"]) = (self.edit.clone(), json!(world.problems()));
-                outline["is_on_disk"] = json!(self.path.exists());
+                (outline["is_on_disk"], outline["side"]) = (json!(self.path.exists()), json!(self.side()));
                 outline
             }
-            Request::Feed { search, kind, who } => {
-                let words: Vec<_> = search.split_whitespace().map(str::to_lowercase).collect();
-                let fitting = feed.iter().rev().filter(|own| {
-                    kind.is_none_or(|kind| kind == own.kind) && who.as_ref().is_none_or(|id| own.concerns(id))
-                });
-                fitting
-                    .filter(|own| words.is_empty() || frame::mentions(own, &words))
-                    .take(MOST_LISTED)
-                    .map(|own| frame::dated(world, own))
-                    .collect()
+            Request::Feed { page, kind, who, topic } => {
+                lists::feed(&self.here, &page, kind, who.as_deref(), topic.as_deref())
             }
-            Request::Rumours {} => frame::rumours(world, feed),
-            Request::Rules {} => json!({"rules": world.rules(), "uses": now.uses}),
+            Request::Rumours { page, picked } => lists::rumours(&self.here, &page, picked),
+            Request::History { fact } => world.history(&fact)?,
+            Request::Rules {} => json!({"rules": world.rules(), "tally": now.tally}),
             Request::Source { file, line } => frame::excerpt(world, &file, line)
                 .ok_or_else(|| Error::Request("that is not a file of this world".to_owned()))?,
-            Request::Fork {} => {
+            Request::Fork { drop_kept: false } if self.other.is_some() => {
+                return Err(Error::Request("a game is kept already, and another fork would drop it".to_owned()));
+            }
+            Request::Fork { .. } => {
+                self.revision += 1;
                 self.other = Some((self.here.clone(), world.now()));
                 self.here.drop_future();
                 Value::Null
@@ -218,7 +234,7 @@ impl Desk {
             Request::Swap {} => {
                 self.other.iter_mut().for_each(|own| std::mem::swap(&mut self.here, &mut own.0));
                 self.revision += 1;
-                self.here.take_source(&self.source).map(|_| Value::Null)?
+                Value::Null
             }
         })
     }

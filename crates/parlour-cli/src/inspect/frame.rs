@@ -1,21 +1,20 @@
 //! What the page is sent in bulk, made of the front door's answers.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
-use parlour::{Event, EventKind, Layer, World};
+use parlour::{Event, Layer, World};
 use serde_json::{Value, json};
 
 /// No more than these are drawn.
 const MOST_SHOWN: usize = 3000;
-const MOST_RUMOURS: usize = 60;
-const MOST_TELLINGS: usize = 60;
+
 const EXCERPT: usize = 7;
 
 /// What changes only with the source or the cast.
 pub fn outline(world: &World) -> Value {
-    let cast: Vec<_> = world.characters().into_iter().take(MOST_SHOWN).collect();
-    let looks: BTreeMap<_, _> = cast.iter().filter_map(|own| Some((&own.id, world.looks(&own.id).ok()?))).collect();
+    let cast = world.characters();
+    let looks: BTreeMap<_, _> =
+        cast.iter().take(MOST_SHOWN).filter_map(|own| Some((&own.id, world.looks(&own.id).ok()?))).collect();
     json!({
         "title": world.title(),
         "about": world.about(),
@@ -52,28 +51,6 @@ pub fn dated(world: &World, event: &Event) -> Value {
     let mut own = json!(event);
     own["time"] = json!(world.time_at(event.step));
     own
-}
-
-pub fn mentions(event: &Event, words: &[String]) -> bool {
-    let text = event.lines.iter().fold(event.text.clone(), |all, line| all + " " + &line.text).to_lowercase();
-    words.iter().all(|word| text.contains(word))
-}
-
-/// The tellings of each tale, the most told first. Versions of one tale share its time and the one whom it is about.
-pub fn rumours(world: &World, feed: &[Arc<Event>]) -> Value {
-    let mut tales = BTreeMap::<_, Vec<_>>::new();
-    for (event, belief) in
-        feed.iter().filter(|own| own.kind == EventKind::Told).filter_map(|own| Some((own, own.belief.as_ref()?)))
-    {
-        tales.entry((-belief.since, belief.fact.split(['(', ',', ')']).nth(1))).or_default().push((event, belief));
-    }
-    let mut tales: Vec<_> = tales.into_values().collect();
-    tales.sort_by_key(|own| std::cmp::Reverse(own.len()));
-    let tale = |all: Vec<(&Arc<Event>, &parlour::Belief)>| {
-        let tellings: Vec<_> = all.iter().take(MOST_TELLINGS).map(|own| dated(world, own.0)).collect();
-        json!({"text": all[0].1.text.as_ref().unwrap_or(&all[0].1.fact), "times": all.len(), "tellings": tellings})
-    };
-    tales.into_iter().take(MOST_RUMOURS).map(tale).collect()
 }
 
 /// Some lines from one of a file that the world was loaded from.

@@ -2,6 +2,7 @@
 
 mod desk;
 mod frame;
+mod lists;
 mod server;
 mod timeline;
 

@@ -1,9 +1,9 @@
 //! One game, with the means to go back in it: copies of the world now and then, and every command since the start.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use parlour::{Bundle, Command, Error, Event, EventKind, World};
+use parlour::study::Tally;
+use parlour::{Bundle, Command, Error, Event, EventKind, Migration, World};
 
 /// Past this many copies, every other one is dropped and they are made half as often.
 const MOST_COPIES: usize = 24;
@@ -13,8 +13,7 @@ const LONGEST_FEED: usize = 50_000;
 #[derive(Clone)]
 pub struct Moment {
     pub world: World,
-    /// By id: how often each rule has counted.
-    pub uses: BTreeMap<String, u64>,
+    pub tally: Tally,
     /// How many commands of the log have been carried out.
     done: usize,
     source: Arc<Bundle>,
@@ -25,8 +24,12 @@ pub struct Timeline {
     pub now: Moment,
     /// The events that belong in the story, the earliest first.
     pub feed: Vec<Arc<Event>>,
+    /// The id from which the feed lacks none of them.
+    pub whole_from: u64,
     /// The furthest step that has been played, of which the log holds the commands.
     pub last: i64,
+    /// As it was last edited on this side of a fork.
+    pub source: Arc<Bundle>,
     log: Vec<Command>,
     copies: Vec<Arc<Moment>>,
     spacing: i64,
@@ -36,39 +39,69 @@ fn takes_a_turn(command: &Command) -> bool {
     matches!(command, Command::Step {} | Command::Wait {})
 }
 
+fn is_told(event: &Event) -> bool {
+    event.is_worth_telling() && (event.kind != EventKind::Goal || event.authored)
+}
+
+impl Moment {
+    /// If the source cannot be used, nothing changes.
+    fn take_source(&mut self, source: &Arc<Bundle>) -> Result<Option<Migration>, Error> {
+        if Arc::ptr_eq(source, &self.source) {
+            return Ok(None);
+        }
+        let migration = self.world.reload(source)?;
+        self.source = Arc::clone(source);
+        self.tally.take_edit(&self.world);
+        Ok(Some(migration))
+    }
+}
+
 impl Timeline {
     pub fn new(world: World, source: Arc<Bundle>) -> Self {
-        let feed = world.events(1).filter(Event::is_worth_telling).map(Arc::new).collect();
-        let now = Moment { uses: world.rule_uses(1), world, done: 0, source };
-        Self {
-            feed,
-            last: now.world.now(),
-            log: Vec::new(),
-            copies: vec![Arc::new(now.clone())],
-            spacing: FIRST_SPACING,
-            now,
+        Self::beginning_at(Moment { tally: Tally::new(&world), world, done: 0, source })
+    }
+
+    fn beginning_at(now: Moment) -> Self {
+        let (mut feed, mut whole_from, mut next) = (Vec::new(), 1, 1);
+        for event in now.world.events(1) {
+            if event.id != next {
+                whole_from = event.id;
+            }
+            next = event.id + 1;
+            feed.extend(is_told(&event).then(|| Arc::new(event)));
         }
+        let (last, source, copies) = (now.world.now(), Arc::clone(&now.source), vec![Arc::new(now.clone())]);
+        Self { feed, whole_from, last, source, log: Vec::new(), copies, spacing: FIRST_SPACING, now }
     }
 
     pub fn first(&self) -> i64 {
         self.copies[0].world.now()
     }
 
+    pub fn steps_a_day(&self) -> Option<u32> {
+        self.now.world.time().map(|time| time.steps_a_day)
+    }
+
     /// If the source cannot be used, nothing changes.
-    pub fn take_source(&mut self, source: &Arc<Bundle>) -> Result<Option<parlour::Migration>, Error> {
-        let migration = (!Arc::ptr_eq(source, &self.now.source)).then(|| self.now.world.reload(source)).transpose()?;
-        self.now.source = Arc::clone(source);
+    pub fn take_edit(&mut self, source: &Arc<Bundle>) -> Result<Option<Migration>, Error> {
+        let steps_a_day = self.steps_a_day();
+        let migration = self.now.take_source(source)?;
+        self.source = Arc::clone(source);
+        if self.steps_a_day() != steps_a_day {
+            // The steps so far were of another length, so they can be neither dated nor played again.
+            *self = Self::beginning_at(Moment { done: 0, ..self.now.clone() });
+        }
         Ok(migration)
     }
 
     fn carry_out(&mut self, command: Command) -> Result<Vec<Event>, Error> {
         let (first, now) = (self.now.world.next_event(), &mut self.now);
         let done = now.world.execute(command);
-        now.world.rule_uses(first).into_iter().for_each(|(id, count)| *now.uses.entry(id).or_default() += count);
-        let is_told = |event: &&Event| event.is_worth_telling() && (event.kind != EventKind::Goal || event.authored);
-        self.feed.extend(done.iter().flatten().filter(is_told).cloned().map(Arc::new));
+        now.tally.count(&now.world, first);
+        self.feed.extend(done.iter().flatten().filter(|event| is_told(event)).cloned().map(Arc::new));
         if self.feed.len() > LONGEST_FEED {
             self.feed.drain(..LONGEST_FEED / 10);
+            self.whole_from = self.feed[0].id;
         }
         done
     }
@@ -108,14 +141,16 @@ impl Timeline {
         Ok(())
     }
 
-    /// Goes back or on to a step, as far as `has_time` allows. The past is played again under today's source.
-    pub fn seek(&mut self, step: i64, source: &Arc<Bundle>, has_time: impl Fn() -> bool) -> Result<(), Error> {
+    /// Goes back or on to a step, as far as `has_time` allows. The past is played again under this side's source.
+    pub fn seek(&mut self, step: i64, has_time: impl Fn() -> bool) -> Result<(), Error> {
         if step < self.now.world.now() {
             self.copies.truncate(self.copies.partition_point(|copy| copy.world.now() <= step).max(1));
             self.now = self.copies.last().map_or_else(|| self.now.clone(), |copy| Moment::clone(copy));
             self.feed.truncate(self.feed.partition_point(|event| event.id < self.now.world.next_event()));
+            self.whole_from = self.whole_from.min(self.now.world.next_event());
         }
-        self.take_source(source)?;
+        // The edit may clash with a pin that is let go later on, so it is tried again at the end.
+        let _ = self.now.take_source(&self.source);
         while self.now.world.now() < step && has_time() {
             self.go_on()?;
         }
@@ -123,6 +158,6 @@ impl Timeline {
         while self.now.world.now() == self.last && self.log.get(self.now.done).is_some_and(|own| !takes_a_turn(own)) {
             self.go_on()?;
         }
-        Ok(())
+        self.now.take_source(&self.source).map(drop)
     }
 }

@@ -9,6 +9,7 @@ use super::surroundings;
 use super::words::Request;
 use crate::failure::{Failure, Outcome};
 use crate::output::{ASIDE, BOLD, DIM, GOOD, NAME, Output, PLAIN, padded};
+use crate::reach;
 use crate::view::story::{self, Storyteller, feelings_text, heading, name};
 use crate::view::{hearsay, reasons};
 
@@ -141,7 +142,10 @@ impl Game {
             }
             Request::Options(target) => self.options(target.as_deref(), out),
             Request::Pick(number) => match number.checked_sub(1).and_then(|at| self.listed.get(at)).cloned() {
-                Some(choice) => self.advance(Some((&choice.exchange, &choice.target)), self.others, out),
+                Some(choice) => {
+                    self.approach(&choice.target, out)?;
+                    self.advance(Some((&choice.exchange, &choice.target)), self.others, out)
+                }
                 None => refuse("That number is not on the list. Type `options` for a fresh one."),
             },
             Request::Do { exchange, target } => {
@@ -258,15 +262,12 @@ impl Game {
         out.say(DIM, then)
     }
 
+    /// Walks over to someone if need be, and refuses if they are still out of reach.
     fn approach(&mut self, person: &str, out: &mut Output) -> Outcome {
-        let world = &self.now.world;
-        if world.time().is_some()
-            && person != self.player
-            && !world.holds(&format!("{:?} is near {person:?}", self.player))?
-        {
-            self.carry_out(&format!("go to {person:?}"), out)?;
+        if !reach::is_near(&self.now.world, &self.player, person)? {
+            self.carry_out(&reach::going_to(person), out)?;
         }
-        Ok(())
+        Ok(reach::require(&self.now.world, &self.player, person)?)
     }
 
     fn goals(&self) -> Outcome<Vec<Goal>> {

@@ -4,4 +4,5 @@ pub mod digest;
 pub mod hearsay;
 pub mod problems;
 pub mod reasons;
+pub mod silence;
 pub mod story;

@@ -178,11 +178,19 @@ fn stirred_by(why: &Because, indent: &str, out: &mut Output) -> Outcome {
 
 fn fact(story: &FactStory, out: &mut Output) -> Outcome {
     if story.label {
-        out.line(&[(BOLD, &format!("{} has happened {}", story.fact, counted(story.because.len(), "time")))])?;
+        let times = counted(story.because.len(), "time");
+        let headline = match (story.partly_forgotten, story.because.len()) {
+            (false, _) => format!("{} has happened {times}", story.fact),
+            (true, 0) => format!("{} has happened, but when is forgotten", story.fact),
+            (true, _) => format!("{} has happened at least {times}", story.fact),
+        };
+        out.line(&[(BOLD, &headline)])?;
     } else {
         out.line(&[(BOLD, &format!("{} is {}", story.fact, story.value))])?;
-        let origin = story.source.as_ref().map_or("its usual value".to_owned(), |source| source.to_string());
-        out.line(&[(PLAIN, MARGIN), (DIM, &format!("It began as {} ({origin}).", story.began_as))])?;
+        let origin = story.source.as_ref().map(|source| format!(" ({source})")).unwrap_or_default();
+        if story.source.is_some() || !story.partly_forgotten {
+            out.line(&[(PLAIN, MARGIN), (DIM, &format!("It began as {}{origin}.", story.began_as))])?;
+        }
     }
     if story.partly_forgotten {
         out.line(&[(PLAIN, MARGIN), (DIM, "Older events may be forgotten.")])?;

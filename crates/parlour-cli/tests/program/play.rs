@@ -43,3 +43,32 @@ fn a_player_can_pick_by_number_ask_why_and_why_not_and_make_mistakes() {
     ];
     assert!(expected.iter().all(|words| out.contains(words)) && !out.contains("> wait"), "{out}");
 }
+
+const TWO_HOUSES: &str = "world\n  a day lasts 8 minutes\n  1 step a second\nknowledge\nmap\n  \"hh..........hh\"\n  \"h\" is home\n\
+    place home for each household\nlabel stole\n  summary \"{x} robbed {y}\"\n  news 1\nstatus tired\ncharacter Ann\ncharacter Bo\n\
+    exchange wave(x, y)\n  accepted\n    summary \"{x} waved to {y}\"\n\
+    goal rest(x)\n  when tired(x)\n  plan\n    do doze\naction doze(x)\n  asleep\n  takes 9 days\n";
+
+#[test]
+fn words_rumours_and_exchanges_reach_only_someone_near_and_awake() {
+    let (desk, lines) = (Desk::new(), "wait\nsay Bo hello\ntell Bo that stole(Ann, Bo)\nwave Bo\noptions Bo\n1\n");
+    for (start, refusal, times) in [("speed(Ann) = 0", "Bo is too far away", 4), ("tired(Bo)", "Bo is asleep", 3)] {
+        desk.write("w.parlour", &format!("{TWO_HOUSES}at start\n  {start}\n"));
+        let out = desk.typing("play w.parlour --as Ann", lines).out;
+        assert_eq!(out.matches(refusal).count(), times, "{out}");
+        assert!(!["  Bo: ", "told Bo", "waved"].iter().any(|words| out.contains(words)), "{out}");
+    }
+    desk.write("w.parlour", TWO_HOUSES);
+    let out = desk.typing("play w.parlour --as Ann", "options Bo\n1\n").out;
+    assert!(
+        out.find("set out").or(out.find("go to Bo")).is_some_and(|walk| Some(walk) < out.find("Ann waved to Bo")),
+        "{out}"
+    );
+}
+
+#[test]
+fn a_run_in_which_nobody_meets_says_so() {
+    let desk = Desk::new();
+    desk.write("w.parlour", &TWO_HOUSES.replace("wave(x, y)\n", "wave(x, y)\n  x prefers +3\n"));
+    assert!(desk.output("run w.parlour").contains("Ann and Bo want `wave`, but never come near each other"));
+}

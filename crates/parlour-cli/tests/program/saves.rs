@@ -97,3 +97,40 @@ fn play_picks_up_edits_and_goes_on_past_a_faulty_one() {
     drop(keyboard);
     assert!(child.wait().unwrap().success());
 }
+
+#[test]
+fn a_save_clears_away_the_drafts_of_writers_that_were_killed() {
+    let desk = Desk::new();
+    for name in [".parlour-1.tmp", ".parlour-2.tmp", ".parlour-mine.tmp"] {
+        desk.write(name, "half a save");
+    }
+    let living = std::fs::File::open(desk.path(".parlour-2.tmp")).unwrap();
+    living.lock().unwrap();
+    desk.output("run tavern --steps 1 --save game.save");
+    let left = [".parlour-1.tmp", ".parlour-2.tmp", ".parlour-mine.tmp"].map(|name| desk.path(name).exists());
+    assert_eq!(left, [false, true, true]);
+}
+
+#[test]
+fn strings_dump_and_json_write_no_raw_control_characters() {
+    let (desk, odd) = (Desk::new(), "\u{1b}[2J\u{7}\u{7f}\u{9b}\u{202e}");
+    desk.write(
+        "w/w.parlour",
+        &format!("character A\n  called \"A{odd}\"\nexchange e(x)\n  x prefers +1\n  accepted\n    x: \"Hi{odd}\"\n"),
+    );
+    let mut written = ["run w --steps 1 --json --save g.save", "dump g.save", "dump g.save --json", "strings w"]
+        .map(|line| desk.output(line))
+        .to_vec();
+    desk.output("strings w --locale fr --update");
+    written.push(desk.read("w/locales/fr.po"));
+    assert!(
+        written.iter().all(|text| !text.contains(|c: char| (c.is_control() && c != '\n') || c == '\u{202e}')),
+        "{written:?}"
+    );
+    assert_eq!(desk.json("dump g.save")[0]["sections"]["cast"]["people"][0]["called"], format!("A{odd}"));
+    desk.write(
+        "w/locales/fr.po",
+        &written[4].replace("\\342\\200\\256\"\nmsgstr \"\"", "\\342\\200\\256\"\nmsgstr \"Salut\""),
+    );
+    assert!(desk.output("run w --steps 1 --locale fr").contains("Salut"), "the escaped original is still recognised");
+}

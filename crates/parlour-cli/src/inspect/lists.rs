@@ -1,0 +1,138 @@
+//! The page's long lists. Each is searched here, and comes with the count of all that fit.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use parlour::{Differences, Event, EventKind, FactDifference, Value as FactValue, World, tools};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::frame::dated;
+use super::timeline::Timeline;
+
+/// What the user has typed, and how many they are to be shown.
+#[derive(Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Page {
+    search: String,
+    most: usize,
+}
+
+impl Default for Page {
+    fn default() -> Self {
+        Self { search: String::new(), most: 200 }
+    }
+}
+
+impl Page {
+    fn fits(&self, text: impl FnOnce() -> String) -> bool {
+        self.search.trim().is_empty() || {
+            let text = text().to_lowercase();
+            self.search.split_whitespace().all(|word| text.contains(&word.to_lowercase()))
+        }
+    }
+
+    fn of<T>(
+        &self,
+        all: impl Iterator<Item = T>,
+        text: impl Fn(&T) -> String,
+        describe: impl Fn(&T) -> Value,
+    ) -> Value {
+        let fitting: Vec<_> = all.filter(|item| self.fits(|| text(item))).collect();
+        json!({"total": fitting.len(), "items": fitting.iter().take(self.most).map(describe).collect::<Vec<_>>()})
+    }
+
+    fn of_events<'a>(&self, world: &World, events: impl Iterator<Item = &'a Event>) -> Value {
+        let words = |event: &&Event| event.lines.iter().fold(event.text.clone(), |all, line| all + " " + &line.text);
+        self.of(events, words, |event| dated(world, event))
+    }
+}
+
+/// The first and the last person of a fact such as `stole(Tom, Mara)`.
+fn people_in(fact: &str) -> Option<[String; 2]> {
+    tools::parse_move(fact).ok().map(|[_, first, second]| [first, second])
+}
+
+/// Whether someone takes part in it, or it is what another feels, plans or says about them.
+fn involves(event: &Event, id: &str) -> bool {
+    let named = [&event.target].into_iter().chain(event.triggered.iter().map(|feeling| &feeling.toward));
+    let named = named.chain(event.lines.iter().flat_map(|line| [&line.speaker, &line.listener])).flatten();
+    event.concerns(id)
+        || named.chain(event.roles.values()).any(|person| person == id)
+        || event
+            .belief
+            .as_ref()
+            .and_then(|belief| people_in(&belief.fact))
+            .is_some_and(|people| people.iter().any(|own| own == id))
+}
+
+/// The latest first.
+pub fn feed(
+    timeline: &Timeline,
+    page: &Page,
+    kind: Option<EventKind>,
+    who: Option<&str>,
+    topic: Option<&str>,
+) -> Value {
+    let (world, mut topics) = (&timeline.now.world, BTreeMap::new());
+    // A discussion is named for its topic, or for an item of it.
+    let mut is_on_topic = |event: &Event| {
+        let name = event.name.clone().unwrap_or_default();
+        let of_event = topics.entry(name).or_insert_with_key(|name| world.opinions(name).ok().map(|own| own.topic.id));
+        of_event.as_deref() == topic
+    };
+    let fitting = timeline.feed.iter().rev().map(Arc::as_ref).filter(|event| {
+        kind.is_none_or(|kind| kind == event.kind)
+            && who.is_none_or(|id| involves(event, id))
+            && (topic.is_none() || is_on_topic(event))
+    });
+    let mut list = page.of_events(world, fitting);
+    list["whole_from"] = json!(timeline.whole_from);
+    list
+}
+
+/// The tales, the most told first, and every telling of the one that is picked by the id of its first.
+pub fn rumours(timeline: &Timeline, page: &Page, picked: Option<u64>) -> Value {
+    // Versions of one tale share its time and the one whom it is about.
+    let mut tales = BTreeMap::<_, Vec<_>>::new();
+    for event in timeline.feed.iter().filter(|event| event.kind == EventKind::Told) {
+        let is_answer =
+            event.labels.iter().any(|label| label.starts_with("denied(") || label.starts_with("confessed("));
+        if let Some(belief) = event.belief.as_ref().filter(|_| !is_answer) {
+            let about = people_in(&belief.fact).map(|[first, _]| first);
+            tales
+                .entry((-belief.since, about))
+                .or_default()
+                .push((event, belief.text.as_ref().unwrap_or(&belief.fact)));
+        }
+    }
+    let mut tales: Vec<_> = tales.into_values().collect();
+    tales.sort_by_key(|tellings| std::cmp::Reverse(tellings.len()));
+    tales.retain(|tellings| page.fits(|| tellings.iter().map(|(event, _)| format!("{} ", event.text)).collect()));
+    let outline = |tellings: &Vec<(&Arc<Event>, &String)>| json!({"id": tellings[0].0.id, "text": tellings[0].1, "times": tellings.len()});
+    let current = tales.iter().find(|tellings| Some(tellings[0].0.id) == picked).or(tales.first()).map(|tellings| {
+        let mut tale = outline(tellings);
+        tale["tellings"] = tellings.iter().map(|(event, _)| dated(&timeline.now.world, event)).collect();
+        tale
+    });
+    let items: Vec<_> = tales.iter().take(page.most).map(outline).collect();
+    json!({"total": tales.len(), "items": items, "current": current, "whole_from": timeline.whole_from})
+}
+
+/// Facts between two people come first, and then those that differ most.
+pub fn comparison(here: &Timeline, other: &Timeline, page: &Page) -> Value {
+    let Differences { mut facts, only_here, only_there, partly_forgotten, .. } =
+        here.now.world.differences(&other.now.world);
+    let number = |value: Option<FactValue>| match value {
+        Some(FactValue::Number(number)) => number,
+        other => f64::from(other == Some(FactValue::Flag(true))),
+    };
+    let gap = |fact: &FactDifference| (number(fact.here) - number(fact.there)).abs();
+    facts.sort_by(|a, b| b.fact.contains(',').cmp(&a.fact.contains(',')).then(gap(b).total_cmp(&gap(a))));
+    let [only_here, only_there] = [(only_here, here), (only_there, other)].map(|(events, side)| {
+        let is_told = |event: &&Event| side.feed.binary_search_by_key(&event.id, |own| own.id).is_ok();
+        page.of_events(&side.now.world, events.iter().filter(is_told))
+    });
+    let facts = page.of(facts.iter(), |fact| fact.fact.clone(), |fact| json!(fact));
+    json!({"only_here": only_here, "only_there": only_there, "facts": facts, "partly_forgotten": partly_forgotten})
+}
