@@ -260,6 +260,14 @@ impl Simulation {
         record.text = writer.sentence(clause, &plainly);
         for line in scene.into_iter().flat_map(|scene| &scene.lines) {
             let [speaker, listener] = [line.speaker, line.listener].map(|term| term.map(|t| record.binding.person(t)));
+            let must_be_awake =
+                line.speaker.zip(scene).is_some_and(|(speaker, scene)| scene.talkers.contains(&speaker));
+            if must_be_awake
+                && matches!(record.happening, Happening::Trigger)
+                && speaker.is_some_and(|speaker| self.is_asleep(speaker))
+            {
+                continue;
+            }
             let outlook = self.outlook(speaker.unwrap_or(CharacterId::NOBODY));
             let writer = Writer { lexicon: &self.program.lexicon, reader: &self.reader(&outlook), past: self };
             let text = writer.line(&line.wording, &telling.spoken(speaker, listener));

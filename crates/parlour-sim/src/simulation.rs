@@ -85,10 +85,13 @@ impl Simulation {
         self.keep_up();
         let fired = self.fire_triggers();
         self.tell_stories();
+        // A watcher answers for its own searches.
+        let searched = self.overrun_since(checkpoint);
         watch(self);
+        let checkpoint = self.checkpoint();
         self.advance_to(self.now() + 1);
         self.refresh()?;
-        self.overrun_since(checkpoint)?;
+        searched.and(self.overrun_since(checkpoint))?;
         fired
     }
 

@@ -8,7 +8,7 @@ use parlour_model::{Number, Operation, Problem, narration};
 use parlour_rules::{Binding, Evidence};
 
 use crate::act::Occasion;
-use crate::program::Write;
+use crate::program::{Trigger, Write};
 use crate::record::Happening;
 use crate::simulation::Simulation;
 
@@ -74,14 +74,14 @@ impl Simulation {
     }
 
     /// A `when` trigger is due once each time that it comes to hold, and a `while` trigger once a turn.
-    /// Either waits for whoever talks in it to wake.
+    /// Either waits for whoever talks in it to wake, unless its moment would have passed by then.
     fn due(&self, trigger: usize, after: Option<Binding>, fallout: &Fallout) -> impl Iterator<Item = Firing> {
         let repeats = self.program.model.triggers[self.program.triggers[trigger].source].repeats;
-        let scene = self.program.triggers[trigger].scene;
+        let Trigger { scene, is_fleeting, .. } = self.program.triggers[trigger];
         self.store.trigger_matches.after(trigger, after).filter_map(move |(binding, seen)| {
             let firing = Firing { trigger, binding };
             let has_fired = if repeats { fallout.times.contains_key(&firing) } else { seen };
-            (!has_fired && self.sleepers_in(scene, binding).next().is_none()).then_some(firing)
+            (!has_fired && (is_fleeting || self.sleepers_in(scene, binding).next().is_none())).then_some(firing)
         })
     }
 

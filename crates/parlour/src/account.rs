@@ -46,8 +46,10 @@ impl World {
             Question::Fact(fact) => {
                 let key = self.find_fact(fact)?;
                 self.require_known(key)?;
+                let was_dropped = || simulation.was_ever_changed(key);
                 let untouched = match (simulation.facts().cell(key), simulation.gap_in(key)) {
                     (Some(_), _) => "",
+                    (None, None) if was_dropped() => ", since an edit or a removal took away the value that it had",
                     (None, None) => ", and nothing has ever set it",
                     (None, Some(_)) => ", and whether anything once set it is forgotten",
                 };

@@ -75,6 +75,14 @@ impl World {
         WhyNot { text, facts, ..self.blank_answer(condition.span) }
     }
 
+    /// A condition may fail only because someone is asleep, so that is said too.
+    fn with_sleeper(&self, mut answer: WhyNot, people: Binding) -> WhyNot {
+        if let Some(sleeper) = people.people().find(|&person| self.simulation.is_asleep(person)) {
+            answer.text += &format!("; and {} is asleep", self.id_of(sleeper));
+        }
+        answer
+    }
+
     fn why_not_undertaken(
         &self,
         what: Undertaking,
@@ -99,7 +107,8 @@ impl World {
         let (it, mut answer) = (format!("{}({})", name.text, ids.join(", ")), self.blank_answer(name.span));
         (answer.verdict, answer.text) = match self.checked(self.simulation.hindrance(what, people))? {
             Hindrance::Condition(found, roles) => {
-                return Ok(self.failed(&it, &conditions[found.condition], &roles, found, behind));
+                let failed = self.failed(&it, &conditions[found.condition], &roles, found, behind);
+                return Ok(self.with_sleeper(failed, people));
             }
             Hindrance::UnderWay => (Verdict::Wanted, format!("{it} is under way")),
             Hindrance::Asleep => (Verdict::Barred, format!("{it} must wait: {actor} is asleep")),
@@ -135,32 +144,27 @@ impl World {
         let (made, simulation) = (self.find_move(exchange, actor, target)?, &self.simulation);
         let (compiled, text) = (&simulation.program().exchanges[made.exchange], self.move_text(made));
         let mut answer = self.blank_answer(compiled.root.pattern.span);
-        let (hurdle, sleeper) = (
-            self.checked(simulation.hurdle(made))?,
-            [made.actor, made.target].into_iter().find(|&own| simulation.is_asleep(own)),
-        );
-        let hurdle = match (hurdle, sleeper) {
-            (Some(Hurdle::Offstage(absent)), _) => {
+        let hurdle = match self.checked(simulation.hurdle(made))? {
+            Some(Hurdle::Offstage(absent)) => {
                 return Ok(WhyNot {
                     verdict: Verdict::Barred,
                     text: format!("{} is off stage", self.id_of(absent)),
                     ..answer
                 });
             }
-            // Whatever else is amiss may be only for that.
-            (_, Some(sleeper)) => Some(Hurdle::Asleep(sleeper)),
-            (Some(Hurdle::NoTopic), _) => {
+            Some(Hurdle::NoTopic) => {
                 return Ok(WhyNot {
                     text: format!("{text} is not possible: {actor} knows nothing to bring up with {target}"),
                     ..answer
                 });
             }
-            (Some(Hurdle::Condition(obstacle)), _) => {
+            Some(Hurdle::Condition(obstacle)) => {
                 let condition =
                     &simulation.program().model.exchanges[compiled.source].root.conditions[obstacle.condition];
-                return Ok(self.failed(&text, condition, &compiled.root.roles, obstacle, behind));
+                let failed = self.failed(&text, condition, &compiled.root.roles, obstacle, behind);
+                return Ok(self.with_sleeper(failed, made.binding()));
             }
-            (hurdle, _) => hurdle,
+            hurdle => hurdle,
         };
         let (decision, wish) = (self.checked(simulation.assess(made))?.ok(), self.checked(simulation.wish_for(made))?);
         let waiting = |cause: String| match &decision {
@@ -190,6 +194,20 @@ impl World {
         })
     }
 
+    /// An exchange takes up the turn of both its people, so a partner who is due no later can get in first.
+    fn forestalling(&self, Move { actor, target, .. }: Move, due: parlour_core::Step) -> Result<String, Error> {
+        let simulation = &self.simulation;
+        if actor == target
+            || simulation.standing(target).player
+            || simulation.life().people[target.index()].talks_at > due
+        {
+            return Ok(String::new());
+        }
+        let theirs = self.checked(simulation.preference(target, simulation.company(target)))?;
+        let rival = theirs.filter(|plan| plan.made.target == actor).map(|plan| self.move_text(plan.made));
+        Ok(rival.map(|rival| format!(", unless {rival} comes first, which would put it off again")).unwrap_or_default())
+    }
+
     /// The verdict on a move that is open to its actor.
     fn weighed_against_the_rest(
         &self,
@@ -217,7 +235,10 @@ impl World {
                 _ if simulation.standing(made.actor).player => {
                     ", but a player's character acts only when told to".to_owned()
                 }
-                Some(step) => format!(", when they next look for an exchange, at {}", self.moment_text(step)),
+                Some(step) => {
+                    let when = format!(", when they next look for an exchange, at {}", self.moment_text(step));
+                    when + &self.forestalling(made, step)?
+                }
                 None => String::new(),
             };
             return Ok((Verdict::Wanted, format!("{text} is what {actor} most wants to do{but}")));

@@ -82,13 +82,18 @@ pub fn ask(arguments: &Ask, out: &mut Output) -> Outcome {
 
 /// Plays the world, and a fork of it in which one exchange is vetoed: for `steps` in all, or else for 20 from that one.
 fn without(world: &mut World, event: u64, steps: Option<u64>) -> Outcome<World> {
-    let mut left = steps.unwrap_or(LONGEST_SEARCH);
-    while left > 0 && world.next_event() < event {
-        world.step()?;
-        left -= 1;
+    // In real time a step has many events, so only playing it shows what is chosen in it.
+    let (mut scout, mut before, mut found) = (world.fork(), 0, None);
+    for played in 0..steps.unwrap_or(LONGEST_SEARCH) {
+        if scout.next_event() > event {
+            break;
+        }
+        (before, found) =
+            (played, scout.step()?.into_iter().find(|own| own.id == event && own.kind == EventKind::Exchange));
     }
-    let (mut fork, upcoming) = (world.fork(), world.upcoming()?.filter(|_| left > 0 && world.next_event() == event));
-    let Some(choice) = upcoming else {
+    let Some((exchange, actor, target)) = found.and_then(|found| Some((found.name?, found.actor?, found.target)))
+    else {
+        let world = &scout;
         let is_other = world.why(event, 0).is_ok_and(|why| why.event.kind != EventKind::Exchange);
         let cause = if is_other {
             "is not an exchange, so nobody chose it"
@@ -104,7 +109,19 @@ fn without(world: &mut World, event: u64, steps: Option<u64>) -> Outcome<World> 
             scene.filter(|_| is_other).map(|own| format!("; it came of exchange {}", own.event.id)).unwrap_or_default();
         return Err(Failure::Message(format!("event {event} {cause}{hint}")));
     };
-    fork.veto(&choice.exchange, &choice.actor, &choice.target)?;
-    [world, &mut fork].into_iter().try_for_each(|each| play_silently(each, steps.map_or(USUAL_STEPS, |_| left)))?;
+    play_silently(world, before)?;
+    let mut fork = world.fork();
+    let (left, mut is_put_off) = (steps.map_or(USUAL_STEPS, |steps| steps - before), true);
+    play_silently(world, left)?;
+    for _ in 0..left {
+        if is_put_off {
+            fork.veto(&exchange, &actor, target.as_ref().unwrap_or(&actor))?;
+        }
+        let is_theirs = |own: &parlour::Event| {
+            own.kind == EventKind::Exchange && [&own.actor, &own.target].contains(&&Some(actor.clone()))
+        };
+        // In real time they would only try again a moment later, so the veto holds until they have had another exchange.
+        is_put_off &= !fork.step()?.iter().any(is_theirs) && fork.time().is_some();
+    }
     Ok(fork)
 }

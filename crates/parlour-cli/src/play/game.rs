@@ -207,19 +207,24 @@ impl Game {
             ),
             Request::Done => self.teach(Command::Conclude { teacher: self.player.clone() }, "They have seen it.", out),
             Request::Correct(reply) => match self.listener.clone() {
-                Some(pupil) => self.teach(
-                    Command::Correct { teacher: self.player.clone(), pupil, reply, when: None },
-                    "They will say so from now on.",
-                    out,
-                ),
+                Some(pupil) => {
+                    self.approach(&pupil, out)?;
+                    let correction = Command::Correct { teacher: self.player.clone(), pupil, reply, when: None };
+                    self.teach(correction, "They will say so from now on.", out)
+                }
                 None => refuse("Say something to someone first."),
             },
             Request::Tree => match &self.asked {
                 Some(question) => reasons::tree(world, question, 2, out),
                 None => refuse("Ask `why` first."),
             },
-            Request::Ask(person, Some(event)) => hearsay::account(world, &person, event, out),
-            Request::Ask(person, None) => hearsay::beliefs(world, &person, Some(&self.player), out),
+            Request::Ask(person, event) => {
+                self.approach(&person, out)?;
+                match event {
+                    Some(event) => hearsay::account(&self.now.world, &person, event, out),
+                    None => hearsay::beliefs(&self.now.world, &person, Some(&self.player), out),
+                }
+            }
             Request::Tell(person, fact) => {
                 // A mistake should show before a walk across the map.
                 world.fork().plant(&fact, &person, Some(&self.player))?;
@@ -337,8 +342,11 @@ impl Game {
     fn advance(&mut self, made: Option<(&str, &str)>, others: u32, out: &mut Output) -> Outcome {
         let (before, mut goals) = (self.now.clone(), self.goals()?);
         let mut told = false;
-        let steps = self.now.world.time().map_or(1, |time| (time.steps_a_day / TURNS_A_DAY).max(1));
-        for turn in u32::from(made.is_none())..=others.saturating_mul(steps) {
+        let in_steps = |steps_a_day: u32| {
+            (u64::from(others) * u64::from(steps_a_day) / u64::from(TURNS_A_DAY)).max(others.min(1).into())
+        };
+        let steps = self.now.world.time().map_or(others.into(), |time| in_steps(time.steps_a_day));
+        for turn in u64::from(made.is_none())..=steps {
             let events = match made.filter(|_| turn == 0) {
                 Some((exchange, target)) => self.now.world.perform(exchange, &self.player, target),
                 None => self.now.world.step(),

@@ -9,13 +9,15 @@ pub struct Silence {
     /// It still lasts, and the cast is small enough to ask about.
     is_watched: bool,
     have_met: bool,
+    /// Nothing is known of the meetings before that.
+    was_loaded: bool,
 }
 
 impl Silence {
     pub fn new(world: &World) -> Self {
         let counts = world.counts();
         let is_watched = world.time().is_some() && counts.exchanges > 0 && counts.characters <= MOST_WATCHED;
-        Self { is_watched, have_met: false }
+        Self { is_watched, have_met: false, was_loaded: world.now() > 1 }
     }
 
     pub fn observe(&mut self, world: &World, events: &[Event]) {
@@ -34,12 +36,13 @@ impl Silence {
         let Some(most) = wanted.iter().rev().max_by(|a, b| a.score.total_cmp(&b.score)) else { return Ok(None) };
         let Choice { exchange, actor, target, .. } = most;
         let is_returned = |own: &Choice| (&own.exchange, &own.actor, &own.target) == (exchange, target, actor);
+        let never = if self.was_loaded { "in these steps never" } else { "never" };
         Ok(Some(if self.have_met || actor == target {
             world.why_not(exchange, actor, target)?.text
         } else if wanted.iter().any(is_returned) {
-            format!("{actor} and {target} want `{exchange}`, but never come near each other")
+            format!("{actor} and {target} want `{exchange}`, but {never} come near each other")
         } else {
-            format!("{actor} wants `{exchange}` with {target}, but they never come near each other")
+            format!("{actor} wants `{exchange}` with {target}, but they {never} come near each other")
         }))
     }
 }

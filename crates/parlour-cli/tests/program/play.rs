@@ -51,8 +51,9 @@ const TWO_HOUSES: &str = "world\n  a day lasts 8 minutes\n  1 step a second\nkno
 
 #[test]
 fn words_rumours_and_exchanges_reach_only_someone_near_and_awake() {
-    let (desk, lines) = (Desk::new(), "wait\nsay Bo hello\ntell Bo that stole(Ann, Bo)\nwave Bo\noptions Bo\n1\n");
-    for (start, refusal, times) in [("speed(Ann) = 0", "Bo is too far away", 4), ("tired(Bo)", "Bo is asleep", 3)] {
+    let (desk, lines) =
+        (Desk::new(), "wait\nsay Bo hello\ntell Bo that stole(Ann, Bo)\nwave Bo\nask Bo\noptions Bo\n1\n");
+    for (start, refusal, times) in [("speed(Ann) = 0", "Bo is too far away", 5), ("tired(Bo)", "Bo is asleep", 4)] {
         desk.write("w.parlour", &format!("{TWO_HOUSES}at start\n  {start}\n"));
         let out = desk.typing("play w.parlour --as Ann", lines).out;
         assert_eq!(out.matches(refusal).count(), times, "{out}");
@@ -60,10 +61,20 @@ fn words_rumours_and_exchanges_reach_only_someone_near_and_awake() {
     }
     desk.write("w.parlour", TWO_HOUSES);
     let out = desk.typing("play w.parlour --as Ann", "options Bo\n1\n").out;
-    assert!(
-        out.find("set out").or(out.find("go to Bo")).is_some_and(|walk| Some(walk) < out.find("Ann waved to Bo")),
-        "{out}"
+    assert!(out.find("you are outside").is_some_and(|walk| Some(walk) < out.find("Ann waved to Bo")), "{out}");
+}
+
+#[test]
+fn an_exchange_in_real_time_can_be_taken_out() {
+    let desk = Desk::new();
+    desk.write(
+        "w.parlour",
+        &TWO_HOUSES.replace("hh..........hh", "hh").replace("  accepted\n", "  x prefers +1\n  accepted\n"),
     );
+    let events = desk.json("run w.parlour --steps 60");
+    let wave = events.iter().find(|event| event["kind"] == "exchange").unwrap();
+    let difference = desk.json(&format!("why w.parlour --if-not {}", wave["id"])).remove(0);
+    assert!(difference["only_here"].as_array().unwrap().iter().any(|event| event["id"] == wave["id"]), "{difference}");
 }
 
 #[test]

@@ -1,20 +1,25 @@
 //! Warns of what is sound, but does not do what it seems to.
 
 use parlour_model::{
-    Branch, Claim, Condition, Effect, Exchange, Fact, Link, Operation, Problem, Scene, Secret, Sense, Sort, Who, World,
+    Branch, Claim, Condition, Effect, Exchange, Fact, Link, Operation, Problem, Reach, Scene, Secret, Sense, Sort, Who,
+    World,
 };
 
 use super::Checker;
 use crate::print::Inline;
 
-fn is_same_fact(one: &Fact, other: &Fact) -> bool {
-    let is_same_people =
-        one.people.len() == other.people.len() && one.people.iter().zip(&other.people).all(|(a, b)| a.same_as(b));
-    one.name.text == other.name.text && one.link == other.link && is_same_people
+fn is_same_fact(world: &World, one: &Fact, other: &Fact) -> bool {
+    let is_mutual = || world.facts.iter().any(|fact| fact.name.text == one.name.text && fact.reach == Reach::Mutual);
+    let is_in_order = one.people.iter().zip(&other.people).all(|(a, b)| a.same_as(b));
+    let is_reversed = one.people.iter().rev().zip(&other.people).all(|(a, b)| a.same_as(b));
+    let is_alike = one.name.text == other.name.text && one.link == other.link && one.people.len() == other.people.len();
+    is_alike && (is_in_order || (is_reversed && is_mutual()))
 }
 
-fn starts(effects: &[Effect], fact: &Fact) -> bool {
-    effects.iter().any(|effect| matches!(effect.operation, Operation::Start { .. }) && is_same_fact(&effect.fact, fact))
+fn starts(world: &World, effects: &[Effect], fact: &Fact) -> bool {
+    effects
+        .iter()
+        .any(|effect| matches!(effect.operation, Operation::Start { .. }) && is_same_fact(world, &effect.fact, fact))
 }
 
 /// The facts that must hold, and not just may.
@@ -138,7 +143,7 @@ impl Checker<'_> {
             let Some(turns_ago) = moment.turns_ago else { continue };
             for told in &moment.scene.disclosures {
                 let Some(fact) = &told.fact else { continue };
-                let makers = || world.backstory.iter().filter(|other| starts(&other.scene.effects, fact));
+                let makers = || world.backstory.iter().filter(|other| starts(world, &other.scene.effects, fact));
                 let is_earlier = |other: &&parlour_model::Moment| {
                     other.turns_ago.is_some_and(|own| own > turns_ago || (own == turns_ago && other.span < moment.span))
                 };
@@ -169,7 +174,7 @@ impl Checker<'_> {
             for told in scene
                 .disclosures
                 .iter()
-                .filter(|told| told.fact.as_ref().is_some_and(|fact| starts(&scene.effects, fact)))
+                .filter(|told| told.fact.as_ref().is_some_and(|fact| starts(world, &scene.effects, fact)))
             {
                 let message =
                     "unless it was so already, this is told as a lie, since a scene's effects come after its words";

@@ -2,7 +2,7 @@
 
 mod prose;
 
-use parlour_core::{Cause, CharacterId, EventId, Key, Viewpoint};
+use parlour_core::{Cause, CharacterId, EventId, Key, Value, Viewpoint};
 use parlour_mind::beliefs::{Flaw, Way};
 use parlour_model::{Number, narration};
 use parlour_rules::{Binding, Evidence};
@@ -70,6 +70,13 @@ impl Simulation {
         let (mut tracer, entries) = (self.tracer(None), self.facts().cell(key).map_or(&[][..], |cell| cell.entries()));
         tracer.prose.sentence(opening);
         let Some(last) = entries.last() else { return tracer.finish() };
+        if self.program.vocabulary.kind(key.kind).declared.fills.is_some() {
+            tracer.prose.sentence("It rises by itself as time passes");
+            if let Some(id) = last.cause.event() {
+                tracer.follow(id, Joint::Afresh);
+            }
+            return tracer.finish();
+        }
         let fact = Evidence { key, value: last.at(self.now()), cause: last.cause };
         let began = entries.iter().take_while(|own| own.cause.event().is_none()).last().map(|own| own.value);
         match began
@@ -80,6 +87,14 @@ impl Simulation {
             None => tracer.ground(&[fact], Joint::Resumed),
         };
         tracer.finish()
+    }
+
+    /// Whether any remembered event changed a fact.
+    pub fn was_ever_changed(&self, key: Key) -> bool {
+        self.chronicle
+            .from(EventId(0))
+            .flat_map(|event| &event.changes)
+            .any(|change| self.is_same_fact(change.key, key))
     }
 
     /// What someone would give as their reason for an event of theirs, which may be nothing.
@@ -101,7 +116,8 @@ impl Simulation {
         let tellings = self.chronicle.from(event.id).take_while(|own| own.step == event.step);
         let mut own =
             tellings.filter(|own| own.id == event.id || (own.causes.contains(&event.id) && own.actor == Some(me)));
-        own.any(|own| own.detail.labels.iter().any(|&key| self.is_secret_of(me, key)))
+        let begun = event.changes.iter().filter(|change| change.after == Value::TRUE).map(|change| &change.key);
+        own.any(|own| own.detail.labels.iter().chain(begun.clone()).any(|&key| self.is_secret_of(me, key)))
     }
 
     fn is_secret_of(&self, me: CharacterId, key: Key) -> bool {

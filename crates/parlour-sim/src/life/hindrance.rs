@@ -54,17 +54,23 @@ impl Simulation {
             }
         };
         if self.has(showing, me) {
-            return Ok(Hindrance::UnderWay);
+            let first = foremost(&own.intentions).map(|first| &own.intentions[first]);
+            let is_put_aside = matches!(what, Undertaking::Goal(at) if first.is_some_and(|first| first.aim() != Some(at))
+                && (self.is_asleep(me) || !life.aims[at].alongside)
+                && own.intentions.iter().any(|intention| intention.aim() == Some(at)));
+            return Ok(match first.filter(|_| is_put_aside) {
+                Some(_) if self.is_asleep(me) => Hindrance::Asleep,
+                Some(rival) => Hindrance::Busy(rival.aim()),
+                None => Hindrance::UnderWay,
+            });
         }
         // Only a goal that outranks their sleep can wake someone.
         let can_wake = |at: usize| {
             !life.aims[at].alongside
                 && foremost(&own.intentions).is_none_or(|first| life.aims[at].priority > own.intentions[first].priority)
         };
-        if self.is_asleep(me) && !matches!(what, Undertaking::Goal(at) if can_wake(at)) {
-            return Ok(Hindrance::Asleep);
-        }
-        self.read(|reader| {
+        let sleeps_on = self.is_asleep(me) && !matches!(what, Undertaking::Goal(at) if can_wake(at));
+        let found = self.read(|reader| {
             reader.through(&self.outlook(me), |reader| {
                 if let Some(found) = obstacle(reader, pattern, conditions.len(), people) {
                     return Hindrance::Condition(found, roles.clone());
@@ -94,6 +100,9 @@ impl Simulation {
                     }
                 }
             })
-        })
+        })?;
+        // What would still be in the way when they woke comes first.
+        let is_lasting = matches!(found, Hindrance::Condition(..) | Hindrance::Norm(_) | Hindrance::Unwanted(_));
+        Ok(if sleeps_on && !is_lasting { Hindrance::Asleep } else { found })
     }
 }

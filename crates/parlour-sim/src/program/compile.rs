@@ -157,7 +157,12 @@ impl<'a> Compiler<'a> {
                     let sleeper = scope.term(sleeper)?;
                     self.made.scenes[scene].talkers.retain(|&talker| talker != sleeper);
                 }
-                triggers.push(Trigger { source, pattern, scene });
+                triggers.push(Trigger {
+                    source,
+                    pattern,
+                    scene,
+                    is_fleeting: trigger.conditions.iter().any(is_fleeting),
+                });
             }
         }
         let mut backstory = Vec::new();
@@ -418,5 +423,18 @@ impl<'a> Compiler<'a> {
         }
         self.made.scenes.push(Scene { credit, summary, talkers, writes, lines, impact, disclosures, pursuits });
         Ok(self.made.scenes.len() - 1)
+    }
+}
+
+/// Whether it asks for something recent, and so stops holding by itself.
+fn is_fleeting(condition: &parlour_model::Condition) -> bool {
+    use parlour_model::{Claim, FactTest};
+    let is_recent = |test: &FactTest| test.window.is_some_and(|window| window.farthest.is_some());
+    match &condition.claim {
+        _ if condition.negated => false,
+        Claim::Fact(test) => is_recent(test),
+        Claim::Sequence { stages, .. } => stages.iter().flatten().any(is_recent),
+        Claim::Either(parts) | Claim::All(parts) => parts.iter().any(is_fleeting),
+        _ => false,
     }
 }

@@ -134,6 +134,8 @@ pub struct Outcome {
 
 #[derive(Debug)]
 pub struct Trigger {
+    /// It asks for something recent, so it cannot wait.
+    pub is_fleeting: bool,
     /// Its place among the model's triggers.
     pub source: usize,
     pub pattern: Pattern,

@@ -140,7 +140,10 @@ fn note_new_backstory(
     if !is_whole && played.from(EventId(0)).filter(is_backstory).count() >= memorable {
         return;
     }
-    for event in today.from(EventId(0)).filter(|event| event.detail.authored && !told.contains(&event.step)) {
+    // A new clock gives the same backstory other steps.
+    let texts: Vec<_> = played.from(EventId(0)).take(told.len()).map(|event| &event.detail.text).collect();
+    let is_new = |event: &&Event| !told.contains(&event.step) && !texts.contains(&&event.detail.text);
+    for event in today.from(EventId(0)).filter(|event| event.detail.authored).filter(is_new) {
         if is_whole || is_backstory(&event) {
             migration.note(Fate::Dropped, "backstory", &event.detail.text, "is not added to a game that has begun", 0);
         }

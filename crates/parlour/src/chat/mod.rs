@@ -40,12 +40,12 @@ impl World {
         let layers = [vec![&corrections], repertoire.layers(self, me)].concat();
         let seed = Stream::new(self.simulation.seed(), &self.id_of(me)).with(self.now() as u64);
         let mut conversation = self.simulation.talk.conversations.remove(&pair).unwrap_or_default();
+        // A sleeper takes in nothing, so the conversation stays as it was.
+        let mut dream = self.simulation.is_asleep(me).then(|| conversation.clone());
+        let heard = if dream.is_some() { "XASLEEP" } else { text };
         let mut wits = Wits::new(self, me, speaker);
-        let reply = Voice { layers: &layers, substitutions: &repertoire.stock().1, seed }.reply(
-            &mut conversation,
-            &mut wits,
-            text,
-        );
+        let voice = Voice { layers: &layers, substitutions: &repertoire.stock().1, seed };
+        let reply = voice.reply(dream.as_mut().unwrap_or(&mut conversation), &mut wits, heard);
         let fault = wits.fault;
         self.simulation.talk.conversations.insert(pair, conversation);
         let recorded = self.simulation.record_chat(speaker, me, [text.trim(), &reply.text]);

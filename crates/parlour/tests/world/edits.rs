@@ -259,15 +259,17 @@ fn deed() -> impl Strategy<Value = Deed> {
         who(),
     );
     prop_oneof![
-        6 => (0..EDITS.len()).prop_map(Deed::Toggle),
-        8 => Just(Deed::Do(Command::Step {})),
-        2 => pin.prop_map(|((fact, value), who)| Deed::Pin(fact.replace('@', &who), value.to_owned())),
-        1 => who().prop_map(|id| Deed::Do(Command::Add(Newcomer::new(id)))),
-        1 => who().prop_map(|character| Deed::Do(Command::Remove { character })),
-        1 => who().prop_map(|id| Deed::Do(Command::SetFar { characters: vec![id], far: true })),
-        1 => who().prop_map(|character| Deed::Do(Command::Order { character, order: "wait 3 hours".to_owned() })),
-        1 => (who(), who()).prop_map(|(a, b)| Deed::Do(Command::Raise(Incident::new("hit", a).target(b)))),
-    ]
+            6 => (0..EDITS.len()).prop_map(Deed::Toggle),
+            8 => Just(Deed::Do(Command::Step {})),
+            2 => pin.prop_map(|((fact, value), who)| Deed::Pin(fact.replace('@', &who), value.to_owned())),
+            1 => who().prop_map(|id| Deed::Do(Command::Add(Newcomer::new(id)))),
+            1 => who().prop_map(|character| Deed::Do(Command::Remove { character })),
+            1 => who().prop_map(|id| Deed::Do(Command::SetFar { characters: vec![id], far: true })),
+            1 => who().prop_map(|character| Deed::Do(Command::SetPlayer { character, player: true })),
+            1 => who().prop_map(|character| Deed::Do(Command::SetOffstage { character, offstage: true })),
+    1 => who().prop_map(|character| Deed::Do(Command::Order { character, order: "wait 3 hours".to_owned() })),
+            1 => (who(), who()).prop_map(|(a, b)| Deed::Do(Command::Raise(Incident::new("hit", a).target(b)))),
+        ]
 }
 
 proptest! {
@@ -283,12 +285,17 @@ proptest! {
                 Deed::Toggle(at) => {
                     let (mut next, before, save) = (in_force, minutes(&world, world.now()), world.save());
                     next[at] = !next[at];
+                    let cast = world.characters();
                     match world.reload(&edited(&next)) {
                         Ok(_) => in_force = next,
                         Err(Error::Save(clash)) if clash.contains("pinned") && !pins.is_empty() => prop_assert!(world.save() == save),
                         Err(other) => prop_assert!(false, "{other}"),
                     }
-                    // The longest step here is of twelve minutes.
+                    for person in world.characters() {
+                        let earlier = cast.iter().find(|earlier| earlier.id == person.id);
+                        prop_assert!(earlier.is_none_or(|earlier| (earlier.player, earlier.offstage) == (person.player, person.offstage)));
+                    }
+// The longest step here is of twelve minutes.
                     prop_assert!((minutes(&world, world.now()) - before).abs() < 12);
                 }
                 Deed::Pin(fact, value) => {

@@ -201,3 +201,54 @@ fn a_rule_that_holds_people_back_or_is_reworded_has_counted() {
     assert_eq!(tally["restraining"], serde_json::json!(["exchange/wave/rule/timid", "norm/manners"]));
     assert_eq!(tally["uses"]["exchange/wave/rule/sociable"], 3);
 }
+
+const NIGHT: &str = "world\n  a day lasts 8 minutes\n  1 step a second\nmap\n  \"hhh\"\n  \"h\" is home\nplace home for each household\n\
+    trait rich\nstatus tired, dead\nlabel stabbed\ncharacter Ada is tired\ncharacter Ben\n\
+    goal rest(x)\n  when tired(x)\n  plan\n    do doze\naction doze(x)\n  asleep\n  takes 9 days\n";
+
+#[test]
+fn sleep_does_not_hide_what_would_still_be_in_the_way() {
+    let mut world =
+        alone(&format!("{NIGHT}exchange beg(x, y)\n  when rich(y)\n  accepted\naction splurge(x)\n  when rich(x)\n"));
+    play(&mut world, 5);
+    assert_says(&world.why_not("beg", "Ada", "Ben").unwrap().text, "it needs `rich(Ben)`; and Ada is asleep");
+    assert_says(&world.why_not("splurge", "Ada", "Ada").unwrap().text, "it needs `rich(Ada)`");
+}
+
+#[test]
+fn a_trigger_whose_moment_would_pass_fires_without_its_sleepers_lines() {
+    let mut world =
+        alone(&format!("{NIGHT}trigger \"death\"\n  when stabbed(x, y) just now\n  y: \"Argh!\"\n  dead(y)\n"));
+    play(&mut world, 5);
+    world.execute(parlour::Command::Raise(parlour::Incident::new("stabbed", "Ben").target("Ada"))).unwrap();
+    let events = play(&mut world, 2);
+    assert!(world.holds("dead(Ada)").unwrap() && events.iter().all(|event| event.lines.is_empty()));
+}
+
+#[test]
+fn a_sleeper_gives_nothing_away_through_a_worlds_own_aiml() {
+    let bundle = file(NIGHT).with("a.aiml", crate::aiml::aiml(&[("WHERE IS THE GOLD", "Under the step.")]));
+    let mut world = crate::load(&bundle, &Options::new());
+    play(&mut world, 5);
+    let reply = world.say("Ben", "Ada", "Where is the gold?").unwrap().pop().unwrap().lines.pop().unwrap().text;
+    assert!(["Zzz.", "Mm. Five more minutes."].contains(&&*reply), "{reply}");
+}
+
+#[test]
+fn the_health_report_names_a_goals_obstacle() {
+    let found = findings(&format!("{NIGHT}goal laze(x)\n  x avoids 3\n  plan\n    wait 1 hour\n"));
+    assert_says(&found, "nobody wants it: it comes to -3");
+}
+
+#[test]
+fn a_need_is_not_its_own_cause() {
+    let text = alone(&format!("{NIGHT}need hunger\n")).explain(&Question::Fact("hunger(Ben)".into())).unwrap().text;
+    assert!(text.contains("rises by itself") && !text.contains("driven"), "{text}");
+}
+
+#[test]
+fn a_mutual_fact_is_told_too_soon_whichever_way_round_it_is_written() {
+    let source = "knowledge\nrelationship dating\n  news 1\n  told \"{x} {x.is} seeing {y}\"\ncharacter Ada\ncharacter Ben\ncharacter Cy\n\
+                  2 turns ago\n  Ada tells Cy dating(Ada, Ben)\nat start\n  dating(Ben, Ada)\n";
+    assert_problem(&problems(&file(source)), "w.parlour:9", "told as a lie");
+}

@@ -1,10 +1,11 @@
-//! How near each exchange that is never played comes to it, by the same steps as "why not".
+//! How near each exchange or goal that is never played comes to it, by the same steps as "why not".
 
 use std::collections::BTreeMap;
 
 use parlour_core::CharacterId;
 use parlour_model::{Number, Problem};
 use parlour_rules::Binding;
+use parlour_sim::life::{Hindrance, Undertaking};
 use parlour_sim::{Hurdle, Move, Simulation};
 
 use crate::World;
@@ -37,7 +38,7 @@ struct Approach {
     apart: BTreeMap<[String; 2], bool>,
 }
 
-/// By the exchange's id.
+/// By the id of the exchange or the goal.
 #[derive(Debug, Default)]
 pub(super) struct Approaches(BTreeMap<String, Approach>);
 
@@ -79,12 +80,22 @@ impl Approaches {
                 }
             }
         }
+        for (goal, written) in program.model.life.aims.iter().enumerate() {
+            let approach = self.0.entry(written.gate.id.clone()).or_default();
+            for actor in in_rotation(&cast, ACTORS, look) {
+                if approach.furthest != Some(Stage::Outweighed) {
+                    approach.try_goal(world, goal, actor)?;
+                }
+            }
+        }
         Ok(())
     }
 
     /// At every step, since a meeting may be brief.
     pub fn watch_for_meetings(&mut self, world: &World) {
-        for (pair, have_met) in self.0.values_mut().flat_map(|approach| &mut approach.apart).filter(|own| !*own.1) {
+        for (pair, have_met) in
+            self.0.values_mut().flat_map(|approach| &mut approach.apart).filter(|(_, have_met)| !**have_met)
+        {
             if let [Some(actor), Some(target)] = pair.each_ref().map(|id| world.ever_in_cast(id)) {
                 *have_met = world.simulation.can_meet(actor, target);
             }
@@ -127,6 +138,26 @@ impl Approaches {
 }
 
 impl Approach {
+    fn try_goal(&mut self, world: &World, goal: usize, actor: CharacterId) -> Result<(), Problem> {
+        let simulation = &world.simulation;
+        let (who, goals) = (world.id_of(actor), &simulation.program().model.life.aims);
+        let stage = match simulation.hindrance(Undertaking::Goal(goal), Binding::of([actor]))? {
+            Hindrance::Condition(..) | Hindrance::Norm(_) | Hindrance::Uncalled => return Ok(()),
+            Hindrance::Unwanted(reasons) => {
+                Stage::Unwanted(reasons.iter().fold(Number::ZERO, |sum, reason| sum + reason.weight))
+            }
+            Hindrance::Asleep => Stage::Asleep(format!("it is open to {who}, but only while {who} is asleep")),
+            Hindrance::Busy(rival) => {
+                let rival = rival.map_or("an order", |at| &goals[at].name.text);
+                Stage::Occupied(format!(
+                    "it is open to {who}, but only while {who} is busy with {rival}, which it cannot interrupt"
+                ))
+            }
+            Hindrance::UnderWay | Hindrance::Resting(_) | Hindrance::Nothing => Stage::Outweighed,
+        };
+        self.furthest = self.furthest.take().max(Some(stage));
+        Ok(())
+    }
     fn try_out(&mut self, world: &World, made: Move) -> Result<(), Problem> {
         let simulation = &world.simulation;
         let wanting = |words: String| format!("{} wants it, but only while {words}", world.id_of(made.actor));

@@ -55,6 +55,7 @@ fn passed_over(probes: &[Probe], played: &[bool], at: usize, is_timed: bool) -> 
         Sort::Way | Sort::Plan => "it is possible, but another is always preferred",
         Sort::Goal => "it is possible, but nothing raises it, or another comes first",
         Sort::Action => "no plan calls for it, or it is never finished",
+        Sort::Trigger => "whenever it holds, someone who speaks in it is asleep",
         _ => "its events never come about in order",
     }
 }
