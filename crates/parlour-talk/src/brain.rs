@@ -3,9 +3,12 @@
 use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use serde_json::Value;
+use serde_json::value::RawValue;
 
 use crate::decode::decode;
 use crate::graph::Graph;
+use crate::substitutions::{NAMES, Table};
 use crate::tree::Tree;
 use crate::words::simplified;
 
@@ -13,6 +16,7 @@ const LARGEST_FILE: usize = 64 << 20;
 /// All its places must fit in 32 bits.
 const MOST_TEXT: usize = 1 << 30;
 const MOST_WARNINGS: usize = 50;
+const SORTS: [&str; 6] = ["aiml", "set", "map", "properties", "pdefaults", "substitution"];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Site {
@@ -42,6 +46,12 @@ pub struct Brain {
     pub(crate) tree: Tree,
     pub(crate) sets: BTreeMap<String, FxHashSet<String>>,
     pub(crate) maps: BTreeMap<String, FxHashMap<String, String>>,
+    /// By name, in lower case.
+    pub(crate) properties: BTreeMap<String, String>,
+    pub(crate) predicate_defaults: BTreeMap<String, String>,
+    pub(crate) substitutions: BTreeMap<String, Table>,
+    /// Its categories take no properties or defaults from the files of another layer.
+    pub stands_alone: bool,
     pub warnings: Vec<Warning>,
     pub mentions: Vec<Mention>,
 }
@@ -57,18 +67,39 @@ fn parts_of(file: &str) -> Option<(String, String)> {
 }
 
 pub fn is_talk_file(name: &str) -> bool {
-    parts_of(name).is_some_and(|(_, extension)| ["aiml", "set", "map"].contains(&extension.as_str()))
+    parts_of(name).is_some_and(|(_, extension)| SORTS.contains(&extension.as_str()))
 }
 
 type Row = (usize, Vec<String>);
 
-/// The rows of a set or a map, each with its line: JSON lists of lists, or else one a line with a colon before a value.
-fn rows(text: &str, is_map: bool) -> Result<Vec<Row>, (usize, String)> {
-    if text.trim_start().starts_with('[') {
-        let rows: Vec<Vec<String>> = serde_json::from_str(text)
-            .map_err(|error| (error.line(), format!("this is not a JSON list of lists of words: {error}")))?;
-        return Ok(rows.into_iter().map(|row| (1, row)).collect());
+fn json_rows(text: &str) -> Result<Vec<Row>, (usize, String)> {
+    let all: Vec<&RawValue> = serde_json::from_str(text)
+        .map_err(|error| (error.line(), format!("this is not a JSON list of lists of words: {error}")))?;
+    let (mut rows, mut line, mut counted) = (Vec::new(), 1, 0);
+    for row in all {
+        let start = row.get().as_ptr().addr() - text.as_ptr().addr();
+        line += text[std::mem::replace(&mut counted, start)..start].matches('\n').count();
+        let word = |cell: Value| cell.as_str().map_or_else(|| cell.to_string(), str::to_owned);
+        let cells = match serde_json::from_str(row.get()).map_err(|error| (line, error.to_string()))? {
+            Value::Array(cells) => cells.into_iter().map(word).collect(),
+            cell => vec![word(cell)],
+        };
+        rows.push((line, cells));
     }
+    Ok(rows)
+}
+
+/// The rows of any file but AIML, each with its line: JSON lists of lists, or else one a line with a colon before a value.
+fn rows(text: &str, sort: &str) -> Result<Vec<Row>, (usize, String)> {
+    if text.trim_start().starts_with('[') {
+        return json_rows(text);
+    } else if sort == "properties"
+        && text.lines().any(|line| line.split(':').next().is_some_and(|key| key.contains('=')))
+    {
+        // Java's files of that name belong to a game's build, and not to a bot.
+        return Ok(Vec::new());
+    }
+    let is_map = sort != "set";
     let cells =
         |line: &str| line.splitn(if is_map { 2 } else { 1 }, [':', '\t']).map(|cell| cell.trim().to_owned()).collect();
     Ok((1..)
@@ -118,18 +149,35 @@ impl Brain {
         if extension == "aiml" {
             return crate::read::read(self, file, &text);
         }
-        let rows = rows(&text, extension == "map").unwrap_or_else(|(line, message)| {
+        let rows = rows(&text, &extension).unwrap_or_else(|(line, message)| {
             self.warn(file, line, message);
             Vec::new()
         });
+        if extension == "set" {
+            return self
+                .sets
+                .entry(stem)
+                .or_default()
+                .extend(rows.iter().map(|(_, words)| simplified(&words.join(" "))));
+        }
+        let mut pairs = Vec::new();
         for (line, row) in rows {
-            match &row[..] {
-                _ if extension == "set" => {
-                    _ = self.sets.entry(stem.clone()).or_default().insert(simplified(&row.join(" ")))
-                }
-                [key, value] => _ = self.maps.entry(stem.clone()).or_default().insert(simplified(key), value.clone()),
-                _ => self.warn(file, line, "a map's row needs a key and a value, as in `Uruk:Sumer`".to_owned()),
+            match <[String; 2]>::try_from(row) {
+                Ok([key, value]) => pairs.push((key, value)),
+                Err(_) => self.warn(file, line, "a map's row needs a key and a value, as in `Uruk:Sumer`".to_owned()),
             }
+        }
+        let by_name = |(name, value): (String, String)| (name.trim().to_lowercase(), value);
+        match extension.as_str() {
+            "map" => self
+                .maps
+                .entry(stem)
+                .or_default()
+                .extend(pairs.into_iter().map(|(key, value)| (simplified(&key), value))),
+            "properties" => self.properties.extend(pairs.into_iter().map(by_name)),
+            "pdefaults" => self.predicate_defaults.extend(pairs.into_iter().map(by_name)),
+            _ if NAMES.contains(&stem.as_str()) => _ = self.substitutions.insert(stem, Table::of_spaced(pairs)),
+            _ => self.warn(file, 1, format!("this file is not used: its name must be one of {}", NAMES.join(", "))),
         }
     }
 }

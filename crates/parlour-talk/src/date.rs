@@ -1,61 +1,93 @@
-//! `<date>`, for a time that the host gives.
+//! `<date>` and `<interval>`, in English and for a time that the host gives.
 
-const DAYS: [&str; 7] = ["Thursday", "Friday", "Saturday", "Sunday", "Monday", "Tuesday", "Wednesday"];
-const MONTHS: [&str; 12] = [
-    "January",
-    "February",
-    "March",
-    "April",
-    "May",
-    "June",
-    "July",
-    "August",
-    "September",
-    "October",
-    "November",
-    "December",
-];
-/// Four hundred years, after which the calendar repeats.
-const CYCLE: i64 = 146_097;
+use jiff::civil::DateTime;
+use jiff::fmt::strtime::{BrokenDownTime, Config, Meridiem};
+use jiff::tz::Offset;
+use jiff::{Timestamp, Unit};
 
-/// The year, and the month and the day from 0.
-fn calendar(days: i64) -> (i64, usize, i64) {
-    let is_leap = |year: i64| i64::from(year % 4 == 0 && (year % 100 != 0 || year % 400 == 0));
-    let (mut year, mut month, mut day) = (1970 + 400 * days.div_euclid(CYCLE), 0, days.rem_euclid(CYCLE));
-    loop {
-        let length = [31, 28 + is_leap(year), 31, 30, 31, 30, 31, 31, 30, 31, 30, 31][month];
-        if day < length {
-            return (year, month, day);
-        }
-        (day, year, month) = (day - length, year + i64::from(month == 11), (month + 1) % 12);
+/// What `<interval>` expects if it names no format.
+pub(crate) const USUAL_DAY: &str = "%B %d, %Y";
+
+/// A `jformat`, which is a pattern of Java's `SimpleDateFormat`, as a format of `strftime`'s.
+pub(crate) fn of_java(pattern: &str) -> String {
+    let (mut format, mut rest, mut is_quoted) = (String::new(), pattern, false);
+    while let Some(letter) = rest.chars().next() {
+        let (run, after) = rest.split_at(rest.len() - rest.trim_start_matches(letter).len());
+        rest = after;
+        let field = match (letter, run.len()) {
+            ('\'', count) => {
+                is_quoted ^= count % 2 == 1;
+                &run[..count / 2]
+            }
+            ('%', _) => &run.repeat(2),
+            _ if is_quoted => run,
+            ('y' | 'Y', 2) => "%y",
+            ('y' | 'Y', _) => "%Y",
+            ('M' | 'L', count) => ["%-m", "%m", "%b", "%B"][count.min(4) - 1],
+            ('E', count) => ["%a", "%A"][usize::from(count > 3)],
+            ('d', 1) => "%-d",
+            ('H' | 'k', 1) => "%-H",
+            ('h' | 'K', 1) => "%-I",
+            ('m', 1) => "%-M",
+            ('s', 1) => "%-S",
+            ('d', _) => "%d",
+            ('H' | 'k', _) => "%H",
+            ('h' | 'K', _) => "%I",
+            ('m', _) => "%M",
+            ('s', _) => "%S",
+            ('D', _) => "%-j",
+            ('w', _) => "%-V",
+            ('u', _) => "%u",
+            ('a', _) => "%p",
+            ('S', _) => "%3f",
+            ('z' | 'Z' | 'X', _) => "%z",
+            _ => run,
+        };
+        format += field;
     }
+    format
 }
 
-/// Seconds since 1970 in a format of `strftime`'s, in English.
-pub(crate) fn formatted(seconds: i64, format: &str) -> String {
-    let (days, second) = (seconds.div_euclid(86_400), seconds.rem_euclid(86_400));
-    let ((year, month, day), hour, weekday) = (calendar(days), second / 3600, DAYS[days.rem_euclid(7) as usize]);
-    let (mut text, mut letters, two) = (String::new(), format.chars(), |number: i64| format!("{number:02}"));
-    while let Some(letter) = letters.next() {
-        text += &match letters.clone().next().filter(|_| letter == '%').and_then(|_| letters.next()) {
-            Some('A') => weekday.to_owned(),
-            Some('a') => weekday[..3].to_owned(),
-            Some('B') => MONTHS[month].to_owned(),
-            Some('b') => MONTHS[month][..3].to_owned(),
-            Some('Y') => year.to_string(),
-            Some('y') => two(year % 100),
-            Some('m') => two(month as i64 + 1),
-            Some('d') => two(day + 1),
-            Some('H') => two(hour),
-            Some('I') => two((hour + 11) % 12 + 1),
-            Some('M') => two(second / 60 % 60),
-            Some('S') => two(second % 60),
-            Some('p') => if hour < 12 { "AM" } else { "PM" }.to_owned(),
-            Some('x') => formatted(seconds, "%m/%d/%y"),
-            Some('X') => formatted(seconds, "%H:%M:%S"),
-            Some('c') => formatted(seconds, "%a %b %d %X %Y"),
-            other => other.unwrap_or(letter).to_string(),
-        };
-    }
-    text
+/// With the fields that depend on a locale written out.
+fn in_english(format: &str) -> String {
+    let written_out =
+        |part: &str| part.replace("%c", "%a %b %d %X %Y").replace("%x", "%m/%d/%y").replace("%X", "%H:%M:%S");
+    format.split("%%").map(written_out).collect::<Vec<_>>().join("%%")
+}
+
+fn civil(seconds: i64, offset: Offset) -> Option<DateTime> {
+    Some(offset.to_datetime(Timestamp::from_second(seconds).ok()?))
+}
+
+/// Seconds since 1970, so many hours east of Greenwich, in a format of `strftime`'s.
+pub(crate) fn formatted(seconds: i64, hours: i8, format: &str) -> Option<String> {
+    let offset = Offset::from_hours(hours).ok()?;
+    let mut time = BrokenDownTime::from(civil(seconds, offset)?);
+    time.set_offset(Some(offset));
+    time.to_string_with_config(&Config::new().lenient(true), in_english(format)).ok()
+}
+
+/// What a format leaves out is as it was at the start of 1970.
+fn parsed(text: &str, format: &str) -> Option<DateTime> {
+    let time = BrokenDownTime::parse(in_english(format).replace("%-", "%"), text.trim()).ok()?;
+    let hour = time.hour().unwrap_or(0);
+    let hour = time.meridiem().map_or(hour, |half| hour % 12 + if half == Meridiem::PM { 12 } else { 0 });
+    let (year, month, day) = (time.year().unwrap_or(1970), time.month().unwrap_or(1), time.day().unwrap_or(1));
+    DateTime::new(year, month, day, hour, time.minute().unwrap_or(0), time.second().unwrap_or(0), 0).ok()
+}
+
+/// How many whole years, days or the like lie between two dates.
+pub(crate) fn interval(from: &str, to: &str, format: &str, style: &str) -> Option<i64> {
+    let (from, to) = (parsed(from, format)?, parsed(to, format)?);
+    let seconds = match style.trim().to_lowercase().trim_end_matches('s') {
+        "year" => return Some(from.until((Unit::Year, to)).ok()?.get_years().into()),
+        "month" => return Some(from.until((Unit::Month, to)).ok()?.get_months().into()),
+        "week" => 7 * 86_400,
+        "day" => 86_400,
+        "hour" => 3600,
+        "minute" => 60,
+        "second" => 1,
+        _ => return None,
+    };
+    Some(from.duration_until(to).as_secs() / seconds)
 }

@@ -2,13 +2,18 @@
 
 use std::borrow::Cow;
 
-use crate::reply::{Deed, Frame, Turn};
+use crate::date;
+use crate::nouns::inflected;
+use crate::reply::{Deed, Frame, Turn, property};
 use crate::tree::{Element, Tag};
 use crate::words::{Words, capitalised, sentences, simplified, spans};
 
 const LONGEST_REPLY: usize = 1 << 16;
 /// Elements within elements, through every `<srai>`. It keeps within a small thread's stack.
 const MOST_NESTING: usize = 256;
+
+/// What a map or an interval gives if it has no answer.
+const UNKNOWN: &str = "unknown";
 
 /// Whether a value fits a pattern of words and wildcards.
 fn fits(pattern: &str, value: &str) -> bool {
@@ -59,20 +64,63 @@ impl Turn<'_> {
         frame.stars.iter().filter(|own| own.0 == part).nth(at).map_or("", |own| own.1)
     }
 
+    /// A property such as `default-get`, which says what something gives if it is unset.
+    fn default_of(&self, sort: &str, frame: &Frame) -> Option<String> {
+        property(self.host, frame.settings, &format!("default-{sort}"), "")
+    }
+
     /// The predicate, variable or property that an element names. `None` if it names none.
     fn named(&mut self, element: Element, frame: &mut Frame) -> Option<String> {
-        if let Some(name) = self.attribute(element, Tag::Name, frame) {
-            Some(self.conversation.predicate(&name).unwrap_or_default().to_owned())
+        let value = if let Some(name) = self.attribute(element, Tag::Name, frame) {
+            self.predicate(&name, frame.settings)
         } else if let Some(name) = self.attribute(element, Tag::Var, frame) {
-            Some(frame.variables.get(&*name).cloned().unwrap_or_default())
+            frame.variables.get(&*name).cloned()
         } else {
-            self.attribute(element, Tag::Bot, frame).map(|name| self.property(&name, element, frame))
-        }
+            return self.attribute(element, Tag::Bot, frame).map(|name| self.property(&name, element, frame));
+        };
+        Some(value.or_else(|| self.default_of("get", frame)).unwrap_or_default())
     }
 
     fn property(&mut self, name: &str, element: Element, frame: &mut Frame) -> String {
         let of = self.attribute(element, Tag::Of, frame).unwrap_or_default();
-        self.host.property(&name.to_lowercase(), &of).unwrap_or_default()
+        let value = property(self.host, frame.settings, &name.to_lowercase(), &of);
+        value.or_else(|| self.default_of("property", frame)).unwrap_or_default()
+    }
+
+    fn mapped(&mut self, element: Element, frame: &mut Frame) -> String {
+        let name = self.attribute(element, Tag::Name, frame).unwrap_or_default().to_lowercase();
+        let key = self.said(element, frame);
+        let counted = |step: i64| Some(key.trim().parse::<i64>().ok()?.checked_add(step)?.to_string());
+        let built_in = || match name.as_str() {
+            "successor" => counted(1),
+            "predecessor" => counted(-1),
+            "singular" | "plural" => Some(inflected(&key, name == "plural")),
+            _ => None,
+        };
+        let filed = self.voice.layers.iter().find_map(|brain| brain.maps.get(&name)?.get(&simplified(&key)).cloned());
+        filed.or_else(built_in).or_else(|| self.default_of("map", frame)).unwrap_or_else(|| UNKNOWN.to_owned())
+    }
+
+    /// `<date>` or `<interval>`.
+    fn dated(&mut self, element: Element, frame: &mut Frame) -> String {
+        let [format, java, zone, from, to, style] =
+            [Tag::Format, Tag::Jformat, Tag::Timezone, Tag::From, Tag::To, Tag::Style]
+                .map(|tag| self.attribute(element, tag, frame).map(Cow::into_owned));
+        let format = format.or(java.map(|pattern| date::of_java(&pattern)));
+        let hours = zone.and_then(|zone| zone.parse().ok()).unwrap_or(0);
+        if element.tag() == Tag::Date {
+            return self
+                .host
+                .now()
+                .and_then(|now| date::formatted(now, hours, format.as_deref().unwrap_or("%c")))
+                .unwrap_or_default();
+        }
+        let format = format.as_deref().unwrap_or(date::USUAL_DAY);
+        let from = from.or_else(|| date::formatted(0, 0, format));
+        let to = to.or_else(|| date::formatted(self.host.now()?, hours, format));
+        let length =
+            from.zip(to).and_then(|(from, to)| date::interval(&from, &to, format, style.as_deref().unwrap_or("years")));
+        length.map_or_else(|| UNKNOWN.to_owned(), |length| length.to_string())
     }
 
     /// Whether a `<condition>` or one of its items applies. Only an author's own wildcards are wildcards.
@@ -86,7 +134,8 @@ impl Turn<'_> {
         let Some(wanted) = item.child(Tag::Value) else { return true };
         let value = self.named(item, frame).or_else(|| self.named(condition, frame)).unwrap_or_default();
         match wanted.literal() {
-            Some(pattern) => fits(pattern, &value) || (value.is_empty() && pattern.eq_ignore_ascii_case("unknown")),
+            Some("*") if value == self.default_of("get", frame).as_deref().unwrap_or(UNKNOWN) => false,
+            Some(pattern) => fits(pattern, &value) || (value.is_empty() && pattern.eq_ignore_ascii_case(UNKNOWN)),
             None => simplified(&self.said(wanted, frame)) == simplified(&value),
         }
     }
@@ -123,11 +172,11 @@ impl Turn<'_> {
             Tag::Topicstar => *onto += self.star(element, 2, frame),
             Tag::Srai => {
                 let input = self.said(element, frame);
-                self.respond(&input, onto);
+                self.reduce(&input, onto);
             }
             Tag::Sr => {
                 let input = self.star(element, 0, frame);
-                self.respond(input, onto);
+                self.reduce(input, onto);
             }
             Tag::Think | Tag::Gossip => drop(self.said(element, frame)),
             Tag::Condition => self.condition(element, frame, onto),
@@ -160,7 +209,13 @@ impl Turn<'_> {
             Tag::Response => past(&conversation.responses, turn),
             Tag::That => {
                 let response = past(&conversation.responses, turn);
-                sentences(&response).collect::<Vec<_>>().into_iter().rev().nth(sentence).unwrap_or_default().to_owned()
+                sentences(&response, self.stops)
+                    .collect::<Vec<_>>()
+                    .into_iter()
+                    .rev()
+                    .nth(sentence)
+                    .unwrap_or_default()
+                    .to_owned()
             }
             Tag::Get => self.named(element, frame).unwrap_or_default(),
             Tag::Set => {
@@ -176,31 +231,8 @@ impl Turn<'_> {
                 .attribute(element, Tag::Name, frame)
                 .map(|name| self.property(&name, element, frame))
                 .unwrap_or_default(),
-            Tag::Map => {
-                let (name, key) = (
-                    self.attribute(element, Tag::Name, frame).unwrap_or_default().to_lowercase(),
-                    self.said(element, frame),
-                );
-                let step =
-                    [("successor", 1), ("predecessor", -1)].into_iter().find(|own| own.0 == name).map(|own| own.1);
-                let counted = || key.trim().parse::<i64>().ok()?.checked_add(step?).map(|own| own.to_string());
-                layers
-                    .iter()
-                    .find_map(|own| own.maps.get(&name)?.get(&simplified(&key)).cloned())
-                    .or_else(counted)
-                    .unwrap_or_default()
-            }
-            Tag::Date => {
-                let hours = self
-                    .attribute(element, Tag::Timezone, frame)
-                    .and_then(|own| own.parse::<i8>().ok())
-                    .map_or(0, i64::from);
-                let format = self.attribute(element, Tag::Format, frame).unwrap_or("%c".into());
-                self.host
-                    .now()
-                    .map(|now| crate::date::formatted(now.saturating_add(3600 * hours), &format))
-                    .unwrap_or_default()
-            }
+            Tag::Map => self.mapped(element, frame),
+            Tag::Date | Tag::Interval => self.dated(element, frame),
             Tag::Id => self.host.property("listener", "").unwrap_or_default(),
             Tag::Size => layers.iter().map(|own| own.size()).sum::<usize>().to_string(),
             Tag::Vocabulary => layers.iter().map(|own| own.graph.vocabulary()).sum::<usize>().to_string(),
@@ -222,7 +254,7 @@ impl Turn<'_> {
         let is_atomic =
             element.content().next().is_none() && matches!(element.tag(), Tag::Person | Tag::Person2 | Tag::Gender);
         let text = if is_atomic { self.star(element, 0, frame).to_owned() } else { self.said(element, frame) };
-        let table = |name| self.voice.substitutions.table(name).apply(&text);
+        let table = |name| self.voice.substitutions.table(name, frame.settings).0.apply(&text);
         match element.tag() {
             Tag::Uppercase => text.to_uppercase(),
             Tag::Lowercase => text.to_lowercase(),

@@ -5,7 +5,7 @@ use quick_xml::escape::escape;
 use crate::Substitutions;
 use crate::reply::{Frame, Turn};
 use crate::tree::{Element, Tag};
-use crate::words::{sentences, simplified};
+use crate::words::{USUAL_STOPS, sentences, simplified};
 
 /// One conversation keeps this many, and then drops the oldest.
 const MOST_LEARNED: usize = 100;
@@ -13,7 +13,7 @@ const MOST_LEARNED: usize = 100;
 /// A category, as AIML, that gives a reply to the last sentence of an input. `None` if that has no words.
 pub fn literal_category(input: &str, reply: &str, when: &str, substitutions: &Substitutions) -> Option<String> {
     // Each word has top priority, so that no wildcard elsewhere comes before it.
-    let words = simplified(&substitutions.table("normal").apply(sentences(input).last()?));
+    let words = simplified(&substitutions.table("normal", &[]).0.apply(sentences(input, USUAL_STOPS).last()?));
     let pattern = format!("${}", words.replace(' ', " $"));
     let when = if when.is_empty() { String::new() } else { format!(" when=\"{}\"", escape(when)) };
     Some(format!("<category{when}><pattern>{pattern}</pattern><template>{}</template></category>\n", escape(reply)))
@@ -36,7 +36,8 @@ impl Turn<'_> {
             (_, Some(text)) => *onto += &escape(text),
             (Tag::Eval, _) => {
                 let text = self.said(element, frame);
-                let normal = |text| simplified(&self.voice.substitutions.table("normal").apply(text));
+                let normal =
+                    |text| simplified(&self.voice.substitutions.table("normal", self.voice.layers).0.apply(text));
                 *onto += &if in_pattern { normal(&text) } else { escape(&text).into_owned() };
             }
             (tag, _) => {

@@ -9,6 +9,7 @@ mod decode;
 mod evaluate;
 mod graph;
 mod learn;
+mod nouns;
 mod read;
 mod reply;
 mod substitutions;

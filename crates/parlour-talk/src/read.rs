@@ -25,6 +25,8 @@ struct Open<'a> {
     preserves: bool,
     /// How long the tree's text was before it.
     text: usize,
+    /// For a category, which of its parts have come.
+    parts: Vec<Tag>,
 }
 
 struct Loader<'a> {
@@ -173,6 +175,17 @@ impl<'a> Loader<'a> {
         let local = name.strip_prefix("aiml:").unwrap_or(name);
         let known = Tag::named(local).or_else(|| Tag::named(&local.to_lowercase()));
         let parent = self.open.last().map(|own| self.brain.tree.nodes[own.node].tag);
+        // Anywhere else, these are HTML's or an application's own.
+        let known = known.filter(|&tag| !matches!(tag, Tag::Style | Tag::From) || parent == Some(Tag::Interval));
+        if let Some(part @ (Tag::Pattern | Tag::Template | Tag::That | Tag::Topic)) = known
+            && let Some(category) = self.open.last_mut().filter(|_| parent == Some(Tag::Category))
+        {
+            if category.parts.contains(&part) {
+                self.warn(format!("a category has one `<{name}>`, so this second one is left out"));
+            } else {
+                category.parts.push(part);
+            }
+        }
         let tag = match (known, parent) {
             (Some(Tag::Category), Some(parent)) if !matches!(parent, Tag::Learn | Tag::Learnf) => {
                 self.warn("the category before this one is not closed".to_owned());
@@ -209,7 +222,14 @@ impl<'a> Loader<'a> {
             return Err(format!("elements may nest {DEEPEST} deep at most"));
         }
         let (tree, preserves) = (&mut self.brain.tree, self.open.last().is_some_and(|own| own.preserves));
-        self.open.push(Open { name, node: tree.nodes.len(), offset: self.offset, preserves, text: tree.text.len() });
+        self.open.push(Open {
+            name,
+            node: tree.nodes.len(),
+            offset: self.offset,
+            preserves,
+            text: tree.text.len(),
+            parts: Vec::new(),
+        });
         tree.nodes.push(Node { tag, is_inline: false, start: 0, end: 0 });
         self.is_in_text = false;
         if !element.attributes_raw().trim_ascii().is_empty() {
@@ -225,6 +245,8 @@ impl<'a> Loader<'a> {
             let value = unescape(raw).unwrap_or(raw.into());
             if key == "xml:space" {
                 self.open.last_mut().into_iter().for_each(|own| own.preserves = value == "preserve");
+            } else if key == "locale" && parent == Tag::Date && !value.starts_with("en") {
+                self.warn(format!("a date is always in English, and not in `{value:.20}`"));
             } else if let Some(tag) =
                 Tag::named(&key).filter(|own| (own.is_attribute() || *own == Tag::Bot) && parent != Tag::Markup)
             {

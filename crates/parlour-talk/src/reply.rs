@@ -8,7 +8,7 @@ use parlour_core::Stream;
 use crate::conversation::remember;
 use crate::decode::composed;
 use crate::graph::{Class, Judge};
-use crate::words::{Words, push_collapsed, sentences, simplified};
+use crate::words::{USUAL_STOPS, Words, push_collapsed, sentences, simplified};
 use crate::{Brain, Conversation, LONGEST_INPUT, Substitutions};
 
 const DEEPEST_SRAI: usize = 64;
@@ -75,6 +75,8 @@ pub(crate) struct Turn<'a> {
     pub conversation: &'a mut Conversation,
     /// The last sentence of the last reply.
     pub that: &'a str,
+    /// What ends a sentence.
+    pub stops: &'a str,
     pub draws: Stream,
     pub budget: u32,
     pub fault: Option<String>,
@@ -88,6 +90,13 @@ pub(crate) struct Turn<'a> {
 pub(crate) struct Frame<'a> {
     pub stars: Vec<(usize, &'a str)>,
     pub variables: BTreeMap<String, String>,
+    /// The layers whose properties and defaults it goes by.
+    pub settings: &'a [&'a Brain],
+}
+
+/// The host's word on a property, or else that of some layers' files.
+pub(crate) fn property(host: &dyn Host, layers: &[&Brain], name: &str, of: &str) -> Option<String> {
+    host.property(name, of).or_else(|| layers.iter().find_map(|brain| brain.properties.get(name).cloned()))
 }
 
 struct Layer<'a> {
@@ -100,7 +109,7 @@ impl Judge for Layer<'_> {
     fn contains(&self, Class { name, is_property }: &Class, words: &str) -> bool {
         let Self { voice, host, .. } = self;
         match is_property {
-            true => host.property(name, "").is_some_and(|own| simplified(&own) == words),
+            true => property(*host, voice.layers, name, "").is_some_and(|own| simplified(&own) == words),
             false => {
                 voice.layers.iter().any(|own| own.sets.get(&**name).is_some_and(|set| set.contains(words)))
                     || (&**name == "number" && words.bytes().all(|byte| byte.is_ascii_digit()))
@@ -121,14 +130,17 @@ impl Voice<'_> {
             .then(|| Brain::of([("learned.aiml", conversation.learned.concat().as_bytes())]));
         let layers: Cow<[&Brain]> =
             learned.as_ref().map_or(self.layers.into(), |own| [&[own], self.layers].concat().into());
-        let normal = self.substitutions.table("normal");
+        let (normal, is_filed) = self.substitutions.table("normal", self.layers);
+        let stops = property(host, self.layers, "sentence-splitters", "").unwrap_or_else(|| USUAL_STOPS.to_owned());
+        // A bot's own table may take the points out of "Dr." and ".com", so it is applied before they end a sentence.
+        let early = |text: &str| if is_filed { normal.apply(text) } else { text.to_owned() };
+        let late = |text: &str| if is_filed { text.to_owned() } else { normal.apply(text) };
         let (cut, input) =
             (input.len() > LONGEST_INPUT, composed(input[..input.floor_char_boundary(LONGEST_INPUT)].into()));
         let that = conversation
             .responses
             .front()
-            .and_then(|own| sentences(own).last())
-            .map(|own| normal.apply(own))
+            .and_then(|last| sentences(&early(last), &stops).last().map(late))
             .unwrap_or_default();
         remember(&mut conversation.requests, &input);
         conversation.turns = conversation.turns.wrapping_add(1);
@@ -138,6 +150,7 @@ impl Voice<'_> {
             host,
             conversation,
             that: &that,
+            stops: &stops,
             draws,
             budget: BUDGET,
             fault: None,
@@ -145,10 +158,11 @@ impl Voice<'_> {
             nesting: 0,
             preserves: false,
         };
-        let (mut said, is_wordless) = (String::new(), sentences(&input).next().is_none());
-        for sentence in sentences(&input).chain(is_wordless.then_some("")) {
+        let input = early(&input);
+        let (mut said, is_wordless) = (String::new(), sentences(&input, &stops).next().is_none());
+        for sentence in sentences(&input, &stops).chain(is_wordless.then_some("")) {
             remember(&mut turn.conversation.inputs, sentence);
-            turn.respond(sentence, &mut said);
+            turn.respond(&late(sentence), &mut said);
             said.push(' ');
         }
         let mut text = String::with_capacity(said.len());
@@ -176,15 +190,23 @@ impl Turn<'_> {
             .is_none()
     }
 
-    /// Adds the reply to one sentence.
-    pub fn respond(&mut self, sentence: &str, onto: &mut String) {
+    /// `<srai>`.
+    pub fn reduce(&mut self, sentence: &str, onto: &mut String) {
         if self.depth == DEEPEST_SRAI || sentence.len() > 2 * LONGEST_INPUT {
             return self.fail(|| format!("`<srai>` goes round without end, at \"{:.60}\"", sentence.trim()));
         }
-        let input = self.voice.substitutions.table("normal").apply(sentence);
-        let topic = self.conversation.predicates.get("topic").cloned().unwrap_or_default();
-        let parts =
-            [&*input, self.that, &topic].map(|own| Words::of(&own[..own.floor_char_boundary(2 * LONGEST_INPUT)]));
+        self.respond(&self.voice.substitutions.table("normal", self.voice.layers).0.apply(sentence), onto);
+    }
+
+    pub fn predicate(&self, name: &str, settings: &[&Brain]) -> Option<String> {
+        let usual = || settings.iter().find_map(|brain| brain.predicate_defaults.get(&name.to_lowercase()));
+        self.conversation.predicate(name).map(str::to_owned).or_else(|| usual().cloned())
+    }
+
+    /// Adds the reply to one sentence, which has been normalised.
+    fn respond(&mut self, input: &str, onto: &mut String) {
+        let topic = self.predicate("topic", self.voice.layers).unwrap_or_default();
+        let parts = [input, self.that, &topic].map(|own| Words::of(&own[..own.floor_char_boundary(2 * LONGEST_INPUT)]));
         if !self.spend(SEARCH_COST + parts[0].len() as u32) {
             return;
         }
@@ -199,7 +221,12 @@ impl Turn<'_> {
         let stars = stars.map(|(part, words)| (part, parts[part].as_written(words))).collect();
         let start = onto.len();
         self.depth += 1;
-        self.content(brain.tree.element(found.template as usize), &mut Frame { stars, ..Frame::default() }, onto);
+        let settings = if brain.stands_alone { &[] } else { self.voice.layers };
+        self.content(
+            brain.tree.element(found.template as usize),
+            &mut Frame { stars, settings, ..Frame::default() },
+            onto,
+        );
         self.depth -= 1;
         onto.truncate(start + onto[start..].trim_end().len());
         onto.drain(start..onto.len() - onto[start..].trim_start().len());

@@ -41,7 +41,7 @@ tags! {
     Gossip "gossip" System "system" Javascript "javascript" Learn "learn" Learnf "learnf" Eval "eval"
     Name "name" Var "var" Value "value" Index "index" Format "format" Timezone "timezone"
     When "when" Of "of" To "to" Do "do" Exchange "exchange" Order "order"
-    Rumour "rumour" News "news"
+    Rumour "rumour" News "news" Interval "interval" Jformat "jformat" Style "style" From "from"
 }
 
 impl Tag {
@@ -50,7 +50,21 @@ impl Tag {
         use Tag::*;
         matches!(
             self,
-            Name | Var | Value | Index | Format | Timezone | When | Of | To | Exchange | Order | Rumour | News
+            Name | Var
+                | Value
+                | Index
+                | Format
+                | Timezone
+                | When
+                | Of
+                | To
+                | Exchange
+                | Order
+                | Rumour
+                | News
+                | Jformat
+                | Style
+                | From
         )
     }
 }

@@ -42,10 +42,12 @@ pub fn simplified(text: &str) -> String {
     Words::of(text).upper
 }
 
+pub(crate) const USUAL_STOPS: &str = ".?!。？！؟।";
+
 /// The sentences of a text, without their stops. A point between digits ends none.
-pub(crate) fn sentences(text: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn sentences<'a>(text: &'a str, stops: &'a str) -> impl Iterator<Item = &'a str> {
     let is_digit = |at: Option<usize>| at.and_then(|at| text.as_bytes().get(at)).is_some_and(u8::is_ascii_digit);
-    let stops = text.match_indices(['.', '?', '!', '。', '？', '！', '؟', '।']);
+    let stops = text.match_indices(|character| stops.contains(character));
     let stops =
         stops.filter(move |&(at, stop)| !(stop == "." && is_digit(at.checked_sub(1)) && is_digit(Some(at + 1))));
     let mut start = 0;

@@ -51,6 +51,9 @@ pub fn show(problem: &Problem) {
             let origin = Origin::path(printable(file)).line(line as usize).char_column(column);
             if fault.is_empty() { group.element(origin) } else { group.element(origin).element(snippet) }
         };
+    } else if let Some(file) = &problem.file {
+        let origin = Origin::path(printable(file));
+        group = group.element(problem.line.into_iter().fold(origin, |origin, line| origin.line(line as usize)));
     }
     let help = problem.help.iter().map(|help| Level::HELP.message(printable(help)));
     print(&(Renderer::styled().render(&[group.elements(help)]) + "\n"));

@@ -49,7 +49,7 @@ pub struct Chatbot {
 }
 
 impl Chatbot {
-    /// Reads a bundle's `.aiml`, `.set` and `.map` files in the order of their names, each as far as it can be read.
+    /// Reads a bundle's AIML, sets, maps, properties, predicate defaults and substitutions in the order of their names, each as far as it can be read.
     pub fn load(bundle: &Bundle) -> Self {
         let (substitutions, properties, conversation) = Default::default();
         Self {

@@ -69,7 +69,11 @@ impl Repertoire {
     }
 
     pub fn stock(&self) -> &(Brain, Substitutions) {
-        self.stock.get_or_init(|| (Brain::of(EVERYDAY), Substitutions::default()))
+        self.stock.get_or_init(|| {
+            let mut brain = Brain::of(EVERYDAY);
+            brain.stands_alone = true;
+            (brain, Substitutions::default())
+        })
     }
 
     /// What someone speaks from, their own first.

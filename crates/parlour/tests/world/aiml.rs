@@ -197,3 +197,108 @@ proptest! {
         prop_assert_eq!(bot.reply("last").reply, "kept");
     }
 }
+
+fn pandorabot(categories: &[(&str, &str)], files: &[(&str, &str)]) -> Chatbot {
+    Chatbot::load(
+        &files
+            .iter()
+            .fold(Bundle::new().with("aiml/a.aiml", aiml(categories)), |all, (name, text)| all.with(*name, *text)),
+    )
+}
+
+#[test]
+fn a_pandorabots_bot_brings_its_properties_defaults_and_substitutions() {
+    let categories = [
+        (
+            "NAME",
+            r#"<bot name="name"/> <bot name="age"/> <get name="env"/> <get name="hat"/> <get var="v"/> <map name="m">k</map>"#,
+        ),
+        ("HAT", r#"<condition name="hat"><li value="*">set</li><li value="unknown">unset</li></condition>"#),
+        ("ECHO *", "<star/>"),
+        ("BACK *", "<denormalize><star/></denormalize>"),
+        ("FLIP *", "<person/>"),
+    ];
+    let mut bot = pandorabot(
+        &categories,
+        &[
+            (
+                "system/b.properties",
+                r#"[["name", "Tansy"], ["default-get", "unknown"], ["default-property", "unsaid"], ["default-map", "unmapped"]]"#,
+            ),
+            ("system/b.pdefaults", r#"[["env", "browser"]]"#),
+            (
+                "substitutions/normal.substitution",
+                r#"[[" hullo ", " hello "], [" dr. ", " Doctor "], [".com", " dot com "], ["%20", " "], [" s.", " S "]]"#,
+            ),
+            ("substitutions/denormal.substitution", r#"[[" dot com ", ".com"]]"#),
+            ("substitutions/person.substitution", r#"[[" with you ", " with me "], [" with me ", " with you "]]"#),
+        ],
+    );
+    assert_says(
+        &mut bot,
+        &[
+            ("name", "Tansy unsaid browser unknown unknown unmapped"),
+            ("hat", "unset"),
+            ("echo hullo, hullos and Dr. Who at a%20b.com", "hello, hullos and Doctor Who at a b dot com"),
+            ("echo it's. echo more", "it's more"),
+            ("back a.com now", "a.com now"),
+            ("flip with me with you", "with you with me"),
+        ],
+    );
+    assert_says(&mut pandorabot(&categories, &[("gradle.properties", "name=x\n")]), &[("name", "unknown")]);
+}
+
+#[test]
+fn nouns_have_a_singular_and_a_plural() {
+    let mut bot =
+        bot(&[("ONE *", r#"<map name="singular"><star/></map>"#), ("MANY *", r#"<map name="plural"><star/></map>"#)]);
+    for pair in "cat/cats,box/boxes,church/churches,City/Cities,day/days,wolf/wolves,house/houses,bus/buses,glass/glasses,tall woman/tall women,\
+                 MOUSE/MICE,human/humans,sheep/sheep,potato/potatoes,shoe/shoes,horse/horses,movie/movies,person/people".split(',') {
+        let (one, many) = pair.split_once('/').unwrap();
+        for word in [one, many] {
+            assert_says(&mut bot, &[(&format!("one {word}"), one), (&format!("many {word}"), many)]);
+        }
+    }
+}
+
+/// 1,000,000,000 seconds after 1970 was Sunday 9 September 2001, at 01:46:40.
+#[test]
+fn dates_and_intervals_take_either_sort_of_format() {
+    let between = |format: &str, style: &str, from: &str, to: &str| {
+        format!("<interval {format}><style>{style}</style><from>{from}</from><to>{to}</to></interval>")
+    };
+    for (template, expected) in [
+        (
+            r#"<date jformat="EEEEEEEEEE, MMMMMMMMM d, ''yy 'at' h:mm a"/>"#.to_owned(),
+            "Sunday, September 9, '01 at 1:46 AM",
+        ),
+        (r#"<date format="%Y" jformat="dd"/> <date><jformat>MM</jformat></date>"#.to_owned(), "2001 09"),
+        (between("", "years", "March 01, 2000", "March 02, 2010"), "10"),
+        (between("", "years", "march 3, 2000", "MARCH 2, 2010"), "9"),
+        (between("jformat='yyyy-MM-dd'", "months", "2000-01-15", "2001-03-14"), "13"),
+        (between("format='%B %d'", "days", "December 29", "December 25"), "-4"),
+        (between("jformat='h:mm a'", "minutes", "11:30 AM", "12:15 PM"), "45"),
+        (between("", "years", "never", "March 02, 2010"), "unknown"),
+        ("<interval><from>September 10, 1990</from></interval>".to_owned(), "10"),
+    ] {
+        let mut bot = bot(&[("WHEN", &template)]);
+        bot.set_time(1_000_000_000);
+        assert_says(&mut bot, &[("when", expected)]);
+    }
+}
+
+#[test]
+fn what_cannot_be_honoured_is_warned_of_at_its_line() {
+    let bot = pandorabot(
+        &[("A", "<date locale='fr_FR'/>"), ("B</pattern><pattern>C", "b")],
+        &[("m.map", "[[\"a\", 1],\n[\"b\"]]"), ("odd.substitution", "[]")],
+    );
+    for (place, words) in [
+        ("aiml/a.aiml:2", "in English"),
+        ("aiml/a.aiml:3", "second one"),
+        ("m.map:2", "a key and a value"),
+        ("odd.substitution:1", "not used"),
+    ] {
+        crate::assert_problem(&bot.problems(), place, words);
+    }
+}
