@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use parlour::{Bundle, Error};
 
@@ -87,7 +87,20 @@ pub fn sources(world: &Path, passed_over: &mut dyn FnMut(&Path)) -> Result<Vec<P
     Ok(paths)
 }
 
-/// Reads some of a world's files, and the tables that they name. `name` gives what messages will call each.
+/// A path without the steps that `..` takes back, so that files which name each other are read once.
+fn shortened(path: &Path) -> PathBuf {
+    let mut short = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if short.file_name().is_some() => _ = short.pop(),
+            _ => short.push(part),
+        }
+    }
+    short
+}
+
+/// Reads some of a world's files, and the tables and maps that they name. `name` gives what messages will call each.
 pub fn read_all(world: &Path, mut paths: Vec<PathBuf>, name: impl Fn(&Path) -> PathBuf) -> Result<Bundle, Error> {
     if paths.iter().all(|path| has_extension(path, "po") || is_chat(path) || !Bundle::takes(&path.to_string_lossy())) {
         let kinds = "`.parlour` files, Ensemble's `.json` files or Prom Week's `.xml` files";
@@ -96,10 +109,12 @@ pub fn read_all(world: &Path, mut paths: Vec<PathBuf>, name: impl Fn(&Path) -> P
     let (mut bundle, mut size, mut seen) = (Bundle::new(), 0, BTreeSet::new());
     while let Some(path) = paths.pop() {
         let bytes = read_up_to(&path, Bundle::FILE_LIMIT)?;
-        if has_extension(&path, "parlour") {
-            // One that is missing is left for the engine to report, at the line that names it.
-            let tables = Bundle::tables_named_in(&bytes).into_iter().map(|table| path.with_file_name("").join(table));
-            paths.extend(tables.filter(|table| table.is_file() && seen.insert(table.as_os_str().to_owned())));
+        // One that is missing is left for the engine to report, at the line that names it.
+        for named in Bundle::files_named_in(&path.to_string_lossy(), &bytes) {
+            let named = path.with_file_name("").join(named);
+            if named.is_file() && seen.insert(shortened(&named)) {
+                paths.push(named);
+            }
         }
         size += bytes.len();
         if size > Bundle::LIMIT {

@@ -13,21 +13,23 @@ mod locale;
 mod map;
 mod marks;
 mod parse;
+mod paths;
 pub mod print;
 mod sources;
 mod suggest;
 mod syntax;
 mod table;
+mod xml;
 
 pub use check::check_settings;
 pub use format::format;
 pub use glossary::Glossary;
-pub use load::{Format, Loaded, is_world_file, load, locale_of};
-pub use locale::export as export_strings;
+pub use load::{Format, Loaded, is_world_file, load};
+pub use locale::{export as export_strings, is_same_locale, locale_of};
 pub use parse::{parse_move, parse_sweep};
+pub use paths::{files_named_in, tables_named_in};
 pub use sources::{Location, SourceFile, Sources};
 pub use suggest::closest;
-pub use table::tables_named_in;
 
 /// What the built-in phrases' file is called in messages.
 const PRELUDE_NAME: &str = "(built in)";

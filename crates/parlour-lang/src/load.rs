@@ -23,10 +23,12 @@ pub struct Loaded {
     pub problems: Vec<Problem>,
 }
 
+/// The one parameter of a Prom Week project, which picks its state file.
+const STATE: &str = "state";
 const EXTENSIONS: [(&str, Format); 3] =
     [("parlour", Format::Parlour), ("json", Format::Ensemble), ("xml", Format::PromWeek)];
 
-fn stem<'a>(name: &'a str, extension: &str) -> Option<&'a str> {
+pub(crate) fn stem<'a>(name: &'a str, extension: &str) -> Option<&'a str> {
     let (stem, own) = name.rsplit(['/', '\\']).next()?.rsplit_once('.')?;
     own.eq_ignore_ascii_case(extension).then_some(stem)
 }
@@ -34,11 +36,6 @@ fn stem<'a>(name: &'a str, extension: &str) -> Option<&'a str> {
 /// Whether a file of this name could be part of a world.
 pub fn is_world_file(name: &str) -> bool {
     EXTENSIONS.iter().map(|(extension, _)| *extension).chain(["po"]).any(|extension| stem(name, extension).is_some())
-}
-
-/// The locale that a file holds the translation for, if it is one.
-pub fn locale_of(name: &str) -> Option<&str> {
-    stem(name, "po")
 }
 
 /// Reads the files in the order of their names. With a `locale`, text comes from the file `LOCALE.po` among them.
@@ -66,15 +63,20 @@ pub fn load(files: &[(&str, &[u8])], locale: Option<&str>, set: &[(&str, &str)])
             Draft { world: import::ensemble::read(&sources, &numbers, &mut problems), ..Draft::default() }
         }
         Format::PromWeek => {
-            Draft { world: import::prom_week::read(&sources, &numbers, &mut problems), ..Draft::default() }
+            let state = set.iter().find(|(name, _)| *name == STATE).map(|(_, value)| *value);
+            Draft { world: import::prom_week::read(&sources, &numbers, state, &mut problems), ..Draft::default() }
         }
     };
-    let unknown = set.iter().filter(|_| format != Format::Parlour);
-    problems.extend(unknown.map(|own| unknown_parameter(own.0, Span::NOWHERE, std::iter::empty())));
+    let known = (format == Format::PromWeek).then_some(STATE);
+    for (name, _) in set.iter().filter(|(name, _)| format != Format::Parlour && Some(*name) != known) {
+        problems.push(unknown_parameter(name, Span::NOWHERE, known.into_iter()));
+    }
     let has_topics = world.opinions.subjects().next().is_some() || tables.iter().any(Table::has_ratings);
     let stock = built_in::add(&mut world, has_topics, &mut sources, &mut problems);
     table::read_all(tables, &files, &mut world, &mut sources, &mut problems);
-    tiled.iter().for_each(|path| map::read_tiled(path, &files, &mut world.life, &mut sources, &mut problems));
+    if let Some(tiled) = &tiled {
+        map::read_tiled(tiled, &files, &mut world.life, &mut sources, &mut problems);
+    }
     if world.characters.is_empty()
         && world.population.archetypes.is_empty()
         && !problems.iter().any(|problem| problem.severity == Severity::Fatal)
@@ -83,7 +85,7 @@ pub fn load(files: &[(&str, &[u8])], locale: Option<&str>, set: &[(&str, &str)])
     }
     ids::assign(&mut world);
     let mut translation =
-        locale.and_then(|locale| translation(&files, locale, &mut world, &mut sources, &mut problems));
+        locale.and_then(|locale| Translation::find(&files, locale, &mut world, &mut sources, &mut problems));
     check::check(&mut world, stock, &faulty, translation.as_mut(), &mut problems);
     translation.into_iter().for_each(|translation| translation.finish(&mut problems));
     problems.sort_by(|a, b| (a.span, &a.message).cmp(&(b.span, &b.message)));
@@ -114,37 +116,4 @@ fn emptiness(world: &World, first_file: Option<u32>, problems: &[Problem]) -> Pr
     let blank = world.facts.is_empty() && world.exchanges.is_empty() && problems.is_empty();
     Problem::fatal(Span::new(file, 0..0), if blank { "this world is empty" } else { "this world has no characters" })
         .help("add one with a line such as `character Mara`, or start from a sample with `parlour new`")
-}
-
-/// The translation for a locale, or for its language alone. Without one, the world stays as written.
-fn translation(
-    files: &[(&str, &[u8])],
-    locale: &str,
-    world: &mut World,
-    sources: &mut Sources,
-    problems: &mut Vec<Problem>,
-) -> Option<Translation> {
-    let tidy = |name: &str| name.to_lowercase().replace('_', "-");
-    let available: Vec<_> = files.iter().filter_map(|file| Some((tidy(locale_of(file.0)?), file))).collect();
-    let wanted = tidy(locale.split('.').next().unwrap_or(locale));
-    let language = wanted.split('-').next().unwrap_or(&wanted);
-    let Some((name, (file, bytes))) =
-        [&wanted, language].iter().find_map(|name| available.iter().find(|own| own.0 == *name))
-    else {
-        if language != tidy(world.language.as_deref().unwrap_or("en")) {
-            let names: Vec<_> = available.iter().map(|(name, _)| name.as_str()).collect();
-            let help = match names.as_slice() {
-                [] => format!("start one with `parlour strings WORLD --locale {locale} --update`"),
-                _ => format!("this world has: {}", names.join(", ")),
-            };
-            let message = format!("there is no translation `{locale}.po`, so the text stays as written");
-            problems.push(Problem::warning(Span::NOWHERE, message).help(help));
-        }
-        return None;
-    };
-    world.language = Some(name.clone());
-    let before = problems.len();
-    let file = sources.add(file, bytes, problems);
-    problems[before..].iter_mut().for_each(|problem| problem.severity = Severity::Warning);
-    Some(Translation::read(sources, file, problems))
 }

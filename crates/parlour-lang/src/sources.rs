@@ -6,7 +6,9 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use parlour_model::{Problem, Span, limits};
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
+use crate::locale::declared_charset;
 use crate::marks::Marks;
+use crate::paths::has_extension;
 
 #[derive(Debug)]
 pub struct SourceFile {
@@ -35,12 +37,12 @@ pub struct Location<'a> {
     pub end: usize,
 }
 
-fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
+fn guess_encoding(bytes: &[u8], declared: Option<&'static Encoding>) -> &'static Encoding {
     match bytes {
         [first, 0, ..] if *first != 0 => UTF_16LE,
         [0, second, ..] if *second != 0 => UTF_16BE,
         _ if std::str::from_utf8(bytes).is_ok() => UTF_8,
-        _ => WINDOWS_1252,
+        _ => declared.unwrap_or(WINDOWS_1252),
     }
 }
 
@@ -51,7 +53,9 @@ impl Sources {
         let at = |offset: usize| Span::new(file, offset..offset);
         let oversized = bytes.len() > limits::FILE_BYTES;
         let bytes = if oversized { &[] } else { bytes };
-        let (decoded, encoding, damaged) = guess_encoding(bytes).decode(bytes);
+        let charset = has_extension(name, &["po", "pot"]).then(|| declared_charset(bytes)).flatten().transpose();
+        let declared = charset.clone().ok().flatten().filter(|declared| declared.output_encoding() != UTF_8);
+        let (decoded, encoding, damaged) = guess_encoding(bytes, declared).decode(bytes);
         let mut text = decoded.replace("\r\n", "\n").replace('\r', "\n");
         text.truncate(text.trim_end_matches(['\0', '\x1a']).len());
         if !is_nfc(&text) {
@@ -65,7 +69,13 @@ impl Sources {
         } else if damaged {
             let message = format!("some bytes here are not valid {}", encoding.name());
             problems.push(Problem::error(at(text.find('\u{fffd}').unwrap_or(0)), message));
-        } else if encoding == WINDOWS_1252 {
+        } else if let (Err(unknown), true) = (charset, encoding == WINDOWS_1252) {
+            let problem = Problem::error(
+                at(text.find("charset=").unwrap_or(0)),
+                format!("the charset `{unknown:.40}` is not known"),
+            );
+            problems.push(problem.help("convert the file with `msgconv -t UTF-8`"));
+        } else if encoding == WINDOWS_1252 && declared.is_none() {
             let first = at(text.find(|c: char| !c.is_ascii()).unwrap_or(0));
             problems.push(Problem::warning(first, "this file is not UTF-8, so it was read as Windows-1252"));
         }

@@ -21,6 +21,8 @@ pub struct Terrain {
     columns: i32,
     pub(crate) tiles: Vec<Tile>,
     pub(crate) patches: Vec<Vec<u32>>,
+    /// By patch: the one that it lies within.
+    within: Vec<Option<usize>>,
     /// By cell: one more than the number of its patch, or 0.
     patch_of: Vec<u32>,
     /// By patch: how far each cell is from it. It is worked out when first walked to, and shared by every copy.
@@ -41,6 +43,7 @@ impl Terrain {
             tiles: map.tiles.clone(),
             patches: map.patches.iter().map(|patch| patch.cells.clone()).collect(),
             distances: map.patches.iter().map(|_| OnceLock::new()).collect(),
+            within: map.patches.iter().map(|patch| patch.within).collect(),
             patch_of,
         }
     }
@@ -111,6 +114,11 @@ impl Terrain {
     pub fn place_at(&self, cell: Cell) -> Option<Place> {
         let (copy, number) = self.locate(cell)?;
         Some(self.place(copy, self.patch_of[number].checked_sub(1)? as usize))
+    }
+
+    pub fn place_round(&self, place: Place) -> Option<Place> {
+        let (copy, patch) = self.split(place);
+        Some(self.place(copy, self.within[patch]?))
     }
 
     pub fn cells_of(&self, place: Place) -> impl ExactSizeIterator<Item = Cell> + Clone {

@@ -55,6 +55,8 @@ pub struct Patch {
     pub kind: Name,
     /// Never empty, and in order. A cell is its row times the width, plus its column.
     pub cells: Vec<u32>,
+    /// The smallest place that lies all round it, by its number on the map. Their cells are not shared.
+    pub within: Option<usize>,
     /// Where it is drawn.
     pub span: Span,
 }

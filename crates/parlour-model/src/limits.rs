@@ -42,6 +42,8 @@ pub const MEETING: u32 = 10_000;
 pub const LABELS: usize = 21;
 /// Cells in a map, with its copies.
 pub const CELLS: usize = 16_000_000;
+/// Cells that the layers and objects of a Tiled map cover between them.
+pub const DRAWN_CELLS: u64 = 200_000_000;
 /// Facts that a world plans with.
 pub const PLANNED_FACTS: usize = 128;
 /// Plans for one goal.

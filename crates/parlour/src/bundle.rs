@@ -68,12 +68,17 @@ impl Bundle {
         parlour_lang::tables_named_in(source)
     }
 
+    /// The same for a file of any kind: a Tiled map names its tilesets and templates, which can name more.
+    pub fn files_named_in(name: &str, contents: &[u8]) -> Vec<String> {
+        parlour_lang::files_named_in(name, contents)
+    }
+
     /// Whether a file of this name could be part of a world, and so is worth reading.
     pub fn takes(name: &str) -> bool {
         parlour_lang::is_world_file(name) || Self::is_chat(name)
     }
 
-    /// Whether a file of this name is AIML, or a set or a map for it.
+    /// Whether a file of this name is AIML, or a set, a map or some settings for it.
     #[doc(hidden)]
     pub fn is_chat(name: &str) -> bool {
         parlour_talk::is_talk_file(name)

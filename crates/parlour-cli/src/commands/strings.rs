@@ -7,21 +7,29 @@ use crate::failure::{Failure, Outcome};
 use crate::files;
 use crate::output::{Output, PLAIN, counted, printable};
 
+fn is_locale(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_ascii_alphabetic())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.@".contains(c))
+}
+
+/// `pt_BR.UTF-8` names a charset too, which is no part of a file's name.
+fn without_charset(locale: &str) -> String {
+    let (name, modifier) = locale.split_at(locale.find('@').unwrap_or(locale.len()));
+    format!("{}{modifier}", name.split('.').next().unwrap_or(name))
+}
+
 pub fn strings(arguments: &Strings, out: &mut Output) -> Outcome {
     let (path, locale) = (&arguments.world.world, arguments.world.locale.as_deref());
-    if let Some(odd) = locale.filter(|locale| !locale.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))) {
+    if let Some(odd) = locale.filter(|locale| !is_locale(locale)) {
         return Err(Failure::Message(format!("`{odd}` is not a locale, such as `fr` or `pt-BR`")));
     }
+    let locale = locale.map(without_charset);
+    let locale = locale.as_deref();
     // The export names source lines, which must mean the same on the translator's machine.
     let root = if path.is_file() { path.parent().unwrap_or(Path::new("")) } else { path };
     let bundle = files::bundle_named(path, |file| file.strip_prefix(root).unwrap_or(file).to_owned())?;
     let world = World::load(&bundle, &Options::new().skip_invalid(arguments.world.skip_invalid))?;
-    let is_own = |name: &str| {
-        Path::new(name)
-            .file_name()
-            .is_some_and(|name| Some(name) == locale.map(|l| format!("{l}.po")).as_deref().map(AsRef::as_ref))
-    };
-    let own = bundle.files().find(|(name, _)| is_own(name));
+    let own = locale.and_then(|locale| tools::translation(&bundle, locale));
     let destination = match (&arguments.output, locale.filter(|_| arguments.update)) {
         (Some(output), _) => output.clone(),
         (None, Some(_)) if !path.exists() => {

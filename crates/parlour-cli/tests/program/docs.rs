@@ -99,11 +99,16 @@ fn the_examples_on_the_other_pages_are_sound() {
 
 #[test]
 fn the_pages_on_the_layers_are_worlds_that_pass_their_tests() {
-    for name in ["emotion", "opinions", "tables", "life", "institutions", "bodies", "learning", "knowledge", "why"] {
+    for name in
+        ["emotion", "opinions", "tables", "life", "institutions", "bodies", "learning", "knowledge", "why", "tiled"]
+    {
         let (desk, page) = (Desk::new(), page(&format!("docs/{name}.md")));
         desk.write("w.parlour", &world_of(&page));
-        blocks(&page)
-            .for_each(|(label, text)| label.strip_prefix("csv ").into_iter().for_each(|file| desk.write(file, text)));
+        for (label, text) in blocks(&page) {
+            if let Some(("csv" | "xml", file)) = label.split_once(' ') {
+                desk.write(file, text);
+            }
+        }
         let warnings = if name == "tables" { "1 warning" } else { "no problems" };
         assert!(desk.output("check w.parlour").contains(warnings), "{name}");
         assert!(

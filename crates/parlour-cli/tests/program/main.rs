@@ -3,6 +3,7 @@
 mod chat;
 mod commands;
 mod docs;
+mod gettext;
 mod life;
 mod opinions;
 mod play;

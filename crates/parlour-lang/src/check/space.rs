@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use parlour_model::{Life, Problem, Tile};
+use parlour_model::{Life, Problem};
 
 use super::Checker;
-use crate::map::{flood, rooms};
+use crate::map::{main_region, rooms};
 
 impl Checker<'_> {
     pub(super) fn space(&mut self, life: &mut Life) {
@@ -25,12 +25,10 @@ impl Checker<'_> {
             let help = format!("draw it, and add a line such as `\"x\" is {}`", place.name.text);
             self.report(Problem::error(place.name.span, "the map has no such place").help(help));
         }
-        let (mut seen, is_open) = (vec![false; map.tiles.len()], |cell: usize| map.tiles[cell] == Tile::Ground);
-        let starts = (0..map.tiles.len() as u32).filter(|&cell| is_open(cell as usize));
-        let regions = starts.map(|cell| flood(cell, map.width, &mut seen, is_open));
-        let Some(main) = regions.max_by_key(Vec::len) else {
+        let main = main_region(map);
+        if main.is_empty() {
             return self.report(Problem::error(map.span, "this map has no open ground"));
-        };
+        }
         for patch in &map.patches {
             if let Some(cell) = patch.cells.iter().find(|cell| main.binary_search(cell).is_err()) {
                 let (kind, row, column) = (&patch.kind.text, cell / map.width + 1, cell % map.width + 1);

@@ -1,50 +1,116 @@
 //! Exports a world's text for translators, and reads what they send back.
 
+mod export;
+mod name;
 mod po;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt::Write;
 
-use parlour_model::{Problem, Span, Template, Text, World};
+use encoding_rs::Encoding;
+use parlour_model::{Problem, Severity, Span, Template, Text, World};
 
-use self::po::{Message, quote};
+pub use self::export::export;
+use self::name::Locale;
+pub use self::name::{is_same_locale, locale_of};
+use self::po::Entry;
 use crate::Sources;
-use crate::ids::each_text;
 use crate::parse::Grammar;
+use crate::paths::Files;
 use crate::print::bare_template;
 use crate::syntax::Parsed;
 
-/// One language's texts, by id.
+/// One language's texts.
 pub(crate) struct Translation {
-    messages: BTreeMap<String, Message>,
+    /// By id. Gettext's tools can leave more than one.
+    entries: BTreeMap<String, Vec<Entry>>,
     file: u32,
     used: BTreeSet<String>,
     missing: Vec<String>,
 }
 
+/// A text's `msgid`.
+fn original(text: &Text) -> String {
+    bare_template(&text.template).replace(po::SEPARATOR, "")
+}
+
+/// Whether an entry was made for a world's text, and not added for a game's own.
+fn is_ours(entry: &Entry) -> bool {
+    entry.plural.is_none() && entry.context.as_ref().is_some_and(|id| id.contains('/'))
+}
+
+/// What the header of a PO file says that it is in, or the name that it gives if that is unknown.
+pub(crate) fn declared_charset(bytes: &[u8]) -> Option<Result<&'static Encoding, String>> {
+    let name = String::from_utf8_lossy(po::charset_named_in(bytes)?).to_lowercase();
+    let aliases = [("cp932", "sjis"), ("cp936", "gbk"), ("cp949", "euc-kr"), ("cp950", "big5"), ("cp874", "tis-620")];
+    let label = aliases.into_iter().find(|(alias, _)| *alias == name).map_or(&*name, |(_, label)| label);
+    Some(Encoding::for_label_no_replacement(label.as_bytes()).ok_or(name))
+}
+
 impl Translation {
-    pub fn read(sources: &Sources, file: u32, problems: &mut Vec<Problem>) -> Self {
-        let messages = po::read(&sources.file(file).text, file, problems).into_iter();
-        let messages = messages.filter(|message| !message.context.is_empty()).map(|m| (m.context.clone(), m)).collect();
-        Self { messages, file, used: BTreeSet::new(), missing: Vec::new() }
+    /// The one that serves a locale best. Without one, the world stays as written.
+    pub fn find(
+        files: &Files,
+        locale: &str,
+        world: &mut World,
+        sources: &mut Sources,
+        problems: &mut Vec<Problem>,
+    ) -> Option<Self> {
+        let wanted = Locale::new(locale);
+        let available: Vec<_> = files.iter().filter_map(|file| Some((locale_of(file.0)?, file))).collect();
+        let merit = |name: &str| Some((Locale::new(name).serves(&wanted)?, name == locale));
+        let fitting = available.iter().rev().filter(|(name, _)| merit(name).is_some());
+        let Some(&(name, (file, bytes))) = fitting.max_by_key(|(name, _)| merit(name)) else {
+            if wanted.language != Locale::new(world.language.as_deref().unwrap_or("en")).language {
+                let names: Vec<_> = available.iter().map(|(name, _)| *name).collect();
+                let help = match names.as_slice() {
+                    [] => format!("start one with `parlour strings WORLD --locale {locale} --update`"),
+                    _ => format!("this world has: {}", names.join(", ")),
+                };
+                let message = format!("there is no translation `{locale}.po`, so the text stays as written");
+                problems.push(Problem::warning(Span::NOWHERE, message).help(help));
+            }
+            return None;
+        };
+        world.language = Some(Locale::new(name).to_string());
+        let mut faults = Vec::new();
+        let number = sources.add(file, bytes, &mut faults);
+        problems.extend(faults.into_iter().map(|fault| Problem { severity: Severity::Warning, ..fault }));
+        for (_, (twin, _)) in available.iter().filter(|(other, (twin, _))| twin != file && is_same_locale(other, name))
+        {
+            let problem =
+                Problem::warning(Span::new(number, 0..0), format!("`{twin}` is for the same locale, and is not read"));
+            problems.push(problem.help("join the two with gettext's `msgcat`, or delete one"));
+        }
+        let mut entries = BTreeMap::<_, Vec<_>>::new();
+        for entry in po::read(&sources.file(number).text, number, problems).entries {
+            if let Some(id) = entry.context.clone().filter(|_| !entry.is_obsolete) {
+                entries.entry(id).or_default().push(entry);
+            }
+        }
+        Some(Self { entries, file: number, used: BTreeSet::new(), missing: Vec::new() })
     }
 
     /// A text's translation and where it was written, if there is one for these very words.
     pub fn of(&mut self, text: &Text, grammar: Grammar) -> Option<(Span, Parsed<Template>)> {
-        let source = bare_template(&text.template);
+        let source = original(text);
         if text.id.is_empty() || source.is_empty() {
             return None;
         }
         let first_use = self.used.insert(text.id.clone());
-        let Some(message) = self.messages.get(&text.id).filter(|m| !m.translated.is_empty() && !m.fuzzy) else {
+        let usable =
+            self.entries.get(&text.id).into_iter().flatten().filter(|entry| entry.is_translated() && !entry.is_fuzzy());
+        let Some(entry) = usable.max_by_key(|entry| entry.source == source) else {
             self.missing.extend(first_use.then(|| text.id.clone()));
             return None;
         };
-        let parsed = match message.source == source {
-            true => grammar.template(&message.translated, self.file, 0),
-            false => Err(Problem::error(message.span, format!("the original has changed to \"{source}\""))),
+        let parsed = if entry.source != source {
+            Err(Problem::error(entry.span, format!("the original has changed to \"{source}\"")))
+        } else if entry.plural.is_some() {
+            Err(Problem::error(entry.span, "a text has one `msgstr`, whose tags choose its plural forms"))
+        } else {
+            grammar.template(&entry.translations[0], self.file, 0)
         };
-        Some((message.span, parsed))
+        Some((entry.span, parsed))
     }
 
     /// Reports what had no translation, and the translations of what is no longer there.
@@ -54,76 +120,19 @@ impl Translation {
             let (count, total) = (self.missing.len(), self.used.len());
             let message =
                 format!("{count} of {total} texts have no translation and stay as written; the first is `{first}`");
-            let span = self.messages.get(first).map_or(Span::new(self.file, 0..0), |message| message.span);
+            let span = self.entries.get(first).map_or(Span::new(self.file, 0..0), |entries| entries[0].span);
             problems.push(Problem::warning(span, message).help(help));
         }
-        let mut orphans = self.messages.iter().filter(|(id, m)| !self.used.contains(*id) && !m.translated.is_empty());
-        if let Some((_, first)) = orphans.next() {
+        let mut orphans = self
+            .entries
+            .iter()
+            .filter(|(id, _)| !self.used.contains(*id))
+            .flat_map(|(_, entries)| entries)
+            .filter(|entry| is_ours(entry) && entry.is_translated());
+        if let Some(first) = orphans.next() {
             let message =
                 format!("this translation, and {} more, are of text that the world no longer has", orphans.count());
             problems.push(Problem::warning(first.span, message).help(help));
         }
     }
-}
-
-/// All of a world's text as a PO file, with the translations of an earlier one kept.
-pub fn export(
-    world: &World,
-    sources: &Sources,
-    language: Option<&str>,
-    earlier: (&Sources, u32),
-    problems: &mut Vec<Problem>,
-) -> String {
-    let text = &earlier.0.file(earlier.1).text;
-    let mut known = Translation::read(earlier.0, earlier.1, problems).messages;
-    let header = [
-        format!("Language: {}", language.unwrap_or_default()),
-        "MIME-Version: 1.0".to_owned(),
-        "Content-Type: text/plain; charset=UTF-8".to_owned(),
-        "Content-Transfer-Encoding: 8bit".to_owned(),
-    ];
-    let mut out =
-        "# Keep the tags in {braces}, or change them to suit the language.\nmsgid \"\"\nmsgstr \"\"\n".to_owned();
-    header.iter().for_each(|line| out += &(quote(&format!("{line}\n")) + "\n"));
-    // The header holds the translators' credits and their tools' settings.
-    if let Some(earlier) =
-        text.split("\n\n").find(|entry| entry.contains("msgid \"\"\nmsgstr") && !entry.contains("msgctxt"))
-    {
-        out = format!("{}\n", earlier.trim());
-    }
-    let (notes, mut written) = (po::notes(text), BTreeSet::new());
-    each_text(&mut world.clone(), &mut |text, place| {
-        let source = bare_template(&text.template);
-        if source.is_empty() || !written.insert(text.id.clone()) {
-            return;
-        }
-        let earlier = known.remove(&text.id).unwrap_or_default();
-        out += "\n";
-        out += notes.get(&text.id).map_or("", String::as_str);
-        if place.by_words {
-            let _ = writeln!(out, "#. {}", place.part.replace(po::is_unprintable, " "));
-        }
-        if let Some(at) = sources.locate(text.span).filter(|at| !at.file.starts_with(crate::PRELUDE_NAME)) {
-            let _ = writeln!(out, "#: {}:{}", at.file.replace(po::is_unprintable, " "), at.line);
-        }
-        if !earlier.translated.is_empty() && (earlier.fuzzy || earlier.source != source) {
-            out += "#, fuzzy\n";
-        }
-        let _ = writeln!(
-            out,
-            "msgctxt {}\nmsgid {}\nmsgstr {}",
-            quote(&text.id),
-            quote(&source),
-            quote(&earlier.translated)
-        );
-    });
-    // Gettext's mark for work that is no longer used, but may be wanted again.
-    for old in known.values().filter(|old| !old.translated.is_empty()) {
-        let [context, source, translated] = [&old.context, &old.source, &old.translated].map(|text| quote(text));
-        let _ = writeln!(out, "\n#~ msgctxt {context}\n#~ msgid {source}\n#~ msgstr {translated}");
-    }
-    for line in text.lines().filter(|line| line.starts_with("#~")) {
-        let _ = writeln!(out, "{}{line}", if line.starts_with("#~ msgctxt") { "\n" } else { "" });
-    }
-    out
 }

@@ -6,7 +6,7 @@ mod tiled;
 use parlour_model::{Map, Patch, PlaceKind, Span, Tile};
 
 pub(crate) use self::sketch::Sketch;
-pub(crate) use self::tiled::{read_tiled, tiled_path};
+pub(crate) use self::tiled::{Tiled, files_named_in, read_tiled, tiled_path};
 
 /// The side of a room in a world with no map.
 const ROOM: u32 = 5;
@@ -34,6 +34,13 @@ pub(crate) fn flood(start: u32, width: u32, seen: &mut [bool], fit: impl Fn(usiz
     cells
 }
 
+/// The largest stretch of ground that can be walked all over, in order. It is empty if there is no ground.
+pub(crate) fn main_region(map: &Map) -> Vec<u32> {
+    let (mut seen, is_open) = (vec![false; map.tiles.len()], |cell: usize| map.tiles[cell] == Tile::Ground);
+    let starts = (0..map.tiles.len() as u32).filter(|&cell| is_open(cell as usize));
+    starts.map(|cell| flood(cell, map.width, &mut seen, is_open)).max_by_key(Vec::len).unwrap_or_default()
+}
+
 /// One room for each kind of place, in a row above a corridor.
 pub(crate) fn rooms(places: &[PlaceKind]) -> Map {
     let (width, height) = (places.len().max(1) as u32 * (ROOM + 1), ROOM + 4);
@@ -45,6 +52,7 @@ pub(crate) fn rooms(places: &[PlaceKind]) -> Map {
     let room = |(place, at): (&PlaceKind, u32)| Patch {
         kind: place.name.clone(),
         cells: (0..ROOM * ROOM).map(|cell| cell / ROOM * width + at * (ROOM + 1) + cell % ROOM).collect(),
+        within: None,
         span: place.name.span,
     };
     Map {

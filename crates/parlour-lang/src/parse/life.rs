@@ -6,7 +6,7 @@ use parlour_model::{
 
 use super::declarations::declared_names;
 use super::{Parser, Took};
-use crate::map::{Sketch, tiled_path};
+use crate::map::Sketch;
 use crate::syntax::{Block, Cursor, Parsed};
 
 const HOURS_TO_FILL: [(&str, f64); 5] =
@@ -38,17 +38,16 @@ impl Parser<'_> {
             return Err(Problem::fatal(block.span(), "there is already a map"));
         }
         let (mut sketch, mut repeats) = (Sketch::default(), None);
-        self.each_line(block, |parser, cursor| {
+        self.each_line(block, |_, cursor| {
             if cursor.eat("repeats for every") {
                 repeats = Some(cursor.count(1)?);
                 cursor.expect("people")
-            } else if cursor.eat("from") {
-                tiled_path(cursor).map(|path| parser.draft.tiled = Some(path))
             } else {
                 sketch.read_line(cursor)
             }
         });
-        let drawn = sketch.finish(block.span(), self.draft.tiled.is_some(), self.problems);
+        self.draft.tiled = sketch.take_tiled();
+        let drawn = sketch.finish(block.span(), self.problems);
         self.draft.world.life.map = Some(parlour_model::Map { repeats, ..drawn });
         Ok(Took::Block)
     }

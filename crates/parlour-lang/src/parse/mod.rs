@@ -24,7 +24,7 @@ mod sweep;
 mod tables;
 mod template;
 
-use parlour_model::{Clock, Name, Problem, Span, Text, World};
+use parlour_model::{Clock, Problem, Span, Text, World};
 use rustc_hash::FxHashSet;
 
 pub(crate) use self::clock::USUAL_CLOCK;
@@ -55,7 +55,7 @@ pub(crate) struct Draft {
     pub faulty: FxHashSet<Span>,
     pub tables: Vec<crate::table::Table>,
     /// The file that the map is to come from.
-    pub tiled: Option<Name>,
+    pub tiled: Option<crate::map::Tiled>,
 }
 
 struct Parser<'a> {

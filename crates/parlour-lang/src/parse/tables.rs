@@ -1,4 +1,4 @@
-//! What a world says of a CSV file: what its rows are, and which columns to read.
+//! What a world says of a table: what its rows are, and which columns to read.
 
 use parlour_model::{Problem, Rating};
 
@@ -17,6 +17,10 @@ fn field(cursor: &mut Cursor, rows: Rows) -> Parsed<Field> {
         _ => None,
     };
     let origin = match cursor.expect_choice(&[("from", true), ("is", false)])? {
+        true if cursor.is(0, "column") && cursor.is_kind(1, Kind::Number) => {
+            cursor.advance();
+            Origin::Position(cursor.count(1)? as usize - 1)
+        }
         true => Origin::Column(cursor.name("the heading of a column")?.text),
         false if cursor.peek(0).is_some_and(|token| token.is_name()) => Origin::Constant(cursor.name("a value")?.text),
         false => Origin::Constant(cursor.number()?.to_string()),
@@ -30,7 +34,7 @@ fn field(cursor: &mut Cursor, rows: Rows) -> Parsed<Field> {
             return Err(Problem::error(cursor.previous, "the two ends of a range must differ"));
         }
     }
-    Ok(Field { name, qualifier, origin, range, is_stated: true })
+    Ok(Field { name, qualifier, origin, synonyms: &[], range, is_stated: true })
 }
 
 impl Parser<'_> {
@@ -38,7 +42,14 @@ impl Parser<'_> {
         let path = crate::table::path(cursor)?;
         cursor.expect("of")?;
         let rows = cursor.expect_choice(&Rows::ALL.map(|rows| (rows.name(), rows)))?;
-        let mut table = Table { path, rows, fields: Vec::new(), words: Vec::<(String, Rating)>::new(), strict: false };
+        let mut table = Table {
+            path,
+            rows,
+            fields: Vec::new(),
+            words: Vec::<(String, Rating)>::new(),
+            strict: false,
+            adds_strangers: false,
+        };
         let before = self.problems.len();
         self.each_line(block, |_, cursor| {
             if cursor.is(1, "means") {
@@ -51,6 +62,8 @@ impl Parser<'_> {
                 table.words.push((word, rating(cursor)?));
             } else if cursor.eat("strict") {
                 table.strict = true;
+            } else if cursor.eat("strangers join the cast") {
+                table.adds_strangers = true;
             } else {
                 table.fields.push(field(cursor, rows)?);
             }

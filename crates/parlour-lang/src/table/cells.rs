@@ -1,7 +1,7 @@
 //! What one cell says.
 
 /// Without capitals, spaces or punctuation, for matching headings and words.
-pub(super) fn simplified(text: &str) -> String {
+pub(crate) fn simplified(text: &str) -> String {
     text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 

@@ -1,17 +1,22 @@
-//! CSV files that a world takes its sources, items, people, views and ties from.
+//! Files that a world takes its sources, items, people, views and ties from.
 
+mod cast;
 mod cells;
+mod edge_list;
+mod graphml;
 mod rows;
 mod sheet;
 
-use parlour_model::{Name, Number, Problem, Rating, Span, THRESHOLDS, World};
+use parlour_model::{Name, Number, Problem, Rating, THRESHOLDS, World};
 
+pub(crate) use self::cells::simplified;
 use self::rows::Importer;
 use self::sheet::Sheet;
 use crate::Sources;
-use crate::syntax::{Cursor, Kind, Parsed, lines};
+use crate::paths::{Files, find, has_extension};
+use crate::syntax::{Cursor, Kind, Parsed};
 
-const EXTENSIONS: [&str; 3] = [".csv", ".tsv", ".txt"];
+const EXTENSIONS: [&str; 7] = ["csv", "tsv", "txt", "edgelist", "edges", "ncol", "graphml"];
 
 /// What each row of a table is. Tables are read in this order, so that each can refer to those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,6 +31,8 @@ pub(crate) enum Rows {
 #[derive(Clone, Debug)]
 pub(crate) enum Origin {
     Column(String),
+    /// Counted from 0.
+    Position(usize),
     Constant(String),
 }
 
@@ -35,6 +42,8 @@ pub(crate) struct Field {
     /// In a wide table, the source or the topic that this column is for. For a `score`, which one.
     pub qualifier: Option<Name>,
     pub origin: Origin,
+    /// What other tools head its column with, if the author has named none.
+    pub synonyms: &'static [&'static str],
     /// The numbers that stand for the low end and the high end.
     pub range: Option<(Number, Number)>,
     /// The author named it, so its column must be there.
@@ -50,6 +59,8 @@ pub(crate) struct Table {
     pub words: Vec<(String, Rating)>,
     /// Whatever would be skipped is an error.
     pub strict: bool,
+    /// Someone who is not in the cast joins it.
+    pub adds_strangers: bool,
 }
 
 impl Rows {
@@ -65,7 +76,17 @@ impl Rows {
             Self::Items => &["name", "topic", "source", "rating", "scale"],
             Self::People => &["name", "called", "pronouns", "traits", "score"],
             Self::Views => &["name", "topic", "attitude", "opinion", "uncertainty", "bias", "knowledge"],
-            Self::Ties => &["first", "second", "fact", "value"],
+            Self::Ties => &["first", "second", "fact", "value", "weight", "direction"],
+        }
+    }
+
+    fn synonyms(self, field: &str) -> &'static [&'static str] {
+        match (self, field) {
+            (Self::People | Self::Views, "name") => &["id"],
+            (Self::Ties, "first") => &["source", "from", "ego", "sender", "node1", "id1", "sourceid", "fromnodeid"],
+            (Self::Ties, "second") => &["target", "to", "alter", "receiver", "node2", "id2", "targetid", "tonodeid"],
+            (Self::Ties, "direction") => &["directed", "type"],
+            _ => &[],
         }
     }
 
@@ -96,7 +117,14 @@ impl Table {
             };
             if !self.fields.iter().any(is_same) {
                 let (origin, is_stated) = (Origin::Column(column.to_owned()), Rows::needs(name));
-                self.fields.push(Field { name, qualifier, origin, range: None, is_stated });
+                self.fields.push(Field {
+                    name,
+                    qualifier,
+                    origin,
+                    synonyms: self.rows.synonyms(name),
+                    range: None,
+                    is_stated,
+                });
             }
         }
     }
@@ -104,56 +132,30 @@ impl Table {
 
 /// A table's path. A backslash in it is Windows's, and no escape.
 pub(crate) fn path(cursor: &mut Cursor) -> Parsed<Name> {
-    let token = cursor.take(Kind::Quoted, "the name of a CSV file in \"double quotes\"")?;
-    if !EXTENSIONS.iter().any(|extension| token.text.to_lowercase().ends_with(extension)) {
-        return Err(
-            Problem::error(token.span, "a table is a `.csv`, `.tsv` or `.txt` file").help("save a spreadsheet as CSV")
-        );
+    let token = cursor.take(Kind::Quoted, "the name of a table's file in \"double quotes\"")?;
+    if !has_extension(token.text, &EXTENSIONS) {
+        let message = "a table is a `.csv`, `.tsv`, `.txt`, `.edgelist`, `.edges`, `.ncol` or `.graphml` file";
+        return Err(Problem::error(token.span, message).help("save a spreadsheet as CSV"));
     }
     Ok(Name::new(token.text.replace('\\', "/"), token.span))
-}
-
-/// The tables and maps that a `.parlour` file names, by their paths from its own folder.
-pub fn tables_named_in(bytes: &[u8]) -> Vec<String> {
-    let mut sources = Sources::default();
-    let file = sources.add("", bytes, &mut Vec::new());
-    let heads = sources
-        .file(file)
-        .text
-        .lines()
-        .filter(|line| ["table", "from"].iter().any(|word| line.trim_start().starts_with(word)));
-    let named = |line: crate::syntax::SourceLine| {
-        let mut cursor = Cursor::new(&line.tokens, Span::NOWHERE);
-        if cursor.eat("from") {
-            return crate::map::tiled_path(&mut cursor).ok();
-        }
-        cursor.eat("table").then(|| path(&mut cursor).ok())?
-    };
-    heads.flat_map(|line| lines(line, 0)).filter_map(named).map(|path| path.text).collect()
-}
-
-pub(crate) fn find<'a>(
-    path: &Name,
-    files: &[(&'a str, &'a [u8])],
-    sources: &Sources,
-) -> Result<(&'a str, &'a [u8]), Problem> {
-    let own = &sources.file(path.span.file).name;
-    let beside = format!("{}{}", &own[..own.rfind(['/', '\\']).map_or(0, |at| at + 1)], path.text);
-    let found = [&beside, &path.text].into_iter().find_map(|name| files.iter().find(|file| file.0 == name));
-    found.copied().ok_or_else(|| {
-        Problem::error(path.span, format!("there is no file `{}`", path.text))
-            .help("its path goes from the folder of the file that names it")
-    })
 }
 
 /// Adds the rows of every table to the world.
 pub(crate) fn read_all(
     mut tables: Vec<Table>,
-    files: &[(&str, &[u8])],
+    files: &Files,
     world: &mut World,
     sources: &mut Sources,
     problems: &mut Vec<Problem>,
 ) {
+    // With no other people, the cast is whoever the tables name. A network's lone nodes are among them.
+    let has_cast = !world.characters.is_empty() || !world.population.archetypes.is_empty();
+    if !has_cast && tables.iter().all(|table| table.rows != Rows::People) {
+        let network =
+            tables.iter().find(|table| table.rows == Rows::Ties && has_extension(&table.path.text, &["graphml"]));
+        tables.extend(network.cloned().map(|ties| Table { rows: Rows::People, fields: Vec::new(), ..ties }));
+        tables.iter_mut().for_each(|table| table.adds_strangers = true);
+    }
     tables.sort_by_key(|table| table.rows);
     let mut added = Vec::new();
     for mut table in tables {
@@ -162,7 +164,7 @@ pub(crate) fn read_all(
             let file = added.iter().find(|own: &&(&str, u32)| own.0 == name).map(|own| own.1);
             let file = file.unwrap_or_else(|| sources.add(name, bytes, problems));
             added.push((name, file));
-            Sheet::read(&sources.file(file).text, file, &table.fields)
+            Sheet::read(&sources.file(file).text, file, &table, problems)
         });
         match sheet {
             Ok(sheet) => Importer::new(world, &table, problems).take(&sheet),

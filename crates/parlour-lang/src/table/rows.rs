@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use parlour_model::{
-    Character, Domain, Effect, Fact, Item, Link, Moment, Name, Number, Operation, Problem, Rating, Review, Scale,
-    Scene, Source, Span, SubjectSort, Text, Topic, Who, World,
+    Effect, Item, Moment, Name, Number, Problem, Rating, Review, Scale, Scene, Source, Span, SubjectSort, Text, Topic,
+    World,
 };
 
 use super::cells::{self, Reading, simplified};
@@ -14,50 +14,58 @@ use super::{Field, Origin, Rows, Table};
 /// How many of the rows with one fault are quoted in its summary.
 const QUOTED: usize = 3;
 const TOTALS: [&str; 6] = ["total", "totals", "grandtotal", "sum", "mean", "average"];
-const SIGNED: (f64, f64) = (-1.0, 1.0);
+pub(super) const SIGNED: (f64, f64) = (-1.0, 1.0);
 
 /// Why a row, or a part of it, is not used.
-enum Fault {
+pub(super) enum Fault {
     /// It is usual in real data: the reason, and the words at fault.
     Skip(String, String),
     Error(Problem),
 }
 
-type Taken<T = ()> = Result<T, Fault>;
+pub(super) type Taken<T = ()> = Result<T, Fault>;
 
-fn skip<T>(reason: impl Into<String>, words: &str) -> Taken<T> {
+pub(super) fn skip<T>(reason: impl Into<String>, words: &str) -> Taken<T> {
     Err(Fault::Skip(reason.into(), words.to_owned()))
 }
 
+pub(super) fn unknown_word<T>(word: &str) -> Taken<T> {
+    skip("kept with a value missing, as no `means` line or scale has its word", word)
+}
+
+fn is_same_word(word: &str, text: &str) -> bool {
+    word == text || (simplified(word) == simplified(text) && word.chars().any(char::is_alphabetic))
+}
+
 pub(super) struct Importer<'a> {
-    world: &'a mut World,
-    table: &'a Table,
+    pub world: &'a mut World,
+    pub table: &'a Table,
     problems: &'a mut Vec<Problem>,
     /// By their names in small letters: each subject's sort and place, and each character's name.
     subjects: BTreeMap<String, (SubjectSort, usize)>,
-    people: BTreeMap<String, String>,
+    pub people: BTreeMap<String, String>,
     /// The rows so far, or the facts that they set, to tell a repeat by.
-    seen: BTreeSet<Vec<String>>,
-    effects: Vec<Effect>,
+    pub seen: BTreeSet<Vec<String>>,
+    pub effects: Vec<Effect>,
     skipped: BTreeMap<String, Vec<(Span, String)>>,
 }
 
 /// One row, with the table's fields.
-struct Entry<'a> {
+pub(super) struct Entry<'a> {
     cells: Vec<(&'a Field, Option<String>)>,
-    span: Span,
+    pub span: Span,
 }
 
 impl Entry<'_> {
-    fn all(&self, field: &str) -> impl Iterator<Item = (&Field, Option<&str>)> {
+    pub fn all(&self, field: &str) -> impl Iterator<Item = (&Field, Option<&str>)> {
         self.cells.iter().filter(move |own| own.0.name == field).map(|own| (own.0, own.1.as_deref()))
     }
 
-    fn name(&self, field: &str) -> Option<Name> {
+    pub fn name(&self, field: &str) -> Option<Name> {
         self.all(field).find_map(|own| own.1).map(|text| Name::new(text, self.span))
     }
 
-    fn needed(&self, field: &str) -> Taken<Name> {
+    pub fn needed(&self, field: &str) -> Taken<Name> {
         self.name(field).map_or_else(|| skip(format!("skipped, having no {field}"), ""), Ok)
     }
 }
@@ -98,8 +106,9 @@ impl<'a> Importer<'a> {
         let complaint = |span, message: String| {
             if table.strict { Problem::error(span, message) } else { Problem::warning(span, message) }
         };
-        self.problems.extend((total == 0).then(|| complaint(sheet.header, "this table has no rows".to_owned())));
+        self.problems.extend((total == 0).then(|| complaint(sheet.header.span, "this table has no rows".to_owned())));
         for (reason, rows) in self.skipped {
+            let count = rows.iter().map(|(span, _)| span).collect::<BTreeSet<_>>().len();
             let words: BTreeSet<_> = rows.iter().map(|own| &own.1).filter(|words| !words.is_empty()).collect();
             let quoted: Vec<_> = words.iter().take(QUOTED).map(|words| format!("`{words:.60}`")).collect();
             let such_as = if quoted.is_empty() {
@@ -107,7 +116,7 @@ impl<'a> Importer<'a> {
             } else {
                 format!(": {}{}", quoted.join(", "), if words.len() > QUOTED { ", …" } else { "" })
             };
-            let message = format!("{} of {total} {} {reason}{such_as}", rows.len(), table.rows.name());
+            let message = format!("{} of {total} {} {reason}{such_as}", count, table.rows.name());
             self.problems.push(complaint(rows[0].0, message));
         }
         let scene = Scene { effects: self.effects, ..Scene::default() };
@@ -118,7 +127,7 @@ impl<'a> Importer<'a> {
         );
     }
 
-    fn noted<T>(&mut self, taken: Taken<T>, span: Span) -> Option<T> {
+    pub fn noted<T>(&mut self, taken: Taken<T>, span: Span) -> Option<T> {
         match taken {
             Ok(value) => return Some(value),
             Err(Fault::Skip(reason, words)) => self.skipped.entry(reason).or_default().push((span, words)),
@@ -128,15 +137,15 @@ impl<'a> Importer<'a> {
     }
 
     fn entry(&self, sheet: &Sheet, Row { cells, span }: &Row) -> Taken<Entry<'a>> {
-        if cells.iter().skip(sheet.width).any(|cell| !cell.trim().is_empty()) {
+        if cells.iter().skip(sheet.header.cells.len()).any(|cell| !cell.trim().is_empty()) {
             let problem = Problem::error(
                 *span,
-                format!("this row has {} cells, and the header has {}", cells.len(), sheet.width),
+                format!("this row has {} cells, and the header has {}", cells.len(), sheet.header.cells.len()),
             );
             return Err(Fault::Error(
                 problem.help("put quotes round a cell that has a comma in it, a decimal comma too"),
             ));
-        } else if cells.len() == 1 && sheet.width > 1 {
+        } else if cells.len() == 1 && sheet.header.cells.len() > 1 {
             return skip("skipped, being a note and no row", &cells[0]);
         }
         let is_last = sheet.rows.last().is_some_and(|last| last.span == *span);
@@ -145,12 +154,12 @@ impl<'a> Importer<'a> {
         }
         let read = |(field, column): (&'a Field, &Option<usize>)| match &field.origin {
             Origin::Constant(text) => Some((field, Some(text.clone()))),
-            Origin::Column(_) => column.map(|at| (field, cells.get(at).and_then(cells::text))),
+            _ => column.map(|at| (field, cells.get(at).and_then(cells::text))),
         };
         Ok(Entry { cells: self.table.fields.iter().zip(&sheet.columns).filter_map(read).collect(), span: *span })
     }
 
-    fn once(&mut self, key: &[&str], words: &str) -> Taken {
+    pub fn once(&mut self, key: &[&str], words: &str) -> Taken {
         if self.seen.insert(key.iter().map(|part| part.to_lowercase()).collect()) {
             Ok(())
         } else {
@@ -186,13 +195,29 @@ impl<'a> Importer<'a> {
         Err(Fault::Error(problem))
     }
 
-    fn strict_number(&self, field: &Field, text: &str, range: (f64, f64), span: Span) -> Taken<Number> {
-        let refusal = || Fault::Error(Problem::error(span, format!("the {} `{text:.40}` is not a number", field.name)));
-        self.number(field, text, range, span)?.ok_or_else(refusal)
+    /// What the author has said that a word means.
+    fn meaning(&self, text: &str) -> Option<&'a Rating> {
+        self.table.words.iter().find(|(word, _)| is_same_word(word, text)).map(|(_, rating)| rating)
+    }
+
+    /// Whether the author has said that a word `means nothing`, which is no scale's label.
+    pub fn means_nothing(&self, text: &str) -> bool {
+        let is_label = |word: &str| {
+            self.world.opinions.scales.iter().flat_map(|scale| &scale.labels).any(|own| own.0.text == word)
+        };
+        matches!(self.meaning(text), Some(Rating::Label(name)) if name.text == "nothing" && !is_label(&name.text))
+    }
+
+    /// A cell as a number from `low` to `high`, or as a word that is said to mean one.
+    pub fn amount(&self, field: &Field, text: &str, range: (f64, f64), span: Span) -> Taken<Number> {
+        match self.meaning(text).filter(|_| text.parse::<f64>().is_err()) {
+            Some(Rating::Number(number)) => Ok(*number),
+            _ => self.number(field, text, range, span)?.map_or_else(|| unknown_word(text), Ok),
+        }
     }
 
     /// A cell as a position on a scale, or on whichever has that word. `None` for a word that none has.
-    fn position(&self, field: &Field, text: &str, scale: Option<usize>, span: Span) -> Taken<Option<Number>> {
+    pub fn position(&self, field: &Field, text: &str, scale: Option<usize>, span: Span) -> Taken<Option<Number>> {
         let scales = self
             .world
             .opinions
@@ -201,15 +226,14 @@ impl<'a> Importer<'a> {
             .enumerate()
             .filter(|own| scale.is_none_or(|scale| scale == own.0))
             .map(|own| own.1);
-        let is_same = |word: &str, text: &str| {
-            word == text || (simplified(word) == simplified(text) && word.chars().any(char::is_alphabetic))
-        };
+
         let label = |text: &str| {
-            let on =
-                |scale: &Scale| Some(scale.position(scale.labels.iter().position(|own| is_same(&own.0.text, text))?));
+            let on = |scale: &Scale| {
+                Some(scale.position(scale.labels.iter().position(|own| is_same_word(&own.0.text, text))?))
+            };
             scales.clone().find_map(on)
         };
-        match self.table.words.iter().find(|own| is_same(&own.0, text)).map(|own| &own.1) {
+        match self.meaning(text) {
             Some(Rating::Number(number)) => Ok(Some(*number)),
             Some(Rating::Label(name)) => label(&name.text)
                 .map(Some)
@@ -222,6 +246,9 @@ impl<'a> Importer<'a> {
 
     /// A rating that cannot be read is noted, and leaves its row without one.
     fn rating(&mut self, (field, text): (&Field, Option<&str>), scale: Option<usize>, span: Span) -> Option<Rating> {
+        if text.is_some_and(|text| self.means_nothing(text)) {
+            return None;
+        }
         let read = match text.map(|text| (text, self.position(field, text, scale, span))) {
             None => skip("kept with no rating, having none", ""),
             Some((text, Ok(None))) => skip("kept with no rating, as no `means` line or scale has its word", text),
@@ -231,7 +258,7 @@ impl<'a> Importer<'a> {
     }
 
     /// The place of a subject of some sort, which is declared if it is new.
-    fn subject(&mut self, name: &Name, sort: SubjectSort, entry: &Entry) -> Taken<usize> {
+    pub fn subject(&mut self, name: &Name, sort: SubjectSort, entry: &Entry) -> Taken<usize> {
         let (opinions, called) = (&mut self.world.opinions, Text::naming(name));
         let (found, place) = *self.subjects.entry(name.text.to_lowercase()).or_insert_with(|| {
             let name = name.clone();
@@ -297,120 +324,6 @@ impl<'a> Importer<'a> {
         }
         item.topic = topic;
         item.reviews.extend(reviews);
-        Ok(())
-    }
-
-    /// A declared fact's own spelling. One that is unknown is left for the checker to report.
-    fn fact_named(&self, text: &str, span: Span) -> (Name, Option<Domain>) {
-        let facts = || self.world.facts.iter();
-        let found = facts()
-            .find(|own| own.name.text == text)
-            .or_else(|| facts().find(|own| simplified(&own.name.text) == simplified(text)));
-        (Name::new(found.map_or(text, |own| &own.name.text), span), found.map(|own| own.domain))
-    }
-
-    /// A score that is not declared is one of a layer's, which go from -1 or from 0 to 1.
-    fn score(&self, (field, text): (&Field, &str), name: &Name, domain: Option<Domain>) -> Taken<Operation> {
-        let range = match domain {
-            Some(Domain::Score { low, high, .. }) => (low.to_f64(), high.to_f64()),
-            _ if name.text.ends_with("_threshold") || ["familiarity", "solidarity"].contains(&&*name.text) => {
-                (0.0, 1.0)
-            }
-            _ => SIGNED,
-        };
-        self.strict_number(field, text, range, name.span).map(Operation::Set)
-    }
-
-    fn person(&mut self, entry: &Entry) -> Taken {
-        let (name, span) = (entry.needed("name")?, entry.span);
-        if self.people.contains_key(&name.text.to_lowercase()) {
-            return skip("skipped, repeating a name", &name.text);
-        }
-        let mut character = Character::new(name.clone());
-        character.called = Text::plain(entry.name("called").unwrap_or(name.clone()).text, span);
-        character.pronouns = entry
-            .name("pronouns")
-            .map(|set| Name::new(set.text.split('/').next().unwrap_or_default().to_lowercase(), span));
-        let traits = entry.all("traits").filter_map(|own| own.1).flat_map(|text| text.split([',', ';', '|']));
-        character.traits = traits.filter_map(cells::text).map(|text| self.fact_named(&text, span).0).collect();
-        for (field, text) in entry.all("score").filter_map(|own| Some((own.0, own.1?))) {
-            let (score, domain) = self.fact_named(field.qualifier.as_ref().map_or("", |own| &own.text), span);
-            let operation = self.score((field, text), &score, domain);
-            let fact = Fact::new(score, vec![Who::Character(name.clone())]);
-            self.noted(operation, span)
-                .into_iter()
-                .for_each(|operation| self.effects.push(Effect { fact: fact.clone(), operation, span }));
-        }
-        self.people.insert(name.text.to_lowercase(), name.text);
-        self.world.characters.push(character);
-        Ok(())
-    }
-
-    fn known_person(&self, entry: &Entry, field: &str) -> Taken<Name> {
-        let name = entry.needed(field)?;
-        match self.people.get(&name.text.to_lowercase()) {
-            Some(own) => Ok(Name::new(own, name.span)),
-            None => skip("skipped, naming someone who is not in the cast", &name.text),
-        }
-    }
-
-    fn views(&mut self, entry: &Entry) -> Taken {
-        let (person, span, mut effects) = (self.known_person(entry, "name")?, entry.span, Vec::new());
-        for link in Link::VIEWS {
-            for (field, text) in entry.all(link.name()) {
-                let topic = field.qualifier.clone().map_or_else(|| entry.needed("topic"), Ok)?;
-                let Some(text) = text else {
-                    self.noted(skip::<()>(format!("kept with no {}, having none", field.name), &person.text), span);
-                    continue;
-                };
-                let place = self.subject(&topic, SubjectSort::Topic, entry)?;
-                let topic = &self.world.opinions.topics[place];
-                let value = match link {
-                    Link::Uncertainty => self.strict_number(field, text, (0.0, 1.0), span)?,
-                    Link::Knowledge => self.strict_number(field, text, (0.0, 1e6), span)?,
-                    _ => self.position(field, text, self.world.opinions.scale_of(topic), span)?.ok_or_else(|| {
-                        Fault::Error(Problem::error(
-                            span,
-                            format!("the {} `{text:.40}` is neither a number nor a label of the scale", field.name),
-                        ))
-                    })?,
-                };
-                let fact = Fact {
-                    name: Name::new(&topic.name.text, span),
-                    link: Some(link),
-                    people: vec![Who::Character(person.clone())],
-                };
-                self.once(&[&person.text, link.name(), &fact.name.text], &person.text)?;
-                effects.push(Effect { fact, operation: Operation::Set(value), span });
-            }
-        }
-        self.effects.extend(effects);
-        Ok(())
-    }
-
-    fn tie(&mut self, entry: &Entry) -> Taken {
-        let (people, span) = ([self.known_person(entry, "first")?, self.known_person(entry, "second")?], entry.span);
-        let (name, domain) = self.fact_named(&entry.needed("fact")?.text, span);
-        if people[0].text == people[1].text {
-            return skip("skipped, tying someone to themself", &people[0].text);
-        }
-        self.once(&[&people[0].text, &people[1].text, &name.text], &people[0].text)?;
-        let operation = match entry.all("value").find_map(|own| Some((own.0, own.1?))) {
-            Some((_, text)) if matches!(domain, Some(Domain::Flag { .. })) => match &*text.to_lowercase() {
-                "1" | "true" | "yes" | "y" | "x" => Operation::START,
-                "0" | "false" | "no" | "n" => Operation::End,
-                _ => {
-                    return Err(Fault::Error(Problem::error(
-                        span,
-                        format!("`{}` is true or false, so it cannot be `{text:.40}`", name.text),
-                    )));
-                }
-            },
-            Some(cell) => self.score(cell, &name, domain)?,
-            None if matches!(domain, Some(Domain::Score { .. })) => return skip("skipped, having no value", ""),
-            None => Operation::START,
-        };
-        self.effects.push(Effect { fact: Fact::new(name, people.map(Who::Character).into()), operation, span });
         Ok(())
     }
 }

@@ -40,6 +40,12 @@ fn places_of(town: &Town, copy: u32, kind: usize) -> impl Iterator<Item = Place>
         .map(move |patch| town.terrain.place(copy, patch))
 }
 
+/// The first place of a kind that lies within one of those that someone has been given.
+fn room_in(town: &Town, given: &[Option<Place>], kind: usize) -> Option<Place> {
+    let copy = town.terrain.split(*given.iter().flatten().next()?).0;
+    places_of(town, copy, kind).find(|&room| town.outward_from(room).skip(1).any(|outer| given.contains(&Some(outer))))
+}
+
 /// The first, in the cast, of those whom `lives with` leads to.
 fn head_of(program: &Program, person: CharacterId) -> CharacterId {
     let host = |own: &CharacterId| {
@@ -134,17 +140,21 @@ impl Simulation {
                 _ => None,
             });
         }
+        // Whoever is given a house is given the rooms in it, and not another house's.
+        for kind in 0..given.len() {
+            let is_housed = |room| town.outward_from(room).skip(1).any(|outer| given.contains(&Some(outer)));
+            if given[kind].is_some_and(|room| !is_housed(room)) {
+                given[kind] = room_in(town, &given, kind).or(given[kind]);
+            }
+        }
         let (stream, home) =
             (self.mix_people(Stream::new(self.seed, "start"), [me]), given.iter().flatten().next().copied());
         let (x, y) = home.map_or_else(|| street(town, copy, stream), |home| self.free_spot(town, home, stream));
         let pose = Pose { x, y, facing: (0, 1), asleep: false };
         let distance =
             |place: &Place| terrain.cells_of(*place).map(|(x, y)| pose.squared_distance(Pose { x, y, ..pose })).min();
-        let own = given
-            .iter()
-            .enumerate()
-            .filter_map(|(kind, own)| own.or_else(|| places_of(town, copy, kind).min_by_key(distance)))
-            .collect();
+        let nearest = |kind| room_in(town, &given, kind).or_else(|| places_of(town, copy, kind).min_by_key(distance));
+        let own = given.iter().enumerate().filter_map(|(kind, own)| own.or_else(|| nearest(kind))).collect();
         let issued = model.life.objects.iter().enumerate().flat_map(|(object, own)| {
             let issue = own.issued.iter().find(|own| plays(&own.0));
             issue.map(|own| Item { object, used: 0, hold: if own.1 { Hold::Worn } else { Hold::Stowed } })

@@ -250,7 +250,8 @@ impl Simulation {
     pub(super) fn show_place(&mut self, actor @ Actor { town, me, .. }: Actor, cause: Option<EventId>) {
         let place = self.resident(me).place;
         for (kind, &fact) in town.at.iter().enumerate() {
-            self.mark(actor, fact, place.is_some_and(|place| town.kind_of(place) == kind).into(), cause);
+            let is_at = place.is_some_and(|place| town.outward_from(place).any(|place| town.kind_of(place) == kind));
+            self.mark(actor, fact, is_at.into(), cause);
         }
         for protocol in &town.protocols {
             let state = place

@@ -123,6 +123,11 @@ impl Town {
         self.kinds[self.terrain.split(place).1]
     }
 
+    /// A place, and then each that lies round it.
+    pub fn outward_from(&self, place: Place) -> impl Iterator<Item = Place> {
+        std::iter::successors(Some(place), |&inner| self.terrain.place_round(inner))
+    }
+
     pub fn scene_at(&self, place: Place) -> Option<usize> {
         self.protocols.iter().position(|own| own.place == self.kind_of(place))
     }

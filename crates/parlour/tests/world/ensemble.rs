@@ -70,3 +70,12 @@ fn each_fault_gets_its_file_line_and_cause() {
     }
     assert_problem(&problems(&project().with("schema.json", "{}")), "actions.json:1", "has no schema");
 }
+
+#[test]
+fn a_root_with_effects_and_a_wrapped_file_are_told_the_cause() {
+    let flat = project().with("actions.json", ACTIONS.replace(r#""leadsTo": ["wave"]"#, r#""effects": [{}]"#));
+    assert_problem(&problems(&flat), "actions.json:2", "Ensemble ignores a root action's `effects`");
+    let wrapped = |name: &str, text: &str| problems(&project().with(name, format!("{{\"data\": {text}}}")));
+    assert_problem(&wrapped("schema.json", SCHEMA), "schema.json:1", "does not look under the top key `data`");
+    assert_problem(&wrapped("rules.json", RULES), "rules.json:1", "take `rules` out of `data`");
+}

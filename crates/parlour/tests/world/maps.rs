@@ -78,7 +78,7 @@ fn tmx(data: &str) -> String {
     )
 }
 
-/// The packed layers hold the same twelve little-endian numbers, packed by Python's `struct`, `zlib` and `gzip`.
+/// The packed layers hold the same twelve little-endian numbers, packed by Python's `struct`, `zlib` and `gzip`, and by `zstd`.
 #[test]
 fn every_way_that_tiled_saves_gives_the_same_map() {
     let json = |layer: &str| {
@@ -104,6 +104,7 @@ fn every_way_that_tiled_saves_gives_the_same_map() {
             "m.tmx",
             tmx("<data encoding='base64' compression='gzip'>H4sIAAAAAAACA2NgYGBgZEAF6HxkAADqdhXZMAAAAA==</data>"),
         ),
+        ("m.tmx", tmx("<data encoding='base64' compression='zstd'>KLUv/QRYhQAAMAAAAAABAAMAgIOZCJBBESq7Ko0=</data>")),
         ("m.tmj", json(r#""data":[0,1,0,0,0,1,0,0,0,0,0,0]"#)),
         ("m.json", json(&format!(r#""encoding":"base64","compression":"zlib","data":"{zlib}""#))),
     ] {
@@ -117,7 +118,7 @@ fn every_way_that_tiled_saves_gives_the_same_map() {
     assert_problem(
         &problems(&tiled("m.tmx", &tmx("<data encoding='base64' compression='zstd'>AAAA</data>"))),
         "m.tmx:2",
-        "compressed with zstd",
+        "cannot be unpacked",
     );
     assert_problem(&problems(&tiled("m.tmx", &tmx("").replace("'4'", "'99999999'"))), "m.tmx:1", "cells at most");
 }

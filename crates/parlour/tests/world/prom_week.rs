@@ -65,9 +65,26 @@ fn each_fault_gets_its_file_line_and_cause() {
             "no effect of the exchange \"Tease\" plays the scene",
         ),
         (format!("<CiFLibraries>{}", "<a b='/>'>".repeat(100_000)), 1, "nested 64 deep at most"),
-        (format!("<!DOCTYPE a [<!ENTITY e \"e\">]>{GAME}"), 1, "not valid XML"),
+        (format!("<!DOCTYPE a [<!ENTITY e \"e\">]>{GAME}"), 1, "may not declare entities"),
     ] {
         assert_problem(&problems(&project().with("game.xml", text)), &format!("game.xml:{line}"), words);
     }
     assert_problem(&problems(&Bundle::new().with("game.xml", GAME)), "game.xml:1", "no state file");
+}
+
+#[test]
+fn a_folder_with_old_libraries_and_other_states_runs_as_it_comes() {
+    let folder = Bundle::new()
+        .with("ADemoLibrary.xml", GAME.replace("teased", "used to tease"))
+        .with("ADemoState.xml", STATE.replace("Ann", "Demo"))
+        .with("Extra.xml", GAME.replace("Tease", "Rib").replace("Fond", "Keen"))
+        .with("Games/Tease.xml", GAME)
+        .with("PromWeekCharacters.xml", STATE);
+    let (usual, found) = (load(&folder, &Options::new()), problems(&folder));
+    assert_eq!((&*usual.characters()[0].id, usual.exchanges().len()), ("Ann", 2));
+    assert_problem(&found, "ADemoLibrary.xml:1", "left out as an old copy");
+    assert_problem(&found, "ADemoState.xml:1", "starts from `PromWeekCharacters`");
+    assert_eq!(load(&folder, &Options::new().parameter("state", "ademostate.xml")).characters()[0].id, "Demo");
+    let slip = tools::check(&folder, &Options::new().parameter("state", "ADemoStat")).problems;
+    assert!(slip[0].to_string().contains("did you mean `ADemoState`"), "{slip:?}");
 }

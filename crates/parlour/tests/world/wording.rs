@@ -94,7 +94,7 @@ fn a_translation_has_its_own_plurals_and_genders_and_changes_nothing_else() {
 
 #[test]
 fn a_missing_or_broken_translation_is_reported_and_falls_back() {
-    let bundle = translated(&[("Ready, {x}?", "Готов, {z}?"), ("Bye.", "Пока\" \"!")]);
+    let bundle = translated(&[("Ready, {x}?", "Готов, {z}?"), ("Bye.", "Пока\"!")]);
     let mut world = load(&bundle, &Options::new().locale("ru"));
     let lines = world.perform("e", "Ann", "Bo").unwrap().remove(0).lines;
     assert_eq!([&*lines[1].text, &*lines[2].text], ["Ready, Ann?", "Bye."]);

@@ -125,6 +125,11 @@ impl Importer<'_> {
                 "Ensemble piles up this action's influences over its third roles, but Parlour does not",
             ));
         }
+        if let Some(effects) = root.get("effects").filter(|effects| effects.items().is_ok_and(|all| !all.is_empty())) {
+            let help = format!("move them to an action of their own, and name that in the `leadsTo` of `{name}`");
+            let message = "Ensemble ignores a root action's `effects`, and so does Parlour";
+            self.problems.push(Problem::warning(effects.span(), message).help(help));
+        }
         library.lineage = vec![name];
         branch.sequel = Sequel::Branches(self.children(root, &inherited, library)?);
         let name = Name::new(name, span);

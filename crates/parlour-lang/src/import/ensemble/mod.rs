@@ -59,12 +59,27 @@ pub(crate) fn read(sources: &Sources, files: &[u32], problems: &mut Vec<Problem>
         return World::default();
     }
     for document in parsed.iter().map(|(file, value)| Json { value, file: *file }) {
-        let slip = document.entries().find_map(|(key, value)| Some((key, value, crate::closest(key, KEYS)?)));
-        if let Some((key, value, meant)) = slip.filter(|_| KEYS.iter().all(|key| document.get(key).is_none())) {
-            let problem =
-                Problem::warning(value.span(), format!("Ensemble knows no file by `{key}`, so this one is left out"));
-            problems.push(problem.help(format!("did you mean `{meant}`?")));
+        if KEYS.iter().any(|key| document.get(key).is_some()) {
+            continue;
         }
+        let advice = document.entries().find_map(|(key, value)| {
+            let wrapped = KEYS.into_iter().find(|inner| value.get(inner).is_some());
+            let unwrap = wrapped.map(|inner| format!("take `{inner}` out of `{key:.40}`, to the top of the file"));
+            let respell = crate::closest(key, KEYS).map(|meant| format!("did you mean `{meant}`?"));
+            Some((key, value, unwrap.or(respell)?))
+        });
+        let Some((key, value, help)) = advice else { continue };
+        let message = format!("Ensemble knows no file by `{key:.40}`, so this one is left out");
+        if value.get("schema").is_some() && documents("schema").next().is_none() {
+            let message =
+                format!("this project has no schema, since Ensemble does not look under the top key `{key:.40}`");
+            problems.push(Problem::fatal(value.span(), message).help(help));
+        } else {
+            problems.push(Problem::warning(value.span(), message).help(help));
+        }
+    }
+    if problems.iter().any(|problem| problem.severity == Severity::Fatal) {
+        return World::default();
     }
     if documents("schema").next().is_none() {
         let place =

@@ -1,13 +1,14 @@
 //! Prom Week's Comme il Faut XML. `docs/prom-week.md` lists the differences.
 
 mod dialogue;
+mod folder;
 mod games;
 mod predicates;
 mod salience;
 mod state;
 mod templates;
 mod vocabulary;
-pub(crate) mod xml;
+mod xml;
 
 use std::collections::BTreeMap;
 
@@ -42,11 +43,12 @@ fn quirk(span: Span, message: impl std::fmt::Display) -> Problem {
     Problem::warning(span, format!("{message} (a quirk of Prom Week)"))
 }
 
-pub(crate) fn read(sources: &Sources, files: &[u32], problems: &mut Vec<Problem>) -> World {
+/// `state` is the name of the state file to start from.
+pub(crate) fn read(sources: &Sources, files: &[u32], state: Option<&str>, problems: &mut Vec<Problem>) -> World {
     let mut documents = Vec::new();
     for &file in files {
         let text = &sources.file(file).text;
-        match xml::parse(text, file) {
+        match crate::xml::parse(text, file) {
             Ok(document) => documents.push((file, document)),
             Err(problem) if text.contains("<CiFState") => {
                 problems.push(Problem { severity: Severity::Fatal, ..problem })
@@ -61,7 +63,7 @@ pub(crate) fn read(sources: &Sources, files: &[u32], problems: &mut Vec<Problem>
     let roots: Vec<_> =
         documents.iter().map(|(file, document)| Xml { node: document.root_element(), file: *file }).collect();
     let of_sort = |name| roots.iter().copied().filter(move |root| root.node.has_tag_name(name));
-    let Some(state) = of_sort("CiFState").next() else {
+    let Some(state) = folder::state(&Vec::from_iter(of_sort("CiFState")), state, sources, problems) else {
         if !problems.iter().any(|problem| problem.severity == Severity::Fatal) {
             let place = Span::new(
                 of_sort("CiFLibraries").next().map_or(files.first().copied().unwrap_or(u32::MAX), |root| root.file),
@@ -73,11 +75,7 @@ pub(crate) fn read(sources: &Sources, files: &[u32], problems: &mut Vec<Problem>
         }
         return World::default();
     };
-    problems.extend(
-        of_sort("CiFState")
-            .skip(1)
-            .map(|other| Problem::warning(other.span(), "only the first state file is used, so this is left out")),
-    );
+    let libraries = folder::libraries(of_sort("CiFLibraries").collect(), sources, problems);
     let stories: Vec<_> = of_sort("PromWeek").collect();
     if let Some(first) = stories.first() {
         let names: Vec<_> =
@@ -99,11 +97,12 @@ pub(crate) fn read(sources: &Sources, files: &[u32], problems: &mut Vec<Problem>
     let mut importer =
         Importer { world: World { settings, ..World::default() }, vocabulary, cast: BTreeMap::new(), problems };
     importer.state(state);
-    for library in of_sort("CiFLibraries") {
+    for library in &libraries {
         library.all("Microtheory").for_each(|theory| importer.theory(theory));
         library.all("SocialGame").for_each(|game| importer.game(game));
     }
-    let mut partial = of_sort("CiFLibraries")
+    let mut partial = libraries
+        .iter()
         .flat_map(|library| library.all("PartialChange"))
         .filter(|each| each.all("Predicate").next().is_some());
     if let Some(first) = partial.next() {
