@@ -15,7 +15,8 @@ fn last_part(path: &str) -> &str {
 
 /// The last parts of the paths of all that the source names, and of all that those files name in turn.
 fn named(files: &Bundle) -> BTreeSet<String> {
-    let (mut found, mut open) = (BTreeSet::new(), Vec::from_iter(files.files().filter(|own| ends_in(own.0, "parlour"))));
+    let (mut found, mut open) =
+        (BTreeSet::new(), Vec::from_iter(files.files().filter(|own| ends_in(own.0, "parlour"))));
     while let Some((name, contents)) = open.pop() {
         for path in Bundle::files_named_in(name, contents) {
             if found.insert(last_part(&path).to_owned()) {
@@ -30,7 +31,7 @@ fn named(files: &Bundle) -> BTreeSet<String> {
 pub fn world_among(files: &Bundle) -> Bundle {
     let (is_ours, named) = (files.files().any(|own| ends_in(own.0, "parlour")), named(files));
     let is_source = |name: &str| Bundle::takes(name) && !(is_ours && (ends_in(name, "json") || ends_in(name, "xml")));
-    
+
     files
         .files()
         .filter(|own| is_source(own.0) || named.contains(last_part(own.0)))

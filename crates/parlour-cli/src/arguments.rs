@@ -372,6 +372,9 @@ pub struct Import {
     /// The folder to write to
     #[arg(short, long, value_name = "OUT")]
     pub output: PathBuf,
+    /// Pick Prom Week's state file, as in state=QuickPlayStartState1
+    #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
+    pub set: Vec<(String, String)>,
     /// Leave out rules that have errors, list them, and import the rest
     #[arg(long)]
     pub skip_invalid: bool,
@@ -421,12 +424,15 @@ impl WorldChoice {
 
     /// The arguments that bring this world back, for a command that the reader can paste.
     pub fn as_typed(&self) -> String {
+        self.as_typed_from(self.load.as_ref())
+    }
+
+    /// The same, for the game in some save.
+    pub fn as_typed_from(&self, load: Option<&PathBuf>) -> String {
         let mut words = vec![crate::files::shell_word(&self.world)];
-        words.extend(
-            (self.seed != Options::DEFAULT_SEED && self.load.is_none()).then(|| format!("--seed {}", self.seed)),
-        );
-        words.extend(self.cast.iter().filter(|_| self.load.is_none()).map(|size| format!("--cast {size}")));
-        words.extend(self.load.iter().map(|save| format!("--load {}", crate::files::shell_word(save))));
+        words.extend((self.seed != Options::DEFAULT_SEED && load.is_none()).then(|| format!("--seed {}", self.seed)));
+        words.extend(self.cast.iter().filter(|_| load.is_none()).map(|size| format!("--cast {size}")));
+        words.extend(load.iter().map(|save| format!("--load {}", crate::files::shell_word(save))));
         words
             .extend(Layer::all().filter(|own| self.without.contains(&own.0)).map(|own| format!("--without {}", own.1)));
         words.extend(

@@ -25,7 +25,7 @@ pub use check::check_settings;
 pub use format::format;
 pub use glossary::Glossary;
 pub use load::{Format, Loaded, is_world_file, load};
-pub use locale::{export as export_strings, is_same_locale, locale_of};
+pub use locale::{export as export_strings, is_same_locale, locale_of, translation_for};
 pub use parse::{parse_move, parse_sweep};
 pub use paths::{files_named_in, tables_named_in};
 pub use sources::{Location, SourceFile, Sources};

@@ -93,18 +93,18 @@ fn json_rows(text: &str) -> Result<Vec<Row>, (usize, String)> {
 fn rows(text: &str, sort: &str) -> Result<Vec<Row>, (usize, String)> {
     if text.trim_start().starts_with('[') {
         return json_rows(text);
-    } else if sort == "properties"
-        && text.lines().any(|line| line.split(':').next().is_some_and(|key| key.contains('=')))
-    {
-        // Java's files of that name belong to a game's build, and not to a bot.
-        return Ok(Vec::new());
     }
+    // Java's files of that name, with their comments and their `key=value`, belong to a game's build.
+    let is_javas = |line: &str| {
+        sort == "properties"
+            && (line.starts_with(['#', '!']) || line.split(':').next().is_some_and(|key| key.contains('=')))
+    };
     let is_map = sort != "set";
     let cells =
         |line: &str| line.splitn(if is_map { 2 } else { 1 }, [':', '\t']).map(|cell| cell.trim().to_owned()).collect();
     Ok((1..)
         .zip(text.lines().flat_map(|line| line.split('\r')))
-        .filter(|own| !own.1.trim().is_empty())
+        .filter(|(_, line)| !line.trim().is_empty() && !is_javas(line))
         .map(|(at, line)| (at, cells(line)))
         .collect())
 }

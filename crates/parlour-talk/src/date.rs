@@ -1,6 +1,6 @@
 //! `<date>` and `<interval>`, in English and for a time that the host gives.
 
-use jiff::civil::DateTime;
+use jiff::civil::{Date, DateTime, Time};
 use jiff::fmt::strtime::{BrokenDownTime, Config, Meridiem};
 use jiff::tz::Offset;
 use jiff::{Timestamp, Unit};
@@ -60,8 +60,8 @@ fn civil(seconds: i64, offset: Offset) -> Option<DateTime> {
 }
 
 /// Seconds since 1970, so many hours east of Greenwich, in a format of `strftime`'s.
-pub(crate) fn formatted(seconds: i64, hours: i8, format: &str) -> Option<String> {
-    let offset = Offset::from_hours(hours).ok()?;
+pub(crate) fn formatted(seconds: i64, hours: f64, format: &str) -> Option<String> {
+    let offset = Offset::from_seconds((3600.0 * hours) as i32).ok()?;
     let mut time = BrokenDownTime::from(civil(seconds, offset)?);
     time.set_offset(Some(offset));
     time.to_string_with_config(&Config::new().lenient(true), in_english(format)).ok()
@@ -72,8 +72,10 @@ fn parsed(text: &str, format: &str) -> Option<DateTime> {
     let time = BrokenDownTime::parse(in_english(format).replace("%-", "%"), text.trim()).ok()?;
     let hour = time.hour().unwrap_or(0);
     let hour = time.meridiem().map_or(hour, |half| hour % 12 + if half == Meridiem::PM { 12 } else { 0 });
-    let (year, month, day) = (time.year().unwrap_or(1970), time.month().unwrap_or(1), time.day().unwrap_or(1));
-    DateTime::new(year, month, day, hour, time.minute().unwrap_or(0), time.second().unwrap_or(0), 0).ok()
+    let partial = || Date::new(time.year().unwrap_or(1970), time.month().unwrap_or(1), time.day().unwrap_or(1));
+    let day = time.to_date().or_else(|_| partial()).ok()?;
+    let local = day.to_datetime(Time::new(hour, time.minute().unwrap_or(0), time.second().unwrap_or(0), 0).ok()?);
+    Some(Offset::UTC.to_datetime(time.offset().unwrap_or(Offset::UTC).to_timestamp(local).ok()?))
 }
 
 /// How many whole years, days or the like lie between two dates.

@@ -107,7 +107,7 @@ impl Turn<'_> {
             [Tag::Format, Tag::Jformat, Tag::Timezone, Tag::From, Tag::To, Tag::Style]
                 .map(|tag| self.attribute(element, tag, frame).map(Cow::into_owned));
         let format = format.or(java.map(|pattern| date::of_java(&pattern)));
-        let hours = zone.and_then(|zone| zone.parse().ok()).unwrap_or(0);
+        let hours = zone.and_then(|zone| zone.parse().ok()).unwrap_or(0.0);
         if element.tag() == Tag::Date {
             return self
                 .host
@@ -116,7 +116,7 @@ impl Turn<'_> {
                 .unwrap_or_default();
         }
         let format = format.as_deref().unwrap_or(date::USUAL_DAY);
-        let from = from.or_else(|| date::formatted(0, 0, format));
+        let from = from.or_else(|| date::formatted(0, 0.0, format));
         let to = to.or_else(|| date::formatted(self.host.now()?, hours, format));
         let length =
             from.zip(to).and_then(|(from, to)| date::interval(&from, &to, format, style.as_deref().unwrap_or("years")));

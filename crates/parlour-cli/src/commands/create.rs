@@ -51,7 +51,9 @@ pub fn lessons(arguments: &Lessons, out: &mut Output) -> Outcome {
 
 pub fn import(arguments: &Import, out: &mut Output) -> Outcome {
     let project = files::foreign_bundle(&arguments.project)?;
-    let (world, report) = tools::import(&project, &Options::new().skip_invalid(arguments.skip_invalid))?;
+    let options = Options::new().skip_invalid(arguments.skip_invalid);
+    let options = arguments.set.iter().fold(options, |options, (name, value)| options.parameter(name, value));
+    let (world, report) = tools::import(&project, &options)?;
     let written = files::write_bundle(&world, &arguments.output, arguments.force)?;
     if out.json {
         return out.value(

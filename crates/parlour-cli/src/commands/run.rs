@@ -184,11 +184,7 @@ pub fn run(arguments: &Run, out: &mut Output) -> Outcome {
     }
     let farewell = match (last_exchange, &choice.save) {
         _ if recording.is_some() => format!("{turns}, just as recorded."),
-        (_, Some(save)) => format!(
-            "{turns}. Go on with: parlour run {} --load {}",
-            files::shell_word(&choice.world),
-            files::shell_word(save)
-        ),
+        (_, Some(save)) => format!("{turns}. Go on with: parlour run {}", choice.as_typed_from(Some(save))),
         (Some(event), _) => format!("{turns}. Ask why with: parlour why {typed} --event {event}"),
         (None, _) if steps == 0 => return Ok(()),
         (None, _) if world.time().is_some() => format!("{turns}."),

@@ -29,7 +29,8 @@ pub fn strings(arguments: &Strings, out: &mut Output) -> Outcome {
     let root = if path.is_file() { path.parent().unwrap_or(Path::new("")) } else { path };
     let bundle = files::bundle_named(path, |file| file.strip_prefix(root).unwrap_or(file).to_owned())?;
     let world = World::load(&bundle, &Options::new().skip_invalid(arguments.world.skip_invalid))?;
-    let own = locale.and_then(|locale| tools::translation(&bundle, locale));
+    // A new file starts from the one that it takes over from, so that it hides nothing.
+    let (own, is_exact) = locale.and_then(|locale| tools::translation(&bundle, locale)).unzip();
     let destination = match (&arguments.output, locale.filter(|_| arguments.update)) {
         (Some(output), _) => output.clone(),
         (None, Some(_)) if !path.exists() => {
@@ -37,9 +38,9 @@ pub fn strings(arguments: &Strings, out: &mut Output) -> Outcome {
                 "a sample cannot be changed; copy it with `parlour new`, or name a file with -o".to_owned(),
             ));
         }
-        (None, Some(locale)) => {
-            own.map_or(files::locales_folder(path).join(format!("{locale}.po")), |(name, _)| root.join(name))
-        }
+        (None, Some(locale)) => own
+            .filter(|_| is_exact == Some(true))
+            .map_or(files::locales_folder(path).join(format!("{locale}.po")), |(name, _)| root.join(name)),
         (None, None) => {
             let text = tools::strings(&world, locale, own)?;
             if out.json {

@@ -112,7 +112,12 @@ fn a_rewording_that_is_undone_brings_its_translation_back(translator: &Translato
     }
     translator.reword("Morning.");
     assert_eq!(translator.said("pl"), "Morning.");
-    translator.assert_kept(&["Formal.\n", "no space\n", "#~ msgstr \"Dzień dobry.\""]);
+    translator.assert_kept(&[
+        "Formal.\n",
+        "no space\n",
+        "#~ msgstr \"Dzień dobry.\"",
+        "msgid \"Morning.\"\nmsgstr \"Dzień dobry.\"",
+    ]);
     assert!(translator.has_gettext || translator.desk.read(FILE).contains("#, no-wrap\n#~ msgctxt"));
     translator.reword("Good morning.");
     assert_eq!(translator.said("pl"), "Dzień dobry.");
@@ -163,10 +168,19 @@ fn entries_of_a_games_own_are_kept(translator: &Translator) {
 fn what_msgfmt_would_refuse_is_mended_without_loss(translator: &Translator) {
     translator.translate("Witaj.\\n");
     let faults = "\nmsgid \"a\"\nmsgstr \"one\"\n\nmsgid \"a\"\nmsgstr \"two\"\n\n#~ msgid \"a\"\n#~ msgstr \"three\"\n\n\
-                  msgid \"b\"\nmsgid_plural \"bs\"\nmsgstr[0] \"four\"\nmsgstr[1] \"five\"\n";
+                  msgid \"b\"\nmsgid_plural \"bs\"\nmsgstr[0] \"four\"\nmsgstr[1] \"five\"\n\n\
+                  #, c-format\n#| checked by Ola\nmsgid \"%d cats\"\nmsgstr \"koty %s\"\n";
     translator.desk.write(FILE, &(translator.desk.read(FILE) + faults));
     translator.update("pl");
-    translator.assert_kept(&["Witaj.", "one", "msgstr \"two\"", "three", "msgstr[1] \"five\""]);
+    translator.assert_kept(&[
+        "Witaj.",
+        "checked by Ola",
+        "koty %s",
+        "one",
+        "msgstr \"two\"",
+        "three",
+        "msgstr[1] \"five\"",
+    ]);
     translator.edit("msgstr \"two\"", "msgstr \"two");
     let (before, refusal) = (translator.desk.read(FILE), translator.desk.run("strings w --locale pl --update"));
     assert!(refusal.code == 1 && refusal.err.contains("pl.po:") && translator.desk.read(FILE) == before);
@@ -180,6 +194,7 @@ fn every_spelling_of_a_locale_finds_its_file(translator: &Translator) {
             &blank.replace(MORNING, &format!("msgid \"Good morning.\"\nmsgstr \"In {name}.\"")),
         );
     }
+    translator.desk.write("w/locale/pt_BR/LC_MESSAGES/ui.po", "msgid \"Quit\"\nmsgstr \"Sair\"\n");
     for (asked, file) in [
         ("pt-br", "pt_BR"),
         ("pt_BR.UTF-8", "pt_BR"),
@@ -198,4 +213,8 @@ fn every_spelling_of_a_locale_finds_its_file(translator: &Translator) {
         translator.update(locale);
     }
     assert_eq!(std::fs::read_dir(translator.desk.path("w/locales")).unwrap().count(), 8);
+    translator.update("pt_PT");
+    assert!(
+        translator.desk.read("w/locales/pt_PT.po").contains("Language: pt_PT") && translator.said("pt_PT") == "In pt."
+    );
 }

@@ -25,7 +25,7 @@ impl Checker<'_> {
             let help = format!("draw it, and add a line such as `\"x\" is {}`", place.name.text);
             self.report(Problem::error(place.name.span, "the map has no such place").help(help));
         }
-        let main = main_region(map);
+        let main = main_region(map, map.patches.iter());
         if main.is_empty() {
             return self.report(Problem::error(map.span, "this map has no open ground"));
         }

@@ -9,11 +9,19 @@ use super::{is_ours, original};
 use crate::Sources;
 use crate::ids::each_text;
 
+/// Of the pairs of letters in two texts, more than this share must be common for one to be the other reworded.
+const LEAST_LIKENESS: f64 = 0.5;
+
 /// No two entries of a file may share this, obsolete ones included.
 type Key = (Option<String>, String);
 
 fn key(entry: &Entry) -> Key {
     (entry.context.clone(), entry.source.clone())
+}
+
+/// The exchange, trigger or the like that an entry's text belongs to.
+fn owner(entry: &Entry) -> String {
+    entry.context.iter().flat_map(|id| id.split_inclusive('/').take(2)).collect()
 }
 
 /// The world's texts, with nothing translated.
@@ -75,12 +83,14 @@ fn header(earlier: Option<Entry>, world: &World, language: Option<&str>) -> Entr
     let mut fields: Vec<_> =
         text.lines().filter(|line| !line.contains("nplurals=INTEGER")).map(str::to_owned).collect();
     let title = world.title.as_ref().and_then(|title| title.as_plain()).unwrap_or_default();
+    let stated = fields.iter().find_map(|field| field.strip_prefix("Language:")).zip(language);
+    let is_for_another = stated.is_some_and(|(stated, language)| !super::is_same_locale(stated.trim(), language));
     for (name, value, is_fixed) in [
         ("Project-Id-Version:", title, false),
         ("PO-Revision-Date:", "", false),
         ("Last-Translator:", "", false),
         ("Language-Team:", "", false),
-        ("Language:", language.unwrap_or_default(), false),
+        ("Language:", language.unwrap_or_default(), is_for_another),
         ("MIME-Version:", "1.0", false),
         ("Content-Type:", "text/plain; charset=UTF-8", true),
         ("Content-Transfer-Encoding:", "8bit", true),
@@ -95,17 +105,46 @@ fn header(earlier: Option<Entry>, world: &World, language: Option<&str>) -> Entr
     header
 }
 
+/// The sorts of value that a format of `printf`'s takes, in order of their letters.
+fn directives(format: &str) -> Vec<char> {
+    let sort = |directive: &str| {
+        let rest =
+            directive.strip_prefix('(').and_then(|named| named.split_once(')')).map_or(directive, |(_, rest)| rest);
+        let letter = rest.chars().find(|c| !c.is_ascii_digit() && !"$#+-.*' hlLqjzt".contains(*c)).unwrap_or('%');
+        [("di", 'd'), ("ouxX", 'u'), ("aAeEfFgG", 'f')]
+            .into_iter()
+            .find(|(all, _)| all.contains(letter))
+            .map_or(letter, |(_, sort)| sort)
+    };
+    let mut sorts: Vec<_> = format.replace("%%", "").split('%').skip(1).map(sort).collect();
+    sorts.sort_unstable();
+    sorts
+}
+
+/// A plural form may leave out its number.
+fn misfits_its_format(entry: &Entry) -> bool {
+    let wanted = directives(entry.plural.as_ref().unwrap_or(&entry.source));
+    let fits = |text: &String| match (directives(text), &entry.plural) {
+        (own, Some(_)) => own.iter().all(|sort| wanted.contains(sort)),
+        (own, None) => own == wanted,
+    };
+    entry.flags.iter().any(|flag| ["c-format", "objc-format", "python-format"].contains(&flag.as_str()))
+        && !entry.translations.iter().all(fits)
+}
+
 /// Whether `msgfmt --check` would refuse it, where the header allows so many plural forms.
 fn is_unsound(entry: &Entry, forms: Option<usize>) -> bool {
     let ends = |text: &str| (text.starts_with('\n'), text.ends_with('\n'));
     entry.translations.iter().chain(&entry.plural).any(|text| ends(text) != ends(&entry.source))
+        || misfits_its_format(entry)
         || (entry.plural.is_some() && forms != Some(entry.translations.len()))
 }
 
 /// Gives each of the world's entries the work that was done on it, and returns the rest.
 fn merge(entries: &mut [Entry], earlier: Vec<Entry>) -> Vec<Entry> {
     let places: BTreeMap<_, _> = entries.iter().enumerate().map(|(at, entry)| (key(entry), at)).collect();
-    let mut rest = Vec::new();
+    let (mut rest, was_there) =
+        (Vec::new(), BTreeSet::from_iter(earlier.iter().filter(|old| !old.is_obsolete).map(key)));
     for old in earlier {
         match places.get(&key(&old)).map(|&at| &mut entries[at]) {
             Some(entry) => {
@@ -115,13 +154,24 @@ fn merge(entries: &mut [Entry], earlier: Vec<Entry>) -> Vec<Entry> {
         }
     }
     // A text that was reworded or moved starts from its old translation, which also stays in case that is undone.
-    let (mut by_context, mut by_source) = (BTreeMap::new(), BTreeMap::new());
+    let (mut by_context, mut by_source, mut by_owner) =
+        (BTreeMap::new(), BTreeMap::new(), BTreeMap::<_, Vec<_>>::new());
     for old in rest.iter().filter(|old| is_ours(old) && old.is_translated() && !old.is_obsolete) {
         by_context.insert(&old.context, old);
         by_source.insert(&old.source, old);
+        by_owner.entry(owner(old)).or_default().push(old);
     }
     for entry in entries.iter_mut().filter(|entry| !entry.is_translated() && entry.plural.is_none()) {
-        if let Some(old) = by_context.get(&entry.context).or(by_source.get(&entry.source)) {
+        // A line's id comes from its words, so a reworded one is looked for among what its exchange has lost.
+        let siblings = by_owner.get(&owner(entry)).filter(|_| !was_there.contains(&key(entry))).into_iter().flatten();
+        let likenesses = siblings.map(|old| (strsim::sorensen_dice(&old.source, &entry.source), old));
+        let likest = || {
+            likenesses
+                .filter(|(likeness, _)| *likeness > LEAST_LIKENESS)
+                .max_by(|a, b| a.0.total_cmp(&b.0))
+                .map(|(_, old)| old)
+        };
+        if let Some(old) = by_context.get(&entry.context).or(by_source.get(&entry.source)).or_else(likest) {
             entry.translations.clone_from(&old.translations);
             entry.previous = if old.previous.is_empty() {
                 vec![format!("msgid {}", quote(&old.source))]
@@ -136,11 +186,9 @@ fn merge(entries: &mut [Entry], earlier: Vec<Entry>) -> Vec<Entry> {
 }
 
 /// Gettext's mark for work that is no longer used, but may be wanted again. `None` if it holds no work of its own.
-fn retired(old: Entry, live: &BTreeMap<Option<String>, &Entry>) -> Option<Entry> {
-    let is_carried = |heir: &&Entry| {
-        heir.translations == old.translations && old.comments.iter().all(|own| heir.comments.contains(own))
-    };
-    let is_guess = old.is_fuzzy() && !old.is_obsolete && live.get(&old.context).is_some_and(is_carried);
+fn retired(old: Entry, live: &BTreeMap<&[String], &Entry>) -> Option<Entry> {
+    let is_carried = |heir: &&Entry| old.comments.iter().all(|own| heir.comments.contains(own));
+    let is_guess = old.is_fuzzy() && !old.is_obsolete && live.get(&old.translations[..]).is_some_and(is_carried);
     let is_blank = !old.is_translated() && old.comments.is_empty() && old.flags.is_empty();
     (!is_guess && !is_blank).then(|| Entry { is_obsolete: true, whereabouts: Vec::new(), ..old })
 }
@@ -164,7 +212,7 @@ pub fn export(
     // The file may hold a game's own texts too, and those stay as they are.
     let (stale, foreign): (Vec<_>, Vec<_>) =
         merge(&mut entries, earlier).into_iter().partition(|old| is_ours(old) || old.is_obsolete);
-    let live = entries.iter().map(|entry| (entry.context.clone(), entry)).collect();
+    let live = entries.iter().map(|entry| (&entry.translations[..], entry)).collect();
     let obsolete: Vec<_> = stale.into_iter().filter_map(|old| retired(old, &live)).collect();
     entries.extend(foreign);
     for entry in entries.iter_mut().filter(|entry| entry.is_translated() && is_unsound(entry, forms)) {

@@ -11,7 +11,7 @@ use parlour_model::{Problem, Severity, Span, Template, Text, World};
 
 pub use self::export::export;
 use self::name::Locale;
-pub use self::name::{is_same_locale, locale_of};
+pub use self::name::{is_same_locale, locale_of, translation_for};
 use self::po::Entry;
 use crate::Sources;
 use crate::parse::Grammar;
@@ -56,10 +56,8 @@ impl Translation {
         problems: &mut Vec<Problem>,
     ) -> Option<Self> {
         let wanted = Locale::new(locale);
-        let available: Vec<_> = files.iter().filter_map(|file| Some((locale_of(file.0)?, file))).collect();
-        let merit = |name: &str| Some((Locale::new(name).serves(&wanted)?, name == locale));
-        let fitting = available.iter().rev().filter(|(name, _)| merit(name).is_some());
-        let Some(&(name, (file, bytes))) = fitting.max_by_key(|(name, _)| merit(name)) else {
+        let available = name::translations(files);
+        let Some((name, (file, bytes))) = translation_for(files, locale) else {
             if wanted.language != Locale::new(world.language.as_deref().unwrap_or("en")).language {
                 let names: Vec<_> = available.iter().map(|(name, _)| *name).collect();
                 let help = match names.as_slice() {
@@ -75,7 +73,7 @@ impl Translation {
         let mut faults = Vec::new();
         let number = sources.add(file, bytes, &mut faults);
         problems.extend(faults.into_iter().map(|fault| Problem { severity: Severity::Warning, ..fault }));
-        for (_, (twin, _)) in available.iter().filter(|(other, (twin, _))| twin != file && is_same_locale(other, name))
+        for (_, (twin, _)) in available.iter().filter(|(other, (twin, _))| *twin != file && is_same_locale(other, name))
         {
             let problem =
                 Problem::warning(Span::new(number, 0..0), format!("`{twin}` is for the same locale, and is not read"));

@@ -2,6 +2,9 @@
 
 use std::fmt;
 
+use crate::load::stem;
+use crate::paths::Files;
+
 /// Its parts are in small letters, and empty if it has none.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Locale {
@@ -62,9 +65,33 @@ impl fmt::Display for Locale {
 
 /// The locale that a file holds the translation for, if it is one: `LOCALE.po`, or `LOCALE/LC_MESSAGES/ANY.po`.
 pub fn locale_of(file: &str) -> Option<&str> {
-    let (stem, mut folders) = (crate::load::stem(file, "po")?, file.rsplit(['/', '\\']).skip(1));
-    let is_named_by_folder = folders.next() == Some("LC_MESSAGES") && Locale::new(stem).language.len() > 3;
-    Some(folders.next().filter(|_| is_named_by_folder).unwrap_or(stem))
+    let (stem, mut folders) = (stem(file, "po")?, file.rsplit(['/', '\\']).skip(1));
+    let is_named_by_folder = folders.next() == Some("LC_MESSAGES");
+    let is_locale = |folder: &&str| {
+        Locale::new(folder).language.len() <= 3 && Locale::new(folder).language != Locale::new(stem).language
+    };
+    Some(folders.next().filter(|folder| is_named_by_folder && is_locale(folder)).unwrap_or(stem))
+}
+
+/// A PO file with the locale that it is for.
+pub type Candidate<'a> = (&'a str, (&'a str, &'a [u8]));
+
+/// The translations among some files. A game keeps its own catalogues under `LC_MESSAGES` too, and those are left out.
+pub(super) fn translations<'a>(files: &Files<'a>) -> Vec<Candidate<'a>> {
+    const IN_EVERY_EXPORT: &[u8] = b"\"phrase/";
+    let is_ours = |&(locale, (name, bytes)): &Candidate| {
+        stem(name, "po") == Some(locale) || bytes.windows(IN_EVERY_EXPORT.len()).any(|part| part == IN_EVERY_EXPORT)
+    };
+    files.iter().filter_map(|&file| Some((locale_of(file.0)?, file))).filter(is_ours).collect()
+}
+
+/// The one that serves a locale best.
+pub fn translation_for<'a>(files: &Files<'a>, locale: &str) -> Option<Candidate<'a>> {
+    let wanted = Locale::new(locale);
+    let merit = |&(own, (name, _)): &Candidate| {
+        Some((Locale::new(own).serves(&wanted)?, stem(name, "po") == Some(own), own == locale))
+    };
+    translations(files).into_iter().rev().filter(|file| merit(file).is_some()).max_by_key(merit)
 }
 
 /// Whether two names are spellings of one locale.

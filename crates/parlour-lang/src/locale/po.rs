@@ -47,11 +47,15 @@ impl Entry {
     }
 
     fn take_comment(&mut self, line: &str) {
+        let is_previous = |rest: &str| {
+            rest.ends_with('"') && (rest.starts_with("msg") || (rest.starts_with('"') && !self.previous.is_empty()))
+        };
         match line.split_at_checked(2) {
             Some(("#,", flags)) => {
                 self.flags.extend(flags.split([',', ' ', '\t']).filter(|flag| !flag.is_empty()).map(str::to_owned))
             }
-            Some(("#|", rest)) => self.previous.push(rest.trim().to_owned()),
+            Some(("#|", rest)) if is_previous(rest.trim()) => self.previous.push(rest.trim().to_owned()),
+            Some(("#|", rest)) => self.comments.push(format!("# {}", rest.trim())),
             Some(("#.", _) | ("#:", _)) => self.whereabouts.push(line.to_owned()),
             _ => self.comments.push(line.to_owned()),
         }

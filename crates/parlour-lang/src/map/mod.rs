@@ -34,11 +34,20 @@ pub(crate) fn flood(start: u32, width: u32, seen: &mut [bool], fit: impl Fn(usiz
     cells
 }
 
-/// The largest stretch of ground that can be walked all over, in order. It is empty if there is no ground.
-pub(crate) fn main_region(map: &Map) -> Vec<u32> {
+/// The stretch of ground that has most of some places on it, or else the largest, in order. It is empty if there is no ground.
+pub(crate) fn main_region<'a>(map: &Map, places: impl Iterator<Item = &'a Patch>) -> Vec<u32> {
+    let mut is_place = vec![false; map.tiles.len()];
+    for &cell in places.flat_map(|patch| &patch.cells) {
+        is_place[cell as usize] = true;
+    }
+    // A place that is walled in by itself is no town.
+    let merit = |region: &Vec<u32>| {
+        let placed = region.iter().filter(|&&cell| is_place[cell as usize]).count();
+        (if placed < region.len() { placed } else { 0 }, region.len())
+    };
     let (mut seen, is_open) = (vec![false; map.tiles.len()], |cell: usize| map.tiles[cell] == Tile::Ground);
     let starts = (0..map.tiles.len() as u32).filter(|&cell| is_open(cell as usize));
-    starts.map(|cell| flood(cell, map.width, &mut seen, is_open)).max_by_key(Vec::len).unwrap_or_default()
+    starts.map(|cell| flood(cell, map.width, &mut seen, is_open)).max_by_key(merit).unwrap_or_default()
 }
 
 /// One room for each kind of place, in a row above a corridor.

@@ -59,7 +59,8 @@ impl Parser<'_> {
                     cursor.name("a word")?.text
                 };
                 cursor.advance();
-                table.words.push((word, rating(cursor)?));
+                let is_label = cursor.peek(0).is_some_and(|token| token.is_name());
+                table.words.push((word, if is_label { rating(cursor)? } else { Rating::Number(cursor.number()?) }));
             } else if cursor.eat("strict") {
                 table.strict = true;
             } else if cursor.eat("strangers join the cast") {

@@ -8,6 +8,19 @@ use super::Field;
 use super::cells::{self, simplified};
 use super::rows::{Entry, Fault, Importer, SIGNED, Taken, skip, unknown_word};
 
+/// A column that the author has not named may be headed `Type` for some other reason.
+fn is_undirected(entry: &Entry) -> Taken<bool> {
+    for (field, word) in entry.all("direction").chain(entry.all("directed")) {
+        match (field.name, word.unwrap_or_default().to_lowercase().as_str()) {
+            (_, "undirected" | "mutual" | "false") | ("directed", "no" | "n" | "0") => return Ok(true),
+            (_, "" | "directed" | "true") | ("directed", "yes" | "y" | "1") => {}
+            (_, word) if field.is_stated => return skip("skipped, being neither `directed` nor `undirected`", word),
+            _ => {}
+        }
+    }
+    Ok(false)
+}
+
 impl Importer<'_> {
     /// A declared fact's own spelling. One that is unknown is left for the checker to report.
     fn fact_named(&self, text: &str, span: Span) -> (Name, Option<Domain>) {
@@ -116,7 +129,8 @@ impl Importer<'_> {
         self.once(&[&people[0].text, &people[1].text, &name.text], &people[0].text)?;
         let is_flag = matches!(domain, Some(Domain::Flag { .. }));
         // Any weight will do for a tie that is only there or not.
-        let cells = entry.all("value").chain(entry.all("weight").filter(|_| !is_flag));
+        let cells =
+            entry.all("value").chain(entry.all("weight").filter(|_| !is_flag && entry.all("value").next().is_none()));
         let operation = match cells.into_iter().find_map(|(field, text)| Some((field, text?))) {
             Some((_, text)) if self.means_nothing(text) => return Ok(()),
             Some((_, text)) if is_flag => match &*text.to_lowercase() {
@@ -133,14 +147,11 @@ impl Importer<'_> {
             None if matches!(domain, Some(Domain::Score { .. })) => return skip("skipped, having no value", ""),
             None => Operation::START,
         };
-        let direction = entry.name("direction").map(|word| word.text.to_lowercase());
+        let goes_both_ways = is_undirected(entry)?;
         let is_mutual = self.world.facts.iter().any(|fact| fact.name.text == name.text && fact.reach == Reach::Mutual);
         let back = [&people[1].text, &people[0].text, &name.text].map(|part| part.to_lowercase()).to_vec();
         let [first, second] = people.map(Who::Character);
-        if matches!(direction.as_deref(), Some("undirected" | "mutual" | "false"))
-            && !is_mutual
-            && !self.seen.contains(&back)
-        {
+        if goes_both_ways && !is_mutual && !self.seen.contains(&back) {
             let fact = Fact::new(name.clone(), vec![second.clone(), first.clone()]);
             self.effects.push(Effect { fact, operation, span });
         }

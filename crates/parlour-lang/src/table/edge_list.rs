@@ -3,7 +3,10 @@
 use csv::{ReaderBuilder, StringRecord};
 use parlour_model::{Problem, Span, limits};
 
+use super::cells::{self, simplified};
 use super::sheet::Row;
+use super::{Origin, Table};
+use crate::paths::has_extension;
 
 /// The names of the first columns, and of one that stands for what a comment says of the whole list.
 const COLUMNS: [&str; 3] = ["first", "second", "weight"];
@@ -35,8 +38,41 @@ fn is_number(cell: &str) -> bool {
     cell.trim().replace(',', ".").parse::<f64>().is_ok()
 }
 
-/// A header of its own making, and then the rows. `is_numbered` if the author has said what some column is.
-pub(super) fn rows(text: &str, file: u32, is_numbered: bool) -> Result<Vec<Row>, Problem> {
+/// A row's cells, its attributes, and where it is.
+type Line<'a> = (Vec<String>, Vec<[&'a str; 2]>, Span);
+
+/// Takes away a first row that is a header in names that we do not know, and warns wherever that is a guess.
+fn drop_any_header(lines: &mut Vec<Line>, table: &Table, problems: &mut Vec<Problem>) {
+    let [(first, _, span), (second, ..), rest @ ..] = &lines[..] else { return };
+    let is_heading = |cell: &String| {
+        cells::text(cell).is_some()
+            && !is_number(cell)
+            && table.words.iter().all(|(word, _)| simplified(word) != simplified(cell))
+    };
+    let recurs = |name: &String| lines[1..].iter().any(|(cells, ..)| cells.iter().take(2).any(|cell| cell == name));
+    if first.iter().any(|cell| is_number(cell)) || first.iter().take(2).any(recurs) {
+        return;
+    }
+    let over_numbers = first.iter().zip(second).position(|(above, cell)| is_heading(above) && is_number(cell));
+    let help = format!(
+        "if it is a header, write `first from \"{:.40}\"` and the like; if not, put the header `first,second` above it",
+        first[0]
+    );
+    match over_numbers {
+        Some(0 | 1) => {}
+        Some(_) => problems.push(Problem::warning(*span, "this row is taken for a header").help(help)),
+        None if rest.is_empty() || !has_extension(&table.path.text, &["csv", "tsv"]) => return,
+        None => {
+            return problems
+                .push(Problem::warning(*span, "this row is taken for a tie, and not for a header").help(help));
+        }
+    }
+    lines.remove(0);
+}
+
+/// A header of its own making, and then the rows.
+pub(super) fn rows(text: &str, file: u32, declared: &Table, problems: &mut Vec<Problem>) -> Result<Vec<Row>, Problem> {
+    let is_numbered = declared.fields.iter().any(|field| matches!(field.origin, Origin::Position(_)));
     let (mut lines, mut direction, mut start) = (Vec::new(), "", 0);
     for whole in text.split('\n') {
         let (line, span) = (whole.trim(), Span::new(file, start..start + whole.len()));
@@ -55,14 +91,22 @@ pub(super) fn rows(text: &str, file: u32, is_numbered: bool) -> Result<Vec<Row>,
         lines.into_iter().map(|((line, attributes), span)| (cells_of(line, delimiter), attributes, span)).collect();
     let title_rows = table.iter().position(|(cells, ..)| cells.len() > 1).unwrap_or(0);
     table.drain(..title_rows);
-    // Words over a column of numbers are a header in names that we do not know.
-    if let [(first, ..), (second, ..), ..] = &table[..]
-        && !first.iter().any(|cell| is_number(cell))
-        && first.iter().zip(second).any(|(above, cell)| !above.is_empty() && is_number(cell))
+    let is_no_edge = |(cells, ..): &&Line| {
+        (cells[0].is_empty() && cells.len() > 3) || (cells[0].starts_with('(') && !cells[0].ends_with(')'))
+    };
+    if let Some((.., span)) =
+        table.first().filter(|line| !line.0.is_empty()).filter(is_no_edge).filter(|_| !is_numbered)
     {
-        table.remove(0);
+        let help = "each row is one tie, so save a matrix as an edge list, and give each node a plain name";
+        return Err(Problem::error(*span, "this row does not begin with two names").help(help));
     }
-    let has_third_word = |(cells, ..): &&(Vec<String>, _, _)| cells.get(2).is_some_and(|cell| !is_number(cell));
+    drop_any_header(&mut table, declared, problems);
+    let is_wide = |(cells, ..): &&Line| cells.iter().skip(COLUMNS.len()).any(|cell| !cell.trim().is_empty());
+    if let Some((.., span)) = table.iter().find(is_wide).filter(|_| !is_numbered) {
+        let help = "each row is one tie, so save a matrix or an adjacency list as an edge list; `value from column 4` reads another cell";
+        problems.push(Problem::warning(*span, "only two names and a weight are read from each row").help(help));
+    }
+    let has_third_word = |(cells, ..): &&Line| cells.get(2).is_some_and(|cell| !is_number(cell));
     if let Some((.., span)) = table.iter().find(has_third_word).filter(|_| delimiter == b' ' && !is_numbered) {
         let help =
             "put quotes round a name that has a space in it, or say what the third is, as in `fact from column 3`";

@@ -76,7 +76,7 @@ impl Rows {
             Self::Items => &["name", "topic", "source", "rating", "scale"],
             Self::People => &["name", "called", "pronouns", "traits", "score"],
             Self::Views => &["name", "topic", "attitude", "opinion", "uncertainty", "bias", "knowledge"],
-            Self::Ties => &["first", "second", "fact", "value", "weight", "direction"],
+            Self::Ties => &["first", "second", "fact", "value", "weight", "direction", "directed"],
         }
     }
 
@@ -85,7 +85,7 @@ impl Rows {
             (Self::People | Self::Views, "name") => &["id"],
             (Self::Ties, "first") => &["source", "from", "ego", "sender", "node1", "id1", "sourceid", "fromnodeid"],
             (Self::Ties, "second") => &["target", "to", "alter", "receiver", "node2", "id2", "targetid", "tonodeid"],
-            (Self::Ties, "direction") => &["directed", "type"],
+            (Self::Ties, "direction") => &["type"],
             _ => &[],
         }
     }

@@ -200,6 +200,27 @@ impl<'a> Importer<'a> {
         self.table.words.iter().find(|(word, _)| is_same_word(word, text)).map(|(_, rating)| rating)
     }
 
+    /// The number that a word is said to mean. Those that go past 1 can only be on the column's own scale, if it has one.
+    fn meant(
+        &self,
+        field: &Field,
+        (word, number): (&str, Number),
+        (low, high): (f64, f64),
+        span: Span,
+    ) -> Taken<Number> {
+        let is_large =
+            |(_, meaning): &(String, Rating)| matches!(meaning, Rating::Number(own) if own.abs() > Number::ONE);
+        if field.range.is_some() && self.table.words.iter().any(is_large) {
+            return self.number(field, &number.to_string(), (low, high), span)?.map_or_else(|| unknown_word(word), Ok);
+        } else if (low..=high).contains(&number.to_f64()) {
+            return Ok(number);
+        }
+        Err(Fault::Error(Problem::error(
+            span,
+            format!("`{word:.40}` means {number}, which is not between {low} and {high}"),
+        )))
+    }
+
     /// Whether the author has said that a word `means nothing`, which is no scale's label.
     pub fn means_nothing(&self, text: &str) -> bool {
         let is_label = |word: &str| {
@@ -211,7 +232,7 @@ impl<'a> Importer<'a> {
     /// A cell as a number from `low` to `high`, or as a word that is said to mean one.
     pub fn amount(&self, field: &Field, text: &str, range: (f64, f64), span: Span) -> Taken<Number> {
         match self.meaning(text).filter(|_| text.parse::<f64>().is_err()) {
-            Some(Rating::Number(number)) => Ok(*number),
+            Some(Rating::Number(number)) => self.meant(field, (text, *number), range, span),
             _ => self.number(field, text, range, span)?.map_or_else(|| unknown_word(text), Ok),
         }
     }
@@ -234,7 +255,7 @@ impl<'a> Importer<'a> {
             scales.clone().find_map(on)
         };
         match self.meaning(text) {
-            Some(Rating::Number(number)) => Ok(Some(*number)),
+            Some(Rating::Number(number)) => self.meant(field, (text, *number), SIGNED, span).map(Some),
             Some(Rating::Label(name)) => label(&name.text)
                 .map(Some)
                 .ok_or_else(|| Fault::Error(Problem::error(name.span, "the scale has no such label"))),

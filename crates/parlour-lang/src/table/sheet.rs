@@ -83,15 +83,21 @@ impl Sheet {
         };
         if rows.is_empty() {
             return Err(Problem::error(Span::new(file, 0..0), "this table is empty"));
-        } else if table.rows == Rows::Ties && lacks_a_header(&rows[0], &table.fields) {
-            rows = edge_list::rows(
-                text,
-                file,
-                table.fields.iter().any(|field| matches!(field.origin, Origin::Position(_))),
-            )?;
+        } else if table.rows == Rows::Ties && lacks_a_header(&rows, &table.fields) {
+            rows = edge_list::rows(text, file, table, problems)?;
         }
         let header = rows.remove(0);
-        let columns = table.fields.iter().map(|field| header.column(field)).collect::<Result<_, _>>()?;
+        let mut columns: Vec<_> = table.fields.iter().map(|field| header.column(field)).collect::<Result<_, _>>()?;
+        // A network's nodes are known by an id, and called by a label.
+        let headed = |name: &str| header.cells.iter().position(|cell| simplified(cell) == name);
+        if headed("name").is_none() || has_extension(&table.path.text, &["graphml"]) {
+            let is_by_id = table.fields.iter().any(|field| field.name == "name" && !field.synonyms.is_empty());
+            for (_, column) in
+                table.fields.iter().zip(&mut columns).filter(|(field, _)| is_by_id && field.name == "called")
+            {
+                *column = column.or(headed("label"));
+            }
+        }
         let is_open = |row: &&Row| row.cells.len() != header.cells.len() && row.cells.as_slice().contains('\n');
         if let Some(extra) = rows.get(limits::ROWS) {
             return Err(Problem::error(extra.span, format!("a table may have {} rows at most", limits::ROWS)));
@@ -106,9 +112,13 @@ impl Sheet {
 }
 
 /// Whether no column that is needed was found by name, and the author has named none for the two people.
-fn lacks_a_header(header: &Row, fields: &[Field]) -> bool {
+fn lacks_a_header(rows: &[Row], fields: &[Field]) -> bool {
+    let (header, last) = (&rows[0], &rows[rows.len() - 1]);
     let by_name = || fields.iter().filter(|field| matches!(field.origin, Origin::Column(_)) && field.is_stated);
-    let is_comment = header.cells.as_slice().starts_with(['#', '%']);
+    // A column of row numbers is often headed `#`.
+    let is_heading = header.cells.iter().any(|cell| simplified(cell) == "first")
+        || (&header.cells[0] == "#" && header.cells.len() == last.cells.len());
+    let is_comment = header.cells.as_slice().starts_with(['#', '%']) && !is_heading;
     let is_named = |field: &Field| ["first", "second"].contains(&field.name) && field.synonyms.is_empty();
     !by_name().any(is_named) && (is_comment || by_name().all(|field| places(&header.cells, field).is_empty()))
 }

@@ -134,13 +134,11 @@ pub fn strings(world: &World, locale: Option<&str>, earlier: Option<(&str, &[u8]
     if problems.is_empty() { Ok(exported) } else { Err(Error::Invalid(problems.into_iter().map(refusal).collect())) }
 }
 
-/// The name and the bytes of a bundle's translation into just this locale, however either is spelled.
-pub fn translation<'a>(bundle: &'a Bundle, locale: &str) -> Option<(&'a str, &'a [u8])> {
-    let is_for = |name: &str, is_same: fn(&str, &str) -> bool| {
-        parlour_lang::locale_of(name).is_some_and(|own| is_same(own, locale))
-    };
-    let exact = bundle.files().find(|(name, _)| is_for(name, |own, locale| own == locale));
-    exact.or_else(|| bundle.files().find(|(name, _)| is_for(name, parlour_lang::is_same_locale)))
+/// The name and the bytes of the translation that a locale is played in, and whether that is its own and not a broader one's.
+#[doc(hidden)]
+pub fn translation<'a>(bundle: &'a Bundle, locale: &str) -> Option<((&'a str, &'a [u8]), bool)> {
+    let (own, file) = parlour_lang::translation_for(&Vec::from_iter(bundle.files()), locale)?;
+    Some((file, parlour_lang::is_same_locale(own, locale)))
 }
 
 /// A world of the people in a table of `name,attitude,opinion,uncertainty`, with one topic for them to discuss.

@@ -278,6 +278,9 @@ fn dates_and_intervals_take_either_sort_of_format() {
         (between("jformat='yyyy-MM-dd'", "months", "2000-01-15", "2001-03-14"), "13"),
         (between("format='%B %d'", "days", "December 29", "December 25"), "-4"),
         (between("jformat='h:mm a'", "minutes", "11:30 AM", "12:15 PM"), "45"),
+        (between("jformat='yyyy DDD'", "days", "2020 001", "2020 100"), "99"),
+        (between("format='%H %z'", "hours", "12 +0000", "12 -0500"), "5"),
+        (r#"<date format="%H:%M" timezone="5.5"/>"#.to_owned(), "07:16"),
         (between("", "years", "never", "March 02, 2010"), "unknown"),
         ("<interval><from>September 10, 1990</from></interval>".to_owned(), "10"),
     ] {

@@ -27,6 +27,8 @@ fn every_spelling_of_an_edge_list_gives_the_same_ties() {
         ("e.edgelist", "1 2 {'weight': 4}\n2 3 {'kind': 'kin', 'weight': 5}\n"),
         ("e.txt", "# Directed graph: a study, of ties\n# FromNodeId\tToNodeId\n1\t2\t4\n2\t3\t5\n"),
         ("e.edges", "% asym posweighted\n% 2 3 3\n  1   2 4 \n 2\t3  5\n"),
+        ("e.csv", "#,Source,Target,Weight\n7,1,2,4\n8,2,3,5\n"),
+        ("e.csv", "#row,first,second,value,weight\n7,1,2,4,70\n8,2,3,5,70\n"),
         ("e.txt", "first second value\n1 2 4\n2  3 5\n"),
         ("e.csv", "Source,Target,Type,Id,Label,Weight\n1,2,Directed,0,,4\n2,3,Directed,1,,5\n"),
         ("e.csv", "\"\",\"from\",\"to\",\"weight\"\n\"1\",\"1\",\"2\",4\n\"2\",\"2\",\"3\",5\n"),
@@ -50,10 +52,27 @@ fn every_spelling_of_an_edge_list_gives_the_same_ties() {
 }
 
 #[test]
+fn a_guess_about_a_list_with_no_header_is_a_warning() {
+    for (text, words) in [
+        ("Student,Friend\nAda,Ben\nBen,Cy\n", "taken for a tie"),
+        ("Student,Friend,Strength\nAda,Ben,1\n", "taken for a header"),
+        ("1,2,3,4\n2,3,4,5\n", "only two names and a weight"),
+        (",A,B,C\nA,0,1,1\n", "does not begin with two names"),
+    ] {
+        assert_problem(&problems(&ties("e.csv", text, "  fact is friends\n")), "e.csv:1", words);
+    }
+    assert_eq!(
+        load(&ties("e.csv", "Ada,Ben,NA\nCy,Di,2\n", "  fact is friends\n"), &Options::new()).characters().len(),
+        4
+    );
+}
+
+#[test]
 fn an_undirected_edge_goes_both_ways() {
     for (text, rest) in [
         ("Source,Target,Type,Weight\nA,B,Undirected,4\n", ""),
         ("% sym\nA B 4\n", ""),
+        ("first,second,value,directed\nA,B,strong,0\n", "  strong means 4\n"),
         ("A B 4\nB A 4\n", "  direction is undirected\n"),
     ] {
         let bundle = ties("e.txt", text, &format!("  fact is trust\n{rest}"));
@@ -106,4 +125,13 @@ fn an_unknown_answer_is_one_warning_and_a_missing_value() {
         load(&survey("  \"Not sure\" means 0.25\n"), &Options::new()).holds("attitude of R2 on parks = 0.25").unwrap()
     );
     assert_eq!(problems(&survey("  strict\n"))[0].severity, Severity::Error);
+}
+
+#[test]
+fn words_can_mean_numbers_on_a_columns_own_scale_and_nodes_are_called_by_their_labels() {
+    let source = "table \"s.csv\" of people\ntable \"s.csv\" of views\n  attitude on parks from Q between 1 and 5\n  never means 1\n  often means 4\n";
+    let bundle = Bundle::new().with("w.parlour", source).with("s.csv", "Id,Label,Q\nA,Ada,never\nB,Ben,often\n");
+    let world = load(&bundle, &Options::new());
+    assert!(world.holds("attitude of A on parks = -1, attitude of B on parks = 0.5").unwrap());
+    assert_eq!(world.name_of("A"), Some("Ada"));
 }

@@ -134,6 +134,19 @@ fn the_usual_names_block_and_an_author_can_name_others() {
             ".##...",
         ),
         ("", format!("<objectgroup>{}</objectgroup>", post.replace("x=", "class='wall' x=")), ".#...."),
+        ("", "<objectgroup><object gid='4' x='0' y='16'><properties><property name='collides' value='false'/></properties></object><object gid='4' x='16' y='16'/></objectgroup>".to_owned(), ".#...."),
+("", format!("<group name='Home'>{}</group>", layer("", &[(1, 4)])), ".#...."),
+        (
+            "  \"Decor\" is ground\n",
+            format!("<group name='Decor'>{}</group>", layer("name='Obstacles'", &[(1, 3)])),
+            "......",
+        ),
+        (
+            "",
+            "<objectgroup name='walls'><object x='30' y='0' width='4' height='64'><ellipse/></object></objectgroup>"
+                .to_owned(),
+            "..#...",
+        ),
         ("  \"Tall trees\" is wall\n", layer("name='tall_trees'", &[(1, 3)]), ".#...."),
         (
             "  \"Bridge\" is ground\n",
@@ -167,6 +180,9 @@ fn places_nest_in_either_order_and_labels_are_not_places() {
     for order in [[home, kitchen, labels], [labels, kitchen, home]] {
         assert_eq!(picture(&objects(&order.concat())), "hhhh.. hkkh.. hhhh.. ...... ......");
     }
+    assert_eq!(picture(&objects(&home.replace("type='home'", "name='Home 2'"))), "hhhh.. hhhh.. hhhh.. ...... ......");
+    let poking_out = home.to_owned() + &kitchen.replace("'32'", "'64'");
+    assert_problem(&problems(&objects(&poking_out)), "m.tmx:3", "loses 3 of its 4 cells");
     let all_kitchen = home.to_owned() + &home.replace("home", "kitchen");
     assert_eq!(picture(&objects(&all_kitchen)), "hkkk.. kkkk.. kkkk.. ...... ......");
 }
@@ -197,6 +213,12 @@ fn old_infinite_and_isometric_maps_load() {
         {"x":-2,"y":0,"width":4,"height":2,"data":[0,1,0,0,0,0,0,1]}]},{"type":"objectgroup","objects":[{"type":"home","x":0,"y":16,"polygon":[
         {"x":0,"y":0},{"x":16,"y":0},{"x":16,"y":16},{"x":0,"y":16}]}]}]}"#;
     assert_eq!(with(json.to_owned()), "#.. .h#");
+    assert_eq!(
+        with(json.replace("\"x\":-2", "\"x\":4094").replacen("\"x\":0,\"y\":16", "\"x\":4096,\"y\":16", 1)),
+        "#.. .h#"
+    );
+    let walled_off = format!("{HEAD}{}{HOME}</map>", layer("name='walls'", &[(18, 1), (19, 1), (26, 1)]));
+    assert_eq!(with(walled_off), "...... ...... ...... ##.... h.#...");
     let isometric = HEAD.replace("orthogonal", "isometric").replace("tilewidth='16'", "tilewidth='32'");
     assert_eq!(
         with(format!("{isometric}{}{HOME}</map>", layer("name='walls'", &[(1, 1)]))),

@@ -69,7 +69,7 @@ impl Element {
         matches!(self.text(key), Some("1" | "true"))
     }
 
-    pub fn all<'a>(&'a self, tag: &'a str) -> impl Iterator<Item = &'a Self> {
+    pub fn all<'a>(&'a self, tag: &'a str) -> impl Iterator<Item = &'a Self> + Clone {
         self.children.iter().filter(move |child| child.tag == tag)
     }
 
@@ -83,11 +83,15 @@ impl Element {
     }
 
     /// The names of its custom properties that are switched on.
-    pub fn switches(&self) -> impl Iterator<Item = &str> {
+    pub fn switches(&self) -> impl Iterator<Item = &str> + Clone {
         let properties = self.all("properties").flat_map(|list| &list.children);
         properties
             .filter(|property| property.text("value") == Some("true"))
             .filter_map(|property| property.text("name"))
+    }
+
+    pub fn has_property(&self, name: &str) -> bool {
+        self.all("properties").flat_map(|list| &list.children).any(|property| property.text("name") == Some(name))
     }
 
     /// An object, with whatever it does not say for itself taken from its template's.
@@ -100,12 +104,9 @@ impl Element {
             }
         }
         // Its own shape comes first, and so is the one that is found.
-        let is_overridden = |property: &Self| {
-            let mut own = self.all("properties").flat_map(|list| &list.children);
-            own.any(|own| own.text("name") == property.text("name"))
-        };
+
         for mut child in template.children.iter().cloned() {
-            child.children.retain(|property| !is_overridden(property));
+            child.children.retain(|property| !property.text("name").is_some_and(|name| self.has_property(name)));
             merged.children.push(child);
         }
         merged

@@ -98,6 +98,7 @@ impl Shape {
         let half = [(size[0], to_cells.across), (size[1], to_cells.down)]
             .map(|(side, [x, y])| side.abs().max((x.abs() + y.abs()) / (x * x + y * y)) / 2.0);
         let radius = match self {
+            _ if half[0] > size[0].abs() / 2.0 || half[1] > size[1].abs() / 2.0 => [0.0; 2],
             Self::Ellipse(_) => half,
             Self::Capsule(_) => [half[0].min(half[1]); 2],
             _ => [0.0; 2],

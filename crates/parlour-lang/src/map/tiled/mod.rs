@@ -24,6 +24,9 @@ use crate::Sources;
 use crate::paths::{self, Files, has_extension};
 use crate::syntax::{Cursor, Kind, Parsed};
 
+/// An infinite map keeps the editor's columns and rows if it begins within so many of their start.
+const MARGIN: f64 = 256.0;
+
 /// What a world says of its Tiled file.
 pub(crate) struct Tiled {
     pub path: Name,
@@ -52,7 +55,10 @@ pub(crate) fn files_named_in(name: &str, bytes: &[u8]) -> Vec<String> {
 
 fn grid_of(root: &Element, [low, high]: [geometry::Point; 2]) -> Result<Grid, Problem> {
     let (origin, [width, height]) = match root.is_set("infinite") {
-        true => (low, [high[0] - low[0], high[1] - low[1]]),
+        true => {
+            let origin = low.map(|edge| if (0.0..=MARGIN).contains(&edge) || edge == f64::MAX { 0.0 } else { edge });
+            (origin, [0, 1].map(|axis| (high[axis] - origin[axis]).max(1.0)))
+        }
         false => ([0.0; 2], root.pair("width", "height").map(f64::floor)),
     };
     if width.min(height).min(root.number("tilewidth")).min(root.number("tileheight")) < 1.0 {

@@ -23,7 +23,7 @@ fn complaint(Claim { patch, warrant }: &Claim, fault: &str) -> Problem {
 
 /// Leaves each claim its open ground, without any corner that is cut off from the rest of the map.
 fn keep_to_open_ground(claims: &mut Vec<Claim>, map: &Map, problems: &mut Vec<Problem>) {
-    let main = main_region(map);
+    let main = main_region(map, claims.iter().map(|claim| &claim.patch));
     claims.retain_mut(|claim| {
         let Patch { kind, cells, span, .. } = &mut claim.patch;
         cells.retain(|&cell| map.tiles[cell as usize] == Tile::Ground);
@@ -101,6 +101,23 @@ pub(super) fn share_out(mut claims: Vec<Claim>, map: &Map, problems: &mut Vec<Pr
             }
         }
         if shares.iter().all(|share| !share.is_empty()) {
+            for (at, Claim { patch, .. }) in claims.iter().enumerate() {
+                let owners = patch.cells.iter().filter_map(|&cell| owners[cell as usize]).map(|owner| owner as usize);
+                let lost = owners
+                    .filter(|&owner| owner != at && depths[owner] <= depths[at] && patch.within != Some(owner))
+                    .count();
+                if lost > 0 && 2 * lost >= patch.cells.len() {
+                    let message = format!(
+                        "this `{}` loses {lost} of its {} cells to a place that it overlaps",
+                        patch.kind.text,
+                        patch.cells.len()
+                    );
+                    problems.push(
+                        Problem::warning(patch.span, message)
+                            .help("to make it a room of that place, draw it wholly inside"),
+                    );
+                }
+            }
             return claims.into_iter().zip(shares).map(|(claim, cells)| Patch { cells, ..claim.patch }).collect();
         }
         let mut shares = shares.into_iter();

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use parlour_model::{Problem, Span, limits};
+use parlour_model::{Name, Problem, Span, limits};
 
 use super::element::Element;
 use super::geometry::{Outline, Point, Shape, Transform};
@@ -36,7 +36,27 @@ pub(super) struct Mark {
 #[derive(Clone, Default)]
 struct Setting {
     offset: Point,
-    meaning: Option<(Meaning, Warrant)>,
+    /// By the author's line, by a usual name, and by the name of a place, which count in that order.
+    stated: Option<Meaning>,
+    usual: Option<Meaning>,
+    place: Option<Name>,
+}
+
+impl Setting {
+    /// The same for something within it that has these names.
+    fn within<'a>(&self, legend: &mut Legend, names: impl Iterator<Item = &'a str> + Clone) -> Self {
+        Self {
+            offset: self.offset,
+            stated: legend.stated(names.clone()).or(self.stated.clone()),
+            usual: Legend::usual(names.clone()).or(self.usual.clone()),
+            place: legend.place(names).or(self.place.clone()),
+        }
+    }
+
+    fn meaning(&self) -> Option<(Meaning, Warrant)> {
+        let sure = self.stated.clone().or(self.usual.clone()).map(|meaning| (meaning, Warrant::Class));
+        sure.or(self.place.clone().map(|place| (Meaning::Place(place), Warrant::Layer)))
+    }
 }
 
 pub(super) struct Survey<'a> {
@@ -77,7 +97,7 @@ fn shape_of(object: &Element) -> Shape {
 }
 
 /// Its class, and the custom properties that are switched on.
-fn classes(element: &Element) -> impl Iterator<Item = &str> {
+fn classes(element: &Element) -> impl Iterator<Item = &str> + Clone {
     element.class().into_iter().chain(element.switches())
 }
 
@@ -98,7 +118,7 @@ impl<'a> Survey<'a> {
             cell: map.pair("tilewidth", "tileheight").map(f64::floor),
             is_isometric: map.text("orientation") == Some("isometric"),
             marks: Vec::new(),
-            bounds: [[0.0; 2], [1.0; 2]],
+            bounds: [[f64::MAX; 2], [f64::MIN; 2]],
             unheeded_shapes: None,
             effort: 0,
         }
@@ -148,14 +168,20 @@ impl<'a> Survey<'a> {
     }
 
     fn layers(&mut self, parent: &Element, above: &Setting) -> Result<(), Problem> {
-        for layer in parent.children.iter().filter(|child| ["layer", "objectgroup", "group"].contains(&&*child.tag)) {
-            let names = || layer.text("name").into_iter().chain(classes(layer));
-            let place = self.legend.place(names()).map(|place| (Meaning::Place(place), Warrant::Layer));
-            let meant = self.legend.stated(names()).or(Legend::usual(names())).map(|meaning| (meaning, Warrant::Class));
+        for layer in parent
+            .children
+            .iter()
+            .filter(|child| ["layer", "objectgroup", "imagelayer", "group"].contains(&&*child.tag))
+        {
             let [x, y] = layer.pair("offsetx", "offsety");
-            let meaning = meant.or(above.meaning.clone()).or(place);
-            let setting = Setting { offset: [above.offset[0] + x, above.offset[1] + y], meaning };
+            let named = above.within(&mut self.legend, layer.text("name").into_iter().chain(classes(layer)));
+            let setting = Setting { offset: [above.offset[0] + x, above.offset[1] + y], ..named };
             match layer.tag.as_str() {
+                "imagelayer" if setting.stated.is_some() || setting.usual.is_some() => {
+                    let problem =
+                        Problem::warning(layer.span, "an image layer covers no cells, so this one is left out");
+                    self.shelf.problems.push(problem.help("draw over it with tiles or objects"));
+                }
                 "layer" => self.tile_layer(layer, &setting)?,
                 "group" => self.layers(layer, &setting)?,
                 _ => layer.all("object").try_for_each(|object| self.object(object, &setting))?,
@@ -164,17 +190,9 @@ impl<'a> Survey<'a> {
         Ok(())
     }
 
-    fn tile_meaning(&mut self, tile: Option<Tile>, setting: &Setting) -> Option<(Meaning, Warrant)> {
-        let names = || tile.and_then(|tile| tile.own).into_iter().flat_map(classes);
-        let sure = |meaning| (meaning, Warrant::Class);
-        let usual = Legend::usual(names()).map(sure);
-        let place = self.legend.place(names()).map(|place| (Meaning::Place(place), Warrant::Layer));
-        self.legend.stated(names()).map(sure).or(setting.meaning.clone()).or(usual).or(place)
-    }
-
     fn tile_layer(&mut self, layer: &Element, setting: &Setting) -> Result<(), Problem> {
         let chunks = match chunks(layer, self.map, &mut |cells| self.spend(cells, layer.span)) {
-            Err(problem) if setting.meaning.is_none() && self.effort <= limits::DRAWN_CELLS => {
+            Err(problem) if setting.meaning().is_none() && self.effort <= limits::DRAWN_CELLS => {
                 self.shelf
                     .problems
                     .push(Problem::warning(problem.span, format!("{}, so it is left out", problem.message)));
@@ -189,7 +207,8 @@ impl<'a> Survey<'a> {
             let ([x, y], tile) = ([corner[0] + shift[0], corner[1] + shift[1]], self.tilesets.tile(id));
             self.reach([[x, y], [x + 1.0, y + 1.0]]);
             let mark = *by_tile.entry(id).or_insert_with(|| {
-                let (meaning, warrant) = self.tile_meaning(tile, setting)?;
+                let names = tile.and_then(|tile| tile.own).into_iter().flat_map(classes);
+                let (meaning, warrant) = setting.within(&mut self.legend, names).meaning()?;
                 Some(*by_meaning.entry(format!("{meaning:?}")).or_insert_with(|| {
                     self.marks.push(Mark { meaning, warrant, figure: Figure::Tiles(Vec::new()), span: layer.span });
                     self.marks.len() - 1
@@ -234,8 +253,12 @@ impl<'a> Survey<'a> {
     ) -> Option<(Meaning, Warrant)> {
         let own_tile = tile.and_then(|tile| tile.own);
         let class = object.class().or(own_tile.and_then(Element::class));
-        let classes =
-            || class.into_iter().chain(object.switches()).chain(own_tile.into_iter().flat_map(Element::switches));
+        let classes = || {
+            class
+                .into_iter()
+                .chain(object.switches())
+                .chain(own_tile.into_iter().flat_map(Element::switches).filter(|name| !object.has_property(name)))
+        };
         // The name of a caption, or of a spawn point, says only what it is near.
         let is_label = object.child("text").is_some() || (object.child("point").is_some() && class.is_some());
         let name = object.text("name").filter(|_| !is_label);
@@ -243,12 +266,14 @@ impl<'a> Survey<'a> {
             return Some((meaning, Warrant::Class));
         } else if let Some(place) = self.legend.place(class) {
             return Some((Meaning::Place(place), Warrant::Class));
-        } else if let Some(place) = self.legend.place(name) {
+        } else if let Some(place) =
+            self.legend.place(name.into_iter().chain(name.map(|name| name.trim_end_matches(char::is_numeric))))
+        {
             return Some((Meaning::Place(place), Warrant::Name));
         }
         let usual = Legend::usual(classes().chain(name)).map(|meaning| (meaning, Warrant::Class));
         let is_drawn = object.child("text").is_none() && object.child("point").is_none();
-        usual.or(setting.meaning.clone().filter(|_| is_drawn))
+        usual.filter(|_| setting.stated.is_none()).or(setting.meaning().filter(|_| is_drawn))
     }
 
     fn object(&mut self, placed: &Element, setting: &Setting) -> Result<(), Problem> {
