@@ -772,7 +772,7 @@ export interface Whereabouts {
   action: string | null;
   /** The kinds of object that they have with them and do not wear, whatever is in their hand first. */
   carries: Array<string>;
-  /** They see nothing. */
+  /** They do nothing else, and notice nothing. */
   asleep: boolean;
 }
 

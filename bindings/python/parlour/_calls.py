@@ -1407,7 +1407,7 @@ class Whereabouts:
     carries: list[str]
     """The kinds of object that they have with them and do not wear, whatever is in their hand first."""
     asleep: bool
-    """They see nothing."""
+    """They do nothing else, and notice nothing."""
 
     @classmethod
     def from_json(cls, json: Any) -> Whereabouts:

@@ -1216,7 +1216,7 @@ namespace Parlour
         /// <summary>The kinds of object that they have with them and do not wear, whatever is in their hand first.</summary>
         public IReadOnlyList<string> Carries => Json.List(Json.Field(json, "carries"), x0 => (string)x0!);
 
-        /// <summary>They see nothing.</summary>
+        /// <summary>They do nothing else, and notice nothing.</summary>
         public bool Asleep => Json.Field(json, "asleep") is true;
     }
 
