@@ -214,7 +214,7 @@ fn old_infinite_and_isometric_maps_load() {
         {"x":0,"y":0},{"x":16,"y":0},{"x":16,"y":16},{"x":0,"y":16}]}]}]}"#;
     assert_eq!(with(json.to_owned()), "#.. .h#");
     assert_eq!(
-        with(json.replace("\"x\":-2", "\"x\":4094").replacen("\"x\":0,\"y\":16", "\"x\":4096,\"y\":16", 1)),
+        with(json.replace("\"x\":-2", "\"x\":4094").replacen("\"x\":0,\"y\":16", "\"x\":65536,\"y\":16", 1)),
         "#.. .h#"
     );
     let walled_off = format!("{HEAD}{}{HOME}</map>", layer("name='walls'", &[(18, 1), (19, 1), (26, 1)]));
