@@ -9,7 +9,7 @@ use parlour_model::Sense;
 use crate::CharacterId;
 
 /// A cell, and the way that someone in it faces. Rows are counted downward.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Pose {
     pub x: i32,
     pub y: i32,

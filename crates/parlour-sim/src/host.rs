@@ -5,7 +5,6 @@ use std::sync::Arc;
 use parlour_core::{CharacterId, Key, KindId, Viewpoint};
 use parlour_model::{Character, Effect, Emotion, Number, Operation, Problem, Severity, narration};
 use parlour_rules::{Binding, Scope};
-use serde::{Deserialize, Serialize};
 
 use crate::act::Occasion;
 use crate::decide::{Move, Plan};
@@ -13,8 +12,7 @@ use crate::program::{Program, Write};
 use crate::record::{Credit, Happening};
 use crate::simulation::Simulation;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Presence {
     #[default]
     Onstage,

@@ -2,24 +2,22 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use serde::{Deserialize, Serialize};
-
 const HISTORY: usize = 8;
 const MOST_PREDICATES: usize = 1000;
 
 /// Its histories have the latest first.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Conversation {
     /// By name, in lower case.
-    pub(crate) predicates: BTreeMap<String, String>,
-    pub(crate) requests: VecDeque<String>,
-    pub(crate) responses: VecDeque<String>,
+    pub predicates: BTreeMap<String, String>,
+    pub requests: VecDeque<String>,
+    pub responses: VecDeque<String>,
     /// Sentences, one by one.
-    pub(crate) inputs: VecDeque<String>,
+    pub inputs: VecDeque<String>,
     /// Categories from `<learn>`, as AIML.
-    pub(crate) learned: Vec<String>,
+    pub learned: Vec<String>,
     /// How many lines it has had, which seeds the next.
-    pub(crate) turns: u64,
+    pub turns: u64,
 }
 
 pub(crate) fn remember(history: &mut VecDeque<String>, text: &str) {

@@ -7,19 +7,18 @@ use std::collections::BTreeMap;
 
 use parlour_core::{CharacterId, EventId};
 use parlour_model::{Name, Temperament};
-use serde::{Deserialize, Serialize};
 
 use crate::simulation::Simulation;
 
 /// A temperament, and a bit for each of its soft goals that is met.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Context {
     pub temperament: usize,
     pub met: u16,
 }
 
 /// Values are in thousandths.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Marker {
     pub value: i16,
     pub times: u32,
@@ -36,7 +35,7 @@ pub struct Learner {
 }
 
 /// What is kept from a choice until it is judged.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Episode {
     pub context: Context,
     /// How well the soft goals were met, in millionths.

@@ -8,7 +8,6 @@ use std::sync::Arc;
 use parlour_core::{CharacterId, Stream};
 use parlour_model::{Destination, Lesson, Number, PlanStep};
 use parlour_rules::Binding;
-use serde::{Deserialize, Serialize};
 
 use super::pursue::DEEPEST;
 use super::{Bound, Leg};
@@ -19,7 +18,7 @@ use crate::simulation::Simulation;
 const LONGEST: usize = 200;
 
 /// A step by its names, so that it outlasts an edit.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Shown {
     /// To a kind of place, and whether at a run.
     Go(String, bool),
@@ -31,7 +30,7 @@ pub enum Shown {
     Pursue(String),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Route {
     pub role: String,
     pub task: String,

@@ -1,11 +1,10 @@
-//! What changes in a town, apart from its facts. These types are saved, so they are part of the format.
+//! What changes in a town, apart from its facts.
 
 use parlour_core::{CharacterId, EventId, Step};
 use parlour_life::{Cell, Place};
-use serde::{Deserialize, Serialize};
 
 /// Kinds of place, objects, actions and goals are numbered as in the model.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Life {
     /// By person.
     pub people: Vec<Resident>,
@@ -18,7 +17,7 @@ pub struct Life {
     pub errands_given: u64,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Resident {
     pub is_settled: bool,
     /// As the crowd counts them, which follows the trait at their next glance.
@@ -40,7 +39,7 @@ pub struct Resident {
     pub conversation: Option<Conversation>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Hold {
     Hand,
     Stowed,
@@ -49,7 +48,7 @@ pub enum Hold {
     Lying(Option<CharacterId>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Item {
     pub object: usize,
     pub used: u32,
@@ -57,7 +56,7 @@ pub struct Item {
 }
 
 /// What someone last knew of an object at their place of a kind.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Finding {
     pub object: usize,
     pub place: usize,
@@ -65,7 +64,7 @@ pub struct Finding {
     pub step: Step,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Duty {
     pub precept: usize,
     pub other: Option<CharacterId>,
@@ -73,7 +72,7 @@ pub struct Duty {
     pub due: Option<Step>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Conversation {
     pub with: CharacterId,
     pub since: Step,
@@ -81,7 +80,7 @@ pub struct Conversation {
     pub turns: Vec<bool>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Bound {
     Place(usize),
     Other,
@@ -91,7 +90,7 @@ pub enum Bound {
 }
 
 /// A step of a plan.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Leg {
     /// Where to, and whether at a run.
     Go(Bound, bool),
@@ -102,7 +101,7 @@ pub enum Leg {
 }
 
 /// A goal that someone has taken up, or an order.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Intention {
     pub priority: u32,
     pub alongside: bool,
@@ -115,7 +114,7 @@ pub struct Intention {
     pub episode: Option<crate::habits::Episode>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Frame {
     /// `None` for an order.
     pub aim: Option<usize>,
@@ -131,7 +130,7 @@ pub struct Frame {
 }
 
 /// How far the leg in hand has got.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Progress {
     pub partner: Option<CharacterId>,
     pub target: Option<Cell>,
@@ -148,7 +147,7 @@ pub struct Progress {
     pub errand: Option<(u64, Option<Report>)>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Report {
     Done,
     Failed,

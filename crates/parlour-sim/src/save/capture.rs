@@ -208,7 +208,7 @@ impl Simulation {
             pronouns: character.pronouns.as_ref().map(|set| set.text.clone()),
             unwritten: character.unwritten,
             template: character.archetype.clone(),
-            presence: standing.presence,
+            presence: super::v1::Frozen::freeze(&standing.presence),
             player: standing.player,
         };
         let title = model.title.as_ref().and_then(|title| title.as_plain()).map(str::to_owned);

@@ -7,8 +7,9 @@ use parlour_model::{Character, Name, Renamed, Span, Text, World, limits};
 
 use super::renames::Renames;
 use super::restore::{Checked, RestoreError, require};
+use super::v1::{Frozen, Presence};
 use super::{Fate, Migration, SaveError, Snapshot};
-use crate::host::{Presence, Standing};
+use crate::host::Standing;
 
 /// Finds each saved person in the model, adding those who are not in its source. Returns them, and how everyone stands.
 pub(super) fn recast(
@@ -30,7 +31,7 @@ pub(super) fn recast(
             .filter(|new| !person.unwritten && !saved.contains(new) && !seen.contains(*new));
         let id = renamed.unwrap_or(&person.id).to_owned();
         require(!id.is_empty() && seen.insert(id.clone()), "two of its characters have one name")?;
-        let mut standing = Standing { presence: person.presence, player: person.player };
+        let mut standing = Standing { presence: person.presence.thaw(), player: person.player };
         if let Some(&at) = written.get(&id) {
             if id != person.id {
                 migration.note(Fate::Renamed, "character", &person.id, &format!("is now `{id}`"), 0);
@@ -46,7 +47,7 @@ pub(super) fn recast(
             }
             if person.presence == Presence::Cut {
                 migration.note(Fate::Defaulted, "character", &id, "is back in the source, and starts afresh", 0);
-                standing.presence = Presence::Onstage;
+                standing.presence = crate::Presence::Onstage;
             }
             (standings[at as usize], model.characters[at as usize].adopted) = (Some(standing), is_games_own);
             people.push(CharacterId(at));
@@ -60,7 +61,7 @@ pub(super) fn recast(
                 "is no longer in the source; past events still name them",
                 0,
             );
-            standing.presence = Presence::Cut;
+            standing.presence = crate::Presence::Cut;
         }
         let pronouns = person.pronouns.as_ref().filter(|&set| model.pronouns.iter().any(|own| own.name.text == *set));
         let template = person.template.as_ref().map(|name| renames.current(Renamed::Template, name).to_owned());

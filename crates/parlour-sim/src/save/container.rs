@@ -71,19 +71,30 @@ pub fn is_save(bytes: &[u8]) -> bool {
     bytes.starts_with(SIGNATURE)
 }
 
-fn decode<T: DeserializeOwned>(sections: &[Section], name: &str) -> Result<T, SaveError> {
-    let damaged = || SaveError::Inconsistent(format!("its section `{name}` cannot be read"));
-    let (_, _, bytes) = sections.iter().find(|section| section.0 == name && section.1 > 0).ok_or_else(damaged)?;
-    postcard::take_from_bytes(bytes)
-        .ok()
-        .filter(|(_, rest)| rest.is_empty())
-        .map(|(value, _)| value)
-        .ok_or_else(damaged)
+fn unreadable(name: &str) -> SaveError {
+    SaveError::Inconsistent(format!("its section `{name}` cannot be read"))
 }
 
-/// For a section that earlier releases did not write.
-fn decode_if_any<T: DeserializeOwned>(sections: &[Section], name: &str) -> Result<Option<T>, SaveError> {
-    if sections.iter().any(|section| section.0 == name) { decode(sections, name) } else { Ok(None) }
+fn parse<T: DeserializeOwned>(name: &str, bytes: &[u8]) -> Result<T, SaveError> {
+    match postcard::take_from_bytes(bytes) {
+        Ok((value, [])) => Ok(value),
+        _ => Err(unreadable(name)),
+    }
+}
+
+/// `None` if the save has no such section. A section that gains a version gains an arm here, which upgrades the old.
+fn decode<T: DeserializeOwned>(sections: &[Section], name: &str) -> Result<Option<T>, SaveError> {
+    let mut named = sections.iter().filter(|(own, ..)| *own == name);
+    match (named.next(), named.next()) {
+        (None, _) => Ok(None),
+        (Some(&(_, 1, bytes)), None) => parse(name, bytes).map(Some),
+        _ => Err(unreadable(name)),
+    }
+}
+
+/// For a section that no game can do without.
+fn require<T: DeserializeOwned>(sections: &[Section], name: &str) -> Result<T, SaveError> {
+    decode(sections, name)?.ok_or_else(|| SaveError::Inconsistent(format!("it has no section `{name}`")))
 }
 
 /// Writing plain data to a vector cannot fail.
@@ -152,18 +163,19 @@ impl Snapshot {
             return Err(SaveError::Newer(format!("version {version} of a section `{name:.40}`")));
         }
         Ok(Self {
-            game: decode(&sections, "game")?,
-            cast: decode(&sections, "cast")?,
-            facts: decode(&sections, "facts")?,
-            chronicle: decode(&sections, "chronicle")?,
-            exchanges: decode(&sections, "exchanges")?,
-            beliefs: decode(&sections, "beliefs")?,
-            stories: decode(&sections, "stories")?,
-            talk: decode(&sections, "talk")?,
-            town: decode(&sections, "town")?,
-            habits: decode(&sections, "habits")?,
-            source: decode_if_any(&sections, "source")?,
-            forgotten: decode_if_any(&sections, "forgotten")?,
+            game: require(&sections, "game")?,
+            cast: require(&sections, "cast")?,
+            facts: require(&sections, "facts")?,
+            chronicle: require(&sections, "chronicle")?,
+            exchanges: require(&sections, "exchanges")?,
+            // A layer whose section is absent starts as it does when an edit first brings it in.
+            beliefs: decode(&sections, "beliefs")?.unwrap_or_default(),
+            stories: decode(&sections, "stories")?.unwrap_or_default(),
+            talk: decode(&sections, "talk")?.unwrap_or_default(),
+            town: decode(&sections, "town")?.flatten(),
+            habits: decode(&sections, "habits")?.unwrap_or_default(),
+            source: decode(&sections, "source")?.flatten(),
+            forgotten: decode(&sections, "forgotten")?.flatten(),
         })
     }
 }

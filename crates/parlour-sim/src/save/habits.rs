@@ -5,13 +5,14 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::restore::{Checked, Restorer, damage, require};
+use super::v1::{self, Frozen};
 use super::{Fate, Migration};
-use crate::habits::{Context, Learner, Marker};
+use crate::habits::{Context, Learner};
 use crate::simulation::Simulation;
 
-type SavedLearner = (Option<Context>, Vec<(Context, usize, Marker)>);
+type SavedLearner = (Option<v1::Context>, Vec<(v1::Context, usize, v1::Marker)>);
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct SavedHabits {
     /// Each with its soft goals.
     temperaments: Vec<(String, Vec<String>)>,
@@ -23,14 +24,17 @@ impl Simulation {
     pub(super) fn saved_habits(&self) -> SavedHabits {
         let temperaments = self.program.model.learning.temperaments.iter();
         let markers = |own: &Learner| {
-            own.markers.iter().map(|(&(context, way), marker)| (context, way, marker.clone())).collect()
+            own.markers
+                .iter()
+                .map(|((context, way), marker)| (Frozen::freeze(context), *way, Frozen::freeze(marker)))
+                .collect()
         };
         SavedHabits {
             temperaments: temperaments
                 .map(|own| (own.name.text.clone(), own.goals.iter().map(|goal| goal.name.text.clone()).collect()))
                 .collect(),
             ways: self.program.tutor.ways.iter().map(|own| own.1.text.clone()).collect(),
-            people: self.learners.iter().map(|own| (own.context, markers(own))).collect(),
+            people: self.learners.iter().map(|own| (Frozen::freeze(&own.context), markers(own))).collect(),
         }
     }
 }
@@ -60,13 +64,14 @@ impl Restorer<'_> {
         for ((context, saved), number) in self.snapshot.habits.people.iter().zip(0..) {
             let mut markers = BTreeMap::new();
             for (context, way, marker) in saved {
+                let marker = marker.thaw();
                 require(
                     marker.value.unsigned_abs() <= 1000
                         && marker.shaped_by.iter().all(|own| own.0.0 < self.snapshot.chronicle.next_id),
                     SENSELESS,
                 )?;
-                match self.context(*context)?.zip(self.way(*way)?) {
-                    Some(key) => drop(markers.insert(key, marker.clone())),
+                match self.context(context.thaw())?.zip(self.way(*way)?) {
+                    Some(key) => drop(markers.insert(key, marker)),
                     None => migration.note(
                         Fate::Dropped,
                         "habit",
@@ -76,7 +81,8 @@ impl Restorer<'_> {
                     ),
                 }
             }
-            let learner = Learner { context: context.map(|own| self.context(own)).transpose()?.flatten(), markers };
+            let learner =
+                Learner { context: context.thaw().map(|own| self.context(own)).transpose()?.flatten(), markers };
             if let Some(own) = game.learners.get_mut(self.person(number)?.index()) {
                 *own = learner;
             }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::clock::Conversion;
 use super::restore::{Checked, LATEST_STEP, Restorer, require};
+use super::v1::{self, Frozen};
 use super::{Fate, Migration};
 use crate::life::{Bound, Hold, Intention, Item, Leg, Life, Resident};
 use crate::program::{Program, Town};
@@ -21,9 +22,9 @@ pub(super) struct SavedTown {
     /// The steps in a day, and the minute of step 0.
     pub clock: (u32, u32),
     objects: Vec<String>,
-    poses: Vec<Pose>,
-    reported: Vec<(CharacterId, Vec<CharacterId>)>,
-    life: Life,
+    poses: Vec<v1::Pose>,
+    reported: Vec<(v1::Id, Vec<v1::Id>)>,
+    life: v1::Life,
 }
 
 impl SavedTown {
@@ -40,13 +41,13 @@ impl SavedTown {
             for step in moments {
                 conversion.moment(step);
             }
-            for Intention { since, frames, progress, .. } in &mut resident.intentions {
+            for v1::Intention { since, frames, progress, .. } in &mut resident.intentions {
                 conversion.moment(since);
                 for steps in progress.left.iter_mut().chain([&mut progress.waited]) {
                     conversion.length(steps);
                 }
                 for leg in frames.iter_mut().flat_map(|frame| &mut frame.legs) {
-                    if let Leg::Wait(steps) = leg {
+                    if let v1::Leg::Wait(steps) = leg {
                         conversion.length(steps);
                     }
                 }
@@ -87,9 +88,9 @@ impl Simulation {
             ways,
             clock: (town.clock.steps_a_day, town.clock.start),
             objects: self.program.model.life.objects.iter().map(|own| own.name.text.clone()).collect(),
-            poses: surroundings.poses.clone(),
-            reported: surroundings.reported.clone().into_iter().collect(),
-            life: self.life.clone(),
+            poses: Frozen::freeze(&surroundings.poses),
+            reported: Frozen::freeze(&Vec::from_iter(surroundings.reported.clone())),
+            life: Frozen::freeze(&self.life),
         })
     }
 }
@@ -120,7 +121,7 @@ impl Restorer<'_> {
                 .life
                 .stocks
                 .iter()
-                .map(|items| self.items(saved, items, same_ways, game))
+                .map(|items| self.items(saved, &items.thaw(), same_ways, game))
                 .collect::<Checked<_>>()?;
         } else {
             migration.note(Fate::Adjusted, "layer", "life", "has a new map, so places are dealt and stocked afresh", 0);
@@ -146,8 +147,8 @@ impl Restorer<'_> {
             );
         }
         let mut poses = vec![Pose::default(); game.standings.len()];
-        for ((resident, &pose), number) in saved.life.people.iter().zip(&saved.poses).zip(0..) {
-            let person = self.person(number)?;
+        for ((resident, pose), number) in saved.life.people.iter().zip(&saved.poses).zip(0..) {
+            let (resident, pose, person) = (resident.thaw(), pose.thaw(), self.person(number)?);
             if game.standing(person).presence.is_gone() {
                 poses[person.index()] =
                     Some(pose).filter(|own| town.terrain.is_open((own.x, own.y))).unwrap_or_default();
@@ -171,7 +172,8 @@ impl Restorer<'_> {
                 kept
             };
         }
-        for (who, near) in &saved.reported {
+        let reported: Vec<(CharacterId, Vec<CharacterId>)> = saved.reported.thaw();
+        for (who, near) in reported {
             let near = near.iter().map(|own| self.person(own.0)).collect::<Checked<_>>()?;
             game.store.facts.surroundings.reported.insert(self.person(who.0)?, near);
         }
@@ -201,15 +203,15 @@ impl Restorer<'_> {
         person.map(|person| self.person(person.0)).transpose()
     }
 
-    fn resident(&self, town: &Town, saved: &Resident, kept: Resident, same_ways: bool) -> Checked<Resident> {
+    fn resident(&self, town: &Town, saved: Resident, kept: Resident, same_ways: bool) -> Checked<Resident> {
         let is_place = |place: &Place| (place.0 as usize) < town.terrain.places().len();
         let are_own = saved.own.len() == town.at.len()
             && saved.own.iter().enumerate().all(|(kind, own)| is_place(own) && town.kind_of(*own) == kind);
         require(are_own && saved.place.iter().all(is_place), SENSELESS)?;
         if !same_ways {
-            return Ok(Resident { is_settled: true, own: saved.own.clone(), place: saved.place, ..kept });
+            return Ok(Resident { is_settled: true, own: saved.own, place: saved.place, ..kept });
         }
-        let mut own = Resident { items: kept.items, ..saved.clone() };
+        let mut own = Resident { items: kept.items, ..saved };
         for finding in &own.findings {
             require(finding.object < town.objects.len() && finding.place < town.at.len(), SENSELESS)?;
             self.step(finding.step)?;

@@ -17,6 +17,12 @@ pub(super) struct List<T> {
     item: PhantomData<T>,
 }
 
+impl<T> Default for List<T> {
+    fn default() -> Self {
+        Self { bytes: Vec::new(), item: PhantomData }
+    }
+}
+
 impl<T: Serialize> FromIterator<T> for List<T> {
     fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
         // Writing plain data to a vector cannot fail.

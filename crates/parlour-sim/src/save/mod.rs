@@ -17,6 +17,7 @@ mod restore;
 mod snapshot;
 mod source;
 mod talk;
+mod v1;
 
 pub use container::{FORMAT_VERSION, SaveError, is_save};
 pub use migration::{Fate, Migration, Note};

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::list::List;
-use crate::host::Presence;
+use super::v1::Presence;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Snapshot {

@@ -1,14 +1,13 @@
 //! Conversations, and what has been taught, in a save.
 
-use parlour_talk::Conversation;
 use serde::{Deserialize, Serialize};
 
 use super::clock::Conversion;
 use super::restore::{Checked, Restorer};
-use crate::life::{Route, Shown};
+use super::v1::{Conversation, Frozen, Route, Shown};
 use crate::{Simulation, Talk};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct SavedTalk {
     conversations: Vec<(u32, u32, Conversation)>,
     teachers: Vec<u32>,
@@ -34,11 +33,14 @@ impl Simulation {
         SavedTalk {
             conversations: conversations
                 .into_iter()
-                .map(|((speaker, listener), own)| (speaker.0, listener.0, own))
+                .map(|((speaker, listener), conversation)| (speaker.0, listener.0, Frozen::freeze(&conversation)))
                 .collect(),
             teachers: teachers.into_iter().map(|person| person.0).collect(),
-            demonstrations: demonstrations.into_iter().map(|(teacher, open)| (teacher.0, open)).collect(),
-            routes,
+            demonstrations: demonstrations
+                .into_iter()
+                .map(|(teacher, open)| (teacher.0, Frozen::freeze(&open)))
+                .collect(),
+            routes: Frozen::freeze(&routes),
             corrections,
         }
     }
@@ -47,15 +49,17 @@ impl Simulation {
 impl Restorer<'_> {
     pub(super) fn talk(&self, game: &mut Simulation) -> Checked<()> {
         let SavedTalk { conversations, teachers, demonstrations, routes, corrections } = self.snapshot.talk.clone();
-        let conversation = |(speaker, listener, own)| Ok(((self.person(speaker)?, self.person(listener)?), own));
+        let conversation = |(speaker, listener, saved): (_, _, Conversation)| {
+            Ok(((self.person(speaker)?, self.person(listener)?), saved.thaw()))
+        };
         game.talk = Talk {
             conversations: conversations.into_iter().map(conversation).collect::<Checked<_>>()?,
             teachers: teachers.into_iter().map(|person| self.person(person)).collect::<Checked<_>>()?,
             demonstrations: demonstrations
                 .into_iter()
-                .map(|(teacher, open)| Ok((self.person(teacher)?, open)))
+                .map(|(teacher, open)| Ok((self.person(teacher)?, open.thaw())))
                 .collect::<Checked<_>>()?,
-            routes,
+            routes: routes.thaw(),
             corrections,
         };
         Ok(())

@@ -198,6 +198,18 @@ fn a_bad_save_is_refused_with_its_cause() {
     assert_eq!(tools::dump(&save).unwrap()["sections"]["game"]["now"], 12);
 }
 
+#[test]
+fn a_layers_section_may_be_absent_and_none_may_come_twice() {
+    let (bundle, save) = tavern_save();
+    let all: Vec<(&str, u32, &[u8])> = postcard::from_bytes(&save[HEADER..]).unwrap();
+    let open = |sections: &[_]| {
+        World::restore(&bundle, &Options::new(), &resealed(&postcard::to_allocvec(sections).unwrap(), &save))
+    };
+    assert_eq!(open(&all[..5]).unwrap().0.full_digest(), open(&all).unwrap().0.full_digest());
+    assert!(open(&all[1..]).unwrap_err().to_string().contains("no section `game`"));
+    assert!(open(&[&all[..], &all[..1]].concat()).unwrap_err().to_string().contains("`game` cannot be read"));
+}
+
 fn exercise(mut world: World, bundle: &Bundle) {
     (0..4).for_each(|_| drop(world.step()));
     world.events(1).for_each(|event| drop(world.why(event.id, 2).unwrap()));
