@@ -205,7 +205,10 @@ fn a_layers_section_may_be_absent_and_none_may_come_twice() {
     let open = |sections: &[_]| {
         World::restore(&bundle, &Options::new(), &resealed(&postcard::to_allocvec(sections).unwrap(), &save))
     };
-    assert_eq!(open(&all[..5]).unwrap().0.full_digest(), open(&all).unwrap().0.full_digest());
+    // The sixth holds beliefs, and the tavern has nothing in those after it that bears on play.
+    assert_eq!(open(&all[..6]).unwrap().0.full_digest(), open(&all).unwrap().0.full_digest());
+    let has_beliefs = |count: usize| !open(&all[..count]).unwrap().0.beliefs("Mara").unwrap().is_empty();
+    assert!(has_beliefs(6) && !has_beliefs(5));
     assert!(open(&all[1..]).unwrap_err().to_string().contains("no section `game`"));
     assert!(open(&[&all[..], &all[..1]].concat()).unwrap_err().to_string().contains("`game` cannot be read"));
 }
