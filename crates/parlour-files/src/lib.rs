@@ -109,8 +109,11 @@ pub fn read_all(world: &Path, mut paths: Vec<PathBuf>, name: impl Fn(&Path) -> P
     let (mut bundle, mut size, mut seen) = (Bundle::new(), 0, BTreeSet::new());
     while let Some(path) = paths.pop() {
         let bytes = read_up_to(&path, Bundle::FILE_LIMIT)?;
+        // A project's own JSON names nothing, and need not be parsed to find that out.
+        let can_name = has_extension(&path, "parlour") || seen.contains(&shortened(&path));
+        let all_named = if can_name { Bundle::files_named_in(&path.to_string_lossy(), &bytes) } else { Vec::new() };
         // One that is missing is left for the engine to report, at the line that names it.
-        for named in Bundle::files_named_in(&path.to_string_lossy(), &bytes) {
+        for named in all_named {
             let named = path.with_file_name("").join(named);
             if named.is_file() && seen.insert(shortened(&named)) {
                 paths.push(named);

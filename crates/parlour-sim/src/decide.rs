@@ -356,10 +356,10 @@ impl Simulation {
 
     /// Whether everyone who has a line in an outcome is on stage, and any third party who talks in it is awake.
     fn can_speak(&self, made: Move, outcome: usize, binding: &Binding) -> bool {
-        let scene = &self.program.scenes[self.program.outcomes[outcome].scene];
-        let mut talkers = scene.talkers.iter().map(|&talker| binding.person(talker));
-        scene.lines.iter().filter_map(|line| line.speaker).all(|speaker| self.is_onstage(binding.person(speaker)))
-            && talkers.all(|person| person == made.actor || person == made.target || !self.is_asleep(person))
+        let scene = self.program.outcomes[outcome].scene;
+        let mut speakers = self.program.scenes[scene].lines.iter().filter_map(|line| line.speaker);
+        speakers.all(|speaker| self.is_onstage(binding.person(speaker)))
+            && self.sleepers_in(scene, *binding).all(|sleeper| sleeper == made.actor || sleeper == made.target)
     }
 
     /// An outcome's salience, less a point for each turn until it is no longer stale.

@@ -68,7 +68,9 @@ impl Table {
 
     fn of_words(entries: BTreeMap<String, String>) -> Self {
         let mut table = Self::default();
-        entries.into_iter().for_each(|(from, to)| table.add(&from, to, None));
+        for (from, to) in entries {
+            table.add(&from, to, None);
+        }
         table
     }
 

@@ -138,7 +138,9 @@ pub fn run(arguments: &Run, out: &mut Output) -> Outcome {
         match world.step() {
             Ok(events) => {
                 silence.observe(&world, &events);
-                events.into_iter().for_each(|event| audience.hear(&world, event));
+                for event in events {
+                    audience.hear(&world, event);
+                }
             }
             Err(fault) => {
                 world.events(first).for_each(|event| audience.hear(&world, event));

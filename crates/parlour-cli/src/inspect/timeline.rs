@@ -68,7 +68,9 @@ impl Timeline {
                 whole_from = event.id;
             }
             next = event.id + 1;
-            feed.extend(is_told(&event).then(|| Arc::new(event)));
+            if is_told(&event) {
+                feed.push(Arc::new(event));
+            }
         }
         let (last, source, copies) = (now.world.now(), Arc::clone(&now.source), vec![Arc::new(now.clone())]);
         Self { feed, whole_from, last, source, log: Vec::new(), copies, spacing: FIRST_SPACING, now }

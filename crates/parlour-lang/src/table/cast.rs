@@ -62,9 +62,9 @@ impl Importer<'_> {
             let (score, domain) = self.fact_named(field.qualifier.as_ref().map_or("", |own| &own.text), span);
             let operation = self.score((field, text), &score, domain);
             let fact = Fact::new(score, vec![Who::Character(name.clone())]);
-            self.noted(operation, span)
-                .into_iter()
-                .for_each(|operation| self.effects.push(Effect { fact: fact.clone(), operation, span }));
+            if let Some(operation) = self.noted(operation, span) {
+                self.effects.push(Effect { fact, operation, span });
+            }
         }
         self.people.insert(name.text.to_lowercase(), name.text);
         self.world.characters.push(character);

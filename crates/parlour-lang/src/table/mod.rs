@@ -154,7 +154,9 @@ pub(crate) fn read_all(
         let network =
             tables.iter().find(|table| table.rows == Rows::Ties && has_extension(&table.path.text, &["graphml"]));
         tables.extend(network.cloned().map(|ties| Table { rows: Rows::People, fields: Vec::new(), ..ties }));
-        tables.iter_mut().for_each(|table| table.adds_strangers = true);
+        for table in &mut tables {
+            table.adds_strangers = true;
+        }
     }
     tables.sort_by_key(|table| table.rows);
     let mut added = Vec::new();

@@ -89,6 +89,17 @@ impl Simulation {
         tracer.finish()
     }
 
+    /// Such as "Ada", or "Ada's".
+    pub fn name_as(&self, person: CharacterId, mention: Mention) -> String {
+        let name = self.program.lexicon.character_name(person);
+        match mention {
+            Mention::Possessive => {
+                self.draft(Binding::EMPTY, |writer, telling| writer.fragment(narration::POSSESSIVE, &[name], telling))
+            }
+            _ => name.to_owned(),
+        }
+    }
+
     /// Whether any remembered event changed a fact.
     pub fn was_ever_changed(&self, key: Key) -> bool {
         self.chronicle

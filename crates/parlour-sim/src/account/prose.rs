@@ -74,19 +74,6 @@ impl Reason {
     }
 }
 
-impl Simulation {
-    /// Such as "Ada", or "Ada's".
-    pub fn name_as(&self, person: CharacterId, mention: Mention) -> String {
-        let name = self.program.lexicon.character_name(person);
-        match mention {
-            Mention::Possessive => {
-                self.draft(Binding::EMPTY, |writer, telling| writer.fragment(narration::POSSESSIVE, &[name], telling))
-            }
-            _ => name.to_owned(),
-        }
-    }
-}
-
 impl<'a> Prose<'a> {
     pub fn new(world: &'a Simulation, speaker: Option<CharacterId>) -> Self {
         Self { world, speaker, sentences: Vec::new(), clauses: 0, in_mind: [None; 2], subject: None }

@@ -43,7 +43,11 @@ fn places_of(town: &Town, copy: u32, kind: usize) -> impl Iterator<Item = Place>
 /// The first place of a kind that lies within one of those that someone has been given.
 fn room_in(town: &Town, given: &[Option<Place>], kind: usize) -> Option<Place> {
     let copy = town.terrain.split(*given.iter().flatten().next()?).0;
-    places_of(town, copy, kind).find(|&room| town.outward_from(room).skip(1).any(|outer| given.contains(&Some(outer))))
+    places_of(town, copy, kind).find(|&room| is_housed(town, given, room))
+}
+
+fn is_housed(town: &Town, given: &[Option<Place>], room: Place) -> bool {
+    town.outward_from(room).skip(1).any(|outer| given.contains(&Some(outer)))
 }
 
 /// The first, in the cast, of those whom `lives with` leads to.
@@ -142,8 +146,7 @@ impl Simulation {
         }
         // Whoever is given a house is given the rooms in it, and not another house's.
         for kind in 0..given.len() {
-            let is_housed = |room| town.outward_from(room).skip(1).any(|outer| given.contains(&Some(outer)));
-            if given[kind].is_some_and(|room| !is_housed(room)) {
+            if given[kind].is_some_and(|room| !is_housed(town, &given, room)) {
                 given[kind] = room_in(town, &given, kind).or(given[kind]);
             }
         }

@@ -82,16 +82,19 @@ impl Element {
         self.text("class").or(self.text("type"))
     }
 
+    fn properties(&self) -> impl Iterator<Item = &Self> + Clone {
+        self.all("properties").flat_map(|list| &list.children)
+    }
+
     /// The names of its custom properties that are switched on.
     pub fn switches(&self) -> impl Iterator<Item = &str> + Clone {
-        let properties = self.all("properties").flat_map(|list| &list.children);
-        properties
+        self.properties()
             .filter(|property| property.text("value") == Some("true"))
             .filter_map(|property| property.text("name"))
     }
 
     pub fn has_property(&self, name: &str) -> bool {
-        self.all("properties").flat_map(|list| &list.children).any(|property| property.text("name") == Some(name))
+        self.properties().any(|property| property.text("name") == Some(name))
     }
 
     /// An object, with whatever it does not say for itself taken from its template's.
@@ -104,7 +107,6 @@ impl Element {
             }
         }
         // Its own shape comes first, and so is the one that is found.
-
         for mut child in template.children.iter().cloned() {
             child.children.retain(|property| !property.text("name").is_some_and(|name| self.has_property(name)));
             merged.children.push(child);

@@ -81,8 +81,12 @@ fn draw(survey: &mut Survey, grid: Grid) -> Result<(Map, Vec<Claim>), Problem> {
         let kind = match meaning {
             Meaning::Place(kind) => kind,
             Meaning::Terrain(terrain) => {
-                cells.retain(|&cell| terrain != Tile::Water || tiles[cell as usize] != Tile::Wall);
-                cells.into_iter().for_each(|cell| tiles[cell as usize] = terrain);
+                for cell in cells {
+                    let tile = &mut tiles[cell as usize];
+                    if terrain != Tile::Water || *tile != Tile::Wall {
+                        *tile = terrain;
+                    }
+                }
                 continue;
             }
         };

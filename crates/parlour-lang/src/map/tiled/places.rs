@@ -123,7 +123,9 @@ pub(super) fn share_out(mut claims: Vec<Claim>, map: &Map, problems: &mut Vec<Pr
         let mut shares = shares.into_iter();
         claims.retain(|claim| {
             let has_share = shares.next().is_some_and(|share| !share.is_empty());
-            problems.extend((!has_share).then(|| complaint(claim, "covers no open ground of its own")));
+            if !has_share {
+                problems.push(complaint(claim, "covers no open ground of its own"));
+            }
             has_share
         });
     }

@@ -42,7 +42,7 @@ struct Approach {
 #[derive(Debug, Default)]
 pub(super) struct Approaches(BTreeMap<String, Approach>);
 
-fn in_rotation(people: &[CharacterId], count: usize, look: usize) -> impl Iterator<Item = CharacterId> {
+pub(super) fn in_rotation(people: &[CharacterId], count: usize, look: usize) -> impl Iterator<Item = CharacterId> {
     (0..count.min(people.len())).map(move |at| people[(look * count + at) % people.len()])
 }
 

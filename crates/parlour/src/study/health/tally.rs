@@ -9,6 +9,7 @@ use parlour_model::{Condition, Name, Span};
 use parlour_rules::{Binding, Pattern, Role, Scope};
 use serde::Serialize;
 
+use super::hurdles::in_rotation;
 use super::probes::{self, Probe, Sort};
 use crate::World;
 
@@ -104,8 +105,7 @@ impl Tally {
         }
         let (simulation, cast): (_, Vec<CharacterId>) = (&world.simulation, world.simulation.cast().collect());
         self.counts += 1;
-        let people: Vec<_> =
-            (0..PEOPLE_TRIED.min(cast.len())).map(|at| cast[(self.counts * PEOPLE_TRIED + at) % cast.len()]).collect();
+        let people: Vec<_> = in_rotation(&cast, PEOPLE_TRIED, self.counts).collect();
         for [scene, _] in people.iter().filter_map(|&person| simulation.scene_and_state(person)) {
             self.restraining.insert(format!("scene/{scene}"));
         }
