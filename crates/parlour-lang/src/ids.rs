@@ -111,14 +111,14 @@ pub(crate) fn assign(world: &mut World) {
         let conditions = || Inline::default().conditions(&trigger.conditions);
         trigger.id = issued.unique(format!("trigger/{}", trigger.name.text), conditions);
     }
-    for aim in &mut world.life.aims {
-        aim.gate.id = format!("aim/{}", aim.name.text);
-        let actor = aim.roles.first().cloned().unwrap_or_default();
-        issued.branches(&actor, &mut aim.gate);
-        for (recipe, number) in aim.recipes.iter_mut().zip(1..) {
-            let own = recipe.gate.name.clone().unwrap_or_else(|| format!("plan-{number}"));
-            recipe.gate.id = issued.unique(format!("{}/{own}", aim.gate.id), String::new);
-            issued.branches(&actor, &mut recipe.gate);
+    for goal in &mut world.life.goals {
+        goal.gate.id = format!("aim/{}", goal.name.text);
+        let actor = goal.roles.first().cloned().unwrap_or_default();
+        issued.branches(&actor, &mut goal.gate);
+        for (plan, number) in goal.plans.iter_mut().zip(1..) {
+            let own = plan.gate.name.clone().unwrap_or_else(|| format!("plan-{number}"));
+            plan.gate.id = issued.unique(format!("{}/{own}", goal.gate.id), String::new);
+            issued.branches(&actor, &mut plan.gate);
         }
     }
     each_text(world, &mut |text, place| {
@@ -188,10 +188,10 @@ pub(crate) fn each_text(world: &mut World, visit: &mut Visit) {
     let (life, institution) = (&mut world.life, &mut world.institution);
     life.places.iter_mut().for_each(|place| field("place", &place.name.text, Some(&mut place.called)));
     life.objects.iter_mut().for_each(|object| field("object", &object.name.text, Some(&mut object.called)));
-    institution.protocols.iter_mut().for_each(|scene| field("scene", &scene.name.text, Some(&mut scene.called)));
-    for aim in &mut life.aims {
-        field(&format!("aim/{}", aim.name.text), "called", Some(&mut aim.called));
-        field(&format!("aim/{}", aim.name.text), "summary", aim.summary.as_mut());
+    institution.scenes.iter_mut().for_each(|scene| field("scene", &scene.name.text, Some(&mut scene.called)));
+    for goal in &mut life.goals {
+        field(&format!("aim/{}", goal.name.text), "called", Some(&mut goal.called));
+        field(&format!("aim/{}", goal.name.text), "summary", goal.summary.as_mut());
     }
     let actions =
         life.actions.iter_mut().map(|own| (format!("action/{}", own.name.text), &mut own.called, &mut own.scene));
@@ -219,7 +219,7 @@ pub(crate) fn each_text(world: &mut World, visit: &mut Visit) {
         let parent = &format!("story/{}", story.name.text);
         story.summary.iter_mut().for_each(|text| visit(text, Place { parent, part: "summary", by_words: false }));
     }
-    for goal in &mut world.goals {
+    for goal in &mut world.story_goals {
         let parent = &format!("goal/{}", goal.name.text);
         visit(&mut goal.called, Place { parent, part: "called", by_words: false });
         goal.about.iter_mut().for_each(|about| visit(about, Place { parent, part: "about", by_words: false }));

@@ -7,13 +7,13 @@ pub struct Institution {
     /// Each is a trait too.
     pub roles: Vec<Name>,
     pub relations: Vec<(Name, Name, Number)>,
-    pub protocols: Vec<Protocol>,
+    pub scenes: Vec<PlaceScene>,
     pub norms: Vec<Norm>,
 }
 
 /// What authors call a scene. It is held at each place of a kind.
 #[derive(Clone, Debug)]
-pub struct Protocol {
+pub struct PlaceScene {
     pub name: Name,
     pub called: Text,
     pub place: Name,

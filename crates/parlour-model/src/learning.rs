@@ -66,8 +66,8 @@ impl World {
             |name: &Name, answer| temperament.learns.iter().any(|own| (&own.0.text, own.1) == (&name.text, answer)),
             Vec::new(),
         );
-        for (at, aim) in self.life.aims.iter().enumerate().filter(|own| learns(&own.1.name, false)) {
-            ways.extend(aim.recipes.iter().enumerate().filter_map(|(plan, own)| {
+        for (at, goal) in self.life.goals.iter().enumerate().filter(|own| learns(&own.1.name, false)) {
+            ways.extend(goal.plans.iter().enumerate().filter_map(|(plan, own)| {
                 Some((Way::Plan(at, plan), Name::new(own.gate.name.as_ref()?, own.gate.span)))
             }));
         }

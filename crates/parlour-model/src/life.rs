@@ -38,7 +38,7 @@ pub struct Life {
     pub places: Vec<PlaceKind>,
     pub objects: Vec<ObjectKind>,
     pub actions: Vec<Action>,
-    pub aims: Vec<Aim>,
+    pub goals: Vec<Goal>,
     pub lessons: Vec<Lesson>,
 }
 
@@ -204,13 +204,13 @@ pub enum PlanStep {
 }
 
 #[derive(Clone, Debug)]
-pub struct Recipe {
+pub struct Plan {
     /// Its name, its conditions and what weighs for it.
     pub gate: Branch,
     pub steps: Vec<(PlanStep, Span)>,
 }
 
-impl Recipe {
+impl Plan {
     /// Its goal's roles, and then those that its own conditions bring in. Its steps are toward the second.
     pub fn roles(&self, of_goal: &[Name]) -> Vec<Name> {
         let mut roles = of_goal.iter().collect();
@@ -227,9 +227,9 @@ pub struct Wish {
     pub span: Span,
 }
 
-/// A character's own goal, as against a [`crate::Goal`] of the story.
+/// A character's own goal, as against a [`crate::StoryGoal`] of the story.
 #[derive(Clone, Debug)]
-pub struct Aim {
+pub struct Goal {
     pub name: Name,
     pub called: Text,
     pub roles: Vec<Name>,
@@ -243,7 +243,7 @@ pub struct Aim {
     /// Only a norm, a plan or an order raises it.
     pub is_passive: bool,
     pub summary: Option<Text>,
-    pub recipes: Vec<Recipe>,
+    pub plans: Vec<Plan>,
     pub wishes: Vec<Wish>,
 }
 

@@ -2,7 +2,7 @@ use crate::{Comparison, Condition, Effect, Layers, Name, Number, PlanStep, Span,
 
 /// Something for a player to bring about. It is won when all its needs hold at once.
 #[derive(Clone, Debug)]
-pub struct Goal {
+pub struct StoryGoal {
     pub name: Name,
     pub called: Text,
     pub about: Option<Text>,

@@ -1,6 +1,6 @@
 use crate::{
-    Bodies, Category, Character, Clock, Consideration, Exchange, FactKind, Goal, Institution, Layers, Life, Mind,
-    Moment, Name, Number, Opinions, Phrase, Population, Pronouns, Scenario, Text, Theory, Thing, Trigger,
+    Bodies, Category, Character, Clock, Consideration, Exchange, FactKind, Institution, Layers, Life, Mind, Moment,
+    Name, Number, Opinions, Phrase, Population, Pronouns, Scenario, StoryGoal, Text, Theory, Thing, Trigger,
 };
 
 /// Everything that an author wrote.
@@ -27,7 +27,7 @@ pub struct World {
     pub theories: Vec<Theory>,
     pub exchanges: Vec<Exchange>,
     pub triggers: Vec<Trigger>,
-    pub goals: Vec<Goal>,
+    pub story_goals: Vec<StoryGoal>,
     pub scenarios: Vec<Scenario>,
     pub renames: Vec<Rename>,
     pub mind: Mind,

@@ -166,7 +166,7 @@ impl Vocabulary {
         let (life, institution) = (&world.life, &world.institution);
         self.clock = world.settings.clock;
         life.places.iter().for_each(|place| self.add_views(&[Link::At], &place.name, &place.called));
-        life.aims.iter().for_each(|aim| self.add_views(&[Link::Pursuing], &aim.name, &aim.called));
+        life.goals.iter().for_each(|goal| self.add_views(&[Link::Pursuing], &goal.name, &goal.called));
         life.objects
             .iter()
             .for_each(|object| self.add_views(&[Link::Carries, Link::Wears], &object.name, &object.called));
@@ -179,7 +179,7 @@ impl Vocabulary {
             let id = self.add("exchange", label, None);
             self.facts.insert(action.name.text.clone(), id);
         }
-        for scene in &institution.protocols {
+        for scene in &institution.scenes {
             self.add_views(&[Link::In], &scene.name, &scene.called);
             self.states.insert(scene.name.text.clone(), scene.states.iter().map(|state| state.text.clone()).collect());
         }

@@ -192,7 +192,7 @@ impl Simulation {
         pair: (CharacterId, CharacterId),
     ) -> Number {
         let Some(table) = table else { return Number::ZERO };
-        match self.program.lore {
+        match self.program.knowledge {
             None => self.store.scores.total(reader, table, pair),
             Some(_) => reader.through(&self.outlook(judge), |reader| self.store.scores.total(reader, table, pair)),
         }
@@ -226,7 +226,7 @@ impl Simulation {
             to_anyone => to_anyone + recent(made.target),
         };
         // Where people know only what reaches them, what others have just done elsewhere cannot put them off.
-        let heard = self.in_the_air.iter().filter(|_| self.program.lore.is_none());
+        let heard = self.in_the_air.iter().filter(|_| self.program.knowledge.is_none());
         let by_anyone = heard.filter(|&&exchange| exchange == made.exchange).count();
         self.program.model.settings.repeat_cost.times((times + by_anyone) as i64)
     }

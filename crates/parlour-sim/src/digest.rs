@@ -188,7 +188,7 @@ impl Simulation {
         let frames = own.frames.iter().map(|frame| {
             let legs = mix(frame.legs.iter().map(leg));
             mix([
-                number(frame.aim),
+                number(frame.goal),
                 frame.tried,
                 frame.searches.into(),
                 self.people(frame.about),

@@ -106,8 +106,8 @@ impl Simulation {
     /// Sets what someone shows, whatever they feel, until it is set again. With `None` they show what they feel.
     pub fn express(&mut self, person: CharacterId, face: Option<&[(Emotion, Number)]>) -> Result<(), Problem> {
         let program = Arc::clone(&self.program);
-        let Some(psyche) = program.psyche.as_ref().filter(|_| self.feels()) else { return Ok(()) };
-        let keys = || psyche.shows.iter().map(|&kind| Key::personal(kind, person));
+        let Some(emotions) = program.emotions.as_ref().filter(|_| self.feels()) else { return Ok(()) };
+        let keys = || emotions.shows.iter().map(|&kind| Key::personal(kind, person));
         for key in keys() {
             if self.store.pinned.remove(&key) {
                 self.store.refade(&program, key);

@@ -145,6 +145,6 @@ impl Simulation {
 
     /// People know only what reaches them.
     pub fn has_beliefs(&self) -> bool {
-        self.program.lore.is_some()
+        self.program.knowledge.is_some()
     }
 }

@@ -37,7 +37,8 @@ pub use generate::generate;
 pub use host::{Presence, Standing};
 pub use hurdle::{Hurdle, Obstacle};
 pub use program::{
-    Exchange, Forum, Intent, Node, Outcome, Program, Psyche, RuleInfo, Scene, Subject, Town, Trigger, ViewKinds, Write,
+    EmotionRules, Exchange, Intent, Node, OpinionRules, Outcome, Program, RuleInfo, Scene, Subject, Town, Trigger,
+    ViewKinds, Write,
 };
 pub use query::Volition;
 pub use record::{

@@ -6,7 +6,7 @@ use parlour_rules::{Binding, Reader, Scope};
 
 use crate::decide::{Move, Plan};
 use crate::hurdle::{Obstacle, obstacle};
-use crate::program::aim;
+use crate::program::target_of;
 use crate::record::{Decision, Reason};
 use crate::simulation::Simulation;
 
@@ -47,7 +47,7 @@ impl Simulation {
     pub fn want_reasons(&self, want: &Want) -> Result<Vec<Reason>, Problem> {
         let scope = Scope::new(&self.program.vocabulary);
         let kind = scope.kind(&want.intent.fact)?;
-        let (target, theirs) = aim(&want.who, &want.intent, self.program.vocabulary.kind(kind).declared.reach);
+        let (target, theirs) = target_of(&want.who, &want.intent, self.program.vocabulary.kind(kind).declared.reach);
         let person = |who| scope.term(who).map(|term| Binding::EMPTY.person(term));
         let pair = (person(&want.who)?, person(target.unwrap_or(&want.who))?);
         let intent =

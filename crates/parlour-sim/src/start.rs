@@ -150,9 +150,9 @@ impl Simulation {
     /// Puts someone's mood at rest, where nothing else has set it.
     pub(crate) fn settle(&mut self, person: CharacterId) {
         let program = Arc::clone(&self.program);
-        let Some(psyche) = &program.psyche else { return };
-        for (axis, &kind) in psyche.mood.iter().enumerate() {
-            let (key, rest) = (Key::personal(kind, person), psyche.resting_mood(self.facts(), person, axis));
+        let Some(emotions) = &program.emotions else { return };
+        for (axis, &kind) in emotions.mood.iter().enumerate() {
+            let (key, rest) = (Key::personal(kind, person), emotions.resting_mood(self.facts(), person, axis));
             let last = self.facts().cell(key).and_then(|cell| cell.entries().last());
             if last.is_none_or(|last| last.cause == Cause::given(Span::NOWHERE)) {
                 self.store.give(&program, key, Operation::Set(rest), Span::NOWHERE);

@@ -33,7 +33,7 @@ impl Store {
 
     pub fn index_rules(&mut self, program: &Program, strategy: Strategy) -> Result<(), Overrun> {
         // In real time, few pairs ever meet. Rows of bits hold the truth, and not what anyone believes.
-        let strategy = if program.town.is_some() || program.lore.is_some() { Strategy::Outward } else { strategy };
+        let strategy = if program.town.is_some() || program.knowledge.is_some() { Strategy::Outward } else { strategy };
         self.scores = Scores::new(Arc::clone(&program.scored.0), program.tables, &self.facts, strategy)?;
         let patterns = program.triggers.iter().map(|trigger| trigger.pattern.clone()).collect();
         self.trigger_matches = Matches::new(patterns, &self.facts)?;
@@ -100,7 +100,7 @@ impl Store {
                 self.facts.value(Key { kind, ..key }).0,
             )),
             None if let Some(steps) = program.vocabulary.kind(key.kind).declared.fills => Some(Fade::rising(steps)),
-            None => program.psyche.as_ref()?.fade(&self.facts, &program.model.settings, key),
+            None => program.emotions.as_ref()?.fade(&self.facts, &program.model.settings, key),
         });
         let fade = fade.flatten();
         let entry = Entry { step: self.facts.now(), value, cause, fade };

@@ -177,7 +177,7 @@ impl World {
     }
 
     fn scene_of(&self, town: &Town, own: &Resident) -> Option<(String, String)> {
-        let scene = &self.simulation.program().model.institution.protocols[town.scene_at(own.place?)?];
+        let scene = &self.simulation.program().model.institution.scenes[town.scene_at(own.place?)?];
         Some((
             scene.name.text.clone(),
             scene.states[self.simulation.life().scenes[own.place?.0 as usize].0].text.clone(),
@@ -224,7 +224,7 @@ impl World {
         let ((town, me, own), model) = (self.resident(character)?, &self.simulation.program().model);
         let plans = |intention: &Intention| -> Vec<_> {
             let plans = intention.frames.iter().map(|frame| Plan {
-                goal: frame.aim.map(|aim| model.life.aims[aim].name.text.clone()),
+                goal: frame.goal.map(|goal| model.life.goals[goal].name.text.clone()),
                 priority: intention.priority,
                 steps: frame
                     .legs

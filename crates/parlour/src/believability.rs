@@ -104,7 +104,7 @@ impl World {
                 "give a character a `personality` line",
             ),
             (program.stirs_emotion(), "emotion", "appraise something, as with `good for y 0.5`"),
-            (!model.life.aims.is_empty(), "liveness", "give people a `goal` of their own"),
+            (!model.life.goals.is_empty(), "liveness", "give people a `goal` of their own"),
             (
                 model.layers.has(Layer::Relations) && !model.exchanges.is_empty(),
                 "social_relationships",

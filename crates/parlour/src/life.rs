@@ -181,8 +181,8 @@ impl World {
             moving: own.intentions.iter().any(|own| own.progress.target.is_some()),
             roles: program.model.institution.roles.iter().filter(plays).map(|role| role.text.clone()).collect(),
             place: own.place.map(|place| life.places[town.kind_of(place)].name.text.clone()),
-            goal: first.and_then(Intention::aim).map(|aim| life.aims[aim].name.text.clone()),
-            under_orders: first.is_some_and(|own| own.aim().is_none()),
+            goal: first.and_then(Intention::goal).map(|goal| life.goals[goal].name.text.clone()),
+            under_orders: first.is_some_and(|own| own.goal().is_none()),
             action: first
                 .into_iter()
                 .chain(&own.intentions)

@@ -137,7 +137,7 @@ impl World {
         let personality =
             dimensions.filter_map(|name| Some((name.text.clone(), own(program.vocabulary.fact(name).ok()?).to_f64())));
         let feelings = Feelings { personality: personality.collect(), ..Feelings::default() };
-        let Some(psyche) = &program.psyche else { return Ok(feelings) };
+        let Some(emotions) = &program.emotions else { return Ok(feelings) };
         let listed = |kinds: &[KindId]| {
             let mut all: Vec<_> =
                 Emotion::ALL.into_iter().zip(kinds).filter(|(_, kind)| own(**kind) > Number::ZERO).collect();
@@ -151,8 +151,8 @@ impl World {
             };
             all.into_iter().map(describe).collect()
         };
-        let mood = mood(std::array::from_fn(|axis| own(psyche.mood[axis])));
-        Ok(Feelings { felt: listed(&psyche.feels), shown: listed(&psyche.shows), mood, ..feelings })
+        let mood = mood(std::array::from_fn(|axis| own(emotions.mood[axis])));
+        Ok(Feelings { felt: listed(&emotions.feels), shown: listed(&emotions.shows), mood, ..feelings })
     }
 
     /// How one character stands toward another.

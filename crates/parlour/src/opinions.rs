@@ -3,7 +3,7 @@
 use parlour_core::{CharacterId, Key, Value, Viewpoint};
 use parlour_mind::views::{self, polarisation};
 use parlour_model::{Number, limits};
-use parlour_sim::{Forum, Subject};
+use parlour_sim::{OpinionRules, Subject};
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, Layer, World};
@@ -88,8 +88,8 @@ impl World {
 
     /// A topic, or the topic of an item.
     pub fn topic_of(&self, subject: &str) -> Result<Topic, Error> {
-        let (program, (forum, found)) = (self.simulation.program(), self.find_subject(subject)?);
-        let (_, topic) = forum.viewed(found).ok_or_else(|| is_a_source(subject))?;
+        let (program, (opinions, found)) = (self.simulation.program(), self.find_subject(subject)?);
+        let (_, topic) = opinions.viewed(found).ok_or_else(|| is_a_source(subject))?;
         Ok(Topic {
             id: program.vocabulary.kind(topic.group).declared.name.text.clone(),
             name: program.lexicon.kind_name(topic.group).to_owned(),
@@ -99,15 +99,15 @@ impl World {
 
     /// Where the cast stands on a topic or an item.
     pub fn opinions(&self, subject: &str) -> Result<Opinions, Error> {
-        let (topic, (forum, found), facts) =
+        let (topic, (opinions, found), facts) =
             (self.topic_of(subject)?, self.find_subject(subject)?, self.simulation.facts());
-        let (kinds, of_topic) = forum.viewed(found).ok_or_else(|| is_a_source(subject))?;
+        let (kinds, of_topic) = opinions.viewed(found).ok_or_else(|| is_a_source(subject))?;
         let view = |person: CharacterId| {
             let (view, own) = (self.view(person, self.simulation.view(kinds, person)), |kind| {
                 facts.value(Key::personal(kind, person))
             });
             if let Subject::Item(item) = found {
-                return (own(forum.items[item].heard) == Value::TRUE).then_some(view);
+                return (own(opinions.items[item].heard) == Value::TRUE).then_some(view);
             }
             let place = own(of_topic.group).0.as_whole().and_then(|number| usize::try_from(number - 1).ok());
             Some(View { group: place.and_then(|place| topic.scale.get(place).cloned()), ..view })
@@ -119,11 +119,11 @@ impl World {
         Ok(Opinions { topic, views, polarisation, gap })
     }
 
-    fn find_subject(&self, name: &str) -> Result<(&Forum, Subject), Error> {
+    fn find_subject(&self, name: &str) -> Result<(&OpinionRules, Subject), Error> {
         self.require(Layer::Opinions)?;
         let program = self.simulation.program();
         let known = program.model.opinions.subjects().map(|own| &*own.0.text);
-        let found = program.forum.as_ref().and_then(|forum| Some((forum, forum.subject(name)?)));
+        let found = program.opinions.as_ref().and_then(|opinions| Some((opinions, opinions.subject(name)?)));
         found.ok_or_else(|| Error::unknown("topic, source or item", name, known))
     }
 

@@ -194,7 +194,7 @@ impl World {
     /// The story goals, and how near each is.
     pub fn goals(&self) -> Result<Vec<Goal>, Error> {
         let mut goals = Vec::new();
-        for goal in &self.simulation.program().model.goals {
+        for goal in &self.simulation.program().model.story_goals {
             let mut needs = Vec::new();
             for need in &goal.needs {
                 let obstacle = self.checked(self.simulation.test(&need.conditions, need.text.span))?;

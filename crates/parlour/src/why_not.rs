@@ -35,7 +35,7 @@ impl World {
         behind: &mut Behind,
     ) -> Result<WhyNot, Error> {
         let model = &self.simulation.program().model;
-        let goal = model.life.aims.iter().position(|own| own.name.text == name).map(Undertaking::Goal);
+        let goal = model.life.goals.iter().position(|own| own.name.text == name).map(Undertaking::Goal);
         let action = model.life.actions.iter().position(|own| own.name.text == name).map(Undertaking::Action);
         match goal.or(action).filter(|_| model.exchanges.iter().all(|own| own.name.text != name)) {
             Some(what) => self.why_not_undertaken(what, actor, target, behind),
@@ -93,7 +93,7 @@ impl World {
         let model = &self.simulation.program().model;
         let (name, roles, conditions) = match what {
             Undertaking::Goal(at) => {
-                (&model.life.aims[at].name, &model.life.aims[at].roles, &model.life.aims[at].gate.conditions)
+                (&model.life.goals[at].name, &model.life.goals[at].roles, &model.life.goals[at].gate.conditions)
             }
             Undertaking::Action(at) => {
                 (&model.life.actions[at].name, &model.life.actions[at].roles, &model.life.actions[at].conditions)
@@ -123,7 +123,7 @@ impl World {
                 (Verdict::Barred, format!("{it} was tried lately, and must wait until {}", self.moment_text(until)))
             }
             Hindrance::Busy(goal) => {
-                let rival = goal.map_or("an order", |at| &model.life.aims[at].name.text);
+                let rival = goal.map_or("an order", |at| &model.life.goals[at].name.text);
                 (Verdict::Outweighed, format!("{actor} is busy with {rival}, which {it} cannot interrupt"))
             }
             Hindrance::Unwanted(reasons) => {
@@ -264,7 +264,7 @@ impl World {
             Occupation::Bulk => "being `bulky`".to_owned(),
             Occupation::Conversation(with) => format!("being in conversation with {}", self.id_of(with)),
             Occupation::Goal(Some(at)) => {
-                format!("being busy with `{}`, whose priority is above the usual", life.aims[at].name.text)
+                format!("being busy with `{}`, whose priority is above the usual", life.goals[at].name.text)
             }
             Occupation::Goal(None) => "being under orders".to_owned(),
             Occupation::Action(at) => format!("since `{}` is silent", life.actions[at].name.text),

@@ -1,6 +1,6 @@
 //! Checks roles, scenes and norms.
 
-use parlour_model::{Clause, Licence, Link, Modality, Name, Norm, Problem, Protocol, World};
+use parlour_model::{Clause, Licence, Link, Modality, Name, Norm, PlaceScene, Problem, World};
 
 use super::Checker;
 use super::names::unknown;
@@ -22,13 +22,13 @@ fn spread(marked: &mut [bool], clauses: &[Clause], forward: bool) {
 impl Checker<'_> {
     pub(super) fn institution(&mut self, World { institution, exchanges, .. }: &mut World) {
         institution.relations.iter().for_each(|(_, other, _)| _ = self.is_among(other, "role", &self.names.life.roles));
-        institution.protocols.iter_mut().for_each(|scene| self.protocol(scene));
+        institution.scenes.iter_mut().for_each(|scene| self.place_scene(scene));
         let people_in =
             |deed: &Name| exchanges.iter().find(|own| own.name.text == deed.text).map(|own| own.principals().count());
         institution.norms.iter_mut().for_each(|norm| self.norm(norm, people_in));
     }
 
-    fn protocol(&mut self, scene: &mut Protocol) {
+    fn place_scene(&mut self, scene: &mut PlaceScene) {
         self.plain_text(&mut scene.called);
         self.standing(Link::At, &scene.place);
         for clause in &scene.clauses {

@@ -107,17 +107,17 @@ impl Checker<'_> {
             );
         }
         for (name, is_answer) in &temperament.learns {
-            let (aims, exchanges) =
-                (world.life.aims.iter().filter(|_| !is_answer), world.exchanges.iter().map(|own| &own.name.text));
-            match aims.clone().find(|own| own.name.text == name.text) {
-                Some(aim) if aim.recipes.len() < 2 || aim.recipes.iter().any(|own| own.gate.name.is_none()) => {
+            let (goals, exchanges) =
+                (world.life.goals.iter().filter(|_| !is_answer), world.exchanges.iter().map(|own| &own.name.text));
+            match goals.clone().find(|own| own.name.text == name.text) {
+                Some(goal) if goal.plans.len() < 2 || goal.plans.iter().any(|own| own.gate.name.is_none()) => {
                     self.report(Problem::error(
                         name.span,
                         "a goal that is learned needs two plans or more, each with a name",
                     ));
                 }
                 None if !exchanges.clone().any(|own| *own == name.text) => {
-                    self.report(unknown(name, "goal or exchange", aims.map(|own| &own.name.text).chain(exchanges)))
+                    self.report(unknown(name, "goal or exchange", goals.map(|own| &own.name.text).chain(exchanges)))
                 }
                 _ => {}
             }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use parlour_model::{
-    Action, Aim, Destination, Fact, Life, Link, Name, PlanStep, Problem, Reach, Severity, Sort, Span, Tenant, Verb,
+    Action, Destination, Fact, Goal, Life, Link, Name, PlanStep, Problem, Reach, Severity, Sort, Span, Tenant, Verb,
     Who, Wish, World, narration,
 };
 
@@ -20,7 +20,7 @@ pub(crate) struct LifeNames {
     pub ways: BTreeSet<String>,
     /// Each with how many roles it has.
     pub actions: BTreeMap<String, usize>,
-    aims: BTreeMap<String, usize>,
+    goals: BTreeMap<String, usize>,
     /// Each with its states.
     pub scenes: BTreeMap<String, BTreeSet<String>>,
 }
@@ -38,8 +38,8 @@ impl LifeNames {
             objects: texts(life.objects.iter().map(|own| &own.name)),
             needs: texts(facts.iter().filter(|own| own.fills.is_some()).map(|own| &own.name)),
             actions: life.actions.iter().map(|own| (own.name.text.clone(), own.roles.len())).collect(),
-            aims: life.aims.iter().map(|own| (own.name.text.clone(), own.roles.len())).collect(),
-            scenes: institution.protocols.iter().map(|own| (own.name.text.clone(), texts(&own.states))).collect(),
+            goals: life.goals.iter().map(|own| (own.name.text.clone(), own.roles.len())).collect(),
+            scenes: institution.scenes.iter().map(|own| (own.name.text.clone(), texts(&own.states))).collect(),
         }
     }
 }
@@ -54,9 +54,9 @@ pub(super) fn declare(world: &mut World, problems: &mut Vec<Problem>) {
     keep_first(&mut world.life.actions, |own| &own.name, "a fact, an exchange or an action", &mut taken, problems);
     keep_first(&mut world.life.places, |own| &own.name, "a place", &mut fresh(), problems);
     keep_first(&mut world.life.objects, |own| &own.name, "an object", &mut fresh(), problems);
-    keep_first(&mut world.life.aims, |own| &own.name, "a goal", &mut fresh(), problems);
-    keep_first(&mut world.institution.protocols, |own| &own.name, "a scene", &mut fresh(), problems);
-    keep_first(&mut world.institution.protocols, |own| &own.place, "a scene at the place", &mut fresh(), problems);
+    keep_first(&mut world.life.goals, |own| &own.name, "a goal", &mut fresh(), problems);
+    keep_first(&mut world.institution.scenes, |own| &own.name, "a scene", &mut fresh(), problems);
+    keep_first(&mut world.institution.scenes, |own| &own.place, "a scene at the place", &mut fresh(), problems);
     keep_first(&mut world.bodies.ancestors, |own| &own.name, "an ancestor", &mut fresh(), problems);
 }
 
@@ -65,7 +65,7 @@ impl Checker<'_> {
     pub(super) fn daily_life(&mut self, world: &mut World) {
         let (before, life) = (self.problems.len(), &mut world.life);
         let names = life.places.iter().map(|own| &own.name).chain(life.objects.iter().map(|own| &own.name));
-        let names = names.chain(life.actions.iter().map(|own| &own.name)).chain(life.aims.iter().map(|own| &own.name));
+        let names = names.chain(life.actions.iter().map(|own| &own.name)).chain(life.goals.iter().map(|own| &own.name));
         names
             .map(|name| name.span)
             .chain(life.map.iter().map(|map| map.span))
@@ -84,7 +84,7 @@ impl Checker<'_> {
             object.issued.iter().for_each(|(role, _)| self.personal_flag(role));
         }
         life.actions.iter_mut().for_each(|action| self.action(action));
-        life.aims.iter_mut().for_each(|aim| self.aim(aim, &life.actions));
+        life.goals.iter_mut().for_each(|goal| self.goal(goal, &life.actions));
         self.supplies(life);
         self.space(life);
         self.institution(world);
@@ -132,7 +132,7 @@ impl Checker<'_> {
             Link::Habit => ("learned plan, exchange or answer", life.ways.iter().collect()),
             Link::At => ("place", life.places.iter().collect()),
             Link::Doing => ("action", life.actions.keys().collect()),
-            Link::Pursuing => ("goal", life.aims.keys().collect()),
+            Link::Pursuing => ("goal", life.goals.keys().collect()),
             Link::In => ("scene", life.scenes.keys().collect()),
             _ => ("object", life.objects.iter().collect()),
         };
@@ -195,23 +195,23 @@ impl Checker<'_> {
         self.scene(&mut action.scene, &context, action.roles.len(), true);
     }
 
-    fn aim(&mut self, aim: &mut Aim, actions: &[Action]) {
-        let pair = self.principals(&aim.roles);
-        self.plain_text(&mut aim.called);
-        self.branch(&mut aim.gate, &pair, 0);
-        self.conditions(&aim.give_up, &pair);
-        aim.summary.iter_mut().for_each(|summary| self.text(summary, &pair, None));
-        for recipe in &mut aim.recipes {
-            self.branch(&mut recipe.gate, &pair, 0);
-            let people = recipe.roles(&aim.roles).len();
-            recipe.steps.iter().for_each(|(step, span)| self.step(step, people, *span));
+    fn goal(&mut self, goal: &mut Goal, actions: &[Action]) {
+        let pair = self.principals(&goal.roles);
+        self.plain_text(&mut goal.called);
+        self.branch(&mut goal.gate, &pair, 0);
+        self.conditions(&goal.give_up, &pair);
+        goal.summary.iter_mut().for_each(|summary| self.text(summary, &pair, None));
+        for plan in &mut goal.plans {
+            self.branch(&mut plan.gate, &pair, 0);
+            let people = plan.roles(&goal.roles).len();
+            plan.steps.iter().for_each(|(step, span)| self.step(step, people, *span));
             self.problems
-                .extend(recipe.steps.is_empty().then(|| Problem::error(recipe.gate.span, "this plan has no steps")));
+                .extend(plan.steps.is_empty().then(|| Problem::error(plan.gate.span, "this plan has no steps")));
         }
-        aim.wishes.iter().for_each(|wish| self.wish(wish, &aim.roles[0], &pair, actions));
-        if aim.recipes.is_empty() && aim.wishes.is_empty() {
+        goal.wishes.iter().for_each(|wish| self.wish(wish, &goal.roles[0], &pair, actions));
+        if goal.plans.is_empty() && goal.wishes.is_empty() {
             self.report(
-                Problem::error(aim.name.span, "this goal has no plan").help("add a `plan`, or say what to `achieve`"),
+                Problem::error(goal.name.span, "this goal has no plan").help("add a `plan`, or say what to `achieve`"),
             );
         }
     }
@@ -247,7 +247,9 @@ impl Checker<'_> {
             {
                 "this action is done alone"
             }
-            PlanStep::Pursue(aim) if self.standing(Link::Pursuing, aim).is_some() && life.aims[&aim.text] > people => {
+            PlanStep::Pursue(goal)
+                if self.standing(Link::Pursuing, goal).is_some() && life.goals[&goal.text] > people =>
+            {
                 "that goal is about someone, and there is nobody here for it to be about"
             }
             _ => return,

@@ -95,7 +95,7 @@ impl Names {
         keep_first(&mut world.exchanges, |exchange| &exchange.name, "an exchange", &mut fresh(), problems);
         keep_first(&mut world.pronouns, |set| &set.name, "a set of pronouns", &mut fresh(), problems);
         keep_first(&mut world.phrases, |phrase| &phrase.name, "a phrase", &mut fresh(), problems);
-        keep_first(&mut world.goals, |goal| &goal.name, "a goal", &mut fresh(), problems);
+        keep_first(&mut world.story_goals, |goal| &goal.name, "a goal", &mut fresh(), problems);
         for character in &mut world.characters {
             keep_first(&mut character.locutions, |phrase| &phrase.name, "a phrase of theirs", &mut fresh(), problems);
         }

@@ -193,14 +193,14 @@ impl Checker<'_> {
 
     /// Warns of an exchange that nothing can make anyone want, as when its intent is written the other way round.
     pub(super) fn unused_intents(&mut self, world: &World) {
-        let aim = |who: &Who, intent: &Intent| {
+        let goal = |who: &Who, intent: &Intent| {
             let mutual = self.names.facts.get(&intent.fact.name.text).is_some_and(|shape| shape.reach == Reach::Mutual);
             let theirs = !mutual && intent.fact.people.first().is_some_and(|first| !first.same_as(who));
             (intent.fact.name.text.clone(), intent.up, theirs)
         };
         let rules = world.considerations.iter().chain(world.theories.iter().flat_map(|theory| &theory.considerations));
         let wanted: FxHashSet<_> =
-            rules.flat_map(|rule| &rule.wants).map(|want| aim(&want.who, &want.intent)).collect();
+            rules.flat_map(|rule| &rule.wants).map(|want| goal(&want.who, &want.intent)).collect();
         for exchange in world.exchanges.iter().filter(|exchange| {
             exchange.root.leanings.is_empty()
                 && exchange.root.facets.is_empty()
@@ -209,7 +209,7 @@ impl Checker<'_> {
                 && exchange.business.is_none()
         }) {
             let Some(intent) = &exchange.intent else { continue };
-            let (name, up, theirs) = aim(&Who::Role(exchange.actor.clone()), intent);
+            let (name, up, theirs) = goal(&Who::Role(exchange.actor.clone()), intent);
             if !wanted.contains(&(name.clone(), up, theirs)) {
                 let help = match wanted.contains(&(name.clone(), up, !theirs)) {
                     true => format!("considerations want `{name}` with its people the other way round"),

@@ -15,7 +15,7 @@ pub(super) fn between_turns(conditions: &[Condition]) -> Result<(), Problem> {
 impl Checker<'_> {
     pub(super) fn goals_and_scenarios(&mut self, world: &mut World) {
         let top = Context::default();
-        world.goals.retain_mut(|goal| {
+        world.story_goals.retain_mut(|goal| {
             self.sound(goal.name.span, |checker| {
                 goal.player.iter().for_each(|player| checker.character(player));
                 std::iter::once(&mut goal.called).chain(&mut goal.about).for_each(|text| checker.plain_text(text));
@@ -71,9 +71,9 @@ impl Checker<'_> {
             Beat::Expect(Expectation::Holds(conditions)) => drop(self.conditions(conditions, &top)),
             Beat::Expect(Expectation::Wants(want, _)) => self.intent(&want.who, &want.intent, &top, span),
             Beat::Win(goal, _) | Beat::Expect(Expectation::Won(goal))
-                if !world.goals.iter().any(|known| known.name.text == goal.text) =>
+                if !world.story_goals.iter().any(|known| known.name.text == goal.text) =>
             {
-                self.report(unknown(goal, "goal", world.goals.iter().map(|goal| &goal.name.text)));
+                self.report(unknown(goal, "goal", world.story_goals.iter().map(|goal| &goal.name.text)));
             }
             Beat::Expect(Expectation::Outcome(outcome)) => {
                 let branches = world.exchanges.iter().flat_map(|exchange| exchange.root.descendants());

@@ -36,9 +36,9 @@ fn event_names(world: &World) -> Vec<(Counted, &String)> {
     let labels: Vec<_> = labels.filter(|&label| names.iter().all(|own| own.1 != label)).collect();
     names.extend(labels.into_iter().map(|own| (Counted::Label, own)));
     names.extend(world.triggers.iter().map(|own| (Counted::Trigger, &own.name.text)));
-    names.extend(life.aims.iter().map(|own| (Counted::Goal, &own.name.text)));
+    names.extend(life.goals.iter().map(|own| (Counted::Goal, &own.name.text)));
     names.extend(
-        life.aims.iter().flat_map(|own| &own.recipes).filter_map(|own| Some((Counted::Plan, own.gate.name.as_ref()?))),
+        life.goals.iter().flat_map(|own| &own.plans).filter_map(|own| Some((Counted::Plan, own.gate.name.as_ref()?))),
     );
     names.extend(world.institution.norms.iter().map(|own| (Counted::Norm, &own.name.text)));
     names.extend(world.stories.iter().map(|own| (Counted::Story, &own.name.text)));
@@ -51,7 +51,7 @@ fn counted(world: &World, sort: Option<Counted>, name: &Name, has_answer: bool) 
     let found: Vec<_> = Counted::ALL.into_iter().filter(|own| names.contains(&(own.1, &name.text))).collect();
     let refusal = |message: String| Problem::error(name.span, message);
     match found[..] {
-        [] if world.goals.iter().any(|own| own.name.text == name.text) => {
+        [] if world.story_goals.iter().any(|own| own.name.text == name.text) => {
             Err(refusal("a player's goal has no events to count".to_owned())
                 .help("measure `time until` its needs hold"))
         }

@@ -1,12 +1,12 @@
 //! Roles, scenes and norms.
 
 use parlour_model::{
-    Aim, Appraisal, Clause, FactKind, Licence, Modality, Name, Norm, PlanStep, Precept, Problem, Protocol, Reach,
-    Recipe, Scene, Sort, Text, USUAL_PRIORITY,
+    Appraisal, Clause, FactKind, Goal, Licence, Modality, Name, Norm, PlaceScene, Plan, PlanStep, Precept, Problem,
+    Reach, Scene, Sort, Text, USUAL_PRIORITY,
 };
 
 use super::declarations::declared_names;
-use super::plans::{bare_aim, gate, priority};
+use super::plans::{bare_goal, gate, priority};
 use super::{Parser, Took};
 use crate::syntax::{Block, Cursor, Parsed};
 
@@ -73,10 +73,10 @@ impl Parser<'_> {
         Ok(Took::Block)
     }
 
-    pub(super) fn protocol(&mut self, cursor: &mut Cursor, block: &Block) -> Parsed<Took> {
+    pub(super) fn place_scene(&mut self, cursor: &mut Cursor, block: &Block) -> Parsed<Took> {
         let name = cursor.name("a name for the scene")?;
         cursor.expect("at").map_err(|problem| problem.help("say where it is held, as in `scene worship at temple`"))?;
-        let mut scene = Protocol {
+        let mut scene = PlaceScene {
             called: Text::naming(&name),
             name,
             place: cursor.name("a place")?,
@@ -98,7 +98,7 @@ impl Parser<'_> {
         if scene.states.is_empty() {
             scene.states.push(Name::new("open", scene.name.span));
         }
-        self.draft.world.institution.protocols.push(scene);
+        self.draft.world.institution.scenes.push(scene);
         Ok(Took::Block)
     }
 
@@ -130,17 +130,17 @@ impl Parser<'_> {
         for Precept { deed, span, .. } in
             norm.precepts.iter().filter(|own| matches!(own.modality, Modality::Obliges(_)))
         {
-            let recipes = vec![Recipe {
+            let plans = vec![Plan {
                 gate: gate(None, *span),
                 steps: vec![(PlanStep::Do(deed.clone(), norm.roles.len() > 1), *span)],
             }];
-            let aim = bare_aim(Name::new(norm.goal_name(deed), deed.span), norm.roles.clone());
-            self.draft.world.life.aims.push(Aim {
+            let goal = bare_goal(Name::new(norm.goal_name(deed), deed.span), norm.roles.clone());
+            self.draft.world.life.goals.push(Goal {
                 priority: rank,
                 is_passive: true,
-                recipes,
+                plans,
                 called: Text::naming(deed),
-                ..aim
+                ..goal
             });
         }
         self.draft.world.institution.norms.push(norm);

@@ -211,14 +211,14 @@ impl Parser<'_> {
             "object" => Self::objects,
             "action" => Self::action,
             "role" => Self::roles,
-            "scene" => Self::protocol,
+            "scene" => Self::place_scene,
             "norm" => Self::norm,
             "feature" => Self::feature,
             "ancestor" => Self::ancestor,
             "body" => Self::body,
             "never" => Self::taboo,
-            "goal" if cursor.is(2, "(") => Self::aim,
-            "goal" => Self::goal,
+            "goal" if cursor.is(2, "(") => Self::goal,
+            "goal" => Self::story_goal,
             "test" => Self::scenario,
             _ => {
                 let help = "a line at the margin starts with a word such as `trait`, `character`, `consider`, `exchange` \

@@ -1,7 +1,7 @@
 //! Goals, their plans, and orders.
 
 use parlour_model::{
-    Aim, Branch, Destination, HIGHEST_PRIORITY, Name, PlanStep, Problem, Recipe, Sequel, Span, Text, USUAL_PRIORITY,
+    Branch, Destination, Goal, HIGHEST_PRIORITY, Name, Plan, PlanStep, Problem, Sequel, Span, Text, USUAL_PRIORITY,
     Wish, limits,
 };
 use rustc_hash::FxHashSet;
@@ -55,8 +55,8 @@ pub(super) fn gate(name: Option<String>, span: Span) -> Branch {
     Branch::new(name, Sequel::Branches(Vec::new()), span)
 }
 
-pub(super) fn bare_aim(name: Name, roles: Vec<Name>) -> Aim {
-    Aim {
+pub(super) fn bare_goal(name: Name, roles: Vec<Name>) -> Goal {
+    Goal {
         called: Text::naming(&name),
         gate: gate(None, name.span),
         name,
@@ -68,41 +68,41 @@ pub(super) fn bare_aim(name: Name, roles: Vec<Name>) -> Aim {
         alongside: false,
         is_passive: false,
         summary: None,
-        recipes: Vec::new(),
+        plans: Vec::new(),
         wishes: Vec::new(),
     }
 }
 
 impl Parser<'_> {
-    pub(super) fn aim(&mut self, cursor: &mut Cursor, block: &Block) -> Parsed<Took> {
-        let mut aim = self.signature(cursor).map(|(name, roles)| bare_aim(name, roles))?;
-        self.header_when(cursor, &mut aim.gate.conditions);
+    pub(super) fn goal(&mut self, cursor: &mut Cursor, block: &Block) -> Parsed<Took> {
+        let mut goal = self.signature(cursor).map(|(name, roles)| bare_goal(name, roles))?;
+        self.header_when(cursor, &mut goal.gate.conditions);
         self.each_block(&block.children, |parser, cursor, block| {
             if cursor.eat("plan") {
-                return parser.recipe(cursor, block, &mut aim);
+                return parser.plan(cursor, block, &mut goal);
             } else if cursor.eat("priority") {
-                aim.priority = priority(cursor)?;
+                goal.priority = priority(cursor)?;
             } else if cursor.eat("at most once in") {
-                aim.rest = cursor.turns(1)?;
+                goal.rest = cursor.turns(1)?;
             } else if cursor.eat("given up if interrupted") {
-                aim.resumes = false;
+                goal.resumes = false;
             } else if cursor.eat("give up when") {
-                aim.give_up.extend(parser.grammar.conditions(cursor)?);
+                goal.give_up.extend(parser.grammar.conditions(cursor)?);
             } else if cursor.eat("alongside") {
-                aim.alongside = true;
+                goal.alongside = true;
             } else if cursor.eat("only as a step") {
-                aim.is_passive = true;
+                goal.is_passive = true;
             } else if cursor.eat("summary") {
-                aim.summary = Some(parser.text(cursor)?);
+                goal.summary = Some(parser.text(cursor)?);
             } else if cursor.eat("called") {
-                aim.called = parser.text(cursor)?;
+                goal.called = parser.text(cursor)?;
             } else if cursor.eat("achieve") {
-                aim.wishes.extend(cursor.list(|cursor| {
+                goal.wishes.extend(cursor.list(|cursor| {
                     let (start, denied, fact) = (cursor.here(), cursor.eat("not"), parser.grammar.fact(cursor)?);
                     let up = cursor.choose(&[("up", true), ("down", false)]).unwrap_or(true) != denied;
                     Ok(Wish { fact, up, span: start.to(cursor.previous) })
                 })?);
-            } else if !parser.gate_line(cursor, block, &mut aim.gate, &aim.roles[0])? {
+            } else if !parser.gate_line(cursor, block, &mut goal.gate, &goal.roles[0])? {
                 let known = [
                     "when",
                     "plan",
@@ -119,27 +119,27 @@ impl Parser<'_> {
             }
             Ok(Took::Line)
         });
-        self.draft.world.life.aims.push(aim);
+        self.draft.world.life.goals.push(goal);
         Ok(Took::Block)
     }
 
-    fn recipe(&mut self, cursor: &mut Cursor, block: &Block, aim: &mut Aim) -> Parsed<Took> {
-        if aim.recipes.len() == limits::PLANS {
+    fn plan(&mut self, cursor: &mut Cursor, block: &Block, goal: &mut Goal) -> Parsed<Took> {
+        if goal.plans.len() == limits::PLANS {
             return Err(Problem::error(block.span(), format!("a goal may have {} plans at most", limits::PLANS)));
         }
-        let mut recipe =
-            Recipe { gate: gate(cursor.quoted_name()?.map(|name| name.text), block.span()), steps: Vec::new() };
-        self.header_when(cursor, &mut recipe.gate.conditions);
+        let mut plan =
+            Plan { gate: gate(cursor.quoted_name()?.map(|name| name.text), block.span()), steps: Vec::new() };
+        self.header_when(cursor, &mut plan.gate.conditions);
         self.each_block(&block.children, |parser, cursor, block| {
-            if !parser.gate_line(cursor, block, &mut recipe.gate, &aim.roles[0])? {
-                let roles = recipe.roles(&aim.roles);
+            if !parser.gate_line(cursor, block, &mut plan.gate, &goal.roles[0])? {
+                let roles = plan.roles(&goal.roles);
                 let (step, other) = step(cursor, |name| roles.iter().any(|role| role.text == name.text))?;
                 other.iter().try_for_each(|other| expect_second(other, &roles))?;
-                recipe.steps.push((step, block.span()));
+                plan.steps.push((step, block.span()));
             }
             Ok(Took::Line)
         });
-        aim.recipes.push(recipe);
+        goal.plans.push(plan);
         Ok(Took::Block)
     }
 }

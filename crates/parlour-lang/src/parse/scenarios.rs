@@ -1,5 +1,5 @@
 use parlour_model::{
-    Beat, Expectation, Goal, Layer, Layers, Move, Need, Number, Odds, Problem, Scenario, Text, limits,
+    Beat, Expectation, Layer, Layers, Move, Need, Number, Odds, Problem, Scenario, StoryGoal, Text, limits,
 };
 
 use super::{Parser, Took};
@@ -72,11 +72,11 @@ fn odds(cursor: &mut Cursor) -> Parsed<Odds> {
 }
 
 impl Parser<'_> {
-    pub(super) fn goal(&mut self, cursor: &mut Cursor, block: &Block) -> Parsed<Took> {
+    pub(super) fn story_goal(&mut self, cursor: &mut Cursor, block: &Block) -> Parsed<Took> {
         let name = cursor.name("a name in \"double quotes\"")?;
         let player = cursor.eat("for").then(|| cursor.name("a character")).transpose()?;
         let mut goal =
-            Goal { called: Text::plain(&name.text, name.span), name, about: None, player, needs: Vec::new() };
+            StoryGoal { called: Text::plain(&name.text, name.span), name, about: None, player, needs: Vec::new() };
         self.guarded(goal.name.span, |parser| {
             parser.each_line(block, |parser, cursor| {
                 if cursor.expect_choice(&[("about", true), ("needs", false)])? {
@@ -89,7 +89,7 @@ impl Parser<'_> {
                 Ok(())
             });
         });
-        self.draft.world.goals.push(goal);
+        self.draft.world.story_goals.push(goal);
         Ok(Took::Block)
     }
 

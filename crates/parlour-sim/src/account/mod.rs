@@ -286,7 +286,7 @@ impl<'a> Tracer<'a> {
             Happening::Told(_, flaw) if self.speaker.is_none() => return self.hearsay(event, *flaw),
             Happening::Told(belief, _) => {
                 let lie = |own: &&parlour_mind::beliefs::Belief| {
-                    self.world.program.lore.as_ref().is_some_and(|lore| own.about.kind == lore.lied)
+                    self.world.program.knowledge.as_ref().is_some_and(|knowledge| own.about.kind == knowledge.lied)
                         && own.is_believed()
                         && belief.is_some_and(|told| {
                             Some(own.about.first) == told.origin && own.about.second == told.about.first
@@ -386,9 +386,9 @@ impl<'a> Tracer<'a> {
         let (world, Some(teller)) = (self.world, event.actor) else { return };
         let causes = || event.causes.iter().filter_map(|&id| world.chronicle.get(id));
         let scene = causes().rfind(|own| own.step == event.step && own.detail.happening.belief().is_none());
-        let lore = world.program.lore.as_ref();
-        let is_answer = lore.is_some_and(|lore| {
-            event.detail.labels.iter().any(|own| [lore.denied, lore.confessed].contains(&own.kind))
+        let knowledge = world.program.knowledge.as_ref();
+        let is_answer = knowledge.is_some_and(|knowledge| {
+            event.detail.labels.iter().any(|own| [knowledge.denied, knowledge.confessed].contains(&own.kind))
         });
         if flaw == Some(Flaw::Lie) {
             self.prose.stock(Joint::Afresh, narration::LYING, Binding::of([teller]));

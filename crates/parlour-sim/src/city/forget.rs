@@ -28,7 +28,7 @@ fn is_spent(program: &Program, key: Key, cell: &Cell, now: Step) -> bool {
         false
     } else if kind.is_label() {
         program.vocabulary.secret(key.kind).is_none()
-            || now - last.step > HEARSAY * program.lore.as_ref().map_or(0, |own| own.minor)
+            || now - last.step > HEARSAY * program.knowledge.as_ref().map_or(0, |own| own.minor)
     } else {
         let passes = kind.link.is_some_and(|link| link.is_of_life() || link.is_emotional() || link == Link::Knows);
         passes

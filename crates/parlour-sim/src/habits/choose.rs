@@ -31,9 +31,12 @@ impl Simulation {
         purpose: u64,
         is_open: impl Fn(Way) -> bool,
     ) -> Option<Pull> {
-        let (tutor, markers) = (&self.program.tutor, &self.learner(person)?.markers);
-        let ways =
-            tutor.temperaments[context.temperament].ways.iter().copied().filter(|&way| is_open(tutor.ways[way].0));
+        let (learning, markers) = (&self.program.learning, &self.learner(person)?.markers);
+        let ways = learning.temperaments[context.temperament]
+            .ways
+            .iter()
+            .copied()
+            .filter(|&way| is_open(learning.ways[way].0));
         let values: Vec<_> = ways
             .clone()
             .map(|way| markers.get(&(context, way)).map_or(0.0, |own| f64::from(own.value) / 1000.0))
@@ -50,10 +53,10 @@ impl Simulation {
 
     /// A way's place among the tutor's, if it is one that someone learns, with the context that they are in.
     pub(crate) fn learned(&self, person: CharacterId, way: Way) -> Option<(Context, usize)> {
-        let (tutor, context) = (&self.program.tutor, self.learner(person)?.context?);
+        let (learning, context) = (&self.program.learning, self.learner(person)?.context?);
         Some((
             context,
-            tutor.temperaments[context.temperament].ways.iter().copied().find(|&own| tutor.ways[own].0 == way)?,
+            learning.temperaments[context.temperament].ways.iter().copied().find(|&own| learning.ways[own].0 == way)?,
         ))
     }
 

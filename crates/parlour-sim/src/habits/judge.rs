@@ -51,7 +51,7 @@ impl Simulation {
 
     /// How well each of a temperament's soft goals is met for someone, from 0 to 1.
     pub fn achievements(&self, me: CharacterId, temperament: usize) -> impl Iterator<Item = f64> {
-        self.program.tutor.temperaments[temperament].measures.iter().map(move |measure| match measure {
+        self.program.learning.temperaments[temperament].measures.iter().map(move |measure| match measure {
             Measure::Score(slot, true) => self.share_of_range(*slot, me),
             Measure::Score(slot, false) => 1.0 - self.share_of_range(*slot, me),
             Measure::Holds(pattern) => self.fits(pattern, Binding::of([me])).into(),
@@ -71,7 +71,7 @@ impl Simulation {
     /// How things stand now by the first temperament that fits someone.
     pub fn begin_episode(&self, me: CharacterId) -> Option<Episode> {
         self.program
-            .tutor
+            .learning
             .temperaments
             .iter()
             .position(|own| self.fits(&own.pattern, Binding::of([me])))
@@ -122,7 +122,7 @@ impl Simulation {
     }
 
     pub(super) fn change_of_habit(&self, me: CharacterId, way: usize) -> Option<(Key, Operation)> {
-        let key = Key::personal(self.program.tutor.ways[way].2, me);
+        let key = Key::personal(self.program.learning.ways[way].2, me);
         let best = self.learners[me.index()]
             .markers
             .iter()

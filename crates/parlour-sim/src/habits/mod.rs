@@ -65,13 +65,13 @@ impl Simulation {
     }
 
     pub fn way_name(&self, way: usize) -> &Name {
-        &self.program.tutor.ways[way].1
+        &self.program.learning.ways[way].1
     }
 
     /// Gives whoever is new their first context, and the markers that they were raised with.
     pub(crate) fn enrol(&mut self) {
         let program = std::sync::Arc::clone(&self.program);
-        if program.tutor.temperaments.is_empty() {
+        if program.learning.temperaments.is_empty() {
             return;
         }
         self.learners.resize_with(self.standings.len(), Learner::default);
@@ -87,7 +87,7 @@ impl Simulation {
                 let at = self.learner(person)?.context?.temperament;
                 let context =
                     Context::of(at, &program.model.learning.temperaments[at], raised.met.iter().map(|own| &*own.text))?;
-                Some((person, context, program.tutor.ways.iter().position(|own| own.1.text == raised.way.text)?))
+                Some((person, context, program.learning.ways.iter().position(|own| own.1.text == raised.way.text)?))
             };
             let Some((person, context, way)) = found() else { continue };
             self.learners[person.index()]

@@ -8,7 +8,7 @@ use parlour_model::{Number, Operation, narration};
 use parlour_rules::Binding;
 
 use crate::act::Occasion;
-use crate::program::Lore;
+use crate::program::KnowledgeRules;
 use crate::record::Happening;
 use crate::simulation::Simulation;
 
@@ -17,9 +17,9 @@ const PLEADING: f64 = 0.9;
 
 impl Simulation {
     /// The label of a lie that someone tells about a fact.
-    pub(super) fn lie_of(&self, lore: &Lore, liar: CharacterId, about: Key) -> Key {
+    pub(super) fn lie_of(&self, knowledge: &KnowledgeRules, liar: CharacterId, about: Key) -> Key {
         Key {
-            kind: lore.lied,
+            kind: knowledge.lied,
             first: liar,
             second: if self.is_about(liar, about) { CharacterId::NOBODY } else { about.first },
         }
@@ -27,7 +27,7 @@ impl Simulation {
 
     /// What someone knows that shows a claim to be false.
     pub(super) fn refutation(&self, me: CharacterId, claim: &Belief) -> Option<Belief> {
-        let (lore, about) = (self.program.lore.as_ref()?, claim.about);
+        let (knowledge, about) = (self.program.knowledge.as_ref()?, claim.about);
         let secret = self.program.vocabulary.secret(about.kind)?;
         let would_know = self.is_about(me, about) || (about.second == me && self.is_label(about) && !secret.unnoticed);
         if would_know {
@@ -35,8 +35,10 @@ impl Simulation {
         } else if self.version_of(me, claim).is_some_and(|own| own.belief.way.is_first_hand()) {
             return None;
         }
-        let (lie, is_whodunit) =
-            (claim.origin.map(|origin| self.lie_of(lore, origin, about)), secret.unnoticed && about.kind != lore.lied);
+        let (lie, is_whodunit) = (
+            claim.origin.map(|origin| self.lie_of(knowledge, origin, about)),
+            secret.unnoticed && about.kind != knowledge.lied,
+        );
         let refutes = |own: &&Belief| {
             let is_like = own.about.kind == about.kind
                 || self.program.vocabulary.secret(own.about.kind).is_some_and(|own| own.grows_into == Some(about.kind));
@@ -52,7 +54,7 @@ impl Simulation {
                 Way::Saw if is_whodunit && is_like && claim.deed.is_none() => {
                     own.about.second == about.second
                         && own.about.first != about.first
-                        && (own.since - claim.since).abs() <= lore.minor
+                        && (own.since - claim.since).abs() <= knowledge.minor
                 }
                 _ => false,
             }
@@ -94,7 +96,8 @@ impl Simulation {
     /// Someone takes a claim for a lie of whoever began it, rightly or not, unless they can tell that it is a
     /// garbled account of something real, or of a state that has ended.
     fn blame(&mut self, me: CharacterId, claim: &Belief, causes: Vec<EventId>) {
-        let Some((lore, origin)) = self.program.lore.as_ref().zip(claim.origin.filter(|&own| own != me)) else {
+        let Some((knowledge, origin)) = self.program.knowledge.as_ref().zip(claim.origin.filter(|&own| own != me))
+        else {
             return;
         };
         let is_its_end = |own: &Belief| {
@@ -112,15 +115,15 @@ impl Simulation {
             && (self.is_about(me, claim.about)
                 || claim.about.second == me
                 || self.beliefs(me).any(|own| own.deed == claim.deed && own.way.is_first_hand()));
-        if claim.about.kind != lore.lied && !was_so && !is_garbled && self.facts().is_present(origin) {
-            self.conclude(me, self.lie_of(lore, origin, claim.about), claim.since, causes);
+        if claim.about.kind != knowledge.lied && !was_so && !is_garbled && self.facts().is_present(origin) {
+            self.conclude(me, self.lie_of(knowledge, origin, claim.about), claim.since, causes);
         }
     }
 
     /// Someone finds that a secret of theirs is going round. They know whom they told.
     pub(super) fn suspect_betrayal(&mut self, me: CharacterId, claim: &Belief, event: EventId) {
-        let Some((lore, first)) = self.program.lore.as_ref().zip(claim.origin) else { return };
-        let betrayal = Key { kind: lore.betrayed, first, second: me };
+        let Some((knowledge, first)) = self.program.knowledge.as_ref().zip(claim.origin) else { return };
+        let betrayal = Key { kind: knowledge.betrayed, first, second: me };
         if let Some(last) =
             self.facts().cell(betrayal).and_then(|cell| cell.entries().last()).filter(|own| own.step >= claim.since)
         {
@@ -130,15 +133,18 @@ impl Simulation {
 
     fn conclude(&mut self, me: CharacterId, about: Key, since: parlour_core::Step, causes: Vec<EventId>) {
         let program = Arc::clone(&self.program);
-        let Some(lore) = &program.lore else { return };
+        let Some(knowledge) = &program.knowledge else { return };
         let belief =
             Belief { deed: None, ..Belief::certain(about, Way::Inferred, since, Some(self.chronicle.next_id())) };
         if self.version_of(me, &belief).is_some_and(|own| own.belief.is_believed()) {
             return;
         }
         let (is_true, words) = (self.is_true(&belief), self.claim_after(&belief, &[me]));
-        let exposure =
-            (is_true && about.kind == lore.lied).then_some(Key { kind: lore.exposed, first: me, second: about.first });
+        let exposure = (is_true && about.kind == knowledge.lied).then_some(Key {
+            kind: knowledge.exposed,
+            first: me,
+            second: about.first,
+        });
         let phrase = if is_true { narration::FOUND_OUT } else { narration::SUSPECTED };
         let event = self.record(Occasion {
             writes: self.marks(me, about).chain(exposure).map(|key| (key, Operation::START)).collect(),
@@ -153,7 +159,7 @@ impl Simulation {
     /// What follows from a new belief: feelings, and the end of whatever rested on a lie.
     pub(super) fn take_in(&mut self, me: CharacterId, belief: &Belief, event: EventId) {
         let about = belief.about;
-        if self.program.lore.as_ref().is_some_and(|lore| lore.lied == about.kind) {
+        if self.program.knowledge.as_ref().is_some_and(|knowledge| knowledge.lied == about.kind) {
             self.unlearn(me, |own| own.belief.origin == Some(about.first) && own.belief.about.first == about.second);
         }
         self.take_to_heart(me, about, belief.confidence, event);
@@ -169,9 +175,9 @@ impl Simulation {
         scene: EventId,
     ) {
         let program = Arc::clone(&self.program);
-        let Some(lore) = &program.lore else { return };
+        let Some(knowledge) = &program.knowledge else { return };
         let (is_true, event) = (self.is_true(&belief), self.chronicle.next_id());
-        let (admits, lie) = (admits && is_true, Key::personal(lore.lied, accused));
+        let (admits, lie) = (admits && is_true, Key::personal(knowledge.lied, accused));
         let (swayed, lies) = (!admits && self.is_swayed(accuser, &belief, accused), is_true && !admits);
         let (phrase, confidence) = match (admits, swayed) {
             (true, _) => (narration::ADMITTED, Number::ONE),
@@ -179,7 +185,8 @@ impl Simulation {
             _ => (narration::DENIED_IN_VAIN, belief.confidence),
         };
         let after = Belief { confidence, event: Some(event), ..belief };
-        let answer = Key { kind: if admits { lore.confessed } else { lore.denied }, first: accused, second: accuser };
+        let answer =
+            Key { kind: if admits { knowledge.confessed } else { knowledge.denied }, first: accused, second: accuser };
         let (words, people) = (self.claim_after(&belief, &[accused, accuser]), Binding::of([accused, accuser]));
         self.record(Occasion {
             writes: [answer].into_iter().chain(lies.then_some(lie)).map(|key| (key, Operation::START)).collect(),

@@ -9,11 +9,13 @@ use crate::simulation::Simulation;
 impl Simulation {
     /// Hearsay may grow into something worse, or its second person be taken for a lookalike whom the teller knows.
     pub(super) fn drifted(&self, belief: &Belief, teller: CharacterId, hearer: CharacterId) -> Option<Key> {
-        let (lore, draw, about) = (self.program.lore.as_ref()?, self.own_stream("drift", teller), belief.about);
+        let (knowledge, draw, about) =
+            (self.program.knowledge.as_ref()?, self.own_stream("drift", teller), belief.about);
         // Nobody is in any doubt about what was done to themself.
-        let is_fixed =
-            belief.way != Way::Told || about.second == teller || [lore.lied, lore.betrayed].contains(&about.kind);
-        if is_fixed || draw.below(1000) as i64 >= lore.drift.thousandths() {
+        let is_fixed = belief.way != Way::Told
+            || about.second == teller
+            || [knowledge.lied, knowledge.betrayed].contains(&about.kind);
+        if is_fixed || draw.below(1000) as i64 >= knowledge.drift.thousandths() {
             return None;
         }
         let muddled = match self.program.vocabulary.secret(about.kind)?.grows_into {

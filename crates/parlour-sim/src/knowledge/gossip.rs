@@ -34,7 +34,7 @@ impl Simulation {
     #[inline]
     pub(crate) fn topic(&self, made: Move) -> Option<Topic> {
         let business = self.program.exchanges[made.exchange].business?;
-        let lore = self.program.lore.as_ref()?;
+        let knowledge = self.program.knowledge.as_ref()?;
         let weigh = |held: &Held| {
             let (belief, me) = (&held.belief, made.actor);
             let secret = self.program.vocabulary.secret(belief.about.kind)?;
@@ -45,7 +45,7 @@ impl Simulation {
                 (Business::Confrontation, true) if self.discredits(belief) => self.stake(belief, made),
                 _ => return None,
             };
-            let worth = bearing * worth(secret.news, held, self.now(), lore.minor);
+            let worth = bearing * worth(secret.news, held, self.now(), knowledge.minor);
             (worth >= LEAST_WORTH).then(|| Topic { belief: *belief, weight: Number::rounded(WEIGHT * worth) })
         };
         self.held(made.actor).filter_map(weigh).max_by_key(|own| own.weight)

@@ -104,9 +104,9 @@ impl Minds {
 }
 
 fn each_filing(program: &Program, belief: &Belief, mut visit: impl FnMut(Key)) {
-    if let Some(lore) = program.lore.as_ref().filter(|_| belief.is_believed()) {
+    if let Some(knowledge) = program.knowledge.as_ref().filter(|_| belief.is_believed()) {
         program.vocabulary.filings(belief.about, |key| {
-            if lore.indexed[key.kind.index()] {
+            if knowledge.indexed[key.kind.index()] {
                 visit(key);
             }
         });
@@ -127,9 +127,9 @@ impl Simulation {
     /// The facts as someone takes them to be. For nobody, or without the knowledge layer, that is as they are.
     #[inline]
     pub(crate) fn outlook(&self, me: CharacterId) -> Outlook<'_> {
-        match &self.program.lore {
-            Some(lore) if me.is_person() => {
-                Outlook::of(me, (&self.minds.of(me).picture, self), &lore.privity, self.facts())
+        match &self.program.knowledge {
+            Some(knowledge) if me.is_person() => {
+                Outlook::of(me, (&self.minds.of(me).picture, self), &knowledge.privity, self.facts())
             }
             _ => Outlook::omniscient(self.facts()),
         }
@@ -169,7 +169,7 @@ impl Simulation {
     }
 
     fn minor(&self) -> Step {
-        self.program.lore.as_ref().map_or(0, |lore| lore.minor)
+        self.program.knowledge.as_ref().map_or(0, |knowledge| knowledge.minor)
     }
 
     /// Two accounts of a deed are of the same one if they put it at about the same time.
@@ -197,7 +197,7 @@ impl Simulation {
         if claim.deed.and_then(|id| self.chronicle.get(id)).is_some_and(|deed| deed.detail.labels.contains(&about)) {
             return true;
         }
-        let is_lie = self.program.lore.as_ref().is_some_and(|lore| lore.lied == about.kind);
+        let is_lie = self.program.knowledge.as_ref().is_some_and(|knowledge| knowledge.lied == about.kind);
         if is_lie && about.second.is_person() && !self.facts().is_present(about.second) {
             about.second = CharacterId::NOBODY;
         }
@@ -206,7 +206,7 @@ impl Simulation {
     }
 
     fn trust_in(&self, hearer: CharacterId, teller: CharacterId) -> f64 {
-        let lies = self.program.lore.as_ref().map(|lore| Key::personal(lore.lied, teller));
+        let lies = self.program.knowledge.as_ref().map(|knowledge| Key::personal(knowledge.lied, teller));
         let mut is_liar = false;
         for held in &self.minds.of(hearer).held {
             each_filing(&self.program, &held.belief, |key| is_liar |= Some(key) == lies);
@@ -223,7 +223,7 @@ impl Simulation {
             + if about.second == holder { PERSONAL } else { 0.0 };
         let rank = now + lifetime(self.minor(), importance).max(1);
         let until = match program.vocabulary.kind(about.kind).declared.domain {
-            _ if program.lore.is_none() => None,
+            _ if program.knowledge.is_none() => None,
             _ if self.is_label(about) || !belief.is_believed() => Some(rank),
             Domain::Flag { lasts, .. } => lasts.map(|turns| (belief.since + Step::from(turns)).max(now + 1)),
             Domain::Score { .. } => {
@@ -237,7 +237,7 @@ impl Simulation {
     }
 
     pub(crate) fn make_room(&mut self, holder: CharacterId) {
-        let capacity = self.program.lore.as_ref().map_or(usize::MAX, |lore| lore.capacity);
+        let capacity = self.program.knowledge.as_ref().map_or(usize::MAX, |knowledge| knowledge.capacity);
         while let Some(least) = Some(&self.minds.of(holder).held)
             .filter(|own| own.len() > capacity)
             .and_then(|own| own.iter().min_by_key(|own| own.rank))

@@ -8,7 +8,7 @@ use parlour_model::{Number, Operation, Sort};
 
 use super::MOST_SHARED;
 use crate::act::Occasion;
-use crate::program::{Lore, Program};
+use crate::program::{KnowledgeRules, Program};
 use crate::record::Happening;
 use crate::simulation::Simulation;
 
@@ -20,12 +20,12 @@ pub(crate) struct Sighting {
 }
 
 /// Whether a rule could ask about a belief of this kind, or anyone could pass it on.
-fn is_worth_knowing(program: &Program, lore: &Lore, key: Key) -> bool {
+fn is_worth_knowing(program: &Program, knowledge: &KnowledgeRules, key: Key) -> bool {
     let kind = program.vocabulary.kind(key.kind);
     kind.link.is_none()
         && (program.vocabulary.secret(key.kind).is_some()
-            || (kind.is_label() && !kind.is_exchange() && lore.privity[key.kind.index()] != Privity::Everyone)
-            || kind.categories.iter().chain([&key.kind]).any(|own| lore.indexed[own.index()]))
+            || (kind.is_label() && !kind.is_exchange() && knowledge.privity[key.kind.index()] != Privity::Everyone)
+            || kind.categories.iter().chain([&key.kind]).any(|own| knowledge.indexed[own.index()]))
 }
 
 fn is_unnoticed(program: &Program, key: Key) -> bool {
@@ -34,8 +34,9 @@ fn is_unnoticed(program: &Program, key: Key) -> bool {
 
 impl Simulation {
     pub(crate) fn sighting(&self, occasion: &Occasion) -> Option<Sighting> {
-        let (program, lore) = (&self.program, self.program.lore.as_ref()?);
-        let written = || occasion.writes.iter().map(|own| own.0).filter(|&key| is_worth_knowing(program, lore, key));
+        let (program, knowledge) = (&self.program, self.program.knowledge.as_ref()?);
+        let written =
+            || occasion.writes.iter().map(|own| own.0).filter(|&key| is_worth_knowing(program, knowledge, key));
         written().next().filter(|_| !matches!(occasion.happening, Happening::Expiry))?;
         let (mut principals, is_outside) =
             (self.engaged(occasion), matches!(occasion.happening, Happening::Backstory | Happening::Change));
@@ -54,12 +55,12 @@ impl Simulation {
 
     pub(crate) fn notice(&mut self, Sighting { present, principals, labels }: Sighting, id: EventId) {
         let program = Arc::clone(&self.program);
-        let Some((lore, event)) = program.lore.as_ref().zip(self.chronicle.get(id)) else { return };
+        let Some((knowledge, event)) = program.knowledge.as_ref().zip(self.chronicle.get(id)) else { return };
         let is_loose = matches!(event.detail.happening, Happening::Change);
         let changes = event
             .changes
             .iter()
-            .filter(|own| is_worth_knowing(&program, lore, own.key) && !is_unnoticed(&program, own.key));
+            .filter(|own| is_worth_knowing(&program, knowledge, own.key) && !is_unnoticed(&program, own.key));
         let seen: Vec<_> =
             labels.into_iter().map(|key| (key, Value::TRUE)).chain(changes.map(|own| (own.key, own.after))).collect();
         for (about, value) in seen {
@@ -95,8 +96,8 @@ impl Simulation {
     /// Two who have an exchange each gather how they stand with the other.
     pub(crate) fn take_each_other_in(&mut self, one: CharacterId, other: CharacterId, event: EventId) {
         let program = Arc::clone(&self.program);
-        let Some(lore) = program.lore.as_ref().filter(|_| one != other) else { return };
-        for kind in program.vocabulary.relations.into_iter().flatten().filter(|own| lore.indexed[own.index()]) {
+        let Some(knowledge) = program.knowledge.as_ref().filter(|_| one != other) else { return };
+        for kind in program.vocabulary.relations.into_iter().flatten().filter(|own| knowledge.indexed[own.index()]) {
             for (me, first) in [(one, other), (other, one)] {
                 let about = Key { kind, first, second: me };
                 let value = self.facts().value(about);
@@ -114,10 +115,10 @@ impl Simulation {
     /// At the start, people know how others stand toward them, secrets aside.
     pub(crate) fn learn_standing(&mut self) {
         let program = Arc::clone(&self.program);
-        let Some(lore) = &program.lore else { return };
+        let Some(knowledge) = &program.knowledge else { return };
         let mut known = Vec::new();
         for (about, cell) in
-            self.facts().cells().filter(|own| own.0.second.is_person() && lore.indexed[own.0.kind.index()])
+            self.facts().cells().filter(|own| own.0.second.is_person() && knowledge.indexed[own.0.kind.index()])
         {
             let (kind, secret) = (program.vocabulary.kind(about.kind), program.vocabulary.secret(about.kind));
             let is_open = secret.is_none_or(|own| !own.unnoticed && own.confidentiality == Number::ZERO);

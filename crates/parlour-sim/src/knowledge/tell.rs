@@ -65,7 +65,7 @@ impl Simulation {
                 });
             own.or_else(|| self.beliefs(teller).filter(is_it).last().copied())
         });
-        let flaw = (sincere.is_none() && teller.is_some() && self.program.lore.is_some()).then_some(Flaw::Lie);
+        let flaw = (sincere.is_none() && teller.is_some() && self.program.knowledge.is_some()).then_some(Flaw::Lie);
         Disclosed { teller, hearer, claim: sincere.unwrap_or(made_up), flaw, evidence: Vec::new() }
     }
 
@@ -108,7 +108,7 @@ impl Simulation {
     }
 
     pub(super) fn discredits(&self, claim: &Belief) -> bool {
-        self.program.lore.as_ref().is_some_and(|lore| lore.discredits[claim.about.kind.index()])
+        self.program.knowledge.as_ref().is_some_and(|knowledge| knowledge.discredits[claim.about.kind.index()])
     }
 
     /// Whether it was confided by the one whom it is about.
@@ -118,10 +118,10 @@ impl Simulation {
 
     /// The labels of a telling, which only its teller knows to be there.
     fn misdeeds(&self, Disclosed { teller, claim, flaw, .. }: &Disclosed) -> Vec<Key> {
-        let Some((lore, first)) = self.program.lore.as_ref().zip(*teller) else { return Vec::new() };
-        let lie = (*flaw == Some(Flaw::Lie)).then(|| self.lie_of(lore, first, claim.about));
+        let Some((knowledge, first)) = self.program.knowledge.as_ref().zip(*teller) else { return Vec::new() };
+        let lie = (*flaw == Some(Flaw::Lie)).then(|| self.lie_of(knowledge, first, claim.about));
         let betrayal =
-            claim.source.filter(|_| self.betrays(claim)).map(|second| Key { kind: lore.betrayed, first, second });
+            claim.source.filter(|_| self.betrays(claim)).map(|second| Key { kind: knowledge.betrayed, first, second });
         lie.into_iter().chain(betrayal).collect()
     }
 
@@ -129,12 +129,12 @@ impl Simulation {
         let (program, mut belief, misdeeds) = (Arc::clone(&self.program), self.as_heard(&told), self.misdeeds(&told));
         let Disclosed { teller, hearer, claim, flaw, evidence } = told;
         let (refutation, earlier) = (self.refutation(hearer, &belief), self.version_of(hearer, &belief).cloned());
-        let is_own = program.lore.is_some() && self.is_about(hearer, belief.about);
+        let is_own = program.knowledge.is_some() && self.is_about(hearer, belief.about);
         let knew = refutation.is_none() && (is_own || earlier.as_ref().is_some_and(|own| own.belief.is_believed()));
         if refutation.is_some() {
             belief.confidence = Number::ZERO;
         } else if let Some(own) =
-            earlier.as_ref().filter(|own| program.lore.is_some() && own.belief.origin != belief.origin)
+            earlier.as_ref().filter(|own| program.knowledge.is_some() && own.belief.origin != belief.origin)
         {
             belief.confidence = corroborated(own.belief.confidence, belief.confidence);
         }
@@ -189,7 +189,8 @@ impl Simulation {
     fn after_telling(&mut self, teller: CharacterId, hearer: CharacterId, claim: &Belief, event: EventId) {
         let program = Arc::clone(&self.program);
         self.note_shared(teller, claim, hearer, true);
-        let is_read = |mark: &Key| program.lore.as_ref().is_some_and(|lore| lore.indexed[mark.kind.index()]);
+        let is_read =
+            |mark: &Key| program.knowledge.as_ref().is_some_and(|knowledge| knowledge.indexed[mark.kind.index()]);
         for mark in self.marks(hearer, claim.about).filter(|mark| is_read(mark) && mark.second == teller) {
             self.learn(teller, Belief::certain(mark, Way::Inferred, self.now(), Some(event)), Vec::new());
         }

@@ -6,7 +6,7 @@ use parlour_model::{Case, narration};
 use parlour_rules::Binding;
 use parlour_rules::text::Wording;
 
-use crate::program::Lore;
+use crate::program::KnowledgeRules;
 use crate::record::{Event, Happening, SpokenLine};
 use crate::simulation::Simulation;
 
@@ -69,14 +69,17 @@ impl Simulation {
 
     /// The phrase in which a telling, a confrontation or an exposure was told.
     pub(crate) fn phrase_of_telling(&self, event: &Event, claim: &Belief) -> &'static str {
-        let bears = |label: fn(&Lore) -> KindId| {
-            self.program.lore.as_ref().is_some_and(|lore| event.detail.labels.iter().any(|own| own.kind == label(lore)))
+        let bears = |label: fn(&KnowledgeRules) -> KindId| {
+            self.program
+                .knowledge
+                .as_ref()
+                .is_some_and(|knowledge| event.detail.labels.iter().any(|own| own.kind == label(knowledge)))
         };
         match event.detail.happening {
             Happening::Exposure(_) => narration::FOUND_OUT,
-            _ if bears(|lore| lore.confessed) => narration::ADMITTED,
-            _ if bears(|lore| lore.denied) && claim.is_believed() => narration::DENIED_IN_VAIN,
-            _ if bears(|lore| lore.denied) => narration::DENIED,
+            _ if bears(|knowledge| knowledge.confessed) => narration::ADMITTED,
+            _ if bears(|knowledge| knowledge.denied) && claim.is_believed() => narration::DENIED_IN_VAIN,
+            _ if bears(|knowledge| knowledge.denied) => narration::DENIED,
             _ if event.actor.is_some() => narration::TOLD_THAT,
             _ => narration::HEARD_THAT,
         }
@@ -133,7 +136,7 @@ impl Simulation {
         claim: &Belief,
         reply: &str,
     ) -> Vec<SpokenLine> {
-        if self.program.lore.is_none() {
+        if self.program.knowledge.is_none() {
             let clause = self.claim_wording(claim).map(|wording| self.clause(wording, Some((teller, Some(hearer)))));
             let id = self.program.mind.told.get(&claim.about.kind).map(|own| own.0.clone());
             let line = |clause: String| {

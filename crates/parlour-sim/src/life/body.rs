@@ -38,7 +38,7 @@ impl Simulation {
 
     fn strongest_shown(&self, person: CharacterId) -> Option<(Number, Emotion)> {
         let shown =
-            self.program.psyche.as_ref()?.shows.iter().map(|&kind| self.number(kind, person, CharacterId::NOBODY));
+            self.program.emotions.as_ref()?.shows.iter().map(|&kind| self.number(kind, person, CharacterId::NOBODY));
         shown.zip(Emotion::ALL).filter(|own| own.0 >= VISIBLE).max_by_key(|own| own.0)
     }
 

@@ -13,10 +13,10 @@ impl Simulation {
         let (now, mut duties) = (self.now(), std::mem::take(&mut self.resident(me).duties));
         for duty in duties.iter_mut().filter(|own| own.due.is_some_and(|due| due <= now)) {
             duty.due = None;
-            let aim = program.precepts[duty.precept].aim;
+            let goal = program.precepts[duty.precept].goal;
             intentions
                 .iter_mut()
-                .filter(|own| own.aim() == aim && own.other == duty.other)
+                .filter(|own| own.goal() == goal && own.other == duty.other)
                 .for_each(|own| self.end(actor, own));
             if duty.other.is_none_or(|other| self.is_onstage(other)) {
                 self.breach((duty.precept, actor.with(duty.other), Vec::new()), None);
@@ -25,11 +25,11 @@ impl Simulation {
         intentions.retain(|own| !own.frames.is_empty());
         duties.retain(|own| self.is_kept(actor, own));
         for at in 0..program.precepts.len() {
-            let Some((duty, aim, binding)) = self.new_duty(actor, at, &duties) else { continue };
+            let Some((duty, goal, binding)) = self.new_duty(actor, at, &duties) else { continue };
             let evidence = self.reader(&self.outlook(me)).evidence(&program.precepts[at].pattern, &binding);
             duties.push(duty);
             if !self.standing(me).player {
-                self.raise_goal(actor, aim, duty.other, Grounds { evidence, ..Grounds::default() }, intentions);
+                self.raise_goal(actor, goal, duty.other, Grounds { evidence, ..Grounds::default() }, intentions);
             }
         }
         self.resident(me).duties = duties;
@@ -48,7 +48,7 @@ impl Simulation {
     /// What a norm now asks of someone, with the goal that meets it and the people for whom it holds.
     fn new_duty(&self, Actor { program, me, .. }: Actor, at: usize, duties: &[Duty]) -> Option<(Duty, usize, Binding)> {
         let precept = &program.precepts[at];
-        let (Modality::Obliges(within), Some(aim)) = (precept.modality, precept.aim) else { return None };
+        let (Modality::Obliges(within), Some(goal)) = (precept.modality, precept.goal) else { return None };
         if duties.iter().any(|own| own.precept == at && own.due.is_some()) {
             return None;
         }
@@ -60,7 +60,11 @@ impl Simulation {
         let other_in = |binding: &Binding| binding.get(1).filter(|_| precept.directed);
         found.retain(|binding| !duties.iter().any(|own| (own.precept, own.other) == (at, other_in(binding))));
         let binding = found.into_iter().min_by_key(|own| self.mix_people(Default::default(), own.people()).draw())?;
-        Some((Duty { precept: at, other: other_in(&binding), due: Some(self.now() + i64::from(within)) }, aim, binding))
+        Some((
+            Duty { precept: at, other: other_in(&binding), due: Some(self.now() + i64::from(within)) },
+            goal,
+            binding,
+        ))
     }
 
     pub(super) fn meet_duties(&mut self, actor: Actor, deed: KindId, partner: Option<CharacterId>) {

@@ -49,8 +49,9 @@ impl Simulation {
     /// The people to try some conditions for: someone alone, or with each who is within reach and might fit.
     pub(super) fn castings(&self, me: CharacterId, reach: Option<u32>, pattern: &Pattern) -> Vec<Binding> {
         let Some(reach) = reach else { return vec![Binding::of([me])] };
-        let is_public =
-            |kind: &KindId| self.program.lore.as_ref().is_none_or(|own| own.privity[kind.index()] == Privity::Everyone);
+        let is_public = |kind: &KindId| {
+            self.program.knowledge.as_ref().is_none_or(|own| own.privity[kind.index()] == Privity::Everyone)
+        };
         let rarest =
             pattern.required_of(1).filter(is_public).map(|kind| self.facts().holders(kind)).min_by_key(|own| own.len());
         let pair = |other: CharacterId| Binding::of([me, other]);
@@ -71,41 +72,41 @@ impl Simulation {
         let outlook = self.outlook(me);
         let (reader, rests) = (self.reader(&outlook), &self.life.people[me.index()].rests);
         let (under_way, mut best) = (foremost(intentions).map(|at| intentions[at].priority), None);
-        for (at, (aim, written)) in town.aims.iter().zip(&program.model.life.aims).enumerate() {
+        for (at, (goal, written)) in town.goals.iter().zip(&program.model.life.goals).enumerate() {
             if written.is_passive
                 || !(written.alongside || under_way.is_none_or(|priority| written.priority > priority))
                 || (written.alongside && self.is_asleep(me))
                 || rests[at].0 > self.now()
-                || intentions.iter().any(|own| own.aim() == Some(at))
+                || intentions.iter().any(|own| own.goal() == Some(at))
             {
                 continue;
             }
             let alone = Binding::of([me]);
-            let found = match aim.reach {
+            let found = match goal.reach {
                 // Nearly every goal fails on its conditions, which takes no list to find out.
                 None => reader
-                    .first(&aim.gate.pattern, &alone)
-                    .and_then(|_| self.opening_of(&reader, &aim.gate, me, [alone].into_iter())),
+                    .first(&goal.gate.pattern, &alone)
+                    .and_then(|_| self.opening_of(&reader, &goal.gate, me, [alone].into_iter())),
                 reach => {
-                    self.opening_of(&reader, &aim.gate, me, self.castings(me, reach, &aim.gate.pattern).into_iter())
+                    self.opening_of(&reader, &goal.gate, me, self.castings(me, reach, &goal.gate.pattern).into_iter())
                 }
             };
             if let Some(Filling { binding, weight }) = found.filter(|own| own.weight >= Number::ZERO) {
-                let draw = self.own_stream("goal", me).with(aim.gate.fingerprint).draw();
+                let draw = self.own_stream("goal", me).with(goal.gate.fingerprint).draw();
                 best = best.max(Some((written.priority, weight, draw, at, binding)));
             }
         }
-        best.map(|(.., aim, binding)| (aim, binding))
+        best.map(|(.., goal, binding)| (goal, binding))
     }
 
     pub(super) fn take_up_goal(&mut self, actor @ Actor { program, town, .. }: Actor, intentions: &mut Vec<Intention>) {
-        if let Some((aim, binding)) = self.best_goal(actor, intentions) {
+        if let Some((goal, binding)) = self.best_goal(actor, intentions) {
             let mut grounds = Grounds::default();
-            self.add_grounds(&town.aims[aim].gate, &binding, &mut grounds);
+            self.add_grounds(&town.goals[goal].gate, &binding, &mut grounds);
             self.raise_goal(
                 actor,
-                aim,
-                binding.get(1).filter(|_| program.model.life.aims[aim].roles.len() > 1),
+                goal,
+                binding.get(1).filter(|_| program.model.life.goals[goal].roles.len() > 1),
                 grounds,
                 intentions,
             );
@@ -115,16 +116,16 @@ impl Simulation {
     pub(super) fn raise_goal(
         &mut self,
         actor: Actor,
-        aim: usize,
+        goal: usize,
         other: Option<CharacterId>,
         mut grounds: Grounds,
         intentions: &mut Vec<Intention>,
     ) {
-        let (written, mut frame) = (&actor.program.model.life.aims[aim], Frame::new(Some(aim)));
+        let (written, mut frame) = (&actor.program.model.life.goals[goal], Frame::new(Some(goal)));
         let mut episode = None;
         match self.next_plan(actor, other, &mut frame, &mut episode, &mut grounds) {
             // What is wished for holds already, which is no event.
-            Ok(_) if frame.legs.is_empty() => self.rest_from(actor, aim, Some(0)),
+            Ok(_) if frame.legs.is_empty() => self.rest_from(actor, goal, Some(0)),
             Ok(name) => {
                 frame.event = self.tell_plan(actor, other, &frame, narration::SET_OUT, name, grounds);
                 let (priority, alongside, since) = (written.priority, written.alongside, self.now());
@@ -144,7 +145,7 @@ impl Simulation {
             }
             Err(hitch) => {
                 self.tell_failure(actor, other, &frame, hitch, grounds);
-                self.back_off(actor, aim);
+                self.back_off(actor, goal);
             }
         }
     }
@@ -160,13 +161,13 @@ impl Simulation {
 
     pub(super) fn interrupt(&mut self, actor: Actor, intention: &mut Intention) {
         self.suspend(actor, intention);
-        if intention.aim().is_none_or(|aim| !actor.program.model.life.aims[aim].resumes) {
+        if intention.goal().is_none_or(|goal| !actor.program.model.life.goals[goal].resumes) {
             self.end(actor, intention);
         }
     }
 
     pub(super) fn is_given_up(&self, actor: Actor, intention: &Intention) -> bool {
-        let pattern = intention.aim().and_then(|aim| actor.town.aims[aim].give_up.as_ref());
+        let pattern = intention.goal().and_then(|goal| actor.town.goals[goal].give_up.as_ref());
         intention.other.is_some_and(|other| !self.is_onstage(other))
             || pattern.is_some_and(|pattern| self.fits(pattern, actor.with(intention.other)))
     }
@@ -183,11 +184,11 @@ impl Simulation {
     /// Ends an intention that has not failed.
     pub(super) fn end(&mut self, actor: Actor, intention: &mut Intention) {
         self.suspend(actor, intention);
-        if let Some(aim) = intention.aim() {
+        if let Some(goal) = intention.goal() {
             // A goal that took no time would be raised at every glance.
-            self.rest_from(actor, aim, (intention.since == self.now()).then_some(0));
-            let rest = &mut self.resident(actor.me).rests[aim];
-            *rest = (rest.0.max(intention.since + i64::from(actor.program.model.life.aims[aim].rest)), 0);
+            self.rest_from(actor, goal, (intention.since == self.now()).then_some(0));
+            let rest = &mut self.resident(actor.me).rests[goal];
+            *rest = (rest.0.max(intention.since + i64::from(actor.program.model.life.goals[goal].rest)), 0);
         }
         if let Some((episode, root)) = intention.episode.take().zip(intention.frames.first()) {
             self.judge(actor.me, episode, root.event);
@@ -195,16 +196,16 @@ impl Simulation {
         intention.frames.clear();
     }
 
-    pub(super) fn back_off(&mut self, actor: Actor, aim: usize) {
-        let failures = &mut self.resident(actor.me).rests[aim].1;
+    pub(super) fn back_off(&mut self, actor: Actor, goal: usize) {
+        let failures = &mut self.resident(actor.me).rests[goal].1;
         let before = std::mem::replace(failures, failures.saturating_add(1));
-        self.rest_from(actor, aim, Some(before));
+        self.rest_from(actor, goal, Some(before));
     }
 
     /// A quarter of an hour, doubled some times.
-    fn rest_from(&mut self, actor: Actor, aim: usize, doublings: Option<u8>) {
+    fn rest_from(&mut self, actor: Actor, goal: usize, doublings: Option<u8>) {
         if let Some(doublings) = doublings {
-            self.resident(actor.me).rests[aim].0 = self.after(actor.town, f64::from(15 << doublings.min(4)));
+            self.resident(actor.me).rests[goal].0 = self.after(actor.town, f64::from(15 << doublings.min(4)));
         }
     }
 }

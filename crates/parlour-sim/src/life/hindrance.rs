@@ -40,8 +40,8 @@ impl Simulation {
         };
         let (pattern, conditions, roles, showing) = match what {
             Undertaking::Goal(at) => {
-                let aim = &town.aims[at];
-                (&aim.gate.pattern, &life.aims[at].gate.conditions, &aim.gate.roles, aim.pursuing)
+                let goal = &town.goals[at];
+                (&goal.gate.pattern, &life.goals[at].gate.conditions, &goal.gate.roles, goal.pursuing)
             }
             Undertaking::Action(at) => {
                 let action = &town.actions[at];
@@ -55,19 +55,20 @@ impl Simulation {
         };
         if self.has(showing, me) {
             let first = foremost(&own.intentions).map(|first| &own.intentions[first]);
-            let is_put_aside = matches!(what, Undertaking::Goal(at) if first.is_some_and(|first| first.aim() != Some(at))
-                && (self.is_asleep(me) || !life.aims[at].alongside)
-                && own.intentions.iter().any(|intention| intention.aim() == Some(at)));
+            let is_put_aside = matches!(what, Undertaking::Goal(at) if first.is_some_and(|first| first.goal() != Some(at))
+                && (self.is_asleep(me) || !life.goals[at].alongside)
+                && own.intentions.iter().any(|intention| intention.goal() == Some(at)));
             return Ok(match first.filter(|_| is_put_aside) {
                 Some(_) if self.is_asleep(me) => Hindrance::Asleep,
-                Some(rival) => Hindrance::Busy(rival.aim()),
+                Some(rival) => Hindrance::Busy(rival.goal()),
                 None => Hindrance::UnderWay,
             });
         }
         // Only a goal that outranks their sleep can wake someone.
         let can_wake = |at: usize| {
-            !life.aims[at].alongside
-                && foremost(&own.intentions).is_none_or(|first| life.aims[at].priority > own.intentions[first].priority)
+            !life.goals[at].alongside
+                && foremost(&own.intentions)
+                    .is_none_or(|first| life.goals[at].priority > own.intentions[first].priority)
         };
         let sleeps_on = self.is_asleep(me) && !matches!(what, Undertaking::Goal(at) if can_wake(at));
         let found = self.read(|reader| {
@@ -76,7 +77,7 @@ impl Simulation {
                     return Hindrance::Condition(found, roles.clone());
                 }
                 let at = match what {
-                    Undertaking::Goal(at) if !life.aims[at].is_passive && !self.standing(me).player => at,
+                    Undertaking::Goal(at) if !life.goals[at].is_passive && !self.standing(me).player => at,
                     Undertaking::Action(at)
                         if let Some((precept, ..)) = self.forbidden(town.actions[at].label, people) =>
                     {
@@ -85,7 +86,7 @@ impl Simulation {
                     _ => return Hindrance::Uncalled,
                 };
                 let (gate, current) =
-                    (&town.aims[at].gate, foremost(&own.intentions).map(|first| &own.intentions[first]));
+                    (&town.goals[at].gate, foremost(&own.intentions).map(|first| &own.intentions[first]));
                 match self.opening_of(reader, gate, me, std::iter::once(people)) {
                     _ if own.rests[at].0 > self.now() => Hindrance::Resting(own.rests[at].0),
                     Some(found) if found.weight < Number::ZERO => {
@@ -95,8 +96,8 @@ impl Simulation {
                     }
                     _ => {
                         let rival =
-                            current.filter(|own| own.priority >= life.aims[at].priority && !life.aims[at].alongside);
-                        rival.map_or(Hindrance::Nothing, |own| Hindrance::Busy(own.aim()))
+                            current.filter(|own| own.priority >= life.goals[at].priority && !life.goals[at].alongside);
+                        rival.map_or(Hindrance::Nothing, |own| Hindrance::Busy(own.goal()))
                     }
                 }
             })

@@ -70,7 +70,7 @@ impl Simulation {
     /// The scene that someone is in, and its state.
     pub fn scene_and_state(&self, person: CharacterId) -> Option<[String; 2]> {
         let place = self.life.people.get(person.index())?.place?;
-        let scene = &self.program.model.institution.protocols[self.program.town.as_ref()?.scene_at(place)?];
+        let scene = &self.program.model.institution.scenes[self.program.town.as_ref()?.scene_at(place)?];
         Some([&scene.name, &scene.states[self.life.scenes[place.0 as usize].0]].map(|own| own.text.clone()))
     }
 
@@ -118,7 +118,7 @@ impl Simulation {
             Leg::Go(..) => Shown::Wander,
             Leg::Wait(steps) => Shown::Wait(steps),
             Leg::Do(action, _) => Shown::Do(life.actions[action].name.text.clone()),
-            Leg::Pursue(aim) => Shown::Pursue(life.aims[aim].name.text.clone()),
+            Leg::Pursue(goal) => Shown::Pursue(life.goals[goal].name.text.clone()),
         }));
     }
 
@@ -153,7 +153,7 @@ impl Simulation {
                     continue;
                 }
                 Shown::Pursue(goal) => {
-                    Leg::Pursue(life.aims.iter().position(|own| own.name.text == *goal && *goal != route.task)?)
+                    Leg::Pursue(life.goals.iter().position(|own| own.name.text == *goal && *goal != route.task)?)
                 }
                 Shown::Go(place, runs) => {
                     Leg::Go(Bound::Place(life.places.iter().position(|own| own.name.text == *place)?), *runs)
@@ -169,10 +169,10 @@ impl Simulation {
     }
 
     /// A plan for a goal as someone's role has been shown it, with the reason for that one.
-    pub(super) fn imitated(&self, me: CharacterId, aim: usize) -> Option<(Vec<Leg>, Reason)> {
+    pub(super) fn imitated(&self, me: CharacterId, goal: usize) -> Option<(Vec<Leg>, Reason)> {
         (!self.talk.routes.is_empty() || !self.program.town.as_ref()?.routes.is_empty()).then_some(())?;
         let (goal, draw, mut legs) =
-            (&self.program.model.life.aims[aim].name, self.own_stream("imitation", me), Vec::new());
+            (&self.program.model.life.goals[goal].name, self.own_stream("imitation", me), Vec::new());
         let (route, total) = self.draw_route(me, &goal.text, draw)?;
         self.unfold(me, route, 0, draw, &mut legs)?;
         let name = format!("imitation: shown in {} of {total} demonstrations", route.times);

@@ -76,7 +76,7 @@ impl Actor<'_> {
 
 /// Changes whenever the goals or the actions that are under way do.
 fn outline(intentions: &[Intention]) -> u64 {
-    let parts = intentions.iter().flat_map(|own| own.frames.iter().map(|frame| frame.aim).chain([None, own.action()]));
+    let parts = intentions.iter().flat_map(|own| own.frames.iter().map(|frame| frame.goal).chain([None, own.action()]));
     parts.fold(Stream::default(), |mixed, part| mixed.with(part.map_or(0, |part| part as u64 + 1))).draw()
 }
 
@@ -122,7 +122,7 @@ impl Simulation {
             || self.has_duty_to_mind(actor, &own.duties)
             || own.intentions.iter().any(|intention| self.is_given_up(actor, intention));
         let goal = || self.best_goal(actor, &own.intentions).filter(|_| !self.standing(me).player);
-        if is_pressed { Some(u32::MAX) } else { goal().map(|own| program.model.life.aims[own.0].priority) }
+        if is_pressed { Some(u32::MAX) } else { goal().map(|own| program.model.life.goals[own.0].priority) }
     }
 
     fn look_about(&mut self, actor: Actor, intentions: &mut Vec<Intention>) {
@@ -136,9 +136,9 @@ impl Simulation {
 
     fn show_intentions(&mut self, actor @ Actor { town, program, me, .. }: Actor) {
         let own = std::mem::take(&mut self.resident(me).intentions);
-        for (at, aim) in town.aims.iter().enumerate() {
-            let frame = own.iter().flat_map(|own| &own.frames).find(|frame| frame.aim == Some(at));
-            self.mark(actor, aim.pursuing, frame.is_some().into(), frame.map(|frame| frame.event));
+        for (at, goal) in town.goals.iter().enumerate() {
+            let frame = own.iter().flat_map(|own| &own.frames).find(|frame| frame.goal == Some(at));
+            self.mark(actor, goal.pursuing, frame.is_some().into(), frame.map(|frame| frame.event));
         }
         for (at, action) in town.actions.iter().enumerate() {
             let doing = own.iter().find(|own| own.action() == Some(at));

@@ -21,8 +21,8 @@ const EXPECTED_BACK: f64 = 360.0;
 const IMITATED: u64 = 1 << parlour_model::limits::PLANS;
 
 impl Frame {
-    pub(super) fn new(aim: Option<usize>) -> Self {
-        Self { aim, tried: 0, searches: 0, about: None, legs: Vec::new(), event: EventId(0) }
+    pub(super) fn new(goal: Option<usize>) -> Self {
+        Self { goal, tried: 0, searches: 0, about: None, legs: Vec::new(), event: EventId(0) }
     }
 }
 
@@ -36,25 +36,26 @@ impl Simulation {
         episode: &mut Option<Episode>,
         grounds: &mut Grounds,
     ) -> Result<Option<&'a str>, Hitch> {
-        let at = frame.aim.ok_or(Hitch::NoPlan)?;
+        let at = frame.goal.ok_or(Hitch::NoPlan)?;
         if let Some((legs, reason)) = self.imitated(actor.me, at).filter(|_| frame.tried & IMITATED == 0) {
             (frame.tried, frame.legs) = (frame.tried | IMITATED, legs.into_iter().rev().collect());
             grounds.reasons.push(reason);
             return Ok(None);
         }
         let outlook = self.outlook(actor.me);
-        let (aim, written, reader) = (&actor.town.aims[at], &actor.program.model.life.aims[at], self.reader(&outlook));
+        let (goal, written, reader) =
+            (&actor.town.goals[at], &actor.program.model.life.goals[at], self.reader(&outlook));
         let (people, ties) = (actor.with(other.filter(|_| written.roles.len() > 1)), self.own_stream("plan", actor.me));
-        let untried = aim.recipes.iter().enumerate().filter(|(at, _)| frame.tried >> at & 1 == 0);
+        let untried = goal.plans.iter().enumerate().filter(|(at, _)| frame.tried >> at & 1 == 0);
         let fitting = untried.filter_map(|(at, (gate, _))| {
             Some((self.opening_of(&reader, gate, actor.me, std::iter::once(people))?, at, gate))
         });
-        let (fitting, ways): (Vec<_>, _) = (fitting.collect(), &actor.program.tutor.ways);
+        let (fitting, ways): (Vec<_>, _) = (fitting.collect(), &actor.program.learning.ways);
         let is_open = |way| fitting.iter().any(|own| way == Way::Plan(at, own.1));
         if episode.is_none() && ways.iter().any(|own| is_open(own.0)) {
             *episode = self.begin_episode(actor.me);
         }
-        let pull = episode.as_ref().and_then(|own| self.pull(actor.me, own.context, aim.gate.fingerprint, is_open));
+        let pull = episode.as_ref().and_then(|own| self.pull(actor.me, own.context, goal.gate.fingerprint, is_open));
         let pull_on = |plan| pull.filter(|own| ways[own.way].0 == Way::Plan(at, plan));
         let best = fitting.iter().max_by_key(|(found, plan, gate)| {
             (found.weight + pull_on(*plan).map_or(Number::ZERO, |own| own.weight), ties.with(gate.fingerprint).draw())
@@ -70,18 +71,18 @@ impl Simulation {
             let at = plan;
             frame.about = found.binding.get(1).filter(|_| written.roles.len() == 1);
             self.add_grounds(gate, &found.binding, grounds);
-            (frame.tried, frame.legs) = (frame.tried | 1 << at, aim.recipes[at].1.iter().rev().copied().collect());
-            return Ok(written.recipes[at].gate.name.as_deref());
+            (frame.tried, frame.legs) = (frame.tried | 1 << at, goal.plans[at].1.iter().rev().copied().collect());
+            return Ok(written.plans[at].gate.name.as_deref());
         } else if written.wishes.is_empty() || frame.searches >= MOST_SEARCHES {
             return Err(Hitch::NoPlan);
         }
         frame.searches += 1;
-        frame.legs = self.search(actor, aim)?.into_iter().rev().map(|action| Leg::Do(action, false)).collect();
+        frame.legs = self.search(actor, goal)?.into_iter().rev().map(|action| Leg::Do(action, false)).collect();
         Ok(None)
     }
 
-    fn search(&self, actor @ Actor { town, me, .. }: Actor, aim: &crate::program::Aim) -> Result<Vec<usize>, Hitch> {
-        let means: Vec<_> = aim.means.iter().copied().filter(|&action| self.could_plan(actor, action)).collect();
+    fn search(&self, actor @ Actor { town, me, .. }: Actor, goal: &crate::program::Goal) -> Result<Vec<usize>, Hitch> {
+        let means: Vec<_> = goal.means.iter().copied().filter(|&action| self.could_plan(actor, action)).collect();
         let operators: Vec<Operator> = means.iter().map(|&action| town.actions[action].operator).collect();
         let holds = |fact: &Planned| match *fact {
             Planned::Holds(kind) => self.has(kind, me),
@@ -90,7 +91,7 @@ impl Simulation {
         };
         let start =
             town.planned.iter().enumerate().filter(|own| holds(own.1)).fold(0, |state, (at, _)| state | 1 << at);
-        plan(&operators, start, aim.wishes).map(|steps| steps.into_iter().map(|at| means[at]).collect()).map_err(
+        plan(&operators, start, goal.wishes).map(|steps| steps.into_iter().map(|at| means[at]).collect()).map_err(
             |impasse| match impasse {
                 Impasse::Lacks(fact) => match town.planned[fact] {
                     Planned::Holds(kind) => Hitch::Lacks(kind),
@@ -147,13 +148,13 @@ impl Simulation {
             Leg::Go(Bound::Anywhere, _) => self.in_words("wander", ""),
             Leg::Wait(_) => self.in_words("wait", ""),
             Leg::Do(action, _) => lexicon.kind_name(town.actions[action].doing).to_owned(),
-            Leg::Pursue(aim) => lexicon.kind_name(town.aims[aim].pursuing).to_owned(),
+            Leg::Pursue(goal) => lexicon.kind_name(town.goals[goal].pursuing).to_owned(),
         }
     }
 
     fn purpose(&self, frame: &Frame, other: Option<CharacterId>) -> String {
         frame
-            .aim
+            .goal
             .map(Leg::Pursue)
             .or(frame.legs.last().copied())
             .map(|leg| self.leg_in_words(leg, frame.about.or(other)))
@@ -169,7 +170,7 @@ impl Simulation {
         name: Option<&str>,
         grounds: Grounds,
     ) -> EventId {
-        let (purpose, scene) = (self.purpose(frame, other), frame.aim.map(|aim| actor.town.aims[aim].scene));
+        let (purpose, scene) = (self.purpose(frame, other), frame.goal.map(|goal| actor.town.goals[goal].scene));
         let legs = frame.legs.iter().rev().map(|&leg| self.leg_in_words(leg, frame.about.or(other)));
         let text = self.draft(Binding::EMPTY, |writer, telling| {
             let legs =
@@ -183,8 +184,9 @@ impl Simulation {
             text,
             tags: name.map(str::to_owned).into_iter().collect(),
         };
-        let decision = Decision { chosen: frame.aim.is_some(), desire: grounds.reasons, ..Decision::default() };
-        let other = other.filter(|_| frame.aim.is_none_or(|aim| actor.program.model.life.aims[aim].roles.len() > 1));
+        let decision = Decision { chosen: frame.goal.is_some(), desire: grounds.reasons, ..Decision::default() };
+        let other =
+            other.filter(|_| frame.goal.is_none_or(|goal| actor.program.model.life.goals[goal].roles.len() > 1));
         self.record(Occasion {
             scene: scene.filter(|_| phrase == narration::SET_OUT),
             credit: scene.map(|scene| actor.program.scenes[scene].credit.clone()),
@@ -227,7 +229,7 @@ impl Simulation {
         grounds: Grounds,
     ) -> EventId {
         self.record(Occasion {
-            credit: frame.aim.map(|aim| actor.program.scenes[actor.town.aims[aim].scene].credit.clone()),
+            credit: frame.goal.map(|goal| actor.program.scenes[actor.town.goals[goal].scene].credit.clone()),
             evidence: grounds.evidence,
             causes: grounds.cause.into_iter().collect(),
             stock,

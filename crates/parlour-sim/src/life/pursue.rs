@@ -55,9 +55,9 @@ impl Simulation {
             Some(Leg::Wait(steps)) => Ok(intention.progress.count_down(steps, actor.span)),
             Some(Leg::Do(action, directed)) => self.work_at(actor, intention, action, directed),
             Some(Leg::Pursue(_)) if intention.frames.len() > DEEPEST => Err(Hitch::NoPlan),
-            Some(Leg::Pursue(aim)) => {
+            Some(Leg::Pursue(goal)) => {
                 let (mut frame, mut grounds) =
-                    (Frame::new(Some(aim)), Grounds { cause: intention.cause(), ..Grounds::default() });
+                    (Frame::new(Some(goal)), Grounds { cause: intention.cause(), ..Grounds::default() });
                 let other = intention.whom();
                 let name = self.next_plan(actor, other, &mut frame, &mut intention.episode, &mut grounds)?;
                 if frame.legs.is_empty() {
@@ -73,7 +73,7 @@ impl Simulation {
     fn next_leg(&mut self, actor: Actor, intention: &mut Intention) {
         intention.progress = Progress::default();
         while let Some(frame) = intention.frames.last_mut() {
-            let ordered = frame.legs.pop().filter(|_| frame.aim.is_none());
+            let ordered = frame.legs.pop().filter(|_| frame.goal.is_none());
             ordered.into_iter().for_each(|leg| self.note_shown(actor.me, leg));
             if !frame.legs.is_empty() {
                 return;
@@ -96,7 +96,7 @@ impl Simulation {
 
     /// Tries another plan for the innermost goal that has one.
     fn recover(&mut self, actor @ Actor { program, town, .. }: Actor, intention: &mut Intention, mut hitch: Hitch) {
-        let (root, mut cause) = (intention.aim(), intention.cause());
+        let (root, mut cause) = (intention.goal(), intention.cause());
         self.suspend(actor, intention);
         intention.progress.left = None;
         if let (Hitch::Missing(object, place), Some(frame)) = (hitch, intention.frames.last()) {
@@ -142,7 +142,7 @@ impl Simulation {
             .zip(cause)
             .into_iter()
             .for_each(|(episode, failure)| self.judge(actor.me, episode, failure));
-        root.into_iter().for_each(|aim| self.back_off(actor, aim));
+        root.into_iter().for_each(|goal| self.back_off(actor, goal));
     }
 }
 

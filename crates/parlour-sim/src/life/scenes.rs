@@ -29,7 +29,7 @@ impl Simulation {
 
     /// `applies` gives `None` for a licence of another sort.
     fn leave(&self, actor: Actor, place: Place, applies: impl Fn(Licence) -> Option<bool>) -> Leave {
-        let clauses = actor.town.scene_at(place).into_iter().flat_map(|scene| &actor.town.protocols[scene].clauses);
+        let clauses = actor.town.scene_at(place).into_iter().flat_map(|scene| &actor.town.scenes[scene].clauses);
         let mut of_the_sort = clauses.filter(|own| applies(own.licence).is_some());
         let mut own =
             of_the_sort.clone().filter(|own| applies(own.licence) == Some(true) && self.covers(own, actor.me));
@@ -45,14 +45,14 @@ impl Simulation {
         match (leave, actor.town.scene_at(place)) {
             (Leave::Granted, _) | (_, None) => Ok(true),
             (_, Some(scene)) if intention.is_order() => {
-                let protocol = &actor.town.protocols[scene];
+                let place_scene = &actor.town.scenes[scene];
                 let occasion = Occasion::new(
                     Happening::Breach,
                     actor.with(None),
-                    (narration::TRESPASSED, actor.program.lexicon.kind_name(protocol.within)),
+                    (narration::TRESPASSED, actor.program.lexicon.kind_name(place_scene.within)),
                 );
                 self.happen(Occasion {
-                    scene: Some(protocol.breach),
+                    scene: Some(place_scene.breach),
                     causes: intention.cause().into_iter().collect(),
                     ..occasion
                 });
@@ -139,14 +139,14 @@ impl Simulation {
                 && self.covers(own, me)
                 && self.is_current(own, place)
         };
-        if let Some(state) = town.protocols[scene].clauses.iter().filter(is_met).find_map(|own| own.then) {
+        if let Some(state) = town.scenes[scene].clauses.iter().filter(is_met).find_map(|own| own.then) {
             self.change_state(town, place, state, Some(event));
         }
     }
 
     pub(super) fn move_scenes_on(&mut self, town: &Town) {
-        for protocol in &town.protocols {
-            let patches = (0..town.kinds.len()).filter(|&patch| town.kinds[patch] == protocol.place);
+        for place_scene in &town.scenes {
+            let patches = (0..town.kinds.len()).filter(|&patch| town.kinds[patch] == place_scene.place);
             for place in
                 patches.flat_map(|patch| (0..town.terrain.copies()).map(move |copy| town.terrain.place(copy, patch)))
             {
@@ -154,7 +154,7 @@ impl Simulation {
                 let is_due = |own: &&Clause| {
                     matches!(own.licence, Licence::After(steps) if age >= steps.into()) && self.is_current(own, place)
                 };
-                if let Some(state) = protocol.clauses.iter().filter(is_due).find_map(|own| own.then) {
+                if let Some(state) = place_scene.clauses.iter().filter(is_due).find_map(|own| own.then) {
                     self.change_state(town, place, state, None);
                 }
             }

@@ -93,7 +93,7 @@ impl Simulation {
             if !self.resident(me).is_settled {
                 self.house(actor, &mut dealer);
             }
-            self.resident(me).rests.resize(town.aims.len(), (0, 0));
+            self.resident(me).rests.resize(town.goals.len(), (0, 0));
             let (pose, is_bulky) = (self.pose(me), self.resident(me).is_bulky);
             self.crowd.shift(me, is_bulky, None, Some((pose.x, pose.y)));
             self.show_place(actor, None);

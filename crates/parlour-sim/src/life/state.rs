@@ -117,7 +117,7 @@ pub struct Intention {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Frame {
     /// `None` for an order.
-    pub aim: Option<usize>,
+    pub goal: Option<usize>,
     /// The static plans that have been tried, as bits, and how many searches there have been.
     pub tried: u64,
     pub searches: u8,
@@ -165,8 +165,8 @@ impl Intention {
     }
 
     /// The goal at its root. An order has none.
-    pub fn aim(&self) -> Option<usize> {
-        self.frames.first()?.aim
+    pub fn goal(&self) -> Option<usize> {
+        self.frames.first()?.goal
     }
 
     /// The action that is under way.
@@ -178,7 +178,7 @@ impl Intention {
     }
 
     pub(crate) fn is_order(&self) -> bool {
-        self.aim().is_none()
+        self.goal().is_none()
     }
 
     pub(crate) fn cause(&self) -> Option<EventId> {

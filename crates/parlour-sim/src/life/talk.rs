@@ -37,7 +37,7 @@ impl Simulation {
             foremost(&own.intentions).map(|at| &own.intentions[at]).filter(|own| own.priority > USUAL_PRIORITY);
         let mut under_way = own.intentions.iter().filter_map(super::Intention::action);
         let silent = under_way.find(|&action| actions[action].parts & parts::VOICE != 0);
-        silent.map(Occupation::Action).or(urgent.map(|intention| Occupation::Goal(intention.aim())))
+        silent.map(Occupation::Action).or(urgent.map(|intention| Occupation::Goal(intention.goal())))
     }
 
     pub(super) fn is_free_to_talk(&self, person: CharacterId) -> bool {

@@ -253,11 +253,11 @@ impl Simulation {
             let is_at = place.is_some_and(|place| town.outward_from(place).any(|place| town.kind_of(place) == kind));
             self.mark(actor, fact, is_at.into(), cause);
         }
-        for protocol in &town.protocols {
+        for place_scene in &town.scenes {
             let state = place
-                .filter(|&place| town.kind_of(place) == protocol.place)
+                .filter(|&place| town.kind_of(place) == place_scene.place)
                 .map(|place| self.life.scenes[place.0 as usize].0);
-            self.mark(actor, protocol.within, state.map_or(0, |state| state + 1), cause);
+            self.mark(actor, place_scene.within, state.map_or(0, |state| state + 1), cause);
         }
     }
 

@@ -12,7 +12,7 @@ use parlour_rules::{Binding, Evidence};
 
 use super::interpret::{Appraised, Meaning};
 use crate::act::Occasion;
-use crate::program::{CANDIDATE, Psyche};
+use crate::program::{CANDIDATE, EmotionRules};
 use crate::record::{Feeling, Happening, Reason, Triggered};
 use crate::simulation::Simulation;
 
@@ -41,42 +41,42 @@ fn set(key: Key, value: f64) -> (Key, Operation) {
 impl Simulation {
     pub(crate) fn feel(&mut self, meaning: &Meaning, cause: EventId) -> Vec<Reaction> {
         let program = Arc::clone(&self.program);
-        let Some(psyche) = &program.psyche else { return Vec::new() };
+        let Some(emotions) = &program.emotions else { return Vec::new() };
         let mut people = [meaning.present.as_slice(), &meaning.touched].concat();
         self.put_in_order(&mut people);
         // Those who take part come first, so that the story tells of them first.
         people.sort_by_key(|person| !meaning.engaged.contains(person));
         // Everyone appraises the world as the event left it, before anyone's feelings have changed it.
         let appraised: Vec<_> = people.into_iter().map(|person| (person, meaning.appraise(self, person))).collect();
-        appraised.into_iter().map(|(person, own)| self.react(psyche, person, own, meaning, Some(cause))).collect()
+        appraised.into_iter().map(|(person, own)| self.react(emotions, person, own, meaning, Some(cause))).collect()
     }
 
     /// The host sets what someone shows, or with `None` lets them show what they feel.
     pub(crate) fn put_on(&mut self, person: CharacterId, face: Option<&[(Emotion, Number)]>) {
         let program = Arc::clone(&self.program);
-        let Some(psyche) = &program.psyche else { return };
+        let Some(emotions) = &program.emotions else { return };
         let Some(face) = face else {
-            return drop(self.react(psyche, person, Appraised::default(), &Meaning::default(), None));
+            return drop(self.react(emotions, person, Appraised::default(), &Meaning::default(), None));
         };
         let mut shown = Emotions::default();
         face.iter().for_each(|(emotion, intensity)| shown[*emotion as usize] = intensity.to_f64());
-        let writes = psyche.shows.iter().zip(shown).map(|(&kind, shown)| set(Key::personal(kind, person), shown));
+        let writes = emotions.shows.iter().zip(shown).map(|(&kind, shown)| set(Key::personal(kind, person), shown));
         let feeling = Feeling { expressed: strongest_first(&shown), ..Feeling::default() };
         self.record_feeling(person, feeling, writes.collect(), Vec::new(), None);
     }
 
     fn react(
         &mut self,
-        psyche: &Psyche,
+        emotions: &EmotionRules,
         person: CharacterId,
         own: Appraised,
         meaning: &Meaning,
         cause: Option<EventId>,
     ) -> Reaction {
         let Appraised { stirs, spent, reasons, mut evidence } = own;
-        let triggered = self.tempered(psyche, person, stirs, &mut evidence);
-        let (mut writes, felt) = self.felt_after(psyche, person, &triggered, &spent);
-        writes.extend(self.shaped(psyche, person, &triggered));
+        let triggered = self.tempered(emotions, person, stirs, &mut evidence);
+        let (mut writes, felt) = self.felt_after(emotions, person, &triggered, &spent);
+        writes.extend(self.shaped(emotions, person, &triggered));
         let company = if meaning.present.contains(&person) { meaning.present.as_slice() } else { &[] };
         let (mut mask, displays) = self.mask(person, company);
         for (_, emotion, intensity) in meaning.shown.iter().filter(|own| own.0 == person) {
@@ -87,7 +87,7 @@ impl Simulation {
             expressed[stir.emotion as usize] = together(expressed[stir.emotion as usize], stir.intensity)
         });
         for (at, emotion) in Emotion::ALL.into_iter().enumerate() {
-            let key = Key::personal(psyche.shows[at], person);
+            let key = Key::personal(emotions.shows[at], person);
             let (before, after) = (self.facts().value(key).0.to_f64(), mask.shown(emotion, felt[at]));
             let held = self.is_pinned(key);
             writes.extend(
@@ -111,7 +111,7 @@ impl Simulation {
     /// The triggered emotions, scaled by personality, with the strongest first.
     fn tempered(
         &self,
-        psyche: &Psyche,
+        emotions: &EmotionRules,
         person: CharacterId,
         stirs: Vec<Stir>,
         evidence: &mut Vec<Evidence>,
@@ -124,12 +124,12 @@ impl Simulation {
             }
         }
         for stir in &mut merged {
-            let blend = &psyche.strengthens[stir.emotion as usize];
+            let blend = &emotions.strengthens[stir.emotion as usize];
             stir.intensity = Number::rounded(scaled_intensity(stir.intensity, blend.of(self.facts(), person))).to_f64();
         }
         merged.retain(|stir| stir.intensity >= FAINTEST);
         merged.sort_by_key(|stir| Reverse(Number::rounded(stir.intensity)));
-        for key in merged.iter().flat_map(|stir| psyche.strengthens[stir.emotion as usize].keys(person)) {
+        for key in merged.iter().flat_map(|stir| emotions.strengthens[stir.emotion as usize].keys(person)) {
             evidence.extend(Evidence::of(self.facts(), key).filter(|found| !evidence.contains(found)));
         }
         merged
@@ -138,36 +138,36 @@ impl Simulation {
     /// The writes to someone's emotions and mood, and all that they will then feel.
     fn felt_after(
         &self,
-        psyche: &Psyche,
+        emotions: &EmotionRules,
         person: CharacterId,
         triggered: &[Stir],
         spent: &[(Emotion, f64)],
     ) -> (Writes, Emotions) {
         let own = |kind| self.number(kind, person, CharacterId::NOBODY).to_f64();
         let (before, mood): (Emotions, [f64; 3]) =
-            (std::array::from_fn(|at| own(psyche.feels[at])), std::array::from_fn(|axis| own(psyche.mood[axis])));
+            (std::array::from_fn(|at| own(emotions.feels[at])), std::array::from_fn(|axis| own(emotions.mood[axis])));
         let mut after = before;
         spent.iter().for_each(|&(emotion, lost)| after[emotion as usize] = (after[emotion as usize] - lost).max(0.0));
         triggered
             .iter()
             .for_each(|stir| after[stir.emotion as usize] = feeling::felt(after[stir.emotion as usize], stir, mood[0]));
         let changed = (0..after.len()).filter(|&at| after[at] != before[at]);
-        let mut writes: Writes = changed.map(|at| set(Key::personal(psyche.feels[at], person), after[at])).collect();
+        let mut writes: Writes = changed.map(|at| set(Key::personal(emotions.feels[at], person), after[at])).collect();
         for (stir, second) in triggered.iter().filter_map(|stir| Some((stir, stir.toward?))) {
-            let key = Key { kind: psyche.feels[stir.emotion as usize], first: person, second };
+            let key = Key { kind: emotions.feels[stir.emotion as usize], first: person, second };
             writes.push(set(key, feeling::felt(self.facts().value(key).0.to_f64(), stir, mood[0])));
         }
-        let moved = psyche.mood.iter().zip(feeling::mood_after(mood, triggered)).filter(|_| !triggered.is_empty());
+        let moved = emotions.mood.iter().zip(feeling::mood_after(mood, triggered)).filter(|_| !triggered.is_empty());
         writes.extend(moved.map(|(&kind, value)| set(Key::personal(kind, person), value)));
         (writes, after)
     }
 
     /// How far some emotions move a personality, which stays within reach of where it began.
-    fn shaped(&self, psyche: &Psyche, person: CharacterId, triggered: &[Stir]) -> Writes {
+    fn shaped(&self, emotions: &EmotionRules, person: CharacterId, triggered: &[Stir]) -> Writes {
         let (most, mut shifts) =
             (self.program.model.settings.personality_shift, std::collections::BTreeMap::<_, f64>::new());
         for stir in triggered.iter().filter(|_| most > Number::ZERO) {
-            psyche.shapes[stir.emotion as usize]
+            emotions.shapes[stir.emotion as usize]
                 .iter()
                 .for_each(|&(kind, by)| *shifts.entry(kind).or_default() += by * stir.intensity * stir.intensity);
         }
@@ -207,7 +207,7 @@ impl Simulation {
 
     /// What keeps an emotion as a whole in step with its parts toward each person, after one of them has changed.
     pub(crate) fn knock_on(&self, &FactChange { key, before, after }: &FactChange) -> Writes {
-        if self.program.psyche.as_ref().and_then(|psyche| psyche.felt_as(key.kind)).is_none() {
+        if self.program.emotions.as_ref().and_then(|emotions| emotions.felt_as(key.kind)).is_none() {
             return Vec::new();
         }
         let parts = self.facts().ties_from(key.kind, key.first).iter().map(|&(_, second)| Key { second, ..key });
@@ -221,11 +221,11 @@ impl Simulation {
 
     /// What someone shows of an emotion that they start with.
     pub(crate) fn shown_at_first(&self, FactChange { key, after, .. }: &FactChange) -> Option<(Key, Operation)> {
-        let psyche = self.program.psyche.as_ref()?;
-        let emotion = psyche.felt_as(key.kind)?;
+        let emotions = self.program.emotions.as_ref()?;
+        let emotion = emotions.felt_as(key.kind)?;
         let felt = self.number(key.kind, key.first, CharacterId::NOBODY).max(after.0).to_f64();
         Some(set(
-            Key::personal(psyche.shows[emotion as usize], key.first),
+            Key::personal(emotions.shows[emotion as usize], key.first),
             self.mask(key.first, &[]).0.shown(emotion, felt),
         ))
     }
@@ -261,7 +261,7 @@ impl Simulation {
             };
             let Some(felt) = feeling.triggered.first() else {
                 let rises = |(key, operation): &(Key, Operation)| {
-                    let emotion = self.program.psyche.as_ref()?.shown_as(key.kind)?;
+                    let emotion = self.program.emotions.as_ref()?.shown_as(key.kind)?;
                     matches!(operation, Operation::Set(after) if *after > self.facts().value(*key).0).then_some(emotion)
                 };
                 return match feeling.expressed.first().map(|own| own.0).or_else(|| writes.iter().find_map(rises)) {

@@ -74,7 +74,7 @@ fn add_to(sums: &mut Vec<(CharacterId, f64)>, person: CharacterId, amount: f64) 
 impl Simulation {
     /// Takes the emotions that are stated outright from the writes. `None` if nobody in this world feels.
     pub(crate) fn interpret(&self, occasion: &mut Occasion) -> Option<Meaning> {
-        let psyche = self.program.psyche.as_ref().filter(|_| self.feels())?;
+        let emotions = self.program.emotions.as_ref().filter(|_| self.feels())?;
         let has_actor = occasion.happening.is_deed() || matches!(occasion.happening, Happening::Raised);
         let mut meaning = Meaning { pair: has_actor.then_some(occasion.principals), ..Meaning::default() };
         let shared = self.impacts(occasion).flat_map(|(impact, people, _)| {
@@ -88,8 +88,8 @@ impl Simulation {
                 (intensity.to_f64(), Some(key.second).filter(|own| own.is_person() && *own != key.first));
             meaning
                 .stated
-                .extend(psyche.felt_as(key.kind).map(|emotion| (key.first, Stir { emotion, intensity, toward })));
-            meaning.shown.extend(psyche.shown_as(key.kind).map(|emotion| (key.first, emotion, intensity)));
+                .extend(emotions.felt_as(key.kind).map(|emotion| (key.first, Stir { emotion, intensity, toward })));
+            meaning.shown.extend(emotions.shown_as(key.kind).map(|emotion| (key.first, emotion, intensity)));
             meaning.touched.push(key.first);
         }
         meaning.engaged = self.engaged(occasion);
@@ -165,7 +165,7 @@ impl Simulation {
             (Term::Role(CANDIDATE), Some(people.person(appraisal.whom)).filter(|own| own.is_person()));
         let judges = match named {
             None if appraisal.whom != candidate => return,
-            None if appraisal.guard.inputs.contains(&candidate) || self.program.lore.is_some() => {
+            None if appraisal.guard.inputs.contains(&candidate) || self.program.knowledge.is_some() => {
                 meaning.present.iter().copied().map(Some).collect()
             }
             judge => vec![judge],

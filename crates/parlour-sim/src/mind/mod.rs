@@ -18,7 +18,7 @@ use crate::simulation::Simulation;
 impl Simulation {
     /// The world uses the emotion layer, and it is not switched off.
     pub(crate) fn feels(&self) -> bool {
-        self.program.psyche.is_some() && !self.program.model.without.has(Layer::Emotion)
+        self.program.emotions.is_some() && !self.program.model.without.has(Layer::Emotion)
     }
 
     pub(crate) fn number(&self, kind: KindId, first: CharacterId, second: CharacterId) -> Number {

@@ -8,7 +8,7 @@ use parlour_rules::Binding;
 
 use super::{Writes, set_view};
 use crate::act::Occasion;
-use crate::program::{Forum, Subject};
+use crate::program::{OpinionRules, Subject};
 use crate::record::{Discussion, Happening, Round};
 use crate::simulation::Simulation;
 
@@ -29,31 +29,31 @@ impl Simulation {
     /// The first of the people opens it. Whoever has not heard of an item reads it first.
     pub(super) fn hold_discussion(
         &mut self,
-        forum: &Forum,
+        opinions: &OpinionRules,
         subject: Subject,
         people: &[CharacterId],
         rounds: u32,
         cause: Option<EventId>,
     ) {
-        let Some(((kinds, topic), &opener)) = forum.viewed(subject).zip(people.first()) else { return };
+        let Some(((kinds, topic), &opener)) = opinions.viewed(subject).zip(people.first()) else { return };
         let review = if let Subject::Item(item) = subject {
-            self.pick_review(forum, opener, forum.items[item].reviews.clone())
+            self.pick_review(opinions, opener, opinions.items[item].reviews.clone())
         } else {
             None
         };
         for (&person, review) in people.iter().filter_map(|person| Some((person, review?))) {
-            if !self.has(forum.items[review.item].heard, person) {
-                self.read_review(forum, person, review, cause);
+            if !self.has(opinions.items[review.item].heard, person) {
+                self.read_review(opinions, person, review, cause);
             }
         }
         let liking = |me: usize, other: usize| self.liking(people[me], people[other]).to_f64();
         let speaker = |(at, &person): (usize, &CharacterId)| Speaker {
             view: review.map_or_else(
                 || self.view(kinds, person),
-                |review| self.view_of_item(forum, review.item, person).rounded(),
+                |review| self.view_of_item(opinions, review.item, person).rounded(),
             ),
-            compliance_threshold: self.own(forum.thresholds[0], person),
-            acceptance_threshold: self.own(forum.thresholds[1], person),
+            compliance_threshold: self.own(opinions.thresholds[0], person),
+            acceptance_threshold: self.own(opinions.thresholds[1], person),
             knowledge: self.own(topic.knowledge, person),
             favourite: noticed(at, people.len()).max_by_key(|&other| self.liking(person, people[other])),
         };
@@ -72,12 +72,12 @@ impl Simulation {
         let (mut writes, mut remarks) = (Vec::new(), Vec::new());
         for (&person, Speaker { view, .. }) in people.iter().zip(&speakers) {
             match review {
-                Some(review) => self.realign(forum, person, review, *view, &mut writes, &mut remarks),
+                Some(review) => self.realign(opinions, person, review, *view, &mut writes, &mut remarks),
                 None => writes.extend(set_view(kinds, person, *view)),
             }
         }
         writes.extend(self.bonds(people, &speakers).into_iter().chain(self.sting(&discussion)));
-        let source = review.and_then(|review| review.source).map(|source| forum.sources[source].regard);
+        let source = review.and_then(|review| review.source).map(|source| opinions.sources[source].regard);
         let (title, everyone) = (self.title(kinds, source, review.is_some()), self.names(people));
         self.happen(Occasion {
             writes,
@@ -111,7 +111,7 @@ impl Simulation {
 
     /// The feelings of those who were outnumbered and did not come round.
     fn sting(&self, discussion: &Discussion) -> Writes {
-        let Some(psyche) = &self.program.psyche else { return Vec::new() };
+        let Some(emotions) = &self.program.emotions else { return Vec::new() };
         let mut writes = Vec::new();
         for (at, &person) in discussion.people.iter().enumerate() {
             let unmoved = discussion
@@ -124,7 +124,7 @@ impl Simulation {
             let felt =
                 [(Emotion::Distress, DISTRESS * outnumbered), (Emotion::Shame, if complied { SHAME } else { 0.0 })];
             let stir = |(emotion, intensity): (Emotion, f64)| {
-                (Key::personal(psyche.feels[emotion as usize], person), Operation::Stir(Number::rounded(intensity)))
+                (Key::personal(emotions.feels[emotion as usize], person), Operation::Stir(Number::rounded(intensity)))
             };
             writes.extend(felt.into_iter().filter(|own| own.1 > 0.0).map(stir));
         }

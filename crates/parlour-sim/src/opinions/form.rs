@@ -9,7 +9,7 @@ use parlour_mind::views::{WORTH_TAKING, agreement};
 use parlour_model::{Number, Operation, Span};
 
 use super::set;
-use crate::program::Forum;
+use crate::program::OpinionRules;
 use crate::simulation::Simulation;
 
 /// A first uncertainty is drawn between these, in thousandths.
@@ -19,29 +19,30 @@ impl Simulation {
     /// Gives everyone whatever views they lack. Someone who is in a topic's groups has had their views of it formed.
     pub(crate) fn form_views(&mut self) {
         let program = Arc::clone(&self.program);
-        let Some(forum) = &program.forum else { return };
+        let Some(opinions) = &program.opinions else { return };
         let lacking =
             |world: &Self, group| world.cast().filter(|&person| !world.is_written(group, person)).collect::<Vec<_>>();
         let mut newcomers: Vec<_> = self.cast().collect();
-        newcomers.retain(|&person| forum.topics.iter().all(|topic| !self.is_written(topic.group, person)));
-        self.inherit(forum, forum.bias, &newcomers);
-        for (at, topic) in forum.topics.iter().enumerate() {
+        newcomers.retain(|&person| opinions.topics.iter().all(|topic| !self.is_written(topic.group, person)));
+        self.inherit(opinions, opinions.bias, &newcomers);
+        for (at, topic) in opinions.topics.iter().enumerate() {
             let people = lacking(self, topic.group);
-            self.inherit(forum, topic.bias, &people);
-            people.iter().for_each(|&person| self.form_view(forum, at, person));
+            self.inherit(opinions, topic.bias, &people);
+            people.iter().for_each(|&person| self.form_view(opinions, at, person));
             if !people.is_empty() {
-                let groups = self.find_groups(forum, at).into_iter();
+                let groups = self.find_groups(opinions, at).into_iter();
                 groups.for_each(|(person, label)| self.give_if_unset(topic.group, person, label as f64 + 1.0));
             }
         }
-        for source in forum.sources.iter().filter(|source| !source.reviews.is_empty()) {
+        for source in opinions.sources.iter().filter(|source| !source.reviews.is_empty()) {
             for person in lacking(self, source.regard) {
-                let attitudes = source.topics.iter().map(|&topic| self.own(forum.topics[topic].view.attitude, person));
+                let attitudes =
+                    source.topics.iter().map(|&topic| self.own(opinions.topics[topic].view.attitude, person));
                 let regard = agreement(source.rating, attitudes.sum::<f64>() / source.topics.len() as f64);
                 self.give_if_unset(source.regard, person, regard);
             }
         }
-        newcomers.into_iter().for_each(|person| self.subscribe(forum, person));
+        newcomers.into_iter().for_each(|person| self.subscribe(opinions, person));
     }
 
     fn give_own(&mut self, (key, operation): (Key, Operation)) {
@@ -54,18 +55,18 @@ impl Simulation {
         }
     }
 
-    fn form_view(&mut self, forum: &Forum, topic: usize, person: CharacterId) {
-        let kinds = forum.topics[topic].view;
+    fn form_view(&mut self, opinions: &OpinionRules, topic: usize, person: CharacterId) {
+        let kinds = opinions.topics[topic].view;
         let draw = self.mix_key(Stream::new(self.seed, "uncertainty"), Key::personal(kinds.uncertainty, person));
         let uncertainty = (FIRST_UNCERTAINTY.start + draw.below(FIRST_UNCERTAINTY.len())) as f64 / 1000.0;
-        self.give_if_unset(kinds.attitude, person, self.bias(forum, topic, person));
+        self.give_if_unset(kinds.attitude, person, self.bias(opinions, topic, person));
         self.give_if_unset(kinds.opinion, person, self.own(kinds.attitude, person));
         self.give_if_unset(kinds.uncertainty, person, uncertainty);
     }
 
     /// Gives each child among some people the mean of their parents' bias, the eldest generation first.
-    fn inherit(&mut self, forum: &Forum, bias: KindId, people: &[CharacterId]) {
-        let Some(kind) = forum.parents.filter(|_| !people.is_empty()) else { return };
+    fn inherit(&mut self, opinions: &OpinionRules, bias: KindId, people: &[CharacterId]) {
+        let Some(kind) = opinions.parents.filter(|_| !people.is_empty()) else { return };
         let holds = |first, second| first != second && self.facts().value(Key { kind, first, second }) == Value::TRUE;
         let parents_of = |child| {
             self.facts()
@@ -111,12 +112,12 @@ impl Simulation {
     }
 
     /// Someone for whom the author names no source takes some that they think well of, or any if choice is not partisan.
-    fn subscribe(&mut self, forum: &Forum, person: CharacterId) {
+    fn subscribe(&mut self, opinions: &OpinionRules, person: CharacterId) {
         let habits = &self.program.model.opinions.habits;
-        if forum.sources.iter().any(|source| self.is_written(source.subscribes, person)) {
+        if opinions.sources.iter().any(|source| self.is_written(source.subscribes, person)) {
             return;
         }
-        let mut sources: Vec<_> = forum.sources.iter().filter(|source| !source.reviews.is_empty()).collect();
+        let mut sources: Vec<_> = opinions.sources.iter().filter(|source| !source.reviews.is_empty()).collect();
         sources.sort_by_cached_key(|source| {
             self.mix_key(Stream::new(self.seed, "subscriptions"), Key::personal(source.regard, person)).draw()
         });

@@ -9,15 +9,15 @@ use parlour_rules::Binding;
 
 use super::set;
 use crate::act::Occasion;
-use crate::program::Forum;
+use crate::program::OpinionRules;
 use crate::record::Happening;
 use crate::simulation::Simulation;
 
 impl Simulation {
     /// Everyone, with the place of their group's label.
-    pub(super) fn find_groups(&self, forum: &Forum, topic: usize) -> Vec<(CharacterId, usize)> {
+    pub(super) fn find_groups(&self, opinions: &OpinionRules, topic: usize) -> Vec<(CharacterId, usize)> {
         let (topic, tuning, mut clusters) =
-            (&forum.topics[topic], &self.program.model.opinions.tuning, Clusters::default());
+            (&opinions.topics[topic], &self.program.model.opinions.tuning, Clusters::default());
         let mut people: Vec<_> = self.cast().collect();
         self.put_in_order(&mut people);
         let opinions: Vec<_> = people.iter().map(|&person| self.own(topic.view.opinion, person)).collect();
@@ -30,8 +30,8 @@ impl Simulation {
         groups
     }
 
-    pub(super) fn regroup(&mut self, forum: &Forum, topic: usize) {
-        let (groups, topic) = (self.find_groups(forum, topic), &forum.topics[topic]);
+    pub(super) fn regroup(&mut self, opinions: &OpinionRules, topic: usize) {
+        let (groups, topic) = (self.find_groups(opinions, topic), &opinions.topics[topic]);
         let mut writes: Vec<_> =
             groups.iter().map(|&(person, label)| set(topic.group, person, label as f64 + 1.0)).collect();
         writes.retain(|&(key, operation)| self.store.would_show(&self.program, key, operation));

@@ -13,7 +13,7 @@ use parlour_mind::views::View;
 use parlour_model::{Layer, Number, Operation};
 use parlour_rules::{Binding, Evidence};
 
-use crate::program::{Forum, Manner, Subject, ViewKinds};
+use crate::program::{Manner, OpinionRules, Subject, ViewKinds};
 use crate::record::Credit;
 use crate::simulation::Simulation;
 
@@ -35,7 +35,7 @@ fn set_view(kinds: ViewKinds, person: CharacterId, view: View) -> [(Key, Operati
 impl Simulation {
     /// The world uses the opinions layer, and it is not switched off.
     pub(crate) fn opines(&self) -> bool {
-        self.program.forum.is_some() && !self.program.model.without.has(Layer::Opinions)
+        self.program.opinions.is_some() && !self.program.model.without.has(Layer::Opinions)
     }
 
     pub fn view(&self, kinds: ViewKinds, person: CharacterId) -> View {
@@ -57,8 +57,8 @@ impl Simulation {
     }
 
     /// Someone's general bias, with that on one topic.
-    fn bias(&self, forum: &Forum, topic: usize, person: CharacterId) -> f64 {
-        (self.own(forum.bias, person) + self.own(forum.topics[topic].bias, person)).clamp(-1.0, 1.0)
+    fn bias(&self, opinions: &OpinionRules, topic: usize, person: CharacterId) -> f64 {
+        (self.own(opinions.bias, person) + self.own(opinions.topics[topic].bias, person)).clamp(-1.0, 1.0)
     }
 
     /// Names an event for the subject that one of its facts is about.
@@ -72,21 +72,21 @@ impl Simulation {
     /// The reading and discussing that a scene leads to.
     pub(crate) fn pursue(&mut self, scene: Option<usize>, people: Binding, principals: Binding, cause: EventId) {
         let program = Arc::clone(&self.program);
-        let Some((forum, scene)) = program.forum.as_ref().zip(scene).filter(|_| self.opines()) else { return };
+        let Some((opinions, scene)) = program.opinions.as_ref().zip(scene).filter(|_| self.opines()) else { return };
         for pursuit in &program.scenes[scene].pursuits {
-            let subject = pursuit.subject.as_ref().and_then(|name| forum.subject(name));
+            let subject = pursuit.subject.as_ref().and_then(|name| opinions.subject(name));
             match &pursuit.manner {
-                Manner::Read(who) => self.read_about(forum, people.person(*who), subject, Some(cause)),
+                Manner::Read(who) => self.read_about(opinions, people.person(*who), subject, Some(cause)),
                 Manner::Discuss { rounds, others, most } => {
                     let mut others = self.onlookers(others.as_slice(), people, principals.get(0));
                     others.retain(|other| !principals.people().any(|principal| principal == *other));
                     others.sort_by_cached_key(|&other| self.mix_people(self.stream("company"), [other]).draw());
                     let mut people: Vec<_> = principals.people().chain(others.into_iter().take(*most)).collect();
                     people.retain(|&person| !self.is_asleep(person));
-                    let subject = people.first().and_then(|&opener| self.talking_point(forum, opener, subject));
+                    let subject = people.first().and_then(|&opener| self.talking_point(opinions, opener, subject));
                     subject
                         .into_iter()
-                        .for_each(|subject| self.hold_discussion(forum, subject, &people, *rounds, Some(cause)));
+                        .for_each(|subject| self.hold_discussion(opinions, subject, &people, *rounds, Some(cause)));
                 }
             }
         }
@@ -95,39 +95,40 @@ impl Simulation {
     /// What goes on in every turn, whoever acts: some people read, and now and then the groups are found again.
     pub(crate) fn keep_up(&mut self) {
         let program = Arc::clone(&self.program);
-        let Some(forum) = program.forum.as_ref().filter(|_| self.opines()) else { return };
+        let Some(opinions) = program.opinions.as_ref().filter(|_| self.opines()) else { return };
         let (habits, now) = (&program.model.opinions.habits, self.now() as u64);
-        let due = habits.reading_turns.and_then(|turns| forum.readers.get(&(now % u64::from(turns))));
+        let due = habits.reading_turns.and_then(|turns| opinions.readers.get(&(now % u64::from(turns))));
         let mut readers = due.cloned().unwrap_or_default();
         readers.retain(|&reader| self.is_onstage(reader));
         self.put_in_order(&mut readers);
-        readers.into_iter().for_each(|reader| self.read_about(forum, reader, None, None));
+        readers.into_iter().for_each(|reader| self.read_about(opinions, reader, None, None));
         // A city takes one topic at a time.
         let every = u64::from(habits.grouping_turns);
-        let apart = if self.is_city() { every / forum.topics.len().max(1) as u64 } else { 0 };
-        let due = (0..forum.topics.len()).filter(|&topic| (now + 1 + apart * topic as u64).is_multiple_of(every));
-        due.for_each(|topic| self.regroup(forum, topic));
+        let apart = if self.is_city() { every / opinions.topics.len().max(1) as u64 } else { 0 };
+        let due = (0..opinions.topics.len()).filter(|&topic| (now + 1 + apart * topic as u64).is_multiple_of(every));
+        due.for_each(|topic| self.regroup(opinions, topic));
     }
 
     /// Someone who has slept through their time for the news reads it now.
     pub(crate) fn read_on_waking(&mut self, reader: CharacterId, slept_from: Step) {
         let program = Arc::clone(&self.program);
-        let Some(forum) = program.forum.as_ref().filter(|forum| self.opines() && !forum.readers.is_empty()) else {
+        let Some(opinions) = program.opinions.as_ref().filter(|opinions| self.opines() && !opinions.readers.is_empty())
+        else {
             return;
         };
         let Some(turns) = program.model.opinions.habits.reading_turns else { return };
-        let time = Forum::reading_time(&program.model, &program.model.characters[reader.index()], turns) as Step;
+        let time = OpinionRules::reading_time(&program.model, &program.model.characters[reader.index()], turns) as Step;
         let next_time = slept_from + (time - slept_from).rem_euclid(turns.into());
         if next_time < self.now() {
-            self.read_about(forum, reader, None, None);
+            self.read_about(opinions, reader, None, None);
         }
     }
 
     /// The host has someone read. With no subject it is the news.
     pub fn have_read(&mut self, reader: CharacterId, subject: Option<Subject>) -> Result<(), parlour_model::Problem> {
         let program = Arc::clone(&self.program);
-        if let Some(forum) = program.forum.as_ref().filter(|_| self.opines()) {
-            self.read_about(forum, reader, subject, None);
+        if let Some(opinions) = program.opinions.as_ref().filter(|_| self.opines()) {
+            self.read_about(opinions, reader, subject, None);
         }
         self.refresh()
     }
@@ -140,8 +141,8 @@ impl Simulation {
         rounds: u32,
     ) -> Result<(), parlour_model::Problem> {
         let program = Arc::clone(&self.program);
-        if let Some(forum) = program.forum.as_ref().filter(|_| self.opines()) {
-            self.hold_discussion(forum, subject, people, rounds, None);
+        if let Some(opinions) = program.opinions.as_ref().filter(|_| self.opines()) {
+            self.hold_discussion(opinions, subject, people, rounds, None);
         }
         self.refresh()
     }

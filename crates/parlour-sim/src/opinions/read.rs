@@ -10,7 +10,7 @@ use parlour_rules::Binding;
 use super::narrate::Remark;
 use super::{Writes, set, set_view};
 use crate::act::Occasion;
-use crate::program::{Forum, Review, Subject};
+use crate::program::{OpinionRules, Review, Subject};
 use crate::record::Happening;
 use crate::simulation::Simulation;
 
@@ -23,10 +23,15 @@ impl Simulation {
     }
 
     /// One of some reviews, from a source that the reader takes if there is any, and new to them if there is any.
-    pub(super) fn pick_review(&self, forum: &Forum, reader: CharacterId, mut reviews: Vec<Review>) -> Option<Review> {
+    pub(super) fn pick_review(
+        &self,
+        opinions: &OpinionRules,
+        reader: CharacterId,
+        mut reviews: Vec<Review>,
+    ) -> Option<Review> {
         let is_taken =
-            |review: &Review| review.source.is_some_and(|source| self.has(forum.sources[source].subscribes, reader));
-        let is_new = |review: &Review| !self.has(forum.items[review.item].heard, reader);
+            |review: &Review| review.source.is_some_and(|source| self.has(opinions.sources[source].subscribes, reader));
+        let is_new = |review: &Review| !self.has(opinions.items[review.item].heard, reader);
         for is_better in [&is_taken as &dyn Fn(&Review) -> bool, &is_new] {
             if reviews.iter().any(is_better) {
                 reviews.retain(is_better);
@@ -37,7 +42,7 @@ impl Simulation {
 
     pub(super) fn read_about(
         &mut self,
-        forum: &Forum,
+        opinions: &OpinionRules,
         reader: CharacterId,
         subject: Option<Subject>,
         cause: Option<EventId>,
@@ -46,46 +51,52 @@ impl Simulation {
             return;
         }
         let of_items = |items: &mut dyn Iterator<Item = usize>| {
-            items.flat_map(|item| forum.items[item].reviews.iter().copied()).collect()
+            items.flat_map(|item| opinions.items[item].reviews.iter().copied()).collect()
         };
         let taken = || {
-            forum
+            opinions
                 .sources
                 .iter()
                 .filter(|own| !own.reviews.is_empty() && self.has(own.subscribes, reader))
                 .collect::<Vec<_>>()
         };
         let reviews = match subject {
-            Some(Subject::Item(item)) => forum.items[item].reviews.clone(),
-            Some(Subject::Source(source)) => forum.sources[source].reviews.clone(),
-            Some(Subject::Topic(topic)) => of_items(&mut forum.topics[topic].items.iter().copied()),
+            Some(Subject::Item(item)) => opinions.items[item].reviews.clone(),
+            Some(Subject::Source(source)) => opinions.sources[source].reviews.clone(),
+            Some(Subject::Topic(topic)) => of_items(&mut opinions.topics[topic].items.iter().copied()),
             None => match self.draw_for("source", reader).pick(&taken()) {
                 Some(source) => source.reviews.clone(),
-                None => of_items(&mut (0..forum.items.len())),
+                None => of_items(&mut (0..opinions.items.len())),
             },
         };
-        self.pick_review(forum, reader, reviews)
+        self.pick_review(opinions, reader, reviews)
             .into_iter()
-            .for_each(|review| self.read_review(forum, reader, review, cause));
+            .for_each(|review| self.read_review(opinions, reader, review, cause));
     }
 
-    pub(super) fn read_review(&mut self, forum: &Forum, reader: CharacterId, review: Review, cause: Option<EventId>) {
-        let (item, source) = (&forum.items[review.item], review.source.map(|source| &forum.sources[source]));
-        let (topic, before) = (&forum.topics[item.topic], self.view_of_item(forum, review.item, reader));
+    pub(super) fn read_review(
+        &mut self,
+        opinions: &OpinionRules,
+        reader: CharacterId,
+        review: Review,
+        cause: Option<EventId>,
+    ) {
+        let (item, source) = (&opinions.items[review.item], review.source.map(|source| &opinions.sources[source]));
+        let (topic, before) = (&opinions.topics[item.topic], self.view_of_item(opinions, review.item, reader));
         let regard = source.map_or(0.0, |source| self.own(source.regard, reader));
         let (mut writes, mut remarks) = (Vec::new(), Vec::new());
         self.realign(
-            forum,
+            opinions,
             reader,
             review,
             review.rating.map_or(before, |rating| before.after_reading(rating, regard)),
             &mut writes,
             &mut remarks,
         );
-        let grounds = [forum.bias, topic.bias, topic.view.attitude]
+        let grounds = [opinions.bias, topic.bias, topic.view.attitude]
             .into_iter()
             .chain(source.into_iter().flat_map(|own| [own.regard, own.subscribes]));
-        let title = self.title(item.view, review.source.map(|source| forum.sources[source].regard), true);
+        let title = self.title(item.view, review.source.map(|source| opinions.sources[source].regard), true);
         self.record(Occasion {
             writes,
             evidence: grounds.filter_map(|kind| self.evidence_of(kind, reader)).collect(),
@@ -97,9 +108,9 @@ impl Simulation {
     }
 
     /// Someone's view of an item or, if they have formed none, what they would expect to think.
-    pub(super) fn view_of_item(&self, forum: &Forum, item: usize, person: CharacterId) -> View {
-        let (item, topic) = (&forum.items[item], forum.items[item].topic);
-        let expected = self.view(forum.topics[topic].view, person).prejudice(self.bias(forum, topic, person));
+    pub(super) fn view_of_item(&self, opinions: &OpinionRules, item: usize, person: CharacterId) -> View {
+        let (item, topic) = (&opinions.items[item], opinions.items[item].topic);
+        let expected = self.view(opinions.topics[topic].view, person).prejudice(self.bias(opinions, topic, person));
         let held = |kind, otherwise| if self.is_written(kind, person) { self.own(kind, person) } else { otherwise };
         let attitude = held(item.view.attitude, expected.attitude);
         let opinion = held(
@@ -112,15 +123,15 @@ impl Simulation {
     /// Adds the writes for a new view of an item, and for all that follows from it.
     pub(super) fn realign(
         &self,
-        forum: &Forum,
+        opinions: &OpinionRules,
         person: CharacterId,
         review: Review,
         view: View,
         writes: &mut Writes,
         remarks: &mut Vec<Remark>,
     ) {
-        let item = &forum.items[review.item];
-        let (topic, is_new) = (&forum.topics[item.topic], !self.has(item.heard, person));
+        let item = &opinions.items[review.item];
+        let (topic, is_new) = (&opinions.topics[item.topic], !self.has(item.heard, person));
         let knowledge = self.own(topic.knowledge, person);
         writes.extend(set_view(item.view, person, view));
         writes.extend(set_view(topic.view, person, self.view(topic.view, person).realigned(view, knowledge)));
@@ -130,10 +141,10 @@ impl Simulation {
                 .filter(|_| is_new),
         );
         let Some((source, rating)) = review.source.zip(review.rating) else { return };
-        let regard = regard_after(self.own(forum.sources[source].regard, person), rating, view.attitude);
-        writes.push(set(forum.sources[source].regard, person, regard));
-        for (source, takes) in self.subscription_changes(forum, person, source, regard) {
-            let kind = forum.sources[source].subscribes;
+        let regard = regard_after(self.own(opinions.sources[source].regard, person), rating, view.attitude);
+        writes.push(set(opinions.sources[source].regard, person, regard));
+        for (source, takes) in self.subscription_changes(opinions, person, source, regard) {
+            let kind = opinions.sources[source].subscribes;
             writes.push((Key::personal(kind, person), if takes { Operation::START } else { Operation::End }));
             remarks.push(Remark::new(
                 if takes { "subscribed" } else { "unsubscribed" },
@@ -147,20 +158,22 @@ impl Simulation {
     /// The sources that someone takes up and drops, when their regard for one has come to this.
     fn subscription_changes(
         &self,
-        forum: &Forum,
+        opinions: &OpinionRules,
         person: CharacterId,
         source: usize,
         regard: f64,
     ) -> Vec<(usize, bool)> {
         let (habits, takes) =
-            (&self.program.model.opinions.habits, |at: &usize| self.has(forum.sources[*at].subscribes, person));
+            (&self.program.model.opinions.habits, |at: &usize| self.has(opinions.sources[*at].subscribes, person));
         if !habits.partisan || takes(&source) || regard < WORTH_TAKING {
             return Vec::from_iter(
                 (habits.partisan && takes(&source) && regard <= -WORTH_TAKING).then_some((source, false)),
             );
         }
-        let taken: Vec<_> =
-            (0..forum.sources.len()).filter(takes).map(|at| (self.own(forum.sources[at].regard, person), at)).collect();
+        let taken: Vec<_> = (0..opinions.sources.len())
+            .filter(takes)
+            .map(|at| (self.own(opinions.sources[at].regard, person), at))
+            .collect();
         match taken.iter().min_by(|a, b| a.0.total_cmp(&b.0)) {
             _ if taken.len() < habits.subscriptions as usize => vec![(source, true)],
             Some(&(least, worst)) if regard >= least + WORTH_TAKING => vec![(worst, false), (source, true)],
@@ -171,26 +184,26 @@ impl Simulation {
     /// What someone brings up when the talk is of the news or of a topic: an item that they heard of lately, if any.
     pub(super) fn talking_point(
         &self,
-        forum: &Forum,
+        opinions: &OpinionRules,
         opener: CharacterId,
         subject: Option<Subject>,
     ) -> Option<Subject> {
         let items = match subject {
-            None => (0..forum.items.len()).collect(),
-            Some(Subject::Topic(topic)) => forum.topics[topic].items.clone(),
+            None => (0..opinions.items.len()).collect(),
+            Some(Subject::Topic(topic)) => opinions.topics[topic].items.clone(),
             Some(_) => return subject,
         };
         let heard_at = |item: usize| {
             let cell = self
                 .facts()
-                .cell(Key::personal(forum.items[item].heard, opener))
-                .filter(|_| self.has(forum.items[item].heard, opener))?;
+                .cell(Key::personal(opinions.items[item].heard, opener))
+                .filter(|_| self.has(opinions.items[item].heard, opener))?;
             Some((Reverse(cell.entries().last()?.step), item))
         };
         let (mut heard, draw): (Vec<_>, _) =
             (items.into_iter().filter_map(heard_at).collect(), self.draw_for("subject", opener));
         heard.sort_unstable();
         let fresh = draw.pick(&heard[..heard.len().min(FRESH_ITEMS)]).map(|own| Subject::Item(own.1));
-        fresh.or(subject).or((!forum.topics.is_empty()).then(|| Subject::Topic(draw.below(forum.topics.len()))))
+        fresh.or(subject).or((!opinions.topics.is_empty()).then(|| Subject::Topic(draw.below(opinions.topics.len()))))
     }
 }

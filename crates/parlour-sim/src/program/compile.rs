@@ -12,8 +12,8 @@ use parlour_rules::{Memory, Pattern, Role, Rule, Scope, Slot, Term, Vocabulary};
 use super::mind::frozen_kinds;
 use super::salience::specificity;
 use super::{
-    Disclosure, EXPLOSION_HELP, Exchange, Forum, Impact, Intent, Line, Moment, Node, Outcome, Program, Psyche,
-    RuleInfo, Scene, Trigger, Weights, Write,
+    Disclosure, EXPLOSION_HELP, EmotionRules, Exchange, Impact, Intent, Line, Moment, Node, OpinionRules, Outcome,
+    Program, RuleInfo, Scene, Trigger, Weights, Write,
 };
 use crate::decide::repeat_window;
 use crate::record::Credit;
@@ -35,8 +35,8 @@ impl Program {
         };
         let (exchanges, triggers, backstory) = compiler.world()?;
         let (mind, town, precepts) = (compiler.mind()?, compiler.town()?, compiler.precepts()?);
-        let (tutor, plots) = (compiler.tutor()?, compiler.plots()?);
-        let lore = compiler.lore(&mind)?;
+        let (learning, plots) = (compiler.learning()?, compiler.plots()?);
+        let knowledge = compiler.knowledge(&mind)?;
         let Made { intents, rules, scored, scored_rules, tables, outcomes, scenes, label_scenes, names, sequenced } =
             compiler.made;
         Ok(Self {
@@ -46,14 +46,14 @@ impl Program {
                 .map(|character| stable_hash(model.original_name(model::Renamed::Character, &character.name.text)))
                 .collect(),
             sequenced: (0..vocabulary.kind_count()).map(|kind| sequenced.contains(&kind)).collect(),
-            psyche: Psyche::new(&model, &vocabulary)?,
-            forum: Forum::new(&model, &vocabulary)?,
+            emotions: EmotionRules::new(&model, &vocabulary)?,
+            opinions: OpinionRules::new(&model, &vocabulary)?,
             frozen: frozen_kinds(&model, &vocabulary),
             mind,
             town,
             precepts,
-            tutor,
-            lore,
+            learning,
+            knowledge,
             plots,
             scored: (scored.into(), scored_rules),
             model,
@@ -88,7 +88,7 @@ impl Write {
 }
 
 /// Whom a want is aimed at, if not at the one who has it, and whether the fact is that other person's.
-pub(crate) fn aim<'a>(who: &Who, intent: &'a model::Intent, reach: Reach) -> (Option<&'a Who>, bool) {
+pub(crate) fn target_of<'a>(who: &Who, intent: &'a model::Intent, reach: Reach) -> (Option<&'a Who>, bool) {
     let other = intent.fact.people.iter().position(|person| !person.same_as(who));
     (other.map(|at| &intent.fact.people[at]), other == Some(0) && reach != Reach::Mutual)
 }
@@ -176,7 +176,7 @@ impl<'a> Compiler<'a> {
             backstory.push(Moment { step: moment.turns_ago.map(|turns| -Step::from(turns)), scene });
         }
         backstory.sort_by_key(|moment| moment.step.unwrap_or(Step::MAX));
-        for need in model.goals.iter().flat_map(|goal| &goal.needs) {
+        for need in model.story_goals.iter().flat_map(|goal| &goal.needs) {
             self.memory.note(&top.pattern(&need.conditions, need.text.span)?.0);
         }
         model.facts.iter().try_for_each(|fact| self.label_scenes(fact))?;
@@ -215,7 +215,7 @@ impl<'a> Compiler<'a> {
 
     fn intent(&mut self, who: &Who, intent: &model::Intent) -> Result<usize, Problem> {
         let kind = Scope::new(self.vocabulary).kind(&intent.fact)?;
-        let (up, (_, theirs)) = (intent.up, aim(who, intent, self.vocabulary.kind(kind).declared.reach));
+        let (up, (_, theirs)) = (intent.up, target_of(who, intent, self.vocabulary.kind(kind).declared.reach));
         let known = self.made.intents.iter().position(|i| (i.kind, i.up, i.theirs) == (kind, up, theirs));
         Ok(known.unwrap_or_else(|| {
             let table = self.table();
@@ -239,7 +239,7 @@ impl<'a> Compiler<'a> {
     fn want(&mut self, theory: Option<&model::Theory>, rule: &Consideration, want: &Want) -> Result<(), Problem> {
         let intent = self.intent(&want.who, &want.intent)?;
         let Intent { kind, table, .. } = self.made.intents[intent];
-        let (target, _) = aim(&want.who, &want.intent, self.vocabulary.kind(kind).declared.reach);
+        let (target, _) = target_of(&want.who, &want.intent, self.vocabulary.kind(kind).declared.reach);
         // A named character takes a role of their own, since totals are kept between roles.
         let mut casting = Vec::new();
         let mut role_of = |who: &Who| match who {

@@ -21,7 +21,7 @@ pub(crate) const CANDIDATE: Role = limits::ROLES as Role;
 
 /// The facts of the emotion layer, and how personality bears on each.
 #[derive(Debug)]
-pub struct Psyche {
+pub struct EmotionRules {
     /// These three are in the order of [`Emotion::ALL`] and of [`MOOD_AXES`].
     pub feels: Vec<KindId>,
     pub shows: Vec<KindId>,
@@ -121,7 +121,7 @@ fn blend(
     Ok(blend)
 }
 
-impl Psyche {
+impl EmotionRules {
     pub(super) fn new(model: &World, vocabulary: &Vocabulary) -> Result<Option<Self>, Problem> {
         if !model.layers.has(Layer::Emotion) {
             return Ok(None);

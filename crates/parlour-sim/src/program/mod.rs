@@ -1,14 +1,14 @@
 //! A world with its names resolved. It never changes, so copies of a running world share it.
 
 mod compile;
-mod forum;
-mod lore;
+mod knowledge;
+mod learning;
 mod mind;
 mod norms;
+mod opinions;
 mod planning;
 mod salience;
 mod town;
-mod tutor;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -18,17 +18,17 @@ use parlour_model::{Number, Operation, Problem, Span, World};
 use parlour_rules::text::{Lexicon, Wording};
 use parlour_rules::{Memory, Overrun, Pattern, Role, Rule, Slot, Term, Vocabulary};
 
-pub(crate) use self::compile::aim;
-pub use self::forum::{Forum, Subject, ViewKinds};
-pub(crate) use self::forum::{Manner, Pursuit, Review};
-pub(crate) use self::lore::{Cue, Lore, Plot};
-pub use self::mind::Psyche;
+pub(crate) use self::compile::target_of;
+pub(crate) use self::knowledge::{Cue, KnowledgeRules, Plot};
+pub(crate) use self::learning::{LearningRules, Measure};
+pub use self::mind::EmotionRules;
 pub(crate) use self::mind::{Appraisal, CANDIDATE, Culprit, Disclosure, Fit, Guard, Impact, Mind, Onlookers};
-pub(crate) use self::norms::{Clause, Licence, Precept, Protocol};
+pub(crate) use self::norms::{Clause, Licence, PlaceScene, Precept};
+pub(crate) use self::opinions::{Manner, Pursuit, Review};
+pub use self::opinions::{OpinionRules, Subject, ViewKinds};
 pub(crate) use self::planning::Planned;
 pub use self::town::Town;
-pub(crate) use self::town::{Action, Aim};
-pub(crate) use self::tutor::{Measure, Tutor};
+pub(crate) use self::town::{Action, Goal};
 use crate::record::Credit;
 
 pub struct Program {
@@ -44,14 +44,14 @@ pub struct Program {
     pub triggers: Vec<Trigger>,
     pub scenes: Vec<Scene>,
     /// With the emotion layer.
-    pub psyche: Option<Psyche>,
+    pub emotions: Option<EmotionRules>,
     pub(crate) mind: Mind,
     /// With the opinions layer.
-    pub forum: Option<Forum>,
+    pub opinions: Option<OpinionRules>,
     /// With the life layer.
     pub town: Option<Town>,
-    pub(crate) tutor: Tutor,
-    pub(crate) lore: Option<Lore>,
+    pub(crate) learning: LearningRules,
+    pub(crate) knowledge: Option<KnowledgeRules>,
     pub(crate) plots: Vec<Plot>,
     pub(crate) precepts: Vec<Precept>,
     /// By kind: its layer is switched off, so it keeps its starting values.
@@ -195,7 +195,7 @@ impl Program {
             || info.link == Some(parlour_model::Link::Knows)
             || info.declared.fills.is_some()
             || info.link.is_some_and(|link| link.is_of_life() || link == parlour_model::Link::Habit)
-            || self.forum.as_ref().is_some_and(|forum| forum.bias == kind)
+            || self.opinions.as_ref().is_some_and(|opinions| opinions.bias == kind)
             || (has_unwritten && impressions.clone().any(|write| write.slot.kind == kind))
     }
 

@@ -16,7 +16,7 @@ pub(crate) struct Precept {
     pub pattern: Pattern,
     pub reach: Option<u32>,
     /// The goal that an obligation raises.
-    pub aim: Option<usize>,
+    pub goal: Option<usize>,
     pub breach: usize,
 }
 
@@ -35,7 +35,7 @@ pub(crate) struct Clause {
     pub licence: Licence,
 }
 
-pub(crate) struct Protocol {
+pub(crate) struct PlaceScene {
     pub place: usize,
     pub within: KindId,
     pub clauses: Vec<Clause>,
@@ -55,8 +55,8 @@ impl<'a> Compiler<'a> {
             )?;
             for model::Precept { modality, deed, conditions, span } in &written.precepts {
                 let exchange = model.exchanges.iter().position(|own| own.name.text == deed.text);
-                let raises = |aim: &model::Aim| {
-                    aim.name.text == written.goal_name(deed) && matches!(modality, Modality::Obliges(_))
+                let raises = |goal: &model::Goal| {
+                    goal.name.text == written.goal_name(deed) && matches!(modality, Modality::Obliges(_))
                 };
                 precepts.push(Precept {
                     norm,
@@ -66,7 +66,7 @@ impl<'a> Compiler<'a> {
                     directed: written.roles.len() > 1,
                     pattern: self.asked(conditions, &pair, *span)?.0,
                     reach: reach(conditions, &written.roles),
-                    aim: model.life.aims.iter().position(raises),
+                    goal: model.life.goals.iter().position(raises),
                     breach,
                 });
             }
@@ -74,12 +74,10 @@ impl<'a> Compiler<'a> {
         Ok(precepts)
     }
 
-    pub(super) fn protocol(&mut self, scene: &model::Protocol) -> Result<Protocol, Problem> {
+    pub(super) fn place_scene(&mut self, scene: &model::PlaceScene) -> Result<PlaceScene, Problem> {
         let (model, name, mut clauses) = (self.model, &scene.name, Vec::new());
         let other = |name: &Option<Name>| {
-            name.as_ref()
-                .map(|name| position(model.institution.protocols.iter().map(|own| &own.name), name))
-                .transpose()
+            name.as_ref().map(|name| position(model.institution.scenes.iter().map(|own| &own.name), name)).transpose()
         };
         for model::Clause { roles, state, then, licence, .. } in &scene.clauses {
             let licence = match licence {
@@ -95,7 +93,7 @@ impl<'a> Compiler<'a> {
         }
         let (mut trespass, one) = (model::Scene::default(), Scope::of_roles(self.vocabulary, &narration::ROLES[..1]));
         trespass.impact.appraisals.push(Appraisal::usual_blame(name.span));
-        Ok(Protocol {
+        Ok(PlaceScene {
             place: self.place_kind(&scene.place)?,
             within: self.vocabulary.link(Link::In, name)?,
             breach: self.scene(&trespass, &one, 1, credit(&format!("scene/{}", name.text), &name.text, name.span))?,

@@ -115,12 +115,12 @@ impl<'a> Compiler<'a> {
 
     pub(super) fn wishes(
         &self,
-        aim: &model::Aim,
+        goal: &model::Goal,
         scope: &Scope,
         planned: &mut Vec<Planned>,
     ) -> Result<Literals, Problem> {
         let mut wishes = Literals::default();
-        for wish in &aim.wishes {
+        for wish in &goal.wishes {
             let kind = scope.kind(&wish.fact)?;
             let (fact, holds) = if self.is_flag(kind) {
                 (Planned::Holds(kind), wish.up)

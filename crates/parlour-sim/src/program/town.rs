@@ -12,7 +12,7 @@ use parlour_model::{
 use parlour_rules::{Pattern, Role, Scope};
 
 use super::compile::{Compiler, credit};
-use super::{Node, Planned, Protocol};
+use super::{Node, PlaceScene, Planned};
 use crate::life::{Bound, Leg, Rhythm};
 
 /// Its lists are in the order of the model's.
@@ -26,11 +26,11 @@ pub struct Town {
     /// By object: the facts of carrying it and of wearing it.
     pub(crate) objects: Vec<[KindId; 2]>,
     pub(crate) actions: Vec<Action>,
-    pub(crate) aims: Vec<Aim>,
+    pub(crate) goals: Vec<Goal>,
     pub(crate) routes: Vec<crate::life::Route>,
     /// What each bit of a plan's state stands for.
     pub(crate) planned: Vec<Planned>,
-    pub(crate) protocols: Vec<Protocol>,
+    pub(crate) scenes: Vec<PlaceScene>,
     pub(crate) taboos: Vec<Pattern>,
     pub(crate) speed: KindId,
     pub(crate) bulky: KindId,
@@ -55,13 +55,13 @@ pub(crate) struct Action {
     pub scene: usize,
 }
 
-pub(crate) struct Aim {
+pub(crate) struct Goal {
     pub pursuing: KindId,
     pub gate: Node,
     /// How near its second person must be, if its conditions say.
     pub reach: Option<u32>,
     pub give_up: Option<Pattern>,
-    pub recipes: Vec<(Node, Vec<Leg>)>,
+    pub plans: Vec<(Node, Vec<Leg>)>,
     pub wishes: Literals,
     /// The actions that could help toward those.
     pub means: Vec<usize>,
@@ -100,7 +100,7 @@ impl Leg {
             PlanStep::Do(action, directed) => {
                 Self::Do(position(life.actions.iter().map(|own| &own.name), action)?, *directed)
             }
-            PlanStep::Pursue(aim) => Self::Pursue(position(life.aims.iter().map(|own| &own.name), aim)?),
+            PlanStep::Pursue(goal) => Self::Pursue(position(life.goals.iter().map(|own| &own.name), goal)?),
             PlanStep::Go { to, runs } => {
                 let bound = match to {
                     Destination::Place(place) => {
@@ -129,7 +129,7 @@ impl Town {
     }
 
     pub fn scene_at(&self, place: Place) -> Option<usize> {
-        self.protocols.iter().position(|own| own.place == self.kind_of(place))
+        self.scenes.iter().position(|own| own.place == self.kind_of(place))
     }
 
     /// The fact of being at a kind of place. The lexicon has the place's words under it.
@@ -153,7 +153,7 @@ impl<'a> Compiler<'a> {
         let actions: Vec<_> =
             life.actions.iter().map(|own| self.action(own, &mut planned)).collect::<Result<_, _>>()?;
         let operators: Vec<_> = actions.iter().map(|own| own.operator).collect();
-        let aims = life.aims.iter().map(|own| self.aim(own, &mut planned, &operators)).collect::<Result<_, _>>()?;
+        let goals = life.goals.iter().map(|own| self.goal(own, &mut planned, &operators)).collect::<Result<_, _>>()?;
         let one = Scope::of_roles(vocabulary, &narration::ROLES[..1]);
         let mut order: Vec<_> = (0..model.characters.len() as u32).map(CharacterId).collect();
         let fingerprint = |own: CharacterId| {
@@ -168,7 +168,7 @@ impl<'a> Compiler<'a> {
             kinds: map.patches.iter().map(|own| self.place_kind(&own.kind)).collect::<Result<_, _>>()?,
             at: life.places.iter().map(|own| vocabulary.link(Link::At, &own.name)).collect::<Result<_, _>>()?,
             objects: life.objects.iter().map(|own| handled(&own.name)).collect::<Result<_, Problem>>()?,
-            protocols: model.institution.protocols.iter().map(|own| self.protocol(own)).collect::<Result<_, _>>()?,
+            scenes: model.institution.scenes.iter().map(|own| self.place_scene(own)).collect::<Result<_, _>>()?,
             taboos: model
                 .bodies
                 .taboos
@@ -178,7 +178,7 @@ impl<'a> Compiler<'a> {
             speed: vocabulary.fact(&Name::new(SPEED, Span::NOWHERE))?,
             bulky: vocabulary.fact(&Name::new(BULKY, Span::NOWHERE))?,
             actions,
-            aims,
+            goals,
             planned,
             rhythms: [false, true].map(|is_city| Rhythm::new(clock, is_city, &order, fingerprint)),
             order,
@@ -238,10 +238,10 @@ impl<'a> Compiler<'a> {
         })
     }
 
-    fn gate(&mut self, aim: &'a model::Aim, branch: &'a Branch, pair: &Scope<'a>) -> Result<Node, Problem> {
+    fn gate(&mut self, goal: &'a model::Goal, branch: &'a Branch, pair: &Scope<'a>) -> Result<Node, Problem> {
         let (pattern, scope) = self.asked(&branch.conditions, pair, branch.span)?;
         let (leanings, fit) =
-            (self.weights(&aim.name, &branch.leanings, &scope, None)?, self.fit(branch, &aim.roles[0])?);
+            (self.weights(&goal.name, &branch.leanings, &scope, None)?, self.fit(branch, &goal.roles[0])?);
         Ok(Node {
             fingerprint: stable_hash(&branch.id),
             pattern,
@@ -253,25 +253,29 @@ impl<'a> Compiler<'a> {
         })
     }
 
-    fn aim(&mut self, aim: &'a model::Aim, planned: &mut Vec<Planned>, operators: &[Operator]) -> Result<Aim, Problem> {
-        let (pair, mut recipes) = (Scope::new(self.vocabulary).with(&aim.roles)?, Vec::new());
-        for recipe in &aim.recipes {
-            let legs =
-                recipe.steps.iter().map(|(step, _)| Leg::new(step, &self.model.life)).collect::<Result<_, _>>()?;
-            recipes.push((self.gate(aim, &recipe.gate, &pair)?, legs));
+    fn goal(
+        &mut self,
+        goal: &'a model::Goal,
+        planned: &mut Vec<Planned>,
+        operators: &[Operator],
+    ) -> Result<Goal, Problem> {
+        let (pair, mut plans) = (Scope::new(self.vocabulary).with(&goal.roles)?, Vec::new());
+        for plan in &goal.plans {
+            let legs = plan.steps.iter().map(|(step, _)| Leg::new(step, &self.model.life)).collect::<Result<_, _>>()?;
+            plans.push((self.gate(goal, &plan.gate, &pair)?, legs));
         }
         let (wishes, told) = (
-            self.wishes(aim, &pair, planned)?,
-            model::Scene { summary: aim.summary.clone(), ..model::Scene::default() },
+            self.wishes(goal, &pair, planned)?,
+            model::Scene { summary: goal.summary.clone(), ..model::Scene::default() },
         );
-        Ok(Aim {
-            pursuing: self.vocabulary.link(Link::Pursuing, &aim.name)?,
-            gate: self.gate(aim, &aim.gate, &pair)?,
-            reach: reach(&aim.gate.conditions, &aim.roles),
-            give_up: self.if_any(&aim.give_up, &pair)?,
+        Ok(Goal {
+            pursuing: self.vocabulary.link(Link::Pursuing, &goal.name)?,
+            gate: self.gate(goal, &goal.gate, &pair)?,
+            reach: reach(&goal.gate.conditions, &goal.roles),
+            give_up: self.if_any(&goal.give_up, &pair)?,
             means: parlour_life::planner::relevant(operators, wishes),
-            scene: self.scene(&told, &pair, 0, credit(&aim.gate.id, &aim.name.text, aim.name.span))?,
-            recipes,
+            scene: self.scene(&told, &pair, 0, credit(&goal.gate.id, &goal.name.text, goal.name.span))?,
+            plans,
             wishes,
         })
     }

@@ -33,7 +33,7 @@ impl Simulation {
             temperaments: temperaments
                 .map(|own| (own.name.text.clone(), own.goals.iter().map(|goal| goal.name.text.clone()).collect()))
                 .collect(),
-            ways: self.program.tutor.ways.iter().map(|own| own.1.text.clone()).collect(),
+            ways: self.program.learning.ways.iter().map(|own| own.1.text.clone()).collect(),
             people: self.learners.iter().map(|own| (Frozen::freeze(&own.context), markers(own))).collect(),
         }
     }
@@ -53,12 +53,12 @@ impl Restorer<'_> {
 
     pub(super) fn way(&self, saved: usize) -> Checked<Option<usize>> {
         let name = self.snapshot.habits.ways.get(saved).ok_or_else(|| damage(SENSELESS))?;
-        Ok(self.program.tutor.ways.iter().position(|own| own.1.text == *name))
+        Ok(self.program.learning.ways.iter().position(|own| own.1.text == *name))
     }
 
     pub(super) fn habits(&self, game: &mut Simulation, migration: &mut Migration) -> Checked<()> {
         game.learners.resize_with(
-            if self.program.tutor.temperaments.is_empty() { 0 } else { game.standings.len() },
+            if self.program.learning.temperaments.is_empty() { 0 } else { game.standings.len() },
             Learner::default,
         );
         for ((context, saved), number) in self.snapshot.habits.people.iter().zip(0..) {

@@ -71,10 +71,10 @@ fn digests(Program { model, precepts, .. }: &Program, town: &Town) -> [u64; 2] {
         .iter()
         .map(|own| &own.name)
         .chain(life.actions.iter().flat_map(|own| own.roles.iter().chain([&own.name])));
-    let names = names.chain(life.aims.iter().flat_map(|own| own.roles.iter().chain([&own.name])));
-    let names = names
-        .chain(model.institution.protocols.iter().flat_map(|own| own.states.iter().chain([&own.name, &own.place])));
-    let norms = precepts.iter().map(|own| own.aim.map_or(0, |aim| aim as u64 + 1));
+    let names = names.chain(life.goals.iter().flat_map(|own| own.roles.iter().chain([&own.name])));
+    let names =
+        names.chain(model.institution.scenes.iter().flat_map(|own| own.states.iter().chain([&own.name, &own.place])));
+    let norms = precepts.iter().map(|own| own.goal.map_or(0, |goal| goal as u64 + 1));
     [map.draw(), names.map(|name| stable_hash(&name.text)).chain(norms).fold(map, mix).draw()]
 }
 
@@ -132,7 +132,7 @@ impl Restorer<'_> {
                     state
                         < town
                             .scene_at(place)
-                            .map_or(1, |scene| self.program.model.institution.protocols[scene].states.len()),
+                            .map_or(1, |scene| self.program.model.institution.scenes[scene].states.len()),
                     SENSELESS,
                 )?;
                 life.scenes.push((state, self.step(since)?));
@@ -221,7 +221,7 @@ impl Restorer<'_> {
                 self.program
                     .precepts
                     .get(duty.precept)
-                    .is_some_and(|own| own.aim.is_some() && own.directed == duty.other.is_some()),
+                    .is_some_and(|own| own.goal.is_some() && own.directed == duty.other.is_some()),
                 SENSELESS,
             )?;
             duty.other = self.someone(duty.other)?;
@@ -244,18 +244,18 @@ impl Restorer<'_> {
             frame.about = self.someone(frame.about)?;
         }
         let has_other = intention.whom().is_some();
-        let (progress, aims) = (&mut intention.progress, &self.program.model.life.aims);
+        let (progress, goals) = (&mut intention.progress, &self.program.model.life.goals);
         (intention.other, progress.partner, intention.since) =
             (self.someone(intention.other)?, self.someone(progress.partner)?, self.step(intention.since)?);
-        let is_aim = |aim: usize| aims.get(aim).is_some_and(|own| own.roles.len() == 1 || has_other);
+        let is_goal = |goal: usize| goals.get(goal).is_some_and(|own| own.roles.len() == 1 || has_other);
         let is_leg = |leg: &Leg| match *leg {
             Leg::Go(Bound::Place(kind), _) => kind < town.at.len(),
             Leg::Do(action, _) => action < town.actions.len(),
-            Leg::Pursue(aim) => is_aim(aim),
+            Leg::Pursue(goal) => is_goal(goal),
             Leg::Go(..) | Leg::Wait(_) => true,
         };
         let frames_fit = intention.frames.iter().all(|own| {
-            own.aim.is_none_or(is_aim) && own.legs.iter().all(is_leg) && own.event.0 < self.snapshot.chronicle.next_id
+            own.goal.is_none_or(is_goal) && own.legs.iter().all(is_leg) && own.event.0 < self.snapshot.chronicle.next_id
         });
         require(
             frames_fit

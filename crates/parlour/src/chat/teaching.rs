@@ -89,7 +89,7 @@ impl World {
 
     pub(crate) fn demonstrate_now(&mut self, teacher: &str, task: &str) -> Result<(), Error> {
         let (teacher, model) = (self.town().and_then(|_| self.teacher(teacher))?, &self.simulation.program().model);
-        let goals = || model.life.aims.iter().map(|own| own.name.text.as_str());
+        let goals = || model.life.goals.iter().map(|own| own.name.text.as_str());
         match self.simulation.talk.demonstrations.get(&teacher) {
             None if goals().all(|own| own != task) => Err(Error::unknown("goal", task, goals())),
             Some(open)

@@ -144,7 +144,7 @@ impl<'a> Wits<'a> {
             .rev()
             .flat_map(|frame: &Frame| frame.legs.iter().rev().skip(1))
             .map(|&leg| in_words(leg));
-        let (step, goal) = (intention.leg().map(in_words), intention.aim().map(|aim| in_words(Leg::Pursue(aim))));
+        let (step, goal) = (intention.leg().map(in_words), intention.goal().map(|goal| in_words(Leg::Pursue(goal))));
         match name {
             "goal" => goal,
             "step" => step.filter(|own| Some(own) != goal.as_ref()),
@@ -156,16 +156,16 @@ impl<'a> Wits<'a> {
     /// Their strongest feeling of those that they let show.
     fn of_feelings(&self, name: &str) -> Option<String> {
         let simulation = &self.world.simulation;
-        let psyche = simulation.program().psyche.as_ref()?;
+        let emotions = simulation.program().emotions.as_ref()?;
         let shown = (0..Emotion::ALL.len())
-            .map(|at| (self.number(psyche.shows[at]), at))
+            .map(|at| (self.number(emotions.shows[at]), at))
             .filter(|own| own.0 >= NOTICEABLE)
             .max();
         match name {
             "mood" => self.world.feelings(&self.world.id_of(self.me)).ok()?.mood.name,
             "feeling" => Some(simulation.emotion_in_words(Emotion::ALL[shown?.1])),
             _ => {
-                let key = Key::personal(psyche.feels[shown?.1], self.me);
+                let key = Key::personal(emotions.feels[shown?.1], self.me);
                 (self.number(key.kind) > Number::ZERO).then(|| simulation.grounds_for(self.me, key))
             }
         }

@@ -1,7 +1,7 @@
 //! A player who tries to win a story goal, by looking one move ahead.
 
 use parlour_core::{CharacterId, Stream};
-use parlour_model::{Branch, Fact, Goal, Need, Who};
+use parlour_model::{Branch, Fact, Need, StoryGoal, Who};
 use parlour_sim::{Move, Simulation};
 
 use super::scenario::Hearing;
@@ -63,7 +63,7 @@ impl World {
         moves
     }
 
-    fn best_move(&self, goal: &Goal, player: CharacterId) -> Result<Option<Move>, Error> {
+    fn best_move(&self, goal: &StoryGoal, player: CharacterId) -> Result<Option<Move>, Error> {
         let simulation = &self.simulation;
         let needs: Vec<_> = goal.needs.iter().map(|need| (need, self.moves_toward(need, player))).collect();
         let is_unmet = |need: &Need| !matches!(simulation.test(&need.conditions, need.text.span), Ok(None));
@@ -87,7 +87,7 @@ impl World {
 
     /// Stops once the goal is won. In turns, its player has every other one; in real time, they do as they like.
     pub(super) fn play_to_win(&mut self, name: &str, turns: u32, hearing: &mut Hearing) -> Result<(), Error> {
-        let goals = &self.simulation.program().model.goals;
+        let goals = &self.simulation.program().model.story_goals;
         let Some(goal) = goals.iter().find(|own| own.name.text == name).cloned() else { return Ok(()) };
         let player = goal.player.as_ref().filter(|_| self.time().is_none()).map(|own| &*own.text);
         player.iter().try_for_each(|player| self.set_player(player, true))?;

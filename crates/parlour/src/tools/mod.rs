@@ -46,7 +46,7 @@ impl Counts {
             lines: outcomes()
                 .map(|outcome| outcome.scene.lines.iter().filter(|line| line.speaker.is_some()).count())
                 .sum(),
-            goals: world.goals.len(),
+            goals: world.story_goals.len(),
         }
     }
 }

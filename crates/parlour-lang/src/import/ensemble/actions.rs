@@ -100,12 +100,12 @@ impl Importer<'_> {
     fn exchange<'a>(&mut self, name: &'a str, root: Json<'a>, library: &mut Library<'a>) -> Result<Exchange, Problem> {
         let (intent, span) = (root.require("intent")?, root.require("name")?.span());
         let (fact, traits) = self.schema.resolve(intent, false, self.problems)?;
-        let aim = intent.require("intentType")?;
-        let up = direction(aim, traits.sort)?;
-        if aim.as_str().is_some() {
+        let goal = intent.require("intentType")?;
+        let up = direction(goal, traits.sort)?;
+        if goal.as_str().is_some() {
             self.problems.push(quirk(
                 4,
-                aim.span(),
+                goal.span(),
                 "Ensemble never matches an action's intent given in words, but Parlour does",
             ));
         }

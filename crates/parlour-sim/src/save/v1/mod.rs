@@ -20,10 +20,10 @@ pub(super) trait Frozen<Live> {
 
 /// Declares a frozen type, and converts it field by field to and from a live one with the same names.
 macro_rules! frozen {
-    ($(#[$own:meta])* struct $name:ident = $live:path { $($field:ident: $type:ty),* $(,)? }) => {
+    ($(#[$own:meta])* struct $name:ident = $live:path { $($(#[$each:meta])* $field:ident: $type:ty),* $(,)? }) => {
         #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
         $(#[$own])*
-        pub(in crate::save) struct $name { $(pub $field: $type),* }
+        pub(in crate::save) struct $name { $($(#[$each])* pub $field: $type),* }
 
         impl Frozen<$live> for $name {
             fn freeze(live: &$live) -> Self {

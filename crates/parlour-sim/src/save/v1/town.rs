@@ -57,7 +57,8 @@ frozen! {
 }
 frozen! {
     struct Frame = live::Frame {
-        aim: Option<usize>,
+        #[serde(rename = "aim")]
+        goal: Option<usize>,
         tried: u64,
         searches: u8,
         about: Option<Id>,

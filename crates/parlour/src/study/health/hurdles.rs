@@ -80,7 +80,7 @@ impl Approaches {
                 }
             }
         }
-        for (goal, written) in program.model.life.aims.iter().enumerate() {
+        for (goal, written) in program.model.life.goals.iter().enumerate() {
             let approach = self.0.entry(written.gate.id.clone()).or_default();
             for actor in in_rotation(&cast, ACTORS, look) {
                 if approach.furthest != Some(Stage::Outweighed) {
@@ -140,7 +140,7 @@ impl Approaches {
 impl Approach {
     fn try_goal(&mut self, world: &World, goal: usize, actor: CharacterId) -> Result<(), Problem> {
         let simulation = &world.simulation;
-        let (who, goals) = (world.id_of(actor), &simulation.program().model.life.aims);
+        let (who, goals) = (world.id_of(actor), &simulation.program().model.life.goals);
         let stage = match simulation.hindrance(Undertaking::Goal(goal), Binding::of([actor]))? {
             Hindrance::Condition(..) | Hindrance::Norm(_) | Hindrance::Uncalled => return Ok(()),
             Hindrance::Unwanted(reasons) => {

@@ -159,7 +159,7 @@ pub(super) fn of(world: &World) -> Vec<Probe> {
         let title = format!("the trigger \"{}\"", own.name.text);
         probes.add(None, Probe::new(Sort::Trigger, &own.id, title, own.name.span, &own.conditions).playing(&own.scene));
     }
-    for own in &world.life.aims {
+    for own in &world.life.goals {
         let probe = Probe::new(
             Sort::Goal,
             &own.gate.id,
@@ -169,7 +169,7 @@ pub(super) fn of(world: &World) -> Vec<Probe> {
         );
         let at = probes.add(None, Probe { roles: own.roles.clone(), ..probe });
         probes.leanings(at, &own.name.text, &own.gate.leanings);
-        for (gate, name) in own.recipes.iter().filter_map(|own| Some((&own.gate, own.gate.name.as_ref()?))) {
+        for (gate, name) in own.plans.iter().filter_map(|own| Some((&own.gate, own.gate.name.as_ref()?))) {
             let title = format!("the plan \"{name}\" of `{}`", own.name.text);
             let added = probes.add(Some(at), Probe::new(Sort::Plan, &gate.id, title, gate.span, &gate.conditions));
             probes.leanings(added, &own.name.text, &gate.leanings);

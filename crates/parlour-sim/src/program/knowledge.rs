@@ -12,7 +12,7 @@ use super::compile::{Compiler, credit};
 
 /// With the knowledge layer on. Its lists go by kind.
 #[derive(Debug)]
-pub(crate) struct Lore {
+pub(crate) struct KnowledgeRules {
     pub privity: Vec<Privity>,
     /// Rules read people's beliefs of it.
     pub indexed: Vec<bool>,
@@ -54,7 +54,7 @@ fn cue(condition: &Condition, scope: &Scope) -> Result<Cue, Problem> {
 
 impl Compiler<'_> {
     /// It goes by which kinds are tested, and so comes last.
-    pub(super) fn lore(&self, mind: &Mind) -> Result<Option<Lore>, Problem> {
+    pub(super) fn knowledge(&self, mind: &Mind) -> Result<Option<KnowledgeRules>, Problem> {
         let (model, vocabulary) = (self.model, self.vocabulary);
         let Some(written) = model.knowledge.as_ref().filter(|_| !model.without.has(Layer::Knowledge)) else {
             return Ok(None);
@@ -91,7 +91,7 @@ impl Compiler<'_> {
                 .filter(|own| own.aspect == Aspect::Deed)
                 .any(|own| self.made.rules[own.guard.rule].weight < Number::ZERO)
         };
-        Ok(Some(Lore {
+        Ok(Some(KnowledgeRules {
             indexed: vocabulary.kinds().map(|own| is_read(own.0)).collect(),
             discredits: vocabulary.kinds().map(|own| is_blamed(own.0)).collect(),
             privity,

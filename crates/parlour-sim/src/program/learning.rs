@@ -7,7 +7,7 @@ use parlour_rules::{Pattern, Scope, Slot};
 use super::compile::Compiler;
 
 #[derive(Default)]
-pub(crate) struct Tutor {
+pub(crate) struct LearningRules {
     /// Each with its name, and the fact of having it as a habit.
     pub ways: Vec<(Way, Name, KindId)>,
     /// In the order of the model's.
@@ -30,11 +30,11 @@ pub(crate) enum Measure {
 }
 
 impl Compiler<'_> {
-    pub(super) fn tutor(&mut self) -> Result<Tutor, Problem> {
-        let (model, one, mut tutor) =
-            (self.model, Scope::of_roles(self.vocabulary, &narration::ROLES[..1]), Tutor::default());
+    pub(super) fn learning(&mut self) -> Result<LearningRules, Problem> {
+        let (model, one, mut learning) =
+            (self.model, Scope::of_roles(self.vocabulary, &narration::ROLES[..1]), LearningRules::default());
         for (way, name) in model.ways() {
-            tutor.ways.push((way, name.clone(), self.vocabulary.link(Link::Habit, &name)?));
+            learning.ways.push((way, name.clone(), self.vocabulary.link(Link::Habit, &name)?));
         }
         for written in &model.learning.temperaments {
             let (mut measures, own) = (Vec::new(), model.ways_of(written));
@@ -49,13 +49,14 @@ impl Compiler<'_> {
                     }
                 });
             }
-            let ways = (0..tutor.ways.len()).filter(|&at| own.iter().any(|own| own.0 == tutor.ways[at].0)).collect();
-            tutor.temperaments.push(Temperament {
+            let ways =
+                (0..learning.ways.len()).filter(|&at| own.iter().any(|own| own.0 == learning.ways[at].0)).collect();
+            learning.temperaments.push(Temperament {
                 pattern: self.asked(&written.conditions, &one, written.name.span)?.0,
                 measures,
                 ways,
             });
         }
-        Ok(tutor)
+        Ok(learning)
     }
 }

@@ -64,7 +64,7 @@ pub enum Subject {
 }
 
 #[derive(Debug)]
-pub struct Forum {
+pub struct OpinionRules {
     pub topics: Vec<Topic>,
     pub sources: Vec<Source>,
     pub items: Vec<Item>,
@@ -98,7 +98,7 @@ fn number(rating: &Option<Rating>) -> Option<f64> {
     rating.as_ref().and_then(Rating::number).map(|rating| rating.to_f64())
 }
 
-impl Forum {
+impl OpinionRules {
     pub(super) fn new(model: &World, vocabulary: &Vocabulary) -> Result<Option<Self>, Problem> {
         if !model.layers.has(Layer::Opinions) {
             return Ok(None);
