@@ -3,7 +3,7 @@ use std::sync::Arc;
 use parlour_model::{Number, Truth};
 
 use crate::snug::{insert_snugly, trim};
-use crate::{Cause, Cell, CharacterId, Fade, KindId, Step, Surroundings};
+use crate::{ByPerson, Cause, Cell, CharacterId, Fade, KindId, Roster, Step, Surroundings};
 
 /// What a fact holds. Scores and flags share one ordered form, so that one test serves both.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -62,22 +62,27 @@ pub trait Viewpoint {
     fn now(&self) -> Step;
     /// The step at which history begins.
     fn beginning(&self) -> Step;
-    /// Those who have left for good are counted, since they keep their numbers.
-    fn cast_size(&self) -> usize;
-    fn is_present(&self, person: CharacterId) -> bool;
+    fn roster(&self) -> &Roster;
     fn kind(&self, kind: KindId) -> Kind;
     fn cell(&self, key: Key) -> Option<&Cell>;
     /// The second people of the written facts of a kind whose first person is given, in order.
     fn ties_from(&self, kind: KindId, first: CharacterId) -> &[(KindId, CharacterId)];
     /// The first people of the written facts of a kind whose second person is given, in order.
     fn ties_to(&self, kind: KindId, second: CharacterId) -> &[(KindId, CharacterId)];
-    /// Everyone who is or was first in some written fact of a kind, in order.
+    /// Everyone who is or was first in some written fact of a kind, in order. Some who have left may be among them.
     fn holders(&self, kind: KindId) -> &[(KindId, CharacterId)];
+    /// How many of those count toward the length of the list, which decides the order of a search.
+    fn holder_count(&self, kind: KindId) -> usize;
     fn surroundings(&self) -> &Surroundings;
 
     /// People who may have facts of a kind though those three lists leave them out.
     fn unlisted(&self, _: KindId) -> Vec<CharacterId> {
         Vec::new()
+    }
+
+    #[inline]
+    fn is_present(&self, person: CharacterId) -> bool {
+        self.roster().is_present(person)
     }
 
     fn value(&self, key: Key) -> Value {
@@ -90,17 +95,18 @@ pub trait Viewpoint {
 }
 
 #[derive(Clone, Debug, Default)]
-struct Person {
+struct Row {
     /// A bit for each kind that they have, or for every 256th. Most lookups find nothing, and end here.
     kinds: [u64; 4],
     /// Sorted, and kept apart from `cells` so that a search touches little memory.
     outgoing: Vec<(KindId, CharacterId)>,
     cells: Vec<Cell>,
     incoming: Vec<(KindId, CharacterId)>,
-    gone: bool,
+    /// Kinds of which some fact of theirs is forgotten. They are still among its holders.
+    once_held: Box<[KindId]>,
 }
 
-impl Person {
+impl Row {
     fn trim(&mut self) {
         trim(&mut self.cells);
         trim(&mut self.outgoing);
@@ -115,33 +121,44 @@ impl Person {
     fn may_have(&self, kind: KindId) -> bool {
         self.kinds[kind.index() / 64 % 4] >> (kind.0 % 64) & 1 == 1
     }
+
+    /// The kinds of some ties with those in `once_held`, each once.
+    fn kinds_with(&self, ties: &[(KindId, CharacterId)]) -> Vec<KindId> {
+        let mut kinds: Vec<_> = ties.iter().map(|&(kind, _)| kind).chain(self.once_held.iter().copied()).collect();
+        kinds.sort_unstable();
+        kinds.dedup();
+        kinds
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+struct Holders {
+    people: Vec<(KindId, CharacterId)>,
+    /// How many of them have left. They are swept out together, so that leaving a city costs what leaving a room does.
+    gone: usize,
 }
 
 /// The truth. Only facts that have been written take room, so a city costs what its ties cost.
 #[derive(Clone, Debug)]
 pub struct Facts {
     kinds: Arc<[Kind]>,
-    people: Vec<Person>,
-    departed: usize,
-    holders: Vec<Vec<(KindId, CharacterId)>>,
+    /// Someone who has left keeps a row only while another's facts name them.
+    people: ByPerson<Row>,
+    holders: Vec<Holders>,
     beginning: Step,
     now: Step,
+    pub roster: Roster,
     /// A footstep is no event, and has no history.
     pub surroundings: Surroundings,
 }
 
 impl Facts {
-    pub fn new(kinds: Arc<[Kind]>, cast_size: usize, beginning: Step) -> Self {
-        let holders = vec![Vec::new(); kinds.len()];
-        Self {
-            kinds,
-            people: vec![Person::default(); cast_size],
-            departed: 0,
-            holders,
-            beginning,
-            now: beginning,
-            surroundings: Surroundings::default(),
+    pub fn new(kinds: Arc<[Kind]>, roster: Roster, beginning: Step) -> Self {
+        let (holders, mut people) = (vec![Holders::default(); kinds.len()], ByPerson::default());
+        for &person in roster.cast() {
+            people.entry(person);
         }
+        Self { kinds, people, holders, beginning, now: beginning, roster, surroundings: Surroundings::default() }
     }
 
     pub fn advance_to(&mut self, step: Step) {
@@ -151,19 +168,19 @@ impl Facts {
 
     /// Adds an entry that is no earlier than the fact's last.
     pub fn append(&mut self, key: Key, entry: Entry) {
-        let person = &mut self.people[key.first.index()];
-        match person.outgoing.binary_search(&(key.kind, key.second)) {
-            Ok(at) => person.cells[at].push(entry),
+        let row = self.people.entry(key.first);
+        match row.outgoing.binary_search(&(key.kind, key.second)) {
+            Ok(at) => row.cells[at].push(entry),
             Err(at) => {
-                insert_snugly(&mut person.outgoing, at, (key.kind, key.second));
-                insert_snugly(&mut person.cells, at, Cell::new(entry));
-                person.note(key.kind);
-                let mut beside = [at.wrapping_sub(1), at + 1].into_iter().filter_map(|at| person.outgoing.get(at));
+                insert_snugly(&mut row.outgoing, at, (key.kind, key.second));
+                insert_snugly(&mut row.cells, at, Cell::new(entry));
+                row.note(key.kind);
+                let mut beside = [at.wrapping_sub(1), at + 1].into_iter().filter_map(|at| row.outgoing.get(at));
                 if !beside.any(|tie| tie.0 == key.kind) {
-                    insert_sorted(&mut self.holders[key.kind.index()], (key.kind, key.first));
+                    insert_sorted(&mut self.holders[key.kind.index()].people, (key.kind, key.first));
                 }
                 if key.second.is_person() {
-                    insert_sorted(&mut self.people[key.second.index()].incoming, (key.kind, key.first));
+                    insert_sorted(&mut self.people.entry(key.second).incoming, (key.kind, key.first));
                 }
             }
         }
@@ -171,90 +188,113 @@ impl Facts {
 
     /// Notes when a written fact is to end.
     pub fn set_expiry(&mut self, key: Key, expires: Option<Step>) {
-        let person = &mut self.people[key.first.index()];
-        if let Ok(at) = person.outgoing.binary_search(&(key.kind, key.second)) {
-            person.cells[at].set_expiry(expires);
+        if let Some(row) = self.people.get_mut(key.first)
+            && let Ok(at) = row.outgoing.binary_search(&(key.kind, key.second))
+        {
+            row.cells[at].set_expiry(expires);
         }
     }
 
     /// Adds a whole fact, unless it is there already. [`Facts::index`] must follow, before anything is read.
     pub fn set_down(&mut self, key: Key, cell: Cell) -> bool {
-        let (person, tie) = (&mut self.people[key.first.index()], (key.kind, key.second));
-        // A save is in order.
-        let is_next = person.outgoing.last().is_none_or(|last| *last < tie);
-        let Err(at) = (if is_next { Err(person.outgoing.len()) } else { person.outgoing.binary_search(&tie) }) else {
-            return false;
-        };
-        person.outgoing.insert(at, tie);
-        person.cells.insert(at, cell);
-        person.note(key.kind);
         // Most people have about as many facts as the one before.
-        if let Some([before, own]) = self.people[..=key.first.index()].last_chunk_mut().filter(|_| at == 0) {
+        if self.people[key.first].cells.is_empty()
+            && let Some(before) = self.people.get_mut(CharacterId(key.first.0.wrapping_sub(1)))
+        {
             before.trim();
-            own.outgoing.reserve_exact(before.cells.len());
-            own.cells.reserve_exact(before.cells.len());
+            let (count, row) = (before.cells.len(), self.people.entry(key.first));
+            row.outgoing.reserve_exact(count);
+            row.cells.reserve_exact(count);
         }
+        let (row, tie) = (self.people.entry(key.first), (key.kind, key.second));
+        let Err(at) = place_in(&row.outgoing, &tie) else { return false };
+        row.outgoing.insert(at, tie);
+        row.cells.insert(at, cell);
+        row.note(key.kind);
         true
     }
 
     /// Files every fact under its kind and its second person, all at once.
     pub fn index(&mut self) {
-        let mut counts = vec![0; self.people.len()];
-        let ties = self.people.iter().flat_map(|own| &own.outgoing);
-        ties.filter(|tie| tie.1.is_person()).for_each(|tie| counts[tie.1.index()] += 1);
-        let mut incoming: Vec<_> = counts.into_iter().map(Vec::with_capacity).collect();
-        for (person, first) in self.people.iter().zip((0..).map(CharacterId)) {
-            for same in person.outgoing.chunk_by(|a, b| a.0 == b.0) {
-                self.holders[same[0].0.index()].push((same[0].0, first));
-                same.iter()
-                    .filter(|tie| tie.1.is_person())
-                    .for_each(|tie| incoming[tie.1.index()].push((tie.0, first)));
+        let mut counts = vec![0; self.roster.everyone().len()];
+        for (_, row) in self.people.iter() {
+            for (_, second) in row.outgoing.iter().filter(|(_, second)| second.is_person()) {
+                counts[second.index()] += 1;
             }
         }
-        self.holders.iter_mut().for_each(trim);
-        for (person, mut incoming) in self.people.iter_mut().zip(incoming) {
-            incoming.sort_unstable();
-            person.incoming = incoming;
-            person.trim();
+        let mut incoming: Vec<_> = counts.into_iter().map(Vec::with_capacity).collect();
+        for (first, row) in self.people.iter() {
+            for same in row.outgoing.chunk_by(|a, b| a.0 == b.0) {
+                self.holders[same[0].0.index()].people.push((same[0].0, first));
+                for &(kind, second) in same.iter().filter(|(_, second)| second.is_person()) {
+                    incoming[second.index()].push((kind, first));
+                }
+            }
+        }
+        for holders in &mut self.holders {
+            trim(&mut holders.people);
+        }
+        for (person, mut incoming) in self.roster.everyone().zip(incoming) {
+            if self.roster.is_present(person) || !incoming.is_empty() {
+                incoming.sort_unstable();
+                let row = self.people.entry(person);
+                row.incoming = incoming;
+                row.trim();
+            }
         }
     }
 
-    pub fn add_person(&mut self) {
-        self.people.push(Person::default());
-    }
-
-    /// How many have not left.
-    pub fn present_count(&self) -> usize {
-        self.people.len() - self.departed
-    }
-
-    /// For someone who has no facts.
-    pub fn mark_gone(&mut self, person: CharacterId) {
-        self.people[person.index()].gone = true;
-        self.departed += 1;
-    }
-
-    /// Erases someone's facts, and others' facts toward them unless the kind `stays`. Their number is never used again.
-    pub fn remove_person(&mut self, leaver: CharacterId, stays: impl Fn(KindId) -> bool) {
-        let mut incoming = std::mem::take(&mut self.people[leaver.index()]).incoming;
-        incoming.retain(|tie| stays(tie.0));
-        self.people[leaver.index()].incoming = incoming;
-        self.mark_gone(leaver);
-        let is_kept = |tie: &(KindId, CharacterId)| tie.1 != leaver || stays(tie.0);
-        for person in &mut self.people {
-            let mut ties = person.outgoing.iter();
-            person.cells.retain(|_| ties.next().is_some_and(is_kept));
-            person.outgoing.retain(is_kept);
-            person.incoming.retain(|tie| tie.1 != leaver);
+    /// Takes someone out of the cast. It erases their facts, and others' facts toward them unless the kind `stays`.
+    /// It returns every fact that named them.
+    pub fn remove_person(&mut self, leaver: CharacterId, stays: impl Fn(KindId) -> bool) -> Vec<Key> {
+        self.roster.remove(leaver);
+        let (row, mut named) = (self.people.remove(leaver).unwrap_or_default(), Vec::new());
+        for &(kind, second) in &row.outgoing {
+            named.push(Key { kind, first: leaver, second });
+            self.unlink(Key { kind, first: leaver, second });
         }
-        self.holders.iter_mut().for_each(|holders| holders.retain(|holder| holder.1 != leaver));
+        for &(kind, first) in row.incoming.iter().filter(|&&(_, first)| first != leaver) {
+            named.push(Key { kind, first, second: leaver });
+            if stays(kind) {
+                self.people.entry(leaver).incoming.push((kind, first));
+            } else if let Some(theirs) = self.people.get_mut(first)
+                && let Ok(at) = theirs.outgoing.binary_search(&(kind, leaver))
+            {
+                theirs.outgoing.remove(at);
+                theirs.cells.remove(at);
+                if people_of_kind(&theirs.outgoing, kind).is_empty() {
+                    theirs.once_held = theirs.kinds_with(&[(kind, leaver)]).into();
+                }
+            }
+        }
+        for kind in row.kinds_with(&row.outgoing) {
+            let holders = &mut self.holders[kind.index()];
+            holders.gone += 1;
+            if 8 * holders.gone > holders.people.len() {
+                holders.people.retain(|&(_, person)| self.roster.is_present(person));
+                holders.gone = 0;
+                trim(&mut holders.people);
+            }
+        }
+        named
+    }
+
+    /// Takes a fact off its second person's list.
+    fn unlink(&mut self, key: Key) {
+        let Some(row) = self.people.get_mut(key.second) else { return };
+        if let Ok(at) = row.incoming.binary_search(&(key.kind, key.first)) {
+            row.incoming.remove(at);
+        }
+        if row.incoming.is_empty() && !self.roster.is_present(key.second) {
+            self.people.remove(key.second);
+        }
     }
 
     /// Lets each of someone's facts be thinned. If `keeps` says no, it is as if it had never been written.
     pub fn revise(&mut self, first: CharacterId, mut keeps: impl FnMut(Key, &mut Cell) -> bool) {
-        let (person, mut dropped) = (&mut self.people[first.index()], Vec::new());
-        let mut ties = person.outgoing.iter();
-        person.cells.retain_mut(|cell| {
+        let Some(row) = self.people.get_mut(first) else { return };
+        let (mut ties, mut dropped) = (row.outgoing.iter(), Vec::new());
+        row.cells.retain_mut(|cell| {
             let gone = ties.next().filter(|&&(kind, second)| !keeps(Key { kind, first, second }, cell));
             dropped.extend(gone.copied());
             gone.is_none()
@@ -262,29 +302,31 @@ impl Facts {
         if dropped.is_empty() {
             return;
         }
-        person.outgoing.retain(|tie| dropped.binary_search(tie).is_err());
-        person.trim();
-        person.kinds = Default::default();
-        (0..person.outgoing.len()).for_each(|at| person.note(person.outgoing[at].0));
-        for (kind, second) in dropped.into_iter().filter(|tie| tie.1.is_person()) {
-            let incoming = &mut self.people[second.index()].incoming;
-            incoming.binary_search(&(kind, first)).into_iter().for_each(|at| _ = incoming.remove(at));
+        row.outgoing.retain(|tie| dropped.binary_search(tie).is_err());
+        row.trim();
+        row.once_held = row.kinds_with(&dropped).into();
+        row.kinds = Default::default();
+        for at in 0..row.outgoing.len() {
+            row.note(row.outgoing[at].0);
+        }
+        for (kind, second) in dropped {
+            self.unlink(Key { kind, first, second });
         }
     }
 
     /// Every written fact, by first person.
     pub fn cells(&self) -> impl Iterator<Item = (Key, &Cell)> {
-        (0..self.people.len() as u32).flat_map(|first| self.cells_of(CharacterId(first)))
+        self.roster.cast().iter().flat_map(|&first| self.cells_of(first))
     }
 
     pub fn cells_of(&self, first: CharacterId) -> impl Iterator<Item = (Key, &Cell)> {
-        let person = &self.people[first.index()];
-        person.outgoing.iter().map(move |&(kind, second)| Key { kind, first, second }).zip(&person.cells)
+        let row = &self.people[first];
+        row.outgoing.iter().map(move |&(kind, second)| Key { kind, first, second }).zip(&row.cells)
     }
 
     /// Everyone who shares a written fact with `person`, in order.
     pub fn acquaintances(&self, person: CharacterId) -> Vec<CharacterId> {
-        let Person { outgoing, incoming, .. } = &self.people[person.index()];
+        let Row { outgoing, incoming, .. } = &self.people[person];
         let mut others: Vec<_> = outgoing.iter().chain(incoming).map(|tie| tie.1).collect();
         others.retain(|other| other.is_person() && *other != person);
         others.sort_unstable();
@@ -293,8 +335,13 @@ impl Facts {
     }
 }
 
+/// A binary search that first tries the end, where a newcomer and the next line of a save belong.
+fn place_in<T: Ord>(list: &[T], item: &T) -> Result<usize, usize> {
+    if list.last().is_none_or(|last| last < item) { Err(list.len()) } else { list.binary_search(item) }
+}
+
 fn insert_sorted<T: Ord>(list: &mut Vec<T>, item: T) {
-    if let Err(at) = list.binary_search(&item) {
+    if let Err(at) = place_in(list, &item) {
         insert_snugly(list, at, item);
     }
 }
@@ -321,13 +368,8 @@ impl Viewpoint for Facts {
     }
 
     #[inline]
-    fn cast_size(&self) -> usize {
-        self.people.len()
-    }
-
-    #[inline]
-    fn is_present(&self, person: CharacterId) -> bool {
-        !self.people[person.index()].gone
+    fn roster(&self) -> &Roster {
+        &self.roster
     }
 
     #[inline]
@@ -337,7 +379,7 @@ impl Viewpoint for Facts {
 
     #[inline]
     fn cell(&self, key: Key) -> Option<&Cell> {
-        let person = Some(&self.people[key.first.index()]).filter(|own| own.may_have(key.kind))?;
+        let person = Some(&self.people[key.first]).filter(|own| own.may_have(key.kind))?;
         // One comparison of packed keys compiles without branches, where a comparison of tuples does not.
         let pack = |kind: KindId, second: CharacterId| u64::from(kind.0) << 32 | u64::from(second.0);
         let found = person.outgoing.binary_search_by_key(&pack(key.kind, key.second), |tie| pack(tie.0, tie.1));
@@ -345,15 +387,20 @@ impl Viewpoint for Facts {
     }
 
     fn ties_from(&self, kind: KindId, first: CharacterId) -> &[(KindId, CharacterId)] {
-        let person = &self.people[first.index()];
+        let person = &self.people[first];
         if person.may_have(kind) { people_of_kind(&person.outgoing, kind) } else { &[] }
     }
 
     fn ties_to(&self, kind: KindId, second: CharacterId) -> &[(KindId, CharacterId)] {
-        people_of_kind(&self.people[second.index()].incoming, kind)
+        people_of_kind(&self.people[second].incoming, kind)
     }
 
     fn holders(&self, kind: KindId) -> &[(KindId, CharacterId)] {
-        &self.holders[kind.index()]
+        &self.holders[kind.index()].people
+    }
+
+    fn holder_count(&self, kind: KindId) -> usize {
+        let holders = &self.holders[kind.index()];
+        holders.people.len() - holders.gone
     }
 }

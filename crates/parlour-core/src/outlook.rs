@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use crate::{Cell, CharacterId, Facts, Key, Kind, KindId, Picture, Step, Surroundings, Viewpoint};
+use crate::{Cell, CharacterId, Facts, Key, Kind, KindId, Picture, Roster, Step, Surroundings, Viewpoint};
 
 /// Who knows the truth of a kind of fact without having to learn it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,13 +94,8 @@ impl Viewpoint for Outlook<'_> {
     }
 
     #[inline]
-    fn cast_size(&self) -> usize {
-        self.facts.cast_size()
-    }
-
-    #[inline]
-    fn is_present(&self, person: CharacterId) -> bool {
-        self.facts.is_present(person)
+    fn roster(&self) -> &Roster {
+        &self.facts.roster
     }
 
     #[inline]
@@ -137,6 +132,10 @@ impl Viewpoint for Outlook<'_> {
 
     fn holders(&self, kind: KindId) -> &[(KindId, CharacterId)] {
         self.lens_for(kind).map_or_else(|| self.facts.holders(kind), |lens| lens.picture().holders(kind))
+    }
+
+    fn holder_count(&self, kind: KindId) -> usize {
+        self.lens_for(kind).map_or_else(|| self.facts.holder_count(kind), |lens| lens.picture().holders(kind).len())
     }
 
     #[inline]

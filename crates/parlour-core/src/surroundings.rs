@@ -18,6 +18,12 @@ pub struct Pose {
 }
 
 impl Pose {
+    /// Turns toward a cell, unless it is their own.
+    pub fn face(&mut self, (x, y): (i32, i32)) {
+        if (x, y) != (self.x, self.y) {
+            self.facing = ((x - self.x).signum() as i8, (y - self.y).signum() as i8);
+        }
+    }
     pub fn squared_distance(self, other: Self) -> i64 {
         let (across, down) = (i64::from(self.x - other.x), i64::from(self.y - other.y));
         across * across + down * down

@@ -10,8 +10,19 @@ use crate::parse::{parse_fragment, parse_observations};
 pub struct Glossary(Arc<Names>);
 
 impl Glossary {
-    pub fn new(world: &World) -> Self {
-        Self(Arc::new(Names::of(world)))
+    /// `cast` are the ids of all who are or were in a game of it.
+    pub fn new<'a>(world: &World, cast: impl Iterator<Item = &'a str>) -> Self {
+        let mut this = Self(Arc::new(Names::of(world)));
+        for id in cast {
+            this.add_character(id);
+        }
+        this
+    }
+
+    pub fn add_character(&mut self, id: &str) {
+        let names = Arc::make_mut(&mut self.0);
+        names.characters.insert(id.to_owned());
+        names.characters_in_small_letters.insert(id.to_lowercase(), id.to_owned());
     }
 
     /// One fact about named characters.

@@ -29,6 +29,14 @@ pub struct Terrain {
     pub(crate) distances: Vec<OnceLock<Vec<u32>>>,
 }
 
+/// No cells at all, for a world of turns.
+impl Default for Terrain {
+    fn default() -> Self {
+        let (tiles, patches, within, patch_of, distances) = Default::default();
+        Self { width: 0, height: 1, copies: 0, columns: 1, tiles, patches, within, patch_of, distances }
+    }
+}
+
 impl Terrain {
     pub fn new(map: &Map, copies: u32) -> Self {
         let mut patch_of = vec![0; map.tiles.len()];
@@ -67,7 +75,7 @@ impl Terrain {
         if (0..self.width).contains(&x) && (0..self.height).contains(&y) {
             return Some((0, (y * self.width + x) as usize));
         }
-        let copy = (y / self.height).checked_mul(self.columns)?.checked_add(x / self.width)?;
+        let copy = (y / self.height).checked_mul(self.columns)?.checked_add(x.checked_div(self.width)?)?;
         let is_inside = x >= 0 && y >= 0 && x < self.width * self.columns && (0..self.copies).contains(&copy);
         is_inside.then(|| (copy as u32, (y % self.height * self.width + x % self.width) as usize))
     }
@@ -119,6 +127,11 @@ impl Terrain {
     pub fn place_round(&self, place: Place) -> Option<Place> {
         let (copy, patch) = self.split(place);
         Some(self.place(copy, self.within[patch]?))
+    }
+
+    /// A place, and then each that lies round it.
+    pub fn outward_from(&self, place: Place) -> impl Iterator<Item = Place> {
+        std::iter::successors(Some(place), |&inner| self.place_round(inner))
     }
 
     pub fn cells_of(&self, place: Place) -> impl ExactSizeIterator<Item = Cell> + Clone {

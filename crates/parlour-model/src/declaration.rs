@@ -229,16 +229,10 @@ pub struct Character {
     pub personality: Vec<(Name, Number)>,
     pub things: Vec<(Link, Name)>,
     pub locutions: Vec<Phrase>,
-    /// They were generated or added by the host, so saves must describe them.
-    pub unwritten: bool,
-    /// They were unwritten until the source came to name them, and will be again if it stops.
-    pub adopted: bool,
-    pub archetype: Option<String>,
+
     pub looks: Vec<(Name, Number)>,
     /// Someone else of their household.
     pub lives_with: Option<Name>,
-    /// The kind of household that they were generated in.
-    pub household: Option<String>,
 }
 
 impl Character {
@@ -252,12 +246,9 @@ impl Character {
             personality: Vec::new(),
             things: Vec::new(),
             locutions: Vec::new(),
-            unwritten: false,
-            adopted: false,
-            archetype: None,
+
             looks: Vec::new(),
             lives_with: None,
-            household: None,
         }
     }
 }

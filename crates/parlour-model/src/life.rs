@@ -68,8 +68,7 @@ pub struct Map {
     pub patches: Vec<Patch>,
     /// How many people each copy of it is for.
     pub repeats: Option<u32>,
-    /// How many copies there are, once a game has settled that.
-    pub copies: Option<u32>,
+
     pub span: Span,
 }
 

@@ -26,6 +26,10 @@ pub const NUMBER: i64 = 1_000_000_000;
 pub const WEIGHT: i64 = 1_000_000;
 /// Characters in a world.
 pub const CAST: usize = 200_000;
+/// The largest cast in which everyone meets everyone. A larger town is a city.
+pub const ROOM: usize = 1024;
+/// The stack of each thread that the engine starts, in bytes.
+pub const STACK_BYTES: usize = 8 << 20;
 /// Members of one generated household or group.
 pub const CIRCLE: u32 = 100;
 /// Facts that generating a cast may set.

@@ -115,6 +115,13 @@ pub struct Line {
 
 /// The names of the phrases that the engine itself words things with.
 pub mod narration {
+    /// For each of the four relations: that it fell, and that it rose.
+    pub const RELATION_MOVED: [[&str; 2]; 4] = [
+        ["narration.liking_down", "narration.liking_up"],
+        ["narration.dominance_down", "narration.dominance_up"],
+        ["narration.familiarity_down", "narration.familiarity_up"],
+        ["narration.solidarity_down", "narration.solidarity_up"],
+    ];
     pub const ACCEPTED: &str = "narration.accepted";
     pub const REJECTED: &str = "narration.rejected";
     pub const ALONE: &str = "narration.alone";

@@ -19,8 +19,7 @@ pub struct World {
     pub pronouns: Vec<Pronouns>,
     pub phrases: Vec<Phrase>,
     pub characters: Vec<Character>,
-    /// How many of them have left the game. They are listed so that the past can name them, and count toward nothing.
-    pub departed: usize,
+
     pub population: Population,
     pub backstory: Vec<Moment>,
     pub considerations: Vec<Consideration>,
@@ -103,11 +102,6 @@ impl World {
         std::iter::successors(Some(name), earlier).take(self.renames.len() + 1).last().unwrap_or(name)
     }
 
-    /// The characters who have not left.
-    pub fn cast_count(&self) -> usize {
-        self.characters.len() - self.departed
-    }
-
     /// Considerations, triggers and the exchanges' own rules.
     pub fn rule_count(&self) -> usize {
         let in_theories: usize = self.theories.iter().map(|theory| theory.considerations.len()).sum();
@@ -119,9 +113,18 @@ impl World {
     }
 }
 
+/// The release that a world is written for. A better rule that would change its stories waits for it to ask.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Edition {
+    #[default]
+    V0_1,
+    V0_2,
+}
+
 /// How a world runs. The defaults suit worlds written for Parlour; importers choose others.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Settings {
+    pub edition: Edition,
     pub triggers_cascade: bool,
     /// All matches are found before any fires.
     pub triggers_together: bool,
@@ -159,6 +162,7 @@ pub struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         Self {
+            edition: Edition::default(),
             triggers_cascade: true,
             triggers_together: false,
             intent_first: false,

@@ -301,6 +301,21 @@ impl Cond {
         found
     }
 
+    /// Whether it can change for some people as another comes or goes, who shares no fact with them. Whom people
+    /// sense can, since the host may have moved them as well.
+    pub fn heeds_strangers(&self) -> bool {
+        let mut found = false;
+        self.walk(&mut |part| match part {
+            Self::Senses(..) => found = true,
+            Self::Count(_, _, group) | Self::Average(_, _, _, group) => {
+                let narrowed = group.query.parts().flat_map(Cond::leads).flat_map(|atom| atom.slot.roles());
+                found |= !group.inner.within(narrowed.collect());
+            }
+            _ => {}
+        });
+        found
+    }
+
     /// Atoms that must hold if this does, and whose written facts so list the people worth trying.
     pub fn leads(&self) -> impl Iterator<Item = &Atom> {
         let (own, staged) = match self {

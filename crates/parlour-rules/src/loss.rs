@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use parlour_core::{CharacterId, Facts, Key, KindId, Step, Value, Viewpoint};
+use parlour_core::{Facts, Key, KindId, Step, Value, Viewpoint};
 use parlour_model::Window;
 
 use crate::condition::{Atom, Binding, Check, Cond, Pattern, Term};
@@ -84,7 +84,7 @@ impl Losses {
     fn keys_of(&self, facts: &Facts, atom: &Atom, binding: &Binding) -> Vec<Key> {
         let (kind, key) = (atom.slot.kind, atom.slot.key(binding));
         let is_open = |term: Term| term.role().is_some_and(|role| binding.get(role).is_none());
-        let everyone = (0..facts.cast_size() as u32).map(CharacterId).filter(|&person| facts.is_present(person));
+        let everyone = facts.roster.cast().iter().copied();
         let mut keys = Vec::new();
         for first in everyone.clone().filter(|&first| is_open(atom.slot.first) || first == key.first) {
             if !is_open(atom.slot.second) {

@@ -1,6 +1,6 @@
 //! Turns the model's conditions into ones that can be evaluated.
 
-use parlour_core::{CharacterId, KindId, Value};
+use parlour_core::{CharacterId, KindId, Roster, Value};
 use parlour_model::{
     Accord, Claim, Comparison, Condition, Emotion, Fact, FactTest, Group, LEAST_MOOD, Link, MOOD_AXES, Name, Number,
     Problem, Reach, Span, Test, ThingQuery, Truth, Who, Window, limits, mood_octant, roles_in,
@@ -17,6 +17,8 @@ const DISAGREEMENT: Number = Number::from_thousandths(700);
 #[derive(Clone, Debug)]
 pub struct Scope<'a> {
     pub(crate) vocabulary: &'a Vocabulary,
+    /// Without one, only the source's own characters can be named.
+    roster: Option<&'a Roster>,
     roles: Vec<&'a str>,
     /// The roles of the counts around this place, outermost first.
     counted: Vec<&'a str>,
@@ -24,7 +26,12 @@ pub struct Scope<'a> {
 
 impl<'a> Scope<'a> {
     pub fn new(vocabulary: &'a Vocabulary) -> Self {
-        Self { vocabulary, roles: Vec::new(), counted: Vec::new() }
+        Self { vocabulary, roster: None, roles: Vec::new(), counted: Vec::new() }
+    }
+
+    /// This scope in a running game, where anyone who is or was in the cast can be named.
+    pub fn among(self, roster: &'a Roster) -> Self {
+        Self { roster: Some(roster), ..self }
     }
 
     /// This scope with more roles.
@@ -57,7 +64,10 @@ impl<'a> Scope<'a> {
     pub fn term(&self, who: &Who) -> Result<Term, Problem> {
         match who {
             Who::Role(name) => self.find(&name.text).map(Term::Role).ok_or_else(|| unknown(name)),
-            Who::Character(name) => self.vocabulary.character(name).map(Term::Fixed),
+            Who::Character(name) => match self.roster {
+                Some(roster) => roster.find(&name.text).map(Term::Fixed).ok_or_else(|| unknown(name)),
+                None => self.vocabulary.character(name).map(Term::Fixed),
+            },
             Who::Anyone => Err(Problem::fatal(Span::NOWHERE, "`anyone` stands where one person is needed")),
         }
     }

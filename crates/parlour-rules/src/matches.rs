@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 use std::ops::Bound;
 use std::sync::Arc;
 
-use parlour_core::{Entry, Facts, Key, Step, Viewpoint};
+use parlour_core::{CharacterId, Entry, Facts, Key, Step, Viewpoint};
 use parlour_model::limits;
 
 use crate::condition::{Binding, Cond, Pattern};
@@ -45,7 +45,30 @@ impl Matches {
     }
 
     pub fn refresh(&mut self, facts: &Facts) -> Result<(), Overrun> {
+        self.refresh_with(Vec::new(), facts)
+    }
+
+    /// Someone has come or gone. `erased` are the facts that named them.
+    pub fn recast(&mut self, person: CharacterId, erased: &[Key], facts: &Facts) -> Result<(), Overrun> {
+        for &key in erased {
+            self.watcher.erased(key);
+        }
         let mut touched = Vec::new();
+        for (at, pattern) in self.patterns.iter().enumerate() {
+            if pattern.query.parts().any(Cond::heeds_strangers) {
+                touched.push((at, Binding::EMPTY));
+                continue;
+            }
+            for role in pattern.query.roles.iter() {
+                let mut involved = Binding::EMPTY;
+                involved[role] = person;
+                touched.push((at, involved));
+            }
+        }
+        self.refresh_with(touched, facts)
+    }
+
+    fn refresh_with(&mut self, mut touched: Vec<(usize, Binding)>, facts: &Facts) -> Result<(), Overrun> {
         self.watcher.drain(facts.now(), |pattern, involved| touched.push((pattern, *involved)));
         if std::mem::replace(&mut self.refreshed, facts.now()) != facts.now() {
             touched.extend(self.restless.iter().map(|&pattern| (pattern, Binding::EMPTY)));
@@ -65,6 +88,9 @@ impl Matches {
                 (Bound::Included(low), Bound::Included(high))
             });
             let before: BTreeMap<_, _> = seen.extract_if(own, |binding, _| binding.extends(&involved)).collect();
+            if self.patterns[pattern].query.roles.iter().any(|role| facts.roster.has_left(involved[role])) {
+                continue;
+            }
             reader.each(&self.patterns[pattern], &involved, |binding| {
                 seen.insert(*binding, before.get(binding) == Some(&true));
             });

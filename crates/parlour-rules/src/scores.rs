@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use parlour_core::{CharacterId, Entry, Facts, Key, Viewpoint};
+use parlour_core::{CharacterId, Entry, Facts, Key, Step, Viewpoint};
 use parlour_model::Number;
 
 use crate::condition::{Binding, Pattern, Role};
@@ -45,7 +45,7 @@ impl Rule {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Strategy {
-    /// Rows of bits if they fit in memory, and otherwise outward.
+    /// Rows of bits if they would repay their memory, and otherwise outward.
     #[default]
     Automatic,
     Outward,
@@ -58,17 +58,38 @@ pub struct Scores {
     /// By table: the rules that rows of bits do not cover. They are searched when their table is read.
     outward: Arc<[Vec<usize>]>,
     dense: Option<Dense>,
+    strategy: Strategy,
+    /// After a change of cast: the step at which to think of rows of bits again.
+    settles_at: Option<Step>,
+}
+
+fn by_table(rules: &[Rule], tables: usize) -> Arc<[Vec<usize>]> {
+    let mut places = vec![Vec::new(); tables];
+    for (at, rule) in rules.iter().enumerate() {
+        places[rule.table].push(at);
+    }
+    places.into()
 }
 
 impl Scores {
     pub fn new(rules: Arc<[Rule]>, tables: usize, facts: &Facts, strategy: Strategy) -> Result<Self, Overrun> {
         let dense = if strategy == Strategy::Automatic { Dense::new(&rules, tables, facts)? } else { None };
-        let mut outward = vec![Vec::new(); tables];
-        match &dense {
-            Some(dense) => outward = (0..tables).map(|table| dense.uncovered(table)).collect(),
-            None => rules.iter().enumerate().for_each(|(at, rule)| outward[rule.table].push(at)),
+        let outward = match &dense {
+            Some(dense) => (0..tables).map(|table| dense.uncovered(table)).collect(),
+            None => by_table(&rules, tables),
+        };
+        Ok(Self { rules, outward, dense, strategy, settles_at: None })
+    }
+
+    /// Someone has come or gone. Rules run outward until the cast has stood still for about as long as it takes rows of
+    /// bits to repay their making, so that a crowd can arrive one by one.
+    pub fn recast(&mut self, facts: &Facts) {
+        if self.dense.take().is_some() {
+            self.outward = by_table(&self.rules, self.outward.len());
         }
-        Ok(Self { rules, outward: outward.into(), dense })
+        if self.strategy == Strategy::Automatic {
+            self.settles_at = Some(facts.now() + 4 + facts.roster.cast().len() as Step / 8);
+        }
     }
 
     pub fn is_dense(&self) -> bool {
@@ -82,6 +103,9 @@ impl Scores {
 
     /// Redoes what writes and the clock have touched.
     pub fn refresh(&mut self, facts: &Facts) -> Result<(), Overrun> {
+        if self.settles_at.is_some_and(|step| step <= facts.now()) {
+            *self = Self::new(Arc::clone(&self.rules), self.outward.len(), facts, self.strategy)?;
+        }
         self.dense.as_mut().map_or(Ok(()), |dense| dense.refresh(facts))
     }
 

@@ -16,6 +16,8 @@ struct Lead<'a> {
     role: Role,
     kind: KindId,
     people: &'a [(KindId, CharacterId)],
+    /// Without those who have left.
+    count: usize,
 }
 
 /// Evaluates conditions against someone's view of the facts. Reading changes nothing.
@@ -156,14 +158,15 @@ impl<'a, V: Viewpoint> Reader<'a, V> {
         let Some(first_open) = query.roles.without(filled).iter().next() else { return visit(binding) };
         let lead = self.shortest_lead(query, binding, filled);
         let role = lead.map_or(first_open, |own| own.role);
-        let (now_filled, listed) = (filled.with(role), lead.map_or(self.facts.cast_size(), |own| own.people.len()));
+        let cast = self.facts.roster().cast();
+        let (now_filled, listed) = (filled.with(role), lead.map_or(cast.len(), |own| own.people.len()));
         let mut unlisted = lead.map(|own| self.facts.unlisted(own.kind)).unwrap_or_default();
         unlisted.retain(|&person| lead.is_some_and(|own| own.people.binary_search(&(own.kind, person)).is_err()));
         for at in 0..listed + unlisted.len() {
             let person = match lead {
                 Some(lead) if at < listed => lead.people[at].1,
                 Some(_) => unlisted[at - listed],
-                None => CharacterId(at as u32),
+                None => cast[at],
             };
             if !self.facts.is_present(person) {
                 continue;
@@ -191,11 +194,18 @@ impl<'a, V: Viewpoint> Reader<'a, V> {
                 (None, None) => None,
                 (None, Some(role)) => Some((role, self.facts.ties_from(kind, key.first))),
                 (Some(role), None) if key.second.is_person() => Some((role, self.facts.ties_to(kind, key.second))),
-                (Some(role), _) => Some((role, self.facts.holders(kind))),
+                (Some(role), _) => {
+                    return Some(Lead {
+                        role,
+                        kind,
+                        people: self.facts.holders(kind),
+                        count: self.facts.holder_count(kind),
+                    });
+                }
             }?;
-            Some(Lead { role, kind, people })
+            Some(Lead { role, kind, people, count: people.len() })
         });
-        leads.min_by_key(|lead| lead.people.len())
+        leads.min_by_key(|lead| lead.count)
     }
 
     pub(crate) fn holds(&self, condition: &Cond, binding: &Binding) -> bool {

@@ -252,6 +252,24 @@ impl Vocabulary {
         self.secrets.iter().find(|own| own.kind == kind)
     }
 
+    /// Whether whoever it is done to misses it.
+    pub fn is_unnoticed(&self, kind: KindId) -> bool {
+        self.secret(kind).is_some_and(|secret| secret.unnoticed)
+    }
+
+    pub fn is_mutual(&self, key: Key) -> bool {
+        self.kind(key.kind).declared.reach == Reach::Mutual
+    }
+
+    pub fn is_same_fact(&self, one: Key, other: Key) -> bool {
+        one == other || (one == Key { first: other.second, second: other.first, ..other } && self.is_mutual(one))
+    }
+
+    /// Whether it is someone's own doing or their own state, of which they know the truth.
+    pub fn is_about(&self, person: CharacterId, key: Key) -> bool {
+        key.first == person || (key.second == person && self.is_mutual(key))
+    }
+
     /// What people can confide of themselves, the most confidential first.
     pub fn confidences(&self) -> impl Iterator<Item = &Confidence> {
         self.secrets.iter().filter(|own| !self.kind(own.kind).is_label())
@@ -287,6 +305,7 @@ impl Vocabulary {
         self.exchanges[exchange]
     }
 
+    /// One of the source's own.
     pub fn character(&self, name: &Name) -> Result<CharacterId, Problem> {
         self.characters.get(&name.text).copied().ok_or_else(|| unknown(name))
     }

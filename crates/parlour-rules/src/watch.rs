@@ -125,6 +125,11 @@ impl Watcher {
         }
     }
 
+    /// A fact has gone, or one of its people has, which concerns a post of any age.
+    pub fn erased(&mut self, key: Key) {
+        self.due.extend(self.watches.posts(key).map(|(_, at)| (key, at)));
+    }
+
     /// Calls `touch` with each owner that may have changed, and the roles that are known to be involved.
     pub fn drain(&mut self, now: Step, mut touch: impl FnMut(usize, &Binding)) {
         while let Some(step) = self.timers.next_step().filter(|&step| step <= now) {

@@ -1,50 +1,34 @@
-//! The compiled world, the decision and the step.
+//! The compiled world, its layers, the decision and the step. `docs/architecture.md` says who owns what.
 //!
 //! This crate knows no syntax and no files. Games use the `parlour` crate.
 
-mod account;
-mod act;
-mod city;
-mod decide;
+mod cast;
+mod commit;
+mod decision;
 mod digest;
-mod forget;
-mod generate;
-pub mod habits;
-mod host;
-mod hurdle;
-mod knowledge;
-pub mod life;
-mod mind;
-mod norms;
-mod opinions;
+mod forgetting;
+mod layers;
 mod program;
-mod query;
 mod record;
 pub mod save;
-mod sift;
+mod schedule;
+mod shared;
 mod simulation;
-mod start;
-mod store;
-mod talk;
-mod triggers;
-mod turns;
-mod weigh;
+pub mod space;
+pub mod text;
+mod view;
 
-pub use account::{Account, Mention};
-pub use city::Effort;
-pub use decide::{Move, Plan};
-pub use generate::generate;
-pub use host::{Presence, Standing};
-pub use hurdle::{Hurdle, Obstacle};
+pub use cast::Newcomer;
+pub use commit::Firing;
+pub use decision::{Decider, Hurdle, Move, Obstacle, Plan, Volition};
+pub use forgetting::Forgetting;
+pub use layers::{chat, knowledge, learning, life, opinions, stories};
 pub use program::{
-    EmotionRules, Exchange, Intent, Node, OpinionRules, Outcome, Program, RuleInfo, Scene, Subject, Town, Trigger,
-    ViewKinds, Write,
+    Destination, EmotionRules, Exchange, Intent, Node, OpinionRules, Outcome, PlanStep, Program, RuleInfo, Scene,
+    Subject, Town, Trigger, ViewKinds, Write,
 };
-pub use query::Volition;
 pub use record::{
     Credit, Decision, Discussion, Event, Feeling, Happening, Reason, Record, Round, SpokenLine, Triggered,
 };
-pub use sift::Storyline;
-pub use simulation::Simulation;
-pub use talk::Talk;
-pub use triggers::Firing;
+pub use simulation::{Simulation, Start};
+pub use view::View;

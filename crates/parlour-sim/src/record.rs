@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
-use parlour_core::{CharacterId, Key, Stream};
+use parlour_core::{CharacterId, Key, KindId, Stream};
 use parlour_mind::beliefs::{Belief, Flaw};
 use parlour_mind::discussion::Answer;
 use parlour_mind::views::View;
 use parlour_model::{Emotion, Number, Span};
 use parlour_rules::{Binding, Evidence};
+
+use crate::program::PlanStep;
 
 pub type Event = parlour_core::Event<Record>;
 
@@ -29,10 +31,11 @@ pub struct Record {
     pub happening: Happening,
     pub credit: Option<Arc<Credit>>,
     pub binding: Binding,
-    pub text: String,
-    /// The text is an author's or the host's, and not a stock phrase.
+    /// [`text_of`](crate::text::text_of) words it.
+    pub(crate) gist: Gist,
+    /// Its text is an author's or the host's, and not a stock phrase.
     pub authored: bool,
-    pub lines: Vec<SpokenLine>,
+    pub(crate) lines: Vec<Line>,
     pub labels: Vec<Key>,
     pub witnesses: Vec<CharacterId>,
     /// The facts that met the conditions of the trigger, or of the exchange and its outcome.
@@ -42,6 +45,74 @@ pub struct Record {
     pub(crate) scene: Option<usize>,
     /// The random choices of its wording, so that a retelling makes the same ones.
     pub(crate) choices: Stream,
+}
+
+/// What an event means, as far as its text needs, if its scene has no summary.
+#[derive(Clone, Debug)]
+pub(crate) enum Gist {
+    /// One of the engine's phrases, which may name a kind of fact.
+    Phrase(&'static str, Option<KindId>),
+    /// One that is handed words which could not be worked out later.
+    Handed(&'static str, Box<[String]>),
+    /// One that names a step of a plan, which may be toward someone.
+    Purpose(&'static str, Option<PlanStep>, Option<CharacterId>),
+    /// It is told from the event's [`Feeling`], or else as the emotion that now shows.
+    Feeling { surfacing: Option<Emotion> },
+    /// It is worded already, and that comes before any summary.
+    Sentence(Box<str>),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Line {
+    /// One of the scene's lines, by its place among them.
+    Scripted {
+        at: u32,
+        speaker: Option<CharacterId>,
+        listener: Option<CharacterId>,
+    },
+    Plan(Box<PlanLine>),
+    Worded(Box<SpokenLine>),
+}
+
+/// The line that says how someone means to reach a goal.
+#[derive(Clone, Debug)]
+pub(crate) struct PlanLine {
+    pub steps: Vec<PlanStep>,
+    pub toward: Option<CharacterId>,
+    pub goal: usize,
+    /// Its place among the goal's plans, unless they worked it out themselves.
+    pub plan: Option<usize>,
+}
+
+impl Gist {
+    pub fn phrase(phrase: &'static str) -> Self {
+        Self::Phrase(phrase, None)
+    }
+
+    pub fn naming(phrase: &'static str, kind: KindId) -> Self {
+        Self::Phrase(phrase, Some(kind))
+    }
+
+    pub fn handed(phrase: &'static str, words: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self::Handed(phrase, words.into_iter().map(Into::into).collect())
+    }
+}
+
+impl From<SpokenLine> for Line {
+    fn from(line: SpokenLine) -> Self {
+        Self::Worded(Box::new(line))
+    }
+}
+
+impl Record {
+    /// Who speaks each line, and to whom.
+    pub fn voices(&self) -> impl Iterator<Item = (Option<CharacterId>, Option<CharacterId>)> {
+        self.lines.iter().map(|line| match line {
+            Line::Scripted { speaker, listener, .. } => (*speaker, *listener),
+            Line::Plan(_) => (None, None),
+            Line::Worded(line) => (line.speaker, line.listener),
+        })
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -3,7 +3,7 @@
 //! This crate knows a world only through [`Host`]. Games use the `parlour` crate.
 
 mod brain;
-mod conversation;
+
 mod date;
 mod decode;
 mod evaluate;
@@ -17,8 +17,8 @@ mod tree;
 mod words;
 
 pub use brain::{Brain, Mention, Site, Warning, is_talk_file};
-pub use conversation::Conversation;
 pub use learn::literal_category;
+pub use parlour_core::Conversation;
 pub use reply::{Deed, Host, Reply, Voice};
 pub use substitutions::Substitutions;
 pub use words::simplified;

@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 
 use parlour_core::Stream;
 
-use crate::conversation::remember;
 use crate::decode::composed;
 use crate::graph::{Class, Judge};
 use crate::words::{USUAL_STOPS, Words, push_collapsed, sentences, simplified};
@@ -142,7 +141,7 @@ impl Voice<'_> {
             .front()
             .and_then(|last| sentences(&early(last), &stops).last().map(late))
             .unwrap_or_default();
-        remember(&mut conversation.requests, &input);
+        Conversation::remember(&mut conversation.requests, &input);
         conversation.turns = conversation.turns.wrapping_add(1);
         let (voice, draws) = (Voice { layers: &layers, ..self }, self.seed.with(conversation.turns));
         let mut turn = Turn {
@@ -161,7 +160,7 @@ impl Voice<'_> {
         let input = early(&input);
         let (mut said, is_wordless) = (String::new(), sentences(&input, &stops).next().is_none());
         for sentence in sentences(&input, &stops).chain(is_wordless.then_some("")) {
-            remember(&mut turn.conversation.inputs, sentence);
+            Conversation::remember(&mut turn.conversation.inputs, sentence);
             turn.respond(&late(sentence), &mut said);
             said.push(' ');
         }
@@ -172,7 +171,7 @@ impl Voice<'_> {
             None => push_collapsed(said.trim(), &mut text),
         }
         let fault = turn.fault.or(cut.then(|| format!("only the first {LONGEST_INPUT} bytes of that were heard")));
-        remember(&mut conversation.responses, &text);
+        Conversation::remember(&mut conversation.responses, &text);
         Reply { text, fault }
     }
 }

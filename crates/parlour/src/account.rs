@@ -29,7 +29,7 @@ pub struct Account {
     pub events: Vec<u64>,
 }
 
-fn account(own: parlour_sim::Account) -> Account {
+fn account(own: parlour_sim::text::Account) -> Account {
     Account { text: own.text, events: own.events.into_iter().map(|id| id.0.into()).collect() }
 }
 
@@ -42,18 +42,20 @@ impl World {
     fn trace(&self, question: &Question) -> Result<Account, Error> {
         let simulation = &self.simulation;
         Ok(account(match question {
-            Question::Event(id) => simulation.account_of(self.find_event(*id)?, None),
+            Question::Event(id) => simulation.historian().account_of(self.find_event(*id)?, None),
             Question::Fact(fact) => {
                 let key = self.find_fact(fact)?;
                 self.require_known(key)?;
-                let was_dropped = || simulation.was_ever_changed(key);
-                let untouched = match (simulation.facts().cell(key), simulation.gap_in(key)) {
-                    (Some(_), _) => "",
-                    (None, None) if was_dropped() => ", since an edit or a removal took away the value that it had",
-                    (None, None) => ", and nothing has ever set it",
-                    (None, Some(_)) => ", and whether anything once set it is forgotten",
-                };
-                simulation.account_of_fact(
+                let was_dropped = || simulation.historian().was_ever_changed(key);
+                let untouched =
+                    match (simulation.view().facts().cell(key), simulation.forgetting().gap_in(simulation.view(), key))
+                    {
+                        (Some(_), _) => "",
+                        (None, None) if was_dropped() => ", since an edit or a removal took away the value that it had",
+                        (None, None) => ", and nothing has ever set it",
+                        (None, Some(_)) => ", and whether anything once set it is forgotten",
+                    };
+                simulation.historian().account_of_fact(
                     &format!("`{}` is {}{untouched}", self.fact_text(key), self.standing_value(key)),
                     key,
                 )
@@ -65,7 +67,7 @@ impl World {
                 if let Some(end) = text.find(')').filter(|_| text.starts_with(&format!("{exchange}("))) {
                     text = format!("`{}`{}", &text[..=end], &text[end + 1..]);
                 }
-                simulation.account_from(&text, &behind.reasons, false, &behind.facts)
+                simulation.historian().account_from(&text, &behind.reasons, false, &behind.facts)
             }
         }))
     }
@@ -73,6 +75,6 @@ impl World {
     /// A character's own account of an event, which keeps to what they know and would admit.
     pub fn account(&self, character: &str, event: u64) -> Result<Account, Error> {
         let (event, speaker) = (self.find_event(event)?, self.find_character(character)?);
-        self.searching(|| Ok(account(self.simulation.account_of(event, Some(speaker)))))
+        self.searching(|| Ok(account(self.simulation.historian().account_of(event, Some(speaker)))))
     }
 }

@@ -126,7 +126,7 @@ pub struct Interaction {
 impl World {
     pub(crate) fn resident(&self, character: &str) -> Result<(&Town, CharacterId, &Resident), Error> {
         let (town, me) = (self.town()?, self.find_character(character)?);
-        Ok((town, me, &self.simulation.life().people[me.index()]))
+        Ok((town, me, &self.simulation.life().resident(me)))
     }
 
     fn things<'a>(&self, items: impl IntoIterator<Item = &'a Item>, (x, y): (i32, i32), from: Pose) -> Vec<Thing> {
@@ -163,12 +163,12 @@ impl World {
     }
 
     fn stock(&self, place: Place) -> &[Item] {
-        &self.simulation.life().stocks[place.0 as usize]
+        &self.simulation.life().grounds().stocks[place.0 as usize]
     }
 
     /// What someone has with them, and what lies where they are with a certain claim on it.
     fn at_hand(&self, me: CharacterId, own: &Resident, claimant: Option<CharacterId>) -> Vec<Thing> {
-        let (pose, lying) = (self.simulation.pose(me), own.place.into_iter().flat_map(|place| self.stock(place)));
+        let (pose, lying) = (self.view().pose(me), own.place.into_iter().flat_map(|place| self.stock(place)));
         self.things(
             own.items.iter().chain(lying.filter(|own| own.hold == Hold::Lying(claimant))),
             (pose.x, pose.y),
@@ -180,20 +180,21 @@ impl World {
         let scene = &self.simulation.program().model.institution.scenes[town.scene_at(own.place?)?];
         Some((
             scene.name.text.clone(),
-            scene.states[self.simulation.life().scenes[own.place?.0 as usize].0].text.clone(),
+            scene.states[self.simulation.life().grounds().scenes[own.place?.0 as usize].0].text.clone(),
         ))
     }
 
     /// The objects and the people that a character can see, and the time.
     pub fn environment(&self, character: &str) -> Result<Environment, Error> {
         let (town, me, _) = self.resident(character)?;
-        let from = self.simulation.pose(me);
+        let from = self.view().pose(me);
         let in_sight = |place| {
-            let seen = town
-                .terrain
+            let seen = self
+                .view()
+                .terrain()
                 .cells_of(place)
                 .map(|(x, y)| Pose { x, y, ..from })
-                .filter(|&to| town.terrain.reaches(Sense::Sight, from, to));
+                .filter(|&to| self.view().terrain().reaches(Sense::Sight, from, to));
             seen.min_by_key(|&to| from.squared_distance(to))
                 .map(|to| self.things(self.stock(place), (to.x, to.y), from))
         };
@@ -202,21 +203,22 @@ impl World {
             Avatar { direction: (whereabouts.position.0 - from.x, whereabouts.position.1 - from.y), whereabouts }
         };
         Ok(Environment {
-            objects: town
-                .terrain
+            objects: self
+                .view()
+                .terrain()
                 .places()
                 .filter(|&place| !self.stock(place).is_empty())
                 .filter_map(in_sight)
                 .flatten()
                 .collect(),
-            avatars: self.simulation.sensed_by(me, Sense::Sight).into_iter().map(avatar).collect(),
+            avatars: parlour_sim::space::sensed_by(self.view(), me, Sense::Sight).into_iter().map(avatar).collect(),
             time: self.time(),
         })
     }
 
     pub(crate) fn score_of(&self, name: &parlour_model::Name, person: CharacterId) -> f64 {
         let kind = self.simulation.program().vocabulary.fact(name);
-        kind.map_or(0.0, |kind| self.simulation.facts().value(Key::personal(kind, person)).0.to_f64())
+        kind.map_or(0.0, |kind| self.view().facts().value(Key::personal(kind, person)).0.to_f64())
     }
 
     /// A character's own goals, plans, beliefs, scene, objects, roles and gestures.
@@ -227,10 +229,10 @@ impl World {
                 goal: frame.goal.map(|goal| model.life.goals[goal].name.text.clone()),
                 priority: intention.priority,
                 steps: frame
-                    .legs
+                    .steps
                     .iter()
                     .rev()
-                    .map(|&leg| self.simulation.leg_in_words(leg, frame.about.or(intention.other)))
+                    .map(|&leg| parlour_sim::text::step_in_words(self.view(), leg, frame.about.or(intention.other)))
                     .collect(),
                 event: frame.event.0.into(),
             });
@@ -241,8 +243,12 @@ impl World {
         for (object, place) in (0..model.life.objects.len())
             .flat_map(|object| (0..model.life.places.len()).map(move |place| (object, place)))
         {
-            let there = self.simulation.expects(me, object, place);
-            if there || own.findings.iter().any(|own| (own.object, own.place) == (object, place)) {
+            let there = parlour_sim::knowledge::expects(self.view(), me, object, place);
+            if there
+                || parlour_sim::knowledge::findings(self.view(), me)
+                    .iter()
+                    .any(|own| (own.object, own.place) == (object, place))
+            {
                 expectations.push(Expectation {
                     object: model.life.objects[object].name.text.clone(),
                     place: model.life.places[place].name.text.clone(),
@@ -275,14 +281,16 @@ impl World {
         let ((town, me, own), simulation) = (self.resident(character)?, &self.simulation);
         let is_with_them = |&other: &CharacterId| {
             other != me
-                && !simulation.is_asleep(me)
+                && !simulation.view().is_asleep(me)
                 && own.place.is_some()
-                && simulation.life().people[other.index()].place == own.place
+                && simulation.life().resident(other).place == own.place
         };
-        let (visible, in_scene): (_, Vec<_>) =
-            (simulation.sensed_by(me, Sense::Sight), simulation.cast().filter(is_with_them).collect());
+        let (visible, in_scene): (_, Vec<_>) = (
+            parlour_sim::space::sensed_by(simulation.view(), me, Sense::Sight),
+            simulation.view().cast().filter(is_with_them).collect(),
+        );
         let (pose, ids) =
-            (simulation.pose(me), |people: &[CharacterId]| people.iter().map(|&own| self.id_of(own)).collect());
+            (simulation.view().pose(me), |people: &[CharacterId]| people.iter().map(|&own| self.id_of(own)).collect());
         Ok(Interaction {
             actions: visible
                 .iter()

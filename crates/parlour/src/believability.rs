@@ -62,6 +62,7 @@ impl World {
         };
         let known = self
             .simulation
+            .view()
             .facts()
             .acquaintances(me)
             .into_iter()
@@ -84,13 +85,13 @@ impl World {
     /// The parts of [`Believability`] that this world's characters lack, each with what would give it.
     #[doc(hidden)]
     pub fn lacks(&self) -> Vec<(&'static str, &'static str)> {
-        let (program, facts) = (self.simulation.program(), self.simulation.facts());
+        let (program, facts) = (self.simulation.program(), self.view().facts());
         let model = &program.model;
         let anyone_has = |name| {
             program
                 .vocabulary
                 .fact(name)
-                .is_ok_and(|kind| self.simulation.cast().any(|own| facts.cell(Key::personal(kind, own)).is_some()))
+                .is_ok_and(|kind| self.view().cast().any(|own| facts.cell(Key::personal(kind, own)).is_some()))
         };
         let parts = [
             (

@@ -1,7 +1,7 @@
 //! Carries out commands. Every change to a world passes through here, so that a recording misses none.
 
 use parlour_core::CharacterId;
-use parlour_model::{Character, Effect, Name, Sort, Span, Text, Who, limits};
+use parlour_model::{Effect, Name, Sort, Who, limits};
 use parlour_rules::Binding;
 
 use crate::{Choice, Command, Error, Event, Incident, Move, Newcomer, World};
@@ -15,16 +15,23 @@ impl World {
     /// A command that is refused changes nothing. After an [`Error::Fault`], what happened before the fault stands,
     /// and is in [`World::events`].
     pub fn execute(&mut self, command: Command) -> Result<Vec<Event>, Error> {
-        let (first, checkpoint) = (self.next_event(), self.simulation.checkpoint());
+        let first = self.next_event();
+        self.execute_quietly(command).map(|()| self.events(first).collect())
+    }
+
+    /// Like [`World::execute`], but puts nothing into words, which saves time when nobody is reading.
+    /// [`World::events`] can tell what happened later, and it reads as it would have at the time.
+    pub fn execute_quietly(&mut self, command: Command) -> Result<(), Error> {
+        let checkpoint = self.view().checkpoint();
         let mut done = self.obey(&command);
         // A reload begins a new count, and has checked it.
         if done.is_ok() && !matches!(command, Command::Reload { .. }) {
-            done = self.checked(self.simulation.overrun_since(checkpoint));
+            done = self.checked(self.view().overrun_since(checkpoint));
         }
         if matches!(done, Ok(()) | Err(Error::Fault(_))) {
             self.note(command);
         }
-        done.map(|()| self.events(first).collect())
+        done
     }
 
     /// Plays one turn, in which the next character who wants something acts.
@@ -114,7 +121,7 @@ impl World {
         self.execute(Command::SetOffstage { character: character.to_owned(), offstage }).map(drop)
     }
 
-    /// Adds a character, who acts from the next round on. It costs about as much as loading the world.
+    /// Adds a character, who acts from the next round on.
     pub fn add(&mut self, newcomer: Newcomer) -> Result<Vec<Event>, Error> {
         self.execute(Command::Add(newcomer))
     }
@@ -129,7 +136,8 @@ impl World {
             Command::Step {} => self.simulation.step().map(drop),
             Command::Wait {} => self.simulation.perform(None).map(drop),
             Command::Perform(Move { exchange, actor, target }) => {
-                let plan = self.simulation.plan(self.find_move(exchange, actor, target)?).map_err(Error::request)?;
+                let plan =
+                    self.simulation.decider().plan(self.find_move(exchange, actor, target)?).map_err(Error::request)?;
                 let Some(plan) = plan else { return Err(Error::Request(self.why_not(exchange, actor, target)?.text)) };
                 self.simulation.perform(Some(&plan)).map(drop)
             }
@@ -224,7 +232,7 @@ impl World {
         };
         known("set of pronouns", pronouns, model.pronouns.iter().map(|set| &set.name).collect())?;
         known("template", template, model.population.archetypes.iter().map(|each| &each.name).collect())?;
-        if id.trim().is_empty() || self.simulation.cast_count() >= limits::CAST {
+        if id.trim().is_empty() || self.view().cast().len() >= limits::CAST {
             return Err(Error::Request(format!(
                 "a character needs an id, and a world may have {} at most",
                 limits::CAST
@@ -232,14 +240,14 @@ impl World {
         } else if self.ever_in_cast(id).is_some() || model.current_name(parlour_model::Renamed::Character, id) != id {
             return Err(Error::Request(format!("`{id}` is or was someone else's id, and ids are never used again")));
         }
-        let character = Character {
-            called: Text::plain(name.as_ref().unwrap_or(id), Span::NOWHERE),
-            pronouns: pronouns.as_ref().map(|set| Name::new(set, Span::NOWHERE)),
-            archetype: template.clone(),
-            ..Character::new(Name::new(id, Span::NOWHERE))
-        };
-        self.simulation.add(character).map_err(Error::request)?;
-        self.glossary.take();
-        Ok(())
+        if let Some(problem) = self.simulation.program().refusal(self.view().cast().len() + 1) {
+            return Err(Error::request(problem));
+        }
+        if let Some(glossary) = self.glossary.get_mut() {
+            glossary.add_character(id);
+        }
+        let (called, pronouns, template) = (name.as_ref().unwrap_or(id), pronouns.as_deref(), template.as_deref());
+        let added = self.simulation.add(parlour_sim::Newcomer { id, called, pronouns, template });
+        self.checked(added)
     }
 }

@@ -6,13 +6,14 @@ use parlour_core::{CharacterId, Key, KindId};
 use parlour_lang::print::{self, Inline};
 use parlour_model::{Condition, Fact, Link, Name, Sort, Span, Who};
 use parlour_rules::Binding;
+use parlour_sim::text::{lines_of, text_of};
 use parlour_sim::{Happening, Intent, SpokenLine};
 
 use crate::{Change, Event, EventKind, Line, Source, Value, World};
 
 impl World {
     pub(crate) fn id_of(&self, character: CharacterId) -> String {
-        self.simulation.program().model.characters[character.index()].name.text.clone()
+        self.view().roster().id(character).to_owned()
     }
 
     pub(crate) fn source(&self, span: Span) -> Option<Source> {
@@ -122,14 +123,14 @@ impl World {
             kind,
             actor: event.actor.map(|person| self.id_of(person)),
             target: event.target.map(|person| self.id_of(person)),
-            text: record.text.clone(),
+            text: text_of(self.view(), event).into_owned(),
             authored: record.authored,
             causes: event.causes.iter().map(|cause| cause.0.into()).collect(),
             name: credit.map(|credit| credit.name.clone()).filter(|name| !name.is_empty()),
             accepted,
             outcome: accepted.and(credit).map(|credit| credit.id.clone()),
             roles: credit.map(|credit| self.roles(&credit.roles, &record.binding)).unwrap_or_default(),
-            lines: record.lines.iter().map(|line| self.line(line.clone())).collect(),
+            lines: lines_of(self.view(), event).map(|line| self.line(line)).collect(),
             changes: event.changes.iter().map(change).collect(),
             labels: record.labels.iter().map(|key| self.fact_text(*key)).collect(),
             witnesses: witnesses.into_iter().map(|person| self.id_of(person)).collect(),

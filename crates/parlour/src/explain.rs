@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 
 use parlour_core::{Cause, EventId, Key, Viewpoint};
 use parlour_model::Number;
-use parlour_rules::{Binding, Evidence, Scope};
+use parlour_rules::{Binding, Evidence};
 use parlour_sim::{Decision, Happening};
 
 use crate::{Because, Error, FactStory, Ground, Reason, Value, Weighing, World};
@@ -18,7 +18,7 @@ impl World {
     }
 
     pub(crate) fn find_event(&self, event: u64) -> Result<&parlour_sim::Event, Error> {
-        let chronicle = self.simulation.chronicle();
+        let chronicle = self.view().chronicle();
         let Some(found) = u32::try_from(event).ok().and_then(|id| chronicle.get(EventId(id))) else {
             if (1..self.next_event()).contains(&event) {
                 return Err(Error::Request(format!("event {event} is forgotten")));
@@ -40,8 +40,8 @@ impl World {
 
     /// A city drops the last trace of an old deed, and cannot then say that it never happened.
     pub(crate) fn require_known(&self, key: Key) -> Result<(), Error> {
-        let facts = self.simulation.facts();
-        match self.simulation.gap_in(key) {
+        let facts = self.view().facts();
+        match self.simulation.forgetting().gap_in(self.view(), key) {
             Some(gap) if facts.kind(key.kind).momentary && facts.cell(key).is_none() => {
                 Err(self.forgotten(key, *gap.end()))
             }
@@ -55,17 +55,17 @@ impl World {
     pub fn holds(&self, conditions: &str) -> Result<bool, Error> {
         let conditions = self.glossary().conditions(conditions).map_err(Error::request)?;
         self.require_remembered(&conditions, Default::default())?;
-        Ok(self.checked(self.simulation.test(&conditions, Default::default()))?.is_none())
+        Ok(self.checked(self.view().test(&conditions, Default::default()))?.is_none())
     }
 
     /// How a fact such as `trust(Tom, Mara)` came to have its value.
     pub fn why_fact(&self, fact: &str, depth: usize) -> Result<FactStory, Error> {
-        let (key, facts) = (self.find_fact(fact)?, self.simulation.facts());
+        let (key, facts) = (self.find_fact(fact)?, self.view().facts());
         self.require_known(key)?;
         let entries = facts.cell(key).map_or(&[][..], |cell| cell.entries());
         let given = entries.iter().take_while(|entry| entry.cause.event().is_none()).last();
         let mut shown: BTreeSet<_> = entries.iter().filter_map(|entry| entry.cause.event()).collect();
-        let events: Vec<_> = shown.iter().filter_map(|id| self.simulation.chronicle().get(*id)).collect();
+        let events: Vec<_> = shown.iter().filter_map(|id| self.view().chronicle().get(*id)).collect();
         Ok(FactStory {
             fact: self.fact_text(key),
             label: facts.kind(key.kind).momentary,
@@ -78,14 +78,13 @@ impl World {
     }
 
     pub(crate) fn find_fact(&self, text: &str) -> Result<Key, Error> {
-        let program = self.simulation.program();
         let fact = self.glossary().fact(text).map_err(Error::request)?;
         self.all_present(fact.people.iter())?;
-        Ok(Scope::new(&program.vocabulary).slot(&fact).map_err(Error::request)?.key(&Binding::EMPTY))
+        Ok(self.view().scope().slot(&fact).map_err(Error::request)?.key(&Binding::EMPTY))
     }
 
     pub(crate) fn standing_value(&self, key: Key) -> Value {
-        let facts = self.simulation.facts();
+        let facts = self.view().facts();
         if facts.kind(key.kind).momentary {
             Value::Flag(facts.cell(key).is_some())
         } else {
@@ -118,7 +117,7 @@ impl World {
             let rule = &reason.rule;
             Reason {
                 id: rule.id.clone(),
-                rule: reason.title(|person, mention| self.simulation.name_as(person, mention)),
+                rule: reason.title(|person, mention| parlour_sim::text::name_as(self.view(), person, mention)),
                 theory: rule.theory.clone(),
                 weight: reason.weight.to_f64(),
                 bindings: self.roles(&rule.roles, &reason.binding),
@@ -133,7 +132,7 @@ impl World {
 
     /// `shown` holds the events whose causes the tree gives somewhere, so that none is unfolded twice.
     fn because(&self, event: &parlour_sim::Event, depth: usize, shown: &mut BTreeSet<EventId>) -> Because {
-        let causes = event.causes.iter().filter(|_| depth > 0).filter_map(|id| self.simulation.chronicle().get(*id));
+        let causes = event.causes.iter().filter(|_| depth > 0).filter_map(|id| self.view().chronicle().get(*id));
         let causes: Vec<_> = causes.map(|cause| (cause, shown.insert(cause.id))).collect();
         let decision: Option<&Decision> =
             if let Happening::Exchange(decision) | Happening::Goal(decision) = &event.detail.happening {
@@ -158,7 +157,7 @@ impl World {
             forgotten: event
                 .causes
                 .iter()
-                .filter(|id| self.simulation.chronicle().get(**id).is_none())
+                .filter(|id| self.view().chronicle().get(**id).is_none())
                 .map(|id| id.0.into())
                 .collect(),
             because: causes

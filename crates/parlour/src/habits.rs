@@ -40,24 +40,26 @@ impl World {
     pub fn habits(&self, character: &str) -> Result<Habits, Error> {
         let (me, simulation, mut habits) = (self.find_character(character)?, &self.simulation, Habits::default());
         let temperaments = &simulation.program().model.learning.temperaments;
-        let checkpoint = simulation.checkpoint();
-        if let Some(now) = simulation.begin_episode(me) {
+        let checkpoint = simulation.view().checkpoint();
+        if let Some(now) = parlour_sim::learning::begin_episode(simulation.view(), me) {
             let names = temperaments[now.context.temperament].goals.iter().map(|own| own.name.text.clone());
             (habits.soft_goals, habits.achievement) = (
-                names.zip(simulation.achievements(me, now.context.temperament)).collect(),
+                names
+                    .zip(parlour_sim::learning::achievements(simulation.view(), me, now.context.temperament))
+                    .collect(),
                 f64::from(now.before) / 1e6,
             );
         }
-        for (&(context, way), marker) in simulation.learner(me).into_iter().flat_map(|own| &own.markers) {
+        for (&(context, way), marker) in &simulation.learning().learner(me).markers {
             habits.markers.push(Marker {
-                option: simulation.way_name(way).text.clone(),
+                option: simulation.program().way_name(way).to_owned(),
                 context: context.goals_met(&temperaments[context.temperament]).map(str::to_owned).collect(),
                 value: f64::from(marker.value) / 1000.0,
                 times: marker.times,
                 shaped_by: marker.shaped_by.iter().map(|own| (own.0.0.into(), f64::from(own.1) / 1000.0)).collect(),
             });
         }
-        self.checked(simulation.overrun_since(checkpoint)).map(|()| habits)
+        self.checked(simulation.view().overrun_since(checkpoint)).map(|()| habits)
     }
 
     /// Everyone's markers as source, for a world whose cast is to start with them.
@@ -71,6 +73,6 @@ impl World {
                 self.habits(&id).ok()?.markers.into_iter().filter(|own| own.value != 0.0).map(line).collect();
             (!lines.is_empty()).then(|| format!("habits of {}\n{lines}", print::name(&id)))
         };
-        self.simulation.cast().map(|own| self.id_of(own)).filter_map(block).collect::<Vec<_>>().join("\n")
+        self.view().cast().map(|own| self.id_of(own)).filter_map(block).collect::<Vec<_>>().join("\n")
     }
 }

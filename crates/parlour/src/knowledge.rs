@@ -70,7 +70,7 @@ pub struct Storyline {
 impl World {
     /// What a character has in mind, the earliest first.
     pub fn beliefs(&self, character: &str) -> Result<Vec<Belief>, Error> {
-        let held = self.simulation.beliefs(self.find_character(character)?);
+        let held = parlour_sim::knowledge::beliefs(self.view(), self.find_character(character)?);
         self.searching(|| Ok(held.map(|own| self.belief(own)).collect()))
     }
 
@@ -83,9 +83,9 @@ impl World {
 
     /// The stories that have begun and can still be finished, those nearest their end first.
     pub fn storylines(&self) -> Vec<Storyline> {
-        let describe = |own: &parlour_sim::Storyline| {
+        let describe = |own: &parlour_sim::stories::Storyline| {
             let story = &self.simulation.program().model.stories[own.story];
-            let roles = self.roles(self.simulation.roles_of(own.story), &own.binding);
+            let roles = self.roles(self.simulation.program().roles_of_story(own.story), &own.binding);
             let stage = |conditions: &Vec<_>| {
                 conditions.iter().map(|own| self.condition_text(own, roles.clone())).collect::<Vec<_>>().join(", ")
             };
@@ -97,7 +97,8 @@ impl World {
                 roles,
             }
         };
-        let mut storylines: Vec<_> = self.simulation.storylines().into_iter().rev().map(describe).collect();
+        let mut storylines: Vec<_> =
+            self.simulation.stories().storylines(self.view()).into_iter().rev().map(describe).collect();
         storylines.sort_by_key(|own| (own.awaits.len(), std::cmp::Reverse(own.events.len())));
         storylines
     }
@@ -136,7 +137,7 @@ impl World {
             fact: self.fact_text(belief.about),
             value: self.value(belief.about.kind, belief.value),
             text: (can_be_told && belief.value == parlour_core::Value::TRUE)
-                .then(|| self.simulation.claim_in_words(belief, None)),
+                .then(|| parlour_sim::text::claims::claim_in_words(self.view(), belief, None)),
             learned: [Learned::Did, Learned::Saw, Learned::Told, Learned::Inferred, Learned::Knew][belief.way as usize],
             source: belief.source.map(|person| self.id_of(person)),
             origin: belief.origin.map(|person| self.id_of(person)),

@@ -117,11 +117,16 @@ impl World {
         Some(Time { day, minute, steps_a_day: clock.steps_a_day, steps_a_second: clock.steps_a_second.to_f64() })
     }
 
+    pub(crate) fn actor(&self, character: &str) -> Result<parlour_sim::life::Actor<'_>, Error> {
+        let found = self.town().and_then(|_| self.find_character(character))?;
+        self.simulation.actor(found).ok_or_else(|| Error::Request("this world has no map".to_owned()))
+    }
+
     /// The map. It changes only when the source does.
     pub fn map(&self) -> Result<Map, Error> {
         let (town, program) = (self.town()?, self.simulation.program());
-        let (width, height) = town.terrain.size();
-        let letter = |cell| match town.terrain.tile(cell) {
+        let (width, height) = self.view().terrain().size();
+        let letter = |cell| match self.view().terrain().tile(cell) {
             Tile::Ground => '.',
             Tile::Wall => '#',
             Tile::Water => '~',
@@ -129,35 +134,35 @@ impl World {
         let place = |place| Place {
             kind: program.model.life.places[town.kind_of(place)].name.text.clone(),
             name: program.lexicon.kind_name(town.place_fact(town.kind_of(place))).to_owned(),
-            cells: town.terrain.cells_of(place).collect(),
+            cells: self.view().terrain().cells_of(place).collect(),
         };
         Ok(Map {
             rows: (0..height).map(|y| (0..width).map(|x| letter((x, y))).collect()).collect(),
-            places: town.terrain.places().map(place).collect(),
+            places: self.view().terrain().places().map(place).collect(),
         })
     }
 
     /// Where everyone is, and what they are doing.
     pub fn whereabouts(&self) -> Result<Vec<Whereabouts>, Error> {
         let town = self.town()?;
-        Ok(self.simulation.cast().map(|person| self.whereabouts_of(town, person)).collect())
+        Ok(self.view().cast().map(|person| self.whereabouts_of(town, person)).collect())
     }
 
     /// Only the cells, in the order of [`World::characters`]. It is cheap enough for every frame.
     pub fn positions(&self) -> Result<Vec<(i32, i32)>, Error> {
         self.town()?;
-        Ok(self.simulation.cast().map(|person| self.simulation.pose(person)).map(|pose| (pose.x, pose.y)).collect())
+        Ok(self.view().cast().map(|person| self.view().pose(person)).map(|pose| (pose.x, pose.y)).collect())
     }
 
     pub(crate) fn whereabouts_of(&self, town: &Town, person: CharacterId) -> Whereabouts {
         let (program, pose, own) =
-            (self.simulation.program(), self.simulation.pose(person), &self.simulation.life().people[person.index()]);
+            (self.simulation.program(), self.view().pose(person), &self.simulation.life().resident(person));
         let (life, first) = (&program.model.life, foremost(&own.intentions).map(|at| &own.intentions[at]));
         let plays = |role: &&_| {
             program
                 .vocabulary
                 .fact(role)
-                .is_ok_and(|kind| self.simulation.facts().value(Key::personal(kind, person)) == Value::TRUE)
+                .is_ok_and(|kind| self.view().facts().value(Key::personal(kind, person)) == Value::TRUE)
         };
         let mut items: Vec<_> = own
             .items
@@ -193,7 +198,7 @@ impl World {
 
     /// A character's face, posture, gesture and gaze.
     pub fn body(&self, character: &str) -> Result<Body, Error> {
-        let body = self.searching(|| Ok(self.simulation.body(self.town()?, self.find_character(character)?)))?;
+        let body = self.searching(|| Ok(self.actor(character)?.body()))?;
         let [face, posture, gesture] = body.channels.map(|own| own.map(str::to_owned));
         Ok(Body {
             emotion: body.emotion.map(|own| own.name().to_owned()),

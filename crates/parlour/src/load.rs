@@ -4,7 +4,7 @@ use std::sync::Arc;
 use parlour_lang::{Format, Loaded};
 use parlour_rules::Strategy;
 use parlour_sim::save::{Migration, RestoreError, Snapshot};
-use parlour_sim::{Program, Simulation};
+use parlour_sim::{Simulation, Start};
 
 use crate::chat::Repertoire;
 use crate::tools::Counts;
@@ -127,9 +127,8 @@ fn start(
             problems,
         );
     }
-    let started = parlour_sim::generate(&mut model, options.seed, options.cast)
-        .and_then(|()| Program::new(model, problems))
-        .and_then(|program| Simulation::new(Arc::new(program), options.seed, options.strategy));
+    let started =
+        Simulation::new(model, Start { seed: options.seed, cast: options.cast, strategy: options.strategy }, problems);
     started.map(|simulation| (simulation, Migration::default())).map_err(RestoreError::World)
 }
 
@@ -153,7 +152,9 @@ pub(crate) fn attempt(bundle: &Bundle, options: &Options, saved: Option<&Snapsho
     }
     problems.dedup();
     let mut problems: Vec<_> = problems.into_iter().map(|problem| Problem::of(problem, &sources)).collect();
-    simulation.iter_mut().for_each(|own| own.threads = options.threads);
+    if let Some(simulation) = &mut simulation {
+        simulation.set_threads(options.threads);
+    }
     let world = simulation.map(|simulation| World {
         simulation,
         sources: Arc::new(sources),

@@ -131,7 +131,7 @@ impl World {
     /// What a character is like, what they feel and what they show. It is all empty in a world that has none of it.
     pub fn feelings(&self, character: &str) -> Result<Feelings, Error> {
         let (person, program, facts) =
-            (self.find_character(character)?, self.simulation.program(), self.simulation.facts());
+            (self.find_character(character)?, self.simulation.program(), self.view().facts());
         let own = |kind: KindId| facts.value(Key::personal(kind, person)).0;
         let dimensions = program.model.mind.dimensions.iter().map(|dimension| &dimension.name);
         let personality =
@@ -159,7 +159,7 @@ impl World {
     pub fn relation(&self, from: &str, to: &str) -> Result<Relation, Error> {
         self.require(Layer::Relations)?;
         let (first, second) = (self.find_character(from)?, self.find_character(to)?);
-        let value = |kind| self.simulation.facts().value(Key { kind, first, second }).0.to_f64();
+        let value = |kind| self.view().facts().value(Key { kind, first, second }).0.to_f64();
         let [liking, dominance, familiarity, solidarity] =
             self.simulation.program().vocabulary.relations.map(|kinds| kinds.map(value)).unwrap_or_default();
         Ok(Relation { liking, dominance, familiarity, solidarity })

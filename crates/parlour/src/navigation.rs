@@ -1,6 +1,8 @@
 //! Orders, and the dealings with a host that moves people itself.
 
-use parlour_sim::life::{Leg, Report};
+use parlour_core::CharacterId;
+use parlour_sim::PlanStep;
+use parlour_sim::life::Report;
 use serde::{Deserialize, Serialize};
 
 use crate::{Command, Error, Event, World};
@@ -68,9 +70,11 @@ impl World {
     /// What the engine is waiting for the host to do.
     pub fn errands(&self) -> Result<Vec<Errand>, Error> {
         let (town, life, mut errands) = (self.town()?, &self.simulation.program().model.life, Vec::new());
-        for (person, intention) in self.simulation.cast().flat_map(|person| {
-            self.simulation.life().people[person.index()].intentions.iter().map(move |own| (person, own))
-        }) {
+        for (person, intention) in self
+            .view()
+            .cast()
+            .flat_map(|person| self.simulation.life().resident(person).intentions.iter().map(move |own| (person, own)))
+        {
             let Some((id, None)) = intention.progress.errand else { continue };
             let to = intention.progress.target.filter(|_| intention.action().is_none());
             errands.push(Errand {
@@ -78,9 +82,9 @@ impl World {
                 character: self.id_of(person),
                 to,
                 place: to
-                    .and_then(|cell| town.terrain.place_at(cell))
+                    .and_then(|cell| self.view().terrain().place_at(cell))
                     .map(|place| life.places[town.kind_of(place)].name.text.clone()),
-                runs: matches!(intention.leg(), Some(Leg::Go(_, true))),
+                runs: matches!(intention.step(), Some(PlanStep::Go(_, true))),
                 action: intention.action().map(|action| life.actions[action].name.text.clone()),
                 target: intention.progress.partner.map(|own| self.id_of(own)),
             });
@@ -95,7 +99,17 @@ impl World {
         if other == Some(me) {
             return Err(Error::Request("an order cannot be toward the one who is given it".to_owned()));
         }
-        let ordered = self.simulation.order(me, &step, other);
+        self.give_order(me, &step, other)
+    }
+
+    pub(crate) fn give_order(
+        &mut self,
+        me: CharacterId,
+        step: &parlour_model::PlanStep,
+        other: Option<CharacterId>,
+    ) -> Result<(), Error> {
+        let step = PlanStep::new(step, &self.simulation.program().model.life);
+        let ordered = step.and_then(|step| self.simulation.order(me, vec![step], other));
         self.checked(ordered)
     }
 
@@ -112,7 +126,8 @@ impl World {
     }
 
     pub(crate) fn place_now(&mut self, character: &str, cell: (i32, i32)) -> Result<(), Error> {
-        if !self.town()?.terrain.is_open(cell) {
+        self.town()?;
+        if !self.view().terrain().is_open(cell) {
             return Err(Error::Request(format!("column {}, row {} is not open ground", cell.0, cell.1)));
         }
         let placed = self.simulation.place(self.find_character(character)?, cell);

@@ -100,19 +100,20 @@ impl World {
     /// Where the cast stands on a topic or an item.
     pub fn opinions(&self, subject: &str) -> Result<Opinions, Error> {
         let (topic, (opinions, found), facts) =
-            (self.topic_of(subject)?, self.find_subject(subject)?, self.simulation.facts());
+            (self.topic_of(subject)?, self.find_subject(subject)?, self.view().facts());
         let (kinds, of_topic) = opinions.viewed(found).ok_or_else(|| is_a_source(subject))?;
         let view = |person: CharacterId| {
-            let (view, own) = (self.view(person, self.simulation.view(kinds, person)), |kind| {
-                facts.value(Key::personal(kind, person))
-            });
+            let (view, own) =
+                (self.stance(person, parlour_sim::opinions::stance(self.view(), kinds, person)), |kind| {
+                    facts.value(Key::personal(kind, person))
+                });
             if let Subject::Item(item) = found {
                 return (own(opinions.items[item].heard) == Value::TRUE).then_some(view);
             }
             let place = own(of_topic.group).0.as_whole().and_then(|number| usize::try_from(number - 1).ok());
             Some(View { group: place.and_then(|place| topic.scale.get(place).cloned()), ..view })
         };
-        let views: Vec<_> = self.simulation.cast().filter_map(view).collect();
+        let views: Vec<_> = self.view().cast().filter_map(view).collect();
         let gap = views.iter().map(|own| (own.attitude - own.opinion).abs()).sum::<f64>() / views.len().max(1) as f64;
         let [polarisation, gap] =
             [polarisation(views.iter().map(|own| own.attitude)), gap].map(|own| Number::rounded(own).to_f64());
@@ -152,7 +153,7 @@ impl World {
         self.checked(done)
     }
 
-    fn view(&self, person: CharacterId, views::View { attitude, opinion, uncertainty }: views::View) -> View {
+    fn stance(&self, person: CharacterId, views::View { attitude, opinion, uncertainty }: views::View) -> View {
         View { name: self.id_of(person), attitude, opinion, uncertainty, group: None, branch: None, by: None }
     }
 
@@ -166,11 +167,11 @@ impl World {
             for (&person, answer) in people.iter().zip(&round.answers) {
                 clusters[answer.cluster].push(self.id_of(person));
                 let (branch, by) = (Some(answer.branch.name().to_owned()), answer.by.map(|by| self.id_of(people[by])));
-                views.push(View { branch, by, ..self.view(person, answer.view) });
+                views.push(View { branch, by, ..self.stance(person, answer.view) });
             }
             Round { clusters, consensus: round.consensus, views }
         };
-        let start = people.iter().zip(start).map(|(&person, view)| self.view(person, *view)).collect();
+        let start = people.iter().zip(start).map(|(&person, view)| self.stance(person, *view)).collect();
         Discussion { start, rounds: rounds.iter().map(round).collect() }
     }
 }

@@ -22,7 +22,7 @@ impl World {
 
     /// Refuses conditions whose answer depends on something that is forgotten.
     pub(crate) fn require_remembered(&self, conditions: &[Condition], span: Span) -> Result<(), Error> {
-        match self.checked(self.simulation.doubt(conditions, span))? {
+        match self.checked(self.simulation.forgetting().doubt(self.view(), conditions, span))? {
             Some((key, remembered_from)) => Err(self.forgotten(key, remembered_from)),
             None => Ok(()),
         }
@@ -30,24 +30,28 @@ impl World {
 
     /// The step from which all of a fact's changes are remembered with their events, if that is not the beginning.
     pub(crate) fn remembered_from(&self, key: Key) -> Option<i64> {
-        let entries = self.simulation.facts().cell(key).map_or(&[][..], |cell| cell.entries());
-        let is_lost = |id| self.simulation.chronicle().get(id).is_none();
+        let entries = self.view().facts().cell(key).map_or(&[][..], |cell| cell.entries());
+        let is_lost = |id| self.view().chronicle().get(id).is_none();
         let last_lost = entries.iter().rfind(|entry| entry.cause.event().is_some_and(is_lost));
-        self.simulation.gap_in(key).map(|gap| *gap.end()).max(last_lost.map(|entry| entry.step))
+        self.simulation
+            .forgetting()
+            .gap_in(self.view(), key)
+            .map(|gap| *gap.end())
+            .max(last_lost.map(|entry| entry.step))
     }
 
     /// For the inspector: each remembered value of a fact, and the steps for which its values are forgotten.
     #[doc(hidden)]
     pub fn history(&self, fact: &str) -> Result<serde_json::Value, Error> {
-        let (key, facts) = (self.find_fact(fact)?, self.simulation.facts());
+        let (key, facts) = (self.find_fact(fact)?, self.view().facts());
         let mut values = Vec::new();
         for entry in facts.cell(key).into_iter().flat_map(|cell| cell.entries()) {
-            let event = entry.cause.event().and_then(|id| self.simulation.chronicle().get(id));
+            let event = entry.cause.event().and_then(|id| self.view().chronicle().get(id));
             values.push(json!({
                 "step": entry.step,
                 "value": self.value(key.kind, entry.value),
                 "event": event.map(|event| event.id.0),
-                "text": event.map(|event| &event.detail.text),
+                "text": event.map(|event| parlour_sim::text::text_of(self.view(), event)),
             }));
         }
         Ok(json!({
@@ -56,7 +60,7 @@ impl World {
             "usually": self.value(key.kind, facts.kind(key.kind).usually),
             "value": self.standing_value(key),
             "values": values,
-            "forgotten": self.simulation.gap_in(key).map(|gap| [*gap.start(), *gap.end()]),
+            "forgotten": self.simulation.forgetting().gap_in(self.view(), key).map(|gap| [*gap.start(), *gap.end()]),
         }))
     }
 }

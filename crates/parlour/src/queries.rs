@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use parlour_core::{CharacterId, Viewpoint};
+use parlour_core::{CharacterId, Presence, Viewpoint};
 use parlour_rules::Evidence;
-use parlour_sim::{Plan, Presence};
+use parlour_sim::Plan;
 use serde::{Deserialize, Serialize};
 
 use crate::event::plain_number;
@@ -118,23 +118,27 @@ fn plain(text: &parlour_model::Text) -> String {
 impl World {
     /// The cast, in the author's order.
     pub fn characters(&self) -> Vec<Character> {
-        let describe = |person: CharacterId| {
-            let (character, standing) =
-                (&self.simulation.program().model.characters[person.index()], self.simulation.standing(person));
+        let (model, roster) = (&self.simulation.program().model, self.view().roster());
+        let describe = |id: CharacterId| {
+            let (person, standing) = (roster.person(id), roster.standing(id));
+            let about = match model.characters.get(id.index()) {
+                Some(written) => written.about.as_ref(),
+                None => person.template.and_then(|at| model.population.archetypes[at as usize].about.as_ref()),
+            };
             Character {
-                id: character.name.text.clone(),
-                name: plain(&character.called),
-                about: character.about.as_ref().map(plain),
+                id: person.id.to_string(),
+                name: person.called.to_string(),
+                about: about.map(plain),
                 player: standing.player,
                 offstage: standing.presence == Presence::Offstage,
             }
         };
-        self.simulation.cast().map(describe).collect()
+        self.view().cast().map(describe).collect()
     }
 
     /// What the story calls a character, even one who has left.
     pub fn name_of(&self, character: &str) -> Option<&str> {
-        self.ever_in_cast(character).map(|found| self.simulation.program().lexicon.character_name(found))
+        self.ever_in_cast(character).map(|found| self.view().roster().name(found))
     }
 
     /// What the next step would do, if anything.
@@ -154,16 +158,15 @@ impl World {
 
     /// The facts that have a character as their first person and are not at their usual value.
     pub fn facts_about(&self, character: &str) -> Result<Vec<Ground>, Error> {
-        let (character, facts) = (self.find_character(character)?, self.simulation.facts());
-        let own =
-            facts.cells().filter(|(key, _)| key.first == character).filter_map(|(key, _)| Evidence::of(facts, key));
+        let (character, facts) = (self.find_character(character)?, self.view().facts());
+        let own = facts.cells_of(character).filter_map(|(key, _)| Evidence::of(facts, key));
         let unusual = own.filter(|own| own.value != facts.kind(own.key.kind).usually);
         Ok(self.grounds(&unusual.collect::<Vec<_>>()))
     }
 
     /// What a character wants of whom, the strongest first. Volitions of zero are left out.
     pub fn volitions(&self, character: &str) -> Result<Vec<Volition>, Error> {
-        let mut volitions = self.checked(self.simulation.volitions(self.find_character(character)?))?;
+        let mut volitions = self.checked(self.simulation.decider().volitions(self.find_character(character)?))?;
         volitions.sort_by_key(|volition| std::cmp::Reverse(volition.weight));
         let describe = |volition: parlour_sim::Volition| Volition {
             from: self.id_of(volition.from),
@@ -188,7 +191,7 @@ impl World {
     /// What a character would do if it were their turn, to `target` or to anyone.
     pub fn next_move(&self, actor: &str, target: Option<&str>) -> Result<Option<Choice>, Error> {
         let (actor, targets) = self.actor_and_targets(actor, target)?;
-        Ok(self.checked(self.simulation.preference(actor, targets))?.map(|plan| self.choice(&plan)))
+        Ok(self.checked(self.simulation.decider().preference(actor, targets))?.map(|plan| self.choice(&plan)))
     }
 
     /// The story goals, and how near each is.
@@ -197,7 +200,7 @@ impl World {
         for goal in &self.simulation.program().model.story_goals {
             let mut needs = Vec::new();
             for need in &goal.needs {
-                let obstacle = self.checked(self.simulation.test(&need.conditions, need.text.span))?;
+                let obstacle = self.checked(self.view().test(&need.conditions, need.text.span))?;
                 needs.push(Need { text: plain(&need.text), met: obstacle.is_none() });
             }
             goals.push(Goal {
@@ -215,12 +218,12 @@ impl World {
     fn actor_and_targets(&self, actor: &str, target: Option<&str>) -> Result<(CharacterId, Vec<CharacterId>), Error> {
         let (actor, target) =
             (self.find_character(actor)?, target.map(|target| self.find_character(target)).transpose()?);
-        Ok((actor, target.map_or_else(|| self.simulation.company(actor), |target| vec![target])))
+        Ok((actor, target.map_or_else(|| self.simulation.decider().company(actor), |target| vec![target])))
     }
 
     fn options(&self, actor: &str, target: Option<&str>, every: bool) -> Result<Vec<Choice>, Error> {
         let (actor, targets) = self.actor_and_targets(actor, target)?;
-        let mut plans = self.checked(self.simulation.options(actor, targets, every))?;
+        let mut plans = self.checked(self.simulation.decider().options(actor, targets, every))?;
         plans.sort_by_key(|plan| std::cmp::Reverse((plan.score(), plan.weight)));
         Ok(plans.iter().map(|plan| self.choice(plan)).collect())
     }

@@ -106,7 +106,7 @@ fn unmatched(events: &[Event], others: &[Event]) -> Vec<Event> {
 impl World {
     /// Starts to record commands from here, in place of any earlier recording.
     pub fn start_recording(&mut self) {
-        let (seed, start) = (self.simulation.seed().to_string(), hex(self.hash()));
+        let (seed, start) = (self.view().seed().to_string(), hex(self.hash()));
         self.recording = Some(Recording {
             recording: VERSION,
             seed,
@@ -125,10 +125,11 @@ impl World {
     }
 
     pub(crate) fn note(&mut self, command: Command) {
+        let digest = self.view().chronicle().digest();
         let Some(Recording { entries, .. }) = &mut self.recording else { return };
         let times =
             entries.pop_if(|last| last.command == command && last.times < LONGEST_RUN).map_or(1, |last| last.times + 1);
-        entries.push(Entry { command, times, digest: hex(self.simulation.chronicle().digest()) });
+        entries.push(Entry { command, times, digest: hex(digest) });
     }
 
     /// Plays a recording, from the state in which it began, and hands each event to `watch`.
@@ -159,7 +160,7 @@ impl World {
                     }
                 }
             }
-            if entry.digest != hex(self.simulation.chronicle().digest()) {
+            if entry.digest != hex(self.view().chronicle().digest()) {
                 return fail(format!("the game parts from the recording between steps {from} and {}", self.now()));
             }
         }
@@ -195,8 +196,8 @@ impl World {
             facts.extend((here != there).then_some(FactDifference { fact, here, there }));
         }
         let shared = |event: &&parlour_sim::Event| {
-            let theirs = other.simulation.chronicle().get(event.id);
-            let forgotten = theirs.is_none() && event.id < other.simulation.chronicle().next_id();
+            let theirs = other.view().chronicle().get(event.id);
+            let forgotten = theirs.is_none() && event.id < other.view().chronicle().next_id();
             forgotten
                 || theirs.is_some_and(|own| {
                     std::ptr::eq(own, *event)
@@ -205,13 +206,12 @@ impl World {
                         || other.event(own) == self.event(event)
                 })
         };
-        let first_apart = self.simulation.chronicle().from(EventId(0)).find(|event| !shared(event));
+        let first_apart = self.view().chronicle().from(EventId(0)).find(|event| !shared(event));
         let first_apart = first_apart.map_or(self.next_event(), |event| event.id.0.into());
         let [ours, theirs] = [self, other].map(|world| world.events(first_apart).collect::<Vec<_>>());
         let has_gaps = |world: &Self| {
             let from = (first_apart - 1).max(1);
-            (world.simulation.chronicle().from(EventId(from as u32)).len() as u64)
-                < world.next_event().saturating_sub(from)
+            (world.view().chronicle().from(EventId(from as u32)).len() as u64) < world.next_event().saturating_sub(from)
         };
         Differences {
             facts,
@@ -223,7 +223,7 @@ impl World {
 
     /// Every written state by name, with a mutual one only once.
     fn stored_states(&self) -> BTreeMap<String, Value> {
-        let (facts, vocabulary) = (self.simulation.facts(), &self.simulation.program().vocabulary);
+        let (facts, vocabulary) = (self.view().facts(), &self.simulation.program().vocabulary);
         let is_listed = |key: &Key| {
             let kind = vocabulary.kind(key.kind);
             !kind.is_label()

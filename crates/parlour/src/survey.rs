@@ -76,7 +76,7 @@ impl World {
 
     /// The facts of one kind between two people that are not at their usual value. A mutual one is given both ways.
     pub fn ties(&self, kind: &str) -> Result<Vec<Tie>, Error> {
-        let (program, facts) = (self.simulation.program(), self.simulation.facts());
+        let (program, facts) = (self.simulation.program(), self.view().facts());
         let declared = program.model.facts.iter().find(|own| own.name.text == kind);
         let declared = declared
             .ok_or_else(|| Error::unknown("fact", kind, program.model.facts.iter().map(|own| &*own.name.text)))?;
@@ -118,7 +118,7 @@ impl World {
     /// By id: how often each rule was a reason for, or the scene of, the remembered events from `first` on.
     pub fn rule_uses(&self, first: u64) -> BTreeMap<String, u64> {
         let mut uses = BTreeMap::<&str, u64>::new();
-        for event in self.simulation.chronicle().from(EventId(first.try_into().unwrap_or(u32::MAX))) {
+        for event in self.view().chronicle().from(EventId(first.try_into().unwrap_or(u32::MAX))) {
             let reasons = event.detail.happening.reasons().map(|own| &own.rule);
             reasons.chain(&event.detail.credit).for_each(|credit| *uses.entry(&credit.id).or_default() += 1);
         }

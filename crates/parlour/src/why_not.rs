@@ -77,7 +77,7 @@ impl World {
 
     /// A condition may fail only because someone is asleep, so that is said too.
     fn with_sleeper(&self, mut answer: WhyNot, people: Binding) -> WhyNot {
-        if let Some(sleeper) = people.people().find(|&person| self.simulation.is_asleep(person)) {
+        if let Some(sleeper) = people.people().find(|&person| self.view().is_asleep(person)) {
             answer.text += &format!("; and {} is asleep", self.id_of(sleeper));
         }
         answer
@@ -105,32 +105,33 @@ impl World {
         }
         let people = Binding::of(ids.iter().map(|id| self.find_character(id)).collect::<Result<Vec<_>, _>>()?);
         let (it, mut answer) = (format!("{}({})", name.text, ids.join(", ")), self.blank_answer(name.span));
-        (answer.verdict, answer.text) = match self.checked(self.simulation.hindrance(what, people))? {
-            Hindrance::Condition(found, roles) => {
-                let failed = self.failed(&it, &conditions[found.condition], &roles, found, behind);
-                return Ok(self.with_sleeper(failed, people));
-            }
-            Hindrance::UnderWay => (Verdict::Wanted, format!("{it} is under way")),
-            Hindrance::Asleep => (Verdict::Barred, format!("{it} must wait: {actor} is asleep")),
-            Hindrance::Nothing => (Verdict::Wanted, format!("nothing stands in the way of {it}")),
-            Hindrance::Norm(at) => {
-                (Verdict::Barred, format!("{it} is forbidden by \"{}\"", model.institution.norms[at].name.text))
-            }
-            Hindrance::Uncalled => {
-                (Verdict::Unwanted, format!("{it} is possible, but no plan or order calls for it now"))
-            }
-            Hindrance::Resting(until) => {
-                (Verdict::Barred, format!("{it} was tried lately, and must wait until {}", self.moment_text(until)))
-            }
-            Hindrance::Busy(goal) => {
-                let rival = goal.map_or("an order", |at| &model.life.goals[at].name.text);
-                (Verdict::Outweighed, format!("{actor} is busy with {rival}, which {it} cannot interrupt"))
-            }
-            Hindrance::Unwanted(reasons) => {
-                (answer.desire, behind.reasons) = (Some(self.weighing(&reasons)), reasons);
-                (Verdict::Unwanted, format!("{actor} does not want {it}: it comes to less than 0"))
-            }
-        };
+        (answer.verdict, answer.text) =
+            match self.checked(self.actor(&self.id_of(people[0]))?.hindrance(what, people.get(1)))? {
+                Hindrance::Condition(found, roles) => {
+                    let failed = self.failed(&it, &conditions[found.condition], &roles, found, behind);
+                    return Ok(self.with_sleeper(failed, people));
+                }
+                Hindrance::UnderWay => (Verdict::Wanted, format!("{it} is under way")),
+                Hindrance::Asleep => (Verdict::Barred, format!("{it} must wait: {actor} is asleep")),
+                Hindrance::Nothing => (Verdict::Wanted, format!("nothing stands in the way of {it}")),
+                Hindrance::Norm(at) => {
+                    (Verdict::Barred, format!("{it} is forbidden by \"{}\"", model.institution.norms[at].name.text))
+                }
+                Hindrance::Uncalled => {
+                    (Verdict::Unwanted, format!("{it} is possible, but no plan or order calls for it now"))
+                }
+                Hindrance::Resting(until) => {
+                    (Verdict::Barred, format!("{it} was tried lately, and must wait until {}", self.moment_text(until)))
+                }
+                Hindrance::Busy(goal) => {
+                    let rival = goal.map_or("an order", |at| &model.life.goals[at].name.text);
+                    (Verdict::Outweighed, format!("{actor} is busy with {rival}, which {it} cannot interrupt"))
+                }
+                Hindrance::Unwanted(reasons) => {
+                    (answer.desire, behind.reasons) = (Some(self.weighing(&reasons)), reasons);
+                    (Verdict::Unwanted, format!("{actor} does not want {it}: it comes to less than 0"))
+                }
+            };
         Ok(answer)
     }
 
@@ -144,7 +145,7 @@ impl World {
         let (made, simulation) = (self.find_move(exchange, actor, target)?, &self.simulation);
         let (compiled, text) = (&simulation.program().exchanges[made.exchange], self.move_text(made));
         let mut answer = self.blank_answer(compiled.root.pattern.span);
-        let hurdle = match self.checked(simulation.hurdle(made))? {
+        let hurdle = match self.checked(simulation.decider().hurdle(made))? {
             Some(Hurdle::Offstage(absent)) => {
                 return Ok(WhyNot {
                     verdict: Verdict::Barred,
@@ -166,7 +167,8 @@ impl World {
             }
             hurdle => hurdle,
         };
-        let (decision, wish) = (self.checked(simulation.assess(made))?.ok(), self.checked(simulation.wish_for(made))?);
+        let (decision, wish) =
+            (self.checked(simulation.decider().assess(made))?.ok(), self.checked(simulation.decider().wish_for(made))?);
         let waiting = |cause: String| match &decision {
             Some(_) if wish > Number::ZERO => (Verdict::Barred, format!("{actor} wants {text}, but {cause}")),
             Some(_) => {
@@ -198,12 +200,12 @@ impl World {
     fn forestalling(&self, Move { actor, target, .. }: Move, due: parlour_core::Step) -> Result<String, Error> {
         let simulation = &self.simulation;
         if actor == target
-            || simulation.standing(target).player
-            || simulation.life().people[target.index()].talks_at > due
+            || simulation.view().roster().standing(target).player
+            || simulation.life().resident(target).talks_at > due
         {
             return Ok(String::new());
         }
-        let theirs = self.checked(simulation.preference(target, simulation.company(target)))?;
+        let theirs = self.checked(simulation.decider().preference(target, simulation.decider().company(target)))?;
         let rival = theirs.filter(|plan| plan.made.target == actor).map(|plan| self.move_text(plan.made));
         Ok(rival.map(|rival| format!(", unless {rival} comes first, which would put it off again")).unwrap_or_default())
     }
@@ -217,22 +219,24 @@ impl World {
         answer: &mut WhyNot,
     ) -> Result<(Verdict, String), Error> {
         let (simulation, text, actor) = (&self.simulation, self.move_text(made), self.id_of(made.actor));
-        let preferred = self.checked(simulation.preference(made.actor, simulation.company(made.actor)))?;
+        let preferred =
+            self.checked(simulation.decider().preference(made.actor, simulation.decider().company(made.actor)))?;
         let Some(plan) = preferred.filter(|_| wish > Number::ZERO) else {
             let mut text = format!("{actor} does not want {text}: it comes to {wish}, and would need to be above 0");
-            if simulation.has_beliefs()
-                && let Some(reason) = self.checked(simulation.unknown_reason(made, &decision.desire))?
+            if simulation.view().has_beliefs()
+                && let Some(reason) = self.checked(simulation.decider().unknown_reason(made, &decision.desire))?
             {
-                let title = reason.title(|person, mention| simulation.name_as(person, mention));
+                let title =
+                    reason.title(|person, mention| parlour_sim::text::name_as(simulation.view(), person, mention));
                 text +=
                     &format!("; \"{title}\" would add {}, and is true, but {actor} does not know it", reason.weight);
             }
             return Ok((Verdict::Unwanted, text));
         };
         if plan.made == made {
-            let talks_at = simulation.life().people.get(made.actor.index()).map(|own| own.talks_at);
+            let talks_at = simulation.program().town.as_ref().map(|_| simulation.life().resident(made.actor).talks_at);
             let but = match talks_at.filter(|&step| step > self.now()) {
-                _ if simulation.standing(made.actor).player => {
+                _ if simulation.view().roster().standing(made.actor).player => {
                     ", but a player's character acts only when told to".to_owned()
                 }
                 Some(step) => {
@@ -243,9 +247,10 @@ impl World {
             };
             return Ok((Verdict::Wanted, format!("{text} is what {actor} most wants to do{but}")));
         }
-        answer.instead = self.checked(simulation.assess(plan.made))?.ok().map(|rival| self.weighing(&rival.desire));
+        answer.instead =
+            self.checked(simulation.decider().assess(plan.made))?.ok().map(|rival| self.weighing(&rival.desire));
         let (cost, rival, mut theirs) =
-            (decision.repeat_cost, self.move_text(plan.made), self.checked(simulation.wish_for(plan.made))?);
+            (decision.repeat_cost, self.move_text(plan.made), self.checked(simulation.decider().wish_for(plan.made))?);
         // With the intent first, repeating only picks whom.
         let costs = !simulation.program().model.settings.intent_first || plan.made.target != made.target;
         let own = if costs { wish - cost } else { wish };

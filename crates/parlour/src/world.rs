@@ -2,7 +2,7 @@ use std::sync::{Arc, OnceLock};
 
 use parlour_core::{CharacterId, EventId};
 use parlour_lang::{Glossary, Sources};
-use parlour_model::Name;
+
 use parlour_sim::{Move, Simulation};
 
 use crate::{Error, Event, Options, Problem, Recording};
@@ -18,7 +18,7 @@ pub struct World {
     pub(crate) problems: Arc<[Problem]>,
     pub(crate) options: Options,
     pub(crate) repertoire: Arc<crate::chat::Repertoire>,
-    /// Made when the host first types a fact, and again after the cast grows.
+    /// Made when the host first types a fact.
     pub(crate) glossary: OnceLock<Glossary>,
     pub(crate) recording: Option<Recording>,
 }
@@ -32,17 +32,17 @@ impl std::fmt::Debug for World {
 impl World {
     /// The remembered events from the id `first` on. Ids count from 1, and the backstory comes first.
     pub fn events(&self, first: u64) -> impl DoubleEndedIterator<Item = Event> {
-        self.simulation.chronicle().from(EventId(first.try_into().unwrap_or(u32::MAX))).map(|event| self.event(event))
+        self.view().chronicle().from(EventId(first.try_into().unwrap_or(u32::MAX))).map(|event| self.event(event))
     }
 
     /// The id that the next event will have.
     pub fn next_event(&self) -> u64 {
-        self.simulation.chronicle().next_id().0.into()
+        self.view().chronicle().next_id().0.into()
     }
 
     /// How many turns have been played.
     pub fn now(&self) -> i64 {
-        self.simulation.now()
+        self.view().now()
     }
 
     /// A digest of the state and of every event so far. Wording does not count, so translations share it.
@@ -64,7 +64,7 @@ impl World {
     /// How much the world holds.
     pub fn counts(&self) -> crate::tools::Counts {
         crate::tools::Counts {
-            characters: self.simulation.cast().count(),
+            characters: self.view().cast().len(),
             ..crate::tools::Counts::of(&self.simulation.program().model)
         }
     }
@@ -79,42 +79,48 @@ impl World {
         self.simulation.program().model.about.as_ref()?.as_plain()
     }
 
+    pub(crate) fn view(&self) -> parlour_sim::View<'_> {
+        self.simulation.view()
+    }
+
     pub(crate) fn checked<T>(&self, result: Result<T, parlour_model::Problem>) -> Result<T, Error> {
         result.map_err(|problem| Error::Fault(Box::new(Problem::of(problem, &self.sources))))
     }
 
     /// For a question whose answer may take a search, as any wording may.
     pub(crate) fn searching<T>(&self, answer: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
-        let checkpoint = self.simulation.checkpoint();
+        let checkpoint = self.view().checkpoint();
         let answer = answer()?;
-        self.checked(self.simulation.overrun_since(checkpoint)).map(|()| answer)
+        self.checked(self.view().overrun_since(checkpoint)).map(|()| answer)
     }
 
     /// Someone who is to do or to take in something.
     pub(crate) fn find_awake(&self, id: &str) -> Result<CharacterId, Error> {
         let found = self.find_character(id)?;
-        if self.simulation.is_asleep(found) { Err(Error::Request(format!("{id} is asleep"))) } else { Ok(found) }
+        if self.view().is_asleep(found) { Err(Error::Request(format!("{id} is asleep"))) } else { Ok(found) }
     }
 
     pub(crate) fn glossary(&self) -> &Glossary {
-        self.glossary.get_or_init(|| Glossary::new(&self.simulation.program().model))
+        self.glossary.get_or_init(|| Glossary::new(&self.simulation.program().model, self.ids()))
+    }
+
+    /// Of everyone who is or was in the cast.
+    pub(crate) fn ids(&self) -> impl Iterator<Item = &str> + Clone {
+        let roster = self.view().roster();
+        roster.everyone().map(|person| roster.id(person))
     }
 
     /// Anyone who is or was in the cast.
     pub(crate) fn ever_in_cast(&self, id: &str) -> Option<CharacterId> {
-        self.simulation.program().vocabulary.character(&Name::new(id, Default::default())).ok()
+        self.view().roster().find(id)
     }
 
     pub(crate) fn find_character(&self, id: &str) -> Result<CharacterId, Error> {
-        let characters = &self.simulation.program().model.characters;
+        let roster = self.view().roster();
         match self.ever_in_cast(id) {
-            Some(found) if !self.simulation.standing(found).presence.is_gone() => Ok(found),
+            Some(found) if roster.is_present(found) => Ok(found),
             Some(_) => Err(Error::Request(format!("`{id}` has left the story"))),
-            None => Err(Error::unknown(
-                "character",
-                id,
-                self.simulation.cast().map(|each| &*characters[each.index()].name.text),
-            )),
+            None => Err(Error::unknown("character", id, self.view().cast().map(|person| roster.id(person)))),
         }
     }
 

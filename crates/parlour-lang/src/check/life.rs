@@ -11,7 +11,7 @@ use super::mind::emotions_and_groups;
 use super::names::{Shape, keep_first, unknown};
 use super::{Checker, Context};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct LifeNames {
     pub places: BTreeSet<String>,
     pub roles: BTreeSet<String>,

@@ -21,7 +21,7 @@ pub(crate) struct Shape {
     pub is_exchange: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Names {
     pub facts: BTreeMap<String, Shape>,
     pub characters: FxHashSet<String>,

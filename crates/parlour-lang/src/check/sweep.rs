@@ -107,8 +107,10 @@ pub(crate) fn check_observations(names: &Names, world: &World, found: &Observati
         problems.extend(parts.filter_map(|part| quantity(names, world, &measure.name, part, found.steps).err()));
     }
     let followed = found.transcript.iter().filter_map(|own| own.1.as_ref());
-    let cast = || world.characters.iter().map(|own| &own.name.text);
+
     problems.extend(
-        followed.filter(|who| !names.characters.contains(&who.text)).map(|who| unknown(who, "character", cast())),
+        followed
+            .filter(|who| !names.characters.contains(&who.text))
+            .map(|who| unknown(who, "character", &names.characters)),
     );
 }

@@ -1,4 +1,4 @@
-use parlour_model::{Problem, Settings, limits};
+use parlour_model::{Edition, Problem, Settings, limits};
 
 use super::{Parser, Took};
 use crate::syntax::{Block, Cursor, Kind, Parsed};
@@ -44,6 +44,16 @@ impl Parser<'_> {
         }
         if cursor.eat("outcomes stay stale for") {
             settings.stale_turns = cursor.turns(0)?;
+        } else if cursor.eat("edition") {
+            let (start, number) = (cursor.here(), cursor.weight()?);
+            settings.edition = match number.thousandths() {
+                100 => Edition::V0_1,
+                200 => Edition::V0_2,
+                _ => {
+                    return Err(Problem::error(start, format!("there is no edition {number}"))
+                        .help("the editions are 0.1 and 0.2"));
+                }
+            };
         } else if cursor.eat("repeating costs") {
             settings.repeat_cost = cursor.weight()?;
         } else if cursor.eat("accept from") {
@@ -79,8 +89,15 @@ impl Parser<'_> {
         } else if cursor.eat("about") {
             self.draft.world.about = Some(self.text(cursor)?);
         } else {
-            let mut known =
-                vec!["about", "language", "outcomes stay stale for", "repeating costs", "accept from", "remember"];
+            let mut known = vec![
+                "about",
+                "edition",
+                "language",
+                "outcomes stay stale for",
+                "repeating costs",
+                "accept from",
+                "remember",
+            ];
             known.extend([
                 "emotions halve in",
                 "moods halve in",

@@ -1,5 +1,6 @@
 //! Finds the distinct conditions and joins among the rules.
 
+use parlour_core::{ByPerson, CharacterId};
 use parlour_model::{Comparison, Span};
 use rustc_hash::FxHashMap;
 
@@ -68,8 +69,11 @@ pub(super) struct Program {
     pub words: usize,
     /// Where the margins start among the totals.
     pub margins: usize,
-    /// The row of those who have not left.
+    /// A row with a bit for everyone.
     pub present: Vec<u64>,
+    /// Those who have not left. Rows and bits go by places in this.
+    pub people: Vec<CharacterId>,
+    pub places: ByPerson<usize>,
     pub bit_words: usize,
     pub count_cells: usize,
     pub relations: Vec<Relation>,

@@ -136,7 +136,7 @@ impl<'a> Runner<'a> {
             ),
             None => (&program.present[..], 0),
         };
-        // The largest cast has 32 words in a row.
+        // The largest cast has 16 words in a row.
         let occupied = first.iter().enumerate().fold(0, |all, (at, &word)| all | u64::from(word != flip) << at);
         for word in set_bits(occupied) {
             let taken = given.iter().fold(0, |all, person| all | u64::from(person / 64 == word) << (person % 64));

@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 use multiversion::multiversion;
 use parlour_core::{CharacterId, Entry, Facts, Key, Viewpoint};
-use parlour_model::Number;
+use parlour_model::{Number, limits};
 
 use self::compile::{Program, Relation, Source};
 use self::gate::Gate;
@@ -32,7 +32,8 @@ use crate::watch::{Watcher, Watches};
 
 /// Rows and totals grow with the square of the cast. Past this many bytes, rules run outward.
 const MEMORY_LIMIT: usize = 512 << 20;
-const LARGEST_CAST: usize = 2048;
+/// Each turn, they save a search for each rule and each person whom the actor could turn to. One is worth this many bytes.
+const WORTH_OF_A_SEARCH: usize = 8 << 10;
 
 pub(crate) fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
@@ -68,17 +69,21 @@ pub(crate) struct Dense {
 type Bit = (usize, usize, usize);
 
 impl Dense {
-    /// `None` if the cast is too large.
+    /// `None` if they would not repay their memory.
     pub fn new(rules: &[Rule], tables: usize, facts: &Facts) -> Result<Option<Self>, Overrun> {
-        let cast = facts.cast_size();
-        if cast > LARGEST_CAST {
+        let cast = facts.roster.cast().len();
+        // In a larger cast someone turns to a few acquaintances and strangers, so nearly every total would go unread.
+        if cast == 0 || cast > limits::ROOM {
             return Ok(None);
         }
-        let room = (MEMORY_LIMIT / 8).checked_sub((cast * cast).saturating_mul(tables));
+        let worth = (WORTH_OF_A_SEARCH * cast).saturating_mul(rules.len()).min(MEMORY_LIMIT);
+        let room = (worth / 8).checked_sub((cast * cast).saturating_mul(tables));
         let Some(mut program) = room.and_then(|room| Program::new(rules, tables, cast, room)) else { return Ok(None) };
         program.present = vec![0; program.words];
-        for person in (0..cast).filter(|&person| facts.is_present(CharacterId(person as u32))) {
-            program.present[person / 64] |= 1 << (person % 64);
+        program.people = facts.roster.cast().to_vec();
+        for (place, &person) in facts.roster.cast().iter().enumerate() {
+            program.present[place / 64] |= 1 << (place % 64);
+            *program.places.entry(person) = place;
         }
         let mut watches = Watches::default();
         for (at, relation) in program.relations.iter().enumerate() {
@@ -111,7 +116,8 @@ impl Dense {
 
     #[inline]
     pub fn total(&self, table: usize, (from, to): (CharacterId, CharacterId)) -> Number {
-        let (Program { cast, margins, .. }, from, to) = (&*self.program, from.index(), to.index());
+        let Program { cast, margins, places, .. } = &*self.program;
+        let (Some(&from), Some(&to)) = (places.get(from), places.get(to)) else { return Number::ZERO };
         let margins = &self.totals[margins + 2 * table * cast..];
         let shared = if from == to { 0 } else { margins[from] + margins[cast + to] };
         Number::from_thousandths(self.totals[(table * cast + from) * cast + to] + shared)
@@ -119,14 +125,15 @@ impl Dense {
 
     /// The rules of a table that may have a match for the pair, in order.
     pub fn candidates(&self, table: usize, (from, to): (CharacterId, CharacterId)) -> Vec<usize> {
+        let (Some(&from), Some(&to)) = (self.program.places.get(from), self.program.places.get(to)) else {
+            return Vec::new();
+        };
         let mut candidates = Vec::with_capacity(64);
         let (gates, trials) = &self.program.plans.for_pair[table];
-        let open =
-            |(block, gates)| Gate::open(gates, &self.bits, [from.index(), to.index()]).map(move |at| 64 * block + at);
+        let open = |(block, gates)| Gate::open(gates, &self.bits, [from, to]).map(move |at| 64 * block + at);
         for (rule, plan) in gates.chunks(64).enumerate().flat_map(open).map(|at: usize| trials[at]) {
             let mut found = false;
-            let run =
-                |plan| Runner::new(&self.program, &self.bits, plan).run([from.index(), to.index()], |_| found = true);
+            let run = |plan| Runner::new(&self.program, &self.bits, plan).run([from, to], |_| found = true);
             if plan.map(run) != Some(Ok(())) || found {
                 candidates.push(rule as usize);
             }
@@ -141,7 +148,7 @@ impl Dense {
         for (at, relation) in program.relations.iter().enumerate() {
             let Source::Tested(condition) = &relation.source else { continue };
             let mut test = |first: usize, second: usize| {
-                if relation.test(&reader, first, second) {
+                if relation.test(&reader, &program, first, second) {
                     self.set((at, first, second), true);
                 }
             };
@@ -149,10 +156,12 @@ impl Dense {
                 Cond::Atom(atom) if atom.sparse && relation.binary && atom.slot.first == Term::Role(0) => {
                     for &(kind, first) in facts.holders(atom.slot.kind) {
                         let others = facts.ties_from(kind, first).iter().filter(|tie| tie.1 != first);
-                        others.for_each(|tie| test(first.index(), tie.1.index()));
+                        for (_, second) in others.filter(|(_, second)| facts.is_present(*second)) {
+                            test(program.places[first], program.places[*second]);
+                        }
                     }
                 }
-                _ => relation.each_bit(program.cast, &Binding::EMPTY, test),
+                _ => relation.each_bit(&program, &Binding::EMPTY, test),
             }
         }
         reader.finish()
@@ -194,7 +203,7 @@ impl Dense {
             }
             self.add(task, [0; 2], 1, &mut |_| {})?;
             if let Sink::Count { relation } = task.sink {
-                program.relations[relation as usize].each_bit(program.cast, &Binding::EMPTY, |first, second| {
+                program.relations[relation as usize].each_bit(&program, &Binding::EMPTY, |first, second| {
                     let bit = (relation as usize, first, second);
                     self.set(bit, self.count_passes(bit));
                 });
@@ -222,12 +231,12 @@ impl Dense {
         let (program, reader) = (Arc::clone(&self.program), Reader::new(facts));
         let mut doubtful: Vec<Bit> = Vec::new();
         self.watcher.drain(facts.now(), |relation, involved| {
-            program.relations[relation].each_bit(program.cast, involved, |a, b| doubtful.push((relation, a, b)));
+            program.relations[relation].each_bit(&program, involved, |a, b| doubtful.push((relation, a, b)));
         });
         while let Some(bit @ (at, first, second)) = doubtful.pop() {
             let relation = &program.relations[at];
             let holds = match relation.source {
-                Source::Tested(_) => relation.test(&reader, first, second),
+                Source::Tested(_) => relation.test(&reader, &program, first, second),
                 Source::Counted { .. } => self.count_passes(bit),
             };
             if holds != self.get(bit) {
@@ -325,15 +334,19 @@ fn catch_up(dense: &mut Dense, facts: &Facts) -> Result<(), Overrun> {
 }
 
 impl Relation {
-    fn test(&self, reader: &Reader<Facts>, first: usize, second: usize) -> bool {
+    fn test(&self, reader: &Reader<Facts>, program: &Program, first: usize, second: usize) -> bool {
         reader.begin(self.span);
-        let binding = Binding::of([first, second].map(|person| CharacterId(person as u32)));
+        let binding = Binding::of([first, second].map(|place| program.people[place]));
         matches!(&self.source, Source::Tested(condition) if reader.holds(condition, &binding))
     }
 
     /// Visits the bits that agree with a partly filled binding.
-    fn each_bit(&self, cast: usize, involved: &Binding, mut visit: impl FnMut(usize, usize)) {
-        let choices = |role| involved.get(role).map_or(0..cast, |person| person.index()..person.index() + 1);
+    fn each_bit(&self, program: &Program, involved: &Binding, mut visit: impl FnMut(usize, usize)) {
+        let choices = |role| match involved.get(role).map(|person| program.places.get(person)) {
+            None => 0..program.cast,
+            Some(Some(&place)) => place..place + 1,
+            Some(None) => 0..0,
+        };
         for first in choices(0) {
             if self.binary {
                 choices(1).filter(|&second| second != first).for_each(|second| visit(first, second));

@@ -1,5 +1,5 @@
 use intl_pluralrules::{PluralCategory, PluralRuleType, PluralRules};
-use parlour_core::{CharacterId, KindId};
+use parlour_core::{CharacterId, KindId, Person, Roster};
 use parlour_model::{Number, Phrase, Problem, Text, World, narration, nearest_label};
 use rustc_hash::FxHashMap;
 use unic_langid::LanguageIdentifier;
@@ -14,15 +14,17 @@ pub(super) struct PronounSet {
     pub plural: bool,
 }
 
-pub(super) struct Person {
-    pub called: String,
-    pub pronouns: usize,
-    pub locutions: Vec<(usize, Wording)>,
-}
+/// Someone's own wordings of some phrases, by number.
+type Voice = Vec<(usize, Wording)>;
 
 /// The words that any template of a world can draw on.
 pub struct Lexicon {
-    pub(super) people: Vec<Person>,
+    /// Of the source's own characters, and of its templates.
+    written_voices: Vec<Voice>,
+    template_voices: Vec<Voice>,
+    /// By phrase: nobody's wording of it asks the world anything.
+    pub(super) timeless: Vec<bool>,
+    is_stock_timeless: bool,
     pub(super) pronouns: Vec<PronounSet>,
     pub(super) things: Vec<String>,
     scales: Vec<Vec<String>>,
@@ -52,7 +54,10 @@ impl Lexicon {
         });
         let kinds = (0..vocabulary.kind_count()).map(|kind| &vocabulary.kind(KindId(kind as u32)).declared.called);
         let mut this = Self {
-            people: Vec::new(),
+            written_voices: Vec::new(),
+            template_voices: Vec::new(),
+            timeless: Vec::new(),
+            is_stock_timeless: false,
             pronouns: pronouns.collect(),
             things: world.things.iter().map(|thing| plain(&thing.called)).collect(),
             scales: world
@@ -67,8 +72,8 @@ impl Lexicon {
             plurals: plural_rules(world.language.as_deref().unwrap_or("en")),
         };
         let of_archetypes = world.population.archetypes.iter().flat_map(|archetype| &archetype.locutions);
-        let written = world.characters.iter().filter(|character| !character.unwritten);
-        let locutions: Vec<_> = written.flat_map(|character| &character.locutions).chain(of_archetypes).collect();
+        let locutions: Vec<_> =
+            world.characters.iter().flat_map(|character| &character.locutions).chain(of_archetypes).collect();
         for phrase in world.phrases.iter().chain(locutions.iter().copied()) {
             let next = this.phrase_numbers.len();
             this.phrase_numbers.entry(phrase.name.text.clone()).or_insert(next);
@@ -79,16 +84,45 @@ impl Lexicon {
             let (number, wording) = this.compile_phrase(phrase, vocabulary)?;
             this.phrases[number] = wording;
         }
-        for character in &world.characters {
-            let locutions = character.locutions.iter().map(|phrase| this.compile_phrase(phrase, vocabulary));
-            let person = Person {
-                called: plain(&character.called),
-                pronouns: this.pronoun_set(character.pronouns.as_ref().map_or("they", |name| &name.text)),
-                locutions: locutions.collect::<Result<_, _>>()?,
-            };
-            this.people.push(person);
-        }
+        let voice = |phrases: &[Phrase]| phrases.iter().map(|phrase| this.compile_phrase(phrase, vocabulary)).collect();
+        let written = world.characters.iter().map(|character| voice(&character.locutions)).collect::<Result<_, _>>()?;
+        let templates =
+            world.population.archetypes.iter().map(|template| voice(&template.locutions)).collect::<Result<_, _>>()?;
+        (this.written_voices, this.template_voices) = (written, templates);
+        this.find_timeless_phrases();
         Ok(this)
+    }
+
+    /// Every wording of every phrase, with the phrase's number.
+    fn wordings(&self) -> impl Iterator<Item = (usize, &Wording)> {
+        let voiced = self.written_voices.iter().chain(&self.template_voices).flatten();
+        self.phrases.iter().enumerate().chain(voiced.map(|(number, wording)| (*number, wording)))
+    }
+
+    fn find_timeless_phrases(&mut self) {
+        self.timeless = vec![true; self.phrases.len()];
+        loop {
+            let asks = |&(number, wording): &(usize, &Wording)| self.timeless[number] && wording.asks(&self.timeless);
+            let asking: Vec<_> = self.wordings().filter(asks).map(|(number, _)| number).collect();
+            if asking.is_empty() {
+                break;
+            }
+            for number in asking {
+                self.timeless[number] = false;
+            }
+        }
+        let mut stock = self.phrase_numbers.iter().filter(|(name, _)| name.starts_with(narration::PREFIX));
+        self.is_stock_timeless = stock.all(|(_, &number)| self.timeless[number]);
+    }
+
+    /// Whether the engine's own phrases read the same whenever they are worded. An author's versions may not.
+    pub fn is_stock_timeless(&self) -> bool {
+        self.is_stock_timeless
+    }
+
+    /// Whether some wording reads the same whenever it is worded, since it asks the world nothing.
+    pub fn is_timeless(&self, wording: &Wording) -> bool {
+        self.is_stock_timeless && !wording.asks(&self.timeless)
     }
 
     fn compile_phrase(&self, phrase: &Phrase, vocabulary: &Vocabulary) -> Result<(usize, Wording), Problem> {
@@ -105,23 +139,30 @@ impl Lexicon {
         self.pronouns.iter().position(|set| set.name == name).unwrap_or(0)
     }
 
-    pub(super) fn phrase(&self, number: usize, of: Option<CharacterId>) -> &Wording {
-        let own = of.and_then(|person| self.people[person.index()].locutions.iter().find(|own| own.0 == number));
-        own.map_or(&self.phrases[number], |own| &own.1)
+    pub(super) fn pronouns_of(&self, person: &Person) -> usize {
+        person.pronouns.map_or_else(|| self.pronoun_set("they"), |set| set as usize)
+    }
+
+    /// As it is said by those with no locution of their own.
+    pub(super) fn phrase(&self, number: usize) -> &Wording {
+        &self.phrases[number]
+    }
+
+    pub(super) fn locution(&self, number: usize, speaker: CharacterId, roster: &Roster) -> Option<&Wording> {
+        let of_template = || Some(&self.template_voices[roster.person(speaker).template? as usize]);
+        let voice = self.written_voices.get(speaker.index()).or_else(of_template)?;
+        voice.iter().find(|(phrase, _)| *phrase == number).map(|(_, wording)| wording)
     }
 
     pub fn note(&self, memory: &mut crate::Memory) {
-        let locutions = self.people.iter().flat_map(|person| &person.locutions).map(|(_, wording)| wording);
-        self.phrases.iter().chain(locutions).for_each(|wording| wording.note(memory));
+        for (_, wording) in self.wordings() {
+            wording.note(memory);
+        }
     }
 
-    pub fn character_name(&self, character: CharacterId) -> &str {
-        &self.people[character.index()].called
-    }
-
-    /// A character's pronoun, unless it would change the verb after it. With `None`, the speaker's own.
-    pub fn pronoun(&self, character: Option<CharacterId>, case: parlour_model::Case) -> Option<&str> {
-        let set = &self.pronouns[character.map_or(self.pronoun_set("I"), |own| self.people[own.index()].pronouns)];
+    /// Someone's pronoun, unless it would change the verb after it. With `None`, the speaker's own.
+    pub fn pronoun(&self, person: Option<&Person>, case: parlour_model::Case) -> Option<&str> {
+        let set = &self.pronouns[person.map_or_else(|| self.pronoun_set("I"), |person| self.pronouns_of(person))];
         (!set.plural).then(|| set.words[case as usize].as_str())
     }
 

@@ -20,6 +20,29 @@ use crate::condition::{Atom, Cond, Pattern, Slot, Subquery, Term};
 pub struct Wording(Arc<[Part]>);
 
 impl Wording {
+    /// Whether it reads the facts or the past, given which phrases do not.
+    fn asks(&self, timeless: &[bool]) -> bool {
+        self.0.iter().any(|part| match part {
+            Part::If(_) | Part::Amount(..) | Part::Label(..) | Part::Retelling { .. } | Part::Pick { .. } => true,
+            Part::Phrase(number, _) => !timeless[*number],
+            Part::Include(inner) => inner.asks(timeless),
+            Part::Variants { choices, .. } => choices.iter().any(|choice| choice.asks(timeless)),
+            Part::Select(_, arms) => arms.iter().any(|(_, inner)| inner.asks(timeless)),
+            Part::Words(_) | Part::People(..) | Part::Handed(_) | Part::Verb(..) | Part::Article(_) | Part::Figure => {
+                false
+            }
+        })
+    }
+
+    /// Whether it is sure to come to some words.
+    pub fn always_speaks(&self) -> bool {
+        self.0.iter().any(|part| match part {
+            Part::Words(words) => words.contains(char::is_alphanumeric),
+            Part::Include(inner) => inner.always_speaks(),
+            Part::Variants { choices, .. } => !choices.is_empty() && choices.iter().all(Self::always_speaks),
+            _ => false,
+        })
+    }
     /// Tells the memory what this wording can ask of the past.
     pub fn note(&self, memory: &mut Memory) {
         for part in self.0.iter() {

@@ -110,7 +110,7 @@ impl<V: Viewpoint> Writer<'_, V> {
 
     fn write_narration(&self, name: &str, handed: &[&str], telling: &Telling, page: &mut Page) {
         if let Some(&number) = self.lexicon.phrase_numbers.get(name) {
-            self.write(self.lexicon.phrase(number, None), &Telling { handed, ..*telling }, page);
+            self.write(self.lexicon.phrase(number), &Telling { handed, ..*telling }, page);
         }
     }
 
@@ -151,7 +151,8 @@ impl<V: Viewpoint> Writer<'_, V> {
             }
             Part::Phrase(number, of) => {
                 let of = of.map(|term| binding.person(term)).or(telling.speaker).filter(|person| person.is_person());
-                self.write(self.lexicon.phrase(*number, of), telling, page);
+                let own = of.and_then(|person| self.lexicon.locution(*number, person, self.reader.facts.roster()));
+                self.write(own.unwrap_or(self.lexicon.phrase(*number)), telling, page);
             }
             Part::Verb(who, forms) => {
                 let person = binding.person(*who);
@@ -173,7 +174,7 @@ impl<V: Viewpoint> Writer<'_, V> {
             }
             Part::Select(who, arms) => {
                 let person = binding.person(*who);
-                let own = self.lexicon.people.get(person.index()).map(|person| person.pronouns);
+                let own = person.is_person().then(|| self.pronouns_of(person));
                 let sets = [self.viewpoint_set(&[person], telling), own];
                 let fits = |key: &str| sets.iter().flatten().any(|&set| self.lexicon.pronouns[set].name == key);
                 write_if_any(choose_arm(arms, fits), telling, page);
@@ -238,6 +239,10 @@ impl<V: Viewpoint> Writer<'_, V> {
         page.clause = outer_clause;
     }
 
+    fn pronouns_of(&self, person: CharacterId) -> usize {
+        self.lexicon.pronouns_of(self.reader.facts.roster().person(person))
+    }
+
     /// "I", "we" or "you", if the people take part in the conversation.
     fn viewpoint_set(&self, people: &[CharacterId], telling: &Telling) -> Option<usize> {
         let among = |person: Option<CharacterId>| person.is_some_and(|person| people.contains(&person));
@@ -259,9 +264,7 @@ impl<V: Viewpoint> Writer<'_, V> {
         };
         let present = |person: &CharacterId| [telling.speaker, telling.listener].contains(&Some(*person));
         let set = match (form, people) {
-            (Form::Pronoun(_), [one]) => {
-                self.viewpoint_set(people, telling).or(Some(self.lexicon.people[one.index()].pronouns))
-            }
+            (Form::Pronoun(_), [one]) => self.viewpoint_set(people, telling).or(Some(self.pronouns_of(*one))),
             (Form::Pronoun(_), _) => self.viewpoint_set(people, telling).or(Some(self.lexicon.pronoun_set("they"))),
             _ if telling.depth > 0 && people.iter().all(present) => self.viewpoint_set(people, telling),
             _ => None,
@@ -274,9 +277,9 @@ impl<V: Viewpoint> Writer<'_, V> {
         match (set, people) {
             (Some(set), _) => self.lexicon.pronouns[set].words[case as usize].clone(),
             (None, [one]) if case == Case::Possessive => {
-                joined(narration::POSSESSIVE, [self.lexicon.character_name(*one), ""])
+                joined(narration::POSSESSIVE, [self.reader.facts.roster().name(*one), ""])
             }
-            (None, [one]) => self.lexicon.character_name(*one).to_owned(),
+            (None, [one]) => self.reader.facts.roster().name(*one).to_owned(),
             (None, &[a, b]) => {
                 let (a, b) = if telling.speaker == Some(a) && telling.depth > 0 { (b, a) } else { (a, b) };
                 let shifts = telling.depth > 0 && (present(&a) || present(&b));

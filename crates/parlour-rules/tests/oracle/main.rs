@@ -61,10 +61,14 @@ impl Game<'_> {
 fn agree(seed: u64, people: usize, most_roles: usize, rule_count: usize, rounds: usize) {
     let world = generate::world(people);
     let vocabulary = Vocabulary::new(&world).unwrap();
+    let mut roster = parlour_core::Roster::default();
+    for character in &world.characters {
+        roster.add(parlour_core::Person { id: character.name.text.as_str().into(), ..Default::default() }, 0);
+    }
     let mut game = Game {
         dice: Dice { stream: Stream::new(seed, "oracle"), world: &world },
         vocabulary: &vocabulary,
-        facts: Facts::new(vocabulary.store_kinds(), people, 0),
+        facts: Facts::new(vocabulary.store_kinds(), roster, 0),
         plain: Plain::new(world.facts.clone(), people),
         events: 0,
     };

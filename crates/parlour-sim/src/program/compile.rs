@@ -4,24 +4,29 @@ use std::sync::Arc;
 use parlour_core::{CharacterId, KindId, Step};
 use parlour_model::{
     self as model, Branch, Claim, Condition, Consideration, Effect, Leaning, Name, Number, Problem, Reach, Span, Want,
-    Who, World, limits, stable_hash,
+    Who, World, stable_hash,
 };
 use parlour_rules::text::Lexicon;
 use parlour_rules::{Memory, Pattern, Role, Rule, Scope, Slot, Term, Vocabulary};
 
+use super::Strain;
 use super::mind::frozen_kinds;
 use super::salience::specificity;
 use super::{
-    Disclosure, EXPLOSION_HELP, EmotionRules, Exchange, Impact, Intent, Line, Moment, Node, OpinionRules, Outcome,
-    Program, RuleInfo, Scene, Trigger, Weights, Write,
+    Disclosure, EmotionRules, Exchange, Impact, Intent, Line, Moment, Node, OpinionRules, Outcome, Program, RuleInfo,
+    Scene, Trigger, Weights, Write,
 };
-use crate::decide::repeat_window;
 use crate::record::Credit;
 
 impl Program {
-    /// Compiles a checked world. Rules that are sure to explode are left out, each with an error in `problems`.
-    pub fn new(model: World, problems: &mut Vec<Problem>) -> Result<Self, Problem> {
-        let vocabulary = Vocabulary::new(&model)?;
+    /// Compiles a checked world. Rules that are sure to explode in a cast of the size that it starts with are left
+    /// out, each with an error in `problems`.
+    pub(crate) fn new(
+        model: World,
+        vocabulary: Vocabulary,
+        cast: usize,
+        problems: &mut Vec<Problem>,
+    ) -> Result<Self, Problem> {
         let lexicon = Lexicon::new(&model, &vocabulary)?;
         let mut memory = Memory::new(vocabulary.store_kinds());
         lexicon.note(&mut memory);
@@ -31,20 +36,27 @@ impl Program {
             lexicon: &lexicon,
             problems,
             memory: &mut memory,
+            cast,
             made: Made::default(),
         };
         let (exchanges, triggers, backstory) = compiler.world()?;
         let (mind, town, precepts) = (compiler.mind()?, compiler.town()?, compiler.precepts()?);
         let (learning, plots) = (compiler.learning()?, compiler.plots()?);
         let knowledge = compiler.knowledge(&mind)?;
-        let Made { intents, rules, scored, scored_rules, tables, outcomes, scenes, label_scenes, names, sequenced } =
-            compiler.made;
-        Ok(Self {
-            fingerprints: model
-                .characters
-                .iter()
-                .map(|character| stable_hash(model.original_name(model::Renamed::Character, &character.name.text)))
-                .collect(),
+        let Made {
+            intents,
+            rules,
+            scored,
+            scored_rules,
+            tables,
+            outcomes,
+            scenes,
+            label_scenes,
+            names,
+            strains,
+            sequenced,
+        } = compiler.made;
+        let this = Self {
             sequenced: (0..vocabulary.kind_count()).map(|kind| sequenced.contains(&kind)).collect(),
             emotions: EmotionRules::new(&model, &vocabulary)?,
             opinions: OpinionRules::new(&model, &vocabulary)?,
@@ -70,7 +82,9 @@ impl Program {
             label_scenes,
             memory,
             names,
-        })
+            strains,
+        };
+        this.too_many_views(cast).map_or(Ok(this), Err)
     }
 }
 
@@ -115,6 +129,7 @@ pub(super) struct Made {
     scenes: Vec<Scene>,
     label_scenes: BTreeMap<(KindId, usize), usize>,
     names: Vec<(Span, String)>,
+    strains: Vec<Strain>,
     sequenced: std::collections::BTreeSet<usize>,
 }
 
@@ -125,6 +140,7 @@ pub(super) struct Compiler<'a> {
     pub vocabulary: &'a Vocabulary,
     pub lexicon: &'a Lexicon,
     problems: &'a mut Vec<Problem>,
+    cast: usize,
     pub memory: &'a mut Memory,
     pub made: Made,
 }
@@ -197,15 +213,14 @@ impl<'a> Compiler<'a> {
 
     /// Takes note of a pattern, unless it is sure to explode.
     pub fn admit(&mut self, pattern: &Pattern, given: &[Role], name: String) -> bool {
-        let (cast, loose) = (self.model.cast_count() as u64, pattern.loose_roles(given.iter().copied()) as u64);
-        let left = (0..loose).map(|taken| cast.saturating_sub(given.len() as u64 + taken));
-        let fillings = left.fold(1, u64::saturating_mul);
-        // A trigger has no roles given. It is searched once, where any other rule is searched for every pair.
-        if fillings > if given.is_empty() { limits::TRIES } else { limits::MATCHES.into() } {
-            let message =
-                format!("{name} leaves {loose} roles free, which a cast of {cast} can fill in {fillings} ways");
-            self.problems.push(Problem::error(pattern.span, message).help(EXPLOSION_HELP));
-            return false;
+        let loose = pattern.loose_roles(given.iter().copied());
+        if loose > 0 {
+            let strain = Strain { span: pattern.span, name: name.clone(), given: given.len(), loose };
+            if let Some(problem) = strain.too_much_for(self.cast) {
+                self.problems.push(problem);
+                return false;
+            }
+            self.made.strains.push(strain);
         }
         self.made.sequenced.extend(pattern.sequenced_kinds().iter().map(|kind| kind.index()));
         self.memory.note(pattern);
@@ -277,9 +292,6 @@ impl<'a> Compiler<'a> {
         let Some((root, scope)) = self.node(exchange, &exchange.root, &scope, &Impact::default())? else {
             return Ok(None);
         };
-        // The cost of repeating looks back over the exchange's own label.
-        let rounds = repeat_window(&self.model.settings, self.model.characters.len());
-        self.memory.note_window(self.vocabulary.exchange_label(source), rounds);
         let actor = Who::Role(exchange.actor.clone());
         let mut outcomes = exchange.root.descendants().into_iter().filter(|b| !b.disabled).filter_map(Branch::outcome);
         Ok(Some(Exchange {
@@ -389,13 +401,9 @@ impl<'a> Compiler<'a> {
                 None => None,
             };
             let (id, tags, listener) = (line.text.id.clone(), line.tags.clone(), term(&line.listener)?);
-            lines.push(Line {
-                id,
-                speaker,
-                listener: listener.or(usual_listener),
-                wording: wording(&line.text)?,
-                tags,
-            });
+            let wording = wording(&line.text)?;
+            let can_wait = self.lexicon.is_timeless(&wording) && wording.always_speaks();
+            lines.push(Line { id, speaker, listener: listener.or(usual_listener), wording, can_wait, tags });
         }
         let mut writes: Vec<_> =
             scene.effects.iter().map(|effect| Write::new(effect, scope, principals)).collect::<Result<_, _>>()?;
@@ -421,7 +429,18 @@ impl<'a> Compiler<'a> {
         for Disclosure { teller, hearer, .. } in &disclosures {
             talkers.extend([teller, hearer]);
         }
-        self.made.scenes.push(Scene { credit, summary, talkers, writes, lines, impact, disclosures, pursuits });
+        let summary_can_wait = summary.as_ref().is_none_or(|summary| self.lexicon.is_timeless(summary));
+        self.made.scenes.push(Scene {
+            credit,
+            summary,
+            summary_can_wait,
+            talkers,
+            writes,
+            lines,
+            impact,
+            disclosures,
+            pursuits,
+        });
         Ok(self.made.scenes.len() - 1)
     }
 }

@@ -8,16 +8,28 @@ use super::compile::Compiler;
 
 #[derive(Default)]
 pub(crate) struct LearningRules {
-    /// Each with its name, and the fact of having it as a habit.
-    pub ways: Vec<(Way, Name, KindId)>,
+    pub ways: Vec<NamedWay>,
     /// In the order of the model's.
     pub temperaments: Vec<Temperament>,
+}
+
+pub(crate) struct NamedWay {
+    pub way: Way,
+    pub name: Name,
+    /// The fact of having it as a habit.
+    pub habit: KindId,
+}
+
+impl LearningRules {
+    pub fn way_named(&self, name: &str) -> Option<usize> {
+        self.ways.iter().position(|way| way.name.text == name)
+    }
 }
 
 pub(crate) struct Temperament {
     pub pattern: Pattern,
     pub measures: Vec<Measure>,
-    /// Places among the tutor's ways.
+    /// Places among [`LearningRules::ways`].
     pub ways: Vec<usize>,
 }
 
@@ -34,7 +46,7 @@ impl Compiler<'_> {
         let (model, one, mut learning) =
             (self.model, Scope::of_roles(self.vocabulary, &narration::ROLES[..1]), LearningRules::default());
         for (way, name) in model.ways() {
-            learning.ways.push((way, name.clone(), self.vocabulary.link(Link::Habit, &name)?));
+            learning.ways.push(NamedWay { way, habit: self.vocabulary.link(Link::Habit, &name)?, name });
         }
         for written in &model.learning.temperaments {
             let (mut measures, own) = (Vec::new(), model.ways_of(written));
@@ -50,7 +62,7 @@ impl Compiler<'_> {
                 });
             }
             let ways =
-                (0..learning.ways.len()).filter(|&at| own.iter().any(|own| own.0 == learning.ways[at].0)).collect();
+                (0..learning.ways.len()).filter(|&at| own.iter().any(|own| own.0 == learning.ways[at].way)).collect();
             learning.temperaments.push(Temperament {
                 pattern: self.asked(&written.conditions, &one, written.name.span)?.0,
                 measures,

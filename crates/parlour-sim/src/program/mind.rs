@@ -10,7 +10,7 @@ use parlour_model::{
     Number, Problem, Reach, Settings, Span, Who, World, limits, narration, roles_in,
 };
 use parlour_rules::text::{Locals, Wording};
-use parlour_rules::{Pattern, Role, Scope, Slot, Term, Vocabulary};
+use parlour_rules::{Binding, Pattern, Role, Scope, Slot, Term, Vocabulary};
 
 use super::compile::{Compiler, credit};
 use super::{RuleInfo, Write};
@@ -356,5 +356,18 @@ impl Compiler<'_> {
             given: 1,
         });
         Ok(Some(Fit { rule: self.made.rules.len() - 1, blend }))
+    }
+}
+
+impl Appraisal {
+    /// Who is held to have done it. `pair` are the actor and the target, if somebody does.
+    pub fn culprit(&self, people: &Binding, pair: Option<&Binding>) -> Option<CharacterId> {
+        match self.agent {
+            Culprit::Named(term) => Some(people.person(term)).filter(|person| person.is_person()),
+            Culprit::Usual if self.aspect == Aspect::Outcome && people.person(self.whom) == pair?[0] => {
+                pair?.get(1).or(pair?.get(0))
+            }
+            Culprit::Usual => pair?.get(0),
+        }
     }
 }

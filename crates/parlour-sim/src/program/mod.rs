@@ -1,4 +1,5 @@
-//! A world with its names resolved. It never changes, so copies of a running world share it.
+//! A world's rules and templates, with their names resolved. It never changes, so copies of a running world share it.
+//! It holds no cast and no terrain.
 
 mod compile;
 mod knowledge;
@@ -8,6 +9,7 @@ mod norms;
 mod opinions;
 mod planning;
 mod salience;
+mod strain;
 mod town;
 
 use std::collections::BTreeMap;
@@ -22,21 +24,21 @@ pub(crate) use self::compile::target_of;
 pub(crate) use self::knowledge::{Cue, KnowledgeRules, Plot};
 pub(crate) use self::learning::{LearningRules, Measure};
 pub use self::mind::EmotionRules;
-pub(crate) use self::mind::{Appraisal, CANDIDATE, Culprit, Disclosure, Fit, Guard, Impact, Mind, Onlookers};
+pub(crate) use self::mind::{Appraisal, CANDIDATE, Disclosure, Fit, Guard, Impact, Mind, Onlookers};
 pub(crate) use self::norms::{Clause, Licence, PlaceScene, Precept};
-pub(crate) use self::opinions::{Manner, Pursuit, Review};
+pub(crate) use self::opinions::{Manner, Pursuit, Review, Topic};
 pub use self::opinions::{OpinionRules, Subject, ViewKinds};
 pub(crate) use self::planning::Planned;
-pub use self::town::Town;
-pub(crate) use self::town::{Action, Goal};
+use self::strain::Strain;
+pub(crate) use self::town::{Action, Goal, Handling};
+pub use self::town::{Destination, PlanStep, Town};
 use crate::record::Credit;
 
 pub struct Program {
     pub model: World,
     pub vocabulary: Vocabulary,
     pub lexicon: Lexicon,
-    /// Each character's name as a hash, which stands for them in random streams whatever the order of the cast.
-    pub fingerprints: Vec<u64>,
+
     pub intents: Vec<Intent>,
     pub rules: Vec<RuleInfo>,
     pub exchanges: Vec<Exchange>,
@@ -67,6 +69,7 @@ pub struct Program {
     pub(crate) sequenced: Vec<bool>,
     /// What to call the rule written at each place.
     names: Vec<(Span, String)>,
+    strains: Vec<Strain>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -160,6 +163,8 @@ pub struct Write {
 pub struct Scene {
     pub credit: Arc<Credit>,
     pub summary: Option<Wording>,
+    /// Its summary, if it has one, can be worded at any later time.
+    pub(crate) summary_can_wait: bool,
     pub writes: Vec<Write>,
     pub(crate) lines: Vec<Line>,
     /// Those who speak, tell or are told in it, and so must be awake.
@@ -175,6 +180,8 @@ pub(crate) struct Line {
     pub speaker: Option<Term>,
     pub listener: Option<Term>,
     pub wording: Wording,
+    /// It can be worded at any later time, and will not come to nothing.
+    pub can_wait: bool,
     pub tags: Vec<String>,
 }
 
@@ -209,6 +216,14 @@ impl Program {
 
     pub fn is_prospect(&self, kind: KindId) -> bool {
         self.mind.prospects.contains_key(&kind)
+    }
+
+    pub fn roles_of_story(&self, story: usize) -> &[String] {
+        &self.scenes[self.plots[story].scene].credit.roles
+    }
+
+    pub fn way_name(&self, way: usize) -> &str {
+        &self.learning.ways[way].name.text
     }
 
     pub fn exchange_name(&self, exchange: usize) -> &str {

@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use parlour_core::{CharacterId, KindId};
+use parlour_core::KindId;
 use parlour_model::{
-    self as model, GENERAL_BIAS, Layer, Link, Name, Problem, Rating, Renamed, Span, THRESHOLDS, World, limits,
-    stable_hash,
+    self as model, GENERAL_BIAS, Layer, Link, Name, Problem, Rating, Renamed, Span, THRESHOLDS, World, stable_hash,
 };
 use parlour_rules::{Scope, Term, Vocabulary};
 
@@ -71,8 +70,7 @@ pub struct OpinionRules {
     pub(crate) bias: KindId,
     pub(crate) thresholds: [KindId; 2],
     pub(crate) parents: Option<KindId>,
-    /// Who reads at each step of the cycle of reading.
-    pub(crate) readers: BTreeMap<u64, Vec<CharacterId>>,
+
     subjects: BTreeMap<String, Subject>,
 }
 
@@ -111,31 +109,11 @@ impl OpinionRules {
             bias: stock(GENERAL_BIAS)?,
             thresholds: [stock(THRESHOLDS[0])?, stock(THRESHOLDS[1])?],
             parents: written.habits.parents.as_ref().map(|name| vocabulary.fact(name)).transpose()?,
-            readers: BTreeMap::new(),
+
             subjects: BTreeMap::new(),
         };
         this.add_subjects(model, vocabulary)?;
-        let viewed = this.topics.len() + this.sources.iter().filter(|source| !source.reviews.is_empty()).count();
-        if viewed.saturating_mul(model.cast_count()) > limits::VIEWS {
-            let message = format!(
-                "{} people with views of {viewed} topics and sources come to more than {} views",
-                model.cast_count(),
-                limits::VIEWS
-            );
-            return Err(Problem::fatal(written.subjects().next().map_or(Span::NOWHERE, |own| own.0.span), message));
-        }
-        if let Some(turns) = written.habits.reading_turns.filter(|_| !this.items.is_empty()) {
-            for (character, person) in model.characters.iter().zip((0..).map(CharacterId)) {
-                this.readers.entry(Self::reading_time(model, character, turns)).or_default().push(person);
-            }
-        }
         Ok(Some(this))
-    }
-
-    /// The step, of every so many, at which someone reads the news.
-    pub(crate) fn reading_time(model: &World, character: &parlour_model::Character, turns: u32) -> u64 {
-        let name = model.original_name(Renamed::Character, &character.name.text);
-        parlour_core::Stream::new(0, name).below(turns as usize) as u64
     }
 
     fn add_subjects(&mut self, model: &World, vocabulary: &Vocabulary) -> Result<(), Problem> {

@@ -8,6 +8,7 @@ use parlour_model::{
 };
 use parlour_rules::Scope;
 
+use super::Handling;
 use super::compile::Compiler;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,7 +56,7 @@ impl<'a> Compiler<'a> {
         &self,
         action: &'a model::Action,
         place: Option<usize>,
-        handlings: &[(Verb, usize, bool)],
+        handlings: &[Handling],
         planned: &mut Vec<Planned>,
     ) -> Result<(Operator, Vec<&'a Condition>), Problem> {
         let (mut operator, mut unplanned, span) =
@@ -76,7 +77,7 @@ impl<'a> Compiler<'a> {
                 None => unplanned.push(condition),
             }
         }
-        for &(verb, object, there) in handlings {
+        for &Handling { verb, object, there } in handlings {
             let of = |link| self.vocabulary.link(link, &self.model.life.objects[object].name).map(Planned::Holds);
             let lies = place.filter(|_| there).map(|place| Planned::Lies { object, place });
             let needed = match verb {

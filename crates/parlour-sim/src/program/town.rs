@@ -1,43 +1,71 @@
-//! The map, objects, actions and goals, with their names resolved.
+//! Places, objects, actions and goals, with their names resolved.
 
-use std::sync::Arc;
-
-use parlour_core::{CharacterId, KindId};
+use parlour_core::KindId;
 use parlour_life::planner::{Literals, Operator};
-use parlour_life::{HEARING, NEAR, Place, SIGHT, Terrain};
+use parlour_life::{HEARING, NEAR, Place, SIGHT};
 use parlour_model::{
-    self as model, BULKY, Branch, Claim, Clock, Condition, Destination, Link, Name, PlanStep, Problem, SPEED, Sense,
-    Span, Verb, limits, narration, stable_hash,
+    self as model, BULKY, Branch, Claim, Clock, Condition, Link, Name, Problem, SPEED, Sense, Span, Verb, narration,
+    stable_hash,
 };
 use parlour_rules::{Pattern, Role, Scope};
 
 use super::compile::{Compiler, credit};
 use super::{Node, PlaceScene, Planned};
-use crate::life::{Bound, Leg, Rhythm};
+use crate::layers::life::Route;
 
 /// Its lists are in the order of the model's.
 pub struct Town {
     pub clock: Clock,
-    pub terrain: Arc<Terrain>,
+
     /// By patch: its kind of place.
     pub(crate) kinds: Vec<usize>,
     /// By kind of place: the fact of being there.
     pub(crate) at: Vec<KindId>,
-    /// By object: the facts of carrying it and of wearing it.
-    pub(crate) objects: Vec<[KindId; 2]>,
+    pub(crate) objects: Vec<ObjectFacts>,
     pub(crate) actions: Vec<Action>,
     pub(crate) goals: Vec<Goal>,
-    pub(crate) routes: Vec<crate::life::Route>,
+    pub(crate) routes: Vec<Route>,
     /// What each bit of a plan's state stands for.
     pub(crate) planned: Vec<Planned>,
     pub(crate) scenes: Vec<PlaceScene>,
     pub(crate) taboos: Vec<Pattern>,
     pub(crate) speed: KindId,
     pub(crate) bulky: KindId,
-    /// The order in which people act within a step, which owes nothing to the order in which they are written.
-    pub(crate) order: Vec<CharacterId>,
-    /// As a town and as a city. Which it is can change as people come and go.
-    pub(crate) rhythms: [Rhythm; 2],
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct ObjectFacts {
+    pub carries: KindId,
+    pub wears: KindId,
+}
+
+/// What an action does with an object.
+#[derive(Clone, Copy)]
+pub(crate) struct Handling {
+    pub verb: Verb,
+    pub object: usize,
+    /// The object lies at the action's place.
+    pub there: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Destination {
+    /// Their own place of a kind.
+    Place(usize),
+    Other,
+    Someone,
+    Away,
+    Anywhere,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum PlanStep {
+    /// Where to, and whether at a run.
+    Go(Destination, bool),
+    Wait(u32),
+    /// An action, and whether it is done to the intention's other person.
+    Do(usize, bool),
+    Pursue(usize),
 }
 
 pub(crate) struct Action {
@@ -50,8 +78,7 @@ pub(crate) struct Action {
     pub operator: Operator,
     pub until: Option<Pattern>,
     pub place: Option<usize>,
-    /// Each with its object, and whether that lies at the place.
-    pub handlings: Vec<(Verb, usize, bool)>,
+    pub handlings: Vec<Handling>,
     pub scene: usize,
 }
 
@@ -61,7 +88,7 @@ pub(crate) struct Goal {
     /// How near its second person must be, if its conditions say.
     pub reach: Option<u32>,
     pub give_up: Option<Pattern>,
-    pub plans: Vec<(Node, Vec<Leg>)>,
+    pub plans: Vec<(Node, Vec<PlanStep>)>,
     pub wishes: Literals,
     /// The actions that could help toward those.
     pub means: Vec<usize>,
@@ -93,39 +120,34 @@ pub(super) fn reach(conditions: &[Condition], roles: &[Name]) -> Option<u32> {
     conditions.iter().filter_map(of).min()
 }
 
-impl Leg {
-    pub(crate) fn new(step: &PlanStep, life: &model::Life) -> Result<Self, Problem> {
+impl PlanStep {
+    pub fn new(step: &model::PlanStep, life: &model::Life) -> Result<Self, Problem> {
         Ok(match step {
-            PlanStep::Wait(steps) => Self::Wait(*steps),
-            PlanStep::Do(action, directed) => {
+            model::PlanStep::Wait(steps) => Self::Wait(*steps),
+            model::PlanStep::Do(action, directed) => {
                 Self::Do(position(life.actions.iter().map(|own| &own.name), action)?, *directed)
             }
-            PlanStep::Pursue(goal) => Self::Pursue(position(life.goals.iter().map(|own| &own.name), goal)?),
-            PlanStep::Go { to, runs } => {
-                let bound = match to {
-                    Destination::Place(place) => {
-                        Bound::Place(position(life.places.iter().map(|own| &own.name), place)?)
+            model::PlanStep::Pursue(goal) => Self::Pursue(position(life.goals.iter().map(|own| &own.name), goal)?),
+            model::PlanStep::Go { to, runs } => {
+                let destination = match to {
+                    model::Destination::Place(place) => {
+                        Destination::Place(position(life.places.iter().map(|own| &own.name), place)?)
                     }
-                    Destination::Other => Bound::Other,
-                    Destination::Someone => Bound::Someone,
-                    Destination::Away => Bound::Away,
-                    Destination::Anywhere => Bound::Anywhere,
+                    model::Destination::Other => Destination::Other,
+                    model::Destination::Someone => Destination::Someone,
+                    model::Destination::Away => Destination::Away,
+                    model::Destination::Anywhere => Destination::Anywhere,
                 };
-                Self::Go(bound, *runs)
+                Self::Go(destination, *runs)
             }
         })
     }
 }
 
 impl Town {
-    /// A place's kind, as its number among the model's.
+    /// A place's kind, as its number among the model's. Every copy of the map has the same patches.
     pub fn kind_of(&self, place: Place) -> usize {
-        self.kinds[self.terrain.split(place).1]
-    }
-
-    /// A place, and then each that lies round it.
-    pub fn outward_from(&self, place: Place) -> impl Iterator<Item = Place> {
-        std::iter::successors(Some(place), |&inner| self.terrain.place_round(inner))
+        self.kinds[place.0 as usize % self.kinds.len()]
     }
 
     pub fn scene_at(&self, place: Place) -> Option<usize> {
@@ -142,29 +164,22 @@ impl<'a> Compiler<'a> {
     pub(super) fn town(&mut self) -> Result<Option<Town>, Problem> {
         let (model, vocabulary, life) = (self.model, self.vocabulary, &self.model.life);
         let Some((clock, map)) = model.settings.clock.zip(life.map.as_ref()) else { return Ok(None) };
-        let copies = map.copies.unwrap_or(1);
-        if map.tiles.len().saturating_mul(copies as usize) > limits::CELLS {
-            return Err(Problem::fatal(
-                map.span,
-                format!("a map may have {} cells at most, with its copies", limits::CELLS),
-            ));
-        }
         let mut planned = self.planned_flags()?;
         let actions: Vec<_> =
             life.actions.iter().map(|own| self.action(own, &mut planned)).collect::<Result<_, _>>()?;
         let operators: Vec<_> = actions.iter().map(|own| own.operator).collect();
         let goals = life.goals.iter().map(|own| self.goal(own, &mut planned, &operators)).collect::<Result<_, _>>()?;
         let one = Scope::of_roles(vocabulary, &narration::ROLES[..1]);
-        let mut order: Vec<_> = (0..model.characters.len() as u32).map(CharacterId).collect();
-        let fingerprint = |own: CharacterId| {
-            stable_hash(model.original_name(model::Renamed::Character, &model.characters[own.index()].name.text))
+        let handled = |name| {
+            Ok(ObjectFacts {
+                carries: vocabulary.link(Link::Carries, name)?,
+                wears: vocabulary.link(Link::Wears, name)?,
+            })
         };
-        order.sort_by_cached_key(|&own| fingerprint(own));
-        let handled = |name| Ok([vocabulary.link(Link::Carries, name)?, vocabulary.link(Link::Wears, name)?]);
         Ok(Some(Town {
-            routes: self.model.life.lessons.iter().map(crate::life::Route::written).collect(),
+            routes: self.model.life.lessons.iter().map(Route::written).collect(),
             clock,
-            terrain: Arc::new(Terrain::new(map, copies)),
+
             kinds: map.patches.iter().map(|own| self.place_kind(&own.kind)).collect::<Result<_, _>>()?,
             at: life.places.iter().map(|own| vocabulary.link(Link::At, &own.name)).collect::<Result<_, _>>()?,
             objects: life.objects.iter().map(|own| handled(&own.name)).collect::<Result<_, Problem>>()?,
@@ -180,8 +195,6 @@ impl<'a> Compiler<'a> {
             actions,
             goals,
             planned,
-            rhythms: [false, true].map(|is_city| Rhythm::new(clock, is_city, &order, fingerprint)),
-            order,
         }))
     }
 
@@ -215,7 +228,7 @@ impl<'a> Compiler<'a> {
         let handlings: Vec<_> = action
             .handlings
             .iter()
-            .map(|own| Ok((own.verb, object(&own.object)?, own.there)))
+            .map(|own| Ok(Handling { verb: own.verb, object: object(&own.object)?, there: own.there }))
             .collect::<Result<_, Problem>>()?;
         let place = action.place.as_ref().map(|place| self.place_kind(place)).transpose()?;
         let (operator, unplanned) = self.operator(action, place, &handlings, planned)?;
@@ -261,8 +274,9 @@ impl<'a> Compiler<'a> {
     ) -> Result<Goal, Problem> {
         let (pair, mut plans) = (Scope::new(self.vocabulary).with(&goal.roles)?, Vec::new());
         for plan in &goal.plans {
-            let legs = plan.steps.iter().map(|(step, _)| Leg::new(step, &self.model.life)).collect::<Result<_, _>>()?;
-            plans.push((self.gate(goal, &plan.gate, &pair)?, legs));
+            let steps =
+                plan.steps.iter().map(|(step, _)| PlanStep::new(step, &self.model.life)).collect::<Result<_, _>>()?;
+            plans.push((self.gate(goal, &plan.gate, &pair)?, steps));
         }
         let (wishes, told) = (
             self.wishes(goal, &pair, planned)?,

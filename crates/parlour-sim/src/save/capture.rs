@@ -1,17 +1,44 @@
+//! Writes a running world down as a snapshot.
+
 use std::collections::BTreeMap;
 
-use parlour_core::{CharacterId, EventId, Key, KindId, Value, Viewpoint};
+use parlour_core::{CharacterId, EventId, Key, KindId, Provenance, Value, Viewpoint};
 use parlour_mind::beliefs::Flaw;
 use parlour_mind::discussion::Answer;
-use parlour_mind::views::View;
+use parlour_mind::views::View as Stance;
 use parlour_model::{Number, Reach, Rename, Sort};
 use parlour_rules::{Binding, Evidence, KindInfo, Loss, Vocabulary};
 
+use super::habits::SavedHabits;
 use super::knowledge::belief;
+use super::knowledge::{saved_beliefs, saved_storylines};
+use super::life::SavedTown;
 use super::snapshot::{self as saved, Second, Snapshot};
 use super::source::{Citations, SavedSource, SourceLines};
-use crate::record::{Credit, Discussion, Event, Happening, Reason};
-use crate::simulation::Simulation;
+use super::talk::SavedTalk;
+use crate::commit::Firing;
+use crate::forgetting::Forgetting;
+use crate::layers::chat::Chat;
+use crate::layers::exchanges::Exchanges;
+use crate::layers::learning::Learning;
+use crate::layers::life::Life;
+use crate::layers::stories::Stories;
+use crate::record::{Credit, Discussion, Event, Happening, Reason, SpokenLine};
+use crate::schedule::Schedule;
+use crate::text::{lines_of, text_of};
+use crate::view::View;
+
+/// All that is saved besides what a view shows.
+pub(crate) struct Parts<'a> {
+    pub schedule: &'a Schedule,
+    pub forgetting: &'a Forgetting,
+    pub exchanges: &'a Exchanges,
+    pub fired: &'a [Firing],
+    pub life: &'a Life,
+    pub learning: &'a Learning,
+    pub stories: &'a Stories,
+    pub chat: &'a Chat,
+}
 
 pub(super) fn shape(kind: &KindInfo) -> &'static str {
     match (kind.declared.sort, kind.declared.reach) {
@@ -51,8 +78,8 @@ fn people(binding: &Binding) -> Vec<u32> {
     binding.people().map(|person| person.0).collect()
 }
 
-fn view(view: &View) -> saved::View {
-    [view.attitude, view.opinion, view.uncertainty].map(|value| Number::rounded(value).thousandths() as i16)
+fn stance(stance: &Stance) -> saved::View {
+    [stance.attitude, stance.opinion, stance.uncertainty].map(|value| Number::rounded(value).thousandths() as i16)
 }
 
 fn answer(answer: &Answer) -> saved::Answer {
@@ -60,7 +87,7 @@ fn answer(answer: &Answer) -> saved::Answer {
         cluster: answer.cluster as u32,
         branch: answer.branch.name().to_owned(),
         by: answer.by.map(|by| by as u32),
-        view: view(&answer.view),
+        view: stance(&answer.view),
     }
 }
 
@@ -110,7 +137,8 @@ impl<'a> Credits<'a> {
         reasons.iter().map(reason).collect()
     }
 
-    fn event(&mut self, event: &'a Event) -> saved::Event {
+    /// A save holds each event's words, so that they outlast an edit.
+    fn event(&mut self, view: View, event: &'a Event) -> saved::Event {
         let (record, number) = (&event.detail, |person: Option<CharacterId>| person.map(|person| person.0));
         let happening = match &record.happening {
             Happening::Exchange(decision) => saved::Happening::Exchange {
@@ -132,7 +160,7 @@ impl<'a> Credits<'a> {
             },
             Happening::Discussion(Discussion { people, start, rounds }) => saved::Happening::Discussion {
                 people: people.iter().map(|person| person.0).collect(),
-                start: start.iter().map(view).collect(),
+                start: start.iter().map(stance).collect(),
                 rounds: rounds
                     .iter()
                     .map(|round| (round.consensus, round.answers.iter().map(answer).collect()))
@@ -164,12 +192,12 @@ impl<'a> Credits<'a> {
             Happening::Arrival => saved::Happening::Arrival,
             Happening::Departure => saved::Happening::Departure,
         };
-        let line = |line: &crate::SpokenLine| saved::Line {
-            id: line.id.clone(),
-            speaker: number(line.speaker),
-            listener: number(line.listener),
-            text: line.text.clone(),
-            tags: line.tags.clone(),
+        let line = |SpokenLine { id, speaker, listener, text, tags }| saved::Line {
+            id,
+            speaker: number(speaker),
+            listener: number(listener),
+            text,
+            tags,
         };
         saved::Event {
             id: event.id.0,
@@ -185,9 +213,9 @@ impl<'a> Credits<'a> {
                 .collect(),
             credit: record.credit.as_ref().map(|credit| self.number(credit)),
             people: people(&record.binding),
-            text: record.text.clone(),
+            text: text_of(view, event).into_owned(),
             authored: record.authored,
-            lines: record.lines.iter().map(line).collect(),
+            lines: lines_of(view, event).map(line).collect(),
             labels: record.labels.iter().copied().map(key).collect(),
             witnesses: record.witnesses.iter().map(|person| person.0).collect(),
             evidence: self.evidence(&record.evidence),
@@ -197,123 +225,121 @@ impl<'a> Credits<'a> {
     }
 }
 
-impl Simulation {
-    pub fn snapshot(&self, source: &dyn SourceLines) -> Snapshot {
-        let (model, facts) = (&self.program.model, self.facts());
+impl Snapshot {
+    pub(crate) fn of(view: View, parts: Parts, source: &dyn SourceLines) -> Self {
+        let (model, facts, chronicle) = (&view.program.model, view.facts(), view.chronicle());
         let mut credits = Credits { numbers: BTreeMap::new(), list: Vec::new(), citations: Citations::new(source) };
-        let events = self.chronicle.from(EventId(0)).map(|event| credits.event(event)).collect();
-        let person = |(character, standing): (&parlour_model::Character, &crate::Standing)| saved::Person {
-            id: character.name.text.clone(),
-            called: character.called.as_plain().unwrap_or_default().to_owned(),
-            pronouns: character.pronouns.as_ref().map(|set| set.text.clone()),
-            unwritten: character.unwritten,
-            template: character.archetype.clone(),
-            presence: super::v1::Frozen::freeze(&standing.presence),
-            player: standing.player,
-        };
+        let events = chronicle.from(EventId(0)).map(|event| credits.event(view, event)).collect();
         let title = model.title.as_ref().and_then(|title| title.as_plain()).map(str::to_owned);
-        let (next_id, digest) = (self.chronicle.next_id().0, self.chronicle.digest());
-        let loss = |(kind, loss): (&KindId, &Loss)| saved::Loss {
-            kind: kind.0,
-            until: loss.until,
-            is_thorough: loss.is_thorough,
-        };
-        Snapshot {
-            game: saved::Game { title, seed: self.seed, beginning: facts.beginning(), now: facts.now() },
+        let (next_id, digest, rounds) = (chronicle.next_id().0, chronicle.digest(), parts.schedule.rounds());
+        let loss =
+            |(kind, &Loss { until, is_thorough }): (&KindId, &Loss)| saved::Loss { kind: kind.0, until, is_thorough };
+        Self {
+            game: saved::Game { title, seed: view.seed(), beginning: facts.beginning(), now: facts.now() },
             cast: saved::Cast {
-                people: model.characters.iter().zip(&self.standings).map(person).collect(),
-                round: self.turns.round,
-                waiting: self.turns.waiting.iter().map(|person| person.0).collect(),
+                people: view.roster().everyone().map(|person| saved_person(view, person)).collect(),
+                round: rounds.round,
+                waiting: rounds.waiting.iter().map(|person| person.0).collect(),
             },
-            facts: self.saved_facts(&mut credits.citations),
-            chronicle: saved::Chronicle { next_id, digest, forget_at: self.forget_at, credits: credits.list, events },
-            exchanges: self.saved_exchanges(),
-            talk: self.saved_talk(),
-            town: self.saved_town(),
-            habits: self.saved_habits(),
-            beliefs: self.saved_beliefs(),
-            stories: self.saved_storylines(),
-            source: Some(self.saved_source(credits.citations)),
-            forgotten: Some(self.losses.0.iter().map(loss).collect()),
+            facts: saved_facts(view, &mut credits.citations),
+            chronicle: saved::Chronicle {
+                next_id,
+                digest,
+                forget_at: parts.forgetting.due(),
+                credits: credits.list,
+                events,
+            },
+            exchanges: saved_exchanges(view, parts.exchanges, parts.fired),
+            talk: SavedTalk::of(parts.chat, parts.life.lessons()),
+            town: SavedTown::of(view, parts.life, parts.schedule),
+            habits: SavedHabits::of(view, parts.learning),
+            beliefs: saved_beliefs(view),
+            stories: saved_storylines(view, parts.stories),
+            source: Some(saved_source(view, credits.citations)),
+            forgotten: Some(parts.forgetting.losses().0.iter().map(loss).collect()),
         }
     }
+}
 
-    fn saved_source(&self, citations: Citations) -> SavedSource {
-        let model = &self.program.model;
-        let rename = |own: &Rename| (own.what.word().to_owned(), own.old.text.clone(), own.new.text.clone());
-        let adopted = (0..).zip(&model.characters).filter(|(_, character)| character.adopted).map(|(at, _)| at);
-        SavedSource {
-            renames: model.renames.iter().map(rename).collect(),
-            adopted: adopted.collect(),
-            ..citations.saved
-        }
+fn saved_person(view: View, id: CharacterId) -> saved::Person {
+    let (model, person, standing) = (&view.program.model, view.roster().person(id), view.roster().standing(id));
+    saved::Person {
+        id: person.id.to_string(),
+        called: person.called.to_string(),
+        pronouns: person.pronouns.map(|set| model.pronouns[set as usize].name.text.clone()),
+        unwritten: person.provenance == Provenance::Unwritten,
+        template: person.template.map(|template| model.population.archetypes[template as usize].name.text.clone()),
+        presence: super::v1::Frozen::freeze(&standing.presence),
+        player: standing.player,
     }
+}
 
-    fn saved_facts(&self, citations: &mut Citations) -> saved::Facts {
-        let (program, vocabulary) = (&*self.program, &self.program.vocabulary);
-        let kind = |(id, kind): (KindId, &KindInfo)| saved::Kind {
-            namespace: kind.namespace.to_owned(),
-            name: kind.declared.name.text.clone(),
-            shape: shape(kind).to_owned(),
-            usually: value(kind.usually()),
-            members: members(vocabulary, id).into_iter().map(|member| member.0).collect(),
-        };
-        let unwritten = |person: CharacterId| {
-            program.model.characters.get(person.index()).is_some_and(|own| own.unwritten || own.adopted)
-        };
-        let has_unwritten = self.cast().any(unwritten);
-        let entry = |entry: &parlour_core::Entry| saved::Entry {
-            step: entry.step,
-            value: value(entry.value),
-            event: entry.cause.event().map(|id| id.0),
-            fade: entry.fade.map(|fade| (fade.half_life, fade.rest)),
-        };
-        let cell = |(own, cell): (Key, &parlour_core::Cell)| {
-            for entry in cell.entries() {
-                let line = citations.line_of(entry.cause);
-                citations.saved.fact_lines.extend(line);
-            }
-            let played = cell.expires().is_some()
-                || cell.entries().iter().any(|entry| entry.cause.event().is_some() || entry.step > 0);
-            let only_here = unwritten(own.first)
-                || unwritten(own.second)
-                || program.sequenced[own.kind.index()]
-                || program.is_worked_out(own.kind, has_unwritten)
-                || self.is_pinned(own);
-            saved::Cell {
-                key: key(own),
-                entries: cell.entries().iter().map(entry).collect(),
-                expires: cell.expires(),
-                as_written: !played && !only_here,
-            }
-        };
-        saved::Facts {
-            kinds: vocabulary.kinds().map(kind).collect(),
-            cells: self.facts().cells().map(cell).collect(),
-            pinned: self.store.pinned.iter().copied().map(key).collect(),
-        }
+fn saved_source(view: View, citations: Citations) -> SavedSource {
+    let rename = |Rename { what, old, new }: &Rename| (what.word().to_owned(), old.text.clone(), new.text.clone());
+    let roster = view.roster();
+    let adopted = roster.everyone().filter(|&person| roster.person(person).provenance == Provenance::Adopted);
+    SavedSource {
+        renames: view.program.model.renames.iter().map(rename).collect(),
+        adopted: adopted.map(|person| person.0).collect(),
+        ..citations.saved
     }
+}
 
-    fn saved_exchanges(&self) -> saved::Exchanges {
-        let program = &*self.program;
-        let played = program
-            .outcomes
-            .iter()
-            .zip(&self.last_played)
-            .filter_map(|(outcome, step)| Some((outcome.id.clone(), (*step)?)));
-        let fired = self.fired_triggers().map(|firing| {
-            let credit = &program.scenes[program.triggers[firing.trigger].scene].credit;
-            (credit.id.clone(), credit.roles.iter().cloned().zip(people(&firing.binding)).collect())
-        });
-        saved::Exchanges {
-            last_played: played.collect(),
-            in_the_air: self.in_the_air.iter().map(|&exchange| program.exchange_name(exchange).to_owned()).collect(),
-            vetoes: self
-                .vetoes
-                .iter()
-                .map(|made| (program.exchange_name(made.exchange).to_owned(), made.actor.0, made.target.0))
-                .collect(),
-            fired: fired.collect(),
+fn saved_facts(view: View, citations: &mut Citations) -> saved::Facts {
+    let (program, vocabulary, roster) = (view.program, &view.program.vocabulary, view.roster());
+    let kind = |(id, kind): (KindId, &KindInfo)| saved::Kind {
+        namespace: kind.namespace.to_owned(),
+        name: kind.declared.name.text.clone(),
+        shape: shape(kind).to_owned(),
+        usually: value(kind.usually()),
+        members: members(vocabulary, id).into_iter().map(|member| member.0).collect(),
+    };
+    let is_unwritten: Vec<_> =
+        roster.everyone().map(|person| roster.person(person).provenance != Provenance::Written).collect();
+    let unwritten = |person: CharacterId| is_unwritten.get(person.index()) == Some(&true);
+    let has_unwritten = view.cast().any(unwritten);
+    let entry = |entry: &parlour_core::Entry| saved::Entry {
+        step: entry.step,
+        value: value(entry.value),
+        event: entry.cause.event().map(|id| id.0),
+        fade: entry.fade.map(|fade| (fade.half_life, fade.rest)),
+    };
+    let cell = |(fact, cell): (Key, &parlour_core::Cell)| {
+        for entry in cell.entries() {
+            let line = citations.line_of(entry.cause);
+            citations.saved.fact_lines.extend(line);
         }
+        let played = cell.expires().is_some()
+            || cell.entries().iter().any(|entry| entry.cause.event().is_some() || entry.step > 0);
+        let only_here = unwritten(fact.first)
+            || unwritten(fact.second)
+            || program.sequenced[fact.kind.index()]
+            || program.is_worked_out(fact.kind, has_unwritten)
+            || view.is_pinned(fact);
+        saved::Cell {
+            key: key(fact),
+            entries: cell.entries().iter().map(entry).collect(),
+            expires: cell.expires(),
+            as_written: !played && !only_here,
+        }
+    };
+    saved::Facts {
+        kinds: vocabulary.kinds().map(kind).collect(),
+        cells: view.facts().cells().map(cell).collect(),
+        pinned: view.pins().map(key).collect(),
+    }
+}
+
+fn saved_exchanges(view: View, exchanges: &Exchanges, fired: &[Firing]) -> saved::Exchanges {
+    let (program, name) = (view.program, |exchange| view.program.exchange_name(exchange).to_owned());
+    let fired = fired.iter().map(|firing| {
+        let credit = &program.scenes[program.triggers[firing.trigger].scene].credit;
+        (credit.id.clone(), credit.roles.iter().cloned().zip(people(&firing.binding)).collect())
+    });
+    saved::Exchanges {
+        last_played: exchanges.played(program).map(|(id, step)| (id.to_owned(), step)).collect(),
+        in_the_air: exchanges.in_the_air().iter().copied().map(name).collect(),
+        vetoes: exchanges.vetoes().iter().map(|made| (name(made.exchange), made.actor.0, made.target.0)).collect(),
+        fired: fired.collect(),
     }
 }

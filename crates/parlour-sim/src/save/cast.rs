@@ -2,18 +2,20 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use parlour_core::CharacterId;
-use parlour_model::{Character, Name, Renamed, Span, Text, World, limits};
+use parlour_core::{CharacterId, Provenance, Roster, Standing};
+use parlour_model::{Renamed, World, limits};
 
 use super::renames::Renames;
 use super::restore::{Checked, RestoreError, require};
 use super::v1::{Frozen, Presence};
 use super::{Fate, Migration, SaveError, Snapshot};
-use crate::host::Standing;
+use crate::cast::{self, Newcomer};
 
-/// Finds each saved person in the model, adding those who are not in its source. Returns them, and how everyone stands.
+/// Finds each saved person on a roster of the source's characters, adding those who are not. Returns them, and how
+/// everyone stands.
 pub(super) fn recast(
-    model: &mut World,
+    model: &World,
+    roster: &mut Roster,
     renames: &Renames,
     snapshot: &Snapshot,
     migration: &mut Migration,
@@ -47,9 +49,12 @@ pub(super) fn recast(
             }
             if person.presence == Presence::Cut {
                 migration.note(Fate::Defaulted, "character", &id, "is back in the source, and starts afresh", 0);
-                standing.presence = crate::Presence::Onstage;
+                standing.presence = parlour_core::Presence::Onstage;
             }
-            (standings[at as usize], model.characters[at as usize].adopted) = (Some(standing), is_games_own);
+            standings[at as usize] = Some(standing);
+            if is_games_own {
+                roster.person_mut(CharacterId(at)).provenance = Provenance::Adopted;
+            }
             people.push(CharacterId(at));
             continue;
         }
@@ -61,7 +66,7 @@ pub(super) fn recast(
                 "is no longer in the source; past events still name them",
                 0,
             );
-            standing.presence = crate::Presence::Cut;
+            standing.presence = parlour_core::Presence::Cut;
         }
         let pronouns = person.pronouns.as_ref().filter(|&set| model.pronouns.iter().any(|own| own.name.text == *set));
         let template = person.template.as_ref().map(|name| renames.current(Renamed::Template, name).to_owned());
@@ -82,24 +87,23 @@ pub(super) fn recast(
                 );
             }
         }
-        let character = Character {
-            called: Text::plain(&person.called, Span::NOWHERE),
-            pronouns: pronouns.map(|set| Name::new(set, Span::NOWHERE)),
-            archetype: template,
-            ..Character::new(Name::new(id, Span::NOWHERE))
+        let newcomer = Newcomer {
+            id: &id,
+            called: &person.called,
+            pronouns: pronouns.map(String::as_str),
+            template: template.as_deref(),
         };
-        people.push(CharacterId(standings.len() as u32));
+        people.push(cast::add(model, roster, newcomer));
         standings.push(Some(standing));
-        crate::generate::newcomer(model, character, snapshot.game.seed);
     }
     migration.characters = standings.iter().flatten().filter(|standing| !standing.presence.is_gone()).count();
-    let settle = |(standing, character): (Option<Standing>, &Character)| {
+    let settle = |(standing, person): (Option<Standing>, CharacterId)| {
         standing.unwrap_or_else(|| {
-            migration.note(Fate::Defaulted, "character", &character.name.text, "is new", 0);
+            migration.note(Fate::Defaulted, "character", roster.id(person), "is new", 0);
             Standing::default()
         })
     };
-    Ok((people, standings.into_iter().zip(&model.characters).map(settle).collect()))
+    Ok((people, standings.into_iter().zip(roster.everyone()).map(settle).collect()))
 }
 
 /// A save is of another world if it has none of its characters or, where either has none written out, none of its facts.

@@ -6,6 +6,7 @@ use parlour_model::limits;
 use serde::de::DeserializeOwned;
 
 use super::Snapshot;
+use super::habits::SavedHabitsV1;
 
 /// Like PNG's, it has a high byte and both line endings, so that a transfer as text is caught.
 const SIGNATURE: &[u8; 12] = b"\x89PARLOUR\r\n\x1a\n";
@@ -21,7 +22,7 @@ const SECTIONS: [(&str, u32); 12] = [
     ("beliefs", 1),
     ("stories", 1),
     ("talk", 1),
-    ("habits", 1),
+    ("habits", 2),
     ("source", 1),
     ("forgotten", 1),
     ("town", 1),
@@ -82,14 +83,19 @@ fn parse<T: DeserializeOwned>(name: &str, bytes: &[u8]) -> Result<T, SaveError> 
     }
 }
 
-/// `None` if the save has no such section. A section that gains a version gains an arm here, which upgrades the old.
-fn decode<T: DeserializeOwned>(sections: &[Section], name: &str) -> Result<Option<T>, SaveError> {
+/// A section's version and its body. `None` if the save has no such section.
+fn find<'a>(sections: &[Section<'a>], name: &str) -> Result<Option<(u32, &'a [u8])>, SaveError> {
     let mut named = sections.iter().filter(|(own, ..)| *own == name);
     match (named.next(), named.next()) {
         (None, _) => Ok(None),
-        (Some(&(_, 1, bytes)), None) => parse(name, bytes).map(Some),
+        (Some(&(_, version @ 1.., bytes)), None) => Ok(Some((version, bytes))),
         _ => Err(unreadable(name)),
     }
+}
+
+/// For a section that has had only one version.
+fn decode<T: DeserializeOwned>(sections: &[Section], name: &str) -> Result<Option<T>, SaveError> {
+    find(sections, name)?.map(|(_, bytes)| parse(name, bytes)).transpose()
 }
 
 /// For a section that no game can do without.
@@ -173,7 +179,11 @@ impl Snapshot {
             stories: decode(&sections, "stories")?.unwrap_or_default(),
             talk: decode(&sections, "talk")?.unwrap_or_default(),
             town: decode(&sections, "town")?.flatten(),
-            habits: decode(&sections, "habits")?.unwrap_or_default(),
+            habits: match find(&sections, "habits")? {
+                None => Default::default(),
+                Some((1, bytes)) => parse::<SavedHabitsV1>("habits", bytes)?.into(),
+                Some((_, bytes)) => parse("habits", bytes)?,
+            },
             source: decode(&sections, "source")?.flatten(),
             forgotten: decode(&sections, "forgotten")?.flatten(),
         })

@@ -13,7 +13,7 @@ use parlour_rules::Evidence;
 use super::restore::{Checked, Restorer, damage, require};
 use super::snapshot as saved;
 use crate::record::{
-    Credit, Decision, Discussion, Event, Feeling, Happening, Reason, Record, Round, SpokenLine, Triggered,
+    Credit, Decision, Discussion, Event, Feeling, Gist, Happening, Reason, Record, Round, SpokenLine, Triggered,
 };
 
 fn emotion(name: &str) -> Checked<Emotion> {
@@ -57,7 +57,7 @@ impl Restorer<'_> {
         self.snapshot.chronicle.credits.iter().map(find).collect()
     }
 
-    pub(super) fn chronicle(&self) -> Checked<Chronicle<Record>> {
+    pub(super) fn events(&self) -> Checked<Chronicle<Record>> {
         let (chronicle, credits) = (&self.snapshot.chronicle, self.credits());
         let events: Vec<_> =
             chronicle.events.iter().map(|event| self.event(event?, &credits).map(Arc::new)).collect::<Checked<_>>()?;
@@ -200,7 +200,7 @@ impl Restorer<'_> {
             labels.extend(self.key(label)?);
         }
         for saved::Line { id, speaker, listener, text, tags } in event.lines {
-            lines.push(SpokenLine { id, speaker: someone(speaker)?, listener: someone(listener)?, text, tags });
+            lines.push(SpokenLine { id, speaker: someone(speaker)?, listener: someone(listener)?, text, tags }.into());
         }
         let found = event.credit.map(credit).transpose()?;
         let detail = Record {
@@ -208,7 +208,7 @@ impl Restorer<'_> {
             credit: found.map(|(credit, _)| Arc::clone(credit)),
             scene: found.filter(|(credit, _)| credit.roles.len() == event.people.len()).and_then(|(_, scene)| *scene),
             binding: self.binding(&event.people)?,
-            text: event.text,
+            gist: Gist::Sentence(event.text.into()),
             authored: event.authored,
             lines,
             labels,

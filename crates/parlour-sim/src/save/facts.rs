@@ -13,8 +13,7 @@ use super::renames::Renames;
 use super::restore::{Checked, LATEST_STEP, Restorer, require};
 use super::{Fate, Migration, Snapshot, snapshot as saved};
 use crate::program::Program;
-use crate::simulation::Simulation;
-use crate::store::Store;
+use crate::shared::Store;
 
 type History = SmallVec<[Entry; 1]>;
 type Cells = BTreeMap<Key, (History, Option<Step>)>;
@@ -128,22 +127,18 @@ impl Restorer<'_> {
         Ok(entries)
     }
 
-    pub fn facts(&self, game: &mut Simulation, migration: &mut Migration) -> Checked<()> {
+    pub fn facts(&self, store: &mut Store, migration: &mut Migration) -> Checked<()> {
         let (vocabulary, (beginning, now)) =
             (&self.program.vocabulary, (self.snapshot.game.beginning, self.snapshot.game.now));
-        let is_gone =
-            |person: CharacterId| game.standings.get(person.index()).is_some_and(|own| own.presence.is_gone());
+        let is_gone = |person: CharacterId| self.roster.has_left(person);
         let stays = |key: &Key| {
             !is_gone(key.first) && (!is_gone(key.second) || vocabulary.kind(key.kind).outlasts_its_subject())
         };
         let (mut cells, mut untouched) = (Cells::new(), BTreeMap::new());
         // Today's source has not drawn the traits of the generated people, so what it gives them would be wrong.
-        let is_written =
-            |person: CharacterId| self.program.model.characters.get(person.index()).is_none_or(|own| !own.unwritten);
-        let (store, changed) = (&mut game.store, self.changed_categories());
-        let is_generated: Vec<_> = self.program.model.characters.iter().map(|own| own.unwritten).collect();
-        store.expiries = Default::default();
-        let pins = self.pins(&game.standings)?;
+        let is_generated: Vec<_> = self.roster.everyone().map(|person| self.roster.is_unwritten(person)).collect();
+        let is_written = |person: CharacterId| is_generated.get(person.index()) != Some(&true);
+        let (changed, pins) = (self.changed_categories(), self.pins()?);
         store.pinned = pins.iter().map(|pin| pin.1).collect();
         let mut unwritten_pins = store.pinned.clone();
         for cell in self.snapshot.facts.cells.iter() {
@@ -197,11 +192,6 @@ impl Restorer<'_> {
             );
         }
         changed.into_iter().for_each(|category| self.refile(category, &mut cells));
-        (0..)
-            .map(CharacterId)
-            .zip(&game.standings)
-            .filter(|(_, own)| own.presence.is_gone())
-            .for_each(|(person, _)| store.facts.mark_gone(person));
         cells.into_iter().try_for_each(|(key, (entries, expires))| set_down(store, key, entries, expires))?;
         store.facts.index();
         store.facts.advance_to(now);

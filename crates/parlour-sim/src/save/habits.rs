@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use parlour_core::ByPerson;
 use serde::{Deserialize, Serialize};
 
 use super::restore::{Checked, Restorer, damage, require};
 use super::v1::{self, Frozen};
 use super::{Fate, Migration};
-use crate::habits::{Context, Learner};
-use crate::simulation::Simulation;
+use crate::layers::learning::{Context, Learner, Learning};
+use crate::view::View;
 
 type SavedLearner = (Option<v1::Context>, Vec<(v1::Context, usize, v1::Marker)>);
 
@@ -18,24 +19,39 @@ pub(super) struct SavedHabits {
     temperaments: Vec<(String, Vec<String>)>,
     ways: Vec<String>,
     people: Vec<SavedLearner>,
+    /// What the markers of those who have left add to the hash of the game.
+    departed_hash: u64,
 }
 
-impl Simulation {
-    pub(super) fn saved_habits(&self) -> SavedHabits {
-        let temperaments = self.program.model.learning.temperaments.iter();
-        let markers = |own: &Learner| {
-            own.markers
-                .iter()
-                .map(|((context, way), marker)| (Frozen::freeze(context), *way, Frozen::freeze(marker)))
-                .collect()
-        };
-        SavedHabits {
-            temperaments: temperaments
-                .map(|own| (own.name.text.clone(), own.goals.iter().map(|goal| goal.name.text.clone()).collect()))
-                .collect(),
-            ways: self.program.learning.ways.iter().map(|own| own.1.text.clone()).collect(),
-            people: self.learners.iter().map(|own| (Frozen::freeze(&own.context), markers(own))).collect(),
+/// Version 1 lists the markers of those who have left, which are summed up once they are read.
+#[derive(Deserialize)]
+pub(super) struct SavedHabitsV1 {
+    temperaments: Vec<(String, Vec<String>)>,
+    ways: Vec<String>,
+    people: Vec<SavedLearner>,
+}
+
+impl From<SavedHabitsV1> for SavedHabits {
+    fn from(SavedHabitsV1 { temperaments, ways, people }: SavedHabitsV1) -> Self {
+        Self { temperaments, ways, people, departed_hash: 0 }
+    }
+}
+
+impl SavedHabits {
+    pub fn of(view: View, learning: &Learning) -> Self {
+        let mut saved = Self { departed_hash: learning.departed_hash(), ..Self::default() };
+        for temperament in &view.program.model.learning.temperaments {
+            let goals = temperament.goals.iter().map(|goal| goal.name.text.clone()).collect();
+            saved.temperaments.push((temperament.name.text.clone(), goals));
         }
+        saved.ways = view.program.learning.ways.iter().map(|way| way.name.text.clone()).collect();
+        for person in view.roster().everyone().filter(|_| !saved.temperaments.is_empty()) {
+            let Learner { context, markers } = learning.learner(person);
+            let markers =
+                markers.iter().map(|((context, way), marker)| (Frozen::freeze(context), *way, Frozen::freeze(marker)));
+            saved.people.push((Frozen::freeze(context), markers.collect()));
+        }
+        saved
     }
 }
 
@@ -53,14 +69,11 @@ impl Restorer<'_> {
 
     pub(super) fn way(&self, saved: usize) -> Checked<Option<usize>> {
         let name = self.snapshot.habits.ways.get(saved).ok_or_else(|| damage(SENSELESS))?;
-        Ok(self.program.learning.ways.iter().position(|own| own.1.text == *name))
+        Ok(self.program.learning.way_named(name))
     }
 
-    pub(super) fn habits(&self, game: &mut Simulation, migration: &mut Migration) -> Checked<()> {
-        game.learners.resize_with(
-            if self.program.learning.temperaments.is_empty() { 0 } else { game.standings.len() },
-            Learner::default,
-        );
+    pub fn habits(&self, migration: &mut Migration) -> Checked<Learning> {
+        let mut learners = ByPerson::default();
         for ((context, saved), number) in self.snapshot.habits.people.iter().zip(0..) {
             let mut markers = BTreeMap::new();
             for (context, way, marker) in saved {
@@ -83,10 +96,8 @@ impl Restorer<'_> {
             }
             let learner =
                 Learner { context: context.thaw().map(|own| self.context(own)).transpose()?.flatten(), markers };
-            if let Some(own) = game.learners.get_mut(self.person(number)?.index()) {
-                *own = learner;
-            }
+            *learners.entry(self.person(number)?) = learner;
         }
-        Ok(())
+        Ok(Learning::resume(learners, self.snapshot.habits.departed_hash))
     }
 }

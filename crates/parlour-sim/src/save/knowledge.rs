@@ -10,8 +10,10 @@ use super::events::share;
 use super::list::List;
 use super::restore::{Checked, LATEST_STEP, Restorer, damage, require};
 use super::{Fate, Migration, snapshot as saved};
-use crate::sift::Storyline;
-use crate::simulation::Simulation;
+use crate::layers::knowledge::Knowledge;
+use crate::layers::stories::{Stories, Storyline};
+
+use crate::view::View;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct SavedHeld {
@@ -56,28 +58,32 @@ pub(super) fn belief(belief: &Belief) -> saved::Belief {
     }
 }
 
-impl Simulation {
-    pub(super) fn saved_beliefs(&self) -> List<SavedHeld> {
-        let save = |(holder, own): (CharacterId, &Held)| SavedHeld {
-            holder: holder.0,
-            belief: belief(&own.belief),
-            until: own.until,
-            rank: own.rank,
-            shared: own.shared.iter().map(|person| person.0).collect(),
-            times_told: own.times_told,
-        };
-        self.minds.all().map(save).collect()
-    }
+pub(super) fn saved_beliefs(view: View) -> List<SavedHeld> {
+    let save = |(holder, held): (CharacterId, &Held)| SavedHeld {
+        holder: holder.0,
+        belief: belief(&held.belief),
+        until: held.until,
+        rank: held.rank,
+        shared: held.shared.iter().map(|person| person.0).collect(),
+        times_told: held.times_told,
+    };
+    view.knowledge().all().map(save).collect()
+}
 
-    pub(super) fn saved_storylines(&self) -> Vec<SavedStoryline> {
-        let save = |own: &Storyline| SavedStoryline {
-            story: self.program.model.stories[own.story].name.text.clone(),
-            people: self.roles_of(own.story).iter().cloned().zip(own.binding.people().map(|person| person.0)).collect(),
-            events: own.events.iter().map(|id| id.0).collect(),
-            since: own.since,
-        };
-        self.storylines().into_iter().map(save).collect()
-    }
+pub(super) fn saved_storylines(view: View, stories: &Stories) -> Vec<SavedStoryline> {
+    let save = |Storyline { story, binding, events, since }: &Storyline| SavedStoryline {
+        story: view.program.model.stories[*story].name.text.clone(),
+        people: view
+            .program
+            .roles_of_story(*story)
+            .iter()
+            .cloned()
+            .zip(binding.people().map(|person| person.0))
+            .collect(),
+        events: events.iter().map(|id| id.0).collect(),
+        since: *since,
+    };
+    stories.storylines(view).into_iter().map(save).collect()
 }
 
 impl Restorer<'_> {
@@ -104,20 +110,25 @@ impl Restorer<'_> {
         }))
     }
 
-    pub(super) fn knowledge(&self, game: &mut Simulation, migration: &mut Migration) -> Checked<()> {
+    pub fn beliefs(&self, knowledge: &mut Knowledge, migration: &mut Migration) -> Checked<()> {
         for held in self.snapshot.beliefs.iter() {
             let SavedHeld { holder, belief, until, rank, shared, times_told } = held?;
             require(until.is_none_or(|step| step <= 2 * LATEST_STEP), "a belief outlasts the clock")?;
             let (holder, shared) =
                 (self.person(holder)?, shared.into_iter().map(|own| self.person(own)).collect::<Checked<_>>()?);
             match self.belief(belief)? {
-                Some(belief) => game.minds.hold(self.program, holder, Held { belief, until, rank, shared, times_told }),
+                Some(belief) => knowledge.hold(holder, Held { belief, until, rank, shared, times_told }),
                 None => {
                     let name = &self.snapshot.facts.kinds[belief.about.kind as usize].name;
                     migration.note(Fate::Dropped, "belief", name, "is of a fact that has changed or gone", 1);
                 }
             }
         }
+        Ok(())
+    }
+
+    pub fn storylines(&self, migration: &mut Migration) -> Checked<Stories> {
+        let mut begun = Vec::new();
         for own in &self.snapshot.stories {
             let story = self.program.model.stories.iter().position(|story| story.name.text == own.story);
             let fits = |&story: &usize| {
@@ -128,22 +139,21 @@ impl Restorer<'_> {
                     .checked_sub(1)
                     .filter(|&last| last + 1 < stages.len())
                     .map(|last| stages[last].1.role_count());
-                roles.is_some_and(|roles| game.roles_of(story)[..roles].iter().eq(own.people.iter().map(|own| &own.0)))
+                roles.is_some_and(|roles| {
+                    self.program.roles_of_story(story)[..roles].iter().eq(own.people.iter().map(|own| &own.0))
+                })
             };
             let Some(story) = story.filter(fits) else {
                 migration.note(Fate::Dropped, "story", &own.story, "had begun, and has changed or gone", 1);
                 continue;
             };
-            game.sieve.storylines.push(Storyline {
+            begun.push(Storyline {
                 story,
                 binding: self.binding(&own.people.iter().map(|own| own.1).collect::<Vec<_>>())?,
                 events: own.events.iter().map(|&id| self.past_event(id)).collect::<Checked<_>>()?,
                 since: self.step(own.since)?,
             });
         }
-        for person in game.cast_ids() {
-            if game.standing(person).presence.is_gone() { game.put_out_of_mind(person) } else { game.make_room(person) }
-        }
-        Ok(())
+        Ok(Stories::resume(begun))
     }
 }

@@ -1,7 +1,7 @@
 //! A town in a save. What still makes sense after an edit is kept, and people decide the rest afresh.
 
-use parlour_core::{CharacterId, Pose, Stream};
-use parlour_life::Place;
+use parlour_core::{ByPerson, CharacterId, Pose, Stream};
+use parlour_life::{Place, Terrain};
 use parlour_model::stable_hash;
 use serde::{Deserialize, Serialize};
 
@@ -9,9 +9,13 @@ use super::clock::Conversion;
 use super::restore::{Checked, LATEST_STEP, Restorer, require};
 use super::v1::{self, Frozen};
 use super::{Fate, Migration};
-use crate::life::{Bound, Hold, Intention, Item, Leg, Life, Resident};
-use crate::program::{Program, Town};
-use crate::simulation::Simulation;
+use crate::layers::knowledge::{Finding, findings};
+use crate::layers::learning::Episode;
+use crate::layers::life::{Grounds, Hold, Intention, Item, Lessons, Life, Resident};
+use crate::program::{Destination, PlanStep, Program, Town};
+use crate::schedule::Schedule;
+use crate::shared::Shared;
+use crate::view::View;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct SavedTown {
@@ -46,7 +50,7 @@ impl SavedTown {
                 for steps in progress.left.iter_mut().chain([&mut progress.waited]) {
                     conversion.length(steps);
                 }
-                for leg in frames.iter_mut().flat_map(|frame| &mut frame.legs) {
+                for leg in frames.iter_mut().flat_map(|frame| &mut frame.steps) {
                     if let v1::Leg::Wait(steps) = leg {
                         conversion.length(steps);
                     }
@@ -56,14 +60,14 @@ impl SavedTown {
     }
 }
 
-fn digests(Program { model, precepts, .. }: &Program, town: &Town) -> [u64; 2] {
+fn digests(Program { model, precepts, .. }: &Program, terrain: &Terrain) -> [u64; 2] {
     let (life, mix) = (&model.life, |mixed: Stream, part: u64| mixed.with(part));
     let map = life.map.iter().flat_map(|map| {
         let patches = map
             .patches
             .iter()
             .flat_map(|own| own.cells.iter().map(|&cell| cell.into()).chain([stable_hash(&own.kind.text)]));
-        map.tiles.iter().map(|&tile| tile as u64).chain(patches).chain([map.width.into(), town.terrain.copies().into()])
+        map.tiles.iter().map(|&tile| tile as u64).chain(patches).chain([map.width.into(), terrain.copies().into()])
     });
     let map = map.chain(life.places.iter().map(|own| stable_hash(&own.name.text))).fold(Stream::default(), mix);
     let names = life
@@ -78,19 +82,35 @@ fn digests(Program { model, precepts, .. }: &Program, town: &Town) -> [u64; 2] {
     [map.draw(), names.map(|name| stable_hash(&name.text)).chain(norms).fold(map, mix).draw()]
 }
 
-impl Simulation {
-    pub(super) fn saved_town(&self) -> Option<SavedTown> {
-        let (town, surroundings) = (self.program.town.as_ref()?, &self.facts().surroundings);
-        let [map, ways] = digests(&self.program, town);
-        Some(SavedTown {
-            copies: town.terrain.copies(),
+impl SavedTown {
+    pub fn of(view: View, life: &Life, schedule: &Schedule) -> Option<Self> {
+        let (town, surroundings) = (view.program.town.as_ref()?, &view.facts().surroundings);
+        let resident = |person| {
+            let (pace, found) = (schedule.pace(person), findings(view, person).iter().map(Frozen::freeze).collect());
+            if pace.skipped == 0 {
+                return v1::Resident::freeze(life.resident(person), pace.is_far, found);
+            }
+            let mut resident = life.resident(person).clone();
+            resident.catch_up(pace.skipped);
+            v1::Resident::freeze(&resident, pace.is_far, found)
+        };
+        let ([map, ways], Grounds { stocks, scenes, hosted, errands_given }) =
+            (digests(view.program, view.terrain()), life.grounds());
+        Some(Self {
+            copies: view.terrain().copies(),
             map,
             ways,
             clock: (town.clock.steps_a_day, town.clock.start),
-            objects: self.program.model.life.objects.iter().map(|own| own.name.text.clone()).collect(),
+            objects: view.program.model.life.objects.iter().map(|object| object.name.text.clone()).collect(),
             poses: Frozen::freeze(&surroundings.poses),
             reported: Frozen::freeze(&Vec::from_iter(surroundings.reported.clone())),
-            life: Frozen::freeze(&self.life),
+            life: v1::Life {
+                people: view.roster().everyone().map(resident).collect(),
+                stocks: Frozen::freeze(stocks),
+                scenes: scenes.clone(),
+                hosted: *hosted,
+                errands_given: *errands_given,
+            },
         })
     }
 }
@@ -98,11 +118,20 @@ impl Simulation {
 const SENSELESS: &str = "its town does not fit its map";
 
 impl Restorer<'_> {
-    pub(super) fn town(&self, game: &mut Simulation, migration: &mut Migration) -> Checked<()> {
-        let Some((town, saved)) = self.program.town.as_ref().zip(self.snapshot.town.as_ref()) else { return Ok(()) };
-        let [map, ways] = digests(self.program, town);
-        let (same_map, same_ways, places) =
-            (map == saved.map, map == saved.map && ways == saved.ways, town.terrain.places().len());
+    /// It also gives people their poses, their findings and their paces.
+    pub fn town(
+        &self,
+        shared: &mut Shared,
+        schedule: &mut Schedule,
+        lessons: Lessons,
+        migration: &mut Migration,
+    ) -> Checked<Life> {
+        let Some((town, saved)) = self.program.town.as_ref().zip(self.snapshot.town.as_ref()) else {
+            return Ok(Life::resume(ByPerson::default(), Grounds::default(), lessons));
+        };
+        let terrain = shared.space.terrain();
+        let [map, ways] = digests(self.program, terrain);
+        let (same_map, same_ways) = (map == saved.map, map == saved.map && ways == saved.ways);
         if saved.clock.0 != town.clock.steps_a_day {
             let detail = "has another number of steps in a day, so steps are converted to keep the time";
             migration.note(Fate::Adjusted, "layer", "life", detail, 0);
@@ -113,21 +142,69 @@ impl Restorer<'_> {
         }
         let cast = self.snapshot.cast.people.len();
         require([saved.life.people.len(), saved.poses.len()] == [cast; 2], SENSELESS)?;
-        let mut life = Life { hosted: saved.life.hosted, errands_given: saved.life.errands_given, ..Life::default() };
-        life.people.resize_with(game.standings.len(), Resident::default);
+        let grounds = self.grounds((town, terrain), saved, (same_map, same_ways), migration)?;
+        let (mut people, mut poses) = (ByPerson::default(), vec![Pose::default(); self.roster.everyone().len()]);
+        for ((resident, pose), number) in saved.life.people.iter().zip(&saved.poses).zip(0..) {
+            let (pose, person): (Pose, _) = (pose.thaw(), self.person(number)?);
+            let is_on_open_ground = terrain.is_open((pose.x, pose.y));
+            if self.roster.has_left(person) {
+                poses[person.index()] = if is_on_open_ground { pose } else { Pose::default() };
+                continue;
+            }
+            if self.snapshot.cast.people[number as usize].presence.is_gone() {
+                // They have been written back in, and are settled as any newcomer is.
+                continue;
+            }
+            let items = self.items(saved, &resident.items.thaw(), false)?;
+            let kept = Resident { items, rests: vec![(0, 0)], ..Resident::default() };
+            *people.entry(person) = if same_map {
+                require(is_on_open_ground && resident.is_settled, SENSELESS)?;
+                poses[person.index()] = pose;
+                self.resident((town, terrain), resident.thaw(), kept, same_ways)?
+            } else {
+                kept
+            };
+            schedule.set_far(person, resident.is_far);
+            for finding in resident.findings.iter().filter(|_| same_ways) {
+                let finding: Finding = finding.thaw();
+                require(finding.object < town.objects.len() && finding.place < town.at.len(), SENSELESS)?;
+                self.step(finding.step)?;
+                shared.knowledge.find(person, finding);
+            }
+        }
+        let (reported, surroundings): (Vec<(CharacterId, Vec<CharacterId>)>, _) =
+            (saved.reported.thaw(), &mut shared.store.facts.surroundings);
+        for (who, near) in reported {
+            let near = near.iter().map(|other| self.person(other.0)).collect::<Checked<_>>()?;
+            surroundings.reported.insert(self.person(who.0)?, near);
+        }
+        surroundings.poses = poses;
+        Ok(Life::resume(people, grounds, lessons))
+    }
+
+    fn grounds(
+        &self,
+        (town, terrain): (&Town, &Terrain),
+        saved: &SavedTown,
+        (same_map, same_ways): (bool, bool),
+        migration: &mut Migration,
+    ) -> Checked<Grounds> {
+        let mut grounds =
+            Grounds { hosted: saved.life.hosted, errands_given: saved.life.errands_given, ..Grounds::default() };
+        let places = terrain.places().len();
         if same_map {
             require([saved.life.stocks.len(), saved.life.scenes.len()] == [places; 2], SENSELESS)?;
-            life.stocks = saved
+            grounds.stocks = saved
                 .life
                 .stocks
                 .iter()
-                .map(|items| self.items(saved, &items.thaw(), same_ways, game))
+                .map(|items| self.items(saved, &items.thaw(), same_ways))
                 .collect::<Checked<_>>()?;
         } else {
             migration.note(Fate::Adjusted, "layer", "life", "has a new map, so places are dealt and stocked afresh", 0);
         }
         if same_ways {
-            for (place, &(state, since)) in town.terrain.places().zip(&saved.life.scenes) {
+            for (place, &(state, since)) in terrain.places().zip(&saved.life.scenes) {
                 require(
                     state
                         < town
@@ -135,7 +212,7 @@ impl Restorer<'_> {
                             .map_or(1, |scene| self.program.model.institution.scenes[scene].states.len()),
                     SENSELESS,
                 )?;
-                life.scenes.push((state, self.step(since)?));
+                grounds.scenes.push((state, self.step(since)?));
             }
         } else {
             migration.note(
@@ -146,50 +223,18 @@ impl Restorer<'_> {
                 0,
             );
         }
-        let mut poses = vec![Pose::default(); game.standings.len()];
-        for ((resident, pose), number) in saved.life.people.iter().zip(&saved.poses).zip(0..) {
-            let (resident, pose, person) = (resident.thaw(), pose.thaw(), self.person(number)?);
-            if game.standing(person).presence.is_gone() {
-                poses[person.index()] =
-                    Some(pose).filter(|own| town.terrain.is_open((own.x, own.y))).unwrap_or_default();
-                continue;
-            }
-            if self.snapshot.cast.people[number as usize].presence.is_gone() {
-                // They have been written back in, and are settled as any newcomer is.
-                continue;
-            }
-            let kept = Resident {
-                is_far: resident.is_far,
-                items: self.items(saved, &resident.items, false, game)?,
-                rests: vec![(0, 0)],
-                ..Resident::default()
-            };
-            life.people[person.index()] = if same_map {
-                require(town.terrain.is_open((pose.x, pose.y)) && resident.is_settled, SENSELESS)?;
-                poses[person.index()] = pose;
-                self.resident(town, resident, kept, same_ways)?
-            } else {
-                kept
-            };
-        }
-        let reported: Vec<(CharacterId, Vec<CharacterId>)> = saved.reported.thaw();
-        for (who, near) in reported {
-            let near = near.iter().map(|own| self.person(own.0)).collect::<Checked<_>>()?;
-            game.store.facts.surroundings.reported.insert(self.person(who.0)?, near);
-        }
-        (game.life, game.store.facts.surroundings.poses) = (life, poses);
-        Ok(())
+        Ok(grounds)
     }
 
     /// Those whose kind of object is still in the source.
-    fn items(&self, saved: &SavedTown, items: &[Item], keeps_claims: bool, game: &Simulation) -> Checked<Vec<Item>> {
+    fn items(&self, saved: &SavedTown, items: &[Item], keeps_claims: bool) -> Checked<Vec<Item>> {
         let mut kept = Vec::new();
         for item in items {
             require(item.object < saved.objects.len(), SENSELESS)?;
             let hold = match item.hold {
-                Hold::Lying(claimant) => Hold::Lying(
-                    self.someone(claimant)?.filter(|&own| keeps_claims && !game.standing(own).presence.is_gone()),
-                ),
+                Hold::Lying(claimant) => {
+                    Hold::Lying(self.someone(claimant)?.filter(|&own| keeps_claims && self.roster.is_present(own)))
+                }
                 hold => hold,
             };
             let object =
@@ -203,8 +248,14 @@ impl Restorer<'_> {
         person.map(|person| self.person(person.0)).transpose()
     }
 
-    fn resident(&self, town: &Town, saved: Resident, kept: Resident, same_ways: bool) -> Checked<Resident> {
-        let is_place = |place: &Place| (place.0 as usize) < town.terrain.places().len();
+    fn resident(
+        &self,
+        (town, terrain): (&Town, &Terrain),
+        saved: Resident,
+        kept: Resident,
+        same_ways: bool,
+    ) -> Checked<Resident> {
+        let is_place = |place: &Place| (place.0 as usize) < terrain.places().len();
         let are_own = saved.own.len() == town.at.len()
             && saved.own.iter().enumerate().all(|(kind, own)| is_place(own) && town.kind_of(*own) == kind);
         require(are_own && saved.place.iter().all(is_place), SENSELESS)?;
@@ -212,10 +263,6 @@ impl Restorer<'_> {
             return Ok(Resident { is_settled: true, own: saved.own, place: saved.place, ..kept });
         }
         let mut own = Resident { items: kept.items, ..saved };
-        for finding in &own.findings {
-            require(finding.object < town.objects.len() && finding.place < town.at.len(), SENSELESS)?;
-            self.step(finding.step)?;
-        }
         for duty in &mut own.duties {
             require(
                 self.program
@@ -230,15 +277,14 @@ impl Restorer<'_> {
             (conversation.with, conversation.since) =
                 (self.person(conversation.with.0)?, self.step(conversation.since)?);
         }
-        own.intentions.iter_mut().try_for_each(|intention| self.intention(town, intention))?;
+        own.intentions.iter_mut().try_for_each(|intention| self.intention((town, terrain), intention))?;
         require(own.rests.iter().all(|rest| rest.0 <= 2 * LATEST_STEP), SENSELESS).map(|()| own)
     }
 
-    fn intention(&self, town: &Town, intention: &mut Intention) -> Checked<()> {
+    fn intention(&self, (town, terrain): (&Town, &Terrain), intention: &mut Intention) -> Checked<()> {
         if let Some(episode) = intention.episode.take() {
             let ways = episode.ways.iter().filter_map(|&way| self.way(way).transpose()).collect::<Checked<_>>()?;
-            intention.episode =
-                self.context(episode.context)?.map(|context| crate::habits::Episode { context, ways, ..episode });
+            intention.episode = self.context(episode.context)?.map(|context| Episode { context, ways, ..episode });
         }
         for frame in &mut intention.frames {
             frame.about = self.someone(frame.about)?;
@@ -248,19 +294,21 @@ impl Restorer<'_> {
         (intention.other, progress.partner, intention.since) =
             (self.someone(intention.other)?, self.someone(progress.partner)?, self.step(intention.since)?);
         let is_goal = |goal: usize| goals.get(goal).is_some_and(|own| own.roles.len() == 1 || has_other);
-        let is_leg = |leg: &Leg| match *leg {
-            Leg::Go(Bound::Place(kind), _) => kind < town.at.len(),
-            Leg::Do(action, _) => action < town.actions.len(),
-            Leg::Pursue(goal) => is_goal(goal),
-            Leg::Go(..) | Leg::Wait(_) => true,
+        let is_step = |step: &PlanStep| match *step {
+            PlanStep::Go(Destination::Place(kind), _) => kind < town.at.len(),
+            PlanStep::Do(action, _) => action < town.actions.len(),
+            PlanStep::Pursue(goal) => is_goal(goal),
+            PlanStep::Go(..) | PlanStep::Wait(_) => true,
         };
         let frames_fit = intention.frames.iter().all(|own| {
-            own.goal.is_none_or(is_goal) && own.legs.iter().all(is_leg) && own.event.0 < self.snapshot.chronicle.next_id
+            own.goal.is_none_or(is_goal)
+                && own.steps.iter().all(is_step)
+                && own.event.0 < self.snapshot.chronicle.next_id
         });
         require(
             frames_fit
                 && !intention.frames.is_empty()
-                && progress.path.iter().chain(&progress.target).all(|&cell| town.terrain.is_open(cell)),
+                && progress.path.iter().chain(&progress.target).all(|&cell| terrain.is_open(cell)),
             SENSELESS,
         )?;
         require(

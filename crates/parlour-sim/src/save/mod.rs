@@ -19,8 +19,10 @@ mod source;
 mod talk;
 mod v1;
 
+pub(crate) use capture::Parts;
 pub use container::{FORMAT_VERSION, SaveError, is_save};
 pub use migration::{Fate, Migration, Note};
+pub(crate) use restore::Opened;
 pub use restore::RestoreError;
 pub use snapshot::Snapshot;
 pub use source::SourceLines;

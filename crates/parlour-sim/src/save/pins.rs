@@ -6,7 +6,6 @@ use parlour_model::{Domain, Link};
 use super::SaveError;
 use super::restore::{Checked, RestoreError, Restorer};
 use super::snapshot::{self as saved, Second};
-use crate::host::Standing;
 
 impl Restorer<'_> {
     /// The pin must have been through [`Restorer::key`], which checks its numbers.
@@ -36,20 +35,20 @@ impl Restorer<'_> {
     }
 
     /// Each pin, with the key that it has today.
-    pub(super) fn pins(&self, standings: &[Standing]) -> Checked<Vec<(saved::Key, Key)>> {
+    pub(super) fn pins(&self) -> Checked<Vec<(saved::Key, Key)>> {
         let mut pins = Vec::new();
         for &pin in &self.snapshot.facts.pinned {
             let key = self.key(pin)?;
             let mut people =
                 key.into_iter().flat_map(|key| [key.first, key.second]).filter(|person| person.is_person());
-            let trouble = match (key, people.find(|person| standings[person.index()].presence.is_gone())) {
+            let trouble = match (key, people.find(|&person| self.roster.has_left(person))) {
                 (Some(key), None) => {
                     pins.push((pin, key));
                     continue;
                 }
                 (None, _) => "the source no longer has that kind of fact, or has changed its sort".to_owned(),
                 (_, Some(gone)) => {
-                    format!("`{}` is no longer in the source", self.program.model.characters[gone.index()].name.text)
+                    format!("`{}` is no longer in the source", self.roster.id(gone))
                 }
             };
             // A face that was put on goes with whoever wore it, or with the emotion layer.

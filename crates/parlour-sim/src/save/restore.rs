@@ -1,23 +1,27 @@
 //! Sets a saved game down in a world, which may have changed since. Nothing in a snapshot is trusted.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 
-use parlour_core::{Cause, CharacterId, Chronicle, Entry, EventId, Facts, Key, KindId, Step, Value, Viewpoint};
+use parlour_core::{Cause, CharacterId, Chronicle, Entry, EventId, Facts, Key, KindId, Roster, Step, Value, Viewpoint};
 use parlour_model::{Number, Problem, Reach, Renamed, Span, World, limits};
-use parlour_rules::{Binding, Loss, Strategy};
+use parlour_rules::{Binding, Loss, Vocabulary};
 
 use super::cast::{belongs, recast};
 use super::facts::match_kinds;
 use super::renames::Renames;
 use super::snapshot::{self as saved, Second, Snapshot};
-use super::source::{Cited, SourceLines};
+use super::source::{Cited, SavedSource, SourceLines};
 use super::{Fate, Migration, SaveError};
-use crate::decide::{IN_THE_AIR, Move};
+use crate::decision::Move;
+use crate::forgetting::Forgetting;
+use crate::layers::exchanges::Exchanges;
 use crate::program::Program;
-use crate::record::{Event, Happening, Record};
-use crate::simulation::Simulation;
-use crate::turns::Turns;
+use crate::record::{Event, Gist, Happening, Record};
+use crate::schedule::Rounds;
+use crate::shared::Store;
+use crate::text::text_of;
+use crate::view::View;
 
 /// Far beyond any game, and far enough from the limits of a step that no window can overflow.
 pub(super) const LATEST_STEP: Step = 1 << 53;
@@ -26,6 +30,12 @@ pub(super) const LATEST_STEP: Step = 1 << 53;
 pub enum RestoreError {
     Save(SaveError),
     World(Problem),
+}
+
+impl From<Problem> for RestoreError {
+    fn from(problem: Problem) -> Self {
+        Self::World(problem)
+    }
 }
 
 pub(super) type Checked<T> = Result<T, RestoreError>;
@@ -38,119 +48,166 @@ pub(super) fn require(holds: bool, otherwise: &str) -> Checked<()> {
     if holds { Ok(()) } else { Err(damage(otherwise)) }
 }
 
-pub(super) struct Restorer<'a> {
-    pub snapshot: &'a Snapshot,
-    pub program: &'a Program,
-    /// The facts as today's source starts them.
-    pub written: &'a Facts,
+/// A save whose clock and people have been matched with today's source.
+pub(crate) struct Opened<'a> {
+    snapshot: Cow<'a, Snapshot>,
+    source: &'a dyn SourceLines,
+    /// The lines that it cites, where they are today.
+    spans: Vec<Option<Span>>,
+    renames: Renames,
+    /// By their numbers in the save.
     people: Vec<CharacterId>,
-    pub kinds: Vec<Option<KindId>>,
-    pub renames: Renames,
-    pub source: &'a dyn SourceLines,
-    /// The source is the very one that the game was saved in, and so has nothing to add to it.
-    pub is_unedited: bool,
-    pub credit_lines: Cited<'a>,
-    pub fact_lines: Cited<'a>,
-    pub evidence_lines: Cited<'a>,
+    pub roster: Roster,
+    /// The same people, none of whom has left.
+    pub roster_at_start: Roster,
 }
 
-impl Simulation {
-    /// Resumes a game in a checked world, whose generated people come from the save and are not made again.
-    pub fn restore(
-        mut model: World,
-        source: &dyn SourceLines,
-        snapshot: &Snapshot,
-        strategy: Strategy,
-        problems: &mut Vec<Problem>,
-    ) -> Checked<(Self, Migration)> {
+/// A part of the backstory, as today's source tells it.
+pub(crate) struct Moment {
+    step: Step,
+    text: String,
+    is_backstory: bool,
+}
+
+/// Gives each part of a world its state from a save.
+pub(crate) struct Restorer<'a> {
+    pub(super) snapshot: &'a Snapshot,
+    pub(super) program: &'a Program,
+    pub(super) roster: &'a Roster,
+    /// The facts as today's source starts them.
+    pub(super) written: &'a Facts,
+    people: &'a [CharacterId],
+    pub(super) kinds: Vec<Option<KindId>>,
+    pub(super) renames: &'a Renames,
+    pub(super) source: &'a dyn SourceLines,
+    /// The source is the very one that the game was saved in, and so has nothing to add to it.
+    pub(super) is_unedited: bool,
+    pub(super) credit_lines: Cited<'a>,
+    pub(super) fact_lines: Cited<'a>,
+    pub(super) evidence_lines: Cited<'a>,
+}
+
+impl<'a> Opened<'a> {
+    pub fn new(
+        model: &World,
+        vocabulary: &Vocabulary,
+        snapshot: &'a Snapshot,
+        source: &'a dyn SourceLines,
+        migration: &mut Migration,
+    ) -> Checked<Self> {
+        let saved::Game { beginning, now, title, .. } = &snapshot.game;
         require(
-            (-LATEST_STEP..=0).contains(&snapshot.game.beginning) && (0..=LATEST_STEP).contains(&snapshot.game.now),
+            (-LATEST_STEP..=0).contains(beginning) && (0..=LATEST_STEP).contains(now),
             "its clock is out of range",
         )?;
-        let converted = snapshot.converted_to(model.settings.clock)?;
-        let snapshot = converted.as_ref().unwrap_or(snapshot);
-        let (game, renames, mut migration) = (&snapshot.game, Renames::new(&model, snapshot), Migration::default());
-        if !belongs(&model, &renames, snapshot) {
-            return Err(RestoreError::Save(SaveError::OtherWorld(game.title.clone())));
+        let snapshot = snapshot.converted_to(model.settings.clock)?.map_or(Cow::Borrowed(snapshot), Cow::Owned);
+        let renames = Renames::new(model, &snapshot);
+        if !belongs(model, &renames, &snapshot) {
+            return Err(RestoreError::Save(SaveError::OtherWorld(title.clone())));
         }
-        let (people, standings) = recast(&mut model, &renames, snapshot, &mut migration)?;
-        model.departed = standings.iter().filter(|standing| standing.presence.is_gone()).count();
-        crate::generate::copy_map(&mut model, snapshot.town.as_ref().map(|town| town.copies));
-        let program = Arc::new(Program::new(model, problems).map_err(RestoreError::World)?);
-        let mut this = Self::begin(Arc::clone(&program), game.seed, strategy).map_err(RestoreError::World)?;
-        let written = std::mem::replace(
-            &mut this.store.facts,
-            Facts::new(program.vocabulary.store_kinds(), standings.len(), game.beginning),
-        );
-        let (kinds, unknown) = (match_kinds(&program, &renames, snapshot, &mut migration)?, Default::default());
-        let saved_source = snapshot.source.as_ref().unwrap_or(&unknown);
-        let spans = saved_source.spans(source);
-        let restorer = Restorer {
-            snapshot,
-            program: &program,
-            written: &written,
-            people,
-            kinds,
-            renames,
-            source,
-            is_unedited: snapshot.source.as_ref().is_some_and(|saved| saved.digest == source.digest()),
-            credit_lines: Cited::new(&spans, &saved_source.credit_lines),
-            fact_lines: Cited::new(&spans, &saved_source.fact_lines),
-            evidence_lines: Cited::new(&spans, &saved_source.evidence_lines),
-        };
+        let mut roster_at_start = crate::cast::written(model, vocabulary);
+        let (people, standings) = recast(model, &mut roster_at_start, &renames, &snapshot, migration)?;
+        let spans = snapshot.source.as_ref().map_or_else(Vec::new, |saved| saved.spans(source));
+        let roster = roster_at_start.with_standings(standings);
+        Ok(Self { snapshot, source, spans, renames, people, roster, roster_at_start })
+    }
 
-        let fresh_backstory = std::mem::replace(&mut this.chronicle, restorer.chronicle()?);
-        if !restorer.is_unedited {
-            let memorable = program.model.settings.memorable_events as usize;
-            note_new_backstory(&fresh_backstory, &this.chronicle, memorable, &mut migration);
-        }
-        (this.standings, this.forget_at, migration.events) =
-            (standings, snapshot.chronicle.forget_at, this.chronicle.from(EventId(0)).len());
-        let waiting = snapshot.cast.waiting.iter().map(|&person| restorer.person(person)).collect::<Checked<_>>()?;
-        this.turns = Turns { round: snapshot.cast.round, waiting };
-        restorer.facts(&mut this, &mut migration)?;
-        restorer.losses(&mut this)?;
-        (this.minds, this.sieve) = Default::default();
-        this.form_views();
-        restorer.town(&mut this, &mut migration)?;
-        this.settle_in();
-        restorer.habits(&mut this, &mut migration)?;
-        this.enrol();
-        restorer.talk(&mut this)?;
-        restorer.knowledge(&mut this, &mut migration)?;
-        this.store.index_rules(&program, strategy).map_err(|overrun| RestoreError::World(program.exploded(overrun)))?;
-        restorer.exchanges(&mut this, &mut migration)?;
-        this.overrun_since(Default::default()).map_err(RestoreError::World)?;
-        Ok((this, migration))
+    pub fn seed(&self) -> u64 {
+        self.snapshot.game.seed
+    }
+
+    pub fn beginning(&self) -> Step {
+        self.snapshot.game.beginning
+    }
+
+    pub fn map_copies(&self) -> Option<u32> {
+        self.snapshot.town.as_ref().map(|town| town.copies)
+    }
+
+    fn is_unedited(&self) -> bool {
+        self.snapshot.source.as_ref().is_some_and(|saved| saved.digest == self.source.digest())
+    }
+
+    /// What the author has written of the past in a world that has just begun, if any of it can be new.
+    pub fn backstory(&self, today: View) -> Vec<Moment> {
+        let authored = today.chronicle().from(EventId(0)).filter(|event| !self.is_unedited() && event.detail.authored);
+        authored
+            .map(|event| Moment {
+                step: event.step,
+                text: text_of(today, event).into_owned(),
+                is_backstory: is_backstory(&event),
+            })
+            .collect()
+    }
+
+    /// `written` are the facts as today's source starts them.
+    pub fn restorer<'r>(
+        &'r self,
+        program: &'r Program,
+        written: &'r Facts,
+        migration: &mut Migration,
+    ) -> Checked<Restorer<'r>> {
+        let cited = |lines: fn(&SavedSource) -> &[u32]| {
+            Cited::new(&self.spans, self.snapshot.source.as_ref().map_or(&[], lines))
+        };
+        Ok(Restorer {
+            snapshot: &self.snapshot,
+            program,
+            roster: &self.roster,
+            written,
+            people: &self.people,
+            kinds: match_kinds(program, &self.renames, &self.snapshot, migration)?,
+            renames: &self.renames,
+            source: self.source,
+            is_unedited: self.is_unedited(),
+            credit_lines: cited(|saved| &saved.credit_lines),
+            fact_lines: cited(|saved| &saved.fact_lines),
+            evidence_lines: cited(|saved| &saved.evidence_lines),
+        })
     }
 }
 
+fn is_backstory(event: &&Event) -> bool {
+    matches!(event.detail.happening, Happening::Backstory) && !event.detail.faded
+}
+
 /// Where some of a game's backstory is forgotten, there is no telling whether a part of today's is new.
-fn note_new_backstory(
-    today: &Chronicle<Record>,
-    played: &Chronicle<Record>,
-    memorable: usize,
-    migration: &mut Migration,
-) {
+fn note_new_backstory(today: &[Moment], played: &Chronicle<Record>, memorable: usize, migration: &mut Migration) {
     let told: Vec<_> = played.from(EventId(0)).map(|event| event.step).take_while(|&step| step <= 0).collect();
     let first_of_play = played.from(EventId(0)).nth(told.len()).map_or(played.next_id(), |event| event.id);
     let is_whole = first_of_play.index() == told.len() + 1;
     // Backstory is the last thing to be forgotten, so none of it has been while there is room for more.
-    let is_backstory = |event: &&Event| matches!(event.detail.happening, Happening::Backstory) && !event.detail.faded;
+
     if !is_whole && played.from(EventId(0)).filter(is_backstory).count() >= memorable {
         return;
     }
     // A new clock gives the same backstory other steps.
-    let texts: Vec<_> = played.from(EventId(0)).take(told.len()).map(|event| &event.detail.text).collect();
-    let is_new = |event: &&Event| !told.contains(&event.step) && !texts.contains(&&event.detail.text);
-    for event in today.from(EventId(0)).filter(|event| event.detail.authored).filter(is_new) {
-        if is_whole || is_backstory(&event) {
-            migration.note(Fate::Dropped, "backstory", &event.detail.text, "is not added to a game that has begun", 0);
+    let was_told = |text: &str| {
+        let mut events = played.from(EventId(0)).take(told.len());
+        events.any(|event| matches!(&event.detail.gist, Gist::Sentence(words) if **words == *text))
+    };
+    for Moment { step, text, is_backstory } in today {
+        if !told.contains(step) && !was_told(text) && (is_whole || *is_backstory) {
+            migration.note(Fate::Dropped, "backstory", text, "is not added to a game that has begun", 0);
         }
     }
 }
 
 impl Restorer<'_> {
+    pub fn chronicle(&self, backstory: &[Moment], migration: &mut Migration) -> Checked<Chronicle<Record>> {
+        let chronicle = self.events()?;
+        note_new_backstory(backstory, &chronicle, self.program.model.settings.memorable_events as usize, migration);
+        migration.events = chronicle.from(EventId(0)).len();
+        Ok(chronicle)
+    }
+
+    pub fn rounds(&self) -> Checked<Rounds> {
+        let saved::Cast { round, waiting, .. } = &self.snapshot.cast;
+        Ok(Rounds {
+            round: *round,
+            waiting: waiting.iter().map(|&person| self.person(person)).collect::<Checked<_>>()?,
+        })
+    }
     pub fn person(&self, person: u32) -> Checked<CharacterId> {
         self.people.get(person as usize).copied().ok_or_else(|| damage("it names a character whom it does not list"))
     }
@@ -169,7 +226,7 @@ impl Restorer<'_> {
     }
 
     /// `None` if its kind is dropped.
-    pub fn key(&self, key: saved::Key) -> Checked<Option<Key>> {
+    pub(super) fn key(&self, key: saved::Key) -> Checked<Option<Key>> {
         let kind =
             self.kinds.get(key.kind as usize).ok_or_else(|| damage("a fact is of a kind that it does not list"))?;
         let Some((kind, info)) = kind.map(|kind| (kind, self.program.vocabulary.kind(kind))) else { return Ok(None) };
@@ -207,22 +264,24 @@ impl Restorer<'_> {
         self.written.cell(key).into_iter().flat_map(|cell| cell.entries()).filter(|entry| entry.cause.event().is_none())
     }
 
-    fn losses(&self, game: &mut Simulation) -> Checked<()> {
+    pub fn forgetting(&self, view: View) -> Checked<Forgetting> {
+        let mut forgetting = Forgetting::new(view, self.snapshot.chronicle.forget_at);
         let Some(losses) = &self.snapshot.forgotten else {
-            assume_losses(game);
-            return Ok(());
+            forgetting.assume_losses(view);
+            return Ok(forgetting);
         };
         for &saved::Loss { kind, until, is_thorough } in losses {
             let kind =
                 self.kinds.get(kind as usize).ok_or_else(|| damage("it has forgotten a kind that it does not list"))?;
             if let Some(kind) = *kind {
-                game.losses.note(kind, Loss { until: self.step(until)?, is_thorough });
+                forgetting.note_loss(kind, Loss { until: self.step(until)?, is_thorough });
             }
         }
-        Ok(())
+        Ok(forgetting)
     }
 
-    fn exchanges(&self, game: &mut Simulation, migration: &mut Migration) -> Checked<()> {
+    /// It also marks the triggers that have fired, so the store's rules must be indexed.
+    pub fn exchanges(&self, store: &mut Store, migration: &mut Migration) -> Checked<Exchanges> {
         let (program, saved) = (self.program, &self.snapshot.exchanges);
         let exchange = |name: &str| {
             (0..program.exchanges.len())
@@ -230,7 +289,7 @@ impl Restorer<'_> {
         };
         let last_played: BTreeMap<_, _> =
             saved.last_played.iter().map(|(id, step)| (self.renames.current_id(id), *step)).collect();
-        game.last_played = program
+        let played = program
             .outcomes
             .iter()
             .map(|outcome| last_played.get(&outcome.id).map(|&step| self.step(step)).transpose())
@@ -245,10 +304,11 @@ impl Restorer<'_> {
                 0,
             );
         }
-        game.in_the_air = saved.in_the_air.iter().filter_map(|name| exchange(name)).take(IN_THE_AIR).collect();
+        let (in_the_air, mut vetoes) =
+            (saved.in_the_air.iter().filter_map(|name| exchange(name)).collect(), BTreeSet::new());
         for (name, actor, target) in &saved.vetoes {
             let (actor, target) = (self.person(*actor)?, self.person(*target)?);
-            game.vetoes.extend(exchange(name).map(|exchange| Move { exchange, actor, target }));
+            vetoes.extend(exchange(name).map(|exchange| Move { exchange, actor, target }));
         }
         let triggers: BTreeMap<_, _> =
             program.triggers.iter().enumerate().map(|(at, own)| (&program.scenes[own.scene].credit.id, at)).collect();
@@ -266,25 +326,8 @@ impl Restorer<'_> {
             let roles = &program.scenes[program.triggers[trigger].scene].credit.roles;
             let cast: Vec<_> =
                 roles.iter().filter_map(|role| people.iter().find(|own| own.0 == *role)).map(|own| own.1).collect();
-            game.store.trigger_matches.mark(trigger, &self.binding(&cast)?);
+            store.trigger_matches.mark(trigger, &self.binding(&cast)?);
         }
-        Ok(())
-    }
-}
-
-/// A save of release 0.1 does not say what it has forgotten, so it may be all that could have been.
-fn assume_losses(game: &mut Simulation) {
-    let (program, is_thorough) = (Arc::clone(&game.program), game.is_city());
-    let first_recent = EventId(game.chronicle.next_id().0.saturating_sub(program.model.settings.recent_events));
-    let floor = match game.chronicle.from(first_recent).next() {
-        _ if !is_thorough && game.forget_at == 0 => return,
-        Some(event) if !is_thorough => event.step,
-        _ => game.now(),
-    };
-    for (kind, _) in program.vocabulary.kinds() {
-        let until = program.memory.horizon(kind, game.now()).map(|horizon| horizon.min(floor) - 1);
-        if let Some(until) = until.filter(|&until| until >= game.facts().beginning()) {
-            game.losses.note(kind, Loss { until, is_thorough });
-        }
+        Ok(Exchanges::resume(played, in_the_air, vetoes))
     }
 }

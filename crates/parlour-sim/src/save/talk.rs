@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::clock::Conversion;
 use super::restore::{Checked, Restorer};
 use super::v1::{Conversation, Frozen, Route, Shown};
-use crate::{Simulation, Talk};
+use crate::layers::chat::Chat;
+use crate::layers::life::Lessons;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct SavedTalk {
@@ -25,43 +26,41 @@ impl SavedTalk {
             }
         }
     }
-}
 
-impl Simulation {
-    pub(super) fn saved_talk(&self) -> SavedTalk {
-        let Talk { conversations, teachers, demonstrations, routes, corrections } = self.talk.clone();
-        SavedTalk {
+    pub fn of(chat: &Chat, lessons: &Lessons) -> Self {
+        let conversations = chat.conversations().iter();
+        Self {
             conversations: conversations
-                .into_iter()
-                .map(|((speaker, listener), conversation)| (speaker.0, listener.0, Frozen::freeze(&conversation)))
+                .map(|((speaker, listener), talk)| (speaker.0, listener.0, Frozen::freeze(talk)))
                 .collect(),
-            teachers: teachers.into_iter().map(|person| person.0).collect(),
-            demonstrations: demonstrations
-                .into_iter()
-                .map(|(teacher, open)| (teacher.0, Frozen::freeze(&open)))
+            teachers: chat.teachers().iter().map(|person| person.0).collect(),
+            demonstrations: lessons
+                .demonstrations
+                .iter()
+                .map(|(teacher, open)| (teacher.0, Frozen::freeze(open)))
                 .collect(),
-            routes: Frozen::freeze(&routes),
-            corrections,
+            routes: Frozen::freeze(&lessons.routes),
+            corrections: chat.corrections().to_vec(),
         }
     }
 }
 
 impl Restorer<'_> {
-    pub(super) fn talk(&self, game: &mut Simulation) -> Checked<()> {
-        let SavedTalk { conversations, teachers, demonstrations, routes, corrections } = self.snapshot.talk.clone();
-        let conversation = |(speaker, listener, saved): (_, _, Conversation)| {
-            Ok(((self.person(speaker)?, self.person(listener)?), saved.thaw()))
-        };
-        game.talk = Talk {
-            conversations: conversations.into_iter().map(conversation).collect::<Checked<_>>()?,
-            teachers: teachers.into_iter().map(|person| self.person(person)).collect::<Checked<_>>()?,
-            demonstrations: demonstrations
-                .into_iter()
-                .map(|(teacher, open)| Ok((self.person(teacher)?, open.thaw())))
-                .collect::<Checked<_>>()?,
-            routes: routes.thaw(),
-            corrections,
-        };
-        Ok(())
+    pub fn talk(&self) -> Checked<(Chat, Lessons)> {
+        let SavedTalk { conversations, teachers, demonstrations, routes, corrections } = &self.snapshot.talk;
+        let (mut chat, mut lessons) = (Chat::default(), Lessons { routes: routes.thaw(), ..Lessons::default() });
+        for (speaker, listener, conversation) in conversations {
+            chat.keep_conversation((self.person(*speaker)?, self.person(*listener)?), conversation.thaw());
+        }
+        for &teacher in teachers {
+            chat.authorise(self.person(teacher)?, true);
+        }
+        for category in corrections {
+            chat.correct(category.clone());
+        }
+        for (teacher, open) in demonstrations {
+            lessons.demonstrations.insert(self.person(*teacher)?, open.thaw());
+        }
+        Ok((chat, lessons))
     }
 }

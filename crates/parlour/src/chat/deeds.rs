@@ -2,8 +2,7 @@
 
 use parlour_core::{CharacterId, Key};
 use parlour_model::{Problem, Reach};
-use parlour_sim::Move;
-use parlour_sim::life::{Bound, Leg};
+use parlour_sim::{Destination, Move, PlanStep};
 use parlour_talk::Deed;
 
 use super::wits::Wits;
@@ -22,7 +21,7 @@ impl Wits<'_> {
     pub fn carry_out(&mut self, deed: Deed) -> String {
         let first = self.world.next_event();
         let turned = match deed.kind {
-            _ if self.world.simulation.is_asleep(self.me) => Ok(None),
+            _ if self.world.view().is_asleep(self.me) => Ok(None),
             "exchange" => self.exchange(deed.name),
             "order" => self.order(deed),
             "rumour" => self.rumour(deed),
@@ -43,7 +42,7 @@ impl Wits<'_> {
         let found = (0..program.exchanges.len())
             .find(|&at| program.exchange_name(at) == name && program.exchanges[at].directed);
         let plan = found
-            .map(|exchange| simulation.plan(Move { exchange, actor: self.speaker, target: self.me }))
+            .map(|exchange| simulation.decider().plan(Move { exchange, actor: self.speaker, target: self.me }))
             .transpose()?;
         let Some(plan) = plan.flatten() else { return Ok(None) };
         simulation.perform(Some(&plan)).map(|_| Some(if plan.accepted { "accepted" } else { "rejected" }))
@@ -51,23 +50,27 @@ impl Wits<'_> {
 
     fn order(&mut self, Deed { name, of, .. }: Deed) -> Turned {
         let Some(clock) = self.world.simulation.program().model.settings.clock else { return Ok(None) };
-        let (hour, toward) = (clock.minutes(AN_HOUR), Leg::Go(Bound::Other, false));
-        let legs = match name {
-            "follow" => Some([Leg::Wait(hour.div_ceil(CATCHINGS_UP)), toward].repeat(CATCHINGS_UP.min(hour) as usize)),
+        let (hour, toward) = (clock.minutes(AN_HOUR), PlanStep::Go(Destination::Other, false));
+        let steps = match name {
+            "follow" => {
+                Some([PlanStep::Wait(hour.div_ceil(CATCHINGS_UP)), toward].repeat(CATCHINGS_UP.min(hour) as usize))
+            }
             "come" => Some(vec![toward]),
-            "wait" => Some(vec![Leg::Wait(hour)]),
-            "stop" => Some(vec![Leg::Wait(1)]),
-            "go" => self.find("place", of).map(|(kind, _)| vec![Leg::Go(Bound::Place(kind), false)]),
-            _ => self.find("action", of).map(|(action, _)| vec![Leg::Do(action, false)]),
+            "wait" => Some(vec![PlanStep::Wait(hour)]),
+            "stop" => Some(vec![PlanStep::Wait(1)]),
+            "go" => self.find("place", of).map(|(kind, _)| vec![PlanStep::Go(Destination::Place(kind), false)]),
+            _ => self.find("action", of).map(|(action, _)| vec![PlanStep::Do(action, false)]),
         };
-        let (Some(legs), simulation) = (legs, &mut self.world.simulation) else { return Ok(None) };
-        if !legs.iter().all(|&leg| simulation.is_allowed(self.me, leg)) {
+        let (Some(steps), simulation) = (steps, &mut self.world.simulation) else { return Ok(None) };
+        let Some(actor) = simulation.actor(self.me).filter(|actor| steps.iter().all(|&step| actor.is_allowed(step)))
+        else {
             return Ok(Some("forbidden"));
-        } else if matches!(legs[..], [Leg::Do(action, _)] if !simulation.open_to(self.me, self.me).contains(&action)) {
+        };
+        if matches!(steps[..], [PlanStep::Do(action, _)] if !actor.open_actions(self.me).contains(&action)) {
             return Ok(None);
         }
-        let other = legs.contains(&toward).then_some(self.speaker);
-        simulation.order_legs(self.me, legs, other).map(|()| Some("accepted"))
+        let other = steps.contains(&toward).then_some(self.speaker);
+        simulation.order(self.me, steps, other).map(|()| Some("accepted"))
     }
 
     fn rumour(&mut self, Deed { name, of, to, .. }: Deed) -> Turned {
@@ -87,7 +90,8 @@ impl Wits<'_> {
         });
         let Some(about) = about.filter(|own| own.first != own.second) else { return Ok(None) };
         self.world.simulation.plant(about, self.me, Some(self.speaker))?;
-        let is_believed = self.world.simulation.beliefs(self.me).any(|own| own.about == about && own.is_believed());
+        let is_believed = parlour_sim::knowledge::beliefs(self.world.view(), self.me)
+            .any(|own| own.about == about && own.is_believed());
         Ok(Some(if is_believed { "accepted" } else { "rejected" }))
     }
 

@@ -36,19 +36,19 @@ impl World {
         if text.len() > LONGEST_INPUT {
             return Err(Error::Request(format!("nobody can say more than {LONGEST_INPUT} bytes at once")));
         }
-        let corrections = Brain::of([("corrections.aiml", self.simulation.talk.corrections.concat().as_bytes())]);
+        let corrections = Brain::of([("corrections.aiml", self.simulation.chat().corrections().concat().as_bytes())]);
         let layers = [vec![&corrections], repertoire.layers(self, me)].concat();
-        let seed = Stream::new(self.simulation.seed(), &self.id_of(me)).with(self.now() as u64);
-        let mut conversation = self.simulation.talk.conversations.remove(&pair).unwrap_or_default();
+        let seed = Stream::new(self.view().seed(), &self.id_of(me)).with(self.now() as u64);
+        let mut conversation = self.simulation.chat().conversations().get(&pair).cloned().unwrap_or_default();
         // A sleeper takes in nothing, so the conversation stays as it was.
-        let mut dream = self.simulation.is_asleep(me).then(|| conversation.clone());
+        let mut dream = self.view().is_asleep(me).then(|| conversation.clone());
         let heard = if dream.is_some() { "XASLEEP" } else { text };
         let mut wits = Wits::new(self, me, speaker);
         let voice = Voice { layers: &layers, substitutions: &repertoire.stock().1, seed };
         let reply = voice.reply(dream.as_mut().unwrap_or(&mut conversation), &mut wits, heard);
         let fault = wits.fault;
-        self.simulation.talk.conversations.insert(pair, conversation);
-        let recorded = self.simulation.record_chat(speaker, me, [text.trim(), &reply.text]);
+        self.simulation.chat_mut().keep_conversation(pair, conversation);
+        let recorded = self.simulation.record_chat(pair, [text.trim(), &reply.text]);
         let endless = reply.fault.map(|message| parlour_model::Problem::fatal(parlour_model::Span::NOWHERE, message));
         self.checked(fault.or(endless).map_or(recorded, Err))
     }

@@ -78,7 +78,7 @@ impl Repertoire {
 
     /// What someone speaks from, their own first.
     pub fn layers(&self, world: &World, me: CharacterId) -> Vec<&Brain> {
-        let roles = world.simulation.roles_held(me).map(|role| Owner::Role(role.text.clone()));
+        let roles = world.view().roles_held(me).map(|role| Owner::Role(role.text.clone()));
         let owners = [Owner::Character(world.id_of(me))].into_iter().chain(roles).chain([Owner::Everyone]);
         owners.filter_map(|owner| self.own.get(&owner)).map(|own| &own.1).chain([&self.stock().0]).collect()
     }
@@ -89,7 +89,7 @@ impl Repertoire {
         for (owner, (file, brain)) in &self.own {
             let stray = match owner {
                 Owner::Role(name) => lacks("role", name, model.institution.roles.iter().map(|own| &*own.text)),
-                Owner::Character(name) => lacks("character", name, model.characters.iter().map(|own| &*own.name.text)),
+                Owner::Character(name) => lacks("character", name, world.ids()),
                 Owner::Everyone => None,
             };
             let site = Site { file: file.clone(), line: 1 };

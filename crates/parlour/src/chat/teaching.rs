@@ -60,37 +60,32 @@ impl World {
 
     /// What has been taught in this game, as files to put beside the world's own.
     pub fn lessons(&self) -> Bundle {
-        let talk = &self.simulation.talk;
-        let files = [
-            (!talk.routes.is_empty())
-                .then(|| ("lessons.parlour", talk.routes.iter().map(as_source).collect::<Vec<_>>().join("\n"))),
-            (!talk.corrections.is_empty()).then(|| {
-                ("corrections.aiml", format!("<aiml version=\"2.0\">\n{}</aiml>\n", talk.corrections.concat()))
-            }),
-        ];
-        files.into_iter().flatten().fold(Bundle::new(), |all, (name, text)| all.with(name, text))
+        let (routes, corrections) = (&self.simulation.life().lessons().routes, self.simulation.chat().corrections());
+        let mut files = Bundle::new();
+        if !routes.is_empty() {
+            files = files.with("lessons.parlour", routes.iter().map(as_source).collect::<Vec<_>>().join("\n"));
+        }
+        if !corrections.is_empty() {
+            files =
+                files.with("corrections.aiml", format!("<aiml version=\"2.0\">\n{}</aiml>\n", corrections.concat()));
+        }
+        files
     }
 
     fn teacher(&self, id: &str) -> Result<CharacterId, Error> {
-        let found = Some(self.find_character(id)?).filter(|own| self.simulation.talk.teachers.contains(own));
+        let found = Some(self.find_character(id)?).filter(|own| self.simulation.chat().teachers().contains(own));
         found.ok_or_else(|| Error::Request(format!("{id} is not authorised to teach")))
     }
 
     pub(crate) fn authorise_now(&mut self, character: &str, is_teacher: bool) -> Result<(), Error> {
-        let (person, talk) = (self.find_character(character)?, &mut self.simulation.talk);
-        if is_teacher {
-            talk.teachers.insert(person);
-        } else {
-            talk.teachers.remove(&person);
-            talk.demonstrations.remove(&person);
-        }
+        self.simulation.authorise(self.find_character(character)?, is_teacher);
         Ok(())
     }
 
     pub(crate) fn demonstrate_now(&mut self, teacher: &str, task: &str) -> Result<(), Error> {
         let (teacher, model) = (self.town().and_then(|_| self.teacher(teacher))?, &self.simulation.program().model);
         let goals = || model.life.goals.iter().map(|own| own.name.text.as_str());
-        match self.simulation.talk.demonstrations.get(&teacher) {
+        match self.simulation.life().lessons().demonstrations.get(&teacher) {
             None if goals().all(|own| own != task) => Err(Error::unknown("goal", task, goals())),
             Some(open)
                 if task.trim().is_empty()
@@ -118,11 +113,13 @@ impl World {
             (self.teacher(teacher).and_then(|_| self.two_people(teacher, pupil))?, &self.simulation);
         when.map(|own| self.glossary().conditions(own)).transpose().map_err(Error::request)?;
         let who = simulation
+            .view()
             .roles_held(pair.1)
             .next()
             .map_or(format!("x is {}", name(pupil)), |role| format!("{}(x)", name(&role.text)));
         let scene = simulation
-            .scene_and_state(pair.1)
+            .life()
+            .scene_and_state(simulation.view(), pair.1)
             .map(|[scene, state]| format!("x is in {} during {}", name(&scene), name(&state)));
         let place = || Some(format!("x is at {}", name(&self.whereabouts_of(self.town().ok()?, pair.1).place?)));
         let when = [Some(who), when.map(str::to_owned).or(scene).or_else(place)]
@@ -130,10 +127,10 @@ impl World {
             .flatten()
             .collect::<Vec<_>>()
             .join(", ");
-        let said = simulation.talk.conversations.get(&pair).and_then(|own| own.last_request());
+        let said = simulation.chat().conversations().get(&pair).and_then(|own| own.last_request());
         let category = said.and_then(|said| literal_category(said, reply.trim(), &when, &self.repertoire.stock().1));
         match category.filter(|_| reply.len() <= LONGEST_INPUT) {
-            Some(category) => self.simulation.talk.corrections.push(category),
+            Some(category) => self.simulation.chat_mut().correct(category),
             None => {
                 return Err(Error::Request(format!(
                     "say something to {pupil} first, and then give a reply of {LONGEST_INPUT} bytes at most"

@@ -6,7 +6,8 @@ use std::collections::BTreeMap;
 use parlour_core::{CharacterId, Key, KindId, Viewpoint};
 use parlour_model::{Emotion, Link, Name, Number, Problem, Sense};
 use parlour_rules::Binding;
-use parlour_sim::life::{Frame, Intention, Leg, foremost};
+use parlour_sim::PlanStep;
+use parlour_sim::life::{Frame, Intention, foremost};
 use parlour_talk::{Deed, Host, simplified};
 
 use crate::World;
@@ -33,14 +34,11 @@ impl<'a> Wits<'a> {
 
     pub fn person(&self, words: &str) -> Option<CharacterId> {
         let names = |person| [self.world.id_of(person), self.name(person)].map(|name| (simplified(&name), person));
-        self.people
-            .get_or_init(|| self.world.simulation.cast().flat_map(names).collect())
-            .get(&simplified(words))
-            .copied()
+        self.people.get_or_init(|| self.world.view().cast().flat_map(names).collect()).get(&simplified(words)).copied()
     }
 
     fn name(&self, person: CharacterId) -> String {
-        self.world.simulation.program().lexicon.character_name(person).to_owned()
+        self.world.view().roster().name(person).to_owned()
     }
 
     fn called(&self, link: Link, name: &Name) -> Option<String> {
@@ -70,16 +68,19 @@ impl<'a> Wits<'a> {
     }
 
     fn number(&self, kind: KindId) -> Number {
-        self.world.simulation.facts().value(Key::personal(kind, self.me)).0
+        self.world.view().facts().value(Key::personal(kind, self.me)).0
     }
 
     fn intention(&self, person: CharacterId) -> Option<&Intention> {
-        let all = &self.world.simulation.life().people.get(person.index())?.intentions;
+        let all = &self.world.simulation.life().resident(person).intentions;
         foremost(all).map(|at| &all[at])
     }
 
     fn in_sight(&self) -> Vec<CharacterId> {
-        self.world.town().map(|_| self.world.simulation.sensed_by(self.me, Sense::Sight)).unwrap_or_default()
+        self.world
+            .town()
+            .map(|_| parlour_sim::space::sensed_by(self.world.view(), self.me, Sense::Sight))
+            .unwrap_or_default()
     }
 
     fn listed(&self, words: impl IntoIterator<Item = String>, last: &str) -> String {
@@ -91,15 +92,16 @@ impl<'a> Wits<'a> {
     /// What can be seen of someone: themselves, or anyone in sight.
     fn of_person(&self, name: &str, person: CharacterId) -> Option<String> {
         let (simulation, is_seen) = (&self.world.simulation, || person == self.me || self.in_sight().contains(&person));
-        let (program, resident) =
-            (simulation.program(), || simulation.life().people.get(person.index()).filter(|_| is_seen()));
+        let (program, resident) = (simulation.program(), || {
+            (simulation.program().town.is_some() && is_seen()).then(|| simulation.life().resident(person))
+        });
         let life = &program.model.life;
         match name {
             "name" => Some(self.name(person)),
             "role" => Some(
                 program
                     .lexicon
-                    .kind_name(program.vocabulary.fact(simulation.roles_held(person).next()?).ok()?)
+                    .kind_name(program.vocabulary.fact(simulation.view().roles_held(person).next()?).ok()?)
                     .to_owned(),
             ),
             "seen" => resident().map(|_| self.name(person)),
@@ -109,7 +111,8 @@ impl<'a> Wits<'a> {
             }
             "may" => {
                 let open = simulation
-                    .open_to(self.me, person)
+                    .actor(person)
+                    .map_or_else(Vec::new, |actor| actor.open_actions(self.me))
                     .into_iter()
                     .filter_map(|at| self.called(Link::Doing, &life.actions[at].name));
                 Some(
@@ -125,7 +128,7 @@ impl<'a> Wits<'a> {
                 )
             }
             "grounds" => {
-                Some(simulation.grounds_for(
+                Some(simulation.historian().grounds_for(
                     self.me,
                     Key { kind: program.vocabulary.relations?[0], first: self.me, second: person },
                 ))
@@ -136,20 +139,21 @@ impl<'a> Wits<'a> {
 
     fn of_plans(&self, name: &str) -> Option<String> {
         let (simulation, intention) = (&self.world.simulation, self.intention(self.me)?);
-        let in_words = |leg: Leg| simulation.leg_in_words(leg, intention.whom());
+        let in_words = |leg: PlanStep| parlour_sim::text::step_in_words(simulation.view(), leg, intention.whom());
         // Outside the innermost frame, the leg in hand is the sub-goal itself.
         let mut ahead = intention
             .frames
             .iter()
             .rev()
-            .flat_map(|frame: &Frame| frame.legs.iter().rev().skip(1))
+            .flat_map(|frame: &Frame| frame.steps.iter().rev().skip(1))
             .map(|&leg| in_words(leg));
-        let (step, goal) = (intention.leg().map(in_words), intention.goal().map(|goal| in_words(Leg::Pursue(goal))));
+        let (step, goal) =
+            (intention.step().map(in_words), intention.goal().map(|goal| in_words(PlanStep::Pursue(goal))));
         match name {
             "goal" => goal,
             "step" => step.filter(|own| Some(own) != goal.as_ref()),
             "next" => ahead.find(|own| Some(own) != step.as_ref()),
-            _ => intention.frames.first().map(|frame| simulation.motive(self.me, frame.event)),
+            _ => intention.frames.first().map(|frame| simulation.historian().motive(self.me, frame.event)),
         }
     }
 
@@ -163,10 +167,10 @@ impl<'a> Wits<'a> {
             .max();
         match name {
             "mood" => self.world.feelings(&self.world.id_of(self.me)).ok()?.mood.name,
-            "feeling" => Some(simulation.emotion_in_words(Emotion::ALL[shown?.1])),
+            "feeling" => Some(parlour_sim::text::emotion_in_words(simulation.view(), Emotion::ALL[shown?.1])),
             _ => {
                 let key = Key::personal(emotions.feels[shown?.1], self.me);
-                (self.number(key.kind) > Number::ZERO).then(|| simulation.grounds_for(self.me, key))
+                (self.number(key.kind) > Number::ZERO).then(|| simulation.historian().grounds_for(self.me, key))
             }
         }
     }
@@ -220,13 +224,17 @@ impl Host for Wits<'_> {
             "world" => self.world.title().map(str::to_owned),
             "outcome" => Some(self.outcome.to_owned()),
             "time" => self.world.time().map(|own| own.to_string()),
-            "asleep" => self.world.town().ok().filter(|_| simulation.pose(self.me).asleep).map(|_| "yes".to_owned()),
-            "scene" | "state" => {
-                simulation.scene_and_state(self.me).map(|own| own[usize::from(name == "state")].replace('_', " "))
+            "asleep" => {
+                self.world.town().ok().filter(|_| simulation.view().pose(self.me).asleep).map(|_| "yes".to_owned())
             }
+            "scene" | "state" => simulation
+                .life()
+                .scene_and_state(simulation.view(), self.me)
+                .map(|own| own[usize::from(name == "state")].replace('_', " ")),
             "nearest" => self.in_sight().into_iter().find(|&own| own != self.speaker).map(|own| self.name(own)),
             "nearby" => {
-                let company = if self.world.town().is_ok() { self.in_sight() } else { simulation.company(self.me) };
+                let company =
+                    if self.world.town().is_ok() { self.in_sight() } else { simulation.decider().company(self.me) };
                 Some(self.listed(
                     company.into_iter().filter(|own| ![self.me, self.speaker].contains(own)).map(|own| self.name(own)),
                     "and",
@@ -254,7 +262,7 @@ impl Host for Wits<'_> {
                 .world
                 .glossary()
                 .conditions(conditions)
-                .is_ok_and(|own| self.world.simulation.takes_to_hold(&own, people))
+                .is_ok_and(|own| self.world.view().takes_to_hold(&own, people))
     }
 
     fn act(&mut self, deed: Deed) -> String {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use parlour_core::{Key, Viewpoint};
 use parlour_model::{Census, Counted, Gauge, Quantity, Span, Statistic};
-use parlour_rules::{Binding, Reader, Scope};
+use parlour_rules::{Binding, Reader};
 
 use crate::individuality::Tally;
 use crate::{Error, Event, EventKind, World};
@@ -47,14 +47,14 @@ impl World {
     /// How many ways there are to meet the conditions, out of how many, and each score that they lead to.
     fn survey(&self, census: &Census) -> Result<(f64, f64, BTreeMap<Key, f64>), Error> {
         self.require_remembered(&census.conditions, Span::NOWHERE)?;
-        let (program, facts) = (self.simulation.program(), self.simulation.facts());
-        let lowered = Scope::new(&program.vocabulary).with(census.score.iter().flat_map(|own| own.roles()));
+        let facts = self.view().facts();
+        let lowered = self.view().scope().with(census.score.iter().flat_map(|own| own.roles()));
         let (pattern, scope) =
             lowered.and_then(|own| own.pattern(&census.conditions, Span::NOWHERE)).map_err(Error::request)?;
         let slot = census.score.as_ref().map(|own| scope.slot(own)).transpose().map_err(Error::request)?;
         let (reader, mut count, mut scores) = (Reader::new(facts), 0.0, BTreeMap::new());
         // One search for each person, as a whole city's would be over the limit of a single rule.
-        let cast: Vec<_> = self.simulation.cast().map(|person| Binding::of([person])).collect();
+        let cast: Vec<_> = self.view().cast().map(|person| Binding::of([person])).collect();
         for given in if pattern.role_count() == 0 { &[Binding::EMPTY] } else { &cast[..] } {
             reader.each(&pattern, given, |found| {
                 count += 1.0;
@@ -85,7 +85,7 @@ impl World {
             Statistic::Lowest => scores.values().copied().fold(f64::NAN, f64::min),
             Statistic::Highest => scores.values().copied().fold(f64::NAN, f64::max),
             Statistic::Total => scores.values().sum(),
-            Statistic::Movement => mean(&|key, value| (value - start.simulation.facts().value(key).0.to_f64()).abs()),
+            Statistic::Movement => mean(&|key, value| (value - start.view().facts().value(key).0.to_f64()).abs()),
         })
     }
 }
@@ -121,7 +121,7 @@ impl<'a> Meters<'a> {
                     *count += fitting.filter(|own| sorts().any(|sort| is_named(own, sort, &name.text))).count() as f64;
                 }
                 (Quantity::Until(conditions), Meter::Number(step @ None)) => {
-                    let found = world.simulation.example(conditions, Span::NOWHERE).map_err(Error::request)?;
+                    let found = world.view().example(conditions, Span::NOWHERE).map_err(Error::request)?;
                     *step = found.map(|_| world.now() as f64);
                 }
                 (_, Meter::Pairs(pairs)) => {

@@ -20,7 +20,7 @@ fn facts_of(need: &Need) -> Vec<&Fact> {
 
 /// From 0 to 1: how near a move is to being possible, and then to being accepted.
 fn nearness(simulation: &Simulation, made: Move) -> f64 {
-    match simulation.assess(made) {
+    match simulation.decider().assess(made) {
         Ok(Ok(decision)) if decision.accepted => 1.0,
         Ok(Ok(decision)) => {
             let short = decision.response.iter().map(|own| own.weight.to_f64()).sum::<f64>().abs();
@@ -33,7 +33,7 @@ fn nearness(simulation: &Simulation, made: Move) -> f64 {
 
 /// From 0 to 2 for each need, which has the moves that could bring it about.
 fn progress(simulation: &Simulation, needs: &[(&Need, Vec<Move>)]) -> f64 {
-    let each = |(need, moves): &(&Need, Vec<Move>)| match simulation.test(&need.conditions, need.text.span) {
+    let each = |(need, moves): &(&Need, Vec<Move>)| match simulation.view().test(&need.conditions, need.text.span) {
         Ok(None) => 2.0,
         _ => moves.iter().map(|&made| nearness(simulation, made)).fold(0.0, f64::max),
     };
@@ -49,7 +49,11 @@ impl World {
             _ => None,
         });
         let mut targets: Vec<_> = named.collect();
-        targets = if targets.is_empty() { self.simulation.company(player) } else { [targets, vec![player]].concat() };
+        targets = if targets.is_empty() {
+            self.simulation.decider().company(player)
+        } else {
+            [targets, vec![player]].concat()
+        };
         let mut moves = Vec::new();
         for (exchange, compiled) in program.exchanges.iter().enumerate() {
             let outcomes =
@@ -66,10 +70,11 @@ impl World {
     fn best_move(&self, goal: &StoryGoal, player: CharacterId) -> Result<Option<Move>, Error> {
         let simulation = &self.simulation;
         let needs: Vec<_> = goal.needs.iter().map(|need| (need, self.moves_toward(need, player))).collect();
-        let is_unmet = |need: &Need| !matches!(simulation.test(&need.conditions, need.text.span), Ok(None));
+        let is_unmet = |need: &Need| !matches!(simulation.view().test(&need.conditions, need.text.span), Ok(None));
         let direct: Vec<_> = needs.iter().filter(|own| is_unmet(own.0)).flat_map(|own| &own.1).collect();
-        let draws = Stream::new(simulation.seed(), "player").with(self.now() as u64);
-        let mut plans = self.checked(simulation.options(player, simulation.company(player), false))?;
+        let draws = Stream::new(simulation.view().seed(), "player").with(self.now() as u64);
+        let mut plans =
+            self.checked(simulation.decider().options(player, simulation.decider().company(player), false))?;
         plans.sort_by_cached_key(|own| {
             let is_aimed = direct.iter().any(|made| made.target == own.made.target);
             let draw = draws.with(own.made.exchange as u64).with(own.made.target.0.into()).draw();

@@ -31,9 +31,9 @@ impl World {
     ) -> Result<(Vec<Problem>, bool), Error> {
         let (mut hearing, mut failures) = (Hearing { events: Vec::new(), watch }, Vec::new());
         for (beat, span) in &scenario.beats {
-            let checkpoint = self.simulation.checkpoint();
+            let checkpoint = self.view().checkpoint();
             let played = self.beat(beat, *span, &mut hearing);
-            self.checked(self.simulation.overrun_since(checkpoint))?;
+            self.checked(self.view().overrun_since(checkpoint))?;
             let failure = |message| Problem::of(parlour_model::Problem::fatal(*span, message), &self.sources);
             match played {
                 Ok(unmet) => failures.extend(unmet.map(failure)),
@@ -72,13 +72,12 @@ impl World {
             }
             Beat::Order(who, step, other) => {
                 let other = other.as_ref().map(|other| self.find_character(&other.text)).transpose()?;
-                let ordered = self.simulation.order(self.find_character(&who.text)?, step, other);
-                self.checked(ordered)?;
+                self.give_order(self.find_character(&who.text)?, step, other)?;
             }
             Beat::RunUntil(conditions, turns) => {
                 for _ in 0..*turns {
                     self.require_remembered(conditions, span)?;
-                    if self.checked(self.simulation.test(conditions, span))?.is_none() {
+                    if self.checked(self.view().test(conditions, span))?.is_none() {
                         return Ok(None);
                     }
                     self.heard_step(hearing)?;
@@ -106,7 +105,7 @@ impl World {
         let found = if must_hold {
             self.unmet(&Expectation::Holds(conditions.to_vec()), span, &[])?
         } else {
-            self.checked(self.simulation.example(conditions, span))?.map(|(binding, roles)| {
+            self.checked(self.view().example(conditions, span))?.map(|(binding, roles)| {
                 let texts = conditions.iter().map(|own| self.condition_text(own, self.roles(&roles, &binding)));
                 format!("`{}` holds", texts.collect::<Vec<_>>().join(", "))
             })
@@ -128,7 +127,7 @@ impl World {
         Ok(match expectation {
             Expectation::Holds(conditions) => {
                 self.require_remembered(conditions, span)?;
-                self.checked(self.simulation.test(conditions, span))?.map(|(obstacle, roles)| {
+                self.checked(self.view().test(conditions, span))?.map(|(obstacle, roles)| {
                     let failed =
                         self.condition_text(&conditions[obstacle.condition], self.roles(&roles, &obstacle.binding));
                     let found = self
@@ -158,7 +157,7 @@ impl World {
                 (!said.contains(words)).then(|| format!("those words were not heard in: {said:.400}"))
             }
             Expectation::Wants(want, comparison) => {
-                let reasons = self.checked(self.simulation.want_reasons(want))?;
+                let reasons = self.checked(self.simulation.decider().want_reasons(want))?;
                 let total: Number = reasons.iter().map(|reason| reason.weight).sum();
                 (!comparison.holds(total, want.weight)).then(|| {
                     let (sign, reasons) = (print::comparison(*comparison), listed(self.weighing(&reasons)));

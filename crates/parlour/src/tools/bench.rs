@@ -16,7 +16,7 @@ pub fn turn(world: &mut World) -> Result<(), Error> {
 
 /// Since it was loaded: how often someone awake has weighed their goals, and how many paths have been found.
 pub fn decisions_and_paths(world: &World) -> (u64, u64) {
-    (world.simulation.effort.decisions, world.simulation.effort.paths)
+    (world.simulation.glances(), world.simulation.life().paths_found())
 }
 
 /// Whether the world keeps totals for every pair, in rows of bits.

@@ -1,13 +1,12 @@
 //! Replays a game that Ensemble recorded. It works below the front door, to see trigger effects that change nothing.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use parlour::Bundle;
 use parlour_core::{CharacterId, Key, KindId, Value as Stored, Viewpoint};
 use parlour_model::{Effect, Fact, Name, Number, Operation, Reach, Span, Who};
 use parlour_rules::{Scope, Strategy};
-use parlour_sim::{Program, Simulation};
+use parlour_sim::{Program, Simulation, Start};
 use serde_json::Value;
 
 fn name(text: &Value) -> Name {
@@ -50,15 +49,15 @@ fn assert_volitions(game: &Simulation, expected: &Value) {
         let kind = kind(program, &row[2], &row[3]);
         ((person(&row[0]), person(&row[1]), kind, row[4] == true), row[5].as_f64().unwrap())
     });
-    let found = game.cast().flat_map(|from| game.volitions(from).unwrap()).map(|volition| {
+    let found = game.view().cast().flat_map(|from| game.decider().volitions(from).unwrap()).map(|volition| {
         let intent = program.intents[volition.intent];
         ((volition.from, volition.to, intent.kind, intent.up), volition.weight.to_f64())
     });
-    assert_eq!(found.collect::<BTreeMap<_, _>>(), wanted.collect(), "volitions at step {}", game.now());
+    assert_eq!(found.collect::<BTreeMap<_, _>>(), wanted.collect(), "volitions at step {}", game.view().now());
 }
 
 fn assert_state(game: &Simulation, expected: &Value) {
-    let (facts, mut listed) = (game.facts(), Vec::new());
+    let (facts, mut listed) = (game.view().facts(), Vec::new());
     let in_cast = |id: &Value| id.is_null() || game.program().vocabulary.character(&name(id)).is_ok();
     for fact in expected.as_array().unwrap().iter().filter(|fact| in_cast(&fact["first"]) && in_cast(&fact["second"])) {
         let (key, operation) = write(game, fact);
@@ -72,35 +71,41 @@ fn assert_state(game: &Simulation, expected: &Value) {
             Operation::End => Stored::FALSE,
             _ => Stored::TRUE,
         };
-        assert_eq!(facts.value(key), value, "{fact} at step {}", game.now());
+        assert_eq!(facts.value(key), value, "{fact} at step {}", game.view().now());
         if operation == Operation::START {
-            let left = facts.cell(key).and_then(|cell| cell.expires()).map(|step| step - game.now());
+            let left = facts.cell(key).and_then(|cell| cell.expires()).map(|step| step - game.view().now());
             assert_eq!(left, fact["duration"].as_i64(), "the turns left of {fact}");
         }
         listed.push(key);
     }
     for (key, _) in facts.cells().filter(|(key, _)| !listed.contains(key) && key.second != CharacterId::FROM_ANYONE) {
-        assert_eq!(facts.value(key), facts.kind(key.kind).usually, "Ensemble has no {key:?} at step {}", game.now());
+        assert_eq!(
+            facts.value(key),
+            facts.kind(key.kind).usually,
+            "Ensemble has no {key:?} at step {}",
+            game.view().now()
+        );
     }
 }
 
 pub fn replay(form: &Bundle, turns: &Value) {
     let world = parlour_lang::load(&form.files().collect::<Vec<_>>(), None, &[]).world;
-    let program = Arc::new(Program::new(world, &mut Vec::new()).unwrap());
+
     for strategy in [Strategy::Automatic, Strategy::Outward] {
-        let mut game = Simulation::new(Arc::clone(&program), 1, strategy).unwrap();
+        let mut game =
+            Simulation::new(world.clone(), Start { seed: 1, cast: None, strategy }, &mut Vec::new()).unwrap();
         for turn in turns.as_array().unwrap() {
             assert_volitions(&game, &turn["volitions"]);
             let effects: Vec<_> = turn["effects"].as_array().unwrap().iter().map(|each| effect(&game, each)).collect();
             game.change(&effects, false).unwrap();
             let mut fired = Vec::new();
             for firing in game.perform(None).unwrap() {
-                let writes = &program.scenes[program.triggers[firing.trigger].scene].writes;
+                let writes = &game.program().scenes[game.program().triggers[firing.trigger].scene].writes;
                 fired.extend(writes.iter().map(|write| (write.slot.key(&firing.binding), write.operation)));
             }
             let recorded: Vec<_> =
                 turn["trigger_effects"].as_array().unwrap().iter().map(|each| write(&game, each)).collect();
-            assert_eq!(fired, recorded, "trigger effects before step {}", game.now());
+            assert_eq!(fired, recorded, "trigger effects before step {}", game.view().now());
             assert_state(&game, &turn["state"]);
         }
     }

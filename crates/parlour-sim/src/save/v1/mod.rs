@@ -10,7 +10,7 @@ use parlour_life::Place;
 use serde::{Deserialize, Serialize};
 
 pub(super) use self::talk::{Conversation, Route, Shown};
-pub(super) use self::town::{Intention, Leg, Life, Pose};
+pub(super) use self::town::{Intention, Leg, Life, Pose, Resident};
 
 /// The form in a save of some live type.
 pub(super) trait Frozen<Live> {
@@ -126,7 +126,7 @@ impl<A, B, SavedA: Frozen<A>, SavedB: Frozen<B>> Frozen<(A, B)> for (SavedA, Sav
 frozen! {
     #[derive(Copy)]
     #[serde(rename_all = "lowercase")]
-    enum Presence = crate::host::Presence { Onstage, Offstage, Left, Cut }
+    enum Presence = parlour_core::Presence { Onstage, Offstage, Left, Cut }
 }
 
 impl Presence {
@@ -135,6 +135,6 @@ impl Presence {
     }
 }
 
-frozen! { struct Context = crate::habits::Context { temperament: usize, met: u16 } }
-frozen! { struct Marker = crate::habits::Marker { value: i16, times: u32, shaped_by: Vec<(Id, i16)> } }
-frozen! { struct Episode = crate::habits::Episode { context: Context, before: u32, ways: Vec<usize> } }
+frozen! { struct Context = crate::layers::learning::Context { temperament: usize, met: u16 } }
+frozen! { struct Marker = crate::layers::learning::Marker { value: i16, times: u32, shaped_by: Vec<(Id, i16)> } }
+frozen! { struct Episode = crate::layers::learning::Episode { context: Context, before: u32, ways: Vec<usize> } }

@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use super::{Frozen, frozen};
-use crate::life as live;
+use crate::layers::life as live;
 
 frozen! {
-    struct Conversation = parlour_talk::Conversation {
+    struct Conversation = parlour_core::Conversation {
         predicates: BTreeMap<String, String>,
         requests: VecDeque<String>,
         responses: VecDeque<String>,

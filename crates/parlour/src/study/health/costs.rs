@@ -20,12 +20,18 @@ pub(super) fn take(
     clock: &dyn Fn() -> Duration,
     seconds: &mut [f64],
 ) {
-    let cast: Vec<_> = simulation.cast().collect();
-    let people: Vec<_> =
-        (0..TIMED_PEOPLE.min(cast.len())).map(|at| cast[(at + simulation.now() as usize) % cast.len()]).collect();
+    let cast: Vec<_> = simulation.view().cast().collect();
+    let people: Vec<_> = (0..TIMED_PEOPLE.min(cast.len()))
+        .map(|at| cast[(at + simulation.view().now() as usize) % cast.len()])
+        .collect();
     let alone: Vec<_> = people.iter().map(|&own| Binding::of([own])).collect();
     let with = |&me: &_| {
-        simulation.company(me).into_iter().filter(move |&own| own != me).map(move |own| Binding::of([me, own]))
+        simulation
+            .decider()
+            .company(me)
+            .into_iter()
+            .filter(move |&own| own != me)
+            .map(move |own| Binding::of([me, own]))
     };
     let pairs: Vec<_> = people.iter().flat_map(with).collect();
     for ((probe, feeler), seconds) in probes.iter().zip(feelers).zip(seconds) {
@@ -34,7 +40,7 @@ pub(super) fn take(
             continue;
         }
         let time = || {
-            let (reader, start) = (Reader::new(simulation.facts()), clock());
+            let (reader, start) = (Reader::new(simulation.view().facts()), clock());
             for given in if probe.roles.len() > 1 { &pairs } else { &alone } {
                 reader.each(&feeler.whole, given, |found| _ = std::hint::black_box(found));
             }

@@ -16,8 +16,8 @@ pub(super) struct Unheard(BTreeMap<String, (String, Span, [String; 2])>);
 impl Unheard {
     /// Goes by where people stand as a step ends, which is when triggers fire.
     pub fn listen(&mut self, simulation: &Simulation, first: u64) {
-        let (program, surroundings) = (simulation.program(), simulation.facts().surroundings());
-        for event in simulation.chronicle().from(EventId(first as u32)).filter(|_| program.town.is_some()) {
+        let (program, surroundings) = (simulation.program(), simulation.view().facts().surroundings());
+        for event in simulation.view().chronicle().from(EventId(first as u32)).filter(|_| program.town.is_some()) {
             let Some(credit) = event.detail.credit.as_ref().filter(|credit| !self.0.contains_key(&credit.id)) else {
                 continue;
             };
@@ -26,7 +26,7 @@ impl Unheard {
                 Happening::Exchange(_) | Happening::Activity => true,
                 _ => continue,
             };
-            for (speaker, listener) in event.detail.lines.iter().filter_map(|line| line.speaker.zip(line.listener)) {
+            for (speaker, listener) in event.detail.voices().filter_map(|(speaker, listener)| speaker.zip(listener)) {
                 // Those two were together as it began, and may have walked on since.
                 let have_met = is_approach
                     && [speaker, listener].iter().all(|&own| [event.actor, event.target].contains(&Some(own)));
@@ -34,8 +34,7 @@ impl Unheard {
                     .iter()
                     .any(|&sense| surroundings.senses(listener, sense, speaker, None));
                 if speaker != listener && !have_met && !is_close {
-                    let names =
-                        [speaker, listener].map(|person| program.model.characters[person.index()].name.text.clone());
+                    let names = [speaker, listener].map(|person| simulation.view().roster().id(person).to_owned());
                     self.0.entry(credit.id.clone()).or_insert((credit.name.clone(), credit.span, names));
                 }
             }

@@ -56,9 +56,11 @@ fn partners(
     if !compiled.directed {
         return Ok(vec![actor]);
     }
-    simulation.each_known(actor, &compiled.root.pattern, &Binding::of([actor]), |found| fitting.push(found[1]))?;
+    simulation
+        .view()
+        .each_known(actor, &compiled.root.pattern, &Binding::of([actor]), |found| fitting.push(found[1]))?;
     fitting.dedup();
-    let mut at_hand = simulation.company(actor);
+    let mut at_hand = simulation.decider().company(actor);
     at_hand.retain(|person| fitting.contains(person));
     Ok(in_rotation(&fitting, PARTNERS, look).chain(in_rotation(&at_hand, PARTNERS, look)).collect())
 }
@@ -66,7 +68,7 @@ fn partners(
 impl Approaches {
     pub fn look(&mut self, world: &World, look: usize, is_played: impl Fn(&str) -> bool) -> Result<(), Problem> {
         let (simulation, program) = (&world.simulation, world.simulation.program());
-        let cast: Vec<_> = simulation.cast().collect();
+        let cast: Vec<_> = simulation.view().cast().collect();
         for (exchange, compiled) in program.exchanges.iter().enumerate() {
             let written = &program.model.exchanges[compiled.source];
             let approach = self.0.entry(written.root.id.clone()).or_default();
@@ -97,7 +99,7 @@ impl Approaches {
             self.0.values_mut().flat_map(|approach| &mut approach.apart).filter(|(_, have_met)| !**have_met)
         {
             if let [Some(actor), Some(target)] = pair.each_ref().map(|id| world.ever_in_cast(id)) {
-                *have_met = world.simulation.can_meet(actor, target);
+                *have_met = world.simulation.decider().can_meet(actor, target);
             }
         }
     }
@@ -141,7 +143,8 @@ impl Approach {
     fn try_goal(&mut self, world: &World, goal: usize, actor: CharacterId) -> Result<(), Problem> {
         let simulation = &world.simulation;
         let (who, goals) = (world.id_of(actor), &simulation.program().model.life.goals);
-        let stage = match simulation.hindrance(Undertaking::Goal(goal), Binding::of([actor]))? {
+        let Some(actor) = simulation.actor(actor) else { return Ok(()) };
+        let stage = match actor.hindrance(Undertaking::Goal(goal), None)? {
             Hindrance::Condition(..) | Hindrance::Norm(_) | Hindrance::Uncalled => return Ok(()),
             Hindrance::Unwanted(reasons) => {
                 Stage::Unwanted(reasons.iter().fold(Number::ZERO, |sum, reason| sum + reason.weight))
@@ -161,12 +164,12 @@ impl Approach {
     fn try_out(&mut self, world: &World, made: Move) -> Result<(), Problem> {
         let simulation = &world.simulation;
         let wanting = |words: String| format!("{} wants it, but only while {words}", world.id_of(made.actor));
-        let stage = match simulation.hurdle(made)? {
+        let stage = match simulation.decider().hurdle(made)? {
             Some(Hurdle::Offstage(_) | Hurdle::Condition(_)) => return Ok(()),
             Some(Hurdle::NoTopic) => Stage::NoTopic,
             Some(Hurdle::NoOutcome { accepted }) => Stage::NoOutcome { accepted },
             Some(Hurdle::Forbidden(norm)) => Stage::Forbidden(norm),
-            hurdle => match (simulation.wish_for(made)?, hurdle) {
+            hurdle => match (simulation.decider().wish_for(made)?, hurdle) {
                 (wish, _) if wish <= Number::ZERO => Stage::Unwanted(wish),
                 (_, Some(Hurdle::Asleep(sleeper))) => {
                     Stage::Asleep(wanting(format!("{} is asleep", world.id_of(sleeper))))

@@ -211,7 +211,7 @@ impl Feeler {
         let whole = scope.pattern(&probe.conditions, probe.span)?.0;
         // Whoever judges is nobody else in the rule, even before a condition has named them.
         let given = probe.judge.map_or(0, |judge| usize::from(judge) + 1).min(probe.roles.len());
-        let judges = std::iter::once(None).chain(probe.judge.filter(|_| simulation.has_beliefs()).map(Some));
+        let judges = std::iter::once(None).chain(probe.judge.filter(|_| simulation.view().has_beliefs()).map(Some));
         let depths = judges.map(|judge| Depth { reached: 0, next: whole.prefix(1, given), judge }).collect();
         Ok(Self { whole, conditions: probe.conditions.len(), given, depths, looks: 0 })
     }
@@ -222,13 +222,14 @@ impl Feeler {
     }
 
     pub fn feel(&mut self, simulation: &Simulation) {
-        let cast = parlour_core::Viewpoint::cast_size(simulation.facts());
+        let cast = simulation.view().roster().everyone().len();
         self.looks += 1;
         let in_turn = (0..TRIED.min(cast)).map(|at| CharacterId(((self.looks * TRIED + at) % cast) as u32));
         for depth in &mut self.depths {
             while depth.reached < self.conditions {
                 // A search that overruns proves nothing against the condition.
-                let holds = |judge, given: Binding| simulation.is_known(judge, &depth.next, &given).unwrap_or(true);
+                let holds =
+                    |judge, given: Binding| simulation.view().is_known(judge, &depth.next, &given).unwrap_or(true);
                 let holds_for = |person| {
                     let mut given = Binding::EMPTY;
                     given[depth.judge.unwrap_or(0)] = person;

@@ -11,7 +11,7 @@ use crate::World;
 pub(super) fn rivals(simulation: &Simulation) -> Result<Vec<(String, String)>, Problem> {
     let Some(next) = simulation.upcoming()? else { return Ok(Vec::new()) };
     let id = |outcome: usize| simulation.program().outcomes[outcome].id.clone();
-    Ok(simulation.outcomes_of(next.made)?.iter().map(|own| (id(own.outcome), id(next.outcome))).collect())
+    Ok(simulation.decider().outcomes_of(next.made)?.iter().map(|own| (id(own.outcome), id(next.outcome))).collect())
 }
 
 /// By probe: whether it, or anything under it, was ever played or counted.

@@ -80,16 +80,14 @@ impl Conduct {
 
 impl Counts {
     fn conduct(&mut self, world: &World, seed: u64, id: &str) -> &mut Conduct {
-        let is_generated = world
-            .ever_in_cast(id)
-            .is_some_and(|own| world.simulation.program().model.characters[own.index()].unwritten);
+        let is_generated = world.ever_in_cast(id).is_some_and(|person| world.view().roster().is_unwritten(person));
         self.people.entry((is_generated.then_some(seed), id.to_owned())).or_default()
     }
 
     /// Makes sure of those to whom nothing happened at all.
     pub fn enrol(&mut self, world: &World, seed: u64) {
-        for person in world.simulation.cast() {
-            let is_bulky = world.simulation.life().people.get(person.index()).is_some_and(|own| own.is_bulky);
+        for person in world.view().cast() {
+            let is_bulky = world.simulation.life().resident(person).is_bulky;
             self.conduct(world, seed, &world.id_of(person)).is_bulky = is_bulky;
         }
     }
@@ -103,7 +101,7 @@ impl Counts {
     }
 
     pub fn hear(&mut self, world: &World, seed: u64, event: &Event) {
-        let record = world.simulation.chronicle().get(parlour_core::EventId(event.id as u32));
+        let record = world.view().chronicle().get(parlour_core::EventId(event.id as u32));
         self.scenes.extend(record.and_then(|own| own.detail.credit.as_ref()).map(|own| own.id.clone()));
         for line in &event.lines {
             self.line_ids.insert(line.id.clone());
@@ -129,7 +127,7 @@ impl Counts {
     }
 
     pub fn read_scores(&mut self, world: &World, start: &World) {
-        let (facts, program) = (world.simulation.facts(), world.simulation.program());
+        let (facts, program) = (world.view().facts(), world.simulation.program());
         self.readings += 1;
         for (key, _) in facts.cells() {
             let (kind, value) = (program.vocabulary.kind(key.kind), facts.value(key));
@@ -137,7 +135,7 @@ impl Counts {
                 && kind.link.is_none()
                 // A prospect at its top has come true.
                 && !program.is_prospect(key.kind)
-                && value != start.simulation.facts().value(key)
+                && value != start.view().facts().value(key)
             {
                 let counts = self.scores.entry(kind.declared.name.text.clone()).or_default();
                 let found = [true, value.0 == low && low != usually, value.0 == high && high != usually];
@@ -222,9 +220,7 @@ impl Counts {
                 format!("late in a run, of the values of `{name}` that have moved, {}", ends.join(" and ")),
             );
         }
-        let span_of = |id: &str| {
-            model.characters.iter().find(|own| own.name.text == id && !own.unwritten).map(|own| own.name.span)
-        };
+        let span_of = |id: &str| model.characters.iter().find(|own| own.name.text == id).map(|own| own.name.span);
         self.troubled_people().into_iter().for_each(|(symptom, id, text)| report(symptom, id, span_of(id), text));
         findings
     }

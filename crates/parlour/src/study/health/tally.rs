@@ -103,10 +103,12 @@ impl Tally {
         for (id, count) in world.rule_uses(first) {
             *self.uses.entry(id).or_default() += count;
         }
-        let (simulation, cast): (_, Vec<CharacterId>) = (&world.simulation, world.simulation.cast().collect());
+        let (simulation, cast): (_, Vec<CharacterId>) = (&world.simulation, world.view().cast().collect());
         self.counts += 1;
         let people: Vec<_> = in_rotation(&cast, PEOPLE_TRIED, self.counts).collect();
-        for [scene, _] in people.iter().filter_map(|&person| simulation.scene_and_state(person)) {
+        for [scene, _] in
+            people.iter().filter_map(|&person| simulation.life().scene_and_state(simulation.view(), person))
+        {
             self.restraining.insert(format!("scene/{scene}"));
         }
         self.untried.retain(|rule| !self.uses.contains_key(&rule.id) && !self.restraining.contains(&rule.id));
@@ -116,7 +118,7 @@ impl Tally {
                 let mut given = Binding::EMPTY;
                 given[rule.judge] = person;
                 // A search that overruns proves nothing against it.
-                simulation.is_known(person, &rule.pattern, &given).unwrap_or(true)
+                simulation.view().is_known(person, &rule.pattern, &given).unwrap_or(true)
             };
             if people.iter().any(holds_for) {
                 self.restraining.insert(rule.id.clone());

@@ -1,0 +1,188 @@
+//! Who is in a game, and the names of all who ever were.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::{CharacterId, Stream};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Presence {
+    #[default]
+    Onstage,
+    /// They neither act, nor are acted on, nor speak, but rules still take them into account.
+    Offstage,
+    /// The host removed them. Their name is kept, so that the past can still be told.
+    Left,
+    /// The author took them out of the source. If they are written back in, they start afresh.
+    Cut,
+}
+
+impl Presence {
+    #[inline]
+    pub fn is_gone(self) -> bool {
+        matches!(self, Self::Left | Self::Cut)
+    }
+}
+
+/// How a character takes part.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Standing {
+    pub presence: Presence,
+    /// They act only when the host says so.
+    pub player: bool,
+}
+
+/// Where a character came from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Provenance {
+    /// Their id is also their place among the source's characters.
+    #[default]
+    Written,
+    /// They were generated or added by the host, so saves must describe them.
+    Unwritten,
+    /// They were unwritten until the source came to name them, and will be again if it stops.
+    Adopted,
+}
+
+/// What never changes about someone. Pronouns, templates and households go by their places in the source.
+#[derive(Clone, Debug, Default)]
+pub struct Person {
+    /// The name by which the source and the host know them.
+    pub id: Arc<str>,
+    /// What the story calls them.
+    pub called: Arc<str>,
+    pub provenance: Provenance,
+    pub pronouns: Option<u32>,
+    pub template: Option<u32>,
+    /// Of the first of a generated household: its kind.
+    pub household: Option<u32>,
+    /// Someone else of their household.
+    pub lives_with: Option<CharacterId>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Names {
+    people: Vec<Person>,
+    fingerprints: Vec<u64>,
+    by_id: FxHashMap<Arc<str>, CharacterId>,
+}
+
+/// Ids are handed out in order and never used again, since stories break ties by them.
+#[derive(Clone, Debug, Default)]
+pub struct Roster {
+    /// Forks share these until one of them adds someone.
+    names: Arc<Names>,
+    standings: Vec<Standing>,
+    cast: Vec<CharacterId>,
+}
+
+impl Roster {
+    /// The `fingerprint` stands for them in random draws, whatever the order of the cast.
+    pub fn add(&mut self, person: Person, fingerprint: u64) -> CharacterId {
+        let (added, names) = (CharacterId(self.standings.len() as u32), Arc::make_mut(&mut self.names));
+        names.by_id.insert(Arc::clone(&person.id), added);
+        names.people.push(person);
+        names.fingerprints.push(fingerprint);
+        self.standings.push(Standing::default());
+        self.cast.push(added);
+        added
+    }
+
+    pub fn person_mut(&mut self, person: CharacterId) -> &mut Person {
+        &mut Arc::make_mut(&mut self.names).people[person.index()]
+    }
+
+    /// The same people as a save has them, with a standing for each.
+    pub fn with_standings(&self, standings: Vec<Standing>) -> Self {
+        let cast = self.everyone().filter(|person| !standings[person.index()].presence.is_gone()).collect();
+        Self { names: Arc::clone(&self.names), standings, cast }
+    }
+
+    pub(crate) fn remove(&mut self, leaver: CharacterId) {
+        self.standings[leaver.index()] = Standing { presence: Presence::Left, player: false };
+        if let Ok(at) = self.cast.binary_search(&leaver) {
+            self.cast.remove(at);
+        }
+    }
+
+    pub fn set_player(&mut self, person: CharacterId, is_player: bool) {
+        self.standings[person.index()].player = is_player;
+    }
+
+    /// For someone who has not left.
+    pub fn set_offstage(&mut self, person: CharacterId, is_offstage: bool) {
+        self.standings[person.index()].presence = if is_offstage { Presence::Offstage } else { Presence::Onstage };
+    }
+
+    /// Those who have not left, in order.
+    #[inline]
+    pub fn cast(&self) -> &[CharacterId] {
+        &self.cast
+    }
+
+    /// With those who have left.
+    pub fn everyone(&self) -> impl ExactSizeIterator<Item = CharacterId> + Clone + use<> {
+        (0..self.standings.len() as u32).map(CharacterId)
+    }
+
+    /// Anyone who is or was in the cast.
+    pub fn find(&self, id: &str) -> Option<CharacterId> {
+        self.names.by_id.get(id).copied()
+    }
+
+    pub fn person(&self, person: CharacterId) -> &Person {
+        &self.names.people[person.index()]
+    }
+
+    pub fn id(&self, person: CharacterId) -> &str {
+        &self.person(person).id
+    }
+
+    pub fn name(&self, person: CharacterId) -> &str {
+        &self.person(person).called
+    }
+
+    /// It is false of nobody.
+    pub fn is_unwritten(&self, person: CharacterId) -> bool {
+        person.is_person() && self.person(person).provenance == Provenance::Unwritten
+    }
+
+    #[inline]
+    pub fn standing(&self, person: CharacterId) -> Standing {
+        self.standings[person.index()]
+    }
+
+    #[inline]
+    pub fn is_present(&self, person: CharacterId) -> bool {
+        !self.standing(person).presence.is_gone()
+    }
+
+    /// It is false of nobody.
+    #[inline]
+    pub fn has_left(&self, person: CharacterId) -> bool {
+        person.is_person() && !self.is_present(person)
+    }
+
+    #[inline]
+    pub fn is_onstage(&self, person: CharacterId) -> bool {
+        self.standing(person).presence == Presence::Onstage
+    }
+
+    #[inline]
+    pub fn fingerprint(&self, person: CharacterId) -> u64 {
+        self.names.fingerprints.get(person.index()).copied().unwrap_or(person.0.into())
+    }
+
+    #[inline]
+    pub fn mix(&self, stream: Stream, people: impl IntoIterator<Item = CharacterId>) -> Stream {
+        people.into_iter().fold(stream, |stream, person| stream.with(self.fingerprint(person)))
+    }
+
+    /// Each present person once, in an order that owes nothing to the order in which they are written.
+    pub fn put_in_order(&self, people: &mut Vec<CharacterId>) {
+        people.retain(|&person| person.is_person() && self.is_present(person));
+        people.sort_unstable_by_key(|&person| (self.fingerprint(person), person));
+        people.dedup();
+    }
+}

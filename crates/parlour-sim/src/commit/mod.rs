@@ -1,0 +1,264 @@
+//! Every write to what the layers share, in a fixed order.
+//!
+//! A layer reads a [`View`] and gives back effects: an [`Occasion`] or a [`Given`]. Where its next reading depends on an
+//! effect, it is lent a `Commit` to hand each one to.
+
+mod moves;
+mod occasion;
+mod triggers;
+mod witness;
+
+use std::sync::Arc;
+
+use parlour_core::{Cause, CharacterId, EventId, FactChange, Key, Step, Stream, Viewpoint};
+use parlour_model::{Link, Number, Operation, Problem, Span, narration, stable_hash};
+use parlour_rules::{Binding, Evidence};
+
+pub(crate) use self::occasion::Occasion;
+pub use self::triggers::Firing;
+pub(crate) use self::triggers::fired_triggers;
+pub(crate) use self::witness::onlookers;
+use crate::layers::emotion::{self, Meaning};
+use crate::layers::knowledge::{self, Knowledge};
+use crate::layers::stories::Stories;
+use crate::layers::{opinions, relations};
+use crate::program::Program;
+use crate::record::{Event, Gist, Happening, Record};
+use crate::shared::Shared;
+use crate::text;
+use crate::view::View;
+
+/// A starting value, with the line that it comes from.
+pub(crate) type Given = (Key, Operation, Span);
+
+pub(crate) struct Commit<'a> {
+    pub program: &'a Program,
+    shared: &'a mut Shared,
+    stories: &'a mut Stories,
+}
+
+impl<'a> Commit<'a> {
+    #[inline]
+    pub fn new(program: &'a Program, shared: &'a mut Shared, stories: &'a mut Stories) -> Self {
+        Self { program, shared, stories }
+    }
+
+    #[inline]
+    pub fn reborrow(&mut self) -> Commit<'_> {
+        Commit::new(self.program, self.shared, self.stories)
+    }
+
+    #[inline]
+    pub fn view(&self) -> View<'_> {
+        View::new(self.program, self.shared)
+    }
+
+    /// Only the knowledge layer can see inside it.
+    pub fn knowledge(&mut self) -> &mut Knowledge {
+        &mut self.shared.knowledge
+    }
+
+    /// The stages of an event that people may see, learn of and feel about, in order.
+    pub fn happen(&mut self, mut occasion: Occasion) -> EventId {
+        let view = self.view();
+        occasion.add_script(view.program);
+        witness::witness(view, &mut occasion);
+        // Like its lines, what a scene means and gives away goes by the world as it stands when the scene begins.
+        let meaning = emotion::interpret(view, &mut occasion);
+        let disclosures = knowledge::disclosures(view, &occasion);
+        let sighting = knowledge::sighting(view, &occasion);
+        let (scene, people, principals) = (occasion.scene, occasion.binding, occasion.principals);
+
+        let event = self.record(occasion);
+        if let Some(sighting) = sighting {
+            knowledge::notice(self, sighting, event);
+        }
+        for disclosure in disclosures {
+            knowledge::disclose(self, disclosure, Some(event));
+        }
+        if let Some(meaning) = meaning {
+            self.stir(&meaning.with_changes(self.view(), event), event);
+        }
+        if let Some(scene) = scene {
+            opinions::pursue(self, scene, people, principals, event);
+        }
+        event
+    }
+
+    /// Everyone feels what an event means to them, and then their relations move.
+    fn stir(&mut self, meaning: &Meaning, cause: EventId) {
+        let mut reactions = Vec::new();
+        // Everyone appraises the world as the event left it, before anyone's feelings have changed it.
+        for appraised in meaning.appraise_all(self.view()) {
+            let Some((mut reaction, feeling)) = emotion::react(self.view(), appraised, meaning) else { return };
+            reaction.event = feeling.map(|feeling| self.record(Occasion { causes: vec![cause], ..feeling }));
+            reactions.push(reaction);
+        }
+        for nudge in relations::nudges(self.view(), &reactions, cause) {
+            self.record_all(nudge.occasion(self.view()));
+        }
+    }
+
+    /// Someone takes news to heart as if they had looked on, so far as they believe it.
+    pub fn take_to_heart(&mut self, hearer: CharacterId, about: Key, confidence: Number, event: EventId) {
+        if let Some(meaning) = emotion::interpret_news(self.view(), hearer, about, confidence) {
+            self.stir(&meaning, event);
+        }
+    }
+
+    /// Applies an event's writes, and puts it in the chronicle. Nobody witnesses it or feels anything about it.
+    pub fn record(&mut self, occasion: Occasion) -> EventId {
+        let Occasion {
+            happening,
+            scene,
+            credit,
+            binding,
+            principals,
+            writes,
+            evidence,
+            causes,
+            witnesses,
+            lines,
+            gist,
+            text,
+        } = occasion;
+        let (program, id) = (self.program, self.view().next_event());
+        let script = scene.map(|scene| &program.scenes[scene]);
+        let detail = Record {
+            happening,
+            credit: credit.or_else(|| script.map(|scene| Arc::clone(&scene.credit))),
+            binding,
+            gist,
+            authored: text.is_some() || script.is_some_and(|scene| scene.summary.is_some()),
+            lines,
+            labels: Vec::new(),
+            witnesses,
+            evidence,
+            faded: false,
+            scene,
+            choices: text::next_choices(self.view()),
+        };
+        let (step, actor, target) = (self.view().now(), principals.get(0), principals.get(1));
+        let mut event = Event { id, step, actor, target, causes, changes: Vec::new(), detail };
+        // Lines speak of the world as it stands when the scene begins.
+        text::capture(self.view(), &mut event, text);
+
+        for &(key, operation) in &writes {
+            if let Some(change) = self.write(key, operation, Cause::Event(id)) {
+                event.changes.push(change);
+                for (key, operation) in emotion::knock_on(self.view(), &change) {
+                    event.changes.extend(self.write(key, operation, Cause::Event(id)));
+                }
+            }
+            let kind = program.vocabulary.kind(key.kind);
+            if kind.is_label() && !kind.is_exchange() && kind.link != Some(Link::Saw) {
+                event.detail.labels.push(key);
+            }
+        }
+
+        let grounds =
+            event.detail.happening.reasons().flat_map(|reason| &reason.evidence).chain(&event.detail.evidence);
+        event.causes.extend(grounds.filter_map(|evidence| evidence.cause.event()));
+        event.causes.sort_unstable();
+        event.causes.dedup();
+        let view = View::new(program, self.shared);
+        let fingerprint = fingerprint(view, &event);
+        self.stories.sift(view, &event, &writes);
+        self.shared.chronicle.record(event, fingerprint);
+        id
+    }
+
+    pub fn record_all(&mut self, occasions: impl IntoIterator<Item = Occasion>) {
+        for occasion in occasions {
+            self.record(occasion);
+        }
+    }
+
+    /// Changes a fact with no event of its own, unless the fact is fixed.
+    pub fn write(&mut self, key: Key, operation: Operation, cause: Cause) -> Option<FactChange> {
+        self.shared.store.apply(self.program, key, operation, cause)
+    }
+
+    /// Sets starting values, which even a layer that is off has.
+    pub fn give(&mut self, facts: impl IntoIterator<Item = Given>) {
+        for (key, operation, span) in facts {
+            let Some(change) = self.shared.store.give(self.program, key, operation, span) else { continue };
+            let view = self.view();
+            for (key, operation) in
+                emotion::knock_on(view, &change).into_iter().chain(emotion::shown_at_first(view, &change))
+            {
+                self.shared.store.give(self.program, key, operation, span);
+            }
+        }
+    }
+
+    /// Records the stories that are complete, now that the events which completed them have run their course.
+    pub fn tell_stories(&mut self) {
+        let finished = self.stories.take_finished(self.program);
+        self.record_all(finished);
+    }
+
+    /// Ends any piece of work, so that the next one reads rules that are up to date.
+    pub fn finish(&mut self) -> Result<(), Problem> {
+        self.tell_stories();
+        self.refresh()
+    }
+
+    /// Redoes the totals and the triggers' matches that writes and the clock have touched.
+    pub fn refresh(&mut self) -> Result<(), Problem> {
+        self.shared.store.refresh().map_err(|overrun| self.program.exploded(overrun))
+    }
+
+    /// Moves the clock, ends each status at the step when its time is up, and lets beliefs lapse.
+    pub fn advance_to(&mut self, step: Step) {
+        while let Some(due) = self.shared.store.expiries.next_step().filter(|&due| due <= step) {
+            self.shared.store.facts.advance_to(due);
+            let mut keys = Vec::new();
+            for key in self.shared.store.expiries.take(due) {
+                self.program.vocabulary.filings(key, |key| keys.push(key));
+            }
+            // The order in which timers were set is not saved, so it must not matter.
+            keys.sort_by_cached_key(|&key| self.view().mix_key(Stream::default(), key).draw());
+            for key in keys {
+                if self.view().facts().cell(key).is_some_and(|cell| cell.expires() == Some(due)) {
+                    self.expire(key);
+                }
+            }
+        }
+        self.shared.store.facts.advance_to(step);
+        knowledge::let_lapse(self);
+    }
+
+    fn expire(&mut self, key: Key) {
+        let phrase = match key.second.is_person() {
+            _ if self.program.is_prospect(key.kind) => narration::LAPSED,
+            true => narration::EXPIRED_BETWEEN,
+            false => narration::EXPIRED,
+        };
+        self.happen(Occasion {
+            writes: vec![(key, Operation::End)],
+            evidence: Evidence::of(self.view().facts(), key).into_iter().collect(),
+            ..Occasion::new(Happening::Expiry, Binding::of([key.first, key.second]), Gist::naming(phrase, key.kind))
+        });
+    }
+}
+
+/// What stands for an event in the digest of a game. It leaves out wording.
+fn fingerprint(view: View, event: &Event) -> u64 {
+    let record = &event.detail;
+    // Only these have ids that owe nothing to wording.
+    let is_named = record.happening.is_deed() || matches!(record.happening, Happening::Trigger | Happening::Goal(_));
+    let what = record.credit.as_ref().filter(|_| is_named).map_or(0, |credit| stable_hash(&credit.id));
+    let people = record.binding.people().chain(record.witnesses.iter().copied());
+    let mut mixed = view.mix_people(Stream::default().with(what), people);
+    if let Some(belief) = record.happening.belief() {
+        mixed = view.mix_key(mixed, belief.about).with(belief.confidence.thousandths() as u64);
+    }
+    for change in &event.changes {
+        mixed = view.mix_key(mixed, change.key).with(change.after.0.thousandths() as u64);
+    }
+    for &label in &record.labels {
+        mixed = view.mix_key(mixed, label);
+    }
+    mixed.draw()
+}

@@ -1,0 +1,114 @@
+//! An event that is about to happen, and whom it involves.
+
+use std::sync::Arc;
+
+use parlour_core::{CharacterId, EventId, Key};
+use parlour_model::Operation;
+use parlour_rules::{Binding, Evidence};
+
+use crate::program::{Impact, Program};
+use crate::record::{Credit, Gist, Happening, Line};
+use crate::view::View;
+
+pub(crate) struct Occasion {
+    pub happening: Happening,
+    pub scene: Option<usize>,
+    pub credit: Option<Arc<Credit>>,
+    pub binding: Binding,
+    /// Its actor and its target.
+    pub principals: Binding,
+    /// Besides those of its scene.
+    pub writes: Vec<(Key, Operation)>,
+    pub evidence: Vec<Evidence>,
+    /// Besides those that its evidence and its reasons lead to.
+    pub causes: Vec<EventId>,
+    /// Besides those that its scene and its labels bring.
+    pub witnesses: Vec<CharacterId>,
+    /// Before those of its scene.
+    pub lines: Vec<Line>,
+    /// How it is told if its scene has no summary.
+    pub gist: Gist,
+    /// The host's own words for it, which come before either.
+    pub text: Option<String>,
+}
+
+impl Occasion {
+    pub fn new(happening: Happening, binding: Binding, gist: Gist) -> Self {
+        Self {
+            happening,
+            scene: None,
+            credit: None,
+            binding,
+            principals: Binding::of(binding.people().take(2)),
+            writes: Vec::new(),
+            evidence: Vec::new(),
+            causes: Vec::new(),
+            witnesses: Vec::new(),
+            lines: Vec::new(),
+            gist,
+            text: None,
+        }
+    }
+
+    /// Puts its scene's writes first. If it names nobody, it is about the people of its first label, or its first write.
+    pub(super) fn add_script(&mut self, program: &Program) {
+        if let Some(scene) = self.scene {
+            let scripted = program.scenes[scene].writes.iter();
+            self.writes.splice(..0, scripted.map(|write| (write.slot.key(&self.binding), write.operation)));
+        }
+        let label = self.writes.iter().find(|(key, _)| program.vocabulary.kind(key.kind).is_label());
+        if self.principals.get(0).is_none()
+            && let Some((key, _)) = label.or(self.writes.first())
+        {
+            self.principals = Binding::of([key.first, key.second]);
+        }
+    }
+
+    /// Whether somebody does it.
+    pub fn has_actor(&self) -> bool {
+        self.happening.is_deed() || matches!(self.happening, Happening::Raised)
+    }
+
+    /// What its scene and labels say of it, each with the people whom its roles stand for, and whether the first acts.
+    pub fn impacts<'a>(&'a self, program: &'a Program) -> impl Iterator<Item = (&'a Impact, Binding, bool)> {
+        let of_scene = self.scene.map(|scene| (&program.scenes[scene].impact, self.binding, self.happening.is_deed()));
+        let of_label = |(key, operation): &(Key, Operation)| {
+            let impact = program.mind.labels.get(&key.kind).filter(|_| *operation != Operation::End)?;
+            Some((impact, Binding::of([key.first, key.second]), true))
+        };
+        of_scene.into_iter().chain(self.writes.iter().filter_map(of_label))
+    }
+
+    /// A third party in an exchange is there only if they speak or are spoken to. Elsewhere, everyone named is.
+    pub fn engaged(&self, view: View) -> Vec<CharacterId> {
+        let (program, mut engaged) = (view.program, Vec::new());
+        for line in self.scene.into_iter().flat_map(|scene| &program.scenes[scene].lines) {
+            engaged.extend([line.speaker, line.listener].into_iter().flatten().map(|term| self.binding.person(term)));
+        }
+        if self.has_actor() {
+            engaged.extend(self.principals.people());
+        } else {
+            for (impact, people, _) in self.impacts(program).filter(|(impact, ..)| !impact.appraisals.is_empty()) {
+                engaged.extend(people.people());
+                for appraisal in &impact.appraisals {
+                    engaged.extend(appraisal.culprit(&people, None));
+                    engaged.push(people.person(appraisal.whom));
+                }
+            }
+        }
+        for &(key, _) in &self.writes {
+            if view.is_label(key) && program.vocabulary.is_unnoticed(key.kind) {
+                engaged.retain(|&person| person != key.second);
+            }
+        }
+        self.leave_out_sleepers(view, &mut engaged);
+        view.roster().put_in_order(&mut engaged);
+        engaged
+    }
+
+    /// Whoever the author or the host says did a deed knows of it all the same.
+    pub fn leave_out_sleepers(&self, view: View, people: &mut Vec<CharacterId>) {
+        let is_doer = |person| self.writes.iter().any(|&(key, _)| key.first == person && view.is_label(key));
+        people.retain(|&person| !view.is_asleep(person) || is_doer(person));
+    }
+}

@@ -1,0 +1,146 @@
+//! The fallout of a turn.
+
+use std::collections::BTreeMap;
+
+use parlour_core::Cause;
+use parlour_model::{Number, Operation, Problem, narration};
+use parlour_rules::{Binding, Evidence};
+
+use super::{Commit, Occasion};
+use crate::layers::{emotion, opinions};
+use crate::program::{Program, Trigger, Write};
+use crate::record::{Gist, Happening};
+use crate::shared::Store;
+
+/// Times that one trigger may fire for the same people in one turn, before it is held to be in a loop.
+const MOST_REPEATS: u32 = 20;
+const MOST_FIRINGS: usize = parlour_model::limits::MATCHES as usize;
+
+/// A trigger that fired, whether or not it changed anything.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Firing {
+    pub trigger: usize,
+    pub binding: Binding,
+}
+
+#[derive(Default)]
+struct Fallout {
+    fired: Vec<Firing>,
+    times: BTreeMap<Firing, u32>,
+}
+
+/// The triggers that have fired for some people, and still hold for them.
+pub(crate) fn fired_triggers(program: &Program, store: &Store) -> Vec<Firing> {
+    let mut fired = Vec::new();
+    for trigger in 0..program.triggers.len() {
+        let seen = store.trigger_matches.after(trigger, None).filter(|(_, has_fired)| *has_fired);
+        fired.extend(seen.map(|(binding, _)| Firing { trigger, binding }));
+    }
+    fired
+}
+
+impl Commit<'_> {
+    pub fn fire_triggers(&mut self) -> Result<Vec<Firing>, Problem> {
+        let (settings, count, mut fallout) =
+            (&self.program.model.settings, self.program.triggers.len(), Fallout::default());
+        loop {
+            let before = fallout.fired.len();
+            self.refresh_triggers()?;
+            if settings.triggers_together {
+                let due = (0..count).flat_map(|trigger| self.due(trigger, None, &fallout));
+                let due: Vec<_> = due.map(|firing| (firing, self.trigger_evidence(firing))).collect();
+                for (firing, evidence) in due {
+                    self.fire(firing, evidence, &mut fallout)?;
+                }
+            } else {
+                for trigger in 0..count {
+                    let mut last = None;
+                    while let Some(firing) = { self.due(trigger, last, &fallout).next() } {
+                        last = Some(firing.binding);
+                        self.fire(firing, self.trigger_evidence(firing), &mut fallout)?;
+                        self.refresh_triggers()?;
+                    }
+                }
+            }
+            if !settings.triggers_cascade || fallout.fired.len() == before {
+                self.refresh_triggers()?;
+                return Ok(fallout.fired);
+            }
+        }
+    }
+
+    fn refresh_triggers(&mut self) -> Result<(), Problem> {
+        let store = &mut self.shared.store;
+        store.trigger_matches.refresh(&store.facts).map_err(|overrun| self.program.exploded(overrun))
+    }
+
+    /// A `when` trigger is due once each time that it comes to hold, and a `while` trigger once a turn.
+    /// Either waits for whoever talks in it to wake, unless its moment would have passed by then.
+    fn due(&self, trigger: usize, after: Option<Binding>, fallout: &Fallout) -> impl Iterator<Item = Firing> {
+        let Trigger { scene, is_fleeting, source, .. } = self.program.triggers[trigger];
+        let (view, repeats) = (self.view(), self.program.model.triggers[source].repeats);
+        self.shared.store.trigger_matches.after(trigger, after).filter_map(move |(binding, seen)| {
+            let firing = Firing { trigger, binding };
+            let has_fired = if repeats { fallout.times.contains_key(&firing) } else { seen };
+            (!has_fired && (is_fleeting || view.sleepers_in(scene, binding).next().is_none())).then_some(firing)
+        })
+    }
+
+    fn trigger_evidence(&self, firing: Firing) -> Vec<Evidence> {
+        let view = self.view();
+        view.reader(view.facts()).evidence(&self.program.triggers[firing.trigger].pattern, &firing.binding)
+    }
+
+    fn fire(&mut self, firing: Firing, evidence: Vec<Evidence>, fallout: &mut Fallout) -> Result<(), Problem> {
+        let times = fallout.times.entry(firing).or_default();
+        *times += 1;
+        if *times > MOST_REPEATS || fallout.fired.len() == MOST_FIRINGS {
+            return Err(endless(self.program, firing, fallout));
+        }
+        fallout.fired.push(firing);
+        self.shared.store.trigger_matches.mark(firing.trigger, &firing.binding);
+
+        let (program, view) = (self.program, self.view());
+        let trigger = &program.triggers[firing.trigger];
+        let scene = &program.scenes[trigger.scene];
+        let only_tells = scene.writes.is_empty() && scene.summary.is_some();
+        let shows = |write: &Write| view.would_show(write.slot.key(&firing.binding), write.operation);
+        let means = !scene.disclosures.is_empty()
+            || (opinions::rules(program).is_some() && !scene.pursuits.is_empty())
+            || (emotion::rules(program).is_some() && !scene.impact.appraisals.is_empty());
+        if only_tells || means || !scene.lines.is_empty() || scene.writes.iter().any(shows) {
+            let written = &program.model.triggers[trigger.source];
+            let gist = match scene.writes.first().filter(|_| written.ends_prospect) {
+                Some(ending) if ending.operation == Operation::Set(Number::ONE) => {
+                    Gist::naming(narration::CAME_TRUE, ending.slot.kind)
+                }
+                Some(ending) => Gist::naming(narration::LAPSED, ending.slot.kind),
+                None => Gist::handed(narration::TRIGGER, [written.called.as_plain().unwrap_or_default()]),
+            };
+            let occasion = Occasion::new(Happening::Trigger, firing.binding, gist);
+            self.happen(Occasion { scene: Some(trigger.scene), evidence, ..occasion });
+        } else {
+            // It only renews what already holds, which is no event.
+            for write in &scene.writes {
+                self.write(write.slot.key(&firing.binding), write.operation, Cause::given(write.span));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn endless(program: &Program, last: Firing, fallout: &Fallout) -> Problem {
+    let most = fallout.times.values().copied().max().unwrap_or(0);
+    let mut looping: Vec<_> =
+        fallout.times.iter().filter(|(_, times)| **times * 2 >= most).map(|(firing, _)| firing.trigger).collect();
+    looping.dedup();
+    let name = |trigger: usize| &program.model.triggers[program.triggers[trigger].source].name;
+    let names = looping.into_iter().map(|trigger| format!("\"{}\"", name(trigger).text)).collect::<Vec<_>>().join(", ");
+    if most > MOST_REPEATS {
+        Problem::fatal(name(last.trigger).span, format!("these triggers set each other off without end: {names}"))
+            .help("give one a condition that its own effects make false, or say `triggers run once` under `world`")
+    } else {
+        let message = format!("triggers fired more than {MOST_FIRINGS} times in one turn: {names}");
+        Problem::fatal(name(last.trigger).span, message).help("narrow their conditions, so that they fit fewer people")
+    }
+}

@@ -1,0 +1,227 @@
+//! Which exchange a character begins, with whom, and how it will turn out.
+
+use parlour_core::{CharacterId, Facts, Outlook, Stream};
+use parlour_model::Number;
+use parlour_rules::{Binding, Evidence, Reader};
+
+use super::terms::searched_terms;
+use super::{Candidates, Decider, Filling, Move, Plan, Rank, best_filling, fillings, node_terms};
+use crate::layers::{knowledge, norms};
+use crate::program::Node;
+use crate::record::Decision;
+
+impl<'a> Decider<'a> {
+    /// Every move toward the targets, whether or not its conditions hold. A sleeper has none, and is offered none.
+    pub(super) fn moves(
+        self,
+        actor: CharacterId,
+        mut targets: Vec<CharacterId>,
+    ) -> impl Iterator<Item = Move> + use<'a> {
+        let view = self.view;
+        targets.retain(|&target| !view.is_asleep(actor) && !view.is_asleep(target));
+        targets.into_iter().flat_map(move |target| {
+            let all = view.program.exchanges.iter().enumerate();
+            all.filter(move |(_, exchange)| exchange.directed != (target == actor)).map(move |(exchange, _)| Move {
+                exchange,
+                actor,
+                target,
+            })
+        })
+    }
+
+    /// The possible move that the actor wants most, if they want any.
+    pub(crate) fn choose(self, reader: &Reader<Facts>, actor: CharacterId, targets: Vec<CharacterId>) -> Option<Plan> {
+        let (view, intent_first) = (self.view, self.view.program.model.settings.intent_first);
+        let (ties, mut candidates) = (view.own_stream("choice", actor), Candidates::new());
+        for made in self.moves(actor, targets).filter(|made| !self.exchanges.vetoes().contains(made)) {
+            let wish = self.wish(reader, made);
+            if wish > Number::ZERO {
+                let score = if intent_first { wish } else { wish - self.exchanges.repeat_cost(view, made) };
+                let draw =
+                    view.mix_people(ties.with(view.program.exchanges[made.exchange].root.fingerprint), [made.target]);
+                candidates.offer(Rank::of(score, draw.draw()), made);
+            }
+        }
+
+        // With the intent first, each person is offered only their strongest intent, and repeating just picks whom.
+        let (mut best, mut settled) = (None::<(Number, Plan)>, Vec::new());
+        for (rank, made) in candidates.best_first() {
+            if best.as_ref().is_some_and(|(best, _)| *best >= rank.score) {
+                break;
+            } else if !settled.contains(&made.target)
+                && self.norm_against(made).is_none()
+                && let Some(plan) = self.best_plan(reader, made)
+            {
+                settled.push(made.target);
+                let score = if intent_first { rank.score - plan.repeat_cost } else { rank.score };
+                if best.as_ref().is_none_or(|(best, _)| *best < score) {
+                    best = Some((score, plan));
+                }
+            }
+        }
+        best.map(|(_, plan)| plan)
+    }
+
+    /// The name of the norm that forbids an exchange, if one does.
+    pub(super) fn norm_against(self, made: Move) -> Option<&'a str> {
+        let program = self.view.program;
+        let breach = norms::forbidden(self.view, program.exchanges[made.exchange].label, made.binding())?;
+        Some(&program.model.institution.norms[breach.norm(program)].name.text)
+    }
+
+    /// What must be above 0 for a move to be chosen.
+    #[inline]
+    pub(super) fn wish(self, reader: &Reader<Facts>, made: Move) -> Number {
+        let (program, mut wish) = (self.view.program, Number::ZERO);
+        if program.model.settings.intent_first {
+            self.intent_terms(&mut wish, reader, made.exchange, made.pair());
+        } else if program.exchanges[made.exchange].root.leanings.searched.is_empty() {
+            // Preconditions wait until a move is the best left, unless a third party's rules bear on its weight.
+            self.desire_terms(&mut wish, reader, made, None);
+        } else {
+            wish = self.openings(reader, made).iter().map(|filling| filling.weight).max().unwrap_or_default();
+        }
+        wish
+    }
+
+    /// Whether an exchange has nothing to be about.
+    pub(super) fn lacks_topic(self, made: Move) -> bool {
+        self.view.program.exchanges[made.exchange].business.is_some() && knowledge::topic(self.view, made).is_none()
+    }
+
+    /// The ways of meeting an exchange's preconditions, each with the actor's desire for it.
+    pub(super) fn openings(self, reader: &Reader<Facts>, made: Move) -> Vec<Filling> {
+        if self.lacks_topic(made) {
+            return Vec::new();
+        }
+        let (view, root, mut pair) =
+            (self.view, &self.view.program.exchanges[made.exchange].root, Filling::from(made.binding()));
+        self.desire_terms(&mut pair.weight, reader, made, None);
+        reader.through(&view.outlook(made.actor), |reader| {
+            fillings(reader, &root.pattern, [pair], |weight, binding| {
+                searched_terms(weight, view, reader, &root.leanings, binding)
+            })
+        })
+    }
+
+    /// What the responder's reasons come to, and whether that is enough.
+    pub(super) fn response(self, reader: &Reader<Facts>, made: Move, binding: &Binding) -> (Number, bool) {
+        let (program, mut response) = (self.view.program, Number::ZERO);
+        self.response_terms(&mut response, reader, made, binding);
+        let is_willing = || response >= program.model.settings.accept_from && !knowledge::is_wronged(self.view, made);
+        (response, !program.exchanges[made.exchange].refusable || is_willing())
+    }
+
+    pub(crate) fn best_plan(self, reader: &Reader<Facts>, made: Move) -> Option<Plan> {
+        self.plans(reader, made).into_iter().max_by(|one, other| one.ranks.cmp(&other.ranks))
+    }
+
+    /// Every outcome that a move could have now.
+    pub(super) fn plans(self, reader: &Reader<Facts>, made: Move) -> Vec<Plan> {
+        let (view, exchange, mut plans) = (self.view, &self.view.program.exchanges[made.exchange], Vec::new());
+        if !view.is_onstage(made.actor) || !view.is_onstage(made.target) {
+            return plans;
+        }
+        let mut openings = self.openings(reader, made);
+        let Some(best) = best_filling(view, &openings) else { return plans };
+        if !exchange.responses.searched.is_empty() {
+            // The answer depends on who the third party is, so the outcome may not bring in another.
+            openings = vec![best];
+        }
+        let (response, accepted) = self.response(reader, made, &best.binding);
+        let so_far = Plan {
+            made,
+            desire: best.weight,
+            repeat_cost: self.exchanges.repeat_cost(view, made),
+            response,
+            accepted,
+            outcome: 0,
+            weight: best.weight,
+            binding: best.binding,
+            path: Vec::new(),
+            ranks: Vec::new(),
+        };
+        let ties = view.mix_people(view.stream("outcome"), [made.actor, made.target]);
+        self.descend(reader, &exchange.root, &openings, &so_far, ties, &mut plans);
+        plans
+    }
+
+    fn descend(
+        self,
+        reader: &Reader<Facts>,
+        node: &Node,
+        above: &[Filling],
+        so_far: &Plan,
+        ties: Stream,
+        plans: &mut Vec<Plan>,
+    ) {
+        let (view, program) = (self.view, self.view.program);
+        for (at, child) in node.children.iter().enumerate() {
+            if child.outcome.is_some_and(|outcome| program.outcomes[outcome].accepted != so_far.accepted) {
+                continue;
+            }
+            let mut found = reader.through(&self.outlook_on(so_far.made, child), |reader| {
+                let terms = |weight: &mut Number, binding: &Binding| node_terms(weight, view, reader, child, binding);
+                fillings(reader, &child.pattern, above.iter().copied(), terms)
+            });
+            if let Some(outcome) = child.outcome {
+                found.retain(|filling| self.can_speak(so_far.made, outcome, &filling.binding));
+            }
+            let Some(Filling { binding, weight }) = best_filling(view, &found) else { continue };
+            let salience = child.outcome.map_or(Number::ZERO, |outcome| self.exchanges.fresh_salience(view, outcome));
+            let mut plan = Plan { binding, weight, ..so_far.clone() };
+            plan.path.push(at);
+            plan.ranks.push(Rank::of(weight + salience, ties.with(child.fingerprint).draw()));
+            match child.outcome {
+                None => self.descend(reader, child, &found, &plan, ties, plans),
+                Some(_) if program.model.settings.intent_first && weight < Number::ZERO => {}
+                Some(outcome) => plans.push(Plan { outcome, ..plan }),
+            }
+        }
+    }
+
+    /// A way is the actor's own choice. In an outcome the two meet, and each brings what is so of themselves.
+    fn outlook_on(self, made: Move, node: &Node) -> Outlook<'a> {
+        let outlook = self.view.outlook(made.actor);
+        if node.outcome.is_some() { outlook.facing(made.target) } else { outlook }
+    }
+
+    /// Whether everyone who has a line in an outcome is on stage, and any third party who talks in it is awake.
+    fn can_speak(self, made: Move, outcome: usize, binding: &Binding) -> bool {
+        let (view, scene) = (self.view, self.view.program.outcomes[outcome].scene);
+        let mut speakers = view.program.scenes[scene].lines.iter().filter_map(|line| line.speaker);
+        speakers.all(|speaker| view.is_onstage(binding.person(speaker)))
+            && view.sleepers_in(scene, *binding).all(|sleeper| sleeper == made.actor || sleeper == made.target)
+    }
+
+    /// The reasons for a move and for its answer, with no outcome yet.
+    pub(super) fn explain(self, reader: &Reader<Facts>, made: Move, binding: &Binding, accepted: bool) -> Decision {
+        let mut decision =
+            Decision { accepted, repeat_cost: self.exchanges.repeat_cost(self.view, made), ..Decision::default() };
+        decision.desire.reserve(32);
+        self.desire_terms(&mut decision.desire, reader, made, Some(binding));
+        if self.view.program.exchanges[made.exchange].refusable {
+            decision.response.reserve(32);
+            self.response_terms(&mut decision.response, reader, made, binding);
+        }
+        decision
+    }
+
+    /// The whole record of a plan, and the facts that met its conditions.
+    pub(crate) fn explain_plan(self, reader: &Reader<Facts>, plan: &Plan) -> (Decision, Vec<Evidence>) {
+        let (view, made, binding) = (self.view, plan.made, &plan.binding);
+        let mut decision = self.explain(reader, made, binding, plan.accepted);
+        let mut node = &view.program.exchanges[made.exchange].root;
+        let mut evidence = reader.through(&view.outlook(made.actor), |reader| reader.evidence(&node.pattern, binding));
+        for &child in &plan.path {
+            node = &node.children[child];
+            reader.through(&self.outlook_on(made, node), |reader| {
+                node_terms(&mut decision.desire, view, reader, node, binding);
+                evidence.extend(reader.evidence(&node.pattern, binding));
+            });
+        }
+        decision.desire.shrink_to_fit();
+        decision.response.shrink_to_fit();
+        (decision, evidence)
+    }
+}

@@ -1,0 +1,188 @@
+//! The terms of each sort of option, listed once. A [`Tally`] turns a list into a score, or into reasons.
+
+use std::sync::Arc;
+
+use parlour_core::{CharacterId, Facts, Outlook};
+use parlour_model::{Number, limits};
+use parlour_rules::{Binding, Evidence, Reader};
+
+use super::{Decider, Move};
+use crate::layers::knowledge;
+use crate::layers::learning::Pull;
+use crate::program::{Node, Weights};
+use crate::record::Reason;
+use crate::view::View;
+
+/// Matches of one rule that are kept apart. Any more are added to the last of them.
+const MATCHES_KEPT: usize = 8;
+
+type Pair = (CharacterId, CharacterId);
+
+pub(crate) trait Tally {
+    /// The rules whose totals are kept for a pair, as far as `judge` knows.
+    fn table(&mut self, view: View, reader: &Reader<Facts>, judge: CharacterId, table: usize, pair: Pair);
+    /// One match of a rule.
+    fn rule(&mut self, view: View, reader: &Reader<Outlook>, rule: usize, binding: &Binding);
+    /// A term that a layer has worked out.
+    fn term(&mut self, weight: Number, reason: impl FnOnce() -> Reason);
+}
+
+impl Tally for Number {
+    #[inline]
+    fn table(&mut self, view: View, reader: &Reader<Facts>, judge: CharacterId, table: usize, pair: Pair) {
+        *self += match view.has_beliefs() {
+            true => reader.through(&view.outlook(judge), |reader| view.scores().total(reader, table, pair)),
+            false => view.scores().total(reader, table, pair),
+        };
+    }
+
+    fn rule(&mut self, view: View, _: &Reader<Outlook>, rule: usize, _: &Binding) {
+        *self += view.program.rules[rule].weight;
+    }
+
+    #[inline]
+    fn term(&mut self, weight: Number, _: impl FnOnce() -> Reason) {
+        *self += weight;
+    }
+}
+
+impl Tally for Vec<Reason> {
+    fn table(&mut self, view: View, reader: &Reader<Facts>, judge: CharacterId, table: usize, pair: Pair) {
+        reader.through(&view.outlook(judge), |reader| {
+            view.scores().explain(reader, table, pair, |at, binding| {
+                self.rule(view, reader, view.program.scored.1[at], binding)
+            });
+        });
+    }
+
+    fn rule(&mut self, view: View, reader: &Reader<Outlook>, rule: usize, binding: &Binding) {
+        let rule = &view.program.rules[rule];
+        let is_crowded =
+            self.len().checked_sub(MATCHES_KEPT).is_some_and(|first| Arc::ptr_eq(&self[first].rule, &rule.credit));
+        if let Some(last) = self.last_mut().filter(|_| is_crowded) {
+            last.matches += 1;
+            last.weight += rule.weight;
+        } else {
+            let evidence = reader.evidence(&rule.pattern, binding);
+            self.push(Reason {
+                rule: Arc::clone(&rule.credit),
+                binding: *binding,
+                matches: 1,
+                weight: rule.weight,
+                evidence,
+            });
+        }
+    }
+
+    fn term(&mut self, _: Number, reason: impl FnOnce() -> Reason) {
+        self.push(reason());
+    }
+}
+
+/// The rules that depend on a third party, and so are searched for each.
+pub(super) fn searched_terms(
+    tally: &mut impl Tally,
+    view: View,
+    reader: &Reader<Outlook>,
+    weights: &Weights,
+    given: &Binding,
+) {
+    for &at in &weights.searched {
+        let (rule, mut given) = (&view.program.rules[at], *given);
+        // Roles that a deeper node filled are not this rule's, though they have the same numbers.
+        for role in rule.given..limits::ROLES as u8 {
+            given[role] = CharacterId::NOBODY;
+        }
+        if !rule.once {
+            reader.each(&rule.pattern, &given, |binding| tally.rule(view, reader, at, binding));
+        } else if let Some(binding) = reader.first(&rule.pattern, &given) {
+            tally.rule(view, reader, at, &binding);
+        }
+    }
+}
+
+/// How well an option's facets suit the actor, and how their needs urge it.
+#[inline]
+fn fit_term(tally: &mut impl Tally, view: View, node: &Node, actor: CharacterId) {
+    let Some(fit) = &node.fit else { return };
+    let weight = Number::rounded(fit.blend.of(view.facts(), actor));
+    if weight != Number::ZERO {
+        tally.term(weight, || Reason {
+            rule: Arc::clone(&view.program.rules[fit.rule].credit),
+            binding: Binding::of([actor]),
+            matches: 1,
+            weight,
+            evidence: fit.blend.keys(actor).filter_map(|key| Evidence::of(view.facts(), key)).collect(),
+        });
+    }
+}
+
+#[inline]
+pub(crate) fn habit_term(tally: &mut impl Tally, view: View, pull: Option<Pull>) {
+    if let Some(pull) = pull {
+        tally.term(pull.weight, || pull.reason(view.program));
+    }
+}
+
+/// What weighs for a way, an outcome, a goal or a plan.
+pub(crate) fn node_terms(tally: &mut impl Tally, view: View, reader: &Reader<Outlook>, node: &Node, binding: &Binding) {
+    fit_term(tally, view, node, binding[0]);
+    searched_terms(tally, view, reader, &node.leanings, binding);
+}
+
+impl Decider<'_> {
+    /// One person's volition toward another for an exchange's intent.
+    #[inline]
+    pub(super) fn intent_terms(self, tally: &mut impl Tally, reader: &Reader<Facts>, exchange: usize, pair: Pair) {
+        if let Some(intent) = self.view.program.exchanges[exchange].intent {
+            tally.table(self.view, reader, pair.0, self.view.program.intents[intent].table, pair);
+        }
+    }
+
+    /// An exchange's own rules for one of its two people. With no `binding`, those that need a third party are left out.
+    #[inline]
+    fn own_terms(
+        self,
+        tally: &mut impl Tally,
+        reader: &Reader<Facts>,
+        (judge, weights): (CharacterId, &Weights),
+        made: Move,
+        binding: Option<&Binding>,
+    ) {
+        if let Some(table) = weights.table {
+            tally.table(self.view, reader, judge, table, made.pair());
+        }
+        if let Some(binding) = binding {
+            reader.through(&self.view.outlook(judge), |reader| {
+                searched_terms(tally, self.view, reader, weights, binding)
+            });
+        }
+    }
+
+    /// Why the actor would begin an exchange.
+    #[inline]
+    pub(super) fn desire_terms(
+        self,
+        tally: &mut impl Tally,
+        reader: &Reader<Facts>,
+        made: Move,
+        binding: Option<&Binding>,
+    ) {
+        let (view, root) = (self.view, &self.view.program.exchanges[made.exchange].root);
+        self.intent_terms(tally, reader, made.exchange, made.pair());
+        self.own_terms(tally, reader, (made.actor, &root.leanings), made, binding);
+        fit_term(tally, view, root, made.actor);
+        if let Some(topic) = knowledge::topic(view, made) {
+            tally.term(topic.weight, || topic.reason(view, made));
+        }
+        habit_term(tally, view, self.learning.pull_to_begin(view, made));
+    }
+
+    /// Why the target would accept it. They begin with their own wish for the same thing from the actor.
+    pub(super) fn response_terms(self, tally: &mut impl Tally, reader: &Reader<Facts>, made: Move, binding: &Binding) {
+        let responses = &self.view.program.exchanges[made.exchange].responses;
+        self.intent_terms(tally, reader, made.exchange, (made.target, made.actor));
+        self.own_terms(tally, reader, (made.target, responses), made, Some(binding));
+        habit_term(tally, self.view, self.learning.pull_to_answer(self.view, made));
+    }
+}

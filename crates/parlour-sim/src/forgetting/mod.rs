@@ -1,0 +1,227 @@
+//! Keeps a long game from growing. Outside a city, forgetting changes no decision and no line.
+
+mod city;
+
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use parlour_core::{CharacterId, EventId, FactChange, Key, KindId, Step, Viewpoint};
+use parlour_model::{Condition, Domain, Link, Problem, Sort, Span};
+use parlour_rules::{Binding, Loss, Losses, Memory};
+
+use crate::layers::exchanges::repeat_window;
+use crate::layers::life::Life;
+use crate::layers::stories::Stories;
+use crate::program::Program;
+use crate::record::{Decision, Discussion, Event, Feeling, Gist, Happening, Record};
+use crate::shared::Shared;
+use crate::text::text_of;
+use crate::view::View;
+
+#[derive(Clone)]
+pub struct Forgetting {
+    /// What the rules can still test. It is the program's, with what the size of the cast adds.
+    memory: Arc<Memory>,
+    /// The id of the event before which there is no need to forget again. In a city, those before it have been gone through.
+    due: u32,
+    losses: Losses,
+}
+
+/// Those who may still need something that would otherwise be forgotten.
+#[derive(Clone, Copy)]
+pub(crate) struct Keepers<'a> {
+    pub stories: &'a Stories,
+    pub life: &'a Life,
+    /// The order in which a city goes through its people.
+    pub order: &'a [CharacterId],
+}
+
+impl Forgetting {
+    pub(crate) fn new(view: View, due: u32) -> Self {
+        let mut this = Self { memory: Arc::new(view.program.memory.clone()), due, losses: Losses::default() };
+        this.allow_for_cast(view);
+        this
+    }
+
+    /// The cost of repeating an exchange looks back over its label for some rounds, and a larger cast has longer ones.
+    pub(crate) fn allow_for_cast(&mut self, view: View) {
+        let window = repeat_window(&view.program.model.settings, view.roster().everyone().len());
+        for exchange in &view.program.exchanges {
+            Arc::make_mut(&mut self.memory).note_window(exchange.label, window);
+        }
+    }
+
+    pub(crate) fn due(&self) -> u32 {
+        self.due
+    }
+
+    pub(crate) fn losses(&self) -> &Losses {
+        &self.losses
+    }
+
+    pub(crate) fn note_loss(&mut self, kind: KindId, loss: Loss) {
+        self.losses.note(kind, loss);
+    }
+
+    /// A save of release 0.1 does not say what it has forgotten, so it may be all that could have been.
+    pub(crate) fn assume_losses(&mut self, view: View) {
+        let is_thorough = view.is_city();
+        let floor = match view.chronicle().from(first_recent(view)).next() {
+            _ if !is_thorough && self.due == 0 => return,
+            Some(event) if !is_thorough => event.step,
+            _ => view.now(),
+        };
+        for (kind, _) in view.program.vocabulary.kinds() {
+            let until = self.memory.horizon(kind, view.now()).map(|horizon| horizon.min(floor) - 1);
+            if let Some(until) = until.filter(|&until| until >= view.facts().beginning()) {
+                self.losses.note(kind, Loss { until, is_thorough });
+            }
+        }
+    }
+
+    /// The steps for which a fact's history may be incomplete.
+    pub fn gap_in(&self, view: View, key: Key) -> Option<RangeInclusive<Step>> {
+        self.losses.gap(view.facts(), key)
+    }
+
+    /// A fact whose forgotten past could change whether some conditions hold, and the step from which it is remembered.
+    pub fn doubt(&self, view: View, conditions: &[Condition], span: Span) -> Result<Option<(Key, Step)>, Problem> {
+        if self.losses.0.is_empty() {
+            return Ok(None);
+        }
+        let (pattern, _) = view.scope().pattern(conditions, span)?;
+        let found = view.read(|reader| reader.first(&pattern, &Binding::EMPTY))?;
+        Ok(self.losses.doubt(&self.memory, view.facts(), &pattern, found))
+    }
+
+    /// Forgets, if enough has happened since the last time to be worth a pass over the facts.
+    pub(crate) fn forget(&mut self, program: &Program, shared: &mut Shared, keepers: Keepers) {
+        let view = View::new(program, shared);
+        let (next, first_recent, now) = (view.next_event().0, first_recent(view), view.now());
+        if let Some(town) = program.town.as_ref().filter(|_| view.is_city()) {
+            return self.forget_a_little(program, town, shared, keepers);
+        } else if next < self.due || first_recent.0 <= 1 {
+            return;
+        }
+        let floor = view.chronicle().from(first_recent).next().map_or(now, |event| event.step);
+        for person in view.roster().cast().to_vec() {
+            shared.store.facts.revise(person, |key, cell| {
+                cell.thin(|entries| {
+                    if let Some(until) = self.memory.thin(key.kind, entries, now, floor) {
+                        self.losses.note(key.kind, Loss { until, is_thorough: false });
+                    }
+                });
+                true
+            });
+        }
+
+        let view = View::new(program, shared);
+        let (needed, memorable) = (self.needed_in_outline(view), memorable(view, keepers.stories, first_recent));
+        self.due = next
+            .saturating_add((program.model.settings.recent_events / 8).max(view.facts().cells().count() as u32 / 8));
+        let old = 0..view.chronicle().count_before(first_recent);
+        revise(program, shared, old, |view, event| match memorable.contains(&event.id) {
+            true => Some(Arc::clone(event)),
+            false if event.detail.faded => needed.contains(&event.id).then(|| Arc::clone(event)),
+            false => needed.contains(&event.id).then(|| Arc::new(faded(view, event))),
+        });
+    }
+
+    /// The events that facts and beliefs go back to.
+    fn needed_in_outline(&self, view: View) -> BTreeSet<EventId> {
+        let mut needed = BTreeSet::new();
+        for (key, cell) in view.facts().cells() {
+            // A label matters only if a line can retell it. A state keeps the event that gave it its value.
+            let kept =
+                if self.memory.is_retold(key.kind) { cell.entries().len() } else { usize::from(!view.is_label(key)) };
+            needed.extend(cell.entries().iter().rev().take(kept).filter_map(|entry| entry.cause.event()));
+        }
+        needed.extend(view.knowledge().all().flat_map(|(_, held)| [held.belief.event, held.belief.deed]).flatten());
+        needed
+    }
+}
+
+fn first_recent(view: View) -> EventId {
+    EventId(view.next_event().0.saturating_sub(view.program.model.settings.recent_events))
+}
+
+/// Keeps, drops or replaces the events at some places in the chronicle. Meanwhile the view has none.
+fn revise(
+    program: &Program,
+    shared: &mut Shared,
+    places: std::ops::Range<usize>,
+    revise: impl Fn(View, &Arc<Event>) -> Option<Arc<Event>>,
+) {
+    let mut chronicle = std::mem::take(&mut shared.chronicle);
+    chronicle.revise(places, |event| revise(View::new(program, shared), event));
+    shared.chronicle = chronicle;
+}
+
+/// The old events that stay whole.
+fn memorable(view: View, stories: &Stories, first_recent: EventId) -> BTreeSet<EventId> {
+    let old = view.chronicle().from(EventId(0)).take_while(|event| event.id < first_recent);
+    let mut ranked: Vec<_> =
+        old.filter(|event| !event.detail.faded).map(|event| (importance(view.program, event), event.id)).collect();
+    ranked.sort_unstable();
+    let most = view.program.model.settings.memorable_events as usize;
+    let mut memorable: BTreeSet<_> = ranked.iter().rev().take(most).map(|(_, id)| *id).collect();
+    // A rumour's path can be asked for as long as it is going round, and a story needs its beginning.
+    memorable.extend(view.knowledge().all().filter_map(|(_, held)| held.belief.source.and(held.belief.event)));
+    memorable.extend(stories.storylines(view).iter().flat_map(|storyline| &storyline.events));
+    memorable
+}
+
+/// Backstory first, and then how much an event changed: a lasting fact most, and a score by its share of the range.
+fn importance(program: &Program, event: &Event) -> Step {
+    let weigh = |change: &FactChange| {
+        let kind = program.vocabulary.kind(change.key.kind);
+        match (kind.declared.sort, kind.declared.domain) {
+            // Feelings pass, and views move a little all the time.
+            _ if kind.fades() || kind.is_of_opinions() || kind.link.is_some_and(Link::is_of_life) => 0,
+            (_, Domain::Score { low, high, .. }) => {
+                (change.after.0 - change.before.0).abs().thousandths().saturating_mul(100)
+                    / (high - low).thousandths().max(1)
+            }
+            (Sort::Status, _) => 10,
+            _ => 100,
+        }
+    };
+    match event.detail.happening {
+        Happening::Backstory => Step::MAX,
+        _ => event.changes.iter().map(weigh).fold(0, Step::saturating_add),
+    }
+}
+
+/// What happened, without how or why.
+fn faded(view: View, event: &Event) -> Event {
+    let record = &event.detail;
+    let happening = match &record.happening {
+        &Happening::Exchange(Decision { chosen, accepted, .. }) => {
+            Happening::Exchange(Decision { chosen, accepted, ..Decision::default() })
+        }
+        &Happening::Goal(Decision { chosen, .. }) => Happening::Goal(Decision { chosen, ..Decision::default() }),
+        Happening::Emotion(Feeling { triggered, expressed, .. }) => Happening::Emotion(Feeling {
+            triggered: triggered.clone(),
+            expressed: expressed.clone(),
+            ..Feeling::default()
+        }),
+        Happening::Discussion(Discussion { people, start, .. }) => {
+            Happening::Discussion(Discussion { people: people.clone(), start: start.clone(), rounds: Vec::new() })
+        }
+        other => other.clone(),
+    };
+    let detail = Record {
+        happening,
+        credit: record.credit.clone(),
+        // It may be kept for long, and would be worded again for every save.
+        gist: Gist::Sentence(text_of(view, event).into()),
+        lines: Vec::new(),
+        labels: record.labels.clone(),
+        witnesses: record.witnesses.clone(),
+        evidence: Vec::new(),
+        faded: true,
+        ..*record
+    };
+    Event { causes: Vec::new(), changes: event.changes.clone(), detail, ..*event }
+}

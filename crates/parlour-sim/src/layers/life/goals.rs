@@ -1,0 +1,208 @@
+//! Which goal someone takes up, and when they drop one.
+
+use parlour_core::{CharacterId, EventId, KindId, Outlook, Privity, Step, Viewpoint};
+use parlour_model::{Number, narration};
+use parlour_rules::{Binding, Evidence, Pattern, Reader};
+
+use super::{Actor, Frame, Intention, Progress, Turn, foremost};
+use crate::decision::{Candidates, Filling, Rank, best_filling, fillings, node_terms};
+use crate::program::Node;
+use crate::record::Reason;
+use crate::space;
+
+/// So few people are quicker to go through than whoever is near.
+const FEW: usize = 16;
+
+/// Why a goal or a plan was chosen.
+#[derive(Default)]
+pub(super) struct Motive {
+    pub reasons: Vec<Reason>,
+    pub evidence: Vec<Evidence>,
+    pub cause: Option<EventId>,
+    /// The experiences behind a habit.
+    pub lessons: Vec<EventId>,
+}
+
+impl Motive {
+    pub fn after(cause: Option<EventId>) -> Self {
+        Self { cause, ..Self::default() }
+    }
+}
+
+impl Actor<'_> {
+    /// The best way of meeting the conditions of a goal or a plan, with its score.
+    pub(super) fn opening_of(
+        self,
+        reader: &Reader<Outlook>,
+        gate: &Node,
+        given: impl IntoIterator<Item = Binding>,
+    ) -> Option<Filling> {
+        let terms = |weight: &mut Number, binding: &Binding| node_terms(weight, self.view, reader, gate, binding);
+        best_filling(self.view, &fillings(reader, &gate.pattern, given.into_iter().map(Filling::from), terms))
+    }
+
+    pub(super) fn explain(self, gate: &Node, binding: &Binding, motive: &mut Motive) {
+        let outlook = self.view.outlook(self.me);
+        let reader = self.view.reader(&outlook);
+        node_terms(&mut motive.reasons, self.view, &reader, gate, binding);
+        motive.evidence.extend(reader.evidence(&gate.pattern, binding));
+    }
+
+    /// The people to try some conditions for: they alone, or they with each who is within reach and might fit.
+    pub(super) fn castings(self, reach: Option<u32>, pattern: &Pattern) -> Vec<Binding> {
+        let (view, facts, me) = (self.view, self.view.facts(), self.me);
+        let Some(reach) = reach else { return vec![self.with(None)] };
+        let is_public = |kind: &KindId| {
+            view.program.knowledge.as_ref().is_none_or(|rules| rules.privity[kind.index()] == Privity::Everyone)
+        };
+        let rarest = pattern.required_of(1).filter(is_public).min_by_key(|&kind| facts.holder_count(kind));
+        let pair = |other| self.with(Some(other));
+        match rarest.filter(|&kind| facts.holder_count(kind) <= FEW && facts.surroundings.reported.is_empty()) {
+            Some(kind) => {
+                let holders = facts.holders(kind).iter().map(|&(_, other)| other);
+                holders.filter(|&other| space::is_within(view, me, other, reach)).map(pair).collect()
+            }
+            None => space::nearby(view, me, reach).map(pair).collect(),
+        }
+    }
+
+    /// The goal that they would take up now, and the people whom it is about.
+    pub(super) fn best_goal(self, intentions: &[Intention]) -> Option<(usize, Binding)> {
+        let (view, outlook, rests) = (self.view, self.view.outlook(self.me), &self.resident().rests);
+        let (reader, alone, mut candidates) = (view.reader(&outlook), self.with(None), Candidates::new());
+        let under_way = foremost(intentions).map(|at| intentions[at].priority);
+        for (at, (goal, written)) in self.town.goals.iter().zip(&view.program.model.life.goals).enumerate() {
+            if written.is_passive
+                || !(written.alongside || under_way.is_none_or(|priority| written.priority > priority))
+                || (written.alongside && view.is_asleep(self.me))
+                || rests[at].0 > view.now()
+                || intentions.iter().any(|intention| intention.goal() == Some(at))
+            {
+                continue;
+            }
+            let found = match goal.reach {
+                // Nearly every goal fails on its conditions, which takes no list to find out.
+                None => {
+                    reader.first(&goal.gate.pattern, &alone).and_then(|_| self.opening_of(&reader, &goal.gate, [alone]))
+                }
+                reach => self.opening_of(&reader, &goal.gate, self.castings(reach, &goal.gate.pattern)),
+            };
+            if let Some(Filling { binding, weight }) = found.filter(|found| found.weight >= Number::ZERO) {
+                let draw = view.own_stream("goal", self.me).with(goal.gate.fingerprint).draw();
+                candidates.offer(Rank { priority: written.priority, score: weight, draw }, (at, binding));
+            }
+        }
+        candidates.best().map(|(_, best)| best)
+    }
+
+    pub(super) fn is_given_up(self, intention: &Intention) -> bool {
+        let pattern = intention.goal().and_then(|goal| self.town.goals[goal].give_up.as_ref());
+        intention.other.is_some_and(|other| !self.view.is_onstage(other))
+            || pattern.is_some_and(|pattern| self.view.fits(pattern, self.with(intention.other)))
+    }
+}
+
+impl Turn<'_> {
+    pub(super) fn take_up_goal(&mut self, intentions: &mut Vec<Intention>) {
+        let Some((goal, binding)) = self.actor().best_goal(intentions) else { return };
+        let mut motive = Motive::default();
+        self.actor().explain(&self.town.goals[goal].gate, &binding, &mut motive);
+        let other = binding.get(1).filter(|_| self.program.model.life.goals[goal].roles.len() > 1);
+        self.raise_goal(goal, other, motive, intentions);
+    }
+
+    pub(super) fn raise_goal(
+        &mut self,
+        goal: usize,
+        other: Option<CharacterId>,
+        mut motive: Motive,
+        intentions: &mut Vec<Intention>,
+    ) {
+        let (written, mut frame, mut episode) = (&self.program.model.life.goals[goal], Frame::new(Some(goal)), None);
+        match self.actor().next_plan(other, &mut frame, &mut episode, &mut motive) {
+            // What is wished for holds already, which is no event.
+            Ok(_) if frame.steps.is_empty() => self.rest_from(goal, 0),
+            Ok(plan) => {
+                frame.event = self.tell_plan(other, &frame, narration::SET_OUT, plan, motive);
+                let (priority, alongside, since) = (written.priority, written.alongside, self.view().now());
+                let intention = Intention {
+                    priority,
+                    alongside,
+                    other,
+                    since,
+                    frames: vec![frame],
+                    progress: Progress::default(),
+                    episode,
+                };
+                self.adopt(intention, intentions);
+            }
+            Err(hitch) => {
+                self.tell_failure(other, &frame, hitch, motive);
+                self.back_off(goal);
+            }
+        }
+    }
+
+    /// What the new intention interrupts waits for it, or is dropped.
+    pub(super) fn adopt(&mut self, new: Intention, intentions: &mut Vec<Intention>) {
+        for outranked in
+            intentions.iter_mut().filter(|old| !new.alongside && !old.alongside && old.priority < new.priority)
+        {
+            self.interrupt(outranked);
+        }
+        intentions.reserve_exact(1);
+        intentions.push(new);
+    }
+
+    pub(super) fn interrupt(&mut self, intention: &mut Intention) {
+        self.suspend(intention);
+        if intention.goal().is_none_or(|goal| !self.program.model.life.goals[goal].resumes) {
+            self.end(intention);
+        }
+    }
+
+    pub(super) fn give_up(&mut self, intentions: &mut Vec<Intention>) {
+        for intention in intentions.iter_mut() {
+            if self.actor().is_given_up(intention) {
+                self.end(intention);
+            }
+        }
+        intentions.retain(|intention| !intention.frames.is_empty());
+    }
+
+    /// Ends an intention that has not failed.
+    pub(super) fn end(&mut self, intention: &mut Intention) {
+        self.suspend(intention);
+        if let Some(goal) = intention.goal() {
+            // A goal that took no time would be raised at every glance.
+            if intention.since == self.view().now() {
+                self.rest_from(goal, 0);
+            }
+            let rested = intention.since + Step::from(self.program.model.life.goals[goal].rest);
+            let (until, failures) = &mut self.resident().rests[goal];
+            (*until, *failures) = (rested.max(*until), 0);
+        }
+        self.judge(intention, intention.frames.first().map(|root| root.event));
+        intention.frames.clear();
+    }
+
+    /// Learns from an intention that is over, if any plan of it was chosen by habit.
+    pub(super) fn judge(&mut self, intention: &mut Intention, experience: Option<EventId>) {
+        if let Some((episode, experience)) = intention.episode.take().zip(experience) {
+            let habits = self.learning.judge(self.commit.view(), self.me, episode, experience);
+            self.commit.record_all(habits);
+        }
+    }
+
+    pub(super) fn back_off(&mut self, goal: usize) {
+        let (_, failures) = &mut self.resident().rests[goal];
+        let before = std::mem::replace(failures, failures.saturating_add(1));
+        self.rest_from(goal, before);
+    }
+
+    /// A quarter of an hour, doubled some times.
+    fn rest_from(&mut self, goal: usize, doublings: u8) {
+        let until = self.view().now() + Step::from(self.town.clock.minutes(f64::from(15 << doublings.min(4))));
+        self.resident().rests[goal].0 = until;
+    }
+}

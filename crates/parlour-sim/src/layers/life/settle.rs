@@ -1,0 +1,210 @@
+//! Arriving and leaving: gives people their places, their things and their first needs, and stocks the town.
+
+use std::collections::BTreeMap;
+
+use parlour_core::{CharacterId, Key, Pose, Roster, Stream, Viewpoint};
+use parlour_life::{Cell, Place, Terrain};
+use parlour_model::{Number, Operation, Tenant};
+
+use super::walk::{free_spot, show_place};
+use super::{Hold, Item, Life, Resident, Turn};
+use crate::commit::{Commit, Given};
+use crate::layers::learning::Learning;
+use crate::program::Town;
+use crate::view::View;
+
+/// A need starts below this many thousandths.
+const FIRST_NEED: usize = 300;
+/// Draws of a cell of open street, for someone who has no place to start at.
+const STREET_TRIES: u64 = 40;
+
+/// Hands out copies of the map and places in turn.
+#[derive(Default)]
+struct Dealer {
+    /// Where a later round of settling starts, so that newcomers do not all get the first.
+    offset: usize,
+    /// By kind of household, or else by template.
+    by_sort: BTreeMap<(Option<u32>, Option<u32>), usize>,
+    by_kind: BTreeMap<(u32, usize), usize>,
+    /// By head of household.
+    copies: BTreeMap<CharacterId, u32>,
+    shared: BTreeMap<(CharacterId, usize), Place>,
+}
+
+fn next<K: Ord>(counts: &mut BTreeMap<K, usize>, key: K) -> usize {
+    let count = counts.entry(key).or_default();
+    std::mem::replace(count, *count + 1)
+}
+
+fn places_of(town: &Town, terrain: &Terrain, copy: u32, kind: usize) -> impl Iterator<Item = Place> + Clone {
+    (0..town.kinds.len()).filter(move |&patch| town.kinds[patch] == kind).map(move |patch| terrain.place(copy, patch))
+}
+
+/// The first place of a kind that lies within one of those that someone has been given.
+fn room_in(town: &Town, terrain: &Terrain, given: &[Option<Place>], kind: usize) -> Option<Place> {
+    let (copy, _) = terrain.split(*given.iter().flatten().next()?);
+    places_of(town, terrain, copy, kind).find(|&room| is_housed(terrain, given, room))
+}
+
+fn is_housed(terrain: &Terrain, given: &[Option<Place>], room: Place) -> bool {
+    terrain.outward_from(room).skip(1).any(|outer| given.contains(&Some(outer)))
+}
+
+/// The first, in the cast, of those whom `lives with` leads to.
+fn head_of(roster: &Roster, person: CharacterId) -> CharacterId {
+    let chain: Vec<_> =
+        std::iter::successors(Some(person), |&lodger| roster.person(lodger).lives_with).take(64).collect();
+    // A chain that loops ends among the same people for each of them.
+    chain.iter().skip(32).min().or(chain.last()).copied().unwrap_or(person)
+}
+
+/// An open cell that is no place's, and from which the places can be reached.
+fn street(terrain: &Terrain, copy: u32, stream: Stream) -> Cell {
+    let first = (terrain.places().len() > 0).then(|| terrain.spot(terrain.place(copy, 0), 0));
+    let open: Vec<_> = (0..STREET_TRIES).map(|attempt| terrain.open_cell(copy, stream.with(attempt).draw())).collect();
+    let is_street = |&cell: &Cell| {
+        terrain.place_at(cell).is_none() && first.is_none_or(|first| terrain.path(cell, first, usize::MAX).is_some())
+    };
+    open.iter().copied().find(is_street).or(first).unwrap_or(open[0])
+}
+
+fn first_needs(view: View, people: &[CharacterId]) -> Vec<Given> {
+    let (draws, mut needs) = (Stream::new(view.seed(), "needs"), Vec::new());
+    for (kind, need) in view.program.vocabulary.kinds().filter(|(_, kind)| kind.declared.fills.is_some()) {
+        for key in
+            people.iter().map(|&person| Key::personal(kind, person)).filter(|&key| view.facts().cell(key).is_none())
+        {
+            let drawn = Number::from_thousandths(view.mix_key(draws, key).below(FIRST_NEED) as i64);
+            needs.push((key, Operation::Set(drawn), need.declared.name.span));
+        }
+    }
+    needs
+}
+
+impl Life {
+    /// Puts some people on the map, settles those of them who are not yet, and brings their facts in line with the town.
+    pub(crate) fn arrive(&mut self, commit: &mut Commit, learning: &mut Learning, people: &[CharacterId]) {
+        commit.give(first_needs(commit.view(), people));
+        let Some(town) = &commit.program.town else { return };
+        commit.open_map();
+        self.stock_up(commit.view(), town);
+        let unsettled = people.iter().filter(|&&person| !self.people[person].is_settled).count();
+        let mut dealer = Dealer { offset: commit.view().cast().len() - unsettled, ..Dealer::default() };
+        for &me in people {
+            let pose = if self.people[me].is_settled {
+                commit.view().pose(me)
+            } else {
+                self.house(commit.view(), town, me, &mut dealer)
+            };
+            self.people.entry(me).rests.resize(town.goals.len(), (0, 0));
+            commit.put_on_map(me, pose, self.people[me].is_bulky);
+            show_place(commit, self, town, me, None);
+            let Some(mut turn) = Turn::new(commit.reborrow(), self, learning, me) else { continue };
+            turn.show_intentions();
+            for object in 0..town.objects.len() {
+                for (kind, count) in turn.life.holdings(town, me, object) {
+                    turn.mark(kind, count, None);
+                }
+            }
+        }
+    }
+
+    /// Gives a stock and a scene to each place that has none yet.
+    fn stock_up(&mut self, view: View, town: &Town) {
+        let (life, places) = (&view.program.model.life, view.terrain().places().len());
+        self.grounds.scenes.resize(places, (0, view.now()));
+        for place in self.grounds.stocks.len()..places {
+            let (kind, mut stock) = (&life.places[town.kind_of(Place(place as u32))].name.text, Vec::new());
+            for (object, written) in life.objects.iter().enumerate() {
+                for &(count, _) in written.stocks.iter().filter(|(_, stocked)| stocked.text == *kind) {
+                    stock
+                        .extend(std::iter::repeat_n(Item { object, used: 0, hold: Hold::Lying(None) }, count as usize));
+                }
+            }
+            self.grounds.stocks.push(stock);
+        }
+    }
+
+    /// By kind: the place that someone is given, if it is one that has tenants. With those comes their copy of the map.
+    fn deal(&self, view: View, town: &Town, me: CharacterId, dealer: &mut Dealer) -> (u32, Vec<Option<Place>>) {
+        let (terrain, head) = (view.terrain(), head_of(view.roster(), me));
+        let (first, hosts) = (view.roster().person(head), &self.people[head].own);
+        let sort = (first.household, first.template.filter(|_| first.household.is_none()));
+        let copy = *dealer.copies.entry(head).or_insert_with(|| match (hosts.first(), sort) {
+            (Some(&place), _) => terrain.split(place).0,
+            (None, (None, None)) => 0,
+            (None, sort) => ((dealer.offset + next(&mut dealer.by_sort, sort)) % terrain.copies() as usize) as u32,
+        });
+        let mut given = Vec::new();
+        for (kind, place) in view.program.model.life.places.iter().enumerate() {
+            let mut deal = || {
+                let mut all = places_of(town, terrain, copy, kind);
+                let turn = (dealer.offset + next(&mut dealer.by_kind, (copy, kind))) % all.clone().count().max(1);
+                all.nth(turn).unwrap_or(Place(0))
+            };
+            given.push(match &place.tenant {
+                Some(Tenant::Household) => Some(
+                    *dealer.shared.entry((head, kind)).or_insert_with(|| hosts.get(kind).copied().unwrap_or_else(deal)),
+                ),
+                Some(Tenant::Each(role)) if view.plays(role, me) => Some(deal()),
+                _ => None,
+            });
+        }
+        // Whoever is given a house is given the rooms in it, and not another house's.
+        for kind in 0..given.len() {
+            if given[kind].is_some_and(|room| !is_housed(terrain, &given, room)) {
+                given[kind] = room_in(town, terrain, &given, kind).or(given[kind]);
+            }
+        }
+        (copy, given)
+    }
+
+    /// Gives someone their places and their things, and says where they start.
+    fn house(&mut self, view: View, town: &Town, me: CharacterId, dealer: &mut Dealer) -> Pose {
+        let ((copy, given), model, terrain) = (self.deal(view, town, me, dealer), &view.program.model, view.terrain());
+        let (stream, home) =
+            (view.mix_people(Stream::new(view.seed(), "start"), [me]), given.iter().flatten().next().copied());
+        let (x, y) = home.map_or_else(|| street(terrain, copy, stream), |home| free_spot(view, home, stream));
+        let pose = Pose { x, y, facing: (0, 1), asleep: false };
+        let distance =
+            |place: &Place| terrain.cells_of(*place).map(|(x, y)| pose.squared_distance(Pose { x, y, ..pose })).min();
+        let nearest = |kind| {
+            room_in(town, terrain, &given, kind).or_else(|| places_of(town, terrain, copy, kind).min_by_key(distance))
+        };
+
+        let resident = self.people.entry(me);
+        // Someone who has lived on another map keeps what they had there.
+        if resident.rests.is_empty() {
+            for (object, written) in model.life.objects.iter().enumerate() {
+                if let Some(&(_, is_worn)) = written.issued.iter().find(|(role, _)| view.plays(role, me)) {
+                    resident.items.push(Item {
+                        object,
+                        used: 0,
+                        hold: if is_worn { Hold::Worn } else { Hold::Stowed },
+                    });
+                }
+            }
+        }
+        *resident = Resident {
+            is_settled: true,
+            is_bulky: view.has(town.bulky, me),
+            own: given.iter().enumerate().filter_map(|(kind, place)| place.or_else(|| nearest(kind))).collect(),
+            place: home,
+            items: std::mem::take(&mut resident.items),
+            talks_at: view.now() + stream.with(1).below(model.settings.talk_turns as usize) as i64,
+            ..Resident::default()
+        };
+        pose
+    }
+
+    /// Lets go of all that someone has claimed, and takes them off the map.
+    pub(crate) fn depart(&mut self, commit: &mut Commit, leaver: CharacterId) {
+        self.drop_demonstrations(leaver);
+        let Some(resident) = self.people.remove(leaver) else { return };
+        commit.take_off_map(leaver, resident.is_bulky);
+        commit.set_near(leaver, None);
+        if let Some(place) = resident.place {
+            self.release(leaver, place, |_| true);
+        }
+    }
+}

@@ -1,0 +1,14 @@
+//! The layers. Each reads a [`View`](crate::View) and gives back effects, and keeps any state of its own private.
+//!
+//! `docs/architecture.md` walks through adding one.
+
+pub mod chat;
+pub(crate) mod emotion;
+pub(crate) mod exchanges;
+pub mod knowledge;
+pub mod learning;
+pub mod life;
+pub(crate) mod norms;
+pub mod opinions;
+pub(crate) mod relations;
+pub mod stories;

@@ -1,0 +1,229 @@
+//! Who does what in a step. It knows whose turn it is, and nothing of what they do in it.
+//!
+//! There is one list of [`Task`]s for each step, and the size and the clock of the cast pick the policy that draws it up.
+
+mod rounds;
+mod shifts;
+mod threads;
+
+use std::cmp::Reverse;
+
+use parlour_core::{ByPerson, CharacterId};
+use parlour_model::{Layer, Problem};
+
+pub(crate) use self::rounds::Rounds;
+use self::shifts::{Shifts, Slot};
+use self::threads::Threads;
+use crate::decision::{Decider, Move, Plan};
+use crate::layers::life::Actor;
+use crate::view::View;
+
+/// Seconds of play in which a whole city could take up a goal, or find a path, or finish an action.
+const RUSH: f64 = 15.0;
+
+pub(crate) enum Task {
+    /// An exchange is played, which its actor may have been told to do.
+    Play { plan: Box<Plan>, is_chosen: bool },
+    /// Someone carries on with their plans for some steps' worth of time.
+    Live { person: CharacterId, span: u32, looks_about: bool },
+    /// Someone looks for an exchange, if they are ready for one.
+    Talk(CharacterId),
+    /// Someone has looked for an exchange as the step began, and has it if it is still possible.
+    Meet(CharacterId, Option<Move>),
+}
+
+#[derive(Clone, Copy)]
+enum Policy {
+    /// One exchange in each step, by the next in the round who wants one.
+    Turns,
+    /// Everyone has a turn in each step, one after another.
+    Town,
+    /// People have their turns in shifts, decide on the state as the step found it, and wait for a later turn if the
+    /// step has done its share of work.
+    City,
+}
+
+/// How often someone needs a turn.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Pace {
+    /// The host has said that nobody is watching, so they have fewer and longer turns.
+    pub is_far: bool,
+    /// For this long their turns would only count down, so they have none unless they look about.
+    busy_for: u32,
+    /// The time of the turns that they have gone without.
+    pub skipped: u32,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Schedule {
+    rounds: Rounds,
+    shifts: Shifts,
+    paces: ByPerson<Pace>,
+    threads: Threads,
+    /// Times that someone who is awake has weighed their goals, since the world was loaded. It is no part of the game.
+    glances: u64,
+}
+
+fn policy(view: View) -> Policy {
+    match view.program.town {
+        None => Policy::Turns,
+        Some(_) if view.is_city() => Policy::City,
+        Some(_) => Policy::Town,
+    }
+}
+
+/// How many people may take up a goal in a step, how many may find a path, and how many may finish an action.
+pub(crate) fn quota(view: View) -> usize {
+    match view.program.town.as_ref().filter(|_| view.is_city()) {
+        Some(town) => view.cast().len().div_ceil(town.clock.seconds(RUSH) as usize),
+        None => usize::MAX,
+    }
+}
+
+impl Schedule {
+    pub fn new(view: View, rounds: Rounds) -> Self {
+        Self { rounds, shifts: Shifts::new(view), ..Self::default() }
+    }
+
+    pub fn rounds(&self) -> &Rounds {
+        &self.rounds
+    }
+
+    /// Everyone who is or was in the town, in an order that owes nothing to the order in which they are written.
+    pub fn order(&self) -> &[CharacterId] {
+        self.shifts.order()
+    }
+
+    pub fn glances(&self) -> u64 {
+        self.glances
+    }
+
+    pub fn set_threads(&mut self, count: usize) {
+        self.threads = Threads::new(count);
+    }
+
+    pub fn pace(&self, person: CharacterId) -> Pace {
+        self.paces[person]
+    }
+
+    pub fn set_far(&mut self, person: CharacterId, is_far: bool) {
+        self.paces.entry(person).is_far = is_far;
+    }
+
+    /// Gives someone their turns again, and says how much time they have to catch up on.
+    pub fn wake(&mut self, person: CharacterId) -> u32 {
+        let Some(pace) = self.paces.get_mut(person) else { return 0 };
+        pace.busy_for = 0;
+        std::mem::take(&mut pace.skipped)
+    }
+
+    /// Lets someone go without turns for a time.
+    pub fn let_be(&mut self, person: CharacterId, busy_for: u32) {
+        self.paces.entry(person).busy_for = busy_for;
+    }
+
+    pub fn arrive(&mut self, view: View, newcomer: CharacterId) {
+        self.shifts.arrive(view, newcomer);
+    }
+
+    pub fn depart(&mut self, view: View, leaver: CharacterId) {
+        self.shifts.depart(view, leaver);
+        self.paces.remove(leaver);
+    }
+
+    pub fn tasks(&mut self, decider: Decider) -> Result<Vec<Task>, Problem> {
+        let (view, mut tasks) = (decider.view, Vec::new());
+        let lives = !view.is_off(Layer::Life);
+        match policy(view) {
+            Policy::Turns => {
+                tasks.extend(
+                    self.rounds.next_plan(decider)?.map(|plan| Task::Play { plan: Box::new(plan), is_chosen: true }),
+                );
+            }
+            Policy::Town => {
+                for slot in self.slots(view) {
+                    if lives {
+                        tasks.extend(self.live(slot, slot.glances));
+                    }
+                    if slot.glances {
+                        tasks.push(Task::Talk(slot.person));
+                    }
+                }
+            }
+            Policy::City => {
+                let slots = self.slots(view);
+                decider
+                    .life
+                    .fetch(slots.iter().filter(|slot| slot.glances || !self.can_skip(**slot)).map(|slot| slot.person));
+                let stirred = self.survey(decider, &slots, &mut tasks)?;
+                for slot in slots.into_iter().filter(|_| lives) {
+                    tasks.extend(self.live(slot, stirred.binary_search(&slot.person).is_ok()));
+                }
+            }
+        }
+        Ok(tasks)
+    }
+
+    fn slots(&mut self, view: View) -> Vec<Slot> {
+        let slots = self.shifts.due(view, |person| self.paces[person].is_far);
+        if !view.is_off(Layer::Life) {
+            self.glances += slots.iter().filter(|slot| slot.glances && !view.is_asleep(slot.person)).count() as u64;
+        }
+        slots
+    }
+
+    fn can_skip(&self, slot: Slot) -> bool {
+        self.paces[slot.person].busy_for > slot.span
+    }
+
+    /// `None` if they are too busy to need this turn.
+    fn live(&mut self, slot @ Slot { person, span, .. }: Slot, looks_about: bool) -> Option<Task> {
+        if looks_about || !self.can_skip(slot) {
+            return Some(Task::Live { person, span, looks_about });
+        }
+        let pace = self.paces.entry(person);
+        (pace.busy_for, pace.skipped) = (pace.busy_for - span, pace.skipped + span);
+        None
+    }
+
+    /// All of a city's step that needs no writing, which threads can share. It adds the meetings to the tasks, and gives
+    /// those who have the most urgent cause to look about, in order.
+    fn survey(&self, decider: Decider, slots: &[Slot], tasks: &mut Vec<Task>) -> Result<Vec<CharacterId>, Problem> {
+        enum Found {
+            Meeting(CharacterId, Option<Move>),
+            Urge(Reverse<u32>, CharacterId),
+        }
+        let Decider { view, life, learning, .. } = decider;
+        let glancing = || slots.iter().filter(|slot| slot.glances).map(|slot| slot.person);
+        let mut talkers: Vec<_> = glancing().filter(|&person| life.is_ready_to_talk(view, person)).collect();
+        talkers.sort_by_key(|&person| life.resident(person).talks_at);
+        talkers.truncate(view.cast().len().div_ceil(view.program.model.settings.talk_turns as usize));
+        // Talk comes first, since it takes longest.
+        let mut jobs: Vec<_> = talkers.into_iter().map(|person| (person, true)).collect();
+        jobs.extend(glancing().filter(|_| !view.is_off(Layer::Life)).map(|person| (person, false)));
+
+        let checkpoint = view.checkpoint();
+        let found = self.threads.filter_map(&jobs, |&(person, talks)| {
+            // One search that overruns is enough to wait for.
+            view.overrun_since(checkpoint).ok()?;
+            if talks {
+                let plan = decider.choose(&view.reader(view.facts()), person, decider.company(person));
+                return Some(Found::Meeting(person, plan.map(|plan| plan.made)));
+            }
+            Some(Found::Urge(Reverse(Actor::new(view, life, learning, person)?.urge()?), person))
+        });
+        view.overrun_since(checkpoint)?;
+
+        let mut urges = Vec::new();
+        for each in found {
+            match each {
+                Found::Meeting(person, made) => tasks.push(Task::Meet(person, made)),
+                Found::Urge(urgency, person) => urges.push((urgency, person)),
+            }
+        }
+        urges.sort_by_key(|&(urgency, _)| urgency);
+        let mut stirred: Vec<_> = urges.into_iter().take(quota(view)).map(|(_, person)| person).collect();
+        stirred.sort_unstable();
+        Ok(stirred)
+    }
+}

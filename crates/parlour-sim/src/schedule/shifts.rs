@@ -1,0 +1,102 @@
+//! The order of turns in real time. A town is one shift, and a city several.
+
+use parlour_core::{CharacterId, Roster};
+
+use crate::view::View;
+
+/// Seconds of play between glances, and in a city between turns.
+const GLANCE: f64 = 0.5;
+const BEAT: f64 = 0.25;
+/// How many times less often those who are far off have either.
+const FAR: u32 = 8;
+
+/// Someone's turn in this step.
+#[derive(Clone, Copy)]
+pub(super) struct Slot {
+    pub person: CharacterId,
+    /// The steps that it stands for.
+    pub span: u32,
+    pub glances: bool,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Shifts {
+    /// With those who have left, since a city's forgetting goes by places in it.
+    order: Vec<CharacterId>,
+    /// Which it is can change as people come and go.
+    is_city: bool,
+    /// In steps. The second is a multiple of the first.
+    beat: u32,
+    glance: u32,
+    /// By step of a beat: who has a turn, in order, each with their own offset from the clock.
+    shifts: Vec<Vec<(CharacterId, u32)>>,
+}
+
+fn rank(roster: &Roster, person: CharacterId) -> (u64, CharacterId) {
+    (roster.fingerprint(person), person)
+}
+
+impl Shifts {
+    pub fn new(view: View) -> Self {
+        let Some(town) = &view.program.town else { return Self::default() };
+        let (roster, is_city) = (view.roster(), view.is_city());
+        let beat = if is_city { town.clock.seconds(BEAT) } else { 1 };
+        let glance = town.clock.seconds(GLANCE).next_multiple_of(beat);
+        let mut order: Vec<_> = roster.everyone().collect();
+        order.sort_unstable_by_key(|&person| rank(roster, person));
+        let mut this = Self { order: Vec::new(), is_city, beat, glance, shifts: vec![Vec::new(); beat as usize] };
+        for &person in order.iter().filter(|&&person| roster.is_present(person)) {
+            let (shift, offset) = this.shift_of(roster, person);
+            shift.push((person, offset));
+        }
+        Self { order, ..this }
+    }
+
+    pub fn order(&self) -> &[CharacterId] {
+        &self.order
+    }
+
+    fn shift_of(&mut self, roster: &Roster, person: CharacterId) -> (&mut Vec<(CharacterId, u32)>, u32) {
+        let offset = (roster.fingerprint(person) % u64::from(self.glance * FAR)) as u32;
+        (&mut self.shifts[((self.beat - offset % self.beat) % self.beat) as usize], offset)
+    }
+
+    pub fn arrive(&mut self, view: View, newcomer: CharacterId) {
+        if self.shifts.is_empty() {
+            return;
+        }
+        let roster = view.roster();
+        let comes_before = |person| rank(roster, person) < rank(roster, newcomer);
+        self.order.insert(self.order.partition_point(|&person| comes_before(person)), newcomer);
+        let (shift, offset) = self.shift_of(roster, newcomer);
+        shift.insert(shift.partition_point(|&(person, _)| comes_before(person)), (newcomer, offset));
+    }
+
+    pub fn depart(&mut self, view: View, leaver: CharacterId) {
+        if self.shifts.is_empty() {
+            return;
+        }
+        let roster = view.roster();
+        let (shift, _) = self.shift_of(roster, leaver);
+        if let Ok(at) = shift.binary_search_by_key(&rank(roster, leaver), |&(person, _)| rank(roster, person)) {
+            shift.remove(at);
+        }
+    }
+
+    /// Everyone on stage whose turn it is.
+    pub fn due(&mut self, view: View, is_far: impl Fn(CharacterId) -> bool) -> Vec<Slot> {
+        if self.is_city != view.is_city() {
+            *self = Self::new(view);
+        }
+        let now = view.now() as u64;
+        let shift = &self.shifts[(now % u64::from(self.beat)) as usize];
+        let (mut slots, beats_to_a_glance) = (Vec::with_capacity(shift.len()), self.glance / self.beat);
+        for &(person, offset) in shift.iter().filter(|&&(person, _)| view.is_onstage(person)) {
+            let (phase, span) = (now + u64::from(offset), if is_far(person) { self.beat * FAR } else { self.beat });
+            if span == self.beat || phase.is_multiple_of(span.into()) {
+                slots.push(Slot { person, span, glances: phase.is_multiple_of((beats_to_a_glance * span).into()) });
+            }
+        }
+        slots
+    }
+}

@@ -1,0 +1,216 @@
+//! What a game can do to a world besides stepping it. None of it takes a turn.
+
+use std::sync::Arc;
+
+use parlour_core::{CharacterId, Key, KindId};
+use parlour_life::Cell;
+use parlour_model::{Effect, Emotion, Number, Operation, Problem, narration};
+use parlour_rules::Binding;
+
+use super::{Simulation, commit};
+use crate::commit::{Commit, Occasion};
+use crate::decision::Move;
+use crate::layers::chat::{self, Chat, Pair};
+use crate::layers::life::{Report, Turn};
+use crate::layers::{emotion, knowledge, opinions};
+use crate::program::{PlanStep, Subject, Write};
+use crate::record::{Credit, Gist, Happening};
+use crate::view::View;
+
+/// The effects name characters and no roles.
+fn bind(view: View, effects: &[Effect]) -> Result<Vec<(Key, Operation)>, Problem> {
+    let bound =
+        |effect| Write::new(effect, &view.scope(), 0).map(|write| (write.slot.key(&Binding::EMPTY), write.operation));
+    effects.iter().map(bound).collect()
+}
+
+impl Simulation {
+    fn with_commit(&mut self, work: impl FnOnce(&mut Commit)) -> Result<(), Problem> {
+        let mut commit = self.commit();
+        work(&mut commit);
+        commit.finish()
+    }
+
+    fn with_turn(&mut self, person: CharacterId, work: impl FnOnce(&mut Turn)) -> Result<(), Problem> {
+        if let Some(mut turn) = self.turn_of(person) {
+            work(&mut turn);
+        }
+        self.commit().finish()
+    }
+
+    /// Lets so many threads share a city's decisions.
+    pub fn set_threads(&mut self, count: usize) {
+        self.schedule.set_threads(count);
+    }
+
+    pub fn set_player(&mut self, character: CharacterId, is_player: bool) {
+        self.shared.store.facts.roster.set_player(character, is_player);
+    }
+
+    pub fn set_offstage(&mut self, character: CharacterId, is_offstage: bool) {
+        self.shared.store.facts.roster.set_offstage(character, is_offstage);
+    }
+
+    /// Rules a move out for the next turn.
+    pub fn veto(&mut self, made: Move) {
+        self.exchanges.veto(made);
+    }
+
+    /// Changes facts from outside, as an event of its own, pinned or not.
+    ///
+    /// With `pin`, no rule and no lapse of time can then change those facts.
+    pub fn change(&mut self, effects: &[Effect], pin: bool) -> Result<(), Problem> {
+        let (writes, vocabulary, mut held) = (bind(self.view(), effects)?, &self.program.vocabulary, Vec::new());
+        for &(key, _) in writes.iter().filter(|(key, _)| !vocabulary.kind(key.kind).is_label()) {
+            vocabulary.filings(key, |key| {
+                if self.shared.store.pinned.remove(&key) || pin {
+                    held.push(key);
+                }
+            });
+        }
+        self.commit().happen(Occasion {
+            writes,
+            ..Occasion::new(Happening::Change, Binding::EMPTY, Gist::phrase(narration::CHANGE))
+        });
+        for key in held {
+            self.shared.store.pin(&self.program, key);
+        }
+        self.commit().finish()
+    }
+
+    pub fn unpin(&mut self, key: Key) -> Result<(), Problem> {
+        self.shared.store.unpin(&self.program, key);
+        self.commit().finish()
+    }
+
+    /// Sets what someone shows, whatever they feel, until it is set again. With `None` they show what they feel.
+    pub fn express(&mut self, person: CharacterId, face: Option<&[(Emotion, Number)]>) -> Result<(), Problem> {
+        let Some(rules) = emotion::rules(&self.program) else { return Ok(()) };
+        let keys = || rules.shows.iter().map(|&kind| Key::personal(kind, person));
+        for key in keys() {
+            self.shared.store.unpin(&self.program, key);
+        }
+        let mut commit = commit!(self);
+        commit.record_all(emotion::put_on(commit.view(), person, face));
+        for key in keys().filter(|_| face.is_some()) {
+            self.shared.store.pin(&self.program, key);
+        }
+        self.commit().finish()
+    }
+
+    /// An event of the host's own, which bears one label. Each witness is marked as having seen it.
+    pub fn raise(
+        &mut self,
+        label: KindId,
+        principals: Binding,
+        witnesses: &[CharacterId],
+        effects: &[Effect],
+        text: Option<&str>,
+    ) -> Result<(), Problem> {
+        let (name, targets) =
+            (&self.program.vocabulary.kind(label).declared.name, usize::from(principals.get(1).is_some()));
+        let mark = (Key { kind: label, first: principals[0], second: principals[1] }, Operation::START);
+        let scene = self.program.label_scenes.get(&(label, targets)).copied().filter(|_| text.is_none());
+        let occasion = Occasion {
+            scene,
+            credit: scene.is_none().then(|| Arc::new(Credit { name: name.text.clone(), ..Credit::default() })),
+            writes: std::iter::once(mark).chain(bind(self.view(), effects)?).collect(),
+            witnesses: witnesses.to_vec(),
+            text: text.map(str::to_owned),
+            ..Occasion::new(
+                Happening::Raised,
+                principals,
+                Gist::naming([narration::ALONE, narration::ACCEPTED][targets], label),
+            )
+        };
+        self.commit().happen(occasion);
+        self.commit().finish()
+    }
+
+    /// Has someone hear that a thing is so, from another or from nobody in particular.
+    pub fn plant(&mut self, about: Key, hearer: CharacterId, teller: Option<CharacterId>) -> Result<(), Problem> {
+        self.with_commit(|commit| knowledge::plant(commit, about, hearer, teller))
+    }
+
+    /// Someone who is asked tells the best news that they have for the asker, of some person or of anyone.
+    pub fn share_news(&mut self, me: CharacterId, asker: CharacterId, of: Option<CharacterId>) -> Result<(), Problem> {
+        self.with_commit(|commit| knowledge::share_news(commit, me, asker, of))
+    }
+
+    /// With no subject it is the news.
+    pub fn have_read(&mut self, reader: CharacterId, subject: Option<Subject>) -> Result<(), Problem> {
+        self.with_commit(|commit| commit.record_all(opinions::read_about(commit.view(), reader, subject, None)))
+    }
+
+    /// The subject is a topic or an item.
+    pub fn have_discuss(&mut self, subject: Subject, people: &[CharacterId], rounds: u32) -> Result<(), Problem> {
+        self.with_commit(|commit| opinions::discuss(commit, subject, people, rounds, None))
+    }
+
+    /// The steps are given last first. The order takes the place of any that they already have.
+    pub fn order(
+        &mut self,
+        person: CharacterId,
+        steps: Vec<PlanStep>,
+        other: Option<CharacterId>,
+    ) -> Result<(), Problem> {
+        self.with_turn(person, |turn| turn.take_order(steps, other))
+    }
+
+    /// Has the host move people and carry out their actions, or hands that back.
+    pub fn set_hosted(&mut self, hosted: bool) -> Result<(), Problem> {
+        if self.life.set_hosted(hosted) {
+            for person in self.view().roster().cast().to_vec() {
+                self.with_turn(person, |turn| turn.begin_again())?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Says whether there was such an errand.
+    pub fn report(&mut self, errand: u64, report: Report) -> bool {
+        self.life.report(errand, report)
+    }
+
+    /// The cell must be open ground.
+    pub fn place(&mut self, person: CharacterId, cell: Cell) -> Result<(), Problem> {
+        self.with_turn(person, |turn| turn.be_placed(cell))
+    }
+
+    /// With `None`, the map decides again.
+    pub fn set_near(&mut self, person: CharacterId, near: Option<Vec<CharacterId>>) {
+        self.commit().set_near(person, near);
+    }
+
+    pub fn set_far(&mut self, person: CharacterId, is_far: bool) {
+        self.schedule.set_far(person, is_far);
+    }
+
+    pub fn chat_mut(&mut self) -> &mut Chat {
+        &mut self.chat
+    }
+
+    /// Puts something that was said, and its reply, in the chronicle.
+    pub fn record_chat(&mut self, pair: Pair, lines: [&str; 2]) -> Result<(), Problem> {
+        let mut commit = commit!(self);
+        let event = commit.record(chat::occasion(pair, lines));
+        self.life.converse(&mut commit, event);
+        commit.finish()
+    }
+
+    /// Someone who may no longer teach drops what they were showing.
+    pub fn authorise(&mut self, person: CharacterId, is_teacher: bool) {
+        self.chat.authorise(person, is_teacher);
+        if !is_teacher {
+            self.life.drop_demonstrations(person);
+        }
+    }
+
+    pub fn demonstrate(&mut self, teacher: CharacterId, task: &str) -> Result<(), String> {
+        self.life.demonstrate(View::new(&self.program, &self.shared), teacher, task)
+    }
+
+    pub fn conclude_demonstration(&mut self, teacher: CharacterId) -> Result<(), String> {
+        self.life.conclude_demonstration(teacher)
+    }
+}

@@ -1,0 +1,82 @@
+//! Hands each part's state to its section of a save, and takes it back.
+
+use std::sync::Arc;
+
+use parlour_core::Viewpoint;
+use parlour_model::{Problem, World};
+use parlour_rules::{Strategy, Vocabulary};
+
+use super::{Simulation, commit};
+use crate::commit::fired_triggers;
+use crate::layers::knowledge::{Knowledge, make_room};
+use crate::layers::opinions::Grouping;
+use crate::program::Program;
+use crate::save::{Migration, Opened, Parts, RestoreError, Snapshot, SourceLines};
+use crate::schedule::Schedule;
+use crate::shared::Store;
+use crate::space::Space;
+use crate::view::View;
+
+impl Simulation {
+    pub fn snapshot(&self, source: &dyn SourceLines) -> Snapshot {
+        let Self { schedule, forgetting, exchanges, life, learning, stories, chat, .. } = self;
+        let fired = &fired_triggers(&self.program, &self.shared.store);
+        Snapshot::of(
+            self.view(),
+            Parts { schedule, forgetting, exchanges, fired, life, learning, stories, chat },
+            source,
+        )
+    }
+
+    /// Resumes a game in a checked world, whose generated people come from the save and are not made again.
+    pub fn restore(
+        model: World,
+        source: &dyn SourceLines,
+        snapshot: &Snapshot,
+        strategy: Strategy,
+        problems: &mut Vec<Problem>,
+    ) -> Result<(Self, Migration), RestoreError> {
+        let (vocabulary, mut migration) = (Vocabulary::new(&model)?, Migration::default());
+        let opened = Opened::new(&model, &vocabulary, snapshot, source, &mut migration)?;
+        let cast = opened.roster.cast().to_vec();
+        let space = Space::new(&model, cast.len(), opened.map_copies())?;
+        let program = Arc::new(Program::new(model, vocabulary, cast.len(), problems)?);
+
+        // The world is begun afresh, to see how today's source starts it.
+        let mut this =
+            Self::begin(Arc::clone(&program), opened.roster_at_start.clone(), space, Vec::new(), opened.seed())?;
+        let empty = Store::new(&program, opened.roster.clone(), opened.beginning())
+            .map_err(|overrun| program.exploded(overrun))?;
+        let backstory = opened.backstory(this.view());
+        let written = std::mem::replace(&mut this.shared.store, empty).facts;
+        let restorer = opened.restorer(&program, &written, &mut migration)?;
+        this.shared.chronicle = restorer.chronicle(&backstory, &mut migration)?;
+        this.shared.knowledge = Knowledge::new(Arc::clone(&program));
+        this.stories = Default::default();
+        restorer.facts(&mut this.shared.store, &mut migration)?;
+        this.forgetting = restorer.forgetting(this.view())?;
+        this.schedule = Schedule::new(this.view(), restorer.rounds()?);
+        let (chat, lessons) = restorer.talk()?;
+        this.chat = chat;
+        this.life = restorer.town(&mut this.shared, &mut this.schedule, lessons, &mut migration)?;
+        this.learning = restorer.habits(&mut migration)?;
+        this.arrive(&cast, Grouping::Afresh);
+
+        restorer.beliefs(&mut this.shared.knowledge, &mut migration)?;
+        this.stories = restorer.storylines(&mut migration)?;
+        for person in opened.roster.everyone() {
+            if this.view().facts().is_present(person) {
+                make_room(&mut commit!(this), person);
+            } else {
+                this.life.drop_demonstrations(person);
+                this.learning.depart(View::new(&program, &this.shared), person);
+                this.shared.knowledge.depart(person);
+                this.stories.depart(person);
+                this.chat.depart(person);
+            }
+        }
+        this.index_rules(strategy)?;
+        this.exchanges = restorer.exchanges(&mut this.shared.store, &mut migration)?;
+        Ok((this, migration))
+    }
+}

@@ -1,0 +1,161 @@
+//! Puts beliefs into words.
+
+use parlour_core::{CharacterId, KindId, Stream};
+use parlour_mind::beliefs::{Belief, Way};
+use parlour_model::{Case, narration};
+use parlour_rules::Binding;
+
+use super::{Told, Voices, clause, draft, own_summary, stock_clause};
+use crate::program::KnowledgeRules;
+use crate::record::{Event, Happening, Line, SpokenLine};
+use crate::view::View;
+
+/// A true account has the details of the event itself. Any other keeps to those that it began with.
+pub(super) fn claim_wording<'a>(view: View<'a>, claim: &Belief) -> Option<Told<'a>> {
+    let (about, program) = (claim.about, view.program);
+    let deed = claim.deed.and_then(|id| view.event(id)).filter(|deed| deed.detail.labels == [about]);
+    deed.and_then(|deed| own_summary(view, deed)).or_else(|| {
+        let scene = program.label_scenes.get(&(about.kind, about.second.is_person().into()));
+        let summary = scene.and_then(|&scene| program.scenes[scene].summary.as_ref());
+        let wording = summary.or(program.mind.told.get(&about.kind).map(|(_, wording)| wording))?;
+        let choices = view.mix_people(Stream::new(view.seed(), "claim"), [about.first]).with(claim.since as u64);
+        Some((wording, Binding::of([about.first, about.second]), choices))
+    })
+}
+
+/// A claim as a clause, for the middle of a sentence.
+pub fn claim_in_words(view: View, claim: &Belief, voices: Voices) -> String {
+    let about = claim.about;
+    if let Some(wording) = claim_wording(view, claim) {
+        return clause(view, wording, voices);
+    }
+    let phrase = match (view.is_label(about), about.second.is_person()) {
+        (true, false) => narration::RETOLD_ALONE,
+        (true, true) => narration::RETOLD,
+        (false, false) => narration::CLAIM,
+        (false, true) => narration::CLAIM_BETWEEN,
+    };
+    stock_clause(
+        view,
+        phrase,
+        Binding::of([about.first, about.second]),
+        &[view.program.lexicon.kind_name(about.kind)],
+        voices,
+    )
+}
+
+/// A claim as a clause that follows some names, for which pronouns will do at its start and its end if they are clear.
+pub(crate) fn claim_after(view: View, claim: &Belief, named: &[CharacterId]) -> String {
+    let (roster, mut words) = (view.roster(), claim_in_words(view, claim, None));
+    let pronoun = |person: CharacterId, case| view.program.lexicon.pronoun(Some(roster.person(person)), case);
+    let everyone =
+        || named.iter().copied().chain([claim.about.first, claim.about.second]).filter(|person| person.is_person());
+    let is_clear = |&&me: &&CharacterId| {
+        (named.len() == 1 && claim.about.first != me)
+            || everyone().all(|other| other == me || pronoun(other, Case::Subject) != pronoun(me, Case::Subject))
+    };
+    for &person in named.iter().filter(is_clear) {
+        let name = roster.name(person);
+        if let Some(rest) = words.strip_prefix(name).filter(|rest| rest.starts_with(' '))
+            && let Some(word) = pronoun(person, Case::Subject)
+        {
+            words = [word, rest].concat();
+        } else if let Some(rest) = words.strip_suffix(name).filter(|rest| rest.ends_with(' '))
+            && let Some(word) = pronoun(person, Case::Object)
+        {
+            words = [rest, word].concat();
+        }
+    }
+    words
+}
+
+/// The phrase in which a telling, a confrontation or an exposure was told.
+pub(super) fn phrase_of_telling(view: View, event: &Event, claim: &Belief) -> &'static str {
+    let bears = |label: fn(&KnowledgeRules) -> KindId| {
+        view.program
+            .knowledge
+            .as_ref()
+            .is_some_and(|rules| event.detail.labels.iter().any(|key| key.kind == label(rules)))
+    };
+    match event.detail.happening {
+        Happening::Exposure(_) => narration::FOUND_OUT,
+        _ if bears(|rules| rules.confessed) => narration::ADMITTED,
+        _ if bears(|rules| rules.denied) && claim.is_believed() => narration::DENIED_IN_VAIN,
+        _ if bears(|rules| rules.denied) => narration::DENIED,
+        _ if event.actor.is_some() => narration::TOLD_THAT,
+        _ => narration::HEARD_THAT,
+    }
+}
+
+fn spoken(id: String, speaker: CharacterId, listener: CharacterId, text: String) -> Line {
+    SpokenLine { id, speaker: Some(speaker), listener: Some(listener), text, tags: Vec::new() }.into()
+}
+
+fn stock_line(view: View, phrase: &str, [speaker, listener]: [CharacterId; 2], words: &[&str]) -> Line {
+    let text = draft(view, Binding::of([speaker, listener]), |writer, telling| {
+        writer.narration(phrase, words, &telling.spoken(Some(speaker), Some(listener)))
+    });
+    spoken(format!("phrase/{phrase}"), speaker, listener, text)
+}
+
+fn claiming_line(
+    view: View,
+    phrase: &str,
+    pair: [CharacterId; 2],
+    claim: &Belief,
+    source: Option<CharacterId>,
+) -> Line {
+    let source = source.map_or("", |source| view.roster().name(source));
+    stock_line(view, phrase, pair, &[&claim_in_words(view, claim, Some((pair[0], Some(pair[1])))), source])
+}
+
+pub(crate) fn telling_lines(
+    view: View,
+    teller: CharacterId,
+    hearer: CharacterId,
+    claim: &Belief,
+    reply: &str,
+) -> Vec<Line> {
+    let (program, about) = (view.program, claim.about);
+    if !view.has_beliefs() {
+        let Some(wording) = claim_wording(view, claim) else { return Vec::new() };
+        let clause = clause(view, wording, Some((teller, Some(hearer))));
+        let id = match program.mind.told.get(&about.kind) {
+            Some((id, _)) => id.clone(),
+            None => format!("fact/{}", program.vocabulary.kind(about.kind).declared.name.text),
+        };
+        return vec![spoken(
+            id,
+            teller,
+            hearer,
+            draft(view, Binding::EMPTY, |writer, telling| writer.sentence(clause, telling)),
+        )];
+    }
+    let phrase = match claim.way {
+        _ if [about.first, about.second].contains(&teller) => narration::TELLS_OWN,
+        Way::Told if claim.source.is_some() => narration::TELLS_HEARD,
+        Way::Told => narration::TELLS_RUMOUR,
+        Way::Saw => narration::TELLS_SEEN,
+        _ => narration::TELLS_OWN,
+    };
+    vec![
+        claiming_line(view, phrase, [teller, hearer], claim, claim.source),
+        stock_line(view, reply, [hearer, teller], &[]),
+    ]
+}
+
+pub(crate) fn accusing_lines(
+    view: View,
+    accuser: CharacterId,
+    accused: CharacterId,
+    claim: &Belief,
+    admits: bool,
+) -> Vec<Line> {
+    let origin = claim.origin.filter(|&origin| origin != accused);
+    let phrase = if origin.is_some() { narration::ACCUSES } else { narration::ACCUSES_SEEN };
+    let answer = if admits { narration::ADMITS } else { narration::DENIES };
+    vec![
+        claiming_line(view, phrase, [accuser, accused], claim, origin),
+        stock_line(view, answer, [accused, accuser], &[]),
+    ]
+}

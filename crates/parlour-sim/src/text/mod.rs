@@ -1,0 +1,201 @@
+//! Puts events into words. Nothing here changes a world.
+//!
+//! An event keeps what it meant, and is worded when someone asks. Wording that asks the world anything, as a
+//! condition or a retelling does, is settled as the event happens, since the answer may later differ.
+
+mod account;
+pub mod claims;
+pub(crate) mod discussions;
+mod feelings;
+mod plans;
+
+use std::borrow::Cow;
+
+use parlour_core::{CharacterId, EventId, Facts, Key, KindId, Stream};
+use parlour_mind::beliefs::{Belief, Way};
+use parlour_model::{Emotion, narration};
+use parlour_rules::Binding;
+use parlour_rules::text::{Past, Telling, Wording, Writer};
+
+pub(crate) use self::account::TOPIC;
+pub use self::account::{Account, Historian, Mention, name_as};
+pub(crate) use self::plans::hitch_in_words;
+pub use self::plans::step_in_words;
+use crate::record::{Event, Gist, Happening, Line, SpokenLine};
+use crate::view::View;
+
+/// Who is speaking, and to whom.
+pub type Voices = Option<(CharacterId, Option<CharacterId>)>;
+/// Some wording, with its people and its own random choices.
+type Told<'a> = (&'a Wording, Binding, Stream);
+
+impl Past for View<'_> {
+    fn summary(&self, event: EventId, label: KindId) -> Option<Told<'_>> {
+        let event = self.event(event)?;
+        let Some(belief) = event.detail.happening.belief() else { return own_summary(*self, event) };
+        let is_asked_for =
+            |key: &Key| key.kind == label || self.program.vocabulary.kind(key.kind).categories.contains(&label);
+        if is_asked_for(&belief.about) {
+            return claims::claim_wording(*self, belief);
+        }
+        let mark = event.detail.labels.iter().copied().find(is_asked_for)?;
+        claims::claim_wording(*self, &Belief::certain(mark, Way::Saw, event.step, None))
+    }
+
+    fn as_told(&self, event: EventId) -> Option<&str> {
+        let event = self.event(event).filter(|event| event.detail.authored && own_summary(*self, event).is_none())?;
+        if let Gist::Sentence(words) = &event.detail.gist { Some(words) } else { None }
+    }
+
+    fn people(&self, event: EventId) -> Binding {
+        let record = self.event(event).map(|event| &event.detail);
+        let label =
+            record.and_then(|record| record.happening.belief().map(|belief| &belief.about).or(record.labels.first()));
+        Binding::of(label.into_iter().flat_map(|key| [key.first, key.second]))
+    }
+}
+
+fn own_summary<'a>(view: View<'a>, event: &Event) -> Option<Told<'a>> {
+    let record = &event.detail;
+    Some((view.program.scenes[record.scene?].summary.as_ref()?, record.binding, record.choices))
+}
+
+/// The random choices of the next event's wording.
+pub(crate) fn next_choices(view: View) -> Stream {
+    view.stream("wording").with(view.next_event().0.into())
+}
+
+/// Words the parts of one event.
+#[derive(Clone, Copy)]
+struct Pen<'a> {
+    view: View<'a>,
+    choices: Stream,
+    event: EventId,
+}
+
+impl<'a> Pen<'a> {
+    fn of(view: View<'a>, event: &Event) -> Self {
+        Self { view, choices: event.detail.choices, event: event.id }
+    }
+
+    /// For the event that is about to happen.
+    fn next(view: View<'a>) -> Self {
+        Self { view, choices: next_choices(view), event: view.next_event() }
+    }
+
+    fn draft<T>(self, people: Binding, write: impl FnOnce(&Writer<Facts>, &Telling) -> T) -> T {
+        let reader = self.view.reader(self.view.facts());
+        let writer = Writer { lexicon: &self.view.program.lexicon, reader: &reader, past: &self.view };
+        write(&writer, &Telling::new(people, self.choices, self.event))
+    }
+}
+
+/// Words a part of the next event, which is about these people.
+fn draft<T>(view: View, people: Binding, write: impl FnOnce(&Writer<Facts>, &Telling) -> T) -> T {
+    Pen::next(view).draft(people, write)
+}
+
+fn voiced<'a>(telling: &Telling<'a>, voices: Voices) -> Telling<'a> {
+    telling.spoken(voices.map(|(speaker, _)| speaker), voices.and_then(|(_, listener)| listener))
+}
+
+fn clause(view: View, (wording, people, choices): Told, voices: Voices) -> String {
+    Pen { choices, ..Pen::next(view) }.draft(people, |writer, telling| writer.clause(wording, &voiced(telling, voices)))
+}
+
+pub(crate) fn stock_clause(view: View, phrase: &str, people: Binding, words: &[&str], voices: Voices) -> String {
+    draft(view, people, |writer, telling| writer.stock_clause(phrase, words, &voiced(telling, voices)))
+}
+
+/// Such as "angry".
+pub fn emotion_in_words(view: View, emotion: Emotion) -> String {
+    stock_clause(view, &[narration::PREFIX, emotion.name()].concat(), Binding::EMPTY, &[], None)
+}
+
+fn principals(event: &Event) -> Binding {
+    Binding::of([event.actor, event.target].map(|person| person.unwrap_or(CharacterId::NOBODY)))
+}
+
+fn sentence(view: View, event: &Event, clause: String) -> String {
+    Pen::of(view, event).draft(principals(event), |writer, telling| writer.sentence(clause, telling))
+}
+
+/// An event in a sentence, as it read at the time.
+pub fn text_of<'a>(view: View, event: &'a Event) -> Cow<'a, str> {
+    let (pen, record) = (Pen::of(view, event), &event.detail);
+    let narrate = |phrase, words: &[&str]| {
+        pen.draft(principals(event), |writer, telling| writer.narration(phrase, words, telling))
+    };
+    let clause = match (&record.gist, &record.happening) {
+        (Gist::Sentence(words), _) => return Cow::Borrowed(words),
+        _ if let Some((summary, ..)) = own_summary(view, event) => {
+            pen.draft(record.binding, |writer, telling| writer.line(summary, telling))
+        }
+        (Gist::Phrase(phrase, kind), _) => {
+            narrate(phrase, &[kind.map_or("", |kind| view.program.lexicon.kind_name(kind))])
+        }
+        (Gist::Handed(phrase, words), _) => narrate(phrase, &words.iter().map(String::as_str).collect::<Vec<_>>()),
+        (Gist::Purpose(phrase, step, toward), _) => narrate(phrase, &[&plans::step_with(pen, *step, *toward)]),
+        (Gist::Feeling { surfacing }, Happening::Emotion(feeling)) => {
+            let (phrase, [first, second]) = feelings::in_words(pen, feeling, record.binding, *surfacing);
+            narrate(phrase, &[&first, &second])
+        }
+        (Gist::Feeling { .. }, _) => String::new(),
+    };
+    Cow::Owned(sentence(view, event, clause))
+}
+
+fn line_of(view: View, event: &Event, line: &Line) -> Option<SpokenLine> {
+    let record = &event.detail;
+    Some(match line {
+        Line::Worded(line) => SpokenLine::clone(line),
+        Line::Plan(plan) => plans::line_of(Pen::of(view, event), plan),
+        &Line::Scripted { at, speaker, listener } => {
+            let line = &view.program.scenes[record.scene?].lines[at as usize];
+            let outlook = view.outlook(speaker.unwrap_or(CharacterId::NOBODY));
+            let writer = Writer { lexicon: &view.program.lexicon, reader: &view.reader(&outlook), past: &view };
+            let text = writer
+                .line(&line.wording, &Telling::new(record.binding, record.choices, event.id).spoken(speaker, listener));
+            SpokenLine { id: line.id.clone(), speaker, listener, text, tags: line.tags.clone() }
+        }
+    })
+}
+
+/// An event's lines, as they read at the time.
+pub fn lines_of<'a>(view: View<'a>, event: &'a Event) -> impl Iterator<Item = SpokenLine> + 'a {
+    event.detail.lines.iter().filter_map(move |line| line_of(view, event, line))
+}
+
+/// Gives an event that is about to be recorded its scene's lines, and settles whatever wording cannot wait.
+pub(crate) fn capture(view: View, event: &mut Event, hosts_words: Option<String>) {
+    let scene = event.detail.scene.map(|scene| &view.program.scenes[scene]);
+    let stock_can_wait = view.program.lexicon.is_stock_timeless();
+    if let Some(words) = hosts_words {
+        event.detail.gist = Gist::Sentence(sentence(view, event, words).into());
+    } else if !stock_can_wait || scene.is_some_and(|scene| !scene.summary_can_wait) {
+        event.detail.gist = Gist::Sentence(text_of(view, event).into());
+    }
+    if !stock_can_wait {
+        event.detail.lines = lines_of(view, event).map(Line::from).collect();
+    }
+
+    let Some(scene) = scene else { return };
+    for (at, script) in (0..).zip(&scene.lines) {
+        let [speaker, listener] =
+            [script.speaker, script.listener].map(|term| term.map(|term| event.detail.binding.person(term)));
+        let must_be_awake = script.speaker.is_some_and(|speaker| scene.talkers.contains(&speaker));
+        if must_be_awake
+            && matches!(event.detail.happening, Happening::Trigger)
+            && speaker.is_some_and(|speaker| view.is_asleep(speaker))
+        {
+            continue;
+        }
+        let line = Line::Scripted { at, speaker, listener };
+        if script.can_wait {
+            event.detail.lines.push(line);
+        } else if let Some(worded) = line_of(view, event, &line).filter(|line| !line.text.is_empty()) {
+            // A line that is all conditional text may have come to nothing.
+            event.detail.lines.push(worded.into());
+        }
+    }
+}
