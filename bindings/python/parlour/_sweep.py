@@ -13,8 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from . import _native
-from ._journal import open_journal, refusal
-from ._world import _attempt
+from ._world import ParlourError, _attempt
 
 Record = dict[str, str | int | float | None]
 Reader = Callable[[str], str | int | float]
@@ -98,12 +97,13 @@ class Sweep:
         `progress` is told how many runs are done, out of how many.
         """
         if output is not None and Path(output, "manifest.json").resolve() == self._path:
-            raise refusal(Path(output), "holds the results that this repeat is to check")
+            message = f"{output} holds the results that this repeat is to check; choose another folder"
+            raise ParlourError({"error": "request", "message": message})
         with contextlib.ExitStack() as stack:
-            journal, done = (
-                (None, {}) if output is None else open_journal(Path(output), self._outline["fingerprint"], stack)
-            )
-            rows = {run: row for run, row in done.items() if 0 <= run < len(self)}
+            journal = None
+            if output is not None:
+                journal = stack.enter_context(contextlib.closing(_attempt(_native.Journal, output, self._engine)))
+            rows = journal.rows() if journal else {}
             if executor is None:
                 executor = stack.enter_context(concurrent.futures.ThreadPoolExecutor(os.cpu_count()))
             play = _on_dask if hasattr(executor, "scheduler_info") else _on_executor
@@ -111,7 +111,7 @@ class Sweep:
             for row in stack.enter_context(contextlib.closing(play(executor, self._engine.manifest(), left))):
                 rows[json.loads(row)["run"]] = row
                 if journal:
-                    journal.write(row.encode() + b"\n")
+                    _attempt(journal.add, row)
                 if progress:
                     progress(len(rows), len(self))
             results = self._results(list(rows.values()))

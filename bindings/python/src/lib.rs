@@ -67,7 +67,7 @@ impl Engine {
     }
 
     fn advance(&self, py: Python<'_>, steps: u64) -> PyResult<()> {
-        self.with(py, |own| (0..steps).try_for_each(|_| own.0.step().map(drop)))
+        self.with(py, |own| (0..steps).try_for_each(|_| own.0.execute_quietly(parlour::Command::Step {})))
     }
 
     fn positions(&self, py: Python<'_>) -> PyResult<Vec<(i32, i32)>> {
@@ -94,5 +94,5 @@ impl Engine {
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::{Engine, Refusal, folder, sample, sweep::Experiment};
+    use super::{Engine, Refusal, folder, sample, sweep::Experiment, sweep::Journal};
 }

@@ -47,6 +47,8 @@ pub enum Command {
     New(New),
     /// Write an Ensemble or Prom Week project as .parlour files
     Import(Import),
+    /// Write a world as one .parlourc file, which a game can run without the compiler
+    Compile(Compile),
     /// Lay out .parlour files in the usual way, keeping their comments
     Fmt(Fmt),
     /// Export a world's text for translators, as a gettext PO file
@@ -363,6 +365,24 @@ pub struct New {
     /// Replace files of the same names
     #[arg(long)]
     pub force: bool,
+}
+
+#[derive(Args)]
+pub struct Compile {
+    /// A .parlour file, a folder of them, a folder of Ensemble or Prom Week files, or a sample's name
+    pub world: PathBuf,
+    /// The file to write, whose name ends in .parlourc
+    #[arg(short, long, value_name = "FILE")]
+    pub output: PathBuf,
+    /// Take the text from the world's translation LOCALE.po
+    #[arg(long)]
+    pub locale: Option<String>,
+    /// Give one of the world's parameters another value
+    #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
+    pub set: Vec<(String, String)>,
+    /// Leave out rules that have errors, list them, and compile the rest
+    #[arg(long)]
+    pub skip_invalid: bool,
 }
 
 #[derive(Args)]

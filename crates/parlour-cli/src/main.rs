@@ -5,7 +5,6 @@ mod commands;
 mod failure;
 mod files;
 mod inspect;
-mod journal;
 mod output;
 mod parallel;
 mod play;
@@ -39,6 +38,7 @@ fn dispatch(command: Command, out: &mut Output) -> Outcome {
         Command::Bench(world) => commands::bench::bench(&world, out),
         Command::New(arguments) => commands::create::new(&arguments, out),
         Command::Import(arguments) => commands::create::import(&arguments, out),
+        Command::Compile(arguments) => commands::compile::compile(&arguments, out),
         Command::Individuality(arguments) => commands::habits::individuality(&arguments, out),
         Command::Raise(arguments) => commands::habits::raise(&arguments, out),
         Command::Dump(arguments) => commands::dump(&arguments, out),

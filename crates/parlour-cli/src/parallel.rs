@@ -1,12 +1,12 @@
 //! Shares numbered runs among threads.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use rayon::iter::{ParallelBridge, ParallelIterator};
 
 use crate::arguments::Threads;
-use crate::failure::Outcome;
+use crate::failure::{Failure, Outcome};
 
 /// As much as a main thread has, for which the limits of nesting are made.
 const STACK: usize = 8 << 20;
@@ -26,22 +26,13 @@ pub fn each<T: Send>(
     work: impl Fn(usize) -> T + Sync,
     mut take: impl FnMut(T) -> Outcome,
 ) -> Outcome {
-    let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-    let (next, count) = (AtomicUsize::new(0), threads.threads.map_or_else(cores, usize::from).min(runs.len()));
-    std::thread::scope(|scope| {
-        let (sender, results) = mpsc::channel();
-        for sender in std::iter::repeat_n(sender, count) {
-            let (next, work) = (&next, &work);
-            let toil = move || {
-                while runs.get(next.fetch_add(1, Ordering::Relaxed)).is_some_and(|&run| sender.send(work(run)).is_ok())
-                {
-                }
-            };
-            std::thread::Builder::new()
-                .stack_size(STACK)
-                .spawn_scoped(scope, toil)
-                .map_err(|error| crate::failure::Failure::Message(format!("cannot start a thread: {error}")))?;
-        }
+    let count = threads.threads.map_or(0, |count| usize::from(count).min(runs.len().max(1)));
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(count).stack_size(STACK).build();
+    let pool = pool.map_err(|error| Failure::Message(format!("cannot start a thread: {error}")))?;
+    let ((sender, results), work) = (mpsc::channel(), &work);
+    pool.in_place_scope(|scope| {
+        // A send fails once the results are no longer wanted, which stops the rest.
+        scope.spawn(move |_| _ = runs.iter().par_bridge().try_for_each(|&run| sender.send(work(run)).ok()));
         results.into_iter().try_for_each(&mut take)
     })
 }

@@ -1,4 +1,7 @@
-//! Reads a world from disk. The `parlour` crate touches no files, so the program and the bindings share this.
+//! Reads a world from disk, and keeps a sweep's journal. The `parlour` crate touches no files, so the program and the
+//! bindings share this.
+
+mod journal;
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
@@ -6,6 +9,8 @@ use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
 use parlour::{Bundle, Error};
+
+pub use self::journal::Journal;
 
 /// Past this many entries, a folder is surely not a world.
 const MOST_ENTRIES: usize = 50_000;

@@ -2,11 +2,16 @@
 //!
 //! This crate runs no world. Games use the `parlour` crate.
 
+// The importers' share of the parser, such as what a `table` line says, is then never read.
+#![cfg_attr(not(feature = "importers"), allow(dead_code))]
+
 mod built_in;
 mod check;
+mod compiled;
 mod format;
 mod glossary;
 mod ids;
+#[cfg_attr(not(feature = "importers"), path = "no_import.rs")]
 mod import;
 mod load;
 mod locale;
@@ -19,12 +24,12 @@ mod sources;
 mod suggest;
 mod syntax;
 mod table;
-mod xml;
 
 pub use check::check_settings;
+pub use compiled::Compiled;
 pub use format::format;
 pub use glossary::Glossary;
-pub use load::{Format, Loaded, is_world_file, load};
+pub use load::{Format, Loaded, is_world_file, load, programs_among};
 pub use locale::{export as export_strings, is_same_locale, locale_of, translation_for};
 pub use parse::{parse_move, parse_sweep};
 pub use paths::{files_named_in, tables_named_in};

@@ -4,18 +4,20 @@ use parlour_model::{Problem, Severity, Span, World, limits};
 
 use crate::locale::Translation;
 use crate::parse::{Draft, parse_files, unknown_parameter};
-use crate::table::{self, Table};
-use crate::{Sources, built_in, check, ids, import, map};
+use crate::table::Table;
+use crate::{Sources, built_in, check, compiled, ids, import};
 
 /// What a world was written in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Format {
+    #[default]
     Parlour,
     Ensemble,
     PromWeek,
 }
 
 /// A world with whatever had an error taken out. It can run unless a problem is fatal.
+#[derive(Default)]
 pub struct Loaded {
     pub world: World,
     pub format: Format,
@@ -35,12 +37,28 @@ pub(crate) fn stem<'a>(name: &'a str, extension: &str) -> Option<&'a str> {
 
 /// Whether a file of this name could be part of a world.
 pub fn is_world_file(name: &str) -> bool {
-    EXTENSIONS.iter().map(|(extension, _)| *extension).chain(["po"]).any(|extension| stem(name, extension).is_some())
+    EXTENSIONS
+        .iter()
+        .map(|(extension, _)| *extension)
+        .chain(["po", compiled::EXTENSION])
+        .any(|extension| stem(name, extension).is_some())
+}
+
+/// The compiled programs among some files, unless there is source, which comes first.
+pub fn programs_among<'a>(files: &[(&'a str, &'a [u8])]) -> Vec<(&'a str, &'a [u8])> {
+    let has_source = files.iter().any(|(name, _)| stem(name, "parlour").is_some());
+    files.iter().copied().filter(|(name, _)| !has_source && stem(name, compiled::EXTENSION).is_some()).collect()
 }
 
 /// Reads the files in the order of their names. With a `locale`, text comes from the file `LOCALE.po` among them.
 /// `set` gives values to parameters.
 pub fn load(files: &[(&str, &[u8])], locale: Option<&str>, set: &[(&str, &str)]) -> Loaded {
+    // Nothing else leads to the parser of declarations or to their checker, so the linker then leaves them out.
+    if cfg!(not(feature = "compiler")) {
+        let problem = Problem::fatal(Span::NOWHERE, "this build of Parlour runs only compiled programs")
+            .help("give it a `.parlourc` file from `parlour compile`, or switch on its Cargo feature `compiler`");
+        return Loaded { problems: vec![problem], ..Loaded::default() };
+    }
     let mut files = files.to_vec();
     files.sort_by_key(|(name, _)| *name);
     let (mut sources, mut problems) = (Sources::default(), Vec::new());
@@ -60,11 +78,11 @@ pub fn load(files: &[(&str, &[u8])], locale: Option<&str>, set: &[(&str, &str)])
             parse_files(numbers.iter().map(|&file| (file, sources.file(file).text.as_str())), set, None, &mut problems)
         }
         Format::Ensemble => {
-            Draft { world: import::ensemble::read(&sources, &numbers, &mut problems), ..Draft::default() }
+            Draft { world: import::read_ensemble(&sources, &numbers, &mut problems), ..Draft::default() }
         }
         Format::PromWeek => {
             let state = set.iter().find(|(name, _)| *name == STATE).map(|(_, value)| *value);
-            Draft { world: import::prom_week::read(&sources, &numbers, state, &mut problems), ..Draft::default() }
+            Draft { world: import::read_prom_week(&sources, &numbers, state, &mut problems), ..Draft::default() }
         }
     };
     let known = (format == Format::PromWeek).then_some(STATE);
@@ -73,9 +91,9 @@ pub fn load(files: &[(&str, &[u8])], locale: Option<&str>, set: &[(&str, &str)])
     }
     let has_topics = world.opinions.subjects().next().is_some() || tables.iter().any(Table::has_ratings);
     let stock = built_in::add(&mut world, has_topics, &mut sources, &mut problems);
-    table::read_all(tables, &files, &mut world, &mut sources, &mut problems);
+    import::read_tables(tables, &files, &mut world, &mut sources, &mut problems);
     if let Some(tiled) = &tiled {
-        map::read_tiled(tiled, &files, &mut world.life, &mut sources, &mut problems);
+        import::read_tiled(tiled, &files, &mut world.life, &mut sources, &mut problems);
     }
     if world.characters.is_empty()
         && world.population.archetypes.is_empty()

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use crate::sources::SourceFile;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Marks {
     /// Of all the files but translations.
     pub digest: u64,

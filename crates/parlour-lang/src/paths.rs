@@ -54,5 +54,9 @@ pub fn tables_named_in(bytes: &[u8]) -> Vec<String> {
 
 /// The same for any file of a world: a map names tilesets and templates, and a template names a tileset.
 pub fn files_named_in(name: &str, bytes: &[u8]) -> Vec<String> {
-    if has_extension(name, &["parlour"]) { tables_named_in(bytes) } else { crate::map::files_named_in(name, bytes) }
+    if has_extension(name, &["parlour"]) {
+        tables_named_in(bytes)
+    } else {
+        crate::import::files_named_in_map(name, bytes)
+    }
 }

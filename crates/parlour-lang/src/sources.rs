@@ -4,13 +4,14 @@ use std::sync::OnceLock;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use parlour_model::{Problem, Span, limits};
+use serde::{Deserialize, Serialize};
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use crate::locale::declared_charset;
 use crate::marks::Marks;
 use crate::paths::has_extension;
 
-#[derive(Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SourceFile {
     pub name: String,
     /// With `\n` for every line ending, and accents composed, so that names compare as they look.
@@ -19,10 +20,11 @@ pub struct SourceFile {
 }
 
 /// The files that a world's spans point into.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Sources {
     files: Vec<SourceFile>,
     /// Made for the first save or load, by when all the files are in.
+    #[serde(skip)]
     marks: OnceLock<Marks>,
 }
 

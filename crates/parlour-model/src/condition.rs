@@ -1,7 +1,9 @@
+use serde::{Deserialize, Serialize};
+
 use crate::{Accord, Link, Name, Number, Sense, Span, Truth};
 
 /// A person in a rule.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Who {
     Role(Name),
     Character(Name),
@@ -27,7 +29,7 @@ impl Who {
 }
 
 /// A fact about particular people. With a `link`, `name` is the thing that they are linked to.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Fact {
     pub name: Name,
     pub link: Option<Link>,
@@ -44,7 +46,7 @@ impl Fact {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Comparison {
     Less,
     AtMost,
@@ -68,7 +70,7 @@ impl Comparison {
 }
 
 /// A span of the past, in turns ago, with both ends included.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Window {
     pub nearest: u32,
     /// `None` reaches back to the beginning.
@@ -88,7 +90,7 @@ impl Window {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Change {
     Started,
     Ended,
@@ -96,14 +98,14 @@ pub enum Change {
     Fell,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Test {
     Is(Truth),
     Compare(Comparison, Number),
     Changed(Change),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct FactTest {
     pub fact: Fact,
     pub test: Test,
@@ -122,20 +124,20 @@ impl FactTest {
 }
 
 /// The things with a quality, to which people stand in given ways.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ThingQuery {
     pub quality: Option<Name>,
     pub links: Vec<(Who, Link)>,
 }
 
 /// The people who could fill a role.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Group {
     pub role: Name,
     pub conditions: Vec<Condition>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Claim {
     Fact(FactTest),
     Compare(Fact, Comparison, Fact),
@@ -179,7 +181,7 @@ pub enum Claim {
     Never,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Condition {
     pub negated: bool,
     pub claim: Claim,

@@ -1,6 +1,8 @@
+use serde::{Deserialize, Serialize};
+
 use crate::{Name, Number, Phrase, Text};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Sort {
     Trait,
     Status,
@@ -11,14 +13,14 @@ pub enum Sort {
 }
 
 /// Whom a fact is about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Reach {
     Personal,
     Directed,
     Mutual,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Truth {
     True,
     False,
@@ -27,14 +29,14 @@ pub enum Truth {
 }
 
 /// The values that a fact may take, and the one it has until it is set.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Domain {
     Flag { usually: Truth, lasts: Option<u32> },
     Score { usually: Number, low: Number, high: Number },
 }
 
 /// A kind of fact.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct FactKind {
     pub name: Name,
     pub called: Text,
@@ -77,14 +79,14 @@ impl FactKind {
 }
 
 /// A name that stands for any of several traits, statuses, relationships or labels.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Category {
     pub name: Name,
     pub members: Vec<Name>,
 }
 
 /// How a character stands to a thing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Link {
     Likes,
     Dislikes,
@@ -202,7 +204,7 @@ impl Link {
 }
 
 /// An item of the culture, and what the culture thinks of it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Thing {
     pub name: Name,
     pub called: Text,
@@ -210,7 +212,7 @@ pub struct Thing {
 }
 
 /// The five words for a person, in the order of [`crate::Case`].
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Pronouns {
     pub name: Name,
     pub words: Vec<Text>,
@@ -219,7 +221,7 @@ pub struct Pronouns {
     pub built_in: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Character {
     pub name: Name,
     pub called: Text,

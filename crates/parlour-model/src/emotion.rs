@@ -1,11 +1,13 @@
 //! The names of what can be felt, and of the facets that an action can have.
 
+use serde::{Deserialize, Serialize};
+
 use crate::Number;
 
 macro_rules! emotions {
     ($($variant:ident $name:literal $pleasant:literal),+ $(,)?) => {
         /// The 22 emotions of Ortony, Clore and Collins.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
         pub enum Emotion { $($variant),+ }
 
         impl Emotion {

@@ -1,8 +1,10 @@
 //! Roles, scenes with protocols, and norms.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Agent, Appraisal, Aspect, Condition, Name, Number, Scene, Span, Text};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Institution {
     /// Each is a trait too.
     pub roles: Vec<Name>,
@@ -12,7 +14,7 @@ pub struct Institution {
 }
 
 /// What authors call a scene. It is held at each place of a kind.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct PlaceScene {
     pub name: Name,
     pub called: Text,
@@ -22,7 +24,7 @@ pub struct PlaceScene {
     pub clauses: Vec<Clause>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Licence {
     /// From another scene, or from any.
     Enter(Option<Name>),
@@ -31,7 +33,7 @@ pub enum Licence {
     After(u32),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Clause {
     /// With none, it is for anyone.
     pub roles: Vec<Name>,
@@ -42,7 +44,7 @@ pub struct Clause {
     pub span: Span,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Modality {
     Forbids,
     Permits,
@@ -50,7 +52,7 @@ pub enum Modality {
     Obliges(u32),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Precept {
     pub modality: Modality,
     /// An exchange or an action.
@@ -59,7 +61,7 @@ pub struct Precept {
     pub span: Span,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Norm {
     pub name: Name,
     pub called: Text,

@@ -1,5 +1,7 @@
 //! What an author says of who knows what, and of which runs of events make a story.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Condition, Name, Number, Span, Text};
 
 /// The labels that the knowledge layer puts on events.
@@ -9,7 +11,7 @@ pub const EXPOSED: &str = "exposed";
 pub const CONFESSED: &str = "confessed";
 pub const DENIED: &str = "denied";
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Knowledge {
     pub span: Span,
     pub common: Vec<Name>,
@@ -22,14 +24,14 @@ pub struct Knowledge {
 }
 
 /// What an exchange does with one of its actor's beliefs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Business {
     News,
     Confrontation,
 }
 
 /// A pattern over the chronicle.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Story {
     pub name: Name,
     pub summary: Option<Text>,

@@ -1,5 +1,7 @@
+use serde::{Deserialize, Serialize};
+
 /// A part of the engine that a world takes on by using it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Layer {
     Personality,
     Emotion,
@@ -34,7 +36,7 @@ impl Layer {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Layers(u8);
 
 impl Layers {

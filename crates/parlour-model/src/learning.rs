@@ -1,18 +1,20 @@
 //! Soft goals, and what is learned by them.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Condition, Fact, Name, Number, World};
 
 /// Each is one bit of a context.
 pub const MOST_SOFT_GOALS: usize = 16;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Learning {
     pub temperaments: Vec<Temperament>,
     pub raised: Vec<Raised>,
 }
 
 /// A personality template. Its conditions and its measures are about `x`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Temperament {
     pub name: Name,
     pub conditions: Vec<Condition>,
@@ -25,14 +27,14 @@ pub struct Temperament {
     pub rewards_at_random: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SoftGoal {
     pub name: Name,
     pub weight: Number,
     pub measure: Measure,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Measure {
     /// A score, and whether it is wanted high.
     Score(Fact, bool),
@@ -42,7 +44,7 @@ pub enum Measure {
 }
 
 /// A marker that someone starts with.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Raised {
     pub who: Name,
     pub way: Name,
@@ -52,7 +54,7 @@ pub struct Raised {
 }
 
 /// One option that can become a habit, by its places among the world's goals, plans and exchanges.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Way {
     Plan(usize, usize),
     Exchange(usize),

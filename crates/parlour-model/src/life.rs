@@ -1,11 +1,13 @@
 //! Time, places, objects, actions and goals.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Branch, Condition, Fact, Link, Name, Number, Operation, Scene, Span, Text};
 
 pub const MINUTES_A_DAY: u32 = 24 * 60;
 
 /// How steps stand to the time of play and to the world's own day.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Clock {
     pub steps_a_day: u32,
     pub steps_a_second: Number,
@@ -32,7 +34,7 @@ impl Clock {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Life {
     pub map: Option<Map>,
     pub places: Vec<PlaceKind>,
@@ -42,7 +44,7 @@ pub struct Life {
     pub lessons: Vec<Lesson>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Tile {
     Ground,
     Wall,
@@ -50,7 +52,7 @@ pub enum Tile {
 }
 
 /// One place on a map.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Patch {
     pub kind: Name,
     /// Never empty, and in order. A cell is its row times the width, plus its column.
@@ -61,7 +63,7 @@ pub struct Patch {
     pub span: Span,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Map {
     pub width: u32,
     pub tiles: Vec<Tile>,
@@ -72,20 +74,20 @@ pub struct Map {
     pub span: Span,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Tenant {
     Household,
     Each(Name),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct PlaceKind {
     pub name: Name,
     pub called: Text,
     pub tenant: Option<Tenant>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ObjectKind {
     pub name: Name,
     pub called: Text,
@@ -96,7 +98,7 @@ pub struct ObjectKind {
     pub issued: Vec<(Name, bool)>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Verb {
     Uses,
     UsesUp,
@@ -111,7 +113,7 @@ pub enum Verb {
 }
 
 /// What an action does with an object.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Handling {
     pub verb: Verb,
     pub object: Name,
@@ -126,7 +128,7 @@ pub mod parts {
     pub const VOICE: u8 = 4;
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Action {
     pub name: Name,
     pub called: Text,
@@ -180,7 +182,7 @@ impl Fact {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Destination {
     Place(Name),
     /// The goal's second role.
@@ -190,7 +192,7 @@ pub enum Destination {
     Anywhere,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum PlanStep {
     Go {
         to: Destination,
@@ -202,7 +204,7 @@ pub enum PlanStep {
     Pursue(Name),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Plan {
     /// Its name, its conditions and what weighs for it.
     pub gate: Branch,
@@ -219,7 +221,7 @@ impl Plan {
 }
 
 /// What the planner can be asked for: that a fact hold or a score go up, or the opposite.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Wish {
     pub fact: Fact,
     pub up: bool,
@@ -227,7 +229,7 @@ pub struct Wish {
 }
 
 /// A character's own goal, as against a [`crate::StoryGoal`] of the story.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Goal {
     pub name: Name,
     pub called: Text,
@@ -249,7 +251,7 @@ pub struct Goal {
 pub const USUAL_PRIORITY: u32 = 2;
 pub const HIGHEST_PRIORITY: u32 = 100;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Sense {
     Sight,
     Hearing,
@@ -261,7 +263,7 @@ pub const SPEED: &str = "speed";
 pub const BULKY: &str = "bulky";
 
 /// A way to do a task that someone has demonstrated. It can `pursue` another task that is taught to the same role.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Lesson {
     pub role: Name,
     pub task: Name,

@@ -1,8 +1,10 @@
 //! What an author says of personality, of what events mean to people, and of what people show and tell.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Condition, Effect, Fact, Name, Number, Span, Text, Who};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Mind {
     pub dimensions: Vec<Dimension>,
     /// What any event with one of these labels means, or the start of one of these states.
@@ -13,7 +15,7 @@ pub struct Mind {
     pub first_impressions: Vec<FirstImpression>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Influence {
     /// An emotion's intensity.
     Strengthens,
@@ -28,13 +30,13 @@ pub enum Influence {
 }
 
 /// A dimension of personality. It is also a personal score of the same name, from -1 to 1.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Dimension {
     pub name: Name,
     pub influences: Vec<(Influence, Name, Number)>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Aspect {
     /// Good or bad for someone.
     Outcome,
@@ -44,7 +46,7 @@ pub enum Aspect {
     Appeal,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Agent {
     /// The scene says who.
     Usual,
@@ -52,7 +54,7 @@ pub enum Agent {
     Named(Who),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Appraisal {
     pub aspect: Aspect,
     /// From -1 to 1.
@@ -67,7 +69,7 @@ pub struct Appraisal {
 }
 
 /// Those who look on. A role that the scene lacks is anyone who meets the conditions.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Audience {
     Nobody,
     Everyone,
@@ -77,7 +79,7 @@ pub enum Audience {
 }
 
 /// What an event means, and who is there to see it.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Impact {
     pub appraisals: Vec<Appraisal>,
     pub audience: Vec<Audience>,
@@ -86,7 +88,7 @@ pub struct Impact {
 }
 
 /// Something hoped for or feared. It is also a score of the same name: how likely its first person thinks it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Prospect {
     pub name: Name,
     pub roles: Vec<Name>,
@@ -95,7 +97,7 @@ pub struct Prospect {
 }
 
 /// One way of hiding or faking emotions.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Pretence {
     pub who: Name,
     /// The pretence holds only while someone who fills this role is present.
@@ -106,7 +108,7 @@ pub struct Pretence {
     pub amount: Number,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Display {
     pub name: Name,
     pub conditions: Vec<Condition>,
@@ -114,7 +116,7 @@ pub struct Display {
 }
 
 /// A kind of fact that can be told.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Secret {
     pub name: Name,
     pub confidentiality: Number,
@@ -128,7 +130,7 @@ pub struct Secret {
     pub grows_into: Option<Name>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Disclosure {
     pub teller: Who,
     pub hearer: Who,
@@ -138,7 +140,7 @@ pub struct Disclosure {
 }
 
 /// Starting values for everyone who fits, wherever nothing else has set one.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct FirstImpression {
     pub conditions: Vec<Condition>,
     pub effects: Vec<Effect>,

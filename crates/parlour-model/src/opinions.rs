@@ -1,8 +1,10 @@
 //! What there is to have opinions about, and how people come by them.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Audience, Name, Number, Span, Text, Who};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Opinions {
     pub scales: Vec<Scale>,
     pub topics: Vec<Topic>,
@@ -13,21 +15,21 @@ pub struct Opinions {
 }
 
 /// Words for the positions from -1 to 1, evenly spaced.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Scale {
     pub name: Name,
     /// Each as rules name it, and as text shows it.
     pub labels: Vec<(Name, Text)>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Rating {
     Number(Number),
     /// The checker turns it into a number.
     Label(Name),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Topic {
     pub name: Name,
     pub called: Text,
@@ -35,7 +37,7 @@ pub struct Topic {
     pub scale: Option<Name>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Source {
     pub name: Name,
     pub called: Text,
@@ -43,14 +45,14 @@ pub struct Source {
 }
 
 /// What one source says of an item.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Review {
     pub source: Option<Name>,
     pub rating: Option<Rating>,
 }
 
 /// An object of discussion: an article, a film, a candidate.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Item {
     pub name: Name,
     pub called: Text,
@@ -59,7 +61,7 @@ pub struct Item {
 }
 
 /// How people come by their views, apart from discussing them.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Habits {
     /// The fact that says its first person is a parent of its second.
     pub parents: Option<Name>,
@@ -89,7 +91,7 @@ impl Default for Habits {
 macro_rules! tuning {
     ($($(#[$doc:meta])* $name:ident: $published:literal, $default:literal;)+) => {
         /// The parameters of a discussion, each from 0 to 1.
-        #[derive(Clone, Copy, Debug, PartialEq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
         pub struct Tuning { $($(#[$doc])* pub $name: f64),+ }
 
         impl Tuning {
@@ -136,14 +138,14 @@ impl Default for Tuning {
 }
 
 /// Reading or discussing, as part of a scene. With no subject, it is the news.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Pursuit {
     pub subject: Option<Name>,
     pub manner: Manner,
     pub span: Span,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Manner {
     Read(Who),
     /// The scene's first two roles take part, with at most `most` of the `others`.
@@ -155,7 +157,7 @@ pub enum Manner {
 }
 
 /// How two people stand on a subject.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Accord {
     Agrees,
     Disagrees,
@@ -195,7 +197,7 @@ impl Scale {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum SubjectSort {
     Topic,
     Source,

@@ -1,15 +1,17 @@
 //! People who are generated, and not written one by one.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Fact, Name, Number, Phrase, Span, Text};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct NameList {
     pub name: Name,
     pub names: Vec<Name>,
 }
 
 /// A fact that may come out differently for each person. In a tie, its people are the names of templates.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Draw {
     pub fact: Fact,
     /// In percent.
@@ -22,7 +24,7 @@ pub struct Draw {
 }
 
 /// A kind of person.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Archetype {
     pub name: Name,
     /// Lists of given names, each with the pronouns that go with it. One list is drawn for each person.
@@ -34,7 +36,7 @@ pub struct Archetype {
 }
 
 /// How many people of one template a household has, or what share of them join groups of some kind.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Quota {
     pub archetype: Name,
     pub count: (u32, u32),
@@ -42,7 +44,7 @@ pub struct Quota {
 }
 
 /// A household is made with its members. A group is formed from people who already exist.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Circle {
     pub name: Name,
     /// The fewest and the most members of a group. A household has none.
@@ -56,7 +58,7 @@ pub struct Circle {
 /// In a tie, this stands for a member of any template.
 pub const ANY_MEMBER: &str = "member";
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Population {
     pub name_lists: Vec<NameList>,
     pub archetypes: Vec<Archetype>,

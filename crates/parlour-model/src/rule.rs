@@ -1,13 +1,15 @@
+use serde::{Deserialize, Serialize};
+
 use crate::{Condition, Disclosure, Fact, Impact, Line, Name, Number, Phrase, Pursuit, Span, Text, Who};
 
 /// A wish that a fact go up or start (`up`), or go down or end.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Intent {
     pub fact: Fact,
     pub up: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Want {
     pub who: Who,
     pub intent: Intent,
@@ -16,7 +18,7 @@ pub struct Want {
 }
 
 /// A weighted reason to want something.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Consideration {
     pub id: String,
     pub name: Name,
@@ -28,7 +30,7 @@ pub struct Consideration {
 }
 
 /// A microtheory: considerations that count only while a shared gate holds.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Theory {
     pub name: Name,
     pub gate: Vec<Condition>,
@@ -42,7 +44,7 @@ pub fn possessive(role: &str) -> (&str, bool) {
 }
 
 /// A weighted reason for or against one exchange, or one way of playing it.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Leaning {
     pub id: String,
     pub name: Option<String>,
@@ -54,7 +56,7 @@ pub struct Leaning {
     pub span: Span,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Operation {
     /// Makes a fact true, or marks the event with a label. Without `renews`, a status that holds keeps its end.
     Start {
@@ -73,7 +75,7 @@ impl Operation {
 }
 
 /// A change to the world. A label with no people runs from the scene's first role to its second.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Effect {
     pub fact: Fact,
     pub operation: Operation,
@@ -81,7 +83,7 @@ pub struct Effect {
 }
 
 /// What is said, told and changed when something happens.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Scene {
     /// The event in a sentence, in the past tense. Retellings are made from it.
     pub summary: Option<Text>,
@@ -95,21 +97,21 @@ pub struct Scene {
     pub promotions: Vec<(Who, Name)>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Outcome {
     pub accepted: bool,
     pub salience: Option<Number>,
     pub scene: Scene,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Sequel {
     Branches(Vec<Branch>),
     Outcome(Box<Outcome>),
 }
 
 /// A node of an exchange's tree: the exchange itself, a way of going about it, or an outcome.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Branch {
     pub id: String,
     pub name: Option<String>,
@@ -161,7 +163,7 @@ impl Branch {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Exchange {
     pub name: Name,
     pub called: Text,
@@ -181,7 +183,7 @@ impl Exchange {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Trigger {
     pub id: String,
     pub name: Name,
@@ -196,7 +198,7 @@ pub struct Trigger {
 }
 
 /// Part of the backstory. With no `turns_ago` it is how things stand at the start, and is no event.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Moment {
     pub turns_ago: Option<u32>,
     pub scene: Scene,

@@ -1,7 +1,9 @@
+use serde::{Deserialize, Serialize};
+
 use crate::{Comparison, Condition, Effect, Layers, Name, Number, PlanStep, Span, Text, Want};
 
 /// Something for a player to bring about. It is won when all its needs hold at once.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct StoryGoal {
     pub name: Name,
     pub called: Text,
@@ -10,14 +12,14 @@ pub struct StoryGoal {
     pub needs: Vec<Need>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Need {
     pub text: Text,
     pub conditions: Vec<Condition>,
 }
 
 /// A scripted scene with expectations, played from the world's start.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Scenario {
     pub name: Name,
     /// Layers that it is played without.
@@ -28,7 +30,7 @@ pub struct Scenario {
 }
 
 /// In how many of some runs a claim holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Odds {
     pub runs: u32,
     /// Percentages, both included. With `None`, one run is enough.
@@ -36,14 +38,14 @@ pub struct Odds {
 }
 
 /// An exchange between named characters.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Move {
     pub exchange: Name,
     pub actor: Name,
     pub target: Option<Name>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Beat {
     Given(Vec<Effect>),
     /// From here on, the character acts only when the test says so.
@@ -64,7 +66,7 @@ pub enum Beat {
     Expect(Expectation),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Expectation {
     Holds(Vec<Condition>),
     /// How the last exchange was answered.

@@ -1,5 +1,7 @@
+use serde::{Deserialize, Serialize};
+
 /// Where something was written: a range of bytes in one of the world's files.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Span {
     pub file: u32,
     pub start: u32,
@@ -26,7 +28,7 @@ impl Default for Span {
 }
 
 /// A name, and where it was written.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Name {
     pub text: String,
     pub span: Span,

@@ -1,7 +1,9 @@
+use serde::{Deserialize, Serialize};
+
 use crate::{Condition, Fact, FactTest, Group, Name, Span, ThingQuery, Who};
 
 /// Wording that an author or a translator can replace.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Text {
     pub id: String,
     pub template: Template,
@@ -34,7 +36,7 @@ impl Text {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Case {
     Subject,
     Object,
@@ -44,14 +46,14 @@ pub enum Case {
     Reflexive,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Form {
     /// A name, which a retelling turns to "I" or "you". With no case, it is a subject if it opens a sentence.
     Name(Option<Case>),
     Pronoun(Case),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Amount {
     Score(Fact),
     Count(Group),
@@ -60,7 +62,7 @@ pub enum Amount {
 }
 
 /// Something that text can look up, and may not find.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Lookup {
     /// A past event with this label.
     Retelling(FactTest),
@@ -72,7 +74,7 @@ pub enum Lookup {
 /// Wordings by key. The last may have no key, and serves when no other does.
 pub type Arms = Vec<(Option<Name>, Template)>;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Piece {
     Words(String),
     /// A role, a phrase or a character, looked for in that order.
@@ -97,14 +99,14 @@ pub enum Piece {
 }
 
 /// Named wording that lines can include.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Phrase {
     pub name: Name,
     pub text: Text,
     pub built_in: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Line {
     /// `None` for the narrator.
     pub speaker: Option<Who>,

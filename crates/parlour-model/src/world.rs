@@ -1,10 +1,12 @@
+use serde::{Deserialize, Serialize};
+
 use crate::{
     Bodies, Category, Character, Clock, Consideration, Exchange, FactKind, Institution, Layers, Life, Mind, Moment,
     Name, Number, Opinions, Phrase, Population, Pronouns, Scenario, StoryGoal, Text, Theory, Thing, Trigger,
 };
 
 /// Everything that an author wrote.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct World {
     pub title: Option<Text>,
     pub about: Option<Text>,
@@ -43,7 +45,7 @@ pub struct World {
     pub without: Layers,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Renamed {
     Fact,
     Character,
@@ -56,7 +58,7 @@ pub enum Renamed {
 }
 
 /// Tells older saves what something is called now.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Rename {
     pub what: Renamed,
     pub old: Name,
@@ -114,7 +116,7 @@ impl World {
 }
 
 /// The release that a world is written for. A better rule that would change its stories waits for it to ask.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Edition {
     #[default]
     V0_1,
@@ -122,7 +124,7 @@ pub enum Edition {
 }
 
 /// How a world runs. The defaults suit worlds written for Parlour; importers choose others.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Settings {
     pub edition: Edition,
     pub triggers_cascade: bool,

@@ -13,6 +13,7 @@ use crate::{Belief, Error, Time, Whereabouts, World};
 
 /// Some objects of one kind, in one spot.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Thing {
     /// The id of their kind.
@@ -31,6 +32,7 @@ pub struct Thing {
 
 /// Someone in sight.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Avatar {
     /// Where they are, which way they face and what they are doing.
@@ -41,6 +43,7 @@ pub struct Avatar {
 
 /// Equation 12.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Environment {
     /// Those that lie at places in sight.
@@ -53,6 +56,7 @@ pub struct Environment {
 
 /// What is left of a plan.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Plan {
     /// An order has none.
@@ -67,6 +71,7 @@ pub struct Plan {
 
 /// What a character takes to lie at their place of a kind.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Expectation {
     /// The id of its kind.
@@ -79,6 +84,7 @@ pub struct Expectation {
 
 /// Equation 13.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct SelfAwareness {
     /// Every goal and sub-goal that they have taken up.
@@ -105,6 +111,7 @@ pub struct SelfAwareness {
 
 /// Equation 14.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Interaction {
     /// Those in sight, the nearest first.

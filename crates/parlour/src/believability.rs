@@ -10,6 +10,7 @@ use crate::{Body, Environment, Error, Feelings, Interaction, Relation, SelfAware
 
 /// One feature of an appearance.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Look {
     /// From 0 to 1.
@@ -20,6 +21,7 @@ pub struct Look {
 
 /// Equation 1.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Believability {
     /// By feature.

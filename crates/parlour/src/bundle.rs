@@ -5,6 +5,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 /// The files of a world, as named bytes. The host reads them from wherever it keeps them.
 ///
 /// They may be `.parlour` files with their `.po` translations and the CSV tables that they name, an Ensemble project, or Prom Week's XML.
+/// In place of all those it may have one `.parlourc` file, which is a compiled program.
 /// Files of any other kind are ignored. Files are read in the order of their names.
 ///
 /// In JSON it is an object of names and contents. Contents are text, or a list of bytes if they are not UTF-8.
@@ -26,6 +27,21 @@ impl Serialize for Bundle {
             String::from_utf8(bytes.to_vec()).map_or_else(|other| Contents::Bytes(other.into_bytes()), Contents::Text)
         };
         serializer.collect_map(self.files().map(|(name, bytes)| (name, contents(bytes))))
+    }
+}
+
+#[cfg(feature = "schema")]
+impl schemars::JsonSchema for Bundle {
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "Bundle".into()
+    }
+
+    fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        BTreeMap::<String, String>::json_schema(generator)
     }
 }
 
@@ -81,6 +97,6 @@ impl Bundle {
     /// Whether a file of this name is AIML, or a set, a map or some settings for it.
     #[doc(hidden)]
     pub fn is_chat(name: &str) -> bool {
-        parlour_talk::is_talk_file(name)
+        crate::chat::is_talk_file(name)
     }
 }

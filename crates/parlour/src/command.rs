@@ -8,6 +8,7 @@ use crate::Bundle;
 
 /// One thing that a host tells a world to do. Each has a method of [`World`](crate::World), which says more.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "command", rename_all = "snake_case", deny_unknown_fields)]
 #[non_exhaustive]
 pub enum Command {
@@ -182,6 +183,7 @@ pub enum Command {
 
 /// An exchange between particular characters.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Move {
@@ -202,6 +204,7 @@ impl Move {
 
 /// Something that happened in the game, for the characters to react to.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Incident {
     pub(crate) label: String,
@@ -249,6 +252,7 @@ impl Incident {
 
 /// A character to add to a running world.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Newcomer {
     pub(crate) id: String,

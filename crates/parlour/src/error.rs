@@ -9,6 +9,7 @@ const EXCERPT_REACH: usize = 120;
 
 /// A line of a world's files.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Source {
     /// The file's name in the bundle.
@@ -19,6 +20,7 @@ pub struct Source {
 
 /// How much a problem matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Severity {
@@ -32,6 +34,7 @@ pub enum Severity {
 
 /// Something wrong with a world, worded for its author.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Problem {
     /// How much it matters.
@@ -54,6 +57,7 @@ pub struct Problem {
 
 /// Why the engine could not do what was asked.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "error", content = "detail", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Error {
@@ -110,6 +114,7 @@ impl Error {
         json
     }
 
+    #[cfg(feature = "studies")]
     pub(crate) fn into_problems(self) -> Vec<Problem> {
         match self {
             Self::Invalid(all) => all.into_iter().filter(|own| own.severity == Severity::Error).collect(),

@@ -9,6 +9,7 @@ use crate::{Event, Source, Value};
 
 /// A fact that something relied on, and how it came to be so.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Ground {
     /// As the language writes it.
@@ -26,6 +27,7 @@ pub struct Ground {
 
 /// A rule that counted.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Reason {
     /// The rule's stable id.
@@ -49,6 +51,7 @@ pub struct Reason {
 
 /// The reasons for and against something.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Weighing {
     /// The sum of the reasons' weights.
@@ -60,6 +63,7 @@ pub struct Weighing {
 
 /// An event and its causes, read from the record that was made when it happened.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Because {
     /// The event.
@@ -95,6 +99,7 @@ pub struct Because {
 
 /// A fact, and the events that gave it its value.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct FactStory {
     /// As the language writes it.
@@ -115,6 +120,7 @@ pub struct FactStory {
 
 /// What stands between a character and an exchange.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Verdict {
@@ -134,6 +140,7 @@ pub enum Verdict {
 
 /// Why a character does not do an exchange now.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct WhyNot {
     /// The short answer.

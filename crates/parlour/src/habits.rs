@@ -9,6 +9,7 @@ use crate::{Error, World};
 
 /// How one option has gone for someone, in one context.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Marker {
     /// A plan, an exchange, or `accepting` or `refusing` one.
@@ -25,6 +26,7 @@ pub struct Marker {
 
 /// Someone with no temperament has none of these.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Habits {
     /// How well each is met now, from 0 to 1.

@@ -8,6 +8,7 @@ use crate::{Command, Error, Event, Value, World};
 
 /// How someone came by a belief.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Learned {
@@ -25,6 +26,7 @@ pub enum Learned {
 
 /// Something that a character has in mind, true or not.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Belief {
     /// As the language writes it, such as `sweet_on(Tom, Wren)`.
@@ -53,6 +55,7 @@ pub struct Belief {
 
 /// A story that has begun.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Storyline {
     /// The story's name.

@@ -30,7 +30,7 @@
 #![warn(missing_docs)]
 
 /// Runs the manual's example.
-#[cfg(doctest)]
+#[cfg(all(doctest, feature = "samples"))]
 #[doc = include_str!("../../../docs/embedding.md")]
 struct Manual;
 
@@ -38,9 +38,11 @@ mod account;
 mod awareness;
 mod believability;
 mod bundle;
+#[cfg_attr(not(feature = "chat"), path = "no_chat.rs")]
 mod chat;
 mod command;
 mod control;
+mod counts;
 mod describe;
 mod error;
 mod event;
@@ -58,10 +60,16 @@ mod past;
 mod queries;
 mod replay;
 mod request;
+#[cfg(feature = "samples")]
 pub mod samples;
 mod save;
+#[cfg(feature = "schema")]
+mod schema;
+#[cfg(feature = "studies")]
 pub mod study;
 mod survey;
+mod teaching;
+#[cfg(feature = "compiler")]
 pub mod tools;
 mod why_not;
 mod world;
@@ -70,8 +78,10 @@ pub use account::{Account, Question};
 pub use awareness::{Avatar, Environment, Expectation, Interaction, Plan, SelfAwareness, Thing};
 pub use believability::{Believability, Look};
 pub use bundle::Bundle;
+#[cfg(feature = "chat")]
 pub use chat::{Chatbot, Reply};
 pub use command::{Command, Incident, Move, Newcomer};
+pub use counts::Counts;
 pub use error::{Error, Problem, Severity, Source};
 pub use event::{Change, Event, EventKind, Line, Value};
 pub use explanation::{Because, FactStory, Ground, Reason, Verdict, Weighing, WhyNot};
@@ -85,10 +95,13 @@ pub use navigation::{Errand, Outcome};
 pub use opinions::{Discussion, Opinions, Round, Topic, View};
 pub use queries::{Character, Choice, Exchange, Goal, Need, Volition};
 pub use replay::{Differences, FactDifference, Recording};
-pub use request::Query;
+pub use request::{Query, Request};
 pub use save::{Fate, Migration, Note};
 pub use survey::{Kind, Rule, Tie};
 pub use world::World;
 
 #[doc(hidden)]
 pub use parlour_lang::closest as did_you_mean;
+#[cfg(feature = "schema")]
+#[doc(hidden)]
+pub use schema::schema;

@@ -12,6 +12,7 @@ use crate::{Error, World};
 
 /// A time on a world's own clock.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Time {
     /// Counted from 1.
@@ -26,6 +27,7 @@ pub struct Time {
 
 /// A map, with all its copies.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Map {
     /// From the top. A cell is `#` for a wall, `~` for water or `.` for open ground.
@@ -36,6 +38,7 @@ pub struct Map {
 
 /// One home, one market.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Place {
     /// The id of its kind.
@@ -48,6 +51,7 @@ pub struct Place {
 
 /// Where someone is, and what they are about.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Whereabouts {
     /// Theirs.
@@ -76,6 +80,7 @@ pub struct Whereabouts {
 
 /// How someone holds themself. Each part is absent while it is at rest.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Body {
     /// The strongest that they show, from which the next three come.

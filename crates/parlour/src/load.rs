@@ -1,13 +1,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use parlour_lang::{Format, Loaded};
+use parlour_lang::{Compiled, Format, Loaded};
+use parlour_model::Span;
 use parlour_rules::Strategy;
 use parlour_sim::save::{Migration, RestoreError, Snapshot};
 use parlour_sim::{Simulation, Start};
 
+use crate::Counts;
 use crate::chat::Repertoire;
-use crate::tools::Counts;
 use crate::{Bundle, Error, Layer, Problem, Severity, World};
 
 /// How to load a world.
@@ -16,7 +17,7 @@ pub struct Options {
     pub(crate) seed: u64,
     pub(crate) cast: Option<usize>,
     skip_invalid: bool,
-    locale: Option<String>,
+    pub(crate) locale: Option<String>,
     strategy: Strategy,
     threads: usize,
     pub(crate) without: BTreeSet<Layer>,
@@ -102,7 +103,9 @@ impl Options {
 
 /// What came of trying to load a world.
 pub(crate) struct Attempt {
+    #[cfg_attr(not(feature = "importers"), expect(dead_code))]
     pub format: Format,
+    #[cfg_attr(not(feature = "compiler"), expect(dead_code))]
     pub counts: Counts,
     pub migration: Migration,
     pub world: Result<World, Error>,
@@ -132,10 +135,51 @@ fn start(
     started.map(|simulation| (simulation, Migration::default())).map_err(RestoreError::World)
 }
 
-pub(crate) fn attempt(bundle: &Bundle, options: &Options, saved: Option<&Snapshot>) -> Attempt {
+/// Reads a compiled program. It brings its own parameters and its own language, which the options take on.
+fn open_program(name: &str, bytes: &[u8], options: &mut Options) -> Result<Compiled<'static>, parlour_model::Problem> {
+    let program = Compiled::from_bytes(name, bytes)?;
+    let clash = |what: &str| {
+        parlour_model::Problem::fatal(Span::NOWHERE, format!("{name} was not compiled with {what}"))
+            .help("give that to `parlour compile`, since a compiled program cannot be changed")
+    };
+    if let Some(locale) = options.locale.as_ref().filter(|_| options.locale != program.locale) {
+        return Err(clash(&format!("the locale `{locale}`")));
+    }
+    for (parameter, value) in &options.set {
+        if !program.parameters.contains(&(parameter.clone(), value.clone())) {
+            return Err(clash(&format!("`{parameter}={value}`")));
+        }
+    }
+    options.set = program.parameters.iter().cloned().collect();
+    Ok(program)
+}
+
+/// The checked world that a bundle holds, and what its people say in chat.
+fn read(bundle: &Bundle, options: &mut Options) -> (Loaded, Repertoire) {
     let files: Vec<_> = bundle.files().collect();
-    let set: Vec<_> = options.set.iter().map(|(name, value)| (name.as_str(), value.as_str())).collect();
-    let Loaded { world, format, sources, mut problems } = parlour_lang::load(&files, options.locale.as_deref(), &set);
+    let opened = match parlour_lang::programs_among(&files)[..] {
+        [] => {
+            let set: Vec<_> = options.set.iter().map(|(name, value)| (name.as_str(), value.as_str())).collect();
+            return (parlour_lang::load(&files, options.locale.as_deref(), &set), Repertoire::of(bundle.files()));
+        }
+        [(name, bytes)] => open_program(name, bytes, options),
+        [(one, _), (other, _), ..] => Err(parlour_model::Problem::fatal(
+            Span::NOWHERE,
+            format!("{one} and {other} are both compiled programs; name one"),
+        )),
+    };
+    match opened {
+        Ok(Compiled { world, sources, files, .. }) => {
+            let loaded = Loaded { world: world.into_owned(), sources: sources.into_owned(), ..Loaded::default() };
+            (loaded, Repertoire::of(files.iter().map(|(name, bytes)| (&**name, &**bytes))))
+        }
+        Err(problem) => (Loaded { problems: vec![problem], ..Loaded::default() }, Repertoire::of([].into_iter())),
+    }
+}
+
+pub(crate) fn attempt(bundle: &Bundle, options: &Options, saved: Option<&Snapshot>) -> Attempt {
+    let options = &mut options.clone();
+    let (Loaded { world, format, sources, mut problems }, repertoire) = read(bundle, options);
     let (counts, mut migration, mut simulation) = (Counts::of(&world), Migration::default(), None);
     if problems.iter().all(|problem| problem.severity != parlour_model::Severity::Fatal) {
         let sound =
@@ -160,7 +204,7 @@ pub(crate) fn attempt(bundle: &Bundle, options: &Options, saved: Option<&Snapsho
         sources: Arc::new(sources),
         problems: Arc::new([]),
         options: options.clone(),
-        repertoire: Arc::new(Repertoire::of(bundle)),
+        repertoire: Arc::new(repertoire),
         glossary: Default::default(),
         recording: None,
     });

@@ -10,6 +10,7 @@ use crate::{Error, World};
 
 /// A part of the engine that can be switched off for an experiment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Layer {
@@ -29,6 +30,7 @@ pub enum Layer {
 
 /// One emotion.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Feeling {
     /// Such as `anger` or `happy_for`.
@@ -42,6 +44,7 @@ pub struct Feeling {
 
 /// A mood, on three axes from -1 to 1.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Mood {
     /// Such as `hostile`. A mood that is neither pleasant nor unpleasant has none.
@@ -56,6 +59,7 @@ pub struct Mood {
 
 /// A character's personality and emotional state.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Feelings {
     /// Each dimension, from -1 to 1.
@@ -70,6 +74,7 @@ pub struct Feelings {
 
 /// How one character stands toward another. The other way round may differ.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Relation {
     /// From -1 to 1.
@@ -90,6 +95,7 @@ impl Layer {
             .map(|layer| (layer, layer.inner().name()))
     }
 
+    #[cfg(feature = "studies")]
     pub(crate) fn of(inner: parlour_model::Layer) -> Option<Self> {
         Self::all().map(|own| own.0).find(|own| own.inner() == inner)
     }

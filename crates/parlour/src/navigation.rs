@@ -9,6 +9,7 @@ use crate::{Command, Error, Event, World};
 
 /// How something that the host was asked for turned out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Outcome {
@@ -22,6 +23,7 @@ pub enum Outcome {
 
 /// A move or an action that the engine wants of the host. One that is no longer listed is no longer wanted.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Errand {
     /// To report it by.

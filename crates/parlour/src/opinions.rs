@@ -10,6 +10,7 @@ use crate::{Error, Layer, World};
 
 /// Something that everyone has a view of.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Topic {
     /// Its name in the source.
@@ -22,6 +23,7 @@ pub struct Topic {
 
 /// What one character thinks and says of a subject.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct View {
     /// The character's id.
@@ -45,6 +47,7 @@ pub struct View {
 
 /// Where the cast stands on a topic, or those who have heard of an item on that.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Opinions {
     /// The topic, or the item's.
@@ -59,6 +62,7 @@ pub struct Opinions {
 
 /// One round of a discussion.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Round {
     /// Who said much the same as it began, from the low end of the scale up.
@@ -71,6 +75,7 @@ pub struct Round {
 
 /// A discussion, round by round.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Discussion {
     /// The views as it began, the opener's first.

@@ -12,6 +12,7 @@ use crate::{Error, Ground, World};
 
 /// A member of the cast.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Character {
     /// Their name in the source, by which the host names them.
@@ -28,6 +29,7 @@ pub struct Character {
 
 /// An exchange that the world has.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Exchange {
     /// Its name in the source.
@@ -40,6 +42,7 @@ pub struct Exchange {
 
 /// How much one character wants something of another.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Volition {
     /// Who wants it.
@@ -55,6 +58,7 @@ pub struct Volition {
 
 /// An exchange that a character could do now, and one way in which it could turn out.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Choice {
     /// The exchange's id.
@@ -85,6 +89,7 @@ pub struct Choice {
 
 /// A story goal, and how near it is.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Goal {
     /// Its name in the source.
@@ -103,6 +108,7 @@ pub struct Goal {
 
 /// One part of a goal.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Need {
     /// The author's words for it.

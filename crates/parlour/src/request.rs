@@ -7,6 +7,7 @@ use crate::{Command, Error, Move, World};
 
 /// A question for a world. Each has a method of [`World`] of the same name, which says more.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "query", rename_all = "snake_case", deny_unknown_fields)]
 #[non_exhaustive]
 pub enum Query {
@@ -133,97 +134,143 @@ pub enum Query {
     },
     /// The reasons for and against an exchange, or what rules it out.
     WhyNot(Move),
-    /// [`World::explain`].
+    /// The short answer to why something happened, is so or is not done.
     Explain(crate::Question),
-    /// [`World::account`].
+    /// A character's own account of an event, which keeps to what they know and would admit.
     Account {
         /// Their id.
         character: String,
         /// The event's id.
         event: u64,
     },
-    /// [`World::kinds`].
+    /// The kinds of fact, in the order in which they are declared.
     Kinds {},
-    /// [`World::ties`].
+    /// The facts of one kind between two people that are not at their usual value. A mutual one is given both ways.
     Ties {
         /// A kind of fact.
         kind: String,
     },
-    /// [`World::rules`].
+    /// Every rule that can count in an event, in the order of the source.
     Rules {},
-    /// [`World::rule_uses`].
+    /// By id: how often each rule was a reason for, or the scene of, the remembered events from `first` on.
     RuleUses {
         /// An event's id.
         first: u64,
     },
-    /// [`World::lessons`].
+    /// What has been taught in this game, as files to put beside the world's own.
     Lessons {},
-    /// [`World::storylines`].
+    /// The stories that have begun and can still be finished.
     Storylines {},
-    /// [`World::stories`].
+    /// The names of the stories that the world's source looks for.
     Stories {},
 }
 
-impl World {
-    /// Answers a question in JSON, as its own method would in Rust.
-    pub fn query(&self, query: &Query) -> Result<serde_json::Value, Error> {
-        Ok(match query {
-            Query::State {} => {
-                json!({"step": self.now(), "hash": format!("{:016x}", self.hash()), "next_event": self.next_event()})
-            }
-            Query::Characters {} => json!(self.characters()),
-            Query::Exchanges {} => json!(self.exchanges()),
-            Query::Goals {} => json!(self.goals()?),
-            Query::Upcoming {} => json!(self.upcoming()?),
-            Query::Events { first } => json!(self.events(*first).collect::<Vec<_>>()),
-            Query::Fact { fact } => json!(self.fact(fact)?),
-            Query::FactsAbout { character } => json!(self.facts_about(character)?),
-            Query::Feelings { character } => json!(self.feelings(character)?),
-            Query::Relation { from, to } => json!(self.relation(from, to)?),
-            Query::Beliefs { character } => json!(self.beliefs(character)?),
-            Query::Explain(question) => json!(self.explain(question)?),
-            Query::Account { character, event } => json!(self.account(character, *event)?),
-            Query::Kinds {} => json!(self.kinds()),
-            Query::Ties { kind } => json!(self.ties(kind)?),
-            Query::Rules {} => json!(self.rules()),
-            Query::RuleUses { first } => json!(self.rule_uses(*first)),
-            Query::Lessons {} => json!(self.lessons()),
-            Query::Storylines {} => json!(self.storylines()),
-            Query::Stories {} => json!(self.stories()),
-            Query::Topics {} => json!(self.topics()),
-            Query::Opinions { subject } => json!(self.opinions(subject)?),
-            Query::Time {} => json!(self.time()),
-            Query::Map {} => json!(self.map()?),
-            Query::Whereabouts {} => json!(self.whereabouts()?),
-            Query::Errands {} => json!(self.errands()?),
-            Query::Body { character } => json!(self.body(character)?),
-            Query::Environment { character } => json!(self.environment(character)?),
-            Query::SelfAwareness { character } => json!(self.self_awareness(character)?),
-            Query::Interaction { character } => json!(self.interaction(character)?),
-            Query::Believability { character } => json!(self.believability(character)?),
-            Query::Habits { character } => json!(self.habits(character)?),
-            Query::Holds { conditions } => json!(self.holds(conditions)?),
-            Query::Volitions { character } => json!(self.volitions(character)?),
-            Query::Choices { actor, target } => json!(self.choices(actor, target.as_deref())?),
-            Query::Why { event, depth } => json!(self.why(*event, *depth)?),
-            Query::WhyFact { fact, depth } => json!(self.why_fact(fact, *depth)?),
-            Query::WhyNot(Move { exchange, actor, target }) => json!(self.why_not(exchange, actor, target)?),
-        })
-    }
+/// Where a game stands.
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+struct State {
+    /// How many steps have been played.
+    step: i64,
+    /// Equal for two games that have gone the same way.
+    hash: String,
+    /// The id that the next event will have.
+    next_event: u64,
+}
 
+/// Says once how each query is answered, so that the bindings' types cannot part from the answers.
+macro_rules! answers {
+    ($world:ident; $($name:ident $fields:tt => $answer:expr,)*) => {
+        impl World {
+            /// Answers a question in JSON, as its own method would in Rust.
+            pub fn query(&self, query: &Query) -> Result<serde_json::Value, Error> {
+                let $world = self;
+                Ok(match query {
+                    $(Query::$name $fields => json!($answer),)*
+                })
+            }
+        }
+
+        /// The schema of each query's answer, by the name of its variant.
+        #[cfg(feature = "schema")]
+        pub(crate) fn answer_schemas(generator: &mut schemars::SchemaGenerator) -> Vec<(&'static str, schemars::Schema)> {
+            use crate::schema::schema_of_answer;
+            vec![$((stringify!($name), schema_of_answer(generator, |$world, query| {
+                Ok(if let Query::$name $fields = query { Some($answer) } else { None })
+            }))),*]
+        }
+    };
+}
+
+answers! {
+    world;
+    State {} => State { step: world.now(), hash: format!("{:016x}", world.hash()), next_event: world.next_event() },
+    Characters {} => world.characters(),
+    Exchanges {} => world.exchanges(),
+    Goals {} => world.goals()?,
+    Upcoming {} => world.upcoming()?,
+    Events { first } => world.events(*first).collect::<Vec<_>>(),
+    Fact { fact } => world.fact(fact)?,
+    FactsAbout { character } => world.facts_about(character)?,
+    Feelings { character } => world.feelings(character)?,
+    Relation { from, to } => world.relation(from, to)?,
+    Beliefs { character } => world.beliefs(character)?,
+    Explain(question) => world.explain(question)?,
+    Account { character, event } => world.account(character, *event)?,
+    Kinds {} => world.kinds(),
+    Ties { kind } => world.ties(kind)?,
+    Rules {} => world.rules(),
+    RuleUses { first } => world.rule_uses(*first),
+    Lessons {} => world.lessons(),
+    Storylines {} => world.storylines(),
+    Stories {} => world.stories(),
+    Topics {} => world.topics(),
+    Opinions { subject } => world.opinions(subject)?,
+    Time {} => world.time(),
+    Map {} => world.map()?,
+    Whereabouts {} => world.whereabouts()?,
+    Errands {} => world.errands()?,
+    Body { character } => world.body(character)?,
+    Environment { character } => world.environment(character)?,
+    SelfAwareness { character } => world.self_awareness(character)?,
+    Interaction { character } => world.interaction(character)?,
+    Believability { character } => world.believability(character)?,
+    Habits { character } => world.habits(character)?,
+    Holds { conditions } => world.holds(conditions)?,
+    Volitions { character } => world.volitions(character)?,
+    Choices { actor, target } => world.choices(actor, target.as_deref())?,
+    Why { event, depth } => world.why(*event, *depth)?,
+    WhyFact { fact, depth } => world.why_fact(fact, *depth)?,
+    WhyNot(Move { exchange, actor, target }) => world.why_not(exchange, actor, target)?,
+}
+
+/// A command or a query, as [`World::request`] reads them. For a host that would look at one first.
+#[doc(hidden)]
+pub enum Request {
+    Query(Query),
+    Command(Command),
+}
+
+fn unreadable(error: serde_json::Error) -> Error {
+    Error::Request(format!("this is not a command or a query: {error}"))
+}
+
+impl Request {
+    pub fn from_json(request: serde_json::Value) -> Result<Self, Error> {
+        if request.get("query").is_some() {
+            Query::deserialize(request).map(Self::Query).map_err(unreadable)
+        } else {
+            Command::deserialize(request).map(Self::Command).map_err(unreadable)
+        }
+    }
+}
+
+impl World {
     /// Takes a [`Command`] or a [`Query`] as JSON, and answers with `{"ok": …}` or `{"error", "message", "detail"}`.
     pub fn request(&mut self, request: &str) -> String {
-        let unreadable =
-            |error: serde_json::Error| Error::Request(format!("this is not a command or a query: {error}"));
-        let mut answer = || {
-            let request = serde_json::from_str::<serde_json::Value>(request).map_err(unreadable)?;
-            if request.get("query").is_some() {
-                return self.query(&Query::deserialize(request).map_err(unreadable)?).map(accepted);
-            }
-            match Command::deserialize(request).map_err(unreadable)? {
-                Command::Reload { files } => self.reload(&files).map(accepted),
-                command => self.execute(command).map(accepted),
-            }
+        let mut answer = || match Request::from_json(serde_json::from_str(request).map_err(unreadable)?)? {
+            Request::Query(query) => self.query(&query).map(accepted),
+            Request::Command(Command::Reload { files }) => self.reload(&files).map(accepted),
+            Request::Command(command) => self.execute(command).map(accepted),
         };
         answer().unwrap_or_else(|error| error.to_json().to_string())
     }

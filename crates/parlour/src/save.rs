@@ -11,6 +11,7 @@ use crate::{Bundle, Command, Error, Options, World};
 
 /// What became of something when a game met a changed world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Fate {
@@ -26,6 +27,7 @@ pub enum Fate {
 
 /// One way in which a world differs from the one that a game was saved in.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Note {
     /// What became of it.
@@ -42,6 +44,7 @@ pub struct Note {
 
 /// What was carried over into a world, and what was not carried as it was.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Migration {
     /// Characters carried over.

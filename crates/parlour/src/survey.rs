@@ -10,6 +10,7 @@ use crate::{Error, Source, Value, World};
 
 /// A kind of fact that the world declares, or that a layer brings.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Kind {
     /// Its name in the source.
@@ -26,6 +27,7 @@ pub struct Kind {
 
 /// A fact between two people.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Tie {
     /// The first person's id.
@@ -38,6 +40,7 @@ pub struct Tie {
 
 /// A reason, an appraisal or a scene of the source.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Rule {
     /// Its stable id.

@@ -62,11 +62,8 @@ impl World {
     }
 
     /// How much the world holds.
-    pub fn counts(&self) -> crate::tools::Counts {
-        crate::tools::Counts {
-            characters: self.view().cast().len(),
-            ..crate::tools::Counts::of(&self.simulation.program().model)
-        }
+    pub fn counts(&self) -> crate::Counts {
+        crate::Counts { characters: self.view().cast().len(), ..crate::Counts::of(&self.simulation.program().model) }
     }
 
     /// The title that the author gave the world.

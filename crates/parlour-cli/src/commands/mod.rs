@@ -3,6 +3,7 @@
 pub mod bench;
 pub mod chat;
 pub mod check;
+pub mod compile;
 pub mod create;
 pub mod discuss;
 pub mod fmt;
@@ -19,7 +20,7 @@ pub mod volitions;
 pub mod why;
 
 use indicatif::{ProgressBar, ProgressFinish};
-use parlour::{World, tools};
+use parlour::{Command, World, tools};
 
 use self::session::load;
 use crate::arguments::Dump;
@@ -32,7 +33,7 @@ pub fn progress(steps: u64) -> ProgressBar {
 }
 
 pub fn play_silently(world: &mut World, steps: u64) -> Outcome {
-    progress(steps).wrap_iter(0..steps).try_for_each(|_| world.step().map(drop))?;
+    progress(steps).wrap_iter(0..steps).try_for_each(|_| world.execute_quietly(Command::Step {}))?;
     Ok(())
 }
 

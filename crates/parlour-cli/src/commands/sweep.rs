@@ -3,9 +3,10 @@ use std::path::{Path, PathBuf};
 
 use parlour::Bundle;
 use parlour::study::{Sweep, Table};
+use parlour_files::Journal;
 
 use crate::failure::{Failure, Outcome};
-use crate::journal::Journal;
+
 use crate::output::{BOLD, DIM, GOOD, Output, counted};
 use crate::report::experiment;
 use crate::view::problems;
@@ -44,7 +45,7 @@ fn play(sweep: &Sweep, journal: &mut Journal, arguments: &arguments::Sweep) -> O
             failures += 1;
             bar.suspend(|| problems::error(&format!("run {} failed, and the rest go on: {error}", row.run)));
         }
-        journal.add(row)
+        Ok(journal.add(row)?)
     })
 }
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use parlour::{Bundle, Command, Error, EventKind, Move, Query, World};
+use parlour::{Bundle, Command, Error, EventKind, Move, World};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -140,12 +140,17 @@ impl Desk {
     }
 
     fn obey(&mut self, request: Value) -> Result<Value, Error> {
-        if request.get("query").is_some() {
-            return self.here.now.world.query(&Query::deserialize(request).map_err(unreadable)?);
-        } else if request.get("inspector").is_some() {
+        if request.get("inspector").is_some() {
             return self.inspect(Request::deserialize(request).map_err(unreadable)?);
         }
-        let command = Command::deserialize(request).map_err(unreadable)?;
+        match parlour::Request::from_json(request)? {
+            parlour::Request::Query(query) => self.here.now.world.query(&query),
+            parlour::Request::Command(command) => self.carry_out(command),
+        }
+    }
+
+    /// A player's command, which the timeline remembers.
+    fn carry_out(&mut self, command: Command) -> Result<Value, Error> {
         match &command {
             Command::Reload { .. } => {
                 return Err(Error::Request("the inspector reloads a world when its files are saved".to_owned()));

@@ -1,10 +1,17 @@
-//! Translates other engines' files into ordinary Parlour worlds.
+//! Reads other programs' files: whole projects, which become ordinary Parlour worlds, and tables and maps.
 
-pub(crate) mod ensemble;
-pub(crate) mod prom_week;
+mod ensemble;
+mod prom_week;
+mod tables;
+mod tiled;
+mod xml;
 
 use parlour_model::{Name, Span};
 
+pub(crate) use self::ensemble::read as read_ensemble;
+pub(crate) use self::prom_week::read as read_prom_week;
+pub(crate) use self::tables::read_tables;
+pub(crate) use self::tiled::{files_named_in as files_named_in_map, read_tiled};
 use crate::print::RESERVED;
 use crate::syntax::is_word;
 

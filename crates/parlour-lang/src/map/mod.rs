@@ -6,7 +6,7 @@ mod tiled;
 use parlour_model::{Map, Patch, PlaceKind, Span, Tile};
 
 pub(crate) use self::sketch::Sketch;
-pub(crate) use self::tiled::{Tiled, files_named_in, read_tiled, tiled_path};
+pub(crate) use self::tiled::{Meaning, Tiled, tiled_path};
 
 /// The side of a room in a world with no map.
 const ROOM: u32 = 5;

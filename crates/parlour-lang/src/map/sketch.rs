@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use parlour_model::{Map, Name, Patch, Problem, Span, Tile, limits};
 
-use super::tiled::Meaning;
+use super::Meaning;
 use super::{Tiled, flood, tiled_path};
 use crate::syntax::{Cursor, Kind, Parsed};
 

@@ -4,6 +4,8 @@
 
 pub mod chat;
 pub(crate) mod emotion;
+#[cfg(test)]
+mod example;
 pub(crate) mod exchanges;
 pub mod knowledge;
 pub mod learning;

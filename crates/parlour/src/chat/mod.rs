@@ -1,9 +1,9 @@
 //! Talking to characters in one's own words.
 
 mod chatbot;
+mod correction;
 mod deeds;
 mod repertoire;
-mod teaching;
 mod wits;
 
 use std::sync::Arc;
@@ -15,6 +15,7 @@ pub use self::chatbot::{Chatbot, Reply};
 pub(crate) use self::repertoire::Repertoire;
 use self::wits::Wits;
 use crate::{Command, Error, Event, World};
+pub(crate) use parlour_talk::is_talk_file;
 
 impl World {
     /// One character says something to another, however far apart they are.

@@ -7,7 +7,7 @@ use parlour_core::CharacterId;
 use parlour_talk::{Brain, Mention, Site, Substitutions, is_talk_file};
 
 use super::deeds::ORDERS;
-use crate::{Bundle, Problem, Severity, World};
+use crate::{Problem, Severity, World};
 
 const EVERYDAY: [(&str, &[u8]); 3] = [
     ("answers.aiml", include_bytes!("everyday/answers.aiml")),
@@ -56,12 +56,11 @@ fn owner(file: &str) -> Owner {
 }
 
 impl Repertoire {
-    pub fn of(bundle: &Bundle) -> Self {
+    pub fn of<'a>(all: impl Iterator<Item = (&'a str, &'a [u8])>) -> Self {
         let mut files = BTreeMap::<_, Vec<_>>::new();
-        bundle
-            .files()
-            .filter(|own| is_talk_file(own.0))
-            .for_each(|file| files.entry(owner(file.0)).or_default().push(file));
+        for (name, bytes) in all.filter(|(name, _)| is_talk_file(name)) {
+            files.entry(owner(name)).or_default().push((name, bytes));
+        }
         Self {
             own: files.into_iter().map(|(owner, files)| (owner, (files[0].0.to_owned(), Brain::of(files)))).collect(),
             ..Self::default()

@@ -1,55 +1,13 @@
-//! For authors' tools: checking, importing, formatting, translating and timing.
+//! For authors' tools: checking, compiling, importing, formatting, translating and timing.
 
-use parlour_lang::{Format, Sources};
+use std::borrow::Cow;
+
+use parlour_lang::{Compiled, Sources};
 use serde::{Deserialize, Serialize};
 
+pub use crate::counts::Counts;
 use crate::load::attempt;
 use crate::{Bundle, Error, Options, Problem, Severity, World};
-
-/// How much a world holds, not counting what has errors.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Counts {
-    /// The cast.
-    pub characters: usize,
-    /// Considerations, triggers and the exchanges' own rules.
-    pub rules: usize,
-    /// Exchanges that are not disabled.
-    pub exchanges: usize,
-    /// Considerations, in theories or not.
-    pub considerations: usize,
-    /// Microtheories.
-    pub theories: usize,
-    /// Triggers.
-    pub triggers: usize,
-    /// The exchanges' outcomes.
-    pub scenes: usize,
-    /// The lines that characters speak in those outcomes.
-    pub lines: usize,
-    /// Story goals.
-    pub goals: usize,
-}
-
-impl Counts {
-    pub(crate) fn of(world: &parlour_model::World) -> Self {
-        let outcomes =
-            || world.exchanges.iter().flat_map(|e| e.root.descendants()).filter_map(|branch| branch.outcome());
-        Self {
-            characters: world.characters.len(),
-            rules: world.rule_count(),
-            exchanges: world.exchanges.iter().filter(|exchange| !exchange.root.disabled).count(),
-            considerations: world.considerations.len()
-                + world.theories.iter().map(|t| t.considerations.len()).sum::<usize>(),
-            theories: world.theories.len(),
-            triggers: world.triggers.len(),
-            scenes: outcomes().count(),
-            lines: outcomes()
-                .map(|outcome| outcome.scene.lines.iter().filter(|line| line.speaker.is_some()).count())
-                .sum(),
-            goals: world.story_goals.len(),
-        }
-    }
-}
 
 /// What checking a world found.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -93,11 +51,34 @@ pub fn check(bundle: &Bundle, options: &Options) -> Report {
     Report { counts: attempt.counts, problems }
 }
 
+/// A world as the bytes of one `.parlourc` file, which a [`Bundle`] can hold in place of its source.
+///
+/// The options' locale and parameters are fixed in it. The seed, the size of the cast and the rest are not. Only this
+/// release of Parlour can run it, but that needs neither the Cargo feature `compiler` nor `importers`.
+pub fn compile(bundle: &Bundle, options: &Options) -> Result<Vec<u8>, Error> {
+    if let [(name, _), ..] = parlour_lang::programs_among(&Vec::from_iter(bundle.files()))[..] {
+        return Err(Error::Request(format!("{name} is compiled already")));
+    }
+    let mut options = options.clone();
+    options.without.clear();
+    let world = World::load(bundle, &options)?;
+    let chat = bundle.files().filter(|(name, _)| Bundle::is_chat(name));
+    let program = Compiled {
+        world: Cow::Borrowed(&world.simulation.program().model),
+        sources: Cow::Borrowed(&world.sources),
+        locale: options.locale,
+        parameters: options.set.into_iter().collect(),
+        files: chat.map(|(name, bytes)| (name.to_owned(), bytes.to_vec())).collect(),
+    };
+    program.to_bytes().map_err(Error::request)
+}
+
 /// An Ensemble or Prom Week project as `.parlour` files that behave the same, with what the importer has to say.
+#[cfg(feature = "importers")]
 pub fn import(bundle: &Bundle, options: &Options) -> Result<(Bundle, Report), Error> {
     let attempt = attempt(bundle, options, None);
     let world = attempt.world?;
-    if attempt.format == Format::Parlour {
+    if attempt.format == parlour_lang::Format::Parlour {
         return Err(Error::Request("this is already a Parlour world, so there is nothing to import".to_owned()));
     }
     let files = parlour_lang::print::files(&world.simulation.program().model).into_iter();
@@ -145,6 +126,7 @@ pub fn translation<'a>(bundle: &'a Bundle, locale: &str) -> Option<((&'a str, &'
 ///
 /// `preset` is `default` or `published`. With no `labels`, the scale goes from "strongly against" to "strongly for".
 #[doc(hidden)]
+#[cfg(feature = "importers")]
 pub fn meeting(file: (&str, &[u8]), topic: &str, labels: &[String], preset: &str) -> Result<World, Error> {
     const TABLE: &str = "views.csv";
     let [topic, preset] = [topic, preset].map(parlour_lang::print::name);
@@ -187,6 +169,7 @@ pub fn is_save(bytes: &[u8]) -> bool {
 
 /// Reads `insult(Mara, Tom)` or `drink(Tom)` as an exchange, its actor and its target.
 #[doc(hidden)]
+#[cfg(feature = "studies")]
 pub fn parse_move(text: &str) -> Result<[String; 3], Error> {
     let example = |problem: parlour_model::Problem| Error::request(problem.help("write it as in `insult(Mara, Tom)`"));
     let made = parlour_lang::parse_move(text).map_err(example)?;

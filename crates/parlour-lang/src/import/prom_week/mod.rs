@@ -48,7 +48,7 @@ pub(crate) fn read(sources: &Sources, files: &[u32], state: Option<&str>, proble
     let mut documents = Vec::new();
     for &file in files {
         let text = &sources.file(file).text;
-        match crate::xml::parse(text, file) {
+        match crate::import::xml::parse(text, file) {
             Ok(document) => documents.push((file, document)),
             Err(problem) if text.contains("<CiFState") => {
                 problems.push(Problem { severity: Severity::Fatal, ..problem })

@@ -3,9 +3,9 @@
 use csv::{ReaderBuilder, StringRecord};
 use parlour_model::{Problem, Span, limits};
 
-use super::cells::{self, simplified};
 use super::sheet::Row;
 use super::{Origin, Table};
+use super::{cells, simplified};
 use crate::paths::has_extension;
 
 /// The names of the first columns, and of one that stands for what a comment says of the whole list.

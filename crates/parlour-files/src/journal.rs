@@ -5,9 +5,8 @@ use std::fs::{self, File, TryLockError};
 use std::io::{Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
+use parlour::Error;
 use parlour::study::{Row, Sweep};
-
-use crate::failure::{Failure, Outcome};
 
 const NAME: &str = "runs.jsonl";
 
@@ -17,16 +16,27 @@ pub struct Journal {
     pub rows: BTreeMap<usize, Row>,
 }
 
+fn unwritable(path: &Path, error: &std::io::Error) -> Error {
+    Error::Request(format!("cannot write {}: {error}", path.display()))
+}
+
+/// A forked worker shares the lock, and would keep it past this file's closing.
+impl Drop for Journal {
+    fn drop(&mut self) {
+        _ = self.file.unlock();
+    }
+}
+
 impl Journal {
     /// Takes a folder that is new or empty, or that this same sweep has written to.
-    pub fn open(folder: &Path, sweep: &Sweep) -> Outcome<Self> {
+    pub fn open(folder: &Path, sweep: &Sweep) -> Result<Self, Error> {
         let path = folder.join(NAME);
         let refusal =
-            |cause: &str| Failure::Message(format!("{} {cause}; choose another folder with -o", folder.display()));
+            |cause: &str| Error::Request(format!("{} {cause}; choose another folder for the output", folder.display()));
         if !path.exists() && fs::read_dir(folder).is_ok_and(|mut own| own.next().is_some()) {
             return Err(refusal("has other files in it, which could be lost"));
         }
-        let failed = |error| Failure::of_file("write", &path, &error);
+        let failed = |error| unwritable(&path, &error);
         fs::create_dir_all(folder).map_err(failed)?;
         let mut file =
             File::options().read(true).write(true).create(true).truncate(false).open(&path).map_err(failed)?;
@@ -61,9 +71,9 @@ impl Journal {
         Ok(Self { path, file, rows })
     }
 
-    pub fn add(&mut self, row: Row) -> Outcome {
+    pub fn add(&mut self, row: Row) -> Result<(), Error> {
         let line = format!("{}\n", serde_json::json!(row));
         self.rows.insert(row.run, row);
-        self.file.write_all(line.as_bytes()).map_err(|error| Failure::of_file("write", &self.path, &error))
+        self.file.write_all(line.as_bytes()).map_err(|error| unwritable(&self.path, &error))
     }
 }

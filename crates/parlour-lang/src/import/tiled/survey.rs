@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use parlour_model::{Name, Problem, Span, limits};
 
+use super::Meaning;
 use super::element::Element;
 use super::geometry::{Outline, Point, Shape, Transform};
-use super::legend::{Legend, Meaning};
+use super::legend::Legend;
 use super::tiles::chunks;
 use super::tilesets::{Shelf, Tile, Tilesets};
 

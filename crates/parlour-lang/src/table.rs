@@ -1,19 +1,8 @@
-//! Files that a world takes its sources, items, people, views and ties from.
+//! What a world says of the files that it takes its sources, items, people, views and ties from.
 
-mod cast;
-mod cells;
-mod edge_list;
-mod graphml;
-mod rows;
-mod sheet;
+use parlour_model::{Name, Number, Problem, Rating, THRESHOLDS};
 
-use parlour_model::{Name, Number, Problem, Rating, THRESHOLDS, World};
-
-pub(crate) use self::cells::simplified;
-use self::rows::Importer;
-use self::sheet::Sheet;
-use crate::Sources;
-use crate::paths::{Files, find, has_extension};
+use crate::paths::has_extension;
 use crate::syntax::{Cursor, Kind, Parsed};
 
 const EXTENSIONS: [&str; 7] = ["csv", "tsv", "txt", "edgelist", "edges", "ncol", "graphml"];
@@ -90,7 +79,7 @@ impl Rows {
         }
     }
 
-    fn needs(field: &str) -> bool {
+    pub fn needs(field: &str) -> bool {
         ["name", "topic", "first", "second", "fact"].contains(&field)
     }
 }
@@ -101,7 +90,7 @@ impl Table {
     }
 
     /// Adds the fields that the author left out, each from the column of its own name.
-    fn complete(&mut self) {
+    pub fn complete(&mut self) {
         let is_wide = self.rows == Rows::Views && self.fields.iter().any(|field| field.qualifier.is_some());
         let plain = self
             .rows
@@ -140,37 +129,7 @@ pub(crate) fn path(cursor: &mut Cursor) -> Parsed<Name> {
     Ok(Name::new(token.text.replace('\\', "/"), token.span))
 }
 
-/// Adds the rows of every table to the world.
-pub(crate) fn read_all(
-    mut tables: Vec<Table>,
-    files: &Files,
-    world: &mut World,
-    sources: &mut Sources,
-    problems: &mut Vec<Problem>,
-) {
-    // With no other people, the cast is whoever the tables name. A network's lone nodes are among them.
-    let has_cast = !world.characters.is_empty() || !world.population.archetypes.is_empty();
-    if !has_cast && tables.iter().all(|table| table.rows != Rows::People) {
-        let network =
-            tables.iter().find(|table| table.rows == Rows::Ties && has_extension(&table.path.text, &["graphml"]));
-        tables.extend(network.cloned().map(|ties| Table { rows: Rows::People, fields: Vec::new(), ..ties }));
-        for table in &mut tables {
-            table.adds_strangers = true;
-        }
-    }
-    tables.sort_by_key(|table| table.rows);
-    let mut added = Vec::new();
-    for mut table in tables {
-        table.complete();
-        let sheet = find(&table.path, files, sources).and_then(|(name, bytes)| {
-            let file = added.iter().find(|own: &&(&str, u32)| own.0 == name).map(|own| own.1);
-            let file = file.unwrap_or_else(|| sources.add(name, bytes, problems));
-            added.push((name, file));
-            Sheet::read(&sources.file(file).text, file, &table, problems)
-        });
-        match sheet {
-            Ok(sheet) => Importer::new(world, &table, problems).take(&sheet),
-            Err(problem) => problems.push(problem),
-        }
-    }
+/// Without capitals, spaces or punctuation, for matching headings and words.
+pub(crate) fn simplified(text: &str) -> String {
+    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }

@@ -3,7 +3,7 @@
 use csv::{ReaderBuilder, StringRecord};
 use parlour_model::{Problem, Span, limits};
 
-use super::cells::simplified;
+use super::simplified;
 use super::{Field, Origin, Rows, Table, edge_list, graphml};
 use crate::paths::has_extension;
 use crate::suggest::closest;

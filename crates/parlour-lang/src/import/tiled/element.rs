@@ -6,7 +6,7 @@ use parlour_model::{Problem, Span};
 use roxmltree::Node;
 use serde_json::value::RawValue;
 
-use crate::xml::{self, DEEPEST};
+use crate::import::xml::{self, DEEPEST};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Element {

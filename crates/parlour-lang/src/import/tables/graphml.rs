@@ -55,7 +55,7 @@ impl<'a> Keys<'a> {
 
 /// A header, and then a row for each node or each edge.
 pub(super) fn rows(text: &str, file: u32, of_edges: bool, problems: &mut Vec<Problem>) -> Result<Vec<Row>, Problem> {
-    let document = crate::xml::parse(text, file)?;
+    let document = crate::import::xml::parse(text, file)?;
     let (root, span) =
         (document.root_element(), |node: Node| Span::new(file, node.range().start..node.range().start + 1));
     if !root.has_tag_name("graphml") {

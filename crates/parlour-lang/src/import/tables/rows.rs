@@ -7,8 +7,9 @@ use parlour_model::{
     World,
 };
 
-use super::cells::{self, Reading, simplified};
+use super::cells::{self, Reading};
 use super::sheet::{Row, Sheet};
+use super::simplified;
 use super::{Field, Origin, Rows, Table};
 
 /// How many of the rows with one fault are quoted in its summary.

@@ -1,10 +1,5 @@
 //! What one cell says.
 
-/// Without capitals, spaces or punctuation, for matching headings and words.
-pub(crate) fn simplified(text: &str) -> String {
-    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-}
-
 /// A cell's text with its spacing made plain, unless it is one of the marks for a missing value.
 pub(super) fn text(cell: &str) -> Option<String> {
     let words: Vec<_> =

@@ -10,37 +10,20 @@ mod tilesets;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use parlour_model::{Life, Map, Name, Patch, Problem, Severity, Tile, limits};
+use parlour_model::{Life, Map, Patch, Problem, Severity, Tile, limits};
 
 use self::element::Element;
 use self::geometry::Grid;
 use self::legend::Legend;
-pub(crate) use self::legend::Meaning;
 use self::places::Claim;
 use self::survey::{Figure, Mark, Survey};
 use self::tilesets::Shelf;
-use super::flood;
 use crate::Sources;
+use crate::map::{Meaning, Tiled, flood};
 use crate::paths::{self, Files, has_extension};
-use crate::syntax::{Cursor, Kind, Parsed};
 
 /// An infinite map keeps the editor's columns and rows if it begins within so many of their start.
 const MARGIN: f64 = 256.0;
-
-/// What a world says of its Tiled file.
-pub(crate) struct Tiled {
-    pub path: Name,
-    pub legend: Vec<(Name, Meaning)>,
-    pub collision_shapes: Option<Tile>,
-}
-
-pub(crate) fn tiled_path(cursor: &mut Cursor) -> Parsed<Name> {
-    let token = cursor.take(Kind::Quoted, "the name of a Tiled file in \"double quotes\"")?;
-    if !has_extension(token.text, &["tmx", "tmj", "json"]) {
-        return Err(Problem::error(token.span, "a map from Tiled is a `.tmx`, `.tmj` or `.json` file"));
-    }
-    Ok(Name::new(token.text.replace('\\', "/"), token.span))
-}
 
 /// The tilesets and templates that a map or a template names.
 pub(crate) fn files_named_in(name: &str, bytes: &[u8]) -> Vec<String> {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use parlour_model::{Name, PlaceKind, Problem, Span, Tile};
 
+use crate::map::Meaning;
 use crate::table::simplified;
 
 #[rustfmt::skip]
@@ -11,12 +12,6 @@ const WALLS: [&str; 16] = [
     "wall", "walls", "collision", "collisions", "collide", "collides", "collider", "colliders", "obstacle", "obstacles",
     "blocked", "blocking", "blockers", "solid", "solids", "impassable",
 ];
-
-#[derive(Clone, Debug)]
-pub(crate) enum Meaning {
-    Terrain(Tile),
-    Place(Name),
-}
 
 pub(super) struct Legend {
     /// By name, without capitals or punctuation: the author's lines, and whether each has been used.

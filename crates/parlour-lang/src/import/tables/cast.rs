@@ -5,8 +5,8 @@ use parlour_model::{
 };
 
 use super::Field;
-use super::cells::{self, simplified};
 use super::rows::{Entry, Fault, Importer, SIGNED, Taken, skip, unknown_word};
+use super::{cells, simplified};
 
 /// A column that the author has not named may be headed `Type` for some other reason.
 fn is_undirected(entry: &Entry) -> Taken<bool> {

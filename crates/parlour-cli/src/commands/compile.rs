@@ -1,0 +1,34 @@
+use parlour::{Options, World, tools};
+
+use crate::arguments::Compile;
+use crate::failure::{Failure, Outcome};
+use crate::files;
+use crate::output::{Output, PLAIN};
+use crate::view::problems;
+
+pub fn compile(arguments: &Compile, out: &mut Output) -> Outcome {
+    let output = &arguments.output;
+    if !parlour_files::has_extension(output, "parlourc") {
+        return Err(Failure::Message(format!(
+            "a compiled program is known by its name, and {} does not end in .parlourc",
+            output.display()
+        )));
+    }
+    let (bundle, mut options) = (files::bundle(&arguments.world)?, Options::new().skip_invalid(arguments.skip_invalid));
+    if let Some(locale) = &arguments.locale {
+        options = options.locale(locale);
+    }
+    for (name, value) in &arguments.set {
+        options = options.parameter(name, value);
+    }
+    for problem in World::load(&bundle, &options)?.problems() {
+        problems::show(problem);
+    }
+    let program = tools::compile(&bundle, &options)?;
+    files::replace(output, &program)?;
+    if out.json {
+        out.value(&serde_json::json!({"file": output, "bytes": program.len()}))
+    } else {
+        out.say(PLAIN, &format!("Wrote {} ({} kB)", output.display(), program.len().div_ceil(1000)))
+    }
+}

@@ -1,0 +1,33 @@
+//! Stands in for `chat` in a build that leaves it out. A save's conversations and lessons are still kept.
+
+use crate::{Error, Problem, World};
+
+pub(crate) struct Repertoire;
+
+impl Repertoire {
+    pub fn of<'a>(_: impl Iterator<Item = (&'a str, &'a [u8])>) -> Self {
+        Self
+    }
+
+    pub fn problems(&self, _: &World) -> Vec<Problem> {
+        Vec::new()
+    }
+}
+
+pub(crate) fn is_talk_file(_: &str) -> bool {
+    false
+}
+
+fn refusal() -> Result<(), Error> {
+    Err(Error::Request("this build of Parlour has no chat; switch on its Cargo feature `chat`".to_owned()))
+}
+
+impl World {
+    pub(crate) fn say_now(&mut self, _: &str, _: &str, _: &str) -> Result<(), Error> {
+        refusal()
+    }
+
+    pub(crate) fn correct_now(&mut self, _: &str, _: &str, _: &str, _: Option<&str>) -> Result<(), Error> {
+        refusal()
+    }
+}
