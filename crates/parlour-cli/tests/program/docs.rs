@@ -66,9 +66,7 @@ fn follow(name: &str) {
             _ if let Some(file) = label.strip_prefix("sweep ") => desk.write(file, text),
             "sh" => {
                 output.clear();
-                let ours = |line| {
-                    ["parlour ", "cargo run --release -- "].iter().find_map(|start| str::strip_prefix(line, start))
-                };
+                let ours = |line| ["parlour ", "cargo run -- "].iter().find_map(|start| str::strip_prefix(line, start));
                 for line in text.lines().filter_map(ours) {
                     let reply = desk.run(line.split(" #").next().unwrap());
                     assert_eq!(reply.code, i32::from(line.ends_with("# fails")), "{name}: {line}: {}", reply.err);
