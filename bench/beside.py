@@ -18,12 +18,12 @@ ROOT = Path(__file__).resolve().parent.parent
 ROUNDS = 7
 # Both programs play the release's own samples.
 RUNS = [
-    "village --days 3",
+    "village",
     "town-hall --steps 1000",
     "school --steps 5000",
     "prom --steps 3000",
     "market --cast 5000 --steps 5000",
-    "uruk --days 1",
+    "uruk --steps 4800",
     "uruk --cast 1000 --steps 600",
     "uruk --cast 10000 --set rate=60 --steps 1500",
 ]

@@ -14,7 +14,8 @@ struct Reader<'a> {
 
 /// The first paragraph of a description, without Rust's links.
 fn about(schema: &Value) -> String {
-    let lines: Vec<_> = schema["description"].as_str().unwrap_or_default().lines().take_while(|line| !line.is_empty()).collect();
+    let lines: Vec<_> =
+        schema["description"].as_str().unwrap_or_default().lines().take_while(|line| !line.is_empty()).collect();
     lines.join(" ").replace("[`World::", "`").replace("[`", "`").replace("`]", "`").replace("`None`", "none")
 }
 
@@ -68,7 +69,10 @@ impl Reader<'_> {
         if schema["type"] != "object" {
             let word = |choice: &Value| choice["const"].as_str().map(str::to_owned);
             let words: Option<Vec<_>> = list(&schema["oneOf"]).iter().map(word).collect();
-            return words.filter(|words| !words.is_empty()).map(Type::OneOf).ok_or(format!("the bindings have no type for `{name}`"));
+            return words
+                .filter(|words| !words.is_empty())
+                .map(Type::OneOf)
+                .ok_or(format!("the bindings have no type for `{name}`"));
         }
         if !self.api.records.contains_key(name) {
             // Entered before its fields are read, since it may hold others of its own kind.
@@ -88,7 +92,12 @@ impl Reader<'_> {
         for (name, property) in schema["properties"].as_object().into_iter().flatten() {
             if property.get("const").is_none() {
                 let has_default = !list(&schema["required"]).iter().any(|required| required == name);
-                fields.push(Field { name: name.clone(), about: about(property), kind: self.kind(property)?, has_default });
+                fields.push(Field {
+                    name: name.clone(),
+                    about: about(property),
+                    kind: self.kind(property)?,
+                    has_default,
+                });
             }
         }
         Ok(fields)
@@ -96,7 +105,8 @@ impl Reader<'_> {
 
     fn calls(&mut self, key: &'static str, request: &Value, whole: &Value) -> Read<Vec<Call>> {
         let tag = request["properties"][key]["const"].as_str().ok_or(format!("{request} has no tag"))?;
-        let gives = self.kind(if key == "query" { &whole["answers"][tag.to_upper_camel_case()] } else { &whole["events"] })?;
+        let gives =
+            self.kind(if key == "query" { &whole["answers"][tag.to_upper_camel_case()] } else { &whole["events"] })?;
         let call = |name: &str, fields, under: Option<&str>| Call {
             name: name.to_owned(),
             about: about(request),
@@ -105,7 +115,8 @@ impl Reader<'_> {
             under: under.map(str::to_owned),
             gives: gives.clone(),
         };
-        let only = |name: &str, kind| vec![Field { name: name.to_owned(), about: String::new(), kind, has_default: false }];
+        let only =
+            |name: &str, kind| vec![Field { name: name.to_owned(), about: String::new(), kind, has_default: false }];
         Ok(match tag {
             // Each binding has its own, which takes files as that language holds them.
             "reload" => Vec::new(),

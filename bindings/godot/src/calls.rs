@@ -390,7 +390,7 @@ impl ParlourWorld {
         self.send(("query", "rule_uses"), None, &[("first", first.to_variant())])
     }
 
-    /// `lessons`.
+    /// What has been taught in this game, as files to put beside the world's own.
     #[func]
     fn lessons(&mut self, ) -> Variant {
         self.send(("query", "lessons"), None, &[])

@@ -929,8 +929,8 @@ export abstract class Calls {
   rules(): Array<Rule>;
   /** By id: how often each rule was a reason for, or the scene of, the remembered events from `first` on. */
   ruleUses(first: number): Record<string, number>;
-  /** `lessons`. */
-  lessons(): State;
+  /** What has been taught in this game, as files to put beside the world's own. */
+  lessons(): Record<string, string>;
   /** The stories that have begun and can still be finished, those nearest their end first. */
   storylines(): Array<Storyline>;
   /** The names of the stories that the world's source looks for. */

@@ -1854,10 +1854,10 @@ class Calls(ABC):
         answer: dict[str, int] = json
         return answer
 
-    def lessons(self) -> State:
-        """`lessons`."""
+    def lessons(self) -> dict[str, str]:
+        """What has been taught in this game, as files to put beside the world's own."""
         json = self._call("query", "lessons", {})
-        answer: State = State.from_json(json)
+        answer: dict[str, str] = json
         return answer
 
     def storylines(self) -> list[Storyline]:

@@ -53,8 +53,7 @@ impl Experiment {
 
     fn outline(&self) -> String {
         let (own, axes) = (&self.0, self.0.axes().into_iter().map(|own| own.0).collect::<Vec<_>>());
-        json!({"runs": own.runs(), "axes": axes, "measures": own.measures()})
-            .to_string()
+        json!({"runs": own.runs(), "axes": axes, "measures": own.measures()}).to_string()
     }
 
     fn manifest(&self) -> String {
@@ -72,7 +71,7 @@ impl Experiment {
     /// The files of the results, and whether they are those that a manifest recorded.
     fn finish(&self, py: Python<'_>, rows: Vec<String>) -> PyResult<(Files, Option<bool>)> {
         detached(py, || {
-                        let table = self.0.table(rows.iter().map(|row| row_of(row)).collect::<Result<_, _>>()?)?;
+            let table = self.0.table(rows.iter().map(|row| row_of(row)).collect::<Result<_, _>>()?)?;
             Ok((files(&table.files()), self.0.repeats_exactly(&table)))
         })
     }

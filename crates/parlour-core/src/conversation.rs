@@ -26,6 +26,7 @@ impl Conversation {
         history.truncate(HISTORY - 1);
         history.push_front(text.to_owned());
     }
+
     pub fn predicate(&self, name: &str) -> Option<&str> {
         self.predicates.get(&name.to_lowercase()).map(String::as_str)
     }

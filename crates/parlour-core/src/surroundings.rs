@@ -24,6 +24,7 @@ impl Pose {
             self.facing = ((x - self.x).signum() as i8, (y - self.y).signum() as i8);
         }
     }
+
     pub fn squared_distance(self, other: Self) -> i64 {
         let (across, down) = (i64::from(self.x - other.x), i64::from(self.y - other.y));
         across * across + down * down
@@ -49,6 +50,7 @@ impl Surroundings {
     pub fn is_asleep(&self, person: CharacterId) -> bool {
         self.poses.get(person.index()).is_some_and(|pose| pose.asleep)
     }
+
     #[inline]
     pub fn senses(&self, who: CharacterId, sense: Sense, other: CharacterId, within: Option<u32>) -> bool {
         let Some((&from, &to)) = self.poses.get(who.index()).zip(self.poses.get(other.index())) else { return false };

@@ -20,6 +20,8 @@ pub struct Compiled<'a> {
     pub sources: Cow<'a, Sources>,
     pub locale: Option<String>,
     pub parameters: Vec<(String, String)>,
+    /// Some errors depend on the cast, and so are found again as it is loaded.
+    pub skips_invalid: bool,
     /// Files that are read as the game runs, which are those of chat.
     pub files: Vec<(String, Vec<u8>)>,
 }

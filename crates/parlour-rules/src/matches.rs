@@ -102,6 +102,12 @@ impl Matches {
         }
     }
 
+    /// Whether one more person could well take some pattern past the limit of matches.
+    pub fn is_near_the_limit(&self) -> bool {
+        let has_many = |seen: &BTreeMap<Binding, bool>| 8 * seen.len() > limits::MATCHES as usize;
+        self.seen.iter().any(has_many) || self.patterns.iter().any(|pattern| pattern.loose_roles([]) > 1)
+    }
+
     /// A pattern's matches after a given one, with the first role varying slowest, and whether each is marked.
     pub fn after(&self, pattern: usize, last: Option<Binding>) -> impl Iterator<Item = (Binding, bool)> {
         let from = last.map_or(Bound::Unbounded, Bound::Excluded);

@@ -243,11 +243,19 @@ impl World {
         if let Some(problem) = self.simulation.program().refusal(self.view().cast().len() + 1) {
             return Err(Error::request(problem));
         }
+        // A copy to go back to costs as much as the whole cast, and so is kept only if it may be needed.
+        let (before, checkpoint) =
+            (self.simulation.is_nearly_full().then(|| self.simulation.clone()), self.view().checkpoint());
+        let (called, pronouns, template) = (name.as_ref().unwrap_or(id), pronouns.as_deref(), template.as_deref());
+        let added = self.simulation.add(parlour_sim::Newcomer { id, called, pronouns, template });
+        let added = added.and(self.view().overrun_since(checkpoint));
+        if let (Err(problem), Some(before)) = (&added, before) {
+            self.simulation = before;
+            return Err(Error::request(problem.clone()));
+        }
         if let Some(glossary) = self.glossary.get_mut() {
             glossary.add_character(id);
         }
-        let (called, pronouns, template) = (name.as_ref().unwrap_or(id), pronouns.as_deref(), template.as_deref());
-        let added = self.simulation.add(parlour_sim::Newcomer { id, called, pronouns, template });
         self.checked(added)
     }
 }

@@ -16,12 +16,14 @@ use crate::{Bundle, Error, Layer, Problem, Severity, World};
 pub struct Options {
     pub(crate) seed: u64,
     pub(crate) cast: Option<usize>,
-    skip_invalid: bool,
+    pub(crate) skip_invalid: bool,
     pub(crate) locale: Option<String>,
     strategy: Strategy,
     threads: usize,
     pub(crate) without: BTreeSet<Layer>,
     pub(crate) set: BTreeMap<String, String>,
+    /// The parameters that are fixed in the world's compiled program, if it has one.
+    compiled_with: BTreeMap<String, String>,
 }
 
 impl Default for Options {
@@ -35,6 +37,7 @@ impl Default for Options {
             threads: 1,
             without: BTreeSet::new(),
             set: BTreeMap::new(),
+            compiled_with: BTreeMap::new(),
         }
     }
 }
@@ -46,6 +49,11 @@ impl Options {
     /// The defaults.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// Every parameter that has been given a value, by the host or by whoever compiled the world.
+    pub(crate) fn parameters(&self) -> &BTreeMap<String, String> {
+        if self.compiled_with.is_empty() { &self.set } else { &self.compiled_with }
     }
 
     /// Decides who goes first, how ties fall and which wordings are picked.
@@ -135,8 +143,8 @@ fn start(
     started.map(|simulation| (simulation, Migration::default())).map_err(RestoreError::World)
 }
 
-/// Reads a compiled program. It brings its own parameters and its own language, which the options take on.
-fn open_program(name: &str, bytes: &[u8], options: &mut Options) -> Result<Compiled<'static>, parlour_model::Problem> {
+/// Reads a compiled program, unless the options ask for what it was not compiled with.
+fn open_program(name: &str, bytes: &[u8], options: &Options) -> Result<Compiled<'static>, parlour_model::Problem> {
     let program = Compiled::from_bytes(name, bytes)?;
     let clash = |what: &str| {
         parlour_model::Problem::fatal(Span::NOWHERE, format!("{name} was not compiled with {what}"))
@@ -150,12 +158,13 @@ fn open_program(name: &str, bytes: &[u8], options: &mut Options) -> Result<Compi
             return Err(clash(&format!("`{parameter}={value}`")));
         }
     }
-    options.set = program.parameters.iter().cloned().collect();
+
     Ok(program)
 }
 
-/// The checked world that a bundle holds, and what its people say in chat.
+/// The checked world that a bundle holds, and what its people say in chat. A compiled program adds to the options.
 fn read(bundle: &Bundle, options: &mut Options) -> (Loaded, Repertoire) {
+    options.compiled_with.clear();
     let files: Vec<_> = bundle.files().collect();
     let opened = match parlour_lang::programs_among(&files)[..] {
         [] => {
@@ -169,7 +178,9 @@ fn read(bundle: &Bundle, options: &mut Options) -> (Loaded, Repertoire) {
         )),
     };
     match opened {
-        Ok(Compiled { world, sources, files, .. }) => {
+        Ok(Compiled { world, sources, files, parameters, skips_invalid, .. }) => {
+            options.compiled_with.extend(parameters);
+            options.skip_invalid |= skips_invalid;
             let loaded = Loaded { world: world.into_owned(), sources: sources.into_owned(), ..Loaded::default() };
             (loaded, Repertoire::of(files.iter().map(|(name, bytes)| (&**name, &**bytes))))
         }
@@ -178,7 +189,7 @@ fn read(bundle: &Bundle, options: &mut Options) -> (Loaded, Repertoire) {
 }
 
 pub(crate) fn attempt(bundle: &Bundle, options: &Options, saved: Option<&Snapshot>) -> Attempt {
-    let options = &mut options.clone();
+    let (skip_invalid, options) = (options.skip_invalid, &mut options.clone());
     let (Loaded { world, format, sources, mut problems }, repertoire) = read(bundle, options);
     let (counts, mut migration, mut simulation) = (Counts::of(&world), Migration::default(), None);
     if problems.iter().all(|problem| problem.severity != parlour_model::Severity::Fatal) {
@@ -203,7 +214,7 @@ pub(crate) fn attempt(bundle: &Bundle, options: &Options, saved: Option<&Snapsho
         simulation,
         sources: Arc::new(sources),
         problems: Arc::new([]),
-        options: options.clone(),
+        options: Options { skip_invalid, ..options.clone() },
         repertoire: Arc::new(repertoire),
         glossary: Default::default(),
         recording: None,

@@ -112,7 +112,7 @@ impl World {
             seed,
             cast: self.options.cast,
             without: self.options.without.iter().copied().collect(),
-            set: self.options.set.clone(),
+            set: self.options.parameters().clone(),
             start,
             entries: Vec::new(),
             end: String::new(),

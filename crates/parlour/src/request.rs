@@ -13,30 +13,30 @@ use crate::{Command, Error, Move, World};
 pub enum Query {
     /// The step, the hash and the id of the next event.
     State {},
-    /// The cast.
+    /// The cast, in the author's order.
     Characters {},
     /// The exchanges that can be played.
     Exchanges {},
-    /// The story goals.
+    /// The story goals, and how near each is.
     Goals {},
-    /// What the next step would do.
+    /// What the next step would do, if anything.
     Upcoming {},
-    /// The remembered events.
+    /// The remembered events from the id `first` on. Ids count from 1, and the backstory comes first.
     Events {
         /// The id to start from.
         first: u64,
     },
-    /// A fact's value.
+    /// The value of a fact such as `trust(Tom, Mara)`. A label is true if it has ever happened.
     Fact {
         /// Such as `trust(Tom, Mara)`.
         fact: String,
     },
-    /// A character's facts that are not at their usual value.
+    /// The facts that have a character as their first person and are not at their usual value.
     FactsAbout {
         /// Their id.
         character: String,
     },
-    /// A character's personality, emotions and mood.
+    /// What a character is like, what they feel and what they show. It is all empty in a world that has none of it.
     Feelings {
         /// Their id.
         character: String,
@@ -48,21 +48,21 @@ pub enum Query {
         /// The other's.
         to: String,
     },
-    /// What a character has been told.
+    /// What a character has in mind, the earliest first.
     Beliefs {
         /// Their id.
         character: String,
     },
-    /// The topics.
+    /// The topics, in the author's order.
     Topics {},
-    /// Where the cast stands on something.
+    /// Where the cast stands on a topic or an item.
     Opinions {
         /// A topic or an item.
         subject: String,
     },
-    /// The day and the time.
+    /// The time now, in a world that runs in real time.
     Time {},
-    /// The map.
+    /// The map. It changes only when the source does.
     Map {},
     /// Where everyone is, and what they are doing.
     Whereabouts {},
@@ -73,22 +73,22 @@ pub enum Query {
         /// Their id.
         character: String,
     },
-    /// What a character perceives.
+    /// The objects and the people that a character can see, and the time.
     Environment {
         /// Their id.
         character: String,
     },
-    /// What a character knows of their own goals, plans and things.
+    /// A character's own goals, plans, beliefs, scene, objects, roles and gestures.
     SelfAwareness {
         /// Their id.
         character: String,
     },
-    /// Whom and what a character could deal with.
+    /// Whom and what a character could deal with now.
     Interaction {
         /// Their id.
         character: String,
     },
-    /// All that makes a character believable.
+    /// All the parts of a believable character.
     Believability {
         /// Their id.
         character: String,
@@ -98,17 +98,18 @@ pub enum Query {
         /// Their id.
         character: String,
     },
-    /// Whether some conditions hold.
+    /// Whether some conditions, such as `dating(Mara, z), not friends(z, Tom)`, hold now.
     Holds {
         /// Such as `dating(Mara, z), kind(z)`.
         conditions: String,
     },
-    /// What a character wants of whom.
+    /// What a character wants of whom, the strongest first. Volitions of zero are left out.
     Volitions {
         /// Their id.
         character: String,
     },
-    /// The exchanges that a character could do.
+    /// A character's prospective memory: each exchange that they could do now, to `target` or to anyone, the most
+    /// wanted first, with the outcome that it would have. `why_not` gives the reasons for any of them.
     Choices {
         /// Their id.
         actor: String,
@@ -116,7 +117,7 @@ pub enum Query {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         target: Option<String>,
     },
-    /// An event's causes.
+    /// Why an event happened, with its causes and theirs to a depth of at most 32.
     Why {
         /// Its id.
         event: u64,
@@ -124,7 +125,7 @@ pub enum Query {
         #[serde(default)]
         depth: usize,
     },
-    /// A fact's history.
+    /// How a fact such as `trust(Tom, Mara)` came to have its value.
     WhyFact {
         /// Such as `trust(Tom, Mara)`.
         fact: String,
@@ -132,9 +133,10 @@ pub enum Query {
         #[serde(default)]
         depth: usize,
     },
-    /// The reasons for and against an exchange, or what rules it out.
+    /// Why `actor` does not now do an exchange or an action to `target`, or pursue a goal: the condition that fails, or
+    /// what outweighs it. For something done alone, the target is the actor.
     WhyNot(Move),
-    /// The short answer to why something happened, is so or is not done.
+    /// The chief cause of something, the chief cause of that, and so on. `why` has all the causes.
     Explain(crate::Question),
     /// A character's own account of an event, which keeps to what they know and would admit.
     Account {
@@ -159,7 +161,7 @@ pub enum Query {
     },
     /// What has been taught in this game, as files to put beside the world's own.
     Lessons {},
-    /// The stories that have begun and can still be finished.
+    /// The stories that have begun and can still be finished, those nearest their end first.
     Storylines {},
     /// The names of the stories that the world's source looks for.
     Stories {},

@@ -81,7 +81,7 @@ pub(crate) struct Written<'a> {
 impl SourceLines for Written<'_> {
     fn digest(&self) -> u64 {
         let mut digest = Stream::new(self.sources.digest(), "source");
-        for (name, value) in &self.options.set {
+        for (name, value) in self.options.parameters() {
             digest = digest.with(stable_hash(name)).with(stable_hash(value));
         }
         for layer in &self.options.without {

@@ -1,5 +1,6 @@
 //! The front door as JSON Schema, from which the bindings' typed calls are written.
 
+use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::{Map, Value, json};
 
@@ -15,15 +16,20 @@ pub(crate) fn schema_of_answer<T: JsonSchema>(
 
 /// `commands` and `queries` are choices among requests. A command gives `events`, and a query what `answers` says.
 pub fn schema() -> Value {
-    let mut generator = SchemaGenerator::default();
+    // A field that may be null is always there in an answer, and may be left out of a request.
+    let mut requests = SchemaSettings::default().for_deserialize().into_generator();
+    let mut generator = SchemaSettings::default().for_serialize().into_generator();
     let answers = crate::request::answer_schemas(&mut generator);
-    json!({
-        "commands": Command::json_schema(&mut generator),
-        "queries": Query::json_schema(&mut generator),
+    let mut schema = json!({
+        "commands": Command::json_schema(&mut requests),
+        "queries": Query::json_schema(&mut requests),
         "events": generator.subschema_for::<Vec<Event>>(),
         "answers": Map::from_iter(answers.into_iter().map(|(name, schema)| (name.to_owned(), schema.into()))),
         "problem": generator.subschema_for::<Problem>(),
         "migration": generator.subschema_for::<Migration>(),
-        "$defs": generator.take_definitions(true),
-    })
+    });
+    let mut definitions = requests.take_definitions(true);
+    definitions.extend(generator.take_definitions(true));
+    schema["$defs"] = definitions.into();
+    schema
 }

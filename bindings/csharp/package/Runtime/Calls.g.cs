@@ -1512,9 +1512,9 @@ namespace Parlour
         public IReadOnlyDictionary<string, long> RuleUses(long @first) =>
             Json.Table(Call("query", "rule_uses", new Fields { ["first"] = @first }), x0 => (long)(double)x0!);
 
-        /// <summary>`lessons`.</summary>
-        public State Lessons() =>
-            new State(Call("query", "lessons", new Fields {  }));
+        /// <summary>What has been taught in this game, as files to put beside the world's own.</summary>
+        public IReadOnlyDictionary<string, string> Lessons() =>
+            Json.Table(Call("query", "lessons", new Fields {  }), x0 => (string)x0!);
 
         /// <summary>The stories that have begun and can still be finished, those nearest their end first.</summary>
         public IReadOnlyList<Storyline> Storylines() =>

@@ -74,15 +74,18 @@ impl Inline<'_> {
             Some(link) if Link::STANDINGS.contains(&link) => {
                 format!("{people} is {} {}", link.name(), name(&fact.name.text))
             }
-            Some(link) if link.is_of_opinions() => format!("{} of {people} on {}", link.name(), name(&fact.name.text)),
-            Some(link) if let [first, second] = &fact.people[..] => {
-                let (head, second) =
-                    (format!("{} {} {}", self.who(first), link.name(), name(&fact.name.text)), self.who(second));
-                if link.is_emotional() { format!("{head} at {second}") } else { format!("{head}({second})") }
+            // Every event words its changes with these, and joining costs half of what formatting does.
+            Some(link) if link.is_of_opinions() => {
+                [link.name(), " of ", &people, " on ", &name(&fact.name.text)].concat()
             }
-            Some(link) => format!("{people} {} {}", link.name(), name(&fact.name.text)),
+            Some(link) if let [first, second] = &fact.people[..] => {
+                let (opening, closing) = if link.is_emotional() { (" at ", "") } else { ("(", ")") };
+                [&self.who(first), " ", link.name(), " ", &name(&fact.name.text), opening, &self.who(second), closing]
+                    .concat()
+            }
+            Some(link) => [&people, " ", link.name(), " ", &name(&fact.name.text)].concat(),
             None if people.is_empty() => name(&fact.name.text),
-            None => format!("{}({people})", name(&fact.name.text)),
+            None => [&name(&fact.name.text), "(", &people, ")"].concat(),
         }
     }
 

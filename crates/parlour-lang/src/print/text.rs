@@ -9,6 +9,7 @@ pub(super) fn escape(words: &str, special: &str) -> String {
     let mut escaped = String::with_capacity(words.len());
     for c in words.chars() {
         match c {
+            'a'..='z' | 'A'..='Z' | ' ' => escaped.push(c),
             '\n' | '\r' => escaped.push_str("\\n"),
             '\\' | '{' | '}' => escaped.extend(['\\', c]),
             _ if special.contains(c) => escaped.extend(['\\', c]),

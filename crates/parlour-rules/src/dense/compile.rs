@@ -1,6 +1,6 @@
 //! Finds the distinct conditions and joins among the rules.
 
-use parlour_core::{ByPerson, CharacterId};
+use parlour_core::CharacterId;
 use parlour_model::{Comparison, Span};
 use rustc_hash::FxHashMap;
 
@@ -73,7 +73,8 @@ pub(super) struct Program {
     pub present: Vec<u64>,
     /// Those who have not left. Rows and bits go by places in this.
     pub people: Vec<CharacterId>,
-    pub places: ByPerson<usize>,
+    /// By id. Someone who has left has a place past the end.
+    pub places: Vec<u16>,
     pub bit_words: usize,
     pub count_cells: usize,
     pub relations: Vec<Relation>,
@@ -82,6 +83,11 @@ pub(super) struct Program {
 }
 
 impl Program {
+    #[inline]
+    pub fn place_of(&self, person: CharacterId) -> Option<usize> {
+        self.places.get(person.index()).map(|&place| usize::from(place)).filter(|&place| place < self.cast)
+    }
+
     /// `None` if the rows and counts would take more than `room` words.
     pub fn new(rules: &[Rule], tables: usize, cast: usize, room: usize) -> Option<Self> {
         let program = Self { cast, words: cast.div_ceil(64), margins: tables * cast * cast, ..Self::default() };

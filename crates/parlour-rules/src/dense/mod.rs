@@ -81,9 +81,10 @@ impl Dense {
         let Some(mut program) = room.and_then(|room| Program::new(rules, tables, cast, room)) else { return Ok(None) };
         program.present = vec![0; program.words];
         program.people = facts.roster.cast().to_vec();
+        program.places = vec![u16::MAX; facts.roster.everyone().len()];
         for (place, &person) in facts.roster.cast().iter().enumerate() {
             program.present[place / 64] |= 1 << (place % 64);
-            *program.places.entry(person) = place;
+            program.places[person.index()] = place as u16;
         }
         let mut watches = Watches::default();
         for (at, relation) in program.relations.iter().enumerate() {
@@ -116,8 +117,8 @@ impl Dense {
 
     #[inline]
     pub fn total(&self, table: usize, (from, to): (CharacterId, CharacterId)) -> Number {
-        let Program { cast, margins, places, .. } = &*self.program;
-        let (Some(&from), Some(&to)) = (places.get(from), places.get(to)) else { return Number::ZERO };
+        let program @ Program { cast, margins, .. } = &*self.program;
+        let (Some(from), Some(to)) = (program.place_of(from), program.place_of(to)) else { return Number::ZERO };
         let margins = &self.totals[margins + 2 * table * cast..];
         let shared = if from == to { 0 } else { margins[from] + margins[cast + to] };
         Number::from_thousandths(self.totals[(table * cast + from) * cast + to] + shared)
@@ -125,7 +126,7 @@ impl Dense {
 
     /// The rules of a table that may have a match for the pair, in order.
     pub fn candidates(&self, table: usize, (from, to): (CharacterId, CharacterId)) -> Vec<usize> {
-        let (Some(&from), Some(&to)) = (self.program.places.get(from), self.program.places.get(to)) else {
+        let (Some(from), Some(to)) = (self.program.place_of(from), self.program.place_of(to)) else {
             return Vec::new();
         };
         let mut candidates = Vec::with_capacity(64);
@@ -156,8 +157,10 @@ impl Dense {
                 Cond::Atom(atom) if atom.sparse && relation.binary && atom.slot.first == Term::Role(0) => {
                     for &(kind, first) in facts.holders(atom.slot.kind) {
                         let others = facts.ties_from(kind, first).iter().filter(|tie| tie.1 != first);
-                        for (_, second) in others.filter(|(_, second)| facts.is_present(*second)) {
-                            test(program.places[first], program.places[*second]);
+                        for &(_, second) in others {
+                            if let Some((first, second)) = program.place_of(first).zip(program.place_of(second)) {
+                                test(first, second);
+                            }
                         }
                     }
                 }
@@ -342,9 +345,9 @@ impl Relation {
 
     /// Visits the bits that agree with a partly filled binding.
     fn each_bit(&self, program: &Program, involved: &Binding, mut visit: impl FnMut(usize, usize)) {
-        let choices = |role| match involved.get(role).map(|person| program.places.get(person)) {
+        let choices = |role| match involved.get(role).map(|person| program.place_of(person)) {
             None => 0..program.cast,
-            Some(Some(&place)) => place..place + 1,
+            Some(Some(place)) => place..place + 1,
             Some(None) => 0..0,
         };
         for first in choices(0) {

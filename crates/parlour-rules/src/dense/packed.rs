@@ -38,7 +38,7 @@ struct Addition {
 
 pub(super) struct Packed {
     cast: usize,
-    /// Every pair of two different people who are present.
+    /// Every pair of two different people .
     apart: Matrix,
     /// By relation: with a row for each first person, and for each second.
     matrices: Vec<[Matrix; 2]>,

@@ -43,6 +43,7 @@ impl Wording {
             _ => false,
         })
     }
+
     /// Tells the memory what this wording can ask of the past.
     pub fn note(&self, memory: &mut Memory) {
         for part in self.0.iter() {

@@ -1,5 +1,6 @@
 //! How a winner is picked, whatever the options are.
 
+use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
 use parlour_core::Outlook;
@@ -24,25 +25,59 @@ impl Rank {
 }
 
 /// Of two that rank the same, the one that was offered later wins.
-pub(crate) struct Candidates<T>(Vec<(Rank, T)>);
+pub(crate) struct Candidates<T>(Vec<Offer<T>>);
 
-impl<T: Copy> Candidates<T> {
+/// Offers are compared by their ranks, and then by their places in the order of offering.
+struct Offer<T> {
+    rank: Rank,
+    place: u32,
+    option: T,
+}
+
+impl<T> Ord for Offer<T> {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        // Two wide numbers compare with fewer branches than four narrow ones.
+        let key = |&Self { rank: Rank { priority, score, draw }, place, .. }: &Self| {
+            ((i128::from(priority) << 64) + i128::from(score.thousandths()), u128::from(draw) << 32 | u128::from(place))
+        };
+        key(self).cmp(&key(other))
+    }
+}
+
+impl<T> PartialOrd for Offer<T> {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl<T> PartialEq for Offer<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl<T> Eq for Offer<T> {}
+
+impl<T> Candidates<T> {
     pub fn new() -> Self {
         Self(Vec::new())
     }
 
+    #[inline]
     pub fn offer(&mut self, rank: Rank, option: T) {
-        self.0.push((rank, option));
+        self.0.push(Offer { rank, place: self.0.len() as u32, option });
     }
 
     pub fn best(self) -> Option<(Rank, T)> {
-        self.0.into_iter().max_by_key(|&(rank, _)| rank)
+        self.0.into_iter().max().map(|best| (best.rank, best.option))
     }
 
     /// For options that are costly to verify, so that only the first few need be.
     pub fn best_first(self) -> impl Iterator<Item = (Rank, T)> {
-        let mut heap: BinaryHeap<_> = self.0.iter().enumerate().map(|(at, &(rank, _))| (rank, at)).collect();
-        std::iter::from_fn(move || heap.pop().map(|(_, at)| self.0[at]))
+        let mut heap = BinaryHeap::from(self.0);
+        std::iter::from_fn(move || heap.pop().map(|best| (best.rank, best.option)))
     }
 }
 

@@ -177,7 +177,6 @@ fn note_new_backstory(today: &[Moment], played: &Chronicle<Record>, memorable: u
     let first_of_play = played.from(EventId(0)).nth(told.len()).map_or(played.next_id(), |event| event.id);
     let is_whole = first_of_play.index() == told.len() + 1;
     // Backstory is the last thing to be forgotten, so none of it has been while there is room for more.
-
     if !is_whole && played.from(EventId(0)).filter(is_backstory).count() >= memorable {
         return;
     }
@@ -208,6 +207,7 @@ impl Restorer<'_> {
             waiting: waiting.iter().map(|&person| self.person(person)).collect::<Checked<_>>()?,
         })
     }
+
     pub fn person(&self, person: u32) -> Checked<CharacterId> {
         self.people.get(person as usize).copied().ok_or_else(|| damage("it names a character whom it does not list"))
     }

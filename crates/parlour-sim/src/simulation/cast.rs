@@ -21,6 +21,11 @@ impl Simulation {
         commit.give(self.learning.arrive(commit.view(), people));
     }
 
+    /// Whether one more person could well give a trigger too many ways to fill its roles.
+    pub fn is_nearly_full(&self) -> bool {
+        self.shared.store.trigger_matches.is_near_the_limit()
+    }
+
     /// Adds a character, with the facts that their template draws. [`Program::refusal`](crate::Program::refusal) says
     /// beforehand whether there is room.
     pub fn add(&mut self, newcomer: Newcomer) -> Result<(), Problem> {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use parlour_core::{CharacterId, Key, Roster};
-use parlour_model::{Operation, Problem, World, narration};
+use parlour_model::{Edition, Operation, Problem, World, narration};
 use parlour_rules::{Binding, Strategy, Term, Vocabulary};
 
 use super::{Simulation, commit};
@@ -55,7 +55,8 @@ pub(super) fn first_impressions(view: View, newcomer: Option<CharacterId>) -> Ve
     let (reader, mut facts) = (view.reader(view.facts()), Vec::new());
     for (pattern, writes) in &view.program.mind.first_impressions {
         let mut found = Vec::new();
-        if let Some(newcomer) = newcomer {
+        // Where two matches write one fact the later wins, so the order of release 0.1's whole search is part of its stories.
+        if let Some(newcomer) = newcomer.filter(|_| view.program.model.settings.edition >= Edition::V0_2) {
             let is_written_to =
                 |role| writes.iter().any(|write| [write.slot.first, write.slot.second].contains(&Term::Role(role)));
             for role in (0..pattern.role_count() as u8).filter(|&role| is_written_to(role)) {
@@ -70,6 +71,7 @@ pub(super) fn first_impressions(view: View, newcomer: Option<CharacterId>) -> Ve
         facts.extend(found.iter().flat_map(|binding| writes.iter().map(|write| bound(write, binding))));
     }
     facts.retain(|(key, ..)| newcomer.is_none_or(|person| key.first == person || key.second == person));
+    facts.retain(|(key, ..)| !view.roster().has_left(key.first) && !view.roster().has_left(key.second));
     facts
 }
 

@@ -66,6 +66,7 @@ pub fn compile(bundle: &Bundle, options: &Options) -> Result<Vec<u8>, Error> {
     let program = Compiled {
         world: Cow::Borrowed(&world.simulation.program().model),
         sources: Cow::Borrowed(&world.sources),
+        skips_invalid: options.skip_invalid,
         locale: options.locale,
         parameters: options.set.into_iter().collect(),
         files: chat.map(|(name, bytes)| (name.to_owned(), bytes.to_vec())).collect(),

@@ -50,6 +50,9 @@ fn its_locale_and_parameters_are_fixed() {
     }
     assert!(refusal(&program, &Options::new().parameter("start", 5)).contains("was not compiled with `start=5`"));
     assert!(refusal(&program, &Options::new().locale("fr")).contains("was not compiled with the locale `fr`"));
+    let mut world = load(&program, &Options::new());
+    world.reload(&compiled(&source, &Options::new().parameter("start", 20))).unwrap();
+    assert_eq!(world.fact("trust(Ann, Bo)").unwrap().to_string(), "20");
     let (tavern, french) = (samples::bundle("tavern").unwrap(), Options::new().locale("fr"));
     assert_eq!(play(&mut load(&compiled(&tavern, &french), &Options::new()), 5), play(&mut load(&tavern, &french), 5));
 }

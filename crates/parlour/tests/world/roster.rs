@@ -12,8 +12,8 @@ template guest
   is kind 50%
 consider "kindness"
   when kind(y), not friends(x, y)
-  x wants friends(x, y): +2
-exchange befriend(x, y) to make friends(x, y)
+  x wants to start friends(x, y): +2
+exchange befriend(x, y) to start friends(x, y)
   accepted
     friends(x, y)
 trigger "a crowd"
@@ -78,7 +78,7 @@ fn a_cast_larger_than_a_room_keeps_no_total_for_every_pair() {
 fn a_newcomer_is_refused_if_a_rule_could_not_bear_them() {
     // Three free roles can be filled in 63 × 62 × 61 = 238,266 ways among 65 people, and in 249,984 among 66.
     // Among 67 it is 262,080, which is past the limit of 250,000.
-    let source = "template guest\ngenerate 61 guest\nconsider \"loose\"\n  when not kind(a), not kind(b), not kind(c)\n  x wants friends(x, y): +1";
+    let source = "template guest\ngenerate 61 guest\nconsider \"loose\"\n  when not kind(a), not kind(b), not kind(c)\n  x wants to start friends(x, y): +1";
     let mut world = load(&bundle(source), &Options::new().outward(true));
     world.add(Newcomer::new("Pia")).unwrap();
     let before = world.full_digest();
@@ -114,4 +114,25 @@ fn an_event_that_is_worded_late_reads_as_it_did() {
     world.remove("Ann").unwrap();
     let lines: Vec<_> = world.events(first).next().unwrap().lines.into_iter().map(|line| line.text).collect();
     assert_eq!(lines, ["Hello, Bo.", "Hello, Ann."]);
+}
+
+#[test]
+fn a_newcomer_who_is_one_too_many_for_a_trigger_is_refused() {
+    // 64 people fill three roles in 249,984 ways.
+    let source = "template guest\ngenerate 60 guest\ntrigger \"all\"\n  when x is anyone, y is anyone, z is anyone\n  not sad(x)";
+    let mut world = world(source);
+    let before = world.full_digest();
+    assert!(matches!(world.add(Newcomer::new("Pia")), Err(Error::Request(_))));
+    assert_eq!(world.full_digest(), before);
+    assert!(world.fact("kind(Pia)").is_err());
+}
+
+#[test]
+fn first_impressions_leave_out_those_who_have_left() {
+    let mut world =
+        world("template guest\n  is kind 100%\nat start when kind(x)\n  trust(Bo, x) = 80, trust(Cy, x) = 70");
+    world.remove("Bo").unwrap();
+    world.add(Newcomer::new("Pia").template("guest")).unwrap();
+    let ties = world.ties("trust").unwrap();
+    assert_eq!(ties.iter().map(|tie| [&*tie.from, &*tie.to]).collect::<Vec<_>>(), [["Cy", "Ann"], ["Cy", "Pia"]]);
 }

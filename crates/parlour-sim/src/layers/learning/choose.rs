@@ -53,8 +53,9 @@ impl Learning {
     }
 
     /// The actor's habit, if it draws this exchange.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn pull_to_begin(&self, view: View, made: Move) -> Option<Pull<'_>> {
+        self.learners[made.actor].context?;
         let exchange = Way::Exchange(view.program.exchanges[made.exchange].source);
         let (context, way) = self.learned(view.program, made.actor, exchange)?;
         self.pull(view, made.actor, context, 0, |way| matches!(way, Way::Exchange(_))).filter(|pull| pull.way == way)

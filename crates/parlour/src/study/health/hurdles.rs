@@ -161,6 +161,7 @@ impl Approach {
         self.furthest = self.furthest.take().max(Some(stage));
         Ok(())
     }
+
     fn try_out(&mut self, world: &World, made: Move) -> Result<(), Problem> {
         let simulation = &world.simulation;
         let wanting = |words: String| format!("{} wants it, but only while {words}", world.id_of(made.actor));
