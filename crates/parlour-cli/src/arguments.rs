@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgGroup, Args, Parser, Subcommand};
-use parlour::{Layer, Options};
+use parlour::{Layer, Options, Stretch};
 
 /// Social physics for games. Start with `parlour run tavern`, or `parlour new` for a world of your own.
 #[derive(Parser)]
@@ -91,6 +91,9 @@ pub struct WorldChoice {
     /// Go on from a save, which has its own seed and cast. Steps are then further steps
     #[arg(long, value_name = "FILE")]
     pub load: Option<PathBuf>,
+    /// First let this much time pass coarsely and untold, such as "3 days" or "200 turns"
+    #[arg(long, value_name = "TIME", value_parser = stretch)]
+    pub skip: Option<(String, Stretch)>,
     /// Save the game at the end
     #[arg(long, value_name = "FILE")]
     pub save: Option<PathBuf>,
@@ -104,6 +107,11 @@ pub struct Threads {
     /// How many threads to use, which changes no result [default: every core for many runs, and one for a single game]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
+}
+
+/// With the words that it was typed in.
+fn stretch(text: &str) -> Result<(String, Stretch), parlour::Error> {
+    Ok((text.to_owned(), text.parse()?))
 }
 
 fn setting(text: &str) -> Result<(String, String), &'static str> {
@@ -189,7 +197,7 @@ pub struct Run {
     #[arg(long, value_name = "N", default_value_t = 10, requires = "views", value_parser = clap::value_parser!(u32).range(1..))]
     pub every: u32,
     /// Play the commands of a recording, and check that the game comes out the same
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["steps", "set"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["steps", "set", "skip"])]
     pub replay: Option<PathBuf>,
 }
 
@@ -460,6 +468,8 @@ impl WorldChoice {
                 .iter()
                 .map(|(name, value)| format!("--set {}", crate::files::shell_word(format!("{name}={value}").as_ref()))),
         );
+        let skip = self.skip.iter().filter(|_| load == self.load.as_ref());
+        words.extend(skip.map(|(typed, _)| format!("--skip {}", crate::files::shell_word(typed.as_ref()))));
         words.extend(self.skip_invalid.then(|| "--skip-invalid".to_owned()));
         words.extend(self.locale.iter().map(|locale| format!("--locale {locale}")));
         words.join(" ")

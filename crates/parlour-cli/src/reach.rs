@@ -20,8 +20,8 @@ pub fn going_to(person: &str) -> String {
 pub fn require(world: &World, player: &str, other: &str) -> Result<(), Error> {
     let refuse = |id: &str, what: &str| Err(Error::Request(format!("{} is {what}.", world.name_of(id).unwrap_or(id))));
     let is_either = |id: &str| id == player || id == other;
-    if let Some(absent) = world.characters().iter().find(|own| own.offstage && is_either(&own.id)) {
-        return refuse(&absent.id, "off stage");
+    if let Some(absent) = world.characters().iter().find(|own| (own.offstage || own.dead) && is_either(&own.id)) {
+        return refuse(&absent.id, if absent.dead { "dead" } else { "off stage" });
     } else if !is_near(world, player, other)? {
         return refuse(other, "too far away");
     }

@@ -30,5 +30,5 @@ pub use outlook::{Believers, Outlook, Privity};
 pub use picture::Picture;
 pub use random::Stream;
 pub use roster::{Person, Presence, Provenance, Roster, Standing};
-pub use surroundings::{Pose, Space, Surroundings};
+pub use surroundings::{Area, Pose, Room, Space, Surroundings};
 pub use timers::Timers;

@@ -31,6 +31,8 @@ pub struct Standing {
     pub presence: Presence,
     /// They act only when the host says so.
     pub player: bool,
+    /// It follows the fact `dead`. They keep their facts, but are on no stage.
+    pub is_dead: bool,
 }
 
 /// Where a character came from.
@@ -100,7 +102,7 @@ impl Roster {
     }
 
     pub(crate) fn remove(&mut self, leaver: CharacterId) {
-        self.standings[leaver.index()] = Standing { presence: Presence::Left, player: false };
+        self.standings[leaver.index()] = Standing { presence: Presence::Left, ..Standing::default() };
         if let Ok(at) = self.cast.binary_search(&leaver) {
             self.cast.remove(at);
         }
@@ -108,6 +110,16 @@ impl Roster {
 
     pub fn set_player(&mut self, person: CharacterId, is_player: bool) {
         self.standings[person.index()].player = is_player;
+    }
+
+    pub fn set_dead(&mut self, person: CharacterId, is_dead: bool) {
+        self.standings[person.index()].is_dead = is_dead;
+    }
+
+    /// It is false of nobody.
+    #[inline]
+    pub fn is_dead(&self, person: CharacterId) -> bool {
+        self.standings.get(person.index()).is_some_and(|standing| standing.is_dead)
     }
 
     /// For someone who has not left.
@@ -166,7 +178,7 @@ impl Roster {
 
     #[inline]
     pub fn is_onstage(&self, person: CharacterId) -> bool {
-        self.standing(person).presence == Presence::Onstage
+        matches!(self.standing(person), Standing { presence: Presence::Onstage, is_dead: false, .. })
     }
 
     #[inline]
@@ -179,9 +191,9 @@ impl Roster {
         people.into_iter().fold(stream, |stream, person| stream.with(self.fingerprint(person)))
     }
 
-    /// Each present person once, in an order that owes nothing to the order in which they are written.
+    /// Each living person once, in an order that owes nothing to the order in which they are written.
     pub fn put_in_order(&self, people: &mut Vec<CharacterId>) {
-        people.retain(|&person| person.is_person() && self.is_present(person));
+        people.retain(|&person| person.is_person() && self.is_present(person) && !self.is_dead(person));
         people.sort_unstable_by_key(|&person| (self.fingerprint(person), person));
         people.dedup();
     }

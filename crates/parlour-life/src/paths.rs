@@ -1,4 +1,5 @@
-//! Shortest paths. Everyone who goes to a place follows one table of distances to it. Any other path is found by A*.
+//! Shortest paths. Everyone who goes to a drawn place follows one table of distances to it. Any other path is found by A*,
+//! and so is every path where there has been building, so that a new wall costs no new tables.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -29,9 +30,12 @@ impl Terrain {
 
     /// The cells up to a place's edge, if it is in the same copy of the map and can be reached within that.
     fn approach(&self, from: Cell, place: Place) -> Option<Vec<Cell>> {
-        let (copy, patch) = self.split(place);
+        let (copy, patch) = self.added(place).is_none().then(|| self.split(place))?;
+        if self.rebuilt(copy).is_some() {
+            return None;
+        }
         self.locate(from).filter(|own| own.0 == copy && self.tiles.len() * self.patches.len() <= TABLED_CELLS)?;
-        let table = self.distances[patch].get_or_init(|| self.distances_to(patch));
+        let table = self.distances[patch].get_or_init(|| self.distances_to(copy, patch));
         let distance = |cell| self.locate(cell).filter(|own| own.0 == copy).map_or(u32::MAX, |own| table[own.1]);
         let (mut cells, mut here) = (Vec::new(), Some(from).filter(|&from| distance(from) < u32::MAX)?);
         while let left @ 1.. = distance(here) {
@@ -41,15 +45,16 @@ impl Terrain {
         Some(cells)
     }
 
-    fn distances_to(&self, patch: usize) -> Vec<u32> {
+    /// The table is the same for every copy that is as it was drawn.
+    fn distances_to(&self, copy: u32, patch: usize) -> Vec<u32> {
         let mut table = vec![u32::MAX; self.tiles.len()];
         let mut open: BinaryHeap<_> = self.patches[patch].iter().map(|&number| Reverse((0, number))).collect();
         self.patches[patch].iter().for_each(|&number| table[number as usize] = 0);
         while let Some(Reverse((distance, number))) = open.pop() {
-            let here = self.cell(0, number);
+            let here = self.cell(copy, number);
             for next in self.steps_from(here) {
                 let further = distance + length(here, next);
-                if let Some((0, number)) = self.locate(next)
+                if let Some((_, number)) = self.locate(next).filter(|&(within, _)| within == copy)
                     && further < table[number]
                 {
                     table[number] = further;

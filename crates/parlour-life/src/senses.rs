@@ -33,6 +33,10 @@ impl Space for Terrain {
         let within = |cells: u32| from.squared_distance(to) <= i64::from(cells * cells);
         let is_ahead = || i32::from(from.facing.0) * (to.x - from.x) + i32::from(from.facing.1) * (to.y - from.y) >= 0;
         match sense {
+            // Only the host knows its walls, and which way people face.
+            Sense::Sight if self.is_hosts() => within(SIGHT),
+            Sense::Hearing if self.is_hosts() => within(HEARING),
+            Sense::Nearness if self.is_hosts() => within(NEAR),
             Sense::Sight => within(SIGHT) && (within(CLOSE) || is_ahead()) && self.is_clear(from, to),
             Sense::Hearing => within(CLOSE) || (within(HEARING) && self.is_clear(from, to)),
             Sense::Nearness => within(NEAR) && self.is_clear(from, to),

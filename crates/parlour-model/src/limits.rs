@@ -46,6 +46,12 @@ pub const MEETING: u32 = 10_000;
 pub const LABELS: usize = 21;
 /// Cells in a map, with its copies.
 pub const CELLS: usize = 16_000_000;
+/// Areas of the host's space.
+pub const AREAS: usize = 1 << 16;
+/// Places that are added in play.
+pub const ADDED_PLACES: usize = 1_000_000;
+/// The largest size of one of the host's coordinates.
+pub const COORDINATE: i32 = 500_000_000;
 /// Cells that the layers and objects of a Tiled map cover between them.
 pub const DRAWN_CELLS: u64 = 200_000_000;
 /// Facts that a world plans with.
@@ -57,6 +63,10 @@ pub const CARRIED: usize = 20;
 pub const STORED: usize = 200;
 /// Bytes in a save.
 pub const SAVE_BYTES: usize = 1 << 30;
+/// Steps in one skip.
+pub const SKIPPED_STEPS: u32 = 100_000_000;
+/// Parents of one newcomer.
+pub const PARENTS: usize = 8;
 /// Turns that one scenario test may play.
 pub const TEST_TURNS: u32 = 1_000_000;
 /// The most beliefs that a world may let one person hold.

@@ -174,6 +174,8 @@ pub struct Exchange {
     /// The responder's reasons; a positive weight is a reason to accept.
     pub responses: Vec<Leaning>,
     pub business: Option<crate::Business>,
+    /// Nobody chooses it. It is only for a game that asks what someone would say.
+    pub is_bark: bool,
     pub root: Branch,
 }
 

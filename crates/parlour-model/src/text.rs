@@ -132,6 +132,12 @@ pub mod narration {
     pub const CHANGE: &str = "narration.change";
     pub const ARRIVAL: &str = "narration.arrival";
     pub const DEPARTURE: &str = "narration.departure";
+    pub const BIRTH: &str = "narration.birth";
+    pub const DEATH: &str = "narration.death";
+    pub const LAID_TO_REST: &str = "narration.laid_to_rest";
+    pub const FROM_BEFORE: &str = "narration.from_before";
+    pub const OTHER_THINGS: &str = "narration.other_things";
+    pub const DISCUSSIONS: &str = "narration.discussions";
     pub const EXPIRED: &str = "narration.expired";
     pub const EXPIRED_BETWEEN: &str = "narration.expired_between";
     pub const RETOLD: &str = "narration.retold";

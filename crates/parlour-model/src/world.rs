@@ -39,6 +39,8 @@ pub struct World {
     pub stories: Vec<crate::Story>,
     pub institution: Institution,
     pub bodies: Bodies,
+    /// Those of `dead`, `gone`, `parent` and `died` that the engine has declared, and not the author.
+    pub fates: Vec<String>,
     /// The layers that the world uses. The checker finds them.
     pub layers: Layers,
     /// The layers that are switched off for an experiment.
@@ -114,6 +116,12 @@ impl World {
         self.considerations.len() + in_theories + in_exchanges + self.triggers.len()
     }
 }
+
+/// The facts by which people die, leave and are born.
+pub const DEAD: &str = "dead";
+pub const GONE: &str = "gone";
+pub const DIED: &str = "died";
+pub const PARENT: &str = "parent";
 
 /// The release that a world is written for. A better rule that would change its stories waits for it to ask.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

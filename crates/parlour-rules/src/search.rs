@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use parlour_core::{CharacterId, KindId, Viewpoint};
-use parlour_model::{Comparison, Span, limits};
+use parlour_model::{Comparison, Sense, Span, limits};
 
 use crate::condition::{Binding, Cond, Pattern, Query, Role, Roles, Subquery, Term};
 use crate::history::in_sequence;
@@ -216,6 +216,7 @@ impl<'a, V: Viewpoint> Reader<'a, V> {
                 .holds(self.facts.value(left.key(binding)).0, self.facts.value(right.key(binding)).0 + *margin),
             Cond::Senses(who, sense, other, within) => {
                 self.facts.surroundings().senses(binding.person(*who), *sense, binding.person(*other), *within)
+                    && (*sense == Sense::Nearness || !self.facts.roster().is_dead(binding.person(*who)))
             }
             Cond::Time(span) => span.is_none_or(|(clock, from, to)| {
                 let minute = clock.time(self.facts.now()).1;

@@ -30,5 +30,6 @@ pub use program::{
 pub use record::{
     Credit, Decision, Discussion, Event, Feeling, Happening, Reason, Record, Round, SpokenLine, Triggered,
 };
+pub use shared::{Deed, Share};
 pub use simulation::{Simulation, Start};
 pub use view::View;

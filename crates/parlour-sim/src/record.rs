@@ -127,6 +127,7 @@ pub enum Happening {
     Raised,
     Arrival,
     Departure,
+    Death,
     Emotion(Feeling),
     Relation,
     /// What the hearer made of it. `None` if an edit has taken out that kind of fact.
@@ -189,6 +190,11 @@ impl Happening {
     /// Whether its first person is the one who does it, in the sight of others.
     pub(crate) fn is_deed(&self) -> bool {
         matches!(self, Self::Exchange(_) | Self::Activity | Self::Breach)
+    }
+
+    /// Of an exchange: whether it was accepted.
+    pub fn answer(&self) -> Option<bool> {
+        if let Self::Exchange(decision) = self { Some(decision.accepted) } else { None }
     }
 
     /// What someone came to believe in it.

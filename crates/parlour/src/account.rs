@@ -76,7 +76,7 @@ impl World {
 
     /// A character's own account of an event, which keeps to what they know and would admit.
     pub fn account(&self, character: &str, event: u64) -> Result<Account, Error> {
-        let (event, speaker) = (self.find_event(event)?, self.find_character(character)?);
+        let (event, speaker) = (self.find_event(event)?, self.find_living(character)?);
         self.searching(|| Ok(account(self.simulation.historian().account_of(event, Some(speaker)))))
     }
 }

@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use parlour_core::{CharacterId, Key, Pose, Space, Viewpoint};
 use parlour_life::Place;
 use parlour_model::Sense;
-use parlour_sim::Town;
 use parlour_sim::life::{Hold, Intention, Item, Resident};
 use serde::{Deserialize, Serialize};
 
@@ -131,9 +130,9 @@ pub struct Interaction {
 }
 
 impl World {
-    pub(crate) fn resident(&self, character: &str) -> Result<(&Town, CharacterId, &Resident), Error> {
-        let (town, me) = (self.town()?, self.find_character(character)?);
-        Ok((town, me, &self.simulation.life().resident(me)))
+    pub(crate) fn resident(&self, character: &str) -> Result<(CharacterId, &Resident), Error> {
+        let me = self.town().and_then(|_| self.find_character(character))?;
+        Ok((me, &self.simulation.life().resident(me)))
     }
 
     fn things<'a>(&self, items: impl IntoIterator<Item = &'a Item>, (x, y): (i32, i32), from: Pose) -> Vec<Thing> {
@@ -183,8 +182,8 @@ impl World {
         )
     }
 
-    fn scene_of(&self, town: &Town, own: &Resident) -> Option<(String, String)> {
-        let scene = &self.simulation.program().model.institution.scenes[town.scene_at(own.place?)?];
+    fn scene_of(&self, own: &Resident) -> Option<(String, String)> {
+        let scene = &self.simulation.program().model.institution.scenes[self.view().scene_at(own.place?)?];
         Some((
             scene.name.text.clone(),
             scene.states[self.simulation.life().grounds().scenes[own.place?.0 as usize].0].text.clone(),
@@ -193,9 +192,12 @@ impl World {
 
     /// The objects and the people that a character can see, and the time.
     pub fn environment(&self, character: &str) -> Result<Environment, Error> {
-        let (town, me, _) = self.resident(character)?;
+        let (me, own) = self.resident(character)?;
         let from = self.view().pose(me);
         let in_sight = |place| {
+            if self.is_hosts_space() {
+                return (own.place == Some(place)).then(|| self.things(self.stock(place), (from.x, from.y), from));
+            }
             let seen = self
                 .view()
                 .terrain()
@@ -206,7 +208,7 @@ impl World {
                 .map(|to| self.things(self.stock(place), (to.x, to.y), from))
         };
         let avatar = |other| {
-            let whereabouts = self.whereabouts_of(town, other);
+            let whereabouts = self.whereabouts_of(other);
             Avatar { direction: (whereabouts.position.0 - from.x, whereabouts.position.1 - from.y), whereabouts }
         };
         Ok(Environment {
@@ -230,7 +232,7 @@ impl World {
 
     /// A character's own goals, plans, beliefs, scene, objects, roles and gestures.
     pub fn self_awareness(&self, character: &str) -> Result<SelfAwareness, Error> {
-        let ((town, me, own), model) = (self.resident(character)?, &self.simulation.program().model);
+        let ((me, own), model) = (self.resident(character)?, &self.simulation.program().model);
         let plans = |intention: &Intention| -> Vec<_> {
             let plans = intention.frames.iter().map(|frame| Plan {
                 goal: frame.goal.map(|goal| model.life.goals[goal].name.text.clone()),
@@ -263,7 +265,7 @@ impl World {
                 });
             }
         }
-        let (scene, state) = self.scene_of(town, own).unzip();
+        let (scene, state) = self.scene_of(own).unzip();
         Ok(SelfAwareness {
             goals: plans.iter().filter_map(|plan| plan.goal.clone()).collect(),
             beliefs: self.beliefs(character)?,
@@ -274,7 +276,7 @@ impl World {
                 .map(|own| (own.name.text.clone(), self.score_of(&own.name, me)))
                 .collect(),
             objects_used: self.at_hand(me, own, Some(me)),
-            roles: self.whereabouts_of(town, me).roles,
+            roles: self.whereabouts_of(me).roles,
             gestures: self.body(character)?.gesture.into_iter().collect(),
             plans,
             expectations,
@@ -285,7 +287,7 @@ impl World {
 
     /// Whom and what a character could deal with now.
     pub fn interaction(&self, character: &str) -> Result<Interaction, Error> {
-        let ((town, me, own), simulation) = (self.resident(character)?, &self.simulation);
+        let ((me, own), simulation) = (self.resident(character)?, &self.simulation);
         let is_with_them = |&other: &CharacterId| {
             other != me
                 && !simulation.view().is_asleep(me)
@@ -302,13 +304,13 @@ impl World {
             actions: visible
                 .iter()
                 .chain(&in_scene)
-                .map(|&other| self.whereabouts_of(town, other))
+                .map(|&other| self.whereabouts_of(other))
                 .filter_map(|own| Some((own.id, own.action?)))
                 .collect(),
             visible: ids(&visible),
             in_scene: ids(&in_scene),
             objects: self.at_hand(me, own, None),
-            state: self.scene_of(town, own).map(|own| own.1),
+            state: self.scene_of(own).map(|own| own.1),
             position: (pose.x, pose.y),
             orientation: pose.facing,
         })

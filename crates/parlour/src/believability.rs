@@ -45,7 +45,7 @@ pub struct Believability {
 impl World {
     /// All the parts of a believable character.
     pub fn believability(&self, character: &str) -> Result<Believability, Error> {
-        let ((_, me, _), model, emotion) =
+        let ((me, _), model, emotion) =
             (self.resident(character)?, &self.simulation.program().model, self.feelings(character)?);
         let look = |own: &parlour_model::Feature| {
             let value = self.score_of(&own.name, me);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Bundle;
+use crate::{Bundle, EventKind, Locations, NewPlace, Stretch, Tile};
 
 /// One thing that a host tells a world to do. Each has a method of [`World`](crate::World), which says more.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -160,7 +160,7 @@ pub enum Command {
         /// With `None`, the map decides again.
         near: Option<Vec<String>>,
     },
-    /// Says that some characters are far from the camera, or no longer are. Those who are have an eighth as many turns.
+    /// Says that some characters are far from the camera, or no longer are. Those who are cost less.
     SetFar {
         /// Their ids.
         characters: Vec<String>,
@@ -178,6 +178,48 @@ pub enum Command {
     Reload {
         /// All the world's files.
         files: Bundle,
+    },
+    /// Has the game say where people are, in place of any map, or hands that back.
+    SetSpace {
+        /// Whether the game now does.
+        host: bool,
+    },
+    /// Says where some people are, all at once. Each list that is given has an entry for every one of them.
+    Locate(Locations),
+    /// Changes cells of the map, as when a wall goes up or a door opens.
+    Build {
+        /// Each a column and a row.
+        cells: Vec<(i32, i32)>,
+        /// What they become.
+        tile: Tile,
+    },
+    /// Adds a place.
+    AddPlace(NewPlace),
+    /// Makes a place that was added some characters' own place of its kind.
+    GivePlace {
+        /// Its id.
+        place: String,
+        /// Their ids.
+        characters: Vec<String>,
+    },
+    /// Caps the work of each step.
+    SetBudget {
+        /// In units of about a microsecond on a desktop processor. With 0, there is no cap.
+        work: u32,
+    },
+    /// Lets time pass with everyone living coarsely.
+    Skip(Stretch),
+    /// Has commands give back only some kinds of event.
+    Subscribe {
+        /// With `None`, every kind.
+        kinds: Option<Vec<EventKind>>,
+    },
+    /// Starts to record commands, in place of any earlier recording.
+    StartRecording {},
+    /// Plays a recording from the state in which it began, and fails if the game comes out differently.
+    Replay {
+        /// As the query `recording` gives it.
+        recording: String,
     },
 }
 
@@ -262,6 +304,10 @@ pub struct Newcomer {
     pub(crate) pronouns: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) template: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) parents: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) lives_with: Option<String>,
 }
 
 impl Newcomer {
@@ -280,6 +326,18 @@ impl Newcomer {
     #[must_use]
     pub fn pronouns(self, pronouns: impl Into<String>) -> Self {
         Self { pronouns: Some(pronouns.into()), ..self }
+    }
+
+    /// They are born to these characters, of each of whom `parent(them, the newcomer)` then holds.
+    #[must_use]
+    pub fn parents(self, parents: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { parents: parents.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    /// They join this character's household. Unless this is said, someone who has parents joins the first one's.
+    #[must_use]
+    pub fn lives_with(self, character: impl Into<String>) -> Self {
+        Self { lives_with: Some(character.into()), ..self }
     }
 
     /// A template to draw their traits, scores and phrases from.

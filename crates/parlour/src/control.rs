@@ -10,13 +10,13 @@ use crate::{Choice, Command, Error, Event, Incident, Move, Newcomer, World};
 const MOST_VETOES: usize = 256;
 
 impl World {
-    /// Carries out a command, and returns the events that came of it.
+    /// Carries out a command, and returns those of the events that came of it which the game has subscribed to.
     ///
     /// A command that is refused changes nothing. After an [`Error::Fault`], what happened before the fault stands,
     /// and is in [`World::events`].
     pub fn execute(&mut self, command: Command) -> Result<Vec<Event>, Error> {
         let first = self.next_event();
-        self.execute_quietly(command).map(|()| self.events(first).collect())
+        self.execute_quietly(command).map(|()| self.wanted_events(first).map(|event| self.event(event)).collect())
     }
 
     /// Like [`World::execute`], but puts nothing into words, which saves time when nobody is reading.
@@ -24,6 +24,13 @@ impl World {
     pub fn execute_quietly(&mut self, command: Command) -> Result<(), Error> {
         let checkpoint = self.view().checkpoint();
         let mut done = self.obey(&command);
+        if matches!(command, Command::StartRecording {} | Command::Replay { .. }) {
+            // Neither is part of a recording, though what a replay plays is.
+            return done;
+        } else if matches!(done, Ok(()) | Err(Error::Fault(_))) {
+            let settled = self.simulation.settle_fates();
+            done = done.and(self.checked(settled));
+        }
         // A reload begins a new count, and has checked it.
         if done.is_ok() && !matches!(command, Command::Reload { .. }) {
             done = self.checked(self.view().overrun_since(checkpoint));
@@ -177,9 +184,28 @@ impl World {
             Command::SetFar { characters, far } => return self.set_far_now(characters, *far),
             Command::Add(newcomer) => return self.add_now(newcomer),
             Command::Remove { character } => {
-                self.find_character(character).map(|found| self.simulation.remove(found))?
+                self.find_character(character).map(|found| self.simulation.remove(found, None))?
             }
             Command::Reload { files } => return self.reload_now(files).map(drop),
+            Command::SetSpace { host } => self.simulation.set_space(*host),
+            Command::Locate(locations) => return self.locate_now(locations),
+            Command::Build { cells, tile } => return self.build_now(cells, *tile),
+            Command::AddPlace(place) => return self.add_place_now(place),
+            Command::GivePlace { place, characters } => return self.give_place_now(place, characters),
+            Command::SetBudget { work } => {
+                self.simulation.set_budget(Some(*work).filter(|&work| work > 0));
+                Ok(())
+            }
+            Command::Skip(time) => return self.skip_now(*time),
+            Command::Subscribe { kinds } => {
+                self.subscribe_now(kinds.as_deref());
+                Ok(())
+            }
+            Command::StartRecording {} => {
+                self.start_recording();
+                Ok(())
+            }
+            Command::Replay { recording } => return self.replay_text(recording),
         };
         self.checked(done)
     }
@@ -222,7 +248,24 @@ impl World {
         self.checked(raised)
     }
 
-    fn add_now(&mut self, Newcomer { id, name, pronouns, template }: &Newcomer) -> Result<(), Error> {
+    /// Someone's parents, each once, and whose household they join.
+    fn find_family(
+        &self,
+        Newcomer { parents, lives_with, .. }: &Newcomer,
+    ) -> Result<(Vec<CharacterId>, Option<CharacterId>), Error> {
+        let parents = self.find_characters(parents)?;
+        if parents.len() > limits::PARENTS || (1..parents.len()).any(|at| parents[..at].contains(&parents[at])) {
+            return Err(Error::Request(format!("name each parent once, and {} at most", limits::PARENTS)));
+        } else if !parents.is_empty() && self.simulation.program().fates.parent.is_none() {
+            let help = "add `edition 0.2` under `world`, or declare `directed trait parent`";
+            return Err(Error::Request(format!("this world has no fact `parent(x, y)`; {help}")));
+        }
+        let host = lives_with.as_deref().map(|id| self.find_character(id)).transpose()?.or(parents.first().copied());
+        Ok((parents, host))
+    }
+
+    fn add_now(&mut self, newcomer @ Newcomer { id, name, pronouns, template, .. }: &Newcomer) -> Result<(), Error> {
+        let (parents, host) = self.find_family(newcomer)?;
         let model = &self.simulation.program().model;
         let known = |what, wanted: &Option<String>, names: Vec<&Name>| match wanted {
             Some(wanted) if !names.iter().any(|name| name.text == *wanted) => {
@@ -247,7 +290,7 @@ impl World {
         let (before, checkpoint) =
             (self.simulation.is_nearly_full().then(|| self.simulation.clone()), self.view().checkpoint());
         let (called, pronouns, template) = (name.as_ref().unwrap_or(id), pronouns.as_deref(), template.as_deref());
-        let added = self.simulation.add(parlour_sim::Newcomer { id, called, pronouns, template });
+        let added = self.simulation.add(parlour_sim::Newcomer { id, called, pronouns, template }, &parents, host);
         let added = added.and(self.view().overrun_since(checkpoint));
         if let (Err(problem), Some(before)) = (&added, before) {
             self.simulation = before;

@@ -11,6 +11,36 @@ use parlour_sim::{Happening, Intent, SpokenLine};
 
 use crate::{Change, Event, EventKind, Line, Source, Value, World};
 
+impl EventKind {
+    pub(crate) fn of(event: &parlour_sim::Event) -> Self {
+        match event.detail.happening {
+            Happening::Backstory => Self::Backstory,
+            Happening::Exchange(_) => Self::Exchange,
+            Happening::Trigger => Self::Trigger,
+            Happening::Expiry => Self::Expiry,
+            Happening::Change => Self::Change,
+            Happening::Raised => Self::Raised,
+            Happening::Arrival => Self::Arrival,
+            Happening::Departure => Self::Departure,
+            Happening::Emotion(_) => Self::Emotion,
+            Happening::Relation => Self::Relation,
+            Happening::Told(..) => Self::Told,
+            Happening::Exposure(_) => Self::Exposure,
+            Happening::Story(_) => Self::Story,
+            Happening::Goal(_) => Self::Goal,
+            Happening::Activity => Self::Activity,
+            Happening::Setback => Self::Setback,
+            Happening::Chat => Self::Chat,
+            Happening::Habit => Self::Habit,
+            Happening::Breach => Self::Breach,
+            Happening::Reading => Self::Reading,
+            Happening::Discussion(_) => Self::Discussion,
+            Happening::Regrouping => Self::Regrouping,
+            Happening::Death => Self::Death,
+        }
+    }
+}
+
 impl World {
     pub(crate) fn id_of(&self, character: CharacterId) -> String {
         self.view().roster().id(character).to_owned()
@@ -50,7 +80,7 @@ impl World {
     }
 
     /// Such as `trust`, or `likes cider`.
-    fn kind_text(&self, kind: KindId) -> String {
+    pub(crate) fn kind_text(&self, kind: KindId) -> String {
         let kind = self.simulation.program().vocabulary.kind(kind);
         let name = &kind.declared.name.text;
         kind.link.map_or_else(|| name.clone(), |link| format!("{} {name}", link.name()))
@@ -73,37 +103,14 @@ impl World {
         format!("{}({})", print::name(self.simulation.program().exchange_name(made.exchange)), people.join(", "))
     }
 
-    fn line(&self, SpokenLine { id, speaker, listener, text, tags }: SpokenLine) -> Line {
+    pub(crate) fn line(&self, SpokenLine { id, speaker, listener, text, tags }: SpokenLine) -> Line {
         let [speaker, listener] = [speaker, listener].map(|person| person.map(|person| self.id_of(person)));
         Line { id, speaker, listener, text, tags }
     }
 
     pub(crate) fn event(&self, event: &parlour_sim::Event) -> Event {
         let (record, credit) = (&event.detail, event.detail.credit.as_deref());
-        let (kind, accepted) = match &record.happening {
-            Happening::Backstory => (EventKind::Backstory, None),
-            Happening::Exchange(decision) => (EventKind::Exchange, Some(decision.accepted)),
-            Happening::Trigger => (EventKind::Trigger, None),
-            Happening::Expiry => (EventKind::Expiry, None),
-            Happening::Change => (EventKind::Change, None),
-            Happening::Raised => (EventKind::Raised, None),
-            Happening::Arrival => (EventKind::Arrival, None),
-            Happening::Departure => (EventKind::Departure, None),
-            Happening::Emotion(_) => (EventKind::Emotion, None),
-            Happening::Relation => (EventKind::Relation, None),
-            Happening::Told(..) => (EventKind::Told, None),
-            Happening::Exposure(_) => (EventKind::Exposure, None),
-            Happening::Story(_) => (EventKind::Story, None),
-            Happening::Goal(_) => (EventKind::Goal, None),
-            Happening::Activity => (EventKind::Activity, None),
-            Happening::Setback => (EventKind::Setback, None),
-            Happening::Chat => (EventKind::Chat, None),
-            Happening::Habit => (EventKind::Habit, None),
-            Happening::Breach => (EventKind::Breach, None),
-            Happening::Reading => (EventKind::Reading, None),
-            Happening::Discussion(_) => (EventKind::Discussion, None),
-            Happening::Regrouping => (EventKind::Regrouping, None),
-        };
+        let (kind, accepted) = (EventKind::of(event), record.happening.answer());
         let feeling = if let Happening::Emotion(feeling) = &record.happening { Some(feeling) } else { None };
         let mut witnesses = record.witnesses.clone();
         witnesses.sort_unstable();

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use crate::{Belief, Discussion, Feeling};
 
+// A save holds a subscription by the places of these, so a new one goes last.
 /// What sort of thing happened.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -55,6 +56,39 @@ pub enum EventKind {
     Story,
     /// Someone typed something. Its lines are that, and the reply.
     Chat,
+    /// Someone died.
+    Death,
+}
+
+impl EventKind {
+    /// As JSON spells it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Backstory => "backstory",
+            Self::Exchange => "exchange",
+            Self::Trigger => "trigger",
+            Self::Expiry => "expiry",
+            Self::Change => "change",
+            Self::Raised => "raised",
+            Self::Arrival => "arrival",
+            Self::Departure => "departure",
+            Self::Emotion => "emotion",
+            Self::Relation => "relation",
+            Self::Told => "told",
+            Self::Exposure => "exposure",
+            Self::Story => "story",
+            Self::Goal => "goal",
+            Self::Activity => "activity",
+            Self::Setback => "setback",
+            Self::Chat => "chat",
+            Self::Habit => "habit",
+            Self::Breach => "breach",
+            Self::Reading => "reading",
+            Self::Discussion => "discussion",
+            Self::Regrouping => "regrouping",
+            Self::Death => "death",
+        }
+    }
 }
 
 /// Something that happened.

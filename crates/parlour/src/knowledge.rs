@@ -128,7 +128,7 @@ impl World {
         }
         let (hearer, teller) = match teller {
             Some(teller) => (self.find_awake(hearer)?, Some(self.find_awake(teller)?)),
-            None => (self.find_character(hearer)?, None),
+            None => (self.find_living(hearer)?, None),
         };
         let done = self.simulation.plant(about, hearer, teller);
         self.checked(done)

@@ -47,6 +47,12 @@ pub struct Place {
     pub name: String,
     /// Each as a column and a row.
     pub cells: Vec<(i32, i32)>,
+    /// The game's own name for it, if the game added it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+    /// In the host's space: its area.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub area: Option<String>,
 }
 
 /// Where someone is, and what they are about.
@@ -66,6 +72,12 @@ pub struct Whereabouts {
     pub roles: Vec<String>,
     /// The kind of place at which they have arrived.
     pub place: Option<String>,
+    /// That place's id, if the game added it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub place_id: Option<String>,
+    /// In the host's space: their area, unless they are nowhere.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub area: Option<String>,
     /// Their foremost goal. Under orders, they have none.
     pub goal: Option<String>,
     /// They have an order to carry out.
@@ -127,7 +139,7 @@ impl World {
         self.simulation.actor(found).ok_or_else(|| Error::Request("this world has no map".to_owned()))
     }
 
-    /// The map. It changes only when the source does.
+    /// The map as it stands, with every place. The host's space has places and no rows.
     pub fn map(&self) -> Result<Map, Error> {
         let (town, program) = (self.town()?, self.simulation.program());
         let (width, height) = self.view().terrain().size();
@@ -137,9 +149,11 @@ impl World {
             Tile::Water => '~',
         };
         let place = |place| Place {
-            kind: program.model.life.places[town.kind_of(place)].name.text.clone(),
-            name: program.lexicon.kind_name(town.place_fact(town.kind_of(place))).to_owned(),
+            kind: program.model.life.places[self.view().kind_of(place)].name.text.clone(),
+            name: program.lexicon.kind_name(town.place_fact(self.view().kind_of(place))).to_owned(),
             cells: self.view().terrain().cells_of(place).collect(),
+            id: self.place_id(place),
+            area: self.area_name(self.view().space().area_of(place)),
         };
         Ok(Map {
             rows: (0..height).map(|y| (0..width).map(|x| letter((x, y))).collect()).collect(),
@@ -149,8 +163,8 @@ impl World {
 
     /// Where everyone is, and what they are doing.
     pub fn whereabouts(&self) -> Result<Vec<Whereabouts>, Error> {
-        let town = self.town()?;
-        Ok(self.view().cast().map(|person| self.whereabouts_of(town, person)).collect())
+        self.town()?;
+        Ok(self.view().cast().map(|person| self.whereabouts_of(person)).collect())
     }
 
     /// Only the cells, in the order of [`World::characters`]. It is cheap enough for every frame.
@@ -159,7 +173,7 @@ impl World {
         Ok(self.view().cast().map(|person| self.view().pose(person)).map(|pose| (pose.x, pose.y)).collect())
     }
 
-    pub(crate) fn whereabouts_of(&self, town: &Town, person: CharacterId) -> Whereabouts {
+    pub(crate) fn whereabouts_of(&self, person: CharacterId) -> Whereabouts {
         let (program, pose, own) =
             (self.simulation.program(), self.view().pose(person), &self.simulation.life().resident(person));
         let (life, first) = (&program.model.life, foremost(&own.intentions).map(|at| &own.intentions[at]));
@@ -185,12 +199,14 @@ impl World {
                 .map(|(_, own)| life.objects[own.1].name.text.clone())
                 .collect(),
             asleep: pose.asleep,
+            place_id: own.place.and_then(|place| self.place_id(place)),
+            area: self.area_name(pose.room.area()),
             id: self.id_of(person),
             position: (pose.x, pose.y),
             facing: pose.facing,
             moving: own.intentions.iter().any(|own| own.progress.target.is_some()),
             roles: program.model.institution.roles.iter().filter(plays).map(|role| role.text.clone()).collect(),
-            place: own.place.map(|place| life.places[town.kind_of(place)].name.text.clone()),
+            place: own.place.map(|place| life.places[self.view().kind_of(place)].name.text.clone()),
             goal: first.and_then(Intention::goal).map(|goal| life.goals[goal].name.text.clone()),
             under_orders: first.is_some_and(|own| own.goal().is_none()),
             action: first

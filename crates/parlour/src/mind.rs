@@ -143,7 +143,9 @@ impl World {
         let personality =
             dimensions.filter_map(|name| Some((name.text.clone(), own(program.vocabulary.fact(name).ok()?).to_f64())));
         let feelings = Feelings { personality: personality.collect(), ..Feelings::default() };
-        let Some(emotions) = &program.emotions else { return Ok(feelings) };
+        let Some(emotions) = program.emotions.as_ref().filter(|_| !self.view().is_dead(person)) else {
+            return Ok(feelings);
+        };
         let listed = |kinds: &[KindId]| {
             let mut all: Vec<_> =
                 Emotion::ALL.into_iter().zip(kinds).filter(|(_, kind)| own(**kind) > Number::ZERO).collect();
@@ -183,7 +185,7 @@ impl World {
             ))
         };
         let face = face.map(|face| face.iter().map(read).collect::<Result<Vec<_>, Error>>()).transpose()?;
-        let done = self.simulation.express(self.find_character(character)?, face.as_deref());
+        let done = self.simulation.express(self.find_living(character)?, face.as_deref());
         self.checked(done)
     }
 

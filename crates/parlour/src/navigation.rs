@@ -30,14 +30,20 @@ pub struct Errand {
     pub id: u64,
     /// Who is to do it.
     pub character: String,
-    /// Of a move: the cell to go to.
+    /// Of a move on the map: the cell to go to.
     pub to: Option<(i32, i32)>,
-    /// The kind of place that that cell is in.
+    /// Of a move: the kind of place that it leads to.
     pub place: Option<String>,
+    /// That place's id, if the game added it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub place_id: Option<String>,
     /// The move is at a run.
     pub runs: bool,
     /// Of an action: its id.
     pub action: Option<String>,
+    /// Of an action: how many steps the author says that it takes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub steps: Option<u32>,
     /// Whom the move or the action is toward.
     pub target: Option<String>,
 }
@@ -58,7 +64,7 @@ impl World {
         self.execute(Command::Report { errand, outcome }).map(drop)
     }
 
-    /// Puts a character on a cell of open ground.
+    /// Puts a character on a cell of open ground, or in the host's space on any cell.
     pub fn place(&mut self, character: &str, (x, y): (i32, i32)) -> Result<(), Error> {
         self.execute(Command::Place { character: character.to_owned(), x, y }).map(drop)
     }
@@ -78,16 +84,20 @@ impl World {
             .flat_map(|person| self.simulation.life().resident(person).intentions.iter().map(move |own| (person, own)))
         {
             let Some((id, None)) = intention.progress.errand else { continue };
-            let to = intention.progress.target.filter(|_| intention.action().is_none());
+            let to = intention.progress.target.filter(|_| intention.action().is_none() && !self.is_hosts_space());
+            let place = match town.place_kind_for(intention.step()).filter(|_| intention.action().is_none()) {
+                kind if self.is_hosts_space() => kind.map(|kind| self.simulation.life().resident(person).own[kind]),
+                _ => to.and_then(|cell| self.view().terrain().place_at(cell)),
+            };
             errands.push(Errand {
                 id,
                 character: self.id_of(person),
                 to,
-                place: to
-                    .and_then(|cell| self.view().terrain().place_at(cell))
-                    .map(|place| life.places[town.kind_of(place)].name.text.clone()),
+                place: place.map(|place| life.places[self.view().kind_of(place)].name.text.clone()),
+                place_id: place.and_then(|place| self.place_id(place)),
                 runs: matches!(intention.step(), Some(PlanStep::Go(_, true))),
                 action: intention.action().map(|action| life.actions[action].name.text.clone()),
+                steps: intention.action().map(|action| life.actions[action].steps),
                 target: intention.progress.partner.map(|own| self.id_of(own)),
             });
         }
@@ -95,7 +105,7 @@ impl World {
     }
 
     pub(crate) fn order_now(&mut self, character: &str, order: &str) -> Result<(), Error> {
-        let me = self.town().and_then(|_| self.find_character(character))?;
+        let me = self.town().and_then(|_| self.find_living(character))?;
         let (step, other) = self.glossary().order(order).map_err(Error::request)?;
         let other = other.map(|other| self.find_character(&other.text)).transpose()?;
         if other == Some(me) {
@@ -125,30 +135,6 @@ impl World {
             .report(errand, report)
             .then_some(())
             .ok_or_else(|| Error::Request(format!("errand {errand} is not waiting for an answer")))
-    }
-
-    pub(crate) fn place_now(&mut self, character: &str, cell: (i32, i32)) -> Result<(), Error> {
-        self.town()?;
-        if !self.view().terrain().is_open(cell) {
-            return Err(Error::Request(format!("column {}, row {} is not open ground", cell.0, cell.1)));
-        }
-        let placed = self.simulation.place(self.find_character(character)?, cell);
-        self.checked(placed)
-    }
-
-    /// Gives some characters an eighth as many turns, each standing for eight times as long, or undoes that.
-    ///
-    /// They live the same sort of day for less, but move in jumps and react late. It suits those whom nobody can see.
-    pub fn set_far(&mut self, characters: &[&str], far: bool) -> Result<(), Error> {
-        self.execute(Command::SetFar { characters: characters.iter().map(|&id| id.to_owned()).collect(), far })
-            .map(drop)
-    }
-
-    pub(crate) fn set_far_now(&mut self, characters: &[String], far: bool) -> Result<(), Error> {
-        self.town()?;
-        let people = characters.iter().map(|id| self.find_character(id)).collect::<Result<Vec<_>, _>>()?;
-        people.into_iter().for_each(|person| self.simulation.set_far(person, far));
-        Ok(())
     }
 
     pub(crate) fn set_near_now(&mut self, character: &str, near: Option<&[String]>) -> Result<(), Error> {

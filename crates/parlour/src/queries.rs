@@ -25,6 +25,9 @@ pub struct Character {
     pub player: bool,
     /// They take no part in exchanges for now.
     pub offstage: bool,
+    /// They neither act, feel nor answer.
+    #[serde(default)]
+    pub dead: bool,
 }
 
 /// An exchange that the world has.
@@ -38,6 +41,9 @@ pub struct Exchange {
     pub name: String,
     /// It is done to another character, and not alone.
     pub directed: bool,
+    /// Nobody chooses it, and it is there for `bark`.
+    #[serde(default)]
+    pub bark: bool,
 }
 
 /// How much one character wants something of another.
@@ -137,6 +143,7 @@ impl World {
                 about: about.map(plain),
                 player: standing.player,
                 offstage: standing.presence == Presence::Offstage,
+                dead: standing.is_dead,
             }
         };
         self.view().cast().map(describe).collect()
@@ -157,7 +164,12 @@ impl World {
         let program = self.simulation.program();
         let describe = |exchange: &parlour_sim::Exchange| {
             let written = &program.model.exchanges[exchange.source];
-            Exchange { id: written.name.text.clone(), name: plain(&written.called), directed: exchange.directed }
+            Exchange {
+                id: written.name.text.clone(),
+                name: plain(&written.called),
+                directed: exchange.directed,
+                bark: exchange.is_bark,
+            }
         };
         program.exchanges.iter().map(describe).collect()
     }
@@ -173,6 +185,7 @@ impl World {
     /// What a character wants of whom, the strongest first. Volitions of zero are left out.
     pub fn volitions(&self, character: &str) -> Result<Vec<Volition>, Error> {
         let mut volitions = self.checked(self.simulation.decider().volitions(self.find_character(character)?))?;
+        volitions.retain(|volition| !self.view().is_dead(volition.from));
         volitions.sort_by_key(|volition| std::cmp::Reverse(volition.weight));
         let describe = |volition: parlour_sim::Volition| Volition {
             from: self.id_of(volition.from),

@@ -136,6 +136,16 @@ impl World {
     ///
     /// If the game comes out differently, the error says between which steps, and the world is left there.
     pub fn replay(&mut self, recording: &Recording, mut watch: impl FnMut(&Self, Event)) -> Result<(), Error> {
+        self.play_back(recording, |world, first| world.events(first).for_each(|event| watch(world, event)))
+    }
+
+    pub(crate) fn replay_text(&mut self, json: &str) -> Result<(), Error> {
+        let unreadable = |error| Error::Replay(format!("this is not a recording: {error}"));
+        self.play_back(&serde_json::from_str(json.trim_start_matches('\u{feff}')).map_err(unreadable)?, |_, _| {})
+    }
+
+    /// `after_each` is handed the id that each command's events start from.
+    fn play_back(&mut self, recording: &Recording, mut after_each: impl FnMut(&Self, u64)) -> Result<(), Error> {
         let fail = |message: String| Err(Error::Replay(message));
         if recording.recording != VERSION {
             return fail(format!(
@@ -144,6 +154,12 @@ impl World {
             ));
         } else if recording.entries.iter().any(|entry| entry.times > LONGEST_RUN) {
             return fail(format!("an entry of a recording may repeat {LONGEST_RUN} times at most"));
+        } else if recording
+            .entries
+            .iter()
+            .any(|entry| matches!(entry.command, Command::Replay { .. } | Command::StartRecording {}))
+        {
+            return fail("a recording cannot start or replay another".to_owned());
         } else if recording.start != hex(self.hash()) {
             return fail(
                 "this recording starts from another state: it needs the files, and the save if any, that its game began with".to_owned(),
@@ -153,8 +169,8 @@ impl World {
             let from = self.now();
             for _ in 0..entry.times {
                 let first = self.next_event();
-                match self.execute(entry.command.clone()) {
-                    Ok(_) | Err(Error::Fault(_)) => self.events(first).for_each(|event| watch(self, event)),
+                match self.execute_quietly(entry.command.clone()) {
+                    Ok(()) | Err(Error::Fault(_)) => after_each(self, first),
                     Err(refusal) => {
                         return fail(format!("at step {}, a recorded command is refused: {refusal}", self.now()));
                     }

@@ -62,7 +62,7 @@ pub enum Query {
     },
     /// The time now, in a world that runs in real time.
     Time {},
-    /// The map. It changes only when the source does.
+    /// The map as it stands, with every place.
     Map {},
     /// Where everyone is, and what they are doing.
     Whereabouts {},
@@ -165,6 +165,50 @@ pub enum Query {
     Storylines {},
     /// The names of the stories that the world's source looks for.
     Stories {},
+    /// How many steps have been played. It costs nothing, where `state` hashes the world.
+    Now {},
+    /// How many people are waiting for a turn that the budget had no room for.
+    Backlog {},
+    /// What a score between two people is made of, deed by deed.
+    Regard {
+        /// The id of the one whose view it is.
+        from: String,
+        /// The other's.
+        to: String,
+        /// The score, if it is not `liking`.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        kind: Option<String>,
+    },
+    /// The line that a character would say now, if any.
+    Bark {
+        /// Their id.
+        character: String,
+        /// To whom, if not to anyone at hand.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        listener: Option<String>,
+    },
+    /// The commands since `start_recording`, as the text of a file for `replay`.
+    Recording {},
+    /// The number that stands for a character at the fast door.
+    PersonHandle {
+        /// Their id.
+        character: String,
+    },
+    /// The id of the character whom a handle stands for.
+    PersonId {
+        /// Their handle.
+        person: u64,
+    },
+    /// The number that stands for a kind of fact at the fast door.
+    FactHandle {
+        /// Such as `trust` or `feels anger`.
+        kind: String,
+    },
+    /// The number that stands for a kind of event, or for an event's name, at the fast door.
+    NameCode {
+        /// Such as `exchange` or `insult`.
+        name: String,
+    },
 }
 
 /// Where a game stands.
@@ -225,6 +269,15 @@ answers! {
     Lessons {} => world.lessons(),
     Storylines {} => world.storylines(),
     Stories {} => world.stories(),
+    Now {} => world.now(),
+    Backlog {} => world.backlog(),
+    Regard { from, to, kind } => world.regard(from, to, kind.as_deref())?,
+    Bark { character, listener } => world.bark(character, listener.as_deref())?,
+    Recording {} => world.recording().map(|recording| json!(recording).to_string()),
+    PersonHandle { character } => world.person_handle(character)?.0,
+    PersonId { person } => world.person_id(crate::PersonHandle(*person))?.to_owned(),
+    FactHandle { kind } => world.fact_handle(kind)?.0,
+    NameCode { name } => world.name_code(name),
     Topics {} => world.topics(),
     Opinions { subject } => world.opinions(subject)?,
     Time {} => world.time(),

@@ -105,6 +105,9 @@ impl World {
         }
         let people = Binding::of(ids.iter().map(|id| self.find_character(id)).collect::<Result<Vec<_>, _>>()?);
         let (it, mut answer) = (format!("{}({})", name.text, ids.join(", ")), self.blank_answer(name.span));
+        if self.view().is_dead(people[0]) {
+            return Ok(WhyNot { verdict: Verdict::Barred, text: format!("{actor} is dead"), ..answer });
+        }
         (answer.verdict, answer.text) =
             match self.checked(self.actor(&self.id_of(people[0]))?.hindrance(what, people.get(1)))? {
                 Hindrance::Condition(found, roles) => {
@@ -149,7 +152,18 @@ impl World {
             Some(Hurdle::Offstage(absent)) => {
                 return Ok(WhyNot {
                     verdict: Verdict::Barred,
-                    text: format!("{} is off stage", self.id_of(absent)),
+                    text: format!(
+                        "{} is {}",
+                        self.id_of(absent),
+                        if self.view().is_dead(absent) { "dead" } else { "off stage" }
+                    ),
+                    ..answer
+                });
+            }
+            Some(Hurdle::OnlyABark) => {
+                return Ok(WhyNot {
+                    verdict: Verdict::Barred,
+                    text: format!("{text} is only a bark, which nobody chooses"),
                     ..answer
                 });
             }

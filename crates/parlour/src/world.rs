@@ -32,7 +32,11 @@ impl std::fmt::Debug for World {
 impl World {
     /// The remembered events from the id `first` on. Ids count from 1, and the backstory comes first.
     pub fn events(&self, first: u64) -> impl DoubleEndedIterator<Item = Event> {
-        self.view().chronicle().from(EventId(first.try_into().unwrap_or(u32::MAX))).map(|event| self.event(event))
+        self.remembered(first).map(|event| self.event(event))
+    }
+
+    pub(crate) fn remembered(&self, first: u64) -> impl DoubleEndedIterator<Item = &parlour_sim::Event> {
+        self.view().chronicle().from(EventId(first.try_into().unwrap_or(u32::MAX)))
     }
 
     /// The id that the next event will have.
@@ -91,9 +95,18 @@ impl World {
         self.checked(self.view().overrun_since(checkpoint)).map(|()| answer)
     }
 
+    pub(crate) fn find_living(&self, id: &str) -> Result<CharacterId, Error> {
+        let found = self.find_character(id)?;
+        if self.view().is_dead(found) { Err(Error::Request(format!("{id} is dead"))) } else { Ok(found) }
+    }
+
+    pub(crate) fn find_characters(&self, ids: &[String]) -> Result<Vec<CharacterId>, Error> {
+        ids.iter().map(|id| self.find_character(id)).collect()
+    }
+
     /// Someone who is to do or to take in something.
     pub(crate) fn find_awake(&self, id: &str) -> Result<CharacterId, Error> {
-        let found = self.find_character(id)?;
+        let found = self.find_living(id)?;
         if self.view().is_asleep(found) { Err(Error::Request(format!("{id} is asleep"))) } else { Ok(found) }
     }
 

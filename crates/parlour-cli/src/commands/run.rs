@@ -122,7 +122,7 @@ pub fn run(arguments: &Run, out: &mut Output) -> Outcome {
             player.id
         ));
     }
-    if choice.load.is_none() && !is_sifted {
+    if choice.load.is_none() && choice.skip.is_none() && !is_sifted {
         audience.prologue(&world, arguments.changes)?;
     }
     if let Some((recording, path)) = recording.as_ref().zip(arguments.replay.as_ref()) {

@@ -87,8 +87,13 @@ pub fn open(choice: &WorldChoice, bundle: &Bundle, options: &Options) -> Outcome
     } else {
         warnings.into_iter().for_each(problems::show);
     }
+    // A game's save may ask for fewer events than a story needs.
+    world.subscribe(None)?;
     if choice.record.is_some() {
         world.start_recording();
+    }
+    if let Some((_, time)) = choice.skip {
+        world.execute_quietly(parlour::Command::Skip(time))?;
     }
     Ok(world)
 }

@@ -32,7 +32,7 @@ pub fn outline(world: &World) -> Value {
 /// Everyone as they are to be drawn.
 pub fn people(world: &World) -> Vec<Value> {
     let Ok(all) = world.whereabouts() else {
-        let cast = world.characters().into_iter().filter(|own| !own.offstage).take(MOST_SHOWN);
+        let cast = world.characters().into_iter().filter(|own| !own.offstage && !own.dead).take(MOST_SHOWN);
         let shown = |id: &str| {
             world.feelings(id).ok()?.shown.into_iter().find(|own| own.intensity >= 0.1).map(|own| own.emotion)
         };

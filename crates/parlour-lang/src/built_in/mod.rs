@@ -1,6 +1,6 @@
 //! What the engine itself declares, written in the language: a prelude for every world, and a stock for each layer.
 
-use parlour_model::{Layer, Problem, World, narration};
+use parlour_model::{DEAD, Edition, GONE, Layer, Name, Problem, World, narration};
 
 use crate::parse::parse_files;
 use crate::suggest::suggest;
@@ -54,6 +54,13 @@ pub(crate) fn add(
         world.opinions.scales.extend(stock.iter().flat_map(|(_, own)| own.opinions.scales.clone()));
     }
     stock.iter_mut().filter(|own| own.0 == Layer::Knowledge).for_each(|own| add_knowledge(world, &mut own.1));
+    if world.settings.edition >= Edition::V0_2 {
+        add_fates(
+            world,
+            read(&format!("{PRELUDE_NAME} fates"), include_str!("fates.parlour"), sources, problems),
+            problems,
+        );
+    }
     world.pronouns.extend(prelude.pronouns);
     world.phrases.extend(prelude.phrases);
     stock
@@ -73,4 +80,31 @@ fn add_knowledge(world: &mut World, stock: &mut World) {
     // Those of a label that was left out go when the names are declared.
     world.mind.labels.append(&mut stock.mind.labels);
     world.mind.secrets.append(&mut stock.mind.secrets);
+}
+
+/// The author's own names come first.
+fn add_fates(world: &mut World, stock: World, problems: &mut Vec<Problem>) {
+    for fact in stock.facts {
+        let declared = world.facts.iter().map(|fact| &fact.name).chain(world.categories.iter().map(|each| &each.name));
+        let deeds =
+            world.exchanges.iter().map(|each| &each.name).chain(world.life.actions.iter().map(|each| &each.name));
+        let Some(Name { text, span }) = declared.chain(deeds).find(|name| name.text == fact.name.text) else {
+            if world.knowledge.is_some() {
+                world
+                    .mind
+                    .secrets
+                    .extend(stock.mind.secrets.iter().filter(|news| news.name.text == fact.name.text).cloned());
+            }
+            world.fates.push(fact.name.text.clone());
+            world.facts.push(fact);
+            continue;
+        };
+        let loss = match text.as_str() {
+            DEAD => "nobody can die",
+            GONE => "no scene can make anyone leave",
+            _ => continue,
+        };
+        let problem = Problem::warning(*span, format!("the name `{text}` hides the engine's own, so {loss}"));
+        problems.push(problem.help("take this line out to use the engine's, or choose another name"));
+    }
 }

@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use parlour_model::{
-    Character, Domain, FactKind, Layer, Layers, Name, Problem, Reach, Sort, SubjectSort, Topic, World, narration,
+    Character, DEAD, DIED, Domain, FactKind, GONE, Layer, Layers, Name, Problem, Reach, Sort, SubjectSort, Topic,
+    World, narration,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -81,6 +82,9 @@ pub(super) fn keep_first<T>(
 
 pub(super) fn unknown<'a>(name: &Name, what: &str, known: impl IntoIterator<Item = &'a String>) -> Problem {
     let problem = Problem::error(name.span, format!("there is no {what} named `{:.80}`", name.text));
+    if [DEAD, GONE, DIED].contains(&&*name.text) && ["fact", "trait", "label"].contains(&what) {
+        return problem.help("add the line `edition 0.2` under `world` to have the engine's own, or declare yours");
+    }
     suggest(problem, &name.text, known.into_iter().map(String::as_str))
 }
 

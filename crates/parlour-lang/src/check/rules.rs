@@ -207,6 +207,7 @@ impl Checker<'_> {
                 && exchange.root.urges.is_empty()
                 && !exchange.root.disabled
                 && exchange.business.is_none()
+                && !exchange.is_bark
         }) {
             let Some(intent) = &exchange.intent else { continue };
             let (name, up, theirs) = goal(&Who::Role(exchange.actor.clone()), intent);

@@ -135,7 +135,7 @@ impl Parser<'_> {
             responses: Vec::new(),
             depth: 0,
         };
-        let (mut intent, mut business, mut called) = (None, None, Text::naming(&name));
+        let (mut intent, mut business, mut called, mut is_bark) = (None, None, Text::naming(&name), false);
         let mut root = Branch::new(None, Sequel::Branches(Vec::new()), name.span);
         self.guarded(name.span, |parser| {
             parser.rest_of_line(cursor, |parser, cursor| {
@@ -145,6 +145,9 @@ impl Parser<'_> {
             parser.each_block(&block.children, |parser, cursor, block| {
                 if cursor.eat("called") {
                     called = parser.text(cursor)?;
+                    return Ok(Took::Line);
+                } else if cursor.eat("only as a bark") {
+                    is_bark = true;
                     return Ok(Took::Line);
                 } else if let Some(found) = cursor.choose(&super::knowledge::BUSINESSES) {
                     business = Some(found);
@@ -161,6 +164,7 @@ impl Parser<'_> {
             intent,
             responses: header.responses,
             business,
+            is_bark,
             root,
         });
         Ok(Took::Block)

@@ -21,10 +21,10 @@ pub(crate) use self::witness::onlookers;
 use crate::layers::emotion::{self, Meaning};
 use crate::layers::knowledge::{self, Knowledge};
 use crate::layers::stories::Stories;
-use crate::layers::{opinions, relations};
+use crate::layers::{deaths, opinions, relations};
 use crate::program::Program;
 use crate::record::{Event, Gist, Happening, Record};
-use crate::shared::Shared;
+use crate::shared::{Deed, Shared, is_tallied};
 use crate::text;
 use crate::view::View;
 
@@ -82,6 +82,7 @@ impl<'a> Commit<'a> {
         if let Some(scene) = scene {
             opinions::pursue(self, scene, people, principals, event);
         }
+        deaths::follow(self, event);
         event
     }
 
@@ -95,7 +96,9 @@ impl<'a> Commit<'a> {
             reactions.push(reaction);
         }
         for nudge in relations::nudges(self.view(), &reactions, cause) {
-            self.record_all(nudge.occasion(self.view()));
+            if let Some(occasion) = nudge.occasion(self.view()) {
+                self.record(Occasion { source: Some(cause), ..occasion });
+            }
         }
     }
 
@@ -121,6 +124,7 @@ impl<'a> Commit<'a> {
             lines,
             gist,
             text,
+            source,
         } = occasion;
         let (program, id) = (self.program, self.view().next_event());
         let script = scene.map(|scene| &program.scenes[scene]);
@@ -161,11 +165,27 @@ impl<'a> Commit<'a> {
         event.causes.extend(grounds.filter_map(|evidence| evidence.cause.event()));
         event.causes.sort_unstable();
         event.causes.dedup();
+        self.tally(&event, source);
         let view = View::new(program, self.shared);
         let fingerprint = fingerprint(view, &event);
         self.stories.sift(view, &event, &writes);
         self.shared.chronicle.record(event, fingerprint);
         id
+    }
+
+    /// Notes what an event has done to the scores between people. A relation moves for the sake of another event.
+    fn tally(&mut self, event: &Event, source: Option<EventId>) {
+        let program = self.program;
+        let mut changes = event.changes.iter().filter(|change| is_tallied(program, change.key.kind)).peekable();
+        if changes.peek().is_none() {
+            return;
+        }
+        let is_relation = matches!(event.detail.happening, Happening::Relation);
+        let source = source.or(event.causes.last().copied().filter(|_| is_relation));
+        let deed = Deed::of(self.view(), source.and_then(|source| self.view().event(source)).unwrap_or(event));
+        for change in changes {
+            self.shared.store.regards.note(program, change, deed);
+        }
     }
 
     pub fn record_all(&mut self, occasions: impl IntoIterator<Item = Occasion>) {
@@ -230,6 +250,10 @@ impl<'a> Commit<'a> {
     }
 
     fn expire(&mut self, key: Key) {
+        if self.view().is_dead(key.first) && Some(key.kind) != self.program.fates.dead {
+            self.write(key, Operation::End, Cause::given(Span::NOWHERE));
+            return;
+        }
         let phrase = match key.second.is_person() {
             _ if self.program.is_prospect(key.kind) => narration::LAPSED,
             true => narration::EXPIRED_BETWEEN,

@@ -30,6 +30,8 @@ pub(crate) struct Occasion {
     pub gist: Gist,
     /// The host's own words for it, which come before either.
     pub text: Option<String>,
+    /// The event that it is put down to, where a score is accounted for.
+    pub source: Option<EventId>,
 }
 
 impl Occasion {
@@ -47,6 +49,7 @@ impl Occasion {
             lines: Vec::new(),
             gist,
             text: None,
+            source: None,
         }
     }
 

@@ -77,12 +77,14 @@ impl Commit<'_> {
     /// A `when` trigger is due once each time that it comes to hold, and a `while` trigger once a turn.
     /// Either waits for whoever talks in it to wake, unless its moment would have passed by then.
     fn due(&self, trigger: usize, after: Option<Binding>, fallout: &Fallout) -> impl Iterator<Item = Firing> {
-        let Trigger { scene, is_fleeting, source, .. } = self.program.triggers[trigger];
+        let Trigger { scene, is_fleeting, source, ref living, .. } = self.program.triggers[trigger];
         let (view, repeats) = (self.view(), self.program.model.triggers[source].repeats);
         self.shared.store.trigger_matches.after(trigger, after).filter_map(move |(binding, seen)| {
             let firing = Firing { trigger, binding };
             let has_fired = if repeats { fallout.times.contains_key(&firing) } else { seen };
-            (!has_fired && (is_fleeting || view.sleepers_in(scene, binding).next().is_none())).then_some(firing)
+            let has_the_dead = || living.iter().any(|&term| view.is_dead(binding.person(term)));
+            (!has_fired && !has_the_dead() && (is_fleeting || view.sleepers_in(scene, binding).next().is_none()))
+                .then_some(firing)
         })
     }
 

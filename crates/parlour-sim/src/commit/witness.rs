@@ -90,7 +90,10 @@ fn audience(view: View, occasion: &Occasion) -> Vec<CharacterId> {
             }
             audience
         }
-        (None, Some(actor)) if happening.is_deed() && is_worth_a_look(view.program, occasion) => {
+        (None, Some(actor))
+            if matches!(happening, Happening::Death)
+                || (happening.is_deed() && is_worth_a_look(view.program, occasion)) =>
+        {
             let others = space::watchers_of(view, actor).filter(|&other| occasion.principals.get(1) != Some(other));
             others.take(BYSTANDERS).collect()
         }

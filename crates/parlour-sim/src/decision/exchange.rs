@@ -12,7 +12,12 @@ use crate::record::Decision;
 
 impl<'a> Decider<'a> {
     /// Every move toward the targets, whether or not its conditions hold. A sleeper has none, and is offered none.
-    pub(super) fn moves(
+    pub(super) fn moves(self, actor: CharacterId, targets: Vec<CharacterId>) -> impl Iterator<Item = Move> + use<'a> {
+        let exchanges = &self.view.program.exchanges;
+        self.moves_with_barks(actor, targets).filter(|made| !exchanges[made.exchange].is_bark)
+    }
+
+    pub(super) fn moves_with_barks(
         self,
         actor: CharacterId,
         mut targets: Vec<CharacterId>,

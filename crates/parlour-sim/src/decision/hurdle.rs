@@ -21,7 +21,9 @@ pub struct Obstacle {
 
 #[derive(Clone, Debug)]
 pub enum Hurdle {
+    /// They may be dead.
     Offstage(CharacterId),
+    OnlyABark,
     NoTopic,
     Condition(Obstacle),
     /// With the answer that it would get.
@@ -71,6 +73,8 @@ impl Decider<'_> {
         let (view, pair) = (self.view, [made.actor, made.target]);
         if let Some(absent) = pair.into_iter().find(|&person| !view.is_onstage(person)) {
             return Some(Hurdle::Offstage(absent));
+        } else if view.program.exchanges[made.exchange].is_bark {
+            return Some(Hurdle::OnlyABark);
         } else if self.lacks_topic(made) {
             return Some(Hurdle::NoTopic);
         }

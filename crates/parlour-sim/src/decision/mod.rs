@@ -1,6 +1,7 @@
 //! The one decision. Exchanges, goals, plans and things to tell are all [`Candidates`], and each is scored and explained
 //! by one list of terms. Nothing here changes a world.
 
+mod barks;
 mod candidates;
 mod exchange;
 mod hurdle;

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use parlour_core::{CharacterId, EventId, FactChange, Key, KindId, Step, Viewpoint};
 use parlour_model::{Condition, Domain, Link, Problem, Sort, Span};
-use parlour_rules::{Binding, Loss, Losses, Memory};
+use parlour_rules::{Binding, Loss, Losses, Memory, Pattern};
 
 use crate::layers::exchanges::repeat_window;
 use crate::layers::life::Life;
@@ -91,8 +91,12 @@ impl Forgetting {
             return Ok(None);
         }
         let (pattern, _) = view.scope().pattern(conditions, span)?;
-        let found = view.read(|reader| reader.first(&pattern, &Binding::EMPTY))?;
-        Ok(self.losses.doubt(&self.memory, view.facts(), &pattern, found))
+        Ok(self.doubt_of(view, &pattern, view.first_match(&pattern, &Binding::EMPTY)?))
+    }
+
+    /// The same for a pattern, given how it was `found` to hold.
+    pub fn doubt_of(&self, view: View, pattern: &Pattern, found: Option<Binding>) -> Option<(Key, Step)> {
+        if self.losses.0.is_empty() { None } else { self.losses.doubt(&self.memory, view.facts(), pattern, found) }
     }
 
     /// Forgets, if enough has happened since the last time to be worth a pass over the facts.

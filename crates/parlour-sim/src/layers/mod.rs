@@ -3,6 +3,7 @@
 //! `docs/architecture.md` walks through adding one.
 
 pub mod chat;
+pub(crate) mod deaths;
 pub(crate) mod emotion;
 #[cfg(test)]
 mod example;

@@ -13,8 +13,8 @@ use super::Strain;
 use super::mind::frozen_kinds;
 use super::salience::specificity;
 use super::{
-    Disclosure, EmotionRules, Exchange, Impact, Intent, Line, Moment, Node, OpinionRules, Outcome, Program, RuleInfo,
-    Scene, Trigger, Weights, Write,
+    Disclosure, EmotionRules, Exchange, Fates, Impact, Intent, Line, Moment, Node, OpinionRules, Outcome, Program,
+    RuleInfo, Scene, Trigger, Weights, Write,
 };
 use crate::record::Credit;
 
@@ -61,6 +61,7 @@ impl Program {
             emotions: EmotionRules::new(&model, &vocabulary)?,
             opinions: OpinionRules::new(&model, &vocabulary)?,
             frozen: frozen_kinds(&model, &vocabulary),
+            fates: Fates::new(&model, &vocabulary),
             mind,
             town,
             precepts,
@@ -159,7 +160,7 @@ impl<'a> Compiler<'a> {
         for (source, exchange) in model.exchanges.iter().enumerate() {
             exchanges.extend(self.exchange(source, exchange)?);
         }
-        let mut triggers = Vec::new();
+        let (fates, mut triggers) = (Fates::new(model, self.vocabulary), Vec::new());
         for (source, trigger) in model.triggers.iter().enumerate().filter(|(_, trigger)| !trigger.disabled) {
             let (pattern, scope) = top.pattern(&trigger.conditions, trigger.name.span)?;
             if self.admit(&pattern, &[], format!("the trigger \"{}\"", trigger.name.text)) {
@@ -173,7 +174,14 @@ impl<'a> Compiler<'a> {
                     let sleeper = scope.term(sleeper)?;
                     self.made.scenes[scene].talkers.retain(|&talker| talker != sleeper);
                 }
+                let excused = fates.roles_for_the_dead(&trigger.conditions, &scope, self.vocabulary)?;
+                let is_excused = |role| excused.iter().any(|&(other, _)| other == role);
+                let roles = (0..pattern.role_count() as Role).filter(|&role| !is_excused(role)).map(Term::Role);
+                let is_ghost = |talker: &Term| talker.role().is_some_and(|role| excused.contains(&(role, true)));
+                let talkers = self.made.scenes[scene].talkers.iter().copied().filter(|talker| !is_ghost(talker));
+                let living = roles.chain(talkers).filter(|_| fates.dead.is_some()).collect();
                 triggers.push(Trigger {
+                    living,
                     source,
                     pattern,
                     scene,
@@ -307,6 +315,7 @@ impl<'a> Compiler<'a> {
             )?,
             refusable: self.model.settings.refusal_needs_outcome || outcomes.any(|outcome| !outcome.accepted),
             business: exchange.business,
+            is_bark: exchange.is_bark,
             root,
         }))
     }

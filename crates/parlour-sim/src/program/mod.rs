@@ -2,6 +2,7 @@
 //! It holds no cast and no terrain.
 
 mod compile;
+mod fates;
 mod knowledge;
 mod learning;
 mod mind;
@@ -21,6 +22,7 @@ use parlour_rules::text::{Lexicon, Wording};
 use parlour_rules::{Memory, Overrun, Pattern, Role, Rule, Slot, Term, Vocabulary};
 
 pub(crate) use self::compile::target_of;
+pub use self::fates::Fates;
 pub(crate) use self::knowledge::{Cue, KnowledgeRules, Plot};
 pub(crate) use self::learning::{LearningRules, Measure};
 pub use self::mind::EmotionRules;
@@ -48,6 +50,7 @@ pub struct Program {
     /// With the emotion layer.
     pub emotions: Option<EmotionRules>,
     pub(crate) mind: Mind,
+    pub fates: Fates,
     /// With the opinions layer.
     pub opinions: Option<OpinionRules>,
     /// With the life layer.
@@ -112,6 +115,7 @@ pub struct Exchange {
     pub(crate) responses: Weights,
     pub(crate) refusable: bool,
     pub(crate) business: Option<parlour_model::Business>,
+    pub is_bark: bool,
 }
 
 /// An exchange, one of its ways, or one of its outcomes. Its roles begin with its parent's.
@@ -143,6 +147,8 @@ pub struct Trigger {
     pub source: usize,
     pub pattern: Pattern,
     pub scene: usize,
+    /// It does not fire while any of these is dead.
+    pub(crate) living: Vec<Term>,
 }
 
 #[derive(Debug)]

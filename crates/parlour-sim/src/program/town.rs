@@ -2,7 +2,7 @@
 
 use parlour_core::KindId;
 use parlour_life::planner::{Literals, Operator};
-use parlour_life::{HEARING, NEAR, Place, SIGHT};
+use parlour_life::{HEARING, NEAR, SIGHT};
 use parlour_model::{
     self as model, BULKY, Branch, Claim, Clock, Condition, Link, Name, Problem, SPEED, Sense, Span, Verb, narration,
     stable_hash,
@@ -17,8 +17,6 @@ use crate::layers::life::Route;
 pub struct Town {
     pub clock: Clock,
 
-    /// By patch: its kind of place.
-    pub(crate) kinds: Vec<usize>,
     /// By kind of place: the fact of being there.
     pub(crate) at: Vec<KindId>,
     pub(crate) objects: Vec<ObjectFacts>,
@@ -145,13 +143,18 @@ impl PlanStep {
 }
 
 impl Town {
-    /// A place's kind, as its number among the model's. Every copy of the map has the same patches.
-    pub fn kind_of(&self, place: Place) -> usize {
-        self.kinds[place.0 as usize % self.kinds.len()]
+    /// The kind of place that a step of a plan goes to, or is done at.
+    pub fn place_kind_for(&self, step: Option<PlanStep>) -> Option<usize> {
+        match step? {
+            PlanStep::Go(Destination::Place(kind), _) => Some(kind),
+            PlanStep::Do(action, _) => self.actions[action].place,
+            _ => None,
+        }
     }
 
-    pub fn scene_at(&self, place: Place) -> Option<usize> {
-        self.scenes.iter().position(|own| own.place == self.kind_of(place))
+    /// The scene at a kind of place.
+    pub fn scene_at(&self, kind: usize) -> Option<usize> {
+        self.scenes.iter().position(|scene| scene.place == kind)
     }
 
     /// The fact of being at a kind of place. The lexicon has the place's words under it.
@@ -163,7 +166,7 @@ impl Town {
 impl<'a> Compiler<'a> {
     pub(super) fn town(&mut self) -> Result<Option<Town>, Problem> {
         let (model, vocabulary, life) = (self.model, self.vocabulary, &self.model.life);
-        let Some((clock, map)) = model.settings.clock.zip(life.map.as_ref()) else { return Ok(None) };
+        let Some(clock) = model.settings.clock.filter(|_| life.map.is_some()) else { return Ok(None) };
         let mut planned = self.planned_flags()?;
         let actions: Vec<_> =
             life.actions.iter().map(|own| self.action(own, &mut planned)).collect::<Result<_, _>>()?;
@@ -180,7 +183,6 @@ impl<'a> Compiler<'a> {
             routes: self.model.life.lessons.iter().map(Route::written).collect(),
             clock,
 
-            kinds: map.patches.iter().map(|own| self.place_kind(&own.kind)).collect::<Result<_, _>>()?,
             at: life.places.iter().map(|own| vocabulary.link(Link::At, &own.name)).collect::<Result<_, _>>()?,
             objects: life.objects.iter().map(|own| handled(&own.name)).collect::<Result<_, Problem>>()?,
             scenes: model.institution.scenes.iter().map(|own| self.place_scene(own)).collect::<Result<_, _>>()?,

@@ -10,11 +10,14 @@ use parlour_model::{Number, Reach, Rename, Sort};
 use parlour_rules::{Binding, Evidence, KindInfo, Loss, Vocabulary};
 
 use super::habits::SavedHabits;
+use super::host::SavedHost;
 use super::knowledge::belief;
 use super::knowledge::{saved_beliefs, saved_storylines};
 use super::life::SavedTown;
+use super::regards::SavedRegards;
 use super::snapshot::{self as saved, Second, Snapshot};
 use super::source::{Citations, SavedSource, SourceLines};
+use super::space::SavedSpace;
 use super::talk::SavedTalk;
 use crate::commit::Firing;
 use crate::forgetting::Forgetting;
@@ -191,6 +194,7 @@ impl<'a> Credits<'a> {
             Happening::Raised => saved::Happening::Raised,
             Happening::Arrival => saved::Happening::Arrival,
             Happening::Departure => saved::Happening::Departure,
+            Happening::Death => saved::Happening::Death,
         };
         let line = |SpokenLine { id, speaker, listener, text, tags }| saved::Line {
             id,
@@ -252,6 +256,9 @@ impl Snapshot {
             exchanges: saved_exchanges(view, parts.exchanges, parts.fired),
             talk: SavedTalk::of(parts.chat, parts.life.lessons()),
             town: SavedTown::of(view, parts.life, parts.schedule),
+            space: SavedSpace::of(view),
+            host: SavedHost::of(view, parts.schedule),
+            regards: SavedRegards::of(view),
             habits: SavedHabits::of(view, parts.learning),
             beliefs: saved_beliefs(view),
             stories: saved_storylines(view, parts.stories),

@@ -33,7 +33,7 @@ pub(super) fn recast(
             .filter(|new| !person.unwritten && !saved.contains(new) && !seen.contains(*new));
         let id = renamed.unwrap_or(&person.id).to_owned();
         require(!id.is_empty() && seen.insert(id.clone()), "two of its characters have one name")?;
-        let mut standing = Standing { presence: person.presence.thaw(), player: person.player };
+        let mut standing = Standing { presence: person.presence.thaw(), player: person.player, is_dead: false };
         if let Some(&at) = written.get(&id) {
             if id != person.id {
                 migration.note(Fate::Renamed, "character", &person.id, &format!("is now `{id}`"), 0);

@@ -13,11 +13,11 @@ const SIGNATURE: &[u8; 12] = b"\x89PARLOUR\r\n\x1a\n";
 pub const FORMAT_VERSION: u32 = 1;
 /// The signature, the format's version, the length of the body and its checksum.
 const HEADER: usize = SIGNATURE.len() + 4 + 8 + 4;
-const SECTIONS: [(&str, u32); 12] = [
+const SECTIONS: [(&str, u32); 15] = [
     ("game", 1),
     ("cast", 1),
     ("facts", 1),
-    ("chronicle", 1),
+    ("chronicle", 2),
     ("exchanges", 1),
     ("beliefs", 1),
     ("stories", 1),
@@ -25,6 +25,9 @@ const SECTIONS: [(&str, u32); 12] = [
     ("habits", 2),
     ("source", 1),
     ("forgotten", 1),
+    ("space", 1),
+    ("host", 1),
+    ("regards", 1),
     ("town", 1),
 ];
 
@@ -93,7 +96,7 @@ fn find<'a>(sections: &[Section<'a>], name: &str) -> Result<Option<(u32, &'a [u8
     }
 }
 
-/// For a section that has had only one version.
+/// For a section whose latest type reads every version.
 fn decode<T: DeserializeOwned>(sections: &[Section], name: &str) -> Result<Option<T>, SaveError> {
     find(sections, name)?.map(|(_, bytes)| parse(name, bytes)).transpose()
 }
@@ -122,6 +125,9 @@ impl Snapshot {
             encode(&self.habits),
             encode(&self.source),
             encode(&self.forgotten),
+            encode(&self.space),
+            encode(&self.host),
+            encode(&self.regards),
             encode(&self.town),
         ];
         // This is a list of `Section`s, written so as to copy each body only once.
@@ -179,6 +185,9 @@ impl Snapshot {
             stories: decode(&sections, "stories")?.unwrap_or_default(),
             talk: decode(&sections, "talk")?.unwrap_or_default(),
             town: decode(&sections, "town")?.flatten(),
+            space: decode(&sections, "space")?.unwrap_or_default(),
+            host: decode(&sections, "host")?.unwrap_or_default(),
+            regards: decode(&sections, "regards")?.unwrap_or_default(),
             habits: match find(&sections, "habits")? {
                 None => Default::default(),
                 Some((1, bytes)) => parse::<SavedHabitsV1>("habits", bytes)?.into(),

@@ -186,6 +186,7 @@ impl Restorer<'_> {
             saved::Happening::Raised => Happening::Raised,
             saved::Happening::Arrival => Happening::Arrival,
             saved::Happening::Departure => Happening::Departure,
+            saved::Happening::Death => Happening::Death,
         };
         let (mut changes, mut labels, mut lines) = (
             Vec::with_capacity(event.changes.len()),

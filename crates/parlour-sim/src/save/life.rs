@@ -1,7 +1,7 @@
 //! A town in a save. What still makes sense after an edit is kept, and people decide the rest afresh.
 
 use parlour_core::{ByPerson, CharacterId, Pose, Stream};
-use parlour_life::{Place, Terrain};
+use parlour_life::{Cell, Place, Terrain};
 use parlour_model::stable_hash;
 use serde::{Deserialize, Serialize};
 
@@ -62,7 +62,7 @@ impl SavedTown {
 
 fn digests(Program { model, precepts, .. }: &Program, terrain: &Terrain) -> [u64; 2] {
     let (life, mix) = (&model.life, |mixed: Stream, part: u64| mixed.with(part));
-    let map = life.map.iter().flat_map(|map| {
+    let map = life.map.iter().filter(|_| !terrain.is_hosts()).flat_map(|map| {
         let patches = map
             .patches
             .iter()
@@ -117,7 +117,17 @@ impl SavedTown {
 
 const SENSELESS: &str = "its town does not fit its map";
 
+/// In the host's space, anyone can stand anywhere.
+fn is_open(terrain: &Terrain, cell: Cell) -> bool {
+    terrain.is_hosts() || terrain.is_open(cell)
+}
+
 impl Restorer<'_> {
+    pub(super) fn has_same_map(&self, terrain: &Terrain) -> bool {
+        let saved = self.snapshot.town.as_ref().filter(|_| self.program.town.is_some());
+        saved.is_some_and(|saved| saved.map == digests(self.program, terrain)[0])
+    }
+
     /// It also gives people their poses, their findings and their paces.
     pub fn town(
         &self,
@@ -143,12 +153,19 @@ impl Restorer<'_> {
         let cast = self.snapshot.cast.people.len();
         require([saved.life.people.len(), saved.poses.len()] == [cast; 2], SENSELESS)?;
         let grounds = self.grounds((town, terrain), saved, (same_map, same_ways), migration)?;
-        let (mut people, mut poses) = (ByPerson::default(), vec![Pose::default(); self.roster.everyone().len()]);
+        // The host's word on where people are outlasts any edit.
+        let (mut people, mut poses) = (ByPerson::default(), std::mem::take(&mut shared.store.facts.surroundings.poses));
+        poses.resize(self.roster.everyone().len(), Pose::default());
         for ((resident, pose), number) in saved.life.people.iter().zip(&saved.poses).zip(0..) {
             let (pose, person): (Pose, _) = (pose.thaw(), self.person(number)?);
-            let is_on_open_ground = terrain.is_open((pose.x, pose.y));
+            let pose = match poses[person.index()] {
+                Pose { x, y, room, .. } if terrain.is_hosts() => Pose { x, y, room, ..pose },
+                _ => pose,
+            };
             if self.roster.has_left(person) {
-                poses[person.index()] = if is_on_open_ground { pose } else { Pose::default() };
+                if terrain.is_hosts() || terrain.locate((pose.x, pose.y)).is_some() {
+                    poses[person.index()] = pose;
+                }
                 continue;
             }
             if self.snapshot.cast.people[number as usize].presence.is_gone() {
@@ -158,7 +175,7 @@ impl Restorer<'_> {
             let items = self.items(saved, &resident.items.thaw(), false)?;
             let kept = Resident { items, rests: vec![(0, 0)], ..Resident::default() };
             *people.entry(person) = if same_map {
-                require(is_on_open_ground && resident.is_settled, SENSELESS)?;
+                require(is_open(terrain, (pose.x, pose.y)) && resident.is_settled, SENSELESS)?;
                 poses[person.index()] = pose;
                 self.resident((town, terrain), resident.thaw(), kept, same_ways)?
             } else {
@@ -208,7 +225,7 @@ impl Restorer<'_> {
                 require(
                     state
                         < town
-                            .scene_at(place)
+                            .scene_at(terrain.kind_of(place))
                             .map_or(1, |scene| self.program.model.institution.scenes[scene].states.len()),
                     SENSELESS,
                 )?;
@@ -257,7 +274,7 @@ impl Restorer<'_> {
     ) -> Checked<Resident> {
         let is_place = |place: &Place| (place.0 as usize) < terrain.places().len();
         let are_own = saved.own.len() == town.at.len()
-            && saved.own.iter().enumerate().all(|(kind, own)| is_place(own) && town.kind_of(*own) == kind);
+            && saved.own.iter().enumerate().all(|(kind, own)| is_place(own) && terrain.kind_of(*own) == kind);
         require(are_own && saved.place.iter().all(is_place), SENSELESS)?;
         if !same_ways {
             return Ok(Resident { is_settled: true, own: saved.own, place: saved.place, ..kept });
@@ -308,7 +325,7 @@ impl Restorer<'_> {
         require(
             frames_fit
                 && !intention.frames.is_empty()
-                && progress.path.iter().chain(&progress.target).all(|&cell| terrain.is_open(cell)),
+                && progress.path.iter().chain(&progress.target).all(|&cell| is_open(terrain, cell)),
             SENSELESS,
         )?;
         require(

@@ -7,15 +7,18 @@ mod container;
 mod events;
 mod facts;
 mod habits;
+mod host;
 mod knowledge;
 mod life;
 mod list;
 mod migration;
 mod pins;
+mod regards;
 mod renames;
 mod restore;
 mod snapshot;
 mod source;
+mod space;
 mod talk;
 mod v1;
 

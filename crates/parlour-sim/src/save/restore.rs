@@ -121,7 +121,7 @@ impl<'a> Opened<'a> {
     }
 
     pub fn map_copies(&self) -> Option<u32> {
-        self.snapshot.town.as_ref().map(|town| town.copies)
+        self.snapshot.town.as_ref().map(|town| town.copies).filter(|_| !self.snapshot.space.is_hosts())
     }
 
     fn is_unedited(&self) -> bool {

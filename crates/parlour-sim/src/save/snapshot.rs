@@ -22,7 +22,10 @@ pub struct Snapshot {
     pub(super) talk: super::talk::SavedTalk,
     pub(super) town: Option<super::life::SavedTown>,
     pub(super) habits: super::habits::SavedHabits,
-    /// Release 0.1 has neither of these.
+    /// Release 0.1 has none of these.
+    pub(super) space: super::space::SavedSpace,
+    pub(super) host: super::host::SavedHost,
+    pub(super) regards: super::regards::SavedRegards,
     pub(super) source: Option<super::source::SavedSource>,
     pub(super) forgotten: Option<Vec<Loss>>,
 }
@@ -205,6 +208,8 @@ pub(super) enum Happening {
     Exposure(Option<Belief>),
     Story(i64),
     Chat,
+    /// Version 2 of the section adds this, and is otherwise version 1.
+    Death,
 }
 
 /// Attitude, opinion and uncertainty.

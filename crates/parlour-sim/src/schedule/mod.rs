@@ -2,6 +2,7 @@
 //!
 //! There is one list of [`Task`]s for each step, and the size and the clock of the cast pick the policy that draws it up.
 
+mod budget;
 mod rounds;
 mod shifts;
 mod threads;
@@ -9,10 +10,13 @@ mod threads;
 use std::cmp::Reverse;
 
 use parlour_core::{ByPerson, CharacterId};
-use parlour_model::{Layer, Problem};
+use parlour_model::{Edition, Layer, Problem};
 
+use self::budget::Queue;
+pub(crate) use self::budget::{cost, work_of_events};
 pub(crate) use self::rounds::Rounds;
-use self::shifts::{Shifts, Slot};
+use self::shifts::Shifts;
+pub(crate) use self::shifts::Slot;
 use self::threads::Threads;
 use crate::decision::{Decider, Move, Plan};
 use crate::layers::life::Actor;
@@ -41,12 +45,24 @@ enum Policy {
     /// People have their turns in shifts, decide on the state as the step found it, and wait for a later turn if the
     /// step has done its share of work.
     City,
+    /// People have their turns in shifts, and join a queue for them, which a step serves as far as it may.
+    Budget,
+}
+
+/// How closely someone's life is followed.
+#[derive(Clone, Copy, PartialEq)]
+enum Detail {
+    Full,
+    /// They have fewer and longer turns.
+    Less,
+    /// They have a few turns an hour, and jump from place to place.
+    Coarse,
 }
 
 /// How often someone needs a turn.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Pace {
-    /// The host has said that nobody is watching, so they have fewer and longer turns.
+    /// The host has said that nobody is watching, so they are followed less closely.
     pub is_far: bool,
     /// For this long their turns would only count down, so they have none unless they look about.
     busy_for: u32,
@@ -59,22 +75,26 @@ pub(crate) struct Schedule {
     rounds: Rounds,
     shifts: Shifts,
     paces: ByPerson<Pace>,
+    queue: Queue,
+    /// Everyone lives coarsely, until the command in hand is over.
+    is_skipping: bool,
     threads: Threads,
     /// Times that someone who is awake has weighed their goals, since the world was loaded. It is no part of the game.
     glances: u64,
 }
 
-fn policy(view: View) -> Policy {
-    match view.program.town {
-        None => Policy::Turns,
-        Some(_) if view.is_city() => Policy::City,
-        Some(_) => Policy::Town,
+#[inline]
+fn detail(view: View, pace: Pace) -> Detail {
+    match (pace.is_far, view.program.model.settings.edition) {
+        (false, _) => Detail::Full,
+        (true, Edition::V0_1) => Detail::Less,
+        (true, _) => Detail::Coarse,
     }
 }
 
 /// How many people may take up a goal in a step, how many may find a path, and how many may finish an action.
 pub(crate) fn quota(view: View) -> usize {
-    match view.program.town.as_ref().filter(|_| view.is_city()) {
+    match view.program.town.as_ref().filter(|_| view.is_city() && view.budget().is_none()) {
         Some(town) => view.cast().len().div_ceil(town.clock.seconds(RUSH) as usize),
         None => usize::MAX,
     }
@@ -83,6 +103,53 @@ pub(crate) fn quota(view: View) -> usize {
 impl Schedule {
     pub fn new(view: View, rounds: Rounds) -> Self {
         Self { rounds, shifts: Shifts::new(view), ..Self::default() }
+    }
+
+    fn policy(&self, view: View) -> Policy {
+        match view.program.town {
+            None => Policy::Turns,
+            Some(_) if self.budget(view).is_some() || self.queue.waiting().len() > 0 => Policy::Budget,
+            Some(_) if view.is_city() && !self.is_skipping => Policy::City,
+            Some(_) => Policy::Town,
+        }
+    }
+
+    pub fn budget(&self, view: View) -> Option<u32> {
+        view.budget().filter(|_| !self.is_skipping)
+    }
+
+    pub fn set_skipping(&mut self, is_skipping: bool) {
+        self.is_skipping = is_skipping;
+    }
+
+    #[inline]
+    pub fn is_coarse(&self, view: View, person: CharacterId) -> bool {
+        self.is_skipping || detail(view, self.paces[person]) == Detail::Coarse
+    }
+
+    /// How long, as a rule, someone who is ready for something waits for their turn, if that is long enough to matter.
+    pub fn lateness(&self, view: View, person: CharacterId) -> u32 {
+        if self.is_coarse(view, person) { self.shifts.coarse_span() / 2 } else { 0 }
+    }
+
+    pub fn queue(&self) -> &Queue {
+        &self.queue
+    }
+
+    pub fn enqueue(&mut self, slot: Slot) {
+        self.queue.join(slot);
+    }
+
+    /// Those who have gone off stage meanwhile lose their turns.
+    pub fn next_waiting(&mut self, view: View) -> Option<Slot> {
+        std::iter::from_fn(|| self.queue.next()).find(|slot| view.is_onstage(slot.person))
+    }
+
+    /// What someone does in a turn that they have to themselves.
+    #[inline]
+    pub fn tasks_in(&mut self, view: View, slot: Slot) -> impl Iterator<Item = Task> + use<> {
+        let live = if view.is_off(Layer::Life) { None } else { self.live(slot, slot.glances) };
+        live.into_iter().chain(slot.glances.then(|| Task::Talk(slot.person)))
     }
 
     pub fn rounds(&self) -> &Rounds {
@@ -129,16 +196,16 @@ impl Schedule {
     pub fn depart(&mut self, view: View, leaver: CharacterId) {
         self.shifts.depart(view, leaver);
         self.paces.remove(leaver);
+        self.queue.depart(leaver);
     }
 
     pub fn tasks(&mut self, decider: Decider) -> Result<Vec<Task>, Problem> {
         let (view, mut tasks) = (decider.view, Vec::new());
         let lives = !view.is_off(Layer::Life);
-        match policy(view) {
+        match self.policy(view) {
             Policy::Turns => {
-                tasks.extend(
-                    self.rounds.next_plan(decider)?.map(|plan| Task::Play { plan: Box::new(plan), is_chosen: true }),
-                );
+                let plan = self.rounds.next_plan(decider, self.budget(view))?;
+                return Ok(Vec::from_iter(plan.map(|plan| Task::Play { plan: Box::new(plan), is_chosen: true })));
             }
             Policy::Town => {
                 for slot in self.slots(view) {
@@ -149,6 +216,12 @@ impl Schedule {
                         tasks.push(Task::Talk(slot.person));
                     }
                 }
+            }
+            Policy::Budget => {
+                for slot in self.slots(view).into_iter().chain(self.coarse_slots(view)) {
+                    self.queue.join(slot);
+                }
+                return Ok(tasks);
             }
             Policy::City => {
                 let slots = self.slots(view);
@@ -161,11 +234,21 @@ impl Schedule {
                 }
             }
         }
+        for slot in self.coarse_slots(view) {
+            tasks.extend(self.tasks_in(view, slot));
+        }
         Ok(tasks)
     }
 
+    fn coarse_slots(&self, view: View) -> Vec<Slot> {
+        self.shifts.due_coarsely(view).filter(|slot| self.is_coarse(view, slot.person)).collect()
+    }
+
     fn slots(&mut self, view: View) -> Vec<Slot> {
-        let slots = self.shifts.due(view, |person| self.paces[person].is_far);
+        if self.is_skipping {
+            return Vec::new();
+        }
+        let slots = self.shifts.due(view, |person| detail(view, self.paces[person]));
         if !view.is_off(Layer::Life) {
             self.glances += slots.iter().filter(|slot| slot.glances && !view.is_asleep(slot.person)).count() as u64;
         }

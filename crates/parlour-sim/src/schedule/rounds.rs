@@ -4,6 +4,7 @@ use parlour_core::{CharacterId, Stream};
 use parlour_model::Problem;
 use rustc_hash::FxHashSet;
 
+use super::cost;
 use crate::decision::{Decider, Plan};
 use crate::view::View;
 
@@ -26,19 +27,22 @@ impl Rounds {
         self.waiting.pop()
     }
 
-    /// Passes the turn along until someone wants to do something.
-    pub fn next_plan(&mut self, decider: Decider) -> Result<Option<Plan>, Problem> {
+    /// Passes the turn along until someone wants to do something, or the budget is spent.
+    pub fn next_plan(&mut self, decider: Decider, budget: Option<u32>) -> Result<Option<Plan>, Problem> {
         let view = decider.view;
         let takes_turns = |person| view.is_onstage(person) && !view.is_player(person);
         let (everyone, mut asked) = (view.cast().filter(|&person| takes_turns(person)).count(), FxHashSet::default());
+        let (budget, mut work) = (budget.unwrap_or(u32::MAX), 0);
         while asked.len() < everyone
+            && work < budget
             && let Some(actor) = self.next(view)
         {
-            if takes_turns(actor)
-                && asked.insert(actor)
-                && let Some(plan) = decider.preference(actor, decider.company(actor))?
-            {
-                return Ok(Some(plan));
+            if takes_turns(actor) && asked.insert(actor) {
+                let company = decider.company(actor);
+                work = work.saturating_add(cost::PARTNER * company.len() as u32);
+                if let Some(plan) = decider.preference(actor, company)? {
+                    return Ok(Some(plan));
+                }
             }
         }
         Ok(None)

@@ -2,6 +2,7 @@
 
 use parlour_core::{CharacterId, Roster};
 
+use super::Detail;
 use crate::view::View;
 
 /// Seconds of play between glances, and in a city between turns.
@@ -9,10 +10,12 @@ const GLANCE: f64 = 0.5;
 const BEAT: f64 = 0.25;
 /// How many times less often those who are far off have either.
 const FAR: u32 = 8;
+/// Minutes between the turns of those who live coarsely.
+const COARSE: f64 = 15.0;
 
 /// Someone's turn in this step.
 #[derive(Clone, Copy)]
-pub(super) struct Slot {
+pub(crate) struct Slot {
     pub person: CharacterId,
     /// The steps that it stands for.
     pub span: u32,
@@ -30,6 +33,9 @@ pub(super) struct Shifts {
     glance: u32,
     /// By step of a beat: who has a turn, in order, each with their own offset from the clock.
     shifts: Vec<Vec<(CharacterId, u32)>>,
+    /// The steps between coarse turns, and everyone with the one of those steps at which they would have theirs, in order.
+    coarse_span: u32,
+    coarse: Vec<(u32, CharacterId)>,
 }
 
 fn rank(roster: &Roster, person: CharacterId) -> (u64, CharacterId) {
@@ -44,12 +50,28 @@ impl Shifts {
         let glance = town.clock.seconds(GLANCE).next_multiple_of(beat);
         let mut order: Vec<_> = roster.everyone().collect();
         order.sort_unstable_by_key(|&person| rank(roster, person));
-        let mut this = Self { order: Vec::new(), is_city, beat, glance, shifts: vec![Vec::new(); beat as usize] };
+        let (shifts, coarse_span) = (vec![Vec::new(); beat as usize], town.clock.minutes(COARSE));
+        let mut this = Self { is_city, beat, glance, shifts, coarse_span, ..Self::default() };
         for &person in order.iter().filter(|&&person| roster.is_present(person)) {
             let (shift, offset) = this.shift_of(roster, person);
             shift.push((person, offset));
+            this.coarse.push((this.coarse_step(roster, person), person));
         }
+        this.coarse.sort_by_key(|&(step, _)| step);
         Self { order, ..this }
+    }
+
+    pub fn coarse_span(&self) -> u32 {
+        self.coarse_span
+    }
+
+    fn coarse_step(&self, roster: &Roster, person: CharacterId) -> u32 {
+        (roster.fingerprint(person) % u64::from(self.coarse_span)) as u32
+    }
+
+    fn find_coarse(&self, roster: &Roster, person: CharacterId) -> Result<usize, usize> {
+        let sought = (self.coarse_step(roster, person), rank(roster, person));
+        self.coarse.binary_search_by_key(&sought, |&(step, other)| (step, rank(roster, other)))
     }
 
     pub fn order(&self) -> &[CharacterId] {
@@ -68,6 +90,9 @@ impl Shifts {
         let roster = view.roster();
         let comes_before = |person| rank(roster, person) < rank(roster, newcomer);
         self.order.insert(self.order.partition_point(|&person| comes_before(person)), newcomer);
+        if let Err(at) = self.find_coarse(roster, newcomer) {
+            self.coarse.insert(at, (self.coarse_step(roster, newcomer), newcomer));
+        }
         let (shift, offset) = self.shift_of(roster, newcomer);
         shift.insert(shift.partition_point(|&(person, _)| comes_before(person)), (newcomer, offset));
     }
@@ -77,14 +102,17 @@ impl Shifts {
             return;
         }
         let roster = view.roster();
+        if let Ok(at) = self.find_coarse(roster, leaver) {
+            self.coarse.remove(at);
+        }
         let (shift, _) = self.shift_of(roster, leaver);
         if let Ok(at) = shift.binary_search_by_key(&rank(roster, leaver), |&(person, _)| rank(roster, person)) {
             shift.remove(at);
         }
     }
 
-    /// Everyone on stage whose turn it is.
-    pub fn due(&mut self, view: View, is_far: impl Fn(CharacterId) -> bool) -> Vec<Slot> {
+    /// Everyone on stage whose turn it is, but for those who live coarsely.
+    pub fn due(&mut self, view: View, detail: impl Fn(CharacterId) -> Detail) -> Vec<Slot> {
         if self.is_city != view.is_city() {
             *self = Self::new(view);
         }
@@ -92,11 +120,27 @@ impl Shifts {
         let shift = &self.shifts[(now % u64::from(self.beat)) as usize];
         let (mut slots, beats_to_a_glance) = (Vec::with_capacity(shift.len()), self.glance / self.beat);
         for &(person, offset) in shift.iter().filter(|&&(person, _)| view.is_onstage(person)) {
-            let (phase, span) = (now + u64::from(offset), if is_far(person) { self.beat * FAR } else { self.beat });
+            let span = match detail(person) {
+                Detail::Full => self.beat,
+                Detail::Less => self.beat * FAR,
+                Detail::Coarse => continue,
+            };
+            let phase = now + u64::from(offset);
             if span == self.beat || phase.is_multiple_of(span.into()) {
                 slots.push(Slot { person, span, glances: phase.is_multiple_of((beats_to_a_glance * span).into()) });
             }
         }
         slots
+    }
+
+    /// Everyone on stage whose turn it would be, if they lived coarsely.
+    pub fn due_coarsely(&self, view: View) -> impl Iterator<Item = Slot> {
+        let now = (view.now() as u64 % u64::from(self.coarse_span)) as u32;
+        let later = &self.coarse[self.coarse.partition_point(|&(step, _)| step < now)..];
+        let due = later
+            .iter()
+            .take_while(move |&&(step, _)| step == now)
+            .filter(move |&&(_, person)| view.is_onstage(person));
+        due.map(|&(_, person)| Slot { person, span: self.coarse_span, glances: true })
     }
 }

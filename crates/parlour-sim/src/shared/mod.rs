@@ -1,14 +1,19 @@
 //! What every layer reads. A layer sees it only as a [`View`](crate::View), and changes it only by a `Commit`.
 
+mod regards;
 mod store;
 
 use parlour_core::Chronicle;
 use parlour_rules::Overruns;
 
+pub use self::regards::{Deed, Share};
+pub(crate) use self::regards::{Regards, is_tallied};
 pub(crate) use self::store::Store;
 use crate::layers::knowledge::Knowledge;
+use crate::program::Program;
 use crate::record::Record;
 use crate::space::Space;
+use crate::view::View;
 
 #[derive(Clone)]
 pub(crate) struct Shared {
@@ -20,4 +25,14 @@ pub(crate) struct Shared {
     /// This one layer is kept here, since all rules are read through what someone believes.
     pub knowledge: Knowledge,
     pub overruns: Overruns,
+    /// The host's cap on the work of a step.
+    pub budget: Option<u32>,
+    /// A bit for each kind of event that the host does not want to be handed. It is only kept here.
+    pub unwanted_events: u64,
+}
+
+impl Shared {
+    pub fn view<'a>(&'a self, program: &'a Program) -> View<'a> {
+        View::new(program, self)
+    }
 }

@@ -7,6 +7,7 @@ use parlour_core::{Cause, CharacterId, Entry, FactChange, Facts, Fade, Key, Rost
 use parlour_model::{Domain, Link, Operation, Span};
 use parlour_rules::{Evidence, Matches, Overrun, Scores, Strategy};
 
+use super::{Regards, is_tallied};
 use crate::program::Program;
 
 #[derive(Clone)]
@@ -16,6 +17,9 @@ pub(crate) struct Store {
     pub pinned: BTreeSet<Key>,
     pub scores: Scores,
     pub trigger_matches: Matches,
+    pub regards: Regards,
+    /// Those who have died or are to leave, until the layers have been told.
+    pub fated: Vec<CharacterId>,
 }
 
 impl Store {
@@ -27,6 +31,8 @@ impl Store {
             trigger_matches: Matches::new(Arc::new([]), &facts)?,
             expiries: Timers::default(),
             pinned: BTreeSet::new(),
+            regards: Regards::default(),
+            fated: Vec::new(),
             facts,
         })
     }
@@ -53,9 +59,22 @@ impl Store {
 
     pub fn depart(&mut self, program: &Program, leaver: CharacterId) -> Result<(), Overrun> {
         let erased = self.facts.remove_person(leaver, |kind| program.vocabulary.kind(kind).outlasts_its_subject());
+        self.regards.depart(leaver);
+        for &key in &erased {
+            self.regards.clear(key);
+        }
         self.pinned.retain(|key| key.first != leaver && key.second != leaver);
         self.scores.recast(&self.facts);
         self.trigger_matches.recast(leaver, &erased, &self.facts)
+    }
+
+    /// Brings the roster in line with facts that were set down all at once.
+    pub fn note_the_dead(&mut self, program: &Program) {
+        let Some(dead) = program.fates.dead else { return };
+        for (_, person) in self.facts.holders(dead).to_vec() {
+            let is_dead = self.facts.value(Key::personal(dead, person)) == Value::TRUE;
+            self.facts.roster.set_dead(person, is_dead);
+        }
     }
 
     pub fn pin(&mut self, program: &Program, key: Key) {
@@ -174,6 +193,14 @@ impl Store {
             }
             self.facts.set_expiry(key, expires);
         });
+        if before != after && [program.fates.dead, program.fates.gone].contains(&Some(key.kind)) {
+            if program.fates.dead == Some(key.kind) {
+                self.facts.roster.set_dead(key.first, after == Value::TRUE);
+            }
+            self.fated.push(key.first);
+        } else if before != after && cause.event().is_none() && is_tallied(program, key.kind) {
+            program.vocabulary.filings(key, |key| self.regards.clear(key));
+        }
         if let Some(step) = expires {
             self.expiries.set(step, key);
         }

@@ -1,8 +1,8 @@
 //! What each layer does as people arrive and leave. It costs the same however many others there are.
 
-use parlour_core::CharacterId;
-use parlour_model::{Edition, Problem, narration};
-use parlour_rules::Binding;
+use parlour_core::{CharacterId, EventId, Key, Value};
+use parlour_model::{Edition, Operation, Problem, narration};
+use parlour_rules::{Binding, Evidence};
 
 use super::start::first_impressions;
 use super::{Simulation, commit};
@@ -11,13 +11,14 @@ use crate::commit::Occasion;
 use crate::layers::emotion;
 use crate::layers::opinions::Grouping;
 use crate::record::{Gist, Happening};
+use crate::text;
 
 impl Simulation {
     /// Gives some people, who are in order, their place in each layer.
-    pub(super) fn arrive(&mut self, people: &[CharacterId], grouping: Grouping) {
+    pub(super) fn arrive(&mut self, people: &[CharacterId], grouping: Grouping, lives_with: Option<CharacterId>) {
         let mut commit = commit!(self);
         self.opinions.arrive(&mut commit, people, grouping);
-        self.life.arrive(&mut commit, &mut self.learning, people);
+        self.life.arrive(&mut commit, &mut self.learning, people, lives_with);
         commit.give(self.learning.arrive(commit.view(), people));
     }
 
@@ -28,41 +29,78 @@ impl Simulation {
 
     /// Adds a character, with the facts that their template draws. [`Program::refusal`](crate::Program::refusal) says
     /// beforehand whether there is room.
-    pub fn add(&mut self, newcomer: Newcomer) -> Result<(), Problem> {
+    pub fn add(
+        &mut self,
+        newcomer: Newcomer,
+        parents: &[CharacterId],
+        lives_with: Option<CharacterId>,
+    ) -> Result<(), Problem> {
         let (model, store) = (&self.program.model, &mut self.shared.store);
         let person = cast::add(model, &mut store.facts.roster, newcomer);
         let indexed = store.arrive(person).map_err(|overrun| self.program.exploded(overrun));
         let mut commit = commit!(self);
+        if commit.view().space().is_hosts() {
+            commit.open_map();
+            if let Some(host) = lives_with {
+                commit.move_in_with(person, host);
+            }
+        }
         self.schedule.arrive(commit.view(), person);
         self.forgetting.allow_for_cast(commit.view());
 
         let (view, program) = (commit.view(), commit.program);
         let drawn = cast::drawn_for((model, &program.vocabulary), view.roster(), person, view.seed());
-        commit.happen(Occasion {
-            writes: drawn.into_iter().map(|(key, operation, _)| (key, operation)).collect(),
-            ..Occasion::new(Happening::Arrival, Binding::of([person]), Gist::phrase(narration::ARRIVAL))
-        });
+        let mut writes: Vec<_> = drawn.into_iter().map(|(key, operation, _)| (key, operation)).collect();
+        if let Some(kind) = program.fates.parent {
+            writes.extend(parents.iter().map(|&first| (Key { kind, first, second: person }, Operation::START)));
+        }
+        let gist = match parents {
+            [] => Gist::phrase(narration::ARRIVAL),
+            _ => Gist::handed(narration::BIRTH, [text::names_in_words(view, parents)]),
+        };
+        commit.happen(Occasion { writes, ..Occasion::new(Happening::Arrival, Binding::of([person]), gist) });
         commit.give(first_impressions(commit.view(), Some(person)));
         commit.give(emotion::resting_mood(commit.view(), person));
         if model.settings.edition >= Edition::V0_2 {
-            self.arrive(&[person], Grouping::Nearest);
+            self.arrive(&[person], Grouping::Nearest, lives_with);
         } else {
             // In release 0.1 an arrival went through the whole cast, and that is part of its stories.
-            self.arrive(&[person], Grouping::Afresh);
+            self.arrive(&[person], Grouping::Afresh, lives_with);
             let mut commit = commit!(self);
             commit.give(self.learning.arrive(commit.view(), commit.view().roster().cast()));
         }
         indexed.and(self.commit().finish())
     }
 
+    /// Tells the layers of those who have died, and takes out those who are `gone`. It must end every step and command.
+    pub fn settle_fates(&mut self) -> Result<(), Problem> {
+        if self.shared.store.fated.is_empty() {
+            return Ok(());
+        }
+        while !self.shared.store.fated.is_empty() {
+            let (person, view) = (self.shared.store.fated.remove(0), self.view());
+            let gone = self.program.fates.gone.and_then(|gone| Evidence::of(view.facts(), Key::personal(gone, person)));
+            if let Some(gone) = gone.filter(|gone| gone.value == Value::TRUE) {
+                self.remove(person, gone.cause.event())?;
+            } else if view.is_dead(person) {
+                self.with_turn(person, |turn| turn.drop_everything());
+            }
+        }
+        self.commit().finish()
+    }
+
     /// Takes a character out for good, with their facts. The past still names them, and so do others' beliefs.
-    pub fn remove(&mut self, leaver: CharacterId) -> Result<(), Problem> {
+    pub fn remove(&mut self, leaver: CharacterId, cause: Option<EventId>) -> Result<(), Problem> {
         let mut commit = commit!(self);
-        commit.happen(Occasion::new(Happening::Departure, Binding::of([leaver]), Gist::phrase(narration::DEPARTURE)));
+        let phrase = if commit.view().is_dead(leaver) { narration::LAID_TO_REST } else { narration::DEPARTURE };
+        let departure = Occasion::new(Happening::Departure, Binding::of([leaver]), Gist::phrase(phrase));
+        commit.happen(Occasion { causes: Vec::from_iter(cause), ..departure });
         self.schedule.depart(commit.view(), leaver);
         self.exchanges.depart(leaver);
         self.opinions.depart(commit.view(), leaver);
         self.life.depart(&mut commit, leaver);
+        commit.take_off_map(leaver, false);
+        commit.alter_space(|space| space.take_places_back(leaver));
         self.learning.depart(commit.view(), leaver);
         commit.knowledge().depart(leaver);
         self.stories.depart(leaver);

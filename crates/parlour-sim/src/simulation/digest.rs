@@ -21,7 +21,7 @@ fn shared_hash(view: View) -> u64 {
     }));
     parts.extend(view.pins().map(|key| view.mix_key(Stream::new(0, "pinned"), key)));
     for person in roster.everyone().filter(|&person| roster.standing(person) != Standing::default()) {
-        let Standing { presence, player } = roster.standing(person);
+        let Standing { presence, player, .. } = roster.standing(person);
         parts.push(view.mix_people(Stream::new(presence as u64, "standing").with(player.into()), [person]));
     }
     sum(parts.into_iter().map(Stream::draw).chain([unusual]))
@@ -41,7 +41,8 @@ impl Simulation {
     /// Covers the facts, the clock, whose turn is next, what the host has set and every event so far, but no wording.
     pub fn hash(&self) -> u64 {
         let (view, rounds) = (self.view(), self.schedule.rounds());
-        let layers = self.life.hash(view) ^ self.learning.hash(view) ^ view.knowledge().hash(view);
+        let layers =
+            view.space().hash(view) ^ self.life.hash(view) ^ self.learning.hash(view) ^ view.knowledge().hash(view);
         let state = view.stream("state").with(sum([shared_hash(view), self.exchanges.hash(view), layers]));
         view.mix_people(state.with(view.chronicle().digest()).with(rounds.round), rounds.waiting.iter().copied()).draw()
     }

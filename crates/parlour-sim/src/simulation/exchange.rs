@@ -4,7 +4,7 @@ use parlour_core::{CharacterId, Key};
 use parlour_model::{Operation, Problem, Way, narration};
 
 use super::{Simulation, commit};
-use crate::commit::Occasion;
+use crate::commit::{Commit, Occasion};
 use crate::decision::Plan;
 use crate::layers::{knowledge, norms, relations};
 use crate::record::{Decision, Gist, Happening};
@@ -12,7 +12,8 @@ use crate::record::{Decision, Gist, Happening};
 impl Simulation {
     /// Someone in a town has looked for an exchange, and may have found one.
     pub(super) fn talk(&mut self, person: CharacterId, plan: Option<Plan>) -> Result<(), Problem> {
-        self.life.put_off_talk(commit!(self).view(), person, plan.as_ref().map(|plan| plan.made.target));
+        let (view, partner) = (self.shared.view(&self.program), plan.as_ref().map(|plan| plan.made.target));
+        self.life.put_off_talk(view, person, partner, self.schedule.lateness(view, person));
         plan.map_or(Ok(()), |plan| self.play(&plan, true))
     }
 
@@ -52,7 +53,8 @@ impl Simulation {
         });
 
         knowledge::take_each_other_in(&mut commit, actor, target, event);
-        if let Some(topic) = topic {
+        let is_alive = |commit: &Commit, person| !commit.view().is_dead(person);
+        if let Some(topic) = topic.filter(|_| is_alive(&commit, actor) && is_alive(&commit, target)) {
             knowledge::bring_up(&mut commit, plan, topic, event);
         }
         self.life.converse(&mut commit, event);
@@ -60,7 +62,7 @@ impl Simulation {
             commit.happen(breach.occasion(program, Some(event)));
         }
         for (person, episode) in episodes {
-            if let Some(episode) = episode {
+            if let Some(episode) = episode.filter(|_| is_alive(&commit, person)) {
                 commit.record_all(self.learning.judge(commit.view(), person, episode, event));
             }
             self.learning.take_stock(commit.view(), person);

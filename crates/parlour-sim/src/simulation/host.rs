@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use parlour_core::{CharacterId, Key, KindId};
-use parlour_life::Cell;
+
 use parlour_model::{Effect, Emotion, Number, Operation, Problem, narration};
 use parlour_rules::Binding;
 
@@ -11,7 +11,7 @@ use super::{Simulation, commit};
 use crate::commit::{Commit, Occasion};
 use crate::decision::Move;
 use crate::layers::chat::{self, Chat, Pair};
-use crate::layers::life::{Report, Turn};
+use crate::layers::life::Report;
 use crate::layers::{emotion, knowledge, opinions};
 use crate::program::{PlanStep, Subject, Write};
 use crate::record::{Credit, Gist, Happening};
@@ -29,13 +29,6 @@ impl Simulation {
         let mut commit = self.commit();
         work(&mut commit);
         commit.finish()
-    }
-
-    fn with_turn(&mut self, person: CharacterId, work: impl FnOnce(&mut Turn)) -> Result<(), Problem> {
-        if let Some(mut turn) = self.turn_of(person) {
-            work(&mut turn);
-        }
-        self.commit().finish()
     }
 
     /// Lets so many threads share a city's decisions.
@@ -129,7 +122,7 @@ impl Simulation {
 
     /// Has someone hear that a thing is so, from another or from nobody in particular.
     pub fn plant(&mut self, about: Key, hearer: CharacterId, teller: Option<CharacterId>) -> Result<(), Problem> {
-        self.with_commit(|commit| knowledge::plant(commit, about, hearer, teller))
+        self.with_commit(|commit| knowledge::plant(commit, about, hearer, teller, None))
     }
 
     /// Someone who is asked tells the best news that they have for the asker, of some person or of anyone.
@@ -154,17 +147,18 @@ impl Simulation {
         steps: Vec<PlanStep>,
         other: Option<CharacterId>,
     ) -> Result<(), Problem> {
-        self.with_turn(person, |turn| turn.take_order(steps, other))
+        self.with_turn(person, |turn| turn.take_order(steps, other));
+        self.commit().finish()
     }
 
     /// Has the host move people and carry out their actions, or hands that back.
     pub fn set_hosted(&mut self, hosted: bool) -> Result<(), Problem> {
         if self.life.set_hosted(hosted) {
             for person in self.view().roster().cast().to_vec() {
-                self.with_turn(person, |turn| turn.begin_again())?;
+                self.with_turn(person, |turn| turn.begin_again());
             }
         }
-        Ok(())
+        self.commit().finish()
     }
 
     /// Says whether there was such an errand.
@@ -172,18 +166,13 @@ impl Simulation {
         self.life.report(errand, report)
     }
 
-    /// The cell must be open ground.
-    pub fn place(&mut self, person: CharacterId, cell: Cell) -> Result<(), Problem> {
-        self.with_turn(person, |turn| turn.be_placed(cell))
-    }
-
     /// With `None`, the map decides again.
     pub fn set_near(&mut self, person: CharacterId, near: Option<Vec<CharacterId>>) {
         self.commit().set_near(person, near);
     }
 
-    pub fn set_far(&mut self, person: CharacterId, is_far: bool) {
-        self.schedule.set_far(person, is_far);
+    pub fn set_unwanted_events(&mut self, bits: u64) {
+        self.shared.unwanted_events = bits;
     }
 
     pub fn chat_mut(&mut self) -> &mut Chat {

@@ -6,7 +6,9 @@ mod cast;
 mod digest;
 mod exchange;
 mod host;
+mod pace;
 mod saves;
+mod space;
 mod start;
 
 use std::sync::Arc;
@@ -82,12 +84,17 @@ impl Simulation {
         let checkpoint = self.view().checkpoint();
         let keepers = Keepers { stories: &self.stories, life: &self.life, order: self.schedule.order() };
         self.forgetting.forget(&self.program, &mut self.shared, keepers);
+        let is_hosts = matches!(lead, Lead::Host(_));
         for task in self.tasks(lead)? {
             self.carry_out(task)?;
+        }
+        if !is_hosts {
+            self.work_within(self.schedule.budget(self.view()).unwrap_or(u32::MAX))?;
         }
         self.exchanges.lift_vetoes();
         self.opinions.keep_up(&mut commit!(self));
         let fired = commit!(self).fire_triggers();
+        self.settle_fates()?;
         commit!(self).tell_stories();
 
         // A watcher answers for its own searches.
@@ -95,6 +102,7 @@ impl Simulation {
         watch(self);
         let (checkpoint, next) = (self.view().checkpoint(), self.view().now() + 1);
         commit!(self).advance_to(next);
+        self.settle_fates()?;
         commit!(self).finish()?;
         searched.and(self.view().overrun_since(checkpoint)).and(fired)
     }
@@ -113,6 +121,10 @@ impl Simulation {
 
     fn carry_out(&mut self, task: Task) -> Result<(), Problem> {
         match task {
+            // They have died since the step began.
+            Task::Live { person, .. } | Task::Talk(person) | Task::Meet(person, _) if self.view().is_dead(person) => {
+                Ok(())
+            }
             Task::Play { plan, is_chosen } => self.play(&plan, is_chosen),
             Task::Live { person, span, looks_about } => {
                 let checkpoint = self.view().checkpoint();
@@ -122,7 +134,7 @@ impl Simulation {
             }
             Task::Talk(person) if self.life.is_ready_to_talk(self.view(), person) => {
                 commit!(self).refresh()?;
-                let plan = self.decider().preference(person, self.decider().company(person))?;
+                let plan = self.decider().preference(person, self.company(person))?;
                 self.talk(person, plan)
             }
             Task::Talk(_) => Ok(()),
@@ -140,7 +152,14 @@ impl Simulation {
     #[inline]
     fn turn_of(&mut self, person: CharacterId) -> Option<Turn<'_>> {
         self.life.catch_up(person, self.schedule.wake(person));
-        Turn::new(commit!(self), &mut self.life, &mut self.learning, person)
+        let is_coarse = self.schedule.is_coarse(self.view(), person);
+        Turn::new(commit!(self), &mut self.life, &mut self.learning, person).map(|turn| turn.coarse(is_coarse))
+    }
+
+    fn with_turn(&mut self, person: CharacterId, work: impl FnOnce(&mut Turn)) {
+        if let Some(mut turn) = self.turn_of(person) {
+            work(&mut turn);
+        }
     }
 
     fn commit(&mut self) -> Commit<'_> {
@@ -187,7 +206,11 @@ impl Simulation {
 
     /// What the next step would do, in a world of turns.
     pub fn upcoming(&self) -> Result<Option<Plan>, Problem> {
-        if self.program.town.is_some() { Ok(None) } else { self.schedule.rounds().clone().next_plan(self.decider()) }
+        if self.program.town.is_some() {
+            Ok(None)
+        } else {
+            self.schedule.rounds().clone().next_plan(self.decider(), self.view().budget())
+        }
     }
 
     pub fn historian(&self) -> Historian<'_> {

@@ -13,7 +13,7 @@ use crate::layers::opinions::Grouping;
 use crate::program::Program;
 use crate::save::{Migration, Opened, Parts, RestoreError, Snapshot, SourceLines};
 use crate::schedule::Schedule;
-use crate::shared::Store;
+use crate::shared::{Shared, Store};
 use crate::space::Space;
 use crate::view::View;
 
@@ -54,13 +54,19 @@ impl Simulation {
         this.shared.knowledge = Knowledge::new(Arc::clone(&program));
         this.stories = Default::default();
         restorer.facts(&mut this.shared.store, &mut migration)?;
+        this.shared.store.note_the_dead(&program);
+        this.shared.store.regards = restorer.regards()?;
         this.forgetting = restorer.forgetting(this.view())?;
+        restorer.hosts_wishes(&mut this.shared)?;
         this.schedule = Schedule::new(this.view(), restorer.rounds()?);
+        restorer.queue(&mut this.schedule)?;
         let (chat, lessons) = restorer.talk()?;
         this.chat = chat;
+        let Shared { space, store, .. } = &mut this.shared;
+        restorer.space(space, &mut store.facts.surroundings, &mut migration)?;
         this.life = restorer.town(&mut this.shared, &mut this.schedule, lessons, &mut migration)?;
         this.learning = restorer.habits(&mut migration)?;
-        this.arrive(&cast, Grouping::Afresh);
+        this.arrive(&cast, Grouping::Afresh, None);
 
         restorer.beliefs(&mut this.shared.knowledge, &mut migration)?;
         this.stories = restorer.storylines(&mut migration)?;
@@ -77,6 +83,9 @@ impl Simulation {
         }
         this.index_rules(strategy)?;
         this.exchanges = restorer.exchanges(&mut this.shared.store, &mut migration)?;
+        // An edit may have brought in a death.
+        this.shared.store.fated = cast.into_iter().filter(|&person| this.view().is_dead(person)).collect();
+        this.settle_fates()?;
         Ok((this, migration))
     }
 }

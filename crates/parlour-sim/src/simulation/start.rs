@@ -84,9 +84,10 @@ impl Simulation {
         let program = Arc::new(Program::new(model, vocabulary, cast.len(), problems)?);
 
         let mut this = Self::begin(program, roster, space, drawn, start.seed)?;
-        this.arrive(&cast, Grouping::Afresh);
+        this.arrive(&cast, Grouping::Afresh, None);
         this.schedule = Schedule::new(this.view(), Default::default());
         this.index_rules(start.strategy)?;
+        this.settle_fates()?;
         Ok(this)
     }
 
@@ -106,6 +107,8 @@ impl Simulation {
             space,
             knowledge: Knowledge::new(Arc::clone(&program)),
             overruns: Default::default(),
+            budget: None,
+            unwanted_events: 0,
         };
         let mut this = Self {
             schedule: Default::default(),

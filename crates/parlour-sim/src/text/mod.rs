@@ -8,6 +8,7 @@ pub mod claims;
 pub(crate) mod discussions;
 mod feelings;
 mod plans;
+pub mod screens;
 
 use std::borrow::Cow;
 
@@ -105,6 +106,14 @@ fn clause(view: View, (wording, people, choices): Told, voices: Voices) -> Strin
 
 pub(crate) fn stock_clause(view: View, phrase: &str, people: Binding, words: &[&str], voices: Voices) -> String {
     draft(view, people, |writer, telling| writer.stock_clause(phrase, words, &voiced(telling, voices)))
+}
+
+/// Such as "Ann and Bo".
+pub(crate) fn names_in_words(view: View, people: &[CharacterId]) -> String {
+    let names = people.iter().map(|&person| view.roster().name(person).to_owned());
+    names
+        .reduce(|some, last| stock_clause(view, narration::PAIR, Binding::EMPTY, &[&some, &last], None))
+        .unwrap_or_default()
 }
 
 /// Such as "angry".

@@ -7,14 +7,14 @@ use std::sync::Arc;
 use parlour_core::{
     CharacterId, Chronicle, EventId, Facts, Key, KindId, Outlook, Pose, Roster, Step, Stream, Viewpoint,
 };
-use parlour_life::Terrain;
+use parlour_life::{Place, Terrain};
 use parlour_model::{Layer, Number, Operation, Problem, limits};
 use parlour_rules::{Binding, Checkpoint, Overrun, Pattern, Reader, Scope, Scores};
 
 use crate::layers::knowledge::Knowledge;
 use crate::program::{Guard, Program};
 use crate::record::{Event, Reason, Record};
-use crate::shared::Shared;
+use crate::shared::{Regards, Share, Shared, is_tallied};
 use crate::space::Space;
 
 /// The program, the roster, the facts, the chronicle and the space. Nothing can be changed through it.
@@ -45,7 +45,7 @@ impl<'a> View<'a> {
     }
 
     #[inline]
-    pub(crate) fn space(self) -> &'a Space {
+    pub fn space(self) -> &'a Space {
         &self.shared.space
     }
 
@@ -53,6 +53,17 @@ impl<'a> View<'a> {
     #[inline]
     pub fn terrain(self) -> &'a Terrain {
         self.space().terrain()
+    }
+
+    /// A place's kind, as its number among the model's.
+    #[inline]
+    pub fn kind_of(self, place: Place) -> usize {
+        self.terrain().kind_of(place)
+    }
+
+    /// The scene that is played at a place, if one is.
+    pub fn scene_at(self, place: Place) -> Option<usize> {
+        self.program.town.as_ref()?.scene_at(self.kind_of(place))
     }
 
     #[inline]
@@ -88,9 +99,17 @@ impl<'a> View<'a> {
         self.roster().cast().iter().copied()
     }
 
-    /// A town so large that its work is spread over the steps, and it keeps less of its past.
+    /// A town whose work is spread over the steps, and which keeps less of its past, for its size or for its budget.
     pub fn is_city(self) -> bool {
-        self.program.town.is_some() && self.cast().len() > limits::ROOM
+        self.program.town.is_some() && (self.cast().len() > limits::ROOM || self.budget().is_some())
+    }
+
+    pub fn budget(self) -> Option<u32> {
+        self.shared.budget
+    }
+
+    pub fn unwanted_events(self) -> u64 {
+        self.shared.unwanted_events
     }
 
     /// Whether a layer is switched off for an experiment.
@@ -101,6 +120,20 @@ impl<'a> View<'a> {
     #[inline]
     pub(crate) fn is_onstage(self, person: CharacterId) -> bool {
         self.roster().is_onstage(person)
+    }
+
+    #[inline]
+    pub fn is_dead(self, person: CharacterId) -> bool {
+        self.roster().is_dead(person)
+    }
+
+    pub(crate) fn regards(self) -> &'a Regards {
+        &self.shared.store.regards
+    }
+
+    /// The deeds that have moved a score between two people. `None` for a kind that is not kept track of.
+    pub fn shares_of(self, score: Key) -> Option<&'a [Share]> {
+        is_tallied(self.program, score.kind).then(|| self.regards().behind(score))
     }
 
     pub fn is_player(self, person: CharacterId) -> bool {

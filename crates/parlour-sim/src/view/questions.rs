@@ -14,6 +14,11 @@ impl<'a> View<'a> {
         Ok(self.read(|reader| reader.first(&pattern, &Binding::EMPTY))?.map(|found| (found, scope.role_names())))
     }
 
+    /// The first way in which a pattern holds in truth.
+    pub fn first_match(self, pattern: &Pattern, given: &Binding) -> Result<Option<Binding>, Problem> {
+        self.read(|reader| reader.first(pattern, given))
+    }
+
     /// What stops some conditions from holding now, if anything, and the names of their roles.
     pub fn test(self, conditions: &[Condition], span: Span) -> Result<Option<(Obstacle, Vec<String>)>, Problem> {
         let (pattern, scope) = self.scope().pattern(conditions, span)?;

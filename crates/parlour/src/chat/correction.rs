@@ -25,7 +25,7 @@ impl World {
             .life()
             .scene_and_state(simulation.view(), pair.1)
             .map(|[scene, state]| format!("x is in {} during {}", name(&scene), name(&state)));
-        let place = || Some(format!("x is at {}", name(&self.whereabouts_of(self.town().ok()?, pair.1).place?)));
+        let place = || Some(format!("x is at {}", name(&self.whereabouts_of(pair.1).place?)));
         let when = [Some(who), when.map(str::to_owned).or(scene).or_else(place)]
             .into_iter()
             .flatten()

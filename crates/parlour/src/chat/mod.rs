@@ -27,7 +27,7 @@ impl World {
     }
 
     fn two_people(&self, one: &str, other: &str) -> Result<(CharacterId, CharacterId), Error> {
-        let pair = (self.find_character(one)?, self.find_character(other)?);
+        let pair = (self.find_living(one)?, self.find_living(other)?);
         if pair.0 == pair.1 { Err(Error::Request("a conversation needs two people".to_owned())) } else { Ok(pair) }
     }
 

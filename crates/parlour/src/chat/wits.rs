@@ -105,7 +105,7 @@ impl<'a> Wits<'a> {
                     .to_owned(),
             ),
             "seen" => resident().map(|_| self.name(person)),
-            "place" => self.called(Link::At, &life.places[self.world.town().ok()?.kind_of(resident()?.place?)].name),
+            "place" => self.called(Link::At, &life.places[self.world.view().kind_of(resident()?.place?)].name),
             "doing" => {
                 self.called(Link::Doing, &life.actions[resident()?.intentions.iter().find_map(Intention::action)?].name)
             }

@@ -3,12 +3,14 @@
 mod accounts;
 mod aiml;
 mod bodies;
+mod building;
 mod casts;
 mod chat;
 mod city;
 mod claims;
 mod commands;
 mod compiled;
+mod deaths;
 mod decision;
 mod digests;
 mod edits;
@@ -16,6 +18,7 @@ mod emotion;
 mod ensemble;
 mod fading;
 mod forgetting;
+mod handles;
 mod health;
 mod host;
 mod imitation;
@@ -31,12 +34,15 @@ mod obstacles;
 mod opinion_studies;
 mod opinions;
 mod overruns;
+mod pace;
 mod prom_week;
 mod releases;
 mod roster;
 mod samples;
 mod saves;
 mod school;
+mod screens;
+mod space;
 mod stories;
 mod sweeps;
 mod tables;
@@ -74,6 +80,31 @@ fn problems(bundle: &Bundle) -> Vec<Problem> {
 
 fn play(world: &mut World, steps: usize) -> Vec<Event> {
     (0..steps).flat_map(|_| world.step().unwrap()).collect()
+}
+
+/// Steps until some conditions hold, and gives how many steps that took.
+#[track_caller]
+fn play_until(world: &mut World, conditions: &str, most: usize) -> usize {
+    for steps in 0..=most {
+        if world.holds(conditions).unwrap() {
+            return steps;
+        }
+        world.step().unwrap();
+    }
+    panic!("`{conditions}` did not hold within {most} steps")
+}
+
+/// Asserts that something is refused in these words, and that the world is as it was.
+#[track_caller]
+fn assert_refused<T: std::fmt::Debug>(
+    world: &mut World,
+    words: &str,
+    act: impl FnOnce(&mut World) -> Result<T, parlour::Error>,
+) {
+    let before = world.save();
+    let refusal = act(world).unwrap_err().to_string();
+    assert!(refusal.contains(words), "{refusal}");
+    assert!(world.save() == before, "the refusal changed the world");
 }
 
 fn run_tests(bundle: &Bundle, options: &Options, runs: Option<u32>) -> Vec<TestResult> {

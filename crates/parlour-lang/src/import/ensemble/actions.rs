@@ -138,7 +138,17 @@ impl Importer<'_> {
             .and_then(Json::as_str)
             .map_or(Text::naming(&name), |text| Text::plain(tidy(text), span));
         let intent = Some(Intent { fact: Fact::new(fact, people), up });
-        Ok(Exchange { name, called, actor, target, intent, responses: Vec::new(), business: None, root: branch })
+        Ok(Exchange {
+            name,
+            called,
+            actor,
+            target,
+            intent,
+            responses: Vec::new(),
+            business: None,
+            is_bark: false,
+            root: branch,
+        })
     }
 
     /// An action's conditions and influence rules. Its roles are added to `inherited`.

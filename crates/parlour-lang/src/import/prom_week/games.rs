@@ -149,6 +149,7 @@ impl Importer<'_> {
             target: Some(target),
             intent,
             business: None,
+            is_bark: false,
             responses,
             root,
         })

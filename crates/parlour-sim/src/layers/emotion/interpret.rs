@@ -44,6 +44,8 @@ pub(crate) struct Meaning {
     turns: Vec<Turn>,
     /// The two people of an exchange, or of an event of the host's.
     pair: Option<Binding>,
+    /// Someone who has died, and how sure that is.
+    loss: Option<(CharacterId, f64)>,
 }
 
 /// What an event does to one person, before their personality has its say.
@@ -68,6 +70,10 @@ fn add_to(sums: &mut Vec<(CharacterId, f64)>, person: CharacterId, amount: f64) 
     }
 }
 
+fn is_death(view: View, key: Key) -> bool {
+    view.program.fates.dead.is_some() && Some(key.kind) == view.program.fates.died
+}
+
 /// Takes the emotions that are stated outright from the writes. `None` if nobody in this world feels.
 pub(crate) fn interpret(view: View, occasion: &mut Occasion) -> Option<Meaning> {
     let rules = super::rules(view.program)?;
@@ -86,6 +92,8 @@ pub(crate) fn interpret(view: View, occasion: &mut Occasion) -> Option<Meaning> 
         meaning.touched.push(key.first);
     }
 
+    let death = occasion.writes.iter().find(|(key, _)| is_death(view, *key));
+    meaning.loss = death.map(|(key, _)| (key.first, 1.0));
     meaning.engaged = occasion.engaged(view);
     meaning.present = [meaning.engaged.as_slice(), &occasion.witnesses].concat();
     view.roster().put_in_order(&mut meaning.present);
@@ -100,10 +108,14 @@ pub(crate) fn interpret(view: View, occasion: &mut Occasion) -> Option<Meaning> 
 
 /// What a piece of news means to its hearer, so far as they believe it.
 pub(crate) fn interpret_news(view: View, hearer: CharacterId, about: Key, confidence: Number) -> Option<Meaning> {
-    let impact = super::rules(view.program).and(view.program.mind.labels.get(&about.kind))?;
+    let impact = super::rules(view.program).map(|_| view.program.mind.labels.get(&about.kind))?;
+    let loss = is_death(view, about).then(|| (about.first, confidence.to_f64()));
+    if impact.is_none() && loss.is_none() {
+        return None;
+    }
     let (mut meaning, people) =
-        (Meaning { present: vec![hearer], ..Meaning::default() }, Binding::of([about.first, about.second]));
-    for appraisal in &impact.appraisals {
+        (Meaning { present: vec![hearer], loss, ..Meaning::default() }, Binding::of([about.first, about.second]));
+    for appraisal in impact.into_iter().flat_map(|impact| &impact.appraisals) {
         meaning.weigh(view, appraisal, people, appraisal.culprit(&people, Some(&people)), Some(hearer));
     }
     for (outcome, _) in &mut meaning.outcomes {
@@ -197,6 +209,11 @@ impl Meaning {
             return appraised;
         }
 
+        if let Some((dead, confidence)) = self.loss.filter(|&(dead, _)| view.liking(me, dead) > Number::ZERO) {
+            let intensity = view.liking(me, dead).to_f64() * confidence;
+            appraised.stirs.push(Stir { emotion: Emotion::Distress, intensity, toward: None });
+            appraised.evidence.extend(view.liking_key(me, dead).and_then(|key| Evidence::of(view.facts(), key)));
+        }
         let (mut outcomes, mut deeds, mut appeals) = (Vec::<Outcome>::new(), Vec::new(), Vec::new());
         for (outcome, reason) in &self.outcomes {
             match outcomes.iter_mut().find(|each| (each.person, each.agent) == (outcome.person, outcome.agent)) {

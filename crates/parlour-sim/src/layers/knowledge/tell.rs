@@ -46,7 +46,8 @@ fn resolve(view: View, disclosure: &Disclosure, people: &Binding) -> Option<Disc
                 .then(|| own_secret(view, secret, teller))?
         })?,
     };
-    if teller == hearer || view.roster().has_left(teller) || view.roster().has_left(hearer) || view.is_asleep(hearer) {
+    let is_absent = |person| view.roster().has_left(person) || view.is_dead(person);
+    if teller == hearer || is_absent(teller) || is_absent(hearer) || view.is_asleep(hearer) {
         return None;
     }
     let liking = view.liking_key(teller, hearer).filter(|_| disclosure.fact.is_none());
@@ -82,10 +83,16 @@ fn own_secret(view: View, &Confidence { kind, .. }: &Confidence, teller: Charact
     keys.find(|&key| view.facts().value(key) == Value::TRUE)
 }
 
-/// The host has someone hear that a thing is so, from another or from nobody in particular.
-pub(crate) fn plant(commit: &mut Commit, about: Key, hearer: CharacterId, teller: Option<CharacterId>) {
+/// Has someone hear that a thing is so, from another or from nobody in particular.
+pub(crate) fn plant(
+    commit: &mut Commit,
+    about: Key,
+    hearer: CharacterId,
+    teller: Option<CharacterId>,
+    cause: Option<EventId>,
+) {
     let told = assertion(commit.view(), teller, hearer, about);
-    disclose(commit, told, None);
+    disclose(commit, told, cause);
 }
 
 /// What a hearer makes of a claim, before anything else that they know is brought to bear.

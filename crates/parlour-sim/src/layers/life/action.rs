@@ -46,7 +46,7 @@ impl Actor<'_> {
                 && self.is_allowed(PlanStep::Do(at, false))
         };
         let mut open: Vec<_> = (0..actions.len()).filter(is_open).collect();
-        let place = self.resident().place.map(|place| self.town.kind_of(place));
+        let place = self.resident().place.map(|place| self.view.kind_of(place));
         open.sort_by_key(|&at| {
             let is_for_anyone =
                 self.view.program.model.life.actions[at].conditions.iter().all(|condition| condition.negated);
@@ -68,7 +68,7 @@ impl Turn<'_> {
         {
             return Ok(false);
         }
-        let is_over = if self.life.grounds.hosted {
+        let is_over = if self.is_hosted() {
             self.ask_host(intention)?
         } else {
             let mut length = written.steps;
@@ -77,13 +77,14 @@ impl Turn<'_> {
                 let extra = self.view().own_stream("duration", self.me).below(2 * quarter as usize + 1) as u32;
                 length = (length - quarter).saturating_add(extra);
             }
-            intention.progress.count_down(length, self.span)
+            self.count_down(&mut intention.progress, length)
         };
         let is_cut_short = || {
             let fits = |until| self.view().fits(until, self.actor().with(intention.progress.partner));
             intention.progress.is_acting && action.until.as_ref().is_some_and(fits)
         };
-        let is_done = (is_over || is_cut_short()) && spend(&mut self.life.endings_left, intention.is_order());
+        let is_done =
+            (is_over || is_cut_short()) && spend(&mut self.life.endings_left, intention.is_order() || self.is_coarse);
         if is_done { self.finish_action(intention, at) } else { Ok(false) }
     }
 

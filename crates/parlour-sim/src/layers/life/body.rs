@@ -34,7 +34,7 @@ fn strongest_shown(view: View, person: CharacterId) -> Option<(Number, Emotion)>
 impl<'a> Actor<'a> {
     pub fn body(self) -> Body<'a> {
         let (view, me, model) = (self.view, self.me, &self.view.program.model);
-        if view.is_asleep(me) {
+        if view.is_asleep(me) || view.is_dead(me) {
             return Body::default();
         }
         let (emotion, line) = (strongest_shown(view, me).map(|(_, emotion)| emotion), self.life.line_in_hand(view, me));

@@ -74,7 +74,7 @@ impl Life {
     /// The scene that someone is in, and its state.
     pub fn scene_and_state(&self, view: View, person: CharacterId) -> Option<[String; 2]> {
         let place = self.people[person].place?;
-        let scene = &view.program.model.institution.scenes[view.program.town.as_ref()?.scene_at(place)?];
+        let scene = &view.program.model.institution.scenes[view.scene_at(place)?];
         Some([&scene.name, &scene.states[self.scene_at(place).0]].map(|name| name.text.clone()))
     }
 

@@ -7,6 +7,7 @@ mod duties;
 mod goals;
 mod hindrance;
 mod imitation;
+mod journey;
 mod objects;
 mod orders;
 mod planning;
@@ -17,6 +18,7 @@ mod state;
 mod talk;
 mod turn;
 mod walk;
+mod works;
 
 use parlour_core::{ByPerson, CharacterId, KindId, Step};
 use parlour_life::Place;

@@ -57,10 +57,22 @@ impl Turn<'_> {
         });
     }
 
+    /// They have died. Nothing is learned from what they leave undone.
+    pub fn drop_everything(&mut self) {
+        self.with_intentions(|turn, intentions| {
+            for intention in intentions {
+                turn.suspend(intention);
+                intention.frames.clear();
+            }
+        });
+        let resident = self.resident();
+        (resident.duties, resident.conversation) = (Vec::new(), None);
+    }
+
     /// The cell must be open ground.
     pub fn be_placed(&mut self, cell: Cell) {
         self.put_at(cell);
-        if !self.life.grounds.hosted {
+        if !self.is_hosted() {
             for intention in &mut self.resident().intentions {
                 intention.progress.target = None;
             }

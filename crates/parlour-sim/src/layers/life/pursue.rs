@@ -9,15 +9,18 @@ use crate::record::Gist;
 
 /// Sub-goals within sub-goals.
 pub(super) const DEEPEST: usize = 8;
+/// Steps of a plan that one coarse turn may take.
+const MOST_STEPS: usize = 8;
 
 impl Turn<'_> {
     /// The foremost intention goes on, and so does any `alongside` that needs no part of the body that is taken.
     /// Sleep takes all of it.
     pub(super) fn carry_on(&mut self, intentions: &mut [Intention]) {
         let (first, mut taken) = (foremost(intentions), 0);
+        let (whole, mut spare) = (self.span, self.span);
         for at in first.into_iter().chain((0..intentions.len()).filter(|&at| Some(at) != first)) {
             let is_first = Some(at) == first;
-            if !is_first && !intentions[at].alongside {
+            if !is_first && (!intentions[at].alongside || self.view().is_dead(self.me)) {
                 continue;
             }
             let sleeps = !is_first && first.is_some_and(|first| self.is_sleep(&intentions[first]));
@@ -28,12 +31,32 @@ impl Turn<'_> {
                 continue;
             }
             taken |= needed;
-            match self.go_on(intention) {
-                Ok(false) => {}
-                Ok(true) => self.next_step(intention),
-                Err(hitch) => self.recover(intention, hitch),
+            self.span = whole;
+            for _ in 0..MOST_STEPS {
+                if !self.take_step(intention)
+                    || !self.is_coarse
+                    || intention.frames.is_empty()
+                    || self.view().is_dead(self.me)
+                {
+                    break;
+                }
+            }
+            if is_first {
+                spare = self.span;
             }
         }
+        self.span = spare;
+    }
+
+    /// Goes on with the step in hand, and says whether there is now another.
+    fn take_step(&mut self, intention: &mut Intention) -> bool {
+        let depth = intention.frames.len();
+        match self.go_on(intention) {
+            Ok(false) => return intention.frames.len() > depth,
+            Ok(true) => self.next_step(intention),
+            Err(hitch) => self.recover(intention, hitch),
+        }
+        true
     }
 
     fn parts_needed(&self, intention: &Intention) -> u8 {
@@ -55,7 +78,7 @@ impl Turn<'_> {
         match intention.step() {
             None => Ok(true),
             Some(PlanStep::Go(destination, runs)) => self.go(intention, destination, runs),
-            Some(PlanStep::Wait(length)) => Ok(intention.progress.count_down(length, self.span)),
+            Some(PlanStep::Wait(length)) => Ok(self.count_down(&mut intention.progress, length)),
             Some(PlanStep::Do(action, is_to_other)) => self.work_at(intention, action, is_to_other),
             Some(PlanStep::Pursue(_)) if intention.frames.len() > DEEPEST => Err(Hitch::NoPlan),
             Some(PlanStep::Pursue(goal)) => {

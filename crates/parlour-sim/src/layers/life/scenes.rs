@@ -27,17 +27,14 @@ impl Life {
     /// Moves on each scene whose state has had its time.
     pub(crate) fn move_scenes_on(&mut self, commit: &mut Commit, town: &Town) {
         for scene in &town.scenes {
-            for patch in (0..town.kinds.len()).filter(|&patch| town.kinds[patch] == scene.place) {
-                for copy in 0..commit.view().terrain().copies() {
-                    let place = commit.view().terrain().place(copy, patch);
-                    let age = commit.view().now() - self.scene_at(place).1;
-                    let is_due = |clause: &&Clause| {
-                        matches!(clause.licence, Licence::After(steps) if age >= steps.into())
-                            && self.is_current(clause, place)
-                    };
-                    if let Some(state) = scene.clauses.iter().filter(is_due).find_map(|clause| clause.then) {
-                        self.change_state(commit, town, place, state, None);
-                    }
+            for place in commit.view().terrain().places_of(scene.place) {
+                let age = commit.view().now() - self.scene_at(place).1;
+                let is_due = |clause: &&Clause| {
+                    matches!(clause.licence, Licence::After(steps) if age >= steps.into())
+                        && self.is_current(clause, place)
+                };
+                if let Some(state) = scene.clauses.iter().filter(is_due).find_map(|clause| clause.then) {
+                    self.change_state(commit, town, place, state, None);
                 }
             }
         }
@@ -61,7 +58,7 @@ impl Actor<'_> {
     /// `applies` gives `None` for a licence of another sort.
     fn leave(self, place: Place, applies: impl Fn(Licence) -> Option<bool>) -> Leave {
         let mut leave = Leave::Granted;
-        for clause in self.town.scene_at(place).into_iter().flat_map(|scene| &self.town.scenes[scene].clauses) {
+        for clause in self.view.scene_at(place).into_iter().flat_map(|scene| &self.town.scenes[scene].clauses) {
             match applies(clause.licence) {
                 Some(true) if self.is_covered_by(clause) && self.life.is_current(clause, place) => {
                     return Leave::Granted;
@@ -76,14 +73,14 @@ impl Actor<'_> {
 
     fn leave_to_enter(self, place: Place) -> Leave {
         let resident = self.resident();
-        let coming_from = resident.place.map_or(resident.last_scene, |place| self.town.scene_at(place));
+        let coming_from = resident.place.map_or(resident.last_scene, |place| self.view.scene_at(place));
         self.leave(place, |licence| {
             if let Licence::Enter(from) = licence { Some(from.is_none() || from == coming_from) } else { None }
         })
     }
 
     fn leave_to_go(self, place: Place, bound_for: Option<Place>) -> Leave {
-        let next = bound_for.and_then(|place| self.town.scene_at(place));
+        let next = bound_for.and_then(|place| self.view.scene_at(place));
         self.leave(
             place,
             |licence| if let Licence::Leave(to) = licence { Some(to.is_none() || to == next) } else { None },
@@ -124,7 +121,7 @@ impl Actor<'_> {
 impl Turn<'_> {
     /// Someone under orders goes ahead whatever the scene says, and it is a breach.
     fn heed(&mut self, intention: &mut Intention, place: Place, leave: Leave) -> Going {
-        match (leave, self.town.scene_at(place)) {
+        match (leave, self.view().scene_at(place)) {
             (Leave::Granted, _) | (_, None) => Ok(true),
             (_, Some(scene)) if intention.is_order() => {
                 let scene = &self.town.scenes[scene];
@@ -159,7 +156,8 @@ impl Turn<'_> {
     /// Moves on the scene in which they have finished an action, if it says so.
     pub(super) fn follow_action(&mut self, action: usize, event: EventId) {
         let (actor, town) = (self.actor(), self.town);
-        let Some((place, scene)) = actor.resident().place.and_then(|place| Some((place, town.scene_at(place)?))) else {
+        let Some((place, scene)) = actor.resident().place.and_then(|place| Some((place, actor.view.scene_at(place)?)))
+        else {
             return;
         };
         let is_met = |clause: &&Clause| {

@@ -105,7 +105,7 @@ pub struct Progress {
     pub target: Option<Cell>,
     /// The last cell first.
     pub path: Vec<Cell>,
-    /// Thousandths of a cell that are walked and not yet stepped.
+    /// Of a walk, the thousandths of a cell that are not yet stepped. Of any other move, the steps that it has taken.
     pub stride: u32,
     pub blocked: u32,
     pub waited: u32,
@@ -142,11 +142,10 @@ impl Frame {
 }
 
 impl Progress {
-    /// Spends some of a length of time, and says whether that was the last of it.
-    pub(super) fn count_down(&mut self, length: u32, spent: u32) -> bool {
-        let left = self.left.get_or_insert(length);
-        *left = left.saturating_sub(spent);
-        *left == 0
+    /// Drops a move, or whatever the host was asked for, so that it begins again.
+    pub(super) fn stop(&mut self) {
+        (self.target, self.errand, self.stride, self.blocked) = (None, None, 0, 0);
+        self.path.clear();
     }
 }
 

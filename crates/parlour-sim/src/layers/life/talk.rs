@@ -1,7 +1,7 @@
 //! Who is free to talk to whom. Their exchanges are chosen by the same decision as in a world of turns.
 
 use parlour_core::{CharacterId, EventId};
-use parlour_life::NEAR;
+use parlour_life::{HEARING, NEAR};
 use parlour_model::{Sense, USUAL_PRIORITY, parts};
 
 use super::{Conversation, Intention, Life, foremost};
@@ -11,6 +11,7 @@ use crate::view::View;
 
 /// In a crowd, someone considers only this many of the nearest.
 const CONSIDERED: usize = 6;
+const CONSIDERED_FAR_OFF: usize = 3;
 /// Seconds of play that a line lasts.
 const LINE: f64 = 2.0;
 
@@ -70,6 +71,34 @@ impl Life {
         people
     }
 
+    /// The same for someone who lives coarsely. Since they meet nobody on their way, they look further, and in the
+    /// host's space among all of their area who live as they do.
+    pub(crate) fn company_far_off(
+        &self,
+        view: View,
+        me: CharacterId,
+        is_coarse: impl Fn(CharacterId) -> bool,
+    ) -> Vec<CharacterId> {
+        let is_free = |other| other != me && view.is_onstage(other) && self.is_free_to_talk(view, other);
+        let around = space::nearby(view, me, HEARING).filter(|&other| is_free(other));
+        let near = space::nearest_first(view, me, around.collect()).into_iter();
+        let can_hear = |&other: &CharacterId| {
+            space::senses(view, me, if is_coarse(other) { Sense::Hearing } else { Sense::Nearness }, other)
+        };
+        let mut people: Vec<_> = near.filter(can_hear).take(CONSIDERED_FAR_OFF).collect();
+        if let Some(area) =
+            view.pose(me).room.area().filter(|_| people.is_empty() || view.program.model.life.places.is_empty())
+        {
+            let (all, draws) = (view.space().rooms().people_in(area), view.own_stream("strangers", me));
+            let drawn = (0..CONSIDERED_FAR_OFF as u64).filter_map(|at| draws.with(at).pick(all).copied());
+            people.extend(drawn.filter(|&other| is_free(other) && is_coarse(other)));
+        }
+        people.push(me);
+        people.sort_unstable();
+        people.dedup();
+        people
+    }
+
     #[inline]
     pub(crate) fn is_ready_to_talk(&self, view: View, me: CharacterId) -> bool {
         view.now() >= self.people[me].talks_at
@@ -79,9 +108,10 @@ impl Life {
     }
 
     /// Someone has looked for an exchange. If they found nobody to have one with, they try again soon.
-    pub(crate) fn put_off_talk(&mut self, view: View, me: CharacterId, partner: Option<CharacterId>) {
+    /// Someone whose turns come `late` is ready that much sooner, so that they talk as often.
+    pub(crate) fn put_off_talk(&mut self, view: View, me: CharacterId, partner: Option<CharacterId>, late: u32) {
         let every = i64::from(view.program.model.settings.talk_turns);
-        let next = view.now() + if partner.is_some() { every } else { every / 8 };
+        let next = view.now() + if partner.is_some() { every } else { every / 8 } - i64::from(late);
         for person in std::iter::once(me).chain(partner) {
             self.people.entry(person).talks_at = next;
         }
@@ -93,7 +123,7 @@ impl Life {
         let speakers: Vec<_> = event.detail.voices().filter_map(|(speaker, _)| speaker).collect();
         let Some((one, other)) = event.actor.zip(event.target).filter(|_| !speakers.is_empty()) else { return };
         for (me, with) in [(one, other), (other, one)] {
-            if !commit.view().is_asleep(me) {
+            if !commit.view().is_asleep(me) && !commit.view().is_dead(me) {
                 commit.face(me, with);
                 let turns = speakers.iter().map(|&speaker| speaker == me).collect();
                 self.people.entry(me).conversation = Some(Conversation { with, since: commit.view().now(), turns });

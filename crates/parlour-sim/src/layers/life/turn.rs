@@ -2,19 +2,21 @@
 
 use std::hint::black_box;
 
-use parlour_core::{CharacterId, EventId, Key, KindId, Step, Value, Viewpoint};
+use parlour_core::{CharacterId, EventId, Key, KindId, Room, Step, Value, Viewpoint};
 
 use smallvec::SmallVec;
 
 use super::{Actor, Going, Hitch, Intention, Life, Progress, Resident, foremost};
 use crate::commit::Commit;
 use crate::layers::learning::Learning;
-use crate::layers::opinions;
+use crate::layers::{deaths, opinions};
 use crate::program::{PlanStep, Program, Town};
 use crate::view::View;
 
 /// Minutes for which anyone waits on anything.
 const PATIENCE: f64 = 120.0;
+/// Goals that one coarse turn may take up.
+const MOST_GOALS: usize = 3;
 
 /// One person in the town, who can change it.
 pub(crate) struct Turn<'a> {
@@ -26,6 +28,8 @@ pub(crate) struct Turn<'a> {
     pub(super) me: CharacterId,
     /// The steps of the clock that this turn stands for.
     pub(super) span: u32,
+    /// They jump from place to place, and what is left of a turn goes to the next step of their plan.
+    pub(super) is_coarse: bool,
 }
 
 /// The goals and the actions that are under way.
@@ -64,11 +68,11 @@ impl Life {
     }
 }
 
-/// Takes one from a quota, if any is left. An order does not wait.
-pub(super) fn spend(quota: &mut usize, is_order: bool) -> bool {
+/// Takes one from a quota, if any is left or this cannot wait.
+pub(super) fn spend(quota: &mut usize, cannot_wait: bool) -> bool {
     let had_any = *quota > 0;
     *quota = quota.saturating_sub(1);
-    had_any || is_order
+    had_any || cannot_wait
 }
 
 impl<'a> Turn<'a> {
@@ -76,7 +80,27 @@ impl<'a> Turn<'a> {
     #[inline]
     pub fn new(commit: Commit<'a>, life: &'a mut Life, learning: &'a mut Learning, me: CharacterId) -> Option<Self> {
         let program = commit.program;
-        Some(Self { commit, life, learning, program, town: program.town.as_ref()?, me, span: 1 })
+        Some(Self { commit, life, learning, program, town: program.town.as_ref()?, me, span: 1, is_coarse: false })
+    }
+
+    #[inline]
+    pub fn coarse(self, is_coarse: bool) -> Self {
+        Self { is_coarse, ..self }
+    }
+
+    /// Spends this turn on something that takes a length of time, and says whether that was the last of it.
+    pub(super) fn count_down(&mut self, progress: &mut Progress, length: u32) -> bool {
+        let left = progress.left.unwrap_or(length);
+        progress.left = Some(left.saturating_sub(self.span));
+        self.use_time(left);
+        progress.left == Some(0)
+    }
+
+    /// Takes some steps off what is left of a coarse turn.
+    pub(super) fn use_time(&mut self, steps: u32) {
+        if self.is_coarse {
+            self.span = self.span.saturating_sub(steps);
+        }
     }
 
     #[inline]
@@ -96,18 +120,29 @@ impl<'a> Turn<'a> {
 
     /// Plays a turn that stands for some steps. It gives the time for which later turns will only count down.
     pub fn play(mut self, span: u32, looks_about: bool) -> u32 {
+        if self.view().pose(self.me).room == Room::Nowhere {
+            return 0;
+        }
         self.span = span;
-        self.with_intentions(|turn, intentions| {
-            if looks_about {
-                turn.count_bulk();
-                turn.mind_duties(intentions);
-                turn.give_up(intentions);
-                if !turn.view().is_player(turn.me) {
-                    turn.take_up_goal(intentions);
+        self.span = span;
+        for _ in 0..MOST_GOALS {
+            let mut is_free_again = false;
+            self.with_intentions(|turn, intentions| {
+                if looks_about {
+                    turn.count_bulk();
+                    turn.mind_duties(intentions);
+                    turn.give_up(intentions);
+                    if !turn.view().is_player(turn.me) {
+                        turn.take_up_goal(intentions);
+                    }
                 }
+                turn.carry_on(intentions);
+                is_free_again = turn.is_coarse && intentions.iter().any(|intention| intention.frames.is_empty());
+            });
+            if !is_free_again || self.span == 0 || self.view().is_dead(self.me) {
+                break;
             }
-            turn.carry_on(intentions);
-        });
+        }
         self.busy_for().unwrap_or(0)
     }
 
@@ -121,7 +156,7 @@ impl<'a> Turn<'a> {
         };
         let is_steady = match first.step()? {
             PlanStep::Wait(_) => true,
-            PlanStep::Do(action, _) if first.progress.is_acting && !self.life.grounds.hosted => {
+            PlanStep::Do(action, _) if first.progress.is_acting && !self.is_hosted() => {
                 let action = &self.town.actions[action];
                 action.until.is_none() && action.place.is_none_or(|kind| resident.place == Some(resident.own[kind]))
             }
@@ -141,7 +176,10 @@ impl<'a> Turn<'a> {
         if has_changed {
             let slept_from = self.asleep_since();
             self.show_intentions();
-            if let Some(slept_from) = slept_from.filter(|_| !self.view().is_asleep(self.me)) {
+            if let Some(slept_from) =
+                slept_from.filter(|_| !self.view().is_asleep(self.me) && !self.view().is_dead(self.me))
+            {
+                deaths::tell_on_waking(&mut self.commit, self.me, slept_from);
                 self.commit.record_all(opinions::read_on_waking(self.commit.view(), self.me, slept_from));
             }
         }

@@ -16,7 +16,7 @@ use crate::space;
 use crate::view::View;
 
 /// Cells in a second of play.
-const WALKING: f64 = 2.0;
+pub(super) const WALKING: f64 = 2.0;
 /// In thousandths of a cell.
 const STRAIGHT: u32 = 1000;
 const DIAGONAL: u32 = 1414;
@@ -27,7 +27,7 @@ const WANDER: i32 = 8;
 const FLIGHT: i32 = 4;
 const DRAWS: u64 = 10;
 const SHORT_SEARCH: usize = 200;
-const LONG_SEARCH: usize = 1 << 20;
+pub(super) const LONG_SEARCH: usize = 1 << 20;
 /// Someone who follows another looks again after this many turns.
 const CHASE: u32 = 8;
 
@@ -40,12 +40,14 @@ pub(super) fn free_spot(view: View, place: Place, stream: Stream) -> Cell {
 pub(super) fn show_place(commit: &mut Commit, life: &Life, town: &Town, person: CharacterId, cause: Option<EventId>) {
     let place = life.people[person].place;
     for (kind, &fact) in town.at.iter().enumerate() {
-        let is_at = place
-            .is_some_and(|place| commit.view().terrain().outward_from(place).any(|place| town.kind_of(place) == kind));
+        let is_at = place.is_some_and(|place| {
+            commit.view().terrain().outward_from(place).any(|place| commit.view().kind_of(place) == kind)
+        });
         mark(commit, Key::personal(fact, person), is_at.into(), cause);
     }
     for scene in &town.scenes {
-        let state = place.filter(|&place| town.kind_of(place) == scene.place).map(|place| life.scene_at(place).0);
+        let state =
+            place.filter(|&place| commit.view().kind_of(place) == scene.place).map(|place| life.scene_at(place).0);
         mark(commit, Key::personal(scene.within, person), state.map_or(0, |state| state + 1), cause);
     }
 }
@@ -111,6 +113,13 @@ impl Turn<'_> {
                 intention.progress.partner = Some(other);
                 self.go_to_person(intention, other, runs)
             }
+            Destination::Away | Destination::Anywhere if self.view().space().is_hosts() => {
+                let is_over = self.journey(intention, None, runs)?;
+                if is_over {
+                    self.reach(None, None);
+                }
+                Ok(is_over)
+            }
             Destination::Away | Destination::Anywhere => {
                 let threat =
                     intention.whom().filter(|_| destination == Destination::Away).map(|other| self.view().pose(other));
@@ -121,17 +130,24 @@ impl Turn<'_> {
     }
 
     pub(super) fn go_to_place(&mut self, intention: &mut Intention, kind: usize, runs: bool) -> Going {
-        let resident = &self.life.people[self.me];
+        let (resident, is_hosts) = (&self.life.people[self.me], self.view().space().is_hosts());
         let place = resident.own[kind];
         if resident.place == Some(place) {
+            // The host may have put them there before it reported the move.
+            if is_hosts && intention.progress.target.is_some() {
+                intention.progress.stop();
+            }
             return Ok(true);
         } else if intention.progress.target.is_none() && !intention.is_order() && !self.may_enter(intention, place)? {
             return Ok(false);
         }
-        let view = self.view();
-        let target =
-            intention.progress.target.unwrap_or_else(|| free_spot(view, place, view.own_stream("spot", self.me)));
-        if !self.walk(intention, target, runs)? || !self.may_enter(intention, place)? {
+        let is_there = if is_hosts {
+            self.journey(intention, Some(place), runs)?
+        } else {
+            let spot = || free_spot(self.view(), place, self.view().own_stream("spot", self.me));
+            self.walk(intention, intention.progress.target.unwrap_or_else(spot), runs)?
+        };
+        if !is_there || !self.may_enter(intention, place)? {
             return Ok(false);
         }
         self.reach(Some(place), intention.cause());
@@ -141,7 +157,7 @@ impl Turn<'_> {
     }
 
     pub(super) fn go_to_person(&mut self, intention: &mut Intention, other: CharacterId, runs: bool) -> Going {
-        let (there, hosted) = (self.view().pose(other), self.life.grounds.hosted);
+        let (there, hosted) = (self.view().pose(other), self.is_hosted());
         if !self.view().is_onstage(other) {
             return Err(Hitch::NoOne);
         } else if space::senses(self.view(), self.me, Sense::Nearness, other) {
@@ -149,6 +165,16 @@ impl Turn<'_> {
             (intention.progress.target, intention.progress.errand) = (None, None);
             intention.progress.path.clear();
             return Ok(true);
+        } else if self.view().space().is_hosts() {
+            return self.journey_to(intention, other, runs);
+        } else if self.is_coarse {
+            // They catch up in the end, wherever the other has got to.
+            intention.progress.target = intention.progress.target.map(|_| (there.x, there.y));
+            let has_met = self.jump(intention, (there.x, there.y), runs)?;
+            if has_met {
+                intention.progress.stop();
+            }
+            return Ok(has_met);
         } else if intention.progress.waited.is_multiple_of(CHASE * self.span) && !hosted {
             intention.progress.target = None;
         }
@@ -160,6 +186,9 @@ impl Turn<'_> {
     }
 
     fn walk(&mut self, intention: &mut Intention, target: Cell, runs: bool) -> Going {
+        if self.is_coarse {
+            return self.jump(intention, target, runs);
+        }
         let (pose, hosted) = (self.view().pose(self.me), self.life.grounds.hosted);
         let here = (pose.x, pose.y);
         // The host may have moved them off their path.
@@ -228,11 +257,12 @@ impl Turn<'_> {
     }
 
     /// With no place, they have left the one that they were at.
-    fn reach(&mut self, place: Option<Place>, cause: Option<EventId>) {
+    pub(super) fn reach(&mut self, place: Option<Place>, cause: Option<EventId>) {
         if let Some(left) = std::mem::replace(&mut self.resident().place, place) {
             self.life.release(self.me, left, |_| true);
-            self.resident().last_scene = self.town.scene_at(left);
+            self.resident().last_scene = self.view().scene_at(left);
         }
+        self.join_room(place);
         show_place(&mut self.commit, self.life, self.town, self.me, cause);
     }
 

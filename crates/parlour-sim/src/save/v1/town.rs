@@ -5,7 +5,25 @@ use serde::{Deserialize, Serialize};
 use super::{Episode, Frozen, Id, frozen};
 use crate::layers::life as live;
 
-frozen! { struct Pose = parlour_core::Pose { x: i32, y: i32, facing: (i8, i8), asleep: bool } }
+/// The section `space` says which room it is in.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(in crate::save) struct Pose {
+    x: i32,
+    y: i32,
+    facing: (i8, i8),
+    asleep: bool,
+}
+
+impl Frozen<parlour_core::Pose> for Pose {
+    fn freeze(&parlour_core::Pose { x, y, facing, asleep, room: _ }: &parlour_core::Pose) -> Self {
+        Self { x, y, facing, asleep }
+    }
+
+    fn thaw(&self) -> parlour_core::Pose {
+        let Self { x, y, facing, asleep } = *self;
+        parlour_core::Pose { x, y, facing, asleep, room: parlour_core::Room::Map }
+    }
+}
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(in crate::save) struct Life {
     pub people: Vec<Resident>,

@@ -166,7 +166,7 @@ impl Approach {
         let simulation = &world.simulation;
         let wanting = |words: String| format!("{} wants it, but only while {words}", world.id_of(made.actor));
         let stage = match simulation.decider().hurdle(made)? {
-            Some(Hurdle::Offstage(_) | Hurdle::Condition(_)) => return Ok(()),
+            Some(Hurdle::Offstage(_) | Hurdle::OnlyABark | Hurdle::Condition(_)) => return Ok(()),
             Some(Hurdle::NoTopic) => Stage::NoTopic,
             Some(Hurdle::NoOutcome { accepted }) => Stage::NoOutcome { accepted },
             Some(Hurdle::Forbidden(norm)) => Stage::Forbidden(norm),

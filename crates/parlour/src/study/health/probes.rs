@@ -143,7 +143,7 @@ pub(super) fn of(world: &World) -> Vec<Probe> {
             (own.wants.iter().all(is_first_role).then_some(0), own.wants.iter().any(|want| want.weight < Number::ZERO));
         probes.add(None, Probe { roles: roles.into_iter().cloned().collect(), judge, restrains, ..probe });
     }
-    for own in world.exchanges.iter().filter(|own| !own.root.disabled) {
+    for own in world.exchanges.iter().filter(|own| !own.root.disabled && !own.is_bark) {
         let probe = Probe::new(
             Sort::Exchange,
             &own.root.id,

@@ -1,0 +1,82 @@
+//! Steps that do less: within a budget, for people far off, or while time is skipped.
+
+use parlour_core::CharacterId;
+use parlour_model::Problem;
+
+use super::Simulation;
+use crate::schedule::{Task, cost, work_of_events};
+
+impl Simulation {
+    /// With `None`, a step does all that is due, and first whatever has been waiting.
+    pub fn set_budget(&mut self, work: Option<u32>) {
+        self.shared.budget = work;
+    }
+
+    /// How many people are waiting for a turn that the budget had no room for.
+    pub fn waiting(&self) -> usize {
+        self.schedule.queue().waiting().len()
+    }
+
+    /// Gives turns to those who have waited longest, until so much work is done.
+    pub(super) fn work_within(&mut self, budget: u32) -> Result<(), Problem> {
+        let mut work = 0;
+        while work < budget
+            && let Some(slot) = self.schedule.next_waiting(self.shared.view(&self.program))
+        {
+            let (first_event, paths) = (self.view().next_event(), self.life.paths_found());
+            let mut done = if slot.glances { cost::GLANCE } else { cost::TURN };
+            for task in self.schedule.tasks_in(self.shared.view(&self.program), slot) {
+                if matches!(task, Task::Talk(person) if self.life.is_ready_to_talk(self.view(), person)) {
+                    done += cost::PARTNER * self.company(slot.person).len() as u32;
+                }
+                self.carry_out(task)?;
+            }
+            done += cost::PATH * (self.life.paths_found() - paths) as u32;
+            work = work.saturating_add(done).saturating_add(work_of_events(self.view(), first_event));
+        }
+        Ok(())
+    }
+
+    pub fn set_far(&mut self, person: CharacterId, is_far: bool) {
+        let was_coarse = self.schedule.is_coarse(self.view(), person);
+        self.schedule.set_far(person, is_far);
+        if was_coarse != self.schedule.is_coarse(self.view(), person) {
+            self.change_pace(person);
+        }
+    }
+
+    fn change_pace(&mut self, person: CharacterId) {
+        self.life.catch_up(person, self.schedule.wake(person));
+        self.life.stop_moving(person);
+    }
+
+    /// Plays some steps in which everyone lives coarsely, with no budget.
+    pub fn skip(&mut self, steps: u32) -> Result<(), Problem> {
+        let mut near = self.view().roster().cast().to_vec();
+        near.retain(|&person| {
+            self.program.town.is_some() && steps > 0 && !self.schedule.is_coarse(self.view(), person)
+        });
+        for &person in &near {
+            self.change_pace(person);
+        }
+        self.schedule.set_skipping(true);
+        let played = (0..steps).try_for_each(|_| self.step().map(drop));
+        self.schedule.set_skipping(false);
+        for person in near {
+            if self.view().roster().is_present(person) {
+                self.change_pace(person);
+            }
+        }
+        played
+    }
+
+    /// Whom someone in a town could have an exchange with in this turn, themselves included.
+    pub(super) fn company(&self, person: CharacterId) -> Vec<CharacterId> {
+        let view = self.view();
+        if self.schedule.is_coarse(view, person) {
+            self.life.company_far_off(view, person, |other| self.schedule.is_coarse(view, other))
+        } else {
+            self.decider().company(person)
+        }
+    }
+}
