@@ -23,6 +23,8 @@ pub enum ParlourStatus {
     Argument,
     /// A fault in Parlour itself. Free the world, and go on from a save.
     Panic,
+    /// A recording cannot be read, or the game parts from it.
+    Replay,
 }
 
 /// An error as JSON.
@@ -55,7 +57,8 @@ pub fn call(work: impl FnOnce() -> Outcome) -> ParlourStatus {
         Some("invalid") => ParlourStatus::Invalid,
         Some("fault") => ParlourStatus::Fault,
         Some("save") => ParlourStatus::Save,
-        Some("argument") => ParlourStatus::Argument,
+        Some("replay") => ParlourStatus::Replay,
+Some("argument") => ParlourStatus::Argument,
         Some("panic") => ParlourStatus::Panic,
         _ => ParlourStatus::Request,
     }
@@ -90,11 +93,11 @@ pub unsafe fn optional_text<'a>(pointer: *const c_char, name: &str) -> Outcome<O
     text.transpose().map_err(|_| bad(name, "not UTF-8"))
 }
 
-pub unsafe fn bytes<'a>(pointer: *const u8, length: usize, name: &str) -> Outcome<&'a [u8]> {
+pub unsafe fn list<'a, T>(pointer: *const T, length: usize, name: &str) -> Outcome<&'a [T]> {
     match length {
         0 => Ok(&[]),
         _ if pointer.is_null() => Err(bad(name, "null")),
-        _ if length > isize::MAX as usize => Err(bad(name, "too long")),
+        _ if length > isize::MAX as usize / size_of::<T>() => Err(bad(name, "too long")),
         _ => Ok(unsafe { std::slice::from_raw_parts(pointer, length) }),
     }
 }

@@ -68,7 +68,7 @@ fn lend(event: &Event, lent: &mut Lent) -> ParlourEvent {
     ParlourEvent {
         id: event.id,
         step: event.step,
-        kind: lent.optional_text(serde_json::json!(event.kind).as_str()),
+        kind: lent.text(event.kind.name()),
         name: lent.optional_text(event.name.as_deref()),
         actor: lent.optional_text(event.actor.as_deref()),
         target: lent.optional_text(event.target.as_deref()),
@@ -91,7 +91,7 @@ unsafe fn command(
     give((std::ptr::null(), 0));
     unsafe {
         with(world, |own| {
-            let happened = work(&mut own.world)?;
+            let happened = work(&mut own.game.world)?;
             let items = happened.iter().filter(|_| !events.is_null()).map(|event| lend(event, &mut own.lent)).collect();
             give(own.lent.list(items));
             Ok(())
@@ -108,7 +108,7 @@ unsafe fn listing<T: 'static>(
     unsafe {
         with(world, |own| {
             let (items, count) = (place(items, "items")?, place(count, "count")?);
-            let all = work(&own.world, &mut own.lent)?;
+            let all = work(&own.game.world, &mut own.lent)?;
             (*items, *count) = own.lent.list(all);
             Ok(())
         })
@@ -118,7 +118,10 @@ unsafe fn listing<T: 'static>(
 /// Plays a step.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn parlour_step(world: *mut ParlourWorld, events: *mut ParlourEvents) -> ParlourStatus {
-    unsafe { command(world, events, |own| Ok(own.step()?)) }
+    if events.is_null() {
+    return unsafe { with(world, |own| Ok(own.game.advance(1)?)) };
+}
+unsafe { command(world, events, |own| Ok(own.step()?)) }
 }
 
 /// Has a character do an exchange. For one done alone, the target is the actor.
@@ -198,7 +201,7 @@ pub unsafe extern "C" fn parlour_set_player(
     character: *const c_char,
     is_player: bool,
 ) -> ParlourStatus {
-    unsafe { with(world, |own| Ok(own.world.set_player(text(character, "character")?, is_player)?)) }
+    unsafe { with(world, |own| Ok(own.game.world.set_player(text(character, "character")?, is_player)?)) }
 }
 
 /// Any fact of any layer, such as `liking(Wren, Jory)`. True is 1, false is 0, and unset is NaN.
@@ -206,7 +209,7 @@ pub unsafe extern "C" fn parlour_set_player(
 pub unsafe extern "C" fn parlour_fact(world: *mut ParlourWorld, fact: *const c_char, value: *mut f64) -> ParlourStatus {
     unsafe {
         with(world, |own| {
-            *place(value, "value")? = match own.world.fact(text(fact, "fact")?)? {
+            *place(value, "value")? = match own.game.world.fact(text(fact, "fact")?)? {
                 Value::Number(number) => number,
                 Value::Flag(flag) => f64::from(flag),
                 _ => f64::NAN,
@@ -226,7 +229,7 @@ pub unsafe extern "C" fn parlour_explain(
     unsafe {
         with(world, |own| {
             let account = place(account, "account")?;
-            *account = own.lent.text(&own.world.explain(&Question::Event(event))?.text);
+            *account = own.lent.text(&own.game.world.explain(&Question::Event(event))?.text);
             Ok(())
         })
     }

@@ -2,7 +2,7 @@ use std::ffi::c_char;
 
 use parlour::Bundle;
 
-use crate::border::{Outcome, ParlourStatus, bytes, call, given_mut, text};
+use crate::border::{Outcome, ParlourStatus, call, given_mut, list, text};
 
 /// A world's source.
 #[derive(Default)]
@@ -30,7 +30,7 @@ pub unsafe extern "C" fn parlour_files_add(
     contents: *const u8,
     length: usize,
 ) -> ParlourStatus {
-    unsafe { add(files, || Ok(Bundle::new().with(text(name, "name")?, bytes(contents, length, "contents")?))) }
+    unsafe { add(files, || Ok(Bundle::new().with(text(name, "name")?, list(contents, length, "contents")?))) }
 }
 
 /// Adds the files of a sample, such as `village`.

@@ -4,4 +4,5 @@
 mod border;
 mod everyday;
 mod files;
+mod handles;
 mod world;

@@ -3,17 +3,18 @@
 use std::any::Any;
 use std::ffi::c_char;
 
-use parlour::{Migration, World};
-use parlour_host::{Settings, notes, open, world_among};
+use parlour_host::{Game, Settings};
 
-use crate::border::{Outcome, ParlourStatus, bytes, c_string, call, given, given_mut, optional_text, place, text};
+use crate::border::{Outcome, ParlourStatus, c_string, call, given, given_mut, list, optional_text, place, text};
 use crate::files::ParlourFiles;
+use crate::handles::ParlourBrief;
 
 /// A running world.
 pub struct ParlourWorld {
-    pub(crate) world: World,
-    migration: Option<Migration>,
+    pub(crate) game: Game,
     pub(crate) lent: Lent,
+    /// Kept from one tick to the next, for its room.
+    pub(crate) briefs: Vec<ParlourBrief>,
 }
 
 /// What the results of the last call point into.
@@ -77,8 +78,8 @@ unsafe fn settings(options: *const ParlourOptions) -> Outcome<Settings> {
     })
 }
 
-fn handle((world, migration): (World, Option<Migration>)) -> *mut ParlourWorld {
-    Box::into_raw(Box::new(ParlourWorld { world, migration, lent: Lent::default() }))
+fn handle(game: Game) -> *mut ParlourWorld {
+    Box::into_raw(Box::new(ParlourWorld { game, lent: Lent::default(), briefs: Vec::new() }))
 }
 
 /// Starts a game. `options` may be null. Free the world with `parlour_free`.
@@ -90,7 +91,7 @@ pub unsafe extern "C" fn parlour_load(
 ) -> ParlourStatus {
     call(|| unsafe {
         let world = place(world, "world")?;
-        *world = handle(open(&given(files, "files")?.0, &settings(options)?, None)?);
+        *world = handle(Game::open(&given(files, "files")?.0, &settings(options)?, None)?);
         Ok(())
     })
 }
@@ -106,7 +107,7 @@ pub unsafe extern "C" fn parlour_restore(
 ) -> ParlourStatus {
     call(|| unsafe {
         let world = place(world, "world")?;
-        *world = handle(open(&given(files, "files")?.0, &settings(options)?, Some(bytes(save, length, "save")?))?);
+        *world = handle(Game::open(&given(files, "files")?.0, &settings(options)?, Some(list(save, length, "save")?))?);
         Ok(())
     })
 }
@@ -115,17 +116,14 @@ pub unsafe extern "C" fn parlour_restore(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn parlour_reload(world: *mut ParlourWorld, files: *const ParlourFiles) -> ParlourStatus {
     unsafe {
-        with(world, |own| {
-            own.migration = Some(own.world.reload(&world_among(&given(files, "files")?.0))?);
-            Ok(())
-        })
+        with(world, |own| Ok(own.game.reload(&given(files, "files")?.0)?))
     }
 }
 
 /// A copy that goes its own way. Free it too.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn parlour_fork(world: *mut ParlourWorld, fork: *mut *mut ParlourWorld) -> ParlourStatus {
-    unsafe { with(world, |own| place(fork, "fork").map(|fork| *fork = handle((own.world.fork(), None)))) }
+    unsafe { with(world, |own| place(fork, "fork").map(|fork| *fork = handle(own.game.fork()))) }
 }
 
 /// Null is passed over.
@@ -145,7 +143,7 @@ pub unsafe extern "C" fn parlour_save(
 ) -> ParlourStatus {
     unsafe {
         with(world, |own| {
-            (*place(save, "save")?, *place(length, "length")?) = own.lent.list(own.world.save());
+            (*place(save, "save")?, *place(length, "length")?) = own.lent.list(own.game.world.save());
             Ok(())
         })
     }
@@ -154,7 +152,7 @@ pub unsafe extern "C" fn parlour_save(
 /// Equal for two games that have gone the same way.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn parlour_hash(world: *mut ParlourWorld, hash: *mut u64) -> ParlourStatus {
-    unsafe { with(world, |own| place(hash, "hash").map(|hash| *hash = own.world.hash())) }
+    unsafe { with(world, |own| place(hash, "hash").map(|hash| *hash = own.game.world.hash())) }
 }
 
 /// As JSON: the source's warnings under `problems`, and what the last restore or reload changed under `migration`.
@@ -162,7 +160,7 @@ pub unsafe extern "C" fn parlour_hash(world: *mut ParlourWorld, hash: *mut u64) 
 pub unsafe extern "C" fn parlour_notes(world: *mut ParlourWorld, json: *mut *const c_char) -> ParlourStatus {
     unsafe {
         with(world, |own| {
-            *place(json, "json")? = own.lent.text(&notes(&own.world, own.migration.as_ref()).to_string());
+            *place(json, "json")? = own.lent.text(&own.game.notes().to_string());
             Ok(())
         })
     }
@@ -178,7 +176,7 @@ pub unsafe extern "C" fn parlour_request(
     unsafe {
         with(world, |own| {
             let answer = place(answer, "answer")?;
-            *answer = own.lent.text(&own.world.request(text(request, "request")?));
+            *answer = own.lent.text(&own.game.world.request(text(request, "request")?));
             Ok(())
         })
     }

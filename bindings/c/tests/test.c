@@ -49,11 +49,49 @@ static void everyday(ParlourWorld *world) {
   assert(!parlour_perform(world, choices[0].exchange, "Hob", "Wren", &events) && events.count > 0);
 }
 
+static void by_handles(ParlourWorld *world) {
+  const ParlourBrief *briefs;
+  const ParlourCell *cells;
+  const char *text;
+  int64_t pair[2], liking, quarter, before, now;
+  size_t count = 0;
+  double value;
+  bool holds;
+  assert(!parlour_person_handle(world, "Hob", &pair[0]) && !parlour_person_handle(world, "Wren", &pair[1]));
+  assert(!parlour_person_id(world, pair[1], &text) && strcmp(text, "Wren") == 0);
+  assert(!parlour_set(world, "liking(Wren, Hob) = 0.25", NULL) && !parlour_fact_handle(world, "liking", &liking));
+  assert(!parlour_read_fact(world, liking, pair[1], pair[0], &value) && value == 0.25);
+  assert(!parlour_prepare(world, "liking(x, y) = 0.25", &quarter));
+  assert(!parlour_test(world, quarter, pair[1], pair[0], 0, &holds) && holds);
+  assert(parlour_test(world, quarter, pair[1], -1, 0, &holds) == PARLOUR_STATUS_REQUEST && !holds);
+  assert(!parlour_request(world, "{\"command\":\"set_space\",\"host\":true}", &text));
+  assert(!parlour_move_people(world, pair, (double[]){-900.5, 4, -899, 4}, 2));
+  assert(!parlour_positions(world, &cells, &count) && cells[0].x == -901);
+  assert(parlour_move_people(world, pair, NULL, 2) == PARLOUR_STATUS_ARGUMENT);
+  assert(!parlour_now(world, &before));
+  do assert(!parlour_tick(world, &briefs, &count));
+  while (count == 0);
+  assert(briefs[0].step >= before && briefs[0].kind && !parlour_now(world, &now) && now > before);
+}
+
+static double milliseconds(ParlourFiles *files, bool is_brief) {
+  struct timespec start, end;
+  ParlourWorld *world;
+  ParlourEvents events;
+  const ParlourBrief *briefs;
+  size_t count;
+  assert(!parlour_load(files, NULL, &world));
+  clock_gettime(CLOCK_MONOTONIC, &start);
+  for (int step = 0; step < 1000; step++) assert(!(is_brief ? parlour_tick(world, &briefs, &count) : parlour_step(world, &events)));
+  clock_gettime(CLOCK_MONOTONIC, &end);
+  parlour_free(world);
+  return (end.tv_sec - start.tv_sec) * 1e3 + (end.tv_nsec - start.tv_nsec) / 1e6;
+}
+
 int main(int arguments, char **words) {
   static uint8_t saved[1 << 22];
   ParlourFiles *village = sample("village"), *faulty = parlour_files_new();
   ParlourWorld *world, *other;
-  ParlourEvents events;
   const uint8_t *save;
   size_t length;
   uint64_t hash, again;
@@ -61,11 +99,8 @@ int main(int arguments, char **words) {
   (void)words;
   assert(!parlour_load(village, NULL, &world));
   if (arguments > 1) {
-    struct timespec start, end;
-    clock_gettime(CLOCK_MONOTONIC, &start);
-    for (int step = 0; step < 1000; step++) parlour_step(world, &events);
-    clock_gettime(CLOCK_MONOTONIC, &end);
-    printf("%f\n", (end.tv_sec - start.tv_sec) * 1e3 + (end.tv_nsec - start.tv_nsec) / 1e6);
+    printf("%f ", milliseconds(village, false));
+    printf("%f\n", milliseconds(village, true));
     return 0;
   }
 
@@ -83,6 +118,7 @@ int main(int arguments, char **words) {
 
   assert(!parlour_fork(world, &other));
   everyday(other);
+  by_handles(other);
   refusals(village, other);
   assert(!parlour_hash(world, &again) && again == hash);
   parlour_free(other);

@@ -20,15 +20,43 @@ static class Program
         throw new Exception($"expected a {typeof(T)}");
     }
 
+    static double Milliseconds(Action<World> step)
+    {
+        var village = new World(Files.Sample("village"));
+        step(village.Fork());
+        var watch = Stopwatch.StartNew();
+        for (int count = 0; count < 1000; count++) step(village);
+        return watch.Elapsed.TotalMilliseconds;
+    }
+
+    static void InTheHostsSpace(World world, World again)
+    {
+        long hob = world.PersonHandle("Hob"), wren = world.PersonHandle("Wren");
+        world.StartRecording();
+        world.SetSpace(true);
+        world.Locate(new[] { "Hob", "Wren" }, areas: new[] { "quay", "quay" });
+        world.MovePeople(new[] { hob, wren }, new[] { -900.5, 4, -899, 4 });
+        Equal(world.Positions()[0], -901);
+        world.SetFacts("liking(Wren, Hob) = 0.25");
+        Equal(world.ReadFact(world.FactHandle("liking"), wren, hob), 0.25);
+        long quarter = world.Prepare("liking(x, y) = 0.25"), first = world.State().NextEvent;
+        Equal(world.Test(quarter, wren, hob) && !world.Test(quarter, hob, wren), true);
+        Equal(Throws<ParlourException>(() => world.Test(quarter, wren, 12345)).Kind, "request");
+        var briefs = new List<Brief>();
+        for (int step = 0; step < 30; step++) briefs.AddRange(world.Tick());
+        Equal(briefs.Count, world.Events(first).Count);
+        Equal(briefs[0].Kind, world.NameCode(world.Events(first)[0].Kind));
+        world.Skip(hours: 1.5);
+        again.Replay(world.Recording());
+        Equal(again.State().Hash, world.State().Hash);
+    }
+
     static void Main(string[] arguments)
     {
         var village = new World(Files.Sample("village"));
         if (arguments.Length > 0)
         {
-            village.Fork().Step();
-            var watch = Stopwatch.StartNew();
-            for (int step = 0; step < 1000; step++) village.Step();
-            Console.WriteLine(watch.ElapsedMilliseconds);
+            Console.WriteLine($"{Milliseconds(own => own.Step())} {Milliseconds(own => own.Tick())}");
             return;
         }
 
@@ -46,6 +74,7 @@ static class Program
         var commas = (CultureInfo)CultureInfo.InvariantCulture.Clone();
         commas.NumberFormat.NumberDecimalSeparator = ",";
         CultureInfo.CurrentCulture = commas;
+        InTheHostsSpace(village.Fork(), village.Fork());
         var world = village.Fork();
         world.Express("Wren", new Dictionary<string, double> { ["joy"] = 0.5 });
         Equal(world.Feelings("Wren").Shown.Single().Intensity, 0.5);

@@ -2,12 +2,13 @@
 
 #[rustfmt::skip]
 mod calls;
+mod handles;
 mod variants;
 
 use godot::classes::{ClassDb, FileAccess};
 use godot::prelude::*;
-use parlour::{Bundle, Error, Migration, World};
-use parlour_host::{Settings, guarded, notes, open, sample, world_among};
+use parlour::{Bundle, Error};
+use parlour_host::{Game, Settings, guarded, sample};
 use serde_json::{Value, json};
 
 use self::variants::{json_of, variant_of};
@@ -46,7 +47,7 @@ struct ParlourWorld {
     #[export]
     #[init(val = 1)]
     threads: u16,
-    game: Option<(World, Option<Migration>)>,
+    game: Option<Game>,
     base: Base<Node>,
 }
 
@@ -77,7 +78,7 @@ impl ParlourWorld {
         }
     }
 
-    fn game(&mut self) -> Result<&mut (World, Option<Migration>), Error> {
+    fn game(&mut self) -> Result<&mut Game, Error> {
         self.game.as_mut().ok_or_else(|| Error::Request("no world is running: call `start` first".to_owned()))
     }
 
@@ -106,7 +107,7 @@ impl ParlourWorld {
             without,
             set: self.parameters.to_string(),
         };
-        self.attempt(|own| open(&own.files()?, &settings, save).map(|game| own.game = Some(game))).is_some()
+        self.attempt(|own| Game::open(&own.files()?, &settings, save).map(|game| own.game = Some(game))).is_some()
     }
 
     fn send(&mut self, (key, tag): (&str, &str), under: Option<&str>, fields: &[(&str, Variant)]) -> Variant {
@@ -121,7 +122,7 @@ impl ParlourWorld {
         request[key] = json!(tag);
         let answer = self.attempt(|own| {
             let (world, unreadable) =
-                (&mut own.game()?.0, |error: serde_json::Error| Error::Request(error.to_string()));
+                (&mut own.game()?.world, |error: serde_json::Error| Error::Request(error.to_string()));
             if key == "query" {
                 return world.query(&serde_json::from_value(request).map_err(unreadable)?);
             }
@@ -176,22 +177,18 @@ impl ParlourWorld {
     /// Reads `source` again. If it has errors, the world is as it was.
     #[func]
     fn reload(&mut self) -> bool {
-        let reloaded = self.attempt(|own| {
-            let (files, game) = (world_among(&own.files()?), own.game()?);
-            game.0.reload(&files).map(|migration| game.1 = Some(migration))
-        });
-        reloaded.is_some()
+        self.attempt(|own| own.files().and_then(|files| own.game()?.reload(&files))).is_some()
     }
 
     #[func]
     fn save(&mut self) -> PackedByteArray {
-        self.attempt(|own| Ok(own.game()?.0.save())).unwrap_or_default().into()
+        self.attempt(|own| Ok(own.game()?.world.save())).unwrap_or_default().into()
     }
 
     /// A new node, outside the tree, whose game goes its own way.
     #[func]
     fn fork(&mut self) -> Option<Gd<Self>> {
-        let game = self.attempt(|own| Ok((own.game()?.0.fork(), None)))?;
+        let game = self.attempt(|own| Ok(own.game()?.fork()))?;
         let [source, locale, without, parameters] =
             [&self.source, &self.locale, &self.without, &self.parameters].map(GString::clone);
         let Self { seed, cast, skip_invalid, threads, .. } = *self;
@@ -212,19 +209,19 @@ impl ParlourWorld {
     /// The source's warnings under `problems`, and what the last restore or reload changed under `migration`.
     #[func]
     fn notes(&mut self) -> Variant {
-        self.attempt(|own| own.game().map(|game| variant_of(&notes(&game.0, game.1.as_ref())))).unwrap_or_default()
+        self.attempt(|own| own.game().map(|game| variant_of(&game.notes()))).unwrap_or_default()
     }
 
     /// Plays some steps, with no signals.
     #[func]
     fn advance(&mut self, steps: u32) -> bool {
-        self.attempt(|own| (0..steps).try_for_each(|_| own.game()?.0.step().map(drop))).is_some()
+        self.attempt(|own| own.game()?.advance(steps.into())).is_some()
     }
 
     /// Everyone's cell, in the order of `characters`.
     #[func]
     fn positions(&mut self) -> PackedVector2Array {
-        let cells = self.attempt(|own| own.game()?.0.positions()).unwrap_or_default();
+        let cells = self.attempt(|own| own.game()?.world.positions()).unwrap_or_default();
         cells.into_iter().map(|(x, y)| Vector2i::new(x, y).to_vector2()).collect()
     }
 }

@@ -6,6 +6,11 @@ use serde_json::{Value, json};
 /// No request nests deeper, and an array can hold itself.
 const DEEPEST: usize = 2;
 
+/// A cell must be in whole numbers, and a position may be.
+fn json_of_point(point: &Vector2) -> Value {
+    [point.x, point.y].map(|part| if part.fract() == 0.0 { json!(part as i64) } else { json!(part) }).into()
+}
+
 pub fn variant_of(json: &Value) -> Variant {
     match json {
         Value::Null => Variant::nil(),
@@ -32,7 +37,9 @@ pub fn json_of(value: &Variant, depth: usize) -> Value {
         VariantType::PACKED_STRING_ARRAY => {
             value.to::<PackedStringArray>().to_vec().iter().map(GString::to_string).collect()
         }
-        VariantType::ARRAY if depth < DEEPEST => {
+        VariantType::PACKED_INT64_ARRAY => value.to::<PackedInt64Array>().as_slice().into(),
+VariantType::PACKED_VECTOR2_ARRAY => value.to::<PackedVector2Array>().as_slice().iter().map(json_of_point).collect(),
+VariantType::ARRAY if depth < DEEPEST => {
             value.to::<AnyArray>().iter_shared().map(|own| json_of(&own, depth + 1)).collect()
         }
         VariantType::DICTIONARY if depth < DEEPEST => value

@@ -17,14 +17,47 @@ func world_of(source: String) -> ParlourWorld:
 	return world
 
 
+func milliseconds(method: StringName) -> float:
+	var village := world_of("village")
+	village.start()
+	var start := Time.get_ticks_usec()
+	for step in 1000:
+		village.call(method)
+	return (Time.get_ticks_usec() - start) / 1000.0
+
+
+func in_the_hosts_space(world: ParlourWorld, again: ParlourWorld) -> void:
+	var hob: int = world.person_handle("Hob")
+	var wren: int = world.person_handle("Wren")
+	world.start_recording()
+	world.build([Vector2i(7, 3)], "water")
+	equal(world.map().rows[3][7], "~")
+	world.set_space(true)
+	world.locate(["Hob", "Wren"], ["quay", "quay"], [], [4, 4], [Vector2(0.5, 1), Vector2(2, 1)])
+	world.move_people([hob, wren], [Vector2(-900.5, 4), Vector2(-899, 4)])
+	equal(world.positions()[0], Vector2(-901, 4))
+	world.set_facts("liking(Wren, Hob) = 0.25")
+	equal(world.read_fact(world.fact_handle("liking"), wren, hob), 0.25)
+	var quarter := world.prepare("liking(x, y) = 0.25")
+	equal([world.test(quarter, wren, hob), world.test(quarter, hob, wren)], [true, false])
+	var first: int = world.state().next_event
+	var rows := PackedInt64Array()
+	for step in 30:
+		rows += world.tick()
+	var full: Array = world.events(first)
+	equal([rows.size(), rows[2]], [7 * full.size(), world.name_code(full[0].kind)])
+	world.skip(0, 1.5)
+	again.replay(world.recording())
+	equal(again.state().hash, world.state().hash)
+	world.free()
+	again.free()
+
+
 func _initialize() -> void:
 	var village := world_of("village")
 	village.start()
 	if OS.get_cmdline_user_args():
-		var start := Time.get_ticks_usec()
-		for step in 1000:
-			village.step()
-		print((Time.get_ticks_usec() - start) / 1000.0)
+		print(milliseconds("step"), " ", milliseconds("tick"))
 		return quit()
 
 	var faulty := world_of("res://faulty")
@@ -38,6 +71,7 @@ func _initialize() -> void:
 	equal(restored.restore(FileAccess.get_file_as_bytes("res://native.save")), true)
 	print(restored.state().hash)
 
+	in_the_hosts_space(village.fork(), village.fork())
 	var world := village.fork()
 	var heard := []
 	world.spoke.connect(func(speaker: String, _text: String) -> void: heard.append(speaker))

@@ -1,15 +1,17 @@
 //! What every binding needs besides the front door: files, options by name, and errors as JSON.
 
 mod among;
+mod game;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use parlour::{Bundle, Error, Layer, Migration, Options, World, samples};
+use parlour::{Bundle, Error, Layer, Options, samples};
 use serde_json::{Value, json};
 
 pub use parlour_files::world as folder;
 
 pub use self::among::world_among;
+pub use self::game::Game;
 
 /// How to load a world, in terms that any language has.
 #[derive(Default)]
@@ -57,20 +59,6 @@ fn unknown<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str>) -> 
 
 pub fn sample(name: &str) -> Result<Bundle, Error> {
     samples::bundle(name).ok_or_else(|| unknown("sample", name, samples::names()))
-}
-
-/// A new game, or a saved one with what had to change for it to open.
-pub fn open(files: &Bundle, settings: &Settings, save: Option<&[u8]>) -> Result<(World, Option<Migration>), Error> {
-    let (files, options) = (world_among(files), settings.options()?);
-    match save {
-        Some(save) => World::restore(&files, &options, save).map(|(world, migration)| (world, Some(migration))),
-        None => Ok((World::load(&files, &options)?, None)),
-    }
-}
-
-/// The world's warnings, and what came of opening a save, as JSON.
-pub fn notes(world: &World, migration: Option<&Migration>) -> Value {
-    json!({"problems": world.problems(), "migration": migration})
 }
 
 /// A panic would be a fault in Parlour. It must not take the game down with it.

@@ -37,18 +37,29 @@ export class Engine {
     return room;
   }
 
+  /** Calls a function that gives one result of up to eight bytes. @param {string} name @param {(number | bigint)[]} values */
+  callForEight(name, values) {
+    const [low, high] = this.#invoke(name, values, 2, 1);
+    return new DataView(Uint32Array.of(low, high).buffer);
+  }
+
   /** @param {number} at */
   text(at) {
     const bytes = new Uint8Array(this.c.memory.buffer, at >>> 0);
     return decoder.decode(bytes.subarray(0, bytes.indexOf(0)));
   }
 
-  /** @param {string} name @param {number[]} values @param {number} results How many pointers to results follow the values. */
+  /** @param {string} name @param {(number | bigint)[]} values @param {number} results How many pointers to results follow the values. */
   call(name, values, results = 0) {
-    const first = this.put(new Uint8Array(4 * results));
-    const places = Array.from({ length: results }, (_, index) => first + 4 * index);
+    return this.#invoke(name, values, results, results);
+  }
+
+  /** @param {string} name @param {(number | bigint)[]} values @param {number} words How many to read back. @param {number} pointers */
+  #invoke(name, values, words, pointers) {
+    const first = this.put(new Uint8Array(4 * words));
+    const places = Array.from({ length: words }, (_, index) => first + 4 * index);
     try {
-      if (this.c[`parlour_${name}`](...values, ...places) !== 0) throw new ParlourError(JSON.parse(this.text(this.c.parlour_error_json())));
+      if (this.c[`parlour_${name}`](...values, ...places.slice(0, pointers)) !== 0) throw new ParlourError(JSON.parse(this.text(this.c.parlour_error_json())));
       return places.map((place) => this.view.getUint32(place, true));
     } finally {
       for (const room of this.#rooms.splice(0)) this.c.parlour_return_room(...room);

@@ -21,7 +21,7 @@ export interface Options {
 }
 
 export class ParlourError extends Error {
-  kind: "invalid" | "request" | "save" | "fault" | "argument";
+  kind: "invalid" | "request" | "save" | "replay" | "fault" | "argument";
   /** For faulty source, each with its file and line. */
   problems: Problem[];
 }
@@ -36,6 +36,20 @@ export class World extends Calls {
   request(request: object): unknown;
   /** Plays some steps, and gives no events. */
   advance(steps: number): void;
+  /**
+   * Plays a step, and gives seven numbers for each event that the game has subscribed to: its id, its step, the
+   * `nameCode` of its kind and of its name, the handles of its actor and its target, and 1 for accepted or -1 for
+   * rejected. Whatever is absent is 0.
+   */
+  tick(): Float64Array;
+  /** A fact of one person, or between two, by handles. True is 1, false is 0, and unset is NaN. */
+  readFact(fact: number, first: number, second?: number): number;
+  /** Reads some conditions once, such as `liking(x, y) > 0.3`. Prepare them again after a reload. */
+  prepare(conditions: string): number;
+  /** Whether prepared conditions hold. Give a handle for each of `x`, `y` and `z` that they have. */
+  test(prepared: number, x?: number, y?: number, z?: number): boolean;
+  /** Says where some people are. The coordinates are an x and then a y for each handle. */
+  movePeople(people: ArrayLike<number>, coordinates: ArrayLike<number>): void;
   /** An x and a y for everyone, in the order of `characters`. */
   positions(): Int32Array;
   /** The game as bytes, which open in any language. */

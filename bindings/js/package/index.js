@@ -86,6 +86,33 @@ export class World extends Calls {
     for (let step = 0; step < steps; step++) this.#call("step", 0, 0);
   }
 
+  tick() {
+    const [rows, count] = this.#call("tick", 2);
+    return Float64Array.from(new BigInt64Array(this.#engine.c.memory.buffer, rows, 7 * count), Number);
+  }
+
+  /** @param {number} fact @param {number} first */
+  readFact(fact, first, second = 0) {
+    return this.#engine.callForEight("read_fact", [this.#handle, ...[fact, first, second].map(BigInt)]).getFloat64(0, true);
+  }
+
+  /** @param {string} conditions */
+  prepare(conditions) {
+    return Number(this.#engine.callForEight("prepare", [this.#handle, this.#engine.put(conditions)]).getBigInt64(0, true));
+  }
+
+  /** @param {number} prepared */
+  test(prepared, x = 0, y = 0, z = 0) {
+    return this.#engine.call("test", [this.#handle, ...[prepared, x, y, z].map(BigInt)], 1)[0] !== 0;
+  }
+
+  /** @param {ArrayLike<number>} people @param {ArrayLike<number>} coordinates */
+  movePeople(people, coordinates) {
+    if (coordinates.length !== 2 * people.length) throw new ParlourError({ error: "argument", message: "there must be an x and a y for each person" });
+    const lists = [BigInt64Array.from(people, BigInt), Float64Array.from(coordinates)];
+    this.#call("move_people", 0, ...lists.map((list) => this.#engine.put(new Uint8Array(list.buffer))), people.length);
+  }
+
   positions() {
     const [cells, count] = this.#call("positions", 2);
     return new Int32Array(this.#engine.c.memory.buffer, cells, 2 * count).slice();

@@ -33,6 +33,27 @@ assert.throws(() => world.step(), { kind: "argument" });
 assert.ok((await World.load("town-hall", { set: { conformity: 1 } })).holds("compliance_threshold(Scull) = 0"));
 assert.equal((await World.load("uruk", { cast: 40, seed: 2n ** 63n, without: ["learning"] })).positions().length, 80);
 
+const [hosted, again] = [village.fork(), village.fork()];
+const [hob, wren] = ["Hob", "Wren"].map((id) => hosted.personHandle(id));
+hosted.startRecording();
+hosted.setSpace(true);
+hosted.locate(["Hob", "Wren"], ["quay", "quay"]);
+hosted.movePeople([hob, wren], [-900.5, 4, -899, 4]);
+assert.deepEqual([...hosted.positions().slice(0, 2)], [-901, 4]);
+hosted.setFacts("liking(Wren, Hob) = 0.25");
+assert.equal(hosted.readFact(hosted.factHandle("liking"), wren, hob), 0.25);
+const quarter = hosted.prepare("liking(x, y) = 0.25");
+assert.deepEqual([hosted.test(quarter, wren, hob), hosted.test(quarter, hob, wren)], [true, false]);
+assert.throws(() => hosted.test(quarter, wren, 12345), { kind: "request" });
+const first = hosted.state().next_event;
+const rows = Array.from({ length: 30 }, () => [...hosted.tick()]).flat();
+const full = hosted.events(first);
+assert.deepEqual([rows.length, rows[0], rows[2]], [7 * full.length, full[0].id, hosted.nameCode(full[0].kind)]);
+hosted.skip(0, 1.5);
+again.replay(hosted.recording());
+assert.deepEqual([again.state().hash, again.now()], [hosted.state().hash, hosted.now()]);
+assert.throws(() => again.replay(hosted.recording()), { kind: "replay" });
+
 const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium" });
 try {
   const [page, errors] = [await browser.newPage(), []];

@@ -3,6 +3,6 @@
 from . import _calls as records
 from ._chart import Chart
 from ._sweep import Results, Sweep
-from ._world import ParlourError, World
+from ._world import Brief, ParlourError, World
 
-__all__ = ["Chart", "ParlourError", "Results", "Sweep", "World", "records"]
+__all__ = ["Brief", "Chart", "ParlourError", "Results", "Sweep", "World", "records"]

@@ -2,8 +2,8 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Callable, Iterable, Mapping
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 from . import _native
 from ._calls import Calls, Event, Migration, Problem
@@ -15,7 +15,10 @@ Settings = tuple[int, int, bool, str, str, str, int]
 
 
 class ParlourError(Exception):
-    """The world refused. `kind` is `invalid`, `request`, `save`, `fault` or `panic`; faulty source has `problems`."""
+    """The world refused. `kind` is `invalid`, `request`, `save`, `replay`, `fault` or `panic`.
+
+    Faulty source has `problems`.
+    """
 
     def __init__(self, refusal: dict[str, Any]) -> None:
         super().__init__(refusal)
@@ -29,6 +32,18 @@ class ParlourError(Exception):
 
     def __str__(self) -> str:
         return str(self.args[0]["message"])
+
+
+class Brief(NamedTuple):
+    """An event without its words. The actor and the target are handles."""
+
+    id: int
+    step: int
+    kind: str
+    name: str | None
+    actor: int | None
+    target: int | None
+    accepted: bool | None
 
 
 def _attempt(work: Callable[..., T], *arguments: object) -> T:
@@ -93,6 +108,26 @@ class World(Calls):
         """Plays some steps at the engine's own speed, and gives no events."""
         _attempt(self._engine.advance, steps)
 
+    def tick(self) -> list[Brief]:
+        """Plays a step, and gives the events that the game has subscribed to, with no words and no JSON."""
+        return [Brief(*row) for row in _attempt(self._engine.tick)]
+
+    def read_fact(self, fact: int, first: int, second: int | None = None) -> float:
+        """A fact of one person, or between two, by handles. True is 1, false is 0, and unset is NaN."""
+        return _attempt(self._engine.read_fact, fact, first, second or 0)
+
+    def prepare(self, conditions: str) -> int:
+        """Reads some conditions once, such as `liking(x, y) > 0.3`. Prepare them again after a reload."""
+        return _attempt(self._engine.prepare, conditions)
+
+    def test(self, prepared: int, x: int = 0, y: int = 0, z: int = 0) -> bool:
+        """Whether prepared conditions hold. Give a handle for each of `x`, `y` and `z` that they have."""
+        return _attempt(self._engine.test, prepared, (x, y, z))
+
+    def move_people(self, people: Sequence[int], coordinates: Sequence[Sequence[float]]) -> None:
+        """Says where some people are: a handle, and an x and a y, for each."""
+        _attempt(self._engine.move_people, people, coordinates)
+
     def positions(self) -> list[tuple[int, int]]:
         """Everyone's cell, in the order of `characters`."""
         return _attempt(self._engine.positions)
@@ -124,4 +159,4 @@ class World(Calls):
 
     def chart(self, *facts: str) -> Chart:
         """The history of some facts, such as `liking(Wren, Jory)`. A notebook shows it."""
-        return Chart.of([self.why_fact(fact) for fact in facts], self.state().step)
+        return Chart.of([self.why_fact(fact) for fact in facts], self.now())

@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
-use parlour::{Bundle, Error, Migration, World};
-use parlour_host::{Settings, guarded, notes, open, world_among};
+use parlour::{Brief, Bundle, Error};
+use parlour_host::{Game, Settings, guarded};
 use pyo3::prelude::*;
 
 pyo3::create_exception!(_native, Refusal, pyo3::exceptions::PyException, "Its one argument is the error as JSON.");
@@ -37,7 +37,13 @@ fn folder(py: Python<'_>, path: PathBuf) -> PyResult<Files> {
     detached(py, || Ok(files(&parlour_host::folder(&path)?)))
 }
 
-type Game = (World, Option<Migration>);
+/// The fields of a `Brief`.
+type Row = (u64, i64, &'static str, Option<String>, Option<u64>, Option<u64>, Option<bool>);
+
+fn row(Brief { id, step, kind, name, actor, target, accepted, .. }: Brief<'_>) -> Row {
+    let [actor, target] = [actor, target].map(|person| person.map(|handle| handle.0));
+    (id, step, kind.name(), name.map(str::to_owned), actor, target, accepted)
+}
 
 #[pyclass(frozen)]
 struct Engine(Mutex<Game>);
@@ -59,35 +65,55 @@ impl Engine {
     ) -> PyResult<Self> {
         let (seed, cast, skip_invalid, locale, without, set, threads) = settings;
         let settings = Settings { seed, cast, skip_invalid, locale, without, set, threads };
-        detached(py, || Ok(Self(Mutex::new(open(&bundle(files), &settings, save)?))))
+        detached(py, || Ok(Self(Mutex::new(Game::open(&bundle(files), &settings, save)?))))
     }
 
     fn request(&self, py: Python<'_>, request: &str) -> PyResult<String> {
-        self.with(py, |own| Ok(own.0.request(request)))
+        self.with(py, |own| Ok(own.world.request(request)))
     }
 
     fn advance(&self, py: Python<'_>, steps: u64) -> PyResult<()> {
-        self.with(py, |own| (0..steps).try_for_each(|_| own.0.execute_quietly(parlour::Command::Step {})))
+        self.with(py, |own| own.advance(steps))
+    }
+
+    fn tick(&self, py: Python<'_>) -> PyResult<Vec<Row>> {
+        self.with(py, |own| Ok(own.world.tick()?.map(row).collect()))
+    }
+
+    fn read_fact(&self, py: Python<'_>, fact: u64, first: u64, second: u64) -> PyResult<f64> {
+        self.with(py, |own| own.read_fact(fact, first, second))
+    }
+
+    fn prepare(&self, py: Python<'_>, conditions: &str) -> PyResult<u64> {
+        self.with(py, |own| own.prepare(conditions))
+    }
+
+    fn test(&self, py: Python<'_>, prepared: u64, people: [u64; 3]) -> PyResult<bool> {
+        self.with(py, |own| own.test(prepared, people))
+    }
+
+    fn move_people(&self, py: Python<'_>, people: Vec<u64>, coordinates: Vec<[f64; 2]>) -> PyResult<()> {
+        self.with(py, |own| own.move_people(people, coordinates.into_iter().map(|[x, y]| (x, y))))
     }
 
     fn positions(&self, py: Python<'_>) -> PyResult<Vec<(i32, i32)>> {
-        self.with(py, |own| own.0.positions())
+        self.with(py, |own| own.world.positions())
     }
 
     fn save(&self, py: Python<'_>) -> PyResult<Vec<u8>> {
-        self.with(py, |own| Ok(own.0.save()))
+        self.with(py, |own| Ok(own.world.save()))
     }
 
     fn fork(&self, py: Python<'_>) -> PyResult<Self> {
-        self.with(py, |own| Ok(Self(Mutex::new((own.0.fork(), None)))))
+        self.with(py, |own| Ok(Self(Mutex::new(own.fork()))))
     }
 
     fn reload(&self, py: Python<'_>, files: Files) -> PyResult<()> {
-        self.with(py, |own| own.0.reload(&world_among(&bundle(files))).map(|migration| own.1 = Some(migration)))
+        self.with(py, |own| own.reload(&bundle(files)))
     }
 
     fn notes(&self, py: Python<'_>) -> PyResult<String> {
-        self.with(py, |own| Ok(notes(&own.0, own.1.as_ref()).to_string()))
+        self.with(py, |own| Ok(own.notes().to_string()))
     }
 }
 

@@ -50,6 +50,28 @@ class Tests(unittest.TestCase):
         world.remove("Pip")
         self.assertRaises(ParlourError, world.feelings, "Pip")
 
+    def test_a_game_in_the_hosts_space_is_read_by_handles_and_replays(self):
+        world, again = VILLAGE.fork(), VILLAGE.fork()
+        hob, wren = map(world.person_handle, ["Hob", "Wren"])
+        world.start_recording()
+        world.set_space(True)
+        world.locate(["Hob", "Wren"], areas=["quay", "quay"])
+        world.move_people([hob, wren], [(-900.5, 4), [-899, 4]])
+        self.assertEqual(world.positions()[0], (-901, 4))
+        world.set_facts("liking(Wren, Hob) = 0.25")
+        self.assertEqual(world.read_fact(world.fact_handle("liking"), wren, hob), 0.25)
+        quarter = world.prepare("liking(x, y) = 0.25")
+        self.assertEqual((world.test(quarter, wren, hob), world.test(quarter, hob, wren)), (True, False))
+        self.assertRaises(ParlourError, again.test, quarter, wren, hob)
+        first = world.state().next_event
+        briefs = [brief for _ in range(30) for brief in world.tick()]
+        self.assertEqual([(own.id, own.kind) for own in briefs], [(own.id, own.kind) for own in world.events(first)])
+        day = world.time().day
+        world.skip(days=3)
+        self.assertEqual(world.time().day, day + 3)
+        again.replay(world.recording())
+        self.assertEqual(again.state(), world.state())
+
     def test_every_query_fills_its_record(self):
         plain = "characters exchanges goals topics time map whereabouts kinds rules storylines stories state problems"
         personal = "facts_about feelings beliefs body environment self_awareness believability habits volitions choices"

@@ -55,6 +55,11 @@ namespace Parlour
         [DllImport(Library, CallingConvention = C)] public static extern int parlour_request(WorldHandle world, byte[] request, out IntPtr answer);
         [DllImport(Library, CallingConvention = C)] public static extern int parlour_step(WorldHandle world, IntPtr events);
         [DllImport(Library, CallingConvention = C)] public static extern int parlour_positions(WorldHandle world, out IntPtr cells, out UIntPtr count);
+        [DllImport(Library, CallingConvention = C)] public static extern int parlour_tick(WorldHandle world, out IntPtr items, out UIntPtr count);
+        [DllImport(Library, CallingConvention = C)] public static extern int parlour_read_fact(WorldHandle world, long fact, long first, long second, out double value);
+        [DllImport(Library, CallingConvention = C)] public static extern int parlour_prepare(WorldHandle world, byte[] conditions, out long prepared);
+        [DllImport(Library, CallingConvention = C)] public static extern int parlour_test(WorldHandle world, long prepared, long x, long y, long z, out byte holds);
+        [DllImport(Library, CallingConvention = C)] public static extern int parlour_move_people(WorldHandle world, long[] people, double[] coordinates, UIntPtr count);
 
         public static byte[] Utf8(string text) => Encoding.UTF8.GetBytes((text ?? throw new ArgumentNullException(nameof(text))) + "\0");
 

@@ -68,7 +68,7 @@ mod tests {
         for step in 0..100 {
             if step == 20 {
                 layer.meet(simulation.view(), CharacterId(1));
-                simulation.remove(CharacterId(2)).unwrap();
+                simulation.remove(CharacterId(2), None).unwrap();
                 layer.depart(CharacterId(2));
             }
             lonely.extend(layer.keep_up(simulation.view()).iter().map(|occasion| (step, occasion.writes[0].0.first.0)));
