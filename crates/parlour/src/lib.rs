@@ -34,6 +34,11 @@
 #[doc = include_str!("../../../docs/embedding.md")]
 struct Manual;
 
+/// Runs the guide's example.
+#[cfg(all(doctest, feature = "compiler"))]
+#[doc = include_str!("../../../docs/your-game.md")]
+struct Guide;
+
 mod account;
 mod awareness;
 mod believability;

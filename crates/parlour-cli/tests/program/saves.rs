@@ -134,3 +134,25 @@ fn strings_dump_and_json_write_no_raw_control_characters() {
     );
     assert!(desk.output("run w --steps 1 --locale fr").contains("Salut"), "the escaped original is still recognised");
 }
+
+#[test]
+fn a_compiled_program_tells_its_sources_story() {
+    let desk = Desk::new();
+    desk.output("compile village -o village.parlourc");
+    assert_eq!(desk.json("run village.parlourc --seed 3 --steps 300"), desk.json("run village --seed 3 --steps 300"));
+    desk.write("cut.parlourc", "not a program");
+    assert!(desk.run("run cut.parlourc").err.contains("cut.parlourc"));
+}
+
+#[test]
+fn skipped_time_is_untold_and_is_recorded() {
+    let desk = Desk::new();
+    let events = desk.json("run uruk --cast 20 --skip \"1 day 6 hours\" --steps 50 --record game.json");
+    // A day of `uruk` has 4,800 steps.
+    assert!(events.iter().all(|event| event["step"].as_i64().unwrap() >= 6000));
+    assert_eq!(events.last().unwrap()["step"], 6050);
+    assert_eq!(desk.json("run uruk --replay game.json").last(), events.last());
+    let refusal = desk.run("run uruk --skip soon");
+    assert!(refusal.code == 2 && refusal.err.contains("`3 days`"));
+    assert!(desk.run("run tavern --skip \"3 days\"").err.contains("how many steps"));
+}

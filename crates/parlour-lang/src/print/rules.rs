@@ -87,6 +87,7 @@ impl Page<'_> {
         let roles = join(exchange.principals(), ", ", |role| role.text.clone());
         self.line(0, format!("exchange {}({roles}){}", name(&exchange.name.text), intent.unwrap_or_default()));
         called(&exchange.called, &exchange.name).into_iter().for_each(|line| self.line(1, line));
+        self.flag(1, "only as a bark", exchange.is_bark);
         self.gate(1, &exchange.root, &exchange.actor);
         let responder = exchange.target.as_ref().unwrap_or(&exchange.actor);
         exchange.responses.iter().for_each(|leaning| self.leaning(1, responder, ["welcomes", "resists"], leaning));

@@ -7,7 +7,7 @@ use parlour_core::{ByPerson, CharacterId, EventId};
 use super::shifts::Slot;
 use crate::view::View;
 
-/// What each sort of work counts for. `docs/city.md` lists them for hosts.
+/// What each sort of work counts for. `docs/pace.md` lists them for hosts.
 pub(crate) mod cost {
     pub const TURN: u32 = 1;
     pub const GLANCE: u32 = 4;

@@ -124,7 +124,6 @@ impl<'a> Turn<'a> {
             return 0;
         }
         self.span = span;
-        self.span = span;
         for _ in 0..MOST_GOALS {
             let mut is_free_again = false;
             self.with_intentions(|turn, intentions| {
