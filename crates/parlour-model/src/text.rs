@@ -191,6 +191,8 @@ pub mod narration {
     pub const SHOCKED: &str = "narration.shocked";
     pub const DOUBTS: &str = "narration.doubts";
     pub const KNEW: &str = "narration.knew";
+    pub const TELLS_DEATH: &str = "narration.tells_death";
+    pub const GRIEVES: &str = "narration.grieves";
     pub const CONTRADICTS: &str = "narration.contradicts";
     pub const ACCUSES: &str = "narration.accuses";
     pub const ACCUSES_SEEN: &str = "narration.accuses_seen";

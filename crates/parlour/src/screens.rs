@@ -36,7 +36,8 @@ pub struct Share {
 
 impl std::fmt::Display for Share {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{:+} {}", (self.amount * 100.0).round() / 100.0, self.text)
+        let rounded = (self.amount * 100.0).round() / 100.0;
+        write!(f, "{:+} {}", if rounded == 0.0 { self.amount } else { rounded }, self.text)
     }
 }
 

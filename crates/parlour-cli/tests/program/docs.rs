@@ -160,3 +160,40 @@ fn each_bindings_guide_shows_the_sample_that_is_tested() {
         assert_eq!(blocks(&guide).map(|own| own.1).collect::<Vec<_>>(), [page(&format!("bindings/{sample}"))]);
     }
 }
+
+#[test]
+fn every_link_in_the_manual_leads_somewhere() {
+    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    let pages = ["docs", "docs/bindings"]
+        .iter()
+        .flat_map(|folder| fs::read_dir(root.join(folder)).unwrap())
+        .map(|file| file.unwrap().path());
+    let anchor = |heading: &str| {
+        heading
+            .trim()
+            .to_lowercase()
+            .replace(|own: char| !own.is_alphanumeric() && !" -_".contains(own), "")
+            .replace(' ', "-")
+    };
+    for from in pages.filter(|path| path.extension().is_some_and(|own| own == "md")).chain([root.join("README.md")]) {
+        let text = fs::read_to_string(&from).unwrap();
+        for link in text
+            .split("](")
+            .skip(1)
+            .map(|rest| rest.split(')').next().unwrap())
+            .filter(|link| !link.starts_with("http"))
+        {
+            let (file, section) = link.split_once('#').unwrap_or((link, ""));
+            let to = if file.is_empty() { from.clone() } else { from.with_file_name(file) };
+            assert!(to.exists(), "{} links to {link}", from.display());
+            let is_there = |page: String| {
+                page.lines().any(|line| line.starts_with('#') && anchor(line.trim_start_matches('#')) == section)
+            };
+            assert!(
+                section.is_empty() || is_there(fs::read_to_string(to).unwrap()),
+                "{} links to {link}",
+                from.display()
+            );
+        }
+    }
+}

@@ -1,6 +1,6 @@
 //! The facts by which people are born, die and leave.
 
-use parlour_core::KindId;
+use parlour_core::{Key, KindId};
 use parlour_model::{Claim, Condition, DEAD, DIED, Fact, GONE, Link, Name, PARENT, Problem, Reach, Sort, Span, World};
 use parlour_rules::{Role, Scope, Vocabulary};
 
@@ -28,6 +28,10 @@ impl Fates {
             died: find(DIED).filter(is_own_label),
             parent: find(PARENT).filter(is_tie),
         }
+    }
+
+    pub(crate) fn is_death(self, fact: Key) -> bool {
+        self.dead.is_some() && Some(fact.kind) == self.died
     }
 
     /// The roles of a trigger that the dead may fill, each with whether it asks for them to be dead.

@@ -132,6 +132,7 @@ pub(crate) fn telling_lines(
         )];
     }
     let phrase = match claim.way {
+        _ if program.fates.is_death(about) => narration::TELLS_DEATH,
         _ if [about.first, about.second].contains(&teller) => narration::TELLS_OWN,
         Way::Told if claim.source.is_some() => narration::TELLS_HEARD,
         Way::Told => narration::TELLS_RUMOUR,

@@ -151,9 +151,10 @@ impl<'a> View<'a> {
         talkers.filter(move |&person| self.is_asleep(person))
     }
 
+    /// In a world of turns nobody has one until the host takes over the space.
     #[inline]
     pub fn pose(self, person: CharacterId) -> Pose {
-        self.facts().surroundings.poses[person.index()]
+        self.facts().surroundings.poses.get(person.index()).copied().unwrap_or_default()
     }
 
     #[inline]

@@ -164,7 +164,7 @@ fn main() -> Result<(), Error> {
 
 #[test]
 fn a_hut_is_built_a_child_is_born_and_a_friend_is_mourned() {
-    for seed in 1..=3 {
+    for seed in 1..=5 {
         let game = play(seed).unwrap();
         let log = game.log.join("\n");
         for told in [

@@ -26,7 +26,7 @@ fn cell_of(world: &World, at: usize) -> (i32, i32) {
 #[test]
 fn a_wall_turns_back_only_those_whom_it_blocks() {
     let mut world = world(LANES);
-    for (id, cell) in [("Ann", (1, 0)), ("Bo", (3, 2)), ("Cy", (0, 0)), ("Di", (0, 0))] {
+    for (id, cell) in [("Ann", (1, 0)), ("Bo", (3, 2)), ("Cy", (8, 0)), ("Di", (9, 0))] {
         world.place(id, cell).unwrap();
     }
     world.order("Ann", "go to well").unwrap();
@@ -34,8 +34,8 @@ fn a_wall_turns_back_only_those_whom_it_blocks() {
     play(&mut world, 2);
     let (_, paths) = decisions_and_paths(&world);
     world.build(&[(6, 0)], Tile::Wall).unwrap();
-    // From column 2, Ann goes 2 back, 2 down, 11 along and 2 up.
-    assert_eq!(play_until(&mut world, "Ann is at well", 60), 2 * 17 - 2);
+    // From column 2, Ann goes 2 back, 2 down, 11 along and 2 up, and waits half a second to squeeze in beside Bo.
+    assert_eq!(play_until(&mut world, "Ann is at well", 60), 2 * 17 + 2);
     assert!(world.holds("Bo is at well").unwrap());
     assert_eq!(decisions_and_paths(&world).1, paths + 1);
 }

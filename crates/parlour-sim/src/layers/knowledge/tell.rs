@@ -165,6 +165,7 @@ pub(crate) fn disclose(commit: &mut Commit, told: Disclosed, scene: Option<Event
     }
     let reply = match (refutation, knew) {
         (Some(_), _) => narration::CONTRADICTS,
+        _ if view.program.fates.is_death(belief.about) && (knew || belief.is_believed()) => narration::GRIEVES,
         (_, true) => narration::KNEW,
         _ if !belief.is_believed() => narration::DOUBTS,
         _ if discredits(view, &belief) => narration::SHOCKED,

@@ -313,6 +313,7 @@ impl<'a> Tracer<'a> {
                 self.ground(&event.detail.evidence, Joint::Because);
                 return;
             }
+            Happening::Death | Happening::Departure => cause(&|own| !matches!(own.detail.happening, Happening::Change)),
             Happening::Emotion(_) | Happening::Habit | Happening::Exposure(_) | Happening::Story(_) => {
                 event.causes.last().copied()
             }
