@@ -29,6 +29,8 @@ typedef enum {
   PARLOUR_STATUS_ARGUMENT,
   // A fault in Parlour itself. Free the world, and go on from a save.
   PARLOUR_STATUS_PANIC,
+  // A recording cannot be read, or the game parts from it.
+  PARLOUR_STATUS_REPLAY,
 } ParlourStatus;
 
 // A world's source.
@@ -81,6 +83,22 @@ typedef struct {
   double desire;
   bool would_be_accepted;
 } ParlourChoice;
+
+// An event without its words. Whatever is absent is 0.
+typedef struct {
+  int64_t id;
+  int64_t step;
+  // The `parlour_name_code` of its kind, such as `exchange`.
+  int64_t kind;
+  // The `parlour_name_code` of its exchange, trigger, goal, action, norm or label.
+  int64_t name;
+  // A handle.
+  int64_t actor;
+  // A handle.
+  int64_t target;
+  // 1 for an exchange that was accepted, and -1 for one that was rejected.
+  int64_t answer;
+} ParlourBrief;
 
 // How to load a world. Apart from the seed, zeroes are the defaults.
 typedef struct {
@@ -176,6 +194,36 @@ ParlourStatus parlour_files_add_folder(ParlourFiles *files, const char *path);
 
 // Null is passed over.
 void parlour_files_free(ParlourFiles *files);
+
+// Plays a step, and gives the events that the game has subscribed to.
+ParlourStatus parlour_tick(ParlourWorld *world, const ParlourBrief **items, size_t *count);
+
+// The number of the next step.
+ParlourStatus parlour_now(ParlourWorld *world, int64_t *step);
+
+// The number that stands for a kind of event, or for an event's name, in a `ParlourBrief`.
+ParlourStatus parlour_name_code(ParlourWorld *world, const char *name, int64_t *code);
+
+// The handle of a character. It is never 0.
+ParlourStatus parlour_person_handle(ParlourWorld *world, const char *character, int64_t *person);
+
+// The id of the character whom a handle stands for, even if they have left.
+ParlourStatus parlour_person_id(ParlourWorld *world, int64_t person, const char **character);
+
+// The handle of a kind of fact, such as `trust`.
+ParlourStatus parlour_fact_handle(ParlourWorld *world, const char *kind, int64_t *fact);
+
+// A fact between two people, or of one if `second` is 0. True is 1, false is 0, and unset is NaN.
+ParlourStatus parlour_read_fact(ParlourWorld *world, int64_t fact, int64_t first, int64_t second, double *value);
+
+// Reads some conditions once, such as `liking(x, y) > 0.3`. Prepare them again after a reload.
+ParlourStatus parlour_prepare(ParlourWorld *world, const char *conditions, int64_t *prepared);
+
+// Whether prepared conditions hold. Give a handle for each of `x`, `y` and `z` that they have, and then zeroes.
+ParlourStatus parlour_test(ParlourWorld *world, int64_t prepared, int64_t x, int64_t y, int64_t z, bool *holds);
+
+// Says where `count` people are. `coordinates` has an x and then a y for each.
+ParlourStatus parlour_move_people(ParlourWorld *world, const int64_t *people, const double *coordinates, size_t count);
 
 // Starts a game. `options` may be null. Free the world with `parlour_free`.
 ParlourStatus parlour_load(const ParlourFiles *files, const ParlourOptions *options, ParlourWorld **world);

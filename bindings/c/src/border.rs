@@ -58,7 +58,7 @@ pub fn call(work: impl FnOnce() -> Outcome) -> ParlourStatus {
         Some("fault") => ParlourStatus::Fault,
         Some("save") => ParlourStatus::Save,
         Some("replay") => ParlourStatus::Replay,
-Some("argument") => ParlourStatus::Argument,
+        Some("argument") => ParlourStatus::Argument,
         Some("panic") => ParlourStatus::Panic,
         _ => ParlourStatus::Request,
     }

@@ -119,9 +119,9 @@ unsafe fn listing<T: 'static>(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn parlour_step(world: *mut ParlourWorld, events: *mut ParlourEvents) -> ParlourStatus {
     if events.is_null() {
-    return unsafe { with(world, |own| Ok(own.game.advance(1)?)) };
-}
-unsafe { command(world, events, |own| Ok(own.step()?)) }
+        return unsafe { with(world, |own| Ok(own.game.advance(1)?)) };
+    }
+    unsafe { command(world, events, |own| Ok(own.step()?)) }
 }
 
 /// Has a character do an exchange. For one done alone, the target is the actor.

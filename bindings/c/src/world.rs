@@ -115,9 +115,7 @@ pub unsafe extern "C" fn parlour_restore(
 /// Goes on with edited source. If that has errors, the world is as it was.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn parlour_reload(world: *mut ParlourWorld, files: *const ParlourFiles) -> ParlourStatus {
-    unsafe {
-        with(world, |own| Ok(own.game.reload(&given(files, "files")?.0)?))
-    }
+    unsafe { with(world, |own| Ok(own.game.reload(&given(files, "files")?.0)?)) }
 }
 
 /// A copy that goes its own way. Free it too.

@@ -7,9 +7,9 @@ fn parameter(field: &Field) -> String {
         Type::Whole => ("i64", "0"),
         Type::Flag => ("bool", "false"),
         Type::Number => ("f64", "0.0"),
-Type::List(item) if **item == Type::Whole => ("PackedInt64Array", "&PackedInt64Array::new()"),
-Type::List(item) if matches!(**item, Type::List(_)) => ("PackedVector2Array", "&PackedVector2Array::new()"),
-Type::List(_) => ("PackedStringArray", "&PackedStringArray::new()"),
+        Type::List(item) if **item == Type::Whole => ("PackedInt64Array", "&PackedInt64Array::new()"),
+        Type::List(item) if matches!(**item, Type::List(_)) => ("PackedVector2Array", "&PackedVector2Array::new()"),
+        Type::List(_) => ("PackedStringArray", "&PackedStringArray::new()"),
         Type::Table(_) => ("Variant", ""),
         _ => ("GString", "\"\""),
     };

@@ -150,7 +150,7 @@ impl ParlourWorld {
         self.send(("command", "set_near"), None, &[("character", character.to_variant()), ("near", near.to_variant())])
     }
 
-    /// Says that some characters are far from the camera, or no longer are. Those who are have an eighth as many turns.
+    /// Says that some characters are far from the camera, or no longer are. Those who are cost less.
     #[func]
     fn set_far(&mut self, characters: PackedStringArray, far: bool) -> Variant {
         self.send(("command", "set_far"), None, &[("characters", characters.to_variant()), ("far", far.to_variant())])
@@ -158,14 +158,74 @@ impl ParlourWorld {
 
     /// Adds a character.
     #[func]
-    fn add(&mut self, id: GString, #[opt(default = "")] name: GString, #[opt(default = "")] pronouns: GString, #[opt(default = "")] template: GString) -> Variant {
-        self.send(("command", "add"), None, &[("id", id.to_variant()), ("name", name.to_variant()), ("pronouns", pronouns.to_variant()), ("template", template.to_variant())])
+    fn add(&mut self, id: GString, #[opt(default = "")] name: GString, #[opt(default = "")] pronouns: GString, #[opt(default = "")] template: GString, #[opt(default = &PackedStringArray::new())] parents: PackedStringArray, #[opt(default = "")] lives_with: GString) -> Variant {
+        self.send(("command", "add"), None, &[("id", id.to_variant()), ("name", name.to_variant()), ("pronouns", pronouns.to_variant()), ("template", template.to_variant()), ("parents", parents.to_variant()), ("lives_with", lives_with.to_variant())])
     }
 
     /// Takes a character out for good.
     #[func]
     fn remove(&mut self, character: GString) -> Variant {
         self.send(("command", "remove"), None, &[("character", character.to_variant())])
+    }
+
+    /// Has the game say where people are, in place of any map, or hands that back.
+    #[func]
+    fn set_space(&mut self, host: bool) -> Variant {
+        self.send(("command", "set_space"), None, &[("host", host.to_variant())])
+    }
+
+    /// Says where some people are, all at once. Each list that is given has an entry for every one of them.
+    #[func]
+    fn locate(&mut self, characters: PackedStringArray, #[opt(default = &PackedStringArray::new())] areas: PackedStringArray, #[opt(default = &PackedStringArray::new())] places: PackedStringArray, #[opt(default = &PackedInt64Array::new())] groups: PackedInt64Array, #[opt(default = &PackedVector2Array::new())] coordinates: PackedVector2Array) -> Variant {
+        self.send(("command", "locate"), None, &[("characters", characters.to_variant()), ("areas", areas.to_variant()), ("places", places.to_variant()), ("groups", groups.to_variant()), ("coordinates", coordinates.to_variant())])
+    }
+
+    /// Changes cells of the map, as when a wall goes up or a door opens.
+    #[func]
+    fn build(&mut self, cells: PackedVector2Array, tile: GString) -> Variant {
+        self.send(("command", "build"), None, &[("cells", cells.to_variant()), ("tile", tile.to_variant())])
+    }
+
+    /// Adds a place.
+    #[func]
+    fn add_place(&mut self, id: GString, kind: GString, #[opt(default = &PackedVector2Array::new())] cells: PackedVector2Array, #[opt(default = "")] area: GString) -> Variant {
+        self.send(("command", "add_place"), None, &[("id", id.to_variant()), ("kind", kind.to_variant()), ("cells", cells.to_variant()), ("area", area.to_variant())])
+    }
+
+    /// Makes a place that was added some characters' own place of its kind.
+    #[func]
+    fn give_place(&mut self, place: GString, characters: PackedStringArray) -> Variant {
+        self.send(("command", "give_place"), None, &[("place", place.to_variant()), ("characters", characters.to_variant())])
+    }
+
+    /// Caps the work of each step.
+    #[func]
+    fn set_budget(&mut self, work: i64) -> Variant {
+        self.send(("command", "set_budget"), None, &[("work", work.to_variant())])
+    }
+
+    /// Lets time pass with everyone living coarsely.
+    #[func]
+    fn skip(&mut self, #[opt(default = 0.0)] days: f64, #[opt(default = 0.0)] hours: f64, #[opt(default = 0.0)] minutes: f64, #[opt(default = 0)] steps: i64) -> Variant {
+        self.send(("command", "skip"), None, &[("days", days.to_variant()), ("hours", hours.to_variant()), ("minutes", minutes.to_variant()), ("steps", steps.to_variant())])
+    }
+
+    /// Has commands give back only some kinds of event.
+    #[func]
+    fn subscribe(&mut self, kinds: Variant) -> Variant {
+        self.send(("command", "subscribe"), None, &[("kinds", kinds.to_variant())])
+    }
+
+    /// Starts to record commands, in place of any earlier recording.
+    #[func]
+    fn start_recording(&mut self, ) -> Variant {
+        self.send(("command", "start_recording"), None, &[])
+    }
+
+    /// Plays a recording from the state in which it began, and fails if the game comes out differently.
+    #[func]
+    fn replay(&mut self, recording: GString) -> Variant {
+        self.send(("command", "replay"), None, &[("recording", recording.to_variant())])
     }
 
     /// The step, the hash and the id of the next event.
@@ -252,7 +312,7 @@ impl ParlourWorld {
         self.send(("query", "time"), None, &[])
     }
 
-    /// The map. It changes only when the source does.
+    /// The map as it stands, with every place.
     #[func]
     fn map(&mut self, ) -> Variant {
         self.send(("query", "map"), None, &[])
@@ -406,5 +466,59 @@ impl ParlourWorld {
     #[func]
     fn stories(&mut self, ) -> Variant {
         self.send(("query", "stories"), None, &[])
+    }
+
+    /// How many steps have been played. It costs nothing, where `state` hashes the world.
+    #[func]
+    fn now(&mut self, ) -> Variant {
+        self.send(("query", "now"), None, &[])
+    }
+
+    /// How many people are waiting for a turn that the budget had no room for.
+    #[func]
+    fn backlog(&mut self, ) -> Variant {
+        self.send(("query", "backlog"), None, &[])
+    }
+
+    /// What a score between two people is made of, deed by deed.
+    #[func]
+    fn regard(&mut self, from: GString, to: GString, #[opt(default = "")] kind: GString) -> Variant {
+        self.send(("query", "regard"), None, &[("from", from.to_variant()), ("to", to.to_variant()), ("kind", kind.to_variant())])
+    }
+
+    /// The line that a character would say now, if any.
+    #[func]
+    fn bark(&mut self, character: GString, #[opt(default = "")] listener: GString) -> Variant {
+        self.send(("query", "bark"), None, &[("character", character.to_variant()), ("listener", listener.to_variant())])
+    }
+
+    /// The commands since `start_recording`, as the text of a file for `replay`.
+    #[func]
+    fn recording(&mut self, ) -> Variant {
+        self.send(("query", "recording"), None, &[])
+    }
+
+    /// The number that stands for a character at the fast door.
+    #[func]
+    fn person_handle(&mut self, character: GString) -> Variant {
+        self.send(("query", "person_handle"), None, &[("character", character.to_variant())])
+    }
+
+    /// The id of the character whom a handle stands for.
+    #[func]
+    fn person_id(&mut self, person: i64) -> Variant {
+        self.send(("query", "person_id"), None, &[("person", person.to_variant())])
+    }
+
+    /// The number that stands for a kind of fact at the fast door.
+    #[func]
+    fn fact_handle(&mut self, kind: GString) -> Variant {
+        self.send(("query", "fact_handle"), None, &[("kind", kind.to_variant())])
+    }
+
+    /// The number that stands for a kind of event, or for an event's name, at the fast door.
+    #[func]
+    fn name_code(&mut self, name: GString) -> Variant {
+        self.send(("query", "name_code"), None, &[("name", name.to_variant())])
     }
 }

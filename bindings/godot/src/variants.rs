@@ -38,8 +38,10 @@ pub fn json_of(value: &Variant, depth: usize) -> Value {
             value.to::<PackedStringArray>().to_vec().iter().map(GString::to_string).collect()
         }
         VariantType::PACKED_INT64_ARRAY => value.to::<PackedInt64Array>().as_slice().into(),
-VariantType::PACKED_VECTOR2_ARRAY => value.to::<PackedVector2Array>().as_slice().iter().map(json_of_point).collect(),
-VariantType::ARRAY if depth < DEEPEST => {
+        VariantType::PACKED_VECTOR2_ARRAY => {
+            value.to::<PackedVector2Array>().as_slice().iter().map(json_of_point).collect()
+        }
+        VariantType::ARRAY if depth < DEEPEST => {
             value.to::<AnyArray>().iter_shared().map(|own| json_of(&own, depth + 1)).collect()
         }
         VariantType::DICTIONARY if depth < DEEPEST => value

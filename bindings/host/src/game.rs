@@ -52,7 +52,8 @@ impl Game {
 
     /// Zeroes at the end stand for nobody.
     pub fn test(&self, conditions: u64, people: [u64; 3]) -> Result<bool, Error> {
-        let unknown = || Error::Request(format!("{conditions} is not the handle of conditions that this world prepared"));
+        let unknown =
+            || Error::Request(format!("{conditions} is not the handle of conditions that this world prepared"));
         let given = people.iter().rposition(|&person| person != 0).map_or(0, |last| last + 1);
         self.world.test(self.prepared.get(&conditions).ok_or_else(unknown)?, &people.map(PersonHandle)[..given])
     }

@@ -23,7 +23,7 @@ export interface Because {
   /** The first turn is step 0, and backstory lies before it. */
   step: number;
   /** What sort of thing it was. */
-  kind: "backstory" | "exchange" | "trigger" | "expiry" | "change" | "raised" | "arrival" | "departure" | "emotion" | "relation" | "told" | "reading" | "discussion" | "regrouping" | "goal" | "activity" | "setback" | "breach" | "habit" | "exposure" | "story" | "chat";
+  kind: "backstory" | "exchange" | "trigger" | "expiry" | "change" | "raised" | "arrival" | "departure" | "emotion" | "relation" | "told" | "reading" | "discussion" | "regrouping" | "goal" | "activity" | "setback" | "breach" | "habit" | "exposure" | "story" | "chat" | "death";
   /** Who did it, or whom it befell. */
   actor: string | null;
   /** To whom it was done. */
@@ -170,6 +170,8 @@ export interface Character {
   player: boolean;
   /** They take no part in exchanges for now. */
   offstage: boolean;
+  /** They neither act, feel nor answer. */
+  dead: boolean;
 }
 
 /** An exchange that a character could do now, and one way in which it could turn out. */
@@ -220,14 +222,18 @@ export interface Errand {
   id: number;
   /** Who is to do it. */
   character: string;
-  /** Of a move: the cell to go to. */
+  /** Of a move on the map: the cell to go to. */
   to: Array<number> | null;
-  /** The kind of place that that cell is in. */
+  /** Of a move: the kind of place that it leads to. */
   place: string | null;
+  /** That place's id, if the game added it. */
+  place_id?: string | null;
   /** The move is at a run. */
   runs: boolean;
   /** Of an action: its id. */
   action: string | null;
+  /** Of an action: how many steps the author says that it takes. */
+  steps?: number | null;
   /** Whom the move or the action is toward. */
   target: string | null;
 }
@@ -239,7 +245,7 @@ export interface Event {
   /** The first turn is step 0, and backstory lies before it. */
   step: number;
   /** What sort of thing it was. */
-  kind: "backstory" | "exchange" | "trigger" | "expiry" | "change" | "raised" | "arrival" | "departure" | "emotion" | "relation" | "told" | "reading" | "discussion" | "regrouping" | "goal" | "activity" | "setback" | "breach" | "habit" | "exposure" | "story" | "chat";
+  kind: "backstory" | "exchange" | "trigger" | "expiry" | "change" | "raised" | "arrival" | "departure" | "emotion" | "relation" | "told" | "reading" | "discussion" | "regrouping" | "goal" | "activity" | "setback" | "breach" | "habit" | "exposure" | "story" | "chat" | "death";
   /** Who did it, or whom it befell. */
   actor: string | null;
   /** To whom it was done. */
@@ -286,6 +292,8 @@ export interface Exchange {
   name: string;
   /** It is done to another character, and not alone. */
   directed: boolean;
+  /** Nobody chooses it, and it is there for `bark`. */
+  bark: boolean;
 }
 
 /** What a character takes to lie at their place of a kind. */
@@ -520,6 +528,10 @@ export interface Place {
   name: string;
   /** Each as a column and a row. */
   cells: Array<Array<number>>;
+  /** The game's own name for it, if the game added it. */
+  id?: string | null;
+  /** In the host's space: its area. */
+  area?: string | null;
 }
 
 /** What is left of a plan. */
@@ -572,6 +584,14 @@ export interface Reason {
   source: Source | null;
   /** The facts that met its conditions. */
   facts: Array<Ground>;
+}
+
+/** What one character thinks of another, and why. */
+export interface Regard {
+  /** The score as it stands. */
+  value: number;
+  /** They add up to it. The deeds come first, and of those the greatest. */
+  shares: Array<Share>;
 }
 
 /** How one character stands toward another. The other way round may differ. */
@@ -630,6 +650,18 @@ export interface SelfAwareness {
   roles: Array<string>;
   /** What their body is doing. */
   gestures: Array<string>;
+}
+
+/** One line of a tooltip. */
+export interface Share {
+  /** How far it has moved the score, in all. */
+  amount: number;
+  /** As they would put it, such as `Tom rescued me`. */
+  text: string;
+  /** The id of the label, the exchange or the trigger, if it goes back to one. */
+  name: string | null;
+  /** How often it has moved the score. */
+  times: number;
 }
 
 /** A line of a world's files. */
@@ -764,6 +796,10 @@ export interface Whereabouts {
   roles: Array<string>;
   /** The kind of place at which they have arrived. */
   place: string | null;
+  /** That place's id, if the game added it. */
+  place_id?: string | null;
+  /** In the host's space: their area, unless they are nowhere. */
+  area?: string | null;
   /** Their foremost goal. Under orders, they have none. */
   goal: string | null;
   /** They have an order to carry out. */
@@ -849,12 +885,32 @@ export abstract class Calls {
   place(character: string, x: number, y: number): Array<Event>;
   /** Says whom a character can see and hear. */
   setNear(character: string, near?: Array<string> | null): Array<Event>;
-  /** Says that some characters are far from the camera, or no longer are. Those who are have an eighth as many turns. */
+  /** Says that some characters are far from the camera, or no longer are. Those who are cost less. */
   setFar(characters: Array<string>, far: boolean): Array<Event>;
   /** Adds a character. */
-  add(id: string, name?: string | null, pronouns?: string | null, template?: string | null): Array<Event>;
+  add(id: string, name?: string | null, pronouns?: string | null, template?: string | null, parents?: Array<string>, lives_with?: string | null): Array<Event>;
   /** Takes a character out for good. */
   remove(character: string): Array<Event>;
+  /** Has the game say where people are, in place of any map, or hands that back. */
+  setSpace(host: boolean): Array<Event>;
+  /** Says where some people are, all at once. Each list that is given has an entry for every one of them. */
+  locate(characters: Array<string>, areas?: Array<string>, places?: Array<string>, groups?: Array<number>, coordinates?: Array<Array<number>>): Array<Event>;
+  /** Changes cells of the map, as when a wall goes up or a door opens. */
+  build(cells: Array<Array<number>>, tile: "ground" | "wall" | "water"): Array<Event>;
+  /** Adds a place. */
+  addPlace(id: string, kind: string, cells?: Array<Array<number>>, area?: string | null): Array<Event>;
+  /** Makes a place that was added some characters' own place of its kind. */
+  givePlace(place: string, characters: Array<string>): Array<Event>;
+  /** Caps the work of each step. */
+  setBudget(work: number): Array<Event>;
+  /** Lets time pass with everyone living coarsely. */
+  skip(days?: number, hours?: number, minutes?: number, steps?: number): Array<Event>;
+  /** Has commands give back only some kinds of event. */
+  subscribe(kinds?: Array<"backstory" | "exchange" | "trigger" | "expiry" | "change" | "raised" | "arrival" | "departure" | "emotion" | "relation" | "told" | "reading" | "discussion" | "regrouping" | "goal" | "activity" | "setback" | "breach" | "habit" | "exposure" | "story" | "chat" | "death"> | null): Array<Event>;
+  /** Starts to record commands, in place of any earlier recording. */
+  startRecording(): Array<Event>;
+  /** Plays a recording from the state in which it began, and fails if the game comes out differently. */
+  replay(recording: string): Array<Event>;
   /** The step, the hash and the id of the next event. */
   state(): State;
   /** The cast, in the author's order. */
@@ -883,7 +939,7 @@ export abstract class Calls {
   opinions(subject: string): Opinions;
   /** The time now, in a world that runs in real time. */
   time(): Time | null;
-  /** The map. It changes only when the source does. */
+  /** The map as it stands, with every place. */
   map(): Map;
   /** Where everyone is, and what they are doing. */
   whereabouts(): Array<Whereabouts>;
@@ -935,4 +991,22 @@ export abstract class Calls {
   storylines(): Array<Storyline>;
   /** The names of the stories that the world's source looks for. */
   stories(): Array<string>;
+  /** How many steps have been played. It costs nothing, where `state` hashes the world. */
+  now(): number;
+  /** How many people are waiting for a turn that the budget had no room for. */
+  backlog(): number;
+  /** What a score between two people is made of, deed by deed. */
+  regard(from: string, to: string, kind?: string | null): Regard;
+  /** The line that a character would say now, if any. */
+  bark(character: string, listener?: string | null): Line | null;
+  /** The commands since `start_recording`, as the text of a file for `replay`. */
+  recording(): string | null;
+  /** The number that stands for a character at the fast door. */
+  personHandle(character: string): number;
+  /** The id of the character whom a handle stands for. */
+  personId(person: number): string;
+  /** The number that stands for a kind of fact at the fast door. */
+  factHandle(kind: string): number;
+  /** The number that stands for a kind of event, or for an event's name, at the fast door. */
+  nameCode(name: string): number;
 }

@@ -25,8 +25,18 @@ export class Calls {
   place(character, x, y) { return this.request({ command: "place", character, x, y }); }
   setNear(character, near) { return this.request({ command: "set_near", character, near }); }
   setFar(characters, far) { return this.request({ command: "set_far", characters, far }); }
-  add(id, name, pronouns, template) { return this.request({ command: "add", id, name, pronouns, template }); }
+  add(id, name, pronouns, template, parents, lives_with) { return this.request({ command: "add", id, name, pronouns, template, parents, lives_with }); }
   remove(character) { return this.request({ command: "remove", character }); }
+  setSpace(host) { return this.request({ command: "set_space", host }); }
+  locate(characters, areas, places, groups, coordinates) { return this.request({ command: "locate", characters, areas, places, groups, coordinates }); }
+  build(cells, tile) { return this.request({ command: "build", cells, tile }); }
+  addPlace(id, kind, cells, area) { return this.request({ command: "add_place", id, kind, cells, area }); }
+  givePlace(place, characters) { return this.request({ command: "give_place", place, characters }); }
+  setBudget(work) { return this.request({ command: "set_budget", work }); }
+  skip(days, hours, minutes, steps) { return this.request({ command: "skip", days, hours, minutes, steps }); }
+  subscribe(kinds) { return this.request({ command: "subscribe", kinds }); }
+  startRecording() { return this.request({ command: "start_recording" }); }
+  replay(recording) { return this.request({ command: "replay", recording }); }
   state() { return this.request({ query: "state" }); }
   characters() { return this.request({ query: "characters" }); }
   exchanges() { return this.request({ query: "exchanges" }); }
@@ -67,4 +77,13 @@ export class Calls {
   lessons() { return this.request({ query: "lessons" }); }
   storylines() { return this.request({ query: "storylines" }); }
   stories() { return this.request({ query: "stories" }); }
+  now() { return this.request({ query: "now" }); }
+  backlog() { return this.request({ query: "backlog" }); }
+  regard(from, to, kind) { return this.request({ query: "regard", from, to, kind }); }
+  bark(character, listener) { return this.request({ query: "bark", character, listener }); }
+  recording() { return this.request({ query: "recording" }); }
+  personHandle(character) { return this.request({ query: "person_handle", character }); }
+  personId(person) { return this.request({ query: "person_id", person }); }
+  factHandle(kind) { return this.request({ query: "fact_handle", kind }); }
+  nameCode(name) { return this.request({ query: "name_code", name }); }
 }

@@ -49,7 +49,7 @@ class Because:
     """Counted from 1."""
     step: int
     """The first turn is step 0, and backstory lies before it."""
-    kind: Literal["backstory", "exchange", "trigger", "expiry", "change", "raised", "arrival", "departure", "emotion", "relation", "told", "reading", "discussion", "regrouping", "goal", "activity", "setback", "breach", "habit", "exposure", "story", "chat"]
+    kind: Literal["backstory", "exchange", "trigger", "expiry", "change", "raised", "arrival", "departure", "emotion", "relation", "told", "reading", "discussion", "regrouping", "goal", "activity", "setback", "breach", "habit", "exposure", "story", "chat", "death"]
     """What sort of thing it was."""
     actor: str | None
     """Who did it, or whom it befell."""
@@ -293,6 +293,8 @@ class Character:
     """They act only when the host says so."""
     offstage: bool
     """They take no part in exchanges for now."""
+    dead: bool
+    """They neither act, feel nor answer."""
 
     @classmethod
     def from_json(cls, json: Any) -> Character:
@@ -302,6 +304,7 @@ class Character:
             json.get("about"),
             json["player"],
             json["offstage"],
+            json["dead"],
         )
 
 
@@ -392,13 +395,17 @@ class Errand:
     character: str
     """Who is to do it."""
     to: list[int] | None
-    """Of a move: the cell to go to."""
+    """Of a move on the map: the cell to go to."""
     place: str | None
-    """The kind of place that that cell is in."""
+    """Of a move: the kind of place that it leads to."""
+    place_id: str | None
+    """That place's id, if the game added it."""
     runs: bool
     """The move is at a run."""
     action: str | None
     """Of an action: its id."""
+    steps: int | None
+    """Of an action: how many steps the author says that it takes."""
     target: str | None
     """Whom the move or the action is toward."""
 
@@ -409,8 +416,10 @@ class Errand:
             json["character"],
             json.get("to"),
             json.get("place"),
+            json.get("place_id"),
             json["runs"],
             json.get("action"),
+            json.get("steps"),
             json.get("target"),
         )
 
@@ -423,7 +432,7 @@ class Event:
     """Counted from 1."""
     step: int
     """The first turn is step 0, and backstory lies before it."""
-    kind: Literal["backstory", "exchange", "trigger", "expiry", "change", "raised", "arrival", "departure", "emotion", "relation", "told", "reading", "discussion", "regrouping", "goal", "activity", "setback", "breach", "habit", "exposure", "story", "chat"]
+    kind: Literal["backstory", "exchange", "trigger", "expiry", "change", "raised", "arrival", "departure", "emotion", "relation", "told", "reading", "discussion", "regrouping", "goal", "activity", "setback", "breach", "habit", "exposure", "story", "chat", "death"]
     """What sort of thing it was."""
     actor: str | None
     """Who did it, or whom it befell."""
@@ -499,6 +508,8 @@ class Exchange:
     """What a menu would call it."""
     directed: bool
     """It is done to another character, and not alone."""
+    bark: bool
+    """Nobody chooses it, and it is there for `bark`."""
 
     @classmethod
     def from_json(cls, json: Any) -> Exchange:
@@ -506,6 +517,7 @@ class Exchange:
             json["id"],
             json["name"],
             json["directed"],
+            json["bark"],
         )
 
 
@@ -945,6 +957,10 @@ class Place:
     """What the story calls it."""
     cells: list[list[int]]
     """Each as a column and a row."""
+    id: str | None
+    """The game's own name for it, if the game added it."""
+    area: str | None
+    """In the host's space: its area."""
 
     @classmethod
     def from_json(cls, json: Any) -> Place:
@@ -952,6 +968,8 @@ class Place:
             json["kind"],
             json["name"],
             json["cells"],
+            json.get("id"),
+            json.get("area"),
         )
 
 
@@ -1045,6 +1063,23 @@ class Reason:
             json["matches"],
             None if (x := json.get("source")) is None else Source.from_json(x),
             [Ground.from_json(y) for y in json["facts"]],
+        )
+
+
+@dataclass(slots=True)
+class Regard:
+    """What one character thinks of another, and why."""
+
+    value: float
+    """The score as it stands."""
+    shares: list[Share]
+    """They add up to it. The deeds come first, and of those the greatest."""
+
+    @classmethod
+    def from_json(cls, json: Any) -> Regard:
+        return cls(
+            float(json["value"]),
+            [Share.from_json(y) for y in json["shares"]],
         )
 
 
@@ -1152,6 +1187,29 @@ class SelfAwareness:
             [Thing.from_json(y) for y in json["objects_used"]],
             json["roles"],
             json["gestures"],
+        )
+
+
+@dataclass(slots=True)
+class Share:
+    """One line of a tooltip."""
+
+    amount: float
+    """How far it has moved the score, in all."""
+    text: str
+    """As they would put it, such as `Tom rescued me`."""
+    name: str | None
+    """The id of the label, the exchange or the trigger, if it goes back to one."""
+    times: int
+    """How often it has moved the score."""
+
+    @classmethod
+    def from_json(cls, json: Any) -> Share:
+        return cls(
+            float(json["amount"]),
+            json["text"],
+            json.get("name"),
+            json["times"],
         )
 
 
@@ -1398,6 +1456,10 @@ class Whereabouts:
     """The roles that they play."""
     place: str | None
     """The kind of place at which they have arrived."""
+    place_id: str | None
+    """That place's id, if the game added it."""
+    area: str | None
+    """In the host's space: their area, unless they are nowhere."""
     goal: str | None
     """Their foremost goal. Under orders, they have none."""
     under_orders: bool
@@ -1418,6 +1480,8 @@ class Whereabouts:
             json["moving"],
             json["roles"],
             json.get("place"),
+            json.get("place_id"),
+            json.get("area"),
             json.get("goal"),
             json["under_orders"],
             json.get("action"),
@@ -1615,20 +1679,80 @@ class Calls(ABC):
         return answer
 
     def set_far(self, characters: list[str], far: bool) -> list[Event]:
-        """Says that some characters are far from the camera, or no longer are. Those who are have an eighth as many turns."""
+        """Says that some characters are far from the camera, or no longer are. Those who are cost less."""
         json = self._call("command", "set_far", {"characters": characters, "far": far})
         answer: list[Event] = [Event.from_json(y) for y in json]
         return answer
 
-    def add(self, id: str, name: str | None = None, pronouns: str | None = None, template: str | None = None) -> list[Event]:
+    def add(self, id: str, name: str | None = None, pronouns: str | None = None, template: str | None = None, parents: list[str] | None = None, lives_with: str | None = None) -> list[Event]:
         """Adds a character."""
-        json = self._call("command", "add", {"id": id, "name": name, "pronouns": pronouns, "template": template})
+        json = self._call("command", "add", {"id": id, "name": name, "pronouns": pronouns, "template": template, "parents": parents, "lives_with": lives_with})
         answer: list[Event] = [Event.from_json(y) for y in json]
         return answer
 
     def remove(self, character: str) -> list[Event]:
         """Takes a character out for good."""
         json = self._call("command", "remove", {"character": character})
+        answer: list[Event] = [Event.from_json(y) for y in json]
+        return answer
+
+    def set_space(self, host: bool) -> list[Event]:
+        """Has the game say where people are, in place of any map, or hands that back."""
+        json = self._call("command", "set_space", {"host": host})
+        answer: list[Event] = [Event.from_json(y) for y in json]
+        return answer
+
+    def locate(self, characters: list[str], areas: list[str] | None = None, places: list[str] | None = None, groups: list[int] | None = None, coordinates: list[list[float]] | None = None) -> list[Event]:
+        """Says where some people are, all at once. Each list that is given has an entry for every one of them."""
+        json = self._call("command", "locate", {"characters": characters, "areas": areas, "places": places, "groups": groups, "coordinates": coordinates})
+        answer: list[Event] = [Event.from_json(y) for y in json]
+        return answer
+
+    def build(self, cells: list[list[int]], tile: Literal["ground", "wall", "water"]) -> list[Event]:
+        """Changes cells of the map, as when a wall goes up or a door opens."""
+        json = self._call("command", "build", {"cells": cells, "tile": tile})
+        answer: list[Event] = [Event.from_json(y) for y in json]
+        return answer
+
+    def add_place(self, id: str, kind: str, cells: list[list[int]] | None = None, area: str | None = None) -> list[Event]:
+        """Adds a place."""
+        json = self._call("command", "add_place", {"id": id, "kind": kind, "cells": cells, "area": area})
+        answer: list[Event] = [Event.from_json(y) for y in json]
+        return answer
+
+    def give_place(self, place: str, characters: list[str]) -> list[Event]:
+        """Makes a place that was added some characters' own place of its kind."""
+        json = self._call("command", "give_place", {"place": place, "characters": characters})
+        answer: list[Event] = [Event.from_json(y) for y in json]
+        return answer
+
+    def set_budget(self, work: int) -> list[Event]:
+        """Caps the work of each step."""
+        json = self._call("command", "set_budget", {"work": work})
+        answer: list[Event] = [Event.from_json(y) for y in json]
+        return answer
+
+    def skip(self, days: float | None = None, hours: float | None = None, minutes: float | None = None, steps: int | None = None) -> list[Event]:
+        """Lets time pass with everyone living coarsely."""
+        json = self._call("command", "skip", {"days": days, "hours": hours, "minutes": minutes, "steps": steps})
+        answer: list[Event] = [Event.from_json(y) for y in json]
+        return answer
+
+    def subscribe(self, kinds: list[Literal["backstory", "exchange", "trigger", "expiry", "change", "raised", "arrival", "departure", "emotion", "relation", "told", "reading", "discussion", "regrouping", "goal", "activity", "setback", "breach", "habit", "exposure", "story", "chat", "death"]] | None = None) -> list[Event]:
+        """Has commands give back only some kinds of event."""
+        json = self._call("command", "subscribe", {"kinds": kinds})
+        answer: list[Event] = [Event.from_json(y) for y in json]
+        return answer
+
+    def start_recording(self) -> list[Event]:
+        """Starts to record commands, in place of any earlier recording."""
+        json = self._call("command", "start_recording", {})
+        answer: list[Event] = [Event.from_json(y) for y in json]
+        return answer
+
+    def replay(self, recording: str) -> list[Event]:
+        """Plays a recording from the state in which it began, and fails if the game comes out differently."""
+        json = self._call("command", "replay", {"recording": recording})
         answer: list[Event] = [Event.from_json(y) for y in json]
         return answer
 
@@ -1717,7 +1841,7 @@ class Calls(ABC):
         return answer
 
     def map(self) -> Map:
-        """The map. It changes only when the source does."""
+        """The map as it stands, with every place."""
         json = self._call("query", "map", {})
         answer: Map = Map.from_json(json)
         return answer
@@ -1870,4 +1994,58 @@ class Calls(ABC):
         """The names of the stories that the world's source looks for."""
         json = self._call("query", "stories", {})
         answer: list[str] = json
+        return answer
+
+    def now(self) -> int:
+        """How many steps have been played. It costs nothing, where `state` hashes the world."""
+        json = self._call("query", "now", {})
+        answer: int = json
+        return answer
+
+    def backlog(self) -> int:
+        """How many people are waiting for a turn that the budget had no room for."""
+        json = self._call("query", "backlog", {})
+        answer: int = json
+        return answer
+
+    def regard(self, from_: str, to: str, kind: str | None = None) -> Regard:
+        """What a score between two people is made of, deed by deed."""
+        json = self._call("query", "regard", {"from": from_, "to": to, "kind": kind})
+        answer: Regard = Regard.from_json(json)
+        return answer
+
+    def bark(self, character: str, listener: str | None = None) -> Line | None:
+        """The line that a character would say now, if any."""
+        json = self._call("query", "bark", {"character": character, "listener": listener})
+        answer: Line | None = None if (x := json) is None else Line.from_json(x)
+        return answer
+
+    def recording(self) -> str | None:
+        """The commands since `start_recording`, as the text of a file for `replay`."""
+        json = self._call("query", "recording", {})
+        answer: str | None = json
+        return answer
+
+    def person_handle(self, character: str) -> int:
+        """The number that stands for a character at the fast door."""
+        json = self._call("query", "person_handle", {"character": character})
+        answer: int = json
+        return answer
+
+    def person_id(self, person: int) -> str:
+        """The id of the character whom a handle stands for."""
+        json = self._call("query", "person_id", {"person": person})
+        answer: str = json
+        return answer
+
+    def fact_handle(self, kind: str) -> int:
+        """The number that stands for a kind of fact at the fast door."""
+        json = self._call("query", "fact_handle", {"kind": kind})
+        answer: int = json
+        return answer
+
+    def name_code(self, name: str) -> int:
+        """The number that stands for a kind of event, or for an event's name, at the fast door."""
+        json = self._call("query", "name_code", {"name": name})
+        answer: int = json
         return answer

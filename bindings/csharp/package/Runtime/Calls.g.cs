@@ -269,6 +269,9 @@ namespace Parlour
 
         /// <summary>They take no part in exchanges for now.</summary>
         public bool Offstage => Json.Field(json, "offstage") is true;
+
+        /// <summary>They neither act, feel nor answer.</summary>
+        public bool Dead => Json.Field(json, "dead") is true;
     }
 
     /// <summary>An exchange that a character could do now, and one way in which it could turn out.</summary>
@@ -349,17 +352,23 @@ namespace Parlour
         /// <summary>Who is to do it.</summary>
         public string Character => (string)Json.Field(json, "character")!;
 
-        /// <summary>Of a move: the cell to go to.</summary>
+        /// <summary>Of a move on the map: the cell to go to.</summary>
         public IReadOnlyList<long>? To => Json.Field(json, "to") is object some ? Json.List(some, x0 => (long)(double)x0!) : (IReadOnlyList<long>?)null;
 
-        /// <summary>The kind of place that that cell is in.</summary>
+        /// <summary>Of a move: the kind of place that it leads to.</summary>
         public string? Place => Json.Field(json, "place") is object some ? (string)some! : (string?)null;
+
+        /// <summary>That place's id, if the game added it.</summary>
+        public string? PlaceId => Json.Field(json, "place_id") is object some ? (string)some! : (string?)null;
 
         /// <summary>The move is at a run.</summary>
         public bool Runs => Json.Field(json, "runs") is true;
 
         /// <summary>Of an action: its id.</summary>
         public string? Action => Json.Field(json, "action") is object some ? (string)some! : (string?)null;
+
+        /// <summary>Of an action: how many steps the author says that it takes.</summary>
+        public long? Steps => Json.Field(json, "steps") is object some ? (long)(double)some! : (long?)null;
 
         /// <summary>Whom the move or the action is toward.</summary>
         public string? Target => Json.Field(json, "target") is object some ? (string)some! : (string?)null;
@@ -449,6 +458,9 @@ namespace Parlour
 
         /// <summary>It is done to another character, and not alone.</summary>
         public bool Directed => Json.Field(json, "directed") is true;
+
+        /// <summary>Nobody chooses it, and it is there for `bark`.</summary>
+        public bool Bark => Json.Field(json, "bark") is true;
     }
 
     /// <summary>What a character takes to lie at their place of a kind.</summary>
@@ -819,6 +831,12 @@ namespace Parlour
 
         /// <summary>Each as a column and a row.</summary>
         public IReadOnlyList<IReadOnlyList<long>> Cells => Json.List(Json.Field(json, "cells"), x0 => Json.List(x0, x1 => (long)(double)x1!));
+
+        /// <summary>The game's own name for it, if the game added it.</summary>
+        public string? Id => Json.Field(json, "id") is object some ? (string)some! : (string?)null;
+
+        /// <summary>In the host's space: its area.</summary>
+        public string? Area => Json.Field(json, "area") is object some ? (string)some! : (string?)null;
     }
 
     /// <summary>What is left of a plan.</summary>
@@ -900,6 +918,19 @@ namespace Parlour
 
         /// <summary>The facts that met its conditions.</summary>
         public IReadOnlyList<Ground> Facts => Json.List(Json.Field(json, "facts"), x0 => new Ground(x0));
+    }
+
+    /// <summary>What one character thinks of another, and why.</summary>
+    public sealed class Regard
+    {
+        readonly object? json;
+        internal Regard(object? json) => this.json = json;
+
+        /// <summary>The score as it stands.</summary>
+        public double Value => (double)Json.Field(json, "value")!;
+
+        /// <summary>They add up to it. The deeds come first, and of those the greatest.</summary>
+        public IReadOnlyList<Share> Shares => Json.List(Json.Field(json, "shares"), x0 => new Share(x0));
     }
 
     /// <summary>How one character stands toward another. The other way round may differ.</summary>
@@ -991,6 +1022,25 @@ namespace Parlour
 
         /// <summary>What their body is doing.</summary>
         public IReadOnlyList<string> Gestures => Json.List(Json.Field(json, "gestures"), x0 => (string)x0!);
+    }
+
+    /// <summary>One line of a tooltip.</summary>
+    public sealed class Share
+    {
+        readonly object? json;
+        internal Share(object? json) => this.json = json;
+
+        /// <summary>How far it has moved the score, in all.</summary>
+        public double Amount => (double)Json.Field(json, "amount")!;
+
+        /// <summary>As they would put it, such as `Tom rescued me`.</summary>
+        public string Text => (string)Json.Field(json, "text")!;
+
+        /// <summary>The id of the label, the exchange or the trigger, if it goes back to one.</summary>
+        public string? Name => Json.Field(json, "name") is object some ? (string)some! : (string?)null;
+
+        /// <summary>How often it has moved the score.</summary>
+        public long Times => (long)(double)Json.Field(json, "times")!;
     }
 
     /// <summary>A line of a world's files.</summary>
@@ -1204,6 +1254,12 @@ namespace Parlour
         /// <summary>The kind of place at which they have arrived.</summary>
         public string? Place => Json.Field(json, "place") is object some ? (string)some! : (string?)null;
 
+        /// <summary>That place's id, if the game added it.</summary>
+        public string? PlaceId => Json.Field(json, "place_id") is object some ? (string)some! : (string?)null;
+
+        /// <summary>In the host's space: their area, unless they are nowhere.</summary>
+        public string? Area => Json.Field(json, "area") is object some ? (string)some! : (string?)null;
+
         /// <summary>Their foremost goal. Under orders, they have none.</summary>
         public string? Goal => Json.Field(json, "goal") is object some ? (string)some! : (string?)null;
 
@@ -1352,17 +1408,57 @@ namespace Parlour
         public IReadOnlyList<WorldEvent> SetNear(string @character, IReadOnlyList<string>? @near = null) =>
             Json.List(Call("command", "set_near", new Fields { ["character"] = @character, ["near"] = @near }), x0 => new WorldEvent(x0));
 
-        /// <summary>Says that some characters are far from the camera, or no longer are. Those who are have an eighth as many turns.</summary>
+        /// <summary>Says that some characters are far from the camera, or no longer are. Those who are cost less.</summary>
         public IReadOnlyList<WorldEvent> SetFar(IReadOnlyList<string> @characters, bool @far) =>
             Json.List(Call("command", "set_far", new Fields { ["characters"] = @characters, ["far"] = @far }), x0 => new WorldEvent(x0));
 
         /// <summary>Adds a character.</summary>
-        public IReadOnlyList<WorldEvent> Add(string @id, string? @name = null, string? @pronouns = null, string? @template = null) =>
-            Json.List(Call("command", "add", new Fields { ["id"] = @id, ["name"] = @name, ["pronouns"] = @pronouns, ["template"] = @template }), x0 => new WorldEvent(x0));
+        public IReadOnlyList<WorldEvent> Add(string @id, string? @name = null, string? @pronouns = null, string? @template = null, IReadOnlyList<string>? @parents = null, string? @livesWith = null) =>
+            Json.List(Call("command", "add", new Fields { ["id"] = @id, ["name"] = @name, ["pronouns"] = @pronouns, ["template"] = @template, ["parents"] = @parents, ["lives_with"] = @livesWith }), x0 => new WorldEvent(x0));
 
         /// <summary>Takes a character out for good.</summary>
         public IReadOnlyList<WorldEvent> Remove(string @character) =>
             Json.List(Call("command", "remove", new Fields { ["character"] = @character }), x0 => new WorldEvent(x0));
+
+        /// <summary>Has the game say where people are, in place of any map, or hands that back.</summary>
+        public IReadOnlyList<WorldEvent> SetSpace(bool @host) =>
+            Json.List(Call("command", "set_space", new Fields { ["host"] = @host }), x0 => new WorldEvent(x0));
+
+        /// <summary>Says where some people are, all at once. Each list that is given has an entry for every one of them.</summary>
+        public IReadOnlyList<WorldEvent> Locate(IReadOnlyList<string> @characters, IReadOnlyList<string>? @areas = null, IReadOnlyList<string>? @places = null, IReadOnlyList<long>? @groups = null, IReadOnlyList<IReadOnlyList<double>>? @coordinates = null) =>
+            Json.List(Call("command", "locate", new Fields { ["characters"] = @characters, ["areas"] = @areas, ["places"] = @places, ["groups"] = @groups, ["coordinates"] = @coordinates }), x0 => new WorldEvent(x0));
+
+        /// <summary>Changes cells of the map, as when a wall goes up or a door opens.</summary>
+        public IReadOnlyList<WorldEvent> Build(IReadOnlyList<IReadOnlyList<long>> @cells, string @tile) =>
+            Json.List(Call("command", "build", new Fields { ["cells"] = @cells, ["tile"] = @tile }), x0 => new WorldEvent(x0));
+
+        /// <summary>Adds a place.</summary>
+        public IReadOnlyList<WorldEvent> AddPlace(string @id, string @kind, IReadOnlyList<IReadOnlyList<long>>? @cells = null, string? @area = null) =>
+            Json.List(Call("command", "add_place", new Fields { ["id"] = @id, ["kind"] = @kind, ["cells"] = @cells, ["area"] = @area }), x0 => new WorldEvent(x0));
+
+        /// <summary>Makes a place that was added some characters' own place of its kind.</summary>
+        public IReadOnlyList<WorldEvent> GivePlace(string @place, IReadOnlyList<string> @characters) =>
+            Json.List(Call("command", "give_place", new Fields { ["place"] = @place, ["characters"] = @characters }), x0 => new WorldEvent(x0));
+
+        /// <summary>Caps the work of each step.</summary>
+        public IReadOnlyList<WorldEvent> SetBudget(long @work) =>
+            Json.List(Call("command", "set_budget", new Fields { ["work"] = @work }), x0 => new WorldEvent(x0));
+
+        /// <summary>Lets time pass with everyone living coarsely.</summary>
+        public IReadOnlyList<WorldEvent> Skip(double? @days = null, double? @hours = null, double? @minutes = null, long? @steps = null) =>
+            Json.List(Call("command", "skip", new Fields { ["days"] = @days, ["hours"] = @hours, ["minutes"] = @minutes, ["steps"] = @steps }), x0 => new WorldEvent(x0));
+
+        /// <summary>Has commands give back only some kinds of event.</summary>
+        public IReadOnlyList<WorldEvent> Subscribe(IReadOnlyList<string>? @kinds = null) =>
+            Json.List(Call("command", "subscribe", new Fields { ["kinds"] = @kinds }), x0 => new WorldEvent(x0));
+
+        /// <summary>Starts to record commands, in place of any earlier recording.</summary>
+        public IReadOnlyList<WorldEvent> StartRecording() =>
+            Json.List(Call("command", "start_recording", new Fields {  }), x0 => new WorldEvent(x0));
+
+        /// <summary>Plays a recording from the state in which it began, and fails if the game comes out differently.</summary>
+        public IReadOnlyList<WorldEvent> Replay(string @recording) =>
+            Json.List(Call("command", "replay", new Fields { ["recording"] = @recording }), x0 => new WorldEvent(x0));
 
         /// <summary>The step, the hash and the id of the next event.</summary>
         public State State() =>
@@ -1420,7 +1516,7 @@ namespace Parlour
         public WorldTime? Time() =>
             Call("query", "time", new Fields {  }) is object some ? new WorldTime(some) : (WorldTime?)null;
 
-        /// <summary>The map. It changes only when the source does.</summary>
+        /// <summary>The map as it stands, with every place.</summary>
         public Map Map() =>
             new Map(Call("query", "map", new Fields {  }));
 
@@ -1523,5 +1619,41 @@ namespace Parlour
         /// <summary>The names of the stories that the world's source looks for.</summary>
         public IReadOnlyList<string> Stories() =>
             Json.List(Call("query", "stories", new Fields {  }), x0 => (string)x0!);
+
+        /// <summary>How many steps have been played. It costs nothing, where `state` hashes the world.</summary>
+        public long Now() =>
+            (long)(double)Call("query", "now", new Fields {  })!;
+
+        /// <summary>How many people are waiting for a turn that the budget had no room for.</summary>
+        public long Backlog() =>
+            (long)(double)Call("query", "backlog", new Fields {  })!;
+
+        /// <summary>What a score between two people is made of, deed by deed.</summary>
+        public Regard Regard(string @from, string @to, string? @kind = null) =>
+            new Regard(Call("query", "regard", new Fields { ["from"] = @from, ["to"] = @to, ["kind"] = @kind }));
+
+        /// <summary>The line that a character would say now, if any.</summary>
+        public Line? Bark(string @character, string? @listener = null) =>
+            Call("query", "bark", new Fields { ["character"] = @character, ["listener"] = @listener }) is object some ? new Line(some) : (Line?)null;
+
+        /// <summary>The commands since `start_recording`, as the text of a file for `replay`.</summary>
+        public string? Recording() =>
+            Call("query", "recording", new Fields {  }) is object some ? (string)some! : (string?)null;
+
+        /// <summary>The number that stands for a character at the fast door.</summary>
+        public long PersonHandle(string @character) =>
+            (long)(double)Call("query", "person_handle", new Fields { ["character"] = @character })!;
+
+        /// <summary>The id of the character whom a handle stands for.</summary>
+        public string PersonId(long @person) =>
+            (string)Call("query", "person_id", new Fields { ["person"] = @person })!;
+
+        /// <summary>The number that stands for a kind of fact at the fast door.</summary>
+        public long FactHandle(string @kind) =>
+            (long)(double)Call("query", "fact_handle", new Fields { ["kind"] = @kind })!;
+
+        /// <summary>The number that stands for a kind of event, or for an event's name, at the fast door.</summary>
+        public long NameCode(string @name) =>
+            (long)(double)Call("query", "name_code", new Fields { ["name"] = @name })!;
     }
 }

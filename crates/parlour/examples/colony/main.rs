@@ -163,6 +163,12 @@ fn main() -> Result<(), Error> {
 }
 
 #[test]
+fn the_guide_shows_what_it_prints() {
+    let (guide, log) = (include_str!("../../../../docs/your-game.md"), play(1).unwrap().log.join("\n"));
+    assert!(guide.contains(log.split("\n\n").nth(2).unwrap()), "{log}");
+}
+
+#[test]
 fn a_hut_is_built_a_child_is_born_and_a_friend_is_mourned() {
     for seed in 1..=5 {
         let game = play(seed).unwrap();
@@ -176,6 +182,7 @@ fn a_hut_is_built_a_child_is_born_and_a_friend_is_mourned() {
             assert!(log.contains(told), "seed {seed} lacks {told}:\n{log}");
         }
         assert!(!log.split("Edda died.").nth(1).unwrap().contains("Edda: "));
+        assert!(!log.contains("Fen: "), "seed {seed}: the baby speaks");
         assert!(game.world.holds("parent(Ada, Fen), liking(Ada, Fen) > 0.5, Ada knows died(Edda)").unwrap());
     }
 }

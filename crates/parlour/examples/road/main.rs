@@ -123,6 +123,11 @@ fn main() -> Result<(), Error> {
 }
 
 #[test]
+fn the_guide_shows_what_it_prints() {
+    assert!(include_str!("../../../../docs/your-game.md").contains(&play(1).unwrap().0.join("\n")));
+}
+
+#[test]
 fn the_theft_is_known_down_the_road_but_not_beyond_where_any_carter_has_been() {
     for seed in 1..=3 {
         let (log, heard) = play(seed).unwrap();
