@@ -64,7 +64,7 @@ static void by_handles(ParlourWorld *world) {
   assert(!parlour_prepare(world, "liking(x, y) = 0.25", &quarter));
   assert(!parlour_test(world, quarter, pair[1], pair[0], 0, &holds) && holds);
   assert(parlour_test(world, quarter, pair[1], -1, 0, &holds) == PARLOUR_STATUS_REQUEST && !holds);
-  assert(!parlour_request(world, "{\"command\":\"set_space\",\"host\":true}", &text));
+  assert(!parlour_request(world, "{\"command\":\"take_space\"}", &text));
   assert(!parlour_move_people(world, pair, (double[]){-900.5, 4, -899, 4}, 2));
   assert(!parlour_positions(world, &cells, &count) && cells[0].x == -901);
   assert(parlour_move_people(world, pair, NULL, 2) == PARLOUR_STATUS_ARGUMENT);

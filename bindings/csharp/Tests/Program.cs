@@ -33,7 +33,7 @@ static class Program
     {
         long hob = world.PersonHandle("Hob"), wren = world.PersonHandle("Wren");
         world.StartRecording();
-        world.SetSpace(true);
+        world.TakeSpace();
         world.Locate(new[] { "Hob", "Wren" }, areas: new[] { "quay", "quay" });
         world.MovePeople(new[] { hob, wren }, new[] { -900.5, 4, -899, 4 });
         Equal(world.Positions()[0], -901);

@@ -32,7 +32,7 @@ func in_the_hosts_space(world: ParlourWorld, again: ParlourWorld) -> void:
 	world.start_recording()
 	world.build([Vector2i(7, 3)], "water")
 	equal(world.map().rows[3][7], "~")
-	world.set_space(true)
+	world.take_space()
 	world.locate(["Hob", "Wren"], ["quay", "quay"], [], [4, 4], [Vector2(0.5, 1), Vector2(2, 1)])
 	world.move_people([hob, wren], [Vector2(-900.5, 4), Vector2(-899, 4)])
 	equal(world.positions()[0], Vector2(-901, 4))

@@ -36,7 +36,7 @@ assert.equal((await World.load("uruk", { cast: 40, seed: 2n ** 63n, without: ["l
 const [hosted, again] = [village.fork(), village.fork()];
 const [hob, wren] = ["Hob", "Wren"].map((id) => hosted.personHandle(id));
 hosted.startRecording();
-hosted.setSpace(true);
+hosted.takeSpace();
 hosted.locate(["Hob", "Wren"], ["quay", "quay"]);
 hosted.movePeople([hob, wren], [-900.5, 4, -899, 4]);
 assert.deepEqual([...hosted.positions().slice(0, 2)], [-901, 4]);

@@ -54,7 +54,7 @@ class Tests(unittest.TestCase):
         world, again = VILLAGE.fork(), VILLAGE.fork()
         hob, wren = map(world.person_handle, ["Hob", "Wren"])
         world.start_recording()
-        world.set_space(True)
+        world.take_space()
         world.locate(["Hob", "Wren"], areas=["quay", "quay"])
         world.move_people([hob, wren], [(-900.5, 4), [-899, 4]])
         self.assertEqual(world.positions()[0], (-901, 4))

@@ -179,11 +179,8 @@ pub enum Command {
         /// All the world's files.
         files: Bundle,
     },
-    /// Has the game say where people are, in place of any map, or hands that back.
-    SetSpace {
-        /// Whether the game now does.
-        host: bool,
-    },
+    /// Has the game say where people are from now on, in place of any map.
+    TakeSpace {},
     /// Says where some people are, all at once. Each list that is given has an entry for every one of them.
     Locate(Locations),
     /// Changes cells of the map, as when a wall goes up or a door opens.

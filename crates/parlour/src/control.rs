@@ -4,7 +4,7 @@ use parlour_core::CharacterId;
 use parlour_model::{Effect, Name, Sort, Who, limits};
 use parlour_rules::Binding;
 
-use crate::{Choice, Command, Error, Event, Incident, Move, Newcomer, World};
+use crate::{Choice, Command, Error, Event, EventKind, Incident, Move, Newcomer, World};
 
 /// Vetoes in one call of [`World::step_with_veto`], after which nobody acts.
 const MOST_VETOES: usize = 256;
@@ -15,15 +15,33 @@ impl World {
     /// A command that is refused changes nothing. After an [`Error::Fault`], what happened before the fault stands,
     /// and is in [`World::events`].
     pub fn execute(&mut self, command: Command) -> Result<Vec<Event>, Error> {
-        let first = self.next_event();
-        self.execute_quietly(command).map(|()| self.wanted_events(first).map(|event| self.event(event)).collect())
+        let (mut first, mut events, is_said) = (self.next_event(), Vec::new(), matches!(command, Command::Say { .. }));
+        let mut gather = |world: &Self| {
+            let is_reply = |event| is_said && EventKind::of(event) == EventKind::Chat;
+            let wanted = world.remembered(first).filter(|event| world.is_wanted(event) || is_reply(event));
+            events.extend(wanted.map(|event| world.event(event)));
+            first = world.next_event();
+        };
+        // A long skip forgets its own start, and a game must not miss a death that it has asked to hear of.
+        self.execute_watched(command, &mut |world| {
+            if world.is_subscribed() {
+                gather(world);
+            }
+        })?;
+        gather(self);
+        Ok(events)
     }
 
     /// Like [`World::execute`], but puts nothing into words, which saves time when nobody is reading.
     /// [`World::events`] can tell what happened later, and it reads as it would have at the time.
     pub fn execute_quietly(&mut self, command: Command) -> Result<(), Error> {
+        self.execute_watched(command, &mut |_| {})
+    }
+
+    /// `watch` sees the world after each step that is skipped.
+    fn execute_watched(&mut self, command: Command, watch: &mut dyn FnMut(&Self)) -> Result<(), Error> {
         let checkpoint = self.view().checkpoint();
-        let mut done = self.obey(&command);
+        let mut done = self.obey(&command, watch);
         if matches!(command, Command::StartRecording {} | Command::Replay { .. }) {
             // Neither is part of a recording, though what a replay plays is.
             return done;
@@ -138,7 +156,7 @@ impl World {
         self.execute(Command::Remove { character: character.to_owned() })
     }
 
-    fn obey(&mut self, command: &Command) -> Result<(), Error> {
+    fn obey(&mut self, command: &Command, watch: &mut dyn FnMut(&Self)) -> Result<(), Error> {
         let done = match command {
             Command::Step {} => self.simulation.step().map(drop),
             Command::Wait {} => self.simulation.perform(None).map(drop),
@@ -187,7 +205,7 @@ impl World {
                 self.find_character(character).map(|found| self.simulation.remove(found, None))?
             }
             Command::Reload { files } => return self.reload_now(files).map(drop),
-            Command::SetSpace { host } => self.simulation.set_space(*host),
+            Command::TakeSpace {} => self.simulation.take_space(),
             Command::Locate(locations) => return self.locate_now(locations),
             Command::Build { cells, tile } => return self.build_now(cells, *tile),
             Command::AddPlace(place) => return self.add_place_now(place),
@@ -196,7 +214,7 @@ impl World {
                 self.simulation.set_budget(Some(*work).filter(|&work| work > 0));
                 Ok(())
             }
-            Command::Skip(time) => return self.skip_now(*time),
+            Command::Skip(time) => return self.skip_now(*time, watch),
             Command::Subscribe { kinds } => {
                 self.subscribe_now(kinds.as_deref());
                 Ok(())

@@ -40,6 +40,8 @@ pub struct Prepared {
     given: usize,
     /// Of the world that they were read in.
     sources: Arc<Sources>,
+    /// Those whom they may name, who have other places, or none, in another fork.
+    named: Vec<PersonHandle>,
 }
 
 /// An event without its words. [`World::events`] has the rest.
@@ -129,18 +131,21 @@ impl World {
     /// Reads some conditions once, such as `liking(x, y) > 0.3, not x knows stole(y)`. Those of `x`, `y` and `z` that
     /// they have are filled in that order by [`World::test`], and any other role by whoever fits.
     pub fn prepare(&self, conditions: &str) -> Result<Prepared, Error> {
+        let roster = self.view().roster();
+        let people = roster.everyone().filter(|&person| conditions.contains(roster.id(person)));
+        let people = people.map(|person| self.handle_of(person)).collect();
         let conditions = self.glossary().conditions(conditions).map_err(Error::request)?;
         let named = roles_in(&conditions);
         let given: Vec<_> = GIVEN.into_iter().filter(|&role| named.iter().any(|name| name.text == role)).collect();
         let scope = Scope::of_roles(&self.simulation.program().vocabulary, &given).among(self.view().roster());
         let (pattern, _) = scope.pattern(&conditions, Span::NOWHERE).map_err(Error::request)?;
-        Ok(Prepared { pattern, given: given.len(), sources: Arc::clone(&self.sources) })
+        Ok(Prepared { pattern, given: given.len(), sources: Arc::clone(&self.sources), named: people })
     }
 
     /// Whether prepared conditions hold now of some people. As with [`World::holds`], a forgotten past is an error.
     pub fn test(&self, conditions: &Prepared, people: &[PersonHandle]) -> Result<bool, Error> {
-        let Prepared { pattern, given, sources } = conditions;
-        if !Arc::ptr_eq(sources, &self.sources) {
+        let Prepared { pattern, given, sources, named } = conditions;
+        if !Arc::ptr_eq(sources, &self.sources) || named.iter().any(|&person| self.ever_behind(person).is_err()) {
             return Err(Error::Request(
                 "these conditions were prepared in another world, or before a reload".to_owned(),
             ));

@@ -218,6 +218,7 @@ pub(crate) fn attempt(bundle: &Bundle, options: &Options, saved: Option<&Snapsho
         repertoire: Arc::new(repertoire),
         glossary: Default::default(),
         recording: None,
+        tells_all: false,
     });
     problems.extend(world.iter().flat_map(|world| world.repertoire.problems(world)));
     if options.skip_invalid && world.is_some() {

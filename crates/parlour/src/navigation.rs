@@ -41,7 +41,7 @@ pub struct Errand {
     pub runs: bool,
     /// Of an action: its id.
     pub action: Option<String>,
-    /// Of an action: how many steps the author says that it takes.
+    /// Of an action: how many steps it should take, less any that it had before a skip or while they were far off.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub steps: Option<u32>,
     /// Whom the move or the action is toward.
@@ -97,7 +97,7 @@ impl World {
                 place_id: place.and_then(|place| self.place_id(place)),
                 runs: matches!(intention.step(), Some(PlanStep::Go(_, true))),
                 action: intention.action().map(|action| life.actions[action].name.text.clone()),
-                steps: intention.action().map(|action| life.actions[action].steps),
+                steps: intention.action().map(|action| intention.progress.left.unwrap_or(life.actions[action].steps)),
                 target: intention.progress.partner.map(|own| self.id_of(own)),
             });
         }

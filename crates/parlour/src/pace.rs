@@ -83,7 +83,8 @@ impl World {
         self.simulation.waiting()
     }
 
-    /// Lets time pass with everyone living coarsely, and returns those of its events that are still remembered.
+    /// Lets time pass with everyone living coarsely, and returns every event that the game has subscribed to. With no
+    /// subscription, it returns those that are still remembered.
     pub fn skip(&mut self, time: Stretch) -> Result<Vec<Event>, Error> {
         self.execute(Command::Skip(time))
     }
@@ -103,7 +104,11 @@ impl World {
         Ok(())
     }
 
-    pub(crate) fn skip_now(&mut self, Stretch { days, hours, minutes, steps }: Stretch) -> Result<(), Error> {
+    pub(crate) fn skip_now(
+        &mut self,
+        Stretch { days, hours, minutes, steps }: Stretch,
+        watch: &mut dyn FnMut(&Self),
+    ) -> Result<(), Error> {
         let (in_days, clock) = (days + hours / 24.0 + minutes / 1440.0, self.simulation.program().model.settings.clock);
         let total = f64::from(steps) + clock.map_or(0.0, |clock| (in_days * f64::from(clock.steps_a_day)).round());
         if ![days, hours, minutes].iter().all(|part| *part >= 0.0) {
@@ -115,7 +120,12 @@ impl World {
         } else if total > f64::from(limits::SKIPPED_STEPS) {
             return Err(Error::Request(format!("one skip may be of {} steps at most", limits::SKIPPED_STEPS)));
         }
-        let done = self.simulation.skip(total as u32);
+        if total == 0.0 {
+            return Ok(());
+        }
+        let near = self.simulation.begin_skip();
+        let done = (0..total as u32).try_for_each(|_| self.simulation.step().map(|_| watch(self)));
+        self.simulation.end_skip(near);
         self.checked(done)
     }
 }

@@ -141,7 +141,7 @@ impl World {
 
     pub(crate) fn reload_now(&mut self, bundle: &Bundle) -> Result<Migration, Error> {
         let (world, migration) = Self::resume(bundle, &self.options, &self.snapshot())?;
-        *self = Self { recording: self.recording.take(), ..world };
+        *self = Self { recording: self.recording.take(), tells_all: self.tells_all, ..world };
         Ok(migration)
     }
 }

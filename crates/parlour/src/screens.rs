@@ -54,11 +54,11 @@ impl World {
         let (mut listed, value) = (view.shares_of(score).ok_or_else(untallied)?.to_vec(), view.facts().value(score).0);
         listed.sort_by_key(|share| (share.deed == Deed::Other, -share.amount.abs()));
         let before = listed.iter().fold(value, |rest, share| rest - share.amount);
-        let parts = listed.iter().map(|share| (Some(share.deed), share.amount, share.times)).chain([(None, before, 1)]);
-        let describe = |(deed, amount, times): (Option<Deed>, Number, u32)| Share {
+        let parts = listed.iter().map(|share| (Some(share), share.amount, share.times)).chain([(None, before, 1)]);
+        let describe = |(share, amount, times): (Option<&parlour_sim::Share>, Number, u32)| Share {
             amount: amount.to_f64(),
-            text: deed_in_words(view, deed, score.first),
-            name: match deed {
+            text: deed_in_words(view, share, score.first),
+            name: match share.map(|share| share.deed) {
                 Some(Deed::Fact(fact)) => Some(self.kind_text(fact.kind)),
                 Some(Deed::Scene(scene, _)) => {
                     Some(view.program.scenes[scene as usize].credit.name.clone()).filter(|name| !name.is_empty())
@@ -94,7 +94,14 @@ impl World {
 
     /// The remembered events from an id on that the game has subscribed to.
     pub(crate) fn wanted_events(&self, first: u64) -> impl Iterator<Item = &parlour_sim::Event> {
-        let unwanted = self.view().unwanted_events();
-        self.remembered(first).filter(move |event| unwanted >> EventKind::of(event) as u8 & 1 == 0)
+        self.remembered(first).filter(|event| self.is_wanted(event))
+    }
+
+    pub(crate) fn is_subscribed(&self) -> bool {
+        self.view().unwanted_events() != 0 && !self.tells_all
+    }
+
+    pub(crate) fn is_wanted(&self, event: &parlour_sim::Event) -> bool {
+        !self.is_subscribed() || self.view().unwanted_events() >> EventKind::of(event) as u8 & 1 == 0
     }
 }

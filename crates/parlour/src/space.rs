@@ -133,13 +133,12 @@ fn refuse<T>(message: impl Into<String>) -> Result<T, Error> {
     Err(Error::Request(message.into()))
 }
 
-const NOT_HOSTS: &str = "the game does not own the space yet: call `set_space` first";
+const NOT_HOSTS: &str = "the game does not own the space yet: call `take_space` first";
 
 impl World {
-    /// With `true`, the game says where people are, and any map is set aside. Everyone is nowhere, and so with nobody,
-    /// until [`World::locate`]. With `false`, they go back to their homes on the map.
-    pub fn set_space(&mut self, host: bool) -> Result<(), Error> {
-        self.execute_quietly(Command::SetSpace { host })
+    /// From now on the game says where people are, and any map is gone. Everyone is nowhere until [`World::locate`].
+    pub fn take_space(&mut self) -> Result<(), Error> {
+        self.execute_quietly(Command::TakeSpace {})
     }
 
     /// Says where some people are, all at once. On the map it takes only coordinates.

@@ -21,6 +21,8 @@ pub struct World {
     /// Made when the host first types a fact.
     pub(crate) glossary: OnceLock<Glossary>,
     pub(crate) recording: Option<Recording>,
+    /// A tool is telling the story, and looks past the game's subscription.
+    pub(crate) tells_all: bool,
 }
 
 impl std::fmt::Debug for World {

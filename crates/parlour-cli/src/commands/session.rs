@@ -88,7 +88,7 @@ pub fn open(choice: &WorldChoice, bundle: &Bundle, options: &Options) -> Outcome
         warnings.into_iter().for_each(problems::show);
     }
     // A game's save may ask for fewer events than a story needs.
-    world.subscribe(None)?;
+    tools::tell_all(&mut world);
     if choice.record.is_some() {
         world.start_recording();
     }

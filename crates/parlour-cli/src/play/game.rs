@@ -83,6 +83,9 @@ fn show_goal(goal: &Goal, won: bool, out: &mut Output) -> Outcome {
 
 impl Game {
     pub fn begin(mut world: World, source: Bundle, player: String, others: u32, out: &mut Output) -> Outcome<Self> {
+        if world.characters().iter().any(|own| own.id == player && own.dead) {
+            return Err(crate::failure::Failure::Message(format!("{player} is dead; name someone else with --as")));
+        }
         for other in world.characters().into_iter().filter(|own| own.player && own.id != player) {
             world.set_player(&other.id, false)?;
         }

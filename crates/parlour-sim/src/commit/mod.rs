@@ -182,9 +182,10 @@ impl<'a> Commit<'a> {
         }
         let is_relation = matches!(event.detail.happening, Happening::Relation);
         let source = source.or(event.causes.last().copied().filter(|_| is_relation));
-        let deed = Deed::of(self.view(), source.and_then(|source| self.view().event(source)).unwrap_or(event));
+        let source = source.and_then(|source| self.view().event(source)).unwrap_or(event);
+        let (deed, choices) = (Deed::of(self.view(), source), text::screens::choices_of_deed(self.view(), source));
         for change in changes {
-            self.shared.store.regards.note(program, change, deed);
+            self.shared.store.regards.note(program, change, deed, choices);
         }
     }
 

@@ -12,7 +12,10 @@ impl Decider<'_> {
     /// listener or to themselves. With no listener, it may be said to anyone at hand.
     pub fn bark(self, speaker: CharacterId, listener: Option<CharacterId>) -> Result<Option<SpokenLine>, Problem> {
         let (view, program) = (self.view, self.view.program);
-        let targets = listener.map_or_else(|| self.company(speaker), |listener| vec![listener, speaker]);
+        let mut targets = listener.map_or_else(|| self.company(speaker), |listener| vec![listener]);
+        if !targets.contains(&speaker) {
+            targets.push(speaker);
+        }
         view.read(|reader| {
             let (ties, mut candidates) = (view.own_stream("bark", speaker), Candidates::new());
             for made in self.moves_with_barks(speaker, targets) {

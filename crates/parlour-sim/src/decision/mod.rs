@@ -79,6 +79,7 @@ impl Decider<'_> {
     /// The people whom a character can act on now, themselves included.
     pub fn company(self, actor: CharacterId) -> Vec<CharacterId> {
         match self.view.space().is_on_map(actor) {
+            _ if self.view.pose(actor).room == parlour_core::Room::Nowhere => Vec::new(),
             true => self.life.company_of(self.view, actor),
             false => space::room_of(self.view, actor),
         }

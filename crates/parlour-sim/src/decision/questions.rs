@@ -81,7 +81,8 @@ impl Decider<'_> {
 
     /// How a move would turn out, if it is possible.
     pub fn plan(self, made: Move) -> Result<Option<Plan>, Problem> {
-        if self.view.is_asleep(made.actor) || self.view.is_asleep(made.target) {
+        let is_bark = self.view.program.exchanges[made.exchange].is_bark;
+        if is_bark || self.view.is_asleep(made.actor) || self.view.is_asleep(made.target) {
             return Ok(None);
         }
         self.view.read(|reader| self.best_plan(reader, made))

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use parlour_core::CharacterId;
+use parlour_core::{CharacterId, Stream};
 use serde::{Deserialize, Serialize};
 
 use super::capture::key;
@@ -26,6 +26,7 @@ struct SavedShare {
     deed: SavedDeed,
     thousandths: i64,
     times: u32,
+    choices: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -40,7 +41,7 @@ impl SavedRegards {
     pub fn of(view: View) -> Self {
         let (mut saved, mut numbers) = (Self::default(), BTreeMap::new());
         for first in view.cast() {
-            for &Share { kind, toward, deed, amount, times } in view.regards().of(first) {
+            for &Share { kind, toward, deed, amount, times, choices } in view.regards().of(first) {
                 let deed = match deed {
                     Deed::Fact(fact) => SavedDeed::Fact(key(fact)),
                     Deed::Scene(scene, people) => {
@@ -55,7 +56,13 @@ impl SavedRegards {
                     Deed::Other => SavedDeed::Other,
                 };
                 let score = Key { kind: kind.0, first: first.0, second: Second::Person(toward.0) };
-                saved.shares.push(SavedShare { score, deed, thousandths: amount.thousandths(), times });
+                saved.shares.push(SavedShare {
+                    score,
+                    deed,
+                    thousandths: amount.thousandths(),
+                    times,
+                    choices: choices.draw(),
+                });
             }
         }
         saved
@@ -97,8 +104,17 @@ impl Restorer<'_> {
             };
             require(share.thousandths.unsigned_abs() < 1 << 53, SENSELESS)?;
             let amount = parlour_model::Number::from_thousandths(share.thousandths);
-            regards
-                .add(score.first, Share { kind: score.kind, toward: score.second, deed, amount, times: share.times });
+            regards.add(
+                score.first,
+                Share {
+                    kind: score.kind,
+                    toward: score.second,
+                    deed,
+                    amount,
+                    times: share.times,
+                    choices: Stream::resume(share.choices),
+                },
+            );
         }
         Ok(regards)
     }

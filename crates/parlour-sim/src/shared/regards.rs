@@ -1,6 +1,6 @@
 //! What each score between two people is made of, deed by deed. It outlasts the events themselves.
 
-use parlour_core::{ByPerson, CharacterId, FactChange, Key, KindId};
+use parlour_core::{ByPerson, CharacterId, FactChange, Key, KindId, Stream};
 use parlour_model::{Number, Reach, Sort};
 
 use crate::program::Program;
@@ -29,6 +29,8 @@ pub struct Share {
     pub deed: Deed,
     pub amount: Number,
     pub times: u32,
+    /// Those of its latest wording, so that a tooltip tells what happened.
+    pub choices: Stream,
 }
 
 /// Each person's shares are in the order of whom they are toward, and then of their kinds.
@@ -75,11 +77,17 @@ impl Regards {
         &self.0[key.first][self.range(key)]
     }
 
-    pub fn note(&mut self, program: &Program, &FactChange { key, before, after }: &FactChange, deed: Deed) {
+    pub fn note(
+        &mut self,
+        program: &Program,
+        &FactChange { key, before, after }: &FactChange,
+        deed: Deed,
+        choices: Stream,
+    ) {
         program.vocabulary.filings(key, |key| {
             self.add(
                 key.first,
-                Share { kind: key.kind, toward: key.second, deed, amount: after.0 - before.0, times: 1 },
+                Share { kind: key.kind, toward: key.second, deed, amount: after.0 - before.0, times: 1, choices },
             );
         });
     }
@@ -89,6 +97,7 @@ impl Regards {
         let shares = self.0.entry(person);
         if let Some(same) = shares[range.clone()].iter_mut().find(|share| share.deed == new.deed) {
             (same.amount, same.times) = (same.amount + new.amount, same.times.saturating_add(new.times));
+            same.choices = new.choices;
             return;
         }
         if shares.len() == shares.capacity() {

@@ -24,6 +24,7 @@ fn shared_hash(view: View) -> u64 {
         let Standing { presence, player, .. } = roster.standing(person);
         parts.push(view.mix_people(Stream::new(presence as u64, "standing").with(player.into()), [person]));
     }
+    parts.extend(view.budget().map(|work| Stream::new(work.into(), "budget")));
     sum(parts.into_iter().map(Stream::draw).chain([unusual]))
 }
 
@@ -57,8 +58,11 @@ impl Simulation {
         let ([played, in_the_air], [stocks, scenes, errands]) =
             (self.exchanges.digest(program), self.life.digest(view));
         let routes = self.life.lessons().routes.iter().map(Route::digest);
+        let waiting = self.schedule.queue().waiting().zip(0..);
+        let waiting =
+            waiting.map(|(slot, at)| mix([at, people(view, [slot.person]), slot.span.into(), slot.glances.into()]));
         mix([
-            self.hash(),
+            waiting.fold(self.hash(), u64::wrapping_add),
             histories(view),
             sum(view.cast().map(|person| self.person_digest(person))),
             self.stories.digest(view),

@@ -1,6 +1,6 @@
 //! Steps that do less: within a budget, for people far off, or while time is skipped.
 
-use parlour_core::CharacterId;
+use parlour_core::{CharacterId, Room};
 use parlour_model::Problem;
 
 use super::Simulation;
@@ -47,33 +47,33 @@ impl Simulation {
 
     fn change_pace(&mut self, person: CharacterId) {
         self.life.catch_up(person, self.schedule.wake(person));
-        self.life.stop_moving(person);
+        self.life.stop_moving(&self.program.model.life, person);
     }
 
-    /// Plays some steps in which everyone lives coarsely, with no budget.
-    pub fn skip(&mut self, steps: u32) -> Result<(), Problem> {
+    /// Everyone lives coarsely, with no budget, until [`Simulation::end_skip`] is handed those whom this gives.
+    pub fn begin_skip(&mut self) -> Vec<CharacterId> {
         let mut near = self.view().roster().cast().to_vec();
-        near.retain(|&person| {
-            self.program.town.is_some() && steps > 0 && !self.schedule.is_coarse(self.view(), person)
-        });
+        near.retain(|&person| self.program.town.is_some() && !self.schedule.is_coarse(self.view(), person));
         for &person in &near {
             self.change_pace(person);
         }
         self.schedule.set_skipping(true);
-        let played = (0..steps).try_for_each(|_| self.step().map(drop));
+        near
+    }
+
+    pub fn end_skip(&mut self, near: Vec<CharacterId>) {
         self.schedule.set_skipping(false);
         for person in near {
             if self.view().roster().is_present(person) {
                 self.change_pace(person);
             }
         }
-        played
     }
 
     /// Whom someone in a town could have an exchange with in this turn, themselves included.
     pub(super) fn company(&self, person: CharacterId) -> Vec<CharacterId> {
         let view = self.view();
-        if self.schedule.is_coarse(view, person) {
+        if self.schedule.is_coarse(view, person) && view.pose(person).room != Room::Nowhere {
             self.life.company_far_off(view, person, |other| self.schedule.is_coarse(view, other))
         } else {
             self.decider().company(person)

@@ -11,20 +11,17 @@ use crate::space::{Location, Space};
 const FURTHEST_ASIDE: i32 = 16;
 
 impl Simulation {
-    /// Hands the space to the host, or back to the map. Everyone starts again from nowhere, or from home.
-    pub fn set_space(&mut self, is_hosts: bool) -> Result<(), Problem> {
-        if is_hosts == self.view().space().is_hosts() {
+    /// Hands the space to the host for good. Everyone starts again from nowhere.
+    pub fn take_space(&mut self) -> Result<(), Problem> {
+        if self.view().space().is_hosts() {
             return Ok(());
         }
-        let (cast, model) = (self.view().roster().cast().to_vec(), &self.program.model);
-        let space = if is_hosts { Space::of_host() } else { Space::new(model, cast.len(), None)? };
+        let cast = self.view().roster().cast().to_vec();
         for &person in &cast {
             self.with_turn(person, |turn| turn.begin_again());
         }
-        self.commit().replace_space(space);
-        if is_hosts {
-            self.area("");
-        }
+        self.commit().replace_space(Space::of_host());
+        self.area("");
         self.life.unsettle();
         self.life.arrive(&mut commit!(self), &mut self.learning, &cast, None);
         self.commit().finish()

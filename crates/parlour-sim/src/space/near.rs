@@ -33,7 +33,7 @@ pub(crate) fn nearby(view: View, me: CharacterId, cells: u32) -> impl Iterator<I
 
 #[inline]
 pub(crate) fn senses(view: View, who: CharacterId, sense: Sense, other: CharacterId) -> bool {
-    view.facts().surroundings.senses(who, sense, other, None)
+    view.facts().surroundings.senses(who, sense, other, None) && (sense == Sense::Nearness || !view.is_dead(who))
 }
 
 pub(crate) fn nearest_first(view: View, me: CharacterId, mut people: Vec<CharacterId>) -> Vec<CharacterId> {

@@ -2,35 +2,54 @@
 
 use parlour_core::{CharacterId, Stream};
 use parlour_mind::beliefs::{Belief, Way};
-use parlour_model::narration;
+use parlour_model::{World, narration};
 use parlour_rules::Binding;
 use parlour_rules::text::{Telling, Writer};
 
-use super::claims::claim_in_words;
+use super::claims::{claim_in_words, claim_wording};
 use super::{clause, stock_clause};
 use crate::decision::Plan;
-use crate::record::SpokenLine;
-use crate::shared::Deed;
+use crate::record::{Event, SpokenLine};
+use crate::shared::{Deed, Share};
 use crate::view::View;
 
-/// A deed as someone would put it, such as "Tom rescued me". With none, it is how they stood before any.
-pub fn deed_in_words(view: View, deed: Option<Deed>, teller: CharacterId) -> String {
+/// A share's deed as someone would put it, such as "Tom rescued me". With none, it is how they stood before any.
+pub fn deed_in_words(view: View, share: Option<&Share>, teller: CharacterId) -> String {
     let voices = Some((teller, None));
     let stock = |phrase| stock_clause(view, phrase, Binding::EMPTY, &[], voices);
+    let Some(&Share { deed, choices, .. }) = share else { return stock(narration::FROM_BEFORE) };
     match deed {
-        None => stock(narration::FROM_BEFORE),
-        Some(Deed::Other) => stock(narration::OTHER_THINGS),
-        Some(Deed::Discussion) => stock(narration::DISCUSSIONS),
-        Some(Deed::Fact(fact)) => claim_in_words(view, &Belief::certain(fact, Way::Saw, 0, None), voices),
-        Some(Deed::Scene(scene, people)) => {
+        Deed::Other => stock(narration::OTHER_THINGS),
+        Deed::Discussion => stock(narration::DISCUSSIONS),
+        Deed::Fact(fact) => {
+            let claim = Belief::certain(fact, Way::Saw, 0, None);
+            match claim_wording(view, &claim) {
+                Some((wording, people, _)) => clause(view, (wording, people, choices), voices),
+                None => claim_in_words(view, &claim, voices),
+            }
+        }
+        Deed::Scene(scene, people) => {
             let (scene, people) = (&view.program.scenes[scene as usize], Binding::of(people));
             match scene.summary.as_ref().filter(|_| people.people().count() == scene.credit.roles.len()) {
-                Some(summary) => clause(view, (summary, people, Stream::new(view.seed(), "deed")), voices),
+                Some(summary) => clause(view, (summary, people, choices), voices),
                 None if scene.credit.name.is_empty() => stock(narration::FROM_BEFORE),
-                None => scene.credit.name.replace('_', " "),
+                None => called(&view.program.model, &scene.credit.name),
             }
         }
     }
+}
+
+/// What the author calls an exchange or an action. Any other scene's name is a title already.
+fn called(model: &World, name: &str) -> String {
+    let exchanges = model.exchanges.iter().map(|exchange| (&exchange.name, &exchange.called));
+    let mut all = exchanges.chain(model.life.actions.iter().map(|action| (&action.name, &action.called)));
+    all.find(|(own, _)| own.text == name).and_then(|(_, called)| called.as_plain()).unwrap_or(name).to_owned()
+}
+
+/// The random choices with which an event's deed was worded.
+pub(crate) fn choices_of_deed(view: View, event: &Event) -> Stream {
+    let retold = event.detail.happening.belief().and_then(|belief| claim_wording(view, belief));
+    retold.map_or(event.detail.choices, |(.., choices)| choices)
 }
 
 /// The line with which the actor would open an outcome, if it is they who speak first.

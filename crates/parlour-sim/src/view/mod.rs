@@ -151,6 +151,11 @@ impl<'a> View<'a> {
         talkers.filter(move |&person| self.is_asleep(person))
     }
 
+    pub(crate) fn has_dead_speaker(self, scene: usize, people: Binding) -> bool {
+        let mut speakers = self.program.scenes[scene].lines.iter().filter_map(|line| line.speaker);
+        speakers.any(|speaker| self.is_dead(people.person(speaker)))
+    }
+
     /// In a world of turns nobody has one until the host takes over the space.
     #[inline]
     pub fn pose(self, person: CharacterId) -> Pose {

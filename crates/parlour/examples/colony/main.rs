@@ -35,7 +35,7 @@ impl Game {
     fn new(seed: u64) -> Result<Self, Error> {
         let files = Bundle::new().with("colony.parlour", include_str!("colony.parlour"));
         let mut world = World::load(&files, &Options::new().seed(seed))?;
-        world.set_space(true)?;
+        world.take_space()?;
         world.set_navigation(true)?;
         world.set_budget(500)?;
         world.subscribe(Some(&[

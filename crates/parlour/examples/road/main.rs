@@ -30,7 +30,7 @@ impl Game {
     fn new(seed: u64) -> Result<Self, Error> {
         let files = Bundle::new().with("road.parlour", include_str!("road.parlour"));
         let (mut world, mut people) = (World::load(&files, &Options::new().seed(seed))?, Vec::new());
-        world.set_space(true)?;
+        world.take_space()?;
         world.set_player(PLAYER, true)?;
         world.subscribe(Some(&[EventKind::Told]))?;
         for (trade, template) in TRADES.iter().map(|&trade| (trade, "townsfolk")).chain([("Carter", "haulier")]) {

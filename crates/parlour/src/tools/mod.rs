@@ -9,6 +9,11 @@ pub use crate::counts::Counts;
 use crate::load::attempt;
 use crate::{Bundle, Error, Options, Problem, Severity, World};
 
+/// Has commands give every event, whatever the game has subscribed to. Its saves keep the subscription.
+pub fn tell_all(world: &mut World) {
+    world.tells_all = true;
+}
+
 /// What checking a world found.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]

@@ -106,7 +106,7 @@ fn word_of_a_death_waits_for_a_sleeper_and_does_not_leave_its_town() {
     let source = "  a day lasts 6 minutes\n  people talk every 9 hours\nknowledge\naction doze(x)\n  asleep\n  takes 10 minutes\n\
                   at start\n  liking(Ann, Bo) = 0.8, liking(Cy, Bo) = 0.8";
     let mut world = world(&format!("{NEW}{source}"));
-    world.set_space(true).unwrap();
+    world.take_space().unwrap();
     world.locate(Locations::of(["Ann", "Bo", "Cy"]).areas(["Ely", "Ely", "Rye"])).unwrap();
     for id in ["Ann", "Bo"] {
         world.order(id, "do doze").unwrap();
@@ -165,4 +165,25 @@ fn a_worlds_own_dead_keeps_its_meaning() {
         "hides the engine's own, so nobody can die",
     );
     assert_refused(&mut world(""), "edition 0.2", |world| world.set("dead(Bo)"));
+}
+
+#[test]
+fn the_dead_have_no_line_in_an_action_and_see_nobody() {
+    let toast = "  a day lasts 6 minutes\naction toast(x)\n  when friends(x, z)\n  takes 1 minute\n  z: \"Cheers!\"\n";
+    let mut world = world(&format!("{NEW}{toast}"));
+    world.take_space().unwrap();
+    world.locate(Locations::of(["Ann", "Bo", "Cy"]).all_in("Ely")).unwrap();
+    world.set("friends(Ann, Cy), dead(Cy)").unwrap();
+    assert!(world.interaction("Cy").unwrap().visible.is_empty());
+    let mut speakers = |effects| {
+        world.set(effects).unwrap();
+        world.order("Ann", "do toast").unwrap();
+        play(&mut world, 5)
+            .into_iter()
+            .flat_map(|event| event.lines)
+            .filter_map(|line| line.speaker)
+            .collect::<Vec<_>>()
+    };
+    assert!(speakers("dead(Cy)").is_empty());
+    assert_eq!(speakers("friends(Ann, Bo)"), ["Bo"]);
 }

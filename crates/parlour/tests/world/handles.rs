@@ -61,7 +61,7 @@ fn a_game_is_recorded_and_replayed_through_requests_alone() {
     let source = "world\n  a day lasts 6 minutes\nexchange greet(x, y)\n  x prefers +1\n  accepted";
     let (mut game, mut again, mut other) = (world(source), world(source), world(source));
     game.execute(Command::StartRecording {}).unwrap();
-    game.set_space(true).unwrap();
+    game.take_space().unwrap();
     let people = ["Ann", "Bo"].map(|id| game.person_handle(id).unwrap());
     game.move_people(&people, &[(-5.5, 0.0), (-4.0, 0.0)]).unwrap();
     assert!(!play(&mut game, 200).is_empty());
@@ -73,4 +73,16 @@ fn a_game_is_recorded_and_replayed_through_requests_alone() {
     assert_refused(&mut other, "not a recording", |world| {
         world.execute(Command::Replay { recording: "{}".to_owned() })
     });
+}
+
+#[test]
+fn conditions_that_name_a_newcomer_are_refused_in_a_fork_that_has_another() {
+    let parent = crate::world("");
+    let (mut one, mut other) = (parent.fork(), parent.fork());
+    one.add(parlour::Newcomer::new("Pia")).unwrap();
+    other.add(parlour::Newcomer::new("Quin")).unwrap();
+    let (named, unnamed) =
+        (one.prepare("not friends(Ann, Pia)").unwrap(), one.prepare("not friends(Ann, Bo)").unwrap());
+    assert!(one.test(&named, &[]).unwrap() && other.test(&unnamed, &[]).unwrap());
+    assert!(other.test(&named, &[]).is_err() && parent.test(&named, &[]).is_err());
 }

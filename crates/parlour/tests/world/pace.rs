@@ -71,7 +71,7 @@ fn news_goes_to_another_town_only_with_someone_who_travels() {
     let mut world = world(
         "world\n  edition 0.2\n  a day lasts 6 minutes\nknowledge\nlabel stole\n  summary \"{x} robbed {y}\"\n  news 1\ncharacter Ed",
     );
-    world.set_space(true).unwrap();
+    world.take_space().unwrap();
     world
         .locate(Locations::of(["Ann", "Bo", "Cy", "Di", "Ed"]).areas(["Ely", "Ely", "Rye", "gaol", "castle"]))
         .unwrap();
@@ -95,4 +95,24 @@ fn a_stretch_is_read_as_people_type_it_and_nonsense_is_refused() {
         assert_refused(&mut world, words, |world| world.skip(time));
     }
     assert_refused(&mut crate::world(""), "how many steps", |world| world.skip(Stretch::days(1)));
+}
+
+#[test]
+fn a_skip_gives_all_that_is_subscribed_to_though_it_has_been_forgotten() {
+    let mut world =
+        world(&WORK.replace("edition 0.2", "edition 0.2\n  remember 5 recent events\n  remember 0 memorable events"));
+    world.subscribe(Some(&[EventKind::Activity])).unwrap();
+    let told = world.skip(Stretch::days(3)).unwrap().len();
+    assert_eq!(told as f64, ["Ann", "Bo", "Cy", "Di"].map(|id| made(&world, id)).iter().sum::<f64>());
+    assert!(world.events(0).count() < told);
+}
+
+#[test]
+fn the_budget_is_part_of_the_hash() {
+    let mut world = world(WORK);
+    let before = world.hash();
+    world.set_budget(1).unwrap();
+    assert_ne!(world.hash(), before);
+    world.set_budget(0).unwrap();
+    assert_eq!(world.hash(), before);
 }

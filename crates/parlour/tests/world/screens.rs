@@ -117,3 +117,30 @@ fn a_subscription_picks_what_commands_give_and_changes_no_story() {
     some.subscribe(None).unwrap();
     assert_eq!(all.raise(rescue()).unwrap(), some.raise(rescue()).unwrap());
 }
+
+#[test]
+fn a_tooltip_tells_a_deed_as_it_was_told_or_by_what_the_author_calls_it() {
+    let source = "label gave\n  summary \"{x} gave {y} a {ring|cake|goat|horse}\"\n  good for y 0.5\n\
+                  exchange tip(x, y)\n  accepted\n    summary \"{x} tipped {y} a {penny|crown|groat|florin}\"\n    trust(y, x) += 5\n\
+                  exchange snub(x, y)\n  called \"a cold shoulder\"\n  accepted\n    trust(y, x) -= 2\n";
+    for seed in 1..=8 {
+        let (files, options) = (bundle(source), Options::new().seed(seed));
+        let mut world = load(&files, &options);
+        let gift = world.raise(Incident::new("gave", "Ann").target("Bo")).unwrap().remove(0);
+        let tip = world.perform("tip", "Ann", "Bo").unwrap().remove(0);
+        world.perform("snub", "Ann", "Bo").unwrap();
+        let world = World::restore(&files, &options, &world.save()).unwrap().0;
+        let mine = |text: &str| text.replace("Bo", "me").replace('.', "");
+        assert_eq!(
+            tooltip(&world, "Bo", "Ann", Some("trust"))[..2],
+            [format!("+5 {}", mine(&tip.text)), "-2 a cold shoulder".into()]
+        );
+        assert_eq!(world.regard("Bo", "Ann", None).unwrap().shares[0].text, mine(&gift.text));
+    }
+}
+
+#[test]
+fn a_bark_cannot_be_performed() {
+    let mut world = world("exchange hail(x, y)\n  only as a bark\n  accepted\n    x: \"Ho.\"\n    trust(y, x) += 1\n");
+    assert_refused(&mut world, "bark", |world| world.perform("hail", "Ann", "Bo"));
+}

@@ -15,7 +15,7 @@ const GREET: &str = "exchange greet(x, y)\n  x prefers +9\n  accepted\n    trust
 
 fn hosted(source: &str) -> World {
     let mut world = world(source);
-    world.set_space(true).unwrap();
+    world.take_space().unwrap();
     world
 }
 
@@ -38,8 +38,6 @@ fn in_a_world_of_turns_people_meet_only_those_they_are_with() {
     assert_eq!([partners(&world, "Pia"), partners(&world, "Di")], [vec![], vec!["Quin"]]);
     world.locate(Locations::of(["Pia", "Cy"]).all_in("inn")).unwrap();
     assert_eq!(partners(&world, "Pia"), ["Cy"]);
-    world.set_space(false).unwrap();
-    assert_eq!(partners(&world, "Pia").len(), 5);
 }
 
 #[test]
@@ -58,6 +56,61 @@ fn coordinates_can_be_anywhere_and_the_senses_keep_their_reach() {
     world.locate(Locations::of(["Bo"]).groups([7]).coordinates([points[1]])).unwrap();
     world.place("Bo", (-400_000_000, 0)).unwrap();
     assert!(world.holds("not Ann hears Bo").unwrap());
+}
+
+#[test]
+fn someone_who_is_nowhere_does_nothing_even_alone() {
+    for clock in ["", CLOCK] {
+        let mut world =
+            hosted(&format!("{clock}exchange brood(x)\n  x prefers +9\n  accepted\n    summary \"{{x}} brooded\"\n"));
+        assert!(play(&mut world, 300).is_empty() && world.skip(Stretch::steps(300)).unwrap().is_empty());
+        world.locate(Locations::of(["Bo"]).all_in("Ely")).unwrap();
+        assert_eq!(play(&mut world, 300)[0].text, "Bo brooded.");
+    }
+}
+
+#[test]
+fn only_the_game_can_bring_someone_within_reach_of_another_in_its_coordinates() {
+    let mut world = hosted(&format!("{CLOCK}action punch(x, y)\n  takes 1 minute\n"));
+    world.locate(Locations::of(["Ann", "Bo"]).groups([1, 2]).coordinates([(0.0, 0.0), (5000.0, 0.0)])).unwrap();
+    world.order("Ann", "do punch to Bo").unwrap();
+    play(&mut world, 60);
+    assert!(world.holds("not punch(Ann, Bo)").unwrap());
+    world.locate(Locations::of(["Bo"]).groups([1]).coordinates([(1.0, 0.0)])).unwrap();
+    world.order("Ann", "do punch to Bo").unwrap();
+    play_until(&mut world, "punch(Ann, Bo)", 3);
+}
+
+#[test]
+fn an_errand_keeps_the_time_that_it_has_had_from_the_game_and_in_a_skip() {
+    let mut world = hosted(&format!("{CLOCK}action doze(x)\n  takes 8 hours\n"));
+    world.set_navigation(true).unwrap();
+    world.locate(Locations::of(["Ann"]).all_in("Ely")).unwrap();
+    world.order("Ann", "do doze").unwrap();
+    play(&mut world, 60);
+    assert_eq!(world.errands().unwrap()[0].steps, Some(480));
+    world.skip(Stretch::hours(5)).unwrap();
+    world.step().unwrap();
+    assert_eq!(world.errands().unwrap()[0].steps, Some(120));
+}
+
+#[test]
+fn nobody_is_sent_to_a_place_that_is_walled_up() {
+    let (files, options) = (town(), Options::new());
+    let cells =
+        |world: &World| world.map().unwrap().places.into_iter().find(|place| place.kind == "inn").unwrap().cells;
+    for is_far in [false, true] {
+        let mut world = load(&files, &options);
+        world.set_navigation(true).unwrap();
+        world.set_far(&["Ann"], is_far).unwrap();
+        world.build(&cells(&world), Tile::Wall).unwrap();
+        world.order("Ann", "go to inn").unwrap();
+        for _ in 0..40 {
+            world.step().unwrap();
+            World::restore(&files, &options, &world.save()).unwrap();
+        }
+        assert!(world.holds("not Ann is at inn").unwrap());
+    }
 }
 
 #[test]
@@ -100,9 +153,9 @@ fn a_host_that_navigates_is_asked_for_places_by_name() {
 fn a_bad_position_or_place_changes_nothing() {
     let mut world = world(&format!("{CLOCK}{INN}"));
     let two = || Locations::of(["Ann", "Bo"]);
-    assert_refused(&mut world, "call `set_space` first", |world| world.locate(two().all_in("Ely")));
+    assert_refused(&mut world, "call `take_space` first", |world| world.locate(two().all_in("Ely")));
     assert_refused(&mut world, "not open ground", |world| world.locate(two().coordinates([(0.0, 0.0), (-1.0, 0.0)])));
-    world.set_space(true).unwrap();
+    world.take_space().unwrap();
     world.add_place(NewPlace::new("The Bell", "inn").area("Ely")).unwrap();
     for (words, locations) in [
         ("is no position", two().all_in("Rye").coordinates([(0.0, 0.0), (f64::NAN, 0.0)])),
@@ -153,7 +206,7 @@ fn command() -> impl Strategy<Value = Command> {
     prop_oneof![
         20 => Just(Command::Step {}),
         3 => (1..90_u32).prop_map(|steps| Command::Skip(Stretch::steps(steps))),
-        2 => prop::bool::weighted(0.8).prop_map(|host| Command::SetSpace { host }),
+        1 => Just(Command::TakeSpace {}),
         1 => any::<bool>().prop_map(|host| Command::SetNavigation { host }),
         1 => (1..9_u64).prop_map(|errand| Command::Report { errand, outcome: Outcome::Done }),
         4 => (who(), who(), area(), place()).prop_map(|(a, b, area, place)| Command::Locate(Locations::of([a, b]).all_in(area).places([place, ""]))),

@@ -69,6 +69,8 @@ impl Turn<'_> {
             return Ok(false);
         }
         let is_over = if self.is_hosted() {
+            let spent = if intention.progress.errand.is_some() { intention.progress.stride } else { 0 };
+            intention.progress.stride = spent.saturating_add(self.span);
             self.ask_host(intention)?
         } else {
             let mut length = written.steps;
@@ -136,14 +138,16 @@ impl Turn<'_> {
         let (view, outlook, people) = (actor.view, actor.view.outlook(self.me), actor.with(partner));
         // The conditions held as it began. They are needed again only to cast a third person.
         let reader = view.reader(&outlook);
-        let found = best_filling(view, &fillings(&reader, &action.pattern, [people.into()], |_, _| {}))
-            .map(|found| found.binding);
+        let mut all = fillings(&reader, &action.pattern, [people.into()], |_, _| {});
+        all.retain(|filling| !view.has_dead_speaker(action.scene, filling.binding));
+        let found = best_filling(view, &all).map(|found| found.binding);
         let evidence = found.map(|binding| reader.evidence(&action.pattern, &binding)).unwrap_or_default();
         let needs_nobody_else = people.people().count() == action.pattern.role_count();
         let binding = found.or(needs_nobody_else.then_some(people)).ok_or(Hitch::Unfit(at))?;
         if partner.is_some_and(|partner| !view.is_onstage(partner))
             || !actor.has_objects(action, partner)?
             || actor.waits_on_sleeper(action, binding)
+            || view.has_dead_speaker(action.scene, binding)
         {
             return Err(Hitch::Unfit(at));
         }

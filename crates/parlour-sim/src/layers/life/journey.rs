@@ -2,10 +2,11 @@
 
 use parlour_core::{CharacterId, Room};
 use parlour_life::{Cell, Place};
+use parlour_model::Sense;
 
 use super::walk::{LONG_SEARCH, WALKING};
 use super::{Going, Hitch, Intention, Progress, Turn};
-use crate::space::Location;
+use crate::space::{self, Location};
 
 /// Minutes that any move takes in the host's space, unless the host makes it.
 const JOURNEY: f64 = 10.0;
@@ -35,12 +36,10 @@ impl Turn<'_> {
     pub(super) fn jump(&mut self, intention: &mut Intention, target: Cell, runs: bool) -> Going {
         let (pose, terrain) = (self.view().pose(self.me), self.view().terrain());
         if intention.progress.target.is_none() {
-            // Every place on the map as it was drawn can be reached.
-            let is_cut_off = !terrain.is_as_drawn() && terrain.path((pose.x, pose.y), target, LONG_SEARCH).is_none();
-            if !self.may_leave(intention, terrain.place_at(target))? {
-                return Ok(false);
-            } else if is_cut_off {
+            if !terrain.is_open(target) {
                 return Err(Hitch::NoPath);
+            } else if !self.may_leave(intention, terrain.place_at(target))? {
+                return Ok(false);
             }
             intention.progress.target = Some(target);
         }
@@ -49,6 +48,11 @@ impl Turn<'_> {
         let steps = cells / WALKING * self.town.clock.steps_a_second.to_f64();
         if !self.travel(&mut intention.progress, steps, runs)? {
             return Ok(false);
+        }
+        // Every place on the map as it was drawn can be reached.
+        if !self.view().terrain().is_as_drawn() {
+            self.life.paths_found += 1;
+            self.view().terrain().path((pose.x, pose.y), target, LONG_SEARCH).ok_or(Hitch::NoPath)?;
         }
         intention.progress.stride = 0;
         self.put_at(target);
@@ -85,6 +89,9 @@ impl Turn<'_> {
             return Ok(false);
         } else if !self.is_hosted() {
             self.reach(place, intention.cause());
+            if !self.is_coarse && !space::senses(self.view(), self.me, Sense::Nearness, other) {
+                return Err(Hitch::NoOne);
+            }
         }
         intention.progress.stop();
         Ok(true)

@@ -105,7 +105,8 @@ pub struct Progress {
     pub target: Option<Cell>,
     /// The last cell first.
     pub path: Vec<Cell>,
-    /// Of a walk, the thousandths of a cell that are not yet stepped. Of any other move, the steps that it has taken.
+    /// Of a walk, the thousandths of a cell that are not yet stepped. Of any other move, and of an action that the host
+    /// carries out, the steps that it has taken.
     pub stride: u32,
     pub blocked: u32,
     pub waited: u32,

@@ -200,7 +200,9 @@ impl Turn<'_> {
                 return Ok(false);
             }
             self.life.paths_found += 1;
-            intention.progress.path = if hosted {
+            intention.progress.path = if !self.view().terrain().is_open(target) {
+                return Err(Hitch::NoPath);
+            } else if hosted {
                 Vec::new()
             } else {
                 self.view().terrain().path(here, target, LONG_SEARCH).ok_or(Hitch::NoPath)?

@@ -30,8 +30,13 @@ impl Life {
     }
 
     /// Moves begin again, as they must when someone starts or stops living coarsely.
-    pub(crate) fn stop_moving(&mut self, person: CharacterId) {
+    /// An action keeps the time that the host has given it.
+    pub(crate) fn stop_moving(&mut self, life: &parlour_model::Life, person: CharacterId) {
         for intention in self.people.get_mut(person).into_iter().flat_map(|resident| &mut resident.intentions) {
+            if let Some(action) = intention.action().filter(|_| intention.progress.errand.is_some()) {
+                let left = intention.progress.left.unwrap_or(life.actions[action].steps);
+                intention.progress.left = Some(left.saturating_sub(intention.progress.stride));
+            }
             intention.progress.stop();
         }
     }
