@@ -168,10 +168,10 @@ impl ParlourWorld {
         self.send(("command", "remove"), None, &[("character", character.to_variant())])
     }
 
-    /// Has the game say where people are, in place of any map, or hands that back.
+    /// Has the game say where people are from now on, in place of any map.
     #[func]
-    fn set_space(&mut self, host: bool) -> Variant {
-        self.send(("command", "set_space"), None, &[("host", host.to_variant())])
+    fn take_space(&mut self, ) -> Variant {
+        self.send(("command", "take_space"), None, &[])
     }
 
     /// Says where some people are, all at once. Each list that is given has an entry for every one of them.

@@ -232,7 +232,7 @@ export interface Errand {
   runs: boolean;
   /** Of an action: its id. */
   action: string | null;
-  /** Of an action: how many steps the author says that it takes. */
+  /** Of an action: how many steps it should take, less any that it had before a skip or while they were far off. */
   steps?: number | null;
   /** Whom the move or the action is toward. */
   target: string | null;
@@ -891,8 +891,8 @@ export abstract class Calls {
   add(id: string, name?: string | null, pronouns?: string | null, template?: string | null, parents?: Array<string>, lives_with?: string | null): Array<Event>;
   /** Takes a character out for good. */
   remove(character: string): Array<Event>;
-  /** Has the game say where people are, in place of any map, or hands that back. */
-  setSpace(host: boolean): Array<Event>;
+  /** Has the game say where people are from now on, in place of any map. */
+  takeSpace(): Array<Event>;
   /** Says where some people are, all at once. Each list that is given has an entry for every one of them. */
   locate(characters: Array<string>, areas?: Array<string>, places?: Array<string>, groups?: Array<number>, coordinates?: Array<Array<number>>): Array<Event>;
   /** Changes cells of the map, as when a wall goes up or a door opens. */

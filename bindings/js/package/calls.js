@@ -27,7 +27,7 @@ export class Calls {
   setFar(characters, far) { return this.request({ command: "set_far", characters, far }); }
   add(id, name, pronouns, template, parents, lives_with) { return this.request({ command: "add", id, name, pronouns, template, parents, lives_with }); }
   remove(character) { return this.request({ command: "remove", character }); }
-  setSpace(host) { return this.request({ command: "set_space", host }); }
+  takeSpace() { return this.request({ command: "take_space" }); }
   locate(characters, areas, places, groups, coordinates) { return this.request({ command: "locate", characters, areas, places, groups, coordinates }); }
   build(cells, tile) { return this.request({ command: "build", cells, tile }); }
   addPlace(id, kind, cells, area) { return this.request({ command: "add_place", id, kind, cells, area }); }

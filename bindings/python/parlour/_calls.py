@@ -405,7 +405,7 @@ class Errand:
     action: str | None
     """Of an action: its id."""
     steps: int | None
-    """Of an action: how many steps the author says that it takes."""
+    """Of an action: how many steps it should take, less any that it had before a skip or while they were far off."""
     target: str | None
     """Whom the move or the action is toward."""
 
@@ -1696,9 +1696,9 @@ class Calls(ABC):
         answer: list[Event] = [Event.from_json(y) for y in json]
         return answer
 
-    def set_space(self, host: bool) -> list[Event]:
-        """Has the game say where people are, in place of any map, or hands that back."""
-        json = self._call("command", "set_space", {"host": host})
+    def take_space(self) -> list[Event]:
+        """Has the game say where people are from now on, in place of any map."""
+        json = self._call("command", "take_space", {})
         answer: list[Event] = [Event.from_json(y) for y in json]
         return answer
 

@@ -367,7 +367,7 @@ namespace Parlour
         /// <summary>Of an action: its id.</summary>
         public string? Action => Json.Field(json, "action") is object some ? (string)some! : (string?)null;
 
-        /// <summary>Of an action: how many steps the author says that it takes.</summary>
+        /// <summary>Of an action: how many steps it should take, less any that it had before a skip or while they were far off.</summary>
         public long? Steps => Json.Field(json, "steps") is object some ? (long)(double)some! : (long?)null;
 
         /// <summary>Whom the move or the action is toward.</summary>
@@ -1420,9 +1420,9 @@ namespace Parlour
         public IReadOnlyList<WorldEvent> Remove(string @character) =>
             Json.List(Call("command", "remove", new Fields { ["character"] = @character }), x0 => new WorldEvent(x0));
 
-        /// <summary>Has the game say where people are, in place of any map, or hands that back.</summary>
-        public IReadOnlyList<WorldEvent> SetSpace(bool @host) =>
-            Json.List(Call("command", "set_space", new Fields { ["host"] = @host }), x0 => new WorldEvent(x0));
+        /// <summary>Has the game say where people are from now on, in place of any map.</summary>
+        public IReadOnlyList<WorldEvent> TakeSpace() =>
+            Json.List(Call("command", "take_space", new Fields {  }), x0 => new WorldEvent(x0));
 
         /// <summary>Says where some people are, all at once. Each list that is given has an entry for every one of them.</summary>
         public IReadOnlyList<WorldEvent> Locate(IReadOnlyList<string> @characters, IReadOnlyList<string>? @areas = null, IReadOnlyList<string>? @places = null, IReadOnlyList<long>? @groups = null, IReadOnlyList<IReadOnlyList<double>>? @coordinates = null) =>
