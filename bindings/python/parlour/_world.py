@@ -95,7 +95,11 @@ class World(Calls):
 
     def request(self, request: Mapping[str, Any]) -> Any:
         """Any command or query, as plain JSON."""
-        answer = json.loads(_attempt(self._engine.request, json.dumps(request)))
+        try:
+            text = json.dumps(request, allow_nan=False, default=list)
+        except ValueError as error:
+            raise ParlourError({"error": "request", "message": "a number cannot be NaN or infinite"}) from error
+        answer = json.loads(_attempt(self._engine.request, text))
         if "error" in answer:
             raise ParlourError(answer)
         return answer["ok"]

@@ -1,7 +1,10 @@
 """Run in the folder that bindings/check prepares. What it prints is compared with the command line's."""
 
+import contextlib
 import dataclasses
+import io
 import pickle
+import re
 import sys
 import threading
 import unittest
@@ -71,6 +74,22 @@ class Tests(unittest.TestCase):
         self.assertEqual(world.time().day, day + 3)
         again.replay(world.recording())
         self.assertEqual(again.state(), world.state())
+
+    def test_the_manuals_examples_run(self):
+        page = (Path(__file__).parents[3] / "docs/bindings/python.md").read_text()
+        examples = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+        self.assertEqual(len(examples), 2)
+        for example in examples:
+            with contextlib.redirect_stdout(io.StringIO()):
+                exec(example, {})
+
+    def test_lists_may_be_any_iterable_and_numbers_must_be_finite(self):
+        world = VILLAGE.fork()
+        world.take_space()
+        world.locate({"Hob": 1}.keys(), coordinates=iter([(3, 4)]))
+        self.assertEqual(world.positions()[0], (3, 4))
+        with self.assertRaisesRegex(ParlourError, "NaN"):
+            world.skip(hours=float("nan"))
 
     def test_every_query_fills_its_record(self):
         plain = "characters exchanges goals topics time map whereabouts kinds rules storylines stories state problems"

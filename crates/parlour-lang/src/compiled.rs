@@ -18,7 +18,6 @@ pub struct Compiled<'a> {
     pub world: Cow<'a, World>,
     /// Explanations quote these, and saves know lines by them.
     pub sources: Cow<'a, Sources>,
-    pub locale: Option<String>,
     pub parameters: Vec<(String, String)>,
     /// Some errors depend on the cast, and so are found again as it is loaded.
     pub skips_invalid: bool,

@@ -56,7 +56,7 @@ pub fn load(files: &[(&str, &[u8])], locale: Option<&str>, set: &[(&str, &str)])
     // Nothing else leads to the parser of declarations or to their checker, so the linker then leaves them out.
     if cfg!(not(feature = "compiler")) {
         let problem = Problem::fatal(Span::NOWHERE, "this build of Parlour runs only compiled programs")
-            .help("give it a `.parlourc` file from `parlour compile`, or switch on its Cargo feature `compiler`");
+            .help("give it a file from `parlour compile`, under a name that ends in `.parlourc`, or switch on its Cargo feature `compiler`");
         return Loaded { problems: vec![problem], ..Loaded::default() };
     }
     let mut files = files.to_vec();

@@ -193,6 +193,7 @@ pub mod narration {
     pub const KNEW: &str = "narration.knew";
     pub const TELLS_DEATH: &str = "narration.tells_death";
     pub const GRIEVES: &str = "narration.grieves";
+    pub const KNEW_OF_DEATH: &str = "narration.knew_of_death";
     pub const CONTRADICTS: &str = "narration.contradicts";
     pub const ACCUSES: &str = "narration.accuses";
     pub const ACCUSES_SEEN: &str = "narration.accuses_seen";

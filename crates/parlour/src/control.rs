@@ -257,6 +257,12 @@ impl World {
         if target.as_ref() == Some(actor) {
             return Err(Error::Request("for something done alone, leave the target out".to_owned()));
         }
+        self.find_living(actor)?;
+        if program.is_death(kind) {
+            return Err(Error::Request(format!(
+                "for a death, set `dead({actor})`, or give that as an event's `effects`"
+            )));
+        }
         witnesses.retain(|witness| *witness != principals[0]);
         witnesses.sort_unstable();
         witnesses.dedup();
@@ -293,11 +299,10 @@ impl World {
         };
         known("set of pronouns", pronouns, model.pronouns.iter().map(|set| &set.name).collect())?;
         known("template", template, model.population.archetypes.iter().map(|each| &each.name).collect())?;
-        if id.trim().is_empty() || self.view().cast().len() >= limits::CAST {
-            return Err(Error::Request(format!(
-                "a character needs an id, and a world may have {} at most",
-                limits::CAST
-            )));
+        if id.trim().is_empty() {
+            return Err(Error::Request("a character needs an id".to_owned()));
+        } else if self.view().cast().len() >= limits::CAST {
+            return Err(Error::Request(format!("a world may have {} characters at most", limits::CAST)));
         } else if self.ever_in_cast(id).is_some() || model.current_name(parlour_model::Renamed::Character, id) != id {
             return Err(Error::Request(format!("`{id}` is or was someone else's id, and ids are never used again")));
         }

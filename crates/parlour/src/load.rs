@@ -150,7 +150,7 @@ fn open_program(name: &str, bytes: &[u8], options: &Options) -> Result<Compiled<
         parlour_model::Problem::fatal(Span::NOWHERE, format!("{name} was not compiled with {what}"))
             .help("give that to `parlour compile`, since a compiled program cannot be changed")
     };
-    if let Some(locale) = options.locale.as_ref().filter(|_| options.locale != program.locale) {
+    if let Some(locale) = options.locale.as_ref().filter(|locale| !parlour_lang::is_told_in(&program.world, locale)) {
         return Err(clash(&format!("the locale `{locale}`")));
     }
     for (parameter, value) in &options.set {

@@ -11,7 +11,7 @@ use parlour_model::{Problem, Severity, Span, Template, Text, World};
 
 pub use self::export::export;
 use self::name::Locale;
-pub use self::name::{is_same_locale, locale_of, translation_for};
+pub use self::name::{is_same_locale, is_told_in, locale_of, translation_for};
 use self::po::Entry;
 use crate::Sources;
 use crate::parse::Grammar;

@@ -98,3 +98,10 @@ pub fn translation_for<'a>(files: &Files<'a>, locale: &str) -> Option<Candidate<
 pub fn is_same_locale(one: &str, other: &str) -> bool {
     Locale::new(one) == Locale::new(other)
 }
+
+/// Whether a world's text is in the language and the script of a locale, whatever its region.
+pub fn is_told_in(world: &parlour_model::World, locale: &str) -> bool {
+    let (own, wanted) = (Locale::new(world.language.as_deref().unwrap_or("en")), Locale::new(locale));
+    own.language == wanted.language
+        && (own.script == wanted.script || own.script.is_empty() || wanted.script.is_empty())
+}

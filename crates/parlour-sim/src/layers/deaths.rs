@@ -72,11 +72,20 @@ fn is_told(view: View, mourner: CharacterId, Key { kind, first: dead, .. }: Key)
         && !is_far_away
 }
 
+/// Whoever brings word says what was done to the dead, if anyone else saw it.
 fn break_news(commit: &mut Commit, mourner: CharacterId, death: Key, event: Option<EventId>) {
-    match event {
-        _ if commit.view().has_beliefs() => knowledge::plant(commit, death, mourner, None, event),
-        Some(event) => commit.take_to_heart(mourner, death, Number::ONE, event),
-        None => {}
+    let (view, mut news) = (commit.view(), vec![(death, event)]);
+    let cause = event.and_then(|event| view.event(*view.event(event)?.causes.first()?));
+    if let Some(cause) = cause.filter(|cause| !cause.detail.witnesses.is_empty()) {
+        let deeds = cause.detail.labels.iter().filter(|label| label.second == death.first && label.first != mourner);
+        news.extend(deeds.map(|&label| (label, Some(cause.id))));
+    }
+    for (about, event) in news {
+        match event {
+            _ if commit.view().has_beliefs() => knowledge::bring_word(commit, about, mourner, event),
+            Some(event) => commit.take_to_heart(mourner, about, Number::ONE, event),
+            None => {}
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! The small layer that `docs/architecture.md` walks through. It is built only for its tests.
 
-use parlour_core::{ByPerson, CharacterId, Key, Step};
+use parlour_core::{ByPerson, CharacterId, EventId, Key, Step};
 use parlour_model::{Name, Operation, Span, narration};
 use parlour_rules::Binding;
 
@@ -13,12 +13,13 @@ const PATIENCE: Step = 50;
 
 #[derive(Clone, Default)]
 pub(crate) struct Loneliness {
-    last_met: ByPerson<Step>,
+    /// When, and in which event.
+    last_met: ByPerson<(Step, Option<EventId>)>,
 }
 
 impl Loneliness {
-    pub fn meet(&mut self, view: View, person: CharacterId) {
-        *self.last_met.entry(person) = view.now();
+    pub fn meet(&mut self, view: View, person: CharacterId, event: Option<EventId>) {
+        *self.last_met.entry(person) = (view.now(), event);
     }
 
     pub fn depart(&mut self, leaver: CharacterId) {
@@ -28,11 +29,15 @@ impl Loneliness {
     pub fn keep_up(&self, view: View) -> Vec<Occasion> {
         let mut occasions = Vec::new();
         let Ok(lonely) = view.program.vocabulary.fact(&Name::new("lonely", Span::NOWHERE)) else { return occasions };
-        for person in view.cast() {
-            if view.now() - self.last_met[person] == PATIENCE {
-                let occasion = Occasion::new(Happening::Change, Binding::of([person]), Gist::phrase(narration::CHANGE));
-                occasions
-                    .push(Occasion { writes: vec![(Key::personal(lonely, person), Operation::START)], ..occasion });
+        // The cast includes the dead, and those who are off stage.
+        for person in view.cast().filter(|&person| view.is_onstage(person) && !view.has(lonely, person)) {
+            let (step, event) = self.last_met[person];
+            if view.now() - step >= PATIENCE {
+                occasions.push(Occasion {
+                    writes: vec![(Key::personal(lonely, person), Operation::START)],
+                    causes: Vec::from_iter(event),
+                    ..Occasion::new(Happening::Change, Binding::of([person]), Gist::phrase(narration::CHANGE))
+                });
             }
         }
         occasions
@@ -67,13 +72,17 @@ mod tests {
         let mut lonely = Vec::new();
         for step in 0..100 {
             if step == 20 {
-                layer.meet(simulation.view(), CharacterId(1));
+                layer.meet(simulation.view(), CharacterId(1), None);
                 simulation.remove(CharacterId(2), None).unwrap();
                 layer.depart(CharacterId(2));
             }
             lonely.extend(layer.keep_up(simulation.view()).iter().map(|occasion| (step, occasion.writes[0].0.first.0)));
             simulation.step().unwrap();
         }
-        assert_eq!(lonely, [(50, 0), (70, 1)]);
+        // Nothing here applies the occasions, so each is offered again until the end.
+        assert_eq!(
+            [0, 1, 2].map(|id| lonely.iter().find(|found| found.1 == id).map(|found| found.0)),
+            [Some(50), Some(70), None]
+        );
     }
 }

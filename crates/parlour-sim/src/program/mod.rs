@@ -195,6 +195,10 @@ const EXPLOSION_HELP: &str = "tie each role to another with a fact that holds fo
                               or test it inside `some z with …`";
 
 impl Program {
+    /// Whether a label is the engine's own for a death.
+    pub fn is_death(&self, label: parlour_core::KindId) -> bool {
+        self.fates.died == Some(label)
+    }
     pub(crate) fn exploded(&self, Overrun(span): Overrun) -> Problem {
         let name = self.names.iter().find(|(place, _)| *place == span).map_or("this rule", |(_, name)| name);
         Problem::fatal(span, format!("{name} has too many ways to fill its roles")).help(EXPLOSION_HELP)

@@ -1,4 +1,4 @@
-//! A host's cap on the work of a step. Those whose turns do not fit wait in a queue, and lose none of their time.
+//! A host's cap on the work of a step. Those whose turns do not fit wait in a queue, and then have one longer turn.
 
 use std::collections::VecDeque;
 
@@ -42,8 +42,12 @@ impl Queue {
         (*span, *glances) = (span.saturating_add(slot.span), *glances || slot.glances);
     }
 
-    pub fn next(&mut self) -> Option<Slot> {
-        let person = self.people.pop_front()?;
+    /// The first who is wanted. `passed` counts those at the front who are known not to be.
+    pub fn next(&mut self, passed: &mut usize, is_wanted: impl Fn(CharacterId) -> bool) -> Option<Slot> {
+        while !is_wanted(*self.people.get(*passed)?) {
+            *passed += 1;
+        }
+        let person = self.people.remove(*passed)?;
         let (span, glances) = std::mem::take(self.owed.entry(person));
         Some(Slot { person, span, glances })
     }

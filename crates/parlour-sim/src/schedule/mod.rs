@@ -140,9 +140,10 @@ impl Schedule {
         self.queue.join(slot);
     }
 
-    /// Those who have gone off stage meanwhile lose their turns.
-    pub fn next_waiting(&mut self, view: View) -> Option<Slot> {
-        std::iter::from_fn(|| self.queue.next()).find(|slot| view.is_onstage(slot.person))
+    /// Whoever has waited longest, past the first `passed`. Those who have gone off stage meanwhile lose their turns.
+    pub fn next_waiting(&mut self, view: View, only_near: bool, passed: &mut usize) -> Option<Slot> {
+        let is_wanted = |person| !only_near || !self.paces[person].is_far;
+        std::iter::from_fn(|| self.queue.next(passed, is_wanted)).find(|slot| view.is_onstage(slot.person))
     }
 
     /// What someone does in a turn that they have to themselves.

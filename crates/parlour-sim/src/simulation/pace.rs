@@ -17,11 +17,17 @@ impl Simulation {
         self.schedule.queue().waiting().len()
     }
 
-    /// Gives turns to those who have waited longest, until so much work is done.
+    /// Those who are near come first, for three quarters of the budget. The rest goes to whoever has waited longest.
     pub(super) fn work_within(&mut self, budget: u32) -> Result<(), Problem> {
-        let mut work = 0;
-        while work < budget
-            && let Some(slot) = self.schedule.next_waiting(self.shared.view(&self.program))
+        let work = self.serve(true, 0, budget - budget / 4)?;
+        self.serve(false, work, budget).map(drop)
+    }
+
+    /// Gives turns until the step's work has reached a limit, and says what it has come to.
+    fn serve(&mut self, only_near: bool, mut work: u32, limit: u32) -> Result<u32, Problem> {
+        let mut passed = 0;
+        while work < limit
+            && let Some(slot) = self.schedule.next_waiting(self.shared.view(&self.program), only_near, &mut passed)
         {
             let (first_event, paths) = (self.view().next_event(), self.life.paths_found());
             let mut done = if slot.glances { cost::GLANCE } else { cost::TURN };
@@ -34,7 +40,7 @@ impl Simulation {
             done += cost::PATH * (self.life.paths_found() - paths) as u32;
             work = work.saturating_add(done).saturating_add(work_of_events(self.view(), first_event));
         }
-        Ok(())
+        Ok(work)
     }
 
     pub fn set_far(&mut self, person: CharacterId, is_far: bool) {

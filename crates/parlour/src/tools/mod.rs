@@ -67,12 +67,16 @@ pub fn compile(bundle: &Bundle, options: &Options) -> Result<Vec<u8>, Error> {
     let mut options = options.clone();
     options.without.clear();
     let world = World::load(bundle, &options)?;
+    let model = &world.simulation.program().model;
+    if let Some(locale) = options.locale.as_ref().filter(|locale| !parlour_lang::is_told_in(model, locale)) {
+        return Err(Error::Request(format!("there is no translation `{locale}.po` to compile")));
+    }
     let chat = bundle.files().filter(|(name, _)| Bundle::is_chat(name));
     let program = Compiled {
-        world: Cow::Borrowed(&world.simulation.program().model),
+        world: Cow::Borrowed(model),
         sources: Cow::Borrowed(&world.sources),
         skips_invalid: options.skip_invalid,
-        locale: options.locale,
+
         parameters: options.set.into_iter().collect(),
         files: chat.map(|(name, bytes)| (name.to_owned(), bytes.to_vec())).collect(),
     };

@@ -54,6 +54,10 @@ fn its_locale_and_parameters_are_fixed() {
     world.reload(&compiled(&source, &Options::new().parameter("start", 20))).unwrap();
     assert_eq!(world.fact("trust(Ann, Bo)").unwrap().to_string(), "20");
     let (tavern, french) = (samples::bundle("tavern").unwrap(), Options::new().locale("fr"));
+    for (built, asked) in [(&french, "fr_FR.UTF-8"), (&Options::new(), "en-GB")] {
+        load(&compiled(&tavern, built), &Options::new().locale(asked));
+    }
+    assert!(tools::compile(&tavern, &Options::new().locale("de")).unwrap_err().to_string().contains("no translation"));
     assert_eq!(play(&mut load(&compiled(&tavern, &french), &Options::new()), 5), play(&mut load(&tavern, &french), 5));
 }
 

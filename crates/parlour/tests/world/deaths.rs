@@ -187,3 +187,15 @@ fn the_dead_have_no_line_in_an_action_and_see_nobody() {
     assert!(speakers("dead(Cy)").is_empty());
     assert_eq!(speakers("friends(Ann, Bo)"), ["Bo"]);
 }
+
+#[test]
+fn a_friend_is_told_who_did_it_and_is_not_told_twice_as_if_it_were_new() {
+    let mut world = world(&format!("{NEW}knowledge\n{STAB}at start\n  liking(Di, Bo) = 0.8\n"));
+    assert_refused(&mut world, "set `dead(Bo)`", |world| world.raise(Incident::new("died", "Bo")));
+    world.perform("stab", "Ann", "Bo").unwrap();
+    assert!(world.holds("Di knows died(Bo), Di knows stabbed(Ann, Bo)").unwrap());
+    let told = world.plant("died(Bo)", "Di", Some("Cy")).unwrap();
+    let reply = &told[0].lines.last().unwrap().text;
+    assert!(["I know.", "Yes. I know.", "You needn't tell me."].contains(&&**reply), "{reply}");
+    assert_refused(&mut world, "Bo is dead", |world| world.raise(Incident::new("stabbed", "Bo").target("Ann")));
+}

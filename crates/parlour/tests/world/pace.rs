@@ -116,3 +116,18 @@ fn the_budget_is_part_of_the_hash() {
     world.set_budget(0).unwrap();
     assert_eq!(world.hash(), before);
 }
+
+#[test]
+fn those_who_are_near_come_first_in_a_tight_budget_and_the_far_still_have_turns() {
+    let mut world = world(WORK);
+    let extras: Vec<_> = (0..200).map(|number| format!("Extra {number}")).collect();
+    for id in &extras {
+        world.add(parlour::Newcomer::new(id)).unwrap();
+    }
+    world.set_far(&extras.iter().map(String::as_str).collect::<Vec<_>>(), true).unwrap();
+    // Four who are near need 16 at most to look about. The far would need 53, for 200 turns in 15 steps.
+    world.set_budget(24).unwrap();
+    play(&mut world, 1440);
+    assert!(world.backlog() > 100 && made(&world, "Ann") >= 34.0, "{}", made(&world, "Ann"));
+    assert!(extras.iter().all(|id| made(&world, id) > 0.0));
+}

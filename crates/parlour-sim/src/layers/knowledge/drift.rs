@@ -11,9 +11,11 @@ use crate::view::View;
 /// Hearsay may grow into something worse, or its second person be taken for a lookalike whom the teller knows.
 pub(super) fn drifted(view: View, belief: &Belief, teller: CharacterId, hearer: CharacterId) -> Option<Key> {
     let (rules, draw, about) = (view.program.knowledge.as_ref()?, view.own_stream("drift", teller), belief.about);
-    // Nobody is in any doubt about what was done to themself.
-    let is_fixed =
-        belief.way != Way::Told || about.second == teller || [rules.lied, rules.betrayed].contains(&about.kind);
+    // Nobody is in any doubt about what was done to themself, or about who it was that died of it.
+    let is_fixed = belief.way != Way::Told
+        || about.second == teller
+        || (about.second.is_person() && view.is_dead(about.second))
+        || [rules.lied, rules.betrayed].contains(&about.kind);
     if is_fixed || draw.below(1000) as i64 >= rules.drift.thousandths() {
         return None;
     }

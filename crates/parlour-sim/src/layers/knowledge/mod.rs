@@ -22,7 +22,7 @@ pub use self::findings::{Finding, expects, findings};
 pub(crate) use self::gossip::{bring_up, is_wronged, share_news, topic};
 pub(crate) use self::memory::{let_lapse, make_room};
 pub(crate) use self::notice::{learn_standing, notice, sighting, take_each_other_in};
-pub(crate) use self::tell::{disclose, disclosures, plant};
+pub(crate) use self::tell::{bring_word, disclose, disclosures, plant};
 use crate::digest::{event, mix, number, people, sum};
 use crate::program::{KnowledgeRules, Program};
 use crate::view::View;

@@ -69,6 +69,15 @@ fn assertion(view: View, teller: Option<CharacterId>, hearer: CharacterId, about
     Disclosed { teller, hearer, claim: sincere.unwrap_or(made_up), flaw, evidence: Vec::new() }
 }
 
+/// Word of a deed reaches someone from nobody in particular, with its true time.
+pub(crate) fn bring_word(commit: &mut Commit, about: Key, hearer: CharacterId, deed: Option<EventId>) {
+    let mut told = assertion(commit.view(), None, hearer, about);
+    if let Some(event) = deed.and_then(|deed| commit.view().event(deed)) {
+        (told.claim.since, told.claim.deed) = (event.step, deed);
+    }
+    disclose(commit, told, deed);
+}
+
 /// A fact of this kind that holds of the teller.
 fn own_secret(view: View, &Confidence { kind, .. }: &Confidence, teller: CharacterId) -> Option<Key> {
     let mut others = vec![CharacterId::NOBODY];
@@ -165,7 +174,8 @@ pub(crate) fn disclose(commit: &mut Commit, told: Disclosed, scene: Option<Event
     }
     let reply = match (refutation, knew) {
         (Some(_), _) => narration::CONTRADICTS,
-        _ if view.program.fates.is_death(belief.about) && (knew || belief.is_believed()) => narration::GRIEVES,
+        (_, true) if view.program.fates.is_death(belief.about) => narration::KNEW_OF_DEATH,
+        _ if view.program.fates.is_death(belief.about) && belief.is_believed() => narration::GRIEVES,
         (_, true) => narration::KNEW,
         _ if !belief.is_believed() => narration::DOUBTS,
         _ if discredits(view, &belief) => narration::SHOCKED,
