@@ -38,7 +38,7 @@ fn step_times(rate: u32, budget: u32) -> Result<(Vec<f64>, usize), Error> {
 }
 
 fn budget() -> Result<(), Error> {
-    for (rate, budget) in [(4, 0), (4, 2000), (60, 0), (60, 300)] {
+    for (rate, budget) in [(4, 0), (4, 2000), (12, 0), (12, 500), (60, 0), (60, 300)] {
         let (times, waiting) = step_times(rate, budget)?;
         let (hour, longest) = (times.len() / 24, times.iter().copied().fold(0.0, f64::max));
         let mut daytime = times[hour..15 * hour].to_vec();

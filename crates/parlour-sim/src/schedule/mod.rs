@@ -150,7 +150,7 @@ impl Schedule {
     #[inline]
     pub fn tasks_in(&mut self, view: View, slot: Slot) -> impl Iterator<Item = Task> + use<> {
         let live = if view.is_off(Layer::Life) { None } else { self.live(slot, slot.glances) };
-        live.into_iter().chain(slot.glances.then(|| Task::Talk(slot.person)))
+        live.into_iter().chain(slot.glances.then_some(Task::Talk(slot.person)))
     }
 
     pub fn rounds(&self) -> &Rounds {

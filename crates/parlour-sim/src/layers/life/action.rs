@@ -63,9 +63,9 @@ impl Turn<'_> {
         if intention.progress.is_acting && action.place.is_some_and(|kind| resident.place != Some(resident.own[kind])) {
             self.suspend(intention);
         }
-        if !intention.progress.is_acting
-            && !(self.get_to(intention, action, is_to_other)? && self.begin_action(intention, at)?)
-        {
+        let has_begun = intention.progress.is_acting
+            || (self.get_to(intention, action, is_to_other)? && self.begin_action(intention, at)?);
+        if !has_begun {
             return Ok(false);
         }
         let is_over = if self.is_hosted() {
