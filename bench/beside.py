@@ -32,7 +32,7 @@ Times = dict[str, float]
 
 
 def call(folder: Path, *command: object) -> str:
-    return subprocess.run([str(part) for part in command], cwd=folder, check=True, stdout=subprocess.PIPE).stdout.decode()
+    return subprocess.check_output([str(part) for part in command], cwd=folder).decode()
 
 
 def build(commit: str) -> Path:

@@ -132,7 +132,7 @@ pub struct Interaction {
 impl World {
     pub(crate) fn resident(&self, character: &str) -> Result<(CharacterId, &Resident), Error> {
         let me = self.town().and_then(|_| self.find_character(character))?;
-        Ok((me, &self.simulation.life().resident(me)))
+        Ok((me, self.simulation.life().resident(me)))
     }
 
     fn things<'a>(&self, items: impl IntoIterator<Item = &'a Item>, (x, y): (i32, i32), from: Pose) -> Vec<Thing> {
