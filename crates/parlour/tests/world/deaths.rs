@@ -94,7 +94,10 @@ fn people_mourn_as_much_as_they_liked_and_talk_of_it() {
             Incident::new("stabbed", "Ann").target("Bo").effects("dead(Bo)").seen_by(["Cy"]),
         ))
         .unwrap();
-    assert_eq!(texts(&events), ["Ann stabbed Bo.", "Bo died.", "Di heard that Bo died."]);
+    assert_eq!(
+        texts(&events),
+        ["Ann stabbed Bo.", "Bo died.", "Di heard that Bo died.", "Di heard that Ann stabbed Bo."]
+    );
     // A rumour is believed at 0.75.
     assert_eq!(["Ann", "Cy", "Di", "Ed"].map(|id| distress(&world, id)), [0.0, 0.8, 0.3, 0.0]);
     play_until(&mut world, "Ed knows died(Bo)", 10);
@@ -193,7 +196,7 @@ fn a_friend_is_told_who_did_it_and_is_not_told_twice_as_if_it_were_new() {
     let mut world = world(&format!("{NEW}knowledge\n{STAB}at start\n  liking(Di, Bo) = 0.8\n"));
     assert_refused(&mut world, "set `dead(Bo)`", |world| world.raise(Incident::new("died", "Bo")));
     world.perform("stab", "Ann", "Bo").unwrap();
-    assert!(world.holds("Di knows died(Bo), Di knows stabbed(Ann, Bo)").unwrap());
+    assert!(world.holds("Di knows died(Bo), Di knows stabbed(Ann)").unwrap());
     let told = world.plant("died(Bo)", "Di", Some("Cy")).unwrap();
     let reply = &told[0].lines.last().unwrap().text;
     assert!(["I know.", "Yes. I know.", "You needn't tell me."].contains(&&**reply), "{reply}");
