@@ -195,8 +195,9 @@ fn the_dead_have_no_line_in_an_action_and_see_nobody() {
 fn a_friend_is_told_who_did_it_and_is_not_told_twice_as_if_it_were_new() {
     let mut world = world(&format!("{NEW}knowledge\n{STAB}at start\n  liking(Di, Bo) = 0.8\n"));
     assert_refused(&mut world, "set `dead(Bo)`", |world| world.raise(Incident::new("died", "Bo")));
-    world.perform("stab", "Ann", "Bo").unwrap();
-    assert!(world.holds("Di knows died(Bo), Di knows stabbed(Ann)").unwrap());
+    let events = world.perform("stab", "Ann", "Bo").unwrap();
+    assert!(texts(&events).contains(&"Di heard that Ann stabbed Bo."), "{:?}", texts(&events));
+    assert!(world.holds("Di knows died(Bo)").unwrap());
     let told = world.plant("died(Bo)", "Di", Some("Cy")).unwrap();
     let reply = &told[0].lines.last().unwrap().text;
     assert!(["I know.", "Yes. I know.", "You needn't tell me."].contains(&&**reply), "{reply}");
