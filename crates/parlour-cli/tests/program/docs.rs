@@ -157,7 +157,10 @@ fn each_bindings_guide_shows_the_sample_that_is_tested() {
         ("python", "python/sample/village.py"),
     ] {
         let guide = page(&format!("docs/bindings/{guide}.md"));
-        assert_eq!(blocks(&guide).map(|own| own.1).collect::<Vec<_>>(), [page(&format!("bindings/{sample}"))]);
+        // Python's own tests run the examples that follow its sample.
+        let shown = if sample.ends_with(".py") { 1 } else { usize::MAX };
+        let examples: Vec<_> = blocks(&guide).map(|own| own.1).take(shown).collect();
+        assert_eq!(examples, [page(&format!("bindings/{sample}"))]);
     }
 }
 
