@@ -1,10 +1,9 @@
 """Run in the folder that bindings/check prepares. What it prints is compared with the command line's."""
 
-import contextlib
 import dataclasses
-import io
 import pickle
 import re
+import subprocess
 import sys
 import threading
 import unittest
@@ -80,8 +79,7 @@ class Tests(unittest.TestCase):
         examples = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
         self.assertEqual(len(examples), 2)
         for example in examples:
-            with contextlib.redirect_stdout(io.StringIO()):
-                exec(example, {})
+            subprocess.run([sys.executable, "-c", example], check=True, stdout=subprocess.DEVNULL)
 
     def test_lists_may_be_any_iterable_and_numbers_must_be_finite(self):
         world = VILLAGE.fork()
