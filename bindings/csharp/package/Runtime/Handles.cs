@@ -17,8 +17,13 @@ namespace Parlour
         /// <summary>How an exchange was answered.</summary>
         public readonly bool? Accepted;
 
-        internal Brief(ReadOnlySpan<long> row) =>
-            (Id, Step, Kind, Name, Actor, Target, Accepted) = (row[0], row[1], row[2], row[3], row[4], row[5], row[6] == 0 ? (bool?)null : row[6] > 0);
+        // Mono 6 cannot index a ReadOnlySpan from a library built against .NET Standard.
+        internal Brief(long[] rows, int at)
+        {
+            (Id, Step, Kind, Name) = (rows[at], rows[at + 1], rows[at + 2], rows[at + 3]);
+            (Actor, Target) = (rows[at + 4], rows[at + 5]);
+            Accepted = rows[at + 6] == 0 ? (bool?)null : rows[at + 6] > 0;
+        }
     }
 
     // The fast door: none of these makes garbage or JSON.
@@ -36,7 +41,7 @@ namespace Parlour
                 int count = (int)given;
                 if (briefs.Length < count) (briefs, rows) = (new Brief[2 * count], new long[2 * count * Brief.Columns]);
                 if (count > 0) Marshal.Copy(items, rows, 0, count * Brief.Columns);
-                for (int at = 0; at < count; at++) briefs[at] = new Brief(rows.AsSpan(at * Brief.Columns));
+                for (int at = 0; at < count; at++) briefs[at] = new Brief(rows, at * Brief.Columns);
                 return new ArraySegment<Brief>(briefs, 0, count);
             }
         }
