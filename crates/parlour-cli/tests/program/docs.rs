@@ -149,18 +149,18 @@ fn the_readme_works_as_written() {
 
 #[test]
 fn each_bindings_guide_shows_the_sample_that_is_tested() {
-    for (guide, sample) in [
-        ("c", "c/sample.c"),
-        ("csharp", "csharp/Sample/Program.cs"),
-        ("godot", "godot/project/village.gd"),
-        ("javascript", "js/sample.js"),
-        ("python", "python/sample/village.py"),
+    // The number is of the further examples, which that binding's own tests run.
+    for (guide, sample, further) in [
+        ("c", "c/sample.c", 0),
+        ("csharp", "csharp/Sample/Program.cs", 0),
+        ("godot", "godot/project/village.gd", 0),
+        ("javascript", "js/sample.js", 0),
+        ("python", "python/sample/village.py", 1),
     ] {
         let guide = page(&format!("docs/bindings/{guide}.md"));
-        // Python's own tests run the examples that follow its sample.
-        let shown = if sample.ends_with(".py") { 1 } else { usize::MAX };
-        let examples: Vec<_> = blocks(&guide).map(|own| own.1).take(shown).collect();
-        assert_eq!(examples, [page(&format!("bindings/{sample}"))]);
+        let examples: Vec<_> = blocks(&guide).map(|own| own.1).collect();
+        assert_eq!(examples.len(), 1 + further);
+        assert_eq!(examples[0], page(&format!("bindings/{sample}")));
     }
 }
 

@@ -198,6 +198,7 @@ fn a_friend_is_told_who_did_it_and_is_not_told_twice_as_if_it_were_new() {
     let events = world.perform("stab", "Ann", "Bo").unwrap();
     assert!(texts(&events).contains(&"Di heard that Ann stabbed Bo."), "{:?}", texts(&events));
     assert!(world.holds("Di knows died(Bo)").unwrap());
+    assert!(world.beliefs("Di").unwrap().iter().any(|belief| belief.fact == "stabbed(Ann, Bo)" && belief.believed));
     let told = world.plant("died(Bo)", "Di", Some("Cy")).unwrap();
     let reply = &told[0].lines.last().unwrap().text;
     assert!(["I know.", "Yes. I know.", "You needn't tell me."].contains(&&**reply), "{reply}");
