@@ -294,6 +294,12 @@ impl ParlourWorld {
         self.send(("query", "beliefs"), None, &[("character", character.to_variant())])
     }
 
+    /// A fact as a character takes it to be, which is what their decisions go by.
+    #[func]
+    fn known(&mut self, character: GString, fact: GString) -> Variant {
+        self.send(("query", "known"), None, &[("character", character.to_variant()), ("fact", fact.to_variant())])
+    }
+
     /// The topics, in the author's order.
     #[func]
     fn topics(&mut self, ) -> Variant {

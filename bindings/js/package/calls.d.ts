@@ -418,6 +418,14 @@ export interface Kind {
   can_be_told: boolean;
 }
 
+/** A fact as one character takes it to be. */
+export interface Known {
+  /** What they go by. If they know nothing of it, that is its usual value. */
+  value: number | boolean | null;
+  /** The latest that they have learned of it, believed or not. */
+  belief: Belief | null;
+}
+
 /** One line of a scene. */
 export interface Line {
   /** Stays the same while the line's words do, whoever says it and in whatever language. */
@@ -933,6 +941,8 @@ export abstract class Calls {
   relation(from: string, to: string): Relation;
   /** What a character has in mind, the earliest first. */
   beliefs(character: string): Array<Belief>;
+  /** A fact as a character takes it to be, which is what their decisions go by. */
+  known(character: string, fact: string): Known;
   /** The topics, in the author's order. */
   topics(): Array<Topic>;
   /** Where the cast stands on a topic or an item. */

@@ -48,6 +48,7 @@ export class Calls {
   feelings(character) { return this.request({ query: "feelings", character }); }
   relation(from, to) { return this.request({ query: "relation", from, to }); }
   beliefs(character) { return this.request({ query: "beliefs", character }); }
+  known(character, fact) { return this.request({ query: "known", character, fact }); }
   topics() { return this.request({ query: "topics" }); }
   opinions(subject) { return this.request({ query: "opinions", subject }); }
   time() { return this.request({ query: "time" }); }

@@ -750,6 +750,23 @@ class Kind:
 
 
 @dataclass(slots=True)
+class Known:
+    """A fact as one character takes it to be."""
+
+    value: float | None
+    """What they go by. If they know nothing of it, that is its usual value."""
+    belief: Belief | None
+    """The latest that they have learned of it, believed or not."""
+
+    @classmethod
+    def from_json(cls, json: Any) -> Known:
+        return cls(
+            None if (x := json.get("value")) is None else float(x),
+            None if (x := json.get("belief")) is None else Belief.from_json(x),
+        )
+
+
+@dataclass(slots=True)
 class Line:
     """One line of a scene."""
 
@@ -1820,6 +1837,12 @@ class Calls(ABC):
         """What a character has in mind, the earliest first."""
         json = self._call("query", "beliefs", {"character": character})
         answer: list[Belief] = [Belief.from_json(y) for y in json]
+        return answer
+
+    def known(self, character: str, fact: str) -> Known:
+        """A fact as a character takes it to be, which is what their decisions go by."""
+        json = self._call("query", "known", {"character": character, "fact": fact})
+        answer: Known = Known.from_json(json)
         return answer
 
     def topics(self) -> list[Topic]:

@@ -84,7 +84,10 @@ impl World {
     }
 
     pub(crate) fn standing_value(&self, key: Key) -> Value {
-        let facts = self.view().facts();
+        self.standing_value_in(self.view().facts(), key)
+    }
+
+    pub(crate) fn standing_value_in(&self, facts: &impl Viewpoint, key: Key) -> Value {
         if facts.kind(key.kind).momentary {
             Value::Flag(facts.cell(key).is_some())
         } else {

@@ -53,6 +53,17 @@ pub struct Belief {
     pub event: Option<u64>,
 }
 
+/// A fact as one character takes it to be.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Known {
+    /// What they go by. If they know nothing of it, that is its usual value.
+    pub value: Value,
+    /// The latest that they have learned of it, believed or not.
+    pub belief: Option<Belief>,
+}
+
 /// A story that has begun.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -75,6 +86,20 @@ impl World {
     pub fn beliefs(&self, character: &str) -> Result<Vec<Belief>, Error> {
         let held = parlour_sim::knowledge::beliefs(self.view(), self.find_character(character)?);
         self.searching(|| Ok(held.map(|own| self.belief(own)).collect()))
+    }
+
+    /// A fact as a character takes it to be, which is what their decisions go by.
+    pub fn known(&self, character: &str, fact: &str) -> Result<Known, Error> {
+        let (person, key) = (self.find_character(character)?, self.find_fact(fact)?);
+        self.require_known(key)?;
+        let vocabulary = &self.simulation.program().vocabulary;
+        let held = parlour_sim::knowledge::beliefs(self.view(), person);
+        let latest = held.filter(|belief| vocabulary.is_same_fact(belief.about, key)).last();
+        let value = match parlour_sim::knowledge::unread_belief(self.view(), person, key) {
+            Some(belief) => self.value(key.kind, belief.value),
+            None => self.standing_value_in(&self.view().outlook(person), key),
+        };
+        self.searching(|| Ok(Known { value, belief: latest.map(|belief| self.belief(belief)) }))
     }
 
     /// Has a character hear that something is so, such as `stole(Tom, Mara)`. It takes no turn.

@@ -97,7 +97,7 @@ pub use explanation::{Because, FactStory, Ground, Reason, Verdict, Weighing, Why
 pub use habits::{Habits, Marker};
 pub use handles::{Brief, FactHandle, PersonHandle, Prepared};
 pub use individuality::{Contrast, Individuality};
-pub use knowledge::{Belief, Learned, Storyline};
+pub use knowledge::{Belief, Known, Learned, Storyline};
 pub use life::{Body, Map, Place, Time, Whereabouts};
 pub use load::Options;
 pub use mind::{Feeling, Feelings, Layer, Mood, Relation};

@@ -53,6 +53,13 @@ pub enum Query {
         /// Their id.
         character: String,
     },
+    /// A fact as a character takes it to be, which is what their decisions go by.
+    Known {
+        /// Their id.
+        character: String,
+        /// Such as `stole(Tom, Mara)`.
+        fact: String,
+    },
     /// The topics, in the author's order.
     Topics {},
     /// Where the cast stands on a topic or an item.
@@ -260,6 +267,7 @@ answers! {
     Feelings { character } => world.feelings(character)?,
     Relation { from, to } => world.relation(from, to)?,
     Beliefs { character } => world.beliefs(character)?,
+    Known { character, fact } => world.known(character, fact)?,
     Explain(question) => world.explain(question)?,
     Account { character, event } => world.account(character, *event)?,
     Kinds {} => world.kinds(),

@@ -655,6 +655,19 @@ namespace Parlour
         public bool CanBeTold => Json.Field(json, "can_be_told") is true;
     }
 
+    /// <summary>A fact as one character takes it to be.</summary>
+    public sealed class Known
+    {
+        readonly object? json;
+        internal Known(object? json) => this.json = json;
+
+        /// <summary>What they go by. If they know nothing of it, that is its usual value.</summary>
+        public object? Value => Json.Field(json, "value");
+
+        /// <summary>The latest that they have learned of it, believed or not.</summary>
+        public Belief? Belief => Json.Field(json, "belief") is object some ? new Belief(some) : (Belief?)null;
+    }
+
     /// <summary>One line of a scene.</summary>
     public sealed class Line
     {
@@ -1503,6 +1516,10 @@ namespace Parlour
         /// <summary>What a character has in mind, the earliest first.</summary>
         public IReadOnlyList<Belief> Beliefs(string @character) =>
             Json.List(Call("query", "beliefs", new Fields { ["character"] = @character }), x0 => new Belief(x0));
+
+        /// <summary>A fact as a character takes it to be, which is what their decisions go by.</summary>
+        public Known Known(string @character, string @fact) =>
+            new Known(Call("query", "known", new Fields { ["character"] = @character, ["fact"] = @fact }));
 
         /// <summary>The topics, in the author's order.</summary>
         public IReadOnlyList<Topic> Topics() =>

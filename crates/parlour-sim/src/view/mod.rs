@@ -214,7 +214,7 @@ impl<'a> View<'a> {
 
     /// The facts as someone takes them to be. For nobody, or without the knowledge layer, that is as they are.
     #[inline]
-    pub(crate) fn outlook(self, me: CharacterId) -> Outlook<'a> {
+    pub fn outlook(self, me: CharacterId) -> Outlook<'a> {
         match &self.program.knowledge {
             Some(rules) if me.is_person() => self.knowledge().outlook(me, rules, self.facts()),
             _ => Outlook::omniscient(self.facts()),

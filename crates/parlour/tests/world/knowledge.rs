@@ -279,3 +279,24 @@ proptest! {
         prop_assert_eq!(quiet, busy);
     }
 }
+
+#[test]
+fn the_host_can_ask_what_someone_goes_by() {
+    // Whether or not any rule reads those facts.
+    for rules in ["", WARY] {
+        let mut world = town(&format!("{rules}trait tall\nat start\n  tall(Ann)\n  dating(Ann, Bo)\n"));
+        rob(&mut world, &["Ann"]);
+        world.plant("dating(Bo, Cy)", "Di", Some("Ann")).unwrap();
+        // What is common, what is one's own, what was seen, and a lie.
+        for (fact, expected) in [
+            ("tall(Ann)", [true, true, true, true]),
+            ("dating(Bo, Ann)", [true, true, false, false]),
+            ("stole(Bo, Cy)", [true, true, false, false]),
+            ("dating(Cy, Bo)", [false, false, false, true]),
+        ] {
+            let known = ["Ann", "Bo", "Cy", "Di"].map(|who| world.known(who, fact).unwrap().value);
+            assert_eq!(known, expected.map(parlour::Value::Flag), "{fact}");
+        }
+        assert_eq!(world.known("Di", "dating(Cy, Bo)").unwrap().belief.unwrap().source.as_deref(), Some("Ann"));
+    }
+}

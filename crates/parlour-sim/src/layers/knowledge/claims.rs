@@ -1,6 +1,6 @@
 //! What someone has in mind, when two claims are the same, and whether one is so.
 
-use parlour_core::{CharacterId, Key, Step, Value, Viewpoint};
+use parlour_core::{CharacterId, Key, Privity, Step, Value, Viewpoint};
 use parlour_mind::beliefs::{Belief, Held, trust};
 
 use super::each_filing;
@@ -19,6 +19,16 @@ pub(super) fn held(view: View<'_>, holder: CharacterId) -> impl DoubleEndedItera
         view.is_label(belief.about) || !all[at + 1..].iter().any(replaces)
     };
     all.iter().enumerate().filter(is_current).map(|(_, held)| held)
+}
+
+/// The belief that someone goes by, if they have no way to the truth and their outlook leaves it out, as no rule reads it.
+pub fn unread_belief(view: View<'_>, holder: CharacterId, fact: Key) -> Option<&Belief> {
+    let (rules, vocabulary) = (view.program.knowledge.as_ref()?, &view.program.vocabulary);
+    let is_privy = rules.privity[fact.kind.index()] == Privity::Everyone || vocabulary.is_about(holder, fact);
+    if is_privy || rules.indexed[fact.kind.index()] {
+        return None;
+    }
+    beliefs(view, holder).filter(|belief| belief.is_believed() && vocabulary.is_same_fact(belief.about, fact)).last()
 }
 
 /// How long the least belief lasts.
