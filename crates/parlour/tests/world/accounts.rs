@@ -111,3 +111,13 @@ fn a_goal_or_an_action_that_is_not_happening_says_what_stops_it() {
         ]
     );
 }
+
+#[test]
+fn an_exchange_that_the_host_played_is_explained_by_its_answer() {
+    let mut world = world(
+        "exchange beg(x, y)\n  x prefers +1 because \"{x} was hungry\"
+  y welcomes +2 when kind(y) because \"{y} was soft\"\n  accepted\n    summary \"{y} fed {x}\"\n  rejected\n",
+    );
+    let event = world.perform("beg", "Bo", "Ann").unwrap()[0].id;
+    assert_eq!(world.explain(&Question::Event(event)).unwrap().text, "Ann fed Bo, because she was soft.");
+}

@@ -328,9 +328,15 @@ impl<'a> Tracer<'a> {
         // Further back, what matters of a refused exchange is the attempt, unless its labels are the responder's.
         let is_about_answer =
             self.events.len() == 1 || event.detail.labels.iter().any(|own| Some(own.first) == event.target);
+        // If the actor was told to, only the answer was anyone's choice.
+        let is_welcomed = !decision.chosen
+            && self.events.len() == 1
+            && decision.response.iter().any(|reason| reason.weight > Number::ZERO);
         let is_answer = match self.speaker {
             Some(me) => Some(me) == event.target,
-            None => is_refusal && is_about_answer && decision.desire.iter().all(|own| own.rule.id != TOPIC),
+            None => {
+                (is_refusal || is_welcomed) && is_about_answer && decision.desire.iter().all(|own| own.rule.id != TOPIC)
+            }
         };
         let (who, reasons) =
             if is_answer { (event.target, &decision.response) } else { (event.actor, &decision.desire) };
