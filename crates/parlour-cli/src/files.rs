@@ -1,20 +1,27 @@
-//! Reads worlds from disk, and writes files so that nothing is lost.
+//! Reads worlds from disk, and writes them to it.
 
-use std::fs::{self, File};
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use parlour::{Bundle, samples};
 pub use parlour_files::has_extension;
 use parlour_files::{is_chat, read_all, with_slashes};
 
+pub use crate::drafts::replace;
 use crate::failure::{Failure, Outcome};
 
 /// A path as a shell would need it typed.
 pub fn shell_word(path: &Path) -> String {
     let text = path.display().to_string();
     let is_plain = text.chars().all(|c| c.is_alphanumeric() || "/\\._-:=".contains(c));
-    if is_plain { text } else { format!("'{}'", text.replace('\'', "'\\''")) }
+    if is_plain {
+        text
+    } else if cfg!(windows) {
+        // Both cmd and PowerShell take these. A backslash before the last would make it part of the word.
+        let ending = &text[text.trim_end_matches('\\').len()..];
+        format!("\"{}{ending}\"", text.replace('"', "\"\""))
+    } else {
+        format!("'{}'", text.replace('\'', "'\\''"))
+    }
 }
 
 fn mention_if_misnamed(path: &Path) {
@@ -77,50 +84,6 @@ pub fn chat_bundle(source: &Path) -> Outcome<Bundle> {
 /// A world whose files are named by their paths, so that an editor can open what a message points at.
 pub fn bundle(world: &Path) -> Outcome<Bundle> {
     bundle_named(world, Path::to_owned)
-}
-
-/// What the name of a file that is being written has on each side of its writer's process id.
-const DRAFT: (&str, &str) = (".parlour-", ".tmp");
-
-/// Removes what writers that were killed have left. A living one holds a lock on its draft before it writes a byte.
-fn clear_drafts(folder: &Path) {
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        let name = entry.file_name();
-        let id = name.to_str().and_then(|name| name.strip_prefix(DRAFT.0)?.strip_suffix(DRAFT.1));
-        let Some(metadata) = id.and_then(|id| id.parse::<u32>().ok()).and_then(|_| entry.metadata().ok()) else {
-            continue;
-        };
-        let is_old = metadata.modified().is_ok_and(|time| time.elapsed().is_ok_and(|age| age.as_secs() > 60));
-        if metadata.is_file()
-            && (metadata.len() > 0 || is_old)
-            && File::open(entry.path()).is_ok_and(|file| file.try_lock().is_ok())
-        {
-            let _ = fs::remove_file(entry.path());
-        }
-    }
-}
-
-/// Writes beside the file and then renames, so that a failure leaves the old one whole.
-pub fn replace(path: &Path, bytes: &[u8]) -> Outcome {
-    let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let draft = target.with_file_name(format!("{}{}{}", DRAFT.0, std::process::id(), DRAFT.1));
-    let write = || {
-        target.parent().map_or(Ok(()), fs::create_dir_all)?;
-        clear_drafts(&draft.with_file_name("."));
-        let mut file = File::create(&draft)?;
-        // Where there are no locks, nobody can take this for abandoned either.
-        let _ = file.try_lock();
-        file.write_all(bytes)?;
-        if let Ok(old) = fs::metadata(&target) {
-            file.set_permissions(old.permissions())?;
-        }
-        file.sync_all()?;
-        fs::rename(&draft, &target)
-    };
-    write().map_err(|error| {
-        let _ = fs::remove_file(&draft);
-        Failure::of_file("write", path, &error)
-    })
 }
 
 /// Writes all of a bundle into a folder, or nothing if a file is in the way.

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod commands;
+mod drafts;
 mod failure;
 mod files;
 mod inspect;

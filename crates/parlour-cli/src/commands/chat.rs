@@ -26,7 +26,7 @@ fn converse(out: &mut Output, mut answer: impl FnMut(&str) -> Outcome<(String, O
     let mut input = std::io::stdin().lock();
     let unreadable = |error| Failure::Message(format!("cannot read what is typed: {error}"));
     if input.is_terminal() && !out.json {
-        out.say(DIM, "Type a line. Ctrl-D ends.")?;
+        out.say(DIM, if cfg!(windows) { "Type a line. Ctrl-Z and Enter end." } else { "Type a line. Ctrl-D ends." })?;
     }
     loop {
         out.flush()?;

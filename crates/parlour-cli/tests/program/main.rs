@@ -6,6 +6,7 @@ mod docs;
 mod gettext;
 mod life;
 mod opinions;
+mod platforms;
 mod play;
 mod report;
 mod saves;
@@ -18,7 +19,7 @@ use std::process::{Command, Stdio};
 
 use tempfile::TempDir;
 
-/// An empty folder to work in.
+/// An empty folder to work in, with a name such as people give theirs.
 struct Desk(TempDir);
 
 struct Reply {
@@ -27,9 +28,14 @@ struct Reply {
     err: String,
 }
 
+/// What starts the program. For another processor's, `PARLOUR_RUNNER` names an emulator.
+fn program() -> Vec<String> {
+    std::env::var("PARLOUR_RUNNER").into_iter().chain([env!("CARGO_BIN_EXE_parlour").to_owned()]).collect()
+}
+
 impl Desk {
     fn new() -> Self {
-        Self(TempDir::new().unwrap())
+        Self(TempDir::with_prefix("Zoë's desk ").unwrap())
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -48,7 +54,9 @@ impl Desk {
 
     /// Arguments are split at spaces, except inside double quotes.
     fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_parlour"));
+        let program = program();
+        let mut command = Command::new(&program[0]);
+        command.args(&program[1..]);
         for (at, part) in arguments.split('"').enumerate() {
             command.args(if at % 2 == 1 { vec![part] } else { part.split_whitespace().collect() });
         }

@@ -40,9 +40,10 @@ fn a_save_that_fails_partway_leaves_the_last_one_whole() {
     let desk = Desk::new();
     let end = desk.json("run tavern --steps 5 --save s").pop();
     for trap in ["", "trap '' XFSZ;"] {
-        let script = format!("{trap} ulimit -f 8; exec \"$0\" run tavern --load s --steps 300 --save s");
+        let script = format!("{trap} ulimit -f 8; exec \"$@\" run tavern --load s --steps 300 --save s");
         let output = std::process::Command::new("sh")
-            .args(["-c", &script, env!("CARGO_BIN_EXE_parlour")])
+            .args(["-c", &script, "sh"])
+            .args(crate::program())
             .current_dir(&desk.0)
             .output()
             .unwrap();
