@@ -192,6 +192,18 @@ ParlourStatus parlour_files_add_sample(ParlourFiles *files, const char *name);
 // Adds the world in a folder on disk.
 ParlourStatus parlour_files_add_folder(ParlourFiles *files, const char *path);
 
+// The name and the contents of one file, counted from 0, for an editor's importer. Past the last, `name` is null.
+//
+// They last until the next call on these files.
+ParlourStatus parlour_files_get(ParlourFiles *files,
+                                size_t index,
+                                const char **name,
+                                const uint8_t **contents,
+                                size_t *length);
+
+// Every problem that `parlour check` would find, as a JSON list. It lasts until the next call on these files.
+ParlourStatus parlour_files_check(ParlourFiles *files, const char **json);
+
 // Null is passed over.
 void parlour_files_free(ParlourFiles *files);
 
@@ -224,6 +236,13 @@ ParlourStatus parlour_test(ParlourWorld *world, int64_t prepared, int64_t x, int
 
 // Says where `count` people are. `coordinates` has an x and then a y for each.
 ParlourStatus parlour_move_people(ParlourWorld *world, const int64_t *people, const double *coordinates, size_t count);
+
+// One of the functions that dialogue scripts have. The answer is JSON: its value, or its events if it acts.
+ParlourStatus parlour_call_from_script(ParlourWorld *world,
+                                       const char *function,
+                                       const char *const *arguments,
+                                       size_t count,
+                                       const char **answer);
 
 // Starts a game. `options` may be null. Free the world with `parlour_free`.
 ParlourStatus parlour_load(const ParlourFiles *files, const ParlourOptions *options, ParlourWorld **world);

@@ -5,4 +5,5 @@ mod border;
 mod everyday;
 mod files;
 mod handles;
+mod script;
 mod world;

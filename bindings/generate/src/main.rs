@@ -6,6 +6,7 @@ mod godot;
 mod javascript;
 mod python;
 mod schema;
+mod script;
 
 use std::error::Error;
 use std::fs;
@@ -22,9 +23,12 @@ fn main() -> Result<(), Box<dyn Error>> {
     let files = [
         ("c/include/parlour.h", String::from_utf8(header)?),
         ("csharp/package/Runtime/Calls.g.cs", csharp::calls(&api)),
+        ("csharp/package/Runtime/ScriptFunctions.g.cs", script::csharp()),
         ("godot/src/calls.rs", godot::calls(&api)),
         ("js/package/calls.js", javascript::calls(&api)),
         ("js/package/calls.d.ts", javascript::types(&api)),
+        ("js/package/functions.js", script::javascript()),
+        ("js/package/parlour.ink", script::ink()),
         ("python/parlour/_calls.py", python::calls(&api)),
     ];
     for (name, text) in files {

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use parlour::Bundle;
 
-fn ends_in(name: &str, extension: &str) -> bool {
+pub(crate) fn ends_in(name: &str, extension: &str) -> bool {
     parlour_files::has_extension(Path::new(name), extension)
 }
 
@@ -27,13 +27,16 @@ fn named(files: &Bundle) -> BTreeSet<String> {
     found
 }
 
-/// A game's folder has other files too, and its own JSON or XML is no project to import.
+/// Beside `.parlour` files, a game's own JSON or XML is no project to import.
+pub(crate) fn is_source(name: &str, is_ours: bool) -> bool {
+    Bundle::takes(name) && !(is_ours && (ends_in(name, "json") || ends_in(name, "xml")))
+}
+
+/// A game's folder has other files too.
 pub fn world_among(files: &Bundle) -> Bundle {
     let (is_ours, named) = (files.files().any(|own| ends_in(own.0, "parlour")), named(files));
-    let is_source = |name: &str| Bundle::takes(name) && !(is_ours && (ends_in(name, "json") || ends_in(name, "xml")));
-
     files
         .files()
-        .filter(|own| is_source(own.0) || named.contains(last_part(own.0)))
+        .filter(|own| is_source(own.0, is_ours) || named.contains(last_part(own.0)))
         .fold(Bundle::new(), |all, (name, bytes)| all.with(name, bytes))
 }

@@ -2,6 +2,8 @@
 
 mod among;
 mod game;
+mod gather;
+pub mod script;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -12,6 +14,7 @@ pub use parlour_files::world as folder;
 
 pub use self::among::world_among;
 pub use self::game::Game;
+pub use self::gather::Gathering;
 
 /// How to load a world, in terms that any language has.
 #[derive(Default)]
@@ -59,6 +62,11 @@ fn unknown<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str>) -> 
 
 pub fn sample(name: &str) -> Result<Bundle, Error> {
     samples::bundle(name).ok_or_else(|| unknown("sample", name, samples::names()))
+}
+
+/// All that `parlour check` finds, warnings too.
+pub fn problems(files: &Bundle) -> Value {
+    json!(parlour::tools::check(&world_among(files), &Options::new()).problems)
 }
 
 /// A panic would be a fault in Parlour. It must not take the game down with it.

@@ -1,4 +1,4 @@
-import { Calls, type Migration, type Problem } from "./calls.js";
+import { Calls, type Event, type Migration, type Problem } from "./calls.js";
 export type * from "./calls.js";
 
 /** The name of a sample, or a world's files by name. */
@@ -26,8 +26,8 @@ export class ParlourError extends Error {
   problems: Problem[];
 }
 
-/** Only needed where the package cannot fetch its own `parlour.wasm`: give it those bytes. */
-export function init(wasm?: BufferSource): Promise<void>;
+/** Only needed where the package cannot fetch its own `parlour.wasm`: give it that file's address, or its bytes. */
+export function init(wasm?: BufferSource | string | URL): Promise<void>;
 
 export class World extends Calls {
   private constructor();
@@ -50,6 +50,8 @@ export class World extends Calls {
   test(prepared: number, x?: number, y?: number, z?: number): boolean;
   /** Says where some people are. The coordinates are an x and then a y for each handle. */
   movePeople(people: ArrayLike<number>, coordinates: ArrayLike<number>): void;
+  /** One of the functions that dialogue scripts have. One that acts gives its events. */
+  callFromScript(name: string, ...values: unknown[]): boolean | number | string | Event[];
   /** An x and a y for everyone, in the order of `characters`. */
   positions(): Int32Array;
   /** The game as bytes, which open in any language. */

@@ -8,16 +8,28 @@ export { ParlourError };
 let starting;
 const forgotten = new FinalizationRegistry((/** @type {() => void} */ free) => free());
 
-async function ownModule() {
-  const address = new URL("./parlour.wasm", import.meta.url);
-  // In a variable, so that a bundler for the browser leaves it alone.
-  const files = "node:fs/promises";
-  return address.protocol === "file:" ? (await import(files)).readFile(address) : (await fetch(address)).arrayBuffer();
+/** @param {string | URL} address */
+async function read(address) {
+  if (String(address).startsWith("file:")) {
+    // In a variable and marked, so that a bundler for the browser leaves it alone.
+    const files = "node:fs/promises";
+    return (await import(/* webpackIgnore: true */ /* @vite-ignore */ files)).readFile(new URL(address));
+  }
+  const response = await fetch(address);
+  // A development server answers for a missing file with its front page.
+  if (response.ok && !response.headers.get("content-type")?.startsWith("text/html")) return response.arrayBuffer();
+  throw new ParlourError({ error: "request", message: `there is no WebAssembly at ${address}; give \`init\` the address of "parlour/parlour.wasm"` });
 }
 
-/** @param {BufferSource} [wasm] */
+/** @param {BufferSource | string | URL} wasm */
+async function start(wasm) {
+  const bytes = typeof wasm === "string" || wasm instanceof URL ? await read(wasm) : wasm;
+  return new Engine((await WebAssembly.instantiate(/** @type {BufferSource} */ (bytes))).instance);
+}
+
+/** @param {BufferSource | string | URL} [wasm] */
 export async function init(wasm) {
-  starting ??= (async () => new Engine((await WebAssembly.instantiate(wasm ?? (await ownModule()))).instance))();
+  starting ??= start(wasm ?? new URL("./parlour.wasm", import.meta.url));
   await starting.catch((error) => {
     starting = undefined;
     throw error;
@@ -111,6 +123,13 @@ export class World extends Calls {
     if (coordinates.length !== 2 * people.length) throw new ParlourError({ error: "argument", message: "there must be an x and a y for each person" });
     const lists = [BigInt64Array.from(people, BigInt), Float64Array.from(coordinates)];
     this.#call("move_people", 0, ...lists.map((list) => this.#engine.put(new Uint8Array(list.buffer))), people.length);
+  }
+
+  /** @param {string} name @param {unknown[]} values */
+  callFromScript(name, ...values) {
+    const texts = Uint32Array.from(values, (value) => this.#engine.put(String(value)));
+    const [answer] = this.#call("call_from_script", 1, this.#engine.put(name), this.#engine.put(new Uint8Array(texts.buffer)), texts.length);
+    return JSON.parse(this.#engine.text(answer));
   }
 
   positions() {

@@ -112,6 +112,10 @@ class World(Calls):
         """Plays some steps at the engine's own speed, and gives no events."""
         _attempt(self._engine.advance, steps)
 
+    def call_from_script(self, function: str, *arguments: object) -> Any:
+        """One of the functions that dialogue scripts have. One that acts gives its events, as plain JSON."""
+        return json.loads(_attempt(self._engine.call_from_script, function, [str(each) for each in arguments]))
+
     def tick(self) -> list[Brief]:
         """Plays a step, and gives the events that the game has subscribed to, with no words and no JSON."""
         return [Brief(*row) for row in _attempt(self._engine.tick)]

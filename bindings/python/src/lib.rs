@@ -96,6 +96,10 @@ impl Engine {
         self.with(py, |own| own.move_people(people, coordinates.into_iter().map(|[x, y]| (x, y))))
     }
 
+    fn call_from_script(&self, py: Python<'_>, function: &str, arguments: Vec<String>) -> PyResult<String> {
+        self.with(py, |own| Ok(own.call_from_script(function, &arguments)?.to_json().to_string()))
+    }
+
     fn positions(&self, py: Python<'_>) -> PyResult<Vec<(i32, i32)>> {
         self.with(py, |own| own.world.positions())
     }

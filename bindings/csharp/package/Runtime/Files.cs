@@ -1,5 +1,7 @@
 #nullable enable
 using System;
+using System.Collections.Generic;
+using System.Runtime.InteropServices;
 using System.Text;
 
 namespace Parlour
@@ -18,6 +20,29 @@ namespace Parlour
         public Files Add(string name, byte[] contents) => With(own => Native.parlour_files_add(own, Native.Utf8(name), contents, (UIntPtr)contents.Length));
 
         public Files Add(string name, string text) => Add(name, Encoding.UTF8.GetBytes(text));
+
+        /// <summary>A copy of each file, by name.</summary>
+        public IReadOnlyDictionary<string, byte[]> Contents()
+        {
+            var all = new Dictionary<string, byte[]>();
+            while (true)
+            {
+                Native.Check(Native.parlour_files_get(Handle, (UIntPtr)all.Count, out var name, out var contents, out var length));
+                if (name == IntPtr.Zero) return all;
+                var copy = new byte[(int)length];
+                if (copy.Length > 0) Marshal.Copy(contents, copy, 0, copy.Length);
+                all.Add(Marshal.PtrToStringUTF8(name), copy);
+            }
+        }
+
+        /// <summary>All that <c>parlour check</c> would find, warnings too.</summary>
+        public IReadOnlyList<Problem> Check()
+        {
+            Native.Check(Native.parlour_files_check(Handle, out var json));
+            var problems = Json.List(Native.Read(json), each => new Problem(each));
+            GC.KeepAlive(Handle);
+            return problems;
+        }
 
         public void Dispose() => Handle.Dispose();
 

@@ -44,6 +44,8 @@ namespace Parlour
         [DllImport(Library, CallingConvention = C)] public static extern int parlour_files_add(FilesHandle files, byte[] name, byte[] contents, UIntPtr length);
         [DllImport(Library, CallingConvention = C)] public static extern int parlour_files_add_sample(FilesHandle files, byte[] name);
         [DllImport(Library, CallingConvention = C)] public static extern int parlour_files_add_folder(FilesHandle files, byte[] path);
+        [DllImport(Library, CallingConvention = C)] public static extern int parlour_files_get(FilesHandle files, UIntPtr index, out IntPtr name, out IntPtr contents, out UIntPtr length);
+        [DllImport(Library, CallingConvention = C)] public static extern int parlour_files_check(FilesHandle files, out IntPtr json);
         [DllImport(Library, CallingConvention = C)] public static extern void parlour_files_free(IntPtr files);
         [DllImport(Library, CallingConvention = C)] public static extern int parlour_load(FilesHandle files, ref Options options, out WorldHandle world);
         [DllImport(Library, CallingConvention = C)] public static extern int parlour_restore(FilesHandle files, ref Options options, byte[] save, UIntPtr length, out WorldHandle world);
@@ -53,6 +55,7 @@ namespace Parlour
         [DllImport(Library, CallingConvention = C)] public static extern int parlour_save(WorldHandle world, out IntPtr save, out UIntPtr length);
         [DllImport(Library, CallingConvention = C)] public static extern int parlour_notes(WorldHandle world, out IntPtr json);
         [DllImport(Library, CallingConvention = C)] public static extern int parlour_request(WorldHandle world, byte[] request, out IntPtr answer);
+        [DllImport(Library, CallingConvention = C)] public static extern int parlour_call_from_script(WorldHandle world, byte[] function, IntPtr[] arguments, UIntPtr count, out IntPtr answer);
         [DllImport(Library, CallingConvention = C)] public static extern int parlour_step(WorldHandle world, IntPtr events);
         [DllImport(Library, CallingConvention = C)] public static extern int parlour_positions(WorldHandle world, out IntPtr cells, out UIntPtr count);
         [DllImport(Library, CallingConvention = C)] public static extern int parlour_tick(WorldHandle world, out IntPtr items, out UIntPtr count);

@@ -1,0 +1,191 @@
+//! What a dialogue script may ask of a world, and do in it. Every bridge to ink or Yarn Spinner binds this one table.
+
+use parlour::{Error, Event, EventKind, Incident, Move, Question, Value, World};
+use serde_json::json;
+
+use crate::unknown;
+
+/// The sort of value that a function gives. These are all that both languages have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gives {
+    Flag,
+    Number,
+    Text,
+    /// It changes the world, so a script must not call it while looking ahead.
+    Nothing,
+}
+
+/// Every parameter is text.
+pub struct Function {
+    pub name: &'static str,
+    pub parameters: &'static [&'static str],
+    pub gives: Gives,
+}
+
+const fn function(name: &'static str, parameters: &'static [&'static str], gives: Gives) -> Function {
+    Function { name, parameters, gives }
+}
+
+const MOVE: &[&str] = &["exchange", "actor", "target"];
+
+/// `docs/bindings/dialogue.md` says what each does.
+pub const FUNCTIONS: [Function; 17] = [
+    function("holds", &["conditions"], Gives::Flag),
+    function("fact", &["fact"], Gives::Number),
+    function("feeling", &["character", "emotion"], Gives::Number),
+    function("chief_feeling", &["character"], Gives::Text),
+    function("believes", &["character", "fact"], Gives::Flag),
+    function("heard_from", &["character", "fact"], Gives::Text),
+    function("can", MOVE, Gives::Flag),
+    function("would_accept", MOVE, Gives::Flag),
+    function("why", &["fact"], Gives::Text),
+    function("why_not", MOVE, Gives::Text),
+    function("perform", MOVE, Gives::Nothing),
+    function("raise", &["label", "actor", "target"], Gives::Nothing),
+    function("change", &["effects"], Gives::Nothing),
+    function("pass", &["steps"], Gives::Nothing),
+    function("accepted", &[], Gives::Flag),
+    function("said", &["character"], Gives::Text),
+    function("reason", &[], Gives::Text),
+];
+
+/// A slip of the keyboard must not hang the game.
+const MOST_STEPS: u32 = 100_000;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Answer {
+    Flag(bool),
+    Number(f64),
+    Text(String),
+    /// What came of an act, as far as the game has subscribed to it.
+    Events(Vec<Event>),
+}
+
+impl Answer {
+    pub fn to_json(&self) -> serde_json::Value {
+        match self {
+            Self::Flag(flag) => json!(flag),
+            Self::Number(number) => json!(number),
+            Self::Text(text) => json!(text),
+            Self::Events(events) => json!(events),
+        }
+    }
+}
+
+/// A script's place in a world: it remembers the last exchange that the script played.
+#[derive(Clone, Default)]
+pub struct Script {
+    played: Option<Event>,
+}
+
+impl Script {
+    pub fn call(&mut self, world: &mut World, name: &str, arguments: &[impl AsRef<str>]) -> Result<Answer, Error> {
+        let arguments: Vec<&str> = arguments.iter().map(AsRef::as_ref).collect();
+        Ok(match (name, arguments.as_slice()) {
+            ("holds", [conditions]) => Answer::Flag(world.holds(conditions)?),
+            ("fact", [fact]) => Answer::Number(number(world.fact(fact)?)),
+            ("feeling", [character, emotion]) => {
+                Answer::Number(number(world.fact(&format!("{} feels {emotion}", quoted(character)))?))
+            }
+            ("chief_feeling", [character]) => {
+                let strongest =
+                    world.feelings(character)?.felt.into_iter().max_by(|a, b| a.intensity.total_cmp(&b.intensity));
+                Answer::Text(strongest.map(|feeling| feeling.emotion).unwrap_or_default())
+            }
+            ("believes", [character, fact]) => Answer::Flag(world.known(character, fact)?.value == Value::Flag(true)),
+            ("heard_from", [character, fact]) => {
+                Answer::Text(world.known(character, fact)?.belief.and_then(|belief| belief.source).unwrap_or_default())
+            }
+            ("can", [exchange, actor, target]) => Answer::Flag(answer_to(world, exchange, actor, target)?.is_some()),
+            ("would_accept", [exchange, actor, target]) => {
+                Answer::Flag(answer_to(world, exchange, actor, target)? == Some(true))
+            }
+            ("why", [fact]) => Answer::Text(world.explain(&Question::Fact((*fact).to_owned()))?.text),
+            ("why_not", [exchange, actor, target]) => {
+                Answer::Text(world.explain(&Question::Not(Move::new(*exchange, *actor, *target)))?.text)
+            }
+            ("perform", [exchange, actor, target]) => Answer::Events(self.perform(world, exchange, actor, target)?),
+            ("raise", [label, actor, ""]) => Answer::Events(world.raise(Incident::new(*label, *actor))?),
+            ("raise", [label, actor, target]) => {
+                Answer::Events(world.raise(Incident::new(*label, *actor).target(*target))?)
+            }
+            ("change", [effects]) => Answer::Events(world.set(effects)?),
+            ("pass", [steps]) => Answer::Events(pass(world, steps)?),
+            ("accepted", []) => Answer::Flag(self.played()?.accepted == Some(true)),
+            ("said", [character]) => Answer::Text(self.said(world, character)?),
+            ("reason", []) => Answer::Text(world.explain(&Question::Event(self.played()?.id))?.text),
+            _ => return Err(misuse(name, arguments.len())),
+        })
+    }
+
+    fn perform(&mut self, world: &mut World, exchange: &str, actor: &str, target: &str) -> Result<Vec<Event>, Error> {
+        self.played = None;
+        let first = world.next_event();
+        let events = world.perform(exchange, actor, target)?;
+        // From the chronicle, since the game may not have subscribed to exchanges.
+        self.played = world
+            .events(first)
+            .find(|event| event.kind == EventKind::Exchange && event.name.as_deref() == Some(exchange));
+        Ok(events)
+    }
+
+    fn played(&self) -> Result<&Event, Error> {
+        self.played
+            .as_ref()
+            .ok_or_else(|| Error::Request("the script has played no exchange; call `perform` first".to_owned()))
+    }
+
+    fn said(&self, world: &World, character: &str) -> Result<String, Error> {
+        world.person_handle(character)?;
+        let lines = self.played()?.lines.iter().filter(|line| line.speaker.as_deref() == Some(character));
+        Ok(lines.map(|line| line.text.as_str()).collect::<Vec<_>>().join(" "))
+    }
+}
+
+fn misuse(name: &str, given: usize) -> Error {
+    match FUNCTIONS.iter().find(|function| function.name == name) {
+        Some(Function { parameters, .. }) => Error::Request(format!(
+            "`{name}({})` was given {given} and takes {}",
+            parameters.join(", "),
+            parameters.len()
+        )),
+        None => unknown("function", name, FUNCTIONS.iter().map(|function| function.name)),
+    }
+}
+
+/// An id may have spaces, or be a word of the language.
+fn quoted(id: &str) -> String {
+    format!("\"{}\"", id.replace('\\', "\\\\").replace('"', "\\\""))
+}
+
+fn number(value: Value) -> f64 {
+    match value {
+        Value::Number(number) => number,
+        Value::Flag(true) => 1.0,
+        _ => 0.0,
+    }
+}
+
+/// How an exchange would be answered, if it can be played.
+fn answer_to(world: &World, exchange: &str, actor: &str, target: &str) -> Result<Option<bool>, Error> {
+    // Only this refuses an unknown name, which would otherwise pass for "no".
+    world.why_not(exchange, actor, target)?;
+    Ok(world
+        .choices(actor, Some(target))?
+        .iter()
+        .find(|choice| choice.exchange == exchange)
+        .map(|choice| choice.accepted))
+}
+
+fn pass(world: &mut World, steps: &str) -> Result<Vec<Event>, Error> {
+    let Some(steps) = steps.trim().parse::<u32>().ok().filter(|&steps| steps <= MOST_STEPS) else {
+        return Err(Error::Request(format!(
+            "`pass` takes a whole number of steps up to {MOST_STEPS}, and not `{steps}`"
+        )));
+    };
+    let mut events = Vec::new();
+    for _ in 0..steps {
+        events.extend(world.step()?);
+    }
+    Ok(events)
+}
