@@ -6,13 +6,13 @@ const FRAMES_A_STEP := 15
 
 @onready var world: ParlourWorld = $World
 var grid := AStarGrid2D.new()
-var people: Dictionary[String, Label] = {}
+var people := {}
 
 
 func _ready() -> void:
 	world.start()
 	world.set_navigation(true)
-	world.spoke.connect(func(speaker: String, text: String) -> void: print(speaker, ": ", text))
+	world.spoke.connect(func(speaker: String, text: String) -> void: $Talk.add_text("\n%s: %s" % [speaker, text]))
 	var rows: Array = world.map().rows
 	grid.region = Rect2i(0, 0, rows[0].length(), rows.size())
 	grid.diagonal_mode = AStarGrid2D.DIAGONAL_MODE_ONLY_IF_NO_OBSTACLES
@@ -24,6 +24,7 @@ func _ready() -> void:
 	for person: Dictionary in world.characters():
 		var label := Label.new()
 		label.text = person.name
+		label.add_theme_font_size_override("font_size", 11)
 		label.position = cells[people.size()] * CELL
 		people[person.id] = label
 		add_child(label)
@@ -37,7 +38,7 @@ func _physics_process(_delta: float) -> void:
 
 
 func carry_out(errand: Dictionary) -> void:
-	var label := people[errand.character]
+	var label: Label = people[errand.character]
 	var here := Vector2i((label.position / CELL).round())
 	var there := Vector2i(errand.to[0], errand.to[1]) if errand.get("to") else here
 	var path := grid.get_id_path(here, there)

@@ -3,17 +3,17 @@
 #[rustfmt::skip]
 mod calls;
 mod handles;
+mod source;
 mod variants;
 
-use godot::classes::{ClassDb, FileAccess};
 use godot::prelude::*;
 use parlour::{Bundle, Error};
+use parlour_host::script::Answer;
 use parlour_host::{Game, Settings, guarded, sample};
 use serde_json::{Value, json};
 
+use self::source::{Folders, ParlourSource};
 use self::variants::{json_of, variant_of};
-
-const DEEPEST_FOLDER: usize = 16;
 
 struct Extension;
 
@@ -24,7 +24,10 @@ unsafe impl ExtensionLibrary for Extension {}
 #[derive(GodotClass)]
 #[class(base = Node, init)]
 struct ParlourWorld {
-    /// A folder such as `res://world`, or the name of a sample.
+    /// Any `.parlour` file of the world.
+    #[export]
+    file: Option<Gd<ParlourSource>>,
+    /// Where there is no `file`: a folder such as `user://mods/town`, or the name of a sample.
     #[export]
     source: GString,
     #[export]
@@ -51,31 +54,19 @@ struct ParlourWorld {
     base: Base<Node>,
 }
 
-/// By name, since the small set of classes that we compile against lacks `DirAccess`.
-fn ask_of_folder<T: FromGodot>(method: &str, path: &str) -> T {
-    ClassDb::singleton().class_call_static("DirAccess", method, &[path.to_variant()]).to()
-}
-
-/// Through Godot's own file access, so that it works in an exported game too.
-fn add_folder(mut files: Bundle, root: &str, within: &str) -> Bundle {
-    let (path, is_shown) = (format!("{root}/{within}"), |name: &GString| !name.begins_with("."));
-    for name in ask_of_folder::<PackedStringArray>("get_files_at", &path).to_vec().into_iter().filter(is_shown) {
-        files = files.with(format!("{within}{name}"), FileAccess::get_file_as_bytes(&format!("{path}{name}")).to_vec());
-    }
-    let folders = ask_of_folder::<PackedStringArray>("get_directories_at", &path).to_vec().into_iter().filter(is_shown);
-    folders
-        .filter(|_| within.matches('/').count() < DEEPEST_FOLDER)
-        .fold(files, |all, name| add_folder(all, root, &format!("{within}{name}/")))
-}
-
 impl ParlourWorld {
     fn files(&self) -> Result<Bundle, Error> {
-        let source = self.source.to_string();
-        if ask_of_folder("dir_exists_absolute", &source) {
-            Ok(add_folder(Bundle::new(), &source, ""))
-        } else {
-            sample(&source)
+        let mut folders = Folders::new();
+        let folder = self.file.as_ref().map_or(self.source.clone(), |file| folders.world_of(&file.get_path()));
+        if !folders.exists(&folder) && !folder.contains("/") {
+            return sample(&folder.to_string());
         }
+        let files = if folders.exists(&folder) { folders.read(&folder) } else { Bundle::new() };
+        if files == Bundle::new() {
+            let help = "an exported game has one only if the Parlour plugin was on when it was exported";
+            return Err(Error::Request(format!("there is no world in {folder}; {help}")));
+        }
+        Ok(files)
     }
 
     fn game(&mut self) -> Result<&mut Game, Error> {
@@ -83,7 +74,7 @@ impl ParlourWorld {
     }
 
     fn fail(&mut self, error: &Value) {
-        if !self.base().has_connections("failed") {
+        if self.base().get_signal_connection_list("failed").is_empty() {
             godot_error!("Parlour: {}", error["message"].as_str().unwrap_or_default());
         }
         self.base_mut().emit_signal("failed", &[variant_of(error)]);
@@ -162,7 +153,7 @@ impl ParlourWorld {
     #[signal]
     fn failed(error: VarDictionary);
 
-    /// Starts a game of `source`.
+    /// Starts a game.
     #[func]
     fn start(&mut self) -> bool {
         self.open(None)
@@ -174,7 +165,7 @@ impl ParlourWorld {
         self.open(Some(save.as_slice()))
     }
 
-    /// Reads `source` again. If it has errors, the world is as it was.
+    /// Reads the files again. If they have errors, the world is as it was.
     #[func]
     fn reload(&mut self) -> bool {
         self.attempt(|own| own.files().and_then(|files| own.game()?.reload(&files))).is_some()
@@ -193,6 +184,7 @@ impl ParlourWorld {
             [&self.source, &self.locale, &self.without, &self.parameters].map(GString::clone);
         let Self { seed, cast, skip_invalid, threads, .. } = *self;
         Some(Gd::from_init_fn(|base| Self {
+            file: self.file.clone(),
             source,
             seed,
             cast,
@@ -216,6 +208,19 @@ impl ParlourWorld {
     #[func]
     fn advance(&mut self, steps: u32) -> bool {
         self.attempt(|own| own.game()?.advance(steps.into())).is_some()
+    }
+
+    /// One of the functions that dialogue scripts have. One that acts emits the usual signals, and gives its events.
+    #[func]
+    fn call_from_script(&mut self, function: GString, arguments: AnyArray) -> Variant {
+        let arguments: Vec<_> = arguments.iter_shared().map(|argument| argument.to_string()).collect();
+        let answer = self.attempt(|own| own.game()?.call_from_script(&function.to_string(), &arguments));
+        if let Some(Answer::Events(events)) = &answer {
+            for event in events {
+                self.announce(&variant_of(&json!(event)));
+            }
+        }
+        answer.map(|answer| variant_of(&answer.to_json())).unwrap_or_default()
     }
 
     /// Everyone's cell, in the order of `characters`.

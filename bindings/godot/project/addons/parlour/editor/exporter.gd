@@ -1,0 +1,39 @@
+@tool
+extends EditorExportPlugin
+## Puts all of a world's files into an exported game, as soon as any of its source is exported.
+
+const Worlds := preload("worlds.gd")
+
+## The folders of the worlds that are in this export, and the files that are in it as they are on disk.
+var stored := {}
+
+
+func _get_name() -> String:
+	return "Parlour"
+
+
+func _export_begin(_features: PackedStringArray, _is_debug: bool, _path: String, _flags: int) -> void:
+	stored.clear()
+
+
+func _export_file(path: String, _type: String, _features: PackedStringArray) -> void:
+	if Worlds.is_source(path):
+		add_world(ParlourSource.folder_of(path))
+	elif Worlds.importer_of(path) in ["", "keep"]:
+		# Godot stores such a file itself, and once is enough.
+		if stored.has(path):
+			skip()
+		stored[path] = true
+
+
+func add_world(folder: String) -> void:
+	if stored.has(folder):
+		return
+	stored[folder] = true
+	for problem: Dictionary in ParlourSource.problems_in(folder):
+		if problem.severity == "error":
+			push_error(Worlds.describe(problem, folder))
+	for file in ParlourSource.files_in(folder):
+		if not stored.has(file):
+			stored[file] = true
+			add_file(file, FileAccess.get_file_as_bytes(file), false)
