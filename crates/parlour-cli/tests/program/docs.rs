@@ -150,17 +150,26 @@ fn the_readme_works_as_written() {
 #[test]
 fn each_bindings_guide_shows_the_sample_that_is_tested() {
     // The number is of the further examples, which that binding's own tests run.
-    for (guide, sample, further) in [
-        ("c", "c/sample.c", 0),
-        ("csharp", "csharp/Sample/Program.cs", 0),
-        ("godot", "godot/project/village.gd", 0),
-        ("javascript", "js/sample.js", 0),
-        ("python", "python/sample/village.py", 1),
+    let dialogue =
+        ["checks/ferry.told", "ink/ferry.ink", "ink/sample.js", "yarn/examples/ferry.yarn", "yarn/examples/ferry.rs"];
+    for (guide, samples, further) in [
+        ("bevy", &["bevy/examples/village.rs"][..], 0),
+        ("c", &["c/sample.c"], 0),
+        ("csharp", &["csharp/package/Samples~/Ferry/Ferry.cs", "csharp/Sample/Program.cs"], 0),
+        ("dialogue", &dialogue, 0),
+        ("godot", &["godot/project/ferry.gd", "godot/project/village.gd"], 0),
+        ("javascript", &["js/sample.js"], 1),
+        ("python", &["python/sample/village.py"], 1),
     ] {
         let guide = page(&format!("docs/bindings/{guide}.md"));
         let examples: Vec<_> = blocks(&guide).map(|own| own.1).collect();
-        assert_eq!(examples.len(), 1 + further);
-        assert_eq!(examples[0], page(&format!("bindings/{sample}")));
+        assert_eq!(examples.len(), samples.len() + further);
+        for (example, sample) in examples.iter().zip(samples) {
+            assert_eq!(*example, page(&format!("bindings/{sample}")));
+        }
+    }
+    for (package, sample) in [("js/package", "js/sample.js"), ("python", "python/sample/village.py")] {
+        assert!(page(&format!("bindings/{package}/README.md")).contains(&page(&format!("bindings/{sample}"))));
     }
 }
 

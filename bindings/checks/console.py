@@ -1,0 +1,43 @@
+"""console.py COMMAND…   Types at the program in a terminal. Under Wine, that is a Windows console."""
+
+import os
+import pty
+import re
+import select
+import sys
+import termios
+import time
+
+ESCAPES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|\x1b\][^\x07]*\x07")
+PATIENCE_SECONDS = 120
+
+
+def converse(arguments: list[str], turns: list[tuple[str, str]]) -> str:
+    """Waits for each turn's words and types its answer. Gives all that the screen was sent."""
+    child, terminal = pty.fork()
+    if child == 0:
+        os.environ.pop("NO_COLOR", None)
+        os.environ["TERM"] = "xterm"
+        os.execvp(sys.argv[1], sys.argv[1:] + arguments)
+    termios.tcsetwinsize(terminal, (50, 120))
+    sent, deadline = b"", time.monotonic() + PATIENCE_SECONDS
+    for awaited, answer in turns:
+        start = len(sent)
+        # A console may move the cursor where the program wrote spaces.
+        while awaited.replace(" ", "") not in re.sub(r"\s", "", ESCAPES.sub("", sent[start:].decode(errors="replace"))):
+            assert time.monotonic() < deadline, f"{awaited!r} never came, in {sent!r}"
+            if select.select([terminal], [], [], 1)[0]:
+                sent += os.read(terminal, 65536)
+        os.write(terminal, answer.encode())
+    assert os.waitpid(child, 0)[1] == 0
+    return sent.decode(errors="replace")
+
+
+with open("console.parlour", "w", encoding="utf-8", newline="\r\n") as world:
+    world.write('character Zoë\ncharacter Åsa\nexchange greet(x, y)\n  x prefers +1\n  accepted\n    x: "Ça va ?"\n')
+
+screen = converse(["run", "console.parlour", "--steps", "1"], [("Ça va ?", "")])
+assert re.search(r"\x1b\[[0-9;]*[1-9][0-9;]*m", screen), "there is no colour"
+converse(["play", "console.parlour", "--as", "Zoë"], [(">", "greet Åsa\r"), ("Ça va ?", "quit\r")])
+ending = ("Ctrl-Z", "\x1a\r") if sys.argv[-1].endswith(".exe") else ("Ctrl-D", "\x04")
+converse(["chat", "console.parlour", "--with", "Åsa"], [(ending[0], "Who are you?\r"), ("Åsa", ending[1])])
