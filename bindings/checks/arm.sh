@@ -1,8 +1,11 @@
-need_any_platform && need_zig && need_qemu
+need_any_platform
+need_zig
+need_qemu
 folder="Zoë's game 世界"
 install program "$folder" 'parlour-[0-9]*-linux-arm64.tar.gz' arm linux-arm64
 install c "$folder" 'parlour-c-*-linux-arm64.tar.gz' arm linux-arm64
-mv faulty expected native.save "$folder" && cd "$folder"
+mv faulty expected native.save "$folder"
+cd "$folder"
 
 flags=(-Wall -Wextra -Werror -Iinclude)
 aarch64-linux-gnu-gcc "${flags[@]}" "$here/c/tests/test.c" lib/libparlour_c.a -lm -o test

@@ -1,4 +1,5 @@
-debian valgrind valgrind && debian g++ g++
+debian valgrind valgrind
+debian g++ g++
 install c parlour 'parlour-c-*-linux-x86_64.tar.gz'
 flags=(-Wall -Wextra -Werror -Iparlour/include)
 gcc "${flags[@]}" "$here/c/tests/test.c" parlour/lib/libparlour_c.a -lm -o test

@@ -10,6 +10,7 @@ import time
 
 ESCAPES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|\x1b\][^\x07]*\x07")
 PATIENCE_SECONDS = 120
+is_windows = sys.argv[-1].endswith(".exe")
 
 
 def converse(arguments: list[str], turns: list[tuple[str, str]]) -> str:
@@ -28,6 +29,10 @@ def converse(arguments: list[str], turns: list[tuple[str, str]]) -> str:
             assert time.monotonic() < deadline, f"{awaited!r} never came, in {sent!r}"
             if select.select([terminal], [], [], 1)[0]:
                 sent += os.read(terminal, 65536)
+        # Wine takes the keyboard only once the program is reading, which is a moment after its prompt.
+        while answer and termios.tcgetattr(terminal)[3] & termios.ICANON and is_windows:
+            assert time.monotonic() < deadline, "the program never read"
+            time.sleep(0.1)
         os.write(terminal, answer.encode())
     assert os.waitpid(child, 0)[1] == 0
     return sent.decode(errors="replace")
@@ -39,5 +44,5 @@ with open("console.parlour", "w", encoding="utf-8", newline="\r\n") as world:
 screen = converse(["run", "console.parlour", "--steps", "1"], [("Ça va ?", "")])
 assert re.search(r"\x1b\[[0-9;]*[1-9][0-9;]*m", screen), "there is no colour"
 converse(["play", "console.parlour", "--as", "Zoë"], [(">", "greet Åsa\r"), ("Ça va ?", "quit\r")])
-ending = ("Ctrl-Z", "\x1a\r") if sys.argv[-1].endswith(".exe") else ("Ctrl-D", "\x04")
+ending = ("Ctrl-Z", "\x1a\r") if is_windows else ("Ctrl-D", "\x04")
 converse(["chat", "console.parlour", "--with", "Åsa"], [(ending[0], "Who are you?\r"), ("Åsa", ending[1])])

@@ -11,9 +11,11 @@ for archive in "$PARLOUR_RELEASE"/*.{zip,whl,tgz,tar.gz}; do
   done
 done
 find unpacked -type f \( -name parlour -o -name '*.so' \) ! -path '*macos*' -exec readelf --version-info {} + >needed
+grep -q GLIBC_ needed
 [ "$({ echo GLIBC_2.17 && grep -o 'GLIBC_[0-9.]*' needed; } | sort -V | tail -1)" = GLIBC_2.17 ]
 
 for other in c csharp godot js ink python macos; do "$here/check" $other >&2; done
-python3 -m venv venv && venv/bin/pip install --quiet --disable-pip-version-check "$PARLOUR_RELEASE"/parlour-*[0-9].[0-9].tar.gz
+python3 -m venv venv
+venv/bin/pip install --quiet --disable-pip-version-check "$PARLOUR_RELEASE"/parlour-*[0-9].[0-9].tar.gz
 [ "$(venv/bin/python "$here/python/sample/village.py" | tail -1)" = "$hash" ]
 env --ignore-environment unpacked/parlour-[0-9]*-linux-x86_64.tar.gz/*/parlour run village --steps 200 --json | hash_in >story

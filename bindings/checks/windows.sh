@@ -1,8 +1,10 @@
-need_any_platform && need_wine
+need_any_platform
+need_wine
 folder="Zoë's game 世界"
 install program "$folder" 'parlour-[0-9]*-windows-x86_64.zip' windows windows-x86_64
 install c "$folder" 'parlour-c-*-windows-x86_64.zip' windows windows-x86_64
-mv faulty ferry expected native.save "$folder" && cd "$folder"
+mv faulty ferry expected native.save "$folder"
+cd "$folder"
 
 # Only libraries that every Windows has.
 x86_64-w64-mingw32-objdump -p parlour.exe lib/parlour_c.dll | sed -n 's/.*DLL Name: //p' >imported

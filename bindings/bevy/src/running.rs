@@ -15,11 +15,12 @@ pub struct Start {
     options: Options,
     save: Option<Vec<u8>>,
     has_failed: bool,
+    has_had_files: bool,
 }
 
 impl Start {
     pub fn new(source: Handle<WorldSource>, options: Options) -> Self {
-        Self { source, options, save: None, has_failed: false }
+        Self { source, options, save: None, has_failed: false, has_had_files: false }
     }
 
     /// Goes on from a save, even if the source has been edited since.
@@ -66,7 +67,8 @@ pub(crate) fn start(
     (mut reloads, mut failures): (MessageWriter<Reloaded>, MessageWriter<Failed>),
 ) {
     let edits = changes.read().filter(|change| change.is_modified(&start.source)).count();
-    if start.has_failed && edits == 0 {
+    let has_arrived = sources.contains(&start.source) && !std::mem::replace(&mut start.has_had_files, true);
+    if start.has_failed && edits == 0 && !has_arrived {
         return;
     }
     let opened = match (sources.get(&start.source), &start.save, server.load_state(&start.source)) {

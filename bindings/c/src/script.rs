@@ -2,6 +2,8 @@
 
 use std::ffi::c_char;
 
+use parlour_host::script;
+
 use crate::border::{Outcome, ParlourStatus, list, place, text};
 use crate::world::{ParlourWorld, with};
 
@@ -20,7 +22,7 @@ pub unsafe extern "C" fn parlour_call_from_script(
             let given =
                 list(arguments, count, "arguments")?.iter().map(|&each| Ok(text(each, "arguments")?.to_owned()));
             let arguments: Vec<String> = given.collect::<Outcome<_>>()?;
-            *answer = own.lent.text(&own.game.call_from_script(function, &arguments)?.to_json().to_string());
+            *answer = own.lent.text(&script::call(&mut own.game.world, function, &arguments)?.to_json().to_string());
             Ok(())
         })
     }

@@ -42,6 +42,9 @@ static class Program
         Equal(Debug.Console.Single().StartsWith($"error {more}(2): "), true);
         Equal(Debug.Console.Single().Contains("did you mean `gruff`"), true);
 
+        AssetDatabase.ImportAsset(Folder + "/tavern.parlourc");
+        Equal((Asset(Folder + "/tavern.parlourc").Names.Single(), Debug.Console.Count), ("tavern.parlourc", 1));
+
         File.Delete(more);
         AssetDatabase.Imported.Remove(more);
         Noticed("Assets/other.png");
@@ -91,6 +94,8 @@ static class Program
         ((Action<string, string, string>)script.Commands["perform"])("ask_passage", "Bram", "Nell");
         Equal(((Func<bool>)script.Functions["accepted"])(), false);
         Equal(script.Call("fact", "gruff(Nell)"), 1f);
+        ParlourYarn.Script = script;
+        Equal(ParlourYarn.Said("Nell"), "Then you haven't a ferry.");
         Equal(heard.Count > before, true);
         Send(component, "OnDestroy");
     }

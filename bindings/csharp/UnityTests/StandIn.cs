@@ -93,3 +93,9 @@ namespace UnityEditor.AssetImporters
         public void LogImportWarning(string msg, UnityEngine.Object obj = null) => UnityEngine.Debug.Console.Add("warning " + msg);
     }
 }
+
+namespace Yarn.Unity
+{
+    public class YarnFunctionAttribute : Attribute { public YarnFunctionAttribute(string name) { } }
+    public class YarnCommandAttribute : Attribute { public YarnCommandAttribute(string name) { } }
+}

@@ -24,6 +24,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         ("c/include/parlour.h", String::from_utf8(header)?),
         ("csharp/package/Runtime/Calls.g.cs", csharp::calls(&api)),
         ("csharp/package/Runtime/ScriptFunctions.g.cs", script::csharp()),
+        ("csharp/package/Samples~/Yarn/ParlourYarn.cs", script::unity_yarn()),
         ("godot/src/calls.rs", godot::calls(&api)),
         ("js/package/calls.js", javascript::calls(&api)),
         ("js/package/calls.d.ts", javascript::types(&api)),

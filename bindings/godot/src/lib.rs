@@ -8,7 +8,7 @@ mod variants;
 
 use godot::prelude::*;
 use parlour::{Bundle, Error};
-use parlour_host::script::Answer;
+use parlour_host::script::{self, Answer};
 use parlour_host::{Game, Settings, guarded, sample};
 use serde_json::{Value, json};
 
@@ -57,14 +57,16 @@ struct ParlourWorld {
 impl ParlourWorld {
     fn files(&self) -> Result<Bundle, Error> {
         let mut folders = Folders::new();
-        let folder = self.file.as_ref().map_or(self.source.clone(), |file| folders.world_of(&file.get_path()));
-        if !folders.exists(&folder) && !folder.contains("/") {
-            return sample(&folder.to_string());
+        let world = self.file.as_ref().map_or(self.source.clone(), |file| folders.world_of(&file.get_path()));
+        if world.is_empty() {
+            return Err(Error::Request("the node has neither a `file` nor a `source`".to_owned()));
+        } else if !folders.exists(&world) && !world.contains("/") {
+            return sample(&world.to_string());
         }
-        let files = if folders.exists(&folder) { folders.read(&folder) } else { Bundle::new() };
+        let (_, files) = folders.read(&world);
         if files == Bundle::new() {
             let help = "an exported game has one only if the Parlour plugin was on when it was exported";
-            return Err(Error::Request(format!("there is no world in {folder}; {help}")));
+            return Err(Error::Request(format!("there is no world in {world}; {help}")));
         }
         Ok(files)
     }
@@ -214,7 +216,7 @@ impl ParlourWorld {
     #[func]
     fn call_from_script(&mut self, function: GString, arguments: AnyArray) -> Variant {
         let arguments: Vec<_> = arguments.iter_shared().map(|argument| argument.to_string()).collect();
-        let answer = self.attempt(|own| own.game()?.call_from_script(&function.to_string(), &arguments));
+        let answer = self.attempt(|own| script::call(&mut own.game()?.world, &function.to_string(), &arguments));
         if let Some(Answer::Events(events)) = &answer {
             for event in events {
                 self.announce(&variant_of(&json!(event)));

@@ -17,6 +17,10 @@ static func files(path): return DirAccess.get_files_at(path)
 static func folders(path): return DirAccess.get_directories_at(path)
 ";
 
+fn is_compiled(path: &GString) -> bool {
+    path.get_extension().to_lower() == "parlourc"
+}
+
 pub struct Folders(Gd<GDScript>);
 
 impl Folders {
@@ -46,8 +50,11 @@ impl Folders {
         }
     }
 
-    /// The highest folder above a file that has source in it, and at least its own.
+    /// The highest folder above a file that has source in it, and at least its own. A compiled program is a world by itself.
     pub fn world_of(&mut self, file: &GString) -> GString {
+        if is_compiled(file) {
+            return file.clone();
+        }
         let (mut world, mut folder) = (file.get_base_dir(), file.get_base_dir());
         while !folder.is_empty() && folder.get_base_dir() != folder {
             folder = folder.get_base_dir();
@@ -58,9 +65,15 @@ impl Folders {
         world
     }
 
-    pub fn read(&mut self, folder: &GString) -> Bundle {
-        let mut listing = Vec::new();
-        self.list(folder, "", &mut listing);
+    /// Gives the folder that the files are named from, too.
+    pub fn read(&mut self, world: &GString) -> (GString, Bundle) {
+        let (mut folder, mut listing) = (world.clone(), Vec::new());
+        if is_compiled(world) {
+            folder = world.get_base_dir();
+            listing.push(world.get_file().to_string());
+        } else if self.exists(world) {
+            self.list(world, "", &mut listing);
+        }
         let mut gathering = Gathering::of(&listing);
         while let Some(name) = gathering.next_wanted() {
             let path = folder.path_join(&name).simplify_path();
@@ -68,7 +81,7 @@ impl Folders {
                 gathering.add(name, FileAccess::get_file_as_bytes(&path).to_vec());
             }
         }
-        gathering.finish()
+        (folder, gathering.finish())
     }
 }
 
@@ -83,22 +96,23 @@ pub struct ParlourSource {
 
 #[godot_api]
 impl ParlourSource {
-    /// The folder of the world that a file is part of.
+    /// The path of the world that a file is part of: a folder, or a compiled program.
     #[func]
-    fn folder_of(file: GString) -> GString {
+    fn world_of(file: GString) -> GString {
         Folders::new().world_of(&file)
     }
 
     /// The paths of a world's files, with the tables and maps that they name.
     #[func]
-    fn files_in(folder: GString) -> PackedStringArray {
-        Folders::new().read(&folder).files().map(|(name, _)| folder.path_join(name).simplify_path()).collect()
+    fn files_in(world: GString) -> PackedStringArray {
+        let (folder, files) = Folders::new().read(&world);
+        files.files().map(|(name, _)| folder.path_join(name).simplify_path()).collect()
     }
 
     /// All that `parlour check` would find. Each has `severity`, `message`, `help`, `file` and `line`.
     #[func]
-    fn problems_in(folder: GString) -> Variant {
-        let problems = guarded(|| parlour_host::problems(&Folders::new().read(&folder)));
+    fn problems_in(world: GString) -> Variant {
+        let problems = guarded(|| parlour_host::problems(&Folders::new().read(&world).1));
         variant_of(&problems.unwrap_or_else(|fault| json!([{"severity": "error", "message": fault["message"]}])))
     }
 }

@@ -21,4 +21,11 @@ func _initialize() -> void:
 	by_folder.advance(20)
 	print(by_folder.state().hash)
 	by_folder.free()
+
+	if ResourceLoader.exists("res://ferry/tavern.parlourc"):
+		var compiled := ParlourWorld.new()
+		compiled.file = load("res://ferry/tavern.parlourc")
+		if not compiled.start() or not compiled.holds("hothead(Mara)"):
+			push_error("a compiled program is not a world by itself")
+		compiled.free()
 	quit()

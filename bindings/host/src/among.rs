@@ -27,9 +27,9 @@ fn named(files: &Bundle) -> BTreeSet<String> {
     found
 }
 
-/// Beside `.parlour` files, a game's own JSON or XML is no project to import.
+/// Beside `.parlour` files, a game's own JSON or XML is no project to import, and a compiled program goes unused.
 pub(crate) fn is_source(name: &str, is_ours: bool) -> bool {
-    Bundle::takes(name) && !(is_ours && (ends_in(name, "json") || ends_in(name, "xml")))
+    Bundle::takes(name) && !(is_ours && ["json", "xml", "parlourc"].iter().any(|ending| ends_in(name, ending)))
 }
 
 /// A game's folder has other files too.

@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use parlour::{Bundle, Command, Error, FactHandle, Migration, PersonHandle, Prepared, World};
 use serde_json::{Value, json};
 
-use crate::script::{Answer, Script};
 use crate::{Settings, world_among};
 
 pub struct Game {
@@ -13,7 +12,6 @@ pub struct Game {
     migration: Option<Migration>,
     /// By the code of their text, so that a handle from another world is refused and never mistaken.
     prepared: BTreeMap<u64, Prepared>,
-    script: Script,
 }
 
 impl Game {
@@ -24,7 +22,7 @@ impl Game {
             Some(save) => World::restore(&files, &options, save).map(|(world, migration)| (world, Some(migration)))?,
             None => (World::load(&files, &options)?, None),
         };
-        Ok(Self { world, migration, prepared: BTreeMap::new(), script: Script::default() })
+        Ok(Self { world, migration, prepared: BTreeMap::new() })
     }
 
     pub fn reload(&mut self, files: &Bundle) -> Result<(), Error> {
@@ -34,7 +32,7 @@ impl Game {
 
     #[must_use]
     pub fn fork(&self) -> Self {
-        Self { world: self.world.fork(), migration: None, prepared: self.prepared.clone(), script: self.script.clone() }
+        Self { world: self.world.fork(), migration: None, prepared: self.prepared.clone() }
     }
 
     /// The world's warnings, and what had to change at the last restore or reload.
@@ -44,10 +42,6 @@ impl Game {
 
     pub fn advance(&mut self, steps: u64) -> Result<(), Error> {
         (0..steps).try_for_each(|_| self.world.execute_quietly(Command::Step {}))
-    }
-
-    pub fn call_from_script(&mut self, function: &str, arguments: &[String]) -> Result<Answer, Error> {
-        self.script.call(&mut self.world, function, arguments)
     }
 
     pub fn prepare(&mut self, conditions: &str) -> Result<u64, Error> {

@@ -72,83 +72,99 @@ impl Answer {
     }
 }
 
-/// A script's place in a world: it remembers the last exchange that the script played.
-#[derive(Clone, Default)]
-pub struct Script {
-    played: Option<Event>,
+/// A refusal names the call, since neither language says which line made it.
+pub fn call(world: &mut World, name: &str, arguments: &[impl AsRef<str>]) -> Result<Answer, Error> {
+    let arguments: Vec<&str> = arguments.iter().map(AsRef::as_ref).collect();
+    answer(world, name, &arguments).map_err(|error| match error {
+        Error::Request(cause) => {
+            let given: Vec<_> = arguments.iter().map(|argument| quoted(argument)).collect();
+            Error::Request(format!("{name}({}): {cause}", given.join(", ")))
+        }
+        other => other,
+    })
 }
 
-impl Script {
-    pub fn call(&mut self, world: &mut World, name: &str, arguments: &[impl AsRef<str>]) -> Result<Answer, Error> {
-        let arguments: Vec<&str> = arguments.iter().map(AsRef::as_ref).collect();
-        Ok(match (name, arguments.as_slice()) {
-            ("holds", [conditions]) => Answer::Flag(world.holds(conditions)?),
-            ("fact", [fact]) => Answer::Number(number(world.fact(fact)?)),
-            ("feeling", [character, emotion]) => {
-                Answer::Number(number(world.fact(&format!("{} feels {emotion}", quoted(character)))?))
-            }
-            ("chief_feeling", [character]) => {
-                let strongest =
-                    world.feelings(character)?.felt.into_iter().max_by(|a, b| a.intensity.total_cmp(&b.intensity));
-                Answer::Text(strongest.map(|feeling| feeling.emotion).unwrap_or_default())
-            }
-            ("believes", [character, fact]) => Answer::Flag(world.known(character, fact)?.value == Value::Flag(true)),
-            ("heard_from", [character, fact]) => {
-                Answer::Text(world.known(character, fact)?.belief.and_then(|belief| belief.source).unwrap_or_default())
-            }
-            ("can", [exchange, actor, target]) => Answer::Flag(answer_to(world, exchange, actor, target)?.is_some()),
-            ("would_accept", [exchange, actor, target]) => {
-                Answer::Flag(answer_to(world, exchange, actor, target)? == Some(true))
-            }
-            ("why", [fact]) => Answer::Text(world.explain(&Question::Fact((*fact).to_owned()))?.text),
-            ("why_not", [exchange, actor, target]) => {
-                Answer::Text(world.explain(&Question::Not(Move::new(*exchange, *actor, *target)))?.text)
-            }
-            ("perform", [exchange, actor, target]) => Answer::Events(self.perform(world, exchange, actor, target)?),
-            ("raise", [label, actor, ""]) => Answer::Events(world.raise(Incident::new(*label, *actor))?),
-            ("raise", [label, actor, target]) => {
-                Answer::Events(world.raise(Incident::new(*label, *actor).target(*target))?)
-            }
-            ("change", [effects]) => Answer::Events(world.set(effects)?),
-            ("pass", [steps]) => Answer::Events(pass(world, steps)?),
-            ("accepted", []) => Answer::Flag(self.played()?.accepted == Some(true)),
-            ("said", [character]) => Answer::Text(self.said(world, character)?),
-            ("reason", []) => Answer::Text(world.explain(&Question::Event(self.played()?.id))?.text),
-            _ => return Err(misuse(name, arguments.len())),
-        })
-    }
+fn answer(world: &mut World, name: &str, arguments: &[&str]) -> Result<Answer, Error> {
+    Ok(match (name, arguments) {
+        // For something done alone, the target may be nobody or the actor.
+        ("can" | "would_accept" | "why_not" | "perform", [exchange, actor, ""]) if !actor.is_empty() => {
+            answer(world, name, &[exchange, actor, actor])?
+        }
+        ("raise", [label, actor, target]) if target.is_empty() || target == actor => {
+            Answer::Events(world.raise(Incident::new(*label, *actor))?)
+        }
 
-    fn perform(&mut self, world: &mut World, exchange: &str, actor: &str, target: &str) -> Result<Vec<Event>, Error> {
-        self.played = None;
-        let first = world.next_event();
-        let events = world.perform(exchange, actor, target)?;
-        // From the chronicle, since the game may not have subscribed to exchanges.
-        self.played = world
-            .events(first)
-            .find(|event| event.kind == EventKind::Exchange && event.name.as_deref() == Some(exchange));
-        Ok(events)
-    }
-
-    fn played(&self) -> Result<&Event, Error> {
-        self.played
-            .as_ref()
-            .ok_or_else(|| Error::Request("the script has played no exchange; call `perform` first".to_owned()))
-    }
-
-    fn said(&self, world: &World, character: &str) -> Result<String, Error> {
-        world.person_handle(character)?;
-        let lines = self.played()?.lines.iter().filter(|line| line.speaker.as_deref() == Some(character));
-        Ok(lines.map(|line| line.text.as_str()).collect::<Vec<_>>().join(" "))
-    }
+        ("holds", [conditions]) => Answer::Flag(world.holds(&rounded(conditions))?),
+        ("fact", [fact]) => Answer::Number(number(world.fact(fact)?)),
+        ("feeling", [character, emotion]) => {
+            Answer::Number(number(world.fact(&format!("{} feels {emotion}", quoted(character)))?))
+        }
+        ("chief_feeling", [character]) => {
+            let strongest =
+                world.feelings(character)?.felt.into_iter().max_by(|a, b| a.intensity.total_cmp(&b.intensity));
+            Answer::Text(strongest.map(|feeling| feeling.emotion).unwrap_or_default())
+        }
+        ("believes", [character, fact]) => match world.known(character, fact)?.value {
+            Value::Number(_) => {
+                return Err(Error::Request("that is a number, which is neither true nor false".to_owned()));
+            }
+            value => Answer::Flag(value == Value::Flag(true)),
+        },
+        ("heard_from", [character, fact]) => {
+            Answer::Text(world.known(character, fact)?.belief.and_then(|belief| belief.source).unwrap_or_default())
+        }
+        ("can", [exchange, actor, target]) => Answer::Flag(answer_to(world, exchange, actor, target)?.is_some()),
+        ("would_accept", [exchange, actor, target]) => {
+            Answer::Flag(answer_to(world, exchange, actor, target)? == Some(true))
+        }
+        ("why", [fact]) => Answer::Text(world.explain(&Question::Fact((*fact).to_owned()))?.text),
+        ("why_not", [exchange, actor, target]) => {
+            Answer::Text(world.explain(&Question::Not(Move::new(*exchange, *actor, *target)))?.text)
+        }
+        ("perform", [exchange, actor, target]) => Answer::Events(world.perform(exchange, actor, target)?),
+        ("raise", [label, actor, target]) => {
+            Answer::Events(world.raise(Incident::new(*label, *actor).target(*target))?)
+        }
+        ("change", [effects]) => Answer::Events(world.set(&rounded(effects))?),
+        ("pass", [steps]) => Answer::Events(pass(world, steps)?),
+        ("accepted", []) => Answer::Flag(last_performed(world)?.accepted == Some(true)),
+        ("said", [character]) => Answer::Text(said(world, character)?),
+        ("reason", []) => Answer::Text(world.explain(&Question::Event(last_performed(world)?.id))?.text),
+        _ => return Err(misuse(name)),
+    })
 }
 
-fn misuse(name: &str, given: usize) -> Error {
+/// From the chronicle, so that it is the same after a save, and whatever the game has subscribed to.
+fn last_performed(world: &World) -> Result<Event, Error> {
+    for event in world.events(1).rev() {
+        if event.kind == EventKind::Exchange && !world.why(event.id, 0)?.chosen {
+            return Ok(event);
+        }
+    }
+    Err(Error::Request("no exchange that was performed is remembered; call `perform` first".to_owned()))
+}
+
+fn said(world: &World, character: &str) -> Result<String, Error> {
+    world.person_handle(character)?;
+    let lines = last_performed(world)?.lines.into_iter().filter(|line| line.speaker.as_deref() == Some(character));
+    Ok(lines.map(|line| line.text).collect::<Vec<_>>().join(" "))
+}
+
+/// A script's arithmetic gives many decimals, and the language takes three.
+fn rounded(text: &str) -> String {
+    let word = |word: &str| {
+        let number = word.trim_end_matches([' ', ',']);
+        match (number.parse::<f64>(), number.split_once('.')) {
+            (Ok(value), Some((_, decimals))) if decimals.len() > 3 => format!("{value:.3}{}", &word[number.len()..]),
+            _ => word.to_owned(),
+        }
+    };
+    text.split_inclusive([' ', ',', '=', '<', '>']).map(word).collect()
+}
+
+fn misuse(name: &str) -> Error {
     match FUNCTIONS.iter().find(|function| function.name == name) {
-        Some(Function { parameters, .. }) => Error::Request(format!(
-            "`{name}({})` was given {given} and takes {}",
-            parameters.join(", "),
-            parameters.len()
-        )),
+        Some(function) => Error::Request(format!("write it as `{name}({})`", function.parameters.join(", "))),
         None => unknown("function", name, FUNCTIONS.iter().map(|function| function.name)),
     }
 }

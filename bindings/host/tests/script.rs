@@ -1,8 +1,9 @@
 use parlour::{Bundle, EventKind, Options, World};
-use parlour_host::script::{Answer, FUNCTIONS, Gives, Script};
+use parlour_host::script::{self, Answer, FUNCTIONS, Gives};
 
 const SOURCE: &str = r#"knowledge
 trait proud
+score purse from 0 to 10, usually 0
 relationship dating
   confidential 0.1
   told "{x} {x.is} seeing {y}"
@@ -16,6 +17,10 @@ character "Old Ann" is proud
 character Ben
 character Cy
 character Di
+exchange hum(x)
+  x prefers +1
+  accepted
+    x: "Hm."
 exchange beg(x, y)
   when not proud(x)
   y resists +1 when proud(y) because "{y} was proud"
@@ -27,18 +32,17 @@ exchange beg(x, y)
     y: "Go away."
 "#;
 
-struct Scene(World, Script);
+struct Scene(World);
 
 impl Scene {
     fn new() -> Self {
-        Self(World::load(&Bundle::new().with("a.parlour", SOURCE), &Options::new()).unwrap(), Script::default())
+        Self(World::load(&Bundle::new().with("a.parlour", SOURCE), &Options::new()).unwrap())
     }
 
     /// The function's name and then its arguments, with bars between. It gives JSON, or the refusal.
     fn call(&mut self, line: &str) -> String {
         let words: Vec<_> = line.split('|').collect();
-        self.1
-            .call(&mut self.0, words[0], &words[1..])
+        script::call(&mut self.0, words[0], &words[1..])
             .map_or_else(|error| error.to_string(), |answer| answer.to_json().to_string())
     }
 }
@@ -56,7 +60,7 @@ fn each_function_in_the_table_is_answered_as_the_table_says() {
             "label" => "stole",
             _ => "1",
         });
-        let gives = match scene.1.call(&mut scene.0, function.name, &Vec::from_iter(arguments)).unwrap() {
+        let gives = match script::call(&mut scene.0, function.name, &Vec::from_iter(arguments)).unwrap() {
             Answer::Flag(_) => Gives::Flag,
             Answer::Number(_) => Gives::Number,
             Answer::Text(_) => Gives::Text,
@@ -77,6 +81,9 @@ fn a_script_learns_how_its_exchange_went_whatever_the_game_subscribes_to() {
     assert_eq!(scene.0.hash(), before);
 
     assert_eq!(scene.call("perform|beg|Ben|Old Ann"), "[]");
+    // Others do as they choose, and the game is saved and opened.
+    scene.call("pass|3");
+    scene.0 = World::restore(&Bundle::new().with("a.parlour", SOURCE), &Options::new(), &scene.0.save()).unwrap().0;
     assert_eq!(
         ["accepted", "said|Old Ann", "said|Cy"].map(|line| scene.call(line)),
         ["false", "\"No. Go away.\"", "\"\""]
@@ -89,7 +96,7 @@ fn a_belief_may_be_false_and_has_its_teller() {
     let mut scene = Scene::new();
     scene.0.plant("stole(Ben, \"Old Ann\")", "Old Ann", Some("Cy")).unwrap();
     scene.0.plant("dating(Ben, Di)", "Old Ann", Some("Cy")).unwrap();
-    for fact in ["stole(Ben,\"Old Ann\")", "dating(Ben, Di)", "dating(Di, Ben)"] {
+    for fact in ["stole(Ben,\"Old Ann\")", "stole(Ben)", "dating(Ben, Di)", "dating(Di, Ben)"] {
         assert_eq!(scene.call(&format!("holds|{fact}")), "false");
         assert_eq!(scene.call(&format!("believes|Old Ann|{fact}")), "true", "{fact}");
         assert_eq!(scene.call(&format!("heard_from|Old Ann|{fact}")), "\"Cy\"", "{fact}");
@@ -108,11 +115,26 @@ fn a_slip_is_refused_with_its_cause() {
         ("feeling|Ben|angre", "anger"),
         ("believes|Bne|proud(Cy)", "Bne"),
         ("perform|beg|Ben", "perform(exchange, actor, target)"),
+        ("believes|Ben|purse(Ben, Cy)", "believes(\"Ben\", \"purse(Ben, Cy)\"): that is a number"),
+        ("perform|hum||", "no character"),
         ("pass|-1", "a whole number"),
         ("pass|100001", "up to 100000"),
         ("hold|x", "there are holds"),
     ] {
         let refusal = scene.call(line);
         assert!(refusal.contains(cause), "{line}: {refusal}");
+    }
+}
+
+#[test]
+fn a_scripts_arithmetic_is_rounded_and_a_deed_alone_is_written_either_way() {
+    let mut scene = Scene::new();
+    scene.call("change|purse(Ben, Cy) += 0.29999998, purse(Cy, Ben)=1.23449");
+    assert_eq!(
+        ["fact|purse(Ben, Cy)", "fact|purse(Cy, Ben)", "holds|purse(Ben, Cy) > 0.1234"].map(|line| scene.call(line)),
+        ["0.3", "1.234", "true"]
+    );
+    for line in ["perform|hum|Ben|", "perform|hum|Ben|Ben", "raise|stole|Ben|", "raise|stole|Ben|Ben"] {
+        assert!(scene.call(line).starts_with("[{"), "{line}");
     }
 }

@@ -7,7 +7,9 @@ const read = (/** @type {string} */ name, base = installed) => readFileSync(new 
 const source = (/** @type {string} */ name) => read(name).toString().replaceAll('from "./', 'from "parlour/');
 const address = (/** @type {string} */ name) => `data:text/javascript;base64,${Buffer.from(source(name)).toString("base64")}`;
 const imports = { parlour: address("index.js"), "parlour/calls.js": address("calls.js"), "parlour/engine.js": address("engine.js") };
-const script = `<script type="importmap">${JSON.stringify({ imports })}</script>
+const licences = ["MIT", "THIRD-PARTY"].map((name) => read(`LICENSE-${name}`)).join("\n").replaceAll("</", "<\\/");
+const script = `<script type="text/plain" id="licences">${licences}</script>
+<script type="importmap">${JSON.stringify({ imports })}</script>
 <script type="module">
 import { init } from "parlour";
 await init(await (await fetch("data:application/wasm;base64,${read("parlour.wasm").toString("base64")}")).arrayBuffer());

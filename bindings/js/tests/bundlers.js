@@ -58,7 +58,9 @@ try {
   assert.deepEqual(await withVite(vite7, "named7", named), [hash, hash]);
   assert.deepEqual([await withWebpack("development"), await withWebpack("production")], [hash, hash]);
   assert.deepEqual(warnings, []);
-  console.log(await withVite(vite7, "plain7", sample), warnings);
+  const [lost, built] = await withVite(vite7, "plain7", sample);
+  assert.match(lost, /give `init` the address/);
+  assert.equal(built, hash);
 } finally {
   await browser.close();
 }

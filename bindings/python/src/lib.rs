@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
 use parlour::{Brief, Bundle, Error};
-use parlour_host::{Game, Settings, guarded};
+use parlour_host::{Game, Settings, guarded, script};
 use pyo3::prelude::*;
 
 pyo3::create_exception!(_native, Refusal, pyo3::exceptions::PyException, "Its one argument is the error as JSON.");
@@ -97,7 +97,7 @@ impl Engine {
     }
 
     fn call_from_script(&self, py: Python<'_>, function: &str, arguments: Vec<String>) -> PyResult<String> {
-        self.with(py, |own| Ok(own.call_from_script(function, &arguments)?.to_json().to_string()))
+        self.with(py, |own| Ok(script::call(&mut own.world, function, &arguments)?.to_json().to_string()))
     }
 
     fn positions(&self, py: Python<'_>) -> PyResult<Vec<(i32, i32)>> {

@@ -45,16 +45,30 @@ pub fn write_others(package: &str, folder: &Path) -> Result<()> {
             continue;
         }
         writeln!(list, "{name} {version} ({licence}) https://crates.io/crates/{name}/{version}")?;
+        let mut has_notice = false;
         for (file, path) in everything_in(&Path::new(manifest).with_file_name(""))? {
             if is_notice(&file) && path.is_file() {
                 holders.entry(String::from_utf8_lossy(&fs::read(path)?).trim().to_owned()).or_default().insert(name);
+                has_notice = true;
             }
+        }
+        if !has_notice {
+            holders.entry(where_to_read(licence)).or_default().insert(name);
         }
     }
     for (text, names) in holders {
         write!(list, "\n\n======== {} ========\n\n{text}\n", Vec::from_iter(names).join(", "))?;
     }
     Ok(fs::write(folder.join("LICENSE-THIRD-PARTY"), list)?)
+}
+
+fn where_to_read(expression: &str) -> String {
+    let names = expression.split([' ', '/', '(', ')']).filter(|word| !["", "OR", "AND", "WITH"].contains(word));
+    let addresses: Vec<_> = names.map(|name| format!("https://spdx.org/licenses/{name}.html")).collect();
+    format!(
+        "These come with no notice of their own. They are under {expression}, whose text is at\n{}",
+        addresses.join("\n")
+    )
 }
 
 fn is_notice(file: &str) -> bool {

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 pub use parlour;
 use parlour::{Error, Event, World};
 pub use parlour_host::folder;
-use parlour_host::script::{Answer, FUNCTIONS, Function, Gives, Script};
+use parlour_host::script::{self, Answer, FUNCTIONS, Function, Gives};
 pub use yarnspinner;
 use yarnspinner::prelude::{IntoYarnValueFromNonYarnValue, YarnCommand, YarnLibrary};
 
@@ -13,7 +13,6 @@ use yarnspinner::prelude::{IntoYarnValueFromNonYarnValue, YarnCommand, YarnLibra
 #[derive(Clone)]
 pub struct Bridge {
     world: Arc<Mutex<World>>,
-    script: Arc<Mutex<Script>>,
     refusal: Arc<Mutex<Option<Error>>>,
 }
 
@@ -23,7 +22,7 @@ fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl Bridge {
     pub fn new(world: World) -> Self {
-        Self { world: Arc::new(Mutex::new(world)), script: Arc::default(), refusal: Arc::default() }
+        Self { world: Arc::new(Mutex::new(world)), refusal: Arc::default() }
     }
 
     /// Let go of it before the dialogue goes on.
@@ -63,17 +62,13 @@ impl Bridge {
             return Ok(None);
         }
         let arguments: Vec<_> = command.parameters.iter().map(String::from).collect();
-        let answer = self.call(&command.name, &arguments)?;
+        let answer = script::call(&mut self.world(), &command.name, &arguments)?;
         Ok(Some(if let Answer::Events(events) = answer { events } else { Vec::new() }))
     }
 
     /// A function of Yarn's cannot fail, so one that is refused gives false, 0 or no text. This gives the first such refusal since it was last called.
     pub fn check(&self) -> Result<(), Error> {
         locked(&self.refusal).take().map_or(Ok(()), Err)
-    }
-
-    fn call(&self, name: &str, arguments: &[String]) -> Result<Answer, Error> {
-        locked(&self.script).call(&mut self.world(), name, arguments)
     }
 
     /// Yarn learns a function's types from its closure's.
@@ -83,7 +78,7 @@ impl Bridge {
     {
         let bridge = self.clone();
         let ask = move |arguments: &[String]| {
-            bridge.call(function.name, arguments).map(value).unwrap_or_else(|error| {
+            script::call(&mut bridge.world(), function.name, arguments).map(value).unwrap_or_else(|error| {
                 locked(&bridge.refusal).get_or_insert(error);
                 T::default()
             })

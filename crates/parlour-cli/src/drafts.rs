@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use crate::failure::{Failure, Outcome};
@@ -46,41 +46,38 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Outcome {
         Ok(file)
     };
     let failure = |error: io::Error| Failure::of_file("write", path, &error);
-    let outcome = write().map_err(failure).and_then(|locked: File| match fs::rename(&draft, &target) {
-        Err(_) if cfg!(windows) && target.is_file() => {
-            let spare = spare_name(&target);
-            fs::rename(&draft, &spare).map_err(failure)?;
-            drop(locked);
-            go_over_open_file(&spare, &target, bytes).map_err(|error| {
-                let (path, spare) = (path.display(), path.with_file_name(spare.file_name().unwrap_or_default()));
-                let cause = format!("another program has it open, or it is read-only ({error})");
-                Failure::Message(format!("cannot write {path}: {cause}; the new one is in {}", spare.display()))
-            })
-        }
+    let outcome = write().map_err(failure).and_then(|_locked: File| match rename_patiently(&draft, &target) {
+        Err(_) if cfg!(windows) && target.is_file() => go_over_open_file(path, bytes),
         renamed => renamed.map_err(failure),
     });
-    outcome.inspect_err(|_| _ = fs::remove_file(&draft))
+    let _ = fs::remove_file(&draft);
+    outcome
 }
 
-fn spare_name(target: &Path) -> PathBuf {
-    let mut numbered = (1..).map(|number: u64| target.with_added_extension(number.to_string()));
-    numbered.find(|spare| !spare.exists()).expect("the numbers do not end")
+/// On Windows a virus scanner may have either file open, but soon lets go.
+fn rename_patiently(from: &Path, to: &Path) -> io::Result<()> {
+    let tries = if cfg!(windows) { 10 } else { 0 };
+    for _ in 0..tries {
+        if fs::rename(from, to).is_ok() {
+            return Ok(());
+        }
+        std::thread::sleep(Duration::from_millis(50));
+    }
+    fs::rename(from, to)
 }
 
 /// Windows replaces no file that is open, unless its reader allows it. Most readers do allow it to be written.
 ///
-/// `spare` holds the same bytes, and is kept until the target is whole.
-fn go_over_open_file(spare: &Path, target: &Path, bytes: &[u8]) -> io::Result<()> {
-    // A virus scanner soon lets go.
-    for _ in 0..10 {
-        std::thread::sleep(Duration::from_millis(50));
-        if fs::rename(spare, target).is_ok() {
-            return Ok(());
-        }
-    }
-    let mut file = File::create(target)?;
-    file.write_all(bytes)?;
-    file.sync_all()?;
+/// A spare copy is made first, and is kept until the file is whole.
+fn go_over_open_file(path: &Path, bytes: &[u8]) -> Outcome {
+    let write = |to: &Path| File::create(to).and_then(|mut file| file.write_all(bytes).and_then(|()| file.sync_all()));
+    let mut numbered = (1..).map(|number: u64| path.with_added_extension(number.to_string()));
+    let spare = numbered.find(|spare| !spare.exists()).expect("the numbers do not end");
+    write(&spare).map_err(|error| Failure::of_file("write", &spare, &error))?;
+    write(path).map_err(|error| {
+        let cause = format!("another program has it open, or it is read-only ({error})");
+        Failure::Message(format!("cannot write {}: {cause}; the new one is in {}", path.display(), spare.display()))
+    })?;
     let _ = fs::remove_file(spare);
     Ok(())
 }

@@ -92,9 +92,7 @@ impl World {
     pub fn known(&self, character: &str, fact: &str) -> Result<Known, Error> {
         let (person, key) = (self.find_character(character)?, self.find_fact(fact)?);
         self.require_known(key)?;
-        let vocabulary = &self.simulation.program().vocabulary;
-        let held = parlour_sim::knowledge::beliefs(self.view(), person);
-        let latest = held.filter(|belief| vocabulary.is_same_fact(belief.about, key)).last();
+        let latest = parlour_sim::knowledge::beliefs_on(self.view(), person, key).last();
         let value = match parlour_sim::knowledge::unread_belief(self.view(), person, key) {
             Some(belief) => self.value(key.kind, belief.value),
             None => self.standing_value_in(&self.view().outlook(person), key),

@@ -9,9 +9,10 @@ namespace Parlour
     /// <summary>Finds and reads the world that a file is part of. Paths are Unity's own, such as <c>Assets/Town/town.parlour</c>.</summary>
     static class WorldFolder
     {
-        /// <summary>The highest folder above a file that has source in it, and at least its own.</summary>
+        /// <summary>The highest folder above a file that has source in it, and at least its own. A compiled program is a world by itself.</summary>
         public static string Of(string file)
         {
+            if (IsCompiled(file)) return file;
             string world = Above(file);
             for (string folder = Above(world); folder != ""; folder = Above(folder))
             {
@@ -30,6 +31,7 @@ namespace Parlour
         /// <summary>A world may name a table or a map outside its folder, with <c>..</c>, which Unity does not take.</summary>
         public static string PathOf(string folder, string name)
         {
+            if (IsCompiled(folder)) folder = Above(folder);
             foreach (string part in name.Split('/'))
             {
                 if (part == "..") folder = Above(folder);
@@ -39,6 +41,8 @@ namespace Parlour
         }
 
         static bool IsSource(string file) => file.EndsWith(".parlour", StringComparison.OrdinalIgnoreCase);
+
+        static bool IsCompiled(string file) => file.EndsWith(".parlourc", StringComparison.OrdinalIgnoreCase);
 
         static string Above(string path) => path.Substring(0, Math.Max(0, path.LastIndexOf('/')));
     }

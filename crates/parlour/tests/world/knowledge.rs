@@ -292,6 +292,8 @@ fn the_host_can_ask_what_someone_goes_by() {
             ("tall(Ann)", [true, true, true, true]),
             ("dating(Bo, Ann)", [true, true, false, false]),
             ("stole(Bo, Cy)", [true, true, false, false]),
+            ("stole(Bo)", [true, true, false, false]),
+            ("stole(anyone, Cy)", [true, true, false, false]),
             ("dating(Cy, Bo)", [false, false, false, true]),
         ] {
             let known = ["Ann", "Bo", "Cy", "Di"].map(|who| world.known(who, fact).unwrap().value);

@@ -21,14 +21,23 @@ pub(super) fn held(view: View<'_>, holder: CharacterId) -> impl DoubleEndedItera
     all.iter().enumerate().filter(is_current).map(|(_, held)| held)
 }
 
+/// Those of their beliefs that bear on a fact, as `stole(Ben, Cy)` does on `stole(Ben)`.
+pub fn beliefs_on(view: View<'_>, holder: CharacterId, fact: Key) -> impl Iterator<Item = &Belief> {
+    beliefs(view, holder).filter(move |belief| {
+        let mut bears = false;
+        view.program.vocabulary.filings(belief.about, |key| bears |= key == fact);
+        bears
+    })
+}
+
 /// The belief that someone goes by, if they have no way to the truth and their outlook leaves it out, as no rule reads it.
 pub fn unread_belief(view: View<'_>, holder: CharacterId, fact: Key) -> Option<&Belief> {
-    let (rules, vocabulary) = (view.program.knowledge.as_ref()?, &view.program.vocabulary);
-    let is_privy = rules.privity[fact.kind.index()] == Privity::Everyone || vocabulary.is_about(holder, fact);
-    if is_privy || rules.indexed[fact.kind.index()] {
+    let rules = view.program.knowledge.as_ref()?;
+    let is_own = view.program.vocabulary.is_about(holder, fact) && fact.second != CharacterId::FROM_ANYONE;
+    if is_own || rules.privity[fact.kind.index()] == Privity::Everyone || rules.indexed[fact.kind.index()] {
         return None;
     }
-    beliefs(view, holder).filter(|belief| belief.is_believed() && vocabulary.is_same_fact(belief.about, fact)).last()
+    beliefs_on(view, holder, fact).filter(|belief| belief.is_believed()).last()
 }
 
 /// How long the least belief lasts.

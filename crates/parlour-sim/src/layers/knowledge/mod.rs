@@ -17,7 +17,7 @@ use parlour_core::{Believers, ByPerson, CharacterId, EventId, Facts, Key, Outloo
 use parlour_mind::beliefs::{Belief, Held, Recollection};
 use rustc_hash::FxHashMap;
 
-pub use self::claims::{beliefs, is_true, unread_belief};
+pub use self::claims::{beliefs, beliefs_on, is_true, unread_belief};
 pub use self::findings::{Finding, expects, findings};
 pub(crate) use self::gossip::{bring_up, is_wronged, share_news, topic};
 pub(crate) use self::memory::{let_lapse, make_room};

@@ -4,7 +4,7 @@ extends EditorExportPlugin
 
 const Worlds := preload("worlds.gd")
 
-## The folders of the worlds that are in this export, and the files that are in it as they are on disk.
+## The worlds that are in this export, and the files that are in it as they are on disk.
 var stored := {}
 
 
@@ -14,11 +14,15 @@ func _get_name() -> String:
 
 func _export_begin(_features: PackedStringArray, _is_debug: bool, _path: String, _flags: int) -> void:
 	stored.clear()
+	# Before 4.3, Godot does not tell a plugin of the imported files that it exports.
+	if Engine.get_version_info().hex < 0x040300:
+		for world in Worlds.under(EditorInterface.get_resource_filesystem().get_filesystem()):
+			add_world(world)
 
 
 func _export_file(path: String, _type: String, _features: PackedStringArray) -> void:
 	if Worlds.is_source(path):
-		add_world(ParlourSource.folder_of(path))
+		add_world(ParlourSource.world_of(path))
 	elif Worlds.importer_of(path) in ["", "keep"]:
 		# Godot stores such a file itself, and once is enough.
 		if stored.has(path):
@@ -26,14 +30,14 @@ func _export_file(path: String, _type: String, _features: PackedStringArray) -> 
 		stored[path] = true
 
 
-func add_world(folder: String) -> void:
-	if stored.has(folder):
+func add_world(world: String) -> void:
+	if stored.has(world):
 		return
-	stored[folder] = true
-	for problem: Dictionary in ParlourSource.problems_in(folder):
+	stored[world] = true
+	for problem: Dictionary in ParlourSource.problems_in(world):
 		if problem.severity == "error":
-			push_error(Worlds.describe(problem, folder))
-	for file in ParlourSource.files_in(folder):
+			push_error(Worlds.describe(problem, world))
+	for file in ParlourSource.files_in(world):
 		if not stored.has(file):
 			stored[file] = true
 			add_file(file, FileAccess.get_file_as_bytes(file), false)

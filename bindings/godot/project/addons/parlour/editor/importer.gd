@@ -47,7 +47,7 @@ func _get_import_options(_path: String, _preset: int) -> Array[Dictionary]:
 
 
 func _import(file: String, save_path: String, _options: Dictionary, _variants: Array[String], _made: Array[String]) -> Error:
-	Worlds.keep_tables(ParlourSource.files_in(ParlourSource.folder_of(file)))
+	Worlds.keep_tables(ParlourSource.files_in(ParlourSource.world_of(file)))
 	var source := ParlourSource.new()
 	# An export of selected scenes takes only what they depend on, which must include the engine.
 	source.set_meta("_engine", preload("../parlour.gdextension"))

@@ -7,7 +7,7 @@ signal broke
 
 const Worlds := preload("worlds.gd")
 
-## By each world's folder: the `stamp` of its files when it was checked, and its `problems`.
+## By each world's path: the `stamp` of its files when it was checked, and its `problems`.
 var checked := {}
 
 
@@ -35,12 +35,12 @@ func refresh() -> void:
 		return
 	clear()
 	var top := create_item()
-	for folder in Worlds.under(project.get_filesystem()):
-		var problems := problems_in(folder)
-		add_row(top, folder, folder, "" if problems else "No problems.", "Folder" if problems else "StatusSuccess")
+	for world in Worlds.under(project.get_filesystem()):
+		var problems := problems_in(world)
+		add_row(top, world, world, "" if problems else "No problems.", "Folder" if problems else "StatusSuccess")
 		for problem: Dictionary in problems:
-			var place := Worlds.place_of(problem, folder)
-			var label := place.trim_prefix(folder) + (", line %d" % problem.line if problem.get("line") else "")
+			var place := Worlds.place_of(problem, world)
+			var label := place.trim_prefix(world) + (", line %d" % problem.line if problem.get("line") else "")
 			var icon := "StatusError" if problem.severity == "error" else "StatusWarning"
 			var row := add_row(top.get_child(-1), place, label, Worlds.wording_of(problem), icon)
 			row.set_tooltip_text(1, "".join(problem.excerpt) if problem.get("excerpt") else "")
@@ -56,18 +56,18 @@ func add_row(parent: TreeItem, path: String, label: String, text: String, icon: 
 	return row
 
 
-func problems_in(folder: String) -> Array:
-	var files := ParlourSource.files_in(folder)
+func problems_in(world: String) -> Array:
+	var files := ParlourSource.files_in(world)
 	var stamp := [files, Array(files).map(func(file: String) -> String: return FileAccess.get_md5(file))]
-	var before: Dictionary = checked.get(folder, {"stamp": [], "problems": []})
+	var before: Dictionary = checked.get(world, {"stamp": [], "problems": []})
 	if before.stamp == stamp:
 		return before.problems
 	for table in Worlds.keep_tables(files):
 		EditorInterface.get_resource_filesystem().update_file(table)
-	var problems: Array = ParlourSource.problems_in(folder)
-	checked[folder] = {"stamp": stamp, "problems": problems}
+	var problems: Array = ParlourSource.problems_in(world)
+	checked[world] = {"stamp": stamp, "problems": problems}
 	for problem: Dictionary in problems:
 		if problem.severity == "error" and problem not in before.problems:
-			push_error(Worlds.describe(problem, folder))
+			push_error(Worlds.describe(problem, world))
 			broke.emit()
 	return problems

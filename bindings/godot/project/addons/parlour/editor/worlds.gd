@@ -8,17 +8,18 @@ static func is_source(file: String) -> bool:
 	return file.get_extension().to_lower() in EXTENSIONS
 
 
-## The folder of each world in the project.
-static func under(folder: EditorFileSystemDirectory) -> PackedStringArray:
+## The path of each world in the project: a folder, or a compiled program.
+static func under(folder: EditorFileSystemDirectory, is_in_a_world := false) -> PackedStringArray:
 	var worlds := PackedStringArray()
 	for index in folder.get_file_count():
-		if folder.get_file(index).get_extension().to_lower() == "parlour":
-			return [folder.get_path()]
-	for index in folder.get_file_count():
-		if is_source(folder.get_file(index)):
-			worlds = [folder.get_path()]
+		var extension := folder.get_file(index).get_extension().to_lower()
+		if extension == "parlourc":
+			worlds.append(folder.get_file_path(index))
+		elif extension == "parlour" and not is_in_a_world:
+			worlds.append(folder.get_path())
+			is_in_a_world = true
 	for index in folder.get_subdir_count():
-		worlds += under(folder.get_subdir(index))
+		worlds += under(folder.get_subdir(index), is_in_a_world)
 	return worlds
 
 
@@ -50,8 +51,8 @@ static func keep_tables(files: PackedStringArray) -> PackedStringArray:
 	return told
 
 
-static func place_of(problem: Dictionary, folder: String) -> String:
-	return folder.path_join(problem.file).simplify_path() if problem.get("file") else folder
+static func place_of(problem: Dictionary, world: String) -> String:
+	return world.path_join(problem.file).simplify_path() if problem.get("file") and not is_source(world) else world
 
 
 static func wording_of(problem: Dictionary) -> String:
@@ -59,6 +60,6 @@ static func wording_of(problem: Dictionary) -> String:
 
 
 ## As an editor's output would have it: the file, the line and the cause.
-static func describe(problem: Dictionary, folder: String) -> String:
+static func describe(problem: Dictionary, world: String) -> String:
 	var line := ":%d" % problem.line if problem.get("line") else ""
-	return "%s%s: %s" % [place_of(problem, folder), line, wording_of(problem)]
+	return "%s%s: %s" % [place_of(problem, world), line, wording_of(problem)]
