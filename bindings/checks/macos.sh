@@ -1,10 +1,10 @@
 need_any_platform
 need_zig
-debian llvm-otool llvm
+debian llvm-config llvm
 install program . 'parlour-[0-9]*-macos-universal.tar.gz' macos macos-universal
 install c . 'parlour-c-*-macos-universal.tar.gz' macos macos-universal
-tools=$(dirname "$(realpath "$(command -v llvm-otool)")")
-for file in parlour lib/*; do [ "$("$tools/llvm-lipo" -archs "$file" | xargs -n1 | sort | xargs)" = "arm64 x86_64" ]; done
+PATH=$PATH:$(llvm-config --bindir)
+for file in parlour lib/*; do [ "$(llvm-lipo -archs "$file" | xargs -n1 | sort | xargs)" = "arm64 x86_64" ]; done
 for file in parlour lib/*.dylib; do
   # Apple's ARM processors run nothing that is unsigned, and a library must not name the folder that it was built in.
   llvm-otool -arch arm64 -l "$file" >commands

@@ -11,7 +11,7 @@ x86_64-w64-mingw32-objdump -p parlour.exe lib/parlour_c.dll | sed -n 's/.*DLL Na
 if grep -iE '^(lib|vcruntime|msvcp)' imported; then exit 1; fi
 
 flags=(-Wall -Wextra -Werror -Iinclude)
-x86_64-w64-mingw32-gcc "${flags[@]}" "$here/c/tests/test.c" lib/libparlour_c.a -lntdll -lws2_32 -luserenv -o test.exe
+x86_64-w64-mingw32-gcc "${flags[@]}" "$here/c/tests/test.c" lib/libparlour_c.a -lntdll -lws2_32 -luserenv -l:libwinpthread.a -o test.exe
 x86_64-w64-mingw32-gcc "${flags[@]}" sample.c lib/libparlour_c.dll.a -o lib/sample.exe
 tested wine test.exe
 [ "$(wine lib/sample.exe | tail -1 | tr -d '\r')" = "$hash" ]

@@ -4,7 +4,8 @@ extends EditorExportPlugin
 
 const Worlds := preload("worlds.gd")
 
-## The worlds that are in this export, and the files that are in it as they are on disk.
+var worlds := {}
+## The files that are in this export as they are on disk.
 var stored := {}
 
 
@@ -13,6 +14,7 @@ func _get_name() -> String:
 
 
 func _export_begin(_features: PackedStringArray, _is_debug: bool, _path: String, _flags: int) -> void:
+	worlds.clear()
 	stored.clear()
 	# Before 4.3, Godot does not tell a plugin of the imported files that it exports.
 	if Engine.get_version_info().hex < 0x040300:
@@ -31,9 +33,9 @@ func _export_file(path: String, _type: String, _features: PackedStringArray) -> 
 
 
 func add_world(world: String) -> void:
-	if stored.has(world):
+	if worlds.has(world):
 		return
-	stored[world] = true
+	worlds[world] = true
 	for problem: Dictionary in ParlourSource.problems_in(world):
 		if problem.severity == "error":
 			push_error(Worlds.describe(problem, world))
