@@ -7,7 +7,7 @@ PATH=$PATH:$(llvm-config --bindir)
 for file in parlour lib/*; do [ "$(llvm-lipo -archs "$file" | xargs -n1 | sort | xargs)" = "arm64 x86_64" ]; done
 for file in parlour lib/*.dylib; do
   # Apple's ARM processors run nothing that is unsigned, and a library must not name the folder that it was built in.
-  llvm-otool -arch arm64 -l "$file" >commands
+  llvm-objdump --macho --private-headers --arch=arm64 "$file" >commands
   grep -q LC_CODE_SIGNATURE commands
   llvm-otool -L "$file" >linked
   if grep $'^\t' linked | grep -vE '^\s(/usr/lib/|/System/|@rpath/)'; then exit 1; fi
