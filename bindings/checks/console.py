@@ -19,6 +19,10 @@ def converse(arguments: list[str], turns: list[tuple[str, str]]) -> str:
     if child == 0:
         os.environ.pop("NO_COLOR", None)
         os.environ["TERM"] = "xterm"
+        # Otherwise the terminal keeps Ctrl-Z for itself.
+        settings = termios.tcgetattr(0)
+        settings[6][termios.VSUSP] = b"\0"
+        termios.tcsetattr(0, termios.TCSANOW, settings)
         os.execvp(sys.argv[1], sys.argv[1:] + arguments)
     termios.tcsetwinsize(terminal, (50, 120))
     sent, deadline = b"", time.monotonic() + PATIENCE_SECONDS
@@ -34,7 +38,10 @@ def converse(arguments: list[str], turns: list[tuple[str, str]]) -> str:
             assert time.monotonic() < deadline, "the program never read"
             time.sleep(0.1)
         os.write(terminal, answer.encode())
-    assert os.waitpid(child, 0)[1] == 0
+    while (ended := os.waitpid(child, os.WNOHANG)) == (0, 0):
+        assert time.monotonic() < deadline, "the program never ended"
+        time.sleep(0.1)
+    assert ended[1] == 0
     return sent.decode(errors="replace")
 
 
