@@ -74,8 +74,12 @@ fn follow(name: &str) {
                 }
             }
             "text" => {
-                text.lines()
-                    .for_each(|line| assert!(output.contains(line.trim()), "{name} has `{line}`, but got:\n{output}"));
+                for line in text.lines() {
+                    // The manual quotes a command as a Unix shell needs it.
+                    let is_requoted = cfg!(windows) && line.contains("parlour ");
+                    let line = if is_requoted { line.replace('\'', "\"") } else { line.to_owned() };
+                    assert!(output.contains(line.trim()), "{name} has `{line}`, but got:\n{output}");
+                }
                 quoted += 1;
             }
             _ => {}

@@ -16,7 +16,7 @@ fn a_failed_claim_prints_a_command_that_opens_its_seed_and_is_written_as_junit()
     assert!(reply.code == 1 && reply.out.contains("20 of 20 runs: 100% (95% interval 83.9% to 100%)"), "{}", reply.out);
     assert_eq!(desk.run("test w.parlour --threads 1").out, reply.out);
     let command = reply.out.lines().find_map(|line| line.split_once(": parlour ")).unwrap().1;
-    let shown = desk.output(&format!("{} --save lost.save", command.replace("='", " \"").replace('\'', "\"")));
+    let shown = desk.output(&format!("{} --save lost.save", command.replace('\'', "\"").replace("=\"", " \"")));
     assert!(
         shown.contains("winner(Bo)") && shown.contains("does not hold") && shown.contains("--load lost.save"),
         "{shown}"
