@@ -8,6 +8,7 @@ use crate::among::{ends_in, is_source};
 
 /// Says which files to read, one at a time, since each may name more. The rest of the folder is never opened.
 pub struct Gathering {
+    listing: Vec<String>,
     wanted: Vec<String>,
     seen: BTreeSet<String>,
     files: Bundle,
@@ -32,7 +33,7 @@ impl Gathering {
     pub fn of(listing: &[String]) -> Self {
         let is_ours = listing.iter().any(|name| ends_in(name, "parlour"));
         let wanted: Vec<_> = listing.iter().filter(|name| is_source(name, is_ours)).cloned().collect();
-        Self { seen: wanted.iter().cloned().collect(), wanted, files: Bundle::new() }
+        Self { listing: listing.to_vec(), seen: wanted.iter().cloned().collect(), wanted, files: Bundle::new() }
     }
 
     /// If it cannot be read, pass it over: loading reports that at the line which names it.
@@ -42,9 +43,12 @@ impl Gathering {
 
     pub fn add(&mut self, name: String, contents: Vec<u8>) {
         for named in Bundle::files_named_in(&name, &contents) {
-            let path = beside(&name, &named);
-            if self.seen.insert(path.clone()) {
-                self.wanted.push(path);
+            // Failing a file beside it, the engine takes the one at that path from the world's folder.
+            let from_the_top = Some(beside("", &named)).filter(|path| self.listing.contains(path));
+            for path in from_the_top.into_iter().chain([beside(&name, &named)]) {
+                if self.seen.insert(path.clone()) {
+                    self.wanted.push(path);
+                }
             }
         }
         self.files = std::mem::take(&mut self.files).with(name, contents);
@@ -70,5 +74,18 @@ mod tests {
         }
         asked.sort();
         assert_eq!(asked, ["../data/people.csv", "cast/a.parlour", "cast/ties.csv", "talk.aiml"]);
+    }
+
+    #[test]
+    fn a_table_may_be_named_from_the_worlds_own_folder() {
+        let files = [("cast/a.parlour", "table \"people.csv\" of people"), ("people.csv", "Name\nAnn")];
+        let mut gathering = Gathering::of(&files.map(|(name, _)| name.to_owned()));
+        while let Some(wanted) = gathering.next_wanted() {
+            if let Some((_, text)) = files.iter().find(|(name, _)| *name == wanted) {
+                gathering.add(wanted, (*text).into());
+            }
+        }
+        let world = parlour::World::load(&gathering.finish(), &parlour::Options::new()).unwrap();
+        assert_eq!(world.characters()[0].id, "Ann");
     }
 }
