@@ -1,4 +1,4 @@
-//! A table with a row for each person who needs one.
+//! A table with a row for each person or entity that needs one.
 
 use std::ops::Index;
 
@@ -10,6 +10,7 @@ use crate::snug::{insert_snugly, trim};
 pub struct ByPerson<T> {
     /// By id: the place of their row, or 0.
     slots: Vec<u32>,
+    entity_slots: Vec<u32>,
     /// The first stays blank, and is read for anyone who has no row.
     rows: Vec<T>,
     /// By row.
@@ -18,7 +19,12 @@ pub struct ByPerson<T> {
 
 impl<T: Default> Default for ByPerson<T> {
     fn default() -> Self {
-        Self { slots: Vec::new(), rows: vec![T::default()], owners: vec![CharacterId::NOBODY] }
+        Self {
+            slots: Vec::new(),
+            entity_slots: Vec::new(),
+            rows: vec![T::default()],
+            owners: vec![CharacterId::NOBODY],
+        }
     }
 }
 
@@ -34,7 +40,17 @@ impl<T> Index<CharacterId> for ByPerson<T> {
 impl<T> ByPerson<T> {
     #[inline]
     fn slot(&self, person: CharacterId) -> usize {
-        self.slots.get(person.index()).map_or(0, |&slot| slot as usize)
+        let slot = self.slots.get(person.index()).or_else(|| self.entity_slots.get(person.entity_slot()?));
+        slot.map_or(0, |&slot| slot as usize)
+    }
+
+    fn set_slot(&mut self, person: CharacterId, slot: usize) {
+        let (slots, at) = match person.entity_slot() {
+            Some(at) => (&mut self.entity_slots, at),
+            None => (&mut self.slots, person.index()),
+        };
+        slots.resize(slots.len().max(at + 1), 0);
+        slots[at] = slot as u32;
     }
 
     #[inline]
@@ -68,8 +84,7 @@ impl<T> ByPerson<T> {
         T: Default,
     {
         let slot = self.rows.len();
-        self.slots.resize(self.slots.len().max(person.index() + 1), 0);
-        self.slots[person.index()] = slot as u32;
+        self.set_slot(person, slot);
         insert_snugly(&mut self.rows, slot, T::default());
         self.owners.push(person);
         slot
@@ -77,10 +92,10 @@ impl<T> ByPerson<T> {
 
     pub fn remove(&mut self, person: CharacterId) -> Option<T> {
         let slot = Some(self.slot(person)).filter(|&slot| slot > 0)?;
-        self.slots[person.index()] = 0;
+        self.set_slot(person, 0);
         self.owners.swap_remove(slot);
-        if let Some(moved) = self.owners.get(slot) {
-            self.slots[moved.index()] = slot as u32;
+        if let Some(&moved) = self.owners.get(slot) {
+            self.set_slot(moved, slot);
         }
         let row = self.rows.swap_remove(slot);
         trim(&mut self.rows);
@@ -89,8 +104,9 @@ impl<T> ByPerson<T> {
 
     /// In the order of the ids.
     pub fn iter(&self) -> impl Iterator<Item = (CharacterId, &T)> {
-        let taken = (0..).zip(&self.slots).filter(|(_, slot)| **slot > 0);
-        taken.map(|(id, &slot)| (CharacterId(id), &self.rows[slot as usize]))
+        let people = (0..).map(CharacterId).zip(&self.slots);
+        let entities = (0..).map(CharacterId::of_entity_slot).zip(&self.entity_slots);
+        people.chain(entities).filter(|(_, slot)| **slot > 0).map(|(id, &slot)| (id, &self.rows[slot as usize]))
     }
 
     /// In an order that a save does not keep, so no story may depend on it.
@@ -111,7 +127,10 @@ mod tests {
         let (mut table, mut map) = (ByPerson::<u64>::default(), BTreeMap::new());
         for turn in 1..3000 {
             let draw = Stream::new(1, "table").with(turn);
-            let person = CharacterId(draw.below(40) as u32);
+            let person = match draw.below(50) {
+                at @ ..40 => CharacterId(at as u32),
+                at => CharacterId::of_entity_slot(at - 40),
+            };
             if draw.with(1).below(2) == 0 {
                 assert_eq!(table.remove(person), map.remove(&person));
             } else {

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use parlour_model::{Number, Truth};
 
 use crate::snug::{insert_snugly, trim};
-use crate::{ByPerson, Cause, Cell, CharacterId, Fade, KindId, Roster, Step, Surroundings};
+use crate::{ByPerson, Cause, Cell, CharacterId, Fade, KindId, Particulars, Roster, Step, Surroundings};
 
 /// What a fact holds. Scores and flags share one ordered form, so that one test serves both.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -55,6 +55,10 @@ pub struct Kind {
     pub momentary: bool,
     /// Its entries may have a [`Fade`].
     pub fades: bool,
+    /// It is so of whoever is there to be seen, whatever guise they are in.
+    pub is_bodily: bool,
+    /// Its second is a particular, or a thing that was made.
+    pub leads_to_entities: bool,
 }
 
 /// The facts as someone takes them to be. Rules read through this alone.
@@ -74,6 +78,22 @@ pub trait Viewpoint {
     /// How many of those count toward the length of the list, which decides the order of a search.
     fn holder_count(&self, kind: KindId) -> usize;
     fn surroundings(&self) -> &Surroundings;
+
+    /// A fact, from the same source of knowledge as another.
+    fn cell_beside(&self, _: Key, key: Key) -> Option<&Cell> {
+        self.cell(key)
+    }
+
+    /// The fact that is read when one is asked for.
+    #[inline]
+    fn as_read(&self, key: Key) -> Key {
+        key
+    }
+
+    /// What is about to be told.
+    fn news(&self) -> Option<(Key, Particulars)> {
+        None
+    }
 
     /// People who may have facts of a kind though those three lists leave them out.
     fn unlisted(&self, _: KindId) -> Vec<CharacterId> {
@@ -166,11 +186,20 @@ impl Facts {
         self.now = step;
     }
 
-    /// Adds an entry that is no earlier than the fact's last.
+    /// Makes history begin no later than a step.
+    pub fn reach_back_to(&mut self, step: Step) {
+        self.beginning = self.beginning.min(step);
+    }
+
+    /// Adds an entry after all that are no later than it. Only a label's may be earlier than the last.
     pub fn append(&mut self, key: Key, entry: Entry) {
         let row = self.people.entry(key.first);
         match row.outgoing.binary_search(&(key.kind, key.second)) {
-            Ok(at) => row.cells[at].push(entry),
+            Ok(at) => {
+                let cell = &mut row.cells[at];
+                let later = cell.entries().iter().rev().take_while(|other| other.step > entry.step).count();
+                cell.insert(cell.entries().len() - later, entry);
+            }
             Err(at) => {
                 insert_snugly(&mut row.outgoing, at, (key.kind, key.second));
                 insert_snugly(&mut row.cells, at, Cell::new(entry));
@@ -179,7 +208,7 @@ impl Facts {
                 if !beside.any(|tie| tie.0 == key.kind) {
                     insert_sorted(&mut self.holders[key.kind.index()].people, (key.kind, key.first));
                 }
-                if key.second.is_person() {
+                if key.second.is_named() {
                     insert_sorted(&mut self.people.entry(key.second).incoming, (key.kind, key.first));
                 }
             }
@@ -199,7 +228,8 @@ impl Facts {
     pub fn set_down(&mut self, key: Key, cell: Cell) -> bool {
         // Most people have about as many facts as the one before.
         if self.people[key.first].cells.is_empty()
-            && let Some(before) = self.people.get_mut(CharacterId(key.first.0.wrapping_sub(1)))
+            && let Some(before) =
+                self.people.get_mut(CharacterId(key.first.0.wrapping_sub(1))).filter(|_| key.first.is_person())
         {
             before.trim();
             let (count, row) = (before.cells.len(), self.people.entry(key.first));
@@ -223,16 +253,23 @@ impl Facts {
             }
         }
         let mut incoming: Vec<_> = counts.into_iter().map(Vec::with_capacity).collect();
+        let mut to_entities = Vec::new();
         for (first, row) in self.people.iter() {
             for same in row.outgoing.chunk_by(|a, b| a.0 == b.0) {
                 self.holders[same[0].0.index()].people.push((same[0].0, first));
                 for &(kind, second) in same.iter().filter(|(_, second)| second.is_person()) {
                     incoming[second.index()].push((kind, first));
                 }
+                let entities = same.iter().filter(|(_, second)| second.is_entity());
+                to_entities.extend(entities.map(|&(kind, second)| (second, (kind, first))));
             }
         }
         for holders in &mut self.holders {
             trim(&mut holders.people);
+        }
+        to_entities.sort_unstable();
+        for (entity, tie) in to_entities {
+            self.people.entry(entity).incoming.push(tie);
         }
         for (person, mut incoming) in self.roster.everyone().zip(incoming) {
             if self.roster.is_present(person) || !incoming.is_empty() {
@@ -316,7 +353,7 @@ impl Facts {
 
     /// Every written fact, by first person.
     pub fn cells(&self) -> impl Iterator<Item = (Key, &Cell)> {
-        self.roster.cast().iter().flat_map(|&first| self.cells_of(first))
+        self.roster.cast().iter().copied().chain(self.roster.all_entities()).flat_map(|first| self.cells_of(first))
     }
 
     pub fn cells_of(&self, first: CharacterId) -> impl Iterator<Item = (Key, &Cell)> {

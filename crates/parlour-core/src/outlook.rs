@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use crate::{Cell, CharacterId, Facts, Key, Kind, KindId, Picture, Roster, Step, Surroundings, Viewpoint};
+use crate::{Cell, CharacterId, Facts, Key, Kind, KindId, Particulars, Picture, Roster, Step, Surroundings, Viewpoint};
 
 /// Who knows the truth of a kind of fact without having to learn it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +25,9 @@ struct Lens<'a> {
     me: CharacterId,
     /// Someone whose own facts, and whose facts toward `me`, are laid open too.
     facing: CharacterId,
+    /// Someone in disguise, and the guise that is all that `me` knows of them.
+    masked: [CharacterId; 2],
+    news: Option<(&'a Key, &'a Particulars)>,
 }
 
 #[derive(Clone, Copy)]
@@ -45,7 +48,28 @@ impl<'a> Outlook<'a> {
         privity: &'a [Privity],
         facts: &'a Facts,
     ) -> Self {
-        Self { facts, lens: Some(Lens { privity, picture, believers, me, facing: CharacterId::NOBODY }) }
+        let (facing, masked) = (CharacterId::NOBODY, [CharacterId::NOBODY; 2]);
+        Self { facts, lens: Some(Lens { privity, picture, believers, me, facing, masked, news: None }) }
+    }
+
+    /// Whatever is asked of someone is answered of their guise, but for what is there to be seen.
+    pub fn masking(self, wearer: CharacterId, guise: CharacterId) -> Self {
+        Self { lens: self.lens.map(|lens| Lens { masked: [wearer, guise], ..lens }), ..self }
+    }
+
+    pub fn with_news(self, about: &'a Key, particulars: &'a Particulars) -> Self {
+        Self { lens: self.lens.map(|lens| Lens { news: Some((about, particulars)), ..lens }), ..self }
+    }
+
+    /// Whom someone is taken for, in facts of a kind.
+    #[inline]
+    fn seeming(&self, kind: KindId, person: CharacterId) -> CharacterId {
+        match &self.lens {
+            Some(Lens { masked: [wearer, guise], .. }) if person == *wearer && !self.facts.kind(kind).is_bodily => {
+                *guise
+            }
+            _ => person,
+        }
     }
 
     /// The truth, unless this is it.
@@ -53,8 +77,13 @@ impl<'a> Outlook<'a> {
         self.lens.map(|_| self.facts)
     }
 
+    /// Face to face, a disguise hides nothing that is so of its wearer.
     pub fn facing(self, facing: CharacterId) -> Self {
-        Self { lens: self.lens.map(|lens| if facing == lens.me { lens } else { Lens { facing, ..lens } }), ..self }
+        let masked = [CharacterId::NOBODY; 2];
+        Self {
+            lens: self.lens.map(|lens| if facing == lens.me { lens } else { Lens { facing, masked, ..lens } }),
+            ..self
+        }
     }
 
     /// The lens, unless everyone knows this kind.
@@ -77,7 +106,7 @@ impl<'a> Lens<'a> {
     fn is_privy(&self, Key { kind, first, second }: Key) -> bool {
         // What anyone did to someone is filed under its target, who may have missed it.
         (first == self.me && second != CharacterId::FROM_ANYONE)
-            || (first == self.facing && (second == self.me || second == CharacterId::NOBODY))
+            || (first == self.facing && (second == self.me || second == CharacterId::NOBODY || second.is_entity()))
             || self.is_shared_with(kind, second)
     }
 }
@@ -110,13 +139,37 @@ impl Viewpoint for Outlook<'_> {
 
     #[inline]
     fn cell(&self, key: Key) -> Option<&Cell> {
+        let key = self.as_read(key);
         match self.lens_for(key.kind) {
             Some(lens) if !lens.is_privy(key) => lens.picture().cell(key),
             _ => self.facts.cell(key),
         }
     }
 
+    fn cell_beside(&self, other: Key, key: Key) -> Option<&Cell> {
+        match self.lens_for(other.kind) {
+            Some(lens) if !lens.is_privy(self.as_read(other)) => lens.picture().cell(self.as_read(key)),
+            _ => self.facts.cell(self.as_read(key)),
+        }
+    }
+
+    #[inline]
+    fn as_read(&self, key: Key) -> Key {
+        match &self.lens {
+            // One's own deeds are on record under the real name, and would otherwise be done again and again.
+            Some(lens) if lens.masked[0].is_person() && !(key.first == lens.me && self.kind(key.kind).momentary) => {
+                Key { first: self.seeming(key.kind, key.first), second: self.seeming(key.kind, key.second), ..key }
+            }
+            _ => key,
+        }
+    }
+
+    fn news(&self) -> Option<(Key, Particulars)> {
+        self.lens?.news.map(|(about, particulars)| (*about, *particulars))
+    }
+
     fn ties_from(&self, kind: KindId, first: CharacterId) -> &[(KindId, CharacterId)] {
+        let first = self.seeming(kind, first);
         match self.lens_for(kind) {
             Some(lens) if first != lens.me => lens.picture().ties_from(kind, first),
             _ => self.facts.ties_from(kind, first),
@@ -124,6 +177,7 @@ impl Viewpoint for Outlook<'_> {
     }
 
     fn ties_to(&self, kind: KindId, second: CharacterId) -> &[(KindId, CharacterId)] {
+        let second = self.seeming(kind, second);
         match self.lens_for(kind) {
             Some(lens) if !lens.is_shared_with(kind, second) => lens.picture().ties_to(kind, second),
             _ => self.facts.ties_to(kind, second),
@@ -143,6 +197,13 @@ impl Viewpoint for Outlook<'_> {
         let Some(lens) = self.lens_for(kind) else { return Vec::new() };
         let partners = self.facts.ties_from(kind, lens.me).iter().filter(|_| lens.is_shared_with(kind, lens.me));
         let others = partners.map(|tie| tie.1).filter(|&own| own != lens.facing && own != lens.me);
-        [lens.me, lens.facing].into_iter().filter(|own| own.is_person()).chain(others).collect()
+        let open = [lens.me, lens.facing].into_iter().filter(|own| own.is_person());
+        let mut unlisted: Vec<_> = open.clone().chain(others).collect();
+        if self.kind(kind).leads_to_entities {
+            unlisted.extend(open.flat_map(|person| self.facts.ties_from(kind, person)).map(|tie| tie.1));
+            unlisted.sort_unstable();
+            unlisted.dedup();
+        }
+        unlisted
     }
 }

@@ -74,7 +74,7 @@ impl Picture {
             cells.push(cell);
         }
         let mut incoming: Vec<_> =
-            keys.iter().filter(|key| key.second.is_person()).map(|key| (key.second, (key.kind, key.first))).collect();
+            keys.iter().filter(|key| key.second.is_named()).map(|key| (key.second, (key.kind, key.first))).collect();
         incoming.sort_unstable();
         let mut holdings: Vec<_> = keys.iter().map(|key| (key.kind, key.first)).collect();
         holdings.sort_unstable();
@@ -93,7 +93,7 @@ impl Picture {
             Err(at) => {
                 self.outgoing.insert(key.first, (key.kind, key.second));
                 insert_snugly(&mut self.cells, at, Cell::new(entry));
-                key.second.is_person().then(|| self.incoming.insert(key.second, (key.kind, key.first)));
+                key.second.is_named().then(|| self.incoming.insert(key.second, (key.kind, key.first)));
                 let holder = (key.kind, key.first);
                 let place = self.holdings.partition_point(|own| *own < holder);
                 insert_snugly(&mut self.holdings, place, holder);

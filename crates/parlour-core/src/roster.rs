@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
+use parlour_model::Nature;
 use rustc_hash::FxHashMap;
 
-use crate::{CharacterId, Stream};
+use crate::entities::Entities;
+use crate::{CharacterId, Entity, Stream};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Presence {
@@ -77,6 +79,7 @@ pub struct Roster {
     names: Arc<Names>,
     standings: Vec<Standing>,
     cast: Vec<CharacterId>,
+    entities: Arc<Entities>,
 }
 
 impl Roster {
@@ -91,6 +94,32 @@ impl Roster {
         added
     }
 
+    pub fn add_entity(&mut self, nature: Nature, entity: Entity) -> CharacterId {
+        Arc::make_mut(&mut self.entities).add(nature, entity)
+    }
+
+    pub fn entity(&self, id: CharacterId) -> Option<&Entity> {
+        self.entities.get(id)
+    }
+
+    /// The entities of a nature, with those that are gone.
+    pub fn entities(&self, nature: Nature) -> impl ExactSizeIterator<Item = CharacterId> + Clone + use<> {
+        (0..self.entities.count(nature)).map(move |place| CharacterId::entity(nature, place))
+    }
+
+    pub fn all_entities(&self) -> impl Iterator<Item = CharacterId> + Clone {
+        Nature::OF_ENTITIES.into_iter().flat_map(|nature| self.entities(nature))
+    }
+
+    pub fn find_as(&self, nature: Nature, id: &str) -> Option<CharacterId> {
+        if nature == Nature::Person { self.find(id) } else { self.entities.find(nature, id) }
+    }
+
+    /// A person, or else an entity of any nature.
+    pub fn find_named(&self, id: &str) -> Option<CharacterId> {
+        self.find(id).or_else(|| Nature::OF_ENTITIES.into_iter().find_map(|nature| self.entities.find(nature, id)))
+    }
+
     pub fn person_mut(&mut self, person: CharacterId) -> &mut Person {
         &mut Arc::make_mut(&mut self.names).people[person.index()]
     }
@@ -98,10 +127,19 @@ impl Roster {
     /// The same people as a save has them, with a standing for each.
     pub fn with_standings(&self, standings: Vec<Standing>) -> Self {
         let cast = self.everyone().filter(|person| !standings[person.index()].presence.is_gone()).collect();
-        Self { names: Arc::clone(&self.names), standings, cast }
+        Self { names: Arc::clone(&self.names), standings, cast, entities: Arc::clone(&self.entities) }
+    }
+
+    pub fn remove_entity(&mut self, id: CharacterId) {
+        if let Some(entity) = Arc::make_mut(&mut self.entities).get_mut(id) {
+            entity.is_gone = true;
+        }
     }
 
     pub(crate) fn remove(&mut self, leaver: CharacterId) {
+        if leaver.is_entity() {
+            return self.remove_entity(leaver);
+        }
         self.standings[leaver.index()] = Standing { presence: Presence::Left, ..Standing::default() };
         if let Ok(at) = self.cast.binary_search(&leaver) {
             self.cast.remove(at);
@@ -143,8 +181,9 @@ impl Roster {
         self.names.by_id.get(id).copied()
     }
 
+    /// The names of a person or of an entity.
     pub fn person(&self, person: CharacterId) -> &Person {
-        &self.names.people[person.index()]
+        self.entities.get(person).map_or_else(|| &self.names.people[person.index()], |entity| &entity.names)
     }
 
     pub fn id(&self, person: CharacterId) -> &str {
@@ -160,9 +199,16 @@ impl Roster {
         person.is_person() && self.person(person).provenance == Provenance::Unwritten
     }
 
+    /// An entity is never on stage.
     #[inline]
     pub fn standing(&self, person: CharacterId) -> Standing {
-        self.standings[person.index()]
+        self.standings.get(person.index()).copied().unwrap_or_else(|| self.standing_of_entity(person))
+    }
+
+    #[cold]
+    fn standing_of_entity(&self, id: CharacterId) -> Standing {
+        let is_present = self.entities.get(id).is_some_and(|entity| !entity.is_gone);
+        Standing { presence: if is_present { Presence::Offstage } else { Presence::Left }, ..Standing::default() }
     }
 
     #[inline]
@@ -173,7 +219,7 @@ impl Roster {
     /// It is false of nobody.
     #[inline]
     pub fn has_left(&self, person: CharacterId) -> bool {
-        person.is_person() && !self.is_present(person)
+        person.is_named() && !self.is_present(person)
     }
 
     #[inline]
@@ -183,7 +229,11 @@ impl Roster {
 
     #[inline]
     pub fn fingerprint(&self, person: CharacterId) -> u64 {
-        self.names.fingerprints.get(person.index()).copied().unwrap_or(person.0.into())
+        self.names
+            .fingerprints
+            .get(person.index())
+            .copied()
+            .unwrap_or_else(|| self.entities.get(person).map_or(person.0.into(), |entity| entity.fingerprint))
     }
 
     #[inline]
@@ -193,7 +243,13 @@ impl Roster {
 
     /// Each living person once, in an order that owes nothing to the order in which they are written.
     pub fn put_in_order(&self, people: &mut Vec<CharacterId>) {
-        people.retain(|&person| person.is_person() && self.is_present(person) && !self.is_dead(person));
+        people.retain(|person| person.is_person());
+        self.put_named_in_order(people);
+    }
+
+    /// The same, with any entities among them.
+    pub fn put_named_in_order(&self, people: &mut Vec<CharacterId>) {
+        people.retain(|&person| person.is_known() && self.is_present(person) && !self.is_dead(person));
         people.sort_unstable_by_key(|&person| (self.fingerprint(person), person));
         people.dedup();
     }

@@ -1,9 +1,11 @@
 use std::sync::Arc;
 
-use parlour_model::{Condition, Effect, Fact, Name, Observations, PlanStep, Problem, World};
+use parlour_model::{Assertion, Condition, Effect, Fact, Name, Observations, PlanStep, Problem, World};
+
+use rustc_hash::FxHashSet;
 
 use crate::check::{Fragment, Names, check_fragment, check_observations};
-use crate::parse::{parse_fragment, parse_observations};
+use crate::parse::{Nouns, parse_fragment, parse_observations};
 
 /// Reads and checks what a player or a host types, against the names of a world that is already sound.
 #[derive(Clone)]
@@ -25,21 +27,40 @@ impl Glossary {
         names.characters_in_small_letters.insert(id.to_lowercase(), id.to_owned());
     }
 
+    /// A thing that was made in play.
+    pub fn add_thing(&mut self, id: &str) {
+        Arc::make_mut(&mut self.0).nouns.made.insert(id.to_owned());
+    }
+
+    pub fn made_count(&self) -> usize {
+        self.0.nouns.made.len()
+    }
+
+    fn known(&self) -> (&FxHashSet<String>, &Nouns) {
+        (&self.0.characters, &self.0.nouns)
+    }
+
+    /// Something that can be told: a fact with any particulars, a denial, or where someone was.
+    pub fn assertion(&self, text: &str) -> Result<Assertion, Problem> {
+        let assertion = parse_fragment(text, self.known(), self.0.clock, |grammar, cursor| grammar.assertion(cursor))?;
+        check_fragment(&self.0, Fragment::Assertion(&assertion)).map(|()| assertion)
+    }
+
     /// One fact about named characters.
     pub fn fact(&self, text: &str) -> Result<Fact, Problem> {
-        let fact = parse_fragment(text, &self.0.characters, self.0.clock, |grammar, cursor| grammar.fact(cursor))?;
+        let fact = parse_fragment(text, self.known(), self.0.clock, |grammar, cursor| grammar.fact(cursor))?;
         check_fragment(&self.0, Fragment::Fact(&fact)).map(|()| fact)
     }
 
     pub fn conditions(&self, text: &str) -> Result<Vec<Condition>, Problem> {
         let conditions =
-            parse_fragment(text, &self.0.characters, self.0.clock, |grammar, cursor| grammar.conditions(cursor))?;
+            parse_fragment(text, self.known(), self.0.clock, |grammar, cursor| grammar.conditions(cursor))?;
         check_fragment(&self.0, Fragment::Conditions(&conditions)).map(|()| conditions)
     }
 
     /// A step of a plan, and the character whom it names.
     pub fn order(&self, text: &str) -> Result<(PlanStep, Option<Name>), Problem> {
-        let order = parse_fragment(text, &self.0.characters, self.0.clock, |_, cursor| {
+        let order = parse_fragment(text, self.known(), self.0.clock, |_, cursor| {
             crate::parse::order(cursor, &self.0.characters)
         })?;
         check_fragment(&self.0, Fragment::Order(&order.0, order.1.as_ref())).map(|()| order)
@@ -48,15 +69,14 @@ impl Glossary {
     /// What a sweep's file observes in a world.
     pub fn observations(&self, world: &World, text: &str, file: u32) -> Result<Observations, Vec<Problem>> {
         let mut problems = Vec::new();
-        let found = parse_observations((text, file), &self.0.characters, self.0.clock, &mut problems);
+        let found = parse_observations((text, file), self.known(), self.0.clock, &mut problems);
         check_observations(&self.0, world, &found, &mut problems);
         if problems.is_empty() { Ok(found) } else { Err(problems) }
     }
 
     /// Effects on named characters.
     pub fn effects(&self, text: &str) -> Result<Vec<Effect>, Problem> {
-        let effects =
-            parse_fragment(text, &self.0.characters, self.0.clock, |grammar, cursor| grammar.effects(cursor))?;
+        let effects = parse_fragment(text, self.known(), self.0.clock, |grammar, cursor| grammar.effects(cursor))?;
         check_fragment(&self.0, Fragment::Effects(&effects)).map(|()| effects)
     }
 }

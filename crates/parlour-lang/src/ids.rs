@@ -178,6 +178,10 @@ pub(crate) fn each_text(world: &mut World, visit: &mut Visit) {
     world.phrases.iter_mut().for_each(|phrase| field("phrase", &phrase.name.text, Some(&mut phrase.text)));
     world.facts.iter_mut().for_each(|fact| field("fact", &fact.name.text, Some(&mut fact.called)));
     world.things.iter_mut().for_each(|thing| field("thing", &thing.name.text, Some(&mut thing.called)));
+    for group in world.groups.iter_mut().filter(|group| group.opinion.is_none()) {
+        field("group", &group.name.text, Some(&mut group.called));
+    }
+    world.guises.iter_mut().for_each(|guise| field("guise", &guise.name.text, Some(&mut guise.called)));
     let Opinions { scales, topics, sources, items, .. } = &mut world.opinions;
     for Scale { name, labels } in scales {
         labels.iter_mut().for_each(|(label, text)| field(&format!("scale/{}", name.text), &label.text, Some(text)));

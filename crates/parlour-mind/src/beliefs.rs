@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use parlour_core::{Cause, CharacterId, Entry, EventId, Key, Picture, Step, Value};
+use parlour_core::{Cause, CharacterId, Entry, EventId, Key, Particulars, Picture, Step, Value};
 use parlour_model::{Number, Span};
 
 /// The confidence that the word of someone neither liked nor disliked earns.
@@ -50,18 +50,57 @@ pub struct Belief {
     pub event: Option<EventId>,
     /// The real event that it goes back to.
     pub deed: Option<EventId>,
+    pub particulars: Particulars,
+    /// Its time was stated, and is part of what is claimed.
+    pub is_dated: bool,
+    /// An alibi or a denial stands against it, for now.
+    pub is_set_aside: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Held {
     pub belief: Belief,
-    /// The step at which it is forgotten, unless it is of a lasting state.
-    pub until: Option<Step>,
+    /// The step at which it is forgotten, or [`Held::NEVER`].
+    pub until: Step,
     /// When memory is full, the lowest goes.
     pub rank: Step,
     /// Those whom the holder knows to have heard it.
-    pub shared: Vec<CharacterId>,
+    pub shared: Box<[CharacterId]>,
     pub times_told: u8,
+    /// How often they have told it in their latest hour of telling it, and the low bits of the step when that began.
+    pub told_lately: u8,
+    pub lately_from: u32,
+    /// It takes up none of the room that other beliefs compete for.
+    pub is_lifelong: bool,
+    /// They have only said so, truly or not. It is kept so that they neither repeat it nor change their story.
+    pub is_only_said: bool,
+}
+
+impl Held {
+    pub const NEVER: Step = Step::MAX;
+
+    pub fn new(belief: Belief, until: Option<Step>, rank: Step, shared: Vec<CharacterId>) -> Self {
+        Self {
+            belief,
+            until: until.unwrap_or(Self::NEVER),
+            rank,
+            shared: shared.into(),
+            times_told: 0,
+            told_lately: 0,
+            lately_from: 0,
+            is_lifelong: false,
+            is_only_said: false,
+        }
+    }
+
+    pub fn lapses_at(&self) -> Option<Step> {
+        Some(self.until).filter(|&step| step != Self::NEVER)
+    }
+
+    /// How often they have told it in an hour that has not yet ended.
+    pub fn told_within(&self, hour: Step, now: Step) -> u8 {
+        if Step::from((now as u32).wrapping_sub(self.lately_from)) < hour { self.told_lately } else { 0 }
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -95,11 +134,19 @@ impl Belief {
             confidentiality,
             event,
             deed: event,
+            particulars: Particulars::NONE,
+            is_dated: false,
+            is_set_aside: false,
         }
     }
 
     pub fn is_believed(&self) -> bool {
-        self.confidence >= BELIEVED
+        self.confidence >= BELIEVED && !self.is_set_aside
+    }
+
+    /// Whether it is that something is so, and is firm enough to act on.
+    pub fn is_affirmed(&self) -> bool {
+        self.value == Value::TRUE && self.is_believed()
     }
 
     pub fn entry(&self) -> Entry {

@@ -1,8 +1,8 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{Accord, Link, Name, Number, Sense, Span, Truth};
+use crate::{Accord, Detail, Link, Name, Number, Sense, Span, Truth};
 
-/// A person in a rule.
+/// A person in a rule, or a thing, a place, a group or a guise.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Who {
     Role(Name),
@@ -28,21 +28,28 @@ impl Who {
     }
 }
 
-/// A fact about particular people. With a `link`, `name` is the thing that they are linked to.
+/// A fact about particular people. With a `link`, `name` is the thing that they are linked to, unless a role or a
+/// thing that was made stands for that, as the second of its `people`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Fact {
     pub name: Name,
     pub link: Option<Link>,
     pub people: Vec<Who>,
+    /// Of a label.
+    pub particulars: Vec<Detail>,
 }
 
 impl Fact {
     pub fn new(name: Name, people: Vec<Who>) -> Self {
-        Self { name, link: None, people }
+        Self { name, link: None, people, particulars: Vec::new() }
+    }
+
+    pub fn linked(name: Name, link: Link, people: Vec<Who>) -> Self {
+        Self { link: Some(link), ..Self::new(name, people) }
     }
 
     pub fn roles(&self) -> impl Iterator<Item = &Name> {
-        self.people.iter().filter_map(Who::role)
+        self.people.iter().chain(self.particulars.iter().map(|detail| &detail.who)).filter_map(Who::role)
     }
 }
 
@@ -178,6 +185,12 @@ pub enum Claim {
     },
     /// Their roles are related this strongly, or more.
     Relates(Who, Who, Number),
+    /// `t is a thing`, with a nature or with a declared thing that it is one of.
+    IsA(Who, Name),
+    /// `t is something costly`.
+    HasQuality(Who, Name),
+    /// It is what the exchange would pass on, or put to the other.
+    News(Fact),
     Never,
 }
 
@@ -208,6 +221,16 @@ impl Condition {
         }
     }
 
+    /// Whether any part of it asks what the news is.
+    pub fn reads_news(&self) -> bool {
+        match &self.claim {
+            Claim::News(_) => true,
+            Claim::Either(parts) | Claim::All(parts) => parts.iter().any(Self::reads_news),
+            Claim::Count(_, _, group) | Claim::Average(_, _, _, group) => group.conditions.iter().any(Self::reads_news),
+            _ => false,
+        }
+    }
+
     /// Adds the facts that it tests by name.
     pub fn collect_facts<'a>(&'a self, facts: &mut Vec<&'a Fact>) {
         match &self.claim {
@@ -217,7 +240,7 @@ impl Condition {
             Claim::Either(parts) | Claim::All(parts) | Claim::Count(_, _, Group { conditions: parts, .. }) => {
                 parts.iter().for_each(|part| part.collect_facts(facts));
             }
-            Claim::Average(score, ..) => facts.push(score),
+            Claim::Average(fact, ..) | Claim::News(fact) => facts.push(fact),
             _ => {}
         }
     }
@@ -240,7 +263,10 @@ impl Condition {
             }
             Claim::Sequence { stages, .. } => add_roles(roles, stages.iter().flatten().flat_map(|t| t.fact.roles())),
             Claim::Things { query, .. } => add_roles(roles, query.links.iter().filter_map(|(who, _)| who.role())),
-            Claim::Belongs { who, .. } | Claim::During { who, .. } => add_roles(roles, who.role()),
+            Claim::Belongs { who, .. } | Claim::During { who, .. } | Claim::IsA(who, _) | Claim::HasQuality(who, _) => {
+                add_roles(roles, who.role())
+            }
+            Claim::News(fact) => add_roles(roles, fact.roles()),
             Claim::Time(..) | Claim::Never => {}
         }
     }

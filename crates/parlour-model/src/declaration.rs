@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{Name, Number, Phrase, Text};
+use crate::{Name, Number, Particular, Phrase, Text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Sort {
@@ -47,6 +47,8 @@ pub struct FactKind {
     pub summaries: [Option<Text>; 2],
     /// For a need: the steps that it takes to rise from 0 to 1.
     pub fills: Option<u32>,
+    /// For a label.
+    pub particulars: Vec<Particular>,
 }
 
 impl Sort {
@@ -74,7 +76,8 @@ impl FactKind {
             Sort::Score => Domain::Score { usually: Number::ZERO, low: Number::ZERO, high: Number::whole(100) },
             _ => Domain::Flag { usually: Truth::False, lasts: None },
         };
-        Self { called: Text::naming(&name), name, sort, reach, domain, summaries: [None, None], fills: None }
+        let (called, summaries) = (Text::naming(&name), [None, None]);
+        Self { called, name, sort, reach, domain, summaries, fills: None, particulars: Vec::new() }
     }
 }
 
@@ -122,11 +125,19 @@ pub enum Link {
     Wears,
     /// To a plan, an exchange or an answer.
     Habit,
+    /// To a thing, which stays theirs whoever has it.
+    Owns,
+    /// To a group.
+    Belongs,
+    /// To a guise.
+    Disguised,
 }
 
 impl Link {
     /// The links to things.
     pub const ALL: [Self; 4] = [Self::Likes, Self::Dislikes, Self::Wants, Self::Has];
+    /// Those, with the one that edition 0.2 adds.
+    pub const TO_THINGS: [Self; 5] = [Self::Likes, Self::Dislikes, Self::Wants, Self::Has, Self::Owns];
     /// The links that are written as in `attitude of x on bridge`.
     pub const VIEWS: [Self; 6] =
         [Self::Attitude, Self::Opinion, Self::Uncertainty, Self::Bias, Self::Knowledge, Self::Group];
@@ -156,6 +167,9 @@ impl Link {
             Self::Carries => "carries",
             Self::Wears => "wears",
             Self::Habit => "habit",
+            Self::Owns => "owns",
+            Self::Belongs => "belongs",
+            Self::Disguised => "disguised",
         }
     }
 

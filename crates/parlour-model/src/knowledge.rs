@@ -10,6 +10,11 @@ pub const BETRAYED: &str = "betrayed";
 pub const EXPOSED: &str = "exposed";
 pub const CONFESSED: &str = "confessed";
 pub const DENIED: &str = "denied";
+/// Those that edition 0.2 adds. A world that declares one of the names keeps its own.
+pub const WORE: &str = "wore";
+pub const WAS_AT: &str = "was_at";
+pub const DISPUTED: &str = "disputed";
+pub const WITHHELD: &str = "withheld";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Knowledge {
@@ -21,6 +26,8 @@ pub struct Knowledge {
     pub minor_turns: u32,
     /// The chance that hearsay changes as it is passed on.
     pub drift: Number,
+    /// How long people remember where they were, if they do.
+    pub whereabouts_turns: Option<u32>,
 }
 
 /// What an exchange does with one of its actor's beliefs.

@@ -26,6 +26,13 @@ impl Clock {
         ((seconds * self.steps_a_second.to_f64()).round() as u32).max(1)
     }
 
+    /// The first step that is at a time of day, or past it.
+    pub fn step_at(self, day: u32, minute: u32) -> i64 {
+        let length = i128::from(MINUTES_A_DAY);
+        let minutes = (i128::from(day) - 1) * length + i128::from(minute) - i128::from(self.start);
+        -(-minutes * i128::from(self.steps_a_day)).div_euclid(length) as i64
+    }
+
     /// The day, counted from 1, and the minute within it.
     pub fn time(self, step: i64) -> (i64, u32) {
         let day = i128::from(MINUTES_A_DAY);

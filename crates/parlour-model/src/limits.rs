@@ -79,3 +79,7 @@ pub const RUNS: u32 = 1_000_000;
 pub const VALUE_WORDS: usize = 32;
 /// Measures in one sweep.
 pub const MEASURES: usize = 200;
+/// Things in one game, with those that are made in play and those that are gone.
+pub const THINGS: usize = 1_000_000;
+/// How far back the host may date an event.
+pub const STEPS_BEFORE_THE_START: u32 = 1_000_000_000;

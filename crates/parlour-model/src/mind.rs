@@ -83,6 +83,8 @@ pub enum Audience {
 pub struct Impact {
     pub appraisals: Vec<Appraisal>,
     pub audience: Vec<Audience>,
+    /// Those who see what is done, but not who does it.
+    pub glimpses: Vec<Audience>,
     /// Emotions stated outright under a label, an exchange or a way. A scene has its own among its effects.
     pub stated: Vec<Effect>,
 }
@@ -113,6 +115,16 @@ pub struct Display {
     pub name: Name,
     pub conditions: Vec<Condition>,
     pub pretences: Vec<Pretence>,
+    pub silences: Vec<Silence>,
+}
+
+/// `x hides stole(z) of t from y`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Silence {
+    pub who: Name,
+    /// That the news is what they hide.
+    pub news: Condition,
+    pub company: Option<Who>,
 }
 
 /// A kind of fact that can be told.
@@ -128,15 +140,47 @@ pub struct Secret {
     pub unnoticed: bool,
     /// What it can become in the retelling.
     pub grows_into: Option<Name>,
+    /// Those who never forget it.
+    pub lifelong: Vec<Audience>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Disclosure {
-    pub teller: Who,
+    /// With none, the hearer finds it out for themself.
+    pub teller: Option<Who>,
     pub hearer: Who,
-    /// With none, it is the most confidential thing about the teller that their liking allows.
-    pub fact: Option<Fact>,
+    pub matter: Matter,
     pub span: Span,
+}
+
+/// What passes from a teller to a hearer.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Matter {
+    /// The most confidential thing about the teller that their liking allows.
+    Confidence,
+    Assertion(Assertion),
+    /// The hearer asks about someone or something.
+    Subject(Who),
+    /// The hearer asks where someone was, so many turns ago or else at the time in question.
+    Whereabouts(Who, Option<u32>),
+}
+
+/// Something that is said to be so, or not to be.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Assertion {
+    pub fact: Fact,
+    pub is_denial: bool,
+    pub turns_ago: Option<u32>,
+}
+
+impl Disclosure {
+    /// What is said to be so.
+    pub fn fact(&self) -> Option<&Fact> {
+        match &self.matter {
+            Matter::Assertion(assertion) if !assertion.is_denial => Some(&assertion.fact),
+            _ => None,
+        }
+    }
 }
 
 /// Starting values for everyone who fits, wherever nothing else has set one.

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{Condition, Disclosure, Fact, Impact, Line, Name, Number, Phrase, Pursuit, Span, Text, Who};
+use crate::{Condition, Disclosure, Fact, Impact, Line, Making, Name, Number, Phrase, Pursuit, Span, Text, Who};
 
 /// A wish that a fact go up or start (`up`), or go down or end.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -79,7 +79,15 @@ impl Operation {
 pub struct Effect {
     pub fact: Fact,
     pub operation: Operation,
+    /// It is skipped unless this holds as its scene begins, since nobody can hand over what they lack.
+    pub only_if: Option<Fact>,
     pub span: Span,
+}
+
+impl Effect {
+    pub fn new(fact: Fact, operation: Operation, span: Span) -> Self {
+        Self { fact, operation, only_if: None, span }
+    }
 }
 
 /// What is said, told and changed when something happens.
@@ -95,6 +103,7 @@ pub struct Scene {
     pub pursuits: Vec<Pursuit>,
     /// Changes of role.
     pub promotions: Vec<(Who, Name)>,
+    pub makings: Vec<Making>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

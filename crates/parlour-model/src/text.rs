@@ -219,6 +219,42 @@ pub mod narration {
     pub const OWN_REASONS: &str = "narration.own_reasons";
     pub const NO_IDEA: &str = "narration.no_idea";
     pub const NO_COMMENT: &str = "narration.no_comment";
+    pub const SOMEBODY: &str = "narration.somebody";
+    pub const SOMETHING: &str = "narration.something";
+    pub const SOMEWHERE: &str = "narration.somewhere";
+    pub const OPINION_GROUP: &str = "narration.opinion_group";
+    pub const NOT_SO: &str = "narration.not_so";
+    pub const NOT_AT: &str = "narration.not_at";
+    pub const AT_TIME: &str = "narration.at_time";
+    pub const ON_DAY: &str = "narration.on_day";
+    pub const AT_THE_TIME: &str = "narration.at_the_time";
+    pub const TELLS_PLAINLY: &str = "narration.tells_plainly";
+
+    pub const ANSWERS_SEEN: &str = "narration.answers_seen";
+    pub const ANSWERS_HEARD: &str = "narration.answers_heard";
+    pub const SAW_IT_TOO: &str = "narration.saw_it_too";
+    pub const KNEW_AS_MUCH: &str = "narration.knew_as_much";
+    pub const WONDERS: &str = "narration.wonders";
+    pub const DIFFERS: &str = "narration.differs";
+
+    pub const ACCEPTS_ALIBI: &str = "narration.accepts_alibi";
+    pub const BREAKS_ALIBI: &str = "narration.breaks_alibi";
+    pub const ASKS_ABOUT: &str = "narration.asks_about";
+    pub const ASKS_WHERE: &str = "narration.asks_where";
+    pub const SUBJECT: &str = "narration.subject";
+    pub const QUESTION: &str = "narration.question";
+    pub const WHERE_WAS: &str = "narration.where_was";
+    pub const DECLINES: &str = "narration.declines";
+    pub const KNOWS_NOTHING: &str = "narration.knows_nothing";
+    pub const DECLINED: &str = "narration.declined";
+    pub const KNEW_NOTHING: &str = "narration.knew_nothing";
+    pub const LEARNED: &str = "narration.learned";
+    pub const UNMASKED: &str = "narration.unmasked";
+    pub const SEEMED: &str = "narration.seemed";
+    pub const WAS_OUT: &str = "narration.was_out";
+    pub const WAS_WITH: &str = "narration.was_with";
+    pub const SLEPT: &str = "narration.slept";
+
     pub const PREFIX: &str = "narration.";
     /// The two roles that these phrases may use.
     pub const ROLES: [&str; 2] = ["x", "y"];

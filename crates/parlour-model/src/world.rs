@@ -18,6 +18,10 @@ pub struct World {
     pub facts: Vec<FactKind>,
     pub categories: Vec<Category>,
     pub things: Vec<Thing>,
+    pub groups: Vec<crate::NamedGroup>,
+    pub guises: Vec<crate::Guise>,
+    /// The words that the source says are roles for something other than a person.
+    pub entity_roles: Vec<String>,
     pub pronouns: Vec<Pronouns>,
     pub phrases: Vec<Phrase>,
     pub characters: Vec<Character>,
@@ -39,7 +43,7 @@ pub struct World {
     pub stories: Vec<crate::Story>,
     pub institution: Institution,
     pub bodies: Bodies,
-    /// Those of `dead`, `gone`, `parent` and `died` that the engine has declared, and not the author.
+    /// The facts of edition 0.2, such as `dead` and `wore`, that the engine has declared, and not the author.
     pub fates: Vec<String>,
     /// The layers that the world uses. The checker finds them.
     pub layers: Layers,
@@ -55,7 +59,7 @@ pub enum Renamed {
     Exchange,
     Trigger,
     Template,
-    /// A topic, a source or an item.
+    /// A topic, a source, an item, a place, a group or a guise.
     Subject,
 }
 

@@ -3,7 +3,7 @@
 use std::ops::{Index, IndexMut};
 
 use parlour_core::{CharacterId, Key, KindId, Value};
-use parlour_model::{Change, Clock, Comparison, Number, Sense, Span, Window, limits};
+use parlour_model::{Change, Clock, Comparison, Nature, Number, Sense, Span, Window, limits};
 
 /// A rule's own roles come first. The rest are for the roles inside counts.
 pub(crate) const ROLE_SLOTS: usize = limits::ROLES + limits::NESTING + 2;
@@ -77,12 +77,18 @@ impl Binding {
     }
 
     pub fn get(&self, role: Role) -> Option<CharacterId> {
-        Some(self[role]).filter(|person| person.is_person())
+        Some(self[role]).filter(|person| person.is_named())
     }
 
-    /// The people in a rule's own roles, up to the first that is unfilled.
+    /// Whoever and whatever is in a rule's own roles, up to the first that is unfilled.
     pub fn people(&self) -> impl Iterator<Item = CharacterId> {
-        self.0.into_iter().take(limits::ROLES).take_while(|person| person.is_person())
+        self.0.into_iter().take(limits::ROLES).take_while(|person| person.is_named())
+    }
+
+    /// The same, with each one replaced.
+    #[must_use]
+    pub fn map(self, replace: impl Fn(CharacterId) -> CharacterId) -> Self {
+        Self(self.0.map(replace))
     }
 
     pub fn person(&self, term: Term) -> CharacterId {
@@ -93,7 +99,7 @@ impl Binding {
     }
 
     pub(crate) fn extends(&self, partial: &Self) -> bool {
-        self.0.iter().zip(partial.0).all(|(mine, theirs)| !theirs.is_person() || *mine == theirs)
+        self.0.iter().zip(partial.0).all(|(mine, theirs)| !theirs.is_named() || *mine == theirs)
     }
 }
 
@@ -187,7 +193,18 @@ pub(crate) enum Cond {
         latest: bool,
         stages: Vec<Vec<Atom>>,
     },
+    /// Labels that are all on one event. The first's window and count hold for all.
+    Together(Vec<Atom>),
+    /// The part at an entity's place among its like. The last serves for any that was made.
+    ByEntity(Term, Vec<Cond>),
+    /// It is one of these declared things, by their places, or was made like one.
+    Like(Term, Vec<usize>),
+    /// What is about to be told is of a kind. Each term is matched with its first, its second or a particular, from 2.
+    News(KindId, Vec<(usize, Term)>),
 }
+
+/// The nature of each role.
+pub(crate) type Natures = [Nature; ROLE_SLOTS];
 
 /// Conditions to be met by filling `roles` with different people.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -195,6 +212,9 @@ pub(crate) struct Query {
     /// Each with the roles that it needs filled.
     pub conditions: Vec<(Cond, Roles)>,
     pub roles: Roles,
+    pub natures: Natures,
+    /// Every role is a person's, and none is taken from the news.
+    pub is_plain: bool,
 }
 
 /// A query inside a condition. It fills its `inner` roles, and is handed the rest.
@@ -218,7 +238,21 @@ impl Query {
             (condition, needs)
         };
         let conditions: Vec<_> = conditions.into_iter().map(with_needs).collect();
-        Self { roles: conditions.iter().fold(roles, |all, (_, needs)| all.union(*needs)), conditions }
+        Self {
+            roles: conditions.iter().fold(roles, |all, (_, needs)| all.union(*needs)),
+            natures: Natures::default(),
+            is_plain: !conditions.iter().any(|(condition, _)| matches!(condition, Cond::News(..))),
+            conditions,
+        }
+    }
+
+    pub fn of_natures(self, natures: Natures) -> Self {
+        let is_plain = self.is_plain && self.roles.iter().all(|role| natures[usize::from(role)] == Nature::Person);
+        Self { natures, is_plain, ..self }
+    }
+
+    pub fn nature(&self, role: Role) -> Nature {
+        self.natures[usize::from(role)]
     }
 
     pub fn parts(&self) -> impl Iterator<Item = &Cond> {
@@ -250,6 +284,11 @@ impl Cond {
         if parts.len() == 1 { parts.remove(0) } else { Self::AtLeast(1, parts) }
     }
 
+    /// The part of a [`Cond::ByEntity`] that is about an entity.
+    pub fn part_for(entity: CharacterId, parts: &[Cond]) -> Option<&Cond> {
+        parts.get(entity.place_among_its_like()?).or(parts.last())
+    }
+
     /// Marks a condition that time alone can change in too many ways to watch for.
     pub fn restless(self) -> Self {
         Self::all(vec![self, Self::Time(None)])
@@ -273,6 +312,12 @@ impl Cond {
             Self::AtLeast(_, parts) => parts.iter().fold(Roles::default(), |all, part| all.union(part.roles())),
             Self::Count(_, _, group) | Self::Average(_, _, _, group) => group.outer(),
             Self::Sequence { stages, .. } => stages.iter().flatten().flat_map(|atom| atom.slot.roles()).collect(),
+            Self::Together(atoms) => atoms.iter().flat_map(|atom| atom.slot.roles()).collect(),
+            Self::ByEntity(term, parts) => {
+                parts.iter().fold(term.role().into_iter().collect(), |all, part| all.union(part.roles()))
+            }
+            Self::Like(term, _) => term.role().into_iter().collect(),
+            Self::News(_, terms) => terms.iter().filter_map(|(_, term)| term.role()).collect(),
         }
     }
 
@@ -281,7 +326,7 @@ impl Cond {
         visit(self);
         match self {
             Self::Not(inner) => inner.walk(visit),
-            Self::AtLeast(_, parts) => parts.iter().for_each(|part| part.walk(visit)),
+            Self::AtLeast(_, parts) | Self::ByEntity(_, parts) => parts.iter().for_each(|part| part.walk(visit)),
             Self::Count(_, _, group) | Self::Average(_, _, _, group) => {
                 group.query.parts().for_each(|part| part.walk(visit));
             }
@@ -290,7 +335,10 @@ impl Cond {
             | Self::Is(..)
             | Self::Senses(..)
             | Self::Time(_)
-            | Self::Sequence { .. } => {}
+            | Self::Sequence { .. }
+            | Self::Together(_)
+            | Self::Like(..)
+            | Self::News(..) => {}
         }
     }
 
@@ -298,6 +346,17 @@ impl Cond {
     pub fn is_restless(&self) -> bool {
         let mut found = false;
         self.walk(&mut |part| found |= matches!(part, Self::Sequence { .. } | Self::Senses(..) | Self::Time(_)));
+        found
+    }
+
+    /// Whether it goes by anything but people.
+    pub fn needs_entities(&self) -> bool {
+        let mut found = false;
+        self.walk(&mut |part| match part {
+            Self::Together(_) | Self::ByEntity(..) | Self::Like(..) | Self::News(..) => found = true,
+            Self::Count(_, _, group) | Self::Average(_, _, _, group) => found |= !group.query.is_plain,
+            _ => {}
+        });
         found
     }
 
@@ -318,12 +377,13 @@ impl Cond {
 
     /// Atoms that must hold if this does, and whose written facts so list the people worth trying.
     pub fn leads(&self) -> impl Iterator<Item = &Atom> {
-        let (own, staged) = match self {
-            Self::Atom(atom) => (Some(atom), [].as_slice()),
-            Self::Sequence { stages, .. } => (None, stages.as_slice()),
-            _ => (None, [].as_slice()),
+        let (own, staged): (&[Atom], &[Vec<Atom>]) = match self {
+            Self::Atom(atom) => (std::slice::from_ref(atom), &[]),
+            Self::Together(atoms) => (atoms, &[]),
+            Self::Sequence { stages, .. } => (&[], stages),
+            _ => (&[], &[]),
         };
-        own.into_iter().chain(staged.iter().flatten()).filter(|atom| atom.sparse)
+        own.iter().chain(staged.iter().flatten()).filter(|atom| atom.sparse)
     }
 
     /// Renames every role, in order of appearance.
@@ -332,7 +392,8 @@ impl Cond {
             Self::Atom(atom) => atom.slot.rename(rename),
             Self::Not(inner) => inner.rename(rename),
             Self::Compare(left, _, right, _) => [left, right].into_iter().for_each(|slot| slot.rename(rename)),
-            Self::Time(_) => {}
+            // Rows of bits, which alone rename roles, leave out whatever needs entities.
+            Self::Time(_) | Self::Together(_) | Self::ByEntity(..) | Self::Like(..) | Self::News(..) => {}
             Self::Is(left, right) | Self::Senses(left, _, right, _) => {
                 for term in [left, right] {
                     *term = term.role().map_or(*term, |role| Term::Role(rename(role)));
@@ -356,14 +417,26 @@ impl Pattern {
 
     /// Only the first `count` conditions, for finding the one at which a search fails. The first `given` roles stay.
     pub fn prefix(&self, count: usize, given: usize) -> Self {
-        let query = Query::new(self.query.parts().take(count).cloned(), Roles::first(given));
+        let query =
+            Query::new(self.query.parts().take(count).cloned(), Roles::first(given)).of_natures(self.query.natures);
         Self { query, span: self.span }
     }
 
     /// One of its conditions, with the roles that `given` fills and any more that it needs.
     pub fn only(&self, condition: usize, given: &Binding) -> Self {
         let filled = self.query.roles.iter().filter(|&role| given.get(role).is_some()).collect();
-        Self { query: Query::new(self.query.parts().nth(condition).cloned(), filled), span: self.span }
+        let query = Query::new(self.query.parts().nth(condition).cloned(), filled).of_natures(self.query.natures);
+        Self { query, span: self.span }
+    }
+
+    /// Whether each of its roles that is filled is filled by something of the right nature.
+    pub fn admits(&self, binding: &Binding) -> bool {
+        self.query.roles.iter().all(|role| binding.get(role).is_none_or(|filler| filler.is_a(self.query.nature(role))))
+    }
+
+    /// How many of its roles come before the first that is not a person's.
+    pub fn person_count(&self) -> usize {
+        self.query.roles.iter().take_while(|&role| self.query.nature(role) == Nature::Person).count()
     }
 
     /// The kinds whose order of writing it tests.
@@ -388,6 +461,9 @@ impl Pattern {
     /// How many roles, beyond the `given` ones, no fact narrows down, so that everyone must be tried in them.
     pub fn loose_roles(&self, given: impl IntoIterator<Item = Role>) -> usize {
         let narrowed = self.query.parts().flat_map(Cond::leads).flat_map(|atom| atom.slot.roles());
-        self.query.roles.without(narrowed.chain(given).collect()).len()
+        let told =
+            self.query.parts().filter(|part| matches!(part, Cond::News(..))).flat_map(|part| part.roles().iter());
+        let loose = self.query.roles.without(narrowed.chain(told).chain(given).collect());
+        loose.iter().filter(|&role| self.query.nature(role) == Nature::Person).count()
     }
 }

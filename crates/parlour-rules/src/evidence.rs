@@ -6,7 +6,7 @@ use parlour_core::{Cause, Key, Step, Value, Viewpoint};
 use parlour_model::Window;
 
 use crate::condition::{Atom, Binding, Cond, Pattern, Slot};
-use crate::history::{Found, in_sequence};
+use crate::history::{Found, in_sequence, together};
 use crate::search::Reader;
 
 /// Members of a count that are kept as evidence. A crowd would bury the explanation.
@@ -24,7 +24,7 @@ impl Evidence {
     /// A state's present value, and the write that it comes from.
     pub fn of(facts: &impl Viewpoint, key: Key) -> Option<Self> {
         let last = facts.cell(key).filter(|_| !facts.kind(key.kind).momentary)?.entries().last()?;
-        Some(Self { key, value: last.at(facts.now()), cause: last.cause })
+        Some(Self { key: facts.as_read(key), value: last.at(facts.now()), cause: last.cause })
     }
 }
 
@@ -42,7 +42,7 @@ impl<V: Viewpoint> Reader<'_, V> {
         self.begin(pattern.span);
         let mut evidence = Vec::new();
         if let Some((condition, needs)) = pattern.query.conditions.get(condition)
-            && needs.iter().all(|role| binding[role].is_person())
+            && needs.iter().all(|role| binding[role].is_named())
         {
             self.gather(condition, binding, &mut evidence);
         }
@@ -51,7 +51,7 @@ impl<V: Viewpoint> Reader<'_, V> {
 
     fn gather(&self, condition: &Cond, binding: &Binding, into: &mut Vec<Evidence>) {
         let mut note = |atom: &Atom, found: Found| {
-            let key = atom.slot.key(binding);
+            let key = self.facts.as_read(atom.slot.key(binding));
             // A value that fades is given as it is now, unless the test looked into the past.
             let step = if atom.window == Window::NOW { self.facts.now() } else { Step::MIN };
             into.extend(found.entry().map(|entry| Evidence { key, value: entry.at(step), cause: entry.cause }));
@@ -66,7 +66,17 @@ impl<V: Viewpoint> Reader<'_, V> {
             Cond::Compare(left, _, right, _) => {
                 into.extend([left, right].iter().flat_map(|s| self.standing(s, binding)))
             }
-            Cond::Is(..) | Cond::Senses(..) | Cond::Time(_) => {}
+            Cond::Together(atoms) => {
+                if let Some(entry) = together(self.facts, binding, atoms) {
+                    note(&atoms[0], Found::Written(entry));
+                }
+            }
+            Cond::ByEntity(term, parts) => {
+                if let Some(part) = Cond::part_for(binding.person(*term), parts) {
+                    self.gather(part, binding, into);
+                }
+            }
+            Cond::Is(..) | Cond::Senses(..) | Cond::Time(_) | Cond::Like(..) | Cond::News(..) => {}
             Cond::AtLeast(count, parts) => {
                 let holding = parts.iter().filter(|part| self.holds(part, binding)).take(*count as usize);
                 holding.for_each(|part| self.gather(part, binding, into));

@@ -184,3 +184,17 @@ pub(crate) fn in_sequence<'a>(
     }
     true
 }
+
+/// The latest of the events that bear all of some labels, if there are enough of them.
+pub(crate) fn together<'a>(facts: &'a impl Viewpoint, binding: &Binding, atoms: &[Atom]) -> Option<&'a Entry> {
+    let (first, others) = atoms.split_first()?;
+    let bears = |entry: &Entry, atom: &Atom| {
+        let cell = facts.cell_beside(first.slot.key(binding), atom.slot.key(binding));
+        let entries = cell.map_or(&[][..], Cell::entries);
+        entries[written_in(entries, entry.step, entry.step)].iter().any(|other| other.cause == entry.cause)
+    };
+    let occurrences = first.occurrences(facts, binding).iter().rev();
+    let mut found = occurrences.filter(|entry| others.iter().all(|atom| bears(entry, atom)));
+    let (latest, more) = (found.next()?, first.times as usize - 1);
+    (found.take(more).count() == more).then_some(latest)
+}

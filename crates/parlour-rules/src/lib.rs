@@ -28,4 +28,4 @@ pub use memory::Memory;
 pub use overruns::{Checkpoint, Overrun, Overruns};
 pub use scores::{Rule, Scores, Strategy};
 pub use search::Reader;
-pub use vocabulary::{Confidence, KindInfo, Vocabulary};
+pub use vocabulary::{Confidence, KindInfo, ParticularKind, Vocabulary};

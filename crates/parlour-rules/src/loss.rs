@@ -53,6 +53,7 @@ impl Losses {
         for condition in pattern.query.parts() {
             condition.walk(&mut |part| match part {
                 Cond::Atom(atom) if atom.window != Window::NOW && !memory.keeps(atom) => atoms.push((*atom, true)),
+                Cond::Together(labels) => atoms.extend(labels.iter().map(|atom| (*atom, false))),
                 Cond::Sequence { latest, stages } => {
                     // The first and the last time of a label are always kept, and these orders need no others.
                     let needs_only_ends = |atom: &Atom| {

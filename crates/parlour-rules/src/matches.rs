@@ -21,6 +21,8 @@ pub struct Matches {
     seen: Vec<BTreeMap<Binding, bool>>,
     watcher: Watcher,
     refreshed: Step,
+    /// Things that have been made since the last search.
+    made: Vec<CharacterId>,
 }
 
 impl Matches {
@@ -34,6 +36,7 @@ impl Matches {
             seen: vec![BTreeMap::new(); patterns.len()],
             watcher: Watcher::new(watches, facts),
             refreshed: facts.now(),
+            made: Vec::new(),
             patterns,
         };
         this.search((0..this.patterns.len()).map(|at| (at, Binding::EMPTY)).collect(), facts)?;
@@ -42,6 +45,10 @@ impl Matches {
 
     pub fn written(&mut self, key: Key, entry: &Entry) {
         self.watcher.written(key, entry);
+    }
+
+    pub fn note_made(&mut self, thing: CharacterId) {
+        self.made.push(thing);
     }
 
     pub fn refresh(&mut self, facts: &Facts) -> Result<(), Overrun> {
@@ -53,6 +60,10 @@ impl Matches {
         for &key in erased {
             self.watcher.erased(key);
         }
+        self.refresh_with(self.touched_by(person), facts)
+    }
+
+    fn touched_by(&self, person: CharacterId) -> Vec<(usize, Binding)> {
         let mut touched = Vec::new();
         for (at, pattern) in self.patterns.iter().enumerate() {
             if pattern.query.parts().any(Cond::heeds_strangers) {
@@ -65,7 +76,7 @@ impl Matches {
                 touched.push((at, involved));
             }
         }
-        self.refresh_with(touched, facts)
+        touched
     }
 
     fn refresh_with(&mut self, mut touched: Vec<(usize, Binding)>, facts: &Facts) -> Result<(), Overrun> {
@@ -73,6 +84,10 @@ impl Matches {
         if std::mem::replace(&mut self.refreshed, facts.now()) != facts.now() {
             touched.extend(self.restless.iter().map(|&pattern| (pattern, Binding::EMPTY)));
         }
+        while let Some(thing) = self.made.pop() {
+            touched.extend(self.touched_by(thing));
+        }
+        touched.retain(|(pattern, involved)| self.patterns[*pattern].admits(involved));
         touched.sort_unstable();
         touched.dedup();
         self.search(touched, facts)

@@ -38,6 +38,13 @@ impl Memory {
             Cond::Atom(atom) => self.note_atom(atom, atom.times),
             Cond::Compare(left, _, right, _) => [left, right].into_iter().for_each(|slot| self.note_reading(slot.kind)),
             Cond::Average(score, ..) => self.note_reading(score.kind),
+            Cond::Together(atoms) => {
+                for atom in atoms {
+                    self.note_atom(atom, 1);
+                    // Any one of a label's occurrences may be the one with the right particulars.
+                    self.needs[atom.slot.kind.index()].everything |= atom.window.farthest.is_none();
+                }
+            }
             Cond::Sequence { latest, stages } => {
                 for atom in stages.iter().flatten() {
                     self.note_atom(atom, 1);

@@ -4,10 +4,10 @@ use std::cell::Cell;
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use parlour_core::{CharacterId, KindId, Viewpoint};
-use parlour_model::{Comparison, Sense, Span, limits};
+use parlour_model::{Comparison, Nature, Sense, Span, limits};
 
 use crate::condition::{Binding, Cond, Pattern, Query, Role, Roles, Subquery, Term};
-use crate::history::in_sequence;
+use crate::history::{in_sequence, together};
 use crate::overruns::{Overrun, Overruns};
 
 /// An open role, and the people whom the written facts of one kind offer for it.
@@ -135,7 +135,7 @@ impl<'a, V: Viewpoint> Reader<'a, V> {
         visit: &mut dyn FnMut(&Binding) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let mut filled = Roles::default();
-        for role in query.roles.iter().filter(|&role| binding[role].is_person()) {
+        for role in query.roles.iter().filter(|&role| binding[role].is_named()) {
             if filled.iter().any(|other| binding[other] == binding[role]) {
                 return Continue(());
             }
@@ -156,10 +156,19 @@ impl<'a, V: Viewpoint> Reader<'a, V> {
         visit: &mut dyn FnMut(&Binding) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let Some(first_open) = query.roles.without(filled).iter().next() else { return visit(binding) };
+        if !query.is_plain
+            && let Some((role, fillers)) = self.fillers_apart(query, binding, filled)
+        {
+            for filler in fillers {
+                self.try_filler(query, binding, filled, (role, filler), visit)?;
+            }
+            binding[role] = CharacterId::NOBODY;
+            return Continue(());
+        }
         let lead = self.shortest_lead(query, binding, filled);
         let role = lead.map_or(first_open, |own| own.role);
         let cast = self.facts.roster().cast();
-        let (now_filled, listed) = (filled.with(role), lead.map_or(cast.len(), |own| own.people.len()));
+        let listed = lead.map_or(cast.len(), |own| own.people.len());
         let mut unlisted = lead.map(|own| self.facts.unlisted(own.kind)).unwrap_or_default();
         unlisted.retain(|&person| lead.is_some_and(|own| own.people.binary_search(&(own.kind, person)).is_err()));
         for at in 0..listed + unlisted.len() {
@@ -168,21 +177,74 @@ impl<'a, V: Viewpoint> Reader<'a, V> {
                 Some(_) => unlisted[at - listed],
                 None => cast[at],
             };
-            if !self.facts.is_present(person) {
-                continue;
-            }
-            self.try_another()?;
-            if filled.iter().any(|other| binding[other] == person) {
-                continue;
-            }
-            binding[role] = person;
-            let mut testable = query.conditions.iter().filter(|(_, needs)| needs.has(role) && needs.within(now_filled));
-            if testable.all(|(condition, _)| self.holds(condition, binding)) {
-                self.fill(query, binding, now_filled, visit)?;
-            }
+            self.try_filler(query, binding, filled, (role, person), visit)?;
         }
         binding[role] = CharacterId::NOBODY;
         Continue(())
+    }
+
+    #[inline(always)]
+    fn try_filler(
+        &self,
+        query: &Query,
+        binding: &mut Binding,
+        filled: Roles,
+        (role, filler): (Role, CharacterId),
+        visit: &mut dyn FnMut(&Binding) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        if !filler.is_a(query.nature(role)) || !self.facts.is_present(filler) {
+            return Continue(());
+        }
+        self.try_another()?;
+        if filled.iter().any(|other| binding[other] == filler) {
+            return Continue(());
+        }
+        binding[role] = filler;
+        let filled = filled.with(role);
+        let mut testable = query.conditions.iter().filter(|(_, needs)| needs.has(role) && needs.within(filled));
+        if testable.all(|(condition, _)| self.holds(condition, binding)) {
+            self.fill(query, binding, filled, visit)?;
+        }
+        Continue(())
+    }
+
+    /// An open role with all that could fill it, where those come from the news, or are entities that no tie leads to.
+    fn fillers_apart(&self, query: &Query, binding: &Binding, filled: Roles) -> Option<(Role, Vec<CharacterId>)> {
+        let open = |term: Term| term.role().filter(|&role| !filled.has(role));
+        for condition in query.parts() {
+            if let Cond::News(_, terms) = condition
+                && let Some((part, role)) = terms.iter().find_map(|&(part, term)| Some((part, open(term)?)))
+            {
+                return Some((role, Vec::from_iter(self.part_of_news(part))));
+            }
+        }
+        let role = query.roles.without(filled).iter().next().filter(|&role| query.nature(role) != Nature::Person)?;
+        if self.shortest_lead(query, binding, filled).is_some() {
+            return None;
+        }
+        let all = self.facts.roster().entities(query.nature(role));
+        // Of the things that were made, which may be thousands, only those that someone is tied to need be tried.
+        for condition in query.parts() {
+            if let Cond::ByEntity(term, parts) = condition
+                && let Some((Cond::Atom(made), declared)) = parts.split_last()
+                && *term == Term::Role(role)
+                && made.sparse
+                && open(made.slot.first).is_none()
+            {
+                let tied = self.facts.ties_from(made.slot.kind, binding.person(made.slot.first)).iter();
+                let mut fillers: Vec<_> = all.take(declared.len()).chain(tied.map(|tie| tie.1)).collect();
+                fillers.extend(self.facts.unlisted(made.slot.kind));
+                fillers.sort_unstable();
+                fillers.dedup();
+                return Some((role, fillers));
+            }
+        }
+        Some((role, all.collect()))
+    }
+
+    fn part_of_news(&self, part: usize) -> Option<CharacterId> {
+        let (about, particulars) = self.facts.news()?;
+        [about.first, about.second].into_iter().chain(particulars.0).nth(part)
     }
 
     /// The open role for which the written facts offer the fewest people.
@@ -193,7 +255,7 @@ impl<'a, V: Viewpoint> Reader<'a, V> {
             let (role, people) = match (open(atom.slot.first), open(atom.slot.second)) {
                 (None, None) => None,
                 (None, Some(role)) => Some((role, self.facts.ties_from(kind, key.first))),
-                (Some(role), None) if key.second.is_person() => Some((role, self.facts.ties_to(kind, key.second))),
+                (Some(role), None) if key.second.is_named() => Some((role, self.facts.ties_to(kind, key.second))),
                 (Some(role), _) => {
                     return Some(Lead {
                         role,
@@ -244,6 +306,18 @@ impl<'a, V: Viewpoint> Reader<'a, V> {
                 count > 0 && comparison.holds(sum, i128::from(value.thousandths()) * count)
             }
             Cond::Sequence { latest, stages } => in_sequence(self.facts, binding, *latest, stages, |_, _| {}),
+            Cond::Together(atoms) => together(self.facts, binding, atoms).is_some(),
+            Cond::ByEntity(term, parts) => {
+                Cond::part_for(binding.person(*term), parts).is_some_and(|part| self.holds(part, binding))
+            }
+            Cond::Like(term, things) => {
+                let like = self.facts.roster().entity(binding.person(*term)).and_then(|thing| thing.like);
+                like.is_some_and(|like| things.contains(&like))
+            }
+            Cond::News(kind, terms) => {
+                self.facts.news().is_some_and(|(about, _)| about.kind == *kind)
+                    && terms.iter().all(|&(part, term)| self.part_of_news(part) == Some(binding.person(term)))
+            }
         }
     }
 }

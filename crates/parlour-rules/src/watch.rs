@@ -39,7 +39,7 @@ impl Post {
 }
 
 fn filed_under(second: CharacterId) -> Option<CharacterId> {
-    Some(second).filter(|second| !second.is_person())
+    Some(second).filter(|second| !second.is_named())
 }
 
 impl Watches {
@@ -69,7 +69,9 @@ impl Watches {
             Cond::Compare(left, _, right, _) => [left, right].into_iter().for_each(|slot| watch(*slot, &[0], None)),
             Cond::Average(score, ..) => watch(*score, &[0], None),
             Cond::Sequence { stages, .. } => stages.iter().flatten().for_each(|atom| watch(atom.slot, &[0], None)),
+            Cond::Together(atoms) => atoms.iter().for_each(|atom| watch(atom.slot, &ages(facts, atom), None)),
             Cond::Not(_) | Cond::Is(..) | Cond::Senses(..) | Cond::Time(_) | Cond::AtLeast(..) | Cond::Count(..) => {}
+            Cond::ByEntity(..) | Cond::Like(..) | Cond::News(..) => {}
         });
     }
 

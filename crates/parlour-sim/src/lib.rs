@@ -3,6 +3,7 @@
 //! This crate knows no syntax and no files. Games use the `parlour` crate.
 
 mod cast;
+mod circumstances;
 mod commit;
 mod decision;
 mod digest;
@@ -19,10 +20,11 @@ pub mod text;
 mod view;
 
 pub use cast::Newcomer;
+pub use circumstances::{Circumstances, Mask, time_of};
 pub use commit::Firing;
 pub use decision::{Decider, Hurdle, Move, Obstacle, Plan, Volition};
 pub use forgetting::Forgetting;
-pub use layers::{chat, knowledge, learning, life, opinions, stories};
+pub use layers::{chat, groups, knowledge, learning, life, opinions, stories};
 pub use program::{
     Destination, EmotionRules, Exchange, Intent, Node, OpinionRules, Outcome, PlanStep, Program, RuleInfo, Scene,
     Subject, Town, Trigger, ViewKinds, Write,
@@ -31,5 +33,5 @@ pub use record::{
     Credit, Decision, Discussion, Event, Feeling, Happening, Reason, Record, Round, SpokenLine, Triggered,
 };
 pub use shared::{Deed, Share};
-pub use simulation::{Simulation, Start};
+pub use simulation::{Incident, Simulation, Start};
 pub use view::View;

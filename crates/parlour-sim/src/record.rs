@@ -9,6 +9,7 @@ use parlour_mind::views::View;
 use parlour_model::{Emotion, Number, Span};
 use parlour_rules::{Binding, Evidence};
 
+use crate::circumstances::Circumstances;
 use crate::program::PlanStep;
 
 pub type Event = parlour_core::Event<Record>;
@@ -38,6 +39,9 @@ pub struct Record {
     pub(crate) lines: Vec<Line>,
     pub labels: Vec<Key>,
     pub witnesses: Vec<CharacterId>,
+    /// The kind of place where it happened, if that was at one.
+    pub place: Option<CharacterId>,
+    pub(crate) unusual: Option<Box<Circumstances>>,
     /// The facts that met the conditions of the trigger, or of the exchange and its outcome.
     pub evidence: Vec<Evidence>,
     /// Its lines, reasons and causes are forgotten.
@@ -130,9 +134,9 @@ pub enum Happening {
     Death,
     Emotion(Feeling),
     Relation,
-    /// What the hearer made of it. `None` if an edit has taken out that kind of fact.
+    /// What the hearer made of it. `None` if they asked and got no answer, or an edit has taken out that kind of fact.
     Told(Option<Belief>, Option<Flaw>),
-    /// Someone has concluded that another lied, or betrayed them.
+    /// Someone has concluded that another lied, betrayed them, or was behind a guise.
     Exposure(Option<Belief>),
     /// Its causes make up a story, of this much interest.
     Story(Number),

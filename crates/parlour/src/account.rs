@@ -1,6 +1,7 @@
 //! The short answer to "why".
 
-use parlour_core::Viewpoint;
+use parlour_core::{Key, Viewpoint};
+use parlour_sim::groups;
 use serde::{Deserialize, Serialize};
 
 use crate::why_not::Behind;
@@ -45,6 +46,7 @@ impl World {
         let simulation = &self.simulation;
         Ok(account(match question {
             Question::Event(id) => simulation.historian().account_of(self.find_event(*id)?, None),
+            Question::Fact(fact) if let Some(account) = self.trace_standing(self.find_fact(fact)?) => account,
             Question::Fact(fact) => {
                 let key = self.find_fact(fact)?;
                 self.require_known(key)?;
@@ -72,6 +74,23 @@ impl World {
                 simulation.historian().account_from(&text, &behind.reasons, false, &behind.facts)
             }
         }))
+    }
+
+    /// A standing with a group goes back to whichever member feels most strongly the same way.
+    fn trace_standing(&self, key: Key) -> Option<parlour_sim::text::Account> {
+        let (view, likings) = (self.view(), groups::likings_behind(self.view(), key)?);
+        let is_low = groups::standing(view, key.first, key.second).0 < 0.0;
+        let strength =
+            |liking: &Key| if is_low { -view.facts().value(*liking).0 } else { view.facts().value(*liking).0 };
+        let chief = likings.iter().copied().max_by_key(strength)?;
+        let lead = format!(
+            "`{}` is {}, the mean over its members, and most of all `{}` is {}",
+            self.fact_text(key),
+            self.standing_value(key),
+            self.fact_text(chief),
+            self.standing_value(chief)
+        );
+        Some(self.simulation.historian().account_of_fact(&lead, chief))
     }
 
     /// A character's own account of an event, which keeps to what they know and would admit.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Bundle, EventKind, Locations, NewPlace, Stretch, Tile};
+use crate::{Bundle, EventKind, Incident, Locations, NewPlace, NewThing, Stretch, Tile};
 
 /// One thing that a host tells a world to do. Each has a method of [`World`](crate::World), which says more.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -46,13 +46,48 @@ pub enum Command {
     },
     /// Has a character hear that something is so.
     Plant {
-        /// Such as `stole(Tom, Mara)`.
+        /// Such as `stole(Tom, Mara) of ring`, `not stole(Tom, Mara)` or `Tom was at inn 2 hours ago`.
         fact: String,
         /// Their id.
         hearer: String,
         /// Who tells them, if anyone in particular does.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         teller: Option<String>,
+    },
+    /// One character asks another what they know of something.
+    Ask {
+        /// Their id.
+        asker: String,
+        /// Their id.
+        asked: String,
+        /// The id of a character, a thing, a place, a group or a guise.
+        about: String,
+    },
+    /// One character asks another where someone was.
+    AskWhere {
+        /// Their id.
+        asker: String,
+        /// Their id.
+        asked: String,
+        /// The id of the one who is asked, or of anyone else.
+        who: String,
+        /// A step. With none, it is the time of the deed that is on their mind.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        when: Option<i64>,
+    },
+    /// Has a character forget.
+    Forget {
+        /// Their id.
+        character: String,
+        /// Only what names this character, thing, place, group or guise.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        about: Option<String>,
+        /// Only from this step on.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        from: Option<i64>,
+        /// Only up to this step.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        until: Option<i64>,
     },
     /// One character says something to another, who replies.
     Say {
@@ -169,6 +204,8 @@ pub enum Command {
     },
     /// Adds a character.
     Add(Newcomer),
+    /// Adds a thing.
+    AddThing(NewThing),
     /// Takes a character out for good.
     Remove {
         /// Their id.
@@ -238,54 +275,6 @@ impl Move {
     /// For an action on oneself, `target` is `actor`.
     pub fn new(exchange: impl Into<String>, actor: impl Into<String>, target: impl Into<String>) -> Self {
         Self { exchange: exchange.into(), actor: actor.into(), target: target.into() }
-    }
-}
-
-/// Something that happened in the game, for the characters to react to.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
-pub struct Incident {
-    pub(crate) label: String,
-    pub(crate) actor: String,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) target: Option<String>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub(crate) witnesses: Vec<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) effects: Option<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) text: Option<String>,
-}
-
-impl Incident {
-    /// `label` is one that the world declares, such as `stole`.
-    pub fn new(label: impl Into<String>, actor: impl Into<String>) -> Self {
-        Self { label: label.into(), actor: actor.into(), ..Self::default() }
-    }
-
-    /// To whom it was done.
-    #[must_use]
-    pub fn target(self, target: impl Into<String>) -> Self {
-        Self { target: Some(target.into()), ..self }
-    }
-
-    /// Who saw it. Rules ask with `z saw stole(x)`.
-    #[must_use]
-    pub fn seen_by(self, witnesses: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        Self { witnesses: witnesses.into_iter().map(Into::into).collect(), ..self }
-    }
-
-    /// Facts that it changes, such as `Odo has purse, not Mara has purse`.
-    #[must_use]
-    pub fn effects(self, effects: impl Into<String>) -> Self {
-        Self { effects: Some(effects.into()), ..self }
-    }
-
-    /// The event in plain words, in place of the label's own summary.
-    #[must_use]
-    pub fn text(self, text: impl Into<String>) -> Self {
-        Self { text: Some(text.into()), ..self }
     }
 }
 

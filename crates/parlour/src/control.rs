@@ -1,8 +1,7 @@
 //! Carries out commands. Every change to a world passes through here, so that a recording misses none.
 
 use parlour_core::CharacterId;
-use parlour_model::{Effect, Name, Sort, Who, limits};
-use parlour_rules::Binding;
+use parlour_model::{Effect, Name, Who, limits};
 
 use crate::{Choice, Command, Error, Event, EventKind, Incident, Move, Newcomer, World};
 
@@ -49,6 +48,7 @@ impl World {
             let settled = self.simulation.settle_fates();
             done = done.and(self.checked(settled));
         }
+        self.add_made_things_to_glossary();
         // A reload begins a new count, and has checked it.
         if done.is_ok() && !matches!(command, Command::Reload { .. }) {
             done = self.checked(self.view().overrun_since(checkpoint));
@@ -183,6 +183,11 @@ impl World {
             }
             Command::Express { character, emotions } => return self.express_now(character, emotions.as_ref()),
             Command::Plant { fact, hearer, teller } => return self.plant_now(fact, hearer, teller.as_deref()),
+            Command::Ask { asker, asked, about } => return self.ask_now(asker, asked, about),
+            Command::AskWhere { asker, asked, who, when } => return self.ask_where_now(asker, asked, who, *when),
+            Command::Forget { character, about, from, until } => {
+                return self.forget_now(character, about.as_deref(), (*from, *until));
+            }
             Command::Say { speaker, listener, text } => return self.say_now(speaker, listener, text),
             Command::Authorise { character, teacher } => return self.authorise_now(character, *teacher),
             Command::Demonstrate { teacher, task } => return self.demonstrate_now(teacher, task),
@@ -201,6 +206,7 @@ impl World {
             Command::SetNear { character, near } => return self.set_near_now(character, near.as_deref()),
             Command::SetFar { characters, far } => return self.set_far_now(characters, *far),
             Command::Add(newcomer) => return self.add_now(newcomer),
+            Command::AddThing(thing) => return self.add_thing_now(thing),
             Command::Remove { character } => {
                 self.find_character(character).map(|found| self.simulation.remove(found, None))?
             }
@@ -228,48 +234,17 @@ impl World {
         self.checked(done)
     }
 
-    fn find_effects(&self, text: &str) -> Result<Vec<Effect>, Error> {
+    pub(crate) fn find_effects(&self, text: &str) -> Result<Vec<Effect>, Error> {
         let effects = self.glossary().effects(text).map_err(Error::request)?;
         self.all_present(effects.iter().flat_map(|effect| &effect.fact.people)).map(|()| effects)
     }
 
     pub(crate) fn all_present<'a>(&self, mut people: impl Iterator<Item = &'a Who>) -> Result<(), Error> {
         people.try_for_each(|who| {
-            if let Who::Character(name) = who { self.find_character(&name.text).map(drop) } else { Ok(()) }
+            let Who::Character(Name { text: id, .. }) = who else { return Ok(()) };
+            let nature = self.view().roster().find_named(id).map(CharacterId::nature);
+            self.find_as(nature.unwrap_or_default(), id).map(drop)
         })
-    }
-
-    fn raise_now(
-        &mut self,
-        Incident { label, actor, target, witnesses, effects, text }: &Incident,
-    ) -> Result<(), Error> {
-        let program = self.simulation.program();
-        let labels = || program.model.facts.iter().filter(|fact| fact.sort == Sort::Label).map(|fact| &fact.name);
-        let name = labels()
-            .find(|name| name.text == *label)
-            .ok_or_else(|| Error::unknown("label", label, labels().map(|name| &*name.text)))?;
-        let kind = program.vocabulary.fact(name).map_err(Error::request)?;
-        let find = |ids: Vec<&String>| {
-            ids.into_iter().map(|id| self.find_character(id)).collect::<Result<Vec<CharacterId>, _>>()
-        };
-        let (principals, mut witnesses) =
-            (find(std::iter::once(actor).chain(target).collect())?, find(witnesses.iter().collect())?);
-        if target.as_ref() == Some(actor) {
-            return Err(Error::Request("for something done alone, leave the target out".to_owned()));
-        }
-        self.find_living(actor)?;
-        if program.is_death(kind) {
-            return Err(Error::Request(format!(
-                "for a death, set `dead({actor})`, or give that as an event's `effects`"
-            )));
-        }
-        witnesses.retain(|witness| *witness != principals[0]);
-        witnesses.sort_unstable();
-        witnesses.dedup();
-        let effects = effects.as_ref().map(|effects| self.find_effects(effects)).transpose()?.unwrap_or_default();
-        let text = text.as_deref().map(str::trim).filter(|text| !text.is_empty());
-        let raised = self.simulation.raise(kind, Binding::of(principals), &witnesses, &effects, text);
-        self.checked(raised)
     }
 
     /// Someone's parents, each once, and whose household they join.
@@ -288,6 +263,12 @@ impl World {
         Ok((parents, host))
     }
 
+    /// A released world may give a character the id of a thing or a place, which it can never mistake for one.
+    fn is_taken(&self, id: &str) -> bool {
+        let is_current = self.simulation.program().model.is_current();
+        self.view().roster().find_named(id).is_some_and(|named| named.is_person() || is_current)
+    }
+
     fn add_now(&mut self, newcomer @ Newcomer { id, name, pronouns, template, .. }: &Newcomer) -> Result<(), Error> {
         let (parents, host) = self.find_family(newcomer)?;
         let model = &self.simulation.program().model;
@@ -303,7 +284,7 @@ impl World {
             return Err(Error::Request("a character needs an id".to_owned()));
         } else if self.view().cast().len() >= limits::CAST {
             return Err(Error::Request(format!("a world may have {} characters at most", limits::CAST)));
-        } else if self.ever_in_cast(id).is_some() || model.current_name(parlour_model::Renamed::Character, id) != id {
+        } else if self.is_taken(id) || model.current_name(parlour_model::Renamed::Character, id) != id {
             return Err(Error::Request(format!("`{id}` is or was someone else's id, and ids are never used again")));
         }
         if let Some(problem) = self.simulation.program().refusal(self.view().cast().len() + 1) {

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use parlour_core::{CharacterId, Key, KindId};
+use parlour_core::{CharacterId, Key, KindId, Particulars};
 use parlour_lang::print::{self, Inline};
-use parlour_model::{Condition, Fact, Link, Name, Sort, Span, Who};
+use parlour_model::{AS, Condition, Fact, Link, Name, Sort, Span, Who};
 use parlour_rules::Binding;
 use parlour_sim::text::{lines_of, text_of};
 use parlour_sim::{Happening, Intent, SpokenLine};
@@ -51,15 +51,47 @@ impl World {
     }
 
     pub(crate) fn fact_text(&self, key: Key) -> String {
+        if self.simulation.program().vocabulary.kind(key.kind).is_particular() {
+            return self.particular_text(key);
+        }
+        Inline::default().fact(&self.fact_of(key))
+    }
+
+    pub(crate) fn fact_of(&self, key: Key) -> Fact {
         let kind = self.simulation.program().vocabulary.kind(key.kind);
-        let named = |person: CharacterId| Who::Character(Name::new(self.id_of(person), Span::NOWHERE));
+        let named = |person: CharacterId| {
+            if person.is_unknown() { Who::Anyone } else { Who::Character(Name::new(self.id_of(person), Span::NOWHERE)) }
+        };
         let people = match key.second {
             CharacterId::NOBODY if kind.link == Some(Link::Saw) => vec![named(key.first), Who::Anyone],
             CharacterId::NOBODY => vec![named(key.first)],
             CharacterId::FROM_ANYONE => vec![Who::Anyone, named(key.first)],
             second => vec![named(key.first), named(second)],
         };
-        Inline::default().fact(&Fact { name: kind.declared.name.clone(), link: kind.link, people })
+        Fact { link: kind.link, ..Fact::new(kind.declared.name.clone(), people) }
+    }
+
+    /// Such as `stole(Tom) of ring`, or `Tom as hood`.
+    fn particular_text(&self, key: Key) -> String {
+        let mut kinds = self.simulation.program().vocabulary.kinds();
+        let owner =
+            kinds.find_map(|(label, kind)| Some((label, kind.particulars.iter().find(|own| own.kind == key.kind)?)));
+        let (deed, word) = match owner {
+            Some((label, particular)) => (self.fact_text(Key::personal(label, key.first)), &*particular.word),
+            None => (print::name(&self.id_of(key.first)), AS),
+        };
+        format!("{deed} {word} {}", print::name(&self.id_of(key.second)))
+    }
+
+    /// By role, those of a deed's particulars that are known.
+    pub(crate) fn particulars(
+        &self,
+        label: KindId,
+        particulars: Particulars,
+    ) -> impl Iterator<Item = (String, String)> {
+        let declared = self.simulation.program().vocabulary.kind(label).particulars.iter();
+        let known = declared.filter(move |own| particulars.0[own.slot].is_known());
+        known.map(move |own| (own.role.clone(), self.id_of(particulars.0[own.slot])))
     }
 
     pub(crate) fn value(&self, kind: KindId, value: parlour_core::Value) -> Value {
@@ -71,7 +103,8 @@ impl World {
     }
 
     pub(crate) fn roles(&self, names: &[String], binding: &Binding) -> BTreeMap<String, String> {
-        names.iter().zip(0..).filter_map(|(name, role)| Some((name.clone(), self.id_of(binding.get(role)?)))).collect()
+        let filler = |role| binding.get(role).filter(|filler| filler.is_known());
+        names.iter().zip(0..).filter_map(|(name, role)| Some((name.clone(), self.id_of(filler(role)?)))).collect()
     }
 
     /// A condition as written, with people in place of the roles that are filled.
@@ -114,6 +147,15 @@ impl World {
         let feeling = if let Happening::Emotion(feeling) = &record.happening { Some(feeling) } else { None };
         let mut witnesses = record.witnesses.clone();
         witnesses.sort_unstable();
+        let (vocabulary, circumstances) = (&self.simulation.program().vocabulary, record.circumstances());
+        let mut roles = credit.map(|credit| self.roles(&credit.roles, &record.binding)).unwrap_or_default();
+        for &label in record.labels.iter().filter(|label| !vocabulary.kind(label.kind).particulars.is_empty()) {
+            for (role, id) in self.particulars(label.kind, record.particulars_of(vocabulary, label)) {
+                roles.entry(role).or_insert(id);
+            }
+        }
+        let glimpsers =
+            circumstances.masks.iter().filter(|mask| mask.guise.is_unknown()).flat_map(|mask| &mask.viewers);
         let change = |change: &parlour_core::FactChange| Change {
             fact: self.fact_text(change.key),
             name: self.kind_text(change.key.kind),
@@ -136,7 +178,11 @@ impl World {
             name: credit.map(|credit| credit.name.clone()).filter(|name| !name.is_empty()),
             accepted,
             outcome: accepted.and(credit).map(|credit| credit.id.clone()),
-            roles: credit.map(|credit| self.roles(&credit.roles, &record.binding)).unwrap_or_default(),
+            roles,
+            place: record.place.map(|place| self.id_of(place)),
+            when: circumstances.happened,
+            guise: event.actor.and_then(|actor| circumstances.guise_of(actor)).map(|guise| self.id_of(guise)),
+            glimpsed_by: glimpsers.map(|&person| self.id_of(person)).collect(),
             lines: lines_of(self.view(), event).map(|line| self.line(line)).collect(),
             changes: event.changes.iter().map(change).collect(),
             labels: record.labels.iter().map(|key| self.fact_text(*key)).collect(),

@@ -121,8 +121,17 @@ pub struct Event {
     /// The id of the exchange's outcome.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub outcome: Option<String>,
-    /// Who filled each role.
+    /// Who or what filled each role, and each particular of its labels.
     pub roles: BTreeMap<String, String>,
+    /// Where it happened, if that is at a place.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub place: Option<String>,
+    /// The step at which it happened, if the game raised it afterwards.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub when: Option<i64>,
+    /// The guise that its actor was in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub guise: Option<String>,
     /// The dialogue.
     pub lines: Vec<Line>,
     /// The facts that it changed.
@@ -132,6 +141,9 @@ pub struct Event {
     /// Who saw it, if the host or the author said.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub witnesses: Vec<String>,
+    /// Those of the witnesses who could not tell who did it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub glimpsed_by: Vec<String>,
     /// Of an emotion: what was triggered in the actor, the strongest first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub triggered: Vec<Feeling>,

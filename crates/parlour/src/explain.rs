@@ -3,7 +3,7 @@ use std::collections::BTreeSet;
 use parlour_core::{Cause, EventId, Key, Viewpoint};
 use parlour_model::Number;
 use parlour_rules::{Binding, Evidence};
-use parlour_sim::{Decision, Happening};
+use parlour_sim::{Decision, Happening, groups};
 
 use crate::{Because, Error, FactStory, Ground, Reason, Value, Weighing, World};
 
@@ -64,7 +64,9 @@ impl World {
         self.require_known(key)?;
         let entries = facts.cell(key).map_or(&[][..], |cell| cell.entries());
         let given = entries.iter().take_while(|entry| entry.cause.event().is_none()).last();
-        let mut shown: BTreeSet<_> = entries.iter().filter_map(|entry| entry.cause.event()).collect();
+        let parts = groups::likings_behind(self.view(), key).into_iter().flatten().filter_map(|part| facts.cell(part));
+        let changes = entries.iter().chain(parts.flat_map(|cell| cell.entries()));
+        let mut shown: BTreeSet<_> = changes.filter_map(|entry| entry.cause.event()).collect();
         let events: Vec<_> = shown.iter().filter_map(|id| self.view().chronicle().get(*id)).collect();
         Ok(FactStory {
             fact: self.fact_text(key),
@@ -80,7 +82,14 @@ impl World {
     pub(crate) fn find_fact(&self, text: &str) -> Result<Key, Error> {
         let fact = self.glossary().fact(text).map_err(Error::request)?;
         self.all_present(fact.people.iter())?;
-        Ok(self.view().scope().slot(&fact).map_err(Error::request)?.key(&Binding::EMPTY))
+        if !fact.particulars.is_empty() {
+            return Err(Error::Request(
+                "a deed's particulars are no part of one fact: test them with `holds`, or leave them out".to_owned(),
+            ));
+        }
+        let key = self.view().scope().slot(&fact).map_err(Error::request)?.key(&Binding::EMPTY);
+        let derived = || Error::Request(format!("`{text}` follows from other facts: test it with `holds`"));
+        self.simulation.program().vocabulary.plain(key).ok_or_else(derived)
     }
 
     pub(crate) fn standing_value(&self, key: Key) -> Value {
@@ -90,6 +99,8 @@ impl World {
     pub(crate) fn standing_value_in(&self, facts: &impl Viewpoint, key: Key) -> Value {
         if facts.kind(key.kind).momentary {
             Value::Flag(facts.cell(key).is_some())
+        } else if groups::likings_behind(self.view(), key).is_some() {
+            Value::Number(Number::rounded(groups::standing(self.view(), key.first, key.second).0).to_f64())
         } else {
             self.value(key.kind, facts.value(key))
         }

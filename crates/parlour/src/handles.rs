@@ -12,6 +12,8 @@ use crate::{Command, Error, EventKind, Locations, Value, World};
 /// A handle has so many bits for its place, and as many for a check, so that it is a safe number in JSON.
 const BITS: u32 = 26;
 const MASK: u64 = (1 << BITS) - 1;
+/// Where the places of groups and guises begin, which can be an event's actor or target.
+const FIRST_ENTITY: usize = 1 << (BITS - 1);
 /// The roles of prepared conditions that the game fills, in order.
 const GIVEN: [&str; 3] = ["x", "y", "z"];
 
@@ -82,9 +84,9 @@ impl Brief<'_> {
 }
 
 impl World {
-    /// The handle of a character.
+    /// The handle of a character, or of a group or a guise.
     pub fn person_handle(&self, character: &str) -> Result<PersonHandle, Error> {
-        self.find_character(character).map(|person| self.handle_of(person))
+        self.find_party(character).map(|person| self.handle_of(person))
     }
 
     /// The handle of a kind of fact, such as `trust`, or `feels anger` as an event's changes name it.
@@ -98,7 +100,7 @@ impl World {
         name_code(name)
     }
 
-    /// The id of the character whom a handle stands for, even if they have left.
+    /// The id of the character whom a handle stands for, even if they have left, or of the group or the guise.
     pub fn person_id(&self, person: PersonHandle) -> Result<&str, Error> {
         self.ever_behind(person).map(|person| self.view().roster().id(person))
     }
@@ -189,7 +191,9 @@ impl World {
     /// [`World::locate`] with coordinates alone, by handles. It is recorded as that command.
     pub fn move_people(&mut self, people: &[PersonHandle], coordinates: &[(f64, f64)]) -> Result<(), Error> {
         let people = people.iter().map(|&person| self.behind(person)).collect::<Result<Vec<_>, _>>()?;
-        if people.len() != coordinates.len() {
+        if let Some(&entity) = people.iter().find(|named| !named.is_person()) {
+            return Err(Error::Request(format!("`{}` is no character, and has no position", self.id_of(entity))));
+        } else if people.len() != coordinates.len() {
             return Err(Error::Request(format!(
                 "there are {} positions for {} people",
                 coordinates.len(),
@@ -203,20 +207,26 @@ impl World {
     }
 
     pub(crate) fn find_kind(&self, name: &str) -> Result<KindId, Error> {
-        let kinds: Vec<_> =
-            self.simulation.program().vocabulary.kinds().map(|(kind, _)| (kind, self.kind_text(kind))).collect();
+        let kinds = self.simulation.program().vocabulary.kinds();
+        let kinds: Vec<_> = kinds
+            .filter(|(_, kind)| !kind.is_particular() && !kind.is_for_made_things())
+            .map(|(kind, _)| (kind, self.kind_text(kind)))
+            .collect();
         let found = kinds.iter().find(|(_, text)| text == name).map(|&(kind, _)| kind);
         found.ok_or_else(|| Error::unknown("fact", name, kinds.iter().map(|(_, text)| text.as_str())))
     }
 
     fn handle_of(&self, person: CharacterId) -> PersonHandle {
-        PersonHandle(pack(person.index(), self.view().roster().fingerprint(person)))
+        let index = person.entity_slot().map_or(person.index(), |slot| FIRST_ENTITY + slot);
+        PersonHandle(pack(index, self.view().roster().fingerprint(person)))
     }
 
     fn ever_behind(&self, handle: PersonHandle) -> Result<CharacterId, Error> {
-        let found = index_of(handle.0)
-            .filter(|&at| at < self.view().roster().everyone().len())
-            .map(|at| CharacterId(at as u32));
+        let roster = self.view().roster();
+        let found = match index_of(handle.0) {
+            Some(at) if at < roster.everyone().len() => Some(CharacterId(at as u32)),
+            _ => roster.all_entities().find(|&entity| self.handle_of(entity) == handle),
+        };
         let stale = || Error::Request(format!("{} is not the handle of a character of this game", handle.0));
         found.filter(|&person| self.handle_of(person) == handle).ok_or_else(stale)
     }

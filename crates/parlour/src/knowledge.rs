@@ -31,6 +31,12 @@ pub enum Learned {
 pub struct Belief {
     /// As the language writes it, such as `sweet_on(Tom, Wren)`.
     pub fact: String,
+    /// The deed's further roles, so far as they know them, rightly or not.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub roles: BTreeMap<String, String>,
+    /// Where they take it to have happened.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub place: Option<String>,
     /// What they take its value to be.
     pub value: Value,
     /// It as a clause, if it is something that can be told.
@@ -45,6 +51,9 @@ pub struct Belief {
     pub confidence: f64,
     /// They are sure enough to act on it.
     pub believed: bool,
+    /// They have stopped believing it because of another account, and will again if that one falls.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub set_aside: bool,
     /// From 0 to 1.
     pub confidentiality: f64,
     /// The step at which it is supposed to have happened, or to have been so.
@@ -100,7 +109,7 @@ impl World {
         self.searching(|| Ok(Known { value, belief: latest.map(|belief| self.belief(belief)) }))
     }
 
-    /// Has a character hear that something is so, such as `stole(Tom, Mara)`. It takes no turn.
+    /// Has a character hear that something is so, such as `stole(Tom, Mara) of ring`, or is not. It takes no turn.
     ///
     /// A teller who does not believe it is lying, and both must be awake. With none, it is a rumour from nowhere.
     pub fn plant(&mut self, fact: &str, hearer: &str, teller: Option<&str>) -> Result<Vec<Event>, Error> {
@@ -135,15 +144,21 @@ impl World {
     }
 
     pub(crate) fn plant_now(&mut self, fact: &str, hearer: &str, teller: Option<&str>) -> Result<(), Error> {
-        let (about, vocabulary) = (self.find_fact(fact)?, &self.simulation.program().vocabulary);
+        let (assertion, program) =
+            (self.glossary().assertion(fact).map_err(Error::request)?, self.simulation.program());
+        self.all_present(assertion.fact.people.iter())?;
+        let about =
+            self.view().scope().slot(&assertion.fact).map_err(Error::request)?.key(&parlour_rules::Binding::EMPTY);
+        let vocabulary = &program.vocabulary;
         if vocabulary.secret(about.kind).is_none() {
             let known: Vec<_> =
                 vocabulary.secrets.iter().map(|own| &*vocabulary.kind(own.kind).declared.name.text).collect();
             let known = if known.is_empty() { "nothing".to_owned() } else { known.join(", ") };
             return Err(Error::Request(format!("only news and secrets can be told, and this world has {known}")));
-        } else if about.second == parlour_core::CharacterId::FROM_ANYONE
+        } else if (about.second == parlour_core::CharacterId::FROM_ANYONE && !program.model.is_current())
             || about.first == about.second
-            || (!about.second.is_person() && matches!(vocabulary.kind(about.kind).declared.summaries, [None, Some(_)]))
+            || (about.second == parlour_core::CharacterId::NOBODY
+                && matches!(vocabulary.kind(about.kind).declared.summaries, [None, Some(_)]))
         {
             return Err(Error::Request("a rumour names who did it, and to whom".to_owned()));
         } else if teller == Some(hearer) {
@@ -153,16 +168,21 @@ impl World {
             Some(teller) => (self.find_awake(hearer)?, Some(self.find_awake(teller)?)),
             None => (self.find_living(hearer)?, None),
         };
-        let done = self.simulation.plant(about, hearer, teller);
+        let done = self.simulation.plant(&assertion, hearer, teller);
         self.checked(done)
     }
 
     pub(crate) fn belief(&self, belief: &parlour_mind::beliefs::Belief) -> Belief {
+        let is_denial = self.simulation.program().model.is_current()
+            && self.simulation.program().vocabulary.kind(belief.about.kind).is_label();
         let can_be_told = self.simulation.program().vocabulary.secret(belief.about.kind).is_some();
         Belief {
             fact: self.fact_text(belief.about),
+            roles: self.particulars(belief.about.kind, belief.particulars).collect(),
+            place: belief.particulars.place().map(|place| self.id_of(place)),
+            set_aside: belief.is_set_aside,
             value: self.value(belief.about.kind, belief.value),
-            text: (can_be_told && belief.value == parlour_core::Value::TRUE)
+            text: (can_be_told && (belief.value == parlour_core::Value::TRUE || is_denial))
                 .then(|| parlour_sim::text::claims::claim_in_words(self.view(), belief, None)),
             learned: [Learned::Did, Learned::Saw, Learned::Told, Learned::Inferred, Learned::Knew][belief.way as usize],
             source: belief.source.map(|person| self.id_of(person)),

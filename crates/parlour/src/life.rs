@@ -134,6 +134,15 @@ impl World {
         Some(Time { day, minute, steps_a_day: clock.steps_a_day, steps_a_second: clock.steps_a_second.to_f64() })
     }
 
+    /// The first step of a time of day, where days count from 1 and `minute` from midnight.
+    pub fn step_at(&self, day: u32, minute: u32) -> Result<i64, Error> {
+        let turns = || Error::Request("this world does not run in real time".to_owned());
+        if minute >= 1440 {
+            return Err(Error::Request(format!("a day has the minutes 0 to 1439, and not {minute}")));
+        }
+        Ok(self.simulation.program().model.settings.clock.ok_or_else(turns)?.step_at(day, minute))
+    }
+
     pub(crate) fn actor(&self, character: &str) -> Result<parlour_sim::life::Actor<'_>, Error> {
         let found = self.town().and_then(|_| self.find_character(character))?;
         self.simulation.actor(found).ok_or_else(|| Error::Request("this world has no map".to_owned()))

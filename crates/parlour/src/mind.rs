@@ -163,10 +163,10 @@ impl World {
         Ok(Feelings { felt: listed(&emotions.feels), shown: listed(&emotions.shows), mood, ..feelings })
     }
 
-    /// How one character stands toward another.
+    /// How one character stands toward another, or toward a group or a guise.
     pub fn relation(&self, from: &str, to: &str) -> Result<Relation, Error> {
         self.require(Layer::Relations)?;
-        let (first, second) = (self.find_character(from)?, self.find_character(to)?);
+        let (first, second) = (self.find_character(from)?, self.find_party(to)?);
         let value = |kind| self.view().facts().value(Key { kind, first, second }).0.to_f64();
         let [liking, dominance, familiarity, solidarity] =
             self.simulation.program().vocabulary.relations.map(|kinds| kinds.map(value)).unwrap_or_default();

@@ -1,7 +1,7 @@
 //! Questions about the past, which must say so where it is forgotten.
 
 use parlour_core::{Key, Viewpoint};
-use parlour_model::{Condition, Span};
+use parlour_model::{Condition, Span, limits};
 use serde_json::json;
 
 use crate::{Error, World};
@@ -10,6 +10,19 @@ impl World {
     /// Such as "step 40", or "day 2, 06:30".
     pub(crate) fn moment_text(&self, step: i64) -> String {
         self.time_at(step).map_or(format!("step {step}"), |time| format!("day {}, {time}", time.day))
+    }
+
+    /// A step that the game gives for something that has happened.
+    pub(crate) fn find_past_step(&self, step: i64) -> Result<i64, Error> {
+        if step > self.now() {
+            return Err(Error::Request(format!("step {step} has not come yet: it is step {} now", self.now())));
+        } else if step < -i64::from(limits::STEPS_BEFORE_THE_START) {
+            return Err(Error::Request(format!(
+                "nothing can be dated more than {} steps before the start",
+                limits::STEPS_BEFORE_THE_START
+            )));
+        }
+        Ok(step)
     }
 
     pub(crate) fn forgotten(&self, key: Key, remembered_from: i64) -> Error {

@@ -149,9 +149,9 @@ impl World {
         self.view().cast().map(describe).collect()
     }
 
-    /// What the story calls a character, even one who has left.
+    /// What the story calls a character, even one who has left, or a thing, a place, a group or a guise.
     pub fn name_of(&self, character: &str) -> Option<&str> {
-        self.ever_in_cast(character).map(|found| self.view().roster().name(found))
+        self.view().roster().find_named(character).map(|found| self.view().roster().name(found))
     }
 
     /// What the next step would do, if anything.

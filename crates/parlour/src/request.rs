@@ -60,6 +60,32 @@ pub enum Query {
         /// Such as `stole(Tom, Mara)`.
         fact: String,
     },
+    /// What a character recalls, the earliest first.
+    Recall {
+        /// Their id.
+        character: String,
+        /// Only what names this character, thing, place, group or guise.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        about: Option<String>,
+        /// Only from this step on.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        from: Option<i64>,
+        /// Only up to this step.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        until: Option<i64>,
+        /// As they would tell it to this character, with their lies and without what they hide.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        told_to: Option<String>,
+    },
+    /// The groups, guises, things and places that there are now.
+    Entities {},
+    /// How a character or a guise stands with a group. `regard`, from the group, says what that is made of.
+    Standing {
+        /// Their id.
+        character: String,
+        /// Its id.
+        group: String,
+    },
     /// The topics, in the author's order.
     Topics {},
     /// Where the cast stands on a topic or an item.
@@ -69,6 +95,13 @@ pub enum Query {
     },
     /// The time now, in a world that runs in real time.
     Time {},
+    /// The first step of a time of day.
+    StepAt {
+        /// Counted from 1.
+        day: u32,
+        /// Counted from midnight.
+        minute: u32,
+    },
     /// The map as it stands, with every place.
     Map {},
     /// Where everyone is, and what they are doing.
@@ -178,9 +211,9 @@ pub enum Query {
     Backlog {},
     /// What a score between two people is made of, deed by deed.
     Regard {
-        /// The id of the one whose view it is.
+        /// The id of the character or the group whose view it is.
         from: String,
-        /// The other's.
+        /// The id of a character, a group or a guise.
         to: String,
         /// The score, if it is not `liking`.
         #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -268,6 +301,10 @@ answers! {
     Relation { from, to } => world.relation(from, to)?,
     Beliefs { character } => world.beliefs(character)?,
     Known { character, fact } => world.known(character, fact)?,
+    Recall { character, about, from, until, told_to } =>
+        world.recall(character, about.as_deref(), from.unwrap_or(i64::MIN)..=until.unwrap_or(i64::MAX), told_to.as_deref())?,
+    Entities {} => world.entities(),
+    Standing { character, group } => world.standing(character, group)?,
     Explain(question) => world.explain(question)?,
     Account { character, event } => world.account(character, *event)?,
     Kinds {} => world.kinds(),
@@ -289,6 +326,7 @@ answers! {
     Topics {} => world.topics(),
     Opinions { subject } => world.opinions(subject)?,
     Time {} => world.time(),
+    StepAt { day, minute } => world.step_at(*day, *minute)?,
     Map {} => world.map()?,
     Whereabouts {} => world.whereabouts()?,
     Errands {} => world.errands()?,

@@ -30,7 +30,7 @@ pub struct Share {
     pub text: String,
     /// The id of the label, the exchange or the trigger, if it goes back to one.
     pub name: Option<String>,
-    /// How often it has moved the score.
+    /// How often it has moved the score or, for a group, how many members it has moved.
     pub times: u32,
 }
 
@@ -43,15 +43,23 @@ impl std::fmt::Display for Share {
 
 impl World {
     /// What a score between two people is made of: `liking`, unless another `kind` is named. It stays right after
-    /// the events are forgotten.
+    /// the events are forgotten. From a group, it is what a [`World::standing`] is made of.
     pub fn regard(&self, from: &str, to: &str, kind: Option<&str>) -> Result<Regard, Error> {
         let (view, name) = (self.view(), kind.unwrap_or("liking"));
-        let score =
-            Key { kind: self.find_kind(name)?, first: self.find_character(from)?, second: self.find_character(to)? };
+        let score = Key { kind: self.find_kind(name)?, first: self.find_party(from)?, second: self.find_party(to)? };
+        if !score.first.is_person() {
+            self.standing(to, from)?;
+            if name != "liking" {
+                return Err(Error::Request(format!("a group has a liking for someone, but no `{name}`")));
+            }
+        }
         let untallied = || {
             Error::Request(format!("`{name}` is neither liking nor one of the world's own scores between two people"))
         };
-        let (mut listed, value) = (view.shares_of(score).ok_or_else(untallied)?.to_vec(), view.facts().value(score).0);
+        let (mut listed, value) = match score.first.is_person() {
+            true => (view.shares_of(score).ok_or_else(untallied)?.to_vec(), view.facts().value(score).0),
+            false => parlour_sim::groups::shares(view, score.first, score.second),
+        };
         listed.sort_by_key(|share| (share.deed == Deed::Other, -share.amount.abs()));
         let before = listed.iter().fold(value, |rest, share| rest - share.amount);
         let parts = listed.iter().map(|share| (Some(share), share.amount, share.times)).chain([(None, before, 1)]);

@@ -2,6 +2,7 @@ use std::sync::{Arc, OnceLock};
 
 use parlour_core::{CharacterId, EventId};
 use parlour_lang::{Glossary, Sources};
+use parlour_model::Nature;
 
 use parlour_sim::{Move, Simulation};
 
@@ -23,6 +24,13 @@ pub struct World {
     pub(crate) recording: Option<Recording>,
     /// A tool is telling the story, and looks past the game's subscription.
     pub(crate) tells_all: bool,
+}
+
+fn add_made_things(glossary: &mut Glossary, view: parlour_sim::View) {
+    let known = view.program.vocabulary.declared_count(Nature::Thing) + glossary.made_count();
+    for place in known..view.roster().entities(Nature::Thing).len() {
+        glossary.add_thing(view.roster().id(CharacterId::entity(Nature::Thing, place)));
+    }
 }
 
 impl std::fmt::Debug for World {
@@ -113,7 +121,17 @@ impl World {
     }
 
     pub(crate) fn glossary(&self) -> &Glossary {
-        self.glossary.get_or_init(|| Glossary::new(&self.simulation.program().model, self.ids()))
+        self.glossary.get_or_init(|| {
+            let mut glossary = Glossary::new(&self.simulation.program().model, self.ids());
+            add_made_things(&mut glossary, self.simulation.view());
+            glossary
+        })
+    }
+
+    pub(crate) fn add_made_things_to_glossary(&mut self) {
+        if let Some(glossary) = self.glossary.get_mut() {
+            add_made_things(glossary, self.simulation.view());
+        }
     }
 
     /// Of everyone who is or was in the cast.

@@ -40,7 +40,10 @@ pub(crate) fn add(
         Vec::from(Layer::ALL.map(|layer| {
             (layer, read(&format!("{PRELUDE_NAME} {}", layer.name()), stock_of(layer), sources, problems))
         }));
-    let phrases = prelude.phrases.iter().chain(stock.iter().flat_map(|(_, own)| &own.phrases));
+    let mut particulars =
+        read(&format!("{PRELUDE_NAME} particulars"), include_str!("particulars.parlour"), sources, problems);
+    let phrases =
+        prelude.phrases.iter().chain(stock.iter().flat_map(|(_, own)| &own.phrases)).chain(&particulars.phrases);
     let known: Vec<_> = phrases.map(|phrase| phrase.name.text.as_str()).collect();
     for name in world.phrases.iter().map(|phrase| &phrase.name) {
         if name.text.starts_with(narration::PREFIX) && !known.contains(&name.text.as_str()) {
@@ -60,6 +63,11 @@ pub(crate) fn add(
             read(&format!("{PRELUDE_NAME} fates"), include_str!("fates.parlour"), sources, problems),
             problems,
         );
+    }
+    if world.is_current() && world.knowledge.is_some() {
+        particulars.phrases.retain(|phrase| !world.phrases.iter().any(|own| own.name.text == phrase.name.text));
+        world.phrases.append(&mut particulars.phrases);
+        add_fates(world, particulars, problems);
     }
     world.pronouns.extend(prelude.pronouns);
     world.phrases.extend(prelude.phrases);

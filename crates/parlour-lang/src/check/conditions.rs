@@ -1,8 +1,9 @@
 use parlour_model::{
-    Accord, Change, Claim, Comparison, Condition, Domain, Effect, Emotion, Fact, FactKind, FactTest, Group, Link, Name,
-    Operation, Problem, Reach, Sort, Span, Test, ThingQuery, Truth, Who, limits,
+    Accord, Change, Claim, Comparison, Condition, Domain, Effect, Emotion, Fact, FactTest, Group, Link, Name, Nature,
+    Operation, Problem, Reach, Sort, Span, Test, ThingQuery, Truth, Who, limits, nature_among, natures_in,
 };
 
+use super::entities::mismatch;
 use super::mind::feeling_test;
 use super::names::{Shape, unknown};
 use super::{Checker, Context};
@@ -30,11 +31,14 @@ impl Checker<'_> {
         }
         let context = outer.with_conditions(conditions);
         self.new_roles(&context, outer);
+        self.natures_agree(conditions, &context);
         conditions.iter().for_each(|condition| self.condition(condition, &context));
         context
     }
 
     pub(super) fn new_roles(&mut self, context: &Context, outer: &Context) {
+        let entities = &self.names.entities;
+        let groups_and_guises = || [Nature::Group, Nature::Guise].into_iter().flat_map(|nature| &entities[&nature]);
         for (at, role) in context.roles.iter().enumerate().skip(outer.roles.len()) {
             let cast = &self.names.characters_in_small_letters;
             if at == limits::ROLES {
@@ -49,7 +53,8 @@ impl Checker<'_> {
                 let problem = Problem::warning(role.span, format!("`{}` is a new role, for someone else", role.text));
                 self.report(problem.help(format!("did you mean `{}`?", other.text)));
             } else if role.text.chars().count() >= LONG_ROLE
-                && let Some(character) = closest(&role.text, self.names.characters.iter().map(String::as_str))
+                && let Some(character) =
+                    closest(&role.text, self.names.characters.iter().chain(groups_and_guises()).map(String::as_str))
                 && character.starts_with(char::is_lowercase)
             {
                 let problem = Problem::warning(role.span, format!("`{}` is a role, which anyone can fill", role.text));
@@ -61,6 +66,11 @@ impl Checker<'_> {
     /// One particular person: a character, or a role that is filled.
     pub(super) fn person(&mut self, who: &Who, context: &Context, span: Span) {
         match who {
+            Who::Character(name) | Who::Role(name)
+                if let Some(own) = self.nature(who, context).filter(|&own| own != Nature::Person) =>
+            {
+                self.report(mismatch(name, own, Nature::Person));
+            }
             Who::Character(name) => self.character(name),
             Who::Role(role) if context.has_role(&role.text) || self.incomplete => {}
             Who::Role(role) => {
@@ -82,11 +92,10 @@ impl Checker<'_> {
     /// Checks a fact's name, and how many people it has. Those who are `anyone` are left to the caller.
     pub(super) fn fact(&mut self, fact: &Fact, context: &Context) -> Option<Shape> {
         let name = &fact.name;
-        fact.people
-            .iter()
-            .filter(|who| !matches!(who, Who::Anyone))
-            .for_each(|who| self.person(who, context, name.span));
-        if let Some(link) = fact.link.filter(|link| link.is_emotional()) {
+        self.fillers(fact, context);
+        if let Some(link) = fact.link.zip(fact.link.and_then(Link::leads_to)) {
+            return self.link_to_entity(fact, link, context);
+        } else if let Some(link) = fact.link.filter(|link| link.is_emotional()) {
             return self.feeling(fact, link);
         } else if let Some(link) = fact.link.filter(|link| link.is_of_opinions()) {
             return self.view(link, name);
@@ -107,9 +116,6 @@ impl Checker<'_> {
             };
             self.report(problem);
             return None;
-        } else if fact.link.is_some() {
-            self.thing(name);
-            return Some(Shape::of(&FactKind::new(name.clone(), Sort::Trait, Reach::Personal)));
         }
         let Some(shape) = self.names.facts.get(&name.text).cloned() else {
             let mut problem = unknown(name, "fact", self.names.facts.keys());
@@ -133,12 +139,14 @@ impl Checker<'_> {
             self.report(Problem::error(name.span, format!("`{}` is {} about {example}", name.text, shape.described())));
             return None;
         }
+        self.particulars(fact, &shape, context);
         Some(shape)
     }
 
     /// A fact that is one cell of the store: no `anyone`, and no category but one of labels.
     pub(super) fn single_fact(&mut self, fact: &Fact, context: &Context) -> Option<Shape> {
         let shape = self.fact(fact, context)?;
+        self.one_cell(fact, context);
         let open = fact.people.iter().filter(|who| matches!(who, Who::Anyone)).count();
         if open > 0 && (shape.sort != Sort::Label || open == fact.people.len()) {
             self.person(&Who::Anyone, context, fact.name.span);
@@ -164,10 +172,40 @@ impl Checker<'_> {
         match &condition.claim {
             Claim::Fact(test) => {
                 let shape = self.fact(&test.fact, context);
+                let is_now = matches!(test.test, Test::Compare(..)) && test.window.is_none();
+                if self.is_standing(&test.fact, context)
+                    && (!is_now || matches!(test.fact.people[..], [_, Who::Anyone]))
+                {
+                    self.one_cell(&test.fact, context);
+                } else if !test.fact.particulars.is_empty() && test.test != Test::Is(Truth::True) {
+                    self.report(Problem::error(condition.span, "put `not` before a label with particulars to deny it"));
+                }
                 self.test(test, shape, condition.span);
             }
+            Claim::IsA(who, sort) if Nature::named(&sort.text).is_some() => {
+                if let Some(nature) = Nature::named(&sort.text) {
+                    self.named_as(nature, who, context, condition.span);
+                }
+            }
+            Claim::IsA(who, sort) => {
+                self.named_as(Nature::Thing, who, context, condition.span);
+                self.entity(Nature::Thing, sort);
+            }
+            Claim::HasQuality(who, quality) => {
+                self.named_as(Nature::Thing, who, context, condition.span);
+                self.thing_query(
+                    &ThingQuery { quality: Some(quality.clone()), links: Vec::new() },
+                    context,
+                    condition.span,
+                );
+            }
+            Claim::News(fact) => self.news(fact, context),
             Claim::Compare(left, _, right) => [left, right].into_iter().for_each(|fact| self.score(fact, context)),
             Claim::Is(left, Who::Anyone) => self.person(left, context, condition.span),
+            Claim::Is(left, right @ Who::Role(name)) if context.nature_of_role(&name.text) != Nature::Person => {
+                self.named_as(context.nature_of_role(&name.text), left, context, condition.span);
+                self.named(right, context, condition.span);
+            }
             Claim::Is(left, Who::Role(name)) => {
                 let help = format!("to test a trait, write `{}({})`", name.text, print::Inline::default().who(left));
                 self.report(Problem::error(name.span, "`is` takes a character's name, or `anyone`").help(help));
@@ -182,7 +220,8 @@ impl Checker<'_> {
             }
             Claim::CanConfide(teller, hearer) => self.confiding([teller, hearer], context, condition.span),
             Claim::Is(left, right) => {
-                [left, right].into_iter().for_each(|who| self.person(who, context, condition.span))
+                let nature = self.named(right, context, condition.span);
+                self.named_as(nature, left, context, condition.span);
             }
             Claim::Either(parts) | Claim::All(parts) => parts.iter().for_each(|part| self.condition(part, context)),
             Claim::Count(_, _, group) => drop(self.group(group, context)),
@@ -219,7 +258,8 @@ impl Checker<'_> {
     }
 
     pub(super) fn group(&mut self, group: &Group, context: &Context) -> Context {
-        let inside = context.with_roles([&group.role]);
+        let inside = context.with_entity(&group.role, nature_among(&natures_in(&group.conditions), &group.role.text));
+        self.natures_agree(&group.conditions, &inside);
         group.conditions.iter().for_each(|condition| self.condition(condition, &inside));
         inside
     }
@@ -285,12 +325,18 @@ impl Checker<'_> {
         let wrong = |help: &str| {
             Problem::error(span, format!("`{name}` is {what}, and cannot be changed like this")).help(help)
         };
+        // In real time people walk, and only things are put in places.
+        let is_thing = || self.nature(&fact.people[0], context) != Some(Nature::Person);
+        let is_put = fact.link == Some(Link::At) && (self.names.clock.is_none() || is_thing());
         let problem = match (shape.domain, effect.operation) {
             _ if fact.people.iter().any(|who| matches!(who, Who::Anyone)) => {
                 return self.person(&Who::Anyone, context, span);
             }
-            _ if fact.link.is_some_and(Link::is_of_life) => Problem::error(span, "this changes only by what people do")
-                .help("use an action, with a line such as `makes pot` or `at river`"),
+            _ if let Some(problem) = self.fault_with_entities(effect, context) => problem,
+            _ if fact.link.is_some_and(Link::is_of_life) && !is_put => {
+                Problem::error(span, "this changes only by what people do")
+                    .help("use an action, with a line such as `makes pot` or `at river`")
+            }
             _ if fact.link == Some(Link::Habit) => Problem::error(span, "a habit is learned, and cannot be set")
                 .help("start someone with one under `habits of NAME`"),
             _ if fact.link == Some(Link::Knows) => {

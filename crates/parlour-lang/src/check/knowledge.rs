@@ -10,7 +10,8 @@ use parlour_model::{
 use super::names::{keep_first, unknown};
 use super::{Checker, Context};
 
-const NEEDS_LAYER: &str = "add a line `knowledge` at the margin, and people will know only what reaches them";
+pub(super) const NEEDS_LAYER: &str =
+    "add a line `knowledge` at the margin, and people will know only what reaches them";
 
 impl Checker<'_> {
     pub(super) fn knowledge_layer(&mut self, world: &mut World) {
@@ -99,6 +100,9 @@ impl Checker<'_> {
                 self.report(Problem::error(spoiler.span, "this has a role that none of the stages has"));
             }
             self.cue(spoiler);
+            if let Claim::Fact(test) = &spoiler.claim {
+                self.one_cell(&test.fact, &context);
+            }
         }
         story.summary.iter_mut().for_each(|summary| self.text(summary, &context, None));
     }
@@ -106,6 +110,9 @@ impl Checker<'_> {
     fn cue(&mut self, condition: &Condition) {
         let is_event = match &condition.claim {
             Claim::Fact(own) if !condition.negated && own.window.is_none() && own.times == 1 => {
+                if own.fact.linked_entity().is_some() {
+                    self.one_cell(&own.fact, &Context::default());
+                }
                 let shape = self.names.facts.get(&own.fact.name.text);
                 let is_label = shape.is_none_or(|own| own.sort == Sort::Label);
                 let is_one = shape.is_none_or(|own| own.members.is_empty());

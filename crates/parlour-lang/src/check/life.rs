@@ -30,6 +30,10 @@ fn texts<'a>(names: impl IntoIterator<Item = &'a Name>) -> BTreeSet<String> {
 }
 
 impl LifeNames {
+    pub fn is_object(&self, name: &str) -> bool {
+        self.objects.contains(name)
+    }
+
     pub fn of(world @ World { life, institution, facts, .. }: &World) -> Self {
         Self {
             places: texts(life.places.iter().map(|own| &own.name)),
@@ -64,7 +68,9 @@ impl Checker<'_> {
     /// These parts lean on each other, so none can be left out for an error.
     pub(super) fn daily_life(&mut self, world: &mut World) {
         let (before, life) = (self.problems.len(), &mut world.life);
-        let names = life.places.iter().map(|own| &own.name).chain(life.objects.iter().map(|own| &own.name));
+        // From edition 0.2 on, a world of turns can have places, where its scenes put people.
+        let places = life.places.iter().filter(|place| !self.names.nouns.is_current || place.tenant.is_some());
+        let names = places.map(|own| &own.name).chain(life.objects.iter().map(|own| &own.name));
         let names = names.chain(life.actions.iter().map(|own| &own.name)).chain(life.goals.iter().map(|own| &own.name));
         names
             .map(|name| name.span)

@@ -3,9 +3,8 @@
 use std::collections::BTreeSet;
 
 use parlour_model::{
-    Agent, Aspect, Audience, Claim, Condition, Disclosure, Display, Emotion, FACETS, Fact, FactKind, FactTest, Impact,
-    Influence, Layer, Link, MOOD_AXES, MOODS, Mind, Name, Number, Problem, Reach, Sort, Span, Test, Truth, Who,
-    mood_octant, narration,
+    Agent, Aspect, Audience, Claim, Condition, Display, Emotion, FACETS, Fact, FactKind, FactTest, Impact, Influence,
+    Layer, Link, MOOD_AXES, MOODS, Mind, Name, Number, Problem, Reach, Sort, Span, Test, Truth, Who, mood_octant,
 };
 
 use super::names::{Shape, unknown};
@@ -19,11 +18,6 @@ pub(super) fn feeling_test(test: &FactTest) -> Option<Result<(), &'static str>> 
         return Some(if is_bare && test.window.is_none() { Ok(()) } else { Err(help) });
     }
     (is_bare && Emotion::named(name).is_some()).then_some(Ok(()))
-}
-
-fn pair_of_roles(count: usize, span: Span) -> Context {
-    let roles = narration::ROLES[..count].iter().map(|role| Name::new(*role, span)).collect();
-    Context { roles, ..Context::default() }
 }
 
 pub(super) fn emotions_and_groups() -> impl Iterator<Item = &'static str> {
@@ -44,7 +38,7 @@ impl Checker<'_> {
         }
         mind.labels.retain(|(name, impact)| {
             let personal = self.names.facts.get(&name.text).is_some_and(|shape| shape.reach == Reach::Personal);
-            let context = pair_of_roles(if personal { 1 } else { 2 }, name.span);
+            let context = Context::of_fact(if personal { 1 } else { 2 }, self.names.facts.get(&name.text), name.span);
             self.sound(Span::NOWHERE, |checker| checker.impact(impact, &context, true))
         });
         mind.prospects.retain(|prospect| {
@@ -62,7 +56,7 @@ impl Checker<'_> {
         for secret in &mut mind.secrets {
             self.used.add(Layer::Relations);
             let personal = self.names.facts.get(&secret.name.text).is_some_and(|shape| shape.reach == Reach::Personal);
-            let context = pair_of_roles(if personal { 1 } else { 2 }, secret.name.span);
+            let context = Context::of_fact(if personal { 1 } else { 2 }, None, secret.name.span);
             secret
                 .told
                 .iter_mut()
@@ -125,7 +119,7 @@ impl Checker<'_> {
         None
     }
 
-    fn is_secret(&mut self, name: &Name) -> bool {
+    pub(super) fn is_secret(&mut self, name: &Name) -> bool {
         if !self.names.secrets.contains(&name.text) {
             let mut problem = unknown(name, "secret or piece of news", &self.names.secrets);
             let help = "put a line such as `confidential 0.6` or `news 0.5` under its declaration";
@@ -154,30 +148,22 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn disclosure(&mut self, disclosure: &Disclosure, context: &Context) {
-        self.confiding([&disclosure.teller, &disclosure.hearer], context, disclosure.span);
-        if let Some(fact) = &disclosure.fact
-            && self.single_fact(fact, context).is_some()
-        {
-            match fact.link {
-                Some(_) => self
-                    .report(Problem::error(fact.name.span, "only a trait, status, relationship or label can be told")),
-                None => drop(self.is_secret(&fact.name)),
-            }
-        }
-    }
-
     /// `has_actor` is for a scene whose first role is the one who does it.
     pub(super) fn impact(&mut self, impact: &Impact, context: &Context, has_actor: bool) {
         for appraisal in &impact.appraisals {
             self.used.add(Layer::Emotion);
+            let context = &Context { has_news: false, ..context.clone() };
             // Only a judge may be someone new: an outcome befalls someone whom the scene has.
             let judge = appraisal.whom.iter().filter(|_| appraisal.aspect != Aspect::Outcome).filter_map(Who::role);
             let inside = context.with_roles(judge);
             self.new_roles(&inside, context);
-            appraisal.whom.iter().for_each(|whom| self.person(whom, &inside, appraisal.span));
+            match &appraisal.whom {
+                Some(whom) if appraisal.aspect == Aspect::Outcome => _ = self.named(whom, &inside, appraisal.span),
+                Some(judge) => self.person(judge, &inside, appraisal.span),
+                None => {}
+            }
             match &appraisal.agent {
-                Agent::Named(agent) => self.person(agent, context, appraisal.span),
+                Agent::Named(agent) => _ = self.named(agent, context, appraisal.span),
                 Agent::Usual if appraisal.aspect != Aspect::Outcome && !has_actor => self.report(
                     Problem::error(appraisal.span, "this does not say of whom it is so")
                         .help("name them after the number, as in `blameworthy 0.5 of y`"),
@@ -187,14 +173,25 @@ impl Checker<'_> {
             self.conditions(&appraisal.conditions, &inside);
         }
         impact.stated.iter().for_each(|effect| self.effect(effect, context, 0));
-        impact.audience.iter().for_each(|audience| self.audience(audience, context));
+        for audience in impact.audience.iter().chain(&impact.glimpses) {
+            self.audience(audience, context);
+        }
+        if let Some(glimpse) = impact.glimpses.first() {
+            let span = if let Audience::Some(.., span) = glimpse {
+                *span
+            } else {
+                context.roles.first().map_or(Span::NOWHERE, |role| role.span)
+            };
+            self.needs_knowledge(span, "`glimpsed by`");
+        }
     }
 
     pub(super) fn audience(&mut self, audience: &Audience, context: &Context) {
         if let Audience::Earshot(_, span) = audience {
             self.in_real_time(*span);
         } else if let Audience::Some(who, conditions, span) = audience {
-            let inside = context.with_roles(who.role().filter(|_| !conditions.is_empty()));
+            let inside =
+                Context { has_news: false, ..context.with_roles(who.role().filter(|_| !conditions.is_empty())) };
             self.new_roles(&inside, context);
             self.person(who, &inside, *span);
             self.conditions(conditions, &inside);
@@ -203,7 +200,8 @@ impl Checker<'_> {
 
     fn display(&mut self, display: &Display) {
         self.used.add(Layer::Emotion);
-        if display.pretences.is_empty() && !self.incomplete {
+        self.silences(display);
+        if display.pretences.is_empty() && display.silences.is_empty() && !self.incomplete {
             let problem = Problem::error(display.name.span, "this display rule changes nothing");
             self.report(problem.help("add a line such as `x hides fear from y`, or `x fakes joy 0.4`"));
         }

@@ -3,6 +3,7 @@
 //! Whatever has an error is taken out, so that what is left always compiles.
 
 mod conditions;
+mod entities;
 mod institution;
 mod knowledge;
 mod layers;
@@ -18,14 +19,17 @@ mod rules;
 mod scenarios;
 mod space;
 mod sweep;
+mod telling;
 mod text;
 mod traps;
 
 use parlour_model::{
-    Condition, Effect, Fact, Layer, Layers, Name, PlanStep, Problem, Severity, Span, World, add_roles, roles_in,
+    Assertion, Condition, Effect, Fact, Layer, Layers, Name, Nature, PlanStep, Problem, Severity, Span, World,
+    add_roles, natures_in, roles_in,
 };
 use rustc_hash::FxHashSet;
 
+pub(crate) use self::entities::needs_edition;
 pub(crate) use self::life::no_clock;
 pub(crate) use self::names::Names;
 pub(crate) use self::sweep::check_observations;
@@ -51,6 +55,10 @@ struct Context {
     held: Vec<Condition>,
     /// The scene's own phrases.
     phrases: Vec<String>,
+    /// Of the roles that are not people's. The first for each counts.
+    natures: Vec<(String, Nature)>,
+    /// Something is about to be told.
+    has_news: bool,
 }
 
 impl Context {
@@ -63,6 +71,8 @@ impl Context {
     fn with_conditions(&self, conditions: &[Condition]) -> Self {
         let mut wider = self.with_roles(roles_in(conditions));
         wider.held.extend_from_slice(conditions);
+        let brought_in = natures_in(conditions).into_iter().filter(|(role, _)| !self.has_role(&role.text));
+        wider.natures.extend(brought_in.map(|(role, nature)| (role.text.clone(), nature)));
         wider
     }
 
@@ -81,6 +91,7 @@ pub(crate) fn check(
     let names = &Names::declare(world, problems).with_stock(&stock);
     let mut checker = Checker { names, problems, faulty, translation, incomplete: false, used: Layers::default() };
     checker.declarations(world);
+    checker.entities(world);
     checker.opinions(&mut world.opinions);
     checker.mind(&mut world.mind);
     checker.population(&mut world.population);
@@ -102,6 +113,7 @@ pub(crate) enum Fragment<'a> {
     Conditions(&'a [Condition]),
     Fact(&'a Fact),
     Effects(&'a [Effect]),
+    Assertion(&'a Assertion),
     Order(&'a PlanStep, Option<&'a Name>),
 }
 
@@ -121,7 +133,11 @@ pub(crate) fn check_fragment(names: &Names, fragment: Fragment) -> Result<(), Pr
         Fragment::Conditions(conditions) => drop(checker.conditions(conditions, &top)),
         Fragment::Fact(fact) => drop(checker.single_fact(fact, &top)),
         Fragment::Order(step, other) => checker.order(step, other, Span::NOWHERE),
-        Fragment::Effects(effects) => effects.iter().for_each(|effect| checker.effect(effect, &top, 0)),
+        Fragment::Assertion(assertion) => checker.assertion(assertion, &top),
+        Fragment::Effects(effects) => {
+            checker.particulars_apart(effects);
+            effects.iter().for_each(|effect| checker.effect(effect, &top, 0));
+        }
     }
     if let Some(layer) = Layer::ALL.into_iter().find(|&layer| checker.used.has(layer) && !names.layers.has(layer)) {
         return Err(Problem::error(Span::NOWHERE, format!("this world does not use the {} layer", layer.name())));

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use parlour_model::{
-    Character, DEAD, DIED, Domain, FactKind, GONE, Layer, Layers, Name, Problem, Reach, Sort, SubjectSort, Topic,
-    World, narration,
+    Character, DEAD, DIED, Domain, FactKind, GONE, Layer, Layers, Link, Name, Nature, Particular, Problem, Reach, Sort,
+    SubjectSort, Topic, World, narration,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -20,6 +20,7 @@ pub(crate) struct Shape {
     /// Not empty for a category.
     pub members: Vec<String>,
     pub is_exchange: bool,
+    pub particulars: Vec<Particular>,
 }
 
 #[derive(Clone, Default)]
@@ -27,7 +28,12 @@ pub(crate) struct Names {
     pub facts: BTreeMap<String, Shape>,
     pub characters: FxHashSet<String>,
     pub characters_in_small_letters: FxHashMap<String, String>,
-    pub things: BTreeSet<String>,
+    pub entities: BTreeMap<Nature, BTreeSet<String>>,
+    pub opinion_groups: BTreeSet<String>,
+    pub nouns: crate::parse::Nouns,
+    /// The facts of edition 0.2 that are the engine's own.
+    pub fates: Vec<String>,
+    pub has_knowledge: bool,
     pub qualities: BTreeSet<String>,
     pub pronouns: BTreeSet<String>,
     /// Each phrase, and a character who could not say it, if there is one.
@@ -48,7 +54,8 @@ pub(crate) struct Names {
 
 impl Shape {
     pub fn of(fact: &FactKind) -> Self {
-        Self { sort: fact.sort, reach: fact.reach, domain: fact.domain, members: Vec::new(), is_exchange: false }
+        let FactKind { sort, reach, domain, .. } = *fact;
+        Self { sort, reach, domain, members: Vec::new(), is_exchange: false, particulars: fact.particulars.clone() }
     }
 
     pub fn described(&self) -> &'static str {
@@ -105,6 +112,7 @@ impl Names {
         }
         super::opinions::declare(&mut world.opinions, problems);
         super::life::declare(world, problems);
+        super::entities::declare(world, problems);
         // What belongs to a second declaration of a name goes with it.
         let declared: BTreeSet<_> = world.facts.iter().map(|fact| fact.name.span).collect();
         world.mind.dimensions.retain(|each| declared.contains(&each.name.span));
@@ -167,7 +175,16 @@ impl Names {
             facts,
             characters: cast().map(text).collect(),
             characters_in_small_letters: cast().map(|name| (name.text.to_lowercase(), text(name))).collect(),
-            things: world.things.iter().map(|thing| text(&thing.name)).collect(),
+            entities: super::entities::names_of(world),
+            opinion_groups: world
+                .groups
+                .iter()
+                .filter(|group| group.opinion.is_some())
+                .map(|group| text(&group.name))
+                .collect(),
+            nouns: crate::parse::Nouns::of(world),
+            fates: world.fates.clone(),
+            has_knowledge: world.knowledge.is_some(),
             qualities: world.things.iter().flat_map(|thing| &thing.qualities).map(text).collect(),
             pronouns: world.pronouns.iter().map(|set| text(&set.name)).collect(),
             shared_phrases: world.phrases.iter().map(|phrase| text(&phrase.name)).collect(),
@@ -191,11 +208,13 @@ impl Checker<'_> {
         let names = names.chain(world.things.iter_mut().map(|thing| &mut thing.called));
         let names = names.chain(world.pronouns.iter_mut().flat_map(|set| &mut set.words));
         names.chain(&mut world.title).chain(&mut world.about).for_each(|text| self.plain_text(text));
-        for (targets, summary) in world.facts.iter_mut().flat_map(|fact| fact.summaries.iter_mut().enumerate()) {
-            let roles = narration::ROLES[..=targets].iter().map(|role| Name::new(*role, Default::default())).collect();
-            summary.iter_mut().for_each(|summary| {
-                self.text(summary, &Context { roles: Vec::clone(&roles), ..Context::default() }, None)
-            });
+        for fact in &mut world.facts {
+            let shape = Shape::of(fact);
+            for (targets, summary) in fact.summaries.iter_mut().enumerate() {
+                if let Some(summary) = summary {
+                    self.text(summary, &Context::of_fact(targets + 1, Some(&shape), Default::default()), None);
+                }
+            }
         }
         for phrase in &mut world.phrases {
             let mut context = Context::default();
@@ -215,7 +234,7 @@ impl Checker<'_> {
             self.report(unknown(&set, "set of pronouns", &self.names.pronouns));
         }
         character.personality.retain(|(name, _)| self.dimension_named(name));
-        character.things.retain(|(_, thing)| self.sound(thing.span, |checker| checker.thing(thing)));
+        character.things.retain(|(link, name)| self.sound(name.span, |checker| checker.own_link(*link, name)));
         character.traits.retain(|name| {
             let simple =
                 |shape: &Shape| shape.reach == Reach::Personal && shape.sort != Sort::Score && shape.members.is_empty();
@@ -240,10 +259,10 @@ impl Checker<'_> {
         });
     }
 
-    pub(super) fn thing(&mut self, name: &Name) {
-        if !self.names.things.contains(&name.text) {
-            self.report(unknown(name, "thing", &self.names.things));
-        }
+    /// A line such as `likes cider`, under a character or a template.
+    pub(super) fn own_link(&mut self, link: Link, name: &Name) {
+        let fact = parlour_model::Fact::linked(name.clone(), link, vec![parlour_model::Who::Anyone]);
+        self.link_to_entity(&fact, (link, link.leads_to().unwrap_or(Nature::Thing)), &Context::default());
     }
 
     pub(super) fn character(&mut self, name: &Name) {

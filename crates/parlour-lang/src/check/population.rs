@@ -91,9 +91,9 @@ impl Checker<'_> {
             (Some(shape), None) if matches!(shape.domain, Domain::Score { .. }) => {
                 checker.report(Problem::error(draw.span, "a score needs a range, as in `from 10 to 40`"));
             }
-            _ => operations.into_iter().for_each(|operation| {
-                checker.effect(&Effect { fact: fact.clone(), operation, span: draw.span }, &context, 0)
-            }),
+            _ => operations
+                .into_iter()
+                .for_each(|operation| checker.effect(&Effect::new(fact.clone(), operation, draw.span), &context, 0)),
         })
     }
 }

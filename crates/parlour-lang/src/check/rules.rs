@@ -1,6 +1,6 @@
 use parlour_model::{
-    Branch, Claim, Condition, Consideration, Exchange, Intent, Leaning, Moment, Problem, Reach, Scene, Sequel, Sort,
-    Span, Test, Trigger, Truth, Who, Window, World,
+    Branch, Claim, Condition, Consideration, Exchange, Intent, Leaning, Moment, Nature, Problem, Reach, Scene, Sequel,
+    Sort, Span, Test, Trigger, Truth, Who, Window, World,
 };
 use rustc_hash::FxHashSet;
 
@@ -35,6 +35,7 @@ impl Checker<'_> {
             moment.scene.summary.as_ref().or(moment.scene.lines.first().map(|line| &line.text)).map(|text| text.span);
         let told = told.or(moment.scene.impact.appraisals.first().map(|each| each.span));
         let told = told.or(moment.scene.disclosures.first().map(|each| each.span));
+        let told = told.or(moment.scene.makings.first().map(|making| making.like.span));
         let sound = self.sound(Span::NOWHERE, |checker| match told.filter(|_| moment.turns_ago.is_none()) {
             Some(span) => checker.report(
                 Problem::error(span, "`at start` says how things stand, and tells nothing")
@@ -42,7 +43,10 @@ impl Checker<'_> {
             ),
             None => checker.scene(&mut moment.scene, &top, 0, false),
         });
-        effects.retain(|effect| self.sound(Span::NOWHERE, |checker| checker.effect(effect, &top, 0)));
+        let made = moment.scene.makings.iter().filter(|_| sound);
+        let context = made.fold(top, |context, making| context.with_entity(&making.role, Nature::Thing));
+        self.particulars_apart(&effects);
+        effects.retain(|effect| self.sound(Span::NOWHERE, |checker| checker.effect(effect, &context, 0)));
         moment.scene = Scene { effects, ..if sound { std::mem::take(&mut moment.scene) } else { Scene::default() } };
     }
 
@@ -84,6 +88,13 @@ impl Checker<'_> {
         if people.iter().any(|person| matches!(person, Who::Anyone)) {
             return self.person(&Who::Anyone, context, span);
         }
+        for other in people
+            .iter()
+            .filter(|other| self.nature(other, context).is_some_and(|nature| nature != Nature::Person))
+            .collect::<Vec<_>>()
+        {
+            self.person(other, context, span);
+        }
         if self.single_fact(&intent.fact, context).is_some()
             && people.len() == 2
             && !people.iter().any(|p| p.same_as(who))
@@ -98,7 +109,7 @@ impl Checker<'_> {
 
     fn exchange(&mut self, exchange: &mut Exchange) {
         let (top, span) = (Context::default(), exchange.name.span);
-        let pair = top.with_roles(exchange.principals());
+        let pair = Context { has_news: exchange.business.is_some(), ..top.with_roles(exchange.principals()) };
         self.new_roles(&pair, &top);
         self.plain_text(&mut exchange.called);
         if exchange.target.as_ref().is_some_and(|target| target.text == exchange.actor.text) {
@@ -169,10 +180,13 @@ impl Checker<'_> {
         }
         let context = self.conditions(&trigger.conditions, &Context::default());
         self.plain_text(&mut trigger.called);
-        self.scene(&mut trigger.scene, &context, context.roles.len(), false);
+        let people = context.roles.iter().filter(|role| context.nature_of_role(&role.text) == Nature::Person).count();
+        self.scene(&mut trigger.scene, &context, people, false);
     }
 
     pub(super) fn scene(&mut self, scene: &mut Scene, context: &Context, principals: usize, has_actor: bool) {
+        let context = &Context { has_news: false, ..self.makings(&scene.makings, context) };
+        self.particulars_apart(&scene.effects);
         self.impact(&scene.impact, context, has_actor);
         scene.pursuits.iter().for_each(|pursuit| self.pursuit(pursuit, context, principals));
         scene.disclosures.iter().for_each(|disclosure| self.disclosure(disclosure, context));

@@ -2,7 +2,7 @@
 
 use parlour_model::{
     Amount, Arms, CONVICTIONS, Claim, Condition, Fact, FactTest, Lookup, Name, Phrase, Piece, Problem, Severity, Sort,
-    Span, Template, Test, Text, Truth, Who, Window,
+    Span, Template, Test, Text, Truth, UNKNOWN, Who, Window,
 };
 
 use super::names::unknown;
@@ -50,7 +50,7 @@ impl Checker<'_> {
         if !self.sound(Span::NOWHERE, |checker| check(checker, &text.template, text.span)) {
             return text.template.clear();
         }
-        let grammar = Grammar::new(&self.names.characters, self.names.clock);
+        let grammar = Grammar::new(&self.names.characters, &self.names.nouns, self.names.clock);
         let Some((span, parsed)) = self.translation.as_mut().and_then(|all| all.of(text, grammar)) else { return };
         let before = self.problems.len();
         match &parsed {
@@ -75,8 +75,8 @@ impl Checker<'_> {
         match piece {
             Piece::Words(_) | Piece::Figure | Piece::Article(_) => {}
             Piece::Name(name) => self.name_tag(name, context, site),
-            Piece::People(people, _) => people.iter().for_each(|who| self.person(who, context, site.span)),
-            Piece::Verb(who, _) => self.person(who, context, site.span),
+            Piece::People(people, _) => people.iter().for_each(|who| _ = self.named(who, context, site.span)),
+            Piece::Verb(who, _) => _ = self.named(who, context, site.span),
             Piece::Locution(who, name) => {
                 self.person(who, context, site.span);
                 if self.names.phrases.contains_key(&name.text) {
@@ -96,9 +96,11 @@ impl Checker<'_> {
                 }
             }
             Piece::Select(who, arms) => {
-                self.person(who, context, site.span);
-                for key in
-                    arms.iter().filter_map(|arm| arm.0.as_ref()).filter(|key| !self.names.pronouns.contains(&key.text))
+                self.named(who, context, site.span);
+                for key in arms
+                    .iter()
+                    .filter_map(|arm| arm.0.as_ref())
+                    .filter(|key| !self.names.pronouns.contains(&key.text) && key.text != UNKNOWN)
                 {
                     self.problems.push(unknown(key, "set of pronouns", &self.names.pronouns));
                 }
@@ -161,7 +163,7 @@ impl Checker<'_> {
             return self.phrase_use(name, site.speaker, site);
         }
         let lost_role = self.incomplete && text.chars().count() == 1;
-        if !self.names.characters.contains(text) && !lost_role {
+        if !self.names.characters.contains(text) && !self.names.nouns.declared.contains(text) && !lost_role {
             let roles = context.roles.iter().map(|role| &role.text);
             let known = roles.chain(&context.phrases).chain(self.names.phrases.keys()).chain(&self.names.characters);
             let mut problem = unknown(name, "role, phrase or character", known);

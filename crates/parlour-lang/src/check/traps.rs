@@ -93,10 +93,9 @@ impl Checker<'_> {
                 || required(own)
                     .iter()
                     .any(|(other, _)| is_it(other) && matches!(other.link, Some(Link::Knows | Link::Saw)));
-            let is_told = scene
-                .disclosures
-                .iter()
-                .any(|told| told.teller.same_as(&responder) && told.fact.as_ref().is_none_or(is_it));
+            let is_told = scene.disclosures.iter().any(|told| {
+                told.teller.as_ref().is_some_and(|teller| teller.same_as(&responder)) && told.fact().is_none_or(is_it)
+            });
             if is_laid_open && !is_known && !is_told {
                 let [actor, responder] = [&actor, &responder].map(|who| Inline::default().who(who));
                 let message = format!(
@@ -142,7 +141,7 @@ impl Checker<'_> {
         for moment in &world.backstory {
             let Some(turns_ago) = moment.turns_ago else { continue };
             for told in &moment.scene.disclosures {
-                let Some(fact) = &told.fact else { continue };
+                let Some(fact) = told.fact().filter(|_| told.teller.is_some()) else { continue };
                 let makers = || world.backstory.iter().filter(|other| starts(world, &other.scene.effects, fact));
                 let is_earlier = |other: &&parlour_model::Moment| {
                     other.turns_ago.is_some_and(|own| own > turns_ago || (own == turns_ago && other.span < moment.span))
@@ -171,11 +170,9 @@ impl Checker<'_> {
             world.exchanges.iter().flat_map(|exchange| exchange.root.descendants()).filter_map(Branch::outcome);
         let scenes = outcomes.map(|outcome| &outcome.scene).chain(world.triggers.iter().map(|trigger| &trigger.scene));
         for scene in scenes.chain(world.life.actions.iter().map(|action| &action.scene)) {
-            for told in scene
-                .disclosures
-                .iter()
-                .filter(|told| told.fact.as_ref().is_some_and(|fact| starts(world, &scene.effects, fact)))
-            {
+            for told in scene.disclosures.iter().filter(|told| {
+                told.teller.is_some() && told.fact().is_some_and(|fact| starts(world, &scene.effects, fact))
+            }) {
                 let message =
                     "unless it was so already, this is told as a lie, since a scene's effects come after its words";
                 self.report(

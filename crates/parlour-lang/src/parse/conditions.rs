@@ -1,9 +1,10 @@
 use parlour_model::{
     Change, Claim, Clock, Comparison, Condition, Fact, FactTest, Group, Intent, Link, Name, Problem, Test, ThingQuery,
-    Truth, Who, Window, limits,
+    Truth, Who, Window, limits, opinion_group_id,
 };
 use rustc_hash::FxHashSet;
 
+use super::Nouns;
 use super::opinions::is_view;
 use crate::syntax::{Cursor, Kind, Parsed};
 
@@ -14,6 +15,7 @@ const AFTER_A_FACT: [&str; 9] =
 #[derive(Clone, Copy)]
 pub(crate) struct Grammar<'a> {
     pub(super) cast: &'a FxHashSet<String>,
+    pub(super) nouns: &'a Nouns,
     pub(super) clock: Option<Clock>,
     depth: usize,
 }
@@ -30,8 +32,8 @@ pub(super) fn mental_link(cursor: &Cursor) -> Option<Link> {
 }
 
 impl<'a> Grammar<'a> {
-    pub fn new(cast: &'a FxHashSet<String>, clock: Option<Clock>) -> Self {
-        Self { cast, clock, depth: 0 }
+    pub fn new(cast: &'a FxHashSet<String>, nouns: &'a Nouns, clock: Option<Clock>) -> Self {
+        Self { cast, nouns, clock, depth: 0 }
     }
 
     pub(super) fn deeper(self, at: parlour_model::Span) -> Parsed<Self> {
@@ -42,14 +44,15 @@ impl<'a> Grammar<'a> {
         Ok(Self { depth: self.depth + 1, ..self })
     }
 
-    /// A name that is no character's and starts with a small letter is a role. Any other must be a character.
+    /// A word that starts with a small letter is a role, unless it is the name of a character or an entity.
     pub fn who(self, cursor: &mut Cursor) -> Parsed<Who> {
         if cursor.eat("anyone") {
             return Ok(Who::Anyone);
         }
         let bare = cursor.is_kind(0, Kind::Word);
         let name = cursor.name("a role or a character")?;
-        let is_role = bare && name.text.starts_with(char::is_lowercase) && !self.cast.contains(&name.text);
+        let is_taken = self.cast.contains(&name.text) || self.nouns.is_entity(&name.text);
+        let is_role = bare && name.text.starts_with(char::is_lowercase) && !is_taken;
         Ok(if is_role { Who::Role(name) } else { Who::Character(name) })
     }
 
@@ -57,13 +60,21 @@ impl<'a> Grammar<'a> {
         match self.who(cursor)? {
             Who::Role(name) => Ok(name),
             _ => Err(Problem::error(cursor.previous, "expected a role here")
-                .help("a role starts with a small letter and is not a character's name, such as `x` or `rival`")),
+                .help("a role starts with a small letter and is the name of nothing else, such as `x` or `rival`")),
         }
     }
 
     pub fn people(self, cursor: &mut Cursor) -> Parsed<Vec<Who>> {
         cursor.expect("(")?;
-        let people = cursor.list(|cursor| self.who(cursor))?;
+        let people = cursor.list(|cursor| {
+            if !cursor.is(1, "on") {
+                return self.who(cursor);
+            }
+            let label = cursor.name("a label of a topic's scale")?;
+            cursor.advance();
+            let topic = cursor.name("a topic")?;
+            Ok(Who::Character(Name::new(opinion_group_id(&label.text, &topic.text), label.span.to(topic.span))))
+        })?;
         if cursor.eat(")") { Ok(people) } else { Err(cursor.expected_one_of(&[",", ")"])) }
     }
 
@@ -79,26 +90,29 @@ impl<'a> Grammar<'a> {
             return Ok(fact);
         } else if let Some(fact) = self.fact_of_life(cursor)? {
             return Ok(fact);
+        } else if let Some(fact) = self.fact_of_entity(cursor)? {
+            return Ok(fact);
         } else if let Some(link) = link_at(cursor, 1).or(mental_link(cursor)) {
             let mut people = vec![self.who(cursor)?];
             cursor.advance();
             if link.is_emotional() {
                 let name = cursor.name("an emotion")?;
                 people.extend(self.toward(cursor)?);
-                return Ok(Fact { name, link: Some(link), people });
+                return Ok(Fact::linked(name, link, people));
             } else if matches!(link, Link::Saw | Link::Knows) {
                 let name = cursor.name(if link == Link::Saw { "a label" } else { "a confidential fact" })?;
                 people.extend(self.people(cursor)?);
-                return Ok(Fact { name, link: Some(link), people });
+                return Ok(Fact::linked(name, link, people));
             }
-            return Ok(Fact { name: cursor.name("a thing")?, link: Some(link), people });
+            return self.linked(people.remove(0), link, cursor);
         }
         let name = cursor.name("a fact, such as `friends(x, y)`")?;
         if !cursor.is(0, "(") {
             let help = format!("say whom it is about, as in `{0}(x)` or `{0}(x, y)`", crate::print::name(&name.text));
             return Err(cursor.expected("`(`").help(help));
         }
-        Ok(Fact::new(name, self.people(cursor)?))
+        let people = self.people(cursor)?;
+        Ok(Fact { particulars: self.particulars(&name, cursor)?, ..Fact::new(name, people) })
     }
 
     /// What follows `wants`, or the `to` of an exchange.
@@ -149,6 +163,8 @@ impl<'a> Grammar<'a> {
             Claim::All(parts)
         } else if let Some(claim) = self.claim_of_life(cursor, &mut negated)? {
             claim
+        } else if let Some(claim) = self.claim_of_entity(cursor, &mut negated)? {
+            claim
         } else if cursor.is(1, "is") {
             let left = self.who(cursor)?;
             cursor.advance();
@@ -158,6 +174,8 @@ impl<'a> Grammar<'a> {
             let teller = self.who(cursor)?;
             cursor.expect("can confide in")?;
             Claim::CanConfide(teller, self.who(cursor)?)
+        } else if super::entities::link_to_entity(cursor).is_some() {
+            self.claim_of_fact(cursor)?
         } else if let Some(claim) = self.standing_on(cursor)? {
             claim
         } else if let Some(claim) = self.claim_with_keyword(cursor)? {

@@ -1,6 +1,6 @@
 use parlour_model::{
-    Category, Character, Domain, FactKind, Impact, Link, Name, Number, Phrase, Piece, Problem, Pronouns, Reach, Rename,
-    Renamed, Secret, Sort, Text, Thing,
+    Audience, Category, Character, Domain, FactKind, Impact, Link, Name, Number, Phrase, Piece, Problem, Pronouns,
+    Reach, Rename, Renamed, Secret, Sort, Text, Thing,
 };
 
 use super::conditions::TRUTHS;
@@ -25,6 +25,17 @@ pub(super) fn declared_names(cursor: &mut Cursor, what: &str) -> Parsed<Vec<Name
         names.push(cursor.name(what)?);
     }
     Ok(names)
+}
+
+/// The link of a line such as `likes cider` or `belongs to guards`, under a character or a template.
+pub(super) fn own_link(cursor: &mut Cursor) -> Option<Link> {
+    // A score of a template's may have the name `owns`.
+    let is_owning = cursor.peek(1).is_some_and(|next| next.is_name() && !next.is("from")) && cursor.eat("owns");
+    let belongs = || cursor.choose(&[("belongs to", Link::Belongs)]);
+    is_owning
+        .then_some(Link::Owns)
+        .or_else(belongs)
+        .or_else(|| cursor.choose(&Link::ALL.map(|link| (link.name(), link))))
 }
 
 fn domain(cursor: &mut Cursor, sort: Sort, domain: &mut Domain) -> Parsed<()> {
@@ -73,6 +84,11 @@ impl Parser<'_> {
         let reach = reach.filter(|_| !matches!(sort, Sort::Relationship | Sort::Label)).unwrap_or(sort.usual_reach());
         let mut facts: Vec<_> =
             declared_names(cursor, "a name")?.into_iter().map(|name| FactKind::new(name, sort, reach)).collect();
+        if let ([label], Sort::Label) = (&mut facts[..], sort) {
+            self.rest_of_line(cursor, |parser, cursor| {
+                parser.declared_particulars(cursor, label).and_then(|()| domain(cursor, sort, &mut label.domain))
+            });
+        }
         let mut shared = facts[0].domain;
         self.rest_of_line(cursor, |_, cursor| domain(cursor, sort, &mut shared));
         facts.iter_mut().for_each(|fact| fact.domain = shared);
@@ -91,16 +107,34 @@ impl Parser<'_> {
                 fact.called = parser.text(cursor)?;
             } else if is_label && let Some(targets) = cursor.choose(&[("summary alone", 0), ("summary", 1)]) {
                 fact.summaries[targets] = Some(parser.text(cursor)?);
+            } else if is_label && cursor.is(1, "is") && cursor.is(2, "a") {
+                Self::nature_of_particular(cursor, fact)?;
+            } else if cursor.eat("remembered for life") {
+                let by = if cursor.eat("by") { parser.audience(cursor)? } else { Audience::Everyone };
+                secret.get_or_insert_default().lifelong.push(by);
             } else if !is_label && cursor.eat("told") {
                 secret.get_or_insert_default().told = Some(parser.text(cursor)?);
             } else if !secret_line(cursor, &mut secret)? && !parser.shared_impact_line(cursor, &mut impact)? {
                 let wording = if is_label { "summary" } else { "told" };
-                let known = ["called", wording, "good for", "bad for", "praiseworthy", "blameworthy"];
+                let known = [
+                    "called",
+                    wording,
+                    "good for",
+                    "bad for",
+                    "praiseworthy",
+                    "blameworthy",
+                    "remembered for life",
+                    "glimpsed by",
+                ];
                 return Err(cursor.expected_one_of(&[&known[..], &SECRET_LINES].concat()));
             }
             Ok(())
         });
-        if !impact.appraisals.is_empty() || !impact.audience.is_empty() || !impact.stated.is_empty() {
+        if !impact.appraisals.is_empty()
+            || !impact.audience.is_empty()
+            || !impact.glimpses.is_empty()
+            || !impact.stated.is_empty()
+        {
             self.draft.world.mind.labels.push((fact.name.clone(), impact));
         }
         self.draft.world.mind.secrets.extend(secret.map(|own| Secret { name: fact.name.clone(), ..own }));
@@ -202,8 +236,12 @@ impl Parser<'_> {
     }
 
     fn character_line(&self, cursor: &mut Cursor, character: &mut Character) -> Parsed<()> {
-        if let Some(link) = cursor.choose(&Link::ALL.map(|link| (link.name(), link))) {
-            character.things.extend(cursor.list(|cursor| Ok((link, cursor.name("a thing")?)))?);
+        if let Some(link) = own_link(cursor) {
+            for name in cursor.list(|cursor| cursor.name("a name"))? {
+                // They start with what they own in their own hands.
+                character.things.extend((link == Link::Owns).then(|| (Link::Has, name.clone())));
+                character.things.push((link, name));
+            }
         } else if cursor.eat("is") {
             character.traits.extend(cursor.list(|cursor| cursor.name("a trait"))?);
         } else if cursor.eat("called") {
@@ -234,6 +272,8 @@ impl Parser<'_> {
                 "dislikes",
                 "wants",
                 "has",
+                "owns",
+                "belongs to",
             ];
             return Err(cursor.expected_one_of(&known));
         }

@@ -33,11 +33,14 @@ impl Parser<'_> {
             capacity: 60,
             minor_turns: self.grammar.clock.map_or(100, |clock| clock.minutes(24.0 * 60.0)),
             drift: Number::from_thousandths(100),
+            whereabouts_turns: None,
         });
         self.each_line(block, |_, cursor| {
             if cursor.eat("common") {
                 cursor.expect(":")?;
                 own.common.extend(cursor.list(|cursor| cursor.name("a fact"))?);
+            } else if cursor.eat("people remember where they were for") {
+                own.whereabouts_turns = Some(cursor.turns(1)?);
             } else if cursor.eat("people remember") {
                 let count = cursor.count(1)?;
                 if count > limits::BELIEFS {
@@ -54,6 +57,7 @@ impl Parser<'_> {
                 return Err(cursor.expected_one_of(&[
                     "common",
                     "people remember",
+                    "people remember where they were for",
                     "minor things fade in",
                     "details drift",
                 ]));

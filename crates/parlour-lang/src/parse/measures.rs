@@ -81,11 +81,11 @@ fn observing_line(grammar: Grammar, block: &Block, found: &mut Observations) -> 
 
 pub(crate) fn parse_observations(
     (text, file): (&str, u32),
-    cast: &FxHashSet<String>,
+    (cast, nouns): (&FxHashSet<String>, &super::Nouns),
     clock: Option<Clock>,
     problems: &mut Vec<Problem>,
 ) -> Observations {
-    let (mut found, grammar) = (Observations::default(), Grammar::new(cast, clock));
+    let (mut found, grammar) = (Observations::default(), Grammar::new(cast, nouns, clock));
     for block in statements(text, file, problems).iter().filter(|own| is_observing(own)) {
         problems.extend(observing_line(grammar, block, &mut found).err());
     }

@@ -1,9 +1,9 @@
 //! Personality, appraisal, prospects, display rules and telling.
 
 use parlour_model::{
-    Agent, Appraisal, Aspect, Audience, Claim, Comparison, Condition, Dimension, Disclosure, Display, Effect, Fact,
-    FactKind, FactTest, FirstImpression, Impact, Influence, Link, Name, Number, Operation, Pretence, Problem, Prospect,
-    Reach, Test, Trigger, Who,
+    Agent, Appraisal, Aspect, Audience, Claim, Comparison, Condition, Dimension, Display, Effect, Fact, FactKind,
+    FactTest, FirstImpression, Impact, Influence, Link, Name, Number, Operation, Pretence, Problem, Prospect, Reach,
+    Silence, Test, Trigger, Who,
 };
 
 use super::conditions::mental_link;
@@ -41,6 +41,9 @@ impl Parser<'_> {
             return Ok(false);
         } else if cursor.eat("seen by") {
             impact.audience.push(self.audience(cursor)?);
+            return Ok(true);
+        } else if cursor.eat("glimpsed by") {
+            impact.glimpses.push(self.audience(cursor)?);
             return Ok(true);
         } else if cursor.eat("heard within") {
             impact.audience.push(Audience::Earshot(cursor.count(1)?, start.to(cursor.previous)));
@@ -86,21 +89,6 @@ impl Parser<'_> {
         let (start, who, mut conditions) = (cursor.here(), self.grammar.who(cursor)?, Vec::new());
         self.when(cursor, &mut conditions)?;
         Ok(Audience::Some(who, conditions, start.to(cursor.previous)))
-    }
-
-    /// `x tells y sweet_on(x, z)` or `x confides in y`, if one comes next.
-    pub(super) fn disclosure(&self, cursor: &mut Cursor) -> Parsed<Option<Disclosure>> {
-        if !["tells", "confides"].iter().any(|verb| cursor.is(1, verb))
-            || ["not", "label"].iter().any(|word| cursor.is(0, word))
-        {
-            return Ok(None);
-        }
-        let (start, teller) = (cursor.here(), self.grammar.who(cursor)?);
-        let names_it = cursor.expect_choice(&[("tells", true), ("confides in", false)])?;
-        let hearer = self.grammar.who(cursor)?;
-        (names_it && !cursor.is(1, "(")).then(|| cursor.eat("that"));
-        let fact = names_it.then(|| self.grammar.fact(cursor)).transpose()?;
-        Ok(Some(Disclosure { teller, hearer, fact, span: start.to(cursor.previous) }))
     }
 
     pub(super) fn first_impression(&mut self, cursor: &mut Cursor, block: &Block) -> Parsed<Took> {
@@ -165,7 +153,7 @@ impl Parser<'_> {
         }
         cursor.expect("when")?;
         trigger.conditions.extend(self.grammar.conditions(cursor)?);
-        trigger.scene.effects.push(Effect { fact, operation: Operation::Set(ending), span });
+        trigger.scene.effects.push(Effect::new(fact, Operation::Set(ending), span));
         self.guarded(span, |parser| {
             parser.each_line(block, |parser, cursor| parser.scene_line(cursor, &mut trigger.scene))
         });
@@ -175,11 +163,13 @@ impl Parser<'_> {
 
     pub(super) fn display(&mut self, cursor: &mut Cursor, block: &Block) -> Parsed<Took> {
         let name = cursor.name("a name in \"double quotes\"")?;
-        let mut display = Display { name, conditions: Vec::new(), pretences: Vec::new() };
+        let mut display = Display { name, conditions: Vec::new(), pretences: Vec::new(), silences: Vec::new() };
         self.guarded(display.name.span, |parser| {
             parser.header_when(cursor, &mut display.conditions);
             parser.each_line(block, |parser, cursor| {
-                if !parser.when(cursor, &mut display.conditions)? {
+                if cursor.is(1, "hides") && cursor.is(3, "(") {
+                    display.silences.push(parser.silence(cursor)?);
+                } else if !parser.when(cursor, &mut display.conditions)? {
                     display.pretences.push(parser.pretence(cursor)?);
                 }
                 Ok(())
@@ -187,6 +177,15 @@ impl Parser<'_> {
         });
         self.draft.world.mind.displays.push(display);
         Ok(Took::Block)
+    }
+
+    /// `x hides stole(z) of t from y`.
+    fn silence(&self, cursor: &mut Cursor) -> Parsed<Silence> {
+        let who = self.grammar.role(cursor)?;
+        cursor.expect("hides")?;
+        let (start, fact) = (cursor.here(), self.grammar.fact(cursor)?);
+        let news = Condition::new(Claim::News(fact), start.to(cursor.previous));
+        Ok(Silence { who, news, company: cursor.eat("from").then(|| self.grammar.who(cursor)).transpose()? })
     }
 
     /// `x hides fear, distress 80% from y`, or `x fakes joy 0.4 for y`.

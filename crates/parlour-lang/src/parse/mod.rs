@@ -4,6 +4,7 @@ mod bodies;
 mod clock;
 mod conditions;
 mod declarations;
+mod entities;
 mod institution;
 mod knowledge;
 mod learning;
@@ -11,6 +12,7 @@ mod lessons;
 mod life;
 mod measures;
 mod mind;
+mod nouns;
 mod opinions;
 mod parameters;
 mod plans;
@@ -22,6 +24,7 @@ mod settings;
 mod surroundings;
 mod sweep;
 mod tables;
+mod telling;
 mod template;
 
 use parlour_model::{Clock, Problem, Span, Text, World};
@@ -30,6 +33,7 @@ use rustc_hash::FxHashSet;
 pub(crate) use self::clock::USUAL_CLOCK;
 pub(crate) use self::conditions::Grammar;
 pub(crate) use self::measures::parse_observations;
+pub(crate) use self::nouns::Nouns;
 pub(crate) use self::parameters::unknown_parameter;
 pub(crate) use self::plans::order;
 pub(crate) use self::settings::SWITCHES;
@@ -38,13 +42,13 @@ pub(crate) use self::template::{FORMS, TagSort, VERBS, tag_sort};
 use crate::syntax::{Block, Cursor, Kind, Parsed, blocks, lex, unescape};
 
 #[rustfmt::skip]
-const KEYWORDS: [&str; 54] = [
+const KEYWORDS: [&str; 55] = [
     "world", "trait", "status", "relationship", "score", "label", "directed", "personal", "mutual", "category", "thing",
     "pronouns", "phrase", "character", "at start", "consider", "theory", "exchange", "trigger", "goal", "test",
     "names", "template", "household", "group", "generate", "renamed", "dimension", "prospect", "display",
     "scale", "topic", "source", "item", "opinions", "table",
     "map", "place", "need", "object", "action", "role", "scene", "norm", "feature", "ancestor", "body", "never",
-    "temperament", "habits", "knowledge", "story", "taught", "parameter",
+    "temperament", "habits", "knowledge", "story", "taught", "parameter", "guise",
 ];
 
 /// What reading some files gave.
@@ -77,9 +81,9 @@ pub(crate) fn parse_files<'a>(
     // Whether a name is a character or a role depends on the whole cast, wherever it is declared.
     let introductions = all.iter().filter(|block| block.tokens[0].is("character"));
     let cast = introductions.filter_map(|block| Some(unescape(block.tokens.get(1)?.text))).collect();
-    let clock = clock::find(&all, problems);
+    let (clock, nouns) = (clock::find(&all, problems), Nouns::in_source(&all));
     let mut parser = Parser {
-        grammar: Grammar::new(&cast, clock.or(fallback)),
+        grammar: Grammar::new(&cast, &nouns, clock.or(fallback)),
         problems,
         draft: Draft::default(),
         world_block: None,
@@ -88,6 +92,8 @@ pub(crate) fn parse_files<'a>(
     parser.each_block(&all, Parser::top_level);
     let mut draft = parser.draft;
     draft.world.parameters = parameters;
+    draft.world.entity_roles = nouns.roles.iter().cloned().collect();
+    draft.world.entity_roles.sort_unstable();
     // A use of an unknown parameter is also a slip of syntax, which need not be said twice.
     let places: FxHashSet<_> = unresolved.iter().map(|own| own.span).collect();
     problems.retain(|problem| !places.contains(&problem.span));
@@ -97,19 +103,23 @@ pub(crate) fn parse_files<'a>(
 
 /// Reads an exchange between named characters, such as `insult(Mara, Tom)`.
 pub fn parse_move(text: &str) -> Result<parlour_model::Move, Problem> {
-    parse_fragment(text, &FxHashSet::default(), None, |_, cursor| scenarios::named_move(cursor))
+    parse_fragment(text, (&FxHashSet::default(), &Nouns::default()), None, |_, cursor| scenarios::named_move(cursor))
 }
 
 pub(crate) fn parse_fragment<T>(
     text: &str,
-    cast: &FxHashSet<String>,
+    (cast, nouns): (&FxHashSet<String>, &Nouns),
     clock: Option<Clock>,
     read: impl Fn(Grammar, &mut Cursor) -> Parsed<T>,
 ) -> Parsed<T> {
     let (tokens, _) = lex(text, Span::NOWHERE.file, 0);
     let mut cursor = Cursor::new(&tokens, Span::NOWHERE);
     cursor.clock = clock;
-    let read = read(Grammar::new(cast, clock), &mut cursor)?;
+    let mut nouns = std::borrow::Cow::Borrowed(nouns);
+    if Nouns::brings_in_roles(&tokens) {
+        nouns.to_mut().note_roles(&tokens);
+    }
+    let read = read(Grammar::new(cast, &nouns, clock), &mut cursor)?;
     cursor.finish().map(|()| read)
 }
 
@@ -188,7 +198,9 @@ impl Parser<'_> {
             "names" => Self::name_list,
             "template" => Self::archetype,
             "household" => Self::household,
-            "group" => Self::group,
+            "group" if cursor.is(2, "of") => Self::group,
+            "group" => Self::named_groups,
+            "guise" => Self::guise,
             "generate" => Self::generate,
             "renamed" => Self::rename,
             "dimension" => Self::dimension,

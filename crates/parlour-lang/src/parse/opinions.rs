@@ -48,14 +48,14 @@ impl Grammar<'_> {
         }
         let people = vec![self.who(cursor)?];
         let link = cursor.expect_choice(&[("subscribes to", Link::Subscribes), ("has heard of", Link::Heard)])?;
-        Ok(Some(Fact { name: cursor.name("a name")?, link: Some(link), people }))
+        Ok(Some(Fact::linked(cursor.name("a name")?, link, people)))
     }
 
     /// `x on bridge`.
     pub(super) fn view_by(self, link: Link, cursor: &mut Cursor) -> Parsed<Fact> {
         let people = vec![self.who(cursor)?];
         cursor.expect("on")?;
-        Ok(Fact { name: cursor.name("a topic")?, link: Some(link), people })
+        Ok(Fact::linked(cursor.name("a topic")?, link, people))
     }
 
     /// `x agrees with y on bridge` or `x belongs to "for" on bridge`, if one comes next.

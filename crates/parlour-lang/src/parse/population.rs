@@ -41,12 +41,12 @@ fn draw(cursor: &mut Cursor, fact: Fact) -> Parsed<Draw> {
 /// A line about each person alone: `is kind 30%`, `likes cider`, or `wealth from 10 to 40`.
 fn personal_draws(cursor: &mut Cursor, keywords: &[&str]) -> Parsed<Vec<Draw>> {
     let on_topic = Link::VIEWS.into_iter().find(|link| cursor.eat(&format!("{} on", link.name())));
-    let link = on_topic.or_else(|| cursor.choose(&Link::ALL.map(|link| (link.name(), link))));
+    let link = on_topic.or_else(|| super::declarations::own_link(cursor));
     if link.is_none() && !cursor.eat("is") && !cursor.is(1, "from") && !cursor.is(1, "=") {
         return Err(cursor.expected_one_of(&[keywords, &["is", "likes", "has", "SCORE from 1 to 9"]].concat()));
     }
     cursor.list(|cursor| {
-        let fact = Fact { name: cursor.name("a name")?, link, people: Vec::new() };
+        let fact = Fact { link, ..Fact::new(cursor.name("a name")?, Vec::new()) };
         draw(cursor, fact)
     })
 }
@@ -98,7 +98,7 @@ impl Parser<'_> {
 
     pub(super) fn group(&mut self, cursor: &mut Cursor, block: &Block) -> Parsed<Took> {
         let name = cursor.name("a name for the group")?;
-        cursor.expect("of").map_err(|problem| problem.help("give its size, as in `group choir of 4 to 8`"))?;
+        cursor.expect("of")?;
         let size = count_range(cursor, 2)?;
         self.circle(name, Some(size), block)
     }

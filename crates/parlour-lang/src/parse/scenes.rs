@@ -1,6 +1,7 @@
 use parlour_model::{Effect, Fact, Line, Link, Moment, Operation, Problem, Scene};
 
 use super::conditions::{link_at, mental_link};
+use super::entities::{is_transfer, link_to_entity};
 use super::opinions::is_view;
 use super::{Grammar, Parser, Took};
 use crate::syntax::{Block, Cursor, Kind, Parsed};
@@ -34,12 +35,16 @@ impl Parser<'_> {
         } else if self.impact_line(cursor, &mut scene.impact)? {
         } else if let Some(pursuit) = self.pursuit(cursor)? {
             scene.pursuits.push(pursuit);
-        } else if let Some(disclosure) = self.disclosure(cursor)? {
+        } else if cursor.is(1, "makes") {
+            self.grammar.making(cursor, scene)?;
+        } else if let Some(disclosure) = self.grammar.disclosure(cursor)? {
             scene.disclosures.push(disclosure);
         } else if cursor.is(0, "not")
             || is_view(cursor)
             || super::surroundings::link_of_life(cursor).is_some()
             || cursor.is(0, "label")
+            || link_to_entity(cursor).is_some()
+            || is_transfer(cursor)
             || cursor.is(1, "(")
             || link_at(cursor, 1).or(mental_link(cursor)).is_some()
         {
@@ -63,6 +68,7 @@ impl Parser<'_> {
                     "appealing",
                     "repellent",
                     "seen by",
+                    "glimpsed by",
                     "facets",
                     "discuss",
                 ],
@@ -88,18 +94,26 @@ impl Parser<'_> {
 impl Grammar<'_> {
     pub fn effects(self, cursor: &mut Cursor) -> Parsed<Vec<Effect>> {
         let mut labels = false;
-        cursor.list(|cursor| {
+        let effects = cursor.list(|cursor| {
+            if is_transfer(cursor) {
+                return self.transfer(cursor);
+            }
             labels |= cursor.eat_keyword("label");
             let start = cursor.here();
             let (fact, operation) = if labels && !cursor.is(1, "(") {
-                (Fact::new(cursor.name("a label")?, Vec::new()), Operation::START)
+                let name = cursor.name("a label")?;
+                (
+                    Fact { particulars: self.particulars(&name, cursor)?, ..Fact::new(name, Vec::new()) },
+                    Operation::START,
+                )
             } else if cursor.eat("not") {
                 (self.fact(cursor)?, Operation::End)
             } else {
                 self.change(cursor)?
             };
-            Ok(Effect { fact, operation, span: start.to(cursor.previous) })
-        })
+            Ok(vec![Effect::new(fact, operation, start.to(cursor.previous))])
+        })?;
+        Ok(effects.concat())
     }
 
     fn change(self, cursor: &mut Cursor) -> Parsed<(Fact, Operation)> {

@@ -25,10 +25,10 @@ pub(super) fn link_of_life(cursor: &Cursor) -> Option<Link> {
 impl Grammar<'_> {
     pub(super) fn fact_of_life(self, cursor: &mut Cursor) -> Parsed<Option<Fact>> {
         let Some(link) = link_of_life(cursor) else { return Ok(None) };
-        let people = vec![self.who(cursor)?];
+        let who = self.who(cursor)?;
         let _ = cursor.eat("is") || cursor.eat("has a habit");
         cursor.advance();
-        Ok(Some(Fact { name: cursor.name("a name")?, link: Some(link), people }))
+        self.linked(who, link, cursor).map(Some)
     }
 
     pub(super) fn claim_of_life(self, cursor: &mut Cursor, negated: &mut bool) -> Parsed<Option<Claim>> {
@@ -46,11 +46,11 @@ impl Grammar<'_> {
         };
         let claim = if let Some(link) = standing_at(&ahead, 0).filter(|_| denied.is_some()) {
             ahead.advance();
-            let name = ahead.name("a name")?;
+            let fact = self.linked(who.clone(), link, &mut ahead)?;
             if link == Link::In && ahead.eat("during") {
-                Claim::During { who, scene: name, state: ahead.name("a state")? }
+                Claim::During { who, scene: fact.name, state: ahead.name("a state")? }
             } else {
-                Claim::Fact(self.test_of(Fact { name, link: Some(link), people: vec![who] }, &mut ahead)?)
+                Claim::Fact(self.test_of(fact, &mut ahead)?)
             }
         } else if is_name(&ahead, 1)
             && let Some(sense) = ahead.choose(senses)

@@ -53,6 +53,15 @@ fn window(window: Window) -> String {
     }
 }
 
+pub(super) fn link_words(link: Link) -> &'static str {
+    match link {
+        Link::At => "is at",
+        Link::Belongs => "belongs to",
+        Link::Disguised => "is disguised as",
+        _ => link.name(),
+    }
+}
+
 impl Inline<'_> {
     pub fn who(self, who: &Who) -> String {
         match who {
@@ -67,6 +76,15 @@ impl Inline<'_> {
 
     pub fn fact(self, fact: &Fact) -> String {
         let people = join(&fact.people, ", ", |who| self.who(who));
+        if let Some(link) = fact.link.filter(|link| link.leads_to().is_some()) {
+            let entity = fact.people.get(1).map_or_else(|| name(&fact.name.text), |entity| self.who(entity));
+            let holder = join(fact.people.first(), "", |who| self.who(who));
+            return [&holder, " ", link_words(link), " ", &entity].concat();
+        } else if !fact.particulars.is_empty() {
+            let label = self.fact(&Fact::new(fact.name.clone(), fact.people.clone()));
+            return label
+                + &join(&fact.particulars, "", |detail| format!(" {} {}", detail.word.text, self.who(&detail.who)));
+        }
         match fact.link {
             Some(Link::Habit) => format!("{people} has a habit of {}", name(&fact.name.text)),
             Some(Link::Subscribes) => format!("{people} subscribes to {}", name(&fact.name.text)),
@@ -177,6 +195,9 @@ impl Inline<'_> {
             Claim::Relates(left, right, least) => {
                 format!("{} relates to {} by {least}", self.who(left), self.who(right))
             }
+            Claim::IsA(who, sort) => format!("{} is a {}", self.who(who), name(&sort.text)),
+            Claim::HasQuality(who, quality) => format!("{} is something {}", self.who(who), name(&quality.text)),
+            Claim::News(fact) => format!("the news is {}", self.fact(fact)),
             Claim::Never => "never".to_owned(),
         };
         if condition.negated { format!("not {claim}") } else { claim }

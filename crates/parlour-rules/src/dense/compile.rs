@@ -125,7 +125,7 @@ impl Numbering {
 
 /// Whether a condition can be a relation: it is about two people at most, and time moves it in ways we watch for.
 fn fits_rows(condition: &Cond) -> bool {
-    condition.roles().len() <= 2 && !condition.is_restless()
+    condition.roles().len() <= 2 && !condition.is_restless() && !condition.needs_entities()
 }
 
 fn flatten<'a>(conditions: impl Iterator<Item = &'a Cond>, into: &mut Vec<&'a Cond>) {
@@ -141,6 +141,9 @@ impl Builder {
     fn rule(&mut self, rule: &Rule) -> Option<usize> {
         let principals: Vec<Role> = std::iter::once(rule.holder).chain(rule.target).collect();
         let (query, pair) = (&rule.pattern.query, principals.iter().copied().collect::<Roles>());
+        if !query.is_plain {
+            return None;
+        }
         let others = query.roles.without(pair);
         let counted_once = (rule.once && !others.is_empty()).then(|| {
             let (own, shared): (Vec<_>, Vec<_>) = query.parts().cloned().partition(|part| part.roles().within(pair));

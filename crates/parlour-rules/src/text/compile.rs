@@ -84,7 +84,7 @@ impl Compiler<'_> {
                 } else if let Some(number) = phrase(name) {
                     Part::Phrase(number, None)
                 } else {
-                    Part::People(vec![Term::Fixed(scope.vocabulary.character(name)?)], Form::Name(None))
+                    Part::People(vec![Term::Fixed(scope.vocabulary.named(name)?)], Form::Name(None))
                 }
             }
             Piece::People(people, form) => {

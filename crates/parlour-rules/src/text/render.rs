@@ -1,5 +1,5 @@
 use parlour_core::{CharacterId, EventId, KindId, Stream, Viewpoint};
-use parlour_model::{CONVICTIONS, Case, Form, Number, narration};
+use parlour_model::{CONVICTIONS, Case, Form, Number, UNKNOWN, narration};
 
 use super::page::Page;
 use super::{Arms, Lexicon, Measure, Part, Wording};
@@ -15,12 +15,18 @@ const CONVICTION_STEPS: [f64; 2] = [0.15, 0.45];
 
 /// The chronicle, as far as retelling needs it.
 pub trait Past {
-    /// The summary of what an event has to do with a label, with its people and its own random choices.
-    fn summary(&self, event: EventId, label: KindId) -> Option<(&Wording, Binding, Stream)>;
+    /// The summary of what an event has to do with a label, with its people as a speaker saw them and its own
+    /// random choices.
+    fn summary(
+        &self,
+        event: EventId,
+        label: KindId,
+        speaker: Option<CharacterId>,
+    ) -> Option<(&Wording, Binding, Stream)>;
     /// The words in which an event was told, if they were an author's or the host's and there is no summary to fit.
-    fn as_told(&self, event: EventId) -> Option<&str>;
+    fn as_told(&self, event: EventId, speaker: Option<CharacterId>) -> Option<&str>;
     /// Who did something with this label in an event, and to whom.
-    fn people(&self, event: EventId) -> Binding;
+    fn people(&self, event: EventId, speaker: Option<CharacterId>) -> Binding;
 }
 
 /// The occasion on which some wording is used.
@@ -144,8 +150,7 @@ impl<V: Viewpoint> Writer<'_, V> {
             Part::Article(forms) => page.add_article(forms),
             Part::Include(wording) => self.write(wording, telling, page),
             Part::People(people, form) => {
-                let people: Vec<_> =
-                    people.iter().map(|&term| binding.person(term)).filter(|p| p.is_person()).collect();
+                let people: Vec<_> = people.iter().map(|&term| binding.person(term)).filter(|p| p.is_named()).collect();
                 let words = self.mention(&people, *form, telling, page);
                 page.text.push_str(&words);
             }
@@ -174,9 +179,12 @@ impl<V: Viewpoint> Writer<'_, V> {
             }
             Part::Select(who, arms) => {
                 let person = binding.person(*who);
-                let own = person.is_person().then(|| self.pronouns_of(person));
+                let own = person.is_named().then(|| self.pronouns_of(person));
                 let sets = [self.viewpoint_set(&[person], telling), own];
-                let fits = |key: &str| sets.iter().flatten().any(|&set| self.lexicon.pronouns[set].name == key);
+                let fits = |key: &str| {
+                    sets.iter().flatten().any(|&set| self.lexicon.pronouns[set].name == key)
+                        || (key == UNKNOWN && person.is_unknown())
+                };
                 write_if_any(choose_arm(arms, fits), telling, page);
             }
             Part::Label(slot, scale) => page.text.push_str(self.lexicon.label(*scale, value(slot).to_f64())),
@@ -210,8 +218,10 @@ impl<V: Viewpoint> Writer<'_, V> {
     fn retell(&self, label: &Atom, salt: u64, fallback: Option<&Wording>, telling: &Telling, page: &mut Page) {
         let entries = label.occurrences(self.reader.facts, &telling.binding);
         let earlier = entries.iter().rev().filter_map(|entry| entry.cause.event()).filter(|&id| id < telling.event);
-        let as_told = earlier.clone().take(RETELLABLE).find_map(|id| self.past.as_told(id));
-        let told = earlier.take(RETELLABLE).filter_map(|id| Some((id, self.past.summary(id, label.slot.kind)?)));
+        let as_told = earlier.clone().take(RETELLABLE).find_map(|id| self.past.as_told(id, telling.speaker));
+        let told = earlier
+            .take(RETELLABLE)
+            .filter_map(|id| Some((id, self.past.summary(id, label.slot.kind, telling.speaker)?)));
         let told: Vec<_> = if telling.depth < RETELLING_DEPTH { told.collect() } else { Vec::new() };
         let outer_clause = std::mem::replace(&mut page.clause, page.text.len());
         let inside = Telling { depth: telling.depth + 1, ..*telling };
@@ -229,7 +239,7 @@ impl<V: Viewpoint> Writer<'_, V> {
                 let key = label.slot.key(&telling.binding);
                 let latest = entries.iter().rev().find_map(|entry| entry.cause.event());
                 let binding = match latest {
-                    Some(event) if key.second == CharacterId::FROM_ANYONE => self.past.people(event),
+                    Some(event) if key.second == CharacterId::FROM_ANYONE => self.past.people(event, telling.speaker),
                     _ => Binding::of([key.first, key.second]),
                 };
                 let phrase = if binding.get(1).is_some() { narration::RETOLD } else { narration::RETOLD_ALONE };

@@ -212,6 +212,9 @@ impl Plain {
             | Claim::Belongs { .. }
             | Claim::CanConfide(..)
             | Claim::Things { .. }
+            | Claim::IsA(..)
+            | Claim::HasQuality(..)
+            | Claim::News(_)
             | Claim::Never => false,
         };
         holds != condition.negated

@@ -1,5 +1,6 @@
 //! Puts people on the roster: those who are written out, those who are generated, and those whom the host adds.
 
+pub(crate) mod entities;
 mod generate;
 
 use std::sync::Arc;
@@ -41,6 +42,7 @@ pub(crate) fn add(model: &World, roster: &mut Roster, newcomer: Newcomer) -> Cha
 /// The source's own characters. They come first, since its rules name them by their places in it.
 pub(crate) fn written(model: &World, vocabulary: &Vocabulary) -> Roster {
     let mut roster = Roster::default();
+    entities::declare(model, &mut roster);
     for character in &model.characters {
         let newcomer = Newcomer {
             id: &character.name.text,

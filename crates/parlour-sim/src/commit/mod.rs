@@ -3,6 +3,7 @@
 //! A layer reads a [`View`] and gives back effects: an [`Occasion`] or a [`Given`]. Where its next reading depends on an
 //! effect, it is lent a `Commit` to hand each one to.
 
+mod entities;
 mod moves;
 mod occasion;
 mod triggers;
@@ -11,13 +12,14 @@ mod witness;
 use std::sync::Arc;
 
 use parlour_core::{Cause, CharacterId, EventId, FactChange, Key, Step, Stream, Viewpoint};
-use parlour_model::{Link, Number, Operation, Problem, Span, narration, stable_hash};
+use parlour_mind::beliefs::Belief;
+use parlour_model::{Link, Operation, Problem, Span, narration, stable_hash};
 use parlour_rules::{Binding, Evidence};
 
 pub(crate) use self::occasion::Occasion;
 pub use self::triggers::Firing;
 pub(crate) use self::triggers::fired_triggers;
-pub(crate) use self::witness::onlookers;
+pub(crate) use self::witness::{is_among, onlookers};
 use crate::layers::emotion::{self, Meaning};
 use crate::layers::knowledge::{self, Knowledge};
 use crate::layers::stories::Stories;
@@ -60,8 +62,12 @@ impl<'a> Commit<'a> {
 
     /// The stages of an event that people may see, learn of and feel about, in order.
     pub fn happen(&mut self, mut occasion: Occasion) -> EventId {
+        self.make_things(&mut occasion);
         let view = self.view();
-        occasion.add_script(view.program);
+        occasion.add_script(view);
+        if view.program.model.is_current() {
+            entities::complete(view, &mut occasion);
+        }
         witness::witness(view, &mut occasion);
         // Like its lines, what a scene means and gives away goes by the world as it stands when the scene begins.
         let meaning = emotion::interpret(view, &mut occasion);
@@ -95,7 +101,7 @@ impl<'a> Commit<'a> {
             reaction.event = feeling.map(|feeling| self.record(Occasion { causes: vec![cause], ..feeling }));
             reactions.push(reaction);
         }
-        for nudge in relations::nudges(self.view(), &reactions, cause) {
+        for nudge in relations::nudges(self.view(), &reactions, cause, &meaning.circumstances) {
             if let Some(occasion) = nudge.occasion(self.view()) {
                 self.record(Occasion { source: Some(cause), ..occasion });
             }
@@ -103,14 +109,15 @@ impl<'a> Commit<'a> {
     }
 
     /// Someone takes news to heart as if they had looked on, so far as they believe it.
-    pub fn take_to_heart(&mut self, hearer: CharacterId, about: Key, confidence: Number, event: EventId) {
-        if let Some(meaning) = emotion::interpret_news(self.view(), hearer, about, confidence) {
+    pub fn take_to_heart(&mut self, hearer: CharacterId, news: &Belief, event: EventId) {
+        if let Some(meaning) = emotion::interpret_news(self.view(), hearer, news) {
             self.stir(&meaning, event);
         }
     }
 
     /// Applies an event's writes, and puts it in the chronicle. Nobody witnesses it or feels anything about it.
     pub fn record(&mut self, occasion: Occasion) -> EventId {
+        let place = occasion.place.or_else(|| occasion.where_it_happens(self.view()));
         let Occasion {
             happening,
             scene,
@@ -125,9 +132,17 @@ impl<'a> Commit<'a> {
             gist,
             text,
             source,
+            mut circumstances,
+            ..
         } = occasion;
         let (program, id) = (self.program, self.view().next_event());
         let script = scene.map(|scene| &program.scenes[scene]);
+        if program.model.is_current() {
+            let particulars =
+                writes.iter().map(|&(key, _)| key).filter(|key| program.vocabulary.kind(key.kind).is_particular());
+            circumstances.particulars.extend(particulars);
+        }
+        let happened = circumstances.happened;
         let detail = Record {
             happening,
             credit: credit.or_else(|| script.map(|scene| Arc::clone(&scene.credit))),
@@ -137,6 +152,8 @@ impl<'a> Commit<'a> {
             lines,
             labels: Vec::new(),
             witnesses,
+            place,
+            unusual: (!circumstances.is_plain()).then(|| Box::new(circumstances)),
             evidence,
             faded: false,
             scene,
@@ -148,14 +165,22 @@ impl<'a> Commit<'a> {
         text::capture(self.view(), &mut event, text);
 
         for &(key, operation) in &writes {
-            if let Some(change) = self.write(key, operation, Cause::Event(id)) {
+            let kind = program.vocabulary.kind(key.kind);
+            if let Some(step) = happened.filter(|_| kind.is_label()) {
+                self.shared.store.mark_the_past(program, key, step, Cause::Event(id));
+            } else if let Some(change) = self.write(key, operation, Cause::Event(id)) {
+                self.note_for_memory(&change);
                 event.changes.push(change);
                 for (key, operation) in emotion::knock_on(self.view(), &change) {
                     event.changes.extend(self.write(key, operation, Cause::Event(id)));
                 }
             }
-            let kind = program.vocabulary.kind(key.kind);
-            if kind.is_label() && !kind.is_exchange() && kind.link != Some(Link::Saw) {
+            if kind.is_label()
+                && !kind.is_exchange()
+                && kind.link != Some(Link::Saw)
+                && !kind.is_particular()
+                && !knowledge::is_wearing(program, &event.detail, key)
+            {
                 event.detail.labels.push(key);
             }
         }
@@ -184,7 +209,8 @@ impl<'a> Commit<'a> {
         let source = source.or(event.causes.last().copied().filter(|_| is_relation));
         let source = source.and_then(|source| self.view().event(source)).unwrap_or(event);
         let (deed, choices) = (Deed::of(self.view(), source), text::screens::choices_of_deed(self.view(), source));
-        for change in changes {
+        let seen: Vec<_> = changes.map(|change| (change, deed.as_seen_by(change.key.first, &source.detail))).collect();
+        for (change, deed) in seen {
             self.shared.store.regards.note(program, change, deed, choices);
         }
     }
@@ -204,6 +230,7 @@ impl<'a> Commit<'a> {
     pub fn give(&mut self, facts: impl IntoIterator<Item = Given>) {
         for (key, operation, span) in facts {
             let Some(change) = self.shared.store.give(self.program, key, operation, span) else { continue };
+            self.note_for_memory(&change);
             let view = self.view();
             for (key, operation) in
                 emotion::knock_on(view, &change).into_iter().chain(emotion::shown_at_first(view, &change))
@@ -255,7 +282,7 @@ impl<'a> Commit<'a> {
             self.write(key, Operation::End, Cause::given(Span::NOWHERE));
             return;
         }
-        let phrase = match key.second.is_person() {
+        let phrase = match key.second.is_named() {
             _ if self.program.is_prospect(key.kind) => narration::LAPSED,
             true => narration::EXPIRED_BETWEEN,
             false => narration::EXPIRED,
@@ -282,7 +309,7 @@ fn fingerprint(view: View, event: &Event) -> u64 {
     for change in &event.changes {
         mixed = view.mix_key(mixed, change.key).with(change.after.0.thousandths() as u64);
     }
-    for &label in &record.labels {
+    for &label in record.labels.iter().chain(&record.circumstances().particulars) {
         mixed = view.mix_key(mixed, label);
     }
     mixed.draw()

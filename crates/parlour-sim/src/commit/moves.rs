@@ -74,6 +74,7 @@ impl Commit<'_> {
 
     pub fn set_asleep(&mut self, person: CharacterId, is_asleep: bool) {
         self.shared.store.facts.surroundings.poses[person.index()].asleep = is_asleep;
+        crate::layers::knowledge::note_stay(self, person, |stay| stay.is_asleep = is_asleep);
     }
 
     /// The host's word on whom someone senses. With `None`, the map decides again.

@@ -6,6 +6,8 @@ use parlour_core::{CharacterId, EventId, Key};
 use parlour_model::Operation;
 use parlour_rules::{Binding, Evidence};
 
+use crate::circumstances::{Circumstances, roles_of_fact};
+use crate::program::Write;
 use crate::program::{Impact, Program};
 use crate::record::{Credit, Gist, Happening, Line};
 use crate::view::View;
@@ -32,6 +34,12 @@ pub(crate) struct Occasion {
     pub text: Option<String>,
     /// The event that it is put down to, where a score is accounted for.
     pub source: Option<EventId>,
+    /// Unless it is said, it is where the actor is.
+    pub place: Option<CharacterId>,
+    /// Its particulars are among its writes until it is recorded.
+    pub circumstances: Circumstances,
+    /// Witnesses who do not see who does it.
+    pub glimpsers: Vec<CharacterId>,
 }
 
 impl Occasion {
@@ -50,14 +58,17 @@ impl Occasion {
             gist,
             text: None,
             source: None,
+            place: None,
+            circumstances: Circumstances::default(),
+            glimpsers: Vec::new(),
         }
     }
 
     /// Puts its scene's writes first. If it names nobody, it is about the people of its first label, or its first write.
-    pub(super) fn add_script(&mut self, program: &Program) {
+    pub(super) fn add_script(&mut self, view: View) {
+        let program = view.program;
         if let Some(scene) = self.scene {
-            let scripted = program.scenes[scene].writes.iter();
-            self.writes.splice(..0, scripted.map(|write| (write.slot.key(&self.binding), write.operation)));
+            self.writes.splice(..0, Write::all_bound(&program.scenes[scene].writes, view, &self.binding));
         }
         let label = self.writes.iter().find(|(key, _)| program.vocabulary.kind(key.kind).is_label());
         if self.principals.get(0).is_none()
@@ -77,7 +88,8 @@ impl Occasion {
         let of_scene = self.scene.map(|scene| (&program.scenes[scene].impact, self.binding, self.happening.is_deed()));
         let of_label = |(key, operation): &(Key, Operation)| {
             let impact = program.mind.labels.get(&key.kind).filter(|_| *operation != Operation::End)?;
-            Some((impact, Binding::of([key.first, key.second]), true))
+            let particulars = program.vocabulary.particulars_among(*key, self.writes.iter().map(|&(key, _)| key));
+            Some((impact, roles_of_fact(&program.vocabulary, *key, 2, particulars), true))
         };
         of_scene.into_iter().chain(self.writes.iter().filter_map(of_label))
     }
@@ -112,6 +124,11 @@ impl Occasion {
     /// Whoever the author or the host says did a deed knows of it all the same.
     pub fn leave_out_sleepers(&self, view: View, people: &mut Vec<CharacterId>) {
         let is_doer = |person| self.writes.iter().any(|&(key, _)| key.first == person && view.is_label(key));
-        people.retain(|&person| !view.is_asleep(person) || is_doer(person));
+        people.retain(|&person| !self.is_slept_through(view, person) || is_doer(person));
+    }
+
+    /// Someone who is asleep now may have been awake for what the host puts in the past.
+    pub fn is_slept_through(&self, view: View, person: CharacterId) -> bool {
+        view.is_asleep(person) && self.circumstances.happened.is_none()
     }
 }

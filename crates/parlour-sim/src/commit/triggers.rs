@@ -106,8 +106,11 @@ impl Commit<'_> {
         let trigger = &program.triggers[firing.trigger];
         let scene = &program.scenes[trigger.scene];
         let only_tells = scene.writes.is_empty() && scene.summary.is_some();
-        let shows = |write: &Write| view.would_show(write.slot.key(&firing.binding), write.operation);
+        let shows = |write: &Write| {
+            write.bound(view, &firing.binding).is_some_and(|(key, operation)| view.would_show(key, operation))
+        };
         let means = !scene.disclosures.is_empty()
+            || !scene.makings.is_empty()
             || (opinions::rules(program).is_some() && !scene.pursuits.is_empty())
             || (emotion::rules(program).is_some() && !scene.impact.appraisals.is_empty());
         if only_tells || means || !scene.lines.is_empty() || scene.writes.iter().any(shows) {
@@ -120,11 +123,14 @@ impl Commit<'_> {
                 None => Gist::handed(narration::TRIGGER, [written.called.as_plain().unwrap_or_default()]),
             };
             let occasion = Occasion::new(Happening::Trigger, firing.binding, gist);
-            self.happen(Occasion { scene: Some(trigger.scene), evidence, ..occasion });
+            let principals = Binding::of(firing.binding.people().take(2).filter(|filler| filler.is_person()));
+            self.happen(Occasion { scene: Some(trigger.scene), evidence, principals, ..occasion });
         } else {
             // It only renews what already holds, which is no event.
             for write in &scene.writes {
-                self.write(write.slot.key(&firing.binding), write.operation, Cause::given(write.span));
+                if let Some((key, operation)) = write.bound(self.view(), &firing.binding) {
+                    self.write(key, operation, Cause::given(write.span));
+                }
             }
         }
         Ok(())

@@ -82,7 +82,7 @@ impl<'a> Decider<'a> {
             self.intent_terms(&mut wish, reader, made.exchange, made.pair());
         } else if program.exchanges[made.exchange].root.leanings.searched.is_empty() {
             // Preconditions wait until a move is the best left, unless a third party's rules bear on its weight.
-            self.desire_terms(&mut wish, reader, made, None);
+            self.desire_terms(&mut wish, reader, (made, knowledge::topic(self.view, made)), None);
         } else {
             wish = self.openings(reader, made).iter().map(|filling| filling.weight).max().unwrap_or_default();
         }
@@ -96,13 +96,14 @@ impl<'a> Decider<'a> {
 
     /// The ways of meeting an exchange's preconditions, each with the actor's desire for it.
     pub(super) fn openings(self, reader: &Reader<Facts>, made: Move) -> Vec<Filling> {
-        if self.lacks_topic(made) {
+        let topic = knowledge::topic(self.view, made);
+        if topic.is_none() && self.view.program.exchanges[made.exchange].business.is_some() {
             return Vec::new();
         }
         let (view, root, mut pair) =
             (self.view, &self.view.program.exchanges[made.exchange].root, Filling::from(made.binding()));
-        self.desire_terms(&mut pair.weight, reader, made, None);
-        reader.through(&view.outlook(made.actor), |reader| {
+        self.desire_terms(&mut pair.weight, reader, (made, topic), None);
+        reader.through(&self.outlook_about(made.actor, made, topic), |reader| {
             fillings(reader, &root.pattern, [pair], |weight, binding| {
                 searched_terms(weight, view, reader, &root.leanings, binding)
             })
@@ -187,7 +188,7 @@ impl<'a> Decider<'a> {
 
     /// A way is the actor's own choice. In an outcome the two meet, and each brings what is so of themselves.
     fn outlook_on(self, made: Move, node: &Node) -> Outlook<'a> {
-        let outlook = self.view.outlook(made.actor);
+        let outlook = self.outlook(made.actor, made);
         if node.outcome.is_some() { outlook.facing(made.target) } else { outlook }
     }
 
@@ -204,7 +205,7 @@ impl<'a> Decider<'a> {
         let mut decision =
             Decision { accepted, repeat_cost: self.exchanges.repeat_cost(self.view, made), ..Decision::default() };
         decision.desire.reserve(32);
-        self.desire_terms(&mut decision.desire, reader, made, Some(binding));
+        self.desire_terms(&mut decision.desire, reader, (made, knowledge::topic(self.view, made)), Some(binding));
         if self.view.program.exchanges[made.exchange].refusable {
             decision.response.reserve(32);
             self.response_terms(&mut decision.response, reader, made, binding);
@@ -217,7 +218,8 @@ impl<'a> Decider<'a> {
         let (view, made, binding) = (self.view, plan.made, &plan.binding);
         let mut decision = self.explain(reader, made, binding, plan.accepted);
         let mut node = &view.program.exchanges[made.exchange].root;
-        let mut evidence = reader.through(&view.outlook(made.actor), |reader| reader.evidence(&node.pattern, binding));
+        let mut evidence =
+            reader.through(&self.outlook(made.actor, made), |reader| reader.evidence(&node.pattern, binding));
         for &child in &plan.path {
             node = &node.children[child];
             reader.through(&self.outlook_on(made, node), |reader| {

@@ -16,7 +16,7 @@ pub(crate) use self::candidates::{Candidates, Filling, Rank, best_filling, filli
 pub(crate) use self::hurdle::obstacle;
 pub use self::hurdle::{Hurdle, Obstacle};
 pub use self::questions::Volition;
-pub(crate) use self::terms::{Tally, habit_term, node_terms};
+pub(crate) use self::terms::{Tally, habit_term, node_terms, searched_terms};
 use crate::layers::exchanges::Exchanges;
 use crate::layers::learning::Learning;
 use crate::layers::life::Life;

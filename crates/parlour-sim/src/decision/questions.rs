@@ -143,6 +143,6 @@ impl Decider<'_> {
         let conditions = self.view.program.model.exchanges[exchange.source].root.conditions.len();
         let find =
             |reader: &Reader<Outlook>| super::obstacle(reader, &exchange.root.pattern, conditions, made.binding());
-        reader.through(&self.view.outlook(made.actor), find)
+        reader.through(&self.outlook(made.actor, made), find)
     }
 }

@@ -7,7 +7,7 @@ use parlour_model::{Number, limits};
 use parlour_rules::{Binding, Evidence, Reader};
 
 use super::{Decider, Move};
-use crate::layers::knowledge;
+use crate::layers::knowledge::{self, Topic};
 use crate::layers::learning::Pull;
 use crate::program::{Node, Weights};
 use crate::record::Reason;
@@ -17,6 +17,11 @@ use crate::view::View;
 const MATCHES_KEPT: usize = 8;
 
 type Pair = (CharacterId, CharacterId);
+
+#[inline]
+fn other_of((one, other): Pair, judge: CharacterId) -> CharacterId {
+    if judge == one { other } else { one }
+}
 
 pub(crate) trait Tally {
     /// The rules whose totals are kept for a pair, as far as `judge` knows.
@@ -31,7 +36,9 @@ impl Tally for Number {
     #[inline]
     fn table(&mut self, view: View, reader: &Reader<Facts>, judge: CharacterId, table: usize, pair: Pair) {
         *self += match view.has_beliefs() {
-            true => reader.through(&view.outlook(judge), |reader| view.scores().total(reader, table, pair)),
+            true => reader.through(&view.outlook_on(judge, other_of(pair, judge)), |reader| {
+                view.scores().total(reader, table, pair)
+            }),
             false => view.scores().total(reader, table, pair),
         };
     }
@@ -48,7 +55,7 @@ impl Tally for Number {
 
 impl Tally for Vec<Reason> {
     fn table(&mut self, view: View, reader: &Reader<Facts>, judge: CharacterId, table: usize, pair: Pair) {
-        reader.through(&view.outlook(judge), |reader| {
+        reader.through(&view.outlook_on(judge, other_of(pair, judge)), |reader| {
             view.scores().explain(reader, table, pair, |at, binding| {
                 self.rule(view, reader, view.program.scored.1[at], binding)
             });
@@ -80,7 +87,7 @@ impl Tally for Vec<Reason> {
 }
 
 /// The rules that depend on a third party, and so are searched for each.
-pub(super) fn searched_terms(
+pub(crate) fn searched_terms(
     tally: &mut impl Tally,
     view: View,
     reader: &Reader<Outlook>,
@@ -130,7 +137,20 @@ pub(crate) fn node_terms(tally: &mut impl Tally, view: View, reader: &Reader<Out
     searched_terms(tally, view, reader, &node.leanings, binding);
 }
 
-impl Decider<'_> {
+impl<'a> Decider<'a> {
+    /// What one of an exchange's two people goes by: whom they take the other for, and any news that it is about.
+    #[inline]
+    pub(super) fn outlook(self, judge: CharacterId, made: Move) -> Outlook<'a> {
+        let reads_news = self.view.program.exchanges[made.exchange].reads_news;
+        self.outlook_about(judge, made, if reads_news { knowledge::topic(self.view, made) } else { None })
+    }
+
+    #[inline]
+    pub(super) fn outlook_about(self, judge: CharacterId, made: Move, topic: Option<Topic<'a>>) -> Outlook<'a> {
+        let outlook = self.view.outlook_on(judge, other_of(made.pair(), judge));
+        topic.map_or(outlook, |Topic { belief, .. }| outlook.with_news(&belief.about, &belief.particulars))
+    }
+
     /// One person's volition toward another for an exchange's intent.
     #[inline]
     pub(super) fn intent_terms(self, tally: &mut impl Tally, reader: &Reader<Facts>, exchange: usize, pair: Pair) {
@@ -153,7 +173,7 @@ impl Decider<'_> {
             tally.table(self.view, reader, judge, table, made.pair());
         }
         if let Some(binding) = binding {
-            reader.through(&self.view.outlook(judge), |reader| {
+            reader.through(&self.outlook(judge, made), |reader| {
                 searched_terms(tally, self.view, reader, weights, binding)
             });
         }
@@ -165,14 +185,14 @@ impl Decider<'_> {
         self,
         tally: &mut impl Tally,
         reader: &Reader<Facts>,
-        made: Move,
+        (made, topic): (Move, Option<Topic>),
         binding: Option<&Binding>,
     ) {
         let (view, root) = (self.view, &self.view.program.exchanges[made.exchange].root);
         self.intent_terms(tally, reader, made.exchange, made.pair());
         self.own_terms(tally, reader, (made.actor, &root.leanings), made, binding);
         fit_term(tally, view, root, made.actor);
-        if let Some(topic) = knowledge::topic(view, made) {
+        if let Some(topic) = topic {
             tally.term(topic.weight, || topic.reason(view, made));
         }
         habit_term(tally, view, self.learning.pull_to_begin(view, made));

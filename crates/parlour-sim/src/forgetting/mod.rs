@@ -223,6 +223,7 @@ fn faded(view: View, event: &Event) -> Event {
         lines: Vec::new(),
         labels: record.labels.clone(),
         witnesses: record.witnesses.clone(),
+        unusual: record.unusual.clone(),
         evidence: Vec::new(),
         faded: true,
         ..*record

@@ -1,6 +1,7 @@
 //! A death, and how word of it gets to those who will mourn. This layer's state is facts.
 
 use parlour_core::{CharacterId, EventId, Key, Step, Value, Viewpoint};
+use parlour_mind::beliefs::{Belief, Way};
 use parlour_model::{Number, Operation, narration};
 use parlour_rules::Binding;
 
@@ -16,8 +17,9 @@ const CLOSE: Number = Number::from_thousandths(300);
 pub(crate) fn follow(commit: &mut Commit, cause: EventId) {
     let (view, fates) = (commit.view(), commit.program.fates);
     let Some(event) = fates.dead.and_then(|_| view.event(cause)) else { return };
-    let deaths =
-        event.changes.iter().filter(|change| Some(change.key.kind) == fates.dead && change.after == Value::TRUE);
+    let deaths = event.changes.iter().filter(|change| {
+        Some(change.key.kind) == fates.dead && change.after == Value::TRUE && change.key.first.is_person()
+    });
     let dead: Vec<_> = deaths.map(|change| change.key.first).collect();
     if dead.is_empty() {
         return;
@@ -78,12 +80,26 @@ fn break_news(commit: &mut Commit, mourner: CharacterId, death: Key, event: Opti
     let cause = event.and_then(|event| view.event(*view.event(event)?.causes.first()?));
     if let Some(cause) = cause.filter(|cause| !cause.detail.witnesses.is_empty()) {
         let deeds = cause.detail.labels.iter().filter(|label| label.second == death.first && label.first != mourner);
-        news.extend(deeds.map(|&label| (label, Some(cause.id))));
+        // Word of who did it is only as good as the best witness's.
+        let as_seen = |label: Key| {
+            let doers = cause
+                .detail
+                .witnesses
+                .iter()
+                .map(|&witness| cause.detail.circumstances().seen_by(witness, label.first));
+            Key {
+                first: doers.min_by_key(|doer| (doer.is_unknown(), doer.is_entity())).unwrap_or(label.first),
+                ..label
+            }
+        };
+        news.extend(deeds.map(|&label| (as_seen(label), Some(cause.id))));
     }
     for (about, event) in news {
         match event {
             _ if commit.view().has_beliefs() => knowledge::bring_word(commit, about, mourner, event),
-            Some(event) => commit.take_to_heart(mourner, about, Number::ONE, event),
+            Some(event) => {
+                commit.take_to_heart(mourner, &Belief::certain(about, Way::Told, commit.view().now(), None), event)
+            }
             None => {}
         }
     }

@@ -8,6 +8,7 @@ pub(crate) mod emotion;
 #[cfg(test)]
 mod example;
 pub(crate) mod exchanges;
+pub mod groups;
 pub mod knowledge;
 pub mod learning;
 pub mod life;

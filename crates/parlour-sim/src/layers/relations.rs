@@ -8,6 +8,7 @@ use parlour_model::{Number, Operation, narration};
 use parlour_rules::Binding;
 
 use super::emotion::Reaction;
+use crate::circumstances::Circumstances;
 use crate::commit::{Given, Occasion};
 use crate::record::{Gist, Happening};
 use crate::view::View;
@@ -21,18 +22,19 @@ pub(crate) struct Nudge {
 }
 
 /// Each person's relations move toward those who took part, and toward whoever caused an emotion of theirs.
-pub(crate) fn nudges(view: View, reactions: &[Reaction], source: EventId) -> Vec<Nudge> {
+pub(crate) fn nudges(view: View, reactions: &[Reaction], source: EventId, circumstances: &Circumstances) -> Vec<Nudge> {
     let mut nudges = Vec::new();
     if view.program.vocabulary.relations.is_none() {
         return nudges;
     }
     let engaged: Vec<_> = reactions.iter().filter(|reaction| reaction.is_engaged).collect();
     for mine in reactions {
-        let mut others: Vec<_> = engaged.iter().map(|reaction| reaction.person).collect();
+        let seen = |reaction: &Reaction| circumstances.seen_by(mine.person, reaction.person);
+        let mut others: Vec<_> = engaged.iter().map(|reaction| seen(reaction)).collect();
         others.extend(mine.triggered.iter().filter_map(|stir| stir.toward));
-        view.roster().put_in_order(&mut others);
+        view.roster().put_named_in_order(&mut others);
         for other in others.into_iter().filter(|other| *other != mine.person) {
-            let theirs = engaged.iter().find(|reaction| reaction.person == other);
+            let theirs = engaged.iter().find(|reaction| seen(reaction) == other);
             let push_by = |expressed: &Emotions| push(&mine.triggered, other, expressed, mine.is_engaged);
             let pushed = push_by(&theirs.map(|reaction| reaction.expressed).unwrap_or_default());
             // Their expression is a cause only if it made a difference.
@@ -96,7 +98,11 @@ pub(crate) fn change(
 pub(crate) fn size_up(view: View, me: CharacterId, other: CharacterId) -> Option<Given> {
     let features = &view.program.model.bodies.features;
     let (span, key) = (features.first()?.name.span, view.liking_key(me, other)?);
-    if me == other || view.facts().cell(key).is_some() || view.is_fixed(key) {
+    if me == other
+        || super::knowledge::guise_that_fools(view, me, other).is_some()
+        || view.facts().cell(key).is_some()
+        || view.is_fixed(key)
+    {
         return None;
     }
     let impressions = features.iter().filter_map(|feature| {

@@ -41,8 +41,8 @@ fn meets(cue: Cue, (key, change): Mark, mut binding: Binding) -> Option<Binding>
     }
     for (term, person) in [(cue.slot.first, key.first), (cue.slot.second, key.second)] {
         match term {
-            Term::Role(role) if binding.get(role).is_none() && person.is_person() => binding[role] = person,
-            Term::Role(_) if !person.is_person() => return None,
+            Term::Role(role) if binding.get(role).is_none() && person.is_named() => binding[role] = person,
+            Term::Role(_) if !person.is_named() => return None,
             _ if binding.person(term) == person => {}
             _ => return None,
         }
@@ -108,8 +108,10 @@ impl Stories {
         let (reader, mut advanced) = (view.reader(view.facts()), Vec::new());
         let mut advance = |storyline: &Storyline| {
             let (cue, pattern) = plots[storyline.story].stages.get(storyline.events.len())?;
-            let binding =
-                marks.iter().find_map(|&mark| reader.first(pattern, &meets(*cue, mark, storyline.binding)?))?;
+            let binding = marks.iter().find_map(|&mark| {
+                let met = meets(*cue, mark, storyline.binding).filter(|met| pattern.admits(met))?;
+                reader.first(pattern, &met)
+            })?;
             advanced.push(Storyline { binding, events: [&storyline.events[..], &[event.id]].concat(), ..*storyline });
             Some(binding)
         };

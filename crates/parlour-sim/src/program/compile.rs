@@ -1,13 +1,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use parlour_core::{CharacterId, KindId, Step};
+use parlour_core::{KindId, Step};
 use parlour_model::{
-    self as model, Branch, Claim, Condition, Consideration, Effect, Leaning, Name, Number, Problem, Reach, Span, Want,
+    self as model, Branch, Claim, Condition, Consideration, Leaning, Name, Nature, Number, Problem, Reach, Span, Want,
     Who, World, stable_hash,
 };
 use parlour_rules::text::Lexicon;
-use parlour_rules::{Memory, Pattern, Role, Rule, Scope, Slot, Term, Vocabulary};
+use parlour_rules::{Memory, Pattern, Role, Rule, Scope, Term, Vocabulary};
 
 use super::Strain;
 use super::mind::frozen_kinds;
@@ -89,19 +89,6 @@ impl Program {
     }
 }
 
-impl Write {
-    /// `principals` are whom a label with no people of its own runs between.
-    pub(crate) fn new(effect: &Effect, scope: &Scope, principals: usize) -> Result<Self, Problem> {
-        let slot = if effect.fact.people.is_empty() && principals > 0 {
-            let second = if principals > 1 { Term::Role(1) } else { Term::Fixed(CharacterId::NOBODY) };
-            Slot { kind: scope.kind(&effect.fact)?, first: Term::Role(0), second }
-        } else {
-            scope.slot(&effect.fact)?
-        };
-        Ok(Self { slot, operation: effect.operation, span: effect.span })
-    }
-}
-
 /// Whom a want is aimed at, if not at the one who has it, and whether the fact is that other person's.
 pub(crate) fn target_of<'a>(who: &Who, intent: &'a model::Intent, reach: Reach) -> (Option<&'a Who>, bool) {
     let other = intent.fact.people.iter().position(|person| !person.same_as(who));
@@ -167,7 +154,7 @@ impl<'a> Compiler<'a> {
                 let scene = self.scene(
                     &trigger.scene,
                     &scope,
-                    pattern.role_count(),
+                    pattern.person_count(),
                     credit(&trigger.id, &trigger.name.text, pattern.span),
                 )?;
                 for sleeper in trigger.conditions.iter().filter_map(|condition| sleeper_in(model, condition)) {
@@ -207,12 +194,18 @@ impl<'a> Compiler<'a> {
         Ok((exchanges, triggers, backstory))
     }
 
-    fn label_scenes(&mut self, label: &model::FactKind) -> Result<(), Problem> {
+    /// The roles of a fact's own lines: `x`, perhaps `y`, and its particulars.
+    pub fn scope_of_fact(&self, fact: &'a model::FactKind, people: usize) -> Result<Scope<'a>, Problem> {
+        let particulars = fact.particulars.iter().map(|particular| (&particular.role, particular.nature));
+        Scope::of_roles(self.vocabulary, &model::narration::ROLES[..people]).with_natures(particulars)
+    }
+
+    fn label_scenes(&mut self, label: &'a model::FactKind) -> Result<(), Problem> {
         for (targets, summary) in
             label.summaries.iter().enumerate().filter_map(|(at, summary)| Some((at, summary.as_ref()?)))
         {
             let scene = model::Scene { summary: Some(summary.clone()), ..model::Scene::default() };
-            let scope = Scope::of_roles(self.vocabulary, &model::narration::ROLES[..=targets]);
+            let scope = self.scope_of_fact(label, targets + 1)?;
             let scene = self.scene(&scene, &scope, 0, credit(&summary.id, &label.name.text, summary.span))?;
             self.made.label_scenes.insert((self.vocabulary.fact(&label.name)?, targets), scene);
         }
@@ -316,6 +309,7 @@ impl<'a> Compiler<'a> {
             refusable: self.model.settings.refusal_needs_outcome || outcomes.any(|outcome| !outcome.accepted),
             business: exchange.business,
             is_bark: exchange.is_bark,
+            reads_news: reads_news(exchange),
             root,
         }))
     }
@@ -329,7 +323,8 @@ impl<'a> Compiler<'a> {
         principals: Option<usize>,
     ) -> Result<Weights, Problem> {
         let given: Vec<Role> = (0..scope.role_names().len() as Role).collect();
-        let tabled = !leanings.is_empty() && principals == Some(given.len());
+        let reads_news = leanings.iter().flat_map(|leaning| &leaning.conditions).any(Condition::reads_news);
+        let tabled = !leanings.is_empty() && principals == Some(given.len()) && !reads_news;
         let mut weights = Weights { table: tabled.then(|| self.table()), searched: Vec::new() };
         for leaning in leanings {
             let (pattern, inside) = scope.pattern(&leaning.conditions, leaning.span)?;
@@ -398,6 +393,10 @@ impl<'a> Compiler<'a> {
         principals: usize,
         credit: Credit,
     ) -> Result<usize, Problem> {
+        let first_made = scope.role_names().len() as Role;
+        let scope = &scope.with_natures(scene.makings.iter().map(|making| (&making.role, Nature::Thing)))?;
+        let likes = scene.makings.iter().map(|making| self.vocabulary.entity(Nature::Thing, &making.like));
+        let makings = (first_made..).zip(likes.collect::<Result<Vec<_>, _>>()?).collect();
         let locals = self.lexicon.locals(&scene.phrases, scope)?;
         let wording = |text| self.lexicon.wording(text, scope, &locals);
         let term = |who: &Option<Who>| who.as_ref().map(|who| scope.term(who)).transpose();
@@ -414,14 +413,13 @@ impl<'a> Compiler<'a> {
             let can_wait = self.lexicon.is_timeless(&wording) && wording.always_speaks();
             lines.push(Line { id, speaker, listener: listener.or(usual_listener), wording, can_wait, tags });
         }
-        let mut writes: Vec<_> =
-            scene.effects.iter().map(|effect| Write::new(effect, scope, principals)).collect::<Result<_, _>>()?;
+        let mut writes = Write::all(&scene.effects, scope, principals)?;
         for ((who, new), role) in
             scene.promotions.iter().flat_map(|own| self.model.institution.roles.iter().map(move |role| (own, role)))
         {
             let slot = scope.slot(&model::Fact::new(role.clone(), vec![who.clone()]))?;
             let operation = if role.text == new.text { model::Operation::START } else { model::Operation::End };
-            writes.push(Write { slot, operation, span: new.span });
+            writes.push(Write { slot, operation, only_if: None, span: new.span });
         }
         let summary = scene.summary.as_ref().map(wording).transpose()?;
         summary.iter().chain(lines.iter().map(|line| &line.wording)).for_each(|wording| wording.note(self.memory));
@@ -432,11 +430,11 @@ impl<'a> Compiler<'a> {
         });
         let impact = self.impact(&scene.impact, scope, &credit.id)?;
         let disclosures: Vec<_> =
-            scene.disclosures.iter().map(|each| Disclosure::new(each, scope)).collect::<Result<_, _>>()?;
+            scene.disclosures.iter().map(|each| self.disclosure(each, scope)).collect::<Result<_, _>>()?;
         let pursuits = scene.pursuits.iter().map(|each| self.pursuit(each, scope)).collect::<Result<_, _>>()?;
         let mut talkers: Vec<_> = lines.iter().filter_map(|line| line.speaker).collect();
-        for Disclosure { teller, hearer, .. } in &disclosures {
-            talkers.extend([teller, hearer]);
+        for &Disclosure { teller, hearer, .. } in &disclosures {
+            talkers.extend(teller.into_iter().chain([hearer]));
         }
         let summary_can_wait = summary.as_ref().is_none_or(|summary| self.lexicon.is_timeless(summary));
         self.made.scenes.push(Scene {
@@ -449,9 +447,17 @@ impl<'a> Compiler<'a> {
             impact,
             disclosures,
             pursuits,
+            makings,
         });
         Ok(self.made.scenes.len() - 1)
     }
+}
+
+fn reads_news(exchange: &model::Exchange) -> bool {
+    let branches = exchange.root.descendants();
+    let leanings = branches.iter().flat_map(|branch| &branch.leanings).chain(&exchange.responses);
+    let conditions = branches.iter().flat_map(|branch| &branch.conditions);
+    conditions.chain(leanings.flat_map(|leaning| &leaning.conditions)).any(Condition::reads_news)
 }
 
 /// Whether it asks for something recent, and so stops holding by itself.

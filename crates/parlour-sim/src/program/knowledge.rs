@@ -2,8 +2,8 @@
 
 use parlour_core::{KindId, Privity, Step};
 use parlour_model::{
-    Aspect, BETRAYED, CONFESSED, Change, Claim, Condition, DENIED, EXPOSED, LIED, Layer, Link, Name, Number, Problem,
-    Reach, Scene, Sort, Span, Test,
+    Aspect, BETRAYED, CONFESSED, Change, Claim, Condition, DENIED, DISPUTED, EXPOSED, LIED, Layer, Link, Name, Number,
+    Problem, Reach, Scene, Sort, Span, Test, WAS_AT, WITHHELD, WORE,
 };
 use parlour_rules::{Pattern, Role, Scope, Slot};
 
@@ -26,6 +26,19 @@ pub(crate) struct KnowledgeRules {
     pub exposed: KindId,
     pub confessed: KindId,
     pub denied: KindId,
+
+    /// The rules are those of edition 0.2, under which deeds are told apart by their particulars.
+    pub is_current: bool,
+    /// Each of these is absent from a world that means something else by its name.
+    pub wore: Option<KindId>,
+    pub was_at: Option<KindId>,
+    pub disputed: Option<KindId>,
+    pub withheld: Option<KindId>,
+    /// How long people remember where they were, if they do.
+    pub whereabouts: Option<Step>,
+    /// An hour, and a quarter of one. Two times as near as that are the same time.
+    pub hour: Step,
+    pub moment: Step,
 }
 
 /// A label on an event, or a change that it makes.
@@ -72,7 +85,12 @@ impl Compiler<'_> {
                 None => common.contains(&id) || (kind.declared.sort == Sort::Trait && vocabulary.secret(id).is_none()),
                 Some(link) => {
                     let plain = [Link::Shows, Link::Opinion, Link::Group, Link::Subscribes, Link::Habit];
-                    plain.contains(&link) || Link::ALL.contains(&link) || link.is_of_life()
+                    match link {
+                        // What someone has in their pockets has to be seen, or a theft would be no secret.
+                        Link::Has => !model.is_current(),
+                        Link::Owns | Link::Belongs => true,
+                        _ => plain.contains(&link) || Link::ALL.contains(&link) || link.is_of_life(),
+                    }
                 }
             };
             match kind.declared.reach {
@@ -91,6 +109,8 @@ impl Compiler<'_> {
                 .filter(|own| own.aspect == Aspect::Deed)
                 .any(|own| self.made.rules[own.guard.rule].weight < Number::ZERO)
         };
+        let built_in = |name| label(name).ok().filter(|_| model.fates.iter().any(|fate| fate == name));
+        let minutes = |minutes| model.settings.clock.map(|clock| Step::from(clock.minutes(minutes)));
         Ok(Some(KnowledgeRules {
             indexed: vocabulary.kinds().map(|own| is_read(own.0)).collect(),
             discredits: vocabulary.kinds().map(|own| is_blamed(own.0)).collect(),
@@ -103,6 +123,14 @@ impl Compiler<'_> {
             exposed: label(EXPOSED)?,
             confessed: label(CONFESSED)?,
             denied: label(DENIED)?,
+            is_current: model.is_current(),
+            wore: built_in(WORE),
+            was_at: built_in(WAS_AT),
+            disputed: built_in(DISPUTED),
+            withheld: built_in(WITHHELD),
+            whereabouts: written.whereabouts_turns.map(Step::from),
+            hour: minutes(60.0).unwrap_or(Step::from(written.minor_turns) / 24).max(1),
+            moment: minutes(15.0).unwrap_or(0),
         }))
     }
 

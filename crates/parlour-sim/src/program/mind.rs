@@ -10,7 +10,7 @@ use parlour_model::{
     Number, Problem, Reach, Settings, Span, Who, World, limits, narration, roles_in,
 };
 use parlour_rules::text::{Locals, Wording};
-use parlour_rules::{Binding, Pattern, Role, Scope, Slot, Term, Vocabulary};
+use parlour_rules::{Binding, Pattern, Role, Scope, Term, Vocabulary};
 
 use super::compile::{Compiler, credit};
 use super::{RuleInfo, Write};
@@ -67,6 +67,8 @@ pub(crate) struct Impact {
     pub audience: Option<Vec<Onlookers>>,
     /// Everyone within so many cells is of the audience too.
     pub earshot: Option<u32>,
+    /// Those who see what is done, but not who does it.
+    pub glimpses: Vec<Onlookers>,
     pub stated: Vec<Write>,
 }
 
@@ -76,13 +78,6 @@ pub(crate) struct Pretence {
     pub fakes: bool,
     pub emotions: Vec<Emotion>,
     pub guard: Guard,
-}
-
-#[derive(Debug)]
-pub(crate) struct Disclosure {
-    pub teller: Term,
-    pub hearer: Term,
-    pub fact: Option<Slot>,
 }
 
 /// How well an action's facets suit a personality.
@@ -101,6 +96,11 @@ pub(crate) struct Mind {
     /// The words for each secret that has any, with their id.
     pub told: BTreeMap<KindId, (String, Wording)>,
     pub first_impressions: Vec<(Pattern, Vec<Write>)>,
+    pub silences: Vec<super::Silence>,
+    /// By kind: those who never forget it.
+    pub lifelong: BTreeMap<KindId, Vec<Onlookers>>,
+    /// By guise: those whom it does not fool.
+    pub seers: Vec<Vec<Onlookers>>,
 }
 
 /// The dimensions that have an influence on something, each weighed by `scale` for that thing's name.
@@ -201,28 +201,32 @@ impl Impact {
             appraisals,
             stated,
             earshot: inner.earshot.or(self.earshot),
+            glimpses: if inner.glimpses.is_empty() { self.glimpses.clone() } else { inner.glimpses },
             audience: inner.audience.or_else(|| self.audience.clone()),
         }
     }
 }
 
-impl Disclosure {
-    pub(super) fn new(written: &model::Disclosure, scope: &Scope) -> Result<Self, Problem> {
-        let fact = written.fact.as_ref().map(|fact| scope.slot(fact)).transpose()?;
-        Ok(Self { teller: scope.term(&written.teller)?, hearer: scope.term(&written.hearer)?, fact })
-    }
-}
-
 /// A person of the scene, or the candidate if the scene has no such role.
-fn term_or_candidate(who: Option<&Who>, scope: &Scope) -> Term {
+pub(super) fn term_or_candidate(who: Option<&Who>, scope: &Scope) -> Term {
     who.and_then(|who| scope.term(who).ok()).unwrap_or(Term::Role(CANDIDATE))
 }
 
 impl Compiler<'_> {
     pub(super) fn mind(&mut self) -> Result<Mind, Problem> {
         let (written, vocabulary, mut mind) = (&self.model.mind, self.vocabulary, Mind::default());
-        let (top, pair) = (Scope::new(vocabulary), Scope::of_roles(vocabulary, &narration::ROLES));
+        let top = Scope::new(vocabulary);
+        mind.silences = self.silences()?;
+        for secret in written.secrets.iter().filter(|secret| !secret.lifelong.is_empty()) {
+            let scope = self.scope_of_fact(&vocabulary.kind(vocabulary.fact(&secret.name)?).declared, 2)?;
+            mind.lifelong.insert(vocabulary.fact(&secret.name)?, self.all_onlookers(&secret.lifelong, &scope)?);
+        }
+        for guise in &self.model.guises {
+            let wearer = Scope::of_roles(vocabulary, &narration::ROLES[..1]);
+            mind.seers.push(self.all_onlookers(&guise.seen_through_by, &wearer)?);
+        }
         for (name, impact) in &written.labels {
+            let pair = self.scope_of_fact(&vocabulary.kind(vocabulary.fact(name)?).declared, 2)?;
             mind.labels.insert(vocabulary.fact(name)?, self.impact(impact, &pair, &format!("fact/{}", name.text))?);
         }
         for model::Prospect { name, roles, lasts, impact } in &written.prospects {
@@ -255,7 +259,7 @@ impl Compiler<'_> {
         }
         for rule in &written.first_impressions {
             let (pattern, scope) = top.pattern(&rule.conditions, rule.span)?;
-            let writes = rule.effects.iter().map(|effect| Write::new(effect, &scope, 0)).collect::<Result<_, _>>()?;
+            let writes = Write::all(&rule.effects, &scope, 0)?;
             if self.admit(&pattern, &[], "this `at start when`".to_owned()) {
                 mind.first_impressions.push((pattern, writes));
             }
@@ -285,8 +289,13 @@ impl Compiler<'_> {
             let onlookers = self.onlookers(audience, scope)?;
             impact.audience.get_or_insert_default().extend(onlookers);
         }
-        impact.stated = written.stated.iter().map(|effect| Write::new(effect, scope, 0)).collect::<Result<_, _>>()?;
+        impact.glimpses = self.all_onlookers(&written.glimpses, scope)?;
+        impact.stated = Write::all(&written.stated, scope, 0)?;
         Ok(impact)
+    }
+
+    fn all_onlookers(&mut self, audiences: &[Audience], scope: &Scope) -> Result<Vec<Onlookers>, Problem> {
+        audiences.iter().filter_map(|audience| self.onlookers(audience, scope).transpose()).collect()
     }
 
     pub(super) fn onlookers(&mut self, audience: &Audience, scope: &Scope) -> Result<Option<Onlookers>, Problem> {
@@ -302,7 +311,7 @@ impl Compiler<'_> {
     }
 
     /// `None` if the conditions are sure to explode.
-    fn guard(
+    pub(super) fn guard(
         &mut self,
         conditions: &[Condition],
         outer: &Scope,
@@ -363,7 +372,7 @@ impl Appraisal {
     /// Who is held to have done it. `pair` are the actor and the target, if somebody does.
     pub fn culprit(&self, people: &Binding, pair: Option<&Binding>) -> Option<CharacterId> {
         match self.agent {
-            Culprit::Named(term) => Some(people.person(term)).filter(|person| person.is_person()),
+            Culprit::Named(term) => Some(people.person(term)).filter(|person| person.is_named()),
             Culprit::Usual if self.aspect == Aspect::Outcome && people.person(self.whom) == pair?[0] => {
                 pair?.get(1).or(pair?.get(0))
             }

@@ -11,12 +11,14 @@ mod opinions;
 mod planning;
 mod salience;
 mod strain;
+mod telling;
 mod town;
+mod write;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use parlour_core::{KindId, Step};
+use parlour_core::{CharacterId, KindId, Step};
 use parlour_model::{Number, Operation, Problem, Span, World};
 use parlour_rules::text::{Lexicon, Wording};
 use parlour_rules::{Memory, Overrun, Pattern, Role, Rule, Slot, Term, Vocabulary};
@@ -26,12 +28,13 @@ pub use self::fates::Fates;
 pub(crate) use self::knowledge::{Cue, KnowledgeRules, Plot};
 pub(crate) use self::learning::{LearningRules, Measure};
 pub use self::mind::EmotionRules;
-pub(crate) use self::mind::{Appraisal, CANDIDATE, Disclosure, Fit, Guard, Impact, Mind, Onlookers};
+pub(crate) use self::mind::{Appraisal, CANDIDATE, Fit, Guard, Impact, Mind, Onlookers};
 pub(crate) use self::norms::{Clause, Licence, PlaceScene, Precept};
 pub(crate) use self::opinions::{Manner, Pursuit, Review, Topic};
 pub use self::opinions::{OpinionRules, Subject, ViewKinds};
 pub(crate) use self::planning::Planned;
 use self::strain::Strain;
+pub(crate) use self::telling::{Assertion, Disclosure, Matter, Silence};
 pub(crate) use self::town::{Action, Goal, Handling};
 pub use self::town::{Destination, PlanStep, Town};
 use crate::record::Credit;
@@ -116,6 +119,8 @@ pub struct Exchange {
     pub(crate) refusable: bool,
     pub(crate) business: Option<parlour_model::Business>,
     pub is_bark: bool,
+    /// Some condition of its asks what the news is.
+    pub(crate) reads_news: bool,
 }
 
 /// An exchange, one of its ways, or one of its outcomes. Its roles begin with its parent's.
@@ -162,6 +167,7 @@ pub(crate) struct Moment {
 pub struct Write {
     pub slot: Slot,
     pub operation: Operation,
+    pub only_if: Option<Slot>,
     pub span: Span,
 }
 
@@ -178,6 +184,8 @@ pub struct Scene {
     pub(crate) impact: Impact,
     pub(crate) disclosures: Vec<Disclosure>,
     pub(crate) pursuits: Vec<Pursuit>,
+    /// The role of each thing that it makes, and the declared thing that that is like.
+    pub(crate) makings: Vec<(Role, CharacterId)>,
 }
 
 #[derive(Debug)]

@@ -17,7 +17,8 @@ fn points(condition: &Condition, vocabulary: &Vocabulary) -> i64 {
             2
         }
         Claim::Senses(..) | Claim::Time(..) | Claim::During { .. } | Claim::Relates(..) => 3,
-        Claim::Is(..) | Claim::Things { .. } => 4,
+        Claim::Is(..) | Claim::Things { .. } | Claim::IsA(..) | Claim::HasQuality(..) => 4,
+        Claim::News(_) => 10,
         Claim::Either(parts) => parts.iter().map(|part| points(part, vocabulary)).min().unwrap_or(0),
         Claim::All(parts) => specificity(parts, vocabulary),
         Claim::Count(_, 0, _) => 1,

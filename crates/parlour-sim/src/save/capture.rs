@@ -14,6 +14,7 @@ use super::host::SavedHost;
 use super::knowledge::belief;
 use super::knowledge::{saved_beliefs, saved_storylines};
 use super::life::SavedTown;
+use super::particulars::SavedParticulars;
 use super::regards::SavedRegards;
 use super::snapshot::{self as saved, Second, Snapshot};
 use super::source::{Citations, SavedSource, SourceLines};
@@ -259,6 +260,7 @@ impl Snapshot {
             space: SavedSpace::of(view),
             host: SavedHost::of(view, parts.schedule),
             regards: SavedRegards::of(view),
+            particulars: SavedParticulars::of(view),
             habits: SavedHabits::of(view, parts.learning),
             beliefs: saved_beliefs(view),
             stories: saved_storylines(view, parts.stories),
@@ -304,6 +306,9 @@ fn saved_facts(view: View, citations: &mut Citations) -> saved::Facts {
     let is_unwritten: Vec<_> =
         roster.everyone().map(|person| roster.person(person).provenance != Provenance::Written).collect();
     let unwritten = |person: CharacterId| is_unwritten.get(person.index()) == Some(&true);
+    let is_made = |thing: CharacterId| {
+        thing.place_among_its_like().is_some_and(|place| place >= vocabulary.declared_count(thing.nature()))
+    };
     let has_unwritten = view.cast().any(unwritten);
     let entry = |entry: &parlour_core::Entry| saved::Entry {
         step: entry.step,
@@ -320,6 +325,7 @@ fn saved_facts(view: View, citations: &mut Citations) -> saved::Facts {
             || cell.entries().iter().any(|entry| entry.cause.event().is_some() || entry.step > 0);
         let only_here = unwritten(fact.first)
             || unwritten(fact.second)
+            || [fact.first, fact.second].into_iter().any(is_made)
             || program.sequenced[fact.kind.index()]
             || program.is_worked_out(fact.kind, has_unwritten)
             || view.is_pinned(fact);

@@ -97,6 +97,7 @@ impl Snapshot {
             conversion.moment(&mut loss.until);
         }
         this.talk.convert(&conversion);
+        this.particulars.convert(&conversion);
         this.host.convert(&conversion);
         if let Some(town) = &mut this.town {
             town.convert(&conversion);

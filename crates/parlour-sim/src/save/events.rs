@@ -121,7 +121,7 @@ impl Restorer<'_> {
         let credit = |number: u32| {
             credits.get(number as usize).ok_or_else(|| damage("an event credits a rule that it does not list"))
         };
-        let someone = |person: Option<u32>| person.map(|person| self.person(person)).transpose();
+        let someone = |person: Option<u32>| person.map(|person| self.named(person)).transpose();
         let reason = |reason: &saved::Reason| {
             Ok(Reason {
                 rule: Arc::clone(&credit(reason.credit)?.0),
@@ -204,7 +204,7 @@ impl Restorer<'_> {
             lines.push(SpokenLine { id, speaker: someone(speaker)?, listener: someone(listener)?, text, tags }.into());
         }
         let found = event.credit.map(credit).transpose()?;
-        let detail = Record {
+        let mut detail = Record {
             happening,
             credit: found.map(|(credit, _)| Arc::clone(credit)),
             scene: found.filter(|(credit, _)| credit.roles.len() == event.people.len()).and_then(|(_, scene)| *scene),
@@ -216,8 +216,11 @@ impl Restorer<'_> {
             witnesses: event.witnesses.iter().map(|&person| self.person(person)).collect::<Checked<_>>()?,
             evidence: self.evidence(&event.evidence)?,
             faded: event.faded,
+            place: None,
+            unusual: None,
             choices: Stream::resume(event.choices),
         };
+        self.add_circumstances(event.id, &mut detail)?;
         require(event.causes.iter().all(|&cause| cause < event.id), "an event comes before its cause")?;
         let causes = event.causes.iter().copied().map(EventId).collect();
         Ok(Event {

@@ -73,6 +73,11 @@ pub(super) fn match_kinds(
         }
         matched.push(kept);
     }
+    // The further kinds that a thing or a label brings are no news to an author.
+    unmatched.retain(|_, &mut id| {
+        let kind = program.vocabulary.kind(id);
+        !kind.is_particular() && !kind.is_for_made_things() && kind.link != Some(Link::Owns)
+    });
     unmatched.into_keys().for_each(|(namespace, name)| {
         migration.note(Fate::Defaulted, KindInfo::renamed_in(namespace).word(), name, "is new", 0)
     });
@@ -149,6 +154,7 @@ impl Restorer<'_> {
                 }
                 continue;
             };
+            require(key.first.is_known() && !key.second.is_unknown(), "a fact is about nobody in particular")?;
             require(
                 cell.expires.is_none_or(|step| step > now && step <= 2 * LATEST_STEP),
                 "a status should have ended already",
@@ -157,7 +163,7 @@ impl Restorer<'_> {
             migration.facts += 1;
             if cell.as_written && !self.is_unedited {
                 untouched.insert(key, cell.entries.last().map(|entry| entry.value));
-            } else if changed.is_empty() && is_generated[key.first.index()] {
+            } else if changed.is_empty() && !is_written(key.first) {
                 // The source has no say in these, and they are most of a city.
                 set_down(store, key, entries, cell.expires)?;
             } else {

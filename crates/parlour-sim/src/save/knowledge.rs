@@ -62,7 +62,7 @@ pub(super) fn saved_beliefs(view: View) -> List<SavedHeld> {
     let save = |(holder, held): (CharacterId, &Held)| SavedHeld {
         holder: holder.0,
         belief: belief(&held.belief),
-        until: held.until,
+        until: held.lapses_at(),
         rank: held.rank,
         shared: held.shared.iter().map(|person| person.0).collect(),
         times_told: held.times_told,
@@ -99,7 +99,12 @@ impl Restorer<'_> {
         Ok(Some(Belief {
             about,
             value: self.value(belief.value)?,
-            since: self.step(belief.since)?,
+            // What is only claimed may be of a time before any that the game has.
+            since: require(
+                (-2 * LATEST_STEP..=self.snapshot.game.now).contains(&belief.since),
+                "a belief is of a time to come",
+            )
+            .map(|()| belief.since)?,
             way: *Way::ALL.get(usize::from(belief.way)).ok_or_else(|| damage("a belief has come from nowhere"))?,
             source: someone(belief.source)?,
             origin: someone(belief.origin)?,
@@ -107,17 +112,22 @@ impl Restorer<'_> {
             confidentiality: share(belief.confidentiality)?,
             event: event(belief.event)?,
             deed: event(belief.deed)?,
+            ..Belief::certain(about, Way::Knew, 0, None)
         }))
     }
 
     pub fn beliefs(&self, knowledge: &mut Knowledge, migration: &mut Migration) -> Checked<()> {
-        for held in self.snapshot.beliefs.iter() {
+        for (place, held) in (0..).zip(self.snapshot.beliefs.iter()) {
             let SavedHeld { holder, belief, until, rank, shared, times_told } = held?;
             require(until.is_none_or(|step| step <= 2 * LATEST_STEP), "a belief outlasts the clock")?;
             let (holder, shared) =
                 (self.person(holder)?, shared.into_iter().map(|own| self.person(own)).collect::<Checked<_>>()?);
             match self.belief(belief)? {
-                Some(belief) => knowledge.hold(holder, Held { belief, until, rank, shared, times_told }),
+                Some(belief) => {
+                    let mut held = Held { times_told, ..Held::new(belief, until, rank, shared) };
+                    self.add_keeping(place, &mut held)?;
+                    knowledge.hold(holder, held);
+                }
                 None => {
                     let name = &self.snapshot.facts.kinds[belief.about.kind as usize].name;
                     migration.note(Fate::Dropped, "belief", name, "is of a fact that has changed or gone", 1);

@@ -12,6 +12,7 @@ mod knowledge;
 mod life;
 mod list;
 mod migration;
+mod particulars;
 mod pins;
 mod regards;
 mod renames;

@@ -39,8 +39,7 @@ impl Restorer<'_> {
         let mut pins = Vec::new();
         for &pin in &self.snapshot.facts.pinned {
             let key = self.key(pin)?;
-            let mut people =
-                key.into_iter().flat_map(|key| [key.first, key.second]).filter(|person| person.is_person());
+            let mut people = key.into_iter().flat_map(|key| [key.first, key.second]).filter(|person| person.is_named());
             let trouble = match (key, people.find(|&person| self.roster.has_left(person))) {
                 (Some(key), None) => {
                     pins.push((pin, key));

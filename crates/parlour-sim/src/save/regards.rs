@@ -40,7 +40,7 @@ enum SavedDeed {
 impl SavedRegards {
     pub fn of(view: View) -> Self {
         let (mut saved, mut numbers) = (Self::default(), BTreeMap::new());
-        for first in view.cast() {
+        for first in view.cast().chain(view.roster().all_entities()) {
             for &Share { kind, toward, deed, amount, times, choices } in view.regards().of(first) {
                 let deed = match deed {
                     Deed::Fact(fact) => SavedDeed::Fact(key(fact)),
@@ -50,7 +50,7 @@ impl SavedRegards {
                             saved.scenes.push((credit.id.clone(), credit.roles.clone()));
                             saved.scenes.len() as u32 - 1
                         });
-                        SavedDeed::Scene(number, people.map(|person| person.is_person().then_some(person.0)))
+                        SavedDeed::Scene(number, people.map(|person| person.is_named().then_some(person.0)))
                     }
                     Deed::Discussion => SavedDeed::Discussion,
                     Deed::Other => SavedDeed::Other,
@@ -80,7 +80,7 @@ impl Restorer<'_> {
         let mut regards = Regards::default();
         for share in &saved.shares {
             let Some(score) = self.key(share.score)? else { continue };
-            require(score.second.is_person(), SENSELESS)?;
+            require(score.second.is_named(), SENSELESS)?;
             if !is_tallied(self.program, score.kind)
                 || self.roster.has_left(score.first)
                 || self.roster.has_left(score.second)
@@ -92,7 +92,7 @@ impl Restorer<'_> {
                 SavedDeed::Scene(scene, people) => {
                     let mut cast = [CharacterId::NOBODY; 3];
                     for (role, person) in cast.iter_mut().zip(people) {
-                        *role = person.map_or(Ok(CharacterId::NOBODY), |person| self.person(person))?;
+                        *role = person.map_or(Ok(CharacterId::NOBODY), |person| self.named(person))?;
                     }
                     scenes
                         .get(scene as usize)

@@ -57,6 +57,7 @@ pub(crate) struct Opened<'a> {
     renames: Renames,
     /// By their numbers in the save.
     people: Vec<CharacterId>,
+    entities: BTreeMap<u32, CharacterId>,
     pub roster: Roster,
     /// The same people, none of whom has left.
     pub roster_at_start: Roster,
@@ -77,6 +78,7 @@ pub(crate) struct Restorer<'a> {
     /// The facts as today's source starts them.
     pub(super) written: &'a Facts,
     people: &'a [CharacterId],
+    entities: &'a BTreeMap<u32, CharacterId>,
     pub(super) kinds: Vec<Option<KindId>>,
     pub(super) renames: &'a Renames,
     pub(super) source: &'a dyn SourceLines,
@@ -108,8 +110,12 @@ impl<'a> Opened<'a> {
         let mut roster_at_start = crate::cast::written(model, vocabulary);
         let (people, standings) = recast(model, &mut roster_at_start, &renames, &snapshot, migration)?;
         let spans = snapshot.source.as_ref().map_or_else(Vec::new, |saved| saved.spans(source));
-        let roster = roster_at_start.with_standings(standings);
-        Ok(Self { snapshot, source, spans, renames, people, roster, roster_at_start })
+        let mut roster = roster_at_start.with_standings(standings);
+        let (entities, gone) = snapshot.particulars.recast(model, &mut roster, &renames, migration)?;
+        for entity in gone {
+            roster.remove_entity(entity);
+        }
+        Ok(Self { snapshot, source, spans, renames, people, entities, roster, roster_at_start })
     }
 
     pub fn seed(&self) -> u64 {
@@ -156,6 +162,7 @@ impl<'a> Opened<'a> {
             roster: &self.roster,
             written,
             people: &self.people,
+            entities: &self.entities,
             kinds: match_kinds(program, &self.renames, &self.snapshot, migration)?,
             renames: &self.renames,
             source: self.source,
@@ -212,9 +219,14 @@ impl Restorer<'_> {
         self.people.get(person as usize).copied().ok_or_else(|| damage("it names a character whom it does not list"))
     }
 
+    /// A person or an entity.
+    pub fn named(&self, number: u32) -> Checked<CharacterId> {
+        self.entities.get(&number).copied().map_or_else(|| self.person(number), Ok)
+    }
+
     pub fn binding(&self, people: &[u32]) -> Checked<Binding> {
         require(people.len() <= limits::ROLES, "a rule has too many roles")?;
-        Ok(Binding::of(people.iter().map(|&person| self.person(person)).collect::<Checked<Vec<_>>>()?))
+        Ok(Binding::of(people.iter().map(|&person| self.named(person)).collect::<Checked<Vec<_>>>()?))
     }
 
     pub fn step(&self, step: i64) -> Checked<Step> {
@@ -235,10 +247,10 @@ impl Restorer<'_> {
                 (CharacterId::NOBODY, info.is_label() || info.is_emotional() || info.declared.reach == Reach::Personal)
             }
             Second::FromAnyone => (CharacterId::FROM_ANYONE, info.is_label()),
-            Second::Person(person) => (self.person(person)?, info.declared.reach != Reach::Personal),
+            Second::Person(person) => (self.named(person)?, info.declared.reach != Reach::Personal),
         };
         require(fits, "a fact is about the wrong number of people")?;
-        Ok(Some(Key { kind, first: self.person(key.first)?, second }))
+        Ok(Some(Key { kind, first: self.named(key.first)?, second }))
     }
 
     pub fn value(&self, value: saved::Value) -> Checked<Value> {

@@ -26,6 +26,7 @@ pub struct Snapshot {
     pub(super) space: super::space::SavedSpace,
     pub(super) host: super::host::SavedHost,
     pub(super) regards: super::regards::SavedRegards,
+    pub(super) particulars: super::particulars::SavedParticulars,
     pub(super) source: Option<super::source::SavedSource>,
     pub(super) forgotten: Option<Vec<Loss>>,
 }

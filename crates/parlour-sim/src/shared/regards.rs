@@ -4,7 +4,7 @@ use parlour_core::{ByPerson, CharacterId, FactChange, Key, KindId, Stream};
 use parlour_model::{Number, Reach, Sort};
 
 use crate::program::Program;
-use crate::record::{Event, Happening};
+use crate::record::{Event, Happening, Record};
 use crate::view::View;
 
 /// The deeds that one score lists. Past that, the least is no longer told apart.
@@ -48,10 +48,21 @@ pub fn is_tallied(program: &Program, kind: KindId) -> bool {
 }
 
 impl Deed {
+    /// The deed as someone who looked on took it to be.
+    pub(crate) fn as_seen_by(self, viewer: CharacterId, record: &Record) -> Self {
+        match self {
+            Self::Fact(fact) => Self::Fact(record.circumstances().key_seen_by(viewer, fact)),
+            Self::Scene(scene, people) => {
+                Self::Scene(scene, people.map(|person| record.circumstances().seen_by(viewer, person)))
+            }
+            _ => self,
+        }
+    }
+
     /// A label that has words of its own says it best, and lets like deeds add up.
     pub(crate) fn of(view: View, event: &Event) -> Self {
         let (program, record) = (view.program, &event.detail);
-        let has_words = |key: &&Key| program.label_scenes.contains_key(&(key.kind, key.second.is_person().into()));
+        let has_words = |key: &&Key| program.label_scenes.contains_key(&(key.kind, key.second.is_named().into()));
         let scene = record.scene.map(|scene| Self::Scene(scene as u32, [0, 1, 2].map(|role| record.binding[role])));
         match (&record.happening, record.labels.iter().find(has_words)) {
             (Happening::Discussion(_), _) => Self::Discussion,

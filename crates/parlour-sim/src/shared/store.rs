@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use parlour_core::{Cause, CharacterId, Entry, FactChange, Facts, Fade, Key, Roster, Step, Timers, Value, Viewpoint};
-use parlour_model::{Domain, Link, Operation, Span};
+use parlour_model::{Domain, Link, Number, Operation, Span, limits};
 use parlour_rules::{Evidence, Matches, Overrun, Scores, Strategy};
 
 use super::{Regards, is_tallied};
@@ -20,6 +20,8 @@ pub(crate) struct Store {
     pub regards: Regards,
     /// Those who have died or are to leave, until the layers have been told.
     pub fated: Vec<CharacterId>,
+    /// Those whom a scene has given an object or relieved of one, until daily life has been told.
+    pub handed: Vec<CharacterId>,
 }
 
 impl Store {
@@ -33,6 +35,7 @@ impl Store {
             pinned: BTreeSet::new(),
             regards: Regards::default(),
             fated: Vec::new(),
+            handed: Vec::new(),
             facts,
         })
     }
@@ -116,7 +119,11 @@ impl Store {
 
     /// The value that an operation would leave.
     fn result(&self, program: &Program, key: Key, operation: Operation) -> Value {
+        let is_object = || program.vocabulary.kind(key.kind).link == Some(Link::Carries);
+        let count = |change| (self.facts.value(key).0 + change).min(Number::whole(limits::CARRIED as i64));
         let score = match operation {
+            Operation::Start { .. } if is_object() => count(Number::ONE),
+            Operation::End if is_object() => count(-Number::ONE),
             Operation::Start { .. } => return Value::TRUE,
             Operation::End => return Value::FALSE,
             Operation::Set(value) | Operation::Stir(value) => value,
@@ -131,6 +138,16 @@ impl Store {
     /// Applies an operation, and returns the change if it made one. A label is no change.
     pub fn apply(&mut self, program: &Program, key: Key, operation: Operation, cause: Cause) -> Option<FactChange> {
         if self.is_fixed(program, key) { None } else { self.put(program, key, operation, cause) }
+    }
+
+    /// Marks an event with a label, at a step that has passed.
+    pub fn mark_the_past(&mut self, program: &Program, key: Key, step: Step, cause: Cause) {
+        if !self.is_fixed(program, key) {
+            self.facts.reach_back_to(step);
+            program
+                .vocabulary
+                .filings(key, |key| self.append(key, Entry { step, value: Value::TRUE, cause, fade: None }));
+        }
     }
 
     /// Like [`Store::apply`], for a starting value, which even a layer that is off has.
@@ -155,7 +172,10 @@ impl Store {
             None => program.emotions.as_ref()?.fade(&self.facts, &program.model.settings, key),
         });
         let fade = fade.flatten();
-        let entry = Entry { step: self.facts.now(), value, cause, fade };
+        self.append(key, Entry { step: self.facts.now(), value, cause, fade });
+    }
+
+    fn append(&mut self, key: Key, entry: Entry) {
         self.facts.append(key, entry);
         self.scores.written(key, &entry);
         self.trigger_matches.written(key, &entry);
@@ -163,6 +183,9 @@ impl Store {
 
     fn put(&mut self, program: &Program, key: Key, operation: Operation, cause: Cause) -> Option<FactChange> {
         let (kind, now) = (program.vocabulary.kind(key.kind), self.facts.now());
+        if kind.link == Some(Link::Carries) && !matches!(operation, Operation::Set(_)) {
+            self.handed.push(key.first);
+        }
         let (before, after) = (self.facts.value(key), self.result(program, key, operation));
         let expires = match (operation, kind.declared.domain) {
             (Operation::Start { renews: false, .. }, _) if before == after && !kind.is_label() => return None,
@@ -194,7 +217,7 @@ impl Store {
             self.facts.set_expiry(key, expires);
         });
         if before != after && [program.fates.dead, program.fates.gone].contains(&Some(key.kind)) {
-            if program.fates.dead == Some(key.kind) {
+            if program.fates.dead == Some(key.kind) && key.first.is_person() {
                 self.facts.roster.set_dead(key.first, after == Value::TRUE);
             }
             self.fated.push(key.first);

@@ -1,7 +1,7 @@
 //! What each layer does as people arrive and leave. It costs the same however many others there are.
 
-use parlour_core::{CharacterId, EventId, Key, Value};
-use parlour_model::{Edition, Operation, Problem, narration};
+use parlour_core::{Cause, CharacterId, EventId, Key, Value, Viewpoint};
+use parlour_model::{Edition, Link, Operation, Problem, narration};
 use parlour_rules::{Binding, Evidence};
 
 use super::start::first_impressions;
@@ -72,21 +72,45 @@ impl Simulation {
         indexed.and(self.commit().finish())
     }
 
-    /// Tells the layers of those who have died, and takes out those who are `gone`. It must end every step and command.
+    /// Tells the layers of objects that have changed hands and of those who have died, and takes out those who are `gone`. It must end every step and command.
     pub fn settle_fates(&mut self) -> Result<(), Problem> {
-        if self.shared.store.fated.is_empty() {
+        if self.shared.store.fated.is_empty() && self.shared.store.handed.is_empty() {
             return Ok(());
+        }
+        while let Some(person) = self.shared.store.handed.pop() {
+            if let Some(town) =
+                self.program.town.as_ref().filter(|_| person.is_person() && self.view().roster().is_present(person))
+            {
+                self.life.match_holdings(self.shared.view(&self.program), town, person, false);
+                self.with_turn(person, |turn| turn.show_holdings());
+            }
         }
         while !self.shared.store.fated.is_empty() {
             let (person, view) = (self.shared.store.fated.remove(0), self.view());
             let gone = self.program.fates.gone.and_then(|gone| Evidence::of(view.facts(), Key::personal(gone, person)));
             if let Some(gone) = gone.filter(|gone| gone.value == Value::TRUE) {
-                self.remove(person, gone.cause.event())?;
+                if person.is_person() {
+                    self.remove(person, gone.cause.event())?
+                } else {
+                    self.remove_thing(person, gone.cause)?
+                }
             } else if view.is_dead(person) {
                 self.with_turn(person, |turn| turn.drop_everything());
             }
         }
         self.commit().finish()
+    }
+
+    /// The past and people's beliefs still name it.
+    fn remove_thing(&mut self, thing: CharacterId, cause: Cause) -> Result<(), Problem> {
+        let mut commit = commit!(self);
+        for link in Link::TO_THINGS {
+            let declared = commit.program.vocabulary.link_key(link, thing, thing).filter(|key| !key.second.is_named());
+            for (kind, holder) in declared.map_or(Vec::new(), |key| commit.view().facts().holders(key.kind).to_vec()) {
+                commit.write(Key::personal(kind, holder), Operation::End, cause);
+            }
+        }
+        self.shared.store.depart(&self.program, thing).map_err(|overrun| self.program.exploded(overrun))
     }
 
     /// Takes a character out for good, with their facts. The past still names them, and so do others' beliefs.
@@ -102,6 +126,7 @@ impl Simulation {
         commit.take_off_map(leaver, false);
         commit.alter_space(|space| space.take_places_back(leaver));
         self.learning.depart(commit.view(), leaver);
+        crate::layers::knowledge::end_trail(&mut commit, leaver);
         commit.knowledge().depart(leaver);
         self.stories.depart(leaver);
         self.chat.depart(leaver);

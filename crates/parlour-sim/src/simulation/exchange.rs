@@ -30,7 +30,7 @@ impl Simulation {
         }
 
         let view = commit.view();
-        let topic = knowledge::topic(view, made);
+        let topic = knowledge::topic(view, made).map(|topic| *topic.belief);
         let ways = [(actor, Way::Exchange(exchange.source)), (target, Way::Answer(exchange.source, plan.accepted))];
         let episodes = ways.map(|(person, way)| (person, self.learning.episode_of(view, person, way)));
         let pulls = [self.learning.pull_to_begin(view, made), self.learning.pull_to_answer(view, made)];

@@ -1,8 +1,6 @@
 //! What a game can do to a world besides stepping it. None of it takes a turn.
 
-use std::sync::Arc;
-
-use parlour_core::{CharacterId, Key, KindId};
+use parlour_core::{CharacterId, Key};
 
 use parlour_model::{Effect, Emotion, Number, Operation, Problem, narration};
 use parlour_rules::Binding;
@@ -14,18 +12,16 @@ use crate::layers::chat::{self, Chat, Pair};
 use crate::layers::life::Report;
 use crate::layers::{emotion, knowledge, opinions};
 use crate::program::{PlanStep, Subject, Write};
-use crate::record::{Credit, Gist, Happening};
+use crate::record::{Gist, Happening};
 use crate::view::View;
 
 /// The effects name characters and no roles.
-fn bind(view: View, effects: &[Effect]) -> Result<Vec<(Key, Operation)>, Problem> {
-    let bound =
-        |effect| Write::new(effect, &view.scope(), 0).map(|write| (write.slot.key(&Binding::EMPTY), write.operation));
-    effects.iter().map(bound).collect()
+pub(super) fn bind(view: View, effects: &[Effect]) -> Result<Vec<(Key, Operation)>, Problem> {
+    Ok(Write::all_bound(&Write::all(effects, &view.scope(), 0)?, view, &Binding::EMPTY))
 }
 
 impl Simulation {
-    fn with_commit(&mut self, work: impl FnOnce(&mut Commit)) -> Result<(), Problem> {
+    pub(super) fn with_commit(&mut self, work: impl FnOnce(&mut Commit)) -> Result<(), Problem> {
         let mut commit = self.commit();
         work(&mut commit);
         commit.finish()
@@ -42,6 +38,7 @@ impl Simulation {
 
     pub fn set_offstage(&mut self, character: CharacterId, is_offstage: bool) {
         self.shared.store.facts.roster.set_offstage(character, is_offstage);
+        knowledge::note_stay(&mut self.commit(), character, |stay| stay.is_unseen = is_offstage);
     }
 
     /// Rules a move out for the next turn.
@@ -89,45 +86,6 @@ impl Simulation {
             self.shared.store.pin(&self.program, key);
         }
         self.commit().finish()
-    }
-
-    /// An event of the host's own, which bears one label. Each witness is marked as having seen it.
-    pub fn raise(
-        &mut self,
-        label: KindId,
-        principals: Binding,
-        witnesses: &[CharacterId],
-        effects: &[Effect],
-        text: Option<&str>,
-    ) -> Result<(), Problem> {
-        let (name, targets) =
-            (&self.program.vocabulary.kind(label).declared.name, usize::from(principals.get(1).is_some()));
-        let mark = (Key { kind: label, first: principals[0], second: principals[1] }, Operation::START);
-        let scene = self.program.label_scenes.get(&(label, targets)).copied().filter(|_| text.is_none());
-        let occasion = Occasion {
-            scene,
-            credit: scene.is_none().then(|| Arc::new(Credit { name: name.text.clone(), ..Credit::default() })),
-            writes: std::iter::once(mark).chain(bind(self.view(), effects)?).collect(),
-            witnesses: witnesses.to_vec(),
-            text: text.map(str::to_owned),
-            ..Occasion::new(
-                Happening::Raised,
-                principals,
-                Gist::naming([narration::ALONE, narration::ACCEPTED][targets], label),
-            )
-        };
-        self.commit().happen(occasion);
-        self.commit().finish()
-    }
-
-    /// Has someone hear that a thing is so, from another or from nobody in particular.
-    pub fn plant(&mut self, about: Key, hearer: CharacterId, teller: Option<CharacterId>) -> Result<(), Problem> {
-        self.with_commit(|commit| knowledge::plant(commit, about, hearer, teller, None))
-    }
-
-    /// Someone who is asked tells the best news that they have for the asker, of some person or of anyone.
-    pub fn share_news(&mut self, me: CharacterId, asker: CharacterId, of: Option<CharacterId>) -> Result<(), Problem> {
-        self.with_commit(|commit| knowledge::share_news(commit, me, asker, of))
     }
 
     /// With no subject it is the news.

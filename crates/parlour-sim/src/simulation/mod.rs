@@ -3,6 +3,7 @@
 //! Only this folder can see these fields, and no layer is ever handed a `Simulation`.
 
 mod cast;
+mod deeds;
 mod digest;
 mod exchange;
 mod host;
@@ -16,6 +17,7 @@ use std::sync::Arc;
 use parlour_core::CharacterId;
 use parlour_model::{Layer, Problem};
 
+pub use self::deeds::Incident;
 pub use self::start::Start;
 use crate::commit::{Commit, Firing};
 use crate::decision::{Decider, Plan};

@@ -66,6 +66,7 @@ impl Simulation {
         restorer.space(space, &mut store.facts.surroundings, &mut migration)?;
         this.life = restorer.town(&mut this.shared, &mut this.schedule, lessons, &mut migration)?;
         this.learning = restorer.habits(&mut migration)?;
+        restorer.trails(&mut this.shared.knowledge)?;
         this.arrive(&cast, Grouping::Afresh, None);
 
         restorer.beliefs(&mut this.shared.knowledge, &mut migration)?;

@@ -30,8 +30,8 @@ pub struct Start {
     pub strategy: Strategy,
 }
 
-fn bound(write: &Write, binding: &Binding) -> Given {
-    (write.slot.key(binding), write.operation, write.span)
+fn bound(view: View, write: &Write, binding: &Binding) -> Option<Given> {
+    write.bound(view, binding).map(|(key, operation)| (key, operation, write.span))
 }
 
 /// What the source says of each of its characters, where it declares them.
@@ -68,7 +68,7 @@ pub(super) fn first_impressions(view: View, newcomer: Option<CharacterId>) -> Ve
         } else {
             reader.each(pattern, &Binding::EMPTY, |binding| found.push(*binding));
         }
-        facts.extend(found.iter().flat_map(|binding| writes.iter().map(|write| bound(write, binding))));
+        facts.extend(found.iter().flat_map(|binding| writes.iter().filter_map(|write| bound(view, write, binding))));
     }
     facts.retain(|(key, ..)| newcomer.is_none_or(|person| key.first == person || key.second == person));
     facts.retain(|(key, ..)| !view.roster().has_left(key.first) && !view.roster().has_left(key.second));
@@ -122,12 +122,12 @@ impl Simulation {
             shared,
             program: Arc::clone(&program),
         };
-        let standing = program.backstory.iter().filter(|moment| moment.step.is_none());
-        let standing =
-            standing.flat_map(|moment| &program.scenes[moment.scene].writes).map(|write| bound(write, &Binding::EMPTY));
-        let standing = standing.chain(drawn.iter().copied());
-
         this.commit().give(own_facts(&program)?);
+        let standing = program.backstory.iter().filter(|moment| moment.step.is_none());
+        let standing = standing.flat_map(|moment| &program.scenes[moment.scene].writes);
+        let standing: Vec<_> = standing.filter_map(|write| bound(this.view(), write, &Binding::EMPTY)).collect();
+        let standing = standing.into_iter().chain(drawn.iter().copied());
+
         if !program.mind.first_impressions.is_empty() {
             // They go by how things stand at the start, and yet come before the backstory, which moves them.
             let mut preview = this.clone();

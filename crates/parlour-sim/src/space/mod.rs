@@ -16,6 +16,7 @@ use parlour_model::{Patch, Problem, World, limits};
 pub use self::near::sensed_by;
 pub(crate) use self::near::{is_within, nearby, nearest_first, room_of, senses, watchers_of, within};
 use self::places::Areas;
+pub(crate) use self::places::place_of;
 
 #[derive(Clone)]
 pub struct Space {

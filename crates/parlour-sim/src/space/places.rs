@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use parlour_core::{Area, CharacterId, Room, Stream};
 use parlour_life::{AddedPlace, Place};
-use parlour_model::stable_hash;
+use parlour_model::{Link, Nature, stable_hash};
 use rustc_hash::FxHashMap;
 
 use super::Space;
@@ -17,6 +17,21 @@ pub(super) struct Areas {
     by_name: FxHashMap<Arc<str>, Area>,
     /// By area and then by kind: the place of anyone there who has been given none.
     usual: Vec<Vec<Place>>,
+}
+
+/// The kind of place that someone is in, as an entity.
+#[inline]
+pub(crate) fn place_of(view: View, person: CharacterId) -> Option<CharacterId> {
+    if view.program.town.is_none() {
+        return view.linked_to(Link::At, person);
+    }
+    let pose = view.pose(person);
+    let place = match pose.room {
+        Room::Map if view.space().is_on_map(person) => view.terrain().place_at((pose.x, pose.y))?,
+        Room::Place(_, place) => Place(place),
+        _ => return None,
+    };
+    Some(CharacterId::entity(Nature::Place, view.kind_of(place)))
 }
 
 impl Space {

@@ -1,11 +1,12 @@
 //! Puts beliefs into words.
 
-use parlour_core::{CharacterId, KindId, Stream};
+use parlour_core::{CharacterId, KindId, Step, Stream, Value};
 use parlour_mind::beliefs::{Belief, Way};
 use parlour_model::{Case, narration};
 use parlour_rules::Binding;
 
 use super::{Told, Voices, clause, draft, own_summary, stock_clause};
+use crate::circumstances::roles_of_fact;
 use crate::program::KnowledgeRules;
 use crate::record::{Event, Happening, Line, SpokenLine};
 use crate::view::View;
@@ -14,22 +15,59 @@ use crate::view::View;
 pub(super) fn claim_wording<'a>(view: View<'a>, claim: &Belief) -> Option<Told<'a>> {
     let (about, program) = (claim.about, view.program);
     let deed = claim.deed.and_then(|id| view.event(id)).filter(|deed| deed.detail.labels == [about]);
+    let has_all = |deed: &&Event| {
+        let real = deed.detail.particulars_of(&program.vocabulary, about);
+        program.vocabulary.particular_keys(about, real).eq(program.vocabulary.particular_keys(about, claim.particulars))
+    };
+    let deed = deed.filter(has_all);
     deed.and_then(|deed| own_summary(view, deed)).or_else(|| {
-        let scene = program.label_scenes.get(&(about.kind, about.second.is_person().into()));
+        let scene = program.label_scenes.get(&(about.kind, about.second.is_named().into()));
         let summary = scene.and_then(|&scene| program.scenes[scene].summary.as_ref());
         let wording = summary.or(program.mind.told.get(&about.kind).map(|(_, wording)| wording))?;
         let choices = view.mix_people(Stream::new(view.seed(), "claim"), [about.first]).with(claim.since as u64);
-        Some((wording, Binding::of([about.first, about.second]), choices))
+        let people = 1 + usize::from(about.second.is_named());
+        Some((wording, roles_of_fact(&program.vocabulary, about, people, claim.particulars), choices))
     })
 }
 
-/// A claim as a clause, for the middle of a sentence.
+/// A claim as a clause, for the middle of a sentence. It has its time if that was stated, and may be a denial.
 pub fn claim_in_words(view: View, claim: &Belief, voices: Voices) -> String {
+    let (about, rules) = (claim.about, view.program.knowledge.as_ref().filter(|rules| rules.is_current));
+    let clause = match rules.filter(|_| claim.value == Value::FALSE) {
+        Some(rules) if rules.was_at == Some(about.kind) => {
+            stock_clause(view, narration::NOT_AT, Binding::of([about.first, about.second]), &[], voices)
+        }
+        Some(_) => stock_clause(view, narration::NOT_SO, Binding::EMPTY, &[&fact_in_words(view, claim, voices)], None),
+        None if about.second.is_unknown() && rules.is_some_and(|rules| rules.was_at == Some(about.kind)) => {
+            stock_clause(view, narration::WAS_OUT, Binding::of([about.first]), &[], voices)
+        }
+        None => fact_in_words(view, claim, voices),
+    };
+    if claim.is_dated { at_time(view, &clause, claim.since) } else { clause }
+}
+
+/// A clause with a time of day, and with its day if that is not today.
+pub(crate) fn at_time(view: View, clause: &str, step: Step) -> String {
+    let Some(clock) = view.program.model.settings.clock else {
+        return stock_clause(view, narration::AT_THE_TIME, Binding::EMPTY, &[clause], None);
+    };
+    let (day, minute) = clock.time(step);
+    let phrase = if day == clock.time(view.now()).0 { narration::AT_TIME } else { narration::ON_DAY };
+    stock_clause(
+        view,
+        phrase,
+        Binding::EMPTY,
+        &[clause, &format!("{}:{:02}", minute / 60, minute % 60), &day.to_string()],
+        None,
+    )
+}
+
+fn fact_in_words(view: View, claim: &Belief, voices: Voices) -> String {
     let about = claim.about;
     if let Some(wording) = claim_wording(view, claim) {
         return clause(view, wording, voices);
     }
-    let phrase = match (view.is_label(about), about.second.is_person()) {
+    let phrase = match (view.is_label(about), about.second.is_named()) {
         (true, false) => narration::RETOLD_ALONE,
         (true, true) => narration::RETOLD,
         (false, false) => narration::CLAIM,
@@ -91,14 +129,14 @@ fn spoken(id: String, speaker: CharacterId, listener: CharacterId, text: String)
     SpokenLine { id, speaker: Some(speaker), listener: Some(listener), text, tags: Vec::new() }.into()
 }
 
-fn stock_line(view: View, phrase: &str, [speaker, listener]: [CharacterId; 2], words: &[&str]) -> Line {
+pub(crate) fn stock_line(view: View, phrase: &str, [speaker, listener]: [CharacterId; 2], words: &[&str]) -> Line {
     let text = draft(view, Binding::of([speaker, listener]), |writer, telling| {
         writer.narration(phrase, words, &telling.spoken(Some(speaker), Some(listener)))
     });
     spoken(format!("phrase/{phrase}"), speaker, listener, text)
 }
 
-fn claiming_line(
+pub(crate) fn claiming_line(
     view: View,
     phrase: &str,
     pair: [CharacterId; 2],
@@ -113,8 +151,8 @@ pub(crate) fn telling_lines(
     view: View,
     teller: CharacterId,
     hearer: CharacterId,
-    claim: &Belief,
-    reply: &str,
+    (claim, is_answer): (&Belief, bool),
+    (reply, rival): (&str, Option<&Belief>),
 ) -> Vec<Line> {
     let (program, about) = (view.program, claim.about);
     if !view.has_beliefs() {
@@ -131,17 +169,33 @@ pub(crate) fn telling_lines(
             draft(view, Binding::EMPTY, |writer, telling| writer.sentence(clause, telling)),
         )];
     }
+    let is_current = program.model.is_current();
+    let is_own = [about.first, about.second].contains(&teller);
     let phrase = match claim.way {
+        Way::Told if is_answer && claim.source.is_some() => narration::ANSWERS_HEARD,
+        Way::Saw if is_answer && !is_own && claim.value == Value::TRUE => narration::ANSWERS_SEEN,
+        _ if is_answer || (is_current && (claim.value != Value::TRUE || claim.is_dated)) => narration::TELLS_PLAINLY,
+        Way::Inferred if is_current && !is_own => narration::TELLS_PLAINLY,
         _ if program.fates.is_death(about) => narration::TELLS_DEATH,
-        _ if [about.first, about.second].contains(&teller) => narration::TELLS_OWN,
+        _ if is_own => narration::TELLS_OWN,
         Way::Told if claim.source.is_some() => narration::TELLS_HEARD,
         Way::Told => narration::TELLS_RUMOUR,
         Way::Saw => narration::TELLS_SEEN,
         _ => narration::TELLS_OWN,
     };
     vec![
-        claiming_line(view, phrase, [teller, hearer], claim, claim.source),
-        stock_line(view, reply, [hearer, teller], &[]),
+        // The question has given the time.
+        claiming_line(
+            view,
+            phrase,
+            [teller, hearer],
+            &Belief { is_dated: claim.is_dated && !is_answer, ..*claim },
+            claim.source,
+        ),
+        match rival {
+            Some(rival) => claiming_line(view, reply, [hearer, teller], rival, None),
+            None => stock_line(view, reply, [hearer, teller], &[]),
+        },
     ]
 }
 

@@ -7,6 +7,7 @@ mod account;
 pub mod claims;
 pub(crate) mod discussions;
 mod feelings;
+pub mod memories;
 mod plans;
 pub mod screens;
 
@@ -31,9 +32,12 @@ pub type Voices = Option<(CharacterId, Option<CharacterId>)>;
 type Told<'a> = (&'a Wording, Binding, Stream);
 
 impl Past for View<'_> {
-    fn summary(&self, event: EventId, label: KindId) -> Option<Told<'_>> {
+    fn summary(&self, event: EventId, label: KindId, speaker: Option<CharacterId>) -> Option<Told<'_>> {
         let event = self.event(event)?;
-        let Some(belief) = event.detail.happening.belief() else { return own_summary(*self, event) };
+        let Some(belief) = event.detail.happening.belief() else {
+            let (wording, people, choices) = own_summary(*self, event)?;
+            return Some((wording, event.detail.circumstances().binding_seen_by(speaker, people), choices));
+        };
         let is_asked_for =
             |key: &Key| key.kind == label || self.program.vocabulary.kind(key.kind).categories.contains(&label);
         if is_asked_for(&belief.about) {
@@ -43,16 +47,18 @@ impl Past for View<'_> {
         claims::claim_wording(*self, &Belief::certain(mark, Way::Saw, event.step, None))
     }
 
-    fn as_told(&self, event: EventId) -> Option<&str> {
+    fn as_told(&self, event: EventId, speaker: Option<CharacterId>) -> Option<&str> {
         let event = self.event(event).filter(|event| event.detail.authored && own_summary(*self, event).is_none())?;
-        if let Gist::Sentence(words) = &event.detail.gist { Some(words) } else { None }
+        let is_fooled = speaker.is_some_and(|speaker| event.detail.circumstances().fools(speaker));
+        if let (Gist::Sentence(words), false) = (&event.detail.gist, is_fooled) { Some(words) } else { None }
     }
 
-    fn people(&self, event: EventId) -> Binding {
+    fn people(&self, event: EventId, speaker: Option<CharacterId>) -> Binding {
         let record = self.event(event).map(|event| &event.detail);
         let label =
             record.and_then(|record| record.happening.belief().map(|belief| &belief.about).or(record.labels.first()));
-        Binding::of(label.into_iter().flat_map(|key| [key.first, key.second]))
+        let people = Binding::of(label.into_iter().flat_map(|key| [key.first, key.second]));
+        record.map_or(people, |record| record.circumstances().binding_seen_by(speaker, people))
     }
 }
 
@@ -163,8 +169,12 @@ fn line_of(view: View, event: &Event, line: &Line) -> Option<SpokenLine> {
             let line = &view.program.scenes[record.scene?].lines[at as usize];
             let outlook = view.outlook(speaker.unwrap_or(CharacterId::NOBODY));
             let writer = Writer { lexicon: &view.program.lexicon, reader: &view.reader(&outlook), past: &view };
-            let text = writer
-                .line(&line.wording, &Telling::new(record.binding, record.choices, event.id).spoken(speaker, listener));
+            let seen = |people| record.circumstances().binding_seen_by(speaker, people);
+            let addressed = listener.map(|listener| seen(Binding::of([listener]))[0]);
+            let text = writer.line(
+                &line.wording,
+                &Telling::new(seen(record.binding), record.choices, event.id).spoken(speaker, addressed),
+            );
             SpokenLine { id: line.id.clone(), speaker, listener, text, tags: line.tags.clone() }
         }
     })

@@ -1,6 +1,6 @@
 //! Words for a game's screens, which belong to no event: what a score is made of, and a bark.
 
-use parlour_core::{CharacterId, Stream};
+use parlour_core::{CharacterId, Particulars, Stream};
 use parlour_mind::beliefs::{Belief, Way};
 use parlour_model::{World, narration};
 use parlour_rules::Binding;
@@ -9,20 +9,27 @@ use parlour_rules::text::{Telling, Writer};
 use super::claims::{claim_in_words, claim_wording};
 use super::{clause, stock_clause};
 use crate::decision::Plan;
+use crate::layers::groups::members;
+use crate::layers::knowledge::beliefs;
 use crate::record::{Event, SpokenLine};
 use crate::shared::{Deed, Share};
 use crate::view::View;
 
 /// A share's deed as someone would put it, such as "Tom rescued me". With none, it is how they stood before any.
 pub fn deed_in_words(view: View, share: Option<&Share>, teller: CharacterId) -> String {
-    let voices = Some((teller, None));
+    let voices = teller.is_person().then_some((teller, None));
     let stock = |phrase| stock_clause(view, phrase, Binding::EMPTY, &[], voices);
-    let Some(&Share { deed, choices, .. }) = share else { return stock(narration::FROM_BEFORE) };
+    let Some(&Share { deed, choices, times, .. }) = share else { return stock(narration::FROM_BEFORE) };
     match deed {
         Deed::Other => stock(narration::OTHER_THINGS),
         Deed::Discussion => stock(narration::DISCUSSIONS),
         Deed::Fact(fact) => {
-            let claim = Belief::certain(fact, Way::Saw, 0, None);
+            // A share of one person's may sum up several deeds, with different particulars.
+            let holders = members(view, teller).chain((teller.is_person() && times == 1).then_some(teller));
+            let known =
+                holders.filter_map(|holder| beliefs(view, holder).filter(|belief| belief.about == fact).last()).next();
+            let particulars = known.map_or(Particulars::NONE, |belief| belief.particulars);
+            let claim = Belief { particulars, ..Belief::certain(fact, Way::Saw, 0, None) };
             match claim_wording(view, &claim) {
                 Some((wording, people, _)) => clause(view, (wording, people, choices), voices),
                 None => claim_in_words(view, &claim, voices),

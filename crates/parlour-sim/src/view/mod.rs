@@ -5,13 +5,13 @@ mod questions;
 use std::sync::Arc;
 
 use parlour_core::{
-    CharacterId, Chronicle, EventId, Facts, Key, KindId, Outlook, Pose, Roster, Step, Stream, Viewpoint,
+    CharacterId, Chronicle, EventId, Facts, Key, KindId, Outlook, Pose, Roster, Step, Stream, Value, Viewpoint,
 };
 use parlour_life::{Place, Terrain};
-use parlour_model::{Layer, Number, Operation, Problem, limits};
+use parlour_model::{Layer, Link, Number, Operation, Problem, limits};
 use parlour_rules::{Binding, Checkpoint, Overrun, Pattern, Reader, Scope, Scores};
 
-use crate::layers::knowledge::Knowledge;
+use crate::layers::knowledge::{self, Knowledge};
 use crate::program::{Guard, Program};
 use crate::record::{Event, Reason, Record};
 use crate::shared::{Regards, Share, Shared, is_tallied};
@@ -167,6 +167,21 @@ impl<'a> View<'a> {
         self.facts().value(Key { kind, first, second }).0
     }
 
+    #[inline]
+    pub(crate) fn value(self, key: Key) -> Value {
+        self.facts().value(key)
+    }
+
+    /// The first declared entity that someone is linked to, such as their guise.
+    #[inline]
+    pub fn linked_to(self, link: Link, person: CharacterId) -> Option<CharacterId> {
+        if link.leads_to().is_none_or(|nature| self.program.vocabulary.declared_count(nature) == 0) {
+            return None;
+        }
+        let mut links = self.program.vocabulary.links(link);
+        links.find(|(_, kind)| kind.is_some_and(|kind| self.has(kind, person))).map(|(entity, _)| entity)
+    }
+
     /// The value of a personal score.
     pub(crate) fn score(self, kind: KindId, person: CharacterId) -> f64 {
         self.number(kind, person, CharacterId::NOBODY).to_f64()
@@ -221,6 +236,15 @@ impl<'a> View<'a> {
         }
     }
 
+    /// The same, as someone weighs how to deal with another, who may be in disguise.
+    #[inline]
+    pub(crate) fn outlook_on(self, me: CharacterId, other: CharacterId) -> Outlook<'a> {
+        match knowledge::guise_that_fools(self, me, other) {
+            Some(guise) => self.outlook(me).masking(other, guise),
+            None => self.outlook(me),
+        }
+    }
+
     /// Every search goes through one of these, so that [`View::overrun_since`] hears of any that overruns.
     #[inline]
     pub(crate) fn reader<'r, V: Viewpoint>(self, facts: &'r V) -> Reader<'r, V>
@@ -237,12 +261,15 @@ impl<'a> View<'a> {
 
     /// A guard's rule as a reason, if it holds for a scene's people as far as someone knows.
     pub(crate) fn passes(self, judge: CharacterId, guard: &Guard, people: &Binding) -> Option<Reason> {
+        self.passes_in(self.outlook(judge), guard, people)
+    }
+
+    pub(crate) fn passes_in(self, outlook: Outlook, guard: &Guard, people: &Binding) -> Option<Reason> {
         let given = Binding::of(guard.inputs.iter().map(|&term| people.person(term)));
         if given.people().count() != guard.inputs.len() {
             return None;
         }
-        let (outlook, rule) = (self.outlook(judge), &self.program.rules[guard.rule]);
-        let reader = self.reader(&outlook);
+        let (reader, rule) = (self.reader(&outlook), &self.program.rules[guard.rule]);
         let binding = reader.first(&rule.pattern, &given)?;
         let evidence = reader.evidence(&rule.pattern, &binding);
         Some(Reason { rule: Arc::clone(&rule.credit), binding, matches: 1, weight: rule.weight, evidence })

@@ -1,7 +1,7 @@
 //! What words do. The author's AIML says which deed it is, and a player's words only pick whom or what it is about.
 
 use parlour_core::{CharacterId, Key};
-use parlour_model::{Problem, Reach};
+use parlour_model::{Assertion, Problem, Reach};
 use parlour_sim::{Destination, Move, PlanStep};
 use parlour_talk::Deed;
 
@@ -89,7 +89,12 @@ impl Wits<'_> {
             })
         });
         let Some(about) = about.filter(|own| own.first != own.second) else { return Ok(None) };
-        self.world.simulation.plant(about, self.me, Some(self.speaker))?;
+        let fact = self.world.fact_of(about);
+        self.world.simulation.plant(
+            &Assertion { fact, is_denial: false, turns_ago: None },
+            self.me,
+            Some(self.speaker),
+        )?;
         let is_believed = parlour_sim::knowledge::beliefs(self.world.view(), self.me)
             .any(|own| own.about == about && own.is_believed());
         Ok(Some(if is_believed { "accepted" } else { "rejected" }))

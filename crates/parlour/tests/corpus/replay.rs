@@ -33,7 +33,7 @@ fn effect(game: &Simulation, predicate: &Value) -> Effect {
         (None, _) => Operation::START,
     };
     let people = std::iter::once(first).chain(second).map(Who::Character).collect();
-    Effect { fact: Fact::new(kind.name.clone(), people), operation, span: Span::NOWHERE }
+    Effect::new(Fact::new(kind.name.clone(), people), operation, Span::NOWHERE)
 }
 
 fn write(game: &Simulation, predicate: &Value) -> (Key, Operation) {

@@ -253,6 +253,6 @@ impl Importer<'_> {
                 "Ensemble may leave a stale copy of this fact, where Parlour sets both ways",
             ));
         }
-        Ok(Some(Effect { fact, operation, span }))
+        Ok(Some(Effect::new(fact, operation, span)))
     }
 }

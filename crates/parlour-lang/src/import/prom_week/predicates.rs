@@ -342,7 +342,7 @@ impl Importer<'_> {
         };
         names
             .into_iter()
-            .map(|name| Ok(Effect { operation: operation(&name)?, fact: Fact::new(name, fact.people.clone()), span }))
+            .map(|name| Ok(Effect::new(Fact::new(name.clone(), fact.people.clone()), operation(&name)?, span)))
             .collect()
     }
 }

@@ -40,7 +40,7 @@ impl Importer<'_> {
                     vocabulary::relationship(&tie.require("type")?, tie.span())?,
                     people.into_iter().collect::<Result<_, _>>()?,
                 );
-                Ok(Effect { fact, operation: Operation::START, span: tie.span() })
+                Ok(Effect::new(fact, Operation::START, tie.span()))
             }));
         }
         for (network, edge) in
@@ -102,11 +102,7 @@ impl Importer<'_> {
         if vocabulary::is_directed(&name) {
             people.push(self.character(&status.require("to")?, span)?);
         }
-        Ok(Effect {
-            fact: Fact::new(self.vocabulary.plain(Sort::Status, &name, span), people),
-            operation: Operation::START,
-            span,
-        })
+        Ok(Effect::new(Fact::new(self.vocabulary.plain(Sort::Status, &name, span), people), Operation::START, span))
     }
 
     fn culture(&mut self, propositions: Vec<Xml>) {
@@ -161,7 +157,7 @@ impl Importer<'_> {
                 self.vocabulary.plain(Sort::Label, &label, span),
                 people[..2].iter().flatten().cloned().collect(),
             );
-            scene.effects.push(Effect { fact, operation: Operation::START, span });
+            scene.effects.push(Effect::new(fact, Operation::START, span));
         }
         if let Some(written) = crate::closest(SUMMARY, entry.node.attributes().map(|attribute| attribute.name())) {
             if written != SUMMARY {
@@ -184,9 +180,5 @@ fn network_edge(network: Xml, edge: Xml, by_number: &BTreeMap<&str, Who>) -> Res
     let name = vocabulary::network(&network.require("type")?, network.span())?;
     let [from, to] = ["from", "to"].map(|end| by_number[edge.get(end).unwrap_or_default()].clone());
     let value = edge.number("value")?.clamp(Number::ZERO, Number::whole(100));
-    Ok((!from.same_as(&to)).then(|| Effect {
-        fact: Fact::new(name, vec![from, to]),
-        operation: Operation::Set(value),
-        span: edge.span(),
-    }))
+    Ok((!from.same_as(&to)).then(|| Effect::new(Fact::new(name, vec![from, to]), Operation::Set(value), edge.span())))
 }

@@ -63,7 +63,7 @@ impl Importer<'_> {
             let operation = self.score((field, text), &score, domain);
             let fact = Fact::new(score, vec![Who::Character(name.clone())]);
             if let Some(operation) = self.noted(operation, span) {
-                self.effects.push(Effect { fact, operation, span });
+                self.effects.push(Effect::new(fact, operation, span));
             }
         }
         self.people.insert(name.text.to_lowercase(), name.text);
@@ -107,13 +107,13 @@ impl Importer<'_> {
                 };
                 let place = self.subject(&topic, SubjectSort::Topic, entry)?;
                 let Some(value) = self.view((field, text), link, place, span)? else { continue };
-                let fact = Fact {
-                    name: Name::new(&self.world.opinions.topics[place].name.text, span),
-                    link: Some(link),
-                    people: vec![Who::Character(person.clone())],
-                };
+                let fact = Fact::linked(
+                    Name::new(&self.world.opinions.topics[place].name.text, span),
+                    link,
+                    vec![Who::Character(person.clone())],
+                );
                 self.once(&[&person.text, link.name(), &fact.name.text], &person.text)?;
-                effects.push(Effect { fact, operation: Operation::Set(value), span });
+                effects.push(Effect::new(fact, Operation::Set(value), span));
             }
         }
         self.effects.extend(effects);
@@ -153,9 +153,9 @@ impl Importer<'_> {
         let [first, second] = people.map(Who::Character);
         if goes_both_ways && !is_mutual && !self.seen.contains(&back) {
             let fact = Fact::new(name.clone(), vec![second.clone(), first.clone()]);
-            self.effects.push(Effect { fact, operation, span });
+            self.effects.push(Effect::new(fact, operation, span));
         }
-        self.effects.push(Effect { fact: Fact::new(name, vec![first, second]), operation, span });
+        self.effects.push(Effect::new(Fact::new(name, vec![first, second]), operation, span));
         Ok(())
     }
 }

@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use parlour_core::{CharacterId, EventId, Key};
 use parlour_mind::appraisal::{self, Outcome, Reading, Stir, anticipate, pending};
+use parlour_mind::beliefs::Belief;
 use parlour_model::{Aspect, Emotion, Number, Operation};
 use parlour_rules::{Binding, Evidence, Term};
 
+use crate::circumstances::{Circumstances, roles_of_fact};
 use crate::commit::Occasion;
 use crate::program::{Appraisal, CANDIDATE};
 use crate::record::Reason;
@@ -46,6 +48,8 @@ pub(crate) struct Meaning {
     pair: Option<Binding>,
     /// Someone who has died, and how sure that is.
     loss: Option<(CharacterId, f64)>,
+    /// They say whom each person takes another for.
+    pub circumstances: Circumstances,
 }
 
 /// What an event does to one person, before their personality has its say.
@@ -78,6 +82,7 @@ fn is_death(view: View, key: Key) -> bool {
 pub(crate) fn interpret(view: View, occasion: &mut Occasion) -> Option<Meaning> {
     let rules = super::rules(view.program)?;
     let mut meaning = Meaning { pair: occasion.has_actor().then_some(occasion.principals), ..Meaning::default() };
+    meaning.circumstances.masks.clone_from(&occasion.circumstances.masks);
     let mut stated = Vec::new();
     for (impact, people, _) in occasion.impacts(view.program) {
         stated.extend(impact.stated.iter().map(|write| (write.slot.key(&people), write.operation)));
@@ -86,7 +91,7 @@ pub(crate) fn interpret(view: View, occasion: &mut Occasion) -> Option<Meaning> 
     for (key, operation) in stated {
         let Operation::Stir(intensity) = operation else { continue };
         let (intensity, toward) =
-            (intensity.to_f64(), Some(key.second).filter(|&other| other.is_person() && other != key.first));
+            (intensity.to_f64(), Some(key.second).filter(|&other| other.is_named() && other != key.first));
         meaning.stated.extend(rules.felt_as(key.kind).map(|emotion| (key.first, Stir { emotion, intensity, toward })));
         meaning.shown.extend(rules.shown_as(key.kind).map(|emotion| (key.first, emotion, intensity)));
         meaning.touched.push(key.first);
@@ -107,14 +112,17 @@ pub(crate) fn interpret(view: View, occasion: &mut Occasion) -> Option<Meaning> 
 }
 
 /// What a piece of news means to its hearer, so far as they believe it.
-pub(crate) fn interpret_news(view: View, hearer: CharacterId, about: Key, confidence: Number) -> Option<Meaning> {
+pub(crate) fn interpret_news(view: View, hearer: CharacterId, news: &Belief) -> Option<Meaning> {
+    let Belief { about, confidence, particulars, .. } = *news;
     let impact = super::rules(view.program).map(|_| view.program.mind.labels.get(&about.kind))?;
     let loss = is_death(view, about).then(|| (about.first, confidence.to_f64()));
     if impact.is_none() && loss.is_none() {
         return None;
     }
-    let (mut meaning, people) =
-        (Meaning { present: vec![hearer], loss, ..Meaning::default() }, Binding::of([about.first, about.second]));
+    let (mut meaning, people) = (
+        Meaning { present: vec![hearer], loss, ..Meaning::default() },
+        roles_of_fact(&view.program.vocabulary, about, 2, particulars),
+    );
     for appraisal in impact.into_iter().flat_map(|impact| &impact.appraisals) {
         meaning.weigh(view, appraisal, people, appraisal.culprit(&people, Some(&people)), Some(hearer));
     }
@@ -137,7 +145,7 @@ impl Meaning {
         hearer: Option<CharacterId>,
     ) {
         let (candidate, named) =
-            (Term::Role(CANDIDATE), Some(people.person(appraisal.whom)).filter(|whom| whom.is_person()));
+            (Term::Role(CANDIDATE), Some(people.person(appraisal.whom)).filter(|whom| whom.is_named()));
         let judges = match named {
             None if appraisal.whom != candidate => return,
             None if appraisal.guard.inputs.contains(&candidate) || view.has_beliefs() => {
@@ -147,7 +155,8 @@ impl Meaning {
         };
         for judge in judges {
             people[CANDIDATE] = judge.unwrap_or(CharacterId::NOBODY);
-            let Some(reason) = view.passes(hearer.or(judge).unwrap_or(CharacterId::NOBODY), &appraisal.guard, &people)
+            let seen = self.circumstances.binding_seen_by(judge, people);
+            let Some(reason) = view.passes(hearer.or(judge).unwrap_or(CharacterId::NOBODY), &appraisal.guard, &seen)
             else {
                 continue;
             };
@@ -199,9 +208,11 @@ impl Meaning {
 
     fn appraise(&self, view: View, me: CharacterId) -> Appraised {
         let mut appraised = Appraised::unmoved(me);
-        appraised.stirs.extend(self.stated.iter().filter(|(person, _)| *person == me).map(|&(_, stir)| stir));
+        let seen = |person| Some(self.circumstances.seen_by(me, person)).filter(|seen| seen.is_known());
+        let aimed = |stir: Stir| Stir { toward: stir.toward.and_then(seen), ..stir };
+        appraised.stirs.extend(self.stated.iter().filter(|(person, _)| *person == me).map(|&(_, stir)| aimed(stir)));
         for turn in self.turns.iter().filter(|turn| turn.person == me) {
-            appraised.stirs.push(turn.stir);
+            appraised.stirs.push(aimed(turn.stir));
             appraised.spent.push(turn.spent);
             appraised.reasons.push(turn.reason.clone());
         }
@@ -216,6 +227,8 @@ impl Meaning {
         }
         let (mut outcomes, mut deeds, mut appeals) = (Vec::<Outcome>::new(), Vec::new(), Vec::new());
         for (outcome, reason) in &self.outcomes {
+            let Some(person) = seen(outcome.person) else { continue };
+            let outcome = &Outcome { person, agent: outcome.agent.and_then(seen), ..*outcome };
             match outcomes.iter_mut().find(|each| (each.person, each.agent) == (outcome.person, outcome.agent)) {
                 Some(same) => same.desirability += outcome.desirability,
                 None => outcomes.push(*outcome),
@@ -229,7 +242,8 @@ impl Meaning {
         }
         for judgement in self.judgements.iter().filter(|each| each.judge.is_none_or(|judge| judge == me)) {
             let sums = if judgement.aspect == Aspect::Deed { &mut deeds } else { &mut appeals };
-            add_to(sums, judgement.of, judgement.reason.weight.to_f64());
+            let Some(of) = seen(judgement.of) else { continue };
+            add_to(sums, of, judgement.reason.weight.to_f64());
             appraised.reasons.push(judgement.reason.clone());
         }
         let amounts = outcomes.iter_mut().map(|outcome| &mut outcome.desirability);

@@ -26,7 +26,7 @@ pub(crate) fn knock_on(view: View, &FactChange { key, before, after }: &FactChan
     }
     let parts = view.facts().ties_from(key.kind, key.first).iter().map(|&(_, second)| Key { second, ..key });
     let (value, whole) = (|key| view.facts().value(key).0, Key::personal(key.kind, key.first));
-    if !key.second.is_person() {
+    if !key.second.is_named() {
         return parts.filter(|&part| value(part) > after.0).map(|part| (part, Operation::Set(after.0))).collect();
     }
     let eased = value(whole) - (before.0 - after.0).max(Number::ZERO);

@@ -1,9 +1,11 @@
 //! What someone has in mind, when two claims are the same, and whether one is so.
 
-use parlour_core::{CharacterId, Key, Privity, Step, Value, Viewpoint};
-use parlour_mind::beliefs::{Belief, Held, trust};
+use parlour_core::{CharacterId, Key, Privity, Step};
+use parlour_mind::beliefs::{Belief, Held, Way, trust};
+use parlour_model::Number;
 
 use super::each_filing;
+use crate::program::KnowledgeRules;
 use crate::view::View;
 
 /// What someone has in mind, the earliest first, without what they have since learned to be otherwise.
@@ -18,7 +20,38 @@ pub(super) fn held(view: View<'_>, holder: CharacterId) -> impl DoubleEndedItera
             |later: &Held| later.belief.is_believed() && vocabulary.is_same_fact(later.belief.about, belief.about);
         view.is_label(belief.about) || !all[at + 1..].iter().any(replaces)
     };
-    all.iter().enumerate().filter(is_current).map(|(_, held)| held)
+    all.iter().enumerate().filter(|(_, held)| !held.is_only_said).filter(is_current).map(|(_, held)| held)
+}
+
+/// What someone has said without holding it as a belief.
+pub(super) fn said(view: View<'_>, teller: CharacterId) -> impl DoubleEndedIterator<Item = &Held> {
+    view.knowledge().minds[teller].held.iter().filter(|held| held.is_only_said)
+}
+
+/// The layer's rules, if they are those of edition 0.2.
+#[inline]
+pub(super) fn current_rules(view: View<'_>) -> Option<&KnowledgeRules> {
+    view.program.knowledge.as_ref().filter(|rules| rules.is_current)
+}
+
+pub(super) fn is_whereabouts(view: View, claim: &Belief) -> bool {
+    current_rules(view).is_some_and(|rules| rules.was_at == Some(claim.about.kind))
+}
+
+/// Whether it is their own doing, and something that they would not have known.
+pub(super) fn is_guilty_secret(view: View, me: CharacterId, belief: &Belief) -> bool {
+    let secret = view.program.vocabulary.secret(belief.about.kind);
+    let deed = belief.deed.and_then(|id| view.event(id));
+    belief.about.first == me
+        && belief.way == Way::Did
+        && !is_whereabouts(view, belief)
+        && (secret.is_some_and(|secret| secret.unnoticed || secret.confidentiality > Number::ZERO)
+            || deed.is_some_and(|deed| deed.detail.circumstances().masks.iter().any(|mask| mask.wearer == me)))
+}
+
+/// Whether it names someone or something, in any part.
+pub(super) fn names(belief: &Belief, subject: CharacterId) -> bool {
+    [belief.about.first, belief.about.second].contains(&subject) || belief.particulars.0.contains(&subject)
 }
 
 /// Those of their beliefs that bear on a fact, as `stole(Ben, Cy)` does on `stole(Ben)`.
@@ -47,40 +80,27 @@ pub(super) fn minor(view: View) -> Step {
 
 /// Whether a belief is that a fact holds, and is firm enough to act on.
 pub(super) fn affirms(view: View, belief: &Belief, fact: Key) -> bool {
-    view.program.vocabulary.is_same_fact(belief.about, fact) && belief.value == Value::TRUE && belief.is_believed()
+    view.program.vocabulary.is_same_fact(belief.about, fact) && belief.is_affirmed()
 }
 
-/// Two accounts of a deed are of the same one if they put it at about the same time.
-fn is_same_claim(view: View, one: &Belief, other: &Belief) -> bool {
-    view.program.vocabulary.is_same_fact(one.about, other.about)
-        && one.value == other.value
-        && (!view.is_label(one.about) || (one.since - other.since).abs() <= minor(view))
+/// Whether two claims say the same of the same thing. Each may have particulars that the other lacks.
+pub(super) fn is_same_claim(view: View, one: &Belief, other: &Belief) -> bool {
+    if !view.program.vocabulary.is_same_fact(one.about, other.about) || one.value != other.value {
+        return false;
+    }
+    let apart = (one.since - other.since).abs();
+    match current_rules(view) {
+        _ if !view.is_label(one.about) => true,
+        None => apart <= minor(view),
+        Some(rules) if rules.wore == Some(one.about.kind) => true,
+        Some(_) if !one.particulars.agree_with(other.particulars) => false,
+        Some(rules) if one.is_dated || other.is_dated => apart <= rules.moment,
+        Some(_) => one.deed.zip(other.deed).map_or(apart <= minor(view), |(one, other)| one == other),
+    }
 }
 
 pub(super) fn version_of<'a>(view: View<'a>, holder: CharacterId, claim: &Belief) -> Option<&'a Held> {
     held(view, holder).rev().find(|held| is_same_claim(view, &held.belief, claim))
-}
-
-/// Whether something is so. A deed must have been done at about that time, or since.
-pub fn is_true(view: View, claim: &Belief) -> bool {
-    match view.is_label(claim.about) {
-        true => was_done(view, claim) == (claim.value == Value::TRUE),
-        false => view.facts().value(claim.about) == claim.value,
-    }
-}
-
-/// The facts lose a deed when one of its people leaves, and a city's with time. Its event stays while it is believed.
-fn was_done(view: View, claim: &Belief) -> bool {
-    let mut about = claim.about;
-    if claim.deed.and_then(|id| view.event(id)).is_some_and(|deed| deed.detail.labels.contains(&about)) {
-        return true;
-    }
-    let is_lie = view.program.knowledge.as_ref().is_some_and(|rules| rules.lied == about.kind);
-    if is_lie && view.roster().has_left(about.second) {
-        about.second = CharacterId::NOBODY;
-    }
-    let last = view.facts().cell(about).and_then(|cell| cell.entries().last());
-    last.is_some_and(|last| last.step >= claim.since - minor(view))
 }
 
 pub(super) fn trust_in(view: View, hearer: CharacterId, teller: CharacterId) -> f64 {
@@ -102,6 +122,6 @@ pub(super) fn marks(view: View, holder: CharacterId, about: Key) -> impl Iterato
     let vocabulary = &view.program.vocabulary;
     let known = vocabulary.secret(about.kind).map(|secret| secret.known);
     let subjects = [Some(about.first), vocabulary.is_mutual(about).then_some(about.second)];
-    let others = subjects.into_iter().flatten().filter(move |&subject| subject != holder);
+    let others = subjects.into_iter().flatten().filter(move |&subject| subject != holder && subject.is_known());
     others.filter_map(move |second| Some(Key { kind: known?, first: holder, second }))
 }

@@ -5,8 +5,11 @@ use parlour_mind::beliefs::{Belief, Flaw, Held, Way};
 use parlour_model::{Number, Operation, narration};
 use parlour_rules::Binding;
 
-use super::claims::{beliefs, is_true, marks, trust_in, version_of};
+use super::accounts::{conflict, reopen};
+use super::ask::whereabouts;
+use super::claims::{beliefs, current_rules, is_guilty_secret, is_whereabouts, marks, trust_in, version_of};
 use super::memory::{learn, note_shared, unlearn};
+use super::truth::{is_true, is_true_in_the_main};
 use crate::commit::{Commit, Occasion};
 use crate::program::KnowledgeRules;
 use crate::record::{Gist, Happening};
@@ -14,11 +17,15 @@ use crate::text::claims::{accusing_lines, claim_after};
 use crate::view::View;
 
 /// The word of someone who is accused counts for this much of what it usually does.
-const PLEADING: f64 = 0.9;
+pub(super) const PLEADING: f64 = 0.9;
 
 /// The label of a lie that someone tells about a fact.
 pub(super) fn lie_of(view: View, rules: &KnowledgeRules, liar: CharacterId, about: Key) -> Key {
-    let second = if view.program.vocabulary.is_about(liar, about) { CharacterId::NOBODY } else { about.first };
+    let second = if view.program.vocabulary.is_about(liar, about) || about.first.is_unknown() {
+        CharacterId::NOBODY
+    } else {
+        about.first
+    };
     Key { kind: rules.lied, first: liar, second }
 }
 
@@ -26,8 +33,13 @@ pub(super) fn lie_of(view: View, rules: &KnowledgeRules, liar: CharacterId, abou
 pub(super) fn refutation(view: View, me: CharacterId, claim: &Belief) -> Option<Belief> {
     let (rules, vocabulary, about) = (view.program.knowledge.as_ref()?, &view.program.vocabulary, claim.about);
     let secret = vocabulary.secret(about.kind)?;
-    let would_know =
-        vocabulary.is_about(me, about) || (about.second == me && view.is_label(about) && !secret.unnoticed);
+    // Whoever did not see a face cannot say whose it was not.
+    let saw_no_face = || {
+        beliefs(view, me)
+            .any(|known| (known.about.kind, known.about.second) == (about.kind, me) && known.about.first.is_entity())
+    };
+    let would_know = vocabulary.is_about(me, about)
+        || (about.second == me && view.is_label(about) && !secret.unnoticed && !saw_no_face());
     if would_know {
         return (!is_true(view, claim)).then(|| Belief::certain(about, Way::Knew, view.now(), None));
     } else if version_of(view, me, claim).is_some_and(|held| held.belief.way.is_first_hand()) {
@@ -39,23 +51,48 @@ pub(super) fn refutation(view: View, me: CharacterId, claim: &Belief) -> Option<
         let is_like = known.about.kind == about.kind
             || vocabulary.secret(known.about.kind).is_some_and(|lesser| lesser.grows_into == Some(about.kind));
         match known.way {
-            _ if !known.is_believed() => false,
+            _ if !known.is_believed() || (rules.is_current && is_guilty_secret(view, me, known)) => false,
             _ if Some(known.about) == lie => known.since >= claim.since,
             _ if !view.is_label(about) => {
                 vocabulary.is_same_fact(known.about, about) && known.value != claim.value && known.since >= claim.since
             }
             // Having seen one deed says nothing against another.
             Way::Saw if is_true(view, claim) => false,
+            Way::Saw if rules.is_current && conflict(view, known, claim) => true,
+            Way::Saw
+                if known.about.first.is_entity()
+                    || about.first.is_entity()
+                    || claim.value != Value::TRUE
+                    || is_whereabouts(view, claim) =>
+            {
+                false
+            }
             Way::Saw if is_like && known.deed == claim.deed => known.about != about,
             Way::Saw if is_whodunit && is_like && claim.deed.is_none() => {
                 known.about.second == about.second
                     && known.about.first != about.first
                     && (known.since - claim.since).abs() <= rules.minor
+                    && known.particulars.agree_with(claim.particulars)
             }
             _ => false,
         }
     };
-    beliefs(view, me).find(refutes).copied()
+    beliefs(view, me).find(refutes).copied().or_else(|| seen_elsewhere(view, me, claim))
+}
+
+/// Where someone saw another to be, or not to be, if that tells against a claim about them.
+fn seen_elsewhere(view: View, me: CharacterId, claim: &Belief) -> Option<Belief> {
+    current_rules(view)?.whereabouts?;
+    if !view.is_label(claim.about)
+        || !claim.about.first.is_person()
+        || !(claim.is_dated || claim.particulars.place().is_some())
+    {
+        return None;
+    }
+    let seen = whereabouts(view, me, claim.about.first, claim.since).filter(|seen| seen.way.is_first_hand())?;
+    // Not to have noticed someone is no proof against what another saw them do.
+    let is_telling = seen.value == Value::TRUE || is_whereabouts(view, claim);
+    (is_telling && conflict(view, &seen, claim) && !is_true(view, claim)).then_some(seen)
 }
 
 /// A hearer knows better, blames whoever began it, and says so to the teller.
@@ -91,7 +128,7 @@ fn give_up_belief(commit: &mut Commit, me: CharacterId, hearsay: &Belief, blames
 
 /// Someone takes a claim for a lie of whoever began it, rightly or not, unless they can tell that it is a
 /// garbled account of something real, or of a state that has ended.
-fn blame(commit: &mut Commit, me: CharacterId, claim: &Belief, causes: Vec<EventId>) {
+pub(super) fn blame(commit: &mut Commit, me: CharacterId, claim: &Belief, causes: Vec<EventId>) {
     let (view, vocabulary, about) = (commit.view(), &commit.program.vocabulary, claim.about);
     let Some((rules, origin)) = view.program.knowledge.as_ref().zip(claim.origin.filter(|&origin| origin != me)) else {
         return;
@@ -107,13 +144,22 @@ fn blame(commit: &mut Commit, me: CharacterId, claim: &Belief, causes: Vec<Event
         && (beliefs(view, me).any(believes_it_ended)
             || view.outlook(me).cell(about).is_some_and(|cell| cell.entries().iter().any(ends_it)));
     let is_garbled = claim.deed.is_some()
-        && (vocabulary.is_about(me, about)
+        && (rules.is_current
+            || vocabulary.is_about(me, about)
             || about.second == me
             || beliefs(view, me).any(|known| known.deed == claim.deed && known.way.is_first_hand()));
     if about.kind != rules.lied && !was_so && !is_garbled && view.roster().is_present(origin) {
         let lie = lie_of(view, rules, origin, about);
-        conclude(commit, me, lie, claim.since, causes);
+        conclude(commit, me, lie, when_told(commit.view(), claim), causes);
     }
+}
+
+/// When a lie was told, as far as its hearer can say. One that covers a deed, or is dated, is of an earlier time.
+fn when_told(view: View, claim: &Belief) -> Step {
+    let lies = view.program.knowledge.as_ref().zip(claim.origin).filter(|(rules, _)| rules.is_current);
+    let cell = lies.and_then(|(rules, origin)| view.facts().cell(lie_of(view, rules, origin, claim.about)));
+    let mut steps = cell.into_iter().flat_map(|cell| cell.entries()).map(|entry| entry.step);
+    steps.find(|&step| step >= claim.since).unwrap_or(claim.since)
 }
 
 /// Someone finds that a secret of theirs is going round. They know whom they told.
@@ -153,9 +199,18 @@ fn conclude(commit: &mut Commit, me: CharacterId, about: Key, since: Step, cause
 pub(super) fn take_in(commit: &mut Commit, me: CharacterId, belief: &Belief, event: EventId) {
     let about = belief.about;
     if commit.program.knowledge.as_ref().is_some_and(|rules| rules.lied == about.kind) {
-        unlearn(commit, me, |held| held.belief.origin == Some(about.first) && held.belief.about.first == about.second);
+        let is_plea = !about.second.is_named() && commit.program.model.is_current();
+        let (program, subject) = (commit.program, if is_plea { about.first } else { about.second });
+        let is_defence = |belief: &Belief| {
+            belief.value != Value::TRUE
+                || program.knowledge.as_ref().is_some_and(|rules| rules.was_at == Some(belief.about.kind))
+        };
+        unlearn(commit, me, |Held { belief, .. }| {
+            belief.origin == Some(about.first) && belief.about.first == subject && (!is_plea || is_defence(belief))
+        });
+        reopen(commit, me, event);
     }
-    commit.take_to_heart(me, about, belief.confidence, event);
+    commit.take_to_heart(me, belief, event);
 }
 
 /// One puts a belief to the person whom it is about, who owns up or denies it.
@@ -168,7 +223,8 @@ pub(super) fn confront(
 ) {
     let (view, now) = (commit.view(), commit.view().now());
     let Some(rules) = &commit.program.knowledge else { return };
-    let is_right = is_true(view, &belief);
+    // A charge stands though a particular of it is garbled.
+    let is_right = is_true(view, &belief) || is_true_in_the_main(view, &belief);
     let (admits, lie) = (admits && is_right, Key::personal(rules.lied, accused));
     let (swayed, lies) = (!admits && is_swayed(view, accuser, &belief, accused), is_right && !admits);
     let (phrase, confidence) = match (admits, swayed) {

@@ -1,28 +1,44 @@
 //! What people believe: how it reaches them, what they do with it, and how it leaves them.
 
+mod accounts;
+mod ask;
+mod assert;
 mod claims;
 mod confront;
+mod disguise;
 mod drift;
 mod findings;
 mod gossip;
 mod memory;
 mod notice;
+mod recall;
 mod tell;
+mod trail;
+mod truth;
 
 use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
-use parlour_core::{Believers, ByPerson, CharacterId, EventId, Facts, Key, Outlook, Picture, Step, Stream};
+use parlour_core::{Believers, ByPerson, CharacterId, EventId, Facts, Key, Outlook, Picture, Step, Stream, Value};
 use parlour_mind::beliefs::{Belief, Held, Recollection};
 use rustc_hash::FxHashMap;
 
-pub use self::claims::{beliefs, beliefs_on, is_true, unread_belief};
+pub use self::ask::{Question, time_in_question};
+pub(crate) use self::ask::{ask, share_news};
+pub(crate) use self::assert::{disclosures, plant};
+pub use self::claims::{beliefs, beliefs_on, unread_belief};
+pub(crate) use self::disguise::{guise_that_fools, is_wearing, put_on_masks};
 pub use self::findings::{Finding, expects, findings};
-pub(crate) use self::gossip::{bring_up, is_wronged, share_news, topic};
+pub(crate) use self::gossip::{Topic, bring_up, is_wronged, topic};
 pub(crate) use self::memory::{let_lapse, make_room};
 pub(crate) use self::notice::{learn_standing, notice, sighting, take_each_other_in};
-pub(crate) use self::tell::{bring_word, disclose, disclosures, plant};
+pub(crate) use self::recall::forget;
+pub use self::recall::{Recalled, Scope, recall};
+pub(crate) use self::tell::{bring_word, disclose};
+pub use self::trail::keeps_trails;
+pub(crate) use self::trail::{Stay, end_trail, note_stay, stay_of};
+pub use self::truth::is_true;
 use crate::digest::{event, mix, number, people, sum};
 use crate::program::{KnowledgeRules, Program};
 use crate::view::View;
@@ -36,6 +52,7 @@ pub(crate) struct Knowledge {
     program: Arc<Program>,
     minds: ByPerson<Recollection>,
     findings: ByPerson<Vec<Finding>>,
+    trails: trail::Trails,
     /// Only each person's earliest is set, since most beliefs are crowded out before they lapse.
     lapses: BTreeSet<(Step, CharacterId)>,
     /// How many beliefs go back to each event.
@@ -44,12 +61,17 @@ pub(crate) struct Knowledge {
 
 /// Visits the keys under which rules would look for a belief.
 fn each_filing(program: &Program, belief: &Belief, mut visit: impl FnMut(Key)) {
-    if let Some(rules) = program.knowledge.as_ref().filter(|_| belief.is_believed()) {
-        program.vocabulary.filings(belief.about, |key| {
-            if rules.indexed[key.kind.index()] {
-                visit(key);
-            }
-        });
+    let Some(rules) = program.knowledge.as_ref().filter(|_| belief.is_believed()) else { return };
+    let (vocabulary, about) = (&program.vocabulary, belief.about);
+    // A label's every entry is an occurrence, so a denial has none.
+    if belief.value == Value::TRUE || !vocabulary.kind(about.kind).is_label() {
+        for filed in [about].into_iter().chain(vocabulary.particular_keys(about, belief.particulars)) {
+            vocabulary.filings(filed, |key| {
+                if rules.indexed[key.kind.index()] {
+                    visit(key);
+                }
+            });
+        }
     }
 }
 
@@ -65,8 +87,8 @@ impl Believers for Knowledge {
 
 impl Knowledge {
     pub fn new(program: Arc<Program>) -> Self {
-        let (minds, findings, lapses, recalled) = Default::default();
-        Self { program, minds, findings, lapses, recalled }
+        let (minds, findings, trails, lapses, recalled) = Default::default();
+        Self { program, minds, findings, trails, lapses, recalled }
     }
 
     #[inline]
@@ -109,7 +131,7 @@ impl Knowledge {
     }
 
     fn first_lapse(&self, person: CharacterId) -> Option<Step> {
-        self.minds[person].held.iter().filter_map(|held| held.until).min()
+        self.minds[person].held.iter().filter_map(Held::lapses_at).min()
     }
 
     fn reset_lapse(&mut self, person: CharacterId, before: Option<Step>) {
@@ -157,14 +179,27 @@ impl Knowledge {
 
     /// Of someone's beliefs in full.
     pub fn digest(&self, view: View, person: CharacterId) -> u64 {
-        mix(self.minds[person].held.iter().map(|Held { belief, until, rank, shared, times_told }| {
-            let claim =
-                [belief.value.0.thousandths(), belief.since, belief.way as i64, belief.confidence.thousandths()];
-            let sources =
-                [people(view, belief.source), people(view, belief.origin), event(belief.event), event(belief.deed)];
-            let stream = Stream::default().with(mix(claim.map(|part| part as u64).into_iter().chain(sources)));
-            let shared = people(view, shared.iter().copied());
-            mix([view.mix_key(stream, belief.about).draw(), number(*until), *rank as u64, shared, (*times_told).into()])
-        }))
+        let beliefs =
+            mix(self.minds[person].held.iter().map(|held @ Held { belief, rank, shared, times_told, .. }| {
+                let claim =
+                    [belief.value.0.thousandths(), belief.since, belief.way as i64, belief.confidence.thousandths()];
+                let sources =
+                    [people(view, belief.source), people(view, belief.origin), event(belief.event), event(belief.deed)];
+                let stream = Stream::default().with(mix(claim.map(|part| part as u64).into_iter().chain(sources)));
+                let shared = people(view, shared.iter().copied());
+                let parts = [
+                    view.mix_key(stream, belief.about).draw(),
+                    number(held.lapses_at()),
+                    *rank as u64,
+                    shared,
+                    (*times_told).into(),
+                ];
+                let flags = [belief.is_dated, belief.is_set_aside, held.is_lifelong, held.is_only_said].map(u64::from);
+                let lately =
+                    held.told_within(self.program.knowledge.as_ref().map_or(0, |rules| rules.hour), view.now());
+                let further = flags.into_iter().chain([people(view, belief.particulars.0), lately.into()]);
+                mix(parts.into_iter().chain(further.filter(|_| self.program.model.is_current())))
+            }));
+        beliefs.wrapping_add(trail::digest(view, person))
     }
 }

@@ -1,12 +1,14 @@
 //! What people learn by being there.
 
-use parlour_core::{Cause, CharacterId, EventId, Key, Privity, Value, Viewpoint};
+use parlour_core::{Cause, CharacterId, EventId, Key, Particulars, Privity, Value, Viewpoint};
 use parlour_mind::beliefs::{Belief, Way};
-use parlour_model::{Number, Operation, Sort};
+use parlour_model::{Link, Number, Sort};
 
 use super::MOST_SHARED;
-use super::claims::marks;
-use super::memory::{learn, review_marks};
+use super::claims::{current_rules, is_whereabouts, version_of};
+use super::disguise::{guise_that_fools, put_together};
+use super::memory::{learn, mark_as_known, review_marks};
+use crate::circumstances::time_of;
 use crate::commit::{Commit, Occasion};
 use crate::program::Program;
 use crate::record::Happening;
@@ -22,7 +24,9 @@ pub(crate) struct Sighting {
 /// Whether a rule could ask about a belief of this kind, or anyone could pass it on.
 fn is_worth_knowing(program: &Program, key: Key) -> bool {
     let (Some(rules), kind) = (&program.knowledge, program.vocabulary.kind(key.kind)) else { return false };
-    kind.link.is_none()
+    // What is in someone's hands is learned as any other state is, where it is not common knowledge.
+    (kind.link.is_none() || (kind.link == Some(Link::Has) && rules.is_current))
+        && !kind.is_particular()
         && (program.vocabulary.secret(key.kind).is_some()
             || (kind.is_label() && !kind.is_exchange() && rules.privity[key.kind.index()] != Privity::Everyone)
             || kind.categories.iter().chain([&key.kind]).any(|kind| rules.indexed[kind.index()]))
@@ -55,13 +59,19 @@ pub(crate) fn notice(commit: &mut Commit, Sighting { present, principals, labels
     let Some(event) = commit.view().event(id) else { return };
     // One change from outside may hold facts that have nothing to do with each other.
     let is_loose = matches!(event.detail.happening, Happening::Change);
-    let mut seen: Vec<_> = labels.into_iter().map(|key| (key, Value::TRUE)).collect();
+    let (record, since) = (&event.detail, time_of(event));
+    let circumstances = record.circumstances().clone();
+    let particulars_of = |label| {
+        if program.model.is_current() { record.particulars_of(&program.vocabulary, label) } else { Particulars::NONE }
+    };
+    let mut seen: Vec<_> = labels.into_iter().map(|key| (key, Value::TRUE, particulars_of(key), since)).collect();
     for change in &event.changes {
         if is_worth_knowing(program, change.key) && !program.vocabulary.is_unnoticed(change.key.kind) {
-            seen.push((change.key, change.after));
+            seen.push((change.key, change.after, Particulars::NONE, now));
         }
     }
-    for (about, value) in seen {
+    let mut learned = Vec::new();
+    for (about, value, particulars, since) in seen {
         // Onlookers take in what an exchange or an action amounts to, which its labels say.
         let mut people = if program.vocabulary.kind(about.kind).is_exchange() { &principals } else { &present }.clone();
         people.retain(|&person| person.is_person() && (!is_loose || [about.first, about.second].contains(&person)));
@@ -70,20 +80,51 @@ pub(crate) fn notice(commit: &mut Commit, Sighting { present, principals, labels
             if view.roster().is_present(person) && (view.is_label(about) || !program.vocabulary.is_about(person, about))
             {
                 let way = if person == about.first { Way::Did } else { Way::Saw };
-                let belief = Belief { value, ..Belief::certain(about, way, now, Some(id)) };
-                observe(commit, person, belief, people[..people.len().min(MOST_SHARED)].to_vec());
+                let mut belief = Belief {
+                    value,
+                    particulars,
+                    ..Belief::certain(circumstances.key_seen_by(person, about), way, since, Some(id))
+                };
+                belief.particulars.0 = particulars.0.map(|particular| circumstances.seen_by(person, particular));
+                belief.is_dated = is_whereabouts(view, &belief);
+                if !circumstances.masks.is_empty() && !is_worth_seeing(view, person, &belief) {
+                    continue;
+                }
+                // They take those whom they saw to know as much as they do, unless those were fooled and they were not.
+                let knows_as_much = |other: &CharacterId| {
+                    circumstances.seen_by(person, *other) == *other
+                        && (belief.about != about || circumstances.key_seen_by(*other, about) == about)
+                };
+                observe(
+                    commit,
+                    person,
+                    belief,
+                    people.iter().copied().filter(knows_as_much).take(MOST_SHARED).collect(),
+                );
+                learned.extend((!program.mind.seers.is_empty() && belief.is_affirmed()).then_some((person, belief)));
             }
         }
+    }
+    for (person, belief) in learned {
+        put_together(commit, person, &belief, id);
+    }
+}
+
+/// A guise in itself is no news, and nor is a wearer who is known already. A state of nobody in particular is none either.
+fn is_worth_seeing(view: View, me: CharacterId, belief: &Belief) -> bool {
+    let is_wearing = current_rules(view).is_some_and(|rules| rules.wore == Some(belief.about.kind));
+    match is_wearing {
+        true => {
+            belief.about.first.is_person()
+                && version_of(view, me, belief).is_none_or(|held| !held.belief.way.is_first_hand())
+        }
+        false => view.is_label(belief.about) || !(belief.about.first.is_unknown() || belief.about.second.is_unknown()),
     }
 }
 
 fn observe(commit: &mut Commit, person: CharacterId, belief: Belief, shared: Vec<CharacterId>) {
     learn(commit, person, belief, shared);
-    if belief.value == Value::TRUE {
-        for mark in marks(commit.view(), person, belief.about) {
-            commit.write(mark, Operation::START, belief.entry().cause);
-        }
-    }
+    mark_as_known(commit, person, &belief, belief.entry().cause);
     review_marks(commit, person, belief.about);
 }
 
@@ -95,7 +136,7 @@ pub(crate) fn take_each_other_in(commit: &mut Commit, one: CharacterId, other: C
         for (me, first) in [(one, other), (other, one)] {
             let (view, about) = (commit.view(), Key { kind, first, second: me });
             let value = view.facts().value(about);
-            if value != view.outlook(me).value(about) {
+            if value != view.outlook(me).value(about) && guise_that_fools(view, me, first).is_none() {
                 let belief = Belief { value, ..Belief::certain(about, Way::Inferred, view.now(), Some(event)) };
                 learn(commit, me, belief, Vec::new());
             }

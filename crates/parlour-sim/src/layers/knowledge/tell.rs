@@ -1,19 +1,24 @@
 //! One person tells another something, and the other makes up their mind.
 
-use parlour_core::{CharacterId, EventId, Key, Value, Viewpoint};
-use parlour_mind::beliefs::{Belief, Flaw, Way, confidence_on_hearing, corroborated, trust};
+use parlour_core::{CharacterId, EventId, Key, Value};
+use parlour_mind::beliefs::{Belief, Flaw, Held, Way, confidence_on_hearing, corroborated, trust};
 use parlour_mind::relations::familiarity_after;
-use parlour_model::{Number, Operation, Reach, narration};
-use parlour_rules::{Binding, Confidence, Evidence};
+use parlour_model::{Nature, Number, Operation, narration};
+use parlour_rules::{Binding, Evidence};
 
-use super::claims::{affirms, beliefs, discredits, marks, trust_in, version_of};
+use super::accounts::{Weighed, is_same_deed, settle, weigh};
+use super::ask::{Question, Unanswered};
+use super::claims::{beliefs, current_rules, discredits, is_same_claim, is_whereabouts, marks, trust_in, version_of};
 use super::confront::{contradict, lie_of, refutation, suspect_betrayal, take_in};
-use super::memory::{learn, note_shared};
+use super::disguise::put_together;
+use super::memory::{learn, note_said, note_shared, revise};
+use super::truth::occurrences;
+use crate::circumstances::time_of;
 use crate::commit::{Commit, Occasion};
 use crate::layers::relations;
-use crate::program::Disclosure;
 use crate::record::{Gist, Happening};
-use crate::text::claims::{claim_in_words, telling_lines};
+use crate::text::claims::{claim_after, claim_in_words, telling_lines};
+use crate::text::memories::asking_line;
 use crate::view::View;
 
 /// From this confidentiality on, telling is confiding, and passing it on is betrayal.
@@ -27,86 +32,72 @@ pub(crate) struct Disclosed {
     pub(super) claim: Belief,
     pub(super) flaw: Option<Flaw>,
     pub(super) evidence: Vec<Evidence>,
+    /// What the hearer had asked.
+    pub(super) question: Option<Question>,
+    pub(super) is_finding: bool,
 }
 
-/// What a scene has its people tell each other.
-pub(crate) fn disclosures(view: View, occasion: &Occasion) -> Vec<Disclosed> {
-    let written = occasion.scene.into_iter().flat_map(|scene| &view.program.scenes[scene].disclosures);
-    written.filter_map(|disclosure| resolve(view, disclosure, &occasion.binding)).collect()
-}
-
-fn resolve(view: View, disclosure: &Disclosure, people: &Binding) -> Option<Disclosed> {
-    let (teller, hearer) = (people.person(disclosure.teller), people.person(disclosure.hearer));
-    let outlook = view.outlook(teller);
-    let about = match disclosure.fact {
-        Some(slot) => slot.key(people),
-        None => view.program.vocabulary.confidences().find_map(|secret| {
-            let is_news = outlook.value(Key { kind: secret.known, first: hearer, second: teller }) == Value::FALSE;
-            (is_news && view.liking(teller, hearer) >= secret.confidentiality)
-                .then(|| own_secret(view, secret, teller))?
-        })?,
-    };
-    let is_absent = |person| view.roster().has_left(person) || view.is_dead(person);
-    if teller == hearer || is_absent(teller) || is_absent(hearer) || view.is_asleep(hearer) {
-        return None;
+impl Disclosed {
+    pub(super) fn new(teller: Option<CharacterId>, hearer: CharacterId, claim: Belief) -> Self {
+        Self { teller, hearer, claim, flaw: None, evidence: Vec::new(), question: None, is_finding: false }
     }
-    let liking = view.liking_key(teller, hearer).filter(|_| disclosure.fact.is_none());
-    let evidence = liking.into_iter().chain([about]).filter_map(|key| Evidence::of(&outlook, key)).collect();
-    Some(Disclosed { evidence, ..assertion(view, Some(teller), hearer, about) })
 }
 
-/// Someone says that a thing is so. With the knowledge layer, it is a lie unless they believe it.
-fn assertion(view: View, teller: Option<CharacterId>, hearer: CharacterId, about: Key) -> Disclosed {
-    let sincere = teller.and_then(|teller| match view.facts().cell(about).and_then(|cell| cell.entries().last()) {
-        Some(last) if last.value == Value::TRUE && view.program.vocabulary.is_about(teller, about) => {
-            let since = if view.is_label(about) { last.step } else { view.now() };
-            Some(Belief { deed: last.cause.event(), ..Belief::certain(about, Way::Did, since, None) })
-        }
-        _ => beliefs(view, teller).filter(|belief| affirms(view, belief, about)).last().copied(),
-    });
-    let flaw = (sincere.is_none() && teller.is_some() && view.has_beliefs()).then_some(Flaw::Lie);
-    let made_up = Belief::certain(about, Way::Saw, view.now(), None);
-    Disclosed { teller, hearer, claim: sincere.unwrap_or(made_up), flaw, evidence: Vec::new() }
+pub(crate) enum Telling {
+    Told(Disclosed),
+    Unanswered(Unanswered),
+    /// Someone finds something out for themself. It may be of the very event, and so is looked up after it.
+    Finding(CharacterId, Belief),
 }
 
-/// Word of a deed reaches someone from nobody in particular, with its true time.
+/// Word of a deed reaches someone from nobody in particular, with its true time and particulars.
 pub(crate) fn bring_word(commit: &mut Commit, about: Key, hearer: CharacterId, deed: Option<EventId>) {
-    let mut told = assertion(commit.view(), None, hearer, about);
-    if let Some(event) = deed.and_then(|deed| commit.view().event(deed)) {
-        (told.claim.since, told.claim.deed) = (event.step, deed);
+    let view = commit.view();
+    let mut claim = Belief::certain(about, Way::Saw, view.now(), None);
+    if let Some(event) = deed.and_then(|deed| view.event(deed)) {
+        (claim.since, claim.deed) = (time_of(event), deed);
+        if let Some(&label) =
+            event.detail.labels.iter().find(|label| label.kind == about.kind).filter(|_| current_rules(view).is_some())
+        {
+            claim.particulars = event.detail.particulars_of(&view.program.vocabulary, label);
+        }
     }
-    disclose(commit, told, deed);
+    tell(commit, Disclosed::new(None, hearer, claim), deed);
 }
 
-/// A fact of this kind that holds of the teller.
-fn own_secret(view: View, &Confidence { kind, .. }: &Confidence, teller: CharacterId) -> Option<Key> {
-    let mut others = vec![CharacterId::NOBODY];
-    if view.program.vocabulary.kind(kind).declared.reach != Reach::Personal {
-        others = match view.facts().kind(kind).usually == Value::TRUE {
-            true => view.cast().filter(|other| *other != teller).collect(),
-            false => view.facts().ties_from(kind, teller).iter().map(|&(_, other)| other).collect(),
-        };
-        view.roster().put_in_order(&mut others);
+pub(crate) fn disclose(commit: &mut Commit, telling: Telling, scene: Option<EventId>) {
+    match telling {
+        Telling::Told(told) => tell(commit, told, scene),
+        Telling::Unanswered(unanswered) => unanswered.record(commit, scene),
+        Telling::Finding(finder, mut claim) => {
+            let view = commit.view();
+            let is_of_a_deed = view.is_label(claim.about) && claim.value == Value::TRUE && !claim.is_dated;
+            if let Some(deed) = occurrences(view, &claim).max_by_key(|entry| entry.step).filter(|_| is_of_a_deed) {
+                (claim.since, claim.deed) = (deed.step, deed.cause.event());
+            }
+            // Nobody finds out what they know already.
+            let is_known = |known: &Belief| {
+                known.is_believed()
+                    && (is_same_claim(view, known, &claim)
+                        || (claim.about.first.is_unknown() && is_same_deed(view, known, &claim)))
+            };
+            if !beliefs(view, finder).any(is_known) {
+                tell(commit, Disclosed { is_finding: true, ..Disclosed::new(None, finder, claim) }, scene);
+            }
+        }
     }
-    let mut keys = others.into_iter().map(|second| Key { kind, first: teller, second });
-    keys.find(|&key| view.facts().value(key) == Value::TRUE)
-}
-
-/// Has someone hear that a thing is so, from another or from nobody in particular.
-pub(crate) fn plant(
-    commit: &mut Commit,
-    about: Key,
-    hearer: CharacterId,
-    teller: Option<CharacterId>,
-    cause: Option<EventId>,
-) {
-    let told = assertion(commit.view(), teller, hearer, about);
-    disclose(commit, told, cause);
 }
 
 /// What a hearer makes of a claim, before anything else that they know is brought to bear.
-fn as_heard(view: View, &Disclosed { teller, hearer, claim, .. }: &Disclosed) -> Belief {
-    let fondness = if discredits(view, &claim) { view.liking(hearer, claim.about.first) } else { Number::ZERO };
+fn as_heard(view: View, &Disclosed { teller, hearer, claim, is_finding, .. }: &Disclosed) -> Belief {
+    if is_finding {
+        return Belief { way: Way::Inferred, event: Some(view.next_event()), ..claim };
+    }
+    let fondness = if discredits(view, &claim) && claim.value == Value::TRUE {
+        view.liking(hearer, claim.about.first)
+    } else {
+        Number::ZERO
+    };
     let trust = teller.map_or(trust(Number::ZERO, false), |teller| trust_in(view, hearer, teller));
     let secret = view.program.vocabulary.secret(claim.about.kind);
     Belief {
@@ -135,78 +126,143 @@ fn misdeeds(view: View, Disclosed { teller, claim, flaw, .. }: &Disclosed) -> Ve
     lie.into_iter().chain(betrayal).collect()
 }
 
-/// The event of a telling, given what its hearer makes of it and the phrase that they reply with.
-fn occasion(view: View, told: Disclosed, belief: Belief, reply: &str, scene: Option<EventId>) -> Occasion {
+/// The event of a telling, given what its hearer makes of it, the phrase that they reply with and any account that they
+/// set against it.
+fn occasion(
+    view: View,
+    told: Disclosed,
+    belief: Belief,
+    reply: (&str, Option<&Belief>),
+    scene: Option<EventId>,
+) -> Occasion {
     let misdeeds = misdeeds(view, &told);
-    let Disclosed { teller, hearer, claim, flaw, evidence } = told;
+    let Disclosed { teller, hearer, claim, flaw, evidence, question, is_finding } = told;
     let gist = match view.program.model.knowledge {
         None if belief.confidentiality >= INTIMATE => Gist::phrase(narration::CONFIDED),
         None => Gist::phrase(narration::TOLD),
+        Some(_) if is_finding => Gist::handed(narration::LEARNED, [claim_after(view, &belief, &[hearer])]),
         Some(_) => {
             let phrase = if teller.is_some() { narration::TOLD_THAT } else { narration::HEARD_THAT };
             Gist::handed(phrase, [claim_in_words(view, &belief, None)])
         }
     };
-    let marks = marks(view, hearer, belief.about).filter(|_| belief.is_believed());
+    let marks = marks(view, hearer, belief.about).filter(|_| belief.is_affirmed());
+    let (mut lines, mut dispute) = (Vec::new(), None);
+    if let Some(teller) = teller {
+        lines.extend(question.map(|question| asking_line(view, [hearer, teller], question)));
+        lines.extend(telling_lines(view, teller, hearer, (&claim, question.is_some()), reply));
+        dispute = reply.1.and(current_rules(view)).and_then(|rules| rules.disputed).map(|kind| Key {
+            kind,
+            first: hearer,
+            second: teller,
+        });
+    }
     let people = Binding::of([teller.unwrap_or(CharacterId::NOBODY), hearer]);
     Occasion {
-        writes: marks.chain(misdeeds).map(|key| (key, Operation::START)).collect(),
+        writes: marks.chain(misdeeds).chain(dispute).map(|key| (key, Operation::START)).collect(),
         evidence,
-        causes: scene.into_iter().chain(claim.event).collect(),
-        lines: teller.map(|teller| telling_lines(view, teller, hearer, &claim, reply)).unwrap_or_default(),
+        causes: scene.into_iter().chain(claim.event).chain(reply.1.and_then(|rival| rival.event)).collect(),
+        lines,
         principals: people,
         ..Occasion::new(Happening::Told(Some(belief), flaw), people, gist)
     }
 }
 
-pub(crate) fn disclose(commit: &mut Commit, told: Disclosed, scene: Option<EventId>) {
-    let (view, Disclosed { teller, hearer, claim, .. }) = (commit.view(), &told);
-    let (teller, hearer, claim, mut belief) = (*teller, *hearer, *claim, as_heard(view, &told));
+/// How a hearer answers a claim that they have nothing against.
+fn reply_to(view: View, belief: &Belief, knew: bool, earlier: Option<&Held>, is_answer: bool) -> &'static str {
+    let (is_death, is_current) = (view.program.fates.is_death(belief.about), current_rules(view).is_some());
+    match knew {
+        true if is_death => narration::KNEW_OF_DEATH,
+        _ if is_death && belief.is_affirmed() => narration::GRIEVES,
+        true if is_answer && !is_whereabouts(view, belief) => narration::KNEW_AS_MUCH,
+        true if is_current && earlier.is_some_and(|held| held.belief.way == Way::Saw) => narration::SAW_IT_TOO,
+        _ if belief.is_believed() && (belief.value != Value::TRUE || is_whereabouts(view, belief)) => {
+            narration::ACCEPTS_ALIBI
+        }
+        true => narration::KNEW,
+        _ if !belief.is_believed() => narration::DOUBTS,
+        _ if is_answer && !belief.about.first.is_person() => narration::ACCEPTS_ALIBI,
+        _ if discredits(view, belief) && belief.about.first.is_entity() && !belief.about.first.is_a(Nature::Group) => {
+            narration::WONDERS
+        }
+        _ if discredits(view, belief) => narration::SHOCKED,
+        _ => narration::BELIEVES,
+    }
+}
+
+pub(super) fn tell(commit: &mut Commit, told: Disclosed, scene: Option<EventId>) {
+    let (view, &Disclosed { teller, hearer, claim, flaw, .. }) = (commit.view(), &told);
+    let mut belief = as_heard(view, &told);
     let (refutation, earlier) = (refutation(view, hearer, &belief), version_of(view, hearer, &belief).cloned());
     let is_about_hearer = view.has_beliefs() && view.program.vocabulary.is_about(hearer, belief.about);
-    let knew =
-        refutation.is_none() && (is_about_hearer || earlier.as_ref().is_some_and(|held| held.belief.is_believed()));
     if refutation.is_some() {
         belief.confidence = Number::ZERO;
     } else if let Some(held) = earlier.as_ref().filter(|held| view.has_beliefs() && held.belief.origin != belief.origin)
     {
         belief.confidence = corroborated(held.belief.confidence, belief.confidence);
     }
-    let reply = match (refutation, knew) {
-        (Some(_), _) => narration::CONTRADICTS,
-        (_, true) if view.program.fates.is_death(belief.about) => narration::KNEW_OF_DEATH,
-        _ if view.program.fates.is_death(belief.about) && belief.is_believed() => narration::GRIEVES,
-        (_, true) => narration::KNEW,
-        _ if !belief.is_believed() => narration::DOUBTS,
-        _ if discredits(view, &belief) => narration::SHOCKED,
-        _ => narration::BELIEVES,
+    let weighed = if refutation.is_none() && !is_about_hearer { weigh(view, hearer, &belief) } else { None };
+    let heard = belief;
+    let belief = weighed.map_or(heard, |weighed| weighed.applied_to(view, heard));
+    let knew = refutation.is_none()
+        && (is_about_hearer
+            || matches!(weighed, Some(Weighed::Stale))
+            || earlier.as_ref().is_some_and(|held| held.belief.is_believed()));
+    let reply = match (refutation, &weighed) {
+        (Some(_), _) => (narration::CONTRADICTS, None),
+        (_, Some(weighed)) => (weighed.reply(view, &belief), weighed.rival()),
+        _ => (reply_to(view, &belief, knew, earlier.as_ref(), told.question.is_some()), None),
     };
     let occasion = occasion(view, told, belief, reply, scene);
     let event = commit.record(occasion);
 
     if let Some(teller) = teller {
         after_telling(commit, teller, hearer, &claim, event);
+        if flaw != Some(Flaw::Muddle) {
+            note_said(commit, teller, &claim, hearer);
+        }
     }
     if let Some(ground) = refutation {
         return contradict(commit, hearer, &belief, &claim, ground.event, event);
     } else if is_about_hearer {
         return suspect_betrayal(commit, hearer, &belief, event);
     }
-    let mut shared: Vec<_> = teller.into_iter().chain(belief.origin).collect();
-    if let Some(earlier) = earlier {
-        if earlier.belief.way.is_first_hand() || earlier.belief.confidence >= belief.confidence {
-            if let Some(teller) = teller {
-                note_shared(commit, hearer, &belief, teller, false);
-            }
-            return;
-        }
-        commit.knowledge().drop_where(hearer, |held| held.belief == earlier.belief);
-        shared.extend(earlier.shared);
+    let is_kept = belief.confidence == heard.confidence && keep(commit, hearer, belief, earlier);
+    if let Some(weighed) = weighed {
+        settle(commit, hearer, (&heard, weighed), event);
     }
-    learn(commit, hearer, belief, shared);
-    if belief.is_believed() && !knew {
+    // They have felt it already if only a particular is new.
+    let is_felt = knew
+        || matches!(weighed, Some(Weighed::Clash(rival, _)) if rival.about == belief.about && rival.value == belief.value);
+    if is_kept && belief.is_affirmed() && !is_felt {
         take_in(commit, hearer, &belief, event);
     }
+    if is_kept && belief.is_affirmed() {
+        put_together(commit, hearer, &belief, event);
+    }
+}
+
+/// Keeps what is heard, unless the hearer has a better version, which then gains any particulars that it lacked.
+fn keep(commit: &mut Commit, hearer: CharacterId, mut belief: Belief, earlier: Option<Held>) -> bool {
+    let mut shared: Vec<_> = belief.source.into_iter().chain(belief.origin).collect();
+    if let Some(Held { belief: known, shared: before, .. }) = earlier {
+        let is_better = known.way.is_first_hand() || known.confidence >= belief.confidence;
+        if is_better && (belief.is_set_aside || !known.is_set_aside) {
+            let particulars = known.particulars.filled_from(belief.particulars);
+            if particulars != known.particulars && belief.is_believed() {
+                revise(commit, hearer, &known, |known| known.particulars = particulars);
+            }
+            if let Some(teller) = belief.source {
+                note_shared(commit, hearer, &belief, teller, false);
+            }
+            return false;
+        }
+        commit.knowledge().drop_where(hearer, |held| held.belief == known);
+        belief.particulars = belief.particulars.filled_from(known.particulars);
+        shared.extend(before);
+    }
+    learn(commit, hearer, belief, shared);
+    true
 }
 
 fn after_telling(commit: &mut Commit, teller: CharacterId, hearer: CharacterId, claim: &Belief, event: EventId) {

@@ -7,6 +7,7 @@ use parlour_model::{Verb, limits};
 use super::{Actor, Going, Hitch, Hold, Item, Life, Turn};
 use crate::layers::knowledge::Finding;
 use crate::program::{Action, Handling, Town};
+use crate::view::View;
 
 /// Whether it needs an object to be lying at the action's place.
 fn draws_on_stock(handling: &Handling) -> bool {
@@ -37,6 +38,22 @@ impl Life {
         let items = || self.people[person].items.iter().filter(|item| item.object == object);
         let facts = town.objects[object];
         [(facts.carries, items().count()), (facts.wears, items().any(|item| item.hold == Hold::Worn).into())]
+    }
+
+    /// Gives someone the objects that the facts say that they have. Unless it only `tops_up`, it takes the rest away.
+    pub(crate) fn match_holdings(&mut self, view: View, town: &Town, person: CharacterId, tops_up: bool) {
+        for (object, facts) in town.objects.iter().enumerate() {
+            let (items, wanted) = (&mut self.people.entry(person).items, view.score(facts.carries, person) as usize);
+            let count = items.iter().filter(|item| item.object == object).count();
+            for _ in count..wanted {
+                put(items, Item { object, used: 0, hold: Hold::Stowed });
+            }
+            for _ in (wanted..count).filter(|_| !tops_up) {
+                if let Some(at) = reach_for(items, object, |_| true) {
+                    items.remove(at);
+                }
+            }
+        }
     }
 
     /// Ends someone's claims on some sorts of object at a place.
@@ -71,6 +88,15 @@ impl Actor<'_> {
 }
 
 impl Turn<'_> {
+    /// Brings the facts of what they carry and wear up to date.
+    pub(crate) fn show_holdings(&mut self) {
+        for object in 0..self.town.objects.len() {
+            for (kind, count) in self.life.holdings(self.town, self.me, object) {
+                self.mark(kind, count, None);
+            }
+        }
+    }
+
     /// They learn whether an object lies at their place of a kind.
     pub(super) fn find(&mut self, object: usize, place: usize, was_there: bool) {
         let finding = Finding { object, place, was_there, step: self.view().now() };

@@ -121,13 +121,12 @@ impl Life {
             self.people.entry(me).rests.resize(town.goals.len(), (0, 0));
             commit.put_on_map(me, pose, self.people[me].is_bulky);
             show_place(commit, self, town, me, None);
+            if commit.program.model.is_current() {
+                self.match_holdings(commit.view(), town, me, true);
+            }
             let Some(mut turn) = Turn::new(commit.reborrow(), self, learning, me) else { continue };
             turn.show_intentions();
-            for object in 0..town.objects.len() {
-                for (kind, count) in turn.life.holdings(town, me, object) {
-                    turn.mark(kind, count, None);
-                }
-            }
+            turn.show_holdings();
         }
     }
 

@@ -5,12 +5,13 @@ use std::cmp::Reverse;
 use parlour_core::{Cause, CharacterId, EventId, Key, Pose, Stream, Viewpoint};
 use parlour_life::crowd::Footing;
 use parlour_life::{Cell, Place};
-use parlour_model::{Number, Operation, Sense, Span};
+use parlour_model::{Nature, Number, Operation, Sense, Span};
 
 use super::turn::spend;
 use super::{Actor, Going, Hitch, Intention, Life, Progress, Turn};
 use crate::commit::Commit;
 use crate::decision::{Candidates, Rank};
+use crate::layers::knowledge;
 use crate::program::{Destination, Town};
 use crate::space;
 use crate::view::View;
@@ -39,6 +40,9 @@ pub(super) fn free_spot(view: View, place: Place, stream: Stream) -> Cell {
 /// Brings the facts of where someone is, and of the scene that they are in, up to date.
 pub(super) fn show_place(commit: &mut Commit, life: &Life, town: &Town, person: CharacterId, cause: Option<EventId>) {
     let place = life.people[person].place;
+    let kind =
+        place.map_or(CharacterId::NOBODY, |place| CharacterId::entity(Nature::Place, commit.view().kind_of(place)));
+    knowledge::note_stay(commit, person, |stay| (stay.place, stay.spot) = (kind, place.map_or(0, |place| place.0)));
     for (kind, &fact) in town.at.iter().enumerate() {
         let is_at = place.is_some_and(|place| {
             commit.view().terrain().outward_from(place).any(|place| commit.view().kind_of(place) == kind)

@@ -213,6 +213,13 @@ impl<'a> Tracer<'a> {
                 .filter(|own| own.deed == Some(id) && own.way == Way::Told && own.is_believed())
                 .last();
             return hearsay.and_then(|own| own.event).is_some_and(|told| self.follow(told, joint));
+        } else if let Some(me) = self.speaker.filter(|&me| event.detail.circumstances().fools(me)) {
+            // They can give only what they saw.
+            let seen = beliefs(view, me).filter(|belief| belief.deed == Some(id) && belief.is_affirmed());
+            let Some(seen) = seen.filter(|belief| view.is_label(belief.about)).last() else { return false };
+            self.events.push(id);
+            self.prose.claim(joint, seen);
+            return true;
         }
         self.events.push(id);
         // That a relation moved says no more than the reason that led here has.
@@ -240,6 +247,12 @@ impl<'a> Tracer<'a> {
             _ => self.prose.event(joint, event),
         }
         self.toward = event.target.filter(|_| matches!(event.detail.happening, Happening::Relation));
+        if let Some((actor, guise)) =
+            event.actor.and_then(|actor| Some((actor, event.detail.circumstances().guise_of(actor)?)))
+            && self.speaker.is_none()
+        {
+            self.prose.aside(narration::SEEMED, Binding::of([actor, guise]));
+        }
         if event.detail.faded {
             self.speaker.is_none().then(|| self.prose.stock(Joint::Afresh, narration::FORGOTTEN, Binding::EMPTY));
         } else {
@@ -291,6 +304,10 @@ impl<'a> Tracer<'a> {
                 if self.deeds <= MOST_DEEDS {
                     self.decision(event, decision);
                 }
+                return;
+            }
+            Happening::Told(None, _) if self.is_privy(event.actor) => {
+                self.ground(&event.detail.evidence, Joint::Because);
                 return;
             }
             Happening::Told(_, flaw) if self.speaker.is_none() => return self.hearsay(event, *flaw),
@@ -381,7 +398,7 @@ impl<'a> Tracer<'a> {
         let need = facts.iter().find(|own| view.program.vocabulary.kind(own.key.kind).declared.fills.is_some());
         match telling.clone().filter_map(|own| Some((self.historian.chief_cause(own)?, own.key.second))).max() {
             Some((id, toward)) => {
-                self.toward = Some(toward).filter(|own| own.is_person());
+                self.toward = Some(toward).filter(|own| own.is_named());
                 self.follow(id, joint)
             }
             None if let Some(need) = need => {
@@ -389,7 +406,7 @@ impl<'a> Tracer<'a> {
                 true
             }
             None if self.speaker.is_none()
-                && telling.clone().any(|own| own.key.second.is_person() || joint == Joint::Resumed) =>
+                && telling.clone().any(|own| own.key.second.is_named() || joint == Joint::Resumed) =>
             {
                 self.prose.stock(Joint::Afresh, narration::ALWAYS, Binding::EMPTY);
                 true

@@ -122,6 +122,18 @@ impl<'a> Prose<'a> {
         self.push(joint, self.phrase(phrase, people, &[]));
     }
 
+    /// Adds to the last clause.
+    pub fn aside(&mut self, phrase: &str, people: Binding) {
+        if let Some(last) = self.sentences.pop() {
+            self.sentences.push(self.phrase(phrase, people, &[&last]));
+        }
+    }
+
+    pub fn claim(&mut self, joint: Joint, claim: &Belief) {
+        self.in_mind = [None; 2];
+        self.push(joint, claim_in_words(self.view, claim, self.speaker.map(|me| (me, None))));
+    }
+
     /// A pronoun if it can be mistaken for nobody else, and otherwise a name.
     fn mention(&self, person: CharacterId, mention: Mention) -> String {
         let (lexicon, is_subject) = (&self.view.program.lexicon, mention == Mention::Subject);
@@ -202,7 +214,12 @@ impl<'a> Prose<'a> {
                 )
             }
             _ if let Some(&mark) = mark => {
-                claim_in_words(self.view, &Belief::certain(mark, Way::Saw, event.step, None), voices)
+                let particulars = record.particulars_of(&view.program.vocabulary, mark);
+                claim_in_words(
+                    view,
+                    &Belief { particulars, ..Belief::certain(mark, Way::Saw, event.step, None) },
+                    voices,
+                )
             }
             _ => self.as_recorded(event),
         };

@@ -1,12 +1,15 @@
 //! Turns the model's conditions into ones that can be evaluated.
 
+mod entities;
+
 use parlour_core::{CharacterId, KindId, Roster, Value};
 use parlour_model::{
-    Accord, Claim, Comparison, Condition, Emotion, Fact, FactTest, Group, LEAST_MOOD, Link, MOOD_AXES, Name, Number,
-    Problem, Reach, Span, Test, ThingQuery, Truth, Who, Window, limits, mood_octant, roles_in,
+    Accord, Claim, Comparison, Condition, Emotion, Fact, FactTest, Group, LEAST_MOOD, Link, MOOD_AXES, Name, Nature,
+    Number, Problem, Reach, Span, Test, ThingQuery, Truth, Who, Window, limits, mood_octant, nature_among, natures_in,
+    roles_in,
 };
 
-use crate::condition::{Atom, Check, Cond, Pattern, Query, ROLE_SLOTS, Role, Roles, Slot, Subquery, Term};
+use crate::condition::{Atom, Check, Cond, Natures, Pattern, Query, ROLE_SLOTS, Role, Roles, Slot, Subquery, Term};
 use crate::vocabulary::{Vocabulary, unknown};
 
 /// Voiced opinions agree within this, and disagree from that.
@@ -22,11 +25,12 @@ pub struct Scope<'a> {
     roles: Vec<&'a str>,
     /// The roles of the counts around this place, outermost first.
     counted: Vec<&'a str>,
+    natures: Natures,
 }
 
 impl<'a> Scope<'a> {
     pub fn new(vocabulary: &'a Vocabulary) -> Self {
-        Self { vocabulary, roster: None, roles: Vec::new(), counted: Vec::new() }
+        Self { vocabulary, roster: None, roles: Vec::new(), counted: Vec::new(), natures: Natures::default() }
     }
 
     /// This scope in a running game, where anyone who is or was in the cast can be named.
@@ -36,12 +40,18 @@ impl<'a> Scope<'a> {
 
     /// This scope with more roles.
     pub fn with(&self, names: impl IntoIterator<Item = &'a Name>) -> Result<Self, Problem> {
+        self.with_natures(names.into_iter().map(|name| (name, Nature::Person)))
+    }
+
+    /// The same, for roles of any nature.
+    pub fn with_natures(&self, roles: impl IntoIterator<Item = (&'a Name, Nature)>) -> Result<Self, Problem> {
         let mut wider = self.clone();
-        for name in names {
+        for (name, nature) in roles {
             if wider.find(&name.text).is_none() {
                 if wider.roles.len() == limits::ROLES {
                     return Err(Problem::fatal(name.span, format!("a rule may have {} roles at most", limits::ROLES)));
                 }
+                wider.natures[wider.roles.len()] = nature;
                 wider.roles.push(&name.text);
             }
         }
@@ -65,8 +75,8 @@ impl<'a> Scope<'a> {
         match who {
             Who::Role(name) => self.find(&name.text).map(Term::Role).ok_or_else(|| unknown(name)),
             Who::Character(name) => match self.roster {
-                Some(roster) => roster.find(&name.text).map(Term::Fixed).ok_or_else(|| unknown(name)),
-                None => self.vocabulary.character(name).map(Term::Fixed),
+                Some(roster) => roster.find_named(&name.text).map(Term::Fixed).ok_or_else(|| unknown(name)),
+                None => self.vocabulary.named(name).map(Term::Fixed),
             },
             Who::Anyone => Err(Problem::fatal(Span::NOWHERE, "`anyone` stands where one person is needed")),
         }
@@ -78,20 +88,34 @@ impl<'a> Scope<'a> {
         conditions: impl IntoIterator<Item = &'a Condition> + Clone,
         span: Span,
     ) -> Result<(Pattern, Self), Problem> {
-        let scope = self.with(roles_in(conditions.clone()))?;
-        let query = Query::new(scope.each(conditions)?, Roles::first(scope.roles.len()));
+        let natures = natures_in(conditions.clone());
+        let mut roles: Vec<_> =
+            roles_in(conditions.clone()).into_iter().map(|role| (role, nature_among(&natures, &role.text))).collect();
+        // A trigger's first roles are its actor and its target, so people come first.
+        roles.sort_by_key(|&(_, nature)| nature != Nature::Person);
+        let scope = self.with_natures(roles)?;
+        let query = Query::new(scope.each(conditions)?, Roles::first(scope.roles.len())).of_natures(scope.natures);
         Ok((Pattern { query, span }, scope))
     }
 
     pub fn kind(&self, fact: &Fact) -> Result<KindId, Problem> {
         match fact.link {
+            Some(link) if fact.linked_entity().is_some() => {
+                // Any of the link's kinds will do, since `Vocabulary::plain` finds the right one.
+                let first = self.vocabulary.links(link).find_map(|(_, kind)| kind);
+                self.vocabulary.link_to_made(link).or(first).ok_or_else(|| unknown(&fact.name))
+            }
             Some(link) => self.vocabulary.link(link, &fact.name),
             None => self.vocabulary.fact(&fact.name),
         }
     }
 
     pub fn slot(&self, fact: &Fact) -> Result<Slot, Problem> {
-        self.slot_of(self.kind(fact)?, &fact.people)
+        let slot = self.slot_of(self.kind(fact)?, &fact.people)?;
+        match fact.linked_entity() {
+            Some((entity, nature)) => Ok(Slot { second: self.term_as(entity, nature)?, ..slot }),
+            None => Ok(slot),
+        }
     }
 
     fn slot_of(&self, kind: KindId, people: &[Who]) -> Result<Slot, Problem> {
@@ -148,7 +172,10 @@ impl<'a> Scope<'a> {
                 self.kind_test(self.vocabulary.link(Link::In, scene)?, std::slice::from_ref(who), state, None, 1)?
             }
             Claim::Relates(left, right, least) => self.relates([left, right], *least)?,
-            Claim::Never => Cond::AtLeast(1, Vec::new()),
+            Claim::IsA(who, sort) => self.is_a(who, sort)?,
+            Claim::HasQuality(who, quality) => self.has_quality(who, quality)?,
+            Claim::News(fact) => self.news(fact)?,
+            Claim::Never => Cond::any(Vec::new()),
         };
         Ok(if condition.negated { Cond::Not(Box::new(lowered)) } else { lowered })
     }
@@ -160,14 +187,17 @@ impl<'a> Scope<'a> {
         }
         let mut inside = self.clone();
         inside.counted.push(name);
+        inside.natures[role] = Nature::Person;
         Ok((inside, role as Role))
     }
 
     pub(crate) fn group(&self, group: &'a Group, score: Option<&Fact>) -> Result<(Subquery, Self), Problem> {
-        let (inside, role) = self.counting(&group.role.text, group.role.span)?;
+        let (mut inside, role) = self.counting(&group.role.text, group.role.span)?;
+        inside.natures[usize::from(role)] = nature_among(&natures_in(&group.conditions), &group.role.text);
         let inner = Roles::default().with(role);
         let scored = score.into_iter().flat_map(Fact::roles).filter_map(|name| inside.find(&name.text));
-        let query = Query::new(inside.each(&group.conditions)?, inner.union(scored.collect()));
+        let query =
+            Query::new(inside.each(&group.conditions)?, inner.union(scored.collect())).of_natures(inside.natures);
         Ok((Subquery { query, inner }, inside))
     }
 
@@ -186,7 +216,10 @@ impl<'a> Scope<'a> {
         Ok(fitting)
     }
 
-    fn fact_test(&self, FactTest { fact, test, window, times, .. }: &FactTest) -> Result<Cond, Problem> {
+    fn fact_test(&self, whole @ FactTest { fact, test, window, times, .. }: &FactTest) -> Result<Cond, Problem> {
+        if let Some(lowered) = self.test_with_entities(whole)? {
+            return Ok(lowered);
+        }
         if let Some(octant) = mood_octant(&fact.name.text).filter(|_| fact.link == Some(Link::Feels)) {
             return self.mood(octant, &fact.people);
         }

@@ -1,11 +1,15 @@
+mod entities;
+
 use std::sync::Arc;
 
 use parlour_core::{CharacterId, Key, Kind, KindId, Value};
 use parlour_model::{
-    Clock, Domain, Emotion, FactKind, Layer, Link, MOOD_AXES, Name, Number, Opinions, Problem, RELATIONS, Reach,
-    Renamed, Sort, Span, Text, World, stable_hash,
+    Clock, Domain, Emotion, FactKind, Layer, Link, MOOD_AXES, Name, Nature, Number, Opinions, Problem, RELATIONS,
+    Reach, Renamed, Sort, Span, Text, World, stable_hash,
 };
 use rustc_hash::FxHashMap;
+
+pub use self::entities::ParticularKind;
 
 /// A kind of fact: one that was declared, an exchange or a category of labels as a label, or a link to a thing.
 #[derive(Clone, Debug)]
@@ -16,6 +20,8 @@ pub struct KindInfo {
     pub namespace: &'static str,
     /// Labels that are written whenever this one is.
     pub categories: Vec<KindId>,
+    /// Of a label.
+    pub particulars: Vec<ParticularKind>,
     /// Stands for the kind in hashes, whatever the order of declarations.
     pub fingerprint: u64,
 }
@@ -54,6 +60,7 @@ pub struct Vocabulary {
     pub role_pairs: Vec<(KindId, KindId, Number)>,
     pub(crate) clock: Option<Clock>,
     characters: FxHashMap<String, CharacterId>,
+    entities: entities::Entities,
 }
 
 /// The checker words these properly. This is for a world that was built by hand and not checked.
@@ -97,6 +104,7 @@ impl Vocabulary {
         this.add_opinions(&world.opinions)?;
         this.add_life(world)?;
         world.ways().iter().for_each(|(_, name)| this.add_views(&[Link::Habit], name, &Text::naming(name)));
+        this.add_entities(world)?;
         this.characters =
             world.characters.iter().zip(0..).map(|(c, i)| (c.name.text.clone(), CharacterId(i))).collect();
         for kind in &mut this.kinds {
@@ -236,7 +244,14 @@ impl Vocabulary {
     }
 
     fn add(&mut self, namespace: &'static str, declared: FactKind, link: Option<Link>) -> KindId {
-        self.kinds.push(KindInfo { declared, link, namespace, categories: Vec::new(), fingerprint: 0 });
+        self.kinds.push(KindInfo {
+            declared,
+            link,
+            namespace,
+            categories: Vec::new(),
+            particulars: Vec::new(),
+            fingerprint: 0,
+        });
         KindId(self.kinds.len() as u32 - 1)
     }
 
@@ -283,7 +298,14 @@ impl Vocabulary {
     pub fn store_kinds(&self) -> Arc<[Kind]> {
         self.kinds
             .iter()
-            .map(|kind| Kind { usually: kind.usually(), momentary: kind.is_label(), fades: kind.fades() })
+            .map(|kind| Kind {
+                usually: kind.usually(),
+                momentary: kind.is_label(),
+                fades: kind.fades(),
+                is_bodily: kind.is_exchange()
+                    || kind.link.is_some_and(|link| link.is_of_life() || matches!(link, Link::Shows | Link::Disguised)),
+                leads_to_entities: kind.is_particular() || kind.is_for_made_things(),
+            })
             .collect()
     }
 
@@ -310,6 +332,12 @@ impl Vocabulary {
         self.characters.get(&name.text).copied().ok_or_else(|| unknown(name))
     }
 
+    /// One of the source's characters, or else one of its entities.
+    pub fn named(&self, name: &Name) -> Result<CharacterId, Problem> {
+        let entity = Nature::OF_ENTITIES.into_iter().find_map(|nature| self.entity(nature, name).ok());
+        self.character(name).or_else(|problem| entity.ok_or(problem))
+    }
+
     /// Every key under which a write to `key` is filed: itself, its mirror, and a label's indexes.
     pub fn filings(&self, key: Key, mut file: impl FnMut(Key)) {
         let kind = self.kind(key.kind);
@@ -322,7 +350,7 @@ impl Vocabulary {
         }
         for &kind in std::iter::once(&key.kind).chain(&kind.categories) {
             file(Key { kind, first: key.first, second: CharacterId::NOBODY });
-            if key.second.is_person() {
+            if key.second.is_named() {
                 file(Key { kind, ..key });
                 file(Key { kind, first: key.second, second: CharacterId::FROM_ANYONE });
             }
@@ -337,7 +365,7 @@ impl KindInfo {
 
     /// It says what its first person knows of its second, and so stays when the second leaves.
     pub fn outlasts_its_subject(&self) -> bool {
-        matches!(self.link, Some(Link::Knows | Link::Saw))
+        matches!(self.link, Some(Link::Knows | Link::Saw)) || self.is_particular()
     }
 
     pub fn fades(&self) -> bool {
@@ -356,6 +384,8 @@ impl KindInfo {
     pub fn renamed_in(namespace: &str) -> Renamed {
         match namespace {
             "fact" | "saw" | "feels" | "shows" | "knows" => Renamed::Fact,
+            _ if entities::PARTICULAR_NAMESPACES.contains(&namespace) => Renamed::Fact,
+            "owns" => Renamed::Thing,
             "exchange" => Renamed::Exchange,
             _ if Link::named(namespace).is_some() => Renamed::Thing,
             _ => Renamed::Subject,
