@@ -32,8 +32,8 @@ impl ParlourWorld {
 
     /// Adds an event of the host's own.
     #[func]
-    fn raise_event(&mut self, label: GString, actor: GString, #[opt(default = "")] target: GString, #[opt(default = &PackedStringArray::new())] witnesses: PackedStringArray, #[opt(default = "")] effects: GString, #[opt(default = "")] text: GString) -> Variant {
-        self.send(("command", "raise"), None, &[("label", label.to_variant()), ("actor", actor.to_variant()), ("target", target.to_variant()), ("witnesses", witnesses.to_variant()), ("effects", effects.to_variant()), ("text", text.to_variant())])
+    fn raise_event(&mut self, label: GString, actor: GString, #[opt(default = "")] target: GString, #[opt(default = &PackedStringArray::new())] witnesses: PackedStringArray, #[opt(default = "")] effects: GString, #[opt(default = "")] text: GString, roles: Variant, #[opt(default = "")] place: GString, #[opt(default = "")] guise: GString, #[opt(default = &PackedStringArray::new())] glimpsed_by: PackedStringArray, #[opt(default = 0)] cause: i64, #[opt(default = 0)] when: i64) -> Variant {
+        self.send(("command", "raise"), None, &[("label", label.to_variant()), ("actor", actor.to_variant()), ("target", target.to_variant()), ("witnesses", witnesses.to_variant()), ("effects", effects.to_variant()), ("text", text.to_variant()), ("roles", roles.to_variant()), ("place", place.to_variant()), ("guise", guise.to_variant()), ("glimpsed_by", glimpsed_by.to_variant()), ("cause", cause.to_variant()), ("when", when.to_variant())])
     }
 
     /// Changes facts.
@@ -64,6 +64,24 @@ impl ParlourWorld {
     #[func]
     fn plant(&mut self, fact: GString, hearer: GString, #[opt(default = "")] teller: GString) -> Variant {
         self.send(("command", "plant"), None, &[("fact", fact.to_variant()), ("hearer", hearer.to_variant()), ("teller", teller.to_variant())])
+    }
+
+    /// One character asks another what they know of something.
+    #[func]
+    fn ask(&mut self, asker: GString, asked: GString, about: GString) -> Variant {
+        self.send(("command", "ask"), None, &[("asker", asker.to_variant()), ("asked", asked.to_variant()), ("about", about.to_variant())])
+    }
+
+    /// One character asks another where someone was.
+    #[func]
+    fn ask_where(&mut self, asker: GString, asked: GString, who: GString, #[opt(default = 0)] when: i64) -> Variant {
+        self.send(("command", "ask_where"), None, &[("asker", asker.to_variant()), ("asked", asked.to_variant()), ("who", who.to_variant()), ("when", when.to_variant())])
+    }
+
+    /// Has a character forget.
+    #[func]
+    fn forget(&mut self, character: GString, #[opt(default = "")] about: GString, #[opt(default = 0)] from: i64, #[opt(default = 0)] until: i64) -> Variant {
+        self.send(("command", "forget"), None, &[("character", character.to_variant()), ("about", about.to_variant()), ("from", from.to_variant()), ("until", until.to_variant())])
     }
 
     /// One character says something to another, who replies.
@@ -160,6 +178,12 @@ impl ParlourWorld {
     #[func]
     fn add(&mut self, id: GString, #[opt(default = "")] name: GString, #[opt(default = "")] pronouns: GString, #[opt(default = "")] template: GString, #[opt(default = &PackedStringArray::new())] parents: PackedStringArray, #[opt(default = "")] lives_with: GString) -> Variant {
         self.send(("command", "add"), None, &[("id", id.to_variant()), ("name", name.to_variant()), ("pronouns", pronouns.to_variant()), ("template", template.to_variant()), ("parents", parents.to_variant()), ("lives_with", lives_with.to_variant())])
+    }
+
+    /// Adds a thing.
+    #[func]
+    fn add_thing(&mut self, id: GString, like: GString, #[opt(default = "")] name: GString, #[opt(default = "")] owner: GString) -> Variant {
+        self.send(("command", "add_thing"), None, &[("id", id.to_variant()), ("like", like.to_variant()), ("name", name.to_variant()), ("owner", owner.to_variant())])
     }
 
     /// Takes a character out for good.
@@ -300,6 +324,24 @@ impl ParlourWorld {
         self.send(("query", "known"), None, &[("character", character.to_variant()), ("fact", fact.to_variant())])
     }
 
+    /// What a character recalls, the earliest first.
+    #[func]
+    fn recall(&mut self, character: GString, #[opt(default = "")] about: GString, #[opt(default = 0)] from: i64, #[opt(default = 0)] until: i64, #[opt(default = "")] told_to: GString) -> Variant {
+        self.send(("query", "recall"), None, &[("character", character.to_variant()), ("about", about.to_variant()), ("from", from.to_variant()), ("until", until.to_variant()), ("told_to", told_to.to_variant())])
+    }
+
+    /// The groups, guises, things and places that there are now.
+    #[func]
+    fn entities(&mut self, ) -> Variant {
+        self.send(("query", "entities"), None, &[])
+    }
+
+    /// How a character or a guise stands with a group. `regard`, from the group, says what that is made of.
+    #[func]
+    fn standing(&mut self, character: GString, group: GString) -> Variant {
+        self.send(("query", "standing"), None, &[("character", character.to_variant()), ("group", group.to_variant())])
+    }
+
     /// The topics, in the author's order.
     #[func]
     fn topics(&mut self, ) -> Variant {
@@ -316,6 +358,12 @@ impl ParlourWorld {
     #[func]
     fn time(&mut self, ) -> Variant {
         self.send(("query", "time"), None, &[])
+    }
+
+    /// The first step of a time of day.
+    #[func]
+    fn step_at(&mut self, day: i64, minute: i64) -> Variant {
+        self.send(("query", "step_at"), None, &[("day", day.to_variant()), ("minute", minute.to_variant())])
     }
 
     /// The map as it stands, with every place.

@@ -29,19 +29,22 @@ const fn function(name: &'static str, parameters: &'static [&'static str], gives
 const MOVE: &[&str] = &["exchange", "actor", "target"];
 
 /// `docs/bindings/dialogue.md` says what each does.
-pub const FUNCTIONS: [Function; 17] = [
+pub const FUNCTIONS: [Function; 20] = [
     function("holds", &["conditions"], Gives::Flag),
     function("fact", &["fact"], Gives::Number),
     function("feeling", &["character", "emotion"], Gives::Number),
     function("chief_feeling", &["character"], Gives::Text),
     function("believes", &["character", "fact"], Gives::Flag),
     function("heard_from", &["character", "fact"], Gives::Text),
+    function("recall", &["character", "subject", "listener"], Gives::Text),
+    function("standing", &["character", "group"], Gives::Number),
     function("can", MOVE, Gives::Flag),
     function("would_accept", MOVE, Gives::Flag),
     function("why", &["fact"], Gives::Text),
     function("why_not", MOVE, Gives::Text),
     function("perform", MOVE, Gives::Nothing),
     function("raise", &["label", "actor", "target"], Gives::Nothing),
+    function("tell", &["teller", "hearer", "claim"], Gives::Nothing),
     function("change", &["effects"], Gives::Nothing),
     function("pass", &["steps"], Gives::Nothing),
     function("accepted", &[], Gives::Flag),
@@ -113,6 +116,11 @@ fn answer(world: &mut World, name: &str, arguments: &[&str]) -> Result<Answer, E
         ("heard_from", [character, fact]) => {
             Answer::Text(world.known(character, fact)?.belief.and_then(|belief| belief.source).unwrap_or_default())
         }
+        ("recall", [character, subject, listener]) => {
+            let latest = world.recall(character, Some(subject), .., Some(listener))?.pop();
+            Answer::Text(latest.map(|memory| memory.text).unwrap_or_default())
+        }
+        ("standing", [character, group]) => Answer::Number(world.standing(character, group)?.value),
         ("can", [exchange, actor, target]) => Answer::Flag(answer_to(world, exchange, actor, target)?.is_some()),
         ("would_accept", [exchange, actor, target]) => {
             Answer::Flag(answer_to(world, exchange, actor, target)? == Some(true))
@@ -125,6 +133,7 @@ fn answer(world: &mut World, name: &str, arguments: &[&str]) -> Result<Answer, E
         ("raise", [label, actor, target]) => {
             Answer::Events(world.raise(Incident::new(*label, *actor).target(*target))?)
         }
+        ("tell", [teller, hearer, claim]) => Answer::Events(world.plant(claim, hearer, Some(teller))?),
         ("change", [effects]) => Answer::Events(world.set(&rounded(effects))?),
         ("pass", [steps]) => Answer::Events(pass(world, steps)?),
         ("accepted", []) => Answer::Flag(last_performed(world)?.accepted == Some(true)),

@@ -40,8 +40,14 @@ export interface Because {
   accepted?: boolean | null;
   /** The id of the exchange's outcome. */
   outcome?: string | null;
-  /** Who filled each role. */
+  /** Who or what filled each role, and each particular of its labels. */
   roles: Record<string, string>;
+  /** Where it happened, if that is at a place. */
+  place?: string | null;
+  /** The step at which it happened, if the game raised it afterwards. */
+  when?: number | null;
+  /** The guise that its actor was in. */
+  guise?: string | null;
   /** The dialogue. */
   lines: Array<Line>;
   /** The facts that it changed. */
@@ -50,6 +56,8 @@ export interface Because {
   labels: Array<string>;
   /** Who saw it, if the host or the author said. */
   witnesses?: Array<string>;
+  /** Those of the witnesses who could not tell who did it. */
+  glimpsed_by?: Array<string>;
   /** Of an emotion: what was triggered in the actor, the strongest first. */
   triggered?: Array<Feeling>;
   /** Of an emotion: what they let others see. */
@@ -88,6 +96,10 @@ export interface Because {
 export interface Belief {
   /** As the language writes it, such as `sweet_on(Tom, Wren)`. */
   fact: string;
+  /** The deed's further roles, so far as they know them, rightly or not. */
+  roles?: Record<string, string>;
+  /** Where they take it to have happened. */
+  place?: string | null;
   /** What they take its value to be. */
   value: number | boolean | null;
   /** It as a clause, if it is something that can be told. */
@@ -102,6 +114,8 @@ export interface Belief {
   confidence: number;
   /** They are sure enough to act on it. */
   believed: boolean;
+  /** They have stopped believing it because of another account, and will again if that one falls. */
+  set_aside?: boolean;
   /** From 0 to 1. */
   confidentiality: number;
   /** The step at which it is supposed to have happened, or to have been so. */
@@ -206,6 +220,24 @@ export interface Discussion {
   rounds: Array<Round>;
 }
 
+/** Something besides a person that can fill a role. */
+export interface Entity {
+  /** The name by which the host and the source name it. */
+  id: string;
+  /** What the story calls it. */
+  name: string;
+  /** What it is. */
+  nature: "thing" | "place" | "group" | "guise";
+  /** Those who have the thing, are at the place, belong to the group or wear the guise. */
+  people: Array<string>;
+  /** Of a thing: those who own it. */
+  owners: Array<string>;
+  /** Of a thing that has been put somewhere: that place. */
+  place: string | null;
+  /** Of a thing that was made in play: the declared thing that it is like. */
+  like: string | null;
+}
+
 /** Equation 12. */
 export interface Environment {
   /** Those that lie at places in sight. */
@@ -262,8 +294,14 @@ export interface Event {
   accepted?: boolean | null;
   /** The id of the exchange's outcome. */
   outcome?: string | null;
-  /** Who filled each role. */
+  /** Who or what filled each role, and each particular of its labels. */
   roles: Record<string, string>;
+  /** Where it happened, if that is at a place. */
+  place?: string | null;
+  /** The step at which it happened, if the game raised it afterwards. */
+  when?: number | null;
+  /** The guise that its actor was in. */
+  guise?: string | null;
   /** The dialogue. */
   lines: Array<Line>;
   /** The facts that it changed. */
@@ -272,6 +310,8 @@ export interface Event {
   labels: Array<string>;
   /** Who saw it, if the host or the author said. */
   witnesses?: Array<string>;
+  /** Those of the witnesses who could not tell who did it. */
+  glimpsed_by?: Array<string>;
   /** Of an emotion: what was triggered in the actor, the strongest first. */
   triggered?: Array<Feeling>;
   /** Of an emotion: what they let others see. */
@@ -468,6 +508,22 @@ export interface Marker {
   times: number;
   /** The events with the largest shares in it, and those shares. */
   shaped_by: Array<unknown>;
+}
+
+/** One thing that someone recalls: a belief, or a stay somewhere. */
+export interface Memory {
+  /** It as a clause. If it is told to someone, it is in the teller's own voice. */
+  text: string;
+  /** What it claims. That of a stay is `was_at`, from its first step. */
+  belief: Belief;
+  /** Of a stay: its last step. */
+  until: number | null;
+  /** Of a stay: the characters and the guises that they saw. */
+  saw: Array<string>;
+  /** Of a stay: they slept through it. */
+  asleep: boolean;
+  /** It is so in fact, which is for the game to know and not for the hearer. */
+  correct: boolean;
 }
 
 /** What was carried over into a world, and what was not carried as it was. */
@@ -668,7 +724,7 @@ export interface Share {
   text: string;
   /** The id of the label, the exchange or the trigger, if it goes back to one. */
   name: string | null;
-  /** How often it has moved the score. */
+  /** How often it has moved the score or, for a group, how many members it has moved. */
   times: number;
 }
 
@@ -678,6 +734,14 @@ export interface Source {
   file: string;
   /** Counted from 1. */
   line: number;
+}
+
+/** How someone stands with a group. */
+export interface Standing {
+  /** The mean of the members' liking for them, from -1 to 1. */
+  value: number;
+  /** How many members that is, without themselves. */
+  members: number;
 }
 
 /** Where a game stands. */
@@ -854,7 +918,7 @@ export abstract class Calls {
   /** Rules an exchange out for the next turn. */
   veto(exchange: string, actor: string, target: string): Array<Event>;
   /** Adds an event of the host's own. */
-  raiseEvent(label: string, actor: string, target?: string | null, witnesses?: Array<string>, effects?: string | null, text?: string | null): Array<Event>;
+  raiseEvent(label: string, actor: string, target?: string | null, witnesses?: Array<string>, effects?: string | null, text?: string | null, roles?: Record<string, string>, place?: string | null, guise?: string | null, glimpsed_by?: Array<string>, cause?: number | null, when?: number | null): Array<Event>;
   /** Changes facts. */
   setFacts(effects: string): Array<Event>;
   /** Changes facts, and keeps them so. */
@@ -865,6 +929,12 @@ export abstract class Calls {
   express(character: string, emotions?: Record<string, number> | null): Array<Event>;
   /** Has a character hear that something is so. */
   plant(fact: string, hearer: string, teller?: string | null): Array<Event>;
+  /** One character asks another what they know of something. */
+  ask(asker: string, asked: string, about: string): Array<Event>;
+  /** One character asks another where someone was. */
+  askWhere(asker: string, asked: string, who: string, when?: number | null): Array<Event>;
+  /** Has a character forget. */
+  forget(character: string, about?: string | null, from?: number | null, until?: number | null): Array<Event>;
   /** One character says something to another, who replies. */
   say(speaker: string, listener: string, text: string): Array<Event>;
   /** Lets whoever plays a character teach, or stops them. */
@@ -897,6 +967,8 @@ export abstract class Calls {
   setFar(characters: Array<string>, far: boolean): Array<Event>;
   /** Adds a character. */
   add(id: string, name?: string | null, pronouns?: string | null, template?: string | null, parents?: Array<string>, lives_with?: string | null): Array<Event>;
+  /** Adds a thing. */
+  addThing(id: string, like: string, name?: string | null, owner?: string | null): Array<Event>;
   /** Takes a character out for good. */
   remove(character: string): Array<Event>;
   /** Has the game say where people are from now on, in place of any map. */
@@ -943,12 +1015,20 @@ export abstract class Calls {
   beliefs(character: string): Array<Belief>;
   /** A fact as a character takes it to be, which is what their decisions go by. */
   known(character: string, fact: string): Known;
+  /** What a character recalls, the earliest first. */
+  recall(character: string, about?: string | null, from?: number | null, until?: number | null, told_to?: string | null): Array<Memory>;
+  /** The groups, guises, things and places that there are now. */
+  entities(): Array<Entity>;
+  /** How a character or a guise stands with a group. `regard`, from the group, says what that is made of. */
+  standing(character: string, group: string): Standing;
   /** The topics, in the author's order. */
   topics(): Array<Topic>;
   /** Where the cast stands on a topic or an item. */
   opinions(subject: string): Opinions;
   /** The time now, in a world that runs in real time. */
   time(): Time | null;
+  /** The first step of a time of day. */
+  stepAt(day: number, minute: number): number;
   /** The map as it stands, with every place. */
   map(): Map;
   /** Where everyone is, and what they are doing. */

@@ -4,12 +4,15 @@ export class Calls {
   wait() { return this.request({ command: "wait" }); }
   perform(exchange, actor, target) { return this.request({ command: "perform", exchange, actor, target }); }
   veto(exchange, actor, target) { return this.request({ command: "veto", exchange, actor, target }); }
-  raiseEvent(label, actor, target, witnesses, effects, text) { return this.request({ command: "raise", label, actor, target, witnesses, effects, text }); }
+  raiseEvent(label, actor, target, witnesses, effects, text, roles, place, guise, glimpsed_by, cause, when) { return this.request({ command: "raise", label, actor, target, witnesses, effects, text, roles, place, guise, glimpsed_by, cause, when }); }
   setFacts(effects) { return this.request({ command: "set", effects }); }
   pin(effects) { return this.request({ command: "pin", effects }); }
   unpin(fact) { return this.request({ command: "unpin", fact }); }
   express(character, emotions) { return this.request({ command: "express", character, emotions }); }
   plant(fact, hearer, teller) { return this.request({ command: "plant", fact, hearer, teller }); }
+  ask(asker, asked, about) { return this.request({ command: "ask", asker, asked, about }); }
+  askWhere(asker, asked, who, when) { return this.request({ command: "ask_where", asker, asked, who, when }); }
+  forget(character, about, from, until) { return this.request({ command: "forget", character, about, from, until }); }
   say(speaker, listener, text) { return this.request({ command: "say", speaker, listener, text }); }
   authorise(character, teacher) { return this.request({ command: "authorise", character, teacher }); }
   demonstrate(teacher, task) { return this.request({ command: "demonstrate", teacher, task }); }
@@ -26,6 +29,7 @@ export class Calls {
   setNear(character, near) { return this.request({ command: "set_near", character, near }); }
   setFar(characters, far) { return this.request({ command: "set_far", characters, far }); }
   add(id, name, pronouns, template, parents, lives_with) { return this.request({ command: "add", id, name, pronouns, template, parents, lives_with }); }
+  addThing(id, like, name, owner) { return this.request({ command: "add_thing", id, like, name, owner }); }
   remove(character) { return this.request({ command: "remove", character }); }
   takeSpace() { return this.request({ command: "take_space" }); }
   locate(characters, areas, places, groups, coordinates) { return this.request({ command: "locate", characters, areas, places, groups, coordinates }); }
@@ -49,9 +53,13 @@ export class Calls {
   relation(from, to) { return this.request({ query: "relation", from, to }); }
   beliefs(character) { return this.request({ query: "beliefs", character }); }
   known(character, fact) { return this.request({ query: "known", character, fact }); }
+  recall(character, about, from, until, told_to) { return this.request({ query: "recall", character, about, from, until, told_to }); }
+  entities() { return this.request({ query: "entities" }); }
+  standing(character, group) { return this.request({ query: "standing", character, group }); }
   topics() { return this.request({ query: "topics" }); }
   opinions(subject) { return this.request({ query: "opinions", subject }); }
   time() { return this.request({ query: "time" }); }
+  stepAt(day, minute) { return this.request({ query: "step_at", day, minute }); }
   map() { return this.request({ query: "map" }); }
   whereabouts() { return this.request({ query: "whereabouts" }); }
   errands() { return this.request({ query: "errands" }); }

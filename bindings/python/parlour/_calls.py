@@ -68,7 +68,13 @@ class Because:
     outcome: str | None
     """The id of the exchange's outcome."""
     roles: dict[str, str]
-    """Who filled each role."""
+    """Who or what filled each role, and each particular of its labels."""
+    place: str | None
+    """Where it happened, if that is at a place."""
+    when: int | None
+    """The step at which it happened, if the game raised it afterwards."""
+    guise: str | None
+    """The guise that its actor was in."""
     lines: list[Line]
     """The dialogue."""
     changes: list[Change]
@@ -77,6 +83,8 @@ class Because:
     """The labels that it bears, such as `mean(Mara, Tom)`."""
     witnesses: list[str]
     """Who saw it, if the host or the author said."""
+    glimpsed_by: list[str]
+    """Those of the witnesses who could not tell who did it."""
     triggered: list[Feeling]
     """Of an emotion: what was triggered in the actor, the strongest first."""
     expressed: list[Feeling]
@@ -125,10 +133,14 @@ class Because:
             json.get("accepted"),
             json.get("outcome"),
             json["roles"],
+            json.get("place"),
+            json.get("when"),
+            json.get("guise"),
             [Line.from_json(y) for y in json["lines"]],
             [Change.from_json(y) for y in json["changes"]],
             json["labels"],
             json.get("witnesses", []),
+            json.get("glimpsed_by", []),
             [Feeling.from_json(y) for y in json.get("triggered", [])],
             [Feeling.from_json(y) for y in json.get("expressed", [])],
             None if (x := json.get("interest")) is None else float(x),
@@ -154,6 +166,10 @@ class Belief:
 
     fact: str
     """As the language writes it, such as `sweet_on(Tom, Wren)`."""
+    roles: dict[str, str]
+    """The deed's further roles, so far as they know them, rightly or not."""
+    place: str | None
+    """Where they take it to have happened."""
     value: float | None
     """What they take its value to be."""
     text: str | None
@@ -168,6 +184,8 @@ class Belief:
     """How sure they are, from 0 to 1."""
     believed: bool
     """They are sure enough to act on it."""
+    set_aside: bool
+    """They have stopped believing it because of another account, and will again if that one falls."""
     confidentiality: float
     """From 0 to 1."""
     since: int
@@ -179,6 +197,8 @@ class Belief:
     def from_json(cls, json: Any) -> Belief:
         return cls(
             json["fact"],
+            json.get("roles", {}),
+            json.get("place"),
             None if (x := json.get("value")) is None else float(x),
             json.get("text"),
             json["learned"],
@@ -186,6 +206,7 @@ class Belief:
             json.get("origin"),
             float(json["confidence"]),
             json["believed"],
+            json.get("set_aside", False),
             float(json["confidentiality"]),
             json["since"],
             json.get("event"),
@@ -367,6 +388,38 @@ class Discussion:
 
 
 @dataclass(slots=True)
+class Entity:
+    """Something besides a person that can fill a role."""
+
+    id: str
+    """The name by which the host and the source name it."""
+    name: str
+    """What the story calls it."""
+    nature: Literal["thing", "place", "group", "guise"]
+    """What it is."""
+    people: list[str]
+    """Those who have the thing, are at the place, belong to the group or wear the guise."""
+    owners: list[str]
+    """Of a thing: those who own it."""
+    place: str | None
+    """Of a thing that has been put somewhere: that place."""
+    like: str | None
+    """Of a thing that was made in play: the declared thing that it is like."""
+
+    @classmethod
+    def from_json(cls, json: Any) -> Entity:
+        return cls(
+            json["id"],
+            json["name"],
+            json["nature"],
+            json["people"],
+            json["owners"],
+            json.get("place"),
+            json.get("like"),
+        )
+
+
+@dataclass(slots=True)
 class Environment:
     """Equation 12."""
 
@@ -451,7 +504,13 @@ class Event:
     outcome: str | None
     """The id of the exchange's outcome."""
     roles: dict[str, str]
-    """Who filled each role."""
+    """Who or what filled each role, and each particular of its labels."""
+    place: str | None
+    """Where it happened, if that is at a place."""
+    when: int | None
+    """The step at which it happened, if the game raised it afterwards."""
+    guise: str | None
+    """The guise that its actor was in."""
     lines: list[Line]
     """The dialogue."""
     changes: list[Change]
@@ -460,6 +519,8 @@ class Event:
     """The labels that it bears, such as `mean(Mara, Tom)`."""
     witnesses: list[str]
     """Who saw it, if the host or the author said."""
+    glimpsed_by: list[str]
+    """Those of the witnesses who could not tell who did it."""
     triggered: list[Feeling]
     """Of an emotion: what was triggered in the actor, the strongest first."""
     expressed: list[Feeling]
@@ -486,10 +547,14 @@ class Event:
             json.get("accepted"),
             json.get("outcome"),
             json["roles"],
+            json.get("place"),
+            json.get("when"),
+            json.get("guise"),
             [Line.from_json(y) for y in json["lines"]],
             [Change.from_json(y) for y in json["changes"]],
             json["labels"],
             json.get("witnesses", []),
+            json.get("glimpsed_by", []),
             [Feeling.from_json(y) for y in json.get("triggered", [])],
             [Feeling.from_json(y) for y in json.get("expressed", [])],
             None if (x := json.get("interest")) is None else float(x),
@@ -849,6 +914,35 @@ class Marker:
             float(json["value"]),
             json["times"],
             json["shaped_by"],
+        )
+
+
+@dataclass(slots=True)
+class Memory:
+    """One thing that someone recalls: a belief, or a stay somewhere."""
+
+    text: str
+    """It as a clause. If it is told to someone, it is in the teller's own voice."""
+    belief: Belief
+    """What it claims. That of a stay is `was_at`, from its first step."""
+    until: int | None
+    """Of a stay: its last step."""
+    saw: list[str]
+    """Of a stay: the characters and the guises that they saw."""
+    asleep: bool
+    """Of a stay: they slept through it."""
+    correct: bool
+    """It is so in fact, which is for the game to know and not for the hearer."""
+
+    @classmethod
+    def from_json(cls, json: Any) -> Memory:
+        return cls(
+            json["text"],
+            Belief.from_json(json["belief"]),
+            json.get("until"),
+            json["saw"],
+            json["asleep"],
+            json["correct"],
         )
 
 
@@ -1218,7 +1312,7 @@ class Share:
     name: str | None
     """The id of the label, the exchange or the trigger, if it goes back to one."""
     times: int
-    """How often it has moved the score."""
+    """How often it has moved the score or, for a group, how many members it has moved."""
 
     @classmethod
     def from_json(cls, json: Any) -> Share:
@@ -1244,6 +1338,23 @@ class Source:
         return cls(
             json["file"],
             json["line"],
+        )
+
+
+@dataclass(slots=True)
+class Standing:
+    """How someone stands with a group."""
+
+    value: float
+    """The mean of the members' liking for them, from -1 to 1."""
+    members: int
+    """How many members that is, without themselves."""
+
+    @classmethod
+    def from_json(cls, json: Any) -> Standing:
+        return cls(
+            float(json["value"]),
+            json["members"],
         )
 
 
@@ -1575,9 +1686,9 @@ class Calls(ABC):
         answer: list[Event] = [Event.from_json(y) for y in json]
         return answer
 
-    def raise_event(self, label: str, actor: str, target: str | None = None, witnesses: list[str] | None = None, effects: str | None = None, text: str | None = None) -> list[Event]:
+    def raise_event(self, label: str, actor: str, target: str | None = None, witnesses: list[str] | None = None, effects: str | None = None, text: str | None = None, roles: dict[str, str] | None = None, place: str | None = None, guise: str | None = None, glimpsed_by: list[str] | None = None, cause: int | None = None, when: int | None = None) -> list[Event]:
         """Adds an event of the host's own."""
-        json = self._call("command", "raise", {"label": label, "actor": actor, "target": target, "witnesses": witnesses, "effects": effects, "text": text})
+        json = self._call("command", "raise", {"label": label, "actor": actor, "target": target, "witnesses": witnesses, "effects": effects, "text": text, "roles": roles, "place": place, "guise": guise, "glimpsed_by": glimpsed_by, "cause": cause, "when": when})
         answer: list[Event] = [Event.from_json(y) for y in json]
         return answer
 
@@ -1608,6 +1719,24 @@ class Calls(ABC):
     def plant(self, fact: str, hearer: str, teller: str | None = None) -> list[Event]:
         """Has a character hear that something is so."""
         json = self._call("command", "plant", {"fact": fact, "hearer": hearer, "teller": teller})
+        answer: list[Event] = [Event.from_json(y) for y in json]
+        return answer
+
+    def ask(self, asker: str, asked: str, about: str) -> list[Event]:
+        """One character asks another what they know of something."""
+        json = self._call("command", "ask", {"asker": asker, "asked": asked, "about": about})
+        answer: list[Event] = [Event.from_json(y) for y in json]
+        return answer
+
+    def ask_where(self, asker: str, asked: str, who: str, when: int | None = None) -> list[Event]:
+        """One character asks another where someone was."""
+        json = self._call("command", "ask_where", {"asker": asker, "asked": asked, "who": who, "when": when})
+        answer: list[Event] = [Event.from_json(y) for y in json]
+        return answer
+
+    def forget(self, character: str, about: str | None = None, from_: int | None = None, until: int | None = None) -> list[Event]:
+        """Has a character forget."""
+        json = self._call("command", "forget", {"character": character, "about": about, "from": from_, "until": until})
         answer: list[Event] = [Event.from_json(y) for y in json]
         return answer
 
@@ -1704,6 +1833,12 @@ class Calls(ABC):
     def add(self, id: str, name: str | None = None, pronouns: str | None = None, template: str | None = None, parents: list[str] | None = None, lives_with: str | None = None) -> list[Event]:
         """Adds a character."""
         json = self._call("command", "add", {"id": id, "name": name, "pronouns": pronouns, "template": template, "parents": parents, "lives_with": lives_with})
+        answer: list[Event] = [Event.from_json(y) for y in json]
+        return answer
+
+    def add_thing(self, id: str, like: str, name: str | None = None, owner: str | None = None) -> list[Event]:
+        """Adds a thing."""
+        json = self._call("command", "add_thing", {"id": id, "like": like, "name": name, "owner": owner})
         answer: list[Event] = [Event.from_json(y) for y in json]
         return answer
 
@@ -1845,6 +1980,24 @@ class Calls(ABC):
         answer: Known = Known.from_json(json)
         return answer
 
+    def recall(self, character: str, about: str | None = None, from_: int | None = None, until: int | None = None, told_to: str | None = None) -> list[Memory]:
+        """What a character recalls, the earliest first."""
+        json = self._call("query", "recall", {"character": character, "about": about, "from": from_, "until": until, "told_to": told_to})
+        answer: list[Memory] = [Memory.from_json(y) for y in json]
+        return answer
+
+    def entities(self) -> list[Entity]:
+        """The groups, guises, things and places that there are now."""
+        json = self._call("query", "entities", {})
+        answer: list[Entity] = [Entity.from_json(y) for y in json]
+        return answer
+
+    def standing(self, character: str, group: str) -> Standing:
+        """How a character or a guise stands with a group. `regard`, from the group, says what that is made of."""
+        json = self._call("query", "standing", {"character": character, "group": group})
+        answer: Standing = Standing.from_json(json)
+        return answer
+
     def topics(self) -> list[Topic]:
         """The topics, in the author's order."""
         json = self._call("query", "topics", {})
@@ -1861,6 +2014,12 @@ class Calls(ABC):
         """The time now, in a world that runs in real time."""
         json = self._call("query", "time", {})
         answer: Time | None = None if (x := json) is None else Time.from_json(x)
+        return answer
+
+    def step_at(self, day: int, minute: int) -> int:
+        """The first step of a time of day."""
+        json = self._call("query", "step_at", {"day": day, "minute": minute})
+        answer: int = json
         return answer
 
     def map(self) -> Map:

@@ -303,15 +303,24 @@ pub struct Why {
 pub struct Ask {
     #[command(flatten)]
     pub world: WorldChoice,
-    /// Whom to ask
+    /// Whom to ask. For a group, it is how everyone stands with it
     #[arg(value_name = "NAME")]
     pub character: String,
     /// How many turns to play first [default: as many as `run` plays, or until the event happens if that is later]
     #[arg(long)]
     pub steps: Option<u64>,
     /// Ask about this event, by the number that `run` prints beside it
-    #[arg(long, value_name = "ID")]
+    #[arg(long, value_name = "ID", conflicts_with_all = ["about", "at", "listener"])]
     pub event: Option<u64>,
+    /// Ask what they recall of this character, thing, place, group or guise
+    #[arg(long, value_name = "SUBJECT")]
+    pub about: Option<String>,
+    /// Ask what they recall of a time, such as 21:00, "day 2 21:00" or a step
+    #[arg(long, value_name = "TIME", allow_negative_numbers = true)]
+    pub at: Option<String>,
+    /// Give what they would tell this character, lies and all
+    #[arg(long = "as", value_name = "NAME")]
+    pub listener: Option<String>,
 }
 
 #[derive(Args)]

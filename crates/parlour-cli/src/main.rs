@@ -6,6 +6,7 @@ mod drafts;
 mod failure;
 mod files;
 mod inspect;
+mod moments;
 mod output;
 mod parallel;
 mod play;

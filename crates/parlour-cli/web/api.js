@@ -4,7 +4,7 @@
 /** The engine said no, or is not there. Its message is for the user. */
 export class Refusal extends Error {}
 
-/** @param {object} request @returns {Promise<Reply<any>>} */
+/** @param {object} request @returns {Promise<any>} A reply, or a list of them for a list. */
 async function send(request) {
   const options = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(request) };
   const response = await fetch("api", options).catch(() => {
@@ -23,3 +23,6 @@ export async function ask(request) {
 
 /** For what only some worlds can answer. @template T @param {object} request @returns {Promise<T | undefined>} */
 export const askIfAny = async (request) => (await send(request)).ok;
+
+/** Many requests in one trip. @template T @param {object[]} requests @returns {Promise<Reply<T>[]>} */
+export const askAll = (requests) => send(requests);

@@ -5,6 +5,7 @@ import { author } from "./author.js";
 import { character } from "./character.js";
 import { compare } from "./compare.js";
 import { button, byId, fill, h } from "./dom.js";
+import { entities } from "./entities.js";
 import { opinions } from "./opinions.js";
 import { play } from "./play.js";
 import { rumours } from "./rumours.js";
@@ -64,6 +65,7 @@ const groups = [
     state.outline.kinds.some((kind) => kind.people === 2) && { name: "Ties", make: ties },
     state.outline.topics.length > 0 && { name: "Opinions", make: opinions },
     uses("knowledge") && { name: "Rumours", make: rumours },
+    state.outline.entities.some((own) => own.nature !== "place") && { name: "World", make: entities },
     { name: "Compare", make: compare },
     { name: "Author", make: author },
   ]),

@@ -1,5 +1,5 @@
 // One person, inside and out.
-/** @import { Belief, Child, Feeling, Feelings, Habits, Opinions, Panel, SelfAwareness, Value, Volition } from "./types" */
+/** @import { Belief, Child, Feeling, Feelings, Habits, Memory, Opinions, Panel, SelfAwareness, Value, Volition } from "./types" */
 import { askIfAny } from "./api.js";
 import { bar } from "./charts.js";
 import { figure, fill, h, hint, section, select, table, words } from "./dom.js";
@@ -8,7 +8,7 @@ import { portrait } from "./figure.js";
 import { fits, lengthOf, listed, rest, searchBox } from "./lists.js";
 import { choose, everyone, nameOf, quoted, state, uses } from "./state.js";
 
-const [USUAL, USUAL_NAMES, FAINTEST] = [10, 3, 0.03];
+const [USUAL, USUAL_NAMES, USUAL_STAYS, FAINTEST] = [10, 3, 5, 0.03];
 const filter = { search: "" };
 
 /** @param {string} id @param {Record<string, number>} scores */
@@ -38,19 +38,19 @@ function wishes(id, wants, refresh) {
 }
 
 /** @param {Belief} belief */
-function beliefLine({ fact, value, text, learned, source, confidence, believed, event }) {
+function beliefLine({ fact, value, text, place, learned, source, confidence, believed, set_aside, event }) {
   const how = { did: "did it", saw: "saw it", inferred: "worked it out", knew: "always knew" }[learned] ?? (source ? `from ${nameOf(source)}` : "a rumour");
   const held = text ?? `${fact}: ${figure(value)}`;
-  return h("p", {}, event ? eventLink(event, held) : held, " ", h("span", { class: "hint" }, `${how}, ${believed ? "" : "doubted, "}${Math.round(100 * confidence)}% sure`));
+  return h("p", {}, event ? eventLink(event, held) : held, " ", h("span", { class: "hint" }, `${place ? `at ${nameOf(place)}, ` : ""}${how}, ${set_aside ? "set aside, " : believed ? "" : "doubted, "}${Math.round(100 * confidence)}% sure`));
 }
 
 /** @param {string} id @param {() => unknown} refresh @returns {Promise<Child>} */
 async function sheet(id, refresh) {
   /** @template T @param {boolean} isUsed @param {string} query @returns {Promise<T | undefined>} */
   const about = async (isUsed, query) => (isUsed ? askIfAny({ query, character: id }) : undefined);
-  /** @type {[Feelings?, SelfAwareness?, Belief[]?, Habits?, Volition[]?, {fact: string, value: Value}[]?]} */
-  const [feelings, self, beliefs, habits, wants, facts] = await Promise.all([about(uses("emotion"), "feelings"), about(uses("life"), "self_awareness"),
-    about(uses("knowledge"), "beliefs"), about(uses("learning"), "habits"), about(true, "volitions"), about(true, "facts_about")]);
+  /** @type {[Feelings?, SelfAwareness?, Belief[]?, Habits?, Volition[]?, {fact: string, value: Value}[]?, Memory[]?]} */
+  const [feelings, self, beliefs, habits, wants, facts, memories] = await Promise.all([about(uses("emotion"), "feelings"), about(uses("life"), "self_awareness"),
+    about(uses("knowledge"), "beliefs"), about(uses("learning"), "habits"), about(true, "volitions"), about(true, "facts_about"), about(uses("knowledge"), "recall")]);
   const topics = state.outline.topics.filter((topic) => fits(filter, `${topic.id} ${topic.name}`));
   /** @type {(Opinions | undefined)[]} */
   const opinions = await Promise.all(topics.slice(0, lengthOf("topics", USUAL)).map((topic) => askIfAny({ query: "opinions", subject: topic.id })));
@@ -60,6 +60,7 @@ async function sheet(id, refresh) {
   const own = (facts ?? []).filter(({ fact }) => fact.includes("(") && !fact.includes(",") && !shownElsewhere.has(fact.split("(")[0]) && fits(filter, fact));
   const held = (beliefs ?? []).filter((belief) => fits(filter, `${belief.text ?? ""} ${belief.fact} ${nameOf(belief.source)}`))
     .toReversed().sort((one, other) => Number(!one.text) - Number(!other.text));
+  const stays = (memories ?? []).filter((memory) => memory.until !== null && fits(filter, memory.text)).toReversed();
   const markers = (habits?.markers ?? []).filter((marker) => fits(filter, [marker.option, ...marker.context].join(" "))).sort((one, other) => other.times - one.times);
   return [
     feelings && emotions(id, feelings),
@@ -68,6 +69,7 @@ async function sheet(id, refresh) {
     section("Wants", wishes(id, wants ?? [], refresh)),
     section("Views", table(["", "Thinks", "Says"], views), rest("topics", "topics", opinions.length, topics.length, refresh)),
     section("Beliefs", listed("beliefs", held, USUAL, (shown) => shown.map(beliefLine), refresh)),
+    section("Where they were", stays.length > 0 && listed("stays", stays, USUAL_STAYS, (shown) => shown.map((stay) => h("p", {}, stay.text)), refresh)),
     section("Habits", listed("habits", markers, USUAL, (shown) => table(["", "When", "Worth"], shown.map((marker) =>
       [words(marker.option), marker.context.map(words).join(", ") || "always", bar(marker.value, -1)])), refresh)),
     section("Personality", scoreRows(id, feelings?.personality ?? {})),

@@ -26,6 +26,17 @@ function rumourForm(player, act, partner) {
 }
 
 /** @param {string} player @param {(order: object) => Promise<void>} act @param {HTMLSelectElement} partner */
+function askForm(player, act, partner) {
+  if (!state.outline.kinds.some((kind) => kind.id === "was_at")) return null;
+  /** @type {[string, string][]} */
+  const things = state.outline.entities.map((own) => [own.id, own.name]);
+  const [subject, who] = [select("About whom or what", [...everyone(), ...things], () => {}), select("Whose whereabouts", [["", "they"], ...everyone()], () => {})];
+  const pair = () => ({ asker: player, asked: partner.value });
+  return section("Ask", form("Ask about", () => act({ command: "ask", ...pair(), about: subject.value }), subject),
+    form("Ask where", () => act({ command: "ask_where", ...pair(), who: who.value || partner.value }), who));
+}
+
+/** @param {string} player @param {(order: object) => Promise<void>} act @param {HTMLSelectElement} partner */
 function walkForm(player, act, partner) {
   if (!state.outline.map) return null;
   const places = [...new Map(state.outline.map.places.map((place) => [place.kind, place.name]))];
@@ -49,7 +60,7 @@ export function play() {
     if (isActing) return;
     isActing = true;
     const events = await command(order).finally(() => (isActing = false));
-    outcome = events.filter((own) => own.actor === player && own.kind !== "relation").slice(0, 2);
+    outcome = events.filter((own) => (own.actor === player || (own.kind === "told" && own.target === player)) && own.kind !== "relation").slice(0, 2);
     await refresh();
   }
   const others = everyone().filter(([id]) => id !== player);
@@ -78,7 +89,7 @@ export function play() {
   if (player) {
     const typed = h("input", { "aria-label": "What to say", placeholder: "What are you doing?", maxlength: 500, required: true });
     const say = () => act({ command: "say", speaker: player, listener: partner.value, text: typed.value }).then(() => (typed.value = ""));
-    controls = [section("Do", choices), section("Talk", form("Say", say, typed)), results, walkForm(player, act, partner), rumourForm(player, act, partner)];
+    controls = [section("Do", choices), section("Talk", form("Say", say, typed)), results, askForm(player, act, partner), walkForm(player, act, partner), rumourForm(player, act, partner)];
   }
   const who = select("Play as", [["", "Nobody"], ...everyone()], take, player);
   return { refresh, root: h("div", { class: "panel" }, h("div", { class: "row tools" }, "As", who, player && ["with", partner]), h("div", { class: "scroll" }, controls, goals)) };

@@ -32,7 +32,7 @@ function takeCast() {
 takeCast();
 
 /** @param {string | undefined} id */
-export const nameOf = (id) => state.names.get(id ?? "") ?? id ?? "";
+export const nameOf = (id) => state.names.get(id ?? "") ?? state.outline.entities.find((own) => own.id === id)?.name ?? id ?? "";
 
 /** An id as the language needs it written, since it may have spaces. @param {string} id */
 export const quoted = (id) => (/^\p{Lu}\w*$/u.test(id) ? id : JSON.stringify(id));
@@ -45,6 +45,7 @@ export const everyone = () => [...state.names].sort((one, other) => one[1].local
 
 /** @param {string} id */
 export function choose(id) {
+  if (!state.names.has(id) && state.outline.entities.some((own) => own.id === id)) return shell.open("World");
   state.chosen = id;
   shell.open("Character");
 }

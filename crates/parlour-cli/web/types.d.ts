@@ -14,7 +14,7 @@ export interface Reply<T> { ok?: T; error?: string; message?: string; detail?: u
 export interface Outline {
   title?: string; about?: string; layers: string[]; looks: Record<string, [string, number][]>; characters: Character[];
   map?: Atlas; exchanges: { id: string; name: string; directed: boolean }[]; topics: Topic[]; stories: string[];
-  kinds: Kind[]; edit?: Reply<Migration>; problems: Problem[]; is_on_disk: boolean; side?: "behind" | "ahead" | "";
+  kinds: Kind[]; entities: Entity[]; edit?: Reply<Migration>; problems: Problem[]; is_on_disk: boolean; side?: "behind" | "ahead" | "";
 }
 export interface Body { emotion?: string; face?: string; posture?: string; gesture?: string; gaze?: string }
 export interface Person {
@@ -25,8 +25,11 @@ export interface Feeling { emotion: string; intensity: number; toward?: string }
 export interface Feelings { personality: Record<string, number>; felt: Feeling[]; shown: Feeling[]; mood: { name?: string } }
 export interface Belief {
   fact: string; value: Value; text?: string; learned: string; source?: string; origin?: string; confidence: number;
-  believed: boolean; event?: number;
+  believed: boolean; event?: number; place?: string; set_aside?: boolean;
 }
+export interface Memory { text: string; belief: Belief; until: number | null }
+export interface Entity { id: string; name: string; nature: string; people: string[]; owners: string[]; place?: string }
+export interface Regard { value: number; shares: { amount: number; text: string }[] }
 export interface View { name: string; attitude: number; opinion: number; uncertainty: number }
 export interface Opinions { topic: Topic; views: View[]; polarisation: number; gap: number }
 export interface Discussion { start: View[]; rounds: { clusters: string[][]; consensus: boolean; views: View[] }[] }

@@ -82,11 +82,6 @@ impl World {
     pub(crate) fn find_fact(&self, text: &str) -> Result<Key, Error> {
         let fact = self.glossary().fact(text).map_err(Error::request)?;
         self.all_present(fact.people.iter())?;
-        if !fact.particulars.is_empty() {
-            return Err(Error::Request(
-                "a deed's particulars are no part of one fact: test them with `holds`, or leave them out".to_owned(),
-            ));
-        }
         let key = self.view().scope().slot(&fact).map_err(Error::request)?.key(&Binding::EMPTY);
         let derived = || Error::Request(format!("`{text}` follows from other facts: test it with `holds`"));
         self.simulation.program().vocabulary.plain(key).ok_or_else(derived)

@@ -70,8 +70,17 @@ namespace Parlour
         /// <summary>The id of the exchange's outcome.</summary>
         public string? Outcome => Json.Field(json, "outcome") is object some ? (string)some! : (string?)null;
 
-        /// <summary>Who filled each role.</summary>
+        /// <summary>Who or what filled each role, and each particular of its labels.</summary>
         public IReadOnlyDictionary<string, string> Roles => Json.Table(Json.Field(json, "roles"), x0 => (string)x0!);
+
+        /// <summary>Where it happened, if that is at a place.</summary>
+        public string? Place => Json.Field(json, "place") is object some ? (string)some! : (string?)null;
+
+        /// <summary>The step at which it happened, if the game raised it afterwards.</summary>
+        public long? When => Json.Field(json, "when") is object some ? (long)(double)some! : (long?)null;
+
+        /// <summary>The guise that its actor was in.</summary>
+        public string? Guise => Json.Field(json, "guise") is object some ? (string)some! : (string?)null;
 
         /// <summary>The dialogue.</summary>
         public IReadOnlyList<Line> Lines => Json.List(Json.Field(json, "lines"), x0 => new Line(x0));
@@ -84,6 +93,9 @@ namespace Parlour
 
         /// <summary>Who saw it, if the host or the author said.</summary>
         public IReadOnlyList<string> Witnesses => Json.List(Json.Field(json, "witnesses"), x0 => (string)x0!);
+
+        /// <summary>Those of the witnesses who could not tell who did it.</summary>
+        public IReadOnlyList<string> GlimpsedBy => Json.List(Json.Field(json, "glimpsed_by"), x0 => (string)x0!);
 
         /// <summary>Of an emotion: what was triggered in the actor, the strongest first.</summary>
         public IReadOnlyList<Feeling> Triggered => Json.List(Json.Field(json, "triggered"), x0 => new Feeling(x0));
@@ -143,6 +155,12 @@ namespace Parlour
         /// <summary>As the language writes it, such as `sweet_on(Tom, Wren)`.</summary>
         public string Fact => (string)Json.Field(json, "fact")!;
 
+        /// <summary>The deed's further roles, so far as they know them, rightly or not.</summary>
+        public IReadOnlyDictionary<string, string> Roles => Json.Table(Json.Field(json, "roles"), x0 => (string)x0!);
+
+        /// <summary>Where they take it to have happened.</summary>
+        public string? Place => Json.Field(json, "place") is object some ? (string)some! : (string?)null;
+
         /// <summary>What they take its value to be.</summary>
         public object? Value => Json.Field(json, "value");
 
@@ -163,6 +181,9 @@ namespace Parlour
 
         /// <summary>They are sure enough to act on it.</summary>
         public bool Believed => Json.Field(json, "believed") is true;
+
+        /// <summary>They have stopped believing it because of another account, and will again if that one falls.</summary>
+        public bool SetAside => Json.Field(json, "set_aside") is true;
 
         /// <summary>From 0 to 1.</summary>
         public double Confidentiality => (double)Json.Field(json, "confidentiality")!;
@@ -324,6 +345,34 @@ namespace Parlour
         public IReadOnlyList<Round> Rounds => Json.List(Json.Field(json, "rounds"), x0 => new Round(x0));
     }
 
+    /// <summary>Something besides a person that can fill a role.</summary>
+    public sealed class Entity
+    {
+        readonly object? json;
+        internal Entity(object? json) => this.json = json;
+
+        /// <summary>The name by which the host and the source name it.</summary>
+        public string Id => (string)Json.Field(json, "id")!;
+
+        /// <summary>What the story calls it.</summary>
+        public string Name => (string)Json.Field(json, "name")!;
+
+        /// <summary>What it is.</summary>
+        public string Nature => (string)Json.Field(json, "nature")!;
+
+        /// <summary>Those who have the thing, are at the place, belong to the group or wear the guise.</summary>
+        public IReadOnlyList<string> People => Json.List(Json.Field(json, "people"), x0 => (string)x0!);
+
+        /// <summary>Of a thing: those who own it.</summary>
+        public IReadOnlyList<string> Owners => Json.List(Json.Field(json, "owners"), x0 => (string)x0!);
+
+        /// <summary>Of a thing that has been put somewhere: that place.</summary>
+        public string? Place => Json.Field(json, "place") is object some ? (string)some! : (string?)null;
+
+        /// <summary>Of a thing that was made in play: the declared thing that it is like.</summary>
+        public string? Like => Json.Field(json, "like") is object some ? (string)some! : (string?)null;
+    }
+
     /// <summary>Equation 12.</summary>
     public sealed class WorldEnvironment
     {
@@ -413,8 +462,17 @@ namespace Parlour
         /// <summary>The id of the exchange's outcome.</summary>
         public string? Outcome => Json.Field(json, "outcome") is object some ? (string)some! : (string?)null;
 
-        /// <summary>Who filled each role.</summary>
+        /// <summary>Who or what filled each role, and each particular of its labels.</summary>
         public IReadOnlyDictionary<string, string> Roles => Json.Table(Json.Field(json, "roles"), x0 => (string)x0!);
+
+        /// <summary>Where it happened, if that is at a place.</summary>
+        public string? Place => Json.Field(json, "place") is object some ? (string)some! : (string?)null;
+
+        /// <summary>The step at which it happened, if the game raised it afterwards.</summary>
+        public long? When => Json.Field(json, "when") is object some ? (long)(double)some! : (long?)null;
+
+        /// <summary>The guise that its actor was in.</summary>
+        public string? Guise => Json.Field(json, "guise") is object some ? (string)some! : (string?)null;
 
         /// <summary>The dialogue.</summary>
         public IReadOnlyList<Line> Lines => Json.List(Json.Field(json, "lines"), x0 => new Line(x0));
@@ -427,6 +485,9 @@ namespace Parlour
 
         /// <summary>Who saw it, if the host or the author said.</summary>
         public IReadOnlyList<string> Witnesses => Json.List(Json.Field(json, "witnesses"), x0 => (string)x0!);
+
+        /// <summary>Those of the witnesses who could not tell who did it.</summary>
+        public IReadOnlyList<string> GlimpsedBy => Json.List(Json.Field(json, "glimpsed_by"), x0 => (string)x0!);
 
         /// <summary>Of an emotion: what was triggered in the actor, the strongest first.</summary>
         public IReadOnlyList<Feeling> Triggered => Json.List(Json.Field(json, "triggered"), x0 => new Feeling(x0));
@@ -736,6 +797,31 @@ namespace Parlour
 
         /// <summary>The events with the largest shares in it, and those shares.</summary>
         public IReadOnlyList<object?> ShapedBy => Json.List(Json.Field(json, "shaped_by"), x0 => x0);
+    }
+
+    /// <summary>One thing that someone recalls: a belief, or a stay somewhere.</summary>
+    public sealed class Memory
+    {
+        readonly object? json;
+        internal Memory(object? json) => this.json = json;
+
+        /// <summary>It as a clause. If it is told to someone, it is in the teller's own voice.</summary>
+        public string Text => (string)Json.Field(json, "text")!;
+
+        /// <summary>What it claims. That of a stay is `was_at`, from its first step.</summary>
+        public Belief Belief => new Belief(Json.Field(json, "belief"));
+
+        /// <summary>Of a stay: its last step.</summary>
+        public long? Until => Json.Field(json, "until") is object some ? (long)(double)some! : (long?)null;
+
+        /// <summary>Of a stay: the characters and the guises that they saw.</summary>
+        public IReadOnlyList<string> Saw => Json.List(Json.Field(json, "saw"), x0 => (string)x0!);
+
+        /// <summary>Of a stay: they slept through it.</summary>
+        public bool Asleep => Json.Field(json, "asleep") is true;
+
+        /// <summary>It is so in fact, which is for the game to know and not for the hearer.</summary>
+        public bool Correct => Json.Field(json, "correct") is true;
     }
 
     /// <summary>What was carried over into a world, and what was not carried as it was.</summary>
@@ -1052,7 +1138,7 @@ namespace Parlour
         /// <summary>The id of the label, the exchange or the trigger, if it goes back to one.</summary>
         public string? Name => Json.Field(json, "name") is object some ? (string)some! : (string?)null;
 
-        /// <summary>How often it has moved the score.</summary>
+        /// <summary>How often it has moved the score or, for a group, how many members it has moved.</summary>
         public long Times => (long)(double)Json.Field(json, "times")!;
     }
 
@@ -1067,6 +1153,19 @@ namespace Parlour
 
         /// <summary>Counted from 1.</summary>
         public long Line => (long)(double)Json.Field(json, "line")!;
+    }
+
+    /// <summary>How someone stands with a group.</summary>
+    public sealed class Standing
+    {
+        readonly object? json;
+        internal Standing(object? json) => this.json = json;
+
+        /// <summary>The mean of the members' liking for them, from -1 to 1.</summary>
+        public double Value => (double)Json.Field(json, "value")!;
+
+        /// <summary>How many members that is, without themselves.</summary>
+        public long Members => (long)(double)Json.Field(json, "members")!;
     }
 
     /// <summary>Where a game stands.</summary>
@@ -1342,8 +1441,8 @@ namespace Parlour
             Json.List(Call("command", "veto", new Fields { ["exchange"] = @exchange, ["actor"] = @actor, ["target"] = @target }), x0 => new WorldEvent(x0));
 
         /// <summary>Adds an event of the host's own.</summary>
-        public IReadOnlyList<WorldEvent> RaiseEvent(string @label, string @actor, string? @target = null, IReadOnlyList<string>? @witnesses = null, string? @effects = null, string? @text = null) =>
-            Json.List(Call("command", "raise", new Fields { ["label"] = @label, ["actor"] = @actor, ["target"] = @target, ["witnesses"] = @witnesses, ["effects"] = @effects, ["text"] = @text }), x0 => new WorldEvent(x0));
+        public IReadOnlyList<WorldEvent> RaiseEvent(string @label, string @actor, string? @target = null, IReadOnlyList<string>? @witnesses = null, string? @effects = null, string? @text = null, IReadOnlyDictionary<string, string>? @roles = null, string? @place = null, string? @guise = null, IReadOnlyList<string>? @glimpsedBy = null, long? @cause = null, long? @when = null) =>
+            Json.List(Call("command", "raise", new Fields { ["label"] = @label, ["actor"] = @actor, ["target"] = @target, ["witnesses"] = @witnesses, ["effects"] = @effects, ["text"] = @text, ["roles"] = @roles, ["place"] = @place, ["guise"] = @guise, ["glimpsed_by"] = @glimpsedBy, ["cause"] = @cause, ["when"] = @when }), x0 => new WorldEvent(x0));
 
         /// <summary>Changes facts.</summary>
         public IReadOnlyList<WorldEvent> SetFacts(string @effects) =>
@@ -1364,6 +1463,18 @@ namespace Parlour
         /// <summary>Has a character hear that something is so.</summary>
         public IReadOnlyList<WorldEvent> Plant(string @fact, string @hearer, string? @teller = null) =>
             Json.List(Call("command", "plant", new Fields { ["fact"] = @fact, ["hearer"] = @hearer, ["teller"] = @teller }), x0 => new WorldEvent(x0));
+
+        /// <summary>One character asks another what they know of something.</summary>
+        public IReadOnlyList<WorldEvent> Ask(string @asker, string @asked, string @about) =>
+            Json.List(Call("command", "ask", new Fields { ["asker"] = @asker, ["asked"] = @asked, ["about"] = @about }), x0 => new WorldEvent(x0));
+
+        /// <summary>One character asks another where someone was.</summary>
+        public IReadOnlyList<WorldEvent> AskWhere(string @asker, string @asked, string @who, long? @when = null) =>
+            Json.List(Call("command", "ask_where", new Fields { ["asker"] = @asker, ["asked"] = @asked, ["who"] = @who, ["when"] = @when }), x0 => new WorldEvent(x0));
+
+        /// <summary>Has a character forget.</summary>
+        public IReadOnlyList<WorldEvent> Forget(string @character, string? @about = null, long? @from = null, long? @until = null) =>
+            Json.List(Call("command", "forget", new Fields { ["character"] = @character, ["about"] = @about, ["from"] = @from, ["until"] = @until }), x0 => new WorldEvent(x0));
 
         /// <summary>One character says something to another, who replies.</summary>
         public IReadOnlyList<WorldEvent> Say(string @speaker, string @listener, string @text) =>
@@ -1428,6 +1539,10 @@ namespace Parlour
         /// <summary>Adds a character.</summary>
         public IReadOnlyList<WorldEvent> Add(string @id, string? @name = null, string? @pronouns = null, string? @template = null, IReadOnlyList<string>? @parents = null, string? @livesWith = null) =>
             Json.List(Call("command", "add", new Fields { ["id"] = @id, ["name"] = @name, ["pronouns"] = @pronouns, ["template"] = @template, ["parents"] = @parents, ["lives_with"] = @livesWith }), x0 => new WorldEvent(x0));
+
+        /// <summary>Adds a thing.</summary>
+        public IReadOnlyList<WorldEvent> AddThing(string @id, string @like, string? @name = null, string? @owner = null) =>
+            Json.List(Call("command", "add_thing", new Fields { ["id"] = @id, ["like"] = @like, ["name"] = @name, ["owner"] = @owner }), x0 => new WorldEvent(x0));
 
         /// <summary>Takes a character out for good.</summary>
         public IReadOnlyList<WorldEvent> Remove(string @character) =>
@@ -1521,6 +1636,18 @@ namespace Parlour
         public Known Known(string @character, string @fact) =>
             new Known(Call("query", "known", new Fields { ["character"] = @character, ["fact"] = @fact }));
 
+        /// <summary>What a character recalls, the earliest first.</summary>
+        public IReadOnlyList<Memory> Recall(string @character, string? @about = null, long? @from = null, long? @until = null, string? @toldTo = null) =>
+            Json.List(Call("query", "recall", new Fields { ["character"] = @character, ["about"] = @about, ["from"] = @from, ["until"] = @until, ["told_to"] = @toldTo }), x0 => new Memory(x0));
+
+        /// <summary>The groups, guises, things and places that there are now.</summary>
+        public IReadOnlyList<Entity> Entities() =>
+            Json.List(Call("query", "entities", new Fields {  }), x0 => new Entity(x0));
+
+        /// <summary>How a character or a guise stands with a group. `regard`, from the group, says what that is made of.</summary>
+        public Standing Standing(string @character, string @group) =>
+            new Standing(Call("query", "standing", new Fields { ["character"] = @character, ["group"] = @group }));
+
         /// <summary>The topics, in the author's order.</summary>
         public IReadOnlyList<Topic> Topics() =>
             Json.List(Call("query", "topics", new Fields {  }), x0 => new Topic(x0));
@@ -1532,6 +1659,10 @@ namespace Parlour
         /// <summary>The time now, in a world that runs in real time.</summary>
         public WorldTime? Time() =>
             Call("query", "time", new Fields {  }) is object some ? new WorldTime(some) : (WorldTime?)null;
+
+        /// <summary>The first step of a time of day.</summary>
+        public long StepAt(long @day, long @minute) =>
+            (long)(double)Call("query", "step_at", new Fields { ["day"] = @day, ["minute"] = @minute })!;
 
         /// <summary>The map as it stands, with every place.</summary>
         public Map Map() =>

@@ -1,12 +1,13 @@
-use parlour::{EventKind, Move, Query, Question, World};
+use parlour::{EventKind, Move, Nature, Query, Question, World};
 use serde_json::json;
 
 use super::run::usual_steps;
 use super::{load, play_silently, session};
 use crate::arguments::{Ask, USUAL_STEPS, Why, WorldChoice};
 use crate::failure::{Failure, Outcome};
+use crate::moments;
 use crate::output::{DIM, Output, PLAIN};
-use crate::view::{hearsay, reasons};
+use crate::view::{hearsay, memories, reasons};
 
 /// With no `--steps`, how long to play in search of an event.
 const LONGEST_SEARCH: u64 = 10_000;
@@ -66,12 +67,22 @@ fn play_up_to(world: &mut World, choice: &WorldChoice, steps: Option<u64>, event
 
 pub fn ask(arguments: &Ask, out: &mut Output) -> Outcome {
     let (mut world, id) = (load(&arguments.world)?, &arguments.character);
+    if world.entities().iter().any(|own| own.nature == Nature::Group && own.id == *id) {
+        play_up_to(&mut world, &arguments.world, arguments.steps, None)?;
+        return memories::standings(&world, id, out);
+    }
     world.beliefs(id)?;
     if arguments.steps.is_none() && arguments.event.is_some() && arguments.world.load.is_none() {
         let steps = usual_steps(&world);
         play_silently(&mut world, steps)?;
     }
     play_up_to(&mut world, &arguments.world, arguments.steps, arguments.event)?;
+    let Ask { about, at, listener, .. } = arguments;
+    if about.is_some() || at.is_some() || listener.is_some() {
+        let steps = at.as_deref().map_or(Ok(i64::MIN..=i64::MAX), |at| moments::steps_around(&world, at))?;
+        let recalled = world.recall(id, about.as_deref(), steps, listener.as_deref())?;
+        return if out.json { out.value(&recalled) } else { memories::show(&world, id, &recalled, out) };
+    }
     match arguments.event {
         Some(event) if out.json => out.value(&world.account(id, event)?),
         Some(event) => hearsay::account(&world, id, event, out),

@@ -157,6 +157,8 @@ impl Desk {
             }
             Command::Say { speaker: player, listener: other, .. }
             | Command::Plant { teller: Some(player), hearer: other, .. }
+            | Command::Ask { asker: player, asked: other, .. }
+            | Command::AskWhere { asker: player, asked: other, .. }
             | Command::Perform(Move { actor: player, target: other, .. }) => {
                 reach::require(&self.here.now.world, player, other)?
             }

@@ -26,6 +26,7 @@ pub fn outline(world: &World) -> Value {
         "topics": world.topics(),
         "stories": world.stories(),
         "kinds": world.kinds(),
+        "entities": world.entities().into_iter().take(MOST_SHOWN).collect::<Vec<_>>(),
     })
 }
 

@@ -93,13 +93,14 @@ pub fn feed(
 
 /// The tales, the most told first, and every telling of the one that is picked by the id of its first.
 pub fn rumours(timeline: &Timeline, page: &Page, picked: Option<u64>) -> Value {
-    // Versions of one tale share its time and the one whom it is about.
+    // Versions of one tale share its time, and its doer or, if it has particulars and so may lack that, its target.
     let mut tales = BTreeMap::<_, Vec<_>>::new();
     for event in timeline.feed.iter().filter(|event| event.kind == EventKind::Told) {
         let is_answer =
             event.labels.iter().any(|label| label.starts_with("denied(") || label.starts_with("confessed("));
         if let Some(belief) = event.belief.as_ref().filter(|_| !is_answer) {
-            let about = people_in(&belief.fact).map(|[first, _]| first);
+            let about =
+                people_in(&belief.fact).map(|[first, second]| if belief.roles.is_empty() { first } else { second });
             tales
                 .entry((-belief.since, about))
                 .or_default()

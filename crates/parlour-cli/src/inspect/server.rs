@@ -23,7 +23,7 @@ macro_rules! page {
 #[rustfmt::skip]
 const PAGE: &[(&str, &str)] = &page!(
     "index.html", "style.css", "api.js", "app.js", "author.js", "character.js", "charts.js", "compare.js", "dom.js",
-    "events.js", "figure.js", "lists.js", "map.js", "opinions.js", "play.js", "rumours.js", "scenery.js", "stage.js",
+    "entities.js", "events.js", "figure.js", "lists.js", "map.js", "opinions.js", "play.js", "rumours.js", "scenery.js", "stage.js",
     "state.js", "story.js", "ties.js", "time.js", "why.js"
 );
 

@@ -2,16 +2,16 @@ use std::collections::{BTreeSet, VecDeque};
 use std::rc::Rc;
 
 use parlour::{
-    Bundle, Choice, Command, Event, EventKind, Feelings, Goal, Layer, Migration, Move, Question, Value, World,
+    Bundle, Choice, Command, Event, EventKind, Feelings, Goal, Layer, Migration, Move, Nature, Question, Value, World,
 };
 
 use super::surroundings;
 use super::words::Request;
 use crate::failure::{Failure, Outcome};
 use crate::output::{ASIDE, BOLD, DIM, GOOD, NAME, Output, PLAIN, padded};
-use crate::reach;
 use crate::view::story::{self, Storyteller, feelings_text, heading, name};
 use crate::view::{hearsay, reasons};
+use crate::{moments, reach};
 
 const UNDO_DEPTH: usize = 100;
 /// With no one named, the list of options is cut to this many, and to `EACH_PERSON` for any one target.
@@ -21,7 +21,7 @@ const EACH_PERSON: usize = 2;
 const TURNS_A_DAY: u32 = 144;
 /// `about` leaves out fainter emotions.
 const FAINT: f64 = 0.05;
-const HELP: [[&str; 2]; 21] = [
+const HELP: [[&str; 2]; 23] = [
     ["options", "what you most feel like doing"],
     ["options NAME", "everything that you could do to someone"],
     ["3", "do the third on the last list"],
@@ -37,6 +37,8 @@ const HELP: [[&str; 2]; 21] = [
     ["why not [WHO] EXCHANGE NAME", "what stands in the way, and how it would be answered"],
     ["tree", "every reason behind the last answer, with its source line"],
     ["ask NAME [N]", "what they have heard and from whom, or their account of event N"],
+    ["ask NAME about SUBJECT", "have them tell you of a person, a thing or a place, if they will"],
+    ["ask NAME where OTHER was at TIME", "or just `ask NAME where`, for their own alibi"],
     ["tell NAME that FACT", "pass something on, true or not, such as mocked(A, B)"],
     ["say NAME WORDS, \"WORDS", "talk to them in your own words, or go on talking"],
     ["teach GOAL, done", "with --teacher: what you do in between is shown to all in your role"],
@@ -228,17 +230,29 @@ impl Game {
                     None => hearsay::beliefs(&self.now.world, &person, Some(&self.player), out),
                 }
             }
-            Request::Tell(person, fact) => {
-                // A mistake should show before a walk across the map.
-                world.fork().plant(&fact, &person, Some(&self.player))?;
-                self.approach(&person, out)?;
-                let (before, events) = (self.now.clone(), self.now.world.plant(&fact, &person, Some(&self.player))?);
-                self.remember(before);
-                self.now.last_exchange = events.first().map(|own| own.id);
-                self.tell(&events, out).map(drop)
+            Request::AskAbout(asked, about) => {
+                self.have_word(&asked.clone(), Command::Ask { asker: self.player.clone(), asked, about }, out)
+            }
+            Request::AskWhere(asked, who, time) => {
+                let when = time.map(|time| moments::step_of(world, &time)).transpose()?;
+                self.have_word(&asked.clone(), Command::AskWhere { asker: self.player.clone(), asked, who, when }, out)
+            }
+            Request::Tell(hearer, fact) => {
+                self.have_word(&hearer.clone(), Command::Plant { fact, hearer, teller: Some(self.player.clone()) }, out)
             }
         }
         .map(|()| true)
+    }
+
+    /// Asks or tells someone something.
+    fn have_word(&mut self, person: &str, command: Command, out: &mut Output) -> Outcome {
+        // A mistake should show before a walk across the map.
+        self.now.world.fork().execute_quietly(command.clone())?;
+        self.approach(person, out)?;
+        let (before, events) = (self.now.clone(), self.now.world.execute(command)?);
+        self.remember(before);
+        self.now.last_exchange = events.first().map(|own| own.id);
+        self.tell(&events, out).map(drop)
     }
 
     fn explain(&mut self, question: Question, out: &mut Output) -> Outcome {
@@ -337,7 +351,14 @@ impl Game {
         ];
         let [mood, felt, shown] =
             feelings.map(|(title, text)| Vec::from_iter((!text.is_empty()).then(|| format!("{title}: {text}"))));
-        let lists = [flags, scores, mood, felt, shown, next].into_iter().filter(|list| !list.is_empty());
+        let mut standings = Vec::new();
+        for group in
+            world.entities().into_iter().filter(|own| own.nature == Nature::Group && world.uses(Layer::Relations))
+        {
+            let standing = world.standing(person, &group.id)?.value;
+            standings.extend((standing.abs() >= FAINT).then(|| format!("standing with {} {standing:+.2}", group.name)));
+        }
+        let lists = [flags, scores, standings, mood, felt, shown, next].into_iter().filter(|list| !list.is_empty());
         lists.map(|list| list.join(", ")).try_for_each(|line| out.wrapped(&[(PLAIN, "  ")], PLAIN, &line))
     }
 

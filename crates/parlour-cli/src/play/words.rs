@@ -1,6 +1,6 @@
 //! Makes sense of what a player types, and completes it.
 
-use parlour::{Character, Exchange, World};
+use parlour::{Character, Entity, Exchange, World};
 
 const COMMANDS: [&str; 19] = [
     "options", "people", "about", "goals", "wait", "why", "why not", "undo", "help", "quit", "look", "show", "ask",
@@ -37,6 +37,10 @@ pub enum Request {
     Tree,
     /// What someone has heard, or their account of an event.
     Ask(String, Option<u64>),
+    /// Whom, and of what person or entity.
+    AskAbout(String, String),
+    /// Whom, where who was, and at what time as it was typed.
+    AskWhere(String, String, Option<String>),
     /// To whom, and the fact.
     Tell(String, String),
     /// To someone, or to whoever was last spoken to.
@@ -106,6 +110,7 @@ impl Names {
 #[derive(Clone)]
 pub struct Words {
     people: Names,
+    entities: Names,
     exchanges: Names,
     is_real_time: bool,
 }
@@ -115,6 +120,7 @@ impl Words {
         Self {
             is_real_time: world.time().is_some(),
             people: Names::new(world.characters().into_iter().map(|Character { id, name, .. }| (id, name))),
+            entities: Names::new(world.entities().into_iter().map(|Entity { id, name, .. }| (id, name))),
             exchanges: Names::new(world.exchanges().into_iter().map(|Exchange { id, name, .. }| (id, name))),
         }
     }
@@ -197,11 +203,12 @@ impl Words {
             ("done", "") => Request::Done,
             ("correct", _) => Request::Correct(tail.to_owned()),
             ("tree", "") => Request::Tree,
+            ("ask", _) if rest.contains(" where") => self.asking(line, rest)?,
             ("ask", _) => match rest.rsplit_once(' ').and_then(|(who, last)| Some((who, last.parse().ok()?))) {
                 Some((who, event)) => {
                     Request::Ask(self.person(who.trim_end_matches(" about").trim_end_matches(" why"))?, Some(event))
                 }
-                None => Request::Ask(self.person(rest)?, None),
+                None => self.asking(line, rest)?,
             },
             ("tell", _) => {
                 let typed = line.trim().split_once(' ').and_then(|(_, rest)| rest.split_once(" that "));
@@ -222,6 +229,29 @@ impl Words {
                 _ => self.exchange(&text).map(|(exchange, target)| Request::Do { exchange, target })?,
             },
         })
+    }
+
+    /// `NAME`, `NAME about SUBJECT`, or `NAME where OTHER was at TIME` with either of those last two left out.
+    fn asking(&self, line: &str, rest: &str) -> Result<Request, String> {
+        if let Some((asked, subject)) = rest.split_once(" about ") {
+            let spellings = [subject, after(subject, "the").unwrap_or(subject)];
+            let entity =
+                spellings.into_iter().find_map(|own| self.entities.leading(own).filter(|(_, rest)| rest.is_empty()));
+            let unknown = |_| format!("There is nobody and nothing called \"{subject}\".");
+            let subject = entity.map_or_else(|| self.person(subject).map_err(unknown), |(id, _)| Ok(id))?;
+            return Ok(Request::AskAbout(self.person(asked)?, subject));
+        }
+        let Some((asked, question)) = rest.split_once(" where") else {
+            return Ok(Request::Ask(self.person(rest)?, None));
+        };
+        let (asked, question) = (self.person(asked)?, format!("{question} "));
+        let named = question.split(" at ").next().unwrap_or_default().split(' ');
+        let named: Vec<_> =
+            named.filter(|word| !["", "was", "were", "he", "she", "they", "you"].contains(word)).collect();
+        let who = if named.is_empty() { asked.clone() } else { self.person(&named.join(" "))? };
+        let time =
+            line.to_lowercase().rsplit_once(" at ").map(|(_, time)| time.trim_end_matches(['?', '.', ' ']).to_owned());
+        Ok(Request::AskWhere(asked, who, time))
     }
 
     /// The order in the world's own language, where a name may need quotes.

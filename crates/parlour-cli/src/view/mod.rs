@@ -2,6 +2,7 @@
 
 pub mod digest;
 pub mod hearsay;
+pub mod memories;
 pub mod problems;
 pub mod reasons;
 pub mod silence;

@@ -131,6 +131,7 @@ pub(crate) fn check_fragment(names: &Names, fragment: Fragment) -> Result<(), Pr
     let top = Context::default();
     match fragment {
         Fragment::Conditions(conditions) => drop(checker.conditions(conditions, &top)),
+        Fragment::Fact(fact) if checker.is_standing(fact, &top) => drop(checker.fact(fact, &top)),
         Fragment::Fact(fact) => drop(checker.single_fact(fact, &top)),
         Fragment::Order(step, other) => checker.order(step, other, Span::NOWHERE),
         Fragment::Assertion(assertion) => checker.assertion(assertion, &top),

@@ -107,7 +107,7 @@ fn measures(options: Options) -> [f64; 6] {
         moved.sum::<f64>() / after.len() as f64,
         pairs.len() as f64,
         at_home,
-        fined as f64 / named("pilfer"),
+        fined as f64 / (named("pilfer") + named("waylay")),
     ]
 }
 

@@ -24,6 +24,12 @@ public static class ParlourYarn
     [YarnFunction("heard_from")]
     public static string HeardFrom(string character, string fact) => (string)Script.Call("heard_from", character, fact)!;
 
+    [YarnFunction("recall")]
+    public static string Recall(string character, string subject, string listener) => (string)Script.Call("recall", character, subject, listener)!;
+
+    [YarnFunction("standing")]
+    public static float Standing(string character, string group) => (float)Script.Call("standing", character, group)!;
+
     [YarnFunction("can")]
     public static bool Can(string exchange, string actor, string target) => (bool)Script.Call("can", exchange, actor, target)!;
 
@@ -41,6 +47,9 @@ public static class ParlourYarn
 
     [YarnCommand("raise")]
     public static void Raise(string label, string actor, string target) => Script.Call("raise", label, actor, target);
+
+    [YarnCommand("tell")]
+    public static void Tell(string teller, string hearer, string claim) => Script.Call("tell", teller, hearer, claim);
 
     [YarnCommand("change")]
     public static void Change(string effects) => Script.Call("change", effects);
