@@ -26,7 +26,7 @@ test("a story is followed from the feed to a line of source", () =>
   }));
 
 test("each world shows the views of its own layers, and every view has something in it", async () => {
-  const all = ["Stage", "Ties", "Opinions", "Rumours", "Compare", "Author"];
+  const all = ["Stage", "Ties", "Opinions", "Rumours", "World", "Compare", "Author"];
   const lacking = { village: [], uruk: [], prom: ["Opinions", "Rumours"], "town-hall": ["Rumours"], tavern: ["Opinions", "Rumours"] };
   for (const [world, lacks] of Object.entries(lacking)) {
     await visit(browser, world, async ({ page, goTo, tab }) => {
@@ -83,6 +83,26 @@ test("time goes on and back by keyboard, and the game is the command line's", ()
     await page.getByRole("tab", { name: "Ties", selected: true }).waitFor();
     await page.getByRole("button", { name: "Light or dark" }).press("Enter");
     assert.equal(await page.locator("html").getAttribute("data-theme"), "dark");
+  }));
+
+test("a stolen thing, a group's standings and a question about it are all to be had", () =>
+  visit(browser, "village", async ({ page, api, goTo, tab }) => {
+    await goTo(100);
+    await api({ command: "raise", label: "stole", actor: "Rupert", target: "Zillah", roles: { loot: "brooch" }, guise: "sack", witnesses: ["Bess"], effects: "Rupert takes brooch from Zillah" });
+    await goTo(101);
+    await tab("World");
+    await page.locator("#main tr", { hasText: /^the jet broochRupertZillah$/ }).waitFor();
+    await page.locator("#main tr", { hasText: "a man in a flour sack" }).filter({ hasText: "the jet brooch" }).first().waitFor();
+    await tab("Play");
+    await page.getByLabel("Play as").selectOption("Crake");
+    const [x, y] = (await api({ query: "whereabouts" })).find((own) => own.id === "Bess").position;
+    await api({ command: "place", character: "Crake", x, y });
+    await page.getByLabel("With whom").selectOption("Bess");
+    await page.getByLabel("Subject of the question").selectOption("brooch");
+    await page.getByRole("button", { name: "Ask about" }).click();
+    await page.locator("#side .event.told .line", { hasText: /^Bess A man in a flour sack/ }).waitFor();
+    await tab("Character");
+    await page.getByRole("heading", { name: "Where they were" }).waitFor();
   }));
 
 test("a player talks, plants a rumour and walks, and a fork shows what came of it", () =>

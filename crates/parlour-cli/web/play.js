@@ -30,7 +30,7 @@ function askForm(player, act, partner) {
   if (!state.outline.kinds.some((kind) => kind.id === "was_at")) return null;
   /** @type {[string, string][]} */
   const things = state.outline.entities.map((own) => [own.id, own.name]);
-  const [subject, who] = [select("About whom or what", [...everyone(), ...things], () => {}), select("Whose whereabouts", [["", "they"], ...everyone()], () => {})];
+  const [subject, who] = [select("Subject of the question", [...everyone(), ...things], () => {}), select("Whose whereabouts", [["", "they"], ...everyone()], () => {})];
   const pair = () => ({ asker: player, asked: partner.value });
   return section("Ask", form("Ask about", () => act({ command: "ask", ...pair(), about: subject.value }), subject),
     form("Ask where", () => act({ command: "ask_where", ...pair(), who: who.value || partner.value }), who));

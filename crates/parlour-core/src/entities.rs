@@ -21,6 +21,8 @@ pub(crate) struct Entities {
     /// By nature, with the unknown one first.
     all: [Vec<Entity>; Nature::ALL.len()],
     by_id: [FxHashMap<std::sync::Arc<str>, CharacterId>; Nature::ALL.len()],
+    /// Those that are not gone, which in a long game may be a small part of all.
+    pub present: [std::collections::BTreeSet<CharacterId>; Nature::ALL.len()],
 }
 
 impl Entities {
@@ -33,6 +35,7 @@ impl Entities {
         };
         let added = CharacterId::entity(nature, place);
         self.by_id[nature as usize].insert(entity.names.id.clone(), added);
+        self.present[nature as usize].extend((!entity.is_gone).then_some(added));
         list.push(entity);
         added
     }

@@ -90,6 +90,12 @@ pub trait Viewpoint {
         key
     }
 
+    /// Someone, or the guise that hides them.
+    #[inline]
+    fn taken_for(&self, person: CharacterId) -> CharacterId {
+        person
+    }
+
     /// What is about to be told.
     fn news(&self) -> Option<(Key, Particulars)> {
         None
@@ -353,7 +359,9 @@ impl Facts {
 
     /// Every written fact, by first person.
     pub fn cells(&self) -> impl Iterator<Item = (Key, &Cell)> {
-        self.roster.cast().iter().copied().chain(self.roster.all_entities()).flat_map(|first| self.cells_of(first))
+        let entities =
+            parlour_model::Nature::OF_ENTITIES.into_iter().flat_map(|nature| self.roster.present_entities(nature));
+        self.roster.cast().iter().copied().chain(entities).flat_map(|first| self.cells_of(first))
     }
 
     pub fn cells_of(&self, first: CharacterId) -> impl Iterator<Item = (Key, &Cell)> {

@@ -164,6 +164,10 @@ impl Viewpoint for Outlook<'_> {
         }
     }
 
+    fn taken_for(&self, person: CharacterId) -> CharacterId {
+        self.lens.filter(|lens| lens.masked[0] == person).map_or(person, |lens| lens.masked[1])
+    }
+
     fn news(&self) -> Option<(Key, Particulars)> {
         self.lens?.news.map(|(about, particulars)| (*about, *particulars))
     }

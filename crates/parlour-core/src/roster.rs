@@ -107,6 +107,10 @@ impl Roster {
         (0..self.entities.count(nature)).map(move |place| CharacterId::entity(nature, place))
     }
 
+    pub fn present_entities(&self, nature: Nature) -> impl Iterator<Item = CharacterId> {
+        self.entities.present[nature as usize].iter().copied()
+    }
+
     pub fn all_entities(&self) -> impl Iterator<Item = CharacterId> + Clone {
         Nature::OF_ENTITIES.into_iter().flat_map(|nature| self.entities(nature))
     }
@@ -131,7 +135,9 @@ impl Roster {
     }
 
     pub fn remove_entity(&mut self, id: CharacterId) {
-        if let Some(entity) = Arc::make_mut(&mut self.entities).get_mut(id) {
+        let entities = Arc::make_mut(&mut self.entities);
+        entities.present[id.nature() as usize].remove(&id);
+        if let Some(entity) = entities.get_mut(id) {
             entity.is_gone = true;
         }
     }

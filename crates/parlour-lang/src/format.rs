@@ -27,11 +27,13 @@ pub(crate) fn code(tokens: &[Token]) -> String {
     text
 }
 
-/// The file laid out afresh, or its syntax errors.
-pub fn format(sources: &Sources, file: u32) -> Result<String, Vec<Problem>> {
+/// The file laid out afresh, or its syntax errors. The other sources may give its edition and its labels' particulars.
+pub fn format(sources: &Sources, file: u32, others: &[u32]) -> Result<String, Vec<Problem>> {
     let (text, mut problems) = (sources.file(file).text.as_str(), Vec::new());
     // The world's own clock may be in another file, and so may a parameter.
-    parse_files(std::iter::once((file, text)), &[], Some(USUAL_CLOCK), &mut problems);
+    let others = others.iter().map(|&other| (other, sources.file(other).text.as_str()));
+    parse_files(std::iter::once((file, text)).chain(others), &[], Some(USUAL_CLOCK), &mut problems);
+    problems.retain(|problem| problem.span.file == file);
     let is_parameter = |text: &str| matches!(lex(text, file, 0).0[..], [Token { kind: Kind::Parameter, .. }]);
     problems.retain(|own| !text.get(own.span.start as usize..own.span.end as usize).is_some_and(is_parameter));
     if problems.iter().any(|problem| problem.severity > Severity::Warning) {

@@ -246,6 +246,7 @@ pub mod narration {
     pub const WHERE_WAS: &str = "narration.where_was";
     pub const DECLINES: &str = "narration.declines";
     pub const KNOWS_NOTHING: &str = "narration.knows_nothing";
+    pub const NOTHING_NEW: &str = "narration.nothing_new";
     pub const DECLINED: &str = "narration.declined";
     pub const KNEW_NOTHING: &str = "narration.knew_nothing";
     pub const LEARNED: &str = "narration.learned";

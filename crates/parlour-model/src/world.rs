@@ -59,8 +59,10 @@ pub enum Renamed {
     Exchange,
     Trigger,
     Template,
-    /// A topic, a source, an item, a place, a group or a guise.
+    /// A topic, a source or an item.
     Subject,
+    /// A place, a group or a guise.
+    Entity(crate::Nature),
 }
 
 /// Tells older saves what something is called now.
@@ -72,8 +74,18 @@ pub struct Rename {
 }
 
 impl Renamed {
-    pub const ALL: [Self; 7] =
-        [Self::Fact, Self::Character, Self::Thing, Self::Exchange, Self::Trigger, Self::Template, Self::Subject];
+    pub const ALL: [Self; 10] = [
+        Self::Fact,
+        Self::Character,
+        Self::Thing,
+        Self::Exchange,
+        Self::Trigger,
+        Self::Template,
+        Self::Subject,
+        Self::Entity(crate::Nature::Place),
+        Self::Entity(crate::Nature::Group),
+        Self::Entity(crate::Nature::Guise),
+    ];
 
     pub fn word(self) -> &'static str {
         match self {
@@ -84,6 +96,7 @@ impl Renamed {
             Self::Trigger => "trigger",
             Self::Template => "template",
             Self::Subject => "subject",
+            Self::Entity(nature) => nature.word(),
         }
     }
 }

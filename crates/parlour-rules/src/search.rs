@@ -239,7 +239,7 @@ impl<'a, V: Viewpoint> Reader<'a, V> {
                 return Some((role, fillers));
             }
         }
-        Some((role, all.collect()))
+        Some((role, self.facts.roster().present_entities(query.nature(role)).collect()))
     }
 
     fn part_of_news(&self, part: usize) -> Option<CharacterId> {
@@ -284,7 +284,16 @@ impl<'a, V: Viewpoint> Reader<'a, V> {
                 let minute = clock.time(self.facts.now()).1;
                 if from <= to { (from..to).contains(&minute) } else { !(to..from).contains(&minute) }
             }),
-            Cond::Is(left, right) => binding.person(*left) == binding.person(*right),
+            Cond::Is(left, right) => {
+                let taken_for = |term: Term| {
+                    if term.role().is_some() {
+                        self.facts.taken_for(binding.person(term))
+                    } else {
+                        binding.person(term)
+                    }
+                };
+                taken_for(*left) == taken_for(*right)
+            }
             Cond::AtLeast(count, parts) if *count as usize == parts.len() => {
                 parts.iter().all(|part| self.holds(part, binding))
             }

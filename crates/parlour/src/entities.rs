@@ -117,8 +117,8 @@ impl World {
         // What is made may be like something that is gone.
         let like = roster.find_as(thing, like).map_or_else(|| self.find_as(thing, like), Ok)?;
         let owner = owner.as_deref().map(|owner| self.find_character(owner)).transpose()?;
-        if id.trim().is_empty() {
-            return Err(Error::Request("a thing needs an id".to_owned()));
+        if id.trim().is_empty() || id == roster.id(CharacterId::SOMEBODY) {
+            return Err(Error::Request("a thing needs an id of its own".to_owned()));
         } else if roster.find_named(id).is_some() {
             return Err(Error::Request(format!("`{id}` is or was something else's id, and ids are never used again")));
         } else if roster.entities(thing).len() >= limits::THINGS {

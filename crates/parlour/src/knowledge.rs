@@ -158,6 +158,7 @@ impl World {
         } else if (about.second == parlour_core::CharacterId::FROM_ANYONE && !program.model.is_current())
             || about.first == about.second
             || (about.second == parlour_core::CharacterId::NOBODY
+                && !assertion.is_denial
                 && matches!(vocabulary.kind(about.kind).declared.summaries, [None, Some(_)]))
         {
             return Err(Error::Request("a rumour names who did it, and to whom".to_owned()));

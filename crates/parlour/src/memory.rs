@@ -81,7 +81,7 @@ impl World {
     /// Whether its people can hide deeds and keep up lies, as they do from edition 0.2 on.
     #[doc(hidden)]
     pub fn keeps_secrets(&self) -> bool {
-        self.simulation.program().model.is_current()
+        self.simulation.program().model.is_current() && self.uses(Layer::Knowledge)
     }
 
     fn find_scope(&self, about: Option<&str>, (from, until): (Option<i64>, Option<i64>)) -> Result<Scope, Error> {
@@ -126,11 +126,11 @@ impl World {
     ) -> Result<(), Error> {
         let ([asker, asked], who) = (self.find_asking(asker, asked)?, self.find_character(who)?);
         if !knowledge::keeps_trails(self.simulation.program()) {
-            let help = "add `people remember where they were for 2 days` under `world`";
+            let help = "add `people remember where they were for 2 days` under `knowledge`";
             return Err(Error::Request(format!("nobody in this world remembers where they were; {help}")));
         }
         let step = when.map_or_else(
-            || Ok(knowledge::time_in_question(self.view(), [asker, asked], who)),
+            || Ok(knowledge::time_to_ask_about(self.view(), [asker, asked], who)),
             |step| self.find_past_step(step),
         )?;
         let done = self.simulation.ask(asker, asked, Question::Whereabouts(who, step));

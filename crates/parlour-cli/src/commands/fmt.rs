@@ -1,5 +1,7 @@
 use std::path::{Path, PathBuf};
 
+use parlour::tools;
+
 use crate::arguments::Fmt;
 use crate::failure::{Failure, Outcome};
 use crate::files;
@@ -14,10 +16,16 @@ fn sources(path: &Path) -> Outcome<Vec<PathBuf>> {
     Ok(found)
 }
 
-/// Says whether the file needed it.
-fn format(path: &Path, check: bool) -> Outcome<bool> {
+/// Says whether the file needed it. `given` is the file itself, or the folder that it was found in.
+fn format(path: &Path, given: &Path, check: bool) -> Outcome<bool> {
     let bytes = files::read(path)?;
-    let mut text = parlour::tools::format(&path.to_string_lossy(), &bytes)?;
+    let name = path.to_string_lossy();
+    // A file that makes sense alone may lie among other worlds, which must have no say in it.
+    let mut text = tools::format(&name, &bytes).or_else(|_| {
+        let folder =
+            if given.is_dir() { given } else { given.parent().filter(|own| own.is_dir()).unwrap_or(Path::new(".")) };
+        tools::format_among(&name, &bytes, &files::bundle(folder).unwrap_or_default())
+    })?;
     // Line endings are the editor's business, and version control's.
     if bytes.windows(2).any(|pair| pair == b"\r\n") {
         text = text.replace('\n', "\r\n");
@@ -30,10 +38,13 @@ fn format(path: &Path, check: bool) -> Outcome<bool> {
 }
 
 pub fn fmt(arguments: &Fmt, out: &mut Output) -> Outcome {
-    let paths = arguments.paths.iter().map(|path| sources(path)).collect::<Outcome<Vec<_>>>()?.concat();
+    let mut paths = Vec::new();
+    for given in &arguments.paths {
+        paths.extend(sources(given)?.into_iter().map(|path| (path, given)));
+    }
     let (mut changed, mut refused) = (Vec::new(), 0);
-    for path in &paths {
-        match format(path, arguments.check) {
+    for (path, given) in &paths {
+        match format(path, given, arguments.check) {
             Ok(differs) => changed.extend(differs.then(|| path.display().to_string())),
             Err(failure) => {
                 failure.report();

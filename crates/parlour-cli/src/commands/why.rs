@@ -71,6 +71,9 @@ pub fn ask(arguments: &Ask, out: &mut Output) -> Outcome {
         play_up_to(&mut world, &arguments.world, arguments.steps, None)?;
         return memories::standings(&world, id, out);
     }
+    if world.entities().iter().any(|own| own.id == *id) && world.beliefs(id).is_err() {
+        return Err(Failure::Message(format!("`{id}` is no character; ask someone about it with `NAME --about {id}`")));
+    }
     world.beliefs(id)?;
     if arguments.steps.is_none() && arguments.event.is_some() && arguments.world.load.is_none() {
         let steps = usual_steps(&world);

@@ -234,9 +234,10 @@ impl Words {
     /// `NAME`, `NAME about SUBJECT`, or `NAME where OTHER was at TIME` with either of those last two left out.
     fn asking(&self, line: &str, rest: &str) -> Result<Request, String> {
         if let Some((asked, subject)) = rest.split_once(" about ") {
-            let spellings = [subject, after(subject, "the").unwrap_or(subject)];
+            let bare = ["the", "a", "an"].iter().find_map(|article| after(subject, article)).unwrap_or(subject);
+            let spellings = ["", "the ", "a ", "an "].map(|article| format!("{article}{bare}"));
             let entity =
-                spellings.into_iter().find_map(|own| self.entities.leading(own).filter(|(_, rest)| rest.is_empty()));
+                spellings.iter().find_map(|own| self.entities.leading(own).filter(|(_, rest)| rest.is_empty()));
             let unknown = |_| format!("There is nobody and nothing called \"{subject}\".");
             let subject = entity.map_or_else(|| self.person(subject).map_err(unknown), |(id, _)| Ok(id))?;
             return Ok(Request::AskAbout(self.person(asked)?, subject));

@@ -1,6 +1,6 @@
 //! What the engine itself declares, written in the language: a prelude for every world, and a stock for each layer.
 
-use parlour_model::{DEAD, Edition, GONE, Layer, Name, Problem, World, narration};
+use parlour_model::{DEAD, GONE, Layer, Name, Problem, World, narration};
 
 use crate::parse::parse_files;
 use crate::suggest::suggest;
@@ -40,10 +40,11 @@ pub(crate) fn add(
         Vec::from(Layer::ALL.map(|layer| {
             (layer, read(&format!("{PRELUDE_NAME} {}", layer.name()), stock_of(layer), sources, problems))
         }));
-    let mut particulars =
+    let particulars =
         read(&format!("{PRELUDE_NAME} particulars"), include_str!("particulars.parlour"), sources, problems);
-    let phrases =
-        prelude.phrases.iter().chain(stock.iter().flat_map(|(_, own)| &own.phrases)).chain(&particulars.phrases);
+    let fates = read(&format!("{PRELUDE_NAME} fates"), include_str!("fates.parlour"), sources, problems);
+    let stocks = stock.iter().map(|(_, own)| own).chain([&prelude, &particulars, &fates]);
+    let phrases = stocks.flat_map(|own| &own.phrases);
     let known: Vec<_> = phrases.map(|phrase| phrase.name.text.as_str()).collect();
     for name in world.phrases.iter().map(|phrase| &phrase.name) {
         if name.text.starts_with(narration::PREFIX) && !known.contains(&name.text.as_str()) {
@@ -57,17 +58,11 @@ pub(crate) fn add(
         world.opinions.scales.extend(stock.iter().flat_map(|(_, own)| own.opinions.scales.clone()));
     }
     stock.iter_mut().filter(|own| own.0 == Layer::Knowledge).for_each(|own| add_knowledge(world, &mut own.1));
-    if world.settings.edition >= Edition::V0_2 {
-        add_fates(
-            world,
-            read(&format!("{PRELUDE_NAME} fates"), include_str!("fates.parlour"), sources, problems),
-            problems,
-        );
+    if world.is_current() {
+        add_to_edition(world, fates, problems);
     }
     if world.is_current() && world.knowledge.is_some() {
-        particulars.phrases.retain(|phrase| !world.phrases.iter().any(|own| own.name.text == phrase.name.text));
-        world.phrases.append(&mut particulars.phrases);
-        add_fates(world, particulars, problems);
+        add_to_edition(world, particulars, problems);
     }
     world.pronouns.extend(prelude.pronouns);
     world.phrases.extend(prelude.phrases);
@@ -91,7 +86,9 @@ fn add_knowledge(world: &mut World, stock: &mut World) {
 }
 
 /// The author's own names come first.
-fn add_fates(world: &mut World, stock: World, problems: &mut Vec<Problem>) {
+fn add_to_edition(world: &mut World, mut stock: World, problems: &mut Vec<Problem>) {
+    stock.phrases.retain(|phrase| !world.phrases.iter().any(|own| own.name.text == phrase.name.text));
+    world.phrases.append(&mut stock.phrases);
     for fact in stock.facts {
         let declared = world.facts.iter().map(|fact| &fact.name).chain(world.categories.iter().map(|each| &each.name));
         let deeds =

@@ -221,6 +221,12 @@ impl Checker<'_> {
             Claim::CanConfide(teller, hearer) => self.confiding([teller, hearer], context, condition.span),
             Claim::Is(left, right) => {
                 let nature = self.named(right, context, condition.span);
+                if let (Who::Role(role), Who::Character(thing), Nature::Thing) = (left, right, nature)
+                    && context.nature_of_role(&role.text) == Nature::Person
+                {
+                    let help = format!("write `{} is a {}`", role.text, thing.text);
+                    return self.report(super::entities::mismatch(role, Nature::Person, nature).help(help));
+                }
                 self.named_as(nature, left, context, condition.span);
             }
             Claim::Either(parts) | Claim::All(parts) => parts.iter().for_each(|part| self.condition(part, context)),

@@ -17,6 +17,7 @@ impl Checker<'_> {
                 Renamed::Exchange => world.exchanges.iter().map(|each| &each.name).collect(),
                 Renamed::Trigger => world.triggers.iter().map(|each| &each.name).collect(),
                 Renamed::Template => world.population.archetypes.iter().map(|each| &each.name).collect(),
+                Renamed::Entity(nature) => world.entities(nature).into_iter().map(|(name, _)| name).collect(),
                 Renamed::Subject => world.opinions.subjects().map(|(name, _)| name).collect(),
             };
             let known: BTreeSet<_> = names.into_iter().map(|name| name.text.clone()).collect();

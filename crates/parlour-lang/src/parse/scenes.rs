@@ -35,7 +35,7 @@ impl Parser<'_> {
         } else if self.impact_line(cursor, &mut scene.impact)? {
         } else if let Some(pursuit) = self.pursuit(cursor)? {
             scene.pursuits.push(pursuit);
-        } else if cursor.is(1, "makes") {
+        } else if cursor.is(1, "makes") && !cursor.is(0, "not") && !cursor.is(0, "label") {
             self.grammar.making(cursor, scene)?;
         } else if let Some(disclosure) = self.grammar.disclosure(cursor)? {
             scene.disclosures.push(disclosure);

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::{KindInfo, Vocabulary, unknown};
 
 /// By a particular's place in [`Particulars`], and last that of a deed's guise.
-pub(super) const PARTICULAR_NAMESPACES: [&str; MOST_PARTICULARS + 2] =
+pub const PARTICULAR_NAMESPACES: [&str; MOST_PARTICULARS + 2] =
     ["first particular", "second particular", "third particular", "place of deed", "guise of deed"];
 /// What the shared kinds are named, since no one thing names them.
 const MADE: &str = "something made";
@@ -40,6 +40,8 @@ pub(super) struct Entities {
 }
 
 impl KindInfo {
+    pub const PARTICULAR_NAMESPACES: [&str; MOST_PARTICULARS + 2] = PARTICULAR_NAMESPACES;
+
     pub fn is_particular(&self) -> bool {
         self.is_label() && PARTICULAR_NAMESPACES.contains(&self.namespace)
     }

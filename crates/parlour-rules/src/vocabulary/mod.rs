@@ -386,6 +386,11 @@ impl KindInfo {
             "fact" | "saw" | "feels" | "shows" | "knows" => Renamed::Fact,
             _ if entities::PARTICULAR_NAMESPACES.contains(&namespace) => Renamed::Fact,
             "owns" => Renamed::Thing,
+            _ if let Some(link) =
+                [Link::At, Link::Belongs, Link::Disguised].into_iter().find(|link| link.name() == namespace) =>
+            {
+                Renamed::Entity(link.leads_to().unwrap_or_default())
+            }
             "exchange" => Renamed::Exchange,
             _ if Link::named(namespace).is_some() => Renamed::Thing,
             _ => Renamed::Subject,

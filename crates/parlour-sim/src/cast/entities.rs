@@ -19,7 +19,7 @@ fn phrase(model: &World, name: &str, handed: [&str; 2]) -> String {
 
 /// How its own source renames an entity.
 pub(crate) fn renamed_as(nature: Nature) -> Renamed {
-    if nature == Nature::Thing { Renamed::Thing } else { Renamed::Subject }
+    if nature == Nature::Thing { Renamed::Thing } else { Renamed::Entity(nature) }
 }
 
 pub(crate) fn entity(model: &World, nature: Nature, id: &str, called: &str, pronouns: Option<&Name>) -> Entity {

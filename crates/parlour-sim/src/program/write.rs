@@ -54,6 +54,9 @@ impl Write {
     pub(crate) fn bound(&self, view: View, binding: &Binding) -> Option<(Key, Operation)> {
         let key_of = |slot: Slot| view.program.vocabulary.plain(slot.key(binding));
         let holds = |slot| key_of(slot).is_some_and(|key| view.facts().value(key) >= Value::TRUE);
-        key_of(self.slot).filter(|_| self.only_if.is_none_or(holds)).map(|key| (key, self.operation))
+        let is_there = |&key: &Key| {
+            view.program.vocabulary.linked_entity(key).is_none_or(|entity| view.roster().is_present(entity))
+        };
+        key_of(self.slot).filter(is_there).filter(|_| self.only_if.is_none_or(holds)).map(|key| (key, self.operation))
     }
 }

@@ -3,8 +3,8 @@
 use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 
-use parlour_core::{Cause, Cell, CharacterId, Entry, Fade, Key, KindId, Step, Value};
-use parlour_model::{Domain, Link, Span};
+use parlour_core::{Cause, Cell, CharacterId, Entry, Fade, Key, KindId, Particulars, Step, Value};
+use parlour_model::{Domain, Link, Name, Span};
 use parlour_rules::KindInfo;
 use smallvec::SmallVec;
 
@@ -51,7 +51,22 @@ pub(super) fn match_kinds(
         // An emotion keeps its name, though a fact of the same name is renamed.
         let is_emotion = [Link::Feels, Link::Shows].iter().any(|link| link.name() == kind.namespace);
         let name = if is_emotion { &kind.name } else { renames.current(what, &kind.name) };
-        let found = unmatched.remove(&(&*kind.namespace, name));
+        let slot = KindInfo::PARTICULAR_NAMESPACES.iter().position(|own| *own == kind.namespace);
+        let label = program.vocabulary.fact(&Name::new(name, Span::NOWHERE)).ok().map(|id| program.vocabulary.kind(id));
+        let namespace = match slot.filter(|&slot| slot < Particulars::PLACE) {
+            Some(slot) => label
+                .and_then(|label| snapshot.particulars.slot_today(label, slot, renames))
+                .map(|slot| KindInfo::PARTICULAR_NAMESPACES[slot]),
+            None => Some(&*kind.namespace),
+        };
+        let found = namespace.and_then(|namespace| unmatched.remove(&(namespace, name)));
+        if slot.is_some() {
+            if found.is_none() && label.is_some() {
+                migration.note(Fate::Dropped, what.word(), name, "has lost one of its particulars", values());
+            }
+            matched.push(found);
+            continue;
+        }
         let new_shape = found.map(|id| shape(program.vocabulary.kind(id)));
         match new_shape {
             None => migration.note(Fate::Dropped, what.word(), &kind.name, "is no longer in the source", values()),

@@ -7,7 +7,8 @@ use std::collections::BTreeMap;
 
 use parlour_core::{CharacterId, Entity, EventId, Particulars, Roster};
 use parlour_mind::beliefs::{Belief, Held};
-use parlour_model::{Nature, World};
+use parlour_model::{Nature, Renamed, World};
+use parlour_rules::KindInfo;
 use serde::{Deserialize, Serialize};
 
 use super::capture::key;
@@ -32,6 +33,8 @@ pub(super) struct SavedParticulars {
     /// In order. So is a belief.
     beliefs: Vec<SavedKeeping>,
     trails: Vec<(u32, Vec<SavedStay>)>,
+    /// Each label that has particulars besides its place, with their words in order.
+    words: Vec<(String, Vec<String>)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -89,6 +92,11 @@ struct SavedStay {
 
 fn number(named: CharacterId) -> Option<u32> {
     named.is_named().then_some(named.0)
+}
+
+fn words_of(label: &KindInfo) -> Vec<String> {
+    let named = label.particulars.iter().filter(|particular| particular.slot != Particulars::PLACE);
+    named.map(|particular| particular.word.clone()).collect()
 }
 
 fn detail(belief: &Belief) -> SavedDetail {
@@ -152,6 +160,13 @@ impl SavedParticulars {
             is_forgotten,
         };
         Self {
+            words: view
+                .program
+                .vocabulary
+                .kinds()
+                .map(|(_, kind)| (kind.declared.name.text.clone(), words_of(kind)))
+                .filter(|(_, words)| !words.is_empty())
+                .collect(),
             entities: view.roster().all_entities().filter_map(|id| saved_entity(view, id)).collect(),
             events: view
                 .chronicle()
@@ -165,6 +180,15 @@ impl SavedParticulars {
                 .map(|(person, stays)| (person.0, stays.iter().map(stay).collect()))
                 .collect(),
         }
+    }
+
+    /// Where a label now has the particular that it had in some place. One whose word has changed keeps its place.
+    pub fn slot_today(&self, label: &KindInfo, slot: usize, renames: &Renames) -> Option<usize> {
+        let (_, before) =
+            self.words.iter().find(|(name, _)| renames.current(Renamed::Fact, name) == label.declared.name.text)?;
+        let (word, today) = (before.get(slot)?, words_of(label));
+        let is_reworded = today.get(slot).is_some_and(|new| !before.contains(new));
+        today.iter().position(|own| own == word).or(is_reworded.then_some(slot))
     }
 
     pub fn convert(&mut self, conversion: &Conversion) {
@@ -205,7 +229,7 @@ impl SavedParticulars {
                     )?;
                     let is_cut = like.is_none() || nature != Nature::Thing;
                     if is_cut && !saved.is_cut && nature != Nature::Thing {
-                        migration.note(Fate::Dropped, "subject", &saved.id, "is no longer in the source", 0);
+                        migration.note(Fate::Dropped, nature.word(), &saved.id, "is no longer in the source", 0);
                     }
                     let like = like.iter().flatten().find_map(|like| find(like)?.place_among_its_like());
                     let id = roster.add_entity(
@@ -230,11 +254,15 @@ impl Restorer<'_> {
     }
 
     fn add_detail(&self, belief: &mut Belief, saved: SavedDetail) -> Checked<()> {
-        let declared = &self.program.vocabulary.kind(belief.about.kind).particulars;
+        let label = self.program.vocabulary.kind(belief.about.kind);
         belief.particulars.0[Particulars::PLACE] =
             self.entity_of(Nature::Place, saved.particulars[Particulars::PLACE])?;
-        for particular in declared.iter().filter(|particular| particular.slot != Particulars::PLACE) {
-            let known = saved.particulars[particular.slot].map(|number| self.named(number)).transpose()?;
+        for particular in label.particulars.iter().filter(|particular| particular.slot != Particulars::PLACE) {
+            let is_it = |&slot: &usize| {
+                self.snapshot.particulars.slot_today(label, slot, &self.renames) == Some(particular.slot)
+            };
+            let number = (0..Particulars::PLACE).find(is_it).and_then(|slot| saved.particulars[slot]);
+            let known = number.map(|number| self.named(number)).transpose()?;
             // An edit may have made it a particular of another nature.
             let fits = |known: &CharacterId| {
                 known.nature() == particular.nature

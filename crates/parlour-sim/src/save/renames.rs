@@ -18,6 +18,7 @@ fn declares(model: &World, what: Renamed, name: &str) -> bool {
         Renamed::Exchange => model.exchanges.iter().any(|own| is_it(&own.name)),
         Renamed::Trigger => model.triggers.iter().any(|own| is_it(&own.name)),
         Renamed::Template => model.population.archetypes.iter().any(|own| is_it(&own.name)),
+        Renamed::Entity(nature) => model.entities(nature).iter().any(|own| is_it(own.0)),
         Renamed::Subject => model.opinions.subjects().any(|own| is_it(own.0)),
     }
 }

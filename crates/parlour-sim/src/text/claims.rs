@@ -1,6 +1,6 @@
 //! Puts beliefs into words.
 
-use parlour_core::{CharacterId, KindId, Step, Stream, Value};
+use parlour_core::{CharacterId, Key, KindId, Step, Stream, Value};
 use parlour_mind::beliefs::{Belief, Way};
 use parlour_model::{Case, narration};
 use parlour_rules::Binding;
@@ -21,6 +21,12 @@ pub(super) fn claim_wording<'a>(view: View<'a>, claim: &Belief) -> Option<Told<'
     };
     let deed = deed.filter(has_all);
     deed.and_then(|deed| own_summary(view, deed)).or_else(|| {
+        // A deed that is always done to someone is told so, though the claim does not say to whom.
+        let lacks_target = program.model.is_current()
+            && !about.second.is_named()
+            && !program.label_scenes.contains_key(&(about.kind, 0))
+            && view.is_label(about);
+        let about = if lacks_target { Key { second: CharacterId::SOMEBODY, ..about } } else { about };
         let scene = program.label_scenes.get(&(about.kind, about.second.is_named().into()));
         let summary = scene.and_then(|&scene| program.scenes[scene].summary.as_ref());
         let wording = summary.or(program.mind.told.get(&about.kind).map(|(_, wording)| wording))?;

@@ -98,10 +98,17 @@ pub fn import(bundle: &Bundle, options: &Options) -> Result<(Bundle, Report), Er
 
 /// One `.parlour` file laid out in the usual way, with its comments kept. A file with syntax errors is refused.
 pub fn format(name: &str, bytes: &[u8]) -> Result<String, Error> {
+    format_among(name, bytes, &Bundle::new())
+}
+
+/// Like [`format()`], for a file that needs the edition or the labels that the world's other files declare.
+pub fn format_among(name: &str, bytes: &[u8], world: &Bundle) -> Result<String, Error> {
     let (mut sources, mut problems) = (Sources::default(), Vec::new());
     let file = sources.add(name, bytes, &mut problems);
     let readable = problems.iter().all(|problem| problem.severity == parlour_model::Severity::Warning);
-    let formatted = if readable { parlour_lang::format(&sources, file) } else { Err(problems) };
+    let others = world.files().filter(|&(other, text)| other.ends_with(".parlour") && text != bytes);
+    let others: Vec<_> = others.map(|(other, text)| sources.add(other, text, &mut Vec::new())).collect();
+    let formatted = if readable { parlour_lang::format(&sources, file, &others) } else { Err(problems) };
     formatted.map_err(|problems| {
         Error::Invalid(
             problems

@@ -241,7 +241,11 @@ fn edited(in_force: &[bool]) -> Bundle {
 enum Deed {
     Toggle(usize),
     Pin(String, String),
-    Do(Command),
+    Do(Box<Command>),
+}
+
+fn does(command: Command) -> Deed {
+    Deed::Do(Box::new(command))
 }
 
 fn deed() -> impl Strategy<Value = Deed> {
@@ -260,15 +264,15 @@ fn deed() -> impl Strategy<Value = Deed> {
     );
     prop_oneof![
             6 => (0..EDITS.len()).prop_map(Deed::Toggle),
-            8 => Just(Deed::Do(Command::Step {})),
+            8 => Just(does(Command::Step {})),
             2 => pin.prop_map(|((fact, value), who)| Deed::Pin(fact.replace('@', &who), value.to_owned())),
-            1 => who().prop_map(|id| Deed::Do(Command::Add(Newcomer::new(id)))),
-            1 => who().prop_map(|character| Deed::Do(Command::Remove { character })),
-            1 => who().prop_map(|id| Deed::Do(Command::SetFar { characters: vec![id], far: true })),
-            1 => who().prop_map(|character| Deed::Do(Command::SetPlayer { character, player: true })),
-            1 => who().prop_map(|character| Deed::Do(Command::SetOffstage { character, offstage: true })),
-    1 => who().prop_map(|character| Deed::Do(Command::Order { character, order: "wait 3 hours".to_owned() })),
-            1 => (who(), who()).prop_map(|(a, b)| Deed::Do(Command::Raise(Incident::new("hit", a).target(b)))),
+            1 => who().prop_map(|id| does(Command::Add(Newcomer::new(id)))),
+            1 => who().prop_map(|character| does(Command::Remove { character })),
+            1 => who().prop_map(|id| does(Command::SetFar { characters: vec![id], far: true })),
+            1 => who().prop_map(|character| does(Command::SetPlayer { character, player: true })),
+            1 => who().prop_map(|character| does(Command::SetOffstage { character, offstage: true })),
+    1 => who().prop_map(|character| does(Command::Order { character, order: "wait 3 hours".to_owned() })),
+            1 => (who(), who()).prop_map(|(a, b)| does(Command::Raise(Incident::new("hit", a).target(b)))),
         ]
 }
 
@@ -304,7 +308,7 @@ proptest! {
                         pins.insert(fact.clone(), world.fact(&named(&fact, &in_force)).unwrap());
                     }
                 }
-                Deed::Do(command) => match (world.execute(command.clone()), command) {
+                Deed::Do(command) => match (world.execute((*command).clone()), *command) {
                     (Ok(events), Command::Add(_)) => added.extend(events[0].actor.clone()),
                     (Ok(_), Command::Remove { character }) => {
                         added.retain(|id| *id != character);

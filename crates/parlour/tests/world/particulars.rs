@@ -346,3 +346,68 @@ fn a_group_or_a_guise_can_fill_any_prepared_role() {
     }
     assert_refused(&mut world.fork(), "no character", |world| world.move_people(&[sack], &[(1.0, 3.0)]));
 }
+
+const MUGGINGS: &str = "directed status grudge\nlabel hit\n  news 0.9\n\
+    exchange mug(x, y)\n  accepted\n    label hit(x, y) as hood\n    liking(x, y) -= 0.6\n    grudge(y, x)\n\
+    exchange jostle(x, y)\n  accepted\n    label hit\n    liking(y, x) -= 0.5\n    glimpsed by y\n\
+    exchange wary(x, y)\n  when liking(y, x) < -0.4\n  accepted\n\
+    exchange hail(x, y)\n  when y is Ben\n  accepted\n";
+
+#[test]
+fn nothing_of_a_deed_sticks_to_a_doer_who_was_not_known() {
+    let mut world = inn(MUGGINGS);
+    world.perform("mug", "Ben", "Ada").unwrap();
+    world.perform("jostle", "Ben", "Di").unwrap();
+    assert!(world.holds("grudge(Ada, hood), not grudge(Ada, Ben), liking(Di, Ben) = 0").unwrap());
+    assert!(world.choices("Ada", Some("Ben")).unwrap().iter().all(|own| own.exchange != "wary"));
+}
+
+#[test]
+fn whoever_is_in_a_hood_is_all_the_same_to_those_whom_it_fools() {
+    let [one, other] = [["Ben", "Di"], ["Di", "Ben"]].map(|[wearer, absent]| {
+        let mut world = inn(MUGGINGS);
+        world.set(&format!("{wearer} is disguised as hood, {absent} is at cellar")).unwrap();
+        wait(&mut world, 2);
+        let moves: Vec<_> = world.choices("Ada", Some(wearer)).unwrap().into_iter().map(|own| own.exchange).collect();
+        world.ask_where("Ada", wearer, wearer, Some(1)).unwrap();
+        world.plant("Ben was at bar 1 turn ago", "Ada", Some("Cy")).unwrap();
+        (moves, world.beliefs("Ada").unwrap().into_iter().map(|own| (own.fact, own.believed)).collect::<Vec<_>>())
+    });
+    assert_eq!(one, other);
+}
+
+#[test]
+fn a_claim_that_lacks_a_part_is_still_a_sentence() {
+    let mut world = inn("");
+    world.raise(Incident::new("stole", "Ben").target("Cy").glimpsed_by(["Ada"])).unwrap();
+    world.plant("not stole(Eli)", "Ada", None).unwrap();
+    let texts: Vec<_> = beliefs_in(&world, "Ada", "stole").into_iter().filter_map(|own| own.text).collect();
+    assert_eq!(texts, ["somebody stole something from Cy", "it is not true that Eli stole something from somebody"]);
+}
+
+#[test]
+fn a_save_outlasts_renamed_entities_and_reordered_particulars() {
+    let before = "label hit with tool over prize\n  summary \"{x} hit {y} with {tool} over {prize}\"\n  news 1\nguise mask\ngroup choir";
+    let mut world = inn(before);
+    let deed = Incident::new("hit", "Ben").target("Cy").role("tool", "knife").role("prize", "ring");
+    world.raise(deed.guise("mask").effects("Eli joins choir")).unwrap();
+    let after =
+        before.replace("with tool over prize", "over prize with tool").replace("mask", "veil").replace("choir", "band");
+    let migration =
+        world.reload(&files(&(after + "\nrenamed guise mask to veil\nrenamed group choir to band"))).unwrap();
+    assert!(migration.notes.iter().all(|note| note.fate == parlour::Fate::Renamed), "{:?}", migration.notes);
+    assert_eq!(beliefs_in(&world, "Cy", "hit")[0].text.as_deref(), Some("veil hit Cy with knife over ring"));
+    assert!(world.holds("hit(Ben, Cy) with knife over ring as veil, Eli belongs to band").unwrap());
+}
+
+#[test]
+fn a_thing_that_is_gone_stays_gone_and_a_released_world_keeps_its_words() {
+    let mut world = inn("");
+    world.set("gone(ring)").unwrap();
+    world.set("Ben has ring").unwrap();
+    assert_eq!(world.fact("Ben has ring").unwrap(), Value::Flag(false));
+    for word in ["makes", "gives", "takes", "joins", "leaves", "owns", "learns", "asks"] {
+        let source = format!("status {word}\nexchange stop(x)\n  accepted\n    not {word}(x)");
+        assert!(World::load(&crate::bundle(&source), &Options::new()).is_ok(), "{word}");
+    }
+}

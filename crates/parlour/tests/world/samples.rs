@@ -16,7 +16,7 @@ fn every_sample_is_clean_tidy_and_passes_its_own_tests() {
         let results = crate::run_tests(&bundle, &Options::new(), None);
         assert!(!results.is_empty() && results.iter().all(|result| result.failures.is_empty()), "{results:#?}");
         for (file, bytes) in bundle.files().filter(|(file, _)| file.ends_with(".parlour")) {
-            assert_eq!(tools::format(file, bytes).unwrap().as_bytes(), bytes, "{name}/{file}");
+            assert_eq!(tools::format_among(file, bytes, &bundle).unwrap().as_bytes(), bytes, "{name}/{file}");
         }
         let folder = format!("{}/samples/{name}", env!("CARGO_MANIFEST_DIR"));
         assert_eq!(count_files(folder.as_ref()), bundle.files().count(), "a file of {name} is not built in");

@@ -7,10 +7,11 @@ use parlour_rules::{Binding, Evidence};
 
 use super::accounts::place_claimed;
 use super::claims::{beliefs, current_rules, discredits, held, is_guilty_secret, is_whereabouts, minor, names, said};
+use super::disguise::guise_that_fools;
 use super::gossip::{Bearing, WEIGHT, bearing_on_hearer, is_news, reason_to_hide};
 use super::memory::learn;
 use super::tell::{Disclosed, Telling, disclose};
-use super::trail::{seeming, stay_of, stays_in};
+use super::trail::{Stay, seeming, sightings, stay_of, stays_in};
 use crate::commit::{Commit, Occasion};
 use crate::decision::{Candidates, Rank};
 use crate::record::{Gist, Happening};
@@ -29,6 +30,7 @@ pub(crate) struct Unanswered {
     asker: CharacterId,
     asked: CharacterId,
     question: Question,
+    is_shared: bool,
     /// Why they would not say, if they could have.
     refusal: Option<Vec<Evidence>>,
 }
@@ -37,12 +39,22 @@ pub(crate) struct Unanswered {
 enum Answer {
     Claim(Belief, Option<Flaw>),
     Withheld(Vec<Evidence>),
+    /// Nothing that the asker has not had from them, or seen with them.
+    NothingNew,
     Nothing,
 }
 
-/// The time of the latest misdeed that the first of some people has heard laid to a suspect, or else to nobody whom they
-/// can name, or else to anyone. Failing that it is the second's, and failing that it is now.
-pub fn time_in_question(view: View, people: [CharacterId; 2], suspect: CharacterId) -> Step {
+/// The step that an asker has in mind. To check on a third person, it is that of the story which that one last told them.
+pub fn time_to_ask_about(view: View, [asker, asked]: [CharacterId; 2], who: CharacterId) -> Step {
+    let is_alibi =
+        |claim: &&Belief| is_whereabouts(view, claim) && claim.about.first == who && claim.origin == Some(who);
+    let alibi = beliefs(view, asker).filter(is_alibi).last().filter(|_| who != asked);
+    alibi.map_or_else(|| time_in_question(view, [asker; 2], who), |alibi| alibi.since)
+}
+
+/// The time of the misdeed that is most on the mind of the first of two people, or else of the second, or else now.
+/// Among equals, one that is laid to a suspect comes first, then one that is laid to nobody, and then the latest.
+pub(super) fn time_in_question(view: View, people: [CharacterId; 2], suspect: CharacterId) -> Step {
     let is_lie = |belief: &Belief| {
         view.program.knowledge.as_ref().is_some_and(|rules| [rules.lied, rules.betrayed].contains(&belief.about.kind))
     };
@@ -100,11 +112,22 @@ pub(super) fn whereabouts(view: View, me: CharacterId, who: CharacterId, step: S
             at(mine.place)
         }
         (Some((_, seen)), _) => Some(seen),
-        (None, Some(mine)) if !mine.is_asleep && is_public(view, mine.place) => {
+        (None, Some(mine))
+            if !mine.is_asleep && is_public(view, mine.place) && !saw_a_stranger(view, me, mine, step) =>
+        {
             Some(Belief { value: Value::FALSE, ..at(mine.place)? })
         }
         _ => placing(false).map(|(_, heard)| heard),
     }
+}
+
+/// Whether someone whose face they did not see was about, who could have been anybody.
+fn saw_a_stranger(view: View, me: CharacterId, mine: Stay, step: Step) -> bool {
+    let moment = current_rules(view).map_or(0, |rules| rules.moment);
+    let is_by_one = |deed: &Belief| {
+        deed.way == Way::Saw && deed.about.first.nature() == Nature::Guise && (deed.since - step).abs() <= moment
+    };
+    beliefs(view, me).any(is_by_one) || sightings(view, me, (mine, step)).iter().any(|(seen, ..)| !seen.is_person())
 }
 
 /// Whether there is only one such place to speak of. Nobody can say from their own home that another was not at home.
@@ -113,17 +136,23 @@ fn is_public(view: View, place: CharacterId) -> bool {
     kind.is_some_and(|kind| kind.tenant.is_none())
 }
 
+fn misdeed_to_cover(view: View<'_>, me: CharacterId, step: Step) -> Option<&Belief> {
+    let moment = current_rules(view)?.moment;
+    beliefs(view, me)
+        .find(|deed| (deed.since - step).abs() <= moment && discredits(view, deed) && is_guilty_secret(view, me, deed))
+}
+
 /// Where someone says that they were, if that is not where they were: what they have said before, or else, if they were
 /// up to no good, the last other place that they had been.
 pub(super) fn cover_story(view: View, me: CharacterId, truth: &Belief) -> Option<Belief> {
     let moment = current_rules(view)?.moment;
     let is_then = |belief: &Belief| (belief.since - truth.since).abs() <= moment;
-    let stories =
+    let mut stories =
         said(view, me).map(|held| &held.belief).filter(|story| is_whereabouts(view, story) && story.about.first == me);
-    if let Some(story) = stories.filter(|story| is_then(story) && story.value == Value::TRUE).last() {
+    if let Some(story) = stories.rfind(|story| is_then(story) && story.value == Value::TRUE) {
         return Some(Belief { about: story.about, ..*truth }).filter(|_| story.about != truth.about);
     }
-    beliefs(view, me).find(|deed| is_then(deed) && discredits(view, deed) && is_guilty_secret(view, me, deed))?;
+    misdeed_to_cover(view, me, truth.since)?;
     let earlier = stays_in(view, me, &(Step::MIN..=truth.since)).map(|(stay, _)| stay.place);
     let is_other = |place: &CharacterId| place.is_known() && *place != truth.about.second;
     let second = earlier.filter(is_other).last().or_else(|| view.roster().entities(Nature::Place).find(is_other))?;
@@ -154,12 +183,12 @@ fn best_news(view: View, asker: CharacterId, me: CharacterId, subject: Option<Ch
         };
         if secret.news == Number::ZERO
             || subject.is_some_and(|subject| !names(&belief, subject))
-            || held.shared.contains(&asker)
             || !is_news(view, me, &belief)
         {
             continue;
         }
-        match bearing_on_hearer(view, &belief, me, asker) {
+        match if held.shared.contains(&asker) { Bearing::Known } else { bearing_on_hearer(view, &belief, me, asker) } {
+            Bearing::Known if matches!(otherwise, Answer::Nothing) => otherwise = Answer::NothingNew,
             Bearing::Known => {}
             Bearing::Withheld(evidence) => otherwise = Answer::Withheld(evidence),
             Bearing::News(_) => {
@@ -174,21 +203,31 @@ fn best_news(view: View, asker: CharacterId, me: CharacterId, subject: Option<Ch
 
 pub(super) fn answer(view: View, asker: CharacterId, asked: CharacterId, question: Question) -> Telling {
     let answer = match question {
+        // To answer would be to give themself away.
+        _ if guise_that_fools(view, asker, asked).is_some() => Answer::Nothing,
         Question::About(subject) => best_news(view, asker, asked, Some(subject)),
         Question::Whereabouts(who, step) => where_they_were(view, asker, asked, (who, step)),
     };
+    let is_shared = matches!(answer, Answer::NothingNew);
     let refusal = match answer {
         Answer::Claim(claim, flaw) => {
+            let misdeed = flaw.and_then(|_| misdeed_to_cover(view, asked, claim.since));
+            let evidence = Vec::from_iter(misdeed.map(|deed| Evidence {
+                key: deed.about,
+                value: deed.value,
+                cause: deed.entry().cause,
+            }));
             return Telling::Told(Disclosed {
                 flaw,
+                evidence,
                 question: Some(question),
                 ..Disclosed::new(Some(asked), asker, claim)
             });
         }
         Answer::Withheld(evidence) => Some(evidence),
-        Answer::Nothing => None,
+        Answer::NothingNew | Answer::Nothing => None,
     };
-    Telling::Unanswered(Unanswered { asker, asked, question, refusal })
+    Telling::Unanswered(Unanswered { asker, asked, question, is_shared, refusal })
 }
 
 pub(crate) fn ask(commit: &mut Commit, asker: CharacterId, asked: CharacterId, question: Question) {
@@ -205,9 +244,10 @@ pub(crate) fn share_news(commit: &mut Commit, me: CharacterId, asker: CharacterI
 
 impl Unanswered {
     pub(super) fn record(self, commit: &mut Commit, scene: Option<EventId>) {
-        let (view, Self { asker, asked, question, refusal }) = (commit.view(), self);
+        let (view, Self { asker, asked, question, is_shared, refusal }) = (commit.view(), self);
         let (summary, reply) = match refusal {
             Some(_) => (narration::DECLINED, narration::DECLINES),
+            None if is_shared => (narration::KNEW_NOTHING, narration::NOTHING_NEW),
             None => (narration::KNEW_NOTHING, narration::KNOWS_NOTHING),
         };
         let withheld = current_rules(view).and_then(|rules| rules.withheld).filter(|_| refusal.is_some());

@@ -6,7 +6,7 @@ use parlour_model::Reach;
 use parlour_rules::{Binding, Confidence, Evidence};
 
 use super::accounts::conflict;
-use super::ask::{Question, answer, time_in_question, whereabouts};
+use super::ask::{Question, answer, time_in_question, time_to_ask_about, whereabouts};
 use super::claims::{affirms, beliefs, current_rules, is_same_claim, is_whereabouts, minor, said, version_of};
 use super::tell::{Disclosed, Telling, disclose};
 use super::truth::{is_true, occurrences};
@@ -39,7 +39,7 @@ fn resolve(view: View, disclosure: &Disclosure, people: &Binding) -> Option<Tell
             let (who, stated) = (people.person(*who), turns_ago.map(|turns| view.now() - Step::from(turns)));
             return asking(Question::Whereabouts(
                 who,
-                stated.unwrap_or_else(|| time_in_question(view, [hearer; 2], who)),
+                stated.unwrap_or_else(|| time_to_ask_about(view, [hearer, teller], who)),
             ));
         }
         Matter::Assertion(assertion) => (as_stated(view, assertion, people, [hearer, teller]), None),

@@ -35,8 +35,13 @@ pub(super) fn refutation(view: View, me: CharacterId, claim: &Belief) -> Option<
     let secret = vocabulary.secret(about.kind)?;
     // Whoever did not see a face cannot say whose it was not.
     let saw_no_face = || {
-        beliefs(view, me)
-            .any(|known| (known.about.kind, known.about.second) == (about.kind, me) && known.about.first.is_entity())
+        let suffered = view.facts().cell(Key { first: me, second: CharacterId::FROM_ANYONE, ..about });
+        let mut deeds =
+            suffered.into_iter().flat_map(|cell| cell.entries()).filter_map(|entry| view.event(entry.cause.event()?));
+        deeds.any(|deed| deed.detail.circumstances().fools(me))
+            || beliefs(view, me).any(|known| {
+                (known.about.kind, known.about.second) == (about.kind, me) && known.about.first.is_entity()
+            })
     };
     let would_know = vocabulary.is_about(me, about)
         || (about.second == me && view.is_label(about) && !secret.unnoticed && !saw_no_face());

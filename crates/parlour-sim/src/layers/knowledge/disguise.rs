@@ -2,10 +2,10 @@
 
 use parlour_core::{CharacterId, EventId, Key};
 use parlour_mind::beliefs::{Belief, Way};
-use parlour_model::{Link, Nature, Operation, Sort, narration};
+use parlour_model::{Link, Nature, Operation, Reach, Sort, narration};
 use parlour_rules::Binding;
 
-use super::accounts::is_same_deed;
+use super::accounts::{conflict, is_same_deed};
 use super::claims::{affirms, beliefs, current_rules, marks, version_of};
 use super::memory::learn;
 use crate::circumstances::Mask;
@@ -40,8 +40,28 @@ pub(crate) fn is_wearing(program: &Program, record: &Record, label: Key) -> bool
         && program.knowledge.as_ref().is_some_and(|rules| rules.wore == Some(label.kind))
 }
 
-/// Settles whom each witness takes for whom. What a scene has someone feel toward a wearer goes to the guise.
+/// Settles whom each witness takes for whom. How a scene has someone stand toward a wearer goes to the guise, and toward
+/// someone who was only glimpsed, nowhere.
 pub(crate) fn put_on_masks(view: View, occasion: &mut Occasion, witnesses: &[CharacterId]) {
+    find_masks(view, occasion, witnesses);
+    let Occasion { writes, circumstances, .. } = occasion;
+    if circumstances.masks.is_empty() {
+        return;
+    }
+    writes.retain_mut(|(key, _)| {
+        let declared = &view.program.vocabulary.kind(key.kind).declared;
+        if declared.reach == Reach::Directed
+            && matches!(declared.sort, Sort::Score | Sort::Status)
+            && key.second.is_person()
+        {
+            key.second = circumstances.seen_by(key.first, key.second);
+            return key.second.is_known();
+        }
+        true
+    });
+}
+
+fn find_masks(view: View, occasion: &mut Occasion, witnesses: &[CharacterId]) {
     let (vocabulary, Some(rules)) = (&view.program.vocabulary, current_rules(view)) else { return };
     if !occasion.glimpsers.is_empty() && occasion.principals[0].is_person() {
         let viewers = std::mem::take(&mut occasion.glimpsers);
@@ -83,12 +103,6 @@ pub(crate) fn put_on_masks(view: View, occasion: &mut Occasion, witnesses: &[Cha
         view.roster().put_in_order(&mut viewers);
         occasion.circumstances.masks.push(Mask { wearer, guise, viewers });
     }
-    for (key, _) in &mut occasion.writes {
-        let seen = occasion.circumstances.seen_by(key.first, key.second);
-        if seen.is_known() && vocabulary.kind(key.kind).declared.sort == Sort::Score {
-            key.second = seen;
-        }
-    }
     occasion.writes.extend(more.into_iter().map(|key| (key, Operation::START)));
 }
 
@@ -115,7 +129,8 @@ pub(super) fn put_together(commit: &mut Commit, me: CharacterId, news: &Belief, 
     let mut conclusions = Vec::new();
     if news.about.kind == wore {
         let deeds = known().filter(|deed| deed.about.first == news.about.second && is_masked(deed));
-        conclusions.extend(deeds.filter_map(|deed| attribution(view, me, deed)));
+        let attributions = deeds.filter_map(|deed| attribution(view, me, deed));
+        conclusions.extend(attributions.filter(|(named, _)| named.about.first == news.about.first));
     } else if let Some(other) = known().find(|other| {
         is_masked(other) != is_masked(news) && other.about.first.is_known() && is_same_deed(view, other, news)
     }) {
@@ -134,10 +149,16 @@ pub(super) fn put_together(commit: &mut Commit, me: CharacterId, news: &Belief, 
 /// A guise's deed as that of whoever is known to have worn it nearest to the time, and the other event that that rests on.
 fn attribution(view: View, me: CharacterId, deed: &Belief) -> Option<(Belief, Option<EventId>)> {
     let wore = current_rules(view)?.wore?;
+    let is_cleared = |first| {
+        let charge = Belief { about: Key { first, ..deed.about }, ..*deed };
+        beliefs(view, me)
+            .any(|denial| denial.value != deed.value && denial.is_believed() && conflict(view, denial, &charge))
+    };
     let wearings = beliefs(view, me)
         .filter(|own| own.about.kind == wore && own.about.second == deed.about.first && own.is_affirmed());
-    let wearing =
-        wearings.filter(|own| own.about.first != deed.about.second).min_by_key(|own| (own.since - deed.since).abs())?;
+    let wearing = wearings
+        .filter(|own| own.about.first != deed.about.second && !is_cleared(own.about.first))
+        .min_by_key(|own| (own.since - deed.since).abs())?;
     let named = Belief { about: Key { first: wearing.about.first, ..deed.about }, ..*deed };
     Some((joined(&named, wearing, deed), deed.event.min(wearing.event)))
 }

@@ -24,7 +24,7 @@ use parlour_core::{Believers, ByPerson, CharacterId, EventId, Facts, Key, Outloo
 use parlour_mind::beliefs::{Belief, Held, Recollection};
 use rustc_hash::FxHashMap;
 
-pub use self::ask::{Question, time_in_question};
+pub use self::ask::{Question, time_to_ask_about};
 pub(crate) use self::ask::{ask, share_news};
 pub(crate) use self::assert::{disclosures, plant};
 pub use self::claims::{beliefs, beliefs_on, unread_belief};

@@ -6,7 +6,7 @@ use parlour_model::{Link, Number, Sort};
 
 use super::MOST_SHARED;
 use super::claims::{current_rules, is_whereabouts, version_of};
-use super::disguise::{guise_that_fools, put_together};
+use super::disguise::put_together;
 use super::memory::{learn, mark_as_known, review_marks};
 use crate::circumstances::time_of;
 use crate::commit::{Commit, Occasion};
@@ -136,7 +136,9 @@ pub(crate) fn take_each_other_in(commit: &mut Commit, one: CharacterId, other: C
         for (me, first) in [(one, other), (other, one)] {
             let (view, about) = (commit.view(), Key { kind, first, second: me });
             let value = view.facts().value(about);
-            if value != view.outlook(me).value(about) && guise_that_fools(view, me, first).is_none() {
+            let is_fooled =
+                view.event(event).is_some_and(|event| event.detail.circumstances().seen_by(me, first) != first);
+            if value != view.outlook(me).value(about) && !is_fooled {
                 let belief = Belief { value, ..Belief::certain(about, Way::Inferred, view.now(), Some(event)) };
                 learn(commit, me, belief, Vec::new());
             }

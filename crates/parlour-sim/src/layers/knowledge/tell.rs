@@ -245,6 +245,12 @@ pub(super) fn tell(commit: &mut Commit, told: Disclosed, scene: Option<EventId>)
 /// Keeps what is heard, unless the hearer has a better version, which then gains any particulars that it lacked.
 fn keep(commit: &mut Commit, hearer: CharacterId, mut belief: Belief, earlier: Option<Held>) -> bool {
     let mut shared: Vec<_> = belief.source.into_iter().chain(belief.origin).collect();
+    let view = commit.view();
+    for nameless in beliefs(view, hearer).filter(|known| known.about.first.is_entity() && known.is_affirmed()) {
+        if nameless.about.kind == belief.about.kind && is_same_deed(view, nameless, &belief) {
+            belief.particulars = belief.particulars.filled_from(nameless.particulars);
+        }
+    }
     if let Some(Held { belief: known, shared: before, .. }) = earlier {
         let is_better = known.way.is_first_hand() || known.confidence >= belief.confidence;
         if is_better && (belief.is_set_aside || !known.is_set_aside) {

@@ -431,8 +431,12 @@ impl<'a> Tracer<'a> {
                 Some((_, Happening::Exchange(own))) if is_answer => {
                     _ = self.weigh(&own.response, false, Some(teller), Joint::Because)
                 }
-                Some((scene, _)) => self.look_behind(scene),
-                None => {}
+                Some((scene, _)) if scene.actor == Some(teller) || !view.program.model.is_current() => {
+                    self.look_behind(scene)
+                }
+                // It was an answer to another's question.
+                _ if view.program.model.is_current() => _ = self.ground(&event.detail.evidence, Joint::Because),
+                _ => {}
             }
             return;
         } else if flaw == Some(Flaw::Muddle) {
