@@ -40,8 +40,14 @@ impl<T> Index<CharacterId> for ByPerson<T> {
 impl<T> ByPerson<T> {
     #[inline]
     fn slot(&self, person: CharacterId) -> usize {
-        let slot = self.slots.get(person.index()).or_else(|| self.entity_slots.get(person.entity_slot()?));
-        slot.map_or(0, |&slot| slot as usize)
+        self.slots.get(person.index()).map_or_else(|| self.slot_of_entity(person), |&slot| slot as usize)
+    }
+
+    /// Kept out of line, so that looking a person up stays small enough to inline.
+    #[cold]
+    #[inline(never)]
+    fn slot_of_entity(&self, entity: CharacterId) -> usize {
+        entity.entity_slot().and_then(|at| self.entity_slots.get(at)).map_or(0, |&slot| slot as usize)
     }
 
     fn set_slot(&mut self, person: CharacterId, slot: usize) {

@@ -422,7 +422,7 @@ impl Viewpoint for Facts {
         self.kinds[kind.index()]
     }
 
-    #[inline]
+    #[inline(always)]
     fn cell(&self, key: Key) -> Option<&Cell> {
         let person = Some(&self.people[key.first]).filter(|own| own.may_have(key.kind))?;
         // One comparison of packed keys compiles without branches, where a comparison of tuples does not.

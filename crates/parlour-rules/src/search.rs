@@ -248,6 +248,7 @@ impl<'a, V: Viewpoint> Reader<'a, V> {
     }
 
     /// The open role for which the written facts offer the fewest people.
+    #[inline(always)]
     fn shortest_lead(&self, query: &Query, binding: &Binding, filled: Roles) -> Option<Lead<'a>> {
         let open = |term: Term| term.role().filter(|&role| !filled.has(role));
         let leads = query.parts().flat_map(Cond::leads).filter_map(|atom| {

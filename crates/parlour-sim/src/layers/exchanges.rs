@@ -73,6 +73,7 @@ impl Exchanges {
 
     /// The cost is paid for each recent time that the actor did this, again for each time it was to this person, and
     /// for each time that anyone did it just now.
+    #[inline]
     pub fn repeat_cost(&self, view: View, made: Move) -> Number {
         let settings = &view.program.model.settings;
         let since = view.now() - Step::from(repeat_window(settings, view.cast().len()));

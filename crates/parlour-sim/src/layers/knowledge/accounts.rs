@@ -37,10 +37,10 @@ pub(super) fn is_same_deed(view: View, one: &Belief, other: &Belief) -> bool {
         (one.about.second == other.about.second && one.about.second.is_known())
             || one.particulars.share_a_role_with(other.particulars)
     };
-    is_deed(one)
+    one.deed.zip(other.deed).map_or_else(|| one.since == other.since && is_alike(), |(one, other)| one == other)
+        && is_deed(one)
         && is_deed(other)
         && is_like(view, one.about.kind, other.about.kind)
-        && one.deed.zip(other.deed).map_or_else(|| one.since == other.since && is_alike(), |(one, other)| one == other)
 }
 
 /// Where a claim puts its first person.

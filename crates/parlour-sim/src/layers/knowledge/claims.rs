@@ -40,13 +40,13 @@ pub(super) fn is_whereabouts(view: View, claim: &Belief) -> bool {
 
 /// Whether it is their own doing, and something that they would not have known.
 pub(super) fn is_guilty_secret(view: View, me: CharacterId, belief: &Belief) -> bool {
+    if belief.about.first != me || belief.way != Way::Did || is_whereabouts(view, belief) {
+        return false;
+    }
     let secret = view.program.vocabulary.secret(belief.about.kind);
     let deed = belief.deed.and_then(|id| view.event(id));
-    belief.about.first == me
-        && belief.way == Way::Did
-        && !is_whereabouts(view, belief)
-        && (secret.is_some_and(|secret| secret.unnoticed || secret.confidentiality > Number::ZERO)
-            || deed.is_some_and(|deed| deed.detail.circumstances().masks.iter().any(|mask| mask.wearer == me)))
+    secret.is_some_and(|secret| secret.unnoticed || secret.confidentiality > Number::ZERO)
+        || deed.is_some_and(|deed| deed.detail.circumstances().masks.iter().any(|mask| mask.wearer == me))
 }
 
 /// Whether it names someone or something, in any part.

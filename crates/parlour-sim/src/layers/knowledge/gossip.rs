@@ -87,11 +87,16 @@ fn best_topic(view: View<'_>, business: Business, made: Move) -> Option<Topic<'_
     for held in held(view, me) {
         let (belief, Some(secret)) = (&held.belief, vocabulary.secret(held.belief.about.kind)) else { continue };
         let unscaled = || worth(secret.news, held, view.now(), minor(view));
-        if held.shared.len() >= MOST_SHARED || held.shared.contains(&other) || !is_news(view, me, belief) {
+        if held.shared.len() >= MOST_SHARED
+            || held.shared.contains(&other)
+            || !belief.is_affirmed()
+            || vocabulary.is_about(me, belief.about)
+        {
             continue;
         }
         let bearing = match (business, vocabulary.is_about(other, belief.about)) {
             (Business::News, false) if CONCERN * unscaled() < LEAST_WORTH || is_worn_out(view, held) => continue,
+            (Business::News, false) | (Business::Confrontation, true) if !is_news(view, me, belief) => continue,
             (Business::News, false) if let Bearing::News(bearing) = bearing_on_hearer(view, belief, me, other) => {
                 bearing
             }
