@@ -233,6 +233,9 @@ pub struct Play {
     /// Let the player demonstrate tasks, and correct replies
     #[arg(long)]
     pub teacher: bool,
+    /// Be asked whether you accept what others do to you, as you always are in a world of edition 0.2
+    #[arg(long)]
+    pub answer: bool,
     /// How many turns the others take after each of yours
     #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u32).range(..=1000))]
     pub others: u32,

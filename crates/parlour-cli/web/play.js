@@ -1,5 +1,5 @@
 // Playing a character: exchanges, walking, chat, rumours and story goals.
-/** @import { Child, Choice, Goal, Happening, Panel } from "./types" */
+/** @import { Child, Choice, Goal, Happening, Panel, Prompt } from "./types" */
 import { ask } from "./api.js";
 import { button, fill, form, h, hint, section, select, words } from "./dom.js";
 import { eventCard } from "./events.js";
@@ -45,14 +45,26 @@ function walkForm(player, act, partner) {
   return section("Walk", form("Go", walk, where));
 }
 
+/** @param {Prompt | undefined} prompt @param {(order: object) => Promise<void>} act */
+function promptCard(prompt, act) {
+  if (!prompt) return null;
+  const { character, asker, exchange, line, responses } = prompt;
+  const name = state.outline.exchanges.find((own) => own.id === exchange)?.name ?? exchange;
+  const offers = responses.map(({ id, text, spoken }) =>
+    button(spoken ? `“${text}”` : text, () => act({ command: "answer", character, response: id }), { "data-once": true }));
+  return section(`${nameOf(asker)} is waiting for your answer`, h("p", {}, line ? `“${line.text}”` : name), h("div", { class: "choices" }, offers));
+}
+
 /** @returns {Panel} */
 export function play() {
   const player = state.outline.characters.find((own) => own.player)?.id;
+  const asked = h("div", { "aria-live": "polite" });
   const [choices, results, goals] = [h("div", { class: "choices" }), h("div", { "aria-live": "polite" }), h("div")];
   let [outcome, isActing] = [/** @type {Happening[]} */ ([]), false];
   /** @param {string} id */
   async function take(id) {
     if (player) await ask({ command: "set_player", character: player, player: false });
+    if (id) await ask({ command: "set_answering", character: id, answering: true });
     if (id) await ask({ command: "set_player", character: (state.chosen = id), player: true });
   }
   /** @param {object} order */
@@ -60,7 +72,7 @@ export function play() {
     if (isActing) return;
     isActing = true;
     const events = await command(order).finally(() => (isActing = false));
-    outcome = events.filter((own) => (own.actor === player || (own.kind === "told" && own.target === player)) && own.kind !== "relation").slice(0, 2);
+    outcome = events.filter((own) => (own.actor === player || (["told", "exchange"].includes(own.kind) && own.target === player)) && own.kind !== "relation").slice(0, 2);
     await refresh();
   }
   const others = everyone().filter(([id]) => id !== player);
@@ -71,6 +83,7 @@ export function play() {
     const all = await ask({ query: "goals" });
     fill(goals, section("Story goals", all.toSorted((one, other) => Number(other.player === player) - Number(one.player === player)).map(goalCard)));
     if (!player) return;
+    fill(asked, promptCard(state.frame.prompts.find((own) => own.character === player), act));
     /** @type {Choice[]} */
     const open = await ask({ query: "choices", actor: player });
     if (!state.names.has(kept.partner) || kept.partner === player) {
@@ -89,7 +102,7 @@ export function play() {
   if (player) {
     const typed = h("input", { "aria-label": "What to say", placeholder: "What are you doing?", maxlength: 500, required: true });
     const say = () => act({ command: "say", speaker: player, listener: partner.value, text: typed.value }).then(() => (typed.value = ""));
-    controls = [section("Do", choices), section("Talk", form("Say", say, typed)), results, askForm(player, act, partner), walkForm(player, act, partner), rumourForm(player, act, partner)];
+    controls = [asked, section("Do", choices), section("Talk", form("Say", say, typed)), results, askForm(player, act, partner), walkForm(player, act, partner), rumourForm(player, act, partner)];
   }
   const who = select("Play as", [["", "Nobody"], ...everyone()], take, player);
   return { refresh, root: h("div", { class: "panel" }, h("div", { class: "row tools" }, "As", who, player && ["with", partner]), h("div", { class: "scroll" }, controls, goals)) };

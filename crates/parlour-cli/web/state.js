@@ -59,7 +59,12 @@ export async function look(step) {
     state.outline = await ask({ inspector: "outline" });
     takeCast();
   }
+  const isNewlyAsked = frame.prompts.length > 0 && frame.step !== state.frame.step;
   state.frame = frame;
+  if (isNewlyAsked) {
+    state.isPlaying = false;
+    shell.open("Play");
+  }
   shell.show(isNewOutline);
 }
 

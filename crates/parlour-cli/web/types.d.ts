@@ -41,7 +41,10 @@ export interface Happening {
 }
 export interface Frame {
   step: number; first: number; last: number; next_event: number; time?: Time; revision: number; forked: number | null;
-  people: Person[]; latest: Happening[];
+  people: Person[]; latest: Happening[]; prompts: Prompt[];
+}
+export interface Prompt {
+  character: string; asker: string; exchange: string; line?: { text: string }; responses: { id: string; text: string; spoken: boolean }[];
 }
 export interface Ground { fact: string; value: Value; event?: number; source?: Source }
 export interface Reason { rule: string; weight: number; source?: Source; facts?: Ground[] }

@@ -12,7 +12,9 @@ const BEFORE_A_GROUP: [&str; 8] = ["not", "and", "or", "with", "when", "while", 
 fn needs_space(before: &[Token], token: &Token) -> bool {
     let Some(last) = before.last() else { return false };
     let opens_people = token.is("(") && last.is_name() && !BEFORE_A_GROUP.iter().any(|word| last.is(word));
-    let after_opener = ["(", "[", "+", "-", "."].iter().any(|symbol| last.is(symbol));
+    let is_in_a_sum = matches!(before, [.., term, sign] if (term.is(")") || term.kind == Kind::Number) && (sign.is("+") || sign.is("-")))
+        && before.iter().any(|own| ["=", "+=", "-="].iter().any(|symbol| own.is(symbol)));
+    let after_opener = !is_in_a_sum && ["(", "[", "+", "-", "."].iter().any(|symbol| last.is(symbol));
     let in_time =
         token.kind == Kind::Number && matches!(before, [.., hour, colon] if hour.kind == Kind::Number && colon.is(":"));
     !(opens_people || in_time || after_opener || [")", "]", ",", ":", ".", "%"].iter().any(|symbol| token.is(symbol)))

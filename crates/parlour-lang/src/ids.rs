@@ -1,8 +1,8 @@
 //! Gives rules, outcomes and texts ids that come from their names or their words, and never from their places.
 
 use parlour_model::{
-    Branch, Consideration, Leaning, Name, Number, Opinions, Phrase, Rename, Scale, Scene, Sequel, Text, World,
-    stable_hash,
+    Branch, Consideration, Leaning, Name, Number, Opinions, Part, Phrase, Rename, Replies, ReplyForm, Scale, Scene,
+    Sequel, Text, World, stable_hash,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -72,9 +72,26 @@ impl Issued {
         leaning.id = self.unique(format!("{parent}/{own}"), || conditions);
     }
 
+    fn replies(&mut self, parent: &str, Replies { who, options, .. }: &mut Replies) {
+        for option in options {
+            let own = match option.outcome().and_then(|outcome| Some((outcome.form?, outcome.scene.lines.first()))) {
+                Some((ReplyForm::Words, Some(line))) => format!("reply-{}", digest(&template(&line.text.template))),
+                Some((ReplyForm::Leaving, _)) => "leaving".to_owned(),
+                _ => "silence".to_owned(),
+            };
+            option.id = self.unique(format!("{parent}/{own}"), || Inline::default().conditions(&option.conditions));
+            self.branches(who, option);
+        }
+    }
+
     fn branches(&mut self, actor: &Name, parent: &mut Branch) {
         parent.leanings.iter_mut().for_each(|leaning| self.leaning(&format!("{}/rule", parent.id), actor, leaning));
-        let Sequel::Branches(branches) = &mut parent.sequel else { return };
+        let branches = match &mut parent.sequel {
+            Sequel::Branches(branches) => branches,
+            Sequel::Outcome(outcome) => {
+                return outcome.replies.iter_mut().for_each(|replies| self.replies(&parent.id, replies));
+            }
+        };
         for branch in branches {
             let (inline, outcome) = (Inline::default(), branch.outcome());
             let scene = outcome.map(|outcome| &outcome.scene);
@@ -109,7 +126,9 @@ pub(crate) fn assign(world: &mut World) {
     }
     for trigger in &mut world.triggers {
         let conditions = || Inline::default().conditions(&trigger.conditions);
-        trigger.id = issued.unique(format!("trigger/{}", trigger.name.text), conditions);
+        let sort = if trigger.part == Part::Fallout { "trigger" } else { "ending" };
+        let epilogue = if matches!(trigger.part, Part::Epilogue(_)) { "/epilogue" } else { "" };
+        trigger.id = issued.unique(format!("{sort}/{}{epilogue}", trigger.name.text), conditions);
     }
     for goal in &mut world.life.goals {
         goal.gate.id = format!("aim/{}", goal.name.text);
@@ -235,7 +254,12 @@ fn branch_texts(parent: &str, branch: &mut Branch, visit: &mut Visit) {
     let parent = &branch.name.as_ref().map_or(parent.to_owned(), |name| format!("{parent}/{name}"));
     match &mut branch.sequel {
         Sequel::Branches(branches) => branches.iter_mut().for_each(|child| branch_texts(parent, child, visit)),
-        Sequel::Outcome(outcome) => scene_texts(parent, &mut outcome.scene, visit),
+        Sequel::Outcome(outcome) => {
+            scene_texts(parent, &mut outcome.scene, visit);
+            for option in outcome.replies.iter_mut().flat_map(|replies| &mut replies.options) {
+                branch_texts(parent, option, visit);
+            }
+        }
     }
 }
 

@@ -83,3 +83,5 @@ pub const MEASURES: usize = 200;
 pub const THINGS: usize = 1_000_000;
 /// How far back the host may date an event.
 pub const STEPS_BEFORE_THE_START: u32 = 1_000_000_000;
+/// Replies to replies, in one scene.
+pub const REPLY_DEPTH: usize = 16;

@@ -81,12 +81,14 @@ pub struct Effect {
     pub operation: Operation,
     /// It is skipped unless this holds as its scene begins, since nobody can hand over what they lack.
     pub only_if: Option<Fact>,
+    /// Scores that are added to its number, each times a factor.
+    pub terms: Vec<(Fact, Number)>,
     pub span: Span,
 }
 
 impl Effect {
     pub fn new(fact: Fact, operation: Operation, span: Span) -> Self {
-        Self { fact, operation, only_if: None, span }
+        Self { fact, operation, only_if: None, terms: Vec::new(), span }
     }
 }
 
@@ -111,6 +113,35 @@ pub struct Outcome {
     pub accepted: bool,
     pub salience: Option<Number>,
     pub scene: Scene,
+    /// If it is itself one of some replies.
+    pub form: Option<ReplyForm>,
+    pub replies: Option<Replies>,
+}
+
+impl Outcome {
+    pub fn new(accepted: bool, salience: Option<Number>, scene: Scene) -> Self {
+        Self { accepted, salience, scene, form: None, replies: None }
+    }
+}
+
+/// How a reply is given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ReplyForm {
+    /// They are the first line of its scene.
+    Words,
+    Silence,
+    /// The silence that is left to a player where the author offers none.
+    PlayersSilence,
+    Leaving,
+}
+
+/// What someone can answer once a scene has been played. Each option is an outcome.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Replies {
+    pub who: Name,
+    /// For how many turns a player is waited for.
+    pub patience: Option<u32>,
+    pub options: Vec<Branch>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -133,6 +164,10 @@ pub struct Branch {
     pub impact: Impact,
     pub sequel: Sequel,
     pub disabled: bool,
+    /// It is played once in a game, whoever plays it.
+    pub is_once: bool,
+    /// How often it is open when all else fits, from 0 to 1.
+    pub chance: Option<Number>,
     pub span: Span,
 }
 
@@ -148,6 +183,8 @@ impl Branch {
             impact: Impact::default(),
             sequel,
             disabled: false,
+            is_once: false,
+            chance: None,
             span,
         }
     }
@@ -159,9 +196,15 @@ impl Branch {
         }
     }
 
-    /// This node and all below it, parents first.
+    pub fn replies(&self) -> &[Branch] {
+        self.outcome().and_then(|outcome| outcome.replies.as_ref()).map_or(&[], |replies| &replies.options)
+    }
+
+    /// This node and all below it, replies too, parents first.
     pub fn descendants(&self) -> Vec<&Branch> {
-        std::iter::once(self).chain(self.branches().iter().flat_map(Branch::descendants)).collect()
+        std::iter::once(self)
+            .chain(self.branches().iter().chain(self.replies()).flat_map(Branch::descendants))
+            .collect()
     }
 
     pub fn outcome(&self) -> Option<&Outcome> {
@@ -204,8 +247,24 @@ pub struct Trigger {
     pub repeats: bool,
     /// Its first effect settles a prospect.
     pub ends_prospect: bool,
+    pub is_once: bool,
+    /// It is no part of the story as that is told.
+    pub is_quiet: bool,
+    pub chance: Option<Number>,
+    pub part: Part,
     pub scene: Scene,
     pub disabled: bool,
+}
+
+/// What a trigger is to the story.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Part {
+    #[default]
+    Fallout,
+    /// Nothing but epilogues follows it.
+    Ending,
+    /// It follows the ending of this name, or any.
+    Epilogue(Option<String>),
 }
 
 /// Part of the backstory. With no `turns_ago` it is how things stand at the start, and is no event.

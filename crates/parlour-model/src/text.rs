@@ -135,6 +135,14 @@ pub mod narration {
     pub const BIRTH: &str = "narration.birth";
     pub const DEATH: &str = "narration.death";
     pub const LAID_TO_REST: &str = "narration.laid_to_rest";
+    pub const REPLIED: &str = "narration.replied";
+    pub const SAID_NOTHING: &str = "narration.said_nothing";
+    pub const WALKED_OFF: &str = "narration.walked_off";
+    pub const ACCEPT: &str = "narration.accept";
+    pub const REJECT: &str = "narration.reject";
+    pub const SAY_NOTHING: &str = "narration.say_nothing";
+    pub const WALK_OFF: &str = "narration.walk_off";
+    pub const PLAYERS_CHOICE: &str = "narration.players_choice";
     pub const FROM_BEFORE: &str = "narration.from_before";
     pub const OTHER_THINGS: &str = "narration.other_things";
     pub const DISCUSSIONS: &str = "narration.discussions";

@@ -22,9 +22,9 @@ mod view;
 pub use cast::Newcomer;
 pub use circumstances::{Circumstances, Mask, time_of};
 pub use commit::Firing;
-pub use decision::{Decider, Hurdle, Move, Obstacle, Plan, Volition};
+pub use decision::{Decider, Hurdle, Move, Obstacle, Plan, Reply, Volition};
 pub use forgetting::Forgetting;
-pub use layers::{chat, groups, knowledge, learning, life, opinions, stories};
+pub use layers::{chat, groups, knowledge, learning, life, opinions, prompts, stories};
 pub use program::{
     Destination, EmotionRules, Exchange, Intent, Node, OpinionRules, Outcome, PlanStep, Program, RuleInfo, Scene,
     Subject, Town, Trigger, ViewKinds, Write,
@@ -32,6 +32,6 @@ pub use program::{
 pub use record::{
     Credit, Decision, Discussion, Event, Feeling, Happening, Reason, Record, Round, SpokenLine, Triggered,
 };
-pub use shared::{Deed, Share};
-pub use simulation::{Incident, Simulation, Start};
+pub use shared::{Course, Deed, Share};
+pub use simulation::{Answer, Incident, Simulation, Start};
 pub use view::View;

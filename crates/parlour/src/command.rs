@@ -153,6 +153,20 @@ pub enum Command {
         /// Whether they are now a player's.
         player: bool,
     },
+    /// Has a player be asked whether they accept an exchange, or no longer.
+    SetAnswering {
+        /// Their character's id.
+        character: String,
+        /// Whether they are.
+        answering: bool,
+    },
+    /// Gives a player's answer to their prompt.
+    Answer {
+        /// Their character's id.
+        character: String,
+        /// The id or the text of one of its responses.
+        response: String,
+    },
     /// Takes a character off stage, or brings them back.
     SetOffstage {
         /// Their id.

@@ -158,6 +158,15 @@ impl World {
 
     fn obey(&mut self, command: &Command, watch: &mut dyn FnMut(&Self)) -> Result<(), Error> {
         let done = match command {
+            Command::Perform(_)
+            | Command::Answer { .. }
+            | Command::Say { .. }
+            | Command::Ask { .. }
+            | Command::AskWhere { .. }
+                if self.view().course().ending.is_some() =>
+            {
+                return Err(Error::Request("the story has ended".to_owned()));
+            }
             Command::Step {} => self.simulation.step().map(drop),
             Command::Wait {} => self.simulation.perform(None).map(drop),
             Command::Perform(Move { exchange, actor, target }) => {
@@ -178,6 +187,10 @@ impl World {
             Command::SetPlayer { character, player } => {
                 return self.find_character(character).map(|found| self.simulation.set_player(found, *player));
             }
+            Command::SetAnswering { character, answering } => {
+                return self.find_character(character).map(|found| self.simulation.set_answering(found, *answering));
+            }
+            Command::Answer { character, response } => return self.answer_now(character, response),
             Command::SetOffstage { character, offstage } => {
                 return self.find_character(character).map(|found| self.simulation.set_offstage(found, *offstage));
             }

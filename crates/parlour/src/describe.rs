@@ -16,6 +16,11 @@ impl EventKind {
         match event.detail.happening {
             Happening::Backstory => Self::Backstory,
             Happening::Exchange(_) => Self::Exchange,
+            Happening::Trigger
+                if event.detail.credit.as_ref().is_some_and(|credit| credit.id.starts_with("ending/")) =>
+            {
+                Self::Ending
+            }
             Happening::Trigger => Self::Trigger,
             Happening::Expiry => Self::Expiry,
             Happening::Change => Self::Change,
@@ -174,6 +179,7 @@ impl World {
             target: event.target.map(|person| self.id_of(person)),
             text: text_of(self.view(), event).into_owned(),
             authored: record.authored,
+            quiet: parlour_sim::text::screens::is_quiet(self.view(), event),
             causes: event.causes.iter().map(|cause| cause.0.into()).collect(),
             name: credit.map(|credit| credit.name.clone()).filter(|name| !name.is_empty()),
             accepted,

@@ -58,6 +58,8 @@ pub enum EventKind {
     Chat,
     /// Someone died.
     Death,
+    /// The story ended, or this is one of its epilogues.
+    Ending,
 }
 
 impl EventKind {
@@ -87,6 +89,7 @@ impl EventKind {
             Self::Discussion => "discussion",
             Self::Regrouping => "regrouping",
             Self::Death => "death",
+            Self::Ending => "ending",
         }
     }
 }
@@ -110,6 +113,9 @@ pub struct Event {
     pub text: String,
     /// The text is the author's own summary, and not one of the engine's stock phrases.
     pub authored: bool,
+    /// Its author has asked for it to be left out of the story.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub quiet: bool,
     /// The ids of the events that led directly to this one.
     pub causes: Vec<u64>,
     /// The exchange, trigger, goal, action or norm, the label that the host raised, or the subject that was read or discussed.
@@ -231,6 +237,7 @@ impl Event {
     /// Whether it belongs in the story, and is no mere bookkeeping.
     pub fn is_worth_telling(&self) -> bool {
         match self.kind {
+            _ if self.quiet => false,
             EventKind::Backstory => self.authored || !self.lines.is_empty(),
             EventKind::Emotion => {
                 self.step >= 0 && self.triggered.first().is_some_and(|own| own.intensity >= WORTH_TELLING)
@@ -248,6 +255,7 @@ impl Event {
     pub fn concerns(&self, id: &str) -> bool {
         let discusses = self.discussion.iter().flat_map(|own| &own.start).any(|own| own.name == id);
         discusses
+            || self.kind == EventKind::Ending
             || (self.kind == EventKind::Story && self.roles.values().any(|own| own == id))
             || self.actor.as_deref() == Some(id)
             || (self.target.as_deref() == Some(id)

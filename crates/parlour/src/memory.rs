@@ -78,12 +78,6 @@ impl World {
         self.execute(Command::AskWhere { asker: asker.into(), asked: asked.into(), who: who.into(), when })
     }
 
-    /// Whether its people can hide deeds and keep up lies, as they do from edition 0.2 on.
-    #[doc(hidden)]
-    pub fn keeps_secrets(&self) -> bool {
-        self.simulation.program().model.is_current() && self.uses(Layer::Knowledge)
-    }
-
     fn find_scope(&self, about: Option<&str>, (from, until): (Option<i64>, Option<i64>)) -> Result<Scope, Error> {
         let steps = from.unwrap_or(i64::MIN)..=until.unwrap_or(i64::MAX);
         if steps.is_empty() {

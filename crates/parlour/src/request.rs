@@ -19,6 +19,10 @@ pub enum Query {
     Exchanges {},
     /// The story goals, and how near each is.
     Goals {},
+    /// What players are being asked, the earliest first.
+    Prompts {},
+    /// How the story ended, if it has.
+    Ending {},
     /// What the next step would do, if anything.
     Upcoming {},
     /// The remembered events from the id `first` on. Ids count from 1, and the backstory comes first.
@@ -293,6 +297,8 @@ answers! {
     Characters {} => world.characters(),
     Exchanges {} => world.exchanges(),
     Goals {} => world.goals()?,
+    Prompts {} => world.prompts()?,
+    Ending {} => world.ending(),
     Upcoming {} => world.upcoming()?,
     Events { first } => world.events(*first).collect::<Vec<_>>(),
     Fact { fact } => world.fact(fact)?,

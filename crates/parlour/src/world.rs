@@ -80,6 +80,12 @@ impl World {
         crate::Counts { characters: self.view().cast().len(), ..crate::Counts::of(&self.simulation.program().model) }
     }
 
+    /// Whether it says `edition 0.2`, or a later one.
+    #[doc(hidden)]
+    pub fn is_of_current_edition(&self) -> bool {
+        self.simulation.program().model.is_current()
+    }
+
     /// The title that the author gave the world.
     pub fn title(&self) -> Option<&str> {
         self.simulation.program().model.title.as_ref()?.as_plain()

@@ -147,7 +147,7 @@ pub fn run(arguments: &Run, out: &mut Output) -> Outcome {
                 return Err(fault.into());
             }
         }
-        if audience.stopped.is_err() && !must_finish {
+        if (audience.stopped.is_err() && !must_finish) || world.ending().is_some() {
             break;
         }
     }

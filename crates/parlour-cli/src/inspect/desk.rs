@@ -188,6 +188,7 @@ impl Desk {
             "revision": self.revision,
             "forked": self.other.as_ref().map(|own| own.1),
             "people": frame::people(world),
+            "prompts": world.prompts()?,
             "latest": feed[feed.len().saturating_sub(LATEST)..].iter().map(|own| frame::dated(world, own)).collect::<Vec<_>>(),
         }))
     }

@@ -154,7 +154,12 @@ impl Timeline {
         // The edit may clash with a pin that is let go later on, so it is tried again at the end.
         let _ = self.now.take_source(&self.source);
         while self.now.world.now() < step && has_time() {
+            let is_new = self.now.world.now() == self.last;
             self.go_on()?;
+            // A player must have the chance to answer.
+            if is_new && !self.now.world.prompts()?.is_empty() {
+                break;
+            }
         }
         // At the far end, whatever was done since the last turn belongs to the present.
         while self.now.world.now() == self.last && self.log.get(self.now.done).is_some_and(|own| !takes_a_turn(own)) {

@@ -5,8 +5,8 @@ use parlour::{
     Bundle, Choice, Command, Event, EventKind, Feelings, Goal, Layer, Migration, Move, Nature, Question, Value, World,
 };
 
-use super::surroundings;
 use super::words::Request;
+use super::{prompts, surroundings};
 use crate::failure::{Failure, Outcome};
 use crate::output::{ASIDE, BOLD, DIM, GOOD, NAME, Output, PLAIN, padded};
 use crate::view::story::{self, Storyteller, feelings_text, heading, name};
@@ -24,7 +24,7 @@ const FAINT: f64 = 0.05;
 const HELP: [[&str; 2]; 23] = [
     ["options", "what you most feel like doing"],
     ["options NAME", "everything that you could do to someone"],
-    ["3", "do the third on the last list"],
+    ["3", "do the third on the last list, or give the third answer; `yes` and `no` will do too"],
     ["EXCHANGE NAME", "do that to them"],
     ["go to PLACE, do ACTION", "in real time; also `go to NAME` and `wander`"],
     ["wait [N]", "let the others act; in real time, a turn is ten minutes"],
@@ -138,9 +138,57 @@ impl Game {
 
     /// Says whether to go on playing.
     pub fn obey(&mut self, request: Request, out: &mut Output) -> Outcome<bool> {
+        let (asked, had_ended) = (prompts::of(&self.now.world, &self.player)?, self.now.world.ending().is_some());
+        let is_reminder = request == Request::Options(None);
+        match (request, &asked) {
+            (Request::Quit, _) => return Ok(false),
+            (Request::Pick(number), Some(prompt)) => {
+                match number.checked_sub(1).and_then(|at| prompt.responses.get(at)) {
+                    Some(response) => self.answer(&response.id, out),
+                    None => refuse(format!("Answer with a number from 1 to {}.", prompt.responses.len())),
+                }
+            }
+            (Request::Consent(accepts), Some(_)) => self.answer(if accepts { "accept" } else { "reject" }, out),
+            (Request::Options(None), Some(_)) => Ok(()),
+            (Request::Options(_) | Request::Wait(_) | Request::Order(_), _) if had_ended => {
+                refuse("The story has ended. You can ask `why`, `undo` or `quit`.")
+            }
+            (request, _) => self.carry_on(request, out),
+        }?;
+        if self.now.world.ending().is_some() && !had_ended {
+            out.gap()?;
+            out.say(BOLD, "The end.")?;
+        } else if let Some(prompt) =
+            prompts::of(&self.now.world, &self.player)?.filter(|now| is_reminder || Some(now) != asked.as_ref())
+        {
+            prompts::show(&self.now.world, &prompt, out)?;
+        }
+        Ok(true)
+    }
+
+    /// Whether nothing more should be played until the player has had their say.
+    fn must_pause(&self) -> Outcome<bool> {
+        Ok(self.now.world.ending().is_some() || prompts::of(&self.now.world, &self.player)?.is_some())
+    }
+
+    fn answer(&mut self, response: &str, out: &mut Output) -> Outcome {
+        let (before, goals) = (self.now.clone(), self.goals()?);
+        let mut events = self.now.world.answer(&self.player, response)?;
+        self.now.last_exchange = events.first().map(|own| own.id);
+        if !self.must_pause()? {
+            // The scene is over, and its fallout should not wait for the next move.
+            events.extend(self.now.world.wait()?);
+        }
+        self.remember(before);
+        self.tell(&events, out)?;
+        self.report_progress(&goals, out).map(drop)
+    }
+
+    fn carry_on(&mut self, request: Request, out: &mut Output) -> Outcome {
         let world = &self.now.world;
         match request {
-            Request::Quit => return Ok(false),
+            Request::Quit => Ok(()),
+            Request::Consent(_) => refuse("Nobody has asked you anything."),
             Request::Help => out.table(["Type", "For"], &HELP.map(|row| row.map(str::to_owned))),
             Request::Options(None) if world.time().is_some() => {
                 surroundings::show(world, &self.player, out).and_then(|()| self.options(None, out))
@@ -241,7 +289,6 @@ impl Game {
                 self.have_word(&hearer.clone(), Command::Plant { fact, hearer, teller: Some(self.player.clone()) }, out)
             }
         }
-        .map(|()| true)
     }
 
     /// Asks or tells someone something.
@@ -381,6 +428,10 @@ impl Game {
             }
             told |= self.tell(&events, out)?;
             goals = self.report_progress(&goals, out)?;
+            if self.must_pause()? {
+                told = true;
+                break;
+            }
         }
         self.remember(before);
         match self.now.world.time() {
@@ -397,7 +448,9 @@ impl Game {
         for _ in 0..self.now.world.time().map_or(0, |time| time.steps_a_day) {
             let events = self.now.world.step()?;
             self.tell(&events, out)?;
-            if self.now.world.self_awareness(&self.player)?.plans.iter().all(|plan| plan.goal.is_some()) {
+            if self.must_pause()?
+                || self.now.world.self_awareness(&self.player)?.plans.iter().all(|plan| plan.goal.is_some())
+            {
                 break;
             }
         }
@@ -417,7 +470,9 @@ impl Game {
         events.iter().try_fold(false, |told, event| {
             let now_told = match event.kind {
                 _ if world.time().is_some() => {
-                    (concerns_player(event) || event.witnesses.contains(&self.player))
+                    (concerns_player(event)
+                        || event.kind == EventKind::Ending
+                        || event.witnesses.contains(&self.player))
                         && plainly.tell(world, event, out)?
                 }
                 EventKind::Emotion

@@ -1,6 +1,7 @@
 //! `parlour play`: the prompt, with line editing, history and completion.
 
 mod game;
+mod prompts;
 mod surroundings;
 mod words;
 
@@ -60,6 +61,7 @@ pub fn play(arguments: &Play, out: &mut Output) -> Outcome {
         }
     };
     world.authorise(&player, arguments.teacher)?;
+    world.set_answering(&player, arguments.answer || world.is_of_current_edition())?;
     let unreadable = |error: ReadlineError| Failure::Message(format!("cannot read what is typed: {error}"));
     let config = Config::builder().completion_type(CompletionType::List).auto_add_history(true).build();
     let mut editor = Editor::with_history(config, MemHistory::new()).map_err(unreadable)?;

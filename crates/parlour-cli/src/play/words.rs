@@ -18,6 +18,8 @@ pub enum Request {
         target: Option<String>,
     },
     Options(Option<String>),
+    /// `yes` or `no`.
+    Consent(bool),
     People,
     About(Option<String>),
     Goals,
@@ -174,6 +176,7 @@ impl Words {
             ("people" | "who", "") => Request::People,
             ("about", _) => Request::About(self.optional_person(rest)?),
             ("show", _) => Request::Show(face(line.trim().split_once(' ').map_or("", |(_, rest)| rest))?),
+            ("yes" | "no", "") => Request::Consent(command == "yes"),
             ("goals" | "goal", "") => Request::Goals,
             ("undo" | "u", "") => Request::Undo,
             ("quit" | "exit" | "q", "") => Request::Quit,

@@ -66,6 +66,10 @@ impl Digest {
             (self.day, self.found) = (Some(day_of(world, event.step)), self.found + 1);
             self.keenest = self.keenest.max(event.interest.unwrap_or_default());
             self.waiting.push(Found { story: event, scenes });
+        } else if world.ending().is_some_and(|ending| event.id == ending.event || event.causes.contains(&ending.event))
+        {
+            self.tell_day(world, teller, out)?;
+            teller.tell(world, &event, out)?;
         }
         Ok(())
     }

@@ -38,7 +38,8 @@ pub fn beliefs(world: &World, id: &str, asker: Option<&str>, out: &mut Output) -
         Some([own.event.map(|id| id.to_string()).unwrap_or_default(), sureness, source, own.text?])
     };
     let mut held = world.beliefs(id)?;
-    if asker.is_some_and(|asker| asker != id) && world.keeps_secrets() {
+    if asker.is_some_and(|asker| asker != id) && world.is_of_current_edition() && world.uses(parlour::Layer::Knowledge)
+    {
         let told = world.recall(id, None, .., asker)?.into_iter().filter(|own| own.until.is_none());
         held = told.map(|own| own.belief).collect();
     }

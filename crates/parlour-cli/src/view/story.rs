@@ -50,7 +50,7 @@ impl Storyteller {
     /// Prints an event, unless it is mere bookkeeping. Says whether it did.
     pub fn tell(&self, world: &World, event: &Event, out: &mut Output) -> Outcome<bool> {
         let told = event.is_worth_telling() || (self.changes && event.kind != EventKind::Backstory);
-        if told && event.kind == EventKind::Exchange && world.time().is_none() {
+        if told && matches!(event.kind, EventKind::Exchange | EventKind::Ending) && world.time().is_none() {
             out.gap()?;
         }
         if told {
@@ -93,7 +93,9 @@ impl Storyteller {
             }
             EventKind::Chat => out.line(&[(DIM, &number)]),
             EventKind::Story => out.wrapped(&[(DIM, &number), (DIM, "★ ")], BOLD, &event.text),
-            EventKind::Exchange | EventKind::Breach => out.wrapped(&[(DIM, &number)], emphasis, &event.text),
+            EventKind::Exchange | EventKind::Breach | EventKind::Ending => {
+                out.wrapped(&[(DIM, &number)], emphasis, &event.text)
+            }
             EventKind::Trigger => out.wrapped(&[(DIM, &number), (DIM, "↳ ")], PLAIN, &event.text),
             EventKind::Emotion => out.wrapped(&[(DIM, &number), (DIM, "~ ")], ASIDE, &event.text),
             EventKind::Expiry | EventKind::Change | EventKind::Relation => {

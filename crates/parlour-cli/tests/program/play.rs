@@ -83,3 +83,20 @@ fn a_run_in_which_nobody_meets_says_so() {
     desk.write("w.parlour", &TWO_HOUSES.replace("wave(x, y)\n", "wave(x, y)\n  x prefers +3\n"));
     assert!(desk.output("run w.parlour").contains("Ann and Bo want `wave`, but never come near each other"));
 }
+
+#[test]
+fn a_player_answers_by_number_and_both_play_and_run_stop_at_the_end() {
+    let desk = Desk::new();
+    desk.write(
+        "w.parlour",
+        "status wed\ncharacter Ann\ncharacter Bo\nexchange propose(x, y)\n  when x is Ann\n  x prefers +5\n  \
+         x: \"Marry me.\"\n  y replies\n    \"Never.\"\n    \"Gladly.\" +1\n      wed(y)\n\
+         ending \"Bells\"\n  when wed(x)\n  summary \"the bells rang\"\n",
+    );
+    let out = desk.typing("play w.parlour --as Bo", "wait\n7\n2\nwait\n").out;
+    for words in ["2  \"Gladly.\"", "a number from 1 to 3", "The bells rang.", "The end.", "The story has ended."] {
+        assert!(out.contains(words), "{words}: {out}");
+    }
+    let out = desk.typing("run w.parlour --steps 50", "").out;
+    assert!(out.contains("The bells rang.") && out.contains("1 turn."), "{out}");
+}

@@ -323,6 +323,7 @@ impl Checker<'_> {
     /// `principals` is how many roles a bare `label` has to run between.
     pub(super) fn effect(&mut self, effect: &Effect, context: &Context, principals: usize) {
         let (fact, span) = (&effect.fact, effect.span);
+        effect.terms.iter().for_each(|(score, _)| self.score(score, context));
         let Some(shape) = self.fact(fact, context) else { return };
         if matches!(&fact.people[..], [one, other] if one.same_as(other)) {
             self.report(Problem::warning(span, "this names the same person twice"));

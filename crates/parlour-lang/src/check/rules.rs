@@ -1,6 +1,6 @@
 use parlour_model::{
-    Branch, Claim, Condition, Consideration, Exchange, Intent, Leaning, Moment, Nature, Problem, Reach, Scene, Sequel,
-    Sort, Span, Test, Trigger, Truth, Who, Window, World,
+    Branch, Claim, Condition, Consideration, Exchange, Intent, Leaning, Moment, Nature, Part, Problem, Reach, Replies,
+    Scene, Sequel, Sort, Span, Test, Trigger, Truth, Who, Window, World,
 };
 use rustc_hash::FxHashSet;
 
@@ -127,6 +127,10 @@ impl Checker<'_> {
                 );
             }
         }
+        if exchange.root.chance.is_some() {
+            let problem = Problem::error(span, "a whole exchange cannot be left to chance");
+            self.report(problem.help("put `with a chance of` under a way, an outcome or a reply"));
+        }
         let principals = pair.roles.len();
         let context = self.branch(&mut exchange.root, &pair, principals);
         self.leanings(&exchange.responses, &context);
@@ -167,13 +171,20 @@ impl Checker<'_> {
             Sequel::Branches(children) => {
                 children.iter_mut().for_each(|child| drop(self.branch(child, &context, principals)))
             }
-            Sequel::Outcome(outcome) => self.scene(&mut outcome.scene, &context, principals, true),
+            Sequel::Outcome(outcome) => {
+                self.scene(&mut outcome.scene, &context, principals, true);
+                if let Some(Replies { who, options, .. }) = &mut outcome.replies {
+                    self.person(&Who::Role(who.clone()), &context, who.span);
+                    let context = Context { has_news: false, ..context.clone() };
+                    options.iter_mut().for_each(|option| drop(self.branch(option, &context, principals)));
+                }
+            }
         }
         context
     }
 
     fn trigger(&mut self, trigger: &mut Trigger) {
-        if trigger.conditions.is_empty() && !self.incomplete {
+        if trigger.conditions.is_empty() && !self.incomplete && !matches!(trigger.part, Part::Epilogue(_)) {
             let help =
                 "add `when …` to fire as something comes to hold, or `while …` to fire on every turn that it does";
             return self.report(Problem::error(trigger.name.span, "this trigger has no conditions").help(help));

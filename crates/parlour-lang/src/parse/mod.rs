@@ -17,6 +17,7 @@ mod opinions;
 mod parameters;
 mod plans;
 mod population;
+mod replies;
 mod rules;
 mod scenarios;
 mod scenes;
@@ -26,6 +27,7 @@ mod sweep;
 mod tables;
 mod telling;
 mod template;
+mod triggers;
 
 use parlour_model::{Clock, Problem, Span, Text, World};
 use rustc_hash::FxHashSet;
@@ -42,13 +44,13 @@ pub(crate) use self::template::{FORMS, TagSort, VERBS, tag_sort};
 use crate::syntax::{Block, Cursor, Kind, Parsed, blocks, lex, unescape};
 
 #[rustfmt::skip]
-const KEYWORDS: [&str; 55] = [
+const KEYWORDS: [&str; 57] = [
     "world", "trait", "status", "relationship", "score", "label", "directed", "personal", "mutual", "category", "thing",
     "pronouns", "phrase", "character", "at start", "consider", "theory", "exchange", "trigger", "goal", "test",
     "names", "template", "household", "group", "generate", "renamed", "dimension", "prospect", "display",
     "scale", "topic", "source", "item", "opinions", "table",
     "map", "place", "need", "object", "action", "role", "scene", "norm", "feature", "ancestor", "body", "never",
-    "temperament", "habits", "knowledge", "story", "taught", "parameter", "guise",
+    "temperament", "habits", "knowledge", "story", "taught", "parameter", "guise", "ending", "epilogue",
 ];
 
 /// What reading some files gave.
@@ -195,6 +197,8 @@ impl Parser<'_> {
             "theory" => Self::theory,
             "exchange" => Self::exchange,
             "trigger" => Self::trigger,
+            "ending" => Self::story_ending,
+            "epilogue" => Self::epilogue,
             "names" => Self::name_list,
             "template" => Self::archetype,
             "household" => Self::household,

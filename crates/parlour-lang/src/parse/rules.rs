@@ -1,8 +1,10 @@
 use parlour_model::{
     Branch, Condition, Consideration, Exchange, Leaning, Name, Number, Outcome, Problem, Scene, Sequel, Text, Theory,
-    Trigger, Want, Who,
+    Want, Who,
 };
 
+use super::replies::is_replies;
+use super::triggers::chance;
 use super::{Parser, Took};
 use crate::syntax::{Block, Cursor, Parsed};
 
@@ -11,12 +13,19 @@ const LEANINGS: [(&str, (bool, bool)); 4] =
     [("prefers", (false, false)), ("avoids", (false, true)), ("welcomes", (true, false)), ("resists", (true, true))];
 
 /// What the lines of an exchange need to know of it, and add to it.
-struct Header {
-    actor: Name,
-    responder: Name,
-    responses: Vec<Leaning>,
-    /// How many ways the line in hand is within.
-    depth: usize,
+pub(super) struct Header {
+    pub actor: Name,
+    pub responder: Name,
+    pub responses: Vec<Leaning>,
+    /// How many ways, or how many replies, the line in hand is within.
+    pub depth: usize,
+}
+
+/// Whether a line is of an exchange as a whole, and no part of a scene.
+fn is_of_the_whole(cursor: &Cursor) -> bool {
+    let words = ["when", "only", "with", "disabled", "facets", "urged", "accepted", "rejected", "way"];
+    LEANINGS.iter().any(|(verb, _)| cursor.is(1, verb))
+        || (words.iter().any(|word| cursor.is(0, word)) && !cursor.is(1, ":") && !cursor.is(1, "("))
 }
 
 /// Reads facets or urges, if they come next.
@@ -137,6 +146,13 @@ impl Parser<'_> {
         };
         let (mut intent, mut business, mut called, mut is_bark) = (None, None, Text::naming(&name), false);
         let mut root = Branch::new(None, Sequel::Branches(Vec::new()), name.span);
+        // An exchange that has replies of its own needs no `accepted` above its opening lines.
+        let outcome = || Sequel::Outcome(Box::new(Outcome::new(true, None, Scene::default())));
+        let mut opening = block
+            .children
+            .iter()
+            .find(|line| is_replies(&line.cursor()))
+            .map(|line| Branch::new(None, outcome(), line.span()));
         self.guarded(name.span, |parser| {
             parser.rest_of_line(cursor, |parser, cursor| {
                 intent = cursor.is(0, "to").then(|| parser.grammar.intent(cursor)).transpose()?;
@@ -153,9 +169,17 @@ impl Parser<'_> {
                     business = Some(found);
                     return Ok(Took::Line);
                 }
-                parser.branch_line(cursor, block, &mut root, &mut header)
+                match &mut opening {
+                    Some(opening) if !is_of_the_whole(cursor) => {
+                        parser.branch_line(cursor, block, opening, &mut header)
+                    }
+                    _ => parser.branch_line(cursor, block, &mut root, &mut header),
+                }
             });
         });
+        if let Sequel::Branches(branches) = &mut root.sequel {
+            branches.extend(opening);
+        }
         self.draft.world.exchanges.push(Exchange {
             name,
             called,
@@ -170,7 +194,7 @@ impl Parser<'_> {
         Ok(Took::Block)
     }
 
-    fn branch_line(
+    pub(super) fn branch_line(
         &mut self,
         cursor: &mut Cursor,
         block: &Block,
@@ -179,12 +203,24 @@ impl Parser<'_> {
     ) -> Parsed<Took> {
         if cursor.peek(1).is_none() && cursor.eat("disabled") {
             branch.disabled = true;
+        } else if cursor.eat("only once") {
+            branch.is_once = true;
+        } else if let Some(chance) = chance(cursor)? {
+            branch.chance = Some(chance);
+        } else if is_replies(cursor)
+            && let Sequel::Outcome(outcome) = &mut branch.sequel
+        {
+            return self.replies(cursor, block, outcome, header);
         } else if LEANINGS.iter().any(|(verb, _)| cursor.is(1, verb)) {
             self.leaning(cursor, block, branch, header)?;
         } else if leaning_of_character(cursor, branch)? {
         } else if !self.when(cursor, &mut branch.conditions)? {
             match &mut branch.sequel {
                 Sequel::Outcome(outcome) if cursor.eat_keyword("salience") => outcome.salience = Some(cursor.weight()?),
+                Sequel::Outcome(outcome) if outcome.replies.is_some() => {
+                    let help = "indent it under one of the replies, or move it above them";
+                    return Err(Problem::error(block.span(), "the replies come last in their scene").help(help));
+                }
                 Sequel::Outcome(outcome) => self.scene_line(cursor, &mut outcome.scene)?,
                 Sequel::Branches(_) if self.shared_impact_line(cursor, &mut branch.impact)? => {}
                 Sequel::Branches(branches) => {
@@ -198,9 +234,7 @@ impl Parser<'_> {
 
     fn branch(&mut self, cursor: &mut Cursor, block: &Block, header: &mut Header) -> Parsed<Branch> {
         let sequel = match cursor.choose(&[("accepted", Some(true)), ("rejected", Some(false)), ("way", None)]) {
-            Some(Some(accepted)) => {
-                Sequel::Outcome(Box::new(Outcome { accepted, salience: None, scene: Scene::default() }))
-            }
+            Some(Some(accepted)) => Sequel::Outcome(Box::new(Outcome::new(accepted, None, Scene::default()))),
             Some(None) if header.depth == parlour_model::limits::WAY_DEPTH => {
                 return Err(Problem::error(block.span(), format!("ways may be nested {} deep at most", header.depth)));
             }
@@ -254,40 +288,19 @@ impl Parser<'_> {
                 Problem::error(cursor.previous, "this verb already counts against, so a minus would count for");
             return Err(problem.help(format!("write {:+}", -weight)));
         }
-        let mut leaning =
-            Leaning { weight: if against { -weight } else { weight }, span: block.span(), ..Leaning::default() };
+        let leaning = self.reason(cursor, block, if against { -weight } else { weight })?;
+        if responds { &mut header.responses } else { &mut branch.leanings }.push(leaning);
+        Ok(())
+    }
+
+    /// What follows a weight: `once when … because "…"`.
+    pub(super) fn reason(&self, cursor: &mut Cursor, block: &Block, weight: Number) -> Parsed<Leaning> {
+        let mut leaning = Leaning { weight, span: block.span(), ..Leaning::default() };
         leaning.once = cursor.eat("once");
         self.when(cursor, &mut leaning.conditions)?;
         if cursor.eat("because") {
             leaning.name = Some(cursor.name("a reason in \"double quotes\"")?.text);
         }
-        if responds { &mut header.responses } else { &mut branch.leanings }.push(leaning);
-        Ok(())
-    }
-
-    pub(super) fn trigger(&mut self, cursor: &mut Cursor, block: &Block) -> Parsed<Took> {
-        let name = cursor.name("a name in \"double quotes\"")?;
-        let mut trigger = Trigger { called: Text::plain(&name.text, name.span), name, ..Trigger::default() };
-        let span = trigger.name.span;
-        let mut read_line = |parser: &mut Self, cursor: &mut Cursor| {
-            if let Some(repeats) = cursor.choose(&[("when", false), ("while", true)]) {
-                if !trigger.conditions.is_empty() && trigger.repeats != repeats {
-                    return Err(Problem::error(cursor.previous, "a trigger uses `when` or `while`, but not both"));
-                }
-                trigger.repeats = repeats;
-                trigger.conditions.extend(parser.grammar.conditions(cursor)?);
-            } else if cursor.peek(1).is_none() && cursor.eat("disabled") {
-                trigger.disabled = true;
-            } else if !cursor.is_done() {
-                parser.scene_line(cursor, &mut trigger.scene)?;
-            }
-            Ok(())
-        };
-        self.guarded(span, |parser| {
-            parser.rest_of_line(cursor, &mut read_line);
-            parser.each_line(block, &mut read_line);
-        });
-        self.draft.world.triggers.push(trigger);
-        Ok(Took::Block)
+        Ok(leaning)
     }
 }

@@ -1,10 +1,13 @@
-use parlour_model::{Effect, Fact, Line, Link, Moment, Operation, Problem, Scene};
+use parlour_model::{Effect, Fact, Line, Link, Moment, Number, Operation, Problem, Scene};
 
 use super::conditions::{link_at, mental_link};
 use super::entities::{is_transfer, link_to_entity};
 use super::opinions::is_view;
 use super::{Grammar, Parser, Took};
 use crate::syntax::{Block, Cursor, Kind, Parsed};
+
+/// Scores, each with its factor.
+type Terms = Vec<(Fact, Number)>;
 
 impl Parser<'_> {
     pub(super) fn moment(&mut self, cursor: &mut Cursor, block: &Block) -> Parsed<Took> {
@@ -109,23 +112,58 @@ impl Grammar<'_> {
             } else if cursor.eat("not") {
                 (self.fact(cursor)?, Operation::End)
             } else {
-                self.change(cursor)?
+                let (fact, operation, terms) = self.change(cursor)?;
+                return Ok(vec![Effect { terms, ..Effect::new(fact, operation, start.to(cursor.previous)) }]);
             };
             Ok(vec![Effect::new(fact, operation, start.to(cursor.previous))])
         })?;
         Ok(effects.concat())
     }
 
-    fn change(self, cursor: &mut Cursor) -> Parsed<(Fact, Operation)> {
+    fn change(self, cursor: &mut Cursor) -> Parsed<(Fact, Operation, Terms)> {
         let mut fact = self.fact(cursor)?;
         if !fact.link.is_some_and(Link::is_emotional) || ["=", "+=", "-="].iter().any(|sign| cursor.is(0, sign)) {
-            return Ok((fact, operation(cursor)?));
+            return self.operation(cursor).map(|(operation, terms)| (fact, operation, terms));
         }
         let intensity = cursor.number_from(0, 1, "an intensity")?;
         if fact.people.len() == 1 {
             fact.people.extend(self.toward(cursor)?);
         }
-        Ok((fact, Operation::Stir(intensity)))
+        Ok((fact, Operation::Stir(intensity), Vec::new()))
+    }
+
+    fn operation(self, cursor: &mut Cursor) -> Parsed<(Operation, Terms)> {
+        if let Some(sign) = cursor.choose(&[("=", None), ("+=", Some(1)), ("-=", Some(-1))]) {
+            let (number, terms) = self.sum(cursor, sign.unwrap_or(1))?;
+            return Ok((if sign.is_some() { Operation::Add(number) } else { Operation::Set(number) }, terms));
+        } else if cursor.is(0, "+") || cursor.is(0, "-") {
+            return Err(cursor.expected_one_of(&["+=", "-=", "="]));
+        }
+        let lasts = cursor.eat("for").then(|| cursor.turns(1)).transpose()?;
+        Ok((Operation::Start { lasts, renews: !cursor.eat("unless already") }, Vec::new()))
+    }
+
+    /// Such as `debt(x, y) * 1.5 - purse(x) + 2`, as its number and its scores, all times a sign.
+    fn sum(self, cursor: &mut Cursor, sign: i64) -> Parsed<(Number, Terms)> {
+        let (mut number, mut terms, mut next) = (Number::ZERO, Vec::new(), Some(1));
+        while let Some(mut own_sign) = next {
+            if cursor.is(0, "-") && cursor.is_kind(1, Kind::Word) && cursor.eat("-") {
+                own_sign = -own_sign;
+            }
+            if cursor.is_kind(0, Kind::Word) && cursor.peek(1).is_some() {
+                let (score, factor) = (self.fact(cursor)?, cursor.eat("*").then(|| cursor.weight()).transpose()?);
+                terms.push((score, factor.unwrap_or(Number::ONE).times(sign * own_sign)));
+            } else {
+                let amount = cursor.number()?.times(sign * own_sign);
+                if cursor.eat("*") {
+                    terms.push((self.fact(cursor)?, amount));
+                } else {
+                    number += amount;
+                }
+            }
+            next = cursor.choose(&[("+", 1), ("-", -1)]);
+        }
+        Ok((number, terms))
     }
 }
 
@@ -135,19 +173,4 @@ fn tag(cursor: &mut Cursor) -> Parsed<String> {
         words.push(word.text.to_owned());
     }
     Ok(words.join(" "))
-}
-
-fn operation(cursor: &mut Cursor) -> Parsed<Operation> {
-    Ok(if cursor.eat("=") {
-        Operation::Set(cursor.number()?)
-    } else if cursor.eat("+=") {
-        Operation::Add(cursor.number()?)
-    } else if cursor.eat("-=") {
-        Operation::Add(-cursor.number()?)
-    } else if cursor.is(0, "+") || cursor.is(0, "-") {
-        return Err(cursor.expected_one_of(&["+=", "-=", "="]));
-    } else {
-        let lasts = cursor.eat("for").then(|| cursor.turns(1)).transpose()?;
-        Operation::Start { lasts, renews: !cursor.eat("unless already") }
-    })
 }

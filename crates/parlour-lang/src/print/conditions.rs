@@ -240,6 +240,13 @@ impl Inline<'_> {
             }
             Operation::End => format!("not {fact}"),
             Operation::Stir(intensity) => format!("{fact} {intensity}"),
+            Operation::Set(number) | Operation::Add(number) if !effect.terms.is_empty() => {
+                let terms = join(&effect.terms, "", |(score, factor)| format!(" + {factor} * {}", self.fact(score)));
+                format!(
+                    "{fact} {} {number}{terms}",
+                    if matches!(effect.operation, Operation::Set(_)) { "=" } else { "+=" }
+                )
+            }
             Operation::Set(value) => format!("{fact} = {value}"),
             Operation::Add(amount) => {
                 format!("{fact} {}= {}", if amount < Number::ZERO { '-' } else { '+' }, amount.abs())

@@ -142,6 +142,7 @@ impl<'a> Commit<'a> {
                 writes.iter().map(|&(key, _)| key).filter(|key| program.vocabulary.kind(key.kind).is_particular());
             circumstances.particulars.extend(particulars);
         }
+        self.shared.course.spent.extend(script.iter().flat_map(|scene| &scene.once).cloned());
         let happened = circumstances.happened;
         let detail = Record {
             happening,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use parlour_core::Cause;
-use parlour_model::{Number, Operation, Problem, narration};
+use parlour_model::{Number, Operation, Part, Problem, narration, stable_hash};
 use parlour_rules::{Binding, Evidence};
 
 use super::{Commit, Occasion};
@@ -44,7 +44,7 @@ impl Commit<'_> {
         let (settings, count, mut fallout) =
             (&self.program.model.settings, self.program.triggers.len(), Fallout::default());
         loop {
-            let before = fallout.fired.len();
+            let (before, had_ended) = (fallout.fired.len(), self.shared.course.ending.is_some());
             self.refresh_triggers()?;
             if settings.triggers_together {
                 let due = (0..count).flat_map(|trigger| self.due(trigger, None, &fallout));
@@ -62,7 +62,8 @@ impl Commit<'_> {
                     }
                 }
             }
-            if !settings.triggers_cascade || fallout.fired.len() == before {
+            let has_just_ended = !had_ended && self.shared.course.ending.is_some();
+            if (!settings.triggers_cascade && !has_just_ended) || fallout.fired.len() == before {
                 self.refresh_triggers()?;
                 return Ok(fallout.fired);
             }
@@ -78,14 +79,26 @@ impl Commit<'_> {
     /// Either waits for whoever talks in it to wake, unless its moment would have passed by then.
     fn due(&self, trigger: usize, after: Option<Binding>, fallout: &Fallout) -> impl Iterator<Item = Firing> {
         let Trigger { scene, is_fleeting, source, ref living, .. } = self.program.triggers[trigger];
-        let (view, repeats) = (self.view(), self.program.model.triggers[source].repeats);
-        self.shared.store.trigger_matches.after(trigger, after).filter_map(move |(binding, seen)| {
-            let firing = Firing { trigger, binding };
-            let has_fired = if repeats { fallout.times.contains_key(&firing) } else { seen };
-            let has_the_dead = || living.iter().any(|&term| view.is_dead(binding.person(term)));
-            (!has_fired && !has_the_dead() && (is_fleeting || view.sleepers_in(scene, binding).next().is_none()))
-                .then_some(firing)
-        })
+        let (view, &parlour_model::Trigger { repeats, ref part, .. }) =
+            (self.view(), &self.program.model.triggers[source]);
+        let is_its_time = match (part, &view.course().ending) {
+            (Part::Epilogue(of), Some((name, event))) => {
+                of.as_ref().is_none_or(|of| of == name)
+                    && view.event(*event).is_some_and(|event| event.step == view.now())
+            }
+            (Part::Epilogue(_), None) | (_, Some(_)) => false,
+            (_, None) => true,
+        };
+        let is_open = is_its_time && !view.course().is_spent(&self.program.scenes[scene]);
+        self.shared.store.trigger_matches.after(trigger, after).take_while(move |_| is_open).filter_map(
+            move |(binding, seen)| {
+                let firing = Firing { trigger, binding };
+                let has_fired = if repeats { fallout.times.contains_key(&firing) } else { seen };
+                let has_the_dead = || living.iter().any(|&term| view.is_dead(binding.person(term)));
+                (!has_fired && !has_the_dead() && (is_fleeting || view.sleepers_in(scene, binding).next().is_none()))
+                    .then_some(firing)
+            },
+        )
     }
 
     fn trigger_evidence(&self, firing: Firing) -> Vec<Evidence> {
@@ -104,8 +117,17 @@ impl Commit<'_> {
 
         let (program, view) = (self.program, self.view());
         let trigger = &program.triggers[firing.trigger];
-        let scene = &program.scenes[trigger.scene];
-        let only_tells = scene.writes.is_empty() && scene.summary.is_some();
+        let (scene, written) = (&program.scenes[trigger.scene], &program.model.triggers[trigger.source]);
+        // Where triggers fire together, an earlier one may have been the last.
+        let is_late = view.course().is_spent(scene)
+            || (view.course().ending.is_some() && !matches!(written.part, Part::Epilogue(_)));
+        if is_late
+            || written.chance.is_some() && !view.is_lucky(written.chance, stable_hash(&written.id), &firing.binding)
+        {
+            return Ok(());
+        }
+        let only_tells =
+            (scene.writes.is_empty() && scene.summary.is_some()) || written.part == Part::Ending || written.is_once;
         let shows = |write: &Write| {
             write.bound(view, &firing.binding).is_some_and(|(key, operation)| view.would_show(key, operation))
         };
@@ -114,7 +136,6 @@ impl Commit<'_> {
             || (opinions::rules(program).is_some() && !scene.pursuits.is_empty())
             || (emotion::rules(program).is_some() && !scene.impact.appraisals.is_empty());
         if only_tells || means || !scene.lines.is_empty() || scene.writes.iter().any(shows) {
-            let written = &program.model.triggers[trigger.source];
             let gist = match scene.writes.first().filter(|_| written.ends_prospect) {
                 Some(ending) if ending.operation == Operation::Set(Number::ONE) => {
                     Gist::naming(narration::CAME_TRUE, ending.slot.kind)
@@ -124,7 +145,11 @@ impl Commit<'_> {
             };
             let occasion = Occasion::new(Happening::Trigger, firing.binding, gist);
             let principals = Binding::of(firing.binding.people().take(2).filter(|filler| filler.is_person()));
-            self.happen(Occasion { scene: Some(trigger.scene), evidence, principals, ..occasion });
+            let causes = Vec::from_iter(view.course().ending.as_ref().map(|&(_, event)| event));
+            let event = self.happen(Occasion { scene: Some(trigger.scene), evidence, principals, causes, ..occasion });
+            if written.part == Part::Ending {
+                self.shared.course.ending = Some((written.name.text.clone(), event));
+            }
         } else {
             // It only renews what already holds, which is no event.
             for write in &scene.writes {

@@ -124,6 +124,11 @@ impl<'a> Decider<'a> {
 
     /// Every outcome that a move could have now.
     pub(super) fn plans(self, reader: &Reader<Facts>, made: Move) -> Vec<Plan> {
+        self.plans_given(reader, made, None)
+    }
+
+    /// The same, if the target's answer is not left to their rules.
+    pub(super) fn plans_given(self, reader: &Reader<Facts>, made: Move, answer: Option<bool>) -> Vec<Plan> {
         let (view, exchange, mut plans) = (self.view, &self.view.program.exchanges[made.exchange], Vec::new());
         if !view.is_onstage(made.actor) || !view.is_onstage(made.target) {
             return plans;
@@ -135,6 +140,7 @@ impl<'a> Decider<'a> {
             openings = vec![best];
         }
         let (response, accepted) = self.response(reader, made, &best.binding);
+        let accepted = answer.unwrap_or(accepted);
         let so_far = Plan {
             made,
             desire: best.weight,
@@ -173,6 +179,7 @@ impl<'a> Decider<'a> {
             if let Some(outcome) = child.outcome {
                 found.retain(|filling| self.can_speak(so_far.made, outcome, &filling.binding));
             }
+            found.retain(|filling| view.is_lucky(child.chance, child.fingerprint, &filling.binding));
             let Some(Filling { binding, weight }) = best_filling(view, &found) else { continue };
             let salience = child.outcome.map_or(Number::ZERO, |outcome| self.exchanges.fresh_salience(view, outcome));
             let mut plan = Plan { binding, weight, ..so_far.clone() };
@@ -192,11 +199,12 @@ impl<'a> Decider<'a> {
         if node.outcome.is_some() { outlook.facing(made.target) } else { outlook }
     }
 
-    /// Whether everyone who has a line in an outcome is on stage, and any third party who talks in it is awake.
-    fn can_speak(self, made: Move, outcome: usize, binding: &Binding) -> bool {
+    /// Whether it is not spent, everyone who has a line in an outcome is on stage, and any third party who talks in it is awake.
+    pub(super) fn can_speak(self, made: Move, outcome: usize, binding: &Binding) -> bool {
         let (view, scene) = (self.view, self.view.program.outcomes[outcome].scene);
         let mut speakers = view.program.scenes[scene].lines.iter().filter_map(|line| line.speaker);
-        speakers.all(|speaker| view.is_onstage(binding.person(speaker)))
+        !view.course().is_spent(&view.program.scenes[scene])
+            && speakers.all(|speaker| view.is_onstage(binding.person(speaker)))
             && view.sleepers_in(scene, *binding).all(|sleeper| sleeper == made.actor || sleeper == made.target)
     }
 

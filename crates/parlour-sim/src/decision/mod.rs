@@ -6,6 +6,7 @@ mod candidates;
 mod exchange;
 mod hurdle;
 mod questions;
+mod replies;
 mod terms;
 
 use parlour_core::CharacterId;
@@ -16,6 +17,7 @@ pub(crate) use self::candidates::{Candidates, Filling, Rank, best_filling, filli
 pub(crate) use self::hurdle::obstacle;
 pub use self::hurdle::{Hurdle, Obstacle};
 pub use self::questions::Volition;
+pub use self::replies::Reply;
 pub(crate) use self::terms::{Tally, habit_term, node_terms, searched_terms};
 use crate::layers::exchanges::Exchanges;
 use crate::layers::learning::Learning;

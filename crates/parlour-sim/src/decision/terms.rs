@@ -110,7 +110,7 @@ pub(crate) fn searched_terms(
 
 /// How well an option's facets suit the actor, and how their needs urge it.
 #[inline]
-fn fit_term(tally: &mut impl Tally, view: View, node: &Node, actor: CharacterId) {
+pub(super) fn fit_term(tally: &mut impl Tally, view: View, node: &Node, actor: CharacterId) {
     let Some(fit) = &node.fit else { return };
     let weight = Number::rounded(fit.blend.of(view.facts(), actor));
     if weight != Number::ZERO {

@@ -67,6 +67,10 @@ impl Exchanges {
         self.in_the_air.truncate(IN_THE_AIR);
     }
 
+    pub fn note_reply(&mut self, outcome: usize, now: Step) {
+        self.last_played[outcome] = Some(now);
+    }
+
     pub fn depart(&mut self, leaver: CharacterId) {
         self.vetoes.retain(|made| made.actor != leaver && made.target != leaver);
     }

@@ -14,5 +14,6 @@ pub mod learning;
 pub mod life;
 pub(crate) mod norms;
 pub mod opinions;
+pub mod prompts;
 pub(crate) mod relations;
 pub mod stories;

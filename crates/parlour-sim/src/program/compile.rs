@@ -14,7 +14,7 @@ use super::mind::frozen_kinds;
 use super::salience::specificity;
 use super::{
     Disclosure, EmotionRules, Exchange, Fates, Impact, Intent, Line, Moment, Node, OpinionRules, Outcome, Program,
-    RuleInfo, Scene, Trigger, Weights, Write,
+    Replies, RuleInfo, Scene, Trigger, Weights, Write,
 };
 use crate::record::Credit;
 
@@ -157,6 +157,8 @@ impl<'a> Compiler<'a> {
                     pattern.person_count(),
                     credit(&trigger.id, &trigger.name.text, pattern.span),
                 )?;
+                self.made.scenes[scene].once.extend(trigger.is_once.then(|| trigger.id.clone()));
+                self.made.scenes[scene].is_quiet = trigger.is_quiet;
                 for sleeper in trigger.conditions.iter().filter_map(|condition| sleeper_in(model, condition)) {
                     let sleeper = scope.term(sleeper)?;
                     self.made.scenes[scene].talkers.retain(|&talker| talker != sleeper);
@@ -166,6 +168,8 @@ impl<'a> Compiler<'a> {
                 let roles = (0..pattern.role_count() as Role).filter(|&role| !is_excused(role)).map(Term::Role);
                 let is_ghost = |talker: &Term| talker.role().is_some_and(|role| excused.contains(&(role, true)));
                 let talkers = self.made.scenes[scene].talkers.iter().copied().filter(|talker| !is_ghost(talker));
+                // The last word may well be about the dead.
+                let roles = roles.filter(|_| trigger.part == model::Part::Fallout);
                 let living = roles.chain(talkers).filter(|_| fates.dead.is_some()).collect();
                 triggers.push(Trigger {
                     living,
@@ -362,12 +366,12 @@ impl<'a> Compiler<'a> {
             std::ptr::eq(branch, &exchange.root).then(|| exchange.principals().count()),
         )?;
         let impact = inherited.with(self.impact(&branch.impact, &scope, &branch.id)?);
-        let mut children = Vec::new();
+        let (mut children, first_outcome) = (Vec::new(), self.made.outcomes.len());
         for child in branch.branches() {
             children.extend(self.node(exchange, child, &scope, &impact)?.map(|(node, _)| node));
         }
         let mut outcome = None;
-        if let Some(model::Outcome { accepted, salience, scene }) = branch.outcome() {
+        if let Some(model::Outcome { accepted, salience, scene, form, replies }) = branch.outcome() {
             let counted = || Number::whole(specificity(&branch.conditions, self.vocabulary));
             let salience = salience.or((!self.model.settings.salience_stated).then(counted)).unwrap_or_default();
             let scene = self.scene(
@@ -377,13 +381,36 @@ impl<'a> Compiler<'a> {
                 credit(&branch.id, &exchange.name.text, branch.span),
             )?;
             self.made.scenes[scene].impact = impact.with(self.made.scenes[scene].impact.clone());
+            let onlookers = self.made.scenes[scene].impact.onlookers();
+            let replies =
+                replies.as_ref().map(|replies| self.replies(exchange, replies, &scope, &onlookers)).transpose()?;
             outcome = Some(self.made.outcomes.len());
             let (id, name) = (branch.id.clone(), branch.name.clone());
-            self.made.outcomes.push(Outcome { id, name, accepted: *accepted, salience, scene });
+            self.made.outcomes.push(Outcome { id, name, accepted: *accepted, salience, scene, form: *form, replies });
+        }
+        for at in (first_outcome..self.made.outcomes.len()).filter(|_| branch.is_once) {
+            if self.made.outcomes[at].form.is_none() || Some(at) == outcome {
+                self.made.scenes[self.made.outcomes[at].scene].once.push(branch.id.clone());
+            }
         }
         let (fingerprint, roles) = (stable_hash(&branch.id), scope.role_names());
         let fit = self.fit(branch, &exchange.actor)?;
-        Ok(Some((Node { fingerprint, pattern, roles, children, outcome, leanings, fit }, scope)))
+        Ok(Some((Node { fingerprint, pattern, roles, children, outcome, leanings, fit, chance: branch.chance }, scope)))
+    }
+
+    fn replies(
+        &mut self,
+        exchange: &'a model::Exchange,
+        replies: &'a model::Replies,
+        scope: &Scope<'a>,
+        onlookers: &Impact,
+    ) -> Result<Replies, Problem> {
+        let mut options = Vec::new();
+        for option in &replies.options {
+            options.extend(self.node(exchange, option, scope, onlookers)?.map(|(node, _)| node));
+        }
+        let (who, given) = (scope.term(&Who::Role(replies.who.clone()))?, scope.role_names().len() as Role);
+        Ok(Replies { who, patience: replies.patience, options, given })
     }
 
     pub fn scene(
@@ -419,7 +446,7 @@ impl<'a> Compiler<'a> {
         {
             let slot = scope.slot(&model::Fact::new(role.clone(), vec![who.clone()]))?;
             let operation = if role.text == new.text { model::Operation::START } else { model::Operation::End };
-            writes.push(Write { slot, operation, only_if: None, span: new.span });
+            writes.push(Write { slot, operation, only_if: None, terms: Box::default(), span: new.span });
         }
         let summary = scene.summary.as_ref().map(wording).transpose()?;
         summary.iter().chain(lines.iter().map(|line| &line.wording)).for_each(|wording| wording.note(self.memory));
@@ -448,6 +475,8 @@ impl<'a> Compiler<'a> {
             disclosures,
             pursuits,
             makings,
+            once: Vec::new(),
+            is_quiet: false,
         });
         Ok(self.made.scenes.len() - 1)
     }

@@ -194,9 +194,14 @@ pub(super) fn frozen_kinds(model: &World, vocabulary: &Vocabulary) -> Vec<bool> 
 
 impl Impact {
     /// The appraisals of both, and the audience of the inner one if it names any.
+    /// Who looks on, and nothing of what it means.
+    pub(super) fn onlookers(&self) -> Self {
+        Self { appraisals: Vec::new(), stated: Vec::new(), ..self.clone() }
+    }
+
     pub(super) fn with(&self, inner: Self) -> Self {
         let appraisals = self.appraisals.iter().cloned().chain(inner.appraisals).collect();
-        let stated = self.stated.iter().copied().chain(inner.stated).collect();
+        let stated = self.stated.iter().cloned().chain(inner.stated).collect();
         Self {
             appraisals,
             stated,

@@ -19,7 +19,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use parlour_core::{CharacterId, KindId, Step};
-use parlour_model::{Number, Operation, Problem, Span, World};
+use parlour_model::{Number, Operation, Problem, ReplyForm, Span, World};
 use parlour_rules::text::{Lexicon, Wording};
 use parlour_rules::{Memory, Overrun, Pattern, Role, Rule, Slot, Term, Vocabulary};
 
@@ -133,6 +133,7 @@ pub struct Node {
     pub outcome: Option<usize>,
     pub(crate) leanings: Weights,
     pub(crate) fit: Option<Fit>,
+    pub(crate) chance: Option<Number>,
 }
 
 #[derive(Debug)]
@@ -142,6 +143,19 @@ pub struct Outcome {
     pub accepted: bool,
     pub salience: Number,
     pub scene: usize,
+    /// If it is itself a reply.
+    pub form: Option<ReplyForm>,
+    pub replies: Option<Replies>,
+}
+
+#[derive(Debug)]
+pub struct Replies {
+    pub(crate) who: Term,
+    pub(crate) patience: Option<u32>,
+    /// Each has an outcome.
+    pub(crate) options: Vec<Node>,
+    /// How many roles the scene before them fills, without the things that it makes.
+    pub(crate) given: Role,
 }
 
 #[derive(Debug)]
@@ -163,11 +177,13 @@ pub(crate) struct Moment {
     pub scene: usize,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Write {
     pub slot: Slot,
     pub operation: Operation,
     pub only_if: Option<Slot>,
+    /// Scores that are added to its number, each times a factor.
+    pub terms: Box<[(Slot, Number)]>,
     pub span: Span,
 }
 
@@ -186,6 +202,9 @@ pub struct Scene {
     pub(crate) pursuits: Vec<Pursuit>,
     /// The role of each thing that it makes, and the declared thing that that is like.
     pub(crate) makings: Vec<(Role, CharacterId)>,
+    /// The ids of itself and of whatever it is a part of, where those are played only once.
+    pub(crate) once: Vec<String>,
+    pub(crate) is_quiet: bool,
 }
 
 #[derive(Debug)]

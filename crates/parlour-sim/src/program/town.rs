@@ -258,6 +258,7 @@ impl<'a> Compiler<'a> {
         let (leanings, fit) =
             (self.weights(&goal.name, &branch.leanings, &scope, None)?, self.fit(branch, &goal.roles[0])?);
         Ok(Node {
+            chance: None,
             fingerprint: stable_hash(&branch.id),
             pattern,
             roles: scope.role_names(),

@@ -1,18 +1,21 @@
 //! Effects with their names resolved.
 
 use parlour_core::{CharacterId, Key, Value, Viewpoint};
-use parlour_model::{Effect, Operation, Problem};
+use parlour_model::{Effect, Number, Operation, Problem};
 use parlour_rules::{Binding, Scope, Slot, Term};
 
 use super::Write;
 use crate::view::View;
+
+/// A sum is held within this, which is past the range of any score.
+const FARTHEST: f64 = 1e12;
 
 impl Write {
     /// The writes of some effects: one for each, and one more for each particular of a label. `principals` are whom a
     /// label with no people of its own runs between.
     pub(crate) fn all(effects: &[Effect], scope: &Scope, principals: usize) -> Result<Vec<Self>, Problem> {
         let mut writes = Vec::new();
-        for &Effect { ref fact, operation, ref only_if, span } in effects {
+        for &Effect { ref fact, operation, ref only_if, ref terms, span } in effects {
             let slot = if fact.people.is_empty() && principals > 0 {
                 let second = if principals > 1 { Term::Role(1) } else { Term::Fixed(CharacterId::NOBODY) };
                 Slot { kind: scope.kind(fact)?, first: Term::Role(0), second }
@@ -20,12 +23,22 @@ impl Write {
                 scope.slot(fact)?
             };
             let only_if = only_if.as_ref().map(|fact| scope.slot(fact)).transpose()?;
-            writes.push(Self { slot, operation, only_if, span });
+            let terms = terms
+                .iter()
+                .map(|(score, factor)| Ok((scope.slot(score)?, *factor)))
+                .collect::<Result<_, Problem>>()?;
+            writes.push(Self { slot, operation, only_if, terms, span });
             for detail in &fact.particulars {
                 let unknown = || Problem::fatal(detail.word.span, "this label has no such particular");
                 let kind = scope.kind_of_detail(slot.kind, detail).ok_or_else(unknown)?;
                 let second = scope.term_as(&detail.who, detail.nature)?;
-                writes.push(Self { slot: Slot { kind, second, ..slot }, operation, only_if, span });
+                writes.push(Self {
+                    slot: Slot { kind, second, ..slot },
+                    operation,
+                    only_if,
+                    terms: Box::default(),
+                    span,
+                });
             }
         }
         Ok(writes)
@@ -42,7 +55,7 @@ impl Write {
             let settled = needed.and_then(|needed| done[..earlier_lines].iter().rfind(|(key, _)| *key == needed));
             done.extend(match settled {
                 Some((_, Operation::End)) => None,
-                Some(_) => Self { only_if: None, ..*write }.bound(view, binding),
+                Some(_) => Self { only_if: None, ..write.clone() }.bound(view, binding),
                 None => write.bound(view, binding),
             });
         }
@@ -57,6 +70,26 @@ impl Write {
         let is_there = |&key: &Key| {
             view.program.vocabulary.linked_entity(key).is_none_or(|entity| view.roster().is_present(entity))
         };
-        key_of(self.slot).filter(is_there).filter(|_| self.only_if.is_none_or(holds)).map(|key| (key, self.operation))
+        key_of(self.slot)
+            .filter(is_there)
+            .filter(|_| self.only_if.is_none_or(holds))
+            .map(|key| (key, self.worked_out(view, binding)))
+    }
+
+    /// Its scores are read as its scene begins, so two effects can swap two values.
+    #[inline]
+    fn worked_out(&self, view: View, binding: &Binding) -> Operation {
+        let sum = |number: Number| {
+            let terms = self
+                .terms
+                .iter()
+                .map(|(score, factor)| view.facts().value(score.key(binding)).0.to_f64() * factor.to_f64());
+            Number::rounded(terms.fold(number.to_f64(), |sum, term| sum + term).clamp(-FARTHEST, FARTHEST))
+        };
+        match self.operation {
+            Operation::Set(number) if !self.terms.is_empty() => Operation::Set(sum(number)),
+            Operation::Add(number) if !self.terms.is_empty() => Operation::Add(sum(number)),
+            operation => operation,
+        }
     }
 }

@@ -42,6 +42,7 @@ pub(crate) struct Parts<'a> {
     pub learning: &'a Learning,
     pub stories: &'a Stories,
     pub chat: &'a Chat,
+    pub prompts: &'a crate::layers::prompts::Prompts,
 }
 
 pub(super) fn shape(kind: &KindInfo) -> &'static str {
@@ -261,6 +262,7 @@ impl Snapshot {
             host: SavedHost::of(view, parts.schedule),
             regards: SavedRegards::of(view),
             particulars: SavedParticulars::of(view),
+            plot: super::plot::SavedPlot::of(view, parts.prompts),
             habits: SavedHabits::of(view, parts.learning),
             beliefs: saved_beliefs(view),
             stories: saved_storylines(view, parts.stories),

@@ -99,6 +99,7 @@ impl Snapshot {
         this.talk.convert(&conversion);
         this.particulars.convert(&conversion);
         this.host.convert(&conversion);
+        this.plot.convert(&conversion);
         if let Some(town) = &mut this.town {
             town.convert(&conversion);
         }

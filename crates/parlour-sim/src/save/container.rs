@@ -13,7 +13,7 @@ const SIGNATURE: &[u8; 12] = b"\x89PARLOUR\r\n\x1a\n";
 pub const FORMAT_VERSION: u32 = 1;
 /// The signature, the format's version, the length of the body and its checksum.
 const HEADER: usize = SIGNATURE.len() + 4 + 8 + 4;
-const SECTIONS: [(&str, u32); 16] = [
+const SECTIONS: [(&str, u32); 17] = [
     ("game", 1),
     ("cast", 1),
     ("facts", 1),
@@ -29,6 +29,7 @@ const SECTIONS: [(&str, u32); 16] = [
     ("host", 1),
     ("regards", 1),
     ("particulars", 1),
+    ("plot", 1),
     ("town", 1),
 ];
 
@@ -130,6 +131,7 @@ impl Snapshot {
             encode(&self.host),
             encode(&self.regards),
             encode(&self.particulars),
+            encode(&self.plot),
             encode(&self.town),
         ];
         // This is a list of `Section`s, written so as to copy each body only once.
@@ -190,6 +192,7 @@ impl Snapshot {
             space: decode(&sections, "space")?.unwrap_or_default(),
             host: decode(&sections, "host")?.unwrap_or_default(),
             regards: decode(&sections, "regards")?.unwrap_or_default(),
+            plot: decode(&sections, "plot")?.unwrap_or_default(),
             particulars: decode(&sections, "particulars")?.unwrap_or_default(),
             habits: match find(&sections, "habits")? {
                 None => Default::default(),

@@ -87,7 +87,7 @@ pub(super) fn saved_storylines(view: View, stories: &Stories) -> Vec<SavedStoryl
 }
 
 impl Restorer<'_> {
-    fn past_event(&self, id: u32) -> Checked<EventId> {
+    pub(super) fn past_event(&self, id: u32) -> Checked<EventId> {
         require(id < self.snapshot.chronicle.next_id, "something rests on an event yet to come").map(|()| EventId(id))
     }
 

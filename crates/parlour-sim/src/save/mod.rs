@@ -14,6 +14,7 @@ mod list;
 mod migration;
 mod particulars;
 mod pins;
+mod plot;
 mod regards;
 mod renames;
 mod restore;

@@ -27,6 +27,7 @@ pub struct Snapshot {
     pub(super) host: super::host::SavedHost,
     pub(super) regards: super::regards::SavedRegards,
     pub(super) particulars: super::particulars::SavedParticulars,
+    pub(super) plot: super::plot::SavedPlot,
     pub(super) source: Option<super::source::SavedSource>,
     pub(super) forgotten: Option<Vec<Loss>>,
 }

@@ -1,11 +1,13 @@
 //! What every layer reads. A layer sees it only as a [`View`](crate::View), and changes it only by a `Commit`.
 
+mod course;
 mod regards;
 mod store;
 
 use parlour_core::Chronicle;
 use parlour_rules::Overruns;
 
+pub use self::course::Course;
 pub use self::regards::{Deed, Share};
 pub(crate) use self::regards::{Regards, is_tallied};
 pub(crate) use self::store::Store;
@@ -27,6 +29,7 @@ pub(crate) struct Shared {
     pub overruns: Overruns,
     /// The host's cap on the work of a step.
     pub budget: Option<u32>,
+    pub course: Course,
     /// A bit for each kind of event that the host does not want to be handed. It is only kept here.
     pub unwanted_events: u64,
 }

@@ -130,6 +130,7 @@ impl Simulation {
         commit.knowledge().depart(leaver);
         self.stories.depart(leaver);
         self.chat.depart(leaver);
+        self.prompts.depart(leaver);
         self.shared.store.depart(&self.program, leaver).map_err(|overrun| self.program.exploded(overrun))
     }
 }

@@ -42,8 +42,12 @@ impl Simulation {
     /// Covers the facts, the clock, whose turn is next, what the host has set and every event so far, but no wording.
     pub fn hash(&self) -> u64 {
         let (view, rounds) = (self.view(), self.schedule.rounds());
-        let layers =
-            view.space().hash(view) ^ self.life.hash(view) ^ self.learning.hash(view) ^ view.knowledge().hash(view);
+        let layers = view.space().hash(view)
+            ^ self.life.hash(view)
+            ^ self.learning.hash(view)
+            ^ view.knowledge().hash(view)
+            ^ self.prompts.hash(view)
+            ^ view.course().hash();
         let state = view.stream("state").with(sum([shared_hash(view), self.exchanges.hash(view), layers]));
         view.mix_people(state.with(view.chronicle().digest()).with(rounds.round), rounds.waiting.iter().copied()).draw()
     }

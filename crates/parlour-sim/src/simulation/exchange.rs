@@ -14,12 +14,15 @@ impl Simulation {
     pub(super) fn talk(&mut self, person: CharacterId, plan: Option<Plan>) -> Result<(), Problem> {
         let (view, partner) = (self.shared.view(&self.program), plan.as_ref().map(|plan| plan.made.target));
         self.life.put_off_talk(view, person, partner, self.schedule.lateness(view, person));
-        plan.map_or(Ok(()), |plan| self.play(&plan, true))
+        plan.map_or(Ok(()), |plan| self.propose(&plan, true))
     }
 
-    /// The stages of an exchange, in order.
-    pub(super) fn play(&mut self, plan: &Plan, chosen: bool) -> Result<(), Problem> {
-        let (decision, evidence) = self.view().read(|reader| self.decider().explain_plan(reader, plan))?;
+    /// The stages of an exchange, in order. With `is_players`, its answer is a player's own.
+    pub(super) fn play(&mut self, plan: &Plan, chosen: bool, is_players: bool) -> Result<(), Problem> {
+        let (mut decision, evidence) = self.view().read(|reader| self.decider().explain_plan(reader, plan))?;
+        if is_players {
+            decision.response = super::replies::players_choice(self.view(), plan.accepted);
+        }
         let (made, principals, mut commit) = (plan.made, plan.made.binding(), commit!(self));
         let (program, (actor, target)) = (commit.program, made.pair());
         let exchange = &program.exchanges[made.exchange];
@@ -67,6 +70,6 @@ impl Simulation {
             }
             self.learning.take_stock(commit.view(), person);
         }
-        Ok(())
+        self.go_on(plan.outcome, (actor, target), event)
     }
 }

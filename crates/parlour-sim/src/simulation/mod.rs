@@ -8,6 +8,7 @@ mod digest;
 mod exchange;
 mod host;
 mod pace;
+mod replies;
 mod saves;
 mod space;
 mod start;
@@ -18,6 +19,7 @@ use parlour_core::CharacterId;
 use parlour_model::{Layer, Problem};
 
 pub use self::deeds::Incident;
+pub use self::replies::Answer;
 pub use self::start::Start;
 use crate::commit::{Commit, Firing};
 use crate::decision::{Decider, Plan};
@@ -27,6 +29,7 @@ use crate::layers::exchanges::Exchanges;
 use crate::layers::learning::Learning;
 use crate::layers::life::{Actor, Life, Turn};
 use crate::layers::opinions::Opinions;
+use crate::layers::prompts::Prompts;
 use crate::layers::stories::Stories;
 use crate::program::Program;
 use crate::schedule::{Schedule, Task, quota};
@@ -48,6 +51,7 @@ pub struct Simulation {
     learning: Learning,
     stories: Stories,
     chat: Chat,
+    prompts: Prompts,
 }
 
 /// A macro, so that the layers' own state can still be borrowed beside it.
@@ -86,15 +90,11 @@ impl Simulation {
         let checkpoint = self.view().checkpoint();
         let keepers = Keepers { stories: &self.stories, life: &self.life, order: self.schedule.order() };
         self.forgetting.forget(&self.program, &mut self.shared, keepers);
-        let is_hosts = matches!(lead, Lead::Host(_));
-        for task in self.tasks(lead)? {
-            self.carry_out(task)?;
+        if self.view().course().ending.is_none() {
+            self.act(lead)?;
+        } else {
+            self.prompts.open.clear();
         }
-        if !is_hosts {
-            self.work_within(self.schedule.budget(self.view()).unwrap_or(u32::MAX))?;
-        }
-        self.exchanges.lift_vetoes();
-        self.opinions.keep_up(&mut commit!(self));
         let fired = commit!(self).fire_triggers();
         self.settle_fates()?;
         commit!(self).tell_stories();
@@ -107,6 +107,31 @@ impl Simulation {
         self.settle_fates()?;
         commit!(self).finish()?;
         searched.and(self.view().overrun_since(checkpoint)).and(fired)
+    }
+
+    /// The part of a step in which people do things.
+    fn act(&mut self, lead: Lead) -> Result<(), Problem> {
+        let afresh;
+        let (is_hosts, mut lead) = (matches!(lead, Lead::Host(_)), lead);
+        if !self.prompts.open.is_empty() {
+            let made = if let Lead::Host(Some(plan)) = lead { Some(plan.made) } else { None };
+            self.stop_waiting(made.map(|made| made.actor))?;
+            self.commit().refresh()?;
+            // Their silence may have changed how the host's move goes.
+            if let Some(made) = made {
+                afresh = self.decider().plan(made)?;
+                lead = Lead::Host(afresh.as_ref());
+            }
+        }
+        for task in self.tasks(lead)? {
+            self.carry_out(task)?;
+        }
+        if !is_hosts {
+            self.work_within(self.schedule.budget(self.view()).unwrap_or(u32::MAX))?;
+        }
+        self.exchanges.lift_vetoes();
+        self.opinions.keep_up(&mut commit!(self));
+        Ok(())
     }
 
     fn tasks(&mut self, lead: Lead) -> Result<Vec<Task>, Problem> {
@@ -127,7 +152,10 @@ impl Simulation {
             Task::Live { person, .. } | Task::Talk(person) | Task::Meet(person, _) if self.view().is_dead(person) => {
                 Ok(())
             }
-            Task::Play { plan, is_chosen } => self.play(&plan, is_chosen),
+            Task::Live { person, .. } | Task::Talk(person) | Task::Meet(person, _) if self.prompts.holds(person) => {
+                Ok(())
+            }
+            Task::Play { plan, is_chosen } => self.propose(&plan, is_chosen),
             Task::Live { person, span, looks_about } => {
                 let checkpoint = self.view().checkpoint();
                 let busy_for = self.turn_of(person).map_or(0, |turn| turn.play(span, looks_about));
@@ -198,6 +226,10 @@ impl Simulation {
         &self.stories
     }
 
+    pub fn prompts(&self) -> &Prompts {
+        &self.prompts
+    }
+
     pub fn chat(&self) -> &Chat {
         &self.chat
     }
@@ -208,7 +240,7 @@ impl Simulation {
 
     /// What the next step would do, in a world of turns.
     pub fn upcoming(&self) -> Result<Option<Plan>, Problem> {
-        if self.program.town.is_some() {
+        if self.program.town.is_some() || self.view().course().ending.is_some() {
             Ok(None)
         } else {
             self.schedule.rounds().clone().next_plan(self.decider(), self.view().budget())

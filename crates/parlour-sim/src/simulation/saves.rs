@@ -19,11 +19,11 @@ use crate::view::View;
 
 impl Simulation {
     pub fn snapshot(&self, source: &dyn SourceLines) -> Snapshot {
-        let Self { schedule, forgetting, exchanges, life, learning, stories, chat, .. } = self;
+        let Self { schedule, forgetting, exchanges, life, learning, stories, chat, prompts, .. } = self;
         let fired = &fired_triggers(&self.program, &self.shared.store);
         Snapshot::of(
             self.view(),
-            Parts { schedule, forgetting, exchanges, fired, life, learning, stories, chat },
+            Parts { schedule, forgetting, exchanges, fired, life, learning, stories, chat, prompts },
             source,
         )
     }
@@ -84,6 +84,7 @@ impl Simulation {
         }
         this.index_rules(strategy)?;
         this.exchanges = restorer.exchanges(&mut this.shared.store, &mut migration)?;
+        (this.prompts, this.shared.course) = restorer.plot(&mut migration)?;
         // An edit may have brought in a death.
         this.shared.store.fated = cast.into_iter().filter(|&person| this.view().is_dead(person)).collect();
         this.settle_fates()?;

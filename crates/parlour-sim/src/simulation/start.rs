@@ -108,6 +108,7 @@ impl Simulation {
             knowledge: Knowledge::new(Arc::clone(&program)),
             overruns: Default::default(),
             budget: None,
+            course: Default::default(),
             unwanted_events: 0,
         };
         let mut this = Self {
@@ -119,6 +120,7 @@ impl Simulation {
             learning: Default::default(),
             stories: Default::default(),
             chat: Default::default(),
+            prompts: Default::default(),
             shared,
             program: Arc::clone(&program),
         };

@@ -46,6 +46,16 @@ pub fn deed_in_words(view: View, share: Option<&Share>, teller: CharacterId) -> 
     }
 }
 
+/// One of the engine's phrases that names nobody.
+pub fn phrase_in_words(view: View, phrase: &'static str) -> String {
+    stock_clause(view, phrase, Binding::EMPTY, &[], None)
+}
+
+/// Whether an event's author has asked for it to be left out of the story.
+pub fn is_quiet(view: View, event: &Event) -> bool {
+    event.detail.scene.is_some_and(|scene| view.program.scenes[scene].is_quiet)
+}
+
 /// What the author calls an exchange or an action. Any other scene's name is a title already.
 fn called(model: &World, name: &str) -> String {
     let exchanges = model.exchanges.iter().map(|exchange| (&exchange.name, &exchange.called));
@@ -61,12 +71,26 @@ pub(crate) fn choices_of_deed(view: View, event: &Event) -> Stream {
 
 /// The line with which the actor would open an outcome, if it is they who speak first.
 pub fn opening_line(view: View, plan: &Plan) -> Option<SpokenLine> {
-    let (actor, scene) = (plan.made.actor, &view.program.scenes[view.program.outcomes[plan.outcome].scene]);
+    first_line(view, (plan.outcome, plan.binding), plan.made.actor, view.own_stream("bark", plan.made.actor))
+}
+
+/// The same, in the very words that it would have as the next event.
+pub fn coming_line(view: View, outcome: (usize, Binding), actor: CharacterId) -> Option<SpokenLine> {
+    first_line(view, outcome, actor, super::next_choices(view))
+}
+
+fn first_line(
+    view: View,
+    (outcome, binding): (usize, Binding),
+    actor: CharacterId,
+    choices: Stream,
+) -> Option<SpokenLine> {
+    let scene = &view.program.scenes[view.program.outcomes[outcome].scene];
     let outlook = view.outlook(actor);
     let writer = Writer { lexicon: &view.program.lexicon, reader: &view.reader(&outlook), past: &view };
-    let telling = Telling::new(plan.binding, view.own_stream("bark", actor), view.next_event());
+    let telling = Telling::new(binding, choices, view.next_event());
     for line in &scene.lines {
-        let [speaker, listener] = [line.speaker, line.listener].map(|term| term.map(|term| plan.binding.person(term)));
+        let [speaker, listener] = [line.speaker, line.listener].map(|term| term.map(|term| binding.person(term)));
         let text =
             if speaker.is_some() { writer.line(&line.wording, &telling.spoken(speaker, listener)) } else { continue };
         if !text.is_empty() {

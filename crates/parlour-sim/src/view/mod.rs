@@ -136,6 +136,20 @@ impl<'a> View<'a> {
         is_tallied(self.program, score.kind).then(|| self.regards().behind(score))
     }
 
+    #[inline]
+    pub fn course(self) -> &'a crate::shared::Course {
+        &self.shared.course
+    }
+
+    /// Whether a chance comes off for some people in this step.
+    #[inline]
+    pub(crate) fn is_lucky(self, chance: Option<Number>, fingerprint: u64, people: &Binding) -> bool {
+        chance.is_none_or(|chance| {
+            (self.mix_people(self.stream("chance").with(fingerprint), people.people()).below(1000) as i64)
+                < chance.thousandths()
+        })
+    }
+
     pub fn is_player(self, person: CharacterId) -> bool {
         self.roster().standing(person).player
     }

@@ -281,7 +281,7 @@ impl Importer<'_> {
             let scene =
                 self.scene(name, action, accepted, &mut Roles { open: false, ..own.roles.clone() }, branch.span)?;
             outcomes.push(Branch {
-                sequel: Sequel::Outcome(Box::new(Outcome { accepted, salience, scene })),
+                sequel: Sequel::Outcome(Box::new(Outcome::new(accepted, salience, scene))),
                 ..branch.clone()
             });
         }

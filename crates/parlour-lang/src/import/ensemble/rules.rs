@@ -109,6 +109,7 @@ impl Importer<'_> {
             ends_prospect: false,
             scene,
             disabled,
+            ..Trigger::default()
         });
         Ok(())
     }

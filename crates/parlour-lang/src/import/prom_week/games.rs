@@ -209,7 +209,7 @@ impl Importer<'_> {
             scene.effects.extend(self.effects(change, Phase::Exchange)?);
         }
         bring_in(roles_used(&scene, &setting).filter(|&at| at == 2), &mut conditions, span);
-        let outcome = Outcome { accepted: effect.flag("accept"), salience: Some(salience(&tests, &changes)), scene };
+        let outcome = Outcome::new(effect.flag("accept"), Some(salience(&tests, &changes)), scene);
         Ok(Branch { conditions, ..Branch::new(Some(title), Sequel::Outcome(Box::new(outcome)), span) })
     }
 

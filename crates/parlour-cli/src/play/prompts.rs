@@ -1,0 +1,28 @@
+//! Shows a player what they are being asked.
+
+use parlour::{Prompt, World};
+
+use crate::failure::Outcome;
+use crate::output::{BOLD, DIM, NAME, Output, PLAIN};
+use crate::view::story::name;
+
+pub fn of(world: &World, player: &str) -> Outcome<Option<Prompt>> {
+    Ok(world.prompts()?.into_iter().find(|prompt| prompt.character == player))
+}
+
+pub fn show(world: &World, prompt: &Prompt, out: &mut Output) -> Outcome {
+    let asker = name(world, &prompt.asker);
+    if prompt.event.is_none() {
+        let exchange = world.exchanges().into_iter().find(|own| own.id == prompt.exchange).map(|own| own.name);
+        out.gap()?;
+        out.say(BOLD, &format!("{asker} to you: {}.", exchange.unwrap_or_default()))?;
+    }
+    if let Some(line) = &prompt.line {
+        out.wrapped(&[(PLAIN, "      "), (NAME, &format!("{asker}: "))], PLAIN, &line.text)?;
+    }
+    for (number, response) in (1..).zip(&prompt.responses) {
+        let text = if response.spoken { format!("\"{}\"", response.text) } else { response.text.clone() };
+        out.wrapped(&[(DIM, &format!("{number:>3}  "))], PLAIN, &text)?;
+    }
+    out.say(DIM, "Type a number. To do anything else is to say nothing.")
+}

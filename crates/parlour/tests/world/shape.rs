@@ -1,0 +1,67 @@
+//! Things that happen once, by chance or quietly, sums in effects, and endings.
+
+use parlour::{EventKind, Options, World};
+
+use crate::{assert_refused, bundle, load, play, world};
+
+const GREET: &str = "exchange greet(x, y)\n  x prefers +1\n  accepted\n    label mean\n";
+
+#[test]
+fn what_plays_once_is_not_played_again_after_a_save() {
+    let source = "exchange toast(x, y)\n  only once\n  x prefers +5\n  accepted\n    sad(y)\n";
+    let mut world = world(source);
+    assert_eq!(play(&mut world, 10).iter().filter(|own| own.kind == EventKind::Exchange).count(), 1);
+    let mut restored = World::restore(&bundle(source), &Options::new(), &world.save()).unwrap().0;
+    assert!(play(&mut restored, 10).iter().all(|own| own.kind != EventKind::Exchange));
+}
+
+#[test]
+fn a_chance_comes_up_about_as_often_as_it_says() {
+    let source = "trigger \"a sneeze\"\n  while kind(x)\n  with a chance of 30%\n  summary \"{x} sneezed\"\n";
+    for seed in 1..4 {
+        let sneezes = play(&mut load(&bundle(source), &Options::new().seed(seed)), 1000).len();
+        // 300, give or take four standard deviations of √(1000 × 0.3 × 0.7) = 14.5.
+        assert!((242..=358).contains(&sneezes), "{sneezes}");
+    }
+}
+
+#[test]
+fn a_sum_reads_scores_and_stays_in_range() {
+    for (effect, value) in [
+        ("= trust(y, x) * 0.5 + 3", 13),
+        ("+= 2 * trust(y, x) - trust(x, y)", 40),
+        ("-= trust(y, x) - 5", 35),
+        ("+= trust(y, x) * 9", 100),
+    ] {
+        let mut world = world(&format!(
+            "at start\n  trust(Bo, Ann) = 20\nexchange weigh(x, y)\n  accepted\n    trust(x, y) {effect}"
+        ));
+        world.perform("weigh", "Ann", "Bo").unwrap();
+        assert!(world.holds(&format!("trust(Ann, Bo) = {value}")).unwrap(), "{effect}");
+    }
+}
+
+#[test]
+fn a_quiet_trigger_does_its_work_and_is_marked() {
+    let mut world = world("trigger \"mope\"\n  when kind(x)\n  quietly\n  sad(x)\n");
+    assert!(world.step().unwrap()[0].quiet && world.holds("sad(Ann)").unwrap());
+}
+
+#[test]
+fn the_first_ending_has_its_epilogues_and_then_nothing_happens() {
+    let source = format!(
+        "{GREET}ending \"First\"\n  when mean(x, y) just now\n  summary \"it was over\"\n  epilogue\n    when kind(z)\n    \
+         summary \"{{z}} moved away\"\nending \"Second\"\n  when mean(x, y) just now\n  epilogue\n    when kind(z)\n    \
+         summary \"{{z}} stayed\"\nepilogue\n  when z is Di\n  summary \"{{z}} wrote it down\"\n"
+    );
+    let mut world = world(&source);
+    let events = play(&mut world, 5);
+    let mut texts: Vec<_> = events[1..].iter().map(|own| own.text.as_str()).collect();
+    texts[1..].sort_unstable();
+    assert_eq!(texts, ["It was over.", "Ann moved away.", "Di wrote it down."]);
+    assert_eq!(events[1].kind, EventKind::Ending);
+    let mut restored = World::restore(&bundle(&source), &Options::new(), &world.save()).unwrap().0;
+    assert_eq!(restored.ending().map(|own| (own.name, own.event)), Some(("First".to_owned(), events[1].id)));
+    assert!(play(&mut restored, 5).is_empty());
+    assert_refused(&mut world, "ended", |world| world.perform("greet", "Ann", "Bo"));
+}
