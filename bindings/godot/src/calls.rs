@@ -132,6 +132,18 @@ impl ParlourWorld {
         self.send(("command", "set_player"), None, &[("character", character.to_variant()), ("player", player.to_variant())])
     }
 
+    /// Has a player be asked whether they accept an exchange, or no longer.
+    #[func]
+    fn set_answering(&mut self, character: GString, answering: bool) -> Variant {
+        self.send(("command", "set_answering"), None, &[("character", character.to_variant()), ("answering", answering.to_variant())])
+    }
+
+    /// Gives a player's answer to their prompt.
+    #[func]
+    fn answer(&mut self, character: GString, response: GString) -> Variant {
+        self.send(("command", "answer"), None, &[("character", character.to_variant()), ("response", response.to_variant())])
+    }
+
     /// Takes a character off stage, or brings them back.
     #[func]
     fn set_offstage(&mut self, character: GString, offstage: bool) -> Variant {
@@ -274,6 +286,18 @@ impl ParlourWorld {
     #[func]
     fn goals(&mut self, ) -> Variant {
         self.send(("query", "goals"), None, &[])
+    }
+
+    /// What players are being asked, the earliest first.
+    #[func]
+    fn prompts(&mut self, ) -> Variant {
+        self.send(("query", "prompts"), None, &[])
+    }
+
+    /// How the story ended, if it has.
+    #[func]
+    fn ending(&mut self, ) -> Variant {
+        self.send(("query", "ending"), None, &[])
     }
 
     /// What the next step would do, if anything.

@@ -17,6 +17,7 @@ character "Old Ann" is proud
 character Ben
 character Cy
 character Di
+group choir
 exchange hum(x)
   x prefers +1
   accepted
@@ -52,9 +53,11 @@ fn each_function_in_the_table_is_answered_as_the_table_says() {
     let mut scene = Scene::new();
     for function in &FUNCTIONS {
         let arguments = function.parameters.iter().map(|&parameter| match parameter {
-            "conditions" | "fact" | "effects" => "dating(Ben, Cy)",
-            "character" | "actor" => "Ben",
-            "target" => "Cy",
+            "conditions" | "fact" | "effects" | "claim" => "dating(Ben, Cy)",
+            "character" | "actor" | "teller" => "Ben",
+            "target" | "subject" => "Cy",
+            "hearer" | "listener" => "Di",
+            "group" => "choir",
             "emotion" => "anger",
             "exchange" => "beg",
             "label" => "stole",

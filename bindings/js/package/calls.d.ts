@@ -23,7 +23,7 @@ export interface Because {
   /** The first turn is step 0, and backstory lies before it. */
   step: number;
   /** What sort of thing it was. */
-  kind: "backstory" | "exchange" | "trigger" | "expiry" | "change" | "raised" | "arrival" | "departure" | "emotion" | "relation" | "told" | "reading" | "discussion" | "regrouping" | "goal" | "activity" | "setback" | "breach" | "habit" | "exposure" | "story" | "chat" | "death";
+  kind: "backstory" | "exchange" | "trigger" | "expiry" | "change" | "raised" | "arrival" | "departure" | "emotion" | "relation" | "told" | "reading" | "discussion" | "regrouping" | "goal" | "activity" | "setback" | "breach" | "habit" | "exposure" | "story" | "chat" | "death" | "ending";
   /** Who did it, or whom it befell. */
   actor: string | null;
   /** To whom it was done. */
@@ -32,6 +32,8 @@ export interface Because {
   text: string;
   /** The text is the author's own summary, and not one of the engine's stock phrases. */
   authored: boolean;
+  /** Its author has asked for it to be left out of the story. */
+  quiet?: boolean;
   /** The ids of the events that led directly to this one. */
   causes: Array<number>;
   /** The exchange, trigger, goal, action or norm, the label that the host raised, or the subject that was read or discussed. */
@@ -220,6 +222,14 @@ export interface Discussion {
   rounds: Array<Round>;
 }
 
+/** How the story ended. */
+export interface Ending {
+  /** Its name in the source. */
+  name: string;
+  /** Its event. Its epilogues have that as a cause. */
+  event: number;
+}
+
 /** Something besides a person that can fill a role. */
 export interface Entity {
   /** The name by which the host and the source name it. */
@@ -277,7 +287,7 @@ export interface Event {
   /** The first turn is step 0, and backstory lies before it. */
   step: number;
   /** What sort of thing it was. */
-  kind: "backstory" | "exchange" | "trigger" | "expiry" | "change" | "raised" | "arrival" | "departure" | "emotion" | "relation" | "told" | "reading" | "discussion" | "regrouping" | "goal" | "activity" | "setback" | "breach" | "habit" | "exposure" | "story" | "chat" | "death";
+  kind: "backstory" | "exchange" | "trigger" | "expiry" | "change" | "raised" | "arrival" | "departure" | "emotion" | "relation" | "told" | "reading" | "discussion" | "regrouping" | "goal" | "activity" | "setback" | "breach" | "habit" | "exposure" | "story" | "chat" | "death" | "ending";
   /** Who did it, or whom it befell. */
   actor: string | null;
   /** To whom it was done. */
@@ -286,6 +296,8 @@ export interface Event {
   text: string;
   /** The text is the author's own summary, and not one of the engine's stock phrases. */
   authored: boolean;
+  /** Its author has asked for it to be left out of the story. */
+  quiet?: boolean;
   /** The ids of the events that led directly to this one. */
   causes: Array<number>;
   /** The exchange, trigger, goal, action or norm, the label that the host raised, or the subject that was read or discussed. */
@@ -630,6 +642,24 @@ export interface Problem {
   skippable: boolean;
 }
 
+/** A scene that waits for a player. */
+export interface Prompt {
+  /** The player's character. */
+  character: string;
+  /** Who waits for the answer. */
+  asker: string;
+  /** The id of the exchange. */
+  exchange: string;
+  /** The event to be replied to. With none, the question is whether they accept the exchange. */
+  event: number | null;
+  /** Of that question: the words with which the asker would open, if they speak first. */
+  line: Line | null;
+  /** The step that begins by taking silence for an answer. */
+  until: number;
+  /** What they can answer, in the author's order. */
+  responses: Array<Response>;
+}
+
 /** A rule that counted. */
 export interface Reason {
   /** The rule's stable id. */
@@ -668,6 +698,18 @@ export interface Relation {
   familiarity: number;
   /** How like-minded they think the other, from 0 to 1. */
   solidarity: number;
+}
+
+/** One thing that a player can answer. */
+export interface Response {
+  /** `accept`, `reject`, `silence` or `leaving`, or for some words an id that stays the same while they do. */
+  id: string;
+  /** What a menu would show. */
+  text: string;
+  /** The text is what they would say. */
+  spoken: boolean;
+  /** How their character's own rules weigh it. */
+  desire: Weighing;
 }
 
 /** One round of a discussion. */
@@ -951,6 +993,10 @@ export abstract class Calls {
   discuss(subject: string, participants: Array<string>, rounds: number): Array<Event>;
   /** Hands a character to a player, or back. */
   setPlayer(character: string, player: boolean): Array<Event>;
+  /** Has a player be asked whether they accept an exchange, or no longer. */
+  setAnswering(character: string, answering: boolean): Array<Event>;
+  /** Gives a player's answer to their prompt. */
+  answer(character: string, response: string): Array<Event>;
   /** Takes a character off stage, or brings them back. */
   setOffstage(character: string, offstage: boolean): Array<Event>;
   /** Gives a character an order, which comes before all their goals. */
@@ -986,7 +1032,7 @@ export abstract class Calls {
   /** Lets time pass with everyone living coarsely. */
   skip(days?: number, hours?: number, minutes?: number, steps?: number): Array<Event>;
   /** Has commands give back only some kinds of event. */
-  subscribe(kinds?: Array<"backstory" | "exchange" | "trigger" | "expiry" | "change" | "raised" | "arrival" | "departure" | "emotion" | "relation" | "told" | "reading" | "discussion" | "regrouping" | "goal" | "activity" | "setback" | "breach" | "habit" | "exposure" | "story" | "chat" | "death"> | null): Array<Event>;
+  subscribe(kinds?: Array<"backstory" | "exchange" | "trigger" | "expiry" | "change" | "raised" | "arrival" | "departure" | "emotion" | "relation" | "told" | "reading" | "discussion" | "regrouping" | "goal" | "activity" | "setback" | "breach" | "habit" | "exposure" | "story" | "chat" | "death" | "ending"> | null): Array<Event>;
   /** Starts to record commands, in place of any earlier recording. */
   startRecording(): Array<Event>;
   /** Plays a recording from the state in which it began, and fails if the game comes out differently. */
@@ -999,6 +1045,10 @@ export abstract class Calls {
   exchanges(): Array<Exchange>;
   /** The story goals, and how near each is. */
   goals(): Array<Goal>;
+  /** What players are being asked, the earliest first. */
+  prompts(): Array<Prompt>;
+  /** How the story ended, if it has. */
+  ending(): Ending | null;
   /** What the next step would do, if anything. */
   upcoming(): Choice | null;
   /** The remembered events from the id `first` on. Ids count from 1, and the backstory comes first. */

@@ -21,6 +21,8 @@ export class Calls {
   read(character, subject) { return this.request({ command: "read", character, subject }); }
   discuss(subject, participants, rounds) { return this.request({ command: "discuss", subject, participants, rounds }); }
   setPlayer(character, player) { return this.request({ command: "set_player", character, player }); }
+  setAnswering(character, answering) { return this.request({ command: "set_answering", character, answering }); }
+  answer(character, response) { return this.request({ command: "answer", character, response }); }
   setOffstage(character, offstage) { return this.request({ command: "set_offstage", character, offstage }); }
   order(character, order) { return this.request({ command: "order", character, order }); }
   setNavigation(host) { return this.request({ command: "set_navigation", host }); }
@@ -45,6 +47,8 @@ export class Calls {
   characters() { return this.request({ query: "characters" }); }
   exchanges() { return this.request({ query: "exchanges" }); }
   goals() { return this.request({ query: "goals" }); }
+  prompts() { return this.request({ query: "prompts" }); }
+  ending() { return this.request({ query: "ending" }); }
   upcoming() { return this.request({ query: "upcoming" }); }
   events(first) { return this.request({ query: "events", first }); }
   fact(fact) { return this.request({ query: "fact", fact }); }

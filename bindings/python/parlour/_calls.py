@@ -49,7 +49,7 @@ class Because:
     """Counted from 1."""
     step: int
     """The first turn is step 0, and backstory lies before it."""
-    kind: Literal["backstory", "exchange", "trigger", "expiry", "change", "raised", "arrival", "departure", "emotion", "relation", "told", "reading", "discussion", "regrouping", "goal", "activity", "setback", "breach", "habit", "exposure", "story", "chat", "death"]
+    kind: Literal["backstory", "exchange", "trigger", "expiry", "change", "raised", "arrival", "departure", "emotion", "relation", "told", "reading", "discussion", "regrouping", "goal", "activity", "setback", "breach", "habit", "exposure", "story", "chat", "death", "ending"]
     """What sort of thing it was."""
     actor: str | None
     """Who did it, or whom it befell."""
@@ -59,6 +59,8 @@ class Because:
     """The event in a sentence."""
     authored: bool
     """The text is the author's own summary, and not one of the engine's stock phrases."""
+    quiet: bool
+    """Its author has asked for it to be left out of the story."""
     causes: list[int]
     """The ids of the events that led directly to this one."""
     name: str | None
@@ -128,6 +130,7 @@ class Because:
             json.get("target"),
             json["text"],
             json["authored"],
+            json.get("quiet", False),
             json["causes"],
             json.get("name"),
             json.get("accepted"),
@@ -388,6 +391,23 @@ class Discussion:
 
 
 @dataclass(slots=True)
+class Ending:
+    """How the story ended."""
+
+    name: str
+    """Its name in the source."""
+    event: int
+    """Its event. Its epilogues have that as a cause."""
+
+    @classmethod
+    def from_json(cls, json: Any) -> Ending:
+        return cls(
+            json["name"],
+            json["event"],
+        )
+
+
+@dataclass(slots=True)
 class Entity:
     """Something besides a person that can fill a role."""
 
@@ -485,7 +505,7 @@ class Event:
     """Counted from 1."""
     step: int
     """The first turn is step 0, and backstory lies before it."""
-    kind: Literal["backstory", "exchange", "trigger", "expiry", "change", "raised", "arrival", "departure", "emotion", "relation", "told", "reading", "discussion", "regrouping", "goal", "activity", "setback", "breach", "habit", "exposure", "story", "chat", "death"]
+    kind: Literal["backstory", "exchange", "trigger", "expiry", "change", "raised", "arrival", "departure", "emotion", "relation", "told", "reading", "discussion", "regrouping", "goal", "activity", "setback", "breach", "habit", "exposure", "story", "chat", "death", "ending"]
     """What sort of thing it was."""
     actor: str | None
     """Who did it, or whom it befell."""
@@ -495,6 +515,8 @@ class Event:
     """The event in a sentence."""
     authored: bool
     """The text is the author's own summary, and not one of the engine's stock phrases."""
+    quiet: bool
+    """Its author has asked for it to be left out of the story."""
     causes: list[int]
     """The ids of the events that led directly to this one."""
     name: str | None
@@ -542,6 +564,7 @@ class Event:
             json.get("target"),
             json["text"],
             json["authored"],
+            json.get("quiet", False),
             json["causes"],
             json.get("name"),
             json.get("accepted"),
@@ -1143,6 +1166,38 @@ class Problem:
 
 
 @dataclass(slots=True)
+class Prompt:
+    """A scene that waits for a player."""
+
+    character: str
+    """The player's character."""
+    asker: str
+    """Who waits for the answer."""
+    exchange: str
+    """The id of the exchange."""
+    event: int | None
+    """The event to be replied to. With none, the question is whether they accept the exchange."""
+    line: Line | None
+    """Of that question: the words with which the asker would open, if they speak first."""
+    until: int
+    """The step that begins by taking silence for an answer."""
+    responses: list[Response]
+    """What they can answer, in the author's order."""
+
+    @classmethod
+    def from_json(cls, json: Any) -> Prompt:
+        return cls(
+            json["character"],
+            json["asker"],
+            json["exchange"],
+            json.get("event"),
+            None if (x := json.get("line")) is None else Line.from_json(x),
+            json["until"],
+            [Response.from_json(y) for y in json["responses"]],
+        )
+
+
+@dataclass(slots=True)
 class Reason:
     """A rule that counted."""
 
@@ -1214,6 +1269,29 @@ class Relation:
             float(json["dominance"]),
             float(json["familiarity"]),
             float(json["solidarity"]),
+        )
+
+
+@dataclass(slots=True)
+class Response:
+    """One thing that a player can answer."""
+
+    id: str
+    """`accept`, `reject`, `silence` or `leaving`, or for some words an id that stays the same while they do."""
+    text: str
+    """What a menu would show."""
+    spoken: bool
+    """The text is what they would say."""
+    desire: Weighing
+    """How their character's own rules weigh it."""
+
+    @classmethod
+    def from_json(cls, json: Any) -> Response:
+        return cls(
+            json["id"],
+            json["text"],
+            json["spoken"],
+            Weighing.from_json(json["desire"]),
         )
 
 
@@ -1788,6 +1866,18 @@ class Calls(ABC):
         answer: list[Event] = [Event.from_json(y) for y in json]
         return answer
 
+    def set_answering(self, character: str, answering: bool) -> list[Event]:
+        """Has a player be asked whether they accept an exchange, or no longer."""
+        json = self._call("command", "set_answering", {"character": character, "answering": answering})
+        answer: list[Event] = [Event.from_json(y) for y in json]
+        return answer
+
+    def answer(self, character: str, response: str) -> list[Event]:
+        """Gives a player's answer to their prompt."""
+        json = self._call("command", "answer", {"character": character, "response": response})
+        answer: list[Event] = [Event.from_json(y) for y in json]
+        return answer
+
     def set_offstage(self, character: str, offstage: bool) -> list[Event]:
         """Takes a character off stage, or brings them back."""
         json = self._call("command", "set_offstage", {"character": character, "offstage": offstage})
@@ -1890,7 +1980,7 @@ class Calls(ABC):
         answer: list[Event] = [Event.from_json(y) for y in json]
         return answer
 
-    def subscribe(self, kinds: list[Literal["backstory", "exchange", "trigger", "expiry", "change", "raised", "arrival", "departure", "emotion", "relation", "told", "reading", "discussion", "regrouping", "goal", "activity", "setback", "breach", "habit", "exposure", "story", "chat", "death"]] | None = None) -> list[Event]:
+    def subscribe(self, kinds: list[Literal["backstory", "exchange", "trigger", "expiry", "change", "raised", "arrival", "departure", "emotion", "relation", "told", "reading", "discussion", "regrouping", "goal", "activity", "setback", "breach", "habit", "exposure", "story", "chat", "death", "ending"]] | None = None) -> list[Event]:
         """Has commands give back only some kinds of event."""
         json = self._call("command", "subscribe", {"kinds": kinds})
         answer: list[Event] = [Event.from_json(y) for y in json]
@@ -1930,6 +2020,18 @@ class Calls(ABC):
         """The story goals, and how near each is."""
         json = self._call("query", "goals", {})
         answer: list[Goal] = [Goal.from_json(y) for y in json]
+        return answer
+
+    def prompts(self) -> list[Prompt]:
+        """What players are being asked, the earliest first."""
+        json = self._call("query", "prompts", {})
+        answer: list[Prompt] = [Prompt.from_json(y) for y in json]
+        return answer
+
+    def ending(self) -> Ending | None:
+        """How the story ended, if it has."""
+        json = self._call("query", "ending", {})
+        answer: Ending | None = None if (x := json) is None else Ending.from_json(x)
         return answer
 
     def upcoming(self) -> Choice | None:

@@ -174,6 +174,8 @@ impl Action {
             .filter(|effect| effect.fact.link.is_none() && effect.fact.is_only_about(&self.roles[0]));
         handled.chain(own.map(|effect| {
             let up = match effect.operation {
+                // A sum is taken to go the way of its first score.
+                _ if let Some((_, factor)) = effect.terms.first() => Some(*factor > Number::ZERO),
                 Operation::Add(amount) => Some(amount > Number::ZERO),
                 Operation::Set(value) => (value == Number::ZERO).then_some(false),
                 operation => Some(operation != Operation::End),

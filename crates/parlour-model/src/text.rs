@@ -138,8 +138,8 @@ pub mod narration {
     pub const REPLIED: &str = "narration.replied";
     pub const SAID_NOTHING: &str = "narration.said_nothing";
     pub const WALKED_OFF: &str = "narration.walked_off";
-    pub const ACCEPT: &str = "narration.accept";
-    pub const REJECT: &str = "narration.reject";
+    pub const SAY_YES: &str = "narration.say_yes";
+    pub const SAY_NO: &str = "narration.say_no";
     pub const SAY_NOTHING: &str = "narration.say_nothing";
     pub const WALK_OFF: &str = "narration.walk_off";
     pub const PLAYERS_CHOICE: &str = "narration.players_choice";

@@ -249,7 +249,9 @@ impl World {
 
     pub(crate) fn find_effects(&self, text: &str) -> Result<Vec<Effect>, Error> {
         let effects = self.glossary().effects(text).map_err(Error::request)?;
-        self.all_present(effects.iter().flat_map(|effect| &effect.fact.people)).map(|()| effects)
+        let scores = effects.iter().flat_map(|effect| &effect.terms).map(|(score, _)| score);
+        let facts = effects.iter().map(|effect| &effect.fact).chain(scores);
+        self.all_present(facts.flat_map(|fact| &fact.people)).map(|()| effects)
     }
 
     pub(crate) fn all_present<'a>(&self, mut people: impl Iterator<Item = &'a Who>) -> Result<(), Error> {

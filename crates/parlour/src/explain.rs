@@ -158,6 +158,7 @@ impl World {
             repeat_cost: decision.map_or(0.0, |decision| decision.repeat_cost.to_f64()),
             response: decision
                 .filter(|_| !event.detail.faded && matches!(event.detail.happening, Happening::Exchange(_)))
+                .filter(|_| !parlour_sim::text::screens::is_reply(self.view(), event))
                 .map(|decision| self.weighing(&decision.response)),
             appraisals: feeling.map(|own| self.weighing(&own.appraisals).reasons).unwrap_or_default(),
             displays: feeling.map(|own| self.weighing(&own.displays).reasons).unwrap_or_default(),

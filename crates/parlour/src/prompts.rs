@@ -126,7 +126,7 @@ impl World {
             Answer::Reply(reply) => reply,
             Answer::Consent(plan) => {
                 let (id, phrase) =
-                    if plan.accepted { ("accept", narration::ACCEPT) } else { ("reject", narration::REJECT) };
+                    if plan.accepted { ("accept", narration::SAY_YES) } else { ("reject", narration::SAY_NO) };
                 let mut reasons = self
                     .checked(self.simulation.decider().assess(plan.made))?
                     .map(|decision| decision.response)

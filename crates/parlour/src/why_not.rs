@@ -148,6 +148,9 @@ impl World {
         let (made, simulation) = (self.find_move(exchange, actor, target)?, &self.simulation);
         let (compiled, text) = (&simulation.program().exchanges[made.exchange], self.move_text(made));
         let mut answer = self.blank_answer(compiled.root.pattern.span);
+        if self.ending().is_some() {
+            return Ok(WhyNot { verdict: Verdict::Barred, text: "the story has ended".to_owned(), ..answer });
+        }
         let hurdle = match self.checked(simulation.decider().hurdle(made))? {
             Some(Hurdle::Offstage(absent)) => {
                 return Ok(WhyNot {

@@ -58,6 +58,9 @@ namespace Parlour
         /// <summary>The text is the author's own summary, and not one of the engine's stock phrases.</summary>
         public bool Authored => Json.Field(json, "authored") is true;
 
+        /// <summary>Its author has asked for it to be left out of the story.</summary>
+        public bool Quiet => Json.Field(json, "quiet") is true;
+
         /// <summary>The ids of the events that led directly to this one.</summary>
         public IReadOnlyList<long> Causes => Json.List(Json.Field(json, "causes"), x0 => (long)(double)x0!);
 
@@ -345,6 +348,19 @@ namespace Parlour
         public IReadOnlyList<Round> Rounds => Json.List(Json.Field(json, "rounds"), x0 => new Round(x0));
     }
 
+    /// <summary>How the story ended.</summary>
+    public sealed class Ending
+    {
+        readonly object? json;
+        internal Ending(object? json) => this.json = json;
+
+        /// <summary>Its name in the source.</summary>
+        public string Name => (string)Json.Field(json, "name")!;
+
+        /// <summary>Its event. Its epilogues have that as a cause.</summary>
+        public long Event => (long)(double)Json.Field(json, "event")!;
+    }
+
     /// <summary>Something besides a person that can fill a role.</summary>
     public sealed class Entity
     {
@@ -449,6 +465,9 @@ namespace Parlour
 
         /// <summary>The text is the author's own summary, and not one of the engine's stock phrases.</summary>
         public bool Authored => Json.Field(json, "authored") is true;
+
+        /// <summary>Its author has asked for it to be left out of the story.</summary>
+        public bool Quiet => Json.Field(json, "quiet") is true;
 
         /// <summary>The ids of the events that led directly to this one.</summary>
         public IReadOnlyList<long> Causes => Json.List(Json.Field(json, "causes"), x0 => (long)(double)x0!);
@@ -988,6 +1007,34 @@ namespace Parlour
         public bool Skippable => Json.Field(json, "skippable") is true;
     }
 
+    /// <summary>A scene that waits for a player.</summary>
+    public sealed class Prompt
+    {
+        readonly object? json;
+        internal Prompt(object? json) => this.json = json;
+
+        /// <summary>The player's character.</summary>
+        public string Character => (string)Json.Field(json, "character")!;
+
+        /// <summary>Who waits for the answer.</summary>
+        public string Asker => (string)Json.Field(json, "asker")!;
+
+        /// <summary>The id of the exchange.</summary>
+        public string Exchange => (string)Json.Field(json, "exchange")!;
+
+        /// <summary>The event to be replied to. With none, the question is whether they accept the exchange.</summary>
+        public long? Event => Json.Field(json, "event") is object some ? (long)(double)some! : (long?)null;
+
+        /// <summary>Of that question: the words with which the asker would open, if they speak first.</summary>
+        public Line? Line => Json.Field(json, "line") is object some ? new Line(some) : (Line?)null;
+
+        /// <summary>The step that begins by taking silence for an answer.</summary>
+        public long Until => (long)(double)Json.Field(json, "until")!;
+
+        /// <summary>What they can answer, in the author's order.</summary>
+        public IReadOnlyList<Response> Responses => Json.List(Json.Field(json, "responses"), x0 => new Response(x0));
+    }
+
     /// <summary>A rule that counted.</summary>
     public sealed class Reason
     {
@@ -1049,6 +1096,25 @@ namespace Parlour
 
         /// <summary>How like-minded they think the other, from 0 to 1.</summary>
         public double Solidarity => (double)Json.Field(json, "solidarity")!;
+    }
+
+    /// <summary>One thing that a player can answer.</summary>
+    public sealed class Response
+    {
+        readonly object? json;
+        internal Response(object? json) => this.json = json;
+
+        /// <summary>`accept`, `reject`, `silence` or `leaving`, or for some words an id that stays the same while they do.</summary>
+        public string Id => (string)Json.Field(json, "id")!;
+
+        /// <summary>What a menu would show.</summary>
+        public string Text => (string)Json.Field(json, "text")!;
+
+        /// <summary>The text is what they would say.</summary>
+        public bool Spoken => Json.Field(json, "spoken") is true;
+
+        /// <summary>How their character's own rules weigh it.</summary>
+        public Weighing Desire => new Weighing(Json.Field(json, "desire"));
     }
 
     /// <summary>One round of a discussion.</summary>
@@ -1508,6 +1574,14 @@ namespace Parlour
         public IReadOnlyList<WorldEvent> SetPlayer(string @character, bool @player) =>
             Json.List(Call("command", "set_player", new Fields { ["character"] = @character, ["player"] = @player }), x0 => new WorldEvent(x0));
 
+        /// <summary>Has a player be asked whether they accept an exchange, or no longer.</summary>
+        public IReadOnlyList<WorldEvent> SetAnswering(string @character, bool @answering) =>
+            Json.List(Call("command", "set_answering", new Fields { ["character"] = @character, ["answering"] = @answering }), x0 => new WorldEvent(x0));
+
+        /// <summary>Gives a player's answer to their prompt.</summary>
+        public IReadOnlyList<WorldEvent> Answer(string @character, string @response) =>
+            Json.List(Call("command", "answer", new Fields { ["character"] = @character, ["response"] = @response }), x0 => new WorldEvent(x0));
+
         /// <summary>Takes a character off stage, or brings them back.</summary>
         public IReadOnlyList<WorldEvent> SetOffstage(string @character, bool @offstage) =>
             Json.List(Call("command", "set_offstage", new Fields { ["character"] = @character, ["offstage"] = @offstage }), x0 => new WorldEvent(x0));
@@ -1603,6 +1677,14 @@ namespace Parlour
         /// <summary>The story goals, and how near each is.</summary>
         public IReadOnlyList<Goal> Goals() =>
             Json.List(Call("query", "goals", new Fields {  }), x0 => new Goal(x0));
+
+        /// <summary>What players are being asked, the earliest first.</summary>
+        public IReadOnlyList<Prompt> Prompts() =>
+            Json.List(Call("query", "prompts", new Fields {  }), x0 => new Prompt(x0));
+
+        /// <summary>How the story ended, if it has.</summary>
+        public Ending? Ending() =>
+            Call("query", "ending", new Fields {  }) is object some ? new Ending(some) : (Ending?)null;
 
         /// <summary>What the next step would do, if anything.</summary>
         public Choice? Upcoming() =>

@@ -180,6 +180,7 @@ pub fn run(arguments: &Run, out: &mut Output) -> Outcome {
     }
     if steps > 0
         && recording.is_none()
+        && world.ending().is_none()
         && let Some(cause) = silence.cause(&world)?
     {
         out.say(DIM, &format!("Nobody had an exchange: {cause}."))?;
@@ -189,7 +190,7 @@ pub fn run(arguments: &Run, out: &mut Output) -> Outcome {
         (_, Some(save)) => format!("{turns}. Go on with: parlour run {}", choice.as_typed_from(Some(save))),
         (Some(event), _) => format!("{turns}. Ask why with: parlour why {typed} --event {event}"),
         (None, _) if steps == 0 => return Ok(()),
-        (None, _) if world.time().is_some() => format!("{turns}."),
+        (None, _) if world.time().is_some() || world.ending().is_some() => format!("{turns}."),
         (None, _) => format!(
             "In {turns}, nobody could do anything that they wanted. See what they want with: parlour volitions {typed}"
         ),

@@ -2,7 +2,8 @@ use std::collections::{BTreeSet, VecDeque};
 use std::rc::Rc;
 
 use parlour::{
-    Bundle, Choice, Command, Event, EventKind, Feelings, Goal, Layer, Migration, Move, Nature, Question, Value, World,
+    Bundle, Choice, Command, Event, EventKind, Feelings, Goal, Layer, Migration, Move, Nature, Prompt, Question, Value,
+    World,
 };
 
 use super::words::Request;
@@ -139,7 +140,7 @@ impl Game {
     /// Says whether to go on playing.
     pub fn obey(&mut self, request: Request, out: &mut Output) -> Outcome<bool> {
         let (asked, had_ended) = (prompts::of(&self.now.world, &self.player)?, self.now.world.ending().is_some());
-        let is_reminder = request == Request::Options(None);
+        let is_reminder = matches!(request, Request::Options(None) | Request::Undo);
         match (request, &asked) {
             (Request::Quit, _) => return Ok(false),
             (Request::Pick(number), Some(prompt)) => {
@@ -148,9 +149,18 @@ impl Game {
                     None => refuse(format!("Answer with a number from 1 to {}.", prompt.responses.len())),
                 }
             }
+            (Request::Consent(_), Some(prompt)) if prompt.event.is_some() => {
+                refuse(format!("Answer with a number from 1 to {}.", prompt.responses.len()))
+            }
             (Request::Consent(accepts), Some(_)) => self.answer(if accepts { "accept" } else { "reject" }, out),
+            (request @ (Request::Wait(_) | Request::Order(_) | Request::Do { .. }), Some(prompt)) => {
+                self.keep_silent(prompt, out)?;
+                if self.must_pause()? { Ok(()) } else { self.carry_on(request, out) }
+            }
             (Request::Options(None), Some(_)) => Ok(()),
-            (Request::Options(_) | Request::Wait(_) | Request::Order(_), _) if had_ended => {
+            (Request::Options(_) | Request::Wait(_) | Request::Order(_) | Request::Do { .. } | Request::Pick(_), _)
+                if had_ended =>
+            {
                 refuse("The story has ended. You can ask `why`, `undo` or `quit`.")
             }
             (request, _) => self.carry_on(request, out),
@@ -161,7 +171,7 @@ impl Game {
         } else if let Some(prompt) =
             prompts::of(&self.now.world, &self.player)?.filter(|now| is_reminder || Some(now) != asked.as_ref())
         {
-            prompts::show(&self.now.world, &prompt, out)?;
+            prompts::show(&self.now.world, &prompt, is_reminder, out)?;
         }
         Ok(true)
     }
@@ -182,6 +192,16 @@ impl Game {
         self.remember(before);
         self.tell(&events, out)?;
         self.report_progress(&goals, out).map(drop)
+    }
+
+    /// To a plain question, silence is a refusal.
+    fn keep_silent(&mut self, prompt: &Prompt, out: &mut Output) -> Outcome {
+        let Some(silence) = prompt.responses.iter().find(|own| ["silence", "reject"].contains(&&*own.id)) else {
+            return Ok(());
+        };
+        let (before, events) = (self.now.clone(), self.now.world.answer(&self.player, &silence.id)?);
+        self.remember(before);
+        self.tell(&events, out).map(drop)
     }
 
     fn carry_on(&mut self, request: Request, out: &mut Output) -> Outcome {
@@ -469,6 +489,7 @@ impl Game {
         let (world, plainly) = (&self.now.world, Storyteller::new(&self.now.world, false));
         events.iter().try_fold(false, |told, event| {
             let now_told = match event.kind {
+                _ if event.quiet => false,
                 _ if world.time().is_some() => {
                     (concerns_player(event)
                         || event.kind == EventKind::Ending

@@ -4,18 +4,22 @@ use parlour::{Prompt, World};
 
 use crate::failure::Outcome;
 use crate::output::{BOLD, DIM, NAME, Output, PLAIN};
-use crate::view::story::name;
+use crate::view::story::{Storyteller, name};
 
 pub fn of(world: &World, player: &str) -> Outcome<Option<Prompt>> {
     Ok(world.prompts()?.into_iter().find(|prompt| prompt.character == player))
 }
 
-pub fn show(world: &World, prompt: &Prompt, out: &mut Output) -> Outcome {
+/// As a reminder, it repeats what is to be answered.
+pub fn show(world: &World, prompt: &Prompt, is_reminder: bool, out: &mut Output) -> Outcome {
     let asker = name(world, &prompt.asker);
     if prompt.event.is_none() {
         let exchange = world.exchanges().into_iter().find(|own| own.id == prompt.exchange).map(|own| own.name);
         out.gap()?;
         out.say(BOLD, &format!("{asker} to you: {}.", exchange.unwrap_or_default()))?;
+    }
+    if let Some(event) = prompt.event.filter(|_| is_reminder).and_then(|id| world.events(id).next()) {
+        Storyteller::new(world, false).scene(world, &event, out)?;
     }
     if let Some(line) = &prompt.line {
         out.wrapped(&[(PLAIN, "      "), (NAME, &format!("{asker}: "))], PLAIN, &line.text)?;

@@ -99,7 +99,9 @@ fn event(world: &World, why: &Because, teller: &Storyteller, out: &mut Output) -
     let [actor, target] = [&event.actor, &event.target].map(|id| id.as_deref().map(|id| story::name(world, id)));
     let (actor, name) = (actor.unwrap_or_default(), event.name.as_deref().unwrap_or_default());
     if let Some(desire) = why.desire.as_ref().filter(|own| event.kind != EventKind::Goal || !own.reasons.is_empty()) {
-        let title = if why.chosen {
+        let title = if event.kind == EventKind::Exchange && why.response.is_none() {
+            format!("Why {actor} gave this reply")
+        } else if why.chosen {
             format!("Why {actor} chose {name}")
         } else {
             format!("{actor} was told to {name}. Their own reasons")
@@ -121,6 +123,7 @@ fn event(world: &World, why: &Because, teller: &Storyteller, out: &mut Output) -
         }
     }
     let title = match event.kind {
+        EventKind::Exchange if why.response.is_none() => "Where it is written".to_owned(),
         EventKind::Exchange => "Why this outcome".to_owned(),
         EventKind::Emotion | EventKind::Relation | EventKind::Told | EventKind::Regrouping if why.facts.is_empty() => {
             String::new()
@@ -137,6 +140,7 @@ fn event(world: &World, why: &Because, teller: &Storyteller, out: &mut Output) -
         EventKind::Reading | EventKind::Regrouping => "What bore on it".to_owned(),
         EventKind::Emotion | EventKind::Relation | EventKind::Told => "What bore on it".to_owned(),
         EventKind::Trigger => format!("The trigger \"{name}\" fired"),
+        EventKind::Ending => format!("The story came to the ending \"{name}\""),
         EventKind::Backstory => "This is backstory".to_owned(),
         EventKind::Expiry => "Its time ran out".to_owned(),
         _ => "This was changed from outside the story".to_owned(),
@@ -148,7 +152,7 @@ fn event(world: &World, why: &Because, teller: &Storyteller, out: &mut Output) -
             (DIM, &why.source.as_ref().map(|source| format!("  ({source})")).unwrap_or_default()),
         ])?;
     }
-    if why.facts.is_empty() && event.kind == EventKind::Exchange {
+    if why.facts.is_empty() && why.response.is_some() {
         out.line(&[(PLAIN, MARGIN), (DIM, "Nothing more specific and fresh fitted.")])?;
     }
     grounds(&why.facts, MARGIN, out)?;

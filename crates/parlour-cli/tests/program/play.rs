@@ -100,3 +100,17 @@ fn a_player_answers_by_number_and_both_play_and_run_stop_at_the_end() {
     let out = desk.typing("run w.parlour --steps 50", "").out;
     assert!(out.contains("The bells rang.") && out.contains("1 turn."), "{out}");
 }
+
+#[test]
+fn to_wait_is_to_say_nothing_and_a_quiet_trigger_is_not_told() {
+    let desk = Desk::new();
+    desk.write(
+        "w.parlour",
+        "character Ann\ncharacter Bo\nexchange ask(x, y)\n  when x is Ann\n  only once\n  x prefers +5\n  \
+         x: \"Well?\"\n  y replies within 5 turns\n    \"Never.\"\n\
+         trigger \"spy\"\n  when ask(x, y) just now\n  quietly\n  summary \"a maid listened\"\n",
+    );
+    let out = desk.typing("play w.parlour --as Bo", "wait\nyes\noptions\nwait\n").out;
+    assert!(out.contains("a number from 1 to 2") && out.contains("Bo said nothing to Ann."), "{out}");
+    assert!(out.matches("Ann: Well?").count() == 2 && !out.contains("maid"), "{out}");
+}

@@ -376,7 +376,9 @@ impl Checker<'_> {
             (Domain::Flag { .. }, Operation::Set(_) | Operation::Add(_)) => {
                 wrong("name it to start it, or put `not` before it to end it")
             }
-            (Domain::Score { low, high, .. }, Operation::Set(value)) if !(low..=high).contains(&value) => {
+            (Domain::Score { low, high, .. }, Operation::Set(value))
+                if effect.terms.is_empty() && !(low..=high).contains(&value) =>
+            {
                 Problem::error(span, format!("`{name}` goes from {low} to {high}, so it cannot be {value}"))
             }
             _ => return,

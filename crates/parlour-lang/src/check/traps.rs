@@ -51,7 +51,7 @@ impl Checker<'_> {
 
     fn outcomes(&mut self, world: &World, exchange: &Exchange, branch: &Branch, above: &[Condition]) {
         let conditions = [above, &branch.conditions].concat();
-        for child in branch.branches() {
+        for child in branch.branches().iter().chain(branch.replies()) {
             self.outcomes(world, exchange, child, &conditions);
         }
         let Some(outcome) = branch.outcome() else { return };

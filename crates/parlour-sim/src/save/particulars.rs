@@ -259,7 +259,7 @@ impl Restorer<'_> {
             self.entity_of(Nature::Place, saved.particulars[Particulars::PLACE])?;
         for particular in label.particulars.iter().filter(|particular| particular.slot != Particulars::PLACE) {
             let is_it = |&slot: &usize| {
-                self.snapshot.particulars.slot_today(label, slot, &self.renames) == Some(particular.slot)
+                self.snapshot.particulars.slot_today(label, slot, self.renames) == Some(particular.slot)
             };
             let number = (0..Particulars::PLACE).find(is_it).and_then(|slot| saved.particulars[slot]);
             let known = number.map(|number| self.named(number)).transpose()?;

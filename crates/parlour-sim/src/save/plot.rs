@@ -83,7 +83,7 @@ impl Restorer<'_> {
             )?;
             require(prompts.open.iter().all(|earlier| earlier.asked != asked), "someone is asked two things at once")?;
             match self
-                .matter(&prompt.matter, asked != asker)?
+                .matter(&prompt.matter, (asked, asker))?
                 .filter(|_| self.roster.is_present(asked) && self.roster.is_present(asker))
             {
                 Some(matter) => prompts.open.push(Prompt { asked, asker, matter, until: prompt.until }),
@@ -105,14 +105,14 @@ impl Restorer<'_> {
     }
 
     /// `None` if the source no longer has it as it was.
-    fn matter(&self, saved: &SavedMatter, is_directed: bool) -> Checked<Option<Matter>> {
+    fn matter(&self, saved: &SavedMatter, (asked, asker): (CharacterId, CharacterId)) -> Checked<Option<Matter>> {
         let program = self.program;
         match saved {
             SavedMatter::Consent { exchange, is_chosen } => {
                 let name = self.renames.current(Renamed::Exchange, exchange);
                 let found = (0..program.exchanges.len())
                     .find(|&at| program.exchange_name(at) == name && program.exchanges[at].directed);
-                Ok(found.filter(|_| is_directed).map(|exchange| Matter::Consent { exchange, is_chosen: *is_chosen }))
+                Ok(found.filter(|_| asked != asker).map(|exchange| Matter::Consent { exchange, is_chosen: *is_chosen }))
             }
             SavedMatter::Reply { outcome, roles, event } => {
                 let id = self.renames.current_id(outcome);
@@ -125,6 +125,8 @@ impl Restorer<'_> {
                     program.scenes[program.outcomes[outcome].scene].credit.roles.iter().map(filler).collect();
                 let (binding, event) =
                     (fillers.map(|fillers| self.binding(&fillers)).transpose()?, self.past_event(*event)?);
+                let who = program.outcomes[outcome].replies.as_ref().map(|replies| replies.who);
+                let binding = binding.filter(|binding| who.is_some_and(|who| binding.person(who) == asked));
                 Ok(binding.map(|binding| Matter::Reply { outcome, binding, event }))
             }
         }

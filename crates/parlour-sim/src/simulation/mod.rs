@@ -92,10 +92,11 @@ impl Simulation {
         self.forgetting.forget(&self.program, &mut self.shared, keepers);
         if self.view().course().ending.is_none() {
             self.act(lead)?;
-        } else {
-            self.prompts.open.clear();
         }
         let fired = commit!(self).fire_triggers();
+        if self.view().course().ending.is_some() {
+            self.prompts.open.clear();
+        }
         self.settle_fates()?;
         commit!(self).tell_stories();
 

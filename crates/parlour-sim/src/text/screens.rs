@@ -51,6 +51,11 @@ pub fn phrase_in_words(view: View, phrase: &'static str) -> String {
     stock_clause(view, phrase, Binding::EMPTY, &[], None)
 }
 
+/// Whether an event answers an earlier part of its scene.
+pub fn is_reply(view: View, event: &Event) -> bool {
+    view.program.outcomes.iter().any(|own| own.form.is_some() && Some(own.scene) == event.detail.scene)
+}
+
 /// Whether an event's author has asked for it to be left out of the story.
 pub fn is_quiet(view: View, event: &Event) -> bool {
     event.detail.scene.is_some_and(|scene| view.program.scenes[scene].is_quiet)

@@ -122,6 +122,16 @@ fn in_real_time_the_rest_of_the_world_goes_on_while_a_player_thinks() {
 }
 
 #[test]
+fn a_prompt_is_dropped_when_the_story_ends_or_an_edit_puts_it_to_someone_else() {
+    let ended = asked(&format!("{DEMAND}\nending \"Over\"\n  when demand(x, y) just now"));
+    assert!(ended.ending().is_some() && ended.prompts().unwrap().is_empty());
+
+    let edited = bundle(&DEMAND.replace("\n  y replies", "\n  x replies"));
+    let restored = World::restore(&edited, &Options::new(), &asked(DEMAND).save()).unwrap().0;
+    assert!(restored.prompts().unwrap().is_empty());
+}
+
+#[test]
 fn mistakes_in_replies_are_placed_and_explained() {
     let start = "exchange ask(x, y)\n  y replies\n";
     for (rest, line, words) in [

@@ -29,6 +29,7 @@ fn a_chance_comes_up_about_as_often_as_it_says() {
 fn a_sum_reads_scores_and_stays_in_range() {
     for (effect, value) in [
         ("= trust(y, x) * 0.5 + 3", 13),
+        ("= trust(y, x) * 2 - 1", 39),
         ("+= 2 * trust(y, x) - trust(x, y)", 40),
         ("-= trust(y, x) - 5", 35),
         ("+= trust(y, x) * 9", 100),

@@ -123,3 +123,15 @@ fn updating_a_translation_loses_none_of_it() {
             && updated.contains("msgid \"Farewell.\"")
     );
 }
+
+#[test]
+fn no_built_in_phrase_takes_the_name_of_another() {
+    let mut names = std::collections::BTreeSet::new();
+    for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../parlour-lang/src/built_in")).unwrap() {
+        let text = std::fs::read_to_string(file.unwrap().path()).unwrap();
+        for name in text.lines().filter_map(|line| line.strip_prefix("phrase \"")?.split('"').next()) {
+            assert!(names.insert(name.to_owned()), "{name}");
+        }
+    }
+    assert!(names.len() > 100);
+}
