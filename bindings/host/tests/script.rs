@@ -17,7 +17,6 @@ character "Old Ann" is proud
 character Ben
 character Cy
 character Di
-group choir
 exchange hum(x)
   x prefers +1
   accepted
@@ -50,7 +49,8 @@ impl Scene {
 
 #[test]
 fn each_function_in_the_table_is_answered_as_the_table_says() {
-    let mut scene = Scene::new();
+    let source = format!("world \"A\"\n  edition 0.2\ngroup choir\n{SOURCE}");
+    let mut scene = Scene(World::load(&Bundle::new().with("a.parlour", source), &Options::new()).unwrap());
     for function in &FUNCTIONS {
         let arguments = function.parameters.iter().map(|&parameter| match parameter {
             "conditions" | "fact" | "effects" | "claim" => "dating(Ben, Cy)",
