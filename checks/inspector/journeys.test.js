@@ -142,6 +142,20 @@ test("an exchange is picked, and why not is answered", () =>
     await page.locator("#why .reason", { hasText: "it is polite" }).first().waitFor();
   }));
 
+test("time stops for a player who is asked something, and their reply is played", () => {
+  const file = pair("asked");
+  writeFileSync(file, `${PAIR}    y replies\n      "Go away."\n        trust(x, y) = 7\n      "Good morning." +1\n`);
+  return visit(browser, file, async ({ page, api, tab }) => {
+    await tab("Play");
+    await page.getByLabel("Play as").selectOption("Bob");
+    await page.getByRole("button", { name: "greet" }).waitFor();
+    assert.equal((await api({ inspector: "frame", step: 50 })).step, 1);
+    await page.getByRole("button", { name: "“Go away.”" }).click();
+    await page.locator("#side .event .line", { hasText: "Go away." }).waitFor();
+    assert.equal(await api({ query: "fact", fact: "trust(Ann, Bob)" }), 7);
+  });
+});
+
 test("a character named <script> is shown as text", () =>
   visit(browser, pair("script"), async ({ page, goTo, tab }) => {
     await goTo(2);
