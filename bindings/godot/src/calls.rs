@@ -32,8 +32,8 @@ impl ParlourWorld {
 
     /// Adds an event of the host's own.
     #[func]
-    fn raise_event(&mut self, label: GString, actor: GString, #[opt(default = "")] target: GString, #[opt(default = &PackedStringArray::new())] witnesses: PackedStringArray, #[opt(default = "")] effects: GString, #[opt(default = "")] text: GString, roles: Variant, #[opt(default = "")] place: GString, #[opt(default = "")] guise: GString, #[opt(default = &PackedStringArray::new())] glimpsed_by: PackedStringArray, #[opt(default = 0)] cause: i64, #[opt(default = 0)] when: i64) -> Variant {
-        self.send(("command", "raise"), None, &[("label", label.to_variant()), ("actor", actor.to_variant()), ("target", target.to_variant()), ("witnesses", witnesses.to_variant()), ("effects", effects.to_variant()), ("text", text.to_variant()), ("roles", roles.to_variant()), ("place", place.to_variant()), ("guise", guise.to_variant()), ("glimpsed_by", glimpsed_by.to_variant()), ("cause", cause.to_variant()), ("when", when.to_variant())])
+    fn raise_event(&mut self, label: GString, actor: GString, #[opt(default = "")] target: GString, #[opt(default = &PackedStringArray::new())] witnesses: PackedStringArray, #[opt(default = "")] effects: GString, #[opt(default = "")] text: GString, #[opt(default = &PackedStringArray::new())] roles: PackedStringArray, #[opt(default = "")] place: GString, #[opt(default = "")] guise: GString, #[opt(default = &PackedStringArray::new())] glimpsed_by: PackedStringArray, #[opt(default = crate::NO_NUMBER)] cause: i64, #[opt(default = crate::NO_NUMBER)] when: i64) -> Variant {
+        self.send(("command", "raise"), None, &[("label", label.to_variant()), ("actor", actor.to_variant()), ("target", target.to_variant()), ("witnesses", witnesses.to_variant()), ("effects", effects.to_variant()), ("text", text.to_variant()), ("roles", crate::table_of(&roles)), ("place", place.to_variant()), ("guise", guise.to_variant()), ("glimpsed_by", glimpsed_by.to_variant()), ("cause", cause.to_variant()), ("when", when.to_variant())])
     }
 
     /// Changes facts.
@@ -74,13 +74,13 @@ impl ParlourWorld {
 
     /// One character asks another where someone was.
     #[func]
-    fn ask_where(&mut self, asker: GString, asked: GString, who: GString, #[opt(default = 0)] when: i64) -> Variant {
+    fn ask_where(&mut self, asker: GString, asked: GString, who: GString, #[opt(default = crate::NO_NUMBER)] when: i64) -> Variant {
         self.send(("command", "ask_where"), None, &[("asker", asker.to_variant()), ("asked", asked.to_variant()), ("who", who.to_variant()), ("when", when.to_variant())])
     }
 
     /// Has a character forget.
     #[func]
-    fn forget(&mut self, character: GString, #[opt(default = "")] about: GString, #[opt(default = 0)] from: i64, #[opt(default = 0)] until: i64) -> Variant {
+    fn forget(&mut self, character: GString, #[opt(default = "")] about: GString, #[opt(default = crate::NO_NUMBER)] from: i64, #[opt(default = crate::NO_NUMBER)] until: i64) -> Variant {
         self.send(("command", "forget"), None, &[("character", character.to_variant()), ("about", about.to_variant()), ("from", from.to_variant()), ("until", until.to_variant())])
     }
 
@@ -350,7 +350,7 @@ impl ParlourWorld {
 
     /// What a character recalls, the earliest first.
     #[func]
-    fn recall(&mut self, character: GString, #[opt(default = "")] about: GString, #[opt(default = 0)] from: i64, #[opt(default = 0)] until: i64, #[opt(default = "")] told_to: GString) -> Variant {
+    fn recall(&mut self, character: GString, #[opt(default = "")] about: GString, #[opt(default = crate::NO_NUMBER)] from: i64, #[opt(default = crate::NO_NUMBER)] until: i64, #[opt(default = "")] told_to: GString) -> Variant {
         self.send(("query", "recall"), None, &[("character", character.to_variant()), ("about", about.to_variant()), ("from", from.to_variant()), ("until", until.to_variant()), ("told_to", told_to.to_variant())])
     }
 

@@ -13,7 +13,10 @@ use parlour_host::{Game, Settings, guarded, sample};
 use serde_json::{Value, json};
 
 use self::source::{Folders, ParlourSource};
-use self::variants::{json_of, variant_of};
+use self::variants::{json_of, table_of, variant_of};
+
+/// Stands for a whole number that is left out, as 0 is a step like any other.
+const NO_NUMBER: i64 = i64::MIN;
 
 struct Extension;
 
@@ -107,7 +110,7 @@ impl ParlourWorld {
         let given = fields
             .iter()
             .map(|(name, value)| (*name, json_of(value, 0)))
-            .filter(|own| own.1 != "" || (tag, own.0) == ("say", "text"));
+            .filter(|own| own.1 != NO_NUMBER && (own.1 != "" || (tag, own.0) == ("say", "text")));
         let mut request = under.iter().fold(
             Value::Object(given.map(|own| (own.0.to_owned(), own.1)).collect()),
             |fields, under| json!({*under: fields}),

@@ -11,6 +11,15 @@ fn json_of_point(point: &Vector2) -> Value {
     [point.x, point.y].map(|part| if part.fract() == 0.0 { json!(part as i64) } else { json!(part) }).into()
 }
 
+/// Of keys and values by turns. A key with no value gets an empty one, which the engine refuses by name.
+pub fn table_of(pairs: &PackedStringArray) -> Variant {
+    let mut table = VarDictionary::new();
+    for pair in pairs.as_slice().chunks(2) {
+        table.set(&pair[0], &pair.get(1).cloned().unwrap_or_default());
+    }
+    table.to_variant()
+}
+
 pub fn variant_of(json: &Value) -> Variant {
     match json {
         Value::Null => Variant::nil(),

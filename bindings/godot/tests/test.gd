@@ -53,6 +53,13 @@ func in_the_hosts_space(world: ParlourWorld, again: ParlourWorld) -> void:
 	again.free()
 
 
+func with_particulars(world: ParlourWorld) -> void:
+	var theft: Dictionary = world.raise_event("stole", "Finn", "Bess", ["Hob"], "", "", ["loot", "locket"])[0]
+	equal([theft.roles.loot, theft.get("when")], ["locket", null])
+	equal(world.recall("Hob", "locket").size(), 1)
+	world.free()
+
+
 func _initialize() -> void:
 	var village := world_of("village")
 	village.start()
@@ -72,6 +79,7 @@ func _initialize() -> void:
 	print(restored.state().hash)
 
 	in_the_hosts_space(village.fork(), village.fork())
+	with_particulars(village.fork())
 	var world := village.fork()
 	var heard := []
 	world.spoke.connect(func(speaker: String, _text: String) -> void: heard.append(speaker))
