@@ -8,7 +8,6 @@ mod digest;
 mod exchange;
 mod host;
 mod pace;
-mod replies;
 mod saves;
 mod space;
 mod start;
@@ -19,7 +18,7 @@ use parlour_core::CharacterId;
 use parlour_model::{Layer, Problem};
 
 pub use self::deeds::Incident;
-pub use self::replies::Answer;
+pub use self::exchange::Answer;
 pub use self::start::Start;
 use crate::commit::{Commit, Firing};
 use crate::decision::{Decider, Plan};
