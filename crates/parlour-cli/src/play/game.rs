@@ -1,16 +1,13 @@
 use std::collections::{BTreeSet, VecDeque};
 use std::rc::Rc;
 
-use parlour::{
-    Bundle, Choice, Command, Event, EventKind, Feelings, Goal, Layer, Migration, Move, Nature, Prompt, Question, Value,
-    World,
-};
+use parlour::{Bundle, Choice, Command, Event, EventKind, Goal, Migration, Move, Prompt, Question, World};
 
 use super::words::Request;
-use super::{prompts, surroundings};
+use super::{about, prompts, surroundings};
 use crate::failure::{Failure, Outcome};
 use crate::output::{ASIDE, BOLD, DIM, GOOD, NAME, Output, PLAIN, padded};
-use crate::view::story::{self, Storyteller, feelings_text, heading, name};
+use crate::view::story::{self, Storyteller, heading, name};
 use crate::view::{hearsay, reasons};
 use crate::{moments, reach};
 
@@ -20,8 +17,6 @@ const SHORT_LIST: usize = 9;
 const EACH_PERSON: usize = 2;
 /// In real time.
 const TURNS_A_DAY: u32 = 144;
-/// `about` leaves out fainter emotions.
-const FAINT: f64 = 0.05;
 const HELP: [[&str; 2]; 23] = [
     ["options", "what you most feel like doing"],
     ["options NAME", "everything that you could do to someone"],
@@ -73,6 +68,10 @@ pub struct Game {
 
 fn refuse<T>(message: impl Into<String>) -> Outcome<T> {
     Err(Failure::Message(message.into()))
+}
+
+fn ask_for_a_number(prompt: &Prompt) -> Outcome {
+    refuse(format!("Answer with a number from 1 to {}.", prompt.responses.len()))
 }
 
 fn show_goal(goal: &Goal, won: bool, out: &mut Output) -> Outcome {
@@ -146,12 +145,10 @@ impl Game {
             (Request::Pick(number), Some(prompt)) => {
                 match number.checked_sub(1).and_then(|at| prompt.responses.get(at)) {
                     Some(response) => self.answer(&response.id, out),
-                    None => refuse(format!("Answer with a number from 1 to {}.", prompt.responses.len())),
+                    None => ask_for_a_number(prompt),
                 }
             }
-            (Request::Consent(_), Some(prompt)) if prompt.event.is_some() => {
-                refuse(format!("Answer with a number from 1 to {}.", prompt.responses.len()))
-            }
+            (Request::Consent(_), Some(prompt)) if prompt.event.is_some() => ask_for_a_number(prompt),
             (Request::Consent(accepts), Some(_)) => self.answer(if accepts { "accept" } else { "reject" }, out),
             (request @ (Request::Wait(_) | Request::Order(_) | Request::Do { .. }), Some(prompt)) => {
                 self.keep_silent(prompt, out)?;
@@ -256,7 +253,7 @@ impl Game {
                     person.about.as_deref().unwrap_or_default(),
                 )
             }),
-            Request::About(person) => self.about(person.as_deref().unwrap_or(&self.player), out),
+            Request::About(person) => about::show(world, &self.player, person.as_deref().unwrap_or(&self.player), out),
             Request::Goals => match self.goals()?.as_slice() {
                 [] => out.say(PLAIN, "This character has no goals here. Play as you please."),
                 goals => {
@@ -390,43 +387,6 @@ impl Game {
             "Type a number, a name for all you could do to them, or `help`."
         };
         out.say(DIM, hint)
-    }
-
-    fn about(&self, person: &str, out: &mut Output) -> Outcome {
-        let world = &self.now.world;
-        let about = world.characters().into_iter().find(|own| own.id == person).and_then(|own| own.about);
-        out.wrapped(&[(BOLD, name(world, person)), (PLAIN, "  ")], ASIDE, &about.unwrap_or_default())?;
-        let (mut flags, mut scores) = (Vec::new(), Vec::new());
-        let is_feeling =
-            |fact: &str| world.uses(Layer::Emotion) && [" feels ", " shows "].iter().any(|verb| fact.contains(verb));
-        for ground in world.facts_about(person)?.into_iter().filter(|ground| !is_feeling(&ground.fact)) {
-            match ground.value {
-                Value::Flag(true) => flags.push(ground.fact),
-                Value::Flag(false) => flags.push(format!("not {}", ground.fact)),
-                value => scores.push(format!("{} {value}", ground.fact)),
-            }
-        }
-        let next = world.next_move(person, None)?.filter(|_| person != self.player);
-        let next =
-            next.iter().map(|next| format!("has in mind: {} {}", next.exchange, name(world, &next.target))).collect();
-        let Feelings { mut felt, mut shown, mood, .. } = world.feelings(person)?;
-        [&mut felt, &mut shown].into_iter().for_each(|list| list.retain(|own| own.intensity >= FAINT));
-        let feelings = [
-            ("mood", mood.name.unwrap_or_default()),
-            ("feels", feelings_text(world, &felt)),
-            ("shows", feelings_text(world, &shown)),
-        ];
-        let [mood, felt, shown] =
-            feelings.map(|(title, text)| Vec::from_iter((!text.is_empty()).then(|| format!("{title}: {text}"))));
-        let mut standings = Vec::new();
-        for group in
-            world.entities().into_iter().filter(|own| own.nature == Nature::Group && world.uses(Layer::Relations))
-        {
-            let standing = world.standing(person, &group.id)?.value;
-            standings.extend((standing.abs() >= FAINT).then(|| format!("standing with {} {standing:+.2}", group.name)));
-        }
-        let lists = [flags, scores, standings, mood, felt, shown, next].into_iter().filter(|list| !list.is_empty());
-        lists.map(|list| list.join(", ")).try_for_each(|line| out.wrapped(&[(PLAIN, "  ")], PLAIN, &line))
     }
 
     /// Plays the player's move if there is one, and then some turns of the others'.

@@ -1,5 +1,6 @@
 //! `parlour play`: the prompt, with line editing, history and completion.
 
+mod about;
 mod game;
 mod prompts;
 mod surroundings;

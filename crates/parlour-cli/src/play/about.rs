@@ -1,0 +1,45 @@
+//! Shows a player how things stand with someone.
+
+use parlour::{Feelings, Layer, Nature, Value, World};
+
+use crate::failure::Outcome;
+use crate::output::{ASIDE, BOLD, Output, PLAIN};
+use crate::view::story::{feelings_text, name};
+
+/// Fainter emotions and standings are left out.
+const FAINT: f64 = 0.05;
+
+pub fn show(world: &World, player: &str, person: &str, out: &mut Output) -> Outcome {
+    let about = world.characters().into_iter().find(|own| own.id == person).and_then(|own| own.about);
+    out.wrapped(&[(BOLD, name(world, person)), (PLAIN, "  ")], ASIDE, &about.unwrap_or_default())?;
+    let (mut flags, mut scores) = (Vec::new(), Vec::new());
+    let is_feeling =
+        |fact: &str| world.uses(Layer::Emotion) && [" feels ", " shows "].iter().any(|verb| fact.contains(verb));
+    for ground in world.facts_about(person)?.into_iter().filter(|ground| !is_feeling(&ground.fact)) {
+        match ground.value {
+            Value::Flag(true) => flags.push(ground.fact),
+            Value::Flag(false) => flags.push(format!("not {}", ground.fact)),
+            value => scores.push(format!("{} {value}", ground.fact)),
+        }
+    }
+    let next = world.next_move(person, None)?.filter(|_| person != player);
+    let next =
+        next.iter().map(|next| format!("has in mind: {} {}", next.exchange, name(world, &next.target))).collect();
+    let Feelings { mut felt, mut shown, mood, .. } = world.feelings(person)?;
+    [&mut felt, &mut shown].into_iter().for_each(|list| list.retain(|own| own.intensity >= FAINT));
+    let feelings = [
+        ("mood", mood.name.unwrap_or_default()),
+        ("feels", feelings_text(world, &felt)),
+        ("shows", feelings_text(world, &shown)),
+    ];
+    let [mood, felt, shown] =
+        feelings.map(|(title, text)| Vec::from_iter((!text.is_empty()).then(|| format!("{title}: {text}"))));
+    let mut standings = Vec::new();
+    for group in world.entities().into_iter().filter(|own| own.nature == Nature::Group && world.uses(Layer::Relations))
+    {
+        let standing = world.standing(person, &group.id)?.value;
+        standings.extend((standing.abs() >= FAINT).then(|| format!("standing with {} {standing:+.2}", group.name)));
+    }
+    let lists = [flags, scores, standings, mood, felt, shown, next].into_iter().filter(|list| !list.is_empty());
+    lists.map(|list| list.join(", ")).try_for_each(|line| out.wrapped(&[(PLAIN, "  ")], PLAIN, &line))
+}
