@@ -1,4 +1,4 @@
-//! Where people stand, as far as rules need to know.
+//! Where people stand, and how far the story has run, as far as rules need to know.
 
 use std::collections::BTreeMap;
 use std::fmt::Debug;
@@ -78,6 +78,8 @@ pub struct Surroundings {
     pub poses: Vec<Pose>,
     /// The host's word on whom some people can sense, which is taken over the map's.
     pub reported: BTreeMap<CharacterId, Vec<CharacterId>>,
+    /// What is so of the story as a whole, each by [`Mark::of`](parlour_model::Mark::of).
+    pub marks: Vec<u64>,
 }
 
 impl Surroundings {

@@ -42,25 +42,26 @@ impl Glossary {
 
     /// Something that can be told: a fact with any particulars, a denial, or where someone was.
     pub fn assertion(&self, text: &str) -> Result<Assertion, Problem> {
-        let assertion = parse_fragment(text, self.known(), self.0.clock, |grammar, cursor| grammar.assertion(cursor))?;
+        let assertion =
+            parse_fragment(text, self.known(), self.0.calendar, |grammar, cursor| grammar.assertion(cursor))?;
         check_fragment(&self.0, Fragment::Assertion(&assertion)).map(|()| assertion)
     }
 
     /// One fact about named characters.
     pub fn fact(&self, text: &str) -> Result<Fact, Problem> {
-        let fact = parse_fragment(text, self.known(), self.0.clock, |grammar, cursor| grammar.fact(cursor))?;
+        let fact = parse_fragment(text, self.known(), self.0.calendar, |grammar, cursor| grammar.fact(cursor))?;
         check_fragment(&self.0, Fragment::Fact(&fact)).map(|()| fact)
     }
 
     pub fn conditions(&self, text: &str) -> Result<Vec<Condition>, Problem> {
         let conditions =
-            parse_fragment(text, self.known(), self.0.clock, |grammar, cursor| grammar.conditions(cursor))?;
+            parse_fragment(text, self.known(), self.0.calendar, |grammar, cursor| grammar.conditions(cursor))?;
         check_fragment(&self.0, Fragment::Conditions(&conditions)).map(|()| conditions)
     }
 
     /// A step of a plan, and the character whom it names.
     pub fn order(&self, text: &str) -> Result<(PlanStep, Option<Name>), Problem> {
-        let order = parse_fragment(text, self.known(), self.0.clock, |_, cursor| {
+        let order = parse_fragment(text, self.known(), self.0.calendar, |_, cursor| {
             crate::parse::order(cursor, &self.0.characters)
         })?;
         check_fragment(&self.0, Fragment::Order(&order.0, order.1.as_ref())).map(|()| order)
@@ -69,14 +70,14 @@ impl Glossary {
     /// What a sweep's file observes in a world.
     pub fn observations(&self, world: &World, text: &str, file: u32) -> Result<Observations, Vec<Problem>> {
         let mut problems = Vec::new();
-        let found = parse_observations((text, file), self.known(), self.0.clock, &mut problems);
+        let found = parse_observations((text, file), self.known(), self.0.calendar, &mut problems);
         check_observations(&self.0, world, &found, &mut problems);
         if problems.is_empty() { Ok(found) } else { Err(problems) }
     }
 
     /// Effects on named characters.
     pub fn effects(&self, text: &str) -> Result<Vec<Effect>, Problem> {
-        let effects = parse_fragment(text, self.known(), self.0.clock, |grammar, cursor| grammar.effects(cursor))?;
+        let effects = parse_fragment(text, self.known(), self.0.calendar, |grammar, cursor| grammar.effects(cursor))?;
         check_fragment(&self.0, Fragment::Effects(&effects)).map(|()| effects)
     }
 }

@@ -2,7 +2,7 @@
 
 use parlour_model::{
     Branch, Consideration, Leaning, Name, Number, Opinions, Part, Phrase, Rename, Replies, ReplyForm, Scale, Scene,
-    Sequel, Text, World, stable_hash,
+    Script, Sequel, Task, Text, World, stable_hash,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -84,6 +84,34 @@ impl Issued {
         }
     }
 
+    fn script(&mut self, script: &mut Script) {
+        let (id, actor) = (script_id(script), script.roles.first().cloned().unwrap_or_default());
+        script.gate.id.clone_from(&id);
+        self.branches(&actor, &mut script.gate);
+        for (plan, number) in script.plans.iter_mut().zip(1..) {
+            let own = plan.gate.name.clone().unwrap_or_else(|| format!("plan-{number}"));
+            plan.gate.id = self.unique(format!("{id}/{own}"), String::new);
+            self.branches(&actor, &mut plan.gate);
+        }
+        for stage in script.stages_mut() {
+            let role = stage.role.clone().unwrap_or_else(|| actor.clone());
+            let words =
+                stage.task.scenes().iter().flat_map(|scene| &scene.lines).map(|line| template(&line.text.template));
+            let own = self.digest(&format!(
+                "{} {}",
+                Inline::default().conditions(&stage.gate.conditions),
+                words.collect::<String>()
+            ));
+            stage.gate.id = self.unique(format!("{id}/{}-{own}", role.text), String::new);
+            self.branches(&role, &mut stage.gate);
+            if let Task::Recruit { responses, .. } = &mut stage.task {
+                responses
+                    .iter_mut()
+                    .for_each(|leaning| self.leaning(&format!("{}/response", stage.gate.id), &role, leaning));
+            }
+        }
+    }
+
     fn branches(&mut self, actor: &Name, parent: &mut Branch) {
         parent.leanings.iter_mut().for_each(|leaning| self.leaning(&format!("{}/rule", parent.id), actor, leaning));
         let branches = match &mut parent.sequel {
@@ -106,6 +134,10 @@ impl Issued {
             self.branches(actor, branch);
         }
     }
+}
+
+fn script_id(script: &Script) -> String {
+    format!("{}/{}", if script.is_scheme() { "scheme" } else { "gathering" }, script.name.text)
 }
 
 pub(crate) fn assign(world: &mut World) {
@@ -140,6 +172,7 @@ pub(crate) fn assign(world: &mut World) {
             issued.branches(&actor, &mut plan.gate);
         }
     }
+    world.drama.scripts.iter_mut().for_each(|script| issued.script(script));
     each_text(world, &mut |text, place| {
         text.id = match place.by_words {
             true => format!("{}/{}", place.parent, digest(&format!("{}{}", place.part, template(&text.template)))),
@@ -238,6 +271,7 @@ pub(crate) fn each_text(world: &mut World, visit: &mut Visit) {
         }
         scene_texts(&parent, &mut trigger.scene, visit);
     }
+    drama_texts(&mut world.drama, visit);
     for story in &mut world.stories {
         let parent = &format!("story/{}", story.name.text);
         story.summary.iter_mut().for_each(|text| visit(text, Place { parent, part: "summary", by_words: false }));
@@ -247,6 +281,25 @@ pub(crate) fn each_text(world: &mut World, visit: &mut Visit) {
         visit(&mut goal.called, Place { parent, part: "called", by_words: false });
         goal.about.iter_mut().for_each(|about| visit(about, Place { parent, part: "about", by_words: false }));
         goal.needs.iter_mut().for_each(|need| visit(&mut need.text, Place { parent, part: "needs", by_words: true }));
+    }
+}
+
+fn drama_texts(drama: &mut parlour_model::Drama, visit: &mut Visit) {
+    for script in &mut drama.scripts {
+        let parent = script_id(script);
+        scene_texts(&parent, &mut script.opening, visit);
+        for scene in script.stages_mut().flat_map(|stage| stage.task.scenes_mut()) {
+            scene_texts(&parent, scene, visit);
+        }
+        script.closings.iter_mut().for_each(|closing| scene_texts(&parent, &mut closing.scene, visit));
+    }
+    for chapter in &mut drama.chapters {
+        let parent = &format!("chapter/{}", chapter.name.text);
+        visit(&mut chapter.called, Place { parent, part: "called", by_words: false });
+        scene_texts(parent, &mut chapter.scene, visit);
+    }
+    for (day, called) in &mut drama.days {
+        visit(called, Place { parent: "day", part: &day.text, by_words: false });
     }
 }
 

@@ -177,6 +177,9 @@ pub enum Claim {
     Senses(Who, Sense, Who, Option<u32>),
     /// From one minute of the day up to another, which may be in the next.
     Time(u32, u32),
+    Juncture(crate::Juncture),
+    /// They are a player's character.
+    Player(Who),
     /// Someone is in a scene, in one of its states.
     During {
         who: Who,
@@ -263,11 +266,13 @@ impl Condition {
             }
             Claim::Sequence { stages, .. } => add_roles(roles, stages.iter().flatten().flat_map(|t| t.fact.roles())),
             Claim::Things { query, .. } => add_roles(roles, query.links.iter().filter_map(|(who, _)| who.role())),
-            Claim::Belongs { who, .. } | Claim::During { who, .. } | Claim::IsA(who, _) | Claim::HasQuality(who, _) => {
-                add_roles(roles, who.role())
-            }
+            Claim::Player(who)
+            | Claim::Belongs { who, .. }
+            | Claim::During { who, .. }
+            | Claim::IsA(who, _)
+            | Claim::HasQuality(who, _) => add_roles(roles, who.role()),
             Claim::News(fact) => add_roles(roles, fact.roles()),
-            Claim::Time(..) | Claim::Never => {}
+            Claim::Time(..) | Claim::Juncture(_) | Claim::Never => {}
         }
     }
 }

@@ -6,6 +6,7 @@
 mod body;
 mod condition;
 mod declaration;
+mod drama;
 mod emotion;
 mod entity;
 mod institution;
@@ -28,6 +29,7 @@ mod world;
 pub use body::*;
 pub use condition::*;
 pub use declaration::*;
+pub use drama::*;
 pub use emotion::*;
 pub use entity::*;
 pub use institution::*;

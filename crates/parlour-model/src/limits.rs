@@ -85,3 +85,9 @@ pub const THINGS: usize = 1_000_000;
 pub const STEPS_BEFORE_THE_START: u32 = 1_000_000_000;
 /// Replies to replies, in one scene.
 pub const REPLY_DEPTH: usize = 16;
+/// Steps in one plan of a scheme, or in one gathering.
+pub const STEPS: usize = 64;
+/// People who take one step in turn.
+pub const IN_TURN: u32 = 50;
+/// Promises that one person has open.
+pub const PROMISES: usize = 32;

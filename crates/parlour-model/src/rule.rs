@@ -106,6 +106,7 @@ pub struct Scene {
     /// Changes of role.
     pub promotions: Vec<(Who, Name)>,
     pub makings: Vec<Making>,
+    pub promises: Vec<crate::Promise>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -116,11 +117,13 @@ pub struct Outcome {
     /// If it is itself one of some replies.
     pub form: Option<ReplyForm>,
     pub replies: Option<Replies>,
+    /// As a reply, it is a setback to a scheme.
+    pub is_refusal: bool,
 }
 
 impl Outcome {
     pub fn new(accepted: bool, salience: Option<Number>, scene: Scene) -> Self {
-        Self { accepted, salience, scene, form: None, replies: None }
+        Self { accepted, salience, scene, form: None, replies: None, is_refusal: false }
     }
 }
 
@@ -228,6 +231,8 @@ pub struct Exchange {
     pub business: Option<crate::Business>,
     /// Nobody chooses it. It is only for a game that asks what someone would say.
     pub is_bark: bool,
+    /// Only a scheme, a gathering or a promise calls for it.
+    pub is_step: bool,
     pub root: Branch,
 }
 

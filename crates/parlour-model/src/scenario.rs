@@ -10,6 +10,8 @@ pub struct StoryGoal {
     pub about: Option<Text>,
     pub player: Option<Name>,
     pub needs: Vec<Need>,
+    /// It is lost unless it is won in so many turns from the start.
+    pub within: Option<u32>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -41,6 +41,7 @@ pub struct World {
     pub learning: crate::Learning,
     pub knowledge: Option<crate::Knowledge>,
     pub stories: Vec<crate::Story>,
+    pub drama: crate::Drama,
     pub institution: Institution,
     pub bodies: Bodies,
     /// The facts of edition 0.2, such as `dead` and `wore`, that the engine has declared, and not the author.

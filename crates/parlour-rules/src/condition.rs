@@ -57,6 +57,18 @@ impl FromIterator<Role> for Roles {
     }
 }
 
+/// A condition on nobody in particular.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum When {
+    Ever,
+    /// From one minute of the day up to another.
+    Between(Clock, u32, u32),
+    Day(Clock, Comparison, u32),
+    /// At this place in a week of so many days.
+    Weekday(Clock, u32, u32),
+    Marked(u64),
+}
+
 /// Who fills each role.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Binding([CharacterId; ROLE_SLOTS]);
@@ -183,8 +195,8 @@ pub(crate) enum Cond {
     Compare(Slot, Comparison, Slot, Number),
     Is(Term, Term),
     Senses(Term, Sense, Term, Option<u32>),
-    /// From one minute of the day up to another, or with `None` at any time.
-    Time(Option<(Clock, u32, u32)>),
+    Time(When),
+    Plays(Term),
     /// That many of the parts hold. It serves for "or", for "and" and for "never".
     AtLeast(u32, Vec<Cond>),
     Count(Comparison, u32, Subquery),
@@ -291,7 +303,7 @@ impl Cond {
 
     /// Marks a condition that time alone can change in too many ways to watch for.
     pub fn restless(self) -> Self {
-        Self::all(vec![self, Self::Time(None)])
+        Self::all(vec![self, Self::Time(When::Ever)])
     }
 
     /// Holds if the `inner` roles can be filled, with people other than those in `apart`.
@@ -306,6 +318,7 @@ impl Cond {
             Self::Not(inner) => inner.roles(),
             Self::Compare(left, _, right, _) => left.roles().chain(right.roles()).collect(),
             Self::Time(_) => Roles::default(),
+            Self::Plays(who) => who.role().into_iter().collect(),
             Self::Is(left, right) | Self::Senses(left, _, right, _) => {
                 left.role().into_iter().chain(right.role()).collect()
             }
@@ -335,6 +348,7 @@ impl Cond {
             | Self::Is(..)
             | Self::Senses(..)
             | Self::Time(_)
+            | Self::Plays(_)
             | Self::Sequence { .. }
             | Self::Together(_)
             | Self::Like(..)
@@ -345,7 +359,9 @@ impl Cond {
     /// Whether it can change with no write that could be watched for, and so must be tested afresh.
     pub fn is_restless(&self) -> bool {
         let mut found = false;
-        self.walk(&mut |part| found |= matches!(part, Self::Sequence { .. } | Self::Senses(..) | Self::Time(_)));
+        self.walk(&mut |part| {
+            found |= matches!(part, Self::Sequence { .. } | Self::Senses(..) | Self::Time(_) | Self::Plays(_))
+        });
         found
     }
 
@@ -392,8 +408,13 @@ impl Cond {
             Self::Atom(atom) => atom.slot.rename(rename),
             Self::Not(inner) => inner.rename(rename),
             Self::Compare(left, _, right, _) => [left, right].into_iter().for_each(|slot| slot.rename(rename)),
-            // Rows of bits, which alone rename roles, leave out whatever needs entities.
-            Self::Time(_) | Self::Together(_) | Self::ByEntity(..) | Self::Like(..) | Self::News(..) => {}
+            // Rows of bits, which alone rename roles, leave out whatever is restless or needs entities.
+            Self::Time(_)
+            | Self::Plays(_)
+            | Self::Together(_)
+            | Self::ByEntity(..)
+            | Self::Like(..)
+            | Self::News(..) => {}
             Self::Is(left, right) | Self::Senses(left, _, right, _) => {
                 for term in [left, right] {
                     *term = term.role().map_or(*term, |role| Term::Role(rename(role)));

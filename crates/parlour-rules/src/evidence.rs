@@ -76,7 +76,7 @@ impl<V: Viewpoint> Reader<'_, V> {
                     self.gather(part, binding, into);
                 }
             }
-            Cond::Is(..) | Cond::Senses(..) | Cond::Time(_) | Cond::Like(..) | Cond::News(..) => {}
+            Cond::Is(..) | Cond::Senses(..) | Cond::Time(_) | Cond::Plays(_) | Cond::Like(..) | Cond::News(..) => {}
             Cond::AtLeast(count, parts) => {
                 let holding = parts.iter().filter(|part| self.holds(part, binding)).take(*count as usize);
                 holding.for_each(|part| self.gather(part, binding, into));

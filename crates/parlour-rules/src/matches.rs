@@ -51,6 +51,11 @@ impl Matches {
         self.made.push(thing);
     }
 
+    /// Something has changed that only restless patterns read, so the next refresh searches for those again.
+    pub fn stir(&mut self) {
+        self.refreshed = Step::MIN;
+    }
+
     pub fn refresh(&mut self, facts: &Facts) -> Result<(), Overrun> {
         self.refresh_with(Vec::new(), facts)
     }

@@ -6,7 +6,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use parlour_core::{CharacterId, KindId, Viewpoint};
 use parlour_model::{Comparison, Nature, Sense, Span, limits};
 
-use crate::condition::{Binding, Cond, Pattern, Query, Role, Roles, Subquery, Term};
+use crate::condition::{Binding, Cond, Pattern, Query, Role, Roles, Subquery, Term, When};
 use crate::history::{in_sequence, together};
 use crate::overruns::{Overrun, Overruns};
 
@@ -136,7 +136,8 @@ impl<'a, V: Viewpoint> Reader<'a, V> {
     ) -> ControlFlow<()> {
         let mut filled = Roles::default();
         for role in query.roles.iter().filter(|&role| binding[role].is_named()) {
-            if filled.iter().any(|other| binding[other] == binding[role]) {
+            // Any number of parts can be left uncast.
+            if filled.iter().any(|other| binding[other] == binding[role] && binding[role] != CharacterId::SOMEBODY) {
                 return Continue(());
             }
             filled = filled.with(role);
@@ -281,10 +282,19 @@ impl<'a, V: Viewpoint> Reader<'a, V> {
                 self.facts.surroundings().senses(binding.person(*who), *sense, binding.person(*other), *within)
                     && (*sense == Sense::Nearness || !self.facts.roster().is_dead(binding.person(*who)))
             }
-            Cond::Time(span) => span.is_none_or(|(clock, from, to)| {
-                let minute = clock.time(self.facts.now()).1;
-                if from <= to { (from..to).contains(&minute) } else { !(to..from).contains(&minute) }
-            }),
+            &Cond::Time(when) => match when {
+                When::Ever => true,
+                When::Between(clock, from, to) => {
+                    let minute = clock.time(self.facts.now()).1;
+                    if from <= to { (from..to).contains(&minute) } else { !(to..from).contains(&minute) }
+                }
+                When::Day(clock, comparison, day) => comparison.holds(clock.time(self.facts.now()).0, day.into()),
+                When::Weekday(clock, at, week) => {
+                    (clock.time(self.facts.now()).0 - 1).rem_euclid(week.into()) == at.into()
+                }
+                When::Marked(mark) => self.facts.surroundings().marks.contains(&mark),
+            },
+            Cond::Plays(who) => self.facts.roster().standing(binding.person(*who)).player,
             Cond::Is(left, right) => {
                 let taken_for = |term: Term| {
                     if term.role().is_some() {

@@ -71,7 +71,7 @@ impl Watches {
             Cond::Sequence { stages, .. } => stages.iter().flatten().for_each(|atom| watch(atom.slot, &[0], None)),
             Cond::Together(atoms) => atoms.iter().for_each(|atom| watch(atom.slot, &ages(facts, atom), None)),
             Cond::Not(_) | Cond::Is(..) | Cond::Senses(..) | Cond::Time(_) | Cond::AtLeast(..) | Cond::Count(..) => {}
-            Cond::ByEntity(..) | Cond::Like(..) | Cond::News(..) => {}
+            Cond::Plays(_) | Cond::ByEntity(..) | Cond::Like(..) | Cond::News(..) => {}
         });
     }
 

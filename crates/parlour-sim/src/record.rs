@@ -6,7 +6,7 @@ use parlour_core::{CharacterId, Key, KindId, Stream};
 use parlour_mind::beliefs::{Belief, Flaw};
 use parlour_mind::discussion::Answer;
 use parlour_mind::views::View;
-use parlour_model::{Emotion, Number, Span};
+use parlour_model::{Emotion, Number, Span, Upshot};
 use parlour_rules::{Binding, Evidence};
 
 use crate::circumstances::Circumstances;
@@ -154,6 +154,37 @@ pub enum Happening {
     Habit,
     /// Something that was typed, and the reply to it.
     Chat,
+    Plot(Box<Twist>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub enum PlotSort {
+    Scheme,
+    Gathering,
+    Promise,
+    Chapter,
+}
+
+/// Something that happens in a scheme, a gathering, a promise or a chapter.
+#[derive(Clone, Debug)]
+pub struct Twist {
+    pub sort: PlotSort,
+    pub is_opening: bool,
+    pub outcome: Option<Upshot>,
+    pub reasons: Vec<Reason>,
+    pub interest: Number,
+}
+
+impl Twist {
+    pub(crate) fn of(sort: PlotSort) -> Self {
+        Self { sort, is_opening: false, outcome: None, reasons: Vec::new(), interest: Number::ZERO }
+    }
+}
+
+impl From<Twist> for Happening {
+    fn from(twist: Twist) -> Self {
+        Self::Plot(Box::new(twist))
+    }
 }
 
 /// Its lists go by the places of its people. Once it has faded, it has no rounds.
@@ -211,6 +242,7 @@ impl Happening {
         let lists = match self {
             Self::Exchange(decision) | Self::Goal(decision) => [decision.desire.as_slice(), &decision.response],
             Self::Emotion(feeling) => [feeling.appraisals.as_slice(), &feeling.displays],
+            Self::Plot(twist) => [twist.reasons.as_slice(), &[]],
             _ => [&[][..]; 2],
         };
         lists.into_iter().flatten()

@@ -28,12 +28,15 @@ pub enum Question {
 pub struct Account {
     /// The paragraph.
     pub text: String,
+    /// Its first sentence.
+    #[serde(default)]
+    pub gist: String,
     /// The events that it goes through, in its own order.
     pub events: Vec<u64>,
 }
 
 fn account(own: parlour_sim::text::Account) -> Account {
-    Account { text: own.text, events: own.events.into_iter().map(|id| id.0.into()).collect() }
+    Account { text: own.text, gist: own.gist, events: own.events.into_iter().map(|id| id.0.into()).collect() }
 }
 
 impl World {

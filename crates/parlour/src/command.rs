@@ -160,6 +160,11 @@ pub enum Command {
         /// Whether they are.
         answering: bool,
     },
+    /// Says whose story it is, and begins its first chapter.
+    SetLead {
+        /// Their id.
+        character: String,
+    },
     /// Gives a player's answer to their prompt.
     Answer {
         /// Their character's id.

@@ -160,6 +160,7 @@ impl World {
         let done = match command {
             Command::Perform(_)
             | Command::Answer { .. }
+            | Command::SetLead { .. }
             | Command::Say { .. }
             | Command::Ask { .. }
             | Command::AskWhere { .. }
@@ -190,6 +191,7 @@ impl World {
             Command::SetAnswering { character, answering } => {
                 return self.find_character(character).map(|found| self.simulation.set_answering(found, *answering));
             }
+            Command::SetLead { character } => return self.set_lead_now(character),
             Command::Answer { character, response } => return self.answer_now(character, response),
             Command::SetOffstage { character, offstage } => {
                 return self.find_character(character).map(|found| self.simulation.set_offstage(found, *offstage));

@@ -24,6 +24,18 @@ pub struct Counts {
     pub lines: usize,
     /// Story goals.
     pub goals: usize,
+    /// Endings, without their epilogues.
+    #[serde(default)]
+    pub endings: usize,
+    /// Chapters, in everyone's stories.
+    #[serde(default)]
+    pub chapters: usize,
+    /// Schemes.
+    #[serde(default)]
+    pub schemes: usize,
+    /// Gatherings.
+    #[serde(default)]
+    pub gatherings: usize,
 }
 
 impl Counts {
@@ -43,6 +55,10 @@ impl Counts {
                 .map(|outcome| outcome.scene.lines.iter().filter(|line| line.speaker.is_some()).count())
                 .sum(),
             goals: world.story_goals.len(),
+            endings: world.triggers.iter().filter(|trigger| trigger.part == parlour_model::Part::Ending).count(),
+            chapters: world.drama.chapters.len(),
+            schemes: world.drama.scripts.iter().filter(|script| script.is_scheme()).count(),
+            gatherings: world.drama.scripts.iter().filter(|script| !script.is_scheme()).count(),
         }
     }
 }

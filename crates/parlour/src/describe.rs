@@ -7,13 +7,13 @@ use parlour_lang::print::{self, Inline};
 use parlour_model::{AS, Condition, Fact, Link, Name, Sort, Span, Who};
 use parlour_rules::Binding;
 use parlour_sim::text::{lines_of, text_of};
-use parlour_sim::{Happening, Intent, SpokenLine};
+use parlour_sim::{Happening, Intent, PlotSort, SpokenLine};
 
 use crate::{Change, Event, EventKind, Line, Source, Value, World};
 
 impl EventKind {
     pub(crate) fn of(event: &parlour_sim::Event) -> Self {
-        match event.detail.happening {
+        match &event.detail.happening {
             Happening::Backstory => Self::Backstory,
             Happening::Exchange(_) => Self::Exchange,
             Happening::Trigger
@@ -42,6 +42,12 @@ impl EventKind {
             Happening::Discussion(_) => Self::Discussion,
             Happening::Regrouping => Self::Regrouping,
             Happening::Death => Self::Death,
+            Happening::Plot(twist) => match twist.sort {
+                PlotSort::Scheme => Self::Scheme,
+                PlotSort::Gathering => Self::Gathering,
+                PlotSort::Promise => Self::Promise,
+                PlotSort::Chapter => Self::Chapter,
+            },
         }
     }
 }
@@ -183,7 +189,10 @@ impl World {
             causes: event.causes.iter().map(|cause| cause.0.into()).collect(),
             name: credit.map(|credit| credit.name.clone()).filter(|name| !name.is_empty()),
             accepted,
-            outcome: accepted.and(credit).map(|credit| credit.id.clone()),
+            outcome: match &record.happening {
+                Happening::Plot(twist) => twist.outcome.map(|upshot| upshot.name().to_owned()),
+                _ => accepted.and(credit).map(|credit| credit.id.clone()),
+            },
             roles,
             place: record.place.map(|place| self.id_of(place)),
             when: circumstances.happened,
@@ -208,7 +217,11 @@ impl World {
             } else {
                 None
             },
-            interest: if let Happening::Story(interest) = record.happening { Some(interest.to_f64()) } else { None },
+            interest: match &record.happening {
+                Happening::Story(interest) => Some(interest.to_f64()),
+                Happening::Plot(twist) => Some(twist.interest.to_f64()).filter(|&interest| interest > 0.0),
+                _ => None,
+            },
             belief: record.happening.belief().map(|own| self.belief(own)),
         }
     }

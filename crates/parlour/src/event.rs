@@ -60,6 +60,14 @@ pub enum EventKind {
     Death,
     /// The story ended, or this is one of its epilogues.
     Ending,
+    /// Someone took up a scheme, met a setback in it, or came to its end.
+    Scheme,
+    /// A gathering began or was called off, or something was said or settled at one.
+    Gathering,
+    /// A promise was kept or broken, or a debt was paid or was not.
+    Promise,
+    /// A chapter began.
+    Chapter,
 }
 
 impl EventKind {
@@ -90,6 +98,10 @@ impl EventKind {
             Self::Regrouping => "regrouping",
             Self::Death => "death",
             Self::Ending => "ending",
+            Self::Scheme => "scheme",
+            Self::Gathering => "gathering",
+            Self::Promise => "promise",
+            Self::Chapter => "chapter",
         }
     }
 }
@@ -118,13 +130,14 @@ pub struct Event {
     pub quiet: bool,
     /// The ids of the events that led directly to this one.
     pub causes: Vec<u64>,
-    /// The exchange, trigger, goal, action or norm, the label that the host raised, or the subject that was read or discussed.
+    /// The exchange, trigger, goal, action, norm, scheme, gathering or chapter, the label that the host raised, or the subject that was read or discussed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
     /// How an exchange was answered.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub accepted: Option<bool>,
-    /// The id of the exchange's outcome.
+    /// The id of the exchange's outcome. A scheme ends as `succeeded`, `failed` or `found out`, and a promise as `kept` or
+    /// `broken`. A gathering can be `called off`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub outcome: Option<String>,
     /// Who or what filled each role, and each particular of its labels.
@@ -156,7 +169,7 @@ pub struct Event {
     /// Of an emotion: what they let others see.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub expressed: Vec<Feeling>,
-    /// Of a story: how much the author thinks it worth telling.
+    /// Of a story, the end of a scheme or the opening of a gathering: how much the author thinks it worth telling.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub interest: Option<f64>,
     /// Of something told: what the hearer made of it. Of an exposure: what was concluded.
@@ -255,7 +268,8 @@ impl Event {
     pub fn concerns(&self, id: &str) -> bool {
         let discusses = self.discussion.iter().flat_map(|own| &own.start).any(|own| own.name == id);
         discusses
-            || self.kind == EventKind::Ending
+            || matches!(self.kind, EventKind::Ending | EventKind::Chapter)
+            || (self.kind == EventKind::Gathering && self.witnesses.iter().any(|own| own == id))
             || (self.kind == EventKind::Story && self.roles.values().any(|own| own == id))
             || self.actor.as_deref() == Some(id)
             || (self.target.as_deref() == Some(id)

@@ -154,7 +154,10 @@ impl World {
             event: self.event(event),
             source: event.detail.credit.as_ref().and_then(|credit| self.source(credit.span)),
             chosen: decision.is_some_and(|decision| decision.chosen),
-            desire: decision.filter(|_| !event.detail.faded).map(|decision| self.weighing(&decision.desire)),
+            desire: match &event.detail.happening {
+                Happening::Plot(twist) if !twist.reasons.is_empty() => Some(self.weighing(&twist.reasons)),
+                _ => decision.filter(|_| !event.detail.faded).map(|decision| self.weighing(&decision.desire)),
+            },
             repeat_cost: decision.map_or(0.0, |decision| decision.repeat_cost.to_f64()),
             response: decision
                 .filter(|_| !event.detail.faded && matches!(event.detail.happening, Happening::Exchange(_)))

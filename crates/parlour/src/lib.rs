@@ -67,6 +67,7 @@ mod navigation;
 mod opinions;
 mod pace;
 mod past;
+mod plots;
 mod prompts;
 mod queries;
 mod replay;
@@ -85,6 +86,7 @@ mod teaching;
 #[cfg(feature = "compiler")]
 pub mod tools;
 mod why_not;
+mod why_not_plots;
 mod world;
 
 pub use account::{Account, Question};
@@ -111,6 +113,7 @@ pub use mind::{Feeling, Feelings, Layer, Mood, Relation};
 pub use navigation::{Errand, Outcome};
 pub use opinions::{Discussion, Opinions, Round, Topic, View};
 pub use pace::Stretch;
+pub use plots::{Chapter, Course, Plot};
 pub use prompts::{Ending, Prompt, Response};
 pub use queries::{Character, Choice, Exchange, Goal, Need, Volition};
 pub use replay::{Differences, FactDifference, Recording};

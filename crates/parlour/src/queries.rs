@@ -108,8 +108,14 @@ pub struct Goal {
     pub player: Option<String>,
     /// What must hold at once.
     pub needs: Vec<Need>,
-    /// All its needs hold now.
+    /// All its needs hold now, or did before its deadline.
     pub won: bool,
+    /// The step by which it must be won, if there is one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub deadline: Option<i64>,
+    /// That has passed, and it was not won.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub lost: bool,
 }
 
 /// One part of a goal.
@@ -123,7 +129,7 @@ pub struct Need {
     pub met: bool,
 }
 
-fn plain(text: &parlour_model::Text) -> String {
+pub(crate) fn plain(text: &parlour_model::Text) -> String {
     text.as_plain().unwrap_or_default().to_owned()
 }
 
@@ -216,7 +222,7 @@ impl World {
     /// The story goals, and how near each is.
     pub fn goals(&self) -> Result<Vec<Goal>, Error> {
         let mut goals = Vec::new();
-        for goal in &self.simulation.program().model.story_goals {
+        for (at, goal) in self.simulation.program().model.story_goals.iter().enumerate() {
             let mut needs = Vec::new();
             for need in &goal.needs {
                 let obstacle = self.checked(self.view().test(&need.conditions, need.text.span))?;
@@ -227,7 +233,13 @@ impl World {
                 name: plain(&goal.called),
                 about: goal.about.as_ref().map(plain),
                 player: goal.player.as_ref().map(|player| player.text.clone()),
-                won: needs.iter().all(|need| need.met),
+                won: if goal.within.is_some() {
+                    self.view().course().won.contains(&at)
+                } else {
+                    needs.iter().all(|need| need.met)
+                },
+                deadline: goal.within.map(i64::from),
+                lost: parlour_sim::plots::is_lost(self.view(), at),
                 needs,
             });
         }

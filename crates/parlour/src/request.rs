@@ -21,6 +21,10 @@ pub enum Query {
     Goals {},
     /// What players are being asked, the earliest first.
     Prompts {},
+    /// The schemes, gatherings and promises that are under way.
+    Plots {},
+    /// The day, the chapter, and whose story it is.
+    Course {},
     /// How the story ended, if it has.
     Ending {},
     /// What the next step would do, if anything.
@@ -178,7 +182,8 @@ pub enum Query {
         depth: usize,
     },
     /// Why `actor` does not now do an exchange or an action to `target`, or pursue a goal: the condition that fails, or
-    /// what outweighs it. For something done alone, the target is the actor.
+    /// what outweighs it. For something done alone, the target is the actor. It also takes a scheme, or a gathering, whose
+    /// people are left empty.
     WhyNot(Move),
     /// The chief cause of something, the chief cause of that, and so on. `why` has all the causes.
     Explain(crate::Question),
@@ -299,6 +304,8 @@ answers! {
     Goals {} => world.goals()?,
     Prompts {} => world.prompts()?,
     Ending {} => world.ending(),
+    Plots {} => world.plots(),
+    Course {} => world.course(),
     Upcoming {} => world.upcoming()?,
     Events { first } => world.events(*first).collect::<Vec<_>>(),
     Fact { fact } => world.fact(fact)?,

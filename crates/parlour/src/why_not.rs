@@ -22,7 +22,8 @@ pub(crate) fn no_outcome(what: &str, accepted: bool) -> String {
 
 impl World {
     /// Why `actor` does not now do an exchange or an action to `target`, or pursue a goal: the condition that fails, or
-    /// what outweighs it. For something done alone, the target is the actor.
+    /// what outweighs it. For something done alone, the target is the actor. It also takes a scheme, or a gathering, whose
+    /// people are left empty.
     pub fn why_not(&self, name: &str, actor: &str, target: &str) -> Result<WhyNot, Error> {
         self.why_not_with(name, actor, target, &mut Behind::default())
     }
@@ -35,6 +36,17 @@ impl World {
         behind: &mut Behind,
     ) -> Result<WhyNot, Error> {
         let model = &self.simulation.program().model;
+        if let Some(script) = model.drama.scripts.iter().position(|own| own.name.text == name) {
+            return self.why_not_plot(script, [actor, target], behind);
+        } else if actor.is_empty() {
+            let gatherings = model.drama.scripts.iter().filter(|own| !own.is_scheme()).map(|own| &*own.name.text);
+            return Err(
+                match gatherings.clone().next().filter(|_| model.exchanges.iter().all(|own| own.name.text != name)) {
+                    Some(_) => Error::unknown("gathering", name, gatherings),
+                    None => Error::Request("say who would do it, as in `insult(Mara, Tom)`".to_owned()),
+                },
+            );
+        }
         let goal = model.life.goals.iter().position(|own| own.name.text == name).map(Undertaking::Goal);
         let action = model.life.actions.iter().position(|own| own.name.text == name).map(Undertaking::Action);
         match goal.or(action).filter(|_| model.exchanges.iter().all(|own| own.name.text != name)) {
@@ -43,7 +55,7 @@ impl World {
         }
     }
 
-    fn blank_answer(&self, span: Span) -> WhyNot {
+    pub(crate) fn blank_answer(&self, span: Span) -> WhyNot {
         WhyNot {
             verdict: Verdict::Impossible,
             text: String::new(),
@@ -57,7 +69,7 @@ impl World {
         }
     }
 
-    fn failed(
+    pub(crate) fn failed(
         &self,
         what: &str,
         condition: &Condition,
@@ -169,6 +181,10 @@ impl World {
                     text: format!("{text} is only a bark, which nobody chooses"),
                     ..answer
                 });
+            }
+            Some(Hurdle::OnlyAStep) => {
+                let text = format!("{text} is only a step, and no scheme, gathering or promise calls for it now");
+                return Ok(WhyNot { verdict: Verdict::Barred, text, ..answer });
             }
             Some(Hurdle::NoTopic) => {
                 return Ok(WhyNot {
@@ -283,6 +299,7 @@ impl World {
     pub(crate) fn occupation_text(&self, person: CharacterId, occupation: Occupation) -> String {
         let (life, who) = (&self.simulation.program().model.life, self.id_of(person));
         let why = match occupation {
+            Occupation::Gathering => "being at a gathering".to_owned(),
             Occupation::Bulk => "being `bulky`".to_owned(),
             Occupation::Conversation(with) => format!("being in conversation with {}", self.id_of(with)),
             Occupation::Goal(Some(at)) => {

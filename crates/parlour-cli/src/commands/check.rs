@@ -24,7 +24,16 @@ pub fn summary(report: &Report) -> String {
             .map(|(severity, noun)| counted(tally(severity), noun))
             .collect();
     found.extend(found.is_empty().then(|| "no problems".to_owned()));
-    format!("{}: {}.", held.map(|(count, noun)| counted(count, noun)).join(", "), found.join(", "))
+    let plotted = [
+        (counts.schemes, "scheme"),
+        (counts.gatherings, "gathering"),
+        (counts.goals, "goal"),
+        (counts.endings, "ending"),
+    ];
+    // Goals are worth a mention where they lead to endings.
+    let plotted = plotted.into_iter().filter(|&(count, noun)| count > 0 && (noun != "goal" || counts.endings > 0));
+    let held: Vec<_> = held.into_iter().chain(plotted).map(|(count, noun)| counted(count, noun)).collect();
+    format!("{}: {}.", held.join(", "), found.join(", "))
 }
 
 pub fn check(arguments @ Check { world: choice, believability, .. }: &Check, out: &mut Output) -> Outcome {

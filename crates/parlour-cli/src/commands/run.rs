@@ -10,7 +10,7 @@ use crate::output::{ASIDE, DIM, Output, counted};
 use crate::report::Reporter;
 use crate::view::digest::Digest;
 use crate::view::silence::Silence;
-use crate::view::story::{MARGIN, Storyteller, heading};
+use crate::view::story::{Calendar, MARGIN, Storyteller, heading};
 
 /// A longer backstory is cut to its latest events, so that the story itself comes into view.
 const LONGEST_PROLOGUE: usize = 20;
@@ -27,6 +27,7 @@ struct Audience<'a> {
     out: &'a mut Output,
     teller: Storyteller,
     digest: Option<Digest>,
+    calendar: Calendar,
     last_exchange: Option<u64>,
     /// Why nothing more can be told.
     stopped: Outcome,
@@ -45,7 +46,14 @@ impl Audience<'_> {
             } else if let Some(digest) = &mut self.digest {
                 digest.hear(world, &self.teller, event, self.out)
             } else {
-                self.teller.tell(world, &event, self.out).map(drop)
+                let step = if matches!(event.kind, EventKind::Backstory | EventKind::Chapter | EventKind::Expiry) {
+                    -1
+                } else {
+                    event.step
+                };
+                self.calendar
+                    .turn_to(world, step, self.out)
+                    .and_then(|()| self.teller.tell(world, &event, self.out).map(drop))
             };
         }
     }
@@ -69,11 +77,15 @@ impl Audience<'_> {
     }
 }
 
+fn is_storied(world: &World) -> bool {
+    !world.stories().is_empty() || world.counts().schemes > 0
+}
+
 pub fn usual_steps(world: &World) -> u64 {
     match world.time() {
         None => USUAL_STEPS,
         Some(time) if time.steps_a_day > LONGEST_DAY => PART_OF_A_DAY,
-        Some(time) => u64::from(time.steps_a_day) * if world.stories().is_empty() { 1 } else { STORIED_DAYS },
+        Some(time) => u64::from(time.steps_a_day) * if is_storied(world) { STORIED_DAYS } else { 1 },
     }
 }
 
@@ -84,7 +96,7 @@ fn followed(arguments: &Run, world: &World, is_json: bool) -> Outcome<Option<Str
         Some(id) => world.facts_about(id).map(|_| Some(id.to_owned()))?,
         None => cast
             .first()
-            .filter(|_| world.time().is_some() && cast.len() > LARGEST_TOLD && !is_json && world.stories().is_empty())
+            .filter(|_| world.time().is_some() && cast.len() > LARGEST_TOLD && !is_json && !is_storied(world))
             .map(|own| own.id.clone()),
     })
 }
@@ -99,7 +111,7 @@ pub fn run(arguments: &Run, out: &mut Output) -> Outcome {
     let is_sifted = arguments.follow.is_none()
         && !out.json
         && !arguments.changes
-        && !world.stories().is_empty()
+        && is_storied(&world)
         && world.characters().len() > LARGEST_TOLD;
     let (began, bar) = (world.now(), progress(if out.is_terminal() { 0 } else { steps }));
     if !out.json {
@@ -112,6 +124,7 @@ pub fn run(arguments: &Run, out: &mut Output) -> Outcome {
         followed: followed.clone(),
         teller: Storyteller::new(&world, arguments.changes),
         digest: is_sifted.then(Digest::default),
+        calendar: Calendar::default(),
         out,
         last_exchange: None,
         stopped: Ok(()),

@@ -3,11 +3,13 @@ use std::rc::Rc;
 
 use parlour::{Bundle, Choice, Command, Event, EventKind, Goal, Migration, Move, Prompt, Question, World};
 
+use super::help::HELP;
+use super::progress::{show_chapter, show_commitments, show_goal};
 use super::words::Request;
 use super::{about, prompts, surroundings};
 use crate::failure::{Failure, Outcome};
-use crate::output::{ASIDE, BOLD, DIM, GOOD, NAME, Output, PLAIN, padded};
-use crate::view::story::{self, Storyteller, heading, name};
+use crate::output::{BOLD, DIM, GOOD, NAME, Output, PLAIN, padded};
+use crate::view::story::{self, Calendar, Storyteller, heading, name};
 use crate::view::{hearsay, reasons};
 use crate::{moments, reach};
 
@@ -17,31 +19,6 @@ const SHORT_LIST: usize = 9;
 const EACH_PERSON: usize = 2;
 /// In real time.
 const TURNS_A_DAY: u32 = 144;
-const HELP: [[&str; 2]; 23] = [
-    ["options", "what you most feel like doing"],
-    ["options NAME", "everything that you could do to someone"],
-    ["3", "do the third on the last list, or give the third answer; `yes` and `no` will do too"],
-    ["EXCHANGE NAME", "do that to them"],
-    ["go to PLACE, do ACTION", "in real time; also `go to NAME` and `wander`"],
-    ["wait [N]", "let the others act; in real time, a turn is ten minutes"],
-    ["show EMOTION [0.6]", "put on a face; also `show nothing` and `show what I feel`"],
-    ["people", "the cast"],
-    ["about [NAME]", "how things stand with someone"],
-    ["goals", "how near you are"],
-    ["why [N]", "the reasons for your last exchange, or for event N"],
-    ["why FACT", "the history of a fact, such as friends(A, B)"],
-    ["why not [WHO] EXCHANGE NAME", "what stands in the way, and how it would be answered"],
-    ["tree", "every reason behind the last answer, with its source line"],
-    ["ask NAME [N]", "what they have heard and from whom, or their account of event N"],
-    ["ask NAME about SUBJECT", "have them tell you of a person, a thing or a place, if they will"],
-    ["ask NAME where OTHER was at TIME", "or just `ask NAME where`, for their own alibi"],
-    ["tell NAME that FACT", "pass something on, true or not, such as mocked(A, B)"],
-    ["say NAME WORDS, \"WORDS", "talk to them in your own words, or go on talking"],
-    ["teach GOAL, done", "with --teacher: what you do in between is shown to all in your role"],
-    ["correct REPLY", "with --teacher: what they should have answered, here"],
-    ["undo", "take back your last move"],
-    ["quit", "leave"],
-];
 
 /// All that `undo` puts back.
 #[derive(Clone)]
@@ -50,6 +27,7 @@ struct Position {
     won: BTreeSet<String>,
     /// What a bare `why` asks about.
     last_exchange: Option<u64>,
+    calendar: Calendar,
     /// The source that the world was last given.
     source: Rc<Bundle>,
 }
@@ -59,6 +37,8 @@ pub struct Game {
     before: VecDeque<Position>,
     pub player: String,
     others: u32,
+    /// Whose moves the player is making, in a chapter where they move everyone.
+    mover: Option<String>,
     teller: Storyteller,
     listed: Vec<Choice>,
     asked: Option<Question>,
@@ -74,15 +54,6 @@ fn ask_for_a_number(prompt: &Prompt) -> Outcome {
     refuse(format!("Answer with a number from 1 to {}.", prompt.responses.len()))
 }
 
-fn show_goal(goal: &Goal, won: bool, out: &mut Output) -> Outcome {
-    let met = goal.needs.iter().filter(|need| need.met).count();
-    let progress = if won { "won".to_owned() } else { format!("{met} of {}", goal.needs.len()) };
-    out.line(&[(BOLD, &format!("Goal: {}", goal.name)), (if won { GOOD } else { DIM }, &format!("  ({progress})"))])?;
-    goal.about.iter().try_for_each(|about| out.wrapped(&[(PLAIN, "  ")], ASIDE, about))?;
-    let mark = |met| if met { (GOOD, "  [x] ") } else { (PLAIN, "  [ ] ") };
-    goal.needs.iter().try_for_each(|need| out.wrapped(&[mark(need.met)], PLAIN, &need.text))
-}
-
 impl Game {
     pub fn begin(mut world: World, source: Bundle, player: String, others: u32, out: &mut Output) -> Outcome<Self> {
         if world.characters().iter().any(|own| own.id == player && own.dead) {
@@ -93,15 +64,28 @@ impl Game {
         }
         world.set_player(&player, true)?;
         heading(&world, out)?;
+        let (course, mut opening) = (world.course(), Vec::new());
+        if course.lead.is_none() && course.leads.contains(&player) {
+            opening = world.set_lead(&player)?;
+        } else if world.now() == 0 {
+            opening.extend(world.events(1).filter(|event| event.kind == EventKind::Chapter));
+        }
         let (teller, now) = (
             Storyteller::new(&world, true),
-            Position { world, won: BTreeSet::new(), last_exchange: None, source: Rc::new(source) },
+            Position {
+                world,
+                won: BTreeSet::new(),
+                last_exchange: None,
+                calendar: Calendar::default(),
+                source: Rc::new(source),
+            },
         );
         let mut game = Self {
             now,
             before: VecDeque::new(),
             player,
             others,
+            mover: None,
             teller,
             listed: Vec::new(),
             asked: None,
@@ -114,6 +98,7 @@ impl Game {
             out.gap()?;
             show_goal(&goal, goal.won, out)?;
         }
+        game.tell(&opening, out)?;
         out.gap()?;
         game.obey(Request::Options(None), out)?;
         Ok(game)
@@ -219,7 +204,7 @@ impl Game {
                 None => refuse("That number is not on the list. Type `options` for a fresh one."),
             },
             Request::Do { exchange, target } => {
-                let target = target.unwrap_or_else(|| self.player.clone());
+                let target = target.unwrap_or_else(|| self.mover());
                 self.approach(&target, out)?;
                 self.advance(Some((&exchange, &target)), self.others, out)
             }
@@ -254,19 +239,29 @@ impl Game {
                 )
             }),
             Request::About(person) => about::show(world, &self.player, person.as_deref().unwrap_or(&self.player), out),
-            Request::Goals => match self.goals()?.as_slice() {
-                [] => out.say(PLAIN, "This character has no goals here. Play as you please."),
-                goals => {
-                    goals.iter().try_for_each(|goal| show_goal(goal, goal.won || self.now.won.contains(&goal.id), out))
-                }
-            },
+            Request::As(person) if world.course().chapter.is_some_and(|chapter| chapter.directed) => {
+                self.mover = Some(person);
+                self.options(None, out)
+            }
+            Request::As(_) => refuse("Here you make only your own moves."),
+            Request::Goals => {
+                let goals = self.goals()?;
+                match goals.as_slice() {
+                    [] => out.say(PLAIN, "This character has no goals here. Play as you please."),
+                    goals => goals
+                        .iter()
+                        .try_for_each(|goal| show_goal(goal, goal.won || self.now.won.contains(&goal.id), out)),
+                }?;
+                show_commitments(world, &self.player, &goals, out)?;
+                show_chapter(world, out)
+            }
             Request::WhyEvent(event) => match event.or(self.now.last_exchange) {
                 Some(event) => self.explain(Question::Event(event), out),
                 None => refuse("You have made no move yet. Ask about any event by its number."),
             },
             Request::WhyFact(fact) => self.explain(Question::Fact(fact), out),
             Request::WhyNot { actor, exchange, target } => {
-                let actor = actor.unwrap_or_else(|| self.player.clone());
+                let actor = actor.unwrap_or_else(|| self.mover());
                 self.explain(Question::Not(Move::new(exchange, &actor, target.as_ref().unwrap_or(&actor))), out)
             }
             Request::Say(person, words) => self.say(person, &words, out),
@@ -362,9 +357,19 @@ impl Game {
         Ok(goals)
     }
 
+    fn is_directed(&self) -> bool {
+        self.now.world.course().chapter.is_some_and(|chapter| chapter.directed)
+    }
+
+    fn mover(&self) -> String {
+        let is_onstage = |id: &String| self.now.world.characters().iter().any(|own| own.id == *id && !own.offstage);
+        self.mover.clone().filter(|id| self.is_directed() && is_onstage(id)).unwrap_or_else(|| self.player.clone())
+    }
+
     fn options(&mut self, target: Option<&str>, out: &mut Output) -> Outcome {
         self.listed.clear();
-        for choice in self.now.world.choices(&self.player, target)? {
+        let mover = self.mover();
+        for choice in self.now.world.choices(&mover, target)? {
             let alike = self.listed.iter().filter(|listed| listed.target == choice.target).count();
             if target.is_some() || (alike < EACH_PERSON && self.listed.len() < SHORT_LIST) {
                 self.listed.push(choice);
@@ -376,11 +381,15 @@ impl Game {
         let exchanges = self.now.world.exchanges();
         let row = |(at, choice): (usize, &Choice)| {
             let name = exchanges.iter().find(|own| own.id == choice.exchange).map_or(&choice.exchange, |own| &own.name);
-            let target =
-                if choice.target == self.player { "(alone)" } else { story::name(&self.now.world, &choice.target) };
+            let target = if choice.target == mover { "(alone)" } else { story::name(&self.now.world, &choice.target) };
             [format!("{:>3}", at + 1), name.clone(), target.to_owned(), format!("{:>+4}", choice.desire)]
         };
-        out.table(["", "You could", "To", "Wish"], &self.listed.iter().enumerate().map(row).collect::<Vec<_>>())?;
+        let who = if mover == self.player {
+            "You could".to_owned()
+        } else {
+            format!("{} could", name(&self.now.world, &mover))
+        };
+        out.table(["", &who, "To", "Wish"], &self.listed.iter().enumerate().map(row).collect::<Vec<_>>())?;
         let hint = if target.is_some() {
             "Type a number."
         } else {
@@ -392,14 +401,15 @@ impl Game {
     /// Plays the player's move if there is one, and then some turns of the others'.
     fn advance(&mut self, made: Option<(&str, &str)>, others: u32, out: &mut Output) -> Outcome {
         let (before, mut goals) = (self.now.clone(), self.goals()?);
-        let mut told = false;
+        let (mut told, mover) = (false, self.mover());
+        let others = if made.is_some() && self.is_directed() { 0 } else { others };
         let in_steps = |steps_a_day: u32| {
             (u64::from(others) * u64::from(steps_a_day) / u64::from(TURNS_A_DAY)).max(others.min(1).into())
         };
         let steps = self.now.world.time().map_or(others.into(), |time| in_steps(time.steps_a_day));
         for turn in u64::from(made.is_none())..=steps {
             let events = match made.filter(|_| turn == 0) {
-                Some((exchange, target)) => self.now.world.perform(exchange, &self.player, target),
+                Some((exchange, target)) => self.now.world.perform(exchange, &mover, target),
                 None => self.now.world.step(),
             }?;
             let exchange = events.iter().find(|event| event.kind == EventKind::Exchange).map(|event| event.id);
@@ -444,28 +454,46 @@ impl Game {
         self.before.drain(..self.before.len().saturating_sub(UNDO_DEPTH));
     }
 
-    fn tell(&self, events: &[Event], out: &mut Output) -> Outcome<bool> {
+    fn tell(&mut self, events: &[Event], out: &mut Output) -> Outcome<bool> {
+        let mut told = false;
+        for event in events {
+            if !matches!(event.kind, EventKind::Chapter | EventKind::Expiry) {
+                self.now.calendar.turn_to(&self.now.world, event.step, out)?;
+            }
+            told |= self.tell_one(event, out)?;
+            if event.kind == EventKind::Chapter {
+                show_chapter(&self.now.world, out)?;
+            }
+        }
+        Ok(told)
+    }
+
+    fn tell_one(&self, event: &Event, out: &mut Output) -> Outcome<bool> {
         let concerns_player = |event: &Event| [&event.actor, &event.target].contains(&&Some(self.player.clone()));
         let (world, plainly) = (&self.now.world, Storyteller::new(&self.now.world, false));
-        events.iter().try_fold(false, |told, event| {
-            let now_told = match event.kind {
-                _ if event.quiet => false,
-                _ if world.time().is_some() => {
-                    (concerns_player(event)
-                        || event.kind == EventKind::Ending
-                        || event.witnesses.contains(&self.player))
-                        && plainly.tell(world, event, out)?
-                }
-                EventKind::Emotion
-                | EventKind::Told
-                | EventKind::Discussion
-                | EventKind::Reading
-                | EventKind::Regrouping => plainly.tell(world, event, out)?,
-                EventKind::Expiry if !concerns_player(event) => false,
-                EventKind::Relation if event.target.as_ref() != Some(&self.player) => false,
-                _ => self.teller.tell(world, event, out)?,
-            };
-            Ok(told || now_told)
+        Ok(match event.kind {
+            _ if event.quiet => false,
+            // Another's scheme is their secret, unless the player is there to see how it ends.
+            EventKind::Scheme
+                if event.actor.as_ref() != Some(&self.player)
+                    && !event.witnesses.contains(&self.player)
+                    && (event.outcome.as_deref() != Some("found out") || !concerns_player(event)) =>
+            {
+                false
+            }
+            EventKind::Scheme | EventKind::Chapter => plainly.tell(world, event, out)?,
+            _ if world.time().is_some() => {
+                (concerns_player(event) || event.kind == EventKind::Ending || event.witnesses.contains(&self.player))
+                    && plainly.tell(world, event, out)?
+            }
+            EventKind::Emotion
+            | EventKind::Told
+            | EventKind::Discussion
+            | EventKind::Reading
+            | EventKind::Regrouping => plainly.tell(world, event, out)?,
+            EventKind::Expiry if !concerns_player(event) => false,
+            EventKind::Relation if event.target.as_ref() != Some(&self.player) => false,
+            _ => self.teller.tell(world, event, out)?,
         })
     }
 
@@ -478,7 +506,15 @@ impl Game {
                 show_goal(goal, goal.won, out)?;
             }
             if goal.won && self.now.won.insert(goal.id.clone()) {
-                out.say(GOOD, "You have won this goal. Play on, or `quit`.")?;
+                let is_over = self.now.world.ending().is_some();
+                out.say(
+                    GOOD,
+                    if is_over || self.now.world.counts().endings > 0 {
+                        "You have won this goal."
+                    } else {
+                        "You have won this goal. Play on, or `quit`."
+                    },
+                )?;
             }
         }
         Ok(goals)

@@ -2,6 +2,8 @@
 
 mod about;
 mod game;
+mod help;
+mod progress;
 mod prompts;
 mod surroundings;
 mod words;
@@ -56,6 +58,7 @@ pub fn play(arguments: &Play, out: &mut Output) -> Outcome {
         Some(typed) => words.person(typed).map_err(Failure::Message)?,
         None => {
             let with_goal = world.goals()?.into_iter().find_map(|goal| goal.player);
+
             let cast = world.characters();
             let resumed = cast.iter().find(|own| own.player).map(|own| own.id.clone());
             resumed.or(with_goal).or(cast.first().map(|first| first.id.clone())).unwrap_or_default()

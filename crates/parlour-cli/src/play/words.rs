@@ -2,9 +2,9 @@
 
 use parlour::{Character, Entity, Exchange, World};
 
-const COMMANDS: [&str; 19] = [
+const COMMANDS: [&str; 20] = [
     "options", "people", "about", "goals", "wait", "why", "why not", "undo", "help", "quit", "look", "show", "ask",
-    "tell", "tree", "say", "teach", "done", "correct",
+    "tell", "tree", "say", "teach", "done", "correct", "as",
 ];
 /// The intensity of an emotion that a player shows without saying how strongly.
 const USUAL_SHOW: f64 = 0.6;
@@ -23,6 +23,8 @@ pub enum Request {
     People,
     About(Option<String>),
     Goals,
+    /// Whose moves to make.
+    As(String),
     /// Emotions to show, or with none, whatever is felt.
     Show(Option<Vec<(String, f64)>>),
     Wait(u32),
@@ -114,6 +116,7 @@ pub struct Words {
     people: Names,
     entities: Names,
     exchanges: Names,
+    gatherings: Vec<String>,
     is_real_time: bool,
 }
 
@@ -121,6 +124,7 @@ impl Words {
     pub fn new(world: &World) -> Self {
         Self {
             is_real_time: world.time().is_some(),
+            gatherings: world.gatherings(),
             people: Names::new(world.characters().into_iter().map(|Character { id, name, .. }| (id, name))),
             entities: Names::new(world.entities().into_iter().map(|Entity { id, name, .. }| (id, name))),
             exchanges: Names::new(world.exchanges().into_iter().map(|Exchange { id, name, .. }| (id, name))),
@@ -178,6 +182,7 @@ impl Words {
             ("show", _) => Request::Show(face(line.trim().split_once(' ').map_or("", |(_, rest)| rest))?),
             ("yes" | "no", "") => Request::Consent(command == "yes"),
             ("goals" | "goal", "") => Request::Goals,
+            ("as", _) => Request::As(self.person(rest)?),
             ("undo" | "u", "") => Request::Undo,
             ("quit" | "exit" | "q", "") => Request::Quit,
             ("wait" | "w", "") => Request::Wait(1),
@@ -219,6 +224,12 @@ impl Words {
                 Request::Tell(self.person(who.trim())?, fact.to_owned())
             }
             ("why", "") => Request::WhyEvent(None),
+            ("why", _)
+                if let Some(name) =
+                    tail.strip_prefix("not ").filter(|name| self.gatherings.iter().any(|own| own == name.trim())) =>
+            {
+                Request::WhyNot { actor: None, exchange: name.trim().to_owned(), target: None }
+            }
             ("why", _) => self.question(line, rest)?,
             ("go" | "run" | "flee" | "wander" | "pursue" | "do", _)
                 if self.is_real_time && self.exchange(rest).is_err() =>

@@ -101,6 +101,8 @@ fn event(world: &World, why: &Because, teller: &Storyteller, out: &mut Output) -
     if let Some(desire) = why.desire.as_ref().filter(|own| event.kind != EventKind::Goal || !own.reasons.is_empty()) {
         let title = if event.kind == EventKind::Exchange && why.response.is_none() {
             format!("Why {actor} gave this reply")
+        } else if !matches!(event.kind, EventKind::Exchange | EventKind::Goal) {
+            "What weighed in it".to_owned()
         } else if why.chosen {
             format!("Why {actor} chose {name}")
         } else {
@@ -141,6 +143,9 @@ fn event(world: &World, why: &Because, teller: &Storyteller, out: &mut Output) -
         EventKind::Emotion | EventKind::Relation | EventKind::Told => "What bore on it".to_owned(),
         EventKind::Trigger => format!("The trigger \"{name}\" fired"),
         EventKind::Ending => format!("The story came to the ending \"{name}\""),
+        EventKind::Scheme | EventKind::Gathering | EventKind::Promise | EventKind::Chapter => {
+            "What it rested on".to_owned()
+        }
         EventKind::Backstory => "This is backstory".to_owned(),
         EventKind::Expiry => "Its time ran out".to_owned(),
         _ => "This was changed from outside the story".to_owned(),

@@ -42,6 +42,22 @@ pub fn heading(world: &World, out: &mut Output) -> Outcome {
     world.about().map_or(Ok(()), |about| out.say(ASIDE, about))
 }
 
+/// Announces each new day, in a world of turns that has days.
+#[derive(Clone, Default)]
+pub struct Calendar(Option<i64>);
+
+impl Calendar {
+    pub fn turn_to(&mut self, world: &World, step: i64, out: &mut Output) -> Outcome {
+        match world.day_at(step).filter(|_| step >= 0 && world.time().is_none()) {
+            Some((day, name)) if self.0.replace(day) != Some(day) => {
+                out.gap()?;
+                out.say(NAME, &name.unwrap_or(format!("Day {day}")).to_uppercase())
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
 impl Storyteller {
     pub fn new(world: &World, changes: bool) -> Self {
         Self { changes, mute: world.counts().lines == 0 }
@@ -50,10 +66,20 @@ impl Storyteller {
     /// Prints an event, unless it is mere bookkeeping. Says whether it did.
     pub fn tell(&self, world: &World, event: &Event, out: &mut Output) -> Outcome<bool> {
         let told = event.is_worth_telling() || (self.changes && event.kind != EventKind::Backstory);
-        if told && matches!(event.kind, EventKind::Exchange | EventKind::Ending) && world.time().is_none() {
+        if told
+            && matches!(
+                event.kind,
+                EventKind::Exchange | EventKind::Ending | EventKind::Scheme | EventKind::Gathering | EventKind::Promise
+            )
+            && world.time().is_none()
+        {
             out.gap()?;
         }
-        if told {
+        if told && event.kind == EventKind::Chapter {
+            out.gap()?;
+            out.say(NAME, &event.name.clone().unwrap_or_default().to_uppercase())?;
+        }
+        if told && (event.kind != EventKind::Chapter || event.authored || !event.lines.is_empty()) {
             self.scene(world, event, out)?;
         }
         Ok(told)
@@ -93,7 +119,10 @@ impl Storyteller {
             }
             EventKind::Chat => out.line(&[(DIM, &number)]),
             EventKind::Story => out.wrapped(&[(DIM, &number), (DIM, "★ ")], BOLD, &event.text),
-            EventKind::Exchange | EventKind::Breach | EventKind::Ending => {
+            EventKind::Scheme | EventKind::Promise => {
+                out.wrapped(&[(DIM, &number), (DIM, "◆ ")], emphasis, &event.text)
+            }
+            EventKind::Exchange | EventKind::Breach | EventKind::Ending | EventKind::Gathering => {
                 out.wrapped(&[(DIM, &number)], emphasis, &event.text)
             }
             EventKind::Trigger => out.wrapped(&[(DIM, &number), (DIM, "↳ ")], PLAIN, &event.text),
@@ -126,7 +155,13 @@ impl Storyteller {
         // Where nobody speaks, the changes are most of what there is to tell.
         let wordless = !matches!(
             event.kind,
-            EventKind::Told | EventKind::Exposure | EventKind::Discussion | EventKind::Reading | EventKind::Habit
+            EventKind::Told
+                | EventKind::Exposure
+                | EventKind::Discussion
+                | EventKind::Reading
+                | EventKind::Habit
+                | EventKind::Scheme
+                | EventKind::Gathering
         ) && (self.mute || (event.lines.is_empty() && !event.authored));
         if (self.changes || wordless)
             && !event.changes.is_empty()

@@ -1,5 +1,7 @@
 //! What the engine itself declares, written in the language: a prelude for every world, and a stock for each layer.
 
+pub(crate) mod drama;
+
 use parlour_model::{DEAD, GONE, Layer, Name, Problem, World, narration};
 
 use crate::parse::parse_files;
@@ -43,7 +45,8 @@ pub(crate) fn add(
     let particulars =
         read(&format!("{PRELUDE_NAME} particulars"), include_str!("particulars.parlour"), sources, problems);
     let fates = read(&format!("{PRELUDE_NAME} fates"), include_str!("fates.parlour"), sources, problems);
-    let stocks = stock.iter().map(|(_, own)| own).chain([&prelude, &particulars, &fates]);
+    let drama = read(&format!("{PRELUDE_NAME} drama"), include_str!("drama.parlour"), sources, problems);
+    let stocks = stock.iter().map(|(_, own)| own).chain([&prelude, &particulars, &fates, &drama]);
     let phrases = stocks.flat_map(|own| &own.phrases);
     let known: Vec<_> = phrases.map(|phrase| phrase.name.text.as_str()).collect();
     for name in world.phrases.iter().map(|phrase| &phrase.name) {
@@ -64,6 +67,7 @@ pub(crate) fn add(
     if world.is_current() && world.knowledge.is_some() {
         add_to_edition(world, particulars, problems);
     }
+    drama::add(world, drama);
     world.pronouns.extend(prelude.pronouns);
     world.phrases.extend(prelude.phrases);
     stock

@@ -259,6 +259,8 @@ impl Checker<'_> {
                 self.state(scene, state);
             }
             Claim::Time(..) => self.in_real_time(condition.span),
+            Claim::Juncture(juncture) => self.juncture(juncture, condition.span),
+            Claim::Player(who) => self.person(who, context, condition.span),
             Claim::Never => {}
         }
     }

@@ -28,11 +28,17 @@ impl Checker<'_> {
             if world.knowledge.is_none() && secret.news > Number::ZERO {
                 self.report(Problem::warning(secret.name.span, "nobody will pass this on").help(NEEDS_LAYER));
             }
+            let is_scheme = world.drama.scripts.iter().any(|script| script.name.text == secret.name.text);
             let has_summary = world
                 .facts
                 .iter()
                 .any(|own| own.name.text == secret.name.text && own.summaries.iter().any(Option::is_some));
-            if world.knowledge.is_some() && secret.news > Number::ZERO && secret.told.is_none() && !has_summary {
+            if world.knowledge.is_some()
+                && secret.news > Number::ZERO
+                && secret.told.is_none()
+                && !has_summary
+                && !is_scheme
+            {
                 let help = "give a label a `summary`, and anything else a `told` line, such as \"{x} robbed {y}\"";
                 self.report(Problem::warning(secret.name.span, "this news has no words to be told in").help(help));
             }

@@ -31,7 +31,7 @@ fn can_change(conditions: &[Condition], moves: &impl Fn(&Fact) -> bool) -> bool 
         Claim::Either(parts) | Claim::All(parts) => can_change(parts, moves),
         Claim::Count(_, _, group) => can_change(&group.conditions, moves),
         Claim::Average(score, _, _, group) => moves(score) || can_change(&group.conditions, moves),
-        Claim::Is(..) | Claim::Time(..) | Claim::Never => false,
+        Claim::Is(..) | Claim::Time(..) | Claim::Juncture(_) | Claim::Player(_) | Claim::Never => false,
         _ => true,
     })
 }

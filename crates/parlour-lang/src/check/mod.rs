@@ -3,6 +3,7 @@
 //! Whatever has an error is taken out, so that what is left always compiles.
 
 mod conditions;
+mod drama;
 mod entities;
 mod institution;
 mod knowledge;
@@ -45,6 +46,8 @@ struct Checker<'a> {
     incomplete: bool,
     /// The layers that what has been checked so far uses.
     used: Layers,
+    /// Some condition so far asks whether a goal is won or lost.
+    asks_about_goals: bool,
 }
 
 /// What is known at some place in a rule.
@@ -88,8 +91,18 @@ pub(crate) fn check(
     translation: Option<&mut Translation>,
     problems: &mut Vec<Problem>,
 ) {
-    let names = &Names::declare(world, problems).with_stock(&stock);
-    let mut checker = Checker { names, problems, faulty, translation, incomplete: false, used: Layers::default() };
+    let mut names = Names::declare(world, problems).with_stock(&stock);
+    names.drama.can_ask_about_goals = true;
+    let names = &names;
+    let mut checker = Checker {
+        names,
+        problems,
+        faulty,
+        translation,
+        incomplete: false,
+        used: Layers::default(),
+        asks_about_goals: false,
+    };
     checker.declarations(world);
     checker.entities(world);
     checker.opinions(&mut world.opinions);
@@ -99,12 +112,14 @@ pub(crate) fn check(
     checker.knowledge_layer(world);
     checker.stories(&mut world.stories);
     checker.rules(world);
+    checker.drama(world);
     checker.daily_life(world);
     checker.lessons(&mut world.life.lessons);
     checker.learning(world);
     checker.goals_and_scenarios(world);
     checker.unused_intents(world);
     checker.traps(world);
+    world.drama.asks_about_goals = checker.asks_about_goals;
     checker.take_on_layers(world, stock);
 }
 
@@ -127,6 +142,7 @@ pub(crate) fn check_fragment(names: &Names, fragment: Fragment) -> Result<(), Pr
         translation: None,
         incomplete: false,
         used: Layers::default(),
+        asks_about_goals: false,
     };
     let top = Context::default();
     match fragment {

@@ -47,6 +47,9 @@ pub(crate) struct Names {
     pub labels: BTreeMap<String, Vec<String>>,
     pub layers: Layers,
     pub clock: Option<parlour_model::Clock>,
+    /// The clock, or in a world of turns what counts its days.
+    pub calendar: Option<parlour_model::Clock>,
+    pub drama: super::drama::DramaNames,
     pub life: super::life::LifeNames,
     /// The facts that a layer would bring, if the world mentions one.
     pub stock: BTreeMap<String, Layer>,
@@ -196,6 +199,8 @@ impl Names {
             labels: world.opinions.topics.iter().filter_map(labels).collect(),
             layers: world.layers,
             clock: world.settings.clock,
+            calendar: world.calendar(),
+            drama: super::drama::DramaNames::of(world),
             life: super::life::LifeNames::of(world),
             stock: BTreeMap::new(),
         }

@@ -146,7 +146,7 @@ impl Checker<'_> {
             }
         };
         subject.iter().for_each(|subject| drop(self.view(link, subject)));
-        if principals == 0 {
+        if principals == 0 && context.roles.is_empty() {
             let help = "nobody has views yet in the backstory; set them under `at start`";
             self.report(Problem::error(*span, "reading and discussing need a scene with roles").help(help));
         } else if self.names.labels.is_empty() && subject.is_none() {

@@ -35,6 +35,7 @@ impl Checker<'_> {
             moment.scene.summary.as_ref().or(moment.scene.lines.first().map(|line| &line.text)).map(|text| text.span);
         let told = told.or(moment.scene.impact.appraisals.first().map(|each| each.span));
         let told = told.or(moment.scene.disclosures.first().map(|each| each.span));
+        let told = told.or(moment.scene.promises.first().map(|promise| promise.span));
         let told = told.or(moment.scene.makings.first().map(|making| making.like.span));
         let sound = self.sound(Span::NOWHERE, |checker| match told.filter(|_| moment.turns_ago.is_none()) {
             Some(span) => checker.report(
@@ -152,7 +153,7 @@ impl Checker<'_> {
         self.report(Problem::warning(span, warning));
     }
 
-    fn leanings(&mut self, leanings: &[Leaning], context: &Context) {
+    pub(super) fn leanings(&mut self, leanings: &[Leaning], context: &Context) {
         for leaning in leanings {
             let inside = self.conditions(&leaning.conditions, context);
             leaning.name.iter().for_each(|title| self.title(title, &inside, leaning.span));
@@ -202,6 +203,7 @@ impl Checker<'_> {
         scene.pursuits.iter().for_each(|pursuit| self.pursuit(pursuit, context, principals));
         scene.disclosures.iter().for_each(|disclosure| self.disclosure(disclosure, context));
         scene.effects.iter().for_each(|effect| self.effect(effect, context, principals));
+        scene.promises.iter().for_each(|promise| self.promise(promise, context));
         for (who, role) in &scene.promotions {
             self.person(who, context, role.span);
             self.is_among(role, "role", &self.names.life.roles);
@@ -233,6 +235,7 @@ impl Checker<'_> {
                 && !exchange.root.disabled
                 && exchange.business.is_none()
                 && !exchange.is_bark
+                && !exchange.is_step
         }) {
             let Some(intent) = &exchange.intent else { continue };
             let (name, up, theirs) = goal(&Who::Role(exchange.actor.clone()), intent);

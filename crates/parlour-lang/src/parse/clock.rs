@@ -8,11 +8,24 @@ pub(super) const LINES: [&str; 2] = ["a day lasts", "the day starts at"];
 pub(crate) const USUAL_CLOCK: Clock = Clock { steps_a_day: 4800, steps_a_second: Number::whole(4), start: 6 * 60 };
 const STEPS_A_DAY: std::ops::RangeInclusive<f64> = 24.0..=5_000_000.0;
 
+/// What follows `a day lasts`, if that is a number of turns.
+pub(super) fn day_in_turns(mut cursor: Cursor) -> Option<Parsed<u32>> {
+    (cursor.eat(LINES[0]) && (cursor.is(1, "turns") || cursor.is(1, "turn"))).then(|| cursor.turns(1))
+}
+
+/// What counts the days, if this is a world of turns that has them.
+pub(super) fn find_calendar(blocks: &[Block]) -> Option<Clock> {
+    let mut lines = blocks.iter().find(|block| block.tokens[0].is("world"))?.children.iter();
+    lines.find_map(|line| day_in_turns(line.cursor())?.ok()).map(Clock::of_turns)
+}
+
 pub(super) fn find(blocks: &[Block], problems: &mut Vec<Problem>) -> Option<Clock> {
     let (mut clock, mut day, mut other) = (USUAL_CLOCK, None, None);
     for line in &blocks.iter().find(|block| block.tokens[0].is("world"))?.children {
         let mut read = |cursor: &mut Cursor| -> Parsed<()> {
-            if cursor.eat(LINES[0]) {
+            if day_in_turns(*cursor).is_some() {
+                return Ok(());
+            } else if cursor.eat(LINES[0]) {
                 let units = [
                     ("seconds", 1.0),
                     ("second", 1.0),

@@ -1,6 +1,6 @@
 use parlour_model::{
     Change, Claim, Clock, Comparison, Condition, Fact, FactTest, Group, Intent, Link, Name, Problem, Test, ThingQuery,
-    Truth, Who, Window, limits, opinion_group_id,
+    Truth, Upshot, Who, Window, limits, opinion_group_id,
 };
 use rustc_hash::FxHashSet;
 
@@ -161,6 +161,8 @@ impl<'a> Grammar<'a> {
                 return Ok(parts.remove(0).negated_if(negated));
             }
             Claim::All(parts)
+        } else if let Some(claim) = self.claim_of_course(cursor, &mut negated)? {
+            claim
         } else if let Some(claim) = self.claim_of_life(cursor, &mut negated)? {
             claim
         } else if let Some(claim) = self.claim_of_entity(cursor, &mut negated)? {
@@ -283,9 +285,12 @@ impl<'a> Grammar<'a> {
         self.test_of(self.fact(cursor)?, cursor)
     }
 
-    pub(super) fn test_of(self, fact: Fact, cursor: &mut Cursor) -> Parsed<FactTest> {
+    pub(super) fn test_of(self, mut fact: Fact, cursor: &mut Cursor) -> Parsed<FactTest> {
         use Change::{Ended, Fell, Rose, Started};
         cursor.clock = self.clock;
+        if let Some(upshot) = cursor.choose(&Upshot::OF_SCHEMES.map(|upshot| (upshot.name(), upshot))) {
+            fact.name = upshot.label_of(&fact.name);
+        }
         let test = if let Some(comparison) = cursor.comparison() {
             Test::Compare(comparison, cursor.number()?)
         } else if cursor.eat("is") {

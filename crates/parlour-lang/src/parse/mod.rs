@@ -1,10 +1,12 @@
 //! Reads `.parlour` text into the model. A faulty line is reported, and reading goes on with the next.
 
 mod bodies;
+mod chapters;
 mod clock;
 mod conditions;
 mod declarations;
 mod entities;
+mod gatherings;
 mod institution;
 mod knowledge;
 mod learning;
@@ -17,11 +19,14 @@ mod opinions;
 mod parameters;
 mod plans;
 mod population;
+mod promises;
 mod replies;
 mod rules;
 mod scenarios;
 mod scenes;
+mod schemes;
 mod settings;
+mod stages;
 mod surroundings;
 mod sweep;
 mod tables;
@@ -44,13 +49,14 @@ pub(crate) use self::template::{FORMS, TagSort, VERBS, tag_sort};
 use crate::syntax::{Block, Cursor, Kind, Parsed, blocks, lex, unescape};
 
 #[rustfmt::skip]
-const KEYWORDS: [&str; 57] = [
+const KEYWORDS: [&str; 61] = [
     "world", "trait", "status", "relationship", "score", "label", "directed", "personal", "mutual", "category", "thing",
     "pronouns", "phrase", "character", "at start", "consider", "theory", "exchange", "trigger", "goal", "test",
     "names", "template", "household", "group", "generate", "renamed", "dimension", "prospect", "display",
     "scale", "topic", "source", "item", "opinions", "table",
     "map", "place", "need", "object", "action", "role", "scene", "norm", "feature", "ancestor", "body", "never",
     "temperament", "habits", "knowledge", "story", "taught", "parameter", "guise", "ending", "epilogue",
+    "scheme", "gathering", "chapter", "director",
 ];
 
 /// What reading some files gave.
@@ -69,6 +75,8 @@ struct Parser<'a> {
     problems: &'a mut Vec<Problem>,
     draft: Draft,
     world_block: Option<Span>,
+    /// Their names. In a gathering, an exchange looks like an effect.
+    exchanges: FxHashSet<String>,
 }
 
 pub(crate) fn parse_files<'a>(
@@ -81,14 +89,18 @@ pub(crate) fn parse_files<'a>(
     let mut unresolved = Vec::new();
     let parameters = parameters::resolve(&mut all, set, &mut unresolved);
     // Whether a name is a character or a role depends on the whole cast, wherever it is declared.
-    let introductions = all.iter().filter(|block| block.tokens[0].is("character"));
-    let cast = introductions.filter_map(|block| Some(unescape(block.tokens.get(1)?.text))).collect();
+    let named = |keyword| -> FxHashSet<_> {
+        let declarations = all.iter().filter(|block| block.tokens[0].is(keyword));
+        declarations.filter_map(|block| Some(unescape(block.tokens.get(1)?.text))).collect()
+    };
+    let cast = named("character");
     let (clock, nouns) = (clock::find(&all, problems), Nouns::in_source(&all));
     let mut parser = Parser {
-        grammar: Grammar::new(&cast, &nouns, clock.or(fallback)),
+        grammar: Grammar::new(&cast, &nouns, clock.or_else(|| clock::find_calendar(&all)).or(fallback)),
         problems,
         draft: Draft::default(),
         world_block: None,
+        exchanges: named("exchange"),
     };
     clock.into_iter().for_each(|clock| clock::adopt(clock, &mut parser.draft.world));
     parser.each_block(&all, Parser::top_level);
@@ -199,6 +211,10 @@ impl Parser<'_> {
             "trigger" => Self::trigger,
             "ending" => Self::story_ending,
             "epilogue" => Self::epilogue,
+            "scheme" => Self::scheme,
+            "gathering" => Self::gathering,
+            "chapter" => Self::chapter,
+            "director" => Self::director,
             "names" => Self::name_list,
             "template" => Self::archetype,
             "household" => Self::household,

@@ -145,7 +145,7 @@ impl Parser<'_> {
             depth: 0,
         };
         let (mut intent, mut business, mut called, mut is_bark) = (None, None, Text::naming(&name), false);
-        let mut root = Branch::new(None, Sequel::Branches(Vec::new()), name.span);
+        let (mut root, mut is_step) = (Branch::new(None, Sequel::Branches(Vec::new()), name.span), false);
         // An exchange that has replies of its own needs no `accepted` above its opening lines.
         let outcome = || Sequel::Outcome(Box::new(Outcome::new(true, None, Scene::default())));
         let mut opening = block
@@ -164,6 +164,9 @@ impl Parser<'_> {
                     return Ok(Took::Line);
                 } else if cursor.eat("only as a bark") {
                     is_bark = true;
+                    return Ok(Took::Line);
+                } else if cursor.eat("only as a step") {
+                    is_step = true;
                     return Ok(Took::Line);
                 } else if let Some(found) = cursor.choose(&super::knowledge::BUSINESSES) {
                     business = Some(found);
@@ -189,6 +192,7 @@ impl Parser<'_> {
             responses: header.responses,
             business,
             is_bark,
+            is_step,
             root,
         });
         Ok(Took::Block)
@@ -217,6 +221,9 @@ impl Parser<'_> {
         } else if !self.when(cursor, &mut branch.conditions)? {
             match &mut branch.sequel {
                 Sequel::Outcome(outcome) if cursor.eat_keyword("salience") => outcome.salience = Some(cursor.weight()?),
+                Sequel::Outcome(outcome) if outcome.form.is_some() && cursor.eat("as a refusal") => {
+                    outcome.is_refusal = true
+                }
                 Sequel::Outcome(outcome) if outcome.replies.is_some() => {
                     let help = "indent it under one of the replies, or move it above them";
                     return Err(Problem::error(block.span(), "the replies come last in their scene").help(help));

@@ -75,11 +75,19 @@ impl Parser<'_> {
     pub(super) fn story_goal(&mut self, cursor: &mut Cursor, block: &Block) -> Parsed<Took> {
         let name = cursor.name("a name in \"double quotes\"")?;
         let player = cursor.eat("for").then(|| cursor.name("a character")).transpose()?;
-        let mut goal =
-            StoryGoal { called: Text::plain(&name.text, name.span), name, about: None, player, needs: Vec::new() };
+        let mut goal = StoryGoal {
+            called: Text::plain(&name.text, name.span),
+            name,
+            about: None,
+            player,
+            needs: Vec::new(),
+            within: None,
+        };
         self.guarded(goal.name.span, |parser| {
             parser.each_line(block, |parser, cursor| {
-                if cursor.expect_choice(&[("about", true), ("needs", false)])? {
+                if cursor.eat("within") {
+                    goal.within = Some(cursor.turns(1)?);
+                } else if cursor.expect_choice(&[("about", true), ("needs", false)])? {
                     goal.about = Some(parser.text(cursor)?);
                 } else {
                     let text = parser.text(cursor)?;

@@ -31,6 +31,7 @@ impl Parser<'_> {
             }
         } else if cursor.eat_keyword("phrase") {
             scene.phrases.push(self.phrase(cursor)?);
+        } else if self.grammar.promise(cursor, scene)? {
         } else if cursor.is(1, "becomes") {
             let who = self.grammar.who(cursor)?;
             cursor.advance();
@@ -144,7 +145,7 @@ impl Grammar<'_> {
     }
 
     /// Such as `debt(x, y) * 1.5 - purse(x) + 2`, as its number and its scores, all times a sign.
-    fn sum(self, cursor: &mut Cursor, sign: i64) -> Parsed<(Number, Terms)> {
+    pub(super) fn sum(self, cursor: &mut Cursor, sign: i64) -> Parsed<(Number, Terms)> {
         let (mut number, mut terms, mut next) = (Number::ZERO, Vec::new(), Some(1));
         while let Some(mut own_sign) = next {
             if cursor.is(0, "-") && cursor.is_kind(1, Kind::Word) && cursor.eat("-") {

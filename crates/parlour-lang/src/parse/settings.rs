@@ -1,4 +1,4 @@
-use parlour_model::{Edition, Problem, Settings, limits};
+use parlour_model::{Edition, Problem, Settings, Text, limits};
 
 use super::{Parser, Took};
 use crate::syntax::{Block, Cursor, Kind, Parsed};
@@ -81,6 +81,12 @@ impl Parser<'_> {
             settings.talk_turns = cursor.turns(1)?;
         } else if cursor.eat("personality shifts by at most") {
             settings.personality_shift = cursor.number_from(0, 2, "this shift")?;
+        } else if let Some(turns) = super::clock::day_in_turns(*cursor) {
+            self.draft.world.drama.day_turns = Some(turns?);
+            while cursor.advance().is_some() {}
+        } else if cursor.eat("the days are") {
+            let days = cursor.list(|cursor| cursor.name("the name of a day"))?;
+            self.draft.world.drama.days = days.into_iter().map(|day| (day.clone(), Text::naming(&day))).collect();
         } else if super::clock::LINES.iter().any(|line| cursor.eat(line)) || cursor.is_kind(0, Kind::Number) {
             // The clock is read before everything else.
             while cursor.advance().is_some() {}
@@ -106,6 +112,7 @@ impl Parser<'_> {
                 "personality weighs",
                 "personality shifts by at most",
                 "people talk every",
+                "the days are",
             ]);
             known.extend(super::clock::LINES);
             known.extend(SWITCHES.iter().flat_map(|(on, off, _)| [on, off]));

@@ -1,6 +1,6 @@
 use parlour_model::{
-    Change, Claim, Comparison, Condition, Effect, Fact, FactTest, Group, Intent, Link, Number, Operation, Sense, Test,
-    ThingQuery, Truth, Who, Window,
+    Change, Claim, Comparison, Condition, Effect, Fact, FactTest, Group, Intent, Juncture, Link, Mark, Number,
+    Operation, Sense, Test, ThingQuery, Truth, Who, Window,
 };
 
 use super::name;
@@ -189,6 +189,13 @@ impl Inline<'_> {
             Claim::Time(from, to) => {
                 format!("it is between {}", join([from, to], " and ", |at| format!("{}:{:02}", at / 60, at % 60)))
             }
+            Claim::Juncture(Juncture::Day(Comparison::Equal, day)) => format!("the day is {day}"),
+            Claim::Juncture(Juncture::Day(sign, day)) => format!("the day {} {day}", comparison(*sign)),
+            Claim::Juncture(Juncture::DayNamed(day)) => format!("the day is {}", name(&day.text)),
+            Claim::Juncture(Juncture::Mark(Mark::TimeUp, _)) => Mark::TimeUp.words().to_owned(),
+            Claim::Juncture(Juncture::Mark(Mark::Lead, lead)) => format!("{} {}", Mark::Lead.words(), name(&lead.text)),
+            Claim::Juncture(Juncture::Mark(mark, own)) => format!("{} {}", mark.words(), super::quoted(&own.text)),
+            Claim::Player(who) => format!("{} is a player", self.who(who)),
             Claim::During { who, scene, state } => {
                 format!("{} is in {} during {}", self.who(who), name(&scene.text), name(&state.text))
             }

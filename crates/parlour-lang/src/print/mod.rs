@@ -6,7 +6,7 @@ mod page;
 mod rules;
 mod text;
 
-use parlour_model::World;
+use parlour_model::{Part, World};
 
 pub use self::conditions::{Inline, comparison};
 use self::page::Page;
@@ -36,7 +36,7 @@ fn quoted(words: &str) -> String {
     format!("\"{}\"", text::escape(words, "\""))
 }
 
-/// The world as files, each with its name. What no importer makes, such as goals and templates, is not written.
+/// The world as files, each with its name. What no importer makes, such as schemes and templates, is not written.
 pub fn files(world: &World) -> Vec<(String, String)> {
     let written = |write: &dyn Fn(&mut Page)| {
         let mut page = Page::new(world);
@@ -48,7 +48,8 @@ pub fn files(world: &World) -> Vec<(String, String)> {
         ("cast".to_owned(), written(&|page| page.cast())),
         ("backstory".to_owned(), written(&|page| page.backstory())),
         ("considerations".to_owned(), written(&|page| page.considerations())),
-        ("triggers".to_owned(), written(&|page| page.triggers())),
+        ("triggers".to_owned(), written(&|page| page.triggers(Part::Fallout))),
+        ("stories".to_owned(), written(&|page| page.stories())),
     ];
     let exchanges: Vec<_> = world.exchanges.iter().map(|exchange| written(&|page| page.exchange(exchange))).collect();
     if exchanges.iter().map(|text| text.lines().count()).sum::<usize>() <= LONG_FILE {

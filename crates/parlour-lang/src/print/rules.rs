@@ -1,4 +1,4 @@
-use parlour_model::{Branch, Condition, Consideration, Exchange, Leaning, Name, Number, Scene, Sequel, Sort};
+use parlour_model::{Branch, Condition, Consideration, Exchange, Leaning, Name, Number, Part, Scene, Sequel, Sort};
 
 use super::conditions::{Inline, join, turns};
 use super::declarations::{called, phrase};
@@ -69,9 +69,42 @@ impl Page<'_> {
         self.gap();
     }
 
-    pub fn triggers(&mut self) {
-        for trigger in &self.world.triggers {
-            self.line(0, format!("trigger {}", quoted(&trigger.name.text)));
+    /// The goals, the chapters and the endings.
+    pub fn stories(&mut self) {
+        let heading = |keyword, own: &Name, whose: &Option<Name>| {
+            format!(
+                "{keyword} {}{}",
+                quoted(&own.text),
+                whose.as_ref().map(|who| format!(" for {}", name(&who.text))).unwrap_or_default()
+            )
+        };
+        for goal in &self.world.story_goals {
+            self.line(0, heading("goal", &goal.name, &goal.player));
+            goal.about.iter().for_each(|about| self.line(1, format!("about {}", text(about))));
+            goal.needs
+                .iter()
+                .for_each(|need| self.conditions(1, &format!("needs {} when", text(&need.text)), &need.conditions));
+            self.gap();
+        }
+        for chapter in &self.world.drama.chapters {
+            self.line(0, heading("chapter", &chapter.name, &chapter.lead));
+            chapter.lasts.iter().for_each(|&lasts| self.line(1, format!("lasts {}", turns(lasts))));
+            if !chapter.cast.is_empty() {
+                self.list(1, "cast", chapter.cast.iter().map(|member| name(&member.text)), "");
+            }
+            self.flag(1, "the player moves everyone", chapter.is_directed);
+            self.scene(1, &chapter.scene);
+            self.gap();
+        }
+        self.triggers(Part::Ending);
+    }
+
+    pub fn triggers(&mut self, part: Part) {
+        for trigger in self.world.triggers.iter().filter(|trigger| trigger.part == part) {
+            self.line(
+                0,
+                format!("{} {}", if part == Part::Ending { "ending" } else { "trigger" }, quoted(&trigger.name.text)),
+            );
             self.flag(1, "disabled", trigger.disabled);
             self.conditions(1, if trigger.repeats { "while" } else { "when" }, &trigger.conditions);
             self.scene(1, &trigger.scene);

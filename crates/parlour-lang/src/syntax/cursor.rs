@@ -201,6 +201,16 @@ impl<'a> Cursor<'a> {
         before
     }
 
+    /// Leaves out the end of the line from the last of some words on, with any comma before them, and gives what follows them.
+    pub fn split_off(&mut self, words: &str) -> Option<Self> {
+        let (at, tail) = (0..self.tokens.len()).rev().find_map(|at| {
+            let mut tail = Self { tokens: &self.tokens[at..], ..*self };
+            tail.eat(words).then_some((at, tail))
+        })?;
+        self.tokens = &self.tokens[..at - usize::from(at > 0 && self.tokens[at - 1].is(","))];
+        Some(tail)
+    }
+
     pub fn is_unit_of_time(&self, ahead: usize) -> bool {
         MINUTES_IN.iter().map(|unit| unit.0).chain(["turns", "turn", "steps", "step"]).any(|unit| self.is(ahead, unit))
     }

@@ -9,7 +9,9 @@ use parlour_model::{
     roles_in,
 };
 
-use crate::condition::{Atom, Check, Cond, Natures, Pattern, Query, ROLE_SLOTS, Role, Roles, Slot, Subquery, Term};
+use crate::condition::{
+    Atom, Check, Cond, Natures, Pattern, Query, ROLE_SLOTS, Role, Roles, Slot, Subquery, Term, When,
+};
 use crate::vocabulary::{Vocabulary, unknown};
 
 /// Voiced opinions agree within this, and disagree from that.
@@ -166,7 +168,11 @@ impl<'a> Scope<'a> {
             Claim::Senses(who, sense, other, within) => {
                 Cond::Senses(self.term(who)?, *sense, self.term(other)?, *within)
             }
-            Claim::Time(from, to) => Cond::Time(self.vocabulary.clock.map(|clock| (clock, *from, *to))),
+            Claim::Time(from, to) => {
+                Cond::Time(self.vocabulary.clock.map_or(When::Ever, |clock| When::Between(clock, *from, *to)))
+            }
+            Claim::Juncture(juncture) => Cond::Time(self.vocabulary.when(juncture)?),
+            Claim::Player(who) => Cond::Plays(self.term(who)?),
             Claim::During { who, scene, state } => {
                 let state = Test::Compare(Comparison::Equal, self.vocabulary.state_number(scene, state)?);
                 self.kind_test(self.vocabulary.link(Link::In, scene)?, std::slice::from_ref(who), state, None, 1)?

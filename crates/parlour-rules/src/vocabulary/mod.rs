@@ -2,10 +2,11 @@ mod entities;
 
 use std::sync::Arc;
 
+use crate::condition::When;
 use parlour_core::{CharacterId, Key, Kind, KindId, Value};
 use parlour_model::{
-    Clock, Domain, Emotion, FactKind, Layer, Link, MOOD_AXES, Name, Nature, Number, Opinions, Problem, RELATIONS,
-    Reach, Renamed, Sort, Span, Text, World, stable_hash,
+    Clock, Domain, Emotion, FactKind, Juncture, Layer, Link, MOOD_AXES, Name, Nature, Number, Opinions, Problem,
+    RELATIONS, Reach, Renamed, Sort, Span, Text, World, stable_hash,
 };
 use rustc_hash::FxHashMap;
 
@@ -59,6 +60,8 @@ pub struct Vocabulary {
     /// Each two roles that are related, both ways round, and how strongly.
     pub role_pairs: Vec<(KindId, KindId, Number)>,
     pub(crate) clock: Option<Clock>,
+    calendar: Option<Clock>,
+    days: Vec<String>,
     characters: FxHashMap<String, CharacterId>,
     entities: entities::Entities,
 }
@@ -173,6 +176,8 @@ impl Vocabulary {
     fn add_life(&mut self, world: &World) -> Result<(), Problem> {
         let (life, institution) = (&world.life, &world.institution);
         self.clock = world.settings.clock;
+        self.calendar = world.calendar();
+        self.days = world.drama.days.iter().map(|(name, _)| name.text.clone()).collect();
         life.places.iter().for_each(|place| self.add_views(&[Link::At], &place.name, &place.called));
         life.goals.iter().for_each(|goal| self.add_views(&[Link::Pursuing], &goal.name, &goal.called));
         life.objects
@@ -411,5 +416,19 @@ impl KindInfo {
             Domain::Flag { usually, .. } => usually.into(),
             Domain::Score { usually, .. } => Value(usually),
         }
+    }
+}
+
+impl Vocabulary {
+    pub(crate) fn when(&self, juncture: &Juncture) -> Result<When, Problem> {
+        Ok(match (juncture, self.calendar) {
+            (Juncture::Mark(mark, name), _) => When::Marked(mark.of(&name.text)),
+            (&Juncture::Day(comparison, day), Some(clock)) => When::Day(clock, comparison, day),
+            (Juncture::DayNamed(name), Some(clock)) => {
+                let at = self.days.iter().position(|day| *day == name.text).ok_or_else(|| unknown(name))?;
+                When::Weekday(clock, at as u32, self.days.len() as u32)
+            }
+            (_, None) => When::Ever,
+        })
     }
 }

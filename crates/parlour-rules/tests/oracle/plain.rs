@@ -206,6 +206,8 @@ impl Plain {
             Claim::Sequence { latest, stages } => self.in_order(*latest, stages, cast),
             Claim::Senses(..)
             | Claim::Time(..)
+            | Claim::Juncture(_)
+            | Claim::Player(_)
             | Claim::During { .. }
             | Claim::Relates(..)
             | Claim::Accord(..)

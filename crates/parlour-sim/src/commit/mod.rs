@@ -23,10 +23,10 @@ pub(crate) use self::witness::{is_among, onlookers};
 use crate::layers::emotion::{self, Meaning};
 use crate::layers::knowledge::{self, Knowledge};
 use crate::layers::stories::Stories;
-use crate::layers::{deaths, opinions, relations};
+use crate::layers::{deaths, opinions, plots, relations};
 use crate::program::Program;
 use crate::record::{Event, Gist, Happening, Record};
-use crate::shared::{Deed, Shared, is_tallied};
+use crate::shared::{Course, Deed, Shared, is_tallied};
 use crate::text;
 use crate::view::View;
 
@@ -60,6 +60,31 @@ impl<'a> Commit<'a> {
         &mut self.shared.knowledge
     }
 
+    pub fn course(&mut self) -> &mut Course {
+        &mut self.shared.course
+    }
+
+    /// The statuses of schemes that have been started since this was last asked.
+    pub fn take_plotted(&mut self) -> Vec<Key> {
+        std::mem::take(&mut self.shared.store.plotted)
+    }
+
+    /// Sets what rules can test of the story as a whole, and says whether that is a change.
+    pub fn set_marks(&mut self, marks: Vec<u64>) -> bool {
+        let store = &mut self.shared.store;
+        let is_change = store.facts.surroundings.marks != marks;
+        if is_change {
+            store.facts.surroundings.marks = marks;
+            store.trigger_matches.stir();
+        }
+        is_change
+    }
+
+    pub fn set_offstage(&mut self, person: CharacterId, is_offstage: bool) {
+        self.shared.store.facts.roster.set_offstage(person, is_offstage);
+        knowledge::note_stay(self, person, |stay| stay.is_unseen = is_offstage);
+    }
+
     /// The stages of an event that people may see, learn of and feel about, in order.
     pub fn happen(&mut self, mut occasion: Occasion) -> EventId {
         self.make_things(&mut occasion);
@@ -74,6 +99,7 @@ impl<'a> Commit<'a> {
         let disclosures = knowledge::disclosures(view, &occasion);
         let sighting = knowledge::sighting(view, &occasion);
         let (scene, people, principals) = (occasion.scene, occasion.binding, occasion.principals);
+        let company = occasion.company.clone();
 
         let event = self.record(occasion);
         if let Some(sighting) = sighting {
@@ -86,7 +112,8 @@ impl<'a> Commit<'a> {
             self.stir(&meaning.with_changes(self.view(), event), event);
         }
         if let Some(scene) = scene {
-            opinions::pursue(self, scene, people, principals, event);
+            plots::note_promises(self, scene, people, event);
+            opinions::pursue(self, scene, (people, principals), company.as_deref(), event);
         }
         deaths::follow(self, event);
         event
@@ -133,6 +160,7 @@ impl<'a> Commit<'a> {
             text,
             source,
             mut circumstances,
+            company,
             ..
         } = occasion;
         let (program, id) = (self.program, self.view().next_event());
@@ -163,7 +191,7 @@ impl<'a> Commit<'a> {
         let (step, actor, target) = (self.view().now(), principals.get(0), principals.get(1));
         let mut event = Event { id, step, actor, target, causes, changes: Vec::new(), detail };
         // Lines speak of the world as it stands when the scene begins.
-        text::capture(self.view(), &mut event, text);
+        text::capture(self.view(), &mut event, text, company.as_deref());
 
         for &(key, operation) in &writes {
             let kind = program.vocabulary.kind(key.kind);
@@ -192,6 +220,9 @@ impl<'a> Commit<'a> {
         event.causes.sort_unstable();
         event.causes.dedup();
         self.tally(&event, source);
+        if !program.drama.peaks.is_empty() && plots::is_peak(self.view(), &event, &writes) {
+            self.shared.course.last_peak = Some(step);
+        }
         let view = View::new(program, self.shared);
         let fingerprint = fingerprint(view, &event);
         self.stories.sift(view, &event, &writes);
@@ -300,7 +331,8 @@ impl<'a> Commit<'a> {
 fn fingerprint(view: View, event: &Event) -> u64 {
     let record = &event.detail;
     // Only these have ids that owe nothing to wording.
-    let is_named = record.happening.is_deed() || matches!(record.happening, Happening::Trigger | Happening::Goal(_));
+    let is_named = record.happening.is_deed()
+        || matches!(record.happening, Happening::Trigger | Happening::Goal(_) | Happening::Plot(_));
     let what = record.credit.as_ref().filter(|_| is_named).map_or(0, |credit| stable_hash(&credit.id));
     let people = record.binding.people().chain(record.witnesses.iter().copied());
     let mut mixed = view.mix_people(Stream::default().with(what), people);

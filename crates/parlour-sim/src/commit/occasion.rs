@@ -40,6 +40,8 @@ pub(crate) struct Occasion {
     pub circumstances: Circumstances,
     /// Witnesses who do not see who does it.
     pub glimpsers: Vec<CharacterId>,
+    /// Everyone who is there, at a gathering or in private. Nobody else sees it or speaks in it.
+    pub company: Option<Vec<CharacterId>>,
 }
 
 impl Occasion {
@@ -61,6 +63,7 @@ impl Occasion {
             place: None,
             circumstances: Circumstances::default(),
             glimpsers: Vec::new(),
+            company: None,
         }
     }
 
@@ -69,6 +72,10 @@ impl Occasion {
         let program = view.program;
         if let Some(scene) = self.scene {
             self.writes.splice(..0, Write::all_bound(&program.scenes[scene].writes, view, &self.binding));
+        }
+        if matches!(self.happening, Happening::Plot(_)) {
+            // Nothing is done to or by a part that was left uncast.
+            self.writes.retain(|(key, _)| ![key.first, key.second].contains(&CharacterId::SOMEBODY));
         }
         let label = self.writes.iter().find(|(key, _)| program.vocabulary.kind(key.kind).is_label());
         if self.principals.get(0).is_none()
@@ -88,6 +95,10 @@ impl Occasion {
         let of_scene = self.scene.map(|scene| (&program.scenes[scene].impact, self.binding, self.happening.is_deed()));
         let of_label = |(key, operation): &(Key, Operation)| {
             let impact = program.mind.labels.get(&key.kind).filter(|_| *operation != Operation::End)?;
+            // A scheme means something only to those who come to hear of it.
+            if program.drama.scheme_of(key.kind).is_some() {
+                return None;
+            }
             let particulars = program.vocabulary.particulars_among(*key, self.writes.iter().map(|&(key, _)| key));
             Some((impact, roles_of_fact(&program.vocabulary, *key, 2, particulars), true))
         };
@@ -124,7 +135,11 @@ impl Occasion {
     /// Whoever the author or the host says did a deed knows of it all the same.
     pub fn leave_out_sleepers(&self, view: View, people: &mut Vec<CharacterId>) {
         let is_doer = |person| self.writes.iter().any(|&(key, _)| key.first == person && view.is_label(key));
-        people.retain(|&person| !self.is_slept_through(view, person) || is_doer(person));
+        people.retain(|&person| self.is_there(person) && (!self.is_slept_through(view, person) || is_doer(person)));
+    }
+
+    pub fn is_there(&self, person: CharacterId) -> bool {
+        self.company.as_ref().is_none_or(|company| company.contains(&person))
     }
 
     /// Someone who is asleep now may have been awake for what the host puts in the past.

@@ -27,6 +27,8 @@ pub struct Firing {
 struct Fallout {
     fired: Vec<Firing>,
     times: BTreeMap<Firing, u32>,
+    /// The other triggers have had their turn.
+    only_endings: bool,
 }
 
 /// The triggers that have fired for some people, and still hold for them.
@@ -41,8 +43,16 @@ pub(crate) fn fired_triggers(program: &Program, store: &Store) -> Vec<Firing> {
 
 impl Commit<'_> {
     pub fn fire_triggers(&mut self) -> Result<Vec<Firing>, Problem> {
-        let (settings, count, mut fallout) =
-            (&self.program.model.settings, self.program.triggers.len(), Fallout::default());
+        self.fire_all(Fallout::default())
+    }
+
+    /// For after a turn's triggers, when a goal has been won or a chapter is over.
+    pub fn fire_endings(&mut self) -> Result<Vec<Firing>, Problem> {
+        self.fire_all(Fallout { only_endings: true, ..Fallout::default() })
+    }
+
+    fn fire_all(&mut self, mut fallout: Fallout) -> Result<Vec<Firing>, Problem> {
+        let (settings, count) = (&self.program.model.settings, self.program.triggers.len());
         loop {
             let (before, had_ended) = (fallout.fired.len(), self.shared.course.ending.is_some());
             self.refresh_triggers()?;
@@ -87,7 +97,7 @@ impl Commit<'_> {
                     && view.event(*event).is_some_and(|event| event.step == view.now())
             }
             (Part::Epilogue(_), None) | (_, Some(_)) => false,
-            (_, None) => true,
+            (_, None) => *part == Part::Ending || !fallout.only_endings,
         };
         let is_open = is_its_time && !view.course().is_spent(&self.program.scenes[scene]);
         self.shared.store.trigger_matches.after(trigger, after).take_while(move |_| is_open).filter_map(
@@ -133,6 +143,7 @@ impl Commit<'_> {
         };
         let means = !scene.disclosures.is_empty()
             || !scene.makings.is_empty()
+            || !scene.promises.is_empty()
             || (opinions::rules(program).is_some() && !scene.pursuits.is_empty())
             || (emotion::rules(program).is_some() && !scene.impact.appraisals.is_empty());
         if only_tells || means || !scene.lines.is_empty() || scene.writes.iter().any(shows) {

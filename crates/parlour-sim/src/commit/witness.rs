@@ -26,7 +26,7 @@ pub(super) fn witness(view: View, occasion: &mut Occasion) {
         occasion.glimpsers.extend(glimpsers.into_iter().filter(|glimpser| !witnesses.contains(glimpser)));
     }
     witnesses.extend(&occasion.glimpsers);
-    witnesses.retain(|&witness| !occasion.is_slept_through(view, witness));
+    witnesses.retain(|&witness| occasion.is_there(witness) && !occasion.is_slept_through(view, witness));
     view.roster().put_in_order(&mut witnesses);
     occasion.writes.retain(|(key, _)| !is_sighting(key) || !view.is_asleep(key.first));
 
@@ -128,6 +128,7 @@ fn audience(view: View, occasion: &Occasion) -> Vec<CharacterId> {
             }
             audience
         }
+        (None, _) if let Some(company) = &occasion.company => company.clone(),
         (None, Some(actor))
             if matches!(happening, Happening::Death)
                 || (happening.is_deed() && is_worth_a_look(view.program, occasion)) =>

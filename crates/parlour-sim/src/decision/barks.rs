@@ -18,7 +18,8 @@ impl Decider<'_> {
         }
         view.read(|reader| {
             let (ties, mut candidates) = (view.own_stream("bark", speaker), Candidates::new());
-            for made in self.moves_with_barks(speaker, targets) {
+            for made in self.moves_with_barks(speaker, targets).filter(|made| !program.exchanges[made.exchange].is_step)
+            {
                 let (exchange, wish) = (&program.exchanges[made.exchange], self.wish(reader, made));
                 if wish > Number::ZERO || (exchange.is_bark && wish == Number::ZERO) {
                     let draw = view.mix_people(ties.with(exchange.root.fingerprint), [made.target]).draw();

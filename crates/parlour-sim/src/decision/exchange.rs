@@ -14,7 +14,14 @@ impl<'a> Decider<'a> {
     /// Every move toward the targets, whether or not its conditions hold. A sleeper has none, and is offered none.
     pub(super) fn moves(self, actor: CharacterId, targets: Vec<CharacterId>) -> impl Iterator<Item = Move> + use<'a> {
         let exchanges = &self.view.program.exchanges;
-        self.moves_with_barks(actor, targets).filter(|made| !exchanges[made.exchange].is_bark)
+        self.moves_with_barks(actor, targets)
+            .filter(move |&made| !exchanges[made.exchange].is_bark && !self.is_uncalled_for(made))
+    }
+
+    /// Whether it is only a step, and no plot calls for it now.
+    #[inline]
+    pub fn is_uncalled_for(self, made: Move) -> bool {
+        self.view.program.exchanges[made.exchange].is_step && self.plots.aim(self.view, made).is_none()
     }
 
     pub(super) fn moves_with_barks(
@@ -80,6 +87,7 @@ impl<'a> Decider<'a> {
         let (program, mut wish) = (self.view.program, Number::ZERO);
         if program.model.settings.intent_first {
             self.intent_terms(&mut wish, reader, made.exchange, made.pair());
+            self.plot_terms(&mut wish, made, |wish| self.intent_terms(wish, reader, made.exchange, made.pair()));
         } else if program.exchanges[made.exchange].root.leanings.searched.is_empty() {
             // Preconditions wait until a move is the best left, unless a third party's rules bear on its weight.
             self.desire_terms(&mut wish, reader, (made, knowledge::topic(self.view, made)), None);

@@ -24,6 +24,7 @@ pub enum Hurdle {
     /// They may be dead.
     Offstage(CharacterId),
     OnlyABark,
+    OnlyAStep,
     NoTopic,
     Condition(Obstacle),
     /// With the answer that it would get.
@@ -75,6 +76,8 @@ impl Decider<'_> {
             return Some(Hurdle::Offstage(absent));
         } else if view.program.exchanges[made.exchange].is_bark {
             return Some(Hurdle::OnlyABark);
+        } else if self.is_uncalled_for(made) {
+            return Some(Hurdle::OnlyAStep);
         } else if self.lacks_topic(made) {
             return Some(Hurdle::NoTopic);
         }
@@ -91,7 +94,9 @@ impl Decider<'_> {
             return Some(Hurdle::Apart);
         }
         for person in [made.target, made.actor].into_iter().filter(|&person| view.space().is_on_map(person)) {
-            if let Some(occupation) = self.life.occupation(view, person) {
+            if let Some(occupation) =
+                self.plots.holds(person).then_some(Occupation::Gathering).or(self.life.occupation(view, person))
+            {
                 return Some(Hurdle::Occupied(person, occupation));
             }
         }

@@ -22,6 +22,8 @@ pub(crate) use self::terms::{Tally, habit_term, node_terms, searched_terms};
 use crate::layers::exchanges::Exchanges;
 use crate::layers::learning::Learning;
 use crate::layers::life::Life;
+use crate::layers::plots::Plots;
+use crate::layers::stories::Stories;
 use crate::space;
 use crate::view::View;
 
@@ -75,6 +77,8 @@ pub struct Decider<'a> {
     pub(crate) exchanges: &'a Exchanges,
     pub(crate) learning: &'a Learning,
     pub(crate) life: &'a Life,
+    pub(crate) plots: &'a Plots,
+    pub(crate) stories: &'a Stories,
 }
 
 impl Decider<'_> {

@@ -66,7 +66,7 @@ impl Decider<'_> {
 
     /// When the intent is picked first, an exchange comes to mind only if some consideration bears on its intent.
     fn has_intent(self, reader: &Reader<Facts>, made: Move) -> bool {
-        if !self.view.program.model.settings.intent_first {
+        if !self.view.program.model.settings.intent_first || self.plots.aim(self.view, made).is_some() {
             return true;
         }
         let mut reasons = Vec::new();
@@ -82,7 +82,8 @@ impl Decider<'_> {
     /// How a move would turn out, if it is possible.
     pub fn plan(self, made: Move) -> Result<Option<Plan>, Problem> {
         let is_bark = self.view.program.exchanges[made.exchange].is_bark;
-        if is_bark || self.view.is_asleep(made.actor) || self.view.is_asleep(made.target) {
+        if is_bark || self.is_uncalled_for(made) || self.view.is_asleep(made.actor) || self.view.is_asleep(made.target)
+        {
             return Ok(None);
         }
         self.view.read(|reader| self.best_plan(reader, made))

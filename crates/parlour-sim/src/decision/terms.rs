@@ -9,6 +9,7 @@ use parlour_rules::{Binding, Evidence, Reader};
 use super::{Decider, Move};
 use crate::layers::knowledge::{self, Topic};
 use crate::layers::learning::Pull;
+use crate::layers::plots::direction;
 use crate::program::{Node, Weights};
 use crate::record::Reason;
 use crate::view::View;
@@ -185,6 +186,38 @@ impl<'a> Decider<'a> {
         self,
         tally: &mut impl Tally,
         reader: &Reader<Facts>,
+        about: (Move, Option<Topic>),
+        binding: Option<&Binding>,
+    ) {
+        self.own_desire_terms(tally, reader, about, binding);
+        self.plot_terms(tally, about.0, |own| self.own_desire_terms(own, reader, about, None));
+    }
+
+    /// What a plot and the director add to it. `own` adds up the rest.
+    #[inline]
+    pub(super) fn plot_terms(self, tally: &mut impl Tally, made: Move, own: impl FnOnce(&mut Number)) {
+        let (view, drama) = (self.view, &self.view.program.drama);
+        if !drama.is_used && drama.peaks.is_empty() {
+            return;
+        }
+        let aim = self.plots.aim(view, made);
+        if let Some(aim) = aim {
+            tally.term(aim.weight, || self.plots.reason(view, aim, made.pair()));
+        }
+        if let Some(cue) = direction(view, self.stories, made, aim.map(|aim| (self.plots, aim))) {
+            let mut wish = aim.map_or(Number::ZERO, |aim| aim.weight);
+            own(&mut wish);
+            if wish > Number::ZERO {
+                tally.term(cue.weight, || cue.reason(view, made));
+            }
+        }
+    }
+
+    #[inline]
+    fn own_desire_terms(
+        self,
+        tally: &mut impl Tally,
+        reader: &Reader<Facts>,
         (made, topic): (Move, Option<Topic>),
         binding: Option<&Binding>,
     ) {
@@ -204,5 +237,6 @@ impl<'a> Decider<'a> {
         self.intent_terms(tally, reader, made.exchange, (made.target, made.actor));
         self.own_terms(tally, reader, (made.target, responses), made, Some(binding));
         habit_term(tally, self.view, self.learning.pull_to_answer(self.view, made));
+        self.plots.response_terms(tally, self.view, made);
     }
 }

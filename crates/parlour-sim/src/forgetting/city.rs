@@ -63,8 +63,7 @@ impl Forgetting {
         let first_recent = first_recent(view);
         let [seen, old] =
             [EventId(self.due).min(first_recent), first_recent].map(|id| view.chronicle().count_before(id));
-        let mut begun: Vec<_> =
-            keepers.stories.storylines(view).iter().flat_map(|storyline| &storyline.events).copied().collect();
+        let mut begun = keepers.unfinished(view);
         begun.sort_unstable();
         for places in [seen..old, share_of(town, now, ROUND, seen)] {
             revise(program, shared, places, |view, event| remains_of(view, town, keepers.life, event, &begun));

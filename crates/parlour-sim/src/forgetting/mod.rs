@@ -12,12 +12,17 @@ use parlour_rules::{Binding, Loss, Losses, Memory, Pattern};
 
 use crate::layers::exchanges::repeat_window;
 use crate::layers::life::Life;
+use crate::layers::plots::Plots;
 use crate::layers::stories::Stories;
 use crate::program::Program;
-use crate::record::{Decision, Discussion, Event, Feeling, Gist, Happening, Record};
+use crate::record::{Decision, Discussion, Event, Feeling, Gist, Happening, Record, Twist};
 use crate::shared::Shared;
 use crate::text::text_of;
 use crate::view::View;
+
+/// How many causes back a scheme's motive is kept, and how many events at each remove.
+const MOTIVE_DEPTH: usize = 4;
+const MOTIVE_BREADTH: usize = 8;
 
 #[derive(Clone)]
 pub struct Forgetting {
@@ -33,8 +38,34 @@ pub struct Forgetting {
 pub(crate) struct Keepers<'a> {
     pub stories: &'a Stories,
     pub life: &'a Life,
+    pub plots: &'a Plots,
     /// The order in which a city goes through its people.
     pub order: &'a [CharacterId],
+}
+
+impl Keepers<'_> {
+    /// The events of the stories, plots and promises that are under way.
+    fn unfinished(self, view: View) -> Vec<EventId> {
+        let mut events: Vec<_> =
+            self.stories.storylines(view).iter().flat_map(|storyline| &storyline.events).copied().collect();
+        for thread in self.plots.threads() {
+            events.extend(&thread.events);
+            // With these, `why` can reach the hurt behind a scheme for as long as it lasts.
+            let mut behind = thread.events[..1].to_vec();
+            for _ in 0..MOTIVE_DEPTH {
+                behind = behind
+                    .iter()
+                    .filter_map(|&id| view.event(id))
+                    .flat_map(|event| &event.causes)
+                    .copied()
+                    .take(MOTIVE_BREADTH)
+                    .collect();
+                events.extend(&behind);
+            }
+        }
+        events.extend(view.course().pledges().map(|pledge| pledge.event));
+        events
+    }
 }
 
 impl Forgetting {
@@ -121,7 +152,7 @@ impl Forgetting {
         }
 
         let view = View::new(program, shared);
-        let (needed, memorable) = (self.needed_in_outline(view), memorable(view, keepers.stories, first_recent));
+        let (needed, memorable) = (self.needed_in_outline(view), memorable(view, keepers, first_recent));
         self.due = next
             .saturating_add((program.model.settings.recent_events / 8).max(view.facts().cells().count() as u32 / 8));
         let old = 0..view.chronicle().count_before(first_recent);
@@ -163,7 +194,7 @@ fn revise(
 }
 
 /// The old events that stay whole.
-fn memorable(view: View, stories: &Stories, first_recent: EventId) -> BTreeSet<EventId> {
+fn memorable(view: View, keepers: Keepers, first_recent: EventId) -> BTreeSet<EventId> {
     let old = view.chronicle().from(EventId(0)).take_while(|event| event.id < first_recent);
     let mut ranked: Vec<_> =
         old.filter(|event| !event.detail.faded).map(|event| (importance(view.program, event), event.id)).collect();
@@ -172,7 +203,7 @@ fn memorable(view: View, stories: &Stories, first_recent: EventId) -> BTreeSet<E
     let mut memorable: BTreeSet<_> = ranked.iter().rev().take(most).map(|(_, id)| *id).collect();
     // A rumour's path can be asked for as long as it is going round, and a story needs its beginning.
     memorable.extend(view.knowledge().all().filter_map(|(_, held)| held.belief.source.and(held.belief.event)));
-    memorable.extend(stories.storylines(view).iter().flat_map(|storyline| &storyline.events));
+    memorable.extend(keepers.unfinished(view));
     memorable
 }
 
@@ -213,6 +244,7 @@ fn faded(view: View, event: &Event) -> Event {
         Happening::Discussion(Discussion { people, start, .. }) => {
             Happening::Discussion(Discussion { people: people.clone(), start: start.clone(), rounds: Vec::new() })
         }
+        Happening::Plot(twist) => Twist { reasons: Vec::new(), ..**twist }.into(),
         other => other.clone(),
     };
     let detail = Record {

@@ -14,6 +14,7 @@ pub mod learning;
 pub mod life;
 pub(crate) mod norms;
 pub mod opinions;
+pub mod plots;
 pub mod prompts;
 pub(crate) mod relations;
 pub mod stories;

@@ -1,6 +1,6 @@
 //! Finds the authors' stories among events as they arrive.
 
-use parlour_core::{CharacterId, EventId, Key, Step, Value};
+use parlour_core::{CharacterId, EventId, Key, KindId, Step, Value};
 use parlour_model::{Change, Operation, Sort, narration, stable_hash};
 use parlour_rules::{Binding, Term};
 
@@ -91,6 +91,23 @@ impl Stories {
     /// The stories that have begun, and can still be finished.
     pub fn storylines(&self, view: View) -> Vec<&Storyline> {
         self.begun.iter().filter(|storyline| storyline.is_alive(view)).collect()
+    }
+
+    /// A story that one of some labels, left by one person on another, would take further.
+    pub(crate) fn awaiting(
+        &self,
+        view: View,
+        labels: &[KindId],
+        (first, second): (CharacterId, CharacterId),
+    ) -> Option<usize> {
+        let second = if first == second { CharacterId::NOBODY } else { second };
+        let awaits = |storyline: &&Storyline| {
+            let (cue, _) = view.program.plots[storyline.story].stages[storyline.events.len()..].first()?;
+            let key = Key { kind: cue.slot.kind, first, second };
+            meets(*cue, (key, None), storyline.binding)
+                .filter(|_| labels.contains(&key.kind) && storyline.is_alive(view))
+        };
+        self.begun.iter().find(|storyline| awaits(storyline).is_some()).map(|storyline| storyline.story)
     }
 
     pub(crate) fn sift(&mut self, view: View, event: &Event, writes: &[(Key, Operation)]) {

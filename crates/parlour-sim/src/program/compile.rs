@@ -3,8 +3,8 @@ use std::sync::Arc;
 
 use parlour_core::{KindId, Step};
 use parlour_model::{
-    self as model, Branch, Claim, Condition, Consideration, Leaning, Name, Nature, Number, Problem, Reach, Span, Want,
-    Who, World, stable_hash,
+    self as model, Branch, Claim, Condition, Consideration, Leaning, Name, Number, Problem, Reach, Span, Want, Who,
+    World, stable_hash,
 };
 use parlour_rules::text::Lexicon;
 use parlour_rules::{Memory, Pattern, Role, Rule, Scope, Term, Vocabulary};
@@ -13,8 +13,8 @@ use super::Strain;
 use super::mind::frozen_kinds;
 use super::salience::specificity;
 use super::{
-    Disclosure, EmotionRules, Exchange, Fates, Impact, Intent, Line, Moment, Node, OpinionRules, Outcome, Program,
-    Replies, RuleInfo, Scene, Trigger, Weights, Write,
+    EmotionRules, Exchange, Fates, Impact, Intent, Moment, Node, OpinionRules, Outcome, Program, Replies, RuleInfo,
+    Scene, Trigger, Weights,
 };
 use crate::record::Credit;
 
@@ -42,6 +42,7 @@ impl Program {
         let (exchanges, triggers, backstory) = compiler.world()?;
         let (mind, town, precepts) = (compiler.mind()?, compiler.town()?, compiler.precepts()?);
         let (learning, plots) = (compiler.learning()?, compiler.plots()?);
+        let drama = compiler.drama(&exchanges)?;
         let knowledge = compiler.knowledge(&mind)?;
         let Made {
             intents,
@@ -55,6 +56,7 @@ impl Program {
             names,
             strains,
             sequenced,
+            ..
         } = compiler.made;
         let this = Self {
             sequenced: (0..vocabulary.kind_count()).map(|kind| sequenced.contains(&kind)).collect(),
@@ -68,6 +70,7 @@ impl Program {
             learning,
             knowledge,
             plots,
+            drama,
             scored: (scored.into(), scored_rules),
             model,
             vocabulary,
@@ -113,8 +116,9 @@ pub(super) struct Made {
     scored: Vec<Rule>,
     scored_rules: Vec<usize>,
     tables: usize,
-    outcomes: Vec<Outcome>,
-    scenes: Vec<Scene>,
+    pub outcomes: Vec<Outcome>,
+    pub scenes: Vec<Scene>,
+    pub promises: Vec<super::drama::Promise>,
     label_scenes: BTreeMap<(KindId, usize), usize>,
     names: Vec<(Span, String)>,
     strains: Vec<Strain>,
@@ -313,6 +317,7 @@ impl<'a> Compiler<'a> {
             refusable: self.model.settings.refusal_needs_outcome || outcomes.any(|outcome| !outcome.accepted),
             business: exchange.business,
             is_bark: exchange.is_bark,
+            is_step: exchange.is_step,
             reads_news: reads_news(exchange),
             root,
         }))
@@ -371,7 +376,7 @@ impl<'a> Compiler<'a> {
             children.extend(self.node(exchange, child, &scope, &impact)?.map(|(node, _)| node));
         }
         let mut outcome = None;
-        if let Some(model::Outcome { accepted, salience, scene, form, replies }) = branch.outcome() {
+        if let Some(model::Outcome { accepted, salience, scene, form, replies, is_refusal }) = branch.outcome() {
             let counted = || Number::whole(specificity(&branch.conditions, self.vocabulary));
             let salience = salience.or((!self.model.settings.salience_stated).then(counted)).unwrap_or_default();
             let scene = self.scene(
@@ -386,7 +391,16 @@ impl<'a> Compiler<'a> {
                 replies.as_ref().map(|replies| self.replies(exchange, replies, &scope, &onlookers)).transpose()?;
             outcome = Some(self.made.outcomes.len());
             let (id, name) = (branch.id.clone(), branch.name.clone());
-            self.made.outcomes.push(Outcome { id, name, accepted: *accepted, salience, scene, form: *form, replies });
+            self.made.outcomes.push(Outcome {
+                id,
+                name,
+                accepted: *accepted,
+                salience,
+                scene,
+                form: *form,
+                replies,
+                is_refusal: *is_refusal,
+            });
         }
         for at in (first_outcome..self.made.outcomes.len()).filter(|_| branch.is_once) {
             if self.made.outcomes[at].form.is_none() || Some(at) == outcome {
@@ -411,74 +425,6 @@ impl<'a> Compiler<'a> {
         }
         let (who, given) = (scope.term(&Who::Role(replies.who.clone()))?, scope.role_names().len() as Role);
         Ok(Replies { who, patience: replies.patience, options, given })
-    }
-
-    pub fn scene(
-        &mut self,
-        scene: &model::Scene,
-        scope: &Scope,
-        principals: usize,
-        credit: Credit,
-    ) -> Result<usize, Problem> {
-        let first_made = scope.role_names().len() as Role;
-        let scope = &scope.with_natures(scene.makings.iter().map(|making| (&making.role, Nature::Thing)))?;
-        let likes = scene.makings.iter().map(|making| self.vocabulary.entity(Nature::Thing, &making.like));
-        let makings = (first_made..).zip(likes.collect::<Result<Vec<_>, _>>()?).collect();
-        let locals = self.lexicon.locals(&scene.phrases, scope)?;
-        let wording = |text| self.lexicon.wording(text, scope, &locals);
-        let term = |who: &Option<Who>| who.as_ref().map(|who| scope.term(who)).transpose();
-        let mut lines = Vec::new();
-        for line in &scene.lines {
-            let speaker = term(&line.speaker)?;
-            let usual_listener = match speaker {
-                Some(Term::Role(0)) => (principals > 1).then_some(Term::Role(1)),
-                Some(_) => (principals > 0).then_some(Term::Role(0)),
-                None => None,
-            };
-            let (id, tags, listener) = (line.text.id.clone(), line.tags.clone(), term(&line.listener)?);
-            let wording = wording(&line.text)?;
-            let can_wait = self.lexicon.is_timeless(&wording) && wording.always_speaks();
-            lines.push(Line { id, speaker, listener: listener.or(usual_listener), wording, can_wait, tags });
-        }
-        let mut writes = Write::all(&scene.effects, scope, principals)?;
-        for ((who, new), role) in
-            scene.promotions.iter().flat_map(|own| self.model.institution.roles.iter().map(move |role| (own, role)))
-        {
-            let slot = scope.slot(&model::Fact::new(role.clone(), vec![who.clone()]))?;
-            let operation = if role.text == new.text { model::Operation::START } else { model::Operation::End };
-            writes.push(Write { slot, operation, only_if: None, terms: Box::default(), span: new.span });
-        }
-        let summary = scene.summary.as_ref().map(wording).transpose()?;
-        summary.iter().chain(lines.iter().map(|line| &line.wording)).for_each(|wording| wording.note(self.memory));
-        let credit = Arc::new(Credit {
-            summary: scene.summary.as_ref().map(|text| text.id.clone()),
-            roles: scope.role_names(),
-            ..credit
-        });
-        let impact = self.impact(&scene.impact, scope, &credit.id)?;
-        let disclosures: Vec<_> =
-            scene.disclosures.iter().map(|each| self.disclosure(each, scope)).collect::<Result<_, _>>()?;
-        let pursuits = scene.pursuits.iter().map(|each| self.pursuit(each, scope)).collect::<Result<_, _>>()?;
-        let mut talkers: Vec<_> = lines.iter().filter_map(|line| line.speaker).collect();
-        for &Disclosure { teller, hearer, .. } in &disclosures {
-            talkers.extend(teller.into_iter().chain([hearer]));
-        }
-        let summary_can_wait = summary.as_ref().is_none_or(|summary| self.lexicon.is_timeless(summary));
-        self.made.scenes.push(Scene {
-            credit,
-            summary,
-            summary_can_wait,
-            talkers,
-            writes,
-            lines,
-            impact,
-            disclosures,
-            pursuits,
-            makings,
-            once: Vec::new(),
-            is_quiet: false,
-        });
-        Ok(self.made.scenes.len() - 1)
     }
 }
 

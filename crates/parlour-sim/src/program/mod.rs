@@ -2,6 +2,7 @@
 //! It holds no cast and no terrain.
 
 mod compile;
+pub(crate) mod drama;
 mod fates;
 mod knowledge;
 mod learning;
@@ -10,6 +11,8 @@ mod norms;
 mod opinions;
 mod planning;
 mod salience;
+mod scene;
+pub(crate) mod scripts;
 mod strain;
 mod telling;
 mod town;
@@ -24,6 +27,7 @@ use parlour_rules::text::{Lexicon, Wording};
 use parlour_rules::{Memory, Overrun, Pattern, Role, Rule, Slot, Term, Vocabulary};
 
 pub(crate) use self::compile::target_of;
+pub use self::drama::Drama;
 pub use self::fates::Fates;
 pub(crate) use self::knowledge::{Cue, KnowledgeRules, Plot};
 pub(crate) use self::learning::{LearningRules, Measure};
@@ -61,6 +65,7 @@ pub struct Program {
     pub(crate) learning: LearningRules,
     pub(crate) knowledge: Option<KnowledgeRules>,
     pub(crate) plots: Vec<Plot>,
+    pub drama: Drama,
     pub(crate) precepts: Vec<Precept>,
     /// By kind: its layer is switched off, so it keeps its starting values.
     pub(crate) frozen: Vec<bool>,
@@ -119,6 +124,8 @@ pub struct Exchange {
     pub(crate) refusable: bool,
     pub(crate) business: Option<parlour_model::Business>,
     pub is_bark: bool,
+    /// Nobody has it to choose unless a plot calls for it.
+    pub is_step: bool,
     /// Some condition of its asks what the news is.
     pub(crate) reads_news: bool,
 }
@@ -146,6 +153,7 @@ pub struct Outcome {
     /// If it is itself a reply.
     pub form: Option<ReplyForm>,
     pub replies: Option<Replies>,
+    pub(crate) is_refusal: bool,
 }
 
 #[derive(Debug)]
@@ -202,6 +210,8 @@ pub struct Scene {
     pub(crate) pursuits: Vec<Pursuit>,
     /// The role of each thing that it makes, and the declared thing that that is like.
     pub(crate) makings: Vec<(Role, CharacterId)>,
+    /// By their places among the drama's.
+    pub(crate) promises: Vec<usize>,
     /// The ids of itself and of whatever it is a part of, where those are played only once.
     pub(crate) once: Vec<String>,
     pub(crate) is_quiet: bool,

@@ -16,7 +16,12 @@ fn points(condition: &Condition, vocabulary: &Vocabulary) -> i64 {
         Claim::Accord(..) | Claim::Belongs { .. } | Claim::CanConfide(..) | Claim::Compare(..) | Claim::Average(..) => {
             2
         }
-        Claim::Senses(..) | Claim::Time(..) | Claim::During { .. } | Claim::Relates(..) => 3,
+        Claim::Senses(..)
+        | Claim::Time(..)
+        | Claim::Juncture(_)
+        | Claim::Player(_)
+        | Claim::During { .. }
+        | Claim::Relates(..) => 3,
         Claim::Is(..) | Claim::Things { .. } | Claim::IsA(..) | Claim::HasQuality(..) => 4,
         Claim::News(_) => 10,
         Claim::Either(parts) => parts.iter().map(|part| points(part, vocabulary)).min().unwrap_or(0),

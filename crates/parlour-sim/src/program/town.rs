@@ -219,7 +219,11 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    fn if_any(&mut self, conditions: &'a [Condition], scope: &Scope<'a>) -> Result<Option<Pattern>, Problem> {
+    pub(super) fn if_any(
+        &mut self,
+        conditions: &'a [Condition],
+        scope: &Scope<'a>,
+    ) -> Result<Option<Pattern>, Problem> {
         conditions.first().map(|first| Ok(self.asked(conditions, scope, first.span)?.0)).transpose()
     }
 
@@ -253,20 +257,29 @@ impl<'a> Compiler<'a> {
         })
     }
 
-    fn gate(&mut self, goal: &'a model::Goal, branch: &'a Branch, pair: &Scope<'a>) -> Result<Node, Problem> {
-        let (pattern, scope) = self.asked(&branch.conditions, pair, branch.span)?;
-        let (leanings, fit) =
-            (self.weights(&goal.name, &branch.leanings, &scope, None)?, self.fit(branch, &goal.roles[0])?);
-        Ok(Node {
-            chance: None,
-            fingerprint: stable_hash(&branch.id),
-            pattern,
-            roles: scope.role_names(),
-            children: Vec::new(),
-            outcome: None,
-            leanings,
-            fit,
-        })
+    /// Conditions with what weighs on them, and the scope that they leave. `chooser` is whose personality counts.
+    pub(super) fn gate(
+        &mut self,
+        (owner, chooser): (&Name, &Name),
+        branch: &'a Branch,
+        outer: &Scope<'a>,
+    ) -> Result<(Node, Scope<'a>), Problem> {
+        let (pattern, scope) = self.asked(&branch.conditions, outer, branch.span)?;
+        let (leanings, fit) = (self.weights(owner, &branch.leanings, &scope, None)?, self.fit(branch, chooser)?);
+        let (fingerprint, roles) = (stable_hash(&branch.id), scope.role_names());
+        Ok((
+            Node {
+                chance: branch.chance,
+                fingerprint,
+                pattern,
+                roles,
+                children: Vec::new(),
+                outcome: None,
+                leanings,
+                fit,
+            },
+            scope,
+        ))
     }
 
     fn goal(
@@ -279,7 +292,7 @@ impl<'a> Compiler<'a> {
         for plan in &goal.plans {
             let steps =
                 plan.steps.iter().map(|(step, _)| PlanStep::new(step, &self.model.life)).collect::<Result<_, _>>()?;
-            plans.push((self.gate(goal, &plan.gate, &pair)?, steps));
+            plans.push((self.gate((&goal.name, &goal.roles[0]), &plan.gate, &pair)?.0, steps));
         }
         let (wishes, told) = (
             self.wishes(goal, &pair, planned)?,
@@ -287,7 +300,7 @@ impl<'a> Compiler<'a> {
         );
         Ok(Goal {
             pursuing: self.vocabulary.link(Link::Pursuing, &goal.name)?,
-            gate: self.gate(goal, &goal.gate, &pair)?,
+            gate: self.gate((&goal.name, &goal.roles[0]), &goal.gate, &pair)?.0,
             reach: reach(&goal.gate.conditions, &goal.roles),
             give_up: self.if_any(&goal.give_up, &pair)?,
             means: parlour_life::planner::relevant(operators, wishes),

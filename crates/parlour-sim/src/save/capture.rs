@@ -42,6 +42,7 @@ pub(crate) struct Parts<'a> {
     pub learning: &'a Learning,
     pub stories: &'a Stories,
     pub chat: &'a Chat,
+    pub plots: &'a crate::layers::plots::Plots,
     pub prompts: &'a crate::layers::prompts::Prompts,
 }
 
@@ -197,6 +198,13 @@ impl<'a> Credits<'a> {
             Happening::Arrival => saved::Happening::Arrival,
             Happening::Departure => saved::Happening::Departure,
             Happening::Death => saved::Happening::Death,
+            Happening::Plot(twist) => saved::Happening::Plot {
+                sort: twist.sort,
+                is_opening: twist.is_opening,
+                outcome: twist.outcome,
+                reasons: self.reasons(&twist.reasons),
+                interest: twist.interest.thousandths(),
+            },
         };
         let line = |SpokenLine { id, speaker, listener, text, tags }| saved::Line {
             id,
@@ -262,7 +270,7 @@ impl Snapshot {
             host: SavedHost::of(view, parts.schedule),
             regards: SavedRegards::of(view),
             particulars: SavedParticulars::of(view),
-            plot: super::plot::SavedPlot::of(view, parts.prompts),
+            plot: super::plot::SavedPlot::of(view, parts.prompts, parts.plots),
             habits: SavedHabits::of(view, parts.learning),
             beliefs: saved_beliefs(view),
             stories: saved_storylines(view, parts.stories),

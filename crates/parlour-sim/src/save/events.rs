@@ -13,7 +13,7 @@ use parlour_rules::Evidence;
 use super::restore::{Checked, Restorer, damage, require};
 use super::snapshot as saved;
 use crate::record::{
-    Credit, Decision, Discussion, Event, Feeling, Gist, Happening, Reason, Record, Round, SpokenLine, Triggered,
+    Credit, Decision, Discussion, Event, Feeling, Gist, Happening, Reason, Record, Round, SpokenLine, Triggered, Twist,
 };
 
 fn emotion(name: &str) -> Checked<Emotion> {
@@ -187,6 +187,10 @@ impl Restorer<'_> {
             saved::Happening::Arrival => Happening::Arrival,
             saved::Happening::Departure => Happening::Departure,
             saved::Happening::Death => Happening::Death,
+            &saved::Happening::Plot { sort, is_opening, outcome, ref reasons, interest } => {
+                let reasons = reasons.iter().map(reason).collect::<Checked<_>>()?;
+                Twist { sort, is_opening, outcome, reasons, interest: self.value(Some(interest))?.0 }.into()
+            }
         };
         let (mut changes, mut labels, mut lines) = (
             Vec::with_capacity(event.changes.len()),

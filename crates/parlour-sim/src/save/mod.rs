@@ -4,6 +4,7 @@ mod capture;
 mod cast;
 mod clock;
 mod container;
+mod course;
 mod events;
 mod facts;
 mod habits;
@@ -22,6 +23,7 @@ mod snapshot;
 mod source;
 mod space;
 mod talk;
+mod threads;
 mod v1;
 
 pub(crate) use capture::Parts;

@@ -1,12 +1,15 @@
-//! The scenes that wait for a player, what has had its one showing, and the ending, in a save.
+//! The section of a save for how the story stands, and in it the scenes that wait for a player.
 
 use parlour_core::CharacterId;
 use parlour_model::Renamed;
 use serde::{Deserialize, Serialize};
 
 use super::clock::Conversion;
-use super::restore::{Checked, LATEST_STEP, Restorer, require};
+use super::course::SavedCourse;
+use super::restore::{Checked, Restorer, require};
+use super::threads::SavedThreads;
 use super::{Fate, Migration};
+use crate::layers::plots::Plots;
 use crate::layers::prompts::{Matter, Prompt, Prompts};
 use crate::shared::Course;
 use crate::view::View;
@@ -15,8 +18,8 @@ use crate::view::View;
 pub(super) struct SavedPlot {
     answering: Vec<u32>,
     prompts: Vec<SavedPrompt>,
-    spent: Vec<String>,
-    ending: Option<(String, u32)>,
+    pub course: SavedCourse,
+    pub threads: SavedThreads,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -34,7 +37,7 @@ enum SavedMatter {
 }
 
 impl SavedPlot {
-    pub fn of(view: View, prompts: &Prompts) -> Self {
+    pub fn of(view: View, prompts: &Prompts, plots: &Plots) -> Self {
         let program = view.program;
         let saved = |&Prompt { asked, asker, matter, until }: &Prompt| {
             let matter = match matter {
@@ -57,12 +60,14 @@ impl SavedPlot {
         Self {
             answering: prompts.answering.iter().map(|&CharacterId(person)| person).collect(),
             prompts: prompts.open.iter().map(saved).collect(),
-            spent: view.course().spent.iter().cloned().collect(),
-            ending: view.course().ending.clone().map(|(name, event)| (name, event.0)),
+            course: SavedCourse::of(view),
+            threads: SavedThreads::of(view, plots),
         }
     }
 
     pub fn convert(&mut self, conversion: &Conversion) {
+        self.course.convert(conversion);
+        self.threads.convert(conversion);
         for prompt in &mut self.prompts {
             conversion.moment(&mut prompt.until);
         }
@@ -77,16 +82,12 @@ impl Restorer<'_> {
         }
         for prompt in &saved.prompts {
             let (asked, asker) = (self.person(prompt.asked)?, self.person(prompt.asker)?);
-            require(
-                prompt.until.abs_diff(0) <= 2 * LATEST_STEP as u64,
-                "someone is waited for until a time that cannot be",
-            )?;
             require(prompts.open.iter().all(|earlier| earlier.asked != asked), "someone is asked two things at once")?;
             match self
                 .matter(&prompt.matter, (asked, asker))?
                 .filter(|_| self.roster.is_present(asked) && self.roster.is_present(asker))
             {
-                Some(matter) => prompts.open.push(Prompt { asked, asker, matter, until: prompt.until }),
+                Some(matter) => prompts.open.push(Prompt { asked, asker, matter, until: self.any_step(prompt.until)? }),
                 None => migration.note(
                     Fate::Dropped,
                     "prompt",
@@ -96,12 +97,7 @@ impl Restorer<'_> {
                 ),
             }
         }
-        let ending = saved
-            .ending
-            .as_ref()
-            .map(|(name, event)| self.past_event(*event).map(|event| (name.clone(), event)))
-            .transpose()?;
-        Ok((prompts, Course { spent: saved.spent.iter().map(|id| self.renames.current_id(id)).collect(), ending }))
+        Ok((prompts, self.course(migration)?))
     }
 
     /// `None` if the source no longer has it as it was.

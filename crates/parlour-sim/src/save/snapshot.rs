@@ -210,8 +210,15 @@ pub(super) enum Happening {
     Exposure(Option<Belief>),
     Story(i64),
     Chat,
-    /// Version 2 of the section adds this, and is otherwise version 1.
+    /// Version 2 of the section adds these, and is otherwise version 1.
     Death,
+    Plot {
+        sort: crate::record::PlotSort,
+        is_opening: bool,
+        outcome: Option<parlour_model::Upshot>,
+        reasons: Vec<Reason>,
+        interest: i64,
+    },
 }
 
 /// Attitude, opinion and uncertainty.

@@ -7,7 +7,7 @@ mod store;
 use parlour_core::Chronicle;
 use parlour_rules::Overruns;
 
-pub use self::course::Course;
+pub use self::course::{Course, Pledge};
 pub use self::regards::{Deed, Share};
 pub(crate) use self::regards::{Regards, is_tallied};
 pub(crate) use self::store::Store;

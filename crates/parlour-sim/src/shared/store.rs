@@ -22,6 +22,8 @@ pub(crate) struct Store {
     pub fated: Vec<CharacterId>,
     /// Those whom a scene has given an object or relieved of one, until daily life has been told.
     pub handed: Vec<CharacterId>,
+    /// The statuses of schemes that have started, until the plots have been told.
+    pub plotted: Vec<Key>,
 }
 
 impl Store {
@@ -36,6 +38,7 @@ impl Store {
             regards: Regards::default(),
             fated: Vec::new(),
             handed: Vec::new(),
+            plotted: Vec::new(),
             facts,
         })
     }
@@ -226,6 +229,7 @@ impl Store {
         }
         if let Some(step) = expires {
             self.expiries.set(step, key);
+            self.plotted.extend(program.drama.scheme_of(key.kind).map(|_| key));
         }
         if let Some(kind) = program
             .vocabulary

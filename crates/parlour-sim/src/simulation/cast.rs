@@ -131,6 +131,7 @@ impl Simulation {
         self.stories.depart(leaver);
         self.chat.depart(leaver);
         self.prompts.depart(leaver);
+        self.plots.depart(self.shared.view(&self.program), leaver);
         self.shared.store.depart(&self.program, leaver).map_err(|overrun| self.program.exploded(overrun))
     }
 }

@@ -47,7 +47,8 @@ impl Simulation {
             ^ self.learning.hash(view)
             ^ view.knowledge().hash(view)
             ^ self.prompts.hash(view)
-            ^ view.course().hash();
+            ^ self.plots.hash(view)
+            ^ view.course().hash(view);
         let state = view.stream("state").with(sum([shared_hash(view), self.exchanges.hash(view), layers]));
         view.mix_people(state.with(view.chronicle().digest()).with(rounds.round), rounds.waiting.iter().copied()).draw()
     }

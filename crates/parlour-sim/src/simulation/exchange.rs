@@ -103,6 +103,7 @@ impl Simulation {
             writes: vec![(Key { kind: exchange.label, first: principals[0], second: principals[1] }, Operation::START)],
             principals,
             evidence,
+            company: self.plots.company_for(view, made),
             causes: pulls.into_iter().flatten().flat_map(|pull| pull.lessons()).collect(),
             ..Occasion::new(
                 Happening::Exchange(Decision { chosen, ..decision }),
@@ -117,6 +118,7 @@ impl Simulation {
             knowledge::bring_up(&mut commit, plan, topic, event);
         }
         self.life.converse(&mut commit, event);
+        self.plots.note(&mut commit, made, plan.accepted, event);
         if let Some(breach) = breach {
             commit.happen(breach.occasion(program, Some(event)));
         }
@@ -180,9 +182,11 @@ impl Simulation {
             principals: Binding::of(std::iter::once(me).chain((other != me).then_some(other))),
             evidence,
             causes: vec![cause],
+            company: self.plots.company_after(view, cause),
             ..Occasion::new(Happening::Exchange(decision), binding, gist)
         });
         self.life.converse(&mut commit, event);
+        self.plots.note_reply(commit.view(), (me, played), cause, event);
         self.go_on(outcome, (me, other), event)
     }
 
@@ -207,6 +211,9 @@ impl Simulation {
     pub fn answer(&mut self, asked: CharacterId, answer: Answer) -> Result<(), Problem> {
         if let Some(prompt) = self.prompts.take(asked) {
             self.give(prompt, answer, true)?;
+        }
+        if self.program.drama.is_used {
+            self.review_plots()?;
         }
         self.commit().finish()
     }

@@ -3,11 +3,12 @@
 //! Only this folder can see these fields, and no layer is ever handed a `Simulation`.
 
 mod cast;
-mod deeds;
+
 mod digest;
 mod exchange;
 mod host;
 mod pace;
+mod plots;
 mod saves;
 mod space;
 mod start;
@@ -17,8 +18,8 @@ use std::sync::Arc;
 use parlour_core::CharacterId;
 use parlour_model::{Layer, Problem};
 
-pub use self::deeds::Incident;
 pub use self::exchange::Answer;
+pub use self::host::Incident;
 pub use self::start::Start;
 use crate::commit::{Commit, Firing};
 use crate::decision::{Decider, Plan};
@@ -28,6 +29,7 @@ use crate::layers::exchanges::Exchanges;
 use crate::layers::learning::Learning;
 use crate::layers::life::{Actor, Life, Turn};
 use crate::layers::opinions::Opinions;
+use crate::layers::plots::Plots;
 use crate::layers::prompts::Prompts;
 use crate::layers::stories::Stories;
 use crate::program::Program;
@@ -51,6 +53,7 @@ pub struct Simulation {
     stories: Stories,
     chat: Chat,
     prompts: Prompts,
+    plots: Plots,
 }
 
 /// A macro, so that the layers' own state can still be borrowed beside it.
@@ -87,12 +90,19 @@ impl Simulation {
     /// The stages of a step, in order.
     fn stages(&mut self, lead: Lead, watch: &mut dyn FnMut(&Self)) -> Result<Vec<Firing>, Problem> {
         let checkpoint = self.view().checkpoint();
-        let keepers = Keepers { stories: &self.stories, life: &self.life, order: self.schedule.order() };
+        let keepers =
+            Keepers { stories: &self.stories, life: &self.life, plots: &self.plots, order: self.schedule.order() };
         self.forgetting.forget(&self.program, &mut self.shared, keepers);
         if self.view().course().ending.is_none() {
             self.act(lead)?;
         }
-        let fired = commit!(self).fire_triggers();
+        let mut fired = commit!(self).fire_triggers();
+        if let Ok(fired) = &mut fired
+            && self.program.drama.is_used
+            && self.view().course().ending.is_none()
+        {
+            self.shape_story(fired)?;
+        }
         if self.view().course().ending.is_some() {
             self.prompts.open.clear();
         }
@@ -104,6 +114,9 @@ impl Simulation {
         watch(self);
         let (checkpoint, next) = (self.view().checkpoint(), self.view().now() + 1);
         commit!(self).advance_to(next);
+        if self.program.drama.is_used {
+            self.mark_the_course();
+        }
         self.settle_fates()?;
         commit!(self).finish()?;
         searched.and(self.view().overrun_since(checkpoint)).and(fired)
@@ -129,6 +142,9 @@ impl Simulation {
         if !is_hosts {
             self.work_within(self.schedule.budget(self.view()).unwrap_or(u32::MAX))?;
         }
+        if self.program.drama.is_used {
+            self.further_plots()?;
+        }
         self.exchanges.lift_vetoes();
         self.opinions.keep_up(&mut commit!(self));
         Ok(())
@@ -143,7 +159,14 @@ impl Simulation {
             self.life.move_scenes_on(&mut commit!(self), town);
         }
         let view = View::new(&self.program, &self.shared);
-        self.schedule.tasks(Decider { view, exchanges: &self.exchanges, learning: &self.learning, life: &self.life })
+        self.schedule.tasks(Decider {
+            view,
+            exchanges: &self.exchanges,
+            learning: &self.learning,
+            life: &self.life,
+            plots: &self.plots,
+            stories: &self.stories,
+        })
     }
 
     fn carry_out(&mut self, task: Task) -> Result<(), Problem> {
@@ -152,7 +175,9 @@ impl Simulation {
             Task::Live { person, .. } | Task::Talk(person) | Task::Meet(person, _) if self.view().is_dead(person) => {
                 Ok(())
             }
-            Task::Live { person, .. } | Task::Talk(person) | Task::Meet(person, _) if self.prompts.holds(person) => {
+            Task::Live { person, .. } | Task::Talk(person) | Task::Meet(person, _)
+                if self.prompts.holds(person) || self.plots.holds(person) =>
+            {
                 Ok(())
             }
             Task::Play { plan, is_chosen } => self.propose(&plan, is_chosen),
@@ -206,7 +231,14 @@ impl Simulation {
     }
 
     pub fn decider(&self) -> Decider<'_> {
-        Decider { view: self.view(), exchanges: &self.exchanges, learning: &self.learning, life: &self.life }
+        Decider {
+            view: self.view(),
+            exchanges: &self.exchanges,
+            learning: &self.learning,
+            life: &self.life,
+            plots: &self.plots,
+            stories: &self.stories,
+        }
     }
 
     /// `None` in a world of turns.
@@ -228,6 +260,10 @@ impl Simulation {
 
     pub fn prompts(&self) -> &Prompts {
         &self.prompts
+    }
+
+    pub fn plots(&self) -> &Plots {
+        &self.plots
     }
 
     pub fn chat(&self) -> &Chat {

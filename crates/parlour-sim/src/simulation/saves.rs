@@ -19,11 +19,11 @@ use crate::view::View;
 
 impl Simulation {
     pub fn snapshot(&self, source: &dyn SourceLines) -> Snapshot {
-        let Self { schedule, forgetting, exchanges, life, learning, stories, chat, prompts, .. } = self;
+        let Self { schedule, forgetting, exchanges, life, learning, stories, chat, prompts, plots, .. } = self;
         let fired = &fired_triggers(&self.program, &self.shared.store);
         Snapshot::of(
             self.view(),
-            Parts { schedule, forgetting, exchanges, fired, life, learning, stories, chat, prompts },
+            Parts { schedule, forgetting, exchanges, fired, life, learning, stories, chat, prompts, plots },
             source,
         )
     }
@@ -85,6 +85,12 @@ impl Simulation {
         this.index_rules(strategy)?;
         this.exchanges = restorer.exchanges(&mut this.shared.store, &mut migration)?;
         (this.prompts, this.shared.course) = restorer.plot(&mut migration)?;
+        this.plots = restorer.plots(this.view(), &mut migration)?;
+        this.look_for_schemes();
+        if this.view().course().chapter.is_none() && this.view().course().ending.is_none() {
+            crate::layers::plots::open_first_chapter(&mut commit!(this));
+        }
+        this.mark_the_course();
         // An edit may have brought in a death.
         this.shared.store.fated = cast.into_iter().filter(|&person| this.view().is_dead(person)).collect();
         this.settle_fates()?;

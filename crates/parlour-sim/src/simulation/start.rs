@@ -87,6 +87,9 @@ impl Simulation {
         this.arrive(&cast, Grouping::Afresh, None);
         this.schedule = Schedule::new(this.view(), Default::default());
         this.index_rules(start.strategy)?;
+        if this.program.drama.is_used {
+            this.set_lead(None)?;
+        }
         this.settle_fates()?;
         Ok(this)
     }
@@ -121,6 +124,7 @@ impl Simulation {
             stories: Default::default(),
             chat: Default::default(),
             prompts: Default::default(),
+            plots: Default::default(),
             shared,
             program: Arc::clone(&program),
         };

@@ -2,9 +2,10 @@
 
 use parlour_core::{CharacterId, Key, KindId, Step, Stream, Value};
 use parlour_mind::beliefs::{Belief, Way};
-use parlour_model::{Case, narration};
+use parlour_model::{Case, narration, plot_words};
 use parlour_rules::Binding;
 
+use super::plots::aim_in_words;
 use super::{Told, Voices, clause, draft, own_summary, stock_clause};
 use crate::circumstances::roles_of_fact;
 use crate::program::KnowledgeRules;
@@ -72,6 +73,9 @@ fn fact_in_words(view: View, claim: &Belief, voices: Voices) -> String {
     let about = claim.about;
     if let Some(wording) = claim_wording(view, claim) {
         return clause(view, wording, voices);
+    } else if view.program.drama.scheme_of(about.kind).is_some() {
+        let phrase = if voices.is_some() { plot_words::IS_OUT_TO } else { plot_words::WAS_OUT_TO };
+        return stock_clause(view, phrase, Binding::of([about.first]), &[&aim_in_words(view, about, voices)], voices);
     }
     let phrase = match (view.is_label(about), about.second.is_named()) {
         (true, false) => narration::RETOLD_ALONE,
@@ -162,8 +166,10 @@ pub(crate) fn telling_lines(
 ) -> Vec<Line> {
     let (program, about) = (view.program, claim.about);
     if !view.has_beliefs() {
-        let Some(wording) = claim_wording(view, claim) else { return Vec::new() };
-        let clause = clause(view, wording, Some((teller, Some(hearer))));
+        if claim_wording(view, claim).is_none() && program.drama.scheme_of(about.kind).is_none() {
+            return Vec::new();
+        }
+        let clause = fact_in_words(view, claim, Some((teller, Some(hearer))));
         let id = match program.mind.told.get(&about.kind) {
             Some((id, _)) => id.clone(),
             None => format!("fact/{}", program.vocabulary.kind(about.kind).declared.name.text),

@@ -9,6 +9,7 @@ pub(crate) mod discussions;
 mod feelings;
 pub mod memories;
 mod plans;
+pub mod plots;
 pub mod screens;
 
 use std::borrow::Cow;
@@ -19,7 +20,7 @@ use parlour_model::{Emotion, narration};
 use parlour_rules::Binding;
 use parlour_rules::text::{Past, Telling, Wording, Writer};
 
-pub(crate) use self::account::TOPIC;
+pub(crate) use self::account::{AIM, PLAIN, TOPIC};
 pub use self::account::{Account, Historian, Mention, name_as};
 pub(crate) use self::plans::hitch_in_words;
 pub use self::plans::step_in_words;
@@ -114,6 +115,10 @@ pub(crate) fn stock_clause(view: View, phrase: &str, people: Binding, words: &[&
     draft(view, people, |writer, telling| writer.stock_clause(phrase, words, &voiced(telling, voices)))
 }
 
+pub(crate) fn stock_sentence(view: View, phrase: &str, people: Binding, words: &[&str]) -> String {
+    draft(view, people, |writer, telling| writer.sentence(writer.narration(phrase, words, telling), telling))
+}
+
 /// Such as "Ann and Bo".
 pub(crate) fn names_in_words(view: View, people: &[CharacterId]) -> String {
     let names = people.iter().map(|&person| view.roster().name(person).to_owned());
@@ -186,7 +191,7 @@ pub fn lines_of<'a>(view: View<'a>, event: &'a Event) -> impl Iterator<Item = Sp
 }
 
 /// Gives an event that is about to be recorded its scene's lines, and settles whatever wording cannot wait.
-pub(crate) fn capture(view: View, event: &mut Event, hosts_words: Option<String>) {
+pub(crate) fn capture(view: View, event: &mut Event, hosts_words: Option<String>, company: Option<&[CharacterId]>) {
     let scene = event.detail.scene.map(|scene| &view.program.scenes[scene]);
     let stock_can_wait = view.program.lexicon.is_stock_timeless();
     if let Some(words) = hosts_words {
@@ -203,10 +208,13 @@ pub(crate) fn capture(view: View, event: &mut Event, hosts_words: Option<String>
         let [speaker, listener] =
             [script.speaker, script.listener].map(|term| term.map(|term| event.detail.binding.person(term)));
         let must_be_awake = script.speaker.is_some_and(|speaker| scene.talkers.contains(&speaker));
-        if must_be_awake
-            && matches!(event.detail.happening, Happening::Trigger)
-            && speaker.is_some_and(|speaker| view.is_asleep(speaker))
-        {
+        let is_silent = |speaker: CharacterId| match event.detail.happening {
+            _ if company.is_some_and(|company| !company.contains(&speaker)) => true,
+            Happening::Plot(_) => !speaker.is_person() || !view.is_onstage(speaker) || view.is_asleep(speaker),
+            Happening::Trigger => must_be_awake && view.is_asleep(speaker),
+            _ => false,
+        };
+        if speaker.is_some_and(is_silent) {
             continue;
         }
         let line = Line::Scripted { at, speaker, listener };

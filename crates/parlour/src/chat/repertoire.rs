@@ -121,7 +121,11 @@ fn fault(world: &World, Mention { attribute, value, .. }: &Mention) -> Option<St
         "exchange" => lacks(
             "exchange of two people",
             value,
-            model.exchanges.iter().filter(|own| own.target.is_some() && !own.is_bark).map(|own| &*own.name.text),
+            model
+                .exchanges
+                .iter()
+                .filter(|own| own.target.is_some() && !own.is_bark && !own.is_step)
+                .map(|own| &*own.name.text),
         ),
         "rumour" => lacks("secret or piece of news", value, model.mind.secrets.iter().map(|own| &*own.name.text)),
         "order" => lacks("order", value, ORDERS.into_iter()),

@@ -97,7 +97,7 @@ impl World {
         let player = goal.player.as_ref().filter(|_| self.time().is_none()).map(|own| &*own.text);
         player.iter().try_for_each(|player| self.set_player(player, true))?;
         for turn in 0..turns {
-            if self.goals()?.iter().any(|own| own.id == name && own.won) {
+            if self.goals()?.iter().any(|own| own.id == name && (own.won || own.lost)) || self.ending().is_some() {
                 break;
             }
             let mover = player.filter(|_| turn % 2 == 0).map(|id| self.find_character(id)).transpose()?;

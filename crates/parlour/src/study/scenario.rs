@@ -65,7 +65,12 @@ impl World {
                 let changed = self.simulation.change(effects, false);
                 self.checked(changed)?;
             }
-            Beat::Player(name) => self.set_player(&name.text, true)?,
+            Beat::Player(name) => {
+                self.set_player(&name.text, true)?;
+                if self.course().lead.is_none() && self.course().leads.contains(&name.text) {
+                    self.set_lead(&name.text)?;
+                }
+            }
             Beat::Play(made) => {
                 let [exchange, actor, target] = move_names(made);
                 self.perform(exchange, actor, target).map(|events| hearing.hear(self, events))?;
@@ -171,7 +176,11 @@ impl World {
                     .map(|why| why.text)
             }
             Expectation::Won(name) => {
-                let needs = self.goals()?.into_iter().filter(|goal| goal.id == name.text).flat_map(|goal| goal.needs);
+                let open: Vec<_> = self.goals()?.into_iter().filter(|goal| goal.id == name.text && !goal.won).collect();
+                if open.iter().any(|goal| goal.lost) {
+                    return Ok(Some("the goal is lost, since its deadline has passed".to_owned()));
+                }
+                let needs = open.into_iter().flat_map(|goal| goal.needs);
                 let unmet: Vec<_> = needs.filter(|need| !need.met).map(|need| need.text).collect();
                 (!unmet.is_empty()).then(|| format!("the goal still needs: {}", unmet.join("; ")))
             }

@@ -184,10 +184,13 @@ pub fn is_save(bytes: &[u8]) -> bool {
     parlour_sim::save::is_save(bytes)
 }
 
-/// Reads `insult(Mara, Tom)` or `drink(Tom)` as an exchange, its actor and its target.
+/// Reads `insult(Mara, Tom)` or `drink(Tom)` as an exchange, its actor and its target. A gathering is a name alone.
 #[doc(hidden)]
 #[cfg(feature = "studies")]
 pub fn parse_move(text: &str) -> Result<[String; 3], Error> {
+    if !text.trim().is_empty() && !text.contains(['(', ')', ',']) {
+        return Ok([text.trim().trim_matches('"').to_owned(), String::new(), String::new()]);
+    }
     let example = |problem: parlour_model::Problem| Error::request(problem.help("write it as in `insult(Mara, Tom)`"));
     let made = parlour_lang::parse_move(text).map_err(example)?;
     Ok(crate::study::move_names(&made).map(str::to_owned))

@@ -147,6 +147,7 @@ impl Importer<'_> {
             responses: Vec::new(),
             business: None,
             is_bark: false,
+            is_step: false,
             root: branch,
         })
     }

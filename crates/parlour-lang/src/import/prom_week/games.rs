@@ -22,7 +22,7 @@ fn rule_name(rule: Xml) -> Option<String> {
 }
 
 /// Brings in the roles that a scene needs and its conditions do not fill.
-fn bring_in(roles: impl Iterator<Item = usize>, conditions: &mut Vec<Condition>, span: Span) {
+pub(super) fn bring_in(roles: impl Iterator<Item = usize>, conditions: &mut Vec<Condition>, span: Span) {
     for at in roles {
         if !roles_in(&*conditions).iter().any(|role| role.text == ROLES[at][0]) {
             conditions.push(Condition::new(Claim::Is(role(at, span), Who::Anyone), span));
@@ -31,7 +31,7 @@ fn bring_in(roles: impl Iterator<Item = usize>, conditions: &mut Vec<Condition>,
 }
 
 /// The roles that a scene's effects, speakers and text use.
-fn roles_used<'a>(scene: &'a Scene, setting: &'a Setting) -> impl Iterator<Item = usize> + 'a {
+pub(super) fn roles_used<'a>(scene: &'a Scene, setting: &'a Setting) -> impl Iterator<Item = usize> + 'a {
     let speakers = || scene.lines.iter().flat_map(|line| line.speaker.iter().chain(&line.listener));
     let named = move |at: usize| {
         speakers()
@@ -150,6 +150,7 @@ impl Importer<'_> {
             intent,
             business: None,
             is_bark: false,
+            is_step: false,
             responses,
             root,
         })

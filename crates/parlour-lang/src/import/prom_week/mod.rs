@@ -6,6 +6,7 @@ mod games;
 mod predicates;
 mod salience;
 mod state;
+mod stories;
 mod templates;
 mod vocabulary;
 mod xml;
@@ -76,15 +77,6 @@ pub(crate) fn read(sources: &Sources, files: &[u32], state: Option<&str>, proble
         return World::default();
     };
     let libraries = folder::libraries(of_sort("CiFLibraries").collect(), sources, problems);
-    let stories: Vec<_> = of_sort("PromWeek").collect();
-    if let Some(first) = stories.first() {
-        let names: Vec<_> =
-            stories.iter().filter_map(|story| sources.file(story.file).name.rsplit('/').next()).collect();
-        problems.push(Problem::warning(
-            first.span(),
-            format!("story files, with their levels and endings, are left out: {}", names.join(", ")),
-        ));
-    }
     let settings = Settings {
         triggers_cascade: false,
         triggers_together: true,
@@ -101,6 +93,7 @@ pub(crate) fn read(sources: &Sources, files: &[u32], state: Option<&str>, proble
         library.all("Microtheory").for_each(|theory| importer.theory(theory));
         library.all("SocialGame").for_each(|game| importer.game(game));
     }
+    importer.stories(&Vec::from_iter(of_sort("PromWeek")));
     let mut partial = libraries
         .iter()
         .flat_map(|library| library.all("PartialChange"))

@@ -230,9 +230,15 @@ pub(super) fn answer(view: View, asker: CharacterId, asked: CharacterId, questio
     Telling::Unanswered(Unanswered { asker, asked, question, is_shared, refusal })
 }
 
-pub(crate) fn ask(commit: &mut Commit, asker: CharacterId, asked: CharacterId, question: Question) {
+pub(crate) fn ask(
+    commit: &mut Commit,
+    asker: CharacterId,
+    asked: CharacterId,
+    question: Question,
+    scene: Option<EventId>,
+) {
     let telling = answer(commit.view(), asker, asked, question);
-    disclose(commit, telling, None);
+    disclose(commit, telling, scene);
 }
 
 /// Someone who is asked in passing tells the best news that they have, of some person or of anyone, or else nothing.

@@ -17,7 +17,15 @@ use crate::view::View;
 /// What a scene has its people tell, ask and find out.
 pub(crate) fn disclosures(view: View, occasion: &Occasion) -> Vec<Telling> {
     let written = occasion.scene.into_iter().flat_map(|scene| &view.program.scenes[scene].disclosures);
-    written.filter_map(|disclosure| resolve(view, disclosure, &occasion.binding)).collect()
+    let is_between_those_there = |disclosure: &&Disclosure| {
+        let mut people =
+            disclosure.teller.into_iter().chain([disclosure.hearer]).map(|term| occasion.binding.person(term));
+        people.all(|person| person != CharacterId::SOMEBODY && occasion.is_there(person))
+    };
+    written
+        .filter(is_between_those_there)
+        .filter_map(|disclosure| resolve(view, disclosure, &occasion.binding))
+        .collect()
 }
 
 fn resolve(view: View, disclosure: &Disclosure, people: &Binding) -> Option<Telling> {

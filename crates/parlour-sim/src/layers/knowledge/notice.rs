@@ -27,6 +27,7 @@ fn is_worth_knowing(program: &Program, key: Key) -> bool {
     // What is in someone's hands is learned as any other state is, where it is not common knowledge.
     (kind.link.is_none() || (kind.link == Some(Link::Has) && rules.is_current))
         && !kind.is_particular()
+        && !program.drama.is_upshot(key.kind)
         && (program.vocabulary.secret(key.kind).is_some()
             || (kind.is_label() && !kind.is_exchange() && rules.privity[key.kind.index()] != Privity::Everyone)
             || kind.categories.iter().chain([&key.kind]).any(|kind| rules.indexed[kind.index()]))

@@ -111,6 +111,19 @@ impl Turn<'_> {
         self.raise_goal(goal, other, motive, intentions);
     }
 
+    /// They go and find someone, unless they have better to do or have only just tried.
+    pub fn look_for(&mut self, goal: usize, other: CharacterId, reason: Reason) {
+        self.with_intentions(|turn, intentions| {
+            let priority = turn.program.model.life.goals[goal].priority;
+            if turn.view().now() >= turn.resident().rests[goal].0
+                && foremost(intentions).is_none_or(|at| intentions[at].priority < priority)
+            {
+                turn.raise_goal(goal, Some(other), Motive { reasons: vec![reason], ..Motive::default() }, intentions);
+                turn.rest_from(goal, 1);
+            }
+        });
+    }
+
     pub(super) fn raise_goal(
         &mut self,
         goal: usize,

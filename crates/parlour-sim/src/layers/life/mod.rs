@@ -28,6 +28,7 @@ pub use self::body::Body;
 pub use self::hindrance::{Hindrance, Undertaking};
 pub use self::imitation::{Lessons, Route, Shown};
 pub use self::state::*;
+pub(crate) use self::talk::LINE;
 pub use self::talk::Occupation;
 pub(crate) use self::turn::Turn;
 use crate::layers::learning::Learning;

@@ -13,12 +13,13 @@ use crate::view::View;
 const CONSIDERED: usize = 6;
 const CONSIDERED_FAR_OFF: usize = 3;
 /// Seconds of play that a line lasts.
-const LINE: f64 = 2.0;
+pub(crate) const LINE: f64 = 2.0;
 
 /// What keeps someone from talking.
 #[derive(Clone, Copy, Debug)]
 pub enum Occupation {
     Bulk,
+    Gathering,
     Conversation(CharacterId),
     /// With none, it is an order.
     Goal(Option<usize>),

@@ -125,19 +125,29 @@ impl Opinions {
     }
 }
 
-/// The reading and discussing that a scene leads to.
-pub(crate) fn pursue(commit: &mut Commit, scene: usize, people: Binding, principals: Binding, cause: EventId) {
+/// The reading and discussing that a scene leads to. In company, everyone discusses unless the author says who.
+pub(crate) fn pursue(
+    commit: &mut Commit,
+    scene: usize,
+    (people, principals): (Binding, Binding),
+    company: Option<&[CharacterId]>,
+    cause: EventId,
+) {
     let Some(rules) = rules(commit.program) else { return };
     for pursuit in &commit.program.scenes[scene].pursuits {
         let (view, subject) = (commit.view(), pursuit.subject.as_ref().and_then(|name| rules.subject(name)));
         match &pursuit.manner {
-            Manner::Read(who) if view.is_dead(people.person(*who)) => {}
+            Manner::Read(who) if view.is_dead(people.person(*who)) || !people.person(*who).is_person() => {}
             Manner::Read(who) => commit.record_all(read_about(view, people.person(*who), subject, Some(cause))),
             Manner::Discuss { rounds, others, most } => {
-                let mut others = onlookers(view, others.as_slice(), people, principals.get(0));
+                let (mut others, most) = match company.filter(|_| others.is_none()) {
+                    Some(company) => (company.to_vec(), parlour_model::limits::ROOM),
+                    None => (onlookers(view, others.as_slice(), people, principals.get(0)), *most),
+                };
+                others.retain(|other| company.is_none_or(|company| company.contains(other)));
                 others.retain(|other| !principals.people().any(|principal| principal == *other));
                 others.sort_by_cached_key(|&other| view.own_stream("company", other).draw());
-                let mut people: Vec<_> = principals.people().chain(others.into_iter().take(*most)).collect();
+                let mut people: Vec<_> = principals.people().chain(others.into_iter().take(most)).collect();
                 people.retain(|&person| !view.is_asleep(person) && !view.is_dead(person));
                 if let Some(subject) =
                     people.first().and_then(|&opener| read::talking_point(view, rules, opener, subject))

@@ -4,24 +4,29 @@ mod prose;
 
 use parlour_core::{Cause, CharacterId, EventId, Key, Value, Viewpoint};
 use parlour_mind::beliefs::{Flaw, Way};
-use parlour_model::{Number, narration};
+use parlour_model::{Number, Upshot, narration};
 use parlour_rules::{Binding, Evidence};
 
 use self::prose::{Joint, Prose};
 pub use self::prose::{Mention, name_as};
 use crate::forgetting::Forgetting;
 use crate::layers::knowledge::beliefs;
-use crate::record::{Decision, Event, Happening, Reason};
+use crate::record::{Decision, Event, Happening, PlotSort, Reason};
 use crate::view::View;
 
 /// The id of the reason that news, or a grievance, is for an exchange.
 pub(crate) const TOPIC: &str = "topic";
+/// The ids of the reason that a plot is for an exchange, and of any other reason that is worded already.
+pub(crate) const AIM: &str = "aim";
+pub(crate) const PLAIN: &str = "plot";
 /// An account stops after so many events, and at the second deed behind the one that it explains.
 const MOST_EVENTS: usize = 10;
 const MOST_DEEDS: usize = 2;
 
 pub struct Account {
     pub text: String,
+    /// Its first sentence.
+    pub gist: String,
     /// The events that it goes through, the latest first.
     pub events: Vec<EventId>,
 }
@@ -192,7 +197,12 @@ impl<'a> Historian<'a> {
 
 impl<'a> Tracer<'a> {
     fn finish(self) -> Account {
-        Account { text: self.prose.finish(), events: self.events }
+        let sentences = self.prose.finish();
+        Account {
+            text: sentences.join(" "),
+            gist: sentences.into_iter().next().unwrap_or_default(),
+            events: self.events,
+        }
     }
 
     fn is_privy(&self, person: Option<CharacterId>) -> bool {
@@ -274,6 +284,9 @@ impl<'a> Tracer<'a> {
             | Happening::Exposure(_) => event.actor == Some(me),
             Happening::Discussion(own) => own.people.contains(&me),
             Happening::Story(_) => false,
+            Happening::Plot(twist) if twist.sort == PlotSort::Scheme => {
+                event.actor == Some(me) && twist.outcome.is_some()
+            }
             _ => {
                 let missed = |key: &Key| {
                     key.second == me && view.program.vocabulary.secret(key.kind).is_some_and(|own| own.unnoticed)
@@ -323,6 +336,20 @@ impl<'a> Tracer<'a> {
                 return liar
                     .into_iter()
                     .for_each(|liar| self.prose.stock(Joint::Afresh, narration::LYING, Binding::of([liar])));
+            }
+            Happening::Plot(twist) if twist.is_opening || twist.sort != PlotSort::Scheme || self.speaker.is_none() => {
+                // An event in the engine's own words has given its setback already.
+                let is_said = twist.sort == PlotSort::Scheme && !twist.is_opening && !event.detail.authored;
+                let is_weighed = !is_said && self.weigh(&twist.reasons, true, event.actor, Joint::Because);
+                let is_grounded =
+                    (is_weighed && twist.is_opening) || self.ground(&event.detail.evidence, Joint::Because);
+                if let Some(&last) = event.causes.last().filter(|_| !is_grounded) {
+                    let is_cause = !is_weighed
+                        && matches!(twist.outcome, Some(Upshot::Succeeded | Upshot::Kept) | None)
+                        && !is_said;
+                    self.follow(last, if is_cause { Joint::Because } else { Joint::Afresh });
+                }
+                return;
             }
             Happening::Relation => self.stirred_by(event),
             Happening::Activity => cause(&|own| matches!(own.detail.happening, Happening::Goal(_))),
@@ -378,8 +405,24 @@ impl<'a> Tracer<'a> {
             .iter()
             .filter(|own| pull(own) > Number::ZERO)
             .filter(is_admitted)
-            .max_by_key(|own| (pull(own), own.evidence.len()));
+            .max_by_key(|own| (own.rule.id == AIM, pull(own), own.evidence.len()));
         let Some(chief) = chief else { return false };
+        if [AIM, PLAIN].contains(&&*chief.rule.id) {
+            self.prose.worded(joint, chief);
+            let source = chief.evidence.first().and_then(|fact| self.view.event(fact.cause.event()?));
+            match source.filter(|event| matches!(&event.detail.happening, Happening::Plot(twist) if twist.is_opening)) {
+                // The event in which they took up their aim would only say it again.
+                Some(opening)
+                    if !self.events.contains(&opening.id) && !opening.detail.faded && self.speaker.is_none() =>
+                {
+                    self.events.push(opening.id);
+                    self.look_behind(opening);
+                }
+                Some(_) => {}
+                None => _ = self.ground(&chief.evidence, Joint::Because),
+            }
+            return true;
+        }
         let joint = if chief.rule.id == TOPIC { joint } else { self.prose.reason(joint, chief, who) };
         self.ground(&chief.evidence, joint);
         true

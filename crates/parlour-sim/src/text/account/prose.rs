@@ -179,6 +179,13 @@ impl<'a> Prose<'a> {
         Joint::Resumed
     }
 
+    /// A reason that the engine has worded.
+    pub fn worded(&mut self, joint: Joint, reason: &Reason) {
+        let clause = self.with_pronouns(reason.rule.name.clone(), [reason.binding.get(0), None]);
+        self.in_mind = [reason.binding.get(0), reason.binding.get(1)];
+        self.push(joint, clause);
+    }
+
     pub fn need(&mut self, joint: Joint, need: Key) {
         let words = [&self.mention(need.first, Mention::Subject), self.view.program.lexicon.kind_name(need.kind)];
         self.push(joint, self.phrase(narration::DRIVEN, Binding::of([need.first]), &words));
@@ -260,9 +267,9 @@ impl<'a> Prose<'a> {
         clause
     }
 
-    pub fn finish(self) -> String {
+    pub fn finish(self) -> Vec<String> {
         let close =
             |clause: String| draft(self.view, Binding::EMPTY, |writer, telling| writer.sentence(clause, telling));
-        self.sentences.iter().cloned().map(close).collect::<Vec<_>>().join(" ")
+        self.sentences.iter().cloned().map(close).collect()
     }
 }
