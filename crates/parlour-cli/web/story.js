@@ -32,6 +32,7 @@ export function story() {
   /** @type {[string, string][]} */
   const kinds = [["", "Everything"], ["exchange", "Exchanges"]];
   if (state.outline.stories.length > 0) kinds.splice(1, 0, ["story", "Stories"]);
+  if (state.outline.has_schemes) kinds.splice(1, 0, ["scheme", "Schemes"]);
   for (const [layer, kind, name] of [["emotion", "emotion", "Emotions"], ["knowledge", "told", "Gossip"], ["opinions", "discussion", "Discussions"]]) {
     if (state.outline.layers.includes(layer)) kinds.push([kind, name]);
   }

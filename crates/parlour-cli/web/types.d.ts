@@ -13,7 +13,7 @@ export interface Migration { notes: { fate: string; what: string; name: string; 
 export interface Reply<T> { ok?: T; error?: string; message?: string; detail?: unknown }
 export interface Outline {
   title?: string; about?: string; layers: string[]; looks: Record<string, [string, number][]>; characters: Character[];
-  map?: Atlas; exchanges: { id: string; name: string; directed: boolean }[]; topics: Topic[]; stories: string[];
+  map?: Atlas; exchanges: { id: string; name: string; directed: boolean }[]; topics: Topic[]; stories: string[]; has_schemes: boolean;
   kinds: Kind[]; entities: Entity[]; edit?: Reply<Migration>; problems: Problem[]; is_on_disk: boolean; side?: "behind" | "ahead" | "";
 }
 export interface Body { emotion?: string; face?: string; posture?: string; gesture?: string; gaze?: string }

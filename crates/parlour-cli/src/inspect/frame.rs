@@ -16,18 +16,19 @@ pub fn outline(world: &World) -> Value {
     let looks: BTreeMap<_, _> =
         cast.iter().take(MOST_SHOWN).filter_map(|own| Some((&own.id, world.looks(&own.id).ok()?))).collect();
     json!({
-        "title": world.title(),
-        "about": world.about(),
-        "layers": Layer::all().filter(|own| world.uses(own.0)).map(|own| own.1).collect::<Vec<_>>(),
-        "looks": looks,
-        "characters": cast,
-        "map": world.map().ok(),
-        "exchanges": world.exchanges(),
-        "topics": world.topics(),
-        "stories": world.stories(),
-        "kinds": world.kinds(),
-        "entities": world.entities().into_iter().take(MOST_SHOWN).collect::<Vec<_>>(),
-    })
+           "title": world.title(),
+           "about": world.about(),
+           "layers": Layer::all().filter(|own| world.uses(own.0)).map(|own| own.1).collect::<Vec<_>>(),
+           "looks": looks,
+           "characters": cast,
+           "map": world.map().ok(),
+           "exchanges": world.exchanges(),
+           "topics": world.topics(),
+           "stories": world.stories(),
+    "has_schemes": world.counts().schemes > 0,
+           "kinds": world.kinds(),
+           "entities": world.entities().into_iter().take(MOST_SHOWN).collect::<Vec<_>>(),
+       })
 }
 
 /// Everyone as they are to be drawn.

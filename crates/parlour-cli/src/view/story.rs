@@ -75,11 +75,15 @@ impl Storyteller {
         {
             out.gap()?;
         }
-        if told && event.kind == EventKind::Chapter {
+        if told && event.kind == EventKind::Chapter && !event.authored {
             out.gap()?;
-            out.say(NAME, &event.name.clone().unwrap_or_default().to_uppercase())?;
-        }
-        if told && (event.kind != EventKind::Chapter || event.authored || !event.lines.is_empty()) {
+            out.say(NAME, &event.text.trim_end_matches('.').to_uppercase())?;
+            for line in &event.lines {
+                let speaker =
+                    line.speaker.as_deref().map_or(String::new(), |speaker| format!("{}: ", name(world, speaker)));
+                out.wrapped(&[(PLAIN, MARGIN), (NAME, &speaker)], ASIDE, &line.text)?;
+            }
+        } else if told {
             self.scene(world, event, out)?;
         }
         Ok(told)

@@ -249,7 +249,10 @@ impl Parser<'_> {
             (Some(exchange), false) => exchange,
             (None, true) => Task::Scene(Box::new(scene)),
             _ => {
-                return Err(Problem::error(block.span(), "this needs one exchange under it, or in a gathering a scene"));
+                return Err(Problem::error(
+                    block.span(),
+                    "this needs one exchange under it, or in a gathering a scene",
+                ));
             }
         };
         Ok(())

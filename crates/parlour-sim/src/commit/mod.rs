@@ -310,7 +310,8 @@ impl<'a> Commit<'a> {
     }
 
     fn expire(&mut self, key: Key) {
-        if self.view().is_dead(key.first) && Some(key.kind) != self.program.fates.dead {
+        let is_of_the_dead = self.view().is_dead(key.first) && Some(key.kind) != self.program.fates.dead;
+        if is_of_the_dead || self.shared.course.ending.is_some() {
             self.write(key, Operation::End, Cause::given(Span::NOWHERE));
             return;
         }

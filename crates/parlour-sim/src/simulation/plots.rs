@@ -78,6 +78,9 @@ impl Simulation {
 
     /// After the triggers, a goal may have been won or a chapter be over, and either can end the story.
     pub(super) fn shape_story(&mut self, fired: &mut Vec<Firing>) -> Result<(), Problem> {
+        if self.program.town.is_none() && !fired.is_empty() {
+            self.review_plots()?;
+        }
         if self.is_time_to_review() {
             plots::review_goals(&mut commit!(self));
         }

@@ -32,6 +32,8 @@ pub fn add(trials: &mut Trials) {
     trials.add("prom_week::same_story_after_import", |corpus| ensemble::same_story(&forms(corpus)));
     trials
         .add("prom_week::three_hundred_turns_of_whole_dialogue", |corpus| dialogue(&bundle(&corpus.join("prom-week"))));
+    trials.add("prom_week::every_story_comes_to_an_ending", |corpus| endings(&bundle(&corpus.join("prom-week"))));
+    trials.add("prom_week::three_stories_can_be_won", |corpus| forms(corpus).iter().for_each(wins));
     trials.add("prom_week::nothing_is_dropped_unreported", |corpus| accounts(&bundle(&corpus.join("prom-week"))));
 }
 
@@ -45,6 +47,71 @@ fn sums(form: &Bundle) {
             (desire, response, response >= 0.0),
             "{exchange}"
         );
+    }
+}
+
+/// Each lead, with the turns that the `timeLimit`s of their levels come to.
+const STORIES: [(&str, i64); 10] = [
+    ("Chloe", 8),
+    ("Doug", 20),
+    ("Edward", 40),
+    ("Kate", 51),
+    ("Lil", 75),
+    ("Monica", 40),
+    ("Naomi", 30),
+    ("Oswald", 30),
+    ("Simon", 30),
+    ("Zack", 15),
+];
+
+/// A lead, the ending that takes two of their goals, and the moves that lead there.
+type Win = (&'static str, &'static str, &'static [[&'static str; 3]]);
+const WINS: [Win; 3] = [
+    (
+        "Chloe",
+        "Perfect Night",
+        &[["Pick-Up Line", "Doug", "Chloe"], ["Embarrass Self", "Chloe", "Doug"], ["Concede", "Buzz", "Chloe"]],
+    ),
+    ("Zack", "Dream Come True", &[["Confide In", "Zack", "Naomi"], ["Ask Out", "Zack", "Lil"]]),
+    (
+        "Doug",
+        "All Around Cool Kid",
+        &[
+            ["Confide In", "Doug", "Cassandra"],
+            ["Back Me Up!", "Doug", "Chloe"],
+            ["Reminisce", "Doug", "Chloe"],
+            ["Give Advice", "Doug", "Chloe"],
+        ],
+    ),
+];
+
+fn endings(project: &Bundle) {
+    let start = World::load(project, &Options::new()).unwrap();
+    assert_eq!(start.course().leads, STORIES.map(|(lead, _)| lead));
+    for (lead, turns) in STORIES {
+        let mut world = start.fork();
+        world.set_lead(lead).unwrap();
+        assert!(world.goals().unwrap().iter().all(|goal| !goal.won), "{lead}");
+        while world.ending().is_none() {
+            world.step().unwrap();
+        }
+        let ending = world.events(world.ending().unwrap().event).next().unwrap();
+        assert!(world.now() == turns && !ending.lines.is_empty(), "{lead}: {ending:?}");
+    }
+}
+
+fn wins(form: &Bundle) {
+    let start = World::load(form, &Options::new()).unwrap();
+    for (lead, ending, moves) in WINS {
+        let mut world = start.fork();
+        world.set_lead(lead).unwrap();
+        for [exchange, actor, target] in moves {
+            world.perform(exchange, actor, target).unwrap();
+        }
+        while world.ending().is_none() {
+            world.wait().unwrap();
+        }
+        assert_eq!(world.ending().unwrap().name, ending);
     }
 }
 
@@ -87,7 +154,7 @@ fn accounts(project: &Bundle) {
     let counts = report.counts;
     assert!(report.problems.iter().all(|problem| problem.severity == Severity::Warning));
     assert_eq!((counts.characters, counts.exchanges, counts.theories), (18, 39, 146));
-    assert_eq!(counts.rules, elements("<InfluenceRule ", false) + elements("<Effect ", true));
+    assert_eq!(counts.rules - counts.endings, elements("<InfluenceRule ", false) + elements("<Effect ", true));
     assert_eq!(counts.scenes, elements("<Effect ", false));
     let warnings = |words: &str| report.problems.iter().filter(|problem| problem.message.contains(words)).count();
     assert_eq!(warnings("`EnemyOpinion`"), 12);

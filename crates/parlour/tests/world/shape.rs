@@ -66,3 +66,43 @@ fn the_first_ending_has_its_epilogues_and_then_nothing_happens() {
     assert!(play(&mut restored, 5).is_empty());
     assert_refused(&mut world, "ended", |world| world.perform("greet", "Ann", "Bo"));
 }
+
+const CHAPTERS: &str = "world \"W\"\n  a day lasts 2 turns\n  the days are Mon, Tue\n\
+    chapter \"One\" for Ann\n  lasts 1 day\n  cast Bo\nchapter \"Two\" for Ann\n  lasts 3 turns\n  until friends(Ann, Bo)\n\
+    goal \"Sulk\" for Ann\n  within 3 turns\n  needs \"Be sad\" when sad(Ann)\n\
+    ending \"Sulked\" when time is up, won \"Sulk\"\n";
+
+fn milestones(world: &mut World, steps: usize) -> Vec<(i64, String)> {
+    let events =
+        play(world, steps).into_iter().filter(|event| matches!(event.kind, EventKind::Chapter | EventKind::Ending));
+    events.map(|event| (event.step, event.name.unwrap())).collect()
+}
+
+#[test]
+fn chapters_run_for_their_lead_and_end_the_story() {
+    assert!(milestones(&mut world(CHAPTERS), 20).is_empty());
+    for (effects, step, ending) in
+        [("hothead(Cy)", 4, "Time is up"), ("sad(Ann)", 4, "Sulked"), ("friends(Ann, Bo)", 2, "Time is up")]
+    {
+        let mut world = world(CHAPTERS);
+        assert_eq!(world.set_lead("Ann").unwrap()[0].name.as_deref(), Some("One"));
+        assert_eq!(world.characters().iter().filter(|own| own.offstage).count(), 2);
+        world.set(effects).unwrap();
+        let mut world = World::restore(&bundle(CHAPTERS), &Options::new(), &world.save()).unwrap().0;
+        assert_eq!(milestones(&mut world, 20), [(1, "Two".to_owned()), (step, ending.to_owned())], "{effects}");
+        assert!(world.characters().iter().all(|own| !own.offstage));
+        assert_eq!(world.goals().unwrap()[0].lost, ending != "Sulked");
+    }
+}
+
+#[test]
+fn the_days_go_round() {
+    let mut world = world(CHAPTERS);
+    for (day, name) in [(1, "Mon"), (2, "Tue"), (3, "Mon")] {
+        assert!(world.holds(&format!("the day is {day}, the day is {name}, not the day > {day}")).unwrap());
+        assert_eq!((world.course().day, world.course().day_name.as_deref()), (Some(day), Some(name)));
+        play(&mut world, 2);
+    }
+    world.set_lead("Ann").unwrap();
+    assert_refused(&mut world, "Ann's story already", |world| world.set_lead("Bo"));
+}

@@ -87,6 +87,43 @@ fn causes_cross_the_layers_on_twenty_seeds() {
     chains(20);
 }
 
+/// The name and the outcome of each scheme that ends in six days. On the way, nobody is stuck and no liar gets off.
+fn ends_of_schemes(options: Options) -> Vec<(String, String)> {
+    let (mut world, mut ends) = (village(options), Vec::new());
+    for _ in 0..6 * DAY {
+        let events = world.step().unwrap();
+        for event in &events {
+            ends.extend(event.name.clone().zip(event.outcome.clone()).filter(|_| event.kind == EventKind::Scheme));
+            if let Some(lie) =
+                event.belief.as_ref().filter(|lie| event.kind == EventKind::Exposure && lie.fact.starts_with("lied("))
+            {
+                let (finder, liar) = (event.actor.as_ref().unwrap(), event.target.as_ref().unwrap());
+                assert!(world.holds(&format!("distrusts({finder}, {liar})")).unwrap(), "{lie:?}");
+            }
+        }
+        let began = |plot: &parlour::Plot| world.events(plot.events[0]).next().unwrap().step;
+        assert!(world.plots().iter().all(|plot| world.now() - began(plot) <= 3 * DAY as i64 + 1));
+    }
+    ends
+}
+
+#[test]
+fn schemes_end_and_lies_have_consequences() {
+    assert!(over_seeds(2, ends_of_schemes).iter().all(|ends| ends.len() >= 6));
+    crate::schemes::assert_saves_change_nothing(&samples::bundle("village").unwrap(), 3, 3 * DAY, 97);
+}
+
+#[test]
+#[ignore = "slow tier"]
+fn every_scheme_sometimes_succeeds_fails_and_is_found_out() {
+    let mut counts = BTreeMap::<_, usize>::new();
+    for end in over_seeds(40, ends_of_schemes).into_iter().flatten() {
+        *counts.entry(end).or_default() += 1;
+    }
+    println!("{counts:?}");
+    assert_eq!(counts.len(), 3 * village(Options::new()).counts().schemes);
+}
+
 /// One measure for each layer, in the order of `Layer::all`.
 fn measures(options: Options) -> [f64; 6] {
     let mut world = village(options);

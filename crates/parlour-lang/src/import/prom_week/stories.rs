@@ -4,13 +4,14 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use parlour_model::{
-    Chapter, Claim, Condition, Juncture, Line, Mark, Name, Need, Part, Problem, Scene, Span, StoryGoal, Text, Trigger,
-    Who, roles_in,
+    Chapter, Claim, Condition, FactTest, Juncture, Line, Mark, Name, Need, Part, Problem, Scene, Sort, Span, StoryGoal,
+    Text, Trigger, Who, roles_in,
 };
 
 use super::games::{bring_in, roles_used};
 use super::predicates::Phase;
 use super::templates::Setting;
+use super::vocabulary::{CATEGORY_MARK, members};
 use super::xml::Xml;
 use super::{Importer, ROLES, role};
 use crate::import::tidy;
@@ -115,7 +116,8 @@ impl Importer<'_> {
 
     fn goal(&mut self, item: Xml, lead: &Name) -> Result<(Name, Vec<Condition>), Problem> {
         let (written, span, predicates) = (title(item, "name"), item.span(), item.within("Condition", "Predicate"));
-        let whole = self.conditions(&predicates, Phase::Trigger)?;
+        let mut whole = self.conditions(&predicates, Phase::Trigger)?;
+        whole.iter_mut().for_each(|condition| self.discount_backstory(condition, lead));
         if whole.is_empty() {
             return Err(item.error("it asks for nothing"));
         }
@@ -147,6 +149,33 @@ impl Importer<'_> {
             within: None,
         });
         Ok((name, whole))
+    }
+
+    /// The original's count of a category misses the backstory, and without that some goals would be won at the start.
+    fn discount_backstory(&self, condition: &mut Condition, lead: &Name) {
+        let Claim::Fact(test @ FactTest { window: None, times: 2.., .. }) = &mut condition.claim else { return };
+        let Some(members) =
+            test.fact.name.text.strip_prefix(CATEGORY_MARK).and_then(|category| members(Sort::Label, category))
+        else {
+            return;
+        };
+        let is_meant = |(wanted, who): (&Who, &Who)| match wanted {
+            Who::Anyone => true,
+            Who::Role(own) => own.text == ROLES[0][0] && who.same_as(&Who::Character(lead.clone())),
+            named => named.same_as(who),
+        };
+        let past = self
+            .world
+            .backstory
+            .iter()
+            .filter(|moment| moment.turns_ago.is_some())
+            .flat_map(|moment| &moment.scene.effects);
+        let counted = past.map(|effect| &effect.fact).filter(|deed| {
+            members.contains(&&*deed.name.text)
+                && deed.people.len() >= test.fact.people.len()
+                && test.fact.people.iter().zip(&deed.people).all(is_meant)
+        });
+        test.times += counted.count() as u32;
     }
 
     fn level(&mut self, level: Xml, lead: &Name, opening: Option<Text>) -> Result<Chapter, Problem> {

@@ -39,6 +39,12 @@ impl Plots {
     #[inline]
     pub(crate) fn aim(&self, view: View, made: Move) -> Option<Aim> {
         match self.errands.get(&made) {
+            // An effect may have put a stop to it since the last review.
+            Some(&Purpose::Step(at))
+                if self.threads[at].company.is_empty() && view.value(self.threads[at].status(view)) != Value::TRUE =>
+            {
+                None
+            }
             Some(&purpose) => Some(self.aim_of(view, purpose)),
             None => promises::will(view, made).map(|weight| Aim { weight, purpose: Purpose::Promise }),
         }

@@ -146,13 +146,14 @@ impl<'a> Historian<'a> {
     }
 
     fn is_secret_of(&self, me: CharacterId, key: Key) -> bool {
-        self.view.program.vocabulary.is_about(me, key)
-            && self
-                .view
-                .program
-                .vocabulary
-                .secret(key.kind)
-                .is_some_and(|own| own.unnoticed || own.confidentiality > Number::ZERO)
+        self.view.program.drama.scheme_of(key.kind).is_some()
+            || self.view.program.vocabulary.is_about(me, key)
+                && self
+                    .view
+                    .program
+                    .vocabulary
+                    .secret(key.kind)
+                    .is_some_and(|own| own.unnoticed || own.confidentiality > Number::ZERO)
     }
 
     /// The furthest that one remembered event has moved a score in a direction, up to when it had some value.

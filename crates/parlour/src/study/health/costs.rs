@@ -36,7 +36,10 @@ pub(super) fn take(
     let pairs: Vec<_> = people.iter().flat_map(with).collect();
     for ((probe, feeler), seconds) in probes.iter().zip(feelers).zip(seconds) {
         // These are asked only of the one move that is made.
-        if matches!(probe.sort, Sort::Way | Sort::Outcome { .. } | Sort::Plan | Sort::Action | Sort::Story) {
+        if matches!(
+            probe.sort,
+            Sort::Way | Sort::Outcome { .. } | Sort::Plan | Sort::Action | Sort::Story | Sort::Reply | Sort::Scheme
+        ) {
             continue;
         }
         let time = || {

@@ -18,6 +18,7 @@ const PAIRS: usize = 8;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Stage {
+    Uncalled,
     NoTopic,
     NoOutcome {
         accepted: bool,
@@ -118,6 +119,7 @@ impl Approaches {
     pub fn cause(&self, id: &str) -> Option<String> {
         let Approach { furthest, apart } = self.0.get(id)?;
         Some(match furthest.as_ref()? {
+            Stage::Uncalled => "it is only a step, and no scheme, gathering or promise comes to it".to_owned(),
             Stage::NoTopic => "nobody knows anything to bring up with those whom it fits".to_owned(),
             Stage::NoOutcome { accepted } => crate::why_not::no_outcome("it", *accepted),
             Stage::Forbidden(norm) => format!("it is forbidden by \"{norm}\""),
@@ -167,6 +169,7 @@ impl Approach {
         let wanting = |words: String| format!("{} wants it, but only while {words}", world.id_of(made.actor));
         let stage = match simulation.decider().hurdle(made)? {
             Some(Hurdle::Offstage(_) | Hurdle::OnlyABark | Hurdle::Condition(_)) => return Ok(()),
+            Some(Hurdle::OnlyAStep) => Stage::Uncalled,
             Some(Hurdle::NoTopic) => Stage::NoTopic,
             Some(Hurdle::NoOutcome { accepted }) => Stage::NoOutcome { accepted },
             Some(Hurdle::Forbidden(norm)) => Stage::Forbidden(norm),

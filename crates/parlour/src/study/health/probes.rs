@@ -1,7 +1,7 @@
 //! Everything in a world that has conditions, and how far those get.
 
 use parlour_core::CharacterId;
-use parlour_model::{Branch, Condition, Leaning, Name, Number, Problem, Scene, Span, Want, World};
+use parlour_model::{Branch, Condition, Leaning, Name, Number, Problem, ReplyForm, Scene, Span, Want, World};
 use parlour_rules::{Binding, Pattern, Role, Scope};
 use parlour_sim::Simulation;
 
@@ -23,6 +23,9 @@ pub(super) enum Sort {
     Goal,
     Plan,
     Action,
+    Reply,
+    Scheme,
+    Gathering,
 }
 
 #[derive(Debug)]
@@ -52,7 +55,9 @@ impl Probe {
 
     fn new(sort: Sort, id: &str, title: String, span: Span, conditions: &[Condition]) -> Self {
         let (id, conditions) = (id.to_owned(), conditions.to_vec());
-        let judge = (!matches!(sort, Sort::Trigger | Sort::Story | Sort::Outcome { .. })).then_some(0);
+        let judge =
+            (!matches!(sort, Sort::Trigger | Sort::Story | Sort::Outcome { .. } | Sort::Reply | Sort::Gathering))
+                .then_some(0);
         Self {
             sort,
             id,
@@ -100,8 +105,17 @@ impl Probes {
     /// What lies under a node that has been added.
     fn branch(&mut self, at: usize, owner: &str, branch: &Branch) {
         self.leanings(at, owner, &branch.leanings);
-        for child in branch.branches().iter().filter(|own| !own.disabled) {
+        let replies = branch
+            .outcome()
+            .and_then(|outcome| outcome.replies.as_ref())
+            .into_iter()
+            .flat_map(|replies| &replies.options);
+        // Only a player ever gives the silence that the engine adds.
+        let replies =
+            replies.filter(|reply| reply.outcome().is_some_and(|own| own.form != Some(ReplyForm::PlayersSilence)));
+        for child in branch.branches().iter().chain(replies).filter(|own| !own.disabled) {
             let (sort, noun) = match child.outcome() {
+                Some(own) if own.form.is_some() => (Sort::Reply, "reply"),
                 Some(own) => (
                     Sort::Outcome { accepted: own.accepted },
                     if own.accepted { "accepted outcome" } else { "rejected outcome" },
@@ -179,6 +193,14 @@ pub(super) fn of(world: &World) -> Vec<Probe> {
         let (id, title) = (format!("action/{}", own.name.text), format!("the action `{}`", own.name.text));
         let probe = Probe::new(Sort::Action, &id, title, own.name.span, &own.conditions).playing(&own.scene);
         probes.add(None, Probe { roles: own.roles.clone(), ..probe });
+    }
+    for own in world.drama.scripts.iter().filter(|own| !own.gate.disabled) {
+        let (sort, noun) = if own.is_scheme() { (Sort::Scheme, "scheme") } else { (Sort::Gathering, "gathering") };
+        let (id, title) = (format!("{noun}/{}/opening", own.name.text), format!("the {noun} `{}`", own.name.text));
+        let probe =
+            Probe { roles: own.roles.clone(), ..Probe::new(sort, &id, title, own.name.span, &own.gate.conditions) };
+        let at = probes.add(None, probe);
+        probes.leanings(at, &own.name.text, &own.gate.leanings);
     }
     for own in &world.stories {
         let (id, title) = (format!("story/{}", own.name.text), format!("the story \"{}\"", own.name.text));

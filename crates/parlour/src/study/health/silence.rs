@@ -52,7 +52,9 @@ fn passed_over(probes: &[Probe], played: &[bool], at: usize, is_timed: bool) -> 
             "it does not fit those who get that answer, or a more salient outcome does too"
         }
         Sort::Outcome { .. } => "its conditions hold at times, but never of two people as they get that answer",
-        Sort::Way | Sort::Plan => "it is possible, but another is always preferred",
+        Sort::Scheme => "it is possible, but nobody takes it up",
+        Sort::Gathering => "its conditions hold, but it is never cast at its time",
+        Sort::Way | Sort::Plan | Sort::Reply => "it is possible, but another is always preferred",
         Sort::Goal => "it is possible, but nothing raises it, or another comes first",
         Sort::Action => "no plan calls for it, or it is never finished",
         Sort::Trigger => "whenever it holds, someone who speaks in it is asleep",
@@ -103,8 +105,12 @@ pub(super) fn findings(world: &World, probes: &[Probe], all: &Vitals, steps: u64
             Sort::Consideration | Sort::Leaning if blocker.is_none() => continue,
             Sort::Consideration | Sort::Leaning => (Symptom::SilentRule, "never counts"),
             Sort::Trigger | Sort::Story => (Symptom::SilentRule, "never fires"),
-            Sort::Way | Sort::Outcome { .. } => (Symptom::SilentOutcome, "is never played"),
-            Sort::Exchange | Sort::Goal | Sort::Plan | Sort::Action => (Symptom::NeverChosen, "is never done"),
+            Sort::Way | Sort::Outcome { .. } | Sort::Reply | Sort::Gathering => {
+                (Symptom::SilentOutcome, "is never played")
+            }
+            Sort::Exchange | Sort::Goal | Sort::Plan | Sort::Action | Sort::Scheme => {
+                (Symptom::NeverChosen, "is never done")
+            }
         };
         let blocked_by = blocker.map(|own| world.condition_text(own, Default::default()));
         let looks_past_the_start = blocker.is_some_and(|own| {
