@@ -138,6 +138,12 @@ impl ParlourWorld {
         self.send(("command", "set_answering"), None, &[("character", character.to_variant()), ("answering", answering.to_variant())])
     }
 
+    /// Says whose story it is, and begins its first chapter.
+    #[func]
+    fn set_lead(&mut self, character: GString) -> Variant {
+        self.send(("command", "set_lead"), None, &[("character", character.to_variant())])
+    }
+
     /// Gives a player's answer to their prompt.
     #[func]
     fn answer(&mut self, character: GString, response: GString) -> Variant {
@@ -292,6 +298,18 @@ impl ParlourWorld {
     #[func]
     fn prompts(&mut self, ) -> Variant {
         self.send(("query", "prompts"), None, &[])
+    }
+
+    /// The schemes, gatherings and promises that are under way.
+    #[func]
+    fn plots(&mut self, ) -> Variant {
+        self.send(("query", "plots"), None, &[])
+    }
+
+    /// The day, the chapter, and whose story it is.
+    #[func]
+    fn course(&mut self, ) -> Variant {
+        self.send(("query", "course"), None, &[])
     }
 
     /// How the story ended, if it has.
@@ -474,7 +492,7 @@ impl ParlourWorld {
         self.send(("query", "why_fact"), None, &[("fact", fact.to_variant()), ("depth", depth.to_variant())])
     }
 
-    /// Why `actor` does not now do an exchange or an action to `target`, or pursue a goal: the condition that fails, or what outweighs it. For something done alone, the target is the actor.
+    /// Why `actor` does not now do an exchange or an action to `target`, or pursue a goal: the condition that fails, or what outweighs it. For something done alone, the target is the actor. It also takes a scheme, or a gathering, whose people are left empty.
     #[func]
     fn why_not(&mut self, exchange: GString, actor: GString, target: GString) -> Variant {
         self.send(("query", "why_not"), None, &[("exchange", exchange.to_variant()), ("actor", actor.to_variant()), ("target", target.to_variant())])

@@ -4,6 +4,8 @@
 export interface Account {
   /** The paragraph. */
   text: string;
+  /** Its first sentence. */
+  gist: string;
   /** The events that it goes through, in its own order. */
   events: Array<number>;
 }
@@ -23,7 +25,7 @@ export interface Because {
   /** The first turn is step 0, and backstory lies before it. */
   step: number;
   /** What sort of thing it was. */
-  kind: "backstory" | "exchange" | "trigger" | "expiry" | "change" | "raised" | "arrival" | "departure" | "emotion" | "relation" | "told" | "reading" | "discussion" | "regrouping" | "goal" | "activity" | "setback" | "breach" | "habit" | "exposure" | "story" | "chat" | "death" | "ending";
+  kind: "backstory" | "exchange" | "trigger" | "expiry" | "change" | "raised" | "arrival" | "departure" | "emotion" | "relation" | "told" | "reading" | "discussion" | "regrouping" | "goal" | "activity" | "setback" | "breach" | "habit" | "exposure" | "story" | "chat" | "death" | "ending" | "scheme" | "gathering" | "promise" | "chapter";
   /** Who did it, or whom it befell. */
   actor: string | null;
   /** To whom it was done. */
@@ -36,11 +38,11 @@ export interface Because {
   quiet?: boolean;
   /** The ids of the events that led directly to this one. */
   causes: Array<number>;
-  /** The exchange, trigger, goal, action or norm, the label that the host raised, or the subject that was read or discussed. */
+  /** The exchange, trigger, goal, action, norm, scheme, gathering or chapter, the label that the host raised, or the subject that was read or discussed. */
   name?: string | null;
   /** How an exchange was answered. */
   accepted?: boolean | null;
-  /** The id of the exchange's outcome. */
+  /** The id of the exchange's outcome. A scheme ends as `succeeded`, `failed` or `found out`, and a promise as `kept` or `broken`. A gathering can be `called off`. */
   outcome?: string | null;
   /** Who or what filled each role, and each particular of its labels. */
   roles: Record<string, string>;
@@ -64,7 +66,7 @@ export interface Because {
   triggered?: Array<Feeling>;
   /** Of an emotion: what they let others see. */
   expressed?: Array<Feeling>;
-  /** Of a story: how much the author thinks it worth telling. */
+  /** Of a story, the end of a scheme or the opening of a gathering: how much the author thinks it worth telling. */
   interest?: number | null;
   /** Of something told: what the hearer made of it. Of an exposure: what was concluded. */
   belief?: Belief | null;
@@ -174,6 +176,18 @@ export interface Change {
   after: number | boolean | null;
 }
 
+/** A part of the story. */
+export interface Chapter {
+  /** Its name in the source. */
+  id: string;
+  /** What the story calls it. */
+  name: string;
+  /** How many more steps it has at most, if it has a length. */
+  steps_left: number | null;
+  /** The player is meant to make everyone's moves. */
+  directed: boolean;
+}
+
 /** A member of the cast. */
 export interface Character {
   /** Their name in the source, by which the host names them. */
@@ -212,6 +226,20 @@ export interface Choice {
   weight: number;
   /** Who would fill each role, third parties included. */
   roles: Record<string, string>;
+}
+
+/** How far the story has run. */
+export interface Course {
+  /** Counted from 1, in a world that has days. */
+  day: number | null;
+  /** What the story calls that, if the days have names. */
+  day_name: string | null;
+  /** The chapter in hand. */
+  chapter: Chapter | null;
+  /** Whose story it is. */
+  lead: string | null;
+  /** The characters who have chapters to play, for `set_lead`. */
+  leads: Array<string>;
 }
 
 /** A discussion, round by round. */
@@ -287,7 +315,7 @@ export interface Event {
   /** The first turn is step 0, and backstory lies before it. */
   step: number;
   /** What sort of thing it was. */
-  kind: "backstory" | "exchange" | "trigger" | "expiry" | "change" | "raised" | "arrival" | "departure" | "emotion" | "relation" | "told" | "reading" | "discussion" | "regrouping" | "goal" | "activity" | "setback" | "breach" | "habit" | "exposure" | "story" | "chat" | "death" | "ending";
+  kind: "backstory" | "exchange" | "trigger" | "expiry" | "change" | "raised" | "arrival" | "departure" | "emotion" | "relation" | "told" | "reading" | "discussion" | "regrouping" | "goal" | "activity" | "setback" | "breach" | "habit" | "exposure" | "story" | "chat" | "death" | "ending" | "scheme" | "gathering" | "promise" | "chapter";
   /** Who did it, or whom it befell. */
   actor: string | null;
   /** To whom it was done. */
@@ -300,11 +328,11 @@ export interface Event {
   quiet?: boolean;
   /** The ids of the events that led directly to this one. */
   causes: Array<number>;
-  /** The exchange, trigger, goal, action or norm, the label that the host raised, or the subject that was read or discussed. */
+  /** The exchange, trigger, goal, action, norm, scheme, gathering or chapter, the label that the host raised, or the subject that was read or discussed. */
   name?: string | null;
   /** How an exchange was answered. */
   accepted?: boolean | null;
-  /** The id of the exchange's outcome. */
+  /** The id of the exchange's outcome. A scheme ends as `succeeded`, `failed` or `found out`, and a promise as `kept` or `broken`. A gathering can be `called off`. */
   outcome?: string | null;
   /** Who or what filled each role, and each particular of its labels. */
   roles: Record<string, string>;
@@ -328,7 +356,7 @@ export interface Event {
   triggered?: Array<Feeling>;
   /** Of an emotion: what they let others see. */
   expressed?: Array<Feeling>;
-  /** Of a story: how much the author thinks it worth telling. */
+  /** Of a story, the end of a scheme or the opening of a gathering: how much the author thinks it worth telling. */
   interest?: number | null;
   /** Of something told: what the hearer made of it. Of an exposure: what was concluded. */
   belief?: Belief | null;
@@ -410,8 +438,12 @@ export interface Goal {
   player: string | null;
   /** What must hold at once. */
   needs: Array<Need>;
-  /** All its needs hold now. */
+  /** All its needs hold now, or did before its deadline. */
   won: boolean;
+  /** The step by which it must be won, if there is one. */
+  deadline?: number | null;
+  /** That has passed, and it was not won. */
+  lost?: boolean;
 }
 
 /** A fact that something relied on, and how it came to be so. */
@@ -562,6 +594,16 @@ export interface Mood {
   control: number;
 }
 
+/** An exchange between particular characters. */
+export interface Move {
+  /** The exchange's id. */
+  exchange: string;
+  /** Who does it. */
+  actor: string;
+  /** To whom. For an action on oneself, it is `actor`. */
+  target: string;
+}
+
 /** One part of a goal. */
 export interface Need {
   /** The author's words for it. */
@@ -620,6 +662,30 @@ export interface Plan {
   steps: Array<string>;
   /** The event in which it was made. */
   event: number;
+}
+
+/** A scheme, a gathering or a promise that is under way. It is the truth, which its people may not all know. */
+export interface Plot {
+  /** `scheme`, `gathering` or `promise`. */
+  kind: "backstory" | "exchange" | "trigger" | "expiry" | "change" | "raised" | "arrival" | "departure" | "emotion" | "relation" | "told" | "reading" | "discussion" | "regrouping" | "goal" | "activity" | "setback" | "breach" | "habit" | "exposure" | "story" | "chat" | "death" | "ending" | "scheme" | "gathering" | "promise" | "chapter";
+  /** Its name in the source. A promise's is `promised`. */
+  name: string;
+  /** What the story calls it, such as "get even with Jory". */
+  text: string;
+  /** Whose scheme or promise it is. */
+  actor: string | null;
+  /** Whom that is about, or to whom it was made. */
+  target: string | null;
+  /** Who has each role so far. */
+  roles: Record<string, string>;
+  /** Who is at a gathering. */
+  company: Array<string>;
+  /** The step by which a scheme is given up, or a promise is broken. */
+  deadline: number | null;
+  /** The exchange that it calls for now, if any. */
+  next: Move | null;
+  /** The event in which it began, and those that have come of it. */
+  events: Array<number>;
 }
 
 /** Something wrong with a world, worded for its author. */
@@ -995,6 +1061,8 @@ export abstract class Calls {
   setPlayer(character: string, player: boolean): Array<Event>;
   /** Has a player be asked whether they accept an exchange, or no longer. */
   setAnswering(character: string, answering: boolean): Array<Event>;
+  /** Says whose story it is, and begins its first chapter. */
+  setLead(character: string): Array<Event>;
   /** Gives a player's answer to their prompt. */
   answer(character: string, response: string): Array<Event>;
   /** Takes a character off stage, or brings them back. */
@@ -1032,7 +1100,7 @@ export abstract class Calls {
   /** Lets time pass with everyone living coarsely. */
   skip(days?: number, hours?: number, minutes?: number, steps?: number): Array<Event>;
   /** Has commands give back only some kinds of event. */
-  subscribe(kinds?: Array<"backstory" | "exchange" | "trigger" | "expiry" | "change" | "raised" | "arrival" | "departure" | "emotion" | "relation" | "told" | "reading" | "discussion" | "regrouping" | "goal" | "activity" | "setback" | "breach" | "habit" | "exposure" | "story" | "chat" | "death" | "ending"> | null): Array<Event>;
+  subscribe(kinds?: Array<"backstory" | "exchange" | "trigger" | "expiry" | "change" | "raised" | "arrival" | "departure" | "emotion" | "relation" | "told" | "reading" | "discussion" | "regrouping" | "goal" | "activity" | "setback" | "breach" | "habit" | "exposure" | "story" | "chat" | "death" | "ending" | "scheme" | "gathering" | "promise" | "chapter"> | null): Array<Event>;
   /** Starts to record commands, in place of any earlier recording. */
   startRecording(): Array<Event>;
   /** Plays a recording from the state in which it began, and fails if the game comes out differently. */
@@ -1047,6 +1115,10 @@ export abstract class Calls {
   goals(): Array<Goal>;
   /** What players are being asked, the earliest first. */
   prompts(): Array<Prompt>;
+  /** The schemes, gatherings and promises that are under way. */
+  plots(): Array<Plot>;
+  /** The day, the chapter, and whose story it is. */
+  course(): Course;
   /** How the story ended, if it has. */
   ending(): Ending | null;
   /** What the next step would do, if anything. */
@@ -1107,7 +1179,7 @@ export abstract class Calls {
   why(event: number, depth?: number): Because;
   /** How a fact such as `trust(Tom, Mara)` came to have its value. */
   whyFact(fact: string, depth?: number): FactStory;
-  /** Why `actor` does not now do an exchange or an action to `target`, or pursue a goal: the condition that fails, or what outweighs it. For something done alone, the target is the actor. */
+  /** Why `actor` does not now do an exchange or an action to `target`, or pursue a goal: the condition that fails, or what outweighs it. For something done alone, the target is the actor. It also takes a scheme, or a gathering, whose people are left empty. */
   whyNot(exchange: string, actor: string, target: string): WhyNot;
   /** The chief cause of something, the chief cause of that, and so on. `why` has all the causes. */
   explain(event: number): Account;

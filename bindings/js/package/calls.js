@@ -22,6 +22,7 @@ export class Calls {
   discuss(subject, participants, rounds) { return this.request({ command: "discuss", subject, participants, rounds }); }
   setPlayer(character, player) { return this.request({ command: "set_player", character, player }); }
   setAnswering(character, answering) { return this.request({ command: "set_answering", character, answering }); }
+  setLead(character) { return this.request({ command: "set_lead", character }); }
   answer(character, response) { return this.request({ command: "answer", character, response }); }
   setOffstage(character, offstage) { return this.request({ command: "set_offstage", character, offstage }); }
   order(character, order) { return this.request({ command: "order", character, order }); }
@@ -48,6 +49,8 @@ export class Calls {
   exchanges() { return this.request({ query: "exchanges" }); }
   goals() { return this.request({ query: "goals" }); }
   prompts() { return this.request({ query: "prompts" }); }
+  plots() { return this.request({ query: "plots" }); }
+  course() { return this.request({ query: "course" }); }
   ending() { return this.request({ query: "ending" }); }
   upcoming() { return this.request({ query: "upcoming" }); }
   events(first) { return this.request({ query: "events", first }); }

@@ -13,6 +13,8 @@ class Account:
 
     text: str
     """The paragraph."""
+    gist: str
+    """Its first sentence."""
     events: list[int]
     """The events that it goes through, in its own order."""
 
@@ -20,6 +22,7 @@ class Account:
     def from_json(cls, json: Any) -> Account:
         return cls(
             json["text"],
+            json["gist"],
             json["events"],
         )
 
@@ -49,7 +52,7 @@ class Because:
     """Counted from 1."""
     step: int
     """The first turn is step 0, and backstory lies before it."""
-    kind: Literal["backstory", "exchange", "trigger", "expiry", "change", "raised", "arrival", "departure", "emotion", "relation", "told", "reading", "discussion", "regrouping", "goal", "activity", "setback", "breach", "habit", "exposure", "story", "chat", "death", "ending"]
+    kind: Literal["backstory", "exchange", "trigger", "expiry", "change", "raised", "arrival", "departure", "emotion", "relation", "told", "reading", "discussion", "regrouping", "goal", "activity", "setback", "breach", "habit", "exposure", "story", "chat", "death", "ending", "scheme", "gathering", "promise", "chapter"]
     """What sort of thing it was."""
     actor: str | None
     """Who did it, or whom it befell."""
@@ -64,11 +67,11 @@ class Because:
     causes: list[int]
     """The ids of the events that led directly to this one."""
     name: str | None
-    """The exchange, trigger, goal, action or norm, the label that the host raised, or the subject that was read or discussed."""
+    """The exchange, trigger, goal, action, norm, scheme, gathering or chapter, the label that the host raised, or the subject that was read or discussed."""
     accepted: bool | None
     """How an exchange was answered."""
     outcome: str | None
-    """The id of the exchange's outcome."""
+    """The id of the exchange's outcome. A scheme ends as `succeeded`, `failed` or `found out`, and a promise as `kept` or `broken`. A gathering can be `called off`."""
     roles: dict[str, str]
     """Who or what filled each role, and each particular of its labels."""
     place: str | None
@@ -92,7 +95,7 @@ class Because:
     expressed: list[Feeling]
     """Of an emotion: what they let others see."""
     interest: float | None
-    """Of a story: how much the author thinks it worth telling."""
+    """Of a story, the end of a scheme or the opening of a gathering: how much the author thinks it worth telling."""
     belief: Belief | None
     """Of something told: what the hearer made of it. Of an exposure: what was concluded."""
     discussion: Discussion | None
@@ -304,6 +307,29 @@ class Change:
 
 
 @dataclass(slots=True)
+class Chapter:
+    """A part of the story."""
+
+    id: str
+    """Its name in the source."""
+    name: str
+    """What the story calls it."""
+    steps_left: int | None
+    """How many more steps it has at most, if it has a length."""
+    directed: bool
+    """The player is meant to make everyone's moves."""
+
+    @classmethod
+    def from_json(cls, json: Any) -> Chapter:
+        return cls(
+            json["id"],
+            json["name"],
+            json.get("steps_left"),
+            json["directed"],
+        )
+
+
+@dataclass(slots=True)
 class Character:
     """A member of the cast."""
 
@@ -370,6 +396,32 @@ class Choice:
             json["outcome"],
             float(json["weight"]),
             json["roles"],
+        )
+
+
+@dataclass(slots=True)
+class Course:
+    """How far the story has run."""
+
+    day: int | None
+    """Counted from 1, in a world that has days."""
+    day_name: str | None
+    """What the story calls that, if the days have names."""
+    chapter: Chapter | None
+    """The chapter in hand."""
+    lead: str | None
+    """Whose story it is."""
+    leads: list[str]
+    """The characters who have chapters to play, for `set_lead`."""
+
+    @classmethod
+    def from_json(cls, json: Any) -> Course:
+        return cls(
+            json.get("day"),
+            json.get("day_name"),
+            None if (x := json.get("chapter")) is None else Chapter.from_json(x),
+            json.get("lead"),
+            json["leads"],
         )
 
 
@@ -505,7 +557,7 @@ class Event:
     """Counted from 1."""
     step: int
     """The first turn is step 0, and backstory lies before it."""
-    kind: Literal["backstory", "exchange", "trigger", "expiry", "change", "raised", "arrival", "departure", "emotion", "relation", "told", "reading", "discussion", "regrouping", "goal", "activity", "setback", "breach", "habit", "exposure", "story", "chat", "death", "ending"]
+    kind: Literal["backstory", "exchange", "trigger", "expiry", "change", "raised", "arrival", "departure", "emotion", "relation", "told", "reading", "discussion", "regrouping", "goal", "activity", "setback", "breach", "habit", "exposure", "story", "chat", "death", "ending", "scheme", "gathering", "promise", "chapter"]
     """What sort of thing it was."""
     actor: str | None
     """Who did it, or whom it befell."""
@@ -520,11 +572,11 @@ class Event:
     causes: list[int]
     """The ids of the events that led directly to this one."""
     name: str | None
-    """The exchange, trigger, goal, action or norm, the label that the host raised, or the subject that was read or discussed."""
+    """The exchange, trigger, goal, action, norm, scheme, gathering or chapter, the label that the host raised, or the subject that was read or discussed."""
     accepted: bool | None
     """How an exchange was answered."""
     outcome: str | None
-    """The id of the exchange's outcome."""
+    """The id of the exchange's outcome. A scheme ends as `succeeded`, `failed` or `found out`, and a promise as `kept` or `broken`. A gathering can be `called off`."""
     roles: dict[str, str]
     """Who or what filled each role, and each particular of its labels."""
     place: str | None
@@ -548,7 +600,7 @@ class Event:
     expressed: list[Feeling]
     """Of an emotion: what they let others see."""
     interest: float | None
-    """Of a story: how much the author thinks it worth telling."""
+    """Of a story, the end of a scheme or the opening of a gathering: how much the author thinks it worth telling."""
     belief: Belief | None
     """Of something told: what the hearer made of it. Of an exposure: what was concluded."""
     discussion: Discussion | None
@@ -719,7 +771,11 @@ class Goal:
     needs: list[Need]
     """What must hold at once."""
     won: bool
-    """All its needs hold now."""
+    """All its needs hold now, or did before its deadline."""
+    deadline: int | None
+    """The step by which it must be won, if there is one."""
+    lost: bool
+    """That has passed, and it was not won."""
 
     @classmethod
     def from_json(cls, json: Any) -> Goal:
@@ -730,6 +786,8 @@ class Goal:
             json.get("player"),
             [Need.from_json(y) for y in json["needs"]],
             json["won"],
+            json.get("deadline"),
+            json.get("lost", False),
         )
 
 
@@ -1016,6 +1074,26 @@ class Mood:
 
 
 @dataclass(slots=True)
+class Move:
+    """An exchange between particular characters."""
+
+    exchange: str
+    """The exchange's id."""
+    actor: str
+    """Who does it."""
+    target: str
+    """To whom. For an action on oneself, it is `actor`."""
+
+    @classmethod
+    def from_json(cls, json: Any) -> Move:
+        return cls(
+            json["exchange"],
+            json["actor"],
+            json["target"],
+        )
+
+
+@dataclass(slots=True)
 class Need:
     """One part of a goal."""
 
@@ -1127,6 +1205,47 @@ class Plan:
             json["priority"],
             json["steps"],
             json["event"],
+        )
+
+
+@dataclass(slots=True)
+class Plot:
+    """A scheme, a gathering or a promise that is under way. It is the truth, which its people may not all know."""
+
+    kind: Literal["backstory", "exchange", "trigger", "expiry", "change", "raised", "arrival", "departure", "emotion", "relation", "told", "reading", "discussion", "regrouping", "goal", "activity", "setback", "breach", "habit", "exposure", "story", "chat", "death", "ending", "scheme", "gathering", "promise", "chapter"]
+    """`scheme`, `gathering` or `promise`."""
+    name: str
+    """Its name in the source. A promise's is `promised`."""
+    text: str
+    """What the story calls it, such as "get even with Jory"."""
+    actor: str | None
+    """Whose scheme or promise it is."""
+    target: str | None
+    """Whom that is about, or to whom it was made."""
+    roles: dict[str, str]
+    """Who has each role so far."""
+    company: list[str]
+    """Who is at a gathering."""
+    deadline: int | None
+    """The step by which a scheme is given up, or a promise is broken."""
+    next: Move | None
+    """The exchange that it calls for now, if any."""
+    events: list[int]
+    """The event in which it began, and those that have come of it."""
+
+    @classmethod
+    def from_json(cls, json: Any) -> Plot:
+        return cls(
+            json["kind"],
+            json["name"],
+            json["text"],
+            json.get("actor"),
+            json.get("target"),
+            json["roles"],
+            json["company"],
+            json.get("deadline"),
+            None if (x := json.get("next")) is None else Move.from_json(x),
+            json["events"],
         )
 
 
@@ -1872,6 +1991,12 @@ class Calls(ABC):
         answer: list[Event] = [Event.from_json(y) for y in json]
         return answer
 
+    def set_lead(self, character: str) -> list[Event]:
+        """Says whose story it is, and begins its first chapter."""
+        json = self._call("command", "set_lead", {"character": character})
+        answer: list[Event] = [Event.from_json(y) for y in json]
+        return answer
+
     def answer(self, character: str, response: str) -> list[Event]:
         """Gives a player's answer to their prompt."""
         json = self._call("command", "answer", {"character": character, "response": response})
@@ -1980,7 +2105,7 @@ class Calls(ABC):
         answer: list[Event] = [Event.from_json(y) for y in json]
         return answer
 
-    def subscribe(self, kinds: list[Literal["backstory", "exchange", "trigger", "expiry", "change", "raised", "arrival", "departure", "emotion", "relation", "told", "reading", "discussion", "regrouping", "goal", "activity", "setback", "breach", "habit", "exposure", "story", "chat", "death", "ending"]] | None = None) -> list[Event]:
+    def subscribe(self, kinds: list[Literal["backstory", "exchange", "trigger", "expiry", "change", "raised", "arrival", "departure", "emotion", "relation", "told", "reading", "discussion", "regrouping", "goal", "activity", "setback", "breach", "habit", "exposure", "story", "chat", "death", "ending", "scheme", "gathering", "promise", "chapter"]] | None = None) -> list[Event]:
         """Has commands give back only some kinds of event."""
         json = self._call("command", "subscribe", {"kinds": kinds})
         answer: list[Event] = [Event.from_json(y) for y in json]
@@ -2026,6 +2151,18 @@ class Calls(ABC):
         """What players are being asked, the earliest first."""
         json = self._call("query", "prompts", {})
         answer: list[Prompt] = [Prompt.from_json(y) for y in json]
+        return answer
+
+    def plots(self) -> list[Plot]:
+        """The schemes, gatherings and promises that are under way."""
+        json = self._call("query", "plots", {})
+        answer: list[Plot] = [Plot.from_json(y) for y in json]
+        return answer
+
+    def course(self) -> Course:
+        """The day, the chapter, and whose story it is."""
+        json = self._call("query", "course", {})
+        answer: Course = Course.from_json(json)
         return answer
 
     def ending(self) -> Ending | None:
@@ -2209,7 +2346,7 @@ class Calls(ABC):
         return answer
 
     def why_not(self, exchange: str, actor: str, target: str) -> WhyNot:
-        """Why `actor` does not now do an exchange or an action to `target`, or pursue a goal: the condition that fails, or what outweighs it. For something done alone, the target is the actor."""
+        """Why `actor` does not now do an exchange or an action to `target`, or pursue a goal: the condition that fails, or what outweighs it. For something done alone, the target is the actor. It also takes a scheme, or a gathering, whose people are left empty."""
         json = self._call("query", "why_not", {"exchange": exchange, "actor": actor, "target": target})
         answer: WhyNot = WhyNot.from_json(json)
         return answer

@@ -1,7 +1,7 @@
 //! Why a scheme is not taken up, or a gathering is not held.
 
 use parlour_rules::Binding;
-use parlour_sim::plots::Snag;
+use parlour_sim::plots::{Delay, Snag};
 use parlour_sim::text::text_of;
 
 use crate::why_not::Behind;
@@ -77,10 +77,19 @@ impl World {
         match snag {
             Some(Snag::UnderWay(at)) => {
                 let thread = &self.simulation.plots().threads()[at];
-                let next = thread
-                    .next_move()
-                    .map(|made| format!(", and waits for {}", self.move_text(made)))
-                    .unwrap_or_default();
+                let awaited = match (thread.next_move(), thread.delay(view)) {
+                    (Some(made), _) => Some(self.move_text(made)),
+                    (_, Some(Delay::Privacy(other))) => Some(format!("a moment alone with {}", self.id_of(other))),
+                    (_, Some(Delay::Time)) => Some("a `wait` to be over".to_owned()),
+                    (_, Some(Delay::Conditions)) => {
+                        Some(format!("the conditions of step {} of its plan", thread.stage + 1))
+                    }
+                    (_, Some(Delay::Success)) if written.is_scheme() => {
+                        Some("its `succeeds when`, with no step left".to_owned())
+                    }
+                    _ => None,
+                };
+                let next = awaited.map(|awaited| format!(", and waits for {awaited}")).unwrap_or_default();
                 match thread.script(view).source == source
                     && people.people().zip(thread.binding.people()).all(|(one, other)| one == other)
                 {

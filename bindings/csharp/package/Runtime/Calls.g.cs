@@ -14,6 +14,9 @@ namespace Parlour
         /// <summary>The paragraph.</summary>
         public string Text => (string)Json.Field(json, "text")!;
 
+        /// <summary>Its first sentence.</summary>
+        public string Gist => (string)Json.Field(json, "gist")!;
+
         /// <summary>The events that it goes through, in its own order.</summary>
         public IReadOnlyList<long> Events => Json.List(Json.Field(json, "events"), x0 => (long)(double)x0!);
     }
@@ -64,13 +67,13 @@ namespace Parlour
         /// <summary>The ids of the events that led directly to this one.</summary>
         public IReadOnlyList<long> Causes => Json.List(Json.Field(json, "causes"), x0 => (long)(double)x0!);
 
-        /// <summary>The exchange, trigger, goal, action or norm, the label that the host raised, or the subject that was read or discussed.</summary>
+        /// <summary>The exchange, trigger, goal, action, norm, scheme, gathering or chapter, the label that the host raised, or the subject that was read or discussed.</summary>
         public string? Name => Json.Field(json, "name") is object some ? (string)some! : (string?)null;
 
         /// <summary>How an exchange was answered.</summary>
         public bool? Accepted => Json.Field(json, "accepted") is object some ? some is true : (bool?)null;
 
-        /// <summary>The id of the exchange's outcome.</summary>
+        /// <summary>The id of the exchange's outcome. A scheme ends as `succeeded`, `failed` or `found out`, and a promise as `kept` or `broken`. A gathering can be `called off`.</summary>
         public string? Outcome => Json.Field(json, "outcome") is object some ? (string)some! : (string?)null;
 
         /// <summary>Who or what filled each role, and each particular of its labels.</summary>
@@ -106,7 +109,7 @@ namespace Parlour
         /// <summary>Of an emotion: what they let others see.</summary>
         public IReadOnlyList<Feeling> Expressed => Json.List(Json.Field(json, "expressed"), x0 => new Feeling(x0));
 
-        /// <summary>Of a story: how much the author thinks it worth telling.</summary>
+        /// <summary>Of a story, the end of a scheme or the opening of a gathering: how much the author thinks it worth telling.</summary>
         public double? Interest => Json.Field(json, "interest") is object some ? (double)some! : (double?)null;
 
         /// <summary>Of something told: what the hearer made of it. Of an exposure: what was concluded.</summary>
@@ -273,6 +276,25 @@ namespace Parlour
         public object? After => Json.Field(json, "after");
     }
 
+    /// <summary>A part of the story.</summary>
+    public sealed class Chapter
+    {
+        readonly object? json;
+        internal Chapter(object? json) => this.json = json;
+
+        /// <summary>Its name in the source.</summary>
+        public string Id => (string)Json.Field(json, "id")!;
+
+        /// <summary>What the story calls it.</summary>
+        public string Name => (string)Json.Field(json, "name")!;
+
+        /// <summary>How many more steps it has at most, if it has a length.</summary>
+        public long? StepsLeft => Json.Field(json, "steps_left") is object some ? (long)(double)some! : (long?)null;
+
+        /// <summary>The player is meant to make everyone's moves.</summary>
+        public bool Directed => Json.Field(json, "directed") is true;
+    }
+
     /// <summary>A member of the cast.</summary>
     public sealed class Character
     {
@@ -333,6 +355,28 @@ namespace Parlour
 
         /// <summary>Who would fill each role, third parties included.</summary>
         public IReadOnlyDictionary<string, string> Roles => Json.Table(Json.Field(json, "roles"), x0 => (string)x0!);
+    }
+
+    /// <summary>How far the story has run.</summary>
+    public sealed class Course
+    {
+        readonly object? json;
+        internal Course(object? json) => this.json = json;
+
+        /// <summary>Counted from 1, in a world that has days.</summary>
+        public long? Day => Json.Field(json, "day") is object some ? (long)(double)some! : (long?)null;
+
+        /// <summary>What the story calls that, if the days have names.</summary>
+        public string? DayName => Json.Field(json, "day_name") is object some ? (string)some! : (string?)null;
+
+        /// <summary>The chapter in hand.</summary>
+        public Chapter? Chapter => Json.Field(json, "chapter") is object some ? new Chapter(some) : (Chapter?)null;
+
+        /// <summary>Whose story it is.</summary>
+        public string? Lead => Json.Field(json, "lead") is object some ? (string)some! : (string?)null;
+
+        /// <summary>The characters who have chapters to play, for `set_lead`.</summary>
+        public IReadOnlyList<string> Leads => Json.List(Json.Field(json, "leads"), x0 => (string)x0!);
     }
 
     /// <summary>A discussion, round by round.</summary>
@@ -472,13 +516,13 @@ namespace Parlour
         /// <summary>The ids of the events that led directly to this one.</summary>
         public IReadOnlyList<long> Causes => Json.List(Json.Field(json, "causes"), x0 => (long)(double)x0!);
 
-        /// <summary>The exchange, trigger, goal, action or norm, the label that the host raised, or the subject that was read or discussed.</summary>
+        /// <summary>The exchange, trigger, goal, action, norm, scheme, gathering or chapter, the label that the host raised, or the subject that was read or discussed.</summary>
         public string? Name => Json.Field(json, "name") is object some ? (string)some! : (string?)null;
 
         /// <summary>How an exchange was answered.</summary>
         public bool? Accepted => Json.Field(json, "accepted") is object some ? some is true : (bool?)null;
 
-        /// <summary>The id of the exchange's outcome.</summary>
+        /// <summary>The id of the exchange's outcome. A scheme ends as `succeeded`, `failed` or `found out`, and a promise as `kept` or `broken`. A gathering can be `called off`.</summary>
         public string? Outcome => Json.Field(json, "outcome") is object some ? (string)some! : (string?)null;
 
         /// <summary>Who or what filled each role, and each particular of its labels.</summary>
@@ -514,7 +558,7 @@ namespace Parlour
         /// <summary>Of an emotion: what they let others see.</summary>
         public IReadOnlyList<Feeling> Expressed => Json.List(Json.Field(json, "expressed"), x0 => new Feeling(x0));
 
-        /// <summary>Of a story: how much the author thinks it worth telling.</summary>
+        /// <summary>Of a story, the end of a scheme or the opening of a gathering: how much the author thinks it worth telling.</summary>
         public double? Interest => Json.Field(json, "interest") is object some ? (double)some! : (double?)null;
 
         /// <summary>Of something told: what the hearer made of it. Of an exposure: what was concluded.</summary>
@@ -643,8 +687,14 @@ namespace Parlour
         /// <summary>What must hold at once.</summary>
         public IReadOnlyList<Need> Needs => Json.List(Json.Field(json, "needs"), x0 => new Need(x0));
 
-        /// <summary>All its needs hold now.</summary>
+        /// <summary>All its needs hold now, or did before its deadline.</summary>
         public bool Won => Json.Field(json, "won") is true;
+
+        /// <summary>The step by which it must be won, if there is one.</summary>
+        public long? Deadline => Json.Field(json, "deadline") is object some ? (long)(double)some! : (long?)null;
+
+        /// <summary>That has passed, and it was not won.</summary>
+        public bool Lost => Json.Field(json, "lost") is true;
     }
 
     /// <summary>A fact that something relied on, and how it came to be so.</summary>
@@ -881,6 +931,22 @@ namespace Parlour
         public double Control => (double)Json.Field(json, "control")!;
     }
 
+    /// <summary>An exchange between particular characters.</summary>
+    public sealed class Move
+    {
+        readonly object? json;
+        internal Move(object? json) => this.json = json;
+
+        /// <summary>The exchange's id.</summary>
+        public string Exchange => (string)Json.Field(json, "exchange")!;
+
+        /// <summary>Who does it.</summary>
+        public string Actor => (string)Json.Field(json, "actor")!;
+
+        /// <summary>To whom. For an action on oneself, it is `actor`.</summary>
+        public string Target => (string)Json.Field(json, "target")!;
+    }
+
     /// <summary>One part of a goal.</summary>
     public sealed class Need
     {
@@ -974,6 +1040,43 @@ namespace Parlour
 
         /// <summary>The event in which it was made.</summary>
         public long Event => (long)(double)Json.Field(json, "event")!;
+    }
+
+    /// <summary>A scheme, a gathering or a promise that is under way. It is the truth, which its people may not all know.</summary>
+    public sealed class Plot
+    {
+        readonly object? json;
+        internal Plot(object? json) => this.json = json;
+
+        /// <summary>`scheme`, `gathering` or `promise`.</summary>
+        public string Kind => (string)Json.Field(json, "kind")!;
+
+        /// <summary>Its name in the source. A promise's is `promised`.</summary>
+        public string Name => (string)Json.Field(json, "name")!;
+
+        /// <summary>What the story calls it, such as "get even with Jory".</summary>
+        public string Text => (string)Json.Field(json, "text")!;
+
+        /// <summary>Whose scheme or promise it is.</summary>
+        public string? Actor => Json.Field(json, "actor") is object some ? (string)some! : (string?)null;
+
+        /// <summary>Whom that is about, or to whom it was made.</summary>
+        public string? Target => Json.Field(json, "target") is object some ? (string)some! : (string?)null;
+
+        /// <summary>Who has each role so far.</summary>
+        public IReadOnlyDictionary<string, string> Roles => Json.Table(Json.Field(json, "roles"), x0 => (string)x0!);
+
+        /// <summary>Who is at a gathering.</summary>
+        public IReadOnlyList<string> Company => Json.List(Json.Field(json, "company"), x0 => (string)x0!);
+
+        /// <summary>The step by which a scheme is given up, or a promise is broken.</summary>
+        public long? Deadline => Json.Field(json, "deadline") is object some ? (long)(double)some! : (long?)null;
+
+        /// <summary>The exchange that it calls for now, if any.</summary>
+        public Move? Next => Json.Field(json, "next") is object some ? new Move(some) : (Move?)null;
+
+        /// <summary>The event in which it began, and those that have come of it.</summary>
+        public IReadOnlyList<long> Events => Json.List(Json.Field(json, "events"), x0 => (long)(double)x0!);
     }
 
     /// <summary>Something wrong with a world, worded for its author.</summary>
@@ -1578,6 +1681,10 @@ namespace Parlour
         public IReadOnlyList<WorldEvent> SetAnswering(string @character, bool @answering) =>
             Json.List(Call("command", "set_answering", new Fields { ["character"] = @character, ["answering"] = @answering }), x0 => new WorldEvent(x0));
 
+        /// <summary>Says whose story it is, and begins its first chapter.</summary>
+        public IReadOnlyList<WorldEvent> SetLead(string @character) =>
+            Json.List(Call("command", "set_lead", new Fields { ["character"] = @character }), x0 => new WorldEvent(x0));
+
         /// <summary>Gives a player's answer to their prompt.</summary>
         public IReadOnlyList<WorldEvent> Answer(string @character, string @response) =>
             Json.List(Call("command", "answer", new Fields { ["character"] = @character, ["response"] = @response }), x0 => new WorldEvent(x0));
@@ -1681,6 +1788,14 @@ namespace Parlour
         /// <summary>What players are being asked, the earliest first.</summary>
         public IReadOnlyList<Prompt> Prompts() =>
             Json.List(Call("query", "prompts", new Fields {  }), x0 => new Prompt(x0));
+
+        /// <summary>The schemes, gatherings and promises that are under way.</summary>
+        public IReadOnlyList<Plot> Plots() =>
+            Json.List(Call("query", "plots", new Fields {  }), x0 => new Plot(x0));
+
+        /// <summary>The day, the chapter, and whose story it is.</summary>
+        public Course Course() =>
+            new Course(Call("query", "course", new Fields {  }));
 
         /// <summary>How the story ended, if it has.</summary>
         public Ending? Ending() =>
@@ -1802,7 +1917,7 @@ namespace Parlour
         public FactStory WhyFact(string @fact, long? @depth = null) =>
             new FactStory(Call("query", "why_fact", new Fields { ["fact"] = @fact, ["depth"] = @depth }));
 
-        /// <summary>Why `actor` does not now do an exchange or an action to `target`, or pursue a goal: the condition that fails, or what outweighs it. For something done alone, the target is the actor.</summary>
+        /// <summary>Why `actor` does not now do an exchange or an action to `target`, or pursue a goal: the condition that fails, or what outweighs it. For something done alone, the target is the actor. It also takes a scheme, or a gathering, whose people are left empty.</summary>
         public WhyNot WhyNot(string @exchange, string @actor, string @target) =>
             new WhyNot(Call("query", "why_not", new Fields { ["exchange"] = @exchange, ["actor"] = @actor, ["target"] = @target }));
 

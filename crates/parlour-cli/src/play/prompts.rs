@@ -15,8 +15,9 @@ pub fn show(world: &World, prompt: &Prompt, is_reminder: bool, out: &mut Output)
     let asker = name(world, &prompt.asker);
     if prompt.event.is_none() {
         let exchange = world.exchanges().into_iter().find(|own| own.id == prompt.exchange).map(|own| own.name);
+        let answerer = name(world, &prompt.character);
         out.gap()?;
-        out.say(BOLD, &format!("{asker} to you: {}.", exchange.unwrap_or_default()))?;
+        out.say(BOLD, &format!("{asker} tries to {} {answerer}.", exchange.unwrap_or_default()))?;
     }
     if let Some(event) = prompt.event.filter(|_| is_reminder).and_then(|id| world.events(id).next()) {
         Storyteller::new(world, false).scene(world, &event, out)?;

@@ -168,6 +168,21 @@ impl Digest {
             lines += 2 + found.scenes.iter().map(|own| 1 + own.lines.len()).sum::<usize>();
             chosen.push(found);
         }
+        // A scheme that a gathering settles is told in one piece with it, so that its motive comes before the verdict.
+        for at in 0..chosen.len() {
+            let is_settled_here = |other: &Found| {
+                other.story.kind == EventKind::Scheme
+                    && chosen[at].story.kind == EventKind::Gathering
+                    && other.scenes.iter().any(|own| chosen[at].scenes.iter().any(|scene| scene.id == own.id))
+            };
+            if let Some(scheme) = chosen.iter().position(is_settled_here) {
+                let meeting = std::mem::take(&mut chosen[at].scenes);
+                chosen[scheme].scenes.extend(meeting);
+                chosen[scheme].scenes.sort_by_key(|scene| scene.id);
+                chosen[scheme].scenes.dedup_by_key(|scene| scene.id);
+            }
+        }
+        chosen.retain(|found| found.story.kind != EventKind::Gathering || !found.scenes.is_empty());
         chosen.sort_by_key(|own| own.story.id);
         // What was told some days ago can be told of again.
         self.kinds.values_mut().chain(self.people.values_mut()).for_each(|times| *times *= RECALLED);
@@ -192,7 +207,7 @@ impl Digest {
             if own != std::mem::replace(&mut day, own) && world.time().is_some() {
                 out.say(DIM, &own.map_or("  (long before)".to_owned(), |day| format!("  (day {day})")))?;
             }
-            if scene.id == found.story.id && scene.kind == EventKind::Gathering {
+            if scene.kind == EventKind::Gathering && scene.interest.is_some() {
                 teller.scene(world, scene, out)?
             } else {
                 teller.within_story(world, scene, out)?

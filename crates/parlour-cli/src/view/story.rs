@@ -42,13 +42,17 @@ pub fn heading(world: &World, out: &mut Output) -> Outcome {
     world.about().map_or(Ok(()), |about| out.say(ASIDE, about))
 }
 
-/// Announces each new day, in a world of turns that has days.
+/// Announces each new day, in a world that has days.
 #[derive(Clone, Default)]
 pub struct Calendar(Option<i64>);
 
 impl Calendar {
     pub fn turn_to(&mut self, world: &World, step: i64, out: &mut Output) -> Outcome {
-        match world.day_at(step).filter(|_| step >= 0 && world.time().is_none()) {
+        // In real time the clock is shown, so only a change of day is news.
+        if world.time().is_some() && step >= 0 && self.0.is_none() {
+            self.0 = world.day_at(step).map(|(day, _)| day);
+        }
+        match world.day_at(step).filter(|_| step >= 0) {
             Some((day, name)) if self.0.replace(day) != Some(day) => {
                 out.gap()?;
                 out.say(NAME, &name.unwrap_or(format!("Day {day}")).to_uppercase())

@@ -6,7 +6,7 @@ use super::plans::gate;
 use super::{Parser, Took};
 use crate::syntax::{Block, Cursor, Parsed};
 
-const FALLBACKS: [&str; 3] = ["if refused", "if that fails", "otherwise"];
+const FALLBACKS: [&str; 4] = ["if refused", "if rejected", "if that fails", "otherwise"];
 
 pub(super) fn bare_stage(task: Task, span: Span) -> Stage {
     let (role, best_by, most, patience) = Default::default();
@@ -134,7 +134,8 @@ impl Parser<'_> {
             self.best_by(&mut tail, stage)?;
             tail.finish()?;
         }
-        stage.role = Some(self.grammar.role(cursor)?);
+        let help = "name a role, and say who fits it, as in `cast host when host is Maud`";
+        stage.role = Some(self.grammar.role(cursor).map_err(|problem| problem.help(help))?);
         cursor.eat(",");
         stage.is_optional = cursor.eat("if possible");
         cursor.eat(",");

@@ -44,6 +44,16 @@ impl Wording {
         })
     }
 
+    /// Whether it may name someone of whom `is_one` holds, outside any condition of its own.
+    pub fn names(&self, is_one: &impl Fn(Term) -> bool) -> bool {
+        self.0.iter().any(|part| match part {
+            Part::People(terms, _) => terms.iter().any(|&term| is_one(term)),
+            Part::Include(inner) => inner.names(is_one),
+            Part::Variants { choices, .. } => choices.iter().any(|choice| choice.names(is_one)),
+            _ => false,
+        })
+    }
+
     /// Tells the memory what this wording can ask of the past.
     pub fn note(&self, memory: &mut Memory) {
         for part in self.0.iter() {

@@ -174,7 +174,10 @@ impl<'a> Compiler<'a> {
                 let talkers = self.made.scenes[scene].talkers.iter().copied().filter(|talker| !is_ghost(talker));
                 // The last word may well be about the dead.
                 let roles = roles.filter(|_| trigger.part == model::Part::Fallout);
-                let living = roles.chain(talkers).filter(|_| fates.dead.is_some()).collect();
+                let mut living: Vec<_> = roles.chain(talkers).filter(|_| fates.dead.is_some()).collect();
+                if trigger.part == model::Part::Ending {
+                    self.made.scenes[scene].spared_if_dead = std::mem::take(&mut living);
+                }
                 triggers.push(Trigger {
                     living,
                     source,

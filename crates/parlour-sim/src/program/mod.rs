@@ -205,6 +205,8 @@ pub struct Scene {
     pub(crate) lines: Vec<Line>,
     /// Those who speak, tell or are told in it, and so must be awake.
     pub(crate) talkers: Vec<Term>,
+    /// Of an ending, which must not wait for them: the talkers whose lines are left out if they have died.
+    pub(crate) spared_if_dead: Vec<Term>,
     pub(crate) impact: Impact,
     pub(crate) disclosures: Vec<Disclosure>,
     pub(crate) pursuits: Vec<Pursuit>,

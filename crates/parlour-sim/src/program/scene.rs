@@ -75,6 +75,7 @@ impl Compiler<'_> {
             makings,
             promises,
             once: Vec::new(),
+            spared_if_dead: Vec::new(),
             is_quiet: false,
         });
         Ok(self.made.scenes.len() - 1)

@@ -135,15 +135,16 @@ impl Restorer<'_> {
         let find = |name: &str| {
             scripts.iter().position(|script| script.credit.name == self.renames.current(Renamed::Fact, name))
         };
-        let (mut threads, mut calls) = (Vec::new(), BTreeMap::new());
+        let (mut threads, mut calls, mut begun_again) = (Vec::new(), BTreeMap::new(), Vec::new());
         for thread in &saved.threads {
             let sort = if thread.deadline.is_some() { "scheme" } else { "gathering" };
             match find(&thread.script).filter(|&at| scripts[at].is_scheme() == thread.deadline.is_some()) {
                 Some(at) if scripts[at].shape == thread.shape => threads.push(self.thread(thread, at, &scripts[at])?),
-                Some(at) if scripts[at].is_scheme() => {
+                Some(at) => {
+                    begun_again.push(at);
                     migration.note(Fate::Dropped, sort, &thread.script, "has other steps now, so it begins again", 1)
                 }
-                _ => migration.note(Fate::Dropped, sort, &thread.script, "was under way, and has changed or gone", 1),
+                None => migration.note(Fate::Dropped, sort, &thread.script, "was under way, and has gone", 1),
             }
         }
         threads.retain(|thread: &Thread| thread.deadline.is_none() || self.roster.is_present(thread.binding[0]));
@@ -151,7 +152,9 @@ impl Restorer<'_> {
             let last =
                 last.map(|(step, event)| Checked::Ok((self.step(step)?, self.past_event(event)?))).transpose()?;
             calls.extend(
-                find(gathering).filter(|&at| !scripts[at].is_scheme()).map(|at| (at, Call { is_out: *is_out, last })),
+                find(gathering)
+                    .filter(|at| !scripts[*at].is_scheme() && !begun_again.contains(at))
+                    .map(|at| (at, Call { is_out: *is_out, last })),
             );
         }
         Ok(Plots::resume(view, threads, calls))

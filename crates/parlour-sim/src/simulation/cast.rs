@@ -116,6 +116,7 @@ impl Simulation {
     /// Takes a character out for good, with their facts. The past still names them, and so do others' beliefs.
     pub fn remove(&mut self, leaver: CharacterId, cause: Option<EventId>) -> Result<(), Problem> {
         let mut commit = commit!(self);
+        self.plots.depart(&mut commit, leaver);
         let phrase = if commit.view().is_dead(leaver) { narration::LAID_TO_REST } else { narration::DEPARTURE };
         let departure = Occasion::new(Happening::Departure, Binding::of([leaver]), Gist::phrase(phrase));
         commit.happen(Occasion { causes: Vec::from_iter(cause), ..departure });
@@ -131,7 +132,7 @@ impl Simulation {
         self.stories.depart(leaver);
         self.chat.depart(leaver);
         self.prompts.depart(leaver);
-        self.plots.depart(self.shared.view(&self.program), leaver);
+
         self.shared.store.depart(&self.program, leaver).map_err(|overrun| self.program.exploded(overrun))
     }
 }

@@ -151,7 +151,10 @@ impl Simulation {
         let (pair, patience) = ((me, if me == actor { target } else { actor }), replies.patience);
         if !me.is_person() || !can_take_part(view, pair.0) || !can_take_part(view, pair.1) {
             return Ok(());
-        } else if view.is_player(me) {
+        }
+        self.plots.await_reply(me, event);
+        let view = self.view();
+        if view.is_player(me) {
             return self.ask_player(Prompt::new(view, pair, Matter::Reply { outcome, binding, event }, patience));
         }
         self.commit().refresh()?;
@@ -213,7 +216,7 @@ impl Simulation {
             self.give(prompt, answer, true)?;
         }
         if self.program.drama.is_used {
-            self.review_plots()?;
+            self.go_on_after_answer()?;
         }
         self.commit().finish()
     }

@@ -101,7 +101,7 @@ impl Simulation {
             && self.program.drama.is_used
             && self.view().course().ending.is_none()
         {
-            self.shape_story(fired)?;
+            self.shape_story(fired, self.view().now() + 1)?;
         }
         if self.view().course().ending.is_some() {
             self.prompts.open.clear();

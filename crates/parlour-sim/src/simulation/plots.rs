@@ -21,15 +21,24 @@ impl Simulation {
             self.plots.take_up(&mut commit!(self), if in_turns.is_empty() { self.schedule.order() } else { &in_turns });
         }
         if self.is_time_to_review() {
-            self.plots.call_gatherings(&mut commit!(self), &self.life);
+            self.plots.call_gatherings(&mut commit!(self), Bounds { life: &self.life, prompts: &self.prompts });
             self.review_plots()?;
             self.run_errands()?;
         }
         Ok(())
     }
 
-    /// It is also what follows a player's answer, so that a gathering goes on at once.
-    pub(super) fn review_plots(&mut self) -> Result<(), Problem> {
+    /// A gathering goes on at once, and so does a chapter's end that was waiting for the answer.
+    pub(super) fn go_on_after_answer(&mut self) -> Result<(), Problem> {
+        self.review_plots()?;
+        if self.program.town.is_some() || !plots::is_chapter_overrunning(self.view()) {
+            return Ok(());
+        }
+        let mut fired = self.commit().fire_triggers()?;
+        self.shape_story(&mut fired, self.view().now())
+    }
+
+    fn review_plots(&mut self) -> Result<(), Problem> {
         while let Some(made) =
             self.plots.hold_gatherings(&mut commit!(self), Bounds { life: &self.life, prompts: &self.prompts })
         {
@@ -77,7 +86,7 @@ impl Simulation {
     }
 
     /// After the triggers, a goal may have been won or a chapter be over, and either can end the story.
-    pub(super) fn shape_story(&mut self, fired: &mut Vec<Firing>) -> Result<(), Problem> {
+    pub(super) fn shape_story(&mut self, fired: &mut Vec<Firing>, next_step: Step) -> Result<(), Problem> {
         if self.program.town.is_none() && !fired.is_empty() {
             self.review_plots()?;
         }
@@ -87,7 +96,8 @@ impl Simulation {
         self.mark_the_course();
         fired.extend(self.commit().fire_endings()?);
         if self.view().course().ending.is_none() {
-            plots::turn_chapter(&mut commit!(self));
+            let is_answer_due = self.program.town.is_none() && !self.prompts.open().is_empty();
+            plots::turn_chapter(&mut commit!(self), next_step, is_answer_due);
             if self.mark_the_course() {
                 fired.extend(self.commit().fire_endings()?);
             }

@@ -65,7 +65,14 @@ impl Past for View<'_> {
 
 fn own_summary<'a>(view: View<'a>, event: &Event) -> Option<Told<'a>> {
     let record = &event.detail;
-    Some((view.program.scenes[record.scene?].summary.as_ref()?, record.binding, record.choices))
+    let summary = view.program.scenes[record.scene?].summary.as_ref()?;
+    (!names_an_empty_part(event, summary)).then_some((summary, record.binding, record.choices))
+}
+
+/// A scheme or a gathering can go on with nobody in one of its roles.
+fn names_an_empty_part(event: &Event, wording: &Wording) -> bool {
+    matches!(event.detail.happening, Happening::Plot(_))
+        && wording.names(&|term| event.detail.binding.person(term) == CharacterId::SOMEBODY)
 }
 
 /// The random choices of the next event's wording.
@@ -208,13 +215,17 @@ pub(crate) fn capture(view: View, event: &mut Event, hosts_words: Option<String>
         let [speaker, listener] =
             [script.speaker, script.listener].map(|term| term.map(|term| event.detail.binding.person(term)));
         let must_be_awake = script.speaker.is_some_and(|speaker| scene.talkers.contains(&speaker));
+
         let is_silent = |speaker: CharacterId| match event.detail.happening {
             _ if company.is_some_and(|company| !company.contains(&speaker)) => true,
             Happening::Plot(_) => !speaker.is_person() || !view.is_onstage(speaker) || view.is_asleep(speaker),
-            Happening::Trigger => must_be_awake && view.is_asleep(speaker),
+            Happening::Trigger => {
+                let is_missed = script.speaker.is_some_and(|term| scene.spared_if_dead.contains(&term));
+                (must_be_awake && view.is_asleep(speaker)) || (is_missed && view.is_dead(speaker))
+            }
             _ => false,
         };
-        if speaker.is_some_and(is_silent) {
+        if speaker.is_some_and(is_silent) || names_an_empty_part(event, &script.wording) {
             continue;
         }
         let line = Line::Scripted { at, speaker, listener };

@@ -76,12 +76,7 @@ const WINS: [Win; 3] = [
     (
         "Doug",
         "All Around Cool Kid",
-        &[
-            ["Confide In", "Doug", "Cassandra"],
-            ["Back Me Up!", "Doug", "Chloe"],
-            ["Reminisce", "Doug", "Chloe"],
-            ["Give Advice", "Doug", "Chloe"],
-        ],
+        &[["Confide In", "Doug", "Cassandra"], ["Give Advice", "Doug", "Chloe"], ["Give Advice", "Doug", "Jordan"]],
     ),
 ];
 

@@ -136,3 +136,52 @@ fn it_is_called_off_or_breaks_up_without_its_cast() {
     world.set_offstage("Bo", true).unwrap();
     assert_eq!(outcomes(play(&mut world, 10)).collect::<Vec<_>>(), ["Vote broke up, since Bo was no longer there."]);
 }
+
+#[test]
+fn nothing_is_said_of_an_empty_part() {
+    let feast = "gathering feast\n  cast host when host is Ann\n  cast fool if possible when sad(fool)\n  \
+        summary \"{host} sat by {fool}\"\n  host: \"Welcome, {fool}.\"\n  host: \"Eat.\"";
+    let events = play(&mut held(TURNS, feast), 2);
+    assert_eq!(said(&events), ["Ann: Eat."]);
+    assert!(events[0].text.ends_with(" gathered for feast."), "{}", events[0].text);
+}
+
+const TOAST: &str = "exchange toast(x, y)\n  only as a step\n  y replies within 3 turns\n    \"Cheers.\"\n\
+    gathering feast\n  cast host when host is Ann\n  cast guest when guest is Bo\n  toast(host, guest)\n  host: \"Good night.\"\n";
+
+fn asking_bo(more: &str) -> World {
+    let mut world = held(TURNS, &format!("{more}\n{TOAST}"));
+    world.set_player("Bo", true).unwrap();
+    world.wait().unwrap();
+    world
+}
+
+#[test]
+fn it_waits_for_a_question_that_was_open_already() {
+    let ask = "exchange ask(x, y)\n  y replies within 9 turns\n    \"No.\"\n";
+    let mut world = held(TURNS, &format!("{ask}{TOAST}"));
+    world.set_player("Bo", true).unwrap();
+    world.perform("ask", "Cy", "Bo").unwrap();
+    assert!(world.plots().is_empty());
+    world.answer("Bo", "No.").unwrap();
+    world.wait().unwrap();
+    assert_eq!(world.prompts().unwrap()[0].exchange, "toast");
+}
+
+#[test]
+fn the_last_turn_waits_for_its_answer() {
+    let mut world = asking_bo("chapter \"all\"\n  lasts 1 turn");
+    assert!(world.ending().is_none());
+    let events = world.answer("Bo", "Cheers.").unwrap();
+    assert_eq!(said(&events), ["Bo: Cheers.", "Ann: Good night."]);
+    assert!(world.ending().is_some() && world.now() == 1);
+}
+
+#[test]
+fn one_that_is_edited_while_it_is_held_is_held_afresh() {
+    let saved = asking_bo("").save();
+    let edited = source(TURNS, &TOAST.replace("  toast(host, guest)\n", ""));
+    let mut world = World::restore(&edited, &Options::new(), &saved).unwrap().0;
+    world.set_player("Bo", false).unwrap();
+    assert!(said(&play(&mut world, 3)).contains(&"Ann: Good night.".to_owned()));
+}

@@ -245,3 +245,45 @@ fn saves_change_no_scheme() {
         assert_saves_change_nothing(&source(steps, more), seed, 25, 1);
     }
 }
+
+#[test]
+fn a_scheme_has_the_right_end_when_someone_dies_leaves_or_gives_no_reply() {
+    let stab = "exchange stab(x, y)\n  only as a step\n  accepted\n    dead(y)\n";
+    let ask = "exchange ask(x, y)\n  only as a step\n  y replies\n    \"Yes.\" when sad(y)\n";
+    for (steps, more, expected, words) in [
+        ("  stab(x, y)", stab, "-, stab Ann Bo, succeeded", "managed to"),
+        ("  stab(x, y)\n  jeer(x, y)", stab, "-, stab Ann Bo, failed", "Bo was no longer there"),
+        ("  ask(x, y)", ask, "-, ask Ann Bo, failed", "Bo had refused"),
+        (
+            "  jeer(x, y)\n  wait 20 turns",
+            "trigger \"t\" when jeer(x, y)\n  gone(x)",
+            "-, jeer Ann Bo, failed",
+            "Ann was no longer there",
+        ),
+        (
+            "  cast z when z is Cy\n  stab(x, z)\n  get z alone",
+            stab,
+            "-, stab Ann Cy, failed",
+            "Cy was no longer there",
+        ),
+    ] {
+        let events = play(&mut plotted(steps, more), 12);
+        assert_eq!(outline(&events).join(", "), expected, "{steps}");
+        let end = events.iter().rfind(|event| event.kind == EventKind::Scheme).unwrap();
+        assert!(end.text.contains(words), "{}", end.text);
+    }
+}
+
+#[test]
+fn why_not_names_what_a_scheme_waits_for() {
+    for (steps, words) in [
+        ("  wait 20 turns", "a `wait` to be over"),
+        ("  wait 1 turn\n  wait until sad(y)", "the conditions of step 2"),
+        ("  wait 1 turn\n  succeeds when sad(y)", "with no step left"),
+    ] {
+        let mut world = plotted(steps, "");
+        play(&mut world, 8);
+        let text = world.why_not("plot", "Ann", "Bo").unwrap().text;
+        assert!(text.contains(words), "{text}");
+    }
+}

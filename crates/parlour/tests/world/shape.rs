@@ -106,3 +106,12 @@ fn the_days_go_round() {
     world.set_lead("Ann").unwrap();
     assert_refused(&mut world, "Ann's story already", |world| world.set_lead("Bo"));
 }
+
+#[test]
+fn an_ending_is_played_without_the_lines_of_the_dead() {
+    let source = "world \"W\"\n  edition 0.2\nchapter \"all\"\n  lasts 2 turns\n  dead(Bo)\n\
+        ending \"parting\" when time is up\n  Ann: \"Farewell.\"\n  Bo: \"Goodbye.\"";
+    let mut world = load(&bundle(source), &Options::new());
+    let lines: Vec<_> = play(&mut world, 2).into_iter().flat_map(|event| event.lines).map(|line| line.text).collect();
+    assert_eq!((world.ending().unwrap().name.as_str(), lines), ("parting", vec!["Farewell.".to_owned()]));
+}

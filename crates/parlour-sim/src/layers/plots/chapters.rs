@@ -48,20 +48,25 @@ fn open(commit: &mut Commit, at: usize, since: Step, evidence: Vec<Evidence>) {
     });
 }
 
-/// At the end of a step, goes on to the next chapter if this one is over. After the last, time is up.
-pub(crate) fn turn_chapter(commit: &mut Commit) {
+/// Between two steps, goes on to the next chapter if this one is over. After the last, time is up. If a player has yet to
+/// answer, it runs over by one step at most.
+pub(crate) fn turn_chapter(commit: &mut Commit, next_step: Step, is_answer_due: bool) {
     let (view, Some((at, since))) = (commit.view(), commit.view().course().chapter) else { return };
-    let (reader, next_step) = (view.reader(view.facts()), view.now() + 1);
+    let (reader, lasts) = (view.reader(view.facts()), view.program.model.drama.chapters[at].lasts);
+    let end = lasts.map_or(Step::MAX, |lasts| since + Step::from(lasts));
     let until = view.program.drama.chapters[at].until.as_ref();
     let met = until.and_then(|until| Some(reader.evidence(until, &reader.first(until, &Binding::EMPTY)?)));
-    if met.is_some()
-        || view.program.model.drama.chapters[at].lasts.is_some_and(|lasts| next_step >= since + Step::from(lasts))
-    {
+    if met.is_some() || next_step > end || (next_step == end && !is_answer_due) {
         match next_chapter(view, at + 1) {
             Some(next) => open(commit, next, next_step, met.unwrap_or_default()),
             None => commit.course().is_time_up = true,
         }
     }
+}
+
+pub(crate) fn is_chapter_overrunning(view: View) -> bool {
+    let end = |(at, since): (usize, Step)| Some(since + Step::from(view.program.model.drama.chapters[at].lasts?));
+    view.course().ending.is_none() && view.course().chapter.and_then(end).is_some_and(|end| view.now() >= end)
 }
 
 /// Ends a story whose time is up, and says whether it had to.

@@ -12,6 +12,7 @@ use super::{Bounds, Errand, Plots, Thread, sides};
 use crate::commit::{Commit, Occasion};
 use crate::decision::Move;
 use crate::layers::life::Life;
+use crate::layers::prompts::Prompts;
 use crate::program::scripts::{Script, Stage, Task};
 use crate::record::{Gist, PlotSort, Twist};
 use crate::text::plots::{names_of, series};
@@ -147,7 +148,7 @@ impl Plots {
     }
 
     /// Calls people to the gatherings whose time is near, and begins or calls off those whose time has come.
-    pub(crate) fn call_gatherings(&mut self, commit: &mut Commit, life: &Life) {
+    pub(crate) fn call_gatherings(&mut self, commit: &mut Commit, Bounds { life, prompts }: Bounds) {
         for (at, script) in commit.program.drama.scripts.iter().enumerate().filter(|(_, script)| !script.is_scheme()) {
             let (view, was_out) = (commit.view(), self.calls.get(&at).is_some_and(|call| call.is_out));
             let hour = hour(view, script);
@@ -164,6 +165,7 @@ impl Plots {
                 continue;
             }
             let event = match self.cast(view, life, script, &occasions) {
+                Ok((_, company)) if hour == Hour::Come && is_waiting_for_an_answer(prompts, &company) => continue,
                 Ok((binding, company)) => self.begin(commit, at, binding, company),
                 Err(part) if hour == Hour::Other => {
                     let words = [view.program.lexicon.kind_name(script.kind), part_name(script, part)];
@@ -194,11 +196,7 @@ impl Plots {
             interest: written(view, script).interest,
             ..Twist::of(PlotSort::Gathering)
         };
-        let (plain, id) = (
-            occasion(view, &thread, twist, Gist::handed(plot_words::GATHERED, words)),
-            occasion_id(view, script, binding),
-        );
-        commit.course().spent.extend(id);
+        let plain = occasion(view, &thread, twist, Gist::handed(plot_words::GATHERED, words));
         let event = commit.happen(Occasion { scene: Some(script.opening), credit: None, binding, evidence, ..plain });
         for &person in &thread.company {
             commit.write(Key::personal(script.kind, person), Operation::START, Cause::Event(event));
@@ -220,12 +218,19 @@ impl Plots {
             let goes_on = called.is_some() || thread.company.is_empty() || hold(commit, thread, bounds, &mut called);
             if !goes_on {
                 calls.entry(thread.script).or_default().is_out = false;
+                // It is marked only now, so that one that an edit has cut short is held afresh.
+                let id = occasion_id(commit.view(), thread.script(commit.view()), thread.binding);
+                commit.course().spent.extend(id);
             }
             goes_on
         });
         self.index(commit.view());
         called
     }
+}
+
+fn is_waiting_for_an_answer(prompts: &Prompts, company: &[CharacterId]) -> bool {
+    prompts.open().iter().any(|prompt| company.contains(&prompt.asked) || company.contains(&prompt.asker))
 }
 
 pub(super) fn part_name(script: &Script, part: usize) -> &str {
@@ -238,7 +243,7 @@ fn hold(commit: &mut Commit, thread: &mut Thread, bounds: Bounds, called: &mut O
     let script = &commit.program.drama.scripts[thread.script];
     loop {
         let view = commit.view();
-        if view.now() < thread.resumes || thread.errand.is_some_and(|errand| bounds.prompts.involves(errand.actor)) {
+        if view.now() < thread.resumes || is_waiting_for_an_answer(bounds.prompts, &thread.company) {
             return true;
         } else if !gather_round(commit, thread, bounds.life) {
             return false;

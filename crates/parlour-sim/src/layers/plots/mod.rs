@@ -25,10 +25,10 @@ use parlour_rules::{Binding, Evidence};
 use self::aims::Purpose;
 pub(crate) use self::aims::{Aim, Search};
 pub use self::chapters::is_lost;
-pub(crate) use self::chapters::{end_untold, open_first_chapter, review_goals, turn_chapter};
+pub(crate) use self::chapters::{end_untold, is_chapter_overrunning, open_first_chapter, review_goals, turn_chapter};
 pub(crate) use self::director::{direction, is_peak};
 pub(crate) use self::promises::{note_promises, review_promises};
-pub use self::snags::Snag;
+pub use self::snags::{Delay, Snag};
 pub use self::thread::Thread;
 pub(crate) use self::thread::{Answer, Confidant, Errand};
 use crate::commit::Commit;
@@ -172,9 +172,13 @@ impl Plots {
         }
     }
 
-    pub(crate) fn depart(&mut self, view: View, leaver: CharacterId) {
-        self.threads.retain(|thread| !thread.script(view).is_scheme() || thread.binding[0] != leaver);
-        self.index(view);
+    /// Until the one who was asked has replied to an event, they have not agreed to anything.
+    pub(crate) fn await_reply(&mut self, me: CharacterId, event: EventId) {
+        for thread in self.threads.iter_mut().filter(|thread| thread.errand.is_some_and(|errand| errand.target == me)) {
+            if let Some(answer) = thread.answer.as_mut().filter(|answer| answer.event == event) {
+                answer.is_taken_back = true;
+            }
+        }
     }
 
     /// What rules can test of the story as a whole.

@@ -8,7 +8,7 @@ use parlour_rules::{Binding, Evidence};
 
 use super::casting::{grounds, narrowed, ranked};
 use super::steps::{self, Progress};
-use super::{Bounds, Plots, Thread, helpers, plain_reason, review_steps};
+use super::{Answer, Bounds, Plots, Thread, helpers, plain_reason, review_steps};
 use crate::commit::{Commit, Occasion};
 use crate::decision::Filling;
 use crate::layers::knowledge;
@@ -137,6 +137,19 @@ impl Plots {
         self.threads.push(thread);
     }
 
+    /// Ends the scheme of someone who is about to leave the world.
+    pub(crate) fn depart(&mut self, commit: &mut Commit, leaver: CharacterId) {
+        self.threads.retain(|thread| {
+            let is_theirs = thread.script(commit.view()).is_scheme() && thread.binding[0] == leaver;
+            if is_theirs {
+                let why = because(commit.view(), plot_words::WAS_GONE, Some(leaver), "");
+                close(commit, thread, Upshot::Failed, None, Some(why));
+            }
+            !is_theirs
+        });
+        self.index(commit.view());
+    }
+
     /// Takes each scheme as far as it can go.
     pub(crate) fn review_schemes(&mut self, commit: &mut Commit, bounds: Bounds) {
         self.threads.retain_mut(|thread| !thread.script(commit.view()).is_scheme() || review(commit, thread, bounds));
@@ -159,26 +172,27 @@ fn review(commit: &mut Commit, thread: &mut Thread, bounds: Bounds) -> bool {
                 (closing.upshot == Upshot::Failed).then(|| because(view, plot_words::THINGS_CHANGED, None, ""));
             return close(commit, thread, closing.upshot, Some((closing, binding)), reason);
         }
-        let is_gone =
-            |person: &CharacterId| person.is_person() && (view.is_dead(*person) || view.roster().has_left(*person));
-        let stop = match [status.first, status.second].into_iter().find(is_gone) {
+        let is_through = thread.plan.is_some() && thread.stage == thread.stages(view).len();
+        if is_through && script.closings.iter().any(|own| own.upshot == Upshot::Succeeded && own.pattern.is_none()) {
+            return close(commit, thread, Upshot::Succeeded, None, None);
+        }
+        // A step that has worked counts, even if it was the end of its victim or came at the last moment.
+        let has_just_worked = thread.answer.is_some_and(Answer::is_yes);
+        let stop = match steps::first_gone(view, [status.first, status.second]) {
             Some(gone) => Some(because(view, plot_words::WAS_GONE, Some(gone), "")),
             None if view.value(status) != Value::TRUE => Some(because(view, plot_words::WAS_STOPPED, None, "")),
             None => is_overdue.then(|| because(view, plot_words::OUT_OF_TIME, None, "")),
         };
-        if stop.is_some() {
+        if stop.is_some() && !has_just_worked {
             return close(commit, thread, Upshot::Failed, None, stop);
         }
         helpers::waver(view, thread);
-        if view.is_asleep(status.first) || !view.is_onstage(status.first) {
+        if stop.is_none() && (view.is_asleep(status.first) || !view.is_onstage(status.first)) {
             return true;
         }
         let progress = match thread.stages(view).get(thread.stage) {
             Some(stage) => steps::progress(view, thread, stage),
             None if thread.plan.is_none() => Progress::Failed(None),
-            None if script.closings.iter().any(|own| own.upshot == Upshot::Succeeded && own.pattern.is_none()) => {
-                return close(commit, thread, Upshot::Succeeded, None, None);
-            }
             None => steps::wait(view, thread, None, || because(view, plot_words::WAITED_IN_VAIN, None, "")),
         };
         match progress {

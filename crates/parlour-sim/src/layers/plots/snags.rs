@@ -1,15 +1,16 @@
 //! What keeps a scheme from being taken up, or a gathering from being held.
 
-use parlour_core::{EventId, Step};
+use parlour_core::{CharacterId, EventId, Step};
 use parlour_model::{Number, Problem};
 use parlour_rules::Binding;
 
-use super::Plots;
 use super::casting::grounds;
 use super::gatherings::{Hour, companies, hour, occasions, part_name};
 use super::schemes::{best_opening, rested};
+use super::{Plots, Thread};
 use crate::decision::{Obstacle, obstacle};
 use crate::layers::life::Life;
+use crate::program::scripts::Task;
 use crate::record::Reason;
 use crate::view::View;
 
@@ -33,6 +34,29 @@ pub enum Snag {
     },
 }
 
+/// What a scheme is waiting for, when that is no exchange.
+#[derive(Clone, Copy, Debug)]
+pub enum Delay {
+    Privacy(CharacterId),
+    Time,
+    /// The conditions of the step in hand, or someone who meets them.
+    Conditions,
+    /// Its steps are done, and it has a `succeeds when`.
+    Success,
+}
+
+impl Thread {
+    pub fn delay(&self, view: View) -> Option<Delay> {
+        let Some(stage) = self.stages(view).get(self.stage) else { return self.plan.map(|_| Delay::Success) };
+        Some(match (&stage.task, self.errand) {
+            _ if !self.script(view).is_scheme() || self.answer.is_some() => return None,
+            (_, Some(errand)) => Delay::Privacy(errand.target),
+            (Task::Wait, _) => Delay::Time,
+            _ => Delay::Conditions,
+        })
+    }
+}
+
 impl Plots {
     /// When a gathering was last held or called off.
     pub fn last_held(&self, script: usize) -> Option<EventId> {
@@ -46,7 +70,7 @@ impl Plots {
 
     fn first_snag(&self, view: View, life: &Life, at: usize, people: Binding) -> Option<Snag> {
         let (script, me) = (&view.program.drama.scripts[at], people[0]);
-        let is_in_the_way = |thread: &super::Thread| match script.is_scheme() {
+        let is_in_the_way = |thread: &Thread| match script.is_scheme() {
             true => thread.script(view).is_scheme() && thread.binding[0] == me,
             false => thread.script == at,
         };

@@ -32,6 +32,10 @@ fn failed(view: View, phrase: &str, person: Option<CharacterId>) -> Progress {
     Progress::Failed(Some(because(view, phrase, person, "")))
 }
 
+pub(super) fn first_gone(view: View, people: impl IntoIterator<Item = CharacterId>) -> Option<CharacterId> {
+    people.into_iter().find(|&own| own.is_person() && (view.is_dead(own) || view.roster().has_left(own)))
+}
+
 fn is_weary(view: View, thread: &Thread, patience: Option<u32>) -> bool {
     // In a world of turns everyone must have had one.
     let rounds = if view.program.town.is_some() { 0 } else { 2 * view.cast().len() as Step };
@@ -130,9 +134,7 @@ fn have_exchange(view: View, thread: &mut Thread, stage: &Stage, exchange: Optio
     let people = pair.map(|term| so_far.person(term));
     if people.contains(&CharacterId::SOMEBODY) {
         return Progress::Done;
-    } else if let Some(gone) =
-        people.into_iter().find(|&own| own.is_person() && (view.is_dead(own) || view.roster().has_left(own)))
-    {
+    } else if let Some(gone) = first_gone(view, people).filter(|_| thread.agreed.is_empty()) {
         return failed(view, plot_words::WAS_GONE, Some(gone));
     }
     let has_more = thread.approached.len() < stage.most.unwrap_or(1) as usize;
@@ -161,6 +163,8 @@ fn get_alone(view: View, thread: &mut Thread, stage: &Stage, other: CharacterId)
     let (me, is_on_map) = (thread.binding[0], view.program.town.is_some());
     if !other.is_person() {
         return Progress::Done;
+    } else if first_gone(view, [other]).is_some() {
+        return failed(view, plot_words::WAS_GONE, Some(other));
     } else if !thread.agreed.is_empty() || (is_on_map && are_alone(view, (me, other))) {
         thread.is_private = true;
         return Progress::Done;

@@ -202,7 +202,7 @@ impl Checkup {
             }
         }
         vitals.counts.enrol(&world, seed);
-        vitals.counts.close(self.steps);
+        vitals.counts.close(&world, self.steps);
         let (depths, known_depths) = feelers.iter().map(Feeler::depths).unzip();
         Ok(Vitals { depths, known_depths, ..vitals })
     }

@@ -1,7 +1,7 @@
 //! Everything in a world that has conditions, and how far those get.
 
 use parlour_core::CharacterId;
-use parlour_model::{Branch, Condition, Leaning, Name, Number, Problem, ReplyForm, Scene, Span, Want, World};
+use parlour_model::{Branch, Condition, Leaning, Name, Number, Part, Problem, ReplyForm, Scene, Span, Want, World};
 use parlour_rules::{Binding, Pattern, Role, Scope};
 use parlour_sim::Simulation;
 
@@ -170,7 +170,12 @@ pub(super) fn of(world: &World) -> Vec<Probe> {
         probes.branch(at, &own.name.text, &own.root);
     }
     for own in world.triggers.iter().filter(|own| !own.disabled) {
-        let title = format!("the trigger \"{}\"", own.name.text);
+        let sort = match own.part {
+            Part::Ending => "ending",
+            Part::Epilogue(_) => "epilogue",
+            Part::Fallout => "trigger",
+        };
+        let title = format!("the {sort} \"{}\"", own.name.text);
         probes.add(None, Probe::new(Sort::Trigger, &own.id, title, own.name.span, &own.conditions).playing(&own.scene));
     }
     for own in &world.life.goals {

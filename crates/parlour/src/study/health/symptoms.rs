@@ -96,8 +96,9 @@ impl Counts {
         self.exchanges.contains_key(exchange)
     }
 
-    pub fn close(&mut self, steps: u64) {
-        self.stalls.push(Some(self.busy_for).filter(|&own| own <= steps / 2 && steps as f64 >= ENOUGH));
+    pub fn close(&mut self, world: &World, steps: u64) {
+        let may_stall = steps as f64 >= ENOUGH && world.ending().is_none();
+        self.stalls.push(Some(self.busy_for).filter(|&own| own <= steps / 2 && may_stall));
     }
 
     pub fn hear(&mut self, world: &World, seed: u64, event: &Event) {
