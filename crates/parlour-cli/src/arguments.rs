@@ -443,6 +443,15 @@ pub struct Strings {
     /// Write to the world's own LOCALE.po, keeping the translations that it already has
     #[arg(long, requires = "locale", conflicts_with = "output")]
     pub update: bool,
+    /// Write a script for voice actors instead, as CSV: every line that is spoken in some runs, by speaker
+    #[arg(long, conflicts_with = "update")]
+    pub script: bool,
+    /// With --script: how many seeds to play
+    #[arg(long, requires = "script", default_value_t = 20)]
+    pub runs: u32,
+    /// With --script: how long to play each
+    #[arg(long, requires = "script", default_value_t = 500)]
+    pub steps: u64,
 }
 
 impl WorldChoice {

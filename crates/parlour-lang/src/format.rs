@@ -2,9 +2,9 @@
 
 use parlour_model::{Problem, Severity};
 
-use crate::Sources;
-use crate::parse::{USUAL_CLOCK, parse_files};
+use crate::parse::USUAL_CLOCK;
 use crate::syntax::{Kind, Token, depths, lex, lines};
+use crate::{Sources, packs};
 
 /// Words that take a space before a bracket, where a fact's name does not.
 const BEFORE_A_GROUP: [&str; 8] = ["not", "and", "or", "with", "when", "while", "expect", "if"];
@@ -33,8 +33,7 @@ pub(crate) fn code(tokens: &[Token]) -> String {
 pub fn format(sources: &Sources, file: u32, others: &[u32]) -> Result<String, Vec<Problem>> {
     let (text, mut problems) = (sources.file(file).text.as_str(), Vec::new());
     // The world's own clock may be in another file, and so may a parameter.
-    let others = others.iter().map(|&other| (other, sources.file(other).text.as_str()));
-    parse_files(std::iter::once((file, text)).chain(others), &[], Some(USUAL_CLOCK), &mut problems);
+    packs::read(&mut sources.clone(), &[&[file], others].concat(), &[], Some(USUAL_CLOCK), &mut problems);
     problems.retain(|problem| problem.span.file == file);
     let is_parameter = |text: &str| matches!(lex(text, file, 0).0[..], [Token { kind: Kind::Parameter, .. }]);
     problems.retain(|own| !text.get(own.span.start as usize..own.span.end as usize).is_some_and(is_parameter));

@@ -214,6 +214,11 @@ pub(crate) fn each_text(world: &mut World, visit: &mut Visit) {
             field(&parent, &format!("says/{}", name.text), Some(text));
         }
     }
+    for voice in &mut world.voices {
+        for Phrase { name, text, .. } in &mut voice.locutions {
+            field(&format!("voice/{}", voice.name.text), &format!("says/{}", name.text), Some(text));
+        }
+    }
     for fact in &mut world.facts {
         for (summary, part) in fact.summaries.iter_mut().zip(["summary alone", "summary"]) {
             field(&format!("fact/{}", fact.name.text), part, summary.as_mut());
@@ -221,6 +226,10 @@ pub(crate) fn each_text(world: &mut World, visit: &mut Visit) {
     }
     for secret in &mut world.mind.secrets {
         field(&format!("fact/{}", secret.name.text), "told", secret.told.as_mut());
+        for reaction in &mut secret.reactions {
+            let part = format!("heard-{}", digest(&template(&reaction.text.template)));
+            field(&format!("fact/{}", secret.name.text), &part, Some(&mut reaction.text));
+        }
     }
     for set in &mut world.pronouns {
         for (word, case) in set.words.iter_mut().zip(["they", "them", "their", "theirs", "themself"]) {

@@ -17,6 +17,7 @@ mod load;
 mod locale;
 mod map;
 mod marks;
+mod packs;
 mod parse;
 mod paths;
 pub mod print;
@@ -31,6 +32,7 @@ pub use format::format;
 pub use glossary::Glossary;
 pub use load::{Format, Loaded, is_world_file, load, programs_among};
 pub use locale::{export as export_strings, is_same_locale, is_told_in, locale_of, translation_for};
+pub use packs::pack_names;
 pub use parse::{parse_move, parse_sweep};
 pub use paths::{files_named_in, tables_named_in};
 pub use sources::{Location, SourceFile, Sources};
@@ -38,3 +40,13 @@ pub use suggest::closest;
 
 /// What the built-in phrases' file is called in messages.
 const PRELUDE_NAME: &str = "(built in)";
+
+/// Whether a source file is a built-in pack, or the stock that plots draw on.
+pub fn is_optional_stock(file: &str) -> bool {
+    file.strip_prefix(PRELUDE_NAME).is_some_and(|rest| rest.starts_with(" pack ") || rest == " drama")
+}
+
+/// The comment at the end of a line of source, with its `#`.
+pub fn comment_on(line: &str) -> Option<&str> {
+    syntax::lex(line, 0, 0).1
+}

@@ -3,9 +3,9 @@
 use parlour_model::{Problem, Severity, Span, World, limits};
 
 use crate::locale::Translation;
-use crate::parse::{Draft, parse_files, unknown_parameter};
+use crate::parse::{Draft, unknown_parameter};
 use crate::table::Table;
-use crate::{Sources, built_in, check, compiled, ids, import};
+use crate::{Sources, built_in, check, compiled, ids, import, packs};
 
 /// What a world was written in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -74,9 +74,7 @@ pub fn load(files: &[(&str, &[u8])], locale: Option<&str>, set: &[(&str, &str)])
     }
     let numbers: Vec<_> = own.iter().map(|(name, bytes)| sources.add(name, bytes, &mut problems)).collect();
     let Draft { mut world, faulty, tables, tiled } = match format {
-        Format::Parlour => {
-            parse_files(numbers.iter().map(|&file| (file, sources.file(file).text.as_str())), set, None, &mut problems)
-        }
+        Format::Parlour => packs::read(&mut sources, &numbers, set, None, &mut problems),
         Format::Ensemble => {
             Draft { world: import::read_ensemble(&sources, &numbers, &mut problems), ..Draft::default() }
         }

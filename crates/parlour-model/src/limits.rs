@@ -91,3 +91,5 @@ pub const STEPS: usize = 64;
 pub const IN_TURN: u32 = 50;
 /// Promises that one person has open.
 pub const PROMISES: usize = 32;
+/// Packs in the folder of one world.
+pub const PACKS: usize = 256;

@@ -142,6 +142,7 @@ pub struct Secret {
     pub grows_into: Option<Name>,
     /// Those who never forget it.
     pub lifelong: Vec<Audience>,
+    pub reactions: Vec<crate::Reaction>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

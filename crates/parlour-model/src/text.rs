@@ -106,6 +106,31 @@ pub struct Phrase {
     pub built_in: bool,
 }
 
+/// How everyone speaks who meets some conditions.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Voice {
+    pub name: Name,
+    pub conditions: Vec<Condition>,
+    pub locutions: Vec<Phrase>,
+}
+
+impl Voice {
+    pub const ROLES: [&str; 2] = ["speaker", "listener"];
+}
+
+/// What someone says on being told of a fact.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Reaction {
+    /// It is for the fact's second person. Any other is for those who had no part in it.
+    pub is_targets: bool,
+    pub conditions: Vec<Condition>,
+    pub text: Text,
+}
+
+impl Reaction {
+    pub const ROLE: &str = "hearer";
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Line {
     /// `None` for the narrator.

@@ -24,6 +24,7 @@ pub struct World {
     pub entity_roles: Vec<String>,
     pub pronouns: Vec<Pronouns>,
     pub phrases: Vec<Phrase>,
+    pub voices: Vec<crate::Voice>,
     pub characters: Vec<Character>,
 
     pub population: Population,

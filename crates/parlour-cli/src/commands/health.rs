@@ -44,6 +44,22 @@ fn heading(symptom: Symptom) -> &'static str {
     }
 }
 
+fn show_variety(Health { variety, intended, .. }: &Health, out: &mut Output) -> Outcome {
+    if let Some(distinct) = variety.distinct_lines {
+        let repeat = variety
+            .first_repeat
+            .map_or("most runs repeat none".to_owned(), |step| format!("the first repeat comes at step {step}"));
+        out.say(PLAIN, &format!("{:.0}% of a run's spoken lines are distinct, and {repeat}.", 100.0 * distinct))?;
+    }
+    if let Some(likeness) = variety.likeness {
+        out.say(PLAIN, &format!("Two seeds share {:.0}% of their stories.", 100.0 * likeness))?;
+    }
+    if *intended > 0 {
+        out.say(DIM, &format!("Marked as intended, and left out: {}.", counted(*intended, "finding")))?;
+    }
+    Ok(())
+}
+
 pub fn show(health: &Health, shows_all: bool, out: &mut Output) -> Outcome {
     let place = |source: &Option<parlour::Source>| source.as_ref().map(|own| format!("{own}  ")).unwrap_or_default();
     for findings in health.findings.chunk_by(|a, b| a.symptom == b.symptom) {
@@ -71,6 +87,7 @@ pub fn show(health: &Health, shows_all: bool, out: &mut Output) -> Outcome {
         out.line(&[(PLAIN, &figures), (DIM, &place(&cost.source)), (PLAIN, &cost.text)])?;
     }
     out.gap()?;
+    show_variety(health, out)?;
     let played = format!("{} of {}", counted(health.runs, "run"), counted(health.steps as usize, "step"));
     match health.findings.len() {
         0 => out.say(GOOD, &format!("Nothing seems wrong in {played}.")),

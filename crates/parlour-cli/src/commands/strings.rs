@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use parlour::{Options, World, tools};
+use parlour::{Bundle, Options, World, study, tools};
 
 use crate::arguments::Strings;
 use crate::failure::{Failure, Outcome};
@@ -18,6 +18,28 @@ fn without_charset(locale: &str) -> String {
     format!("{}{modifier}", name.split('.').next().unwrap_or(name))
 }
 
+fn script(bundle: &Bundle, arguments: &Strings, out: &mut Output) -> Outcome {
+    if let Some(file) = arguments.output.as_ref().filter(|file| file.exists() && !files::has_extension(file, "csv")) {
+        return Err(Failure::Message(format!(
+            "{} already exists and is not a .csv file, so nothing was written",
+            file.display()
+        )));
+    }
+    let table = study::voice_script(bundle, &arguments.world.options(), arguments.runs, arguments.steps)?;
+    match &arguments.output {
+        Some(file) => files::replace(file, &table),
+        None => print("csv", &String::from_utf8_lossy(&table), out),
+    }
+}
+
+fn print(format: &str, text: &str, out: &mut Output) -> Outcome {
+    if out.json {
+        return out.value(&serde_json::json!({format: text}));
+    }
+    text.lines()
+        .try_for_each(|line| out.raw(&(if out.is_terminal() { printable(line) } else { line.to_owned() } + "\n")))
+}
+
 pub fn strings(arguments: &Strings, out: &mut Output) -> Outcome {
     let (path, locale) = (&arguments.world.world, arguments.world.locale.as_deref());
     if let Some(odd) = locale.filter(|locale| !is_locale(locale)) {
@@ -28,6 +50,9 @@ pub fn strings(arguments: &Strings, out: &mut Output) -> Outcome {
     // The export names source lines, which must mean the same on the translator's machine.
     let root = if path.is_file() { path.parent().unwrap_or(Path::new("")) } else { path };
     let bundle = files::bundle_named(path, |file| file.strip_prefix(root).unwrap_or(file).to_owned())?;
+    if arguments.script {
+        return script(&bundle, arguments, out);
+    }
     let world = World::load(&bundle, &Options::new().skip_invalid(arguments.world.skip_invalid))?;
     // A new file starts from the one that it takes over from, so that it hides nothing.
     let (own, is_exact) = locale.and_then(|locale| tools::translation(&bundle, locale)).unzip();
@@ -41,15 +66,7 @@ pub fn strings(arguments: &Strings, out: &mut Output) -> Outcome {
         (None, Some(locale)) => own
             .filter(|_| is_exact == Some(true))
             .map_or(files::locales_folder(path).join(format!("{locale}.po")), |(name, _)| root.join(name)),
-        (None, None) => {
-            let text = tools::strings(&world, locale, own)?;
-            if out.json {
-                return out.value(&serde_json::json!({"po": text}));
-            }
-            return text.lines().try_for_each(|line| {
-                out.raw(&(if out.is_terminal() { printable(line) } else { line.to_owned() } + "\n"))
-            });
-        }
+        (None, None) => return print("po", &tools::strings(&world, locale, own)?, out),
     };
     let (name, present) =
         (destination.to_string_lossy(), destination.exists().then(|| files::read(&destination)).transpose()?);

@@ -4,8 +4,9 @@ pub(crate) mod drama;
 
 use parlour_model::{DEAD, GONE, Layer, Name, Problem, World, narration};
 
-use crate::parse::parse_files;
+use crate::parse::parse_blocks;
 use crate::suggest::suggest;
+use crate::syntax::blocks;
 use crate::{PRELUDE_NAME, Sources, ids};
 
 fn stock_of(layer: Layer) -> &'static str {
@@ -22,7 +23,8 @@ fn stock_of(layer: Layer) -> &'static str {
 
 fn read(name: &str, text: &str, sources: &mut Sources, problems: &mut Vec<Problem>) -> World {
     let file = sources.add(name, text.as_bytes(), problems);
-    let mut world = parse_files(std::iter::once((file, sources.file(file).text.as_str())), &[], None, problems).world;
+    let all = blocks(&sources.file(file).text, file, problems);
+    let mut world = parse_blocks(&all, Default::default(), None, problems).world;
     world.pronouns.iter_mut().for_each(|set| set.built_in = true);
     world.phrases.iter_mut().for_each(|phrase| phrase.built_in = true);
     ids::assign(&mut world);
@@ -49,7 +51,8 @@ pub(crate) fn add(
     let stocks = stock.iter().map(|(_, own)| own).chain([&prelude, &particulars, &fates, &drama]);
     let phrases = stocks.flat_map(|own| &own.phrases);
     let known: Vec<_> = phrases.map(|phrase| phrase.name.text.as_str()).collect();
-    for name in world.phrases.iter().map(|phrase| &phrase.name) {
+    let voiced = world.voices.iter().flat_map(|voice| &voice.locutions);
+    for name in world.phrases.iter().chain(voiced).map(|phrase| &phrase.name) {
         if name.text.starts_with(narration::PREFIX) && !known.contains(&name.text.as_str()) {
             let problem = Problem::error(name.span, "the engine has no phrase of this name");
             problems.push(suggest(problem, &name.text, known.iter().copied()));

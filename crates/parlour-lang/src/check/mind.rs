@@ -61,6 +61,9 @@ impl Checker<'_> {
                 .told
                 .iter_mut()
                 .for_each(|told| self.text(told, &context, Some(&Who::Role(context.roles[0].clone()))));
+            let context =
+                Context::of_fact(context.roles.len(), self.names.facts.get(&secret.name.text), secret.name.span);
+            secret.reactions.retain_mut(|own| self.sound(Span::NOWHERE, |checker| checker.reaction(own, &context)));
         }
         mind.first_impressions.retain(|rule| {
             self.sound(Span::NOWHERE, |checker| {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use parlour_model::{
     Character, DEAD, DIED, Domain, FactKind, GONE, Layer, Layers, Link, Name, Nature, Particular, Problem, Reach, Sort,
-    SubjectSort, Topic, World, narration,
+    SubjectSort, Topic, World,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -167,7 +167,8 @@ impl Names {
             let lacking = || cast().map(text).find(|person| !locutions.contains(&(person.clone(), phrase.clone())));
             phrases.entry(phrase.clone()).or_insert_with(lacking);
         }
-        for phrase in world.population.archetypes.iter().flat_map(|archetype| &archetype.locutions) {
+        let voiced = world.voices.iter().flat_map(|voice| &voice.locutions);
+        for phrase in world.population.archetypes.iter().flat_map(|archetype| &archetype.locutions).chain(voiced) {
             phrases.entry(text(&phrase.name)).or_insert_with(|| cast().map(text).next());
         }
         let labels = |topic: &Topic| {
@@ -222,19 +223,15 @@ impl Checker<'_> {
             }
         }
         for phrase in &mut world.phrases {
-            let mut context = Context::default();
-            if phrase.name.text.starts_with(narration::PREFIX) {
-                context.roles = narration::ROLES.map(|role| Name::new(role, phrase.name.span)).into();
-                context.phrases = narration::WORDS.map(str::to_owned).into();
-            }
-            self.phrase(phrase, &context, true);
+            self.shared_phrase(phrase);
         }
+        world.voices.retain_mut(|voice| self.sound(voice.name.span, |checker| checker.voice(voice)));
         world.characters.iter_mut().for_each(|character| self.character_declaration(character));
     }
 
     fn character_declaration(&mut self, character: &mut Character) {
         std::iter::once(&mut character.called).chain(&mut character.about).for_each(|text| self.plain_text(text));
-        character.locutions.iter_mut().for_each(|phrase| self.phrase(phrase, &Context::default(), true));
+        character.locutions.iter_mut().for_each(|phrase| self.shared_phrase(phrase));
         if let Some(set) = character.pronouns.take_if(|set| !self.names.pronouns.contains(&set.text)) {
             self.report(unknown(&set, "set of pronouns", &self.names.pronouns));
         }

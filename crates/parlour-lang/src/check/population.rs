@@ -27,7 +27,7 @@ impl Checker<'_> {
                     && set.iter().all(|set| self.is_among(set, "set of pronouns", &pronouns))
             });
             archetype.about.iter_mut().for_each(|about| self.plain_text(about));
-            archetype.locutions.iter_mut().for_each(|phrase| self.phrase(phrase, &Context::default(), true));
+            archetype.locutions.iter_mut().for_each(|phrase| self.shared_phrase(phrase));
             archetype.draws.retain_mut(|draw| self.draw(draw, 1));
         }
         population.circles.iter_mut().for_each(|circle| self.circle(circle, &lists, &archetypes));

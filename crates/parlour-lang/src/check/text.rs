@@ -1,8 +1,8 @@
 //! Makes sure that no text can be shown with a hole in it, in any language.
 
 use parlour_model::{
-    Amount, Arms, CONVICTIONS, Claim, Condition, Fact, FactTest, Lookup, Name, Phrase, Piece, Problem, Severity, Sort,
-    Span, Template, Test, Text, Truth, UNKNOWN, Who, Window,
+    Amount, Arms, CONVICTIONS, Claim, Condition, Fact, FactTest, Lookup, Name, Phrase, Piece, Problem, Reaction,
+    Severity, Sort, Span, Template, Test, Text, Truth, UNKNOWN, Voice, Who, Window, narration, roles_in,
 };
 
 use super::names::unknown;
@@ -34,6 +34,33 @@ impl Checker<'_> {
         self.in_each_language(&mut phrase.text, |checker, template, span| {
             checker.template(template, context, Site { span, speaker: speaker.as_ref(), shared });
         });
+    }
+
+    /// One that is no scene's own. The engine's are handed roles and words.
+    pub(super) fn shared_phrase(&mut self, phrase: &mut Phrase) {
+        let mut context = Context::default();
+        if phrase.name.text.starts_with(narration::PREFIX) {
+            context.roles = narration::ROLES.map(|role| Name::new(role, phrase.name.span)).into();
+            context.phrases = narration::WORDS.map(str::to_owned).into();
+        }
+        self.phrase(phrase, &context, true);
+    }
+
+    pub(super) fn voice(&mut self, voice: &mut Voice) {
+        let roles = Voice::ROLES.map(|role| Name::new(role, voice.name.span));
+        if roles_in(&voice.conditions).iter().all(|role| role.text != roles[0].text) {
+            let help = "a voice's conditions are about `speaker` and `listener`, as in `voice gruff when old(speaker)`";
+            self.report(Problem::error(voice.name.span, "this voice does not say whose it is").help(help));
+        }
+        self.conditions(&voice.conditions, &Context::default().with_roles(&roles));
+        voice.locutions.iter_mut().for_each(|phrase| self.shared_phrase(phrase));
+    }
+
+    /// `context` is its fact's.
+    pub(super) fn reaction(&mut self, reaction: &mut Reaction, context: &Context) {
+        let hearer = Name::new(Reaction::ROLE, reaction.text.span);
+        let context = self.conditions(&reaction.conditions, &context.with_roles([&hearer]));
+        self.text(&mut reaction.text, &context, Some(&Who::Role(hearer)));
     }
 
     pub(super) fn plain_text(&mut self, text: &mut Text) {

@@ -1,6 +1,6 @@
 use parlour_model::{
-    Audience, Category, Character, Domain, FactKind, Impact, Link, Name, Number, Phrase, Piece, Problem, Pronouns,
-    Reach, Rename, Renamed, Secret, Sort, Text, Thing,
+    Audience, Category, Character, Domain, FactKind, Impact, Link, Name, Number, Problem, Pronouns, Reach, Rename,
+    Renamed, Secret, Sort, Text, Thing,
 };
 
 use super::conditions::TRUTHS;
@@ -112,6 +112,8 @@ impl Parser<'_> {
             } else if cursor.eat("remembered for life") {
                 let by = if cursor.eat("by") { parser.audience(cursor)? } else { Audience::Everyone };
                 secret.get_or_insert_default().lifelong.push(by);
+            } else if cursor.eat("on hearing it") {
+                secret.get_or_insert_default().reactions.push(parser.reaction(cursor)?);
             } else if !is_label && cursor.eat("told") {
                 secret.get_or_insert_default().told = Some(parser.text(cursor)?);
             } else if !secret_line(cursor, &mut secret)? && !parser.shared_impact_line(cursor, &mut impact)? {
@@ -124,6 +126,7 @@ impl Parser<'_> {
                     "praiseworthy",
                     "blameworthy",
                     "remembered for life",
+                    "on hearing it",
                     "glimpsed by",
                 ];
                 return Err(cursor.expected_one_of(&[&known[..], &SECRET_LINES].concat()));
@@ -198,25 +201,6 @@ impl Parser<'_> {
             );
         }
         self.draft.world.pronouns.push(Pronouns { name, words, plural, built_in: false });
-        Ok(Took::Line)
-    }
-
-    /// A name and its text. Several texts are variants.
-    pub(super) fn phrase(&self, cursor: &mut Cursor) -> Parsed<Phrase> {
-        let name = cursor.name("a name for the phrase")?;
-        let mut texts = cursor.list(|cursor| self.text(cursor))?;
-        let text = if texts.len() == 1 {
-            texts.remove(0)
-        } else {
-            let span = texts[0].span.to(cursor.previous);
-            Text::new(vec![Piece::Variants(texts.into_iter().map(|text| text.template).collect())], span)
-        };
-        Ok(Phrase { name, text, built_in: false })
-    }
-
-    pub(super) fn shared_phrase(&mut self, cursor: &mut Cursor, _: &Block) -> Parsed<Took> {
-        let phrase = self.phrase(cursor)?;
-        self.draft.world.phrases.push(phrase);
         Ok(Took::Line)
     }
 

@@ -16,7 +16,8 @@ mod measures;
 mod mind;
 mod nouns;
 mod opinions;
-mod parameters;
+pub(crate) mod parameters;
+mod phrases;
 mod plans;
 mod population;
 mod promises;
@@ -34,7 +35,7 @@ mod telling;
 mod template;
 mod triggers;
 
-use parlour_model::{Clock, Problem, Span, Text, World};
+use parlour_model::{Clock, Name, Problem, Span, Text, World};
 use rustc_hash::FxHashSet;
 
 pub(crate) use self::clock::USUAL_CLOCK;
@@ -46,17 +47,17 @@ pub(crate) use self::plans::order;
 pub(crate) use self::settings::SWITCHES;
 pub use self::sweep::parse_sweep;
 pub(crate) use self::template::{FORMS, TagSort, VERBS, tag_sort};
-use crate::syntax::{Block, Cursor, Kind, Parsed, blocks, lex, unescape};
+use crate::syntax::{Block, Cursor, Kind, Parsed, lex, unescape};
 
 #[rustfmt::skip]
-const KEYWORDS: [&str; 61] = [
+const KEYWORDS: [&str; 67] = [
     "world", "trait", "status", "relationship", "score", "label", "directed", "personal", "mutual", "category", "thing",
     "pronouns", "phrase", "character", "at start", "consider", "theory", "exchange", "trigger", "goal", "test",
     "names", "template", "household", "group", "generate", "renamed", "dimension", "prospect", "display",
     "scale", "topic", "source", "item", "opinions", "table",
     "map", "place", "need", "object", "action", "role", "scene", "norm", "feature", "ancestor", "body", "never",
     "temperament", "habits", "knowledge", "story", "taught", "parameter", "guise", "ending", "epilogue",
-    "scheme", "gathering", "chapter", "director",
+    "scheme", "gathering", "chapter", "director", "use", "pack", "extend", "replace", "remove", "voice",
 ];
 
 /// What reading some files gave.
@@ -79,31 +80,29 @@ struct Parser<'a> {
     exchanges: FxHashSet<String>,
 }
 
-pub(crate) fn parse_files<'a>(
-    files: impl Iterator<Item = (u32, &'a str)>,
-    set: &[(&str, &'a str)],
+/// `parameters` are those that have been written in, and the problems that came of that.
+pub(crate) fn parse_blocks(
+    all: &[Block],
+    (parameters, unresolved): (Vec<Name>, Vec<Problem>),
     fallback: Option<Clock>,
     problems: &mut Vec<Problem>,
 ) -> Draft {
-    let mut all: Vec<Block> = files.flat_map(|(file, text)| blocks(text, file, problems)).collect();
-    let mut unresolved = Vec::new();
-    let parameters = parameters::resolve(&mut all, set, &mut unresolved);
     // Whether a name is a character or a role depends on the whole cast, wherever it is declared.
     let named = |keyword| -> FxHashSet<_> {
         let declarations = all.iter().filter(|block| block.tokens[0].is(keyword));
         declarations.filter_map(|block| Some(unescape(block.tokens.get(1)?.text))).collect()
     };
     let cast = named("character");
-    let (clock, nouns) = (clock::find(&all, problems), Nouns::in_source(&all));
+    let (clock, nouns) = (clock::find(all, problems), Nouns::in_source(all));
     let mut parser = Parser {
-        grammar: Grammar::new(&cast, &nouns, clock.or_else(|| clock::find_calendar(&all)).or(fallback)),
+        grammar: Grammar::new(&cast, &nouns, clock.or_else(|| clock::find_calendar(all)).or(fallback)),
         problems,
         draft: Draft::default(),
         world_block: None,
         exchanges: named("exchange"),
     };
     clock.into_iter().for_each(|clock| clock::adopt(clock, &mut parser.draft.world));
-    parser.each_block(&all, Parser::top_level);
+    parser.each_block(all, Parser::top_level);
     let mut draft = parser.draft;
     draft.world.parameters = parameters;
     draft.world.entity_roles = nouns.roles.iter().cloned().collect();
@@ -204,6 +203,7 @@ impl Parser<'_> {
             "thing" => Self::things,
             "pronouns" => Self::pronouns,
             "phrase" => Self::shared_phrase,
+            "voice" => Self::voice,
             "character" => Self::character,
             "consider" => Self::lone_consideration,
             "theory" => Self::theory,

@@ -68,8 +68,24 @@ fn write_in<'a>(block: &mut Block<'a>, parameters: &mut [Parameter<'a>], problem
     }
 }
 
+/// Gives a pack's parameter the value in a line such as `shyness = 3`, from under a `use`.
+pub(crate) fn set_from<'a>(line: &Block<'a>, blocks: &mut [Block<'a>], problems: &mut Vec<Problem>) {
+    let is_declaration = |block: &Block| block.tokens[0].is("parameter") && block.tokens.len() > 1;
+    let name = &line.tokens[0];
+    if let Some(block) = blocks.iter_mut().find(|block| is_declaration(block) && block.tokens[1].text == name.text) {
+        if line.tokens.len() > 2 && line.tokens[1].is("=") {
+            block.tokens.splice(2.., line.tokens[1..].iter().copied());
+        } else {
+            problems.push(Problem::error(line.span(), format!("write this as in `{} = 3`", name.text)));
+        }
+    } else {
+        let known = blocks.iter().filter(|block| is_declaration(block)).map(|block| block.tokens[1].text);
+        problems.push(unknown_parameter(name.text, name.span, known));
+    }
+}
+
 /// Takes the declarations out of some blocks, and puts a value in place of each use. `set` overrides their own values.
-pub(super) fn resolve<'a>(
+pub(crate) fn resolve<'a>(
     blocks: &mut Vec<Block<'a>>,
     set: &[(&str, &'a str)],
     problems: &mut Vec<Problem>,

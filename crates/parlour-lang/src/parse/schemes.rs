@@ -157,6 +157,8 @@ impl Parser<'_> {
             scheme.weight = cursor.weight()?;
         } else if cursor.eat("told") {
             scheme.secret.get_or_insert_default().told = Some(self.text(cursor)?);
+        } else if cursor.eat("on hearing it") {
+            scheme.secret.get_or_insert_default().reactions.push(self.reaction(cursor)?);
         } else {
             return Ok(secret_line(cursor, &mut scheme.secret)? || self.impact_line(cursor, impact)?);
         }

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use unic_langid::LanguageIdentifier;
 
 use super::{Locals, Wording};
+use crate::condition::Pattern;
 use crate::lower::Scope;
 use crate::vocabulary::Vocabulary;
 
@@ -22,6 +23,10 @@ pub struct Lexicon {
     /// Of the source's own characters, and of its templates.
     written_voices: Vec<Voice>,
     template_voices: Vec<Voice>,
+    /// Of whoever meets some conditions, in the order in which they are tried.
+    shared_voices: Vec<(Pattern, Voice)>,
+    /// In edition 0.2, variants are dealt and the engine's own lines are voiced.
+    pub(super) is_current: bool,
     /// By phrase: nobody's wording of it asks the world anything.
     pub(super) timeless: Vec<bool>,
     is_stock_timeless: bool,
@@ -56,6 +61,8 @@ impl Lexicon {
         let mut this = Self {
             written_voices: Vec::new(),
             template_voices: Vec::new(),
+            shared_voices: Vec::new(),
+            is_current: world.is_current(),
             timeless: Vec::new(),
             is_stock_timeless: false,
             pronouns: pronouns.collect(),
@@ -72,8 +79,13 @@ impl Lexicon {
             plurals: plural_rules(world.language.as_deref().unwrap_or("en")),
         };
         let of_archetypes = world.population.archetypes.iter().flat_map(|archetype| &archetype.locutions);
-        let locutions: Vec<_> =
-            world.characters.iter().flat_map(|character| &character.locutions).chain(of_archetypes).collect();
+        let locutions: Vec<_> = world
+            .characters
+            .iter()
+            .flat_map(|character| &character.locutions)
+            .chain(of_archetypes)
+            .chain(world.voices.iter().flat_map(|voice| &voice.locutions))
+            .collect();
         for phrase in world.phrases.iter().chain(locutions.iter().copied()) {
             let next = this.phrase_numbers.len();
             this.phrase_numbers.entry(phrase.name.text.clone()).or_insert(next);
@@ -88,19 +100,35 @@ impl Lexicon {
         let written = world.characters.iter().map(|character| voice(&character.locutions)).collect::<Result<_, _>>()?;
         let templates =
             world.population.archetypes.iter().map(|template| voice(&template.locutions)).collect::<Result<_, _>>()?;
-        (this.written_voices, this.template_voices) = (written, templates);
+        let (mut shared, mut by_salience) = (Vec::new(), Vec::from_iter(world.voices.iter()));
+        by_salience.sort_by_key(|own| own.conditions.len());
+        for own in by_salience.into_iter().rev() {
+            let (whose, _) =
+                Scope::of_roles(vocabulary, &parlour_model::Voice::ROLES).pattern(&own.conditions, own.name.span)?;
+            shared.push((whose, voice(&own.locutions)?));
+        }
+        (this.written_voices, this.template_voices, this.shared_voices) = (written, templates, shared);
         this.find_timeless_phrases();
         Ok(this)
     }
 
     /// Every wording of every phrase, with the phrase's number.
     fn wordings(&self) -> impl Iterator<Item = (usize, &Wording)> {
-        let voiced = self.written_voices.iter().chain(&self.template_voices).flatten();
+        let voiced = self
+            .written_voices
+            .iter()
+            .chain(&self.template_voices)
+            .chain(self.shared_voices.iter().map(|own| &own.1))
+            .flatten();
         self.phrases.iter().enumerate().chain(voiced.map(|(number, wording)| (*number, wording)))
     }
 
     fn find_timeless_phrases(&mut self) {
         self.timeless = vec![true; self.phrases.len()];
+        // The engine's own lines are worded as they are spoken in any case.
+        for (name, &number) in &self.phrase_numbers {
+            self.timeless[number] = name.starts_with(narration::PREFIX) || self.voiced(number).next().is_none();
+        }
         loop {
             let asks = |&(number, wording): &(usize, &Wording)| self.timeless[number] && wording.asks(&self.timeless);
             let asking: Vec<_> = self.wordings().filter(asks).map(|(number, _)| number).collect();
@@ -154,7 +182,15 @@ impl Lexicon {
         voice.iter().find(|(phrase, _)| *phrase == number).map(|(_, wording)| wording)
     }
 
+    /// Each voice's wording of a phrase, with who has that voice.
+    pub(super) fn voiced(&self, number: usize) -> impl Iterator<Item = (&Pattern, &Wording)> {
+        self.shared_voices
+            .iter()
+            .filter_map(move |(whose, voice)| Some((whose, &voice.iter().find(|own| own.0 == number)?.1)))
+    }
+
     pub fn note(&self, memory: &mut crate::Memory) {
+        self.shared_voices.iter().for_each(|(whose, _)| memory.note(whose));
         for (_, wording) in self.wordings() {
             wording.note(memory);
         }

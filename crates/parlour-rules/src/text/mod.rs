@@ -1,6 +1,7 @@
 //! Text templates: wording that is fitted to whoever plays a scene.
 
 mod compile;
+mod deck;
 mod lexicon;
 mod page;
 mod render;
@@ -10,6 +11,7 @@ use std::sync::Arc;
 use parlour_model::Form;
 
 pub use self::compile::Locals;
+pub use self::deck::hand;
 pub use self::lexicon::Lexicon;
 pub use self::render::{Past, Telling, Writer};
 use crate::Memory;

@@ -2,7 +2,7 @@ use parlour_core::{CharacterId, EventId, KindId, Stream, Viewpoint};
 use parlour_model::{CONVICTIONS, Case, Form, Number, UNKNOWN, narration};
 
 use super::page::Page;
-use super::{Arms, Lexicon, Measure, Part, Wording};
+use super::{Arms, Lexicon, Measure, Part, Wording, deck};
 use crate::condition::{Atom, Binding, Slot};
 use crate::search::Reader;
 
@@ -42,11 +42,23 @@ pub struct Telling<'a> {
     figure: Number,
     /// How many retellings this is inside. Inside one, names turn to "I" and "you".
     depth: u8,
+    /// How many ways the variants that this is inside could have gone.
+    ways: u64,
 }
 
 impl Telling<'_> {
     pub fn new(binding: Binding, choices: Stream, event: EventId) -> Self {
-        Self { binding, speaker: None, listener: None, choices, event, handed: &[], figure: Number::ZERO, depth: 0 }
+        Self {
+            binding,
+            speaker: None,
+            listener: None,
+            choices,
+            event,
+            handed: &[],
+            figure: Number::ZERO,
+            depth: 0,
+            ways: 1,
+        }
     }
 
     pub fn spoken(self, speaker: Option<CharacterId>, listener: Option<CharacterId>) -> Self {
@@ -116,8 +128,22 @@ impl<V: Viewpoint> Writer<'_, V> {
 
     fn write_narration(&self, name: &str, handed: &[&str], telling: &Telling, page: &mut Page) {
         if let Some(&number) = self.lexicon.phrase_numbers.get(name) {
-            self.write(self.lexicon.phrase(number), &Telling { handed, ..*telling }, page);
+            let speaker = telling.speaker.filter(|speaker| self.lexicon.is_current && speaker.is_person());
+            self.write(self.as_said(number, speaker, telling.listener), &Telling { handed, ..*telling }, page);
         }
+    }
+
+    /// A phrase in someone's own words, or else in those of a voice that they have just now, or else in everyone's.
+    fn as_said(&self, phrase: usize, speaker: Option<CharacterId>, listener: Option<CharacterId>) -> &Wording {
+        let Some(speaker) = speaker else { return self.lexicon.phrase(phrase) };
+        let pair = Binding::of([speaker, listener.filter(|&other| other != speaker).unwrap_or(CharacterId::SOMEBODY)]);
+        let voiced = || {
+            self.lexicon.voiced(phrase).find(|(whose, _)| self.reader.first(whose, &pair).is_some()).map(|own| own.1)
+        };
+        self.lexicon
+            .locution(phrase, speaker, self.reader.facts.roster())
+            .or_else(voiced)
+            .unwrap_or(self.lexicon.phrase(phrase))
     }
 
     fn write(&self, wording: &Wording, telling: &Telling, page: &mut Page) {
@@ -148,7 +174,7 @@ impl<V: Viewpoint> Writer<'_, V> {
             Part::Handed(at) => page.text.push_str(telling.handed.get(*at).unwrap_or(&"")),
             Part::Figure => page.text.push_str(&telling.figure.to_string()),
             Part::Article(forms) => page.add_article(forms),
-            Part::Include(wording) => self.write(wording, telling, page),
+            Part::Include(wording) => self.write(wording, &Telling { ways: 1, ..*telling }, page),
             Part::People(people, form) => {
                 let people: Vec<_> = people.iter().map(|&term| binding.person(term)).filter(|p| p.is_named()).collect();
                 let words = self.mention(&people, *form, telling, page);
@@ -156,8 +182,8 @@ impl<V: Viewpoint> Writer<'_, V> {
             }
             Part::Phrase(number, of) => {
                 let of = of.map(|term| binding.person(term)).or(telling.speaker).filter(|person| person.is_person());
-                let own = of.and_then(|person| self.lexicon.locution(*number, person, self.reader.facts.roster()));
-                self.write(own.unwrap_or(self.lexicon.phrase(*number)), telling, page);
+                let listener = if of == telling.speaker { telling.listener } else { telling.speaker };
+                self.write(self.as_said(*number, of, listener), &Telling { ways: 1, ..*telling }, page);
             }
             Part::Verb(who, forms) => {
                 let person = binding.person(*who);
@@ -169,6 +195,14 @@ impl<V: Viewpoint> Writer<'_, V> {
                     _ => 0,
                 };
                 page.text.push_str(&forms[form]);
+            }
+            Part::Variants { salt, choices } if self.lexicon.is_current && !choices.is_empty() => {
+                let chosen = &choices[deck::card(telling.choices, *salt, choices.len(), telling.ways)];
+                self.write(
+                    chosen,
+                    &Telling { ways: telling.ways.saturating_mul(choices.len() as u64), ..*telling },
+                    page,
+                );
             }
             Part::Variants { salt, choices } => write_if_any(telling.choices.with(*salt).pick(choices), telling, page),
             Part::If(arms) => {
@@ -224,7 +258,7 @@ impl<V: Viewpoint> Writer<'_, V> {
             .filter_map(|id| Some((id, self.past.summary(id, label.slot.kind, telling.speaker)?)));
         let told: Vec<_> = if telling.depth < RETELLING_DEPTH { told.collect() } else { Vec::new() };
         let outer_clause = std::mem::replace(&mut page.clause, page.text.len());
-        let inside = Telling { depth: telling.depth + 1, ..*telling };
+        let inside = Telling { depth: telling.depth + 1, ways: 1, ..*telling };
         match (telling.choices.with(salt).pick(&told), fallback) {
             (Some(&(event, (summary, binding, choices))), _) => {
                 self.write(summary, &Telling { binding, choices, event, ..inside }, page);

@@ -26,6 +26,7 @@ use crate::layers::stories::Stories;
 use crate::layers::{deaths, opinions, plots, relations};
 use crate::program::Program;
 use crate::record::{Event, Gist, Happening, Record};
+use crate::shared::Deck;
 use crate::shared::{Course, Deed, Shared, is_tallied};
 use crate::text;
 use crate::view::View;
@@ -172,6 +173,11 @@ impl<'a> Commit<'a> {
         }
         self.shared.course.spent.extend(script.iter().flat_map(|scene| &scene.once).cloned());
         let happened = circumstances.happened;
+        let deck = script.and_then(|scene| Deck::of(self.view(), &scene.credit.id, binding.people()));
+        let choices = text::next_choices(self.view(), deck);
+        for deck in deck.into_iter().chain(Deck::of_lines(self.view(), &lines)) {
+            self.shared.course.decks.note_dealt(deck);
+        }
         let detail = Record {
             happening,
             credit: credit.or_else(|| script.map(|scene| Arc::clone(&scene.credit))),
@@ -186,7 +192,7 @@ impl<'a> Commit<'a> {
             evidence,
             faded: false,
             scene,
-            choices: text::next_choices(self.view()),
+            choices,
         };
         let (step, actor, target) = (self.view().now(), principals.get(0), principals.get(1));
         let mut event = Event { id, step, actor, target, causes, changes: Vec::new(), detail };

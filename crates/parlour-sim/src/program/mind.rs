@@ -94,6 +94,7 @@ pub(crate) struct Mind {
     pub prospects: BTreeMap<KindId, (Option<u32>, Impact)>,
     pub pretences: Vec<Pretence>,
     /// The words for each secret that has any, with their id.
+    pub reactions: BTreeMap<KindId, Vec<super::reactions::Reaction>>,
     pub told: BTreeMap<KindId, (String, Wording)>,
     pub first_impressions: Vec<(Pattern, Vec<Write>)>,
     pub silences: Vec<super::Silence>,
@@ -253,6 +254,10 @@ impl Compiler<'_> {
                     guard,
                 }
             }));
+        }
+        for secret in written.secrets.iter().filter(|secret| !secret.reactions.is_empty()) {
+            let kind = vocabulary.fact(&secret.name)?;
+            mind.reactions.insert(kind, self.reactions(kind, &secret.reactions)?);
         }
         for (name, text) in written.secrets.iter().filter_map(|secret| Some((&secret.name, secret.told.as_ref()?))) {
             let kind = vocabulary.fact(name)?;

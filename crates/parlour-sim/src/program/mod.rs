@@ -10,6 +10,7 @@ mod mind;
 mod norms;
 mod opinions;
 mod planning;
+mod reactions;
 mod salience;
 mod scene;
 pub(crate) mod scripts;

@@ -1,12 +1,14 @@
 //! The chapter, the promises, the goals that are won, what has had its one showing, and the ending, in a save.
 
+use std::collections::BTreeMap;
+
 use parlour_core::Step;
 use serde::{Deserialize, Serialize};
 
 use super::clock::Conversion;
 use super::restore::{Checked, LATEST_STEP, Restorer, require};
 use super::{Fate, Migration};
-use crate::shared::{Course, Pledge};
+use crate::shared::{Course, Decks, Pledge};
 use crate::view::View;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -20,6 +22,8 @@ pub(super) struct SavedCourse {
     won: Vec<String>,
     promises: Vec<SavedPledge>,
     last_peak: Option<i64>,
+    /// How many hands each deck of variants has dealt.
+    decks: BTreeMap<u64, u32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -59,6 +63,7 @@ impl SavedCourse {
             won: course.won.iter().map(|&goal| program.model.story_goals[goal].name.text.clone()).collect(),
             promises: course.pledges().map(saved).collect(),
             last_peak: course.last_peak,
+            decks: course.decks.0.iter().map(|(&deck, &count)| (deck, count)).collect(),
         }
     }
 
@@ -92,6 +97,7 @@ impl Restorer<'_> {
                 .map(|(at, _)| at)
                 .collect(),
             last_peak: saved.last_peak.map(|step| self.step(step)).transpose()?,
+            decks: Decks(saved.decks.iter().map(|(&deck, &count)| (deck, count)).collect()),
             ..Course::default()
         };
         if let Some((id, since)) = &saved.chapter {

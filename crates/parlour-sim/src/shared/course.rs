@@ -29,6 +29,7 @@ pub struct Course {
     pub(crate) promises: BTreeMap<CharacterId, Vec<Pledge>>,
     /// When there last was one of the director's peaks.
     pub(crate) last_peak: Option<Step>,
+    pub(crate) decks: super::Decks,
 }
 
 /// A promise that is yet to be kept.

@@ -1,6 +1,7 @@
 //! What every layer reads. A layer sees it only as a [`View`](crate::View), and changes it only by a `Commit`.
 
 mod course;
+mod decks;
 mod regards;
 mod store;
 
@@ -8,6 +9,7 @@ use parlour_core::Chronicle;
 use parlour_rules::Overruns;
 
 pub use self::course::{Course, Pledge};
+pub(crate) use self::decks::{Deck, Decks};
 pub use self::regards::{Deed, Share};
 pub(crate) use self::regards::{Regards, is_tallied};
 pub(crate) use self::store::Store;

@@ -2,14 +2,15 @@
 
 use parlour_core::{CharacterId, Key, KindId, Step, Stream, Value};
 use parlour_mind::beliefs::{Belief, Way};
-use parlour_model::{Case, narration, plot_words};
+use parlour_model::{Case, Reach, narration, plot_words};
 use parlour_rules::Binding;
 
 use super::plots::aim_in_words;
-use super::{Told, Voices, clause, draft, own_summary, stock_clause};
+use super::{Pen, Told, Voices, clause, draft, next_choices, own_summary, stock_clause};
 use crate::circumstances::roles_of_fact;
 use crate::program::KnowledgeRules;
 use crate::record::{Event, Happening, Line, SpokenLine};
+use crate::shared::Deck;
 use crate::view::View;
 
 /// A true account has the details of the event itself. Any other keeps to those that it began with.
@@ -140,10 +141,31 @@ fn spoken(id: String, speaker: CharacterId, listener: CharacterId, text: String)
 }
 
 pub(crate) fn stock_line(view: View, phrase: &str, [speaker, listener]: [CharacterId; 2], words: &[&str]) -> Line {
-    let text = draft(view, Binding::of([speaker, listener]), |writer, telling| {
+    let id = format!("phrase/{phrase}");
+    let text = pen_for(view, &id, [speaker, listener]).draft(Binding::of([speaker, listener]), |writer, telling| {
         writer.narration(phrase, words, &telling.spoken(Some(speaker), Some(listener)))
     });
-    spoken(format!("phrase/{phrase}"), speaker, listener, text)
+    spoken(id, speaker, listener, text)
+}
+
+fn pen_for<'a>(view: View<'a>, line: &str, pair: [CharacterId; 2]) -> Pen<'a> {
+    Pen { choices: next_choices(view, Deck::of(view, line, pair)), ..Pen::next(view) }
+}
+
+/// What an author has given this hearer to say on hearing just this news.
+fn reaction_line(view: View, claim: &Belief, [hearer, teller]: [CharacterId; 2]) -> Option<Line> {
+    let (about, vocabulary) = (claim.about, &view.program.vocabulary);
+    let reactions = view.program.mind.reactions.get(&about.kind).filter(|_| hearer != about.first)?;
+    let is_personal = vocabulary.kind(about.kind).declared.reach == Reach::Personal;
+    let second = if about.second.is_named() { about.second } else { CharacterId::SOMEBODY };
+    let roles = roles_of_fact(vocabulary, Key { second, ..about }, if is_personal { 1 } else { 2 }, claim.particulars);
+    let (given, outlook) = (Binding::of(roles.people().chain([hearer])), view.outlook(hearer));
+    let mut open = reactions.iter().filter(|reaction| reaction.is_targets == (hearer == about.second));
+    let (reaction, binding) = open.find_map(|own| Some((own, view.reader(&outlook).first(&own.pattern, &given)?)))?;
+    let text = pen_for(view, &reaction.id, [hearer, teller]).draft(binding, |writer, telling| {
+        writer.reported(&reaction.wording, &telling.spoken(Some(hearer), Some(teller)))
+    });
+    Some(spoken(reaction.id.clone(), hearer, teller, text))
 }
 
 pub(crate) fn claiming_line(
@@ -206,6 +228,11 @@ pub(crate) fn telling_lines(
         ),
         match rival {
             Some(rival) => claiming_line(view, reply, [hearer, teller], rival, None),
+            None if [narration::SHOCKED, narration::BELIEVES].contains(&reply)
+                && let Some(line) = reaction_line(view, claim, [hearer, teller]) =>
+            {
+                line
+            }
             None => stock_line(view, reply, [hearer, teller], &[]),
         },
     ]

@@ -25,6 +25,7 @@ pub use self::account::{Account, Historian, Mention, name_as};
 pub(crate) use self::plans::hitch_in_words;
 pub use self::plans::step_in_words;
 use crate::record::{Event, Gist, Happening, Line, SpokenLine};
+use crate::shared::Deck;
 use crate::view::View;
 
 /// Who is speaking, and to whom.
@@ -76,8 +77,11 @@ fn names_an_empty_part(event: &Event, wording: &Wording) -> bool {
 }
 
 /// The random choices of the next event's wording.
-pub(crate) fn next_choices(view: View) -> Stream {
-    view.stream("wording").with(view.next_event().0.into())
+pub(crate) fn next_choices(view: View, deck: Option<Deck>) -> Stream {
+    match deck {
+        Some(deck) => view.course().decks.next_hand(view.seed(), deck),
+        None => view.stream("wording").with(view.next_event().0.into()),
+    }
 }
 
 /// Words the parts of one event.
@@ -95,7 +99,7 @@ impl<'a> Pen<'a> {
 
     /// For the event that is about to happen.
     fn next(view: View<'a>) -> Self {
-        Self { view, choices: next_choices(view), event: view.next_event() }
+        Self { view, choices: next_choices(view, None), event: view.next_event() }
     }
 
     fn draft<T>(self, people: Binding, write: impl FnOnce(&Writer<Facts>, &Telling) -> T) -> T {

@@ -12,6 +12,7 @@ use crate::decision::Plan;
 use crate::layers::groups::members;
 use crate::layers::knowledge::beliefs;
 use crate::record::{Event, SpokenLine};
+use crate::shared::Deck;
 use crate::shared::{Deed, Share};
 use crate::view::View;
 
@@ -81,7 +82,8 @@ pub fn opening_line(view: View, plan: &Plan) -> Option<SpokenLine> {
 
 /// The same, in the very words that it would have as the next event.
 pub fn coming_line(view: View, outcome: (usize, Binding), actor: CharacterId) -> Option<SpokenLine> {
-    first_line(view, outcome, actor, super::next_choices(view))
+    let scene = &view.program.scenes[view.program.outcomes[outcome.0].scene];
+    first_line(view, outcome, actor, super::next_choices(view, Deck::of(view, &scene.credit.id, outcome.1.people())))
 }
 
 fn first_line(

@@ -17,13 +17,15 @@ mod health;
 mod measure;
 mod player;
 mod scenario;
+mod script;
 mod suite;
 mod sweep;
 mod table;
 mod transcript;
 
-pub use self::health::{Checkup, Cost, Finding, Health, Symptom, Tally, Vitals};
+pub use self::health::{Checkup, Cost, Finding, Health, Symptom, Tally, Variety, Vitals};
 pub(crate) use self::scenario::move_names;
+pub use self::script::voice_script;
 pub use self::suite::{Rate, Suite, TestResult, Trial};
 pub use self::sweep::{Row, Sweep};
 pub use self::table::{Summary, Table, inert};

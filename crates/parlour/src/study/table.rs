@@ -65,7 +65,7 @@ pub fn inert(text: &str) -> String {
 }
 
 /// Text with a semicolon is quoted, or a spreadsheet that splits at those would find a new cell inside it.
-fn csv(rows: impl Iterator<Item = Vec<String>>) -> Vec<u8> {
+pub(super) fn csv(rows: impl Iterator<Item = Vec<String>>) -> Vec<u8> {
     let mut file = Vec::new();
     for row in rows {
         let style = if row.iter().any(|own| own.contains(';')) {

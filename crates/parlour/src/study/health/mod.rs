@@ -7,6 +7,7 @@ mod probes;
 mod silence;
 mod symptoms;
 mod tally;
+mod variety;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
@@ -18,6 +19,8 @@ use self::hurdles::Approaches;
 use self::probes::{Feeler, Probe};
 use self::symptoms::Counts;
 pub use self::tally::Tally;
+use self::variety::Told;
+pub use self::variety::Variety;
 use crate::{Bundle, Error, Options, Source, World};
 
 const USUAL_RUNS: usize = 8;
@@ -50,6 +53,7 @@ pub struct Vitals {
     /// In a world of turns: the outcomes that fitted a move as it was made, each with one that was played instead.
     beaten: BTreeMap<String, String>,
     counts: Counts,
+    told: Told,
     /// By probe: seconds for one character, summed over the readings.
     seconds: Vec<f64>,
 }
@@ -129,6 +133,12 @@ pub struct Health {
     pub findings: Vec<Finding>,
     /// The ten dearest rules, the dearest first. Unlike the findings, these differ from time to time.
     pub costs: Vec<Cost>,
+    /// How soon it repeats itself.
+    #[serde(default)]
+    pub variety: Variety,
+    /// How many findings are left out, since their lines have the comment `# intended`.
+    #[serde(default)]
+    pub intended: usize,
 }
 
 impl Checkup {
@@ -163,6 +173,7 @@ impl Checkup {
         let seed = self.options.seed.wrapping_add(run as u64);
         let mut world = World::load(&self.bundle, &self.options.clone().seed(seed))?;
         let (start, mut vitals) = (world.fork(), Vitals { seconds: vec![0.0; self.probes.len()], ..Vitals::default() });
+        vitals.told = Told::of(&world);
         let mut feelers = world.checked(
             self.probes.iter().map(|own| Feeler::new(own, &start.simulation)).collect::<Result<Vec<_>, _>>(),
         )?;
@@ -193,7 +204,10 @@ impl Checkup {
                     .map(|own| program.model.triggers[program.triggers[own.trigger].source].id.clone()),
             );
             vitals.used.extend(world.rule_uses(first).into_keys());
-            world.events(first).for_each(|event| vitals.counts.hear(&world, seed, &event));
+            for event in world.events(first) {
+                vitals.counts.hear(&world, seed, &event);
+                vitals.told.hear(&event);
+            }
             // At drawn steps, since even ones could all fall at the same time of day.
             let draw = parlour_core::Stream::new(seed, "reading").with(step).below(self.steps.div_ceil(2) as usize);
             if step >= self.steps / 2 && draw < READINGS {
@@ -211,7 +225,9 @@ impl Checkup {
     pub fn health(&self, runs: Vec<Vitals>) -> Health {
         let (depths, seconds) = (vec![0; self.probes.len()], vec![0.0; self.probes.len()]);
         let mut all = Vitals { known_depths: depths.clone(), depths, seconds, ..Vitals::default() };
-        for Vitals { depths, known_depths, approaches, unheard, used, beaten, counts, seconds } in runs {
+        let mut tellings = Vec::new();
+        for Vitals { depths, known_depths, approaches, unheard, used, beaten, counts, told, seconds } in runs {
+            tellings.push(told);
             for (most, own) in all.depths.iter_mut().zip(depths).chain(all.known_depths.iter_mut().zip(known_depths)) {
                 *most = own.max(*most);
             }
@@ -225,8 +241,24 @@ impl Checkup {
         let mut findings = silence::findings(&self.start, &self.probes, &all, self.steps);
         findings.extend(all.counts.findings(&self.start));
         findings.extend(all.unheard.findings(&self.start));
+        findings.retain(|own| !is_unused_stock(own));
+        let intended =
+            findings.extract_if(.., |own| own.source.as_ref().is_some_and(|at| self.is_intended(at))).count();
         findings.sort_by_key(|own| own.symptom);
         let costs = costs::dearest(&self.start, &self.probes, &all.seconds, all.counts.readings);
-        Health { runs: self.runs, steps: self.steps, findings, costs }
+        Health { runs: self.runs, steps: self.steps, findings, costs, variety: Variety::of(&tellings), intended }
     }
+
+    fn is_intended(&self, at: &Source) -> bool {
+        let line =
+            self.start.source_text(&at.file).and_then(|text| text.lines().nth((at.line as usize).checked_sub(1)?));
+        line.and_then(parlour_lang::comment_on)
+            .is_some_and(|comment| comment.trim_start_matches(['#', ' ']).starts_with("intended"))
+    }
+}
+
+/// No world uses all that its packs and its plots bring, and its author cannot mend that.
+fn is_unused_stock(finding: &Finding) -> bool {
+    let is_silence = (Symptom::SilentRule..=Symptom::SilentLine).contains(&finding.symptom);
+    is_silence && finding.source.as_ref().is_some_and(|at| parlour_lang::is_optional_stock(&at.file))
 }
