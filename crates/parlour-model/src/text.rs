@@ -128,7 +128,10 @@ pub struct Reaction {
 }
 
 impl Reaction {
-    pub const ROLE: &str = "hearer";
+    /// That of whoever says it.
+    pub fn role(&self) -> &'static str {
+        if self.is_targets { "y" } else { "hearer" }
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

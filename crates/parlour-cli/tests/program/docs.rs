@@ -102,7 +102,7 @@ fn the_examples_on_the_other_pages_are_sound() {
 #[test]
 fn the_pages_on_the_layers_are_worlds_that_pass_their_tests() {
     let layers = ["emotion", "opinions", "tables", "life", "institutions", "bodies", "learning", "knowledge"];
-    for name in layers.into_iter().chain(["why", "tiled", "shape", "schemes", "gatherings"]) {
+    for name in layers.into_iter().chain(["why", "tiled", "shape", "schemes", "gatherings", "packs", "voices"]) {
         let (desk, page) = (Desk::new(), page(&format!("docs/{name}.md")));
         desk.write("w.parlour", &world_of(&page));
         for (label, text) in blocks(&page) {

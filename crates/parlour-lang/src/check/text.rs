@@ -58,7 +58,11 @@ impl Checker<'_> {
 
     /// `context` is its fact's.
     pub(super) fn reaction(&mut self, reaction: &mut Reaction, context: &Context) {
-        let hearer = Name::new(Reaction::ROLE, reaction.text.span);
+        let hearer = Name::new(reaction.role(), reaction.text.span);
+        if reaction.is_targets && !context.has_role(&hearer.text) {
+            return self
+                .report(Problem::error(hearer.span, "this fact is about one person, so nobody can hear it `as y`"));
+        }
         let context = self.conditions(&reaction.conditions, &context.with_roles([&hearer]));
         self.text(&mut reaction.text, &context, Some(&Who::Role(hearer)));
     }

@@ -212,6 +212,13 @@ pub fn export(
     // The file may hold a game's own texts too, and those stay as they are.
     let (stale, foreign): (Vec<_>, Vec<_>) =
         merge(&mut entries, earlier).into_iter().partition(|old| is_ours(old) || old.is_obsolete);
+    let stock = language.map(|language| super::stock::entries(language, &mut Sources::default())).unwrap_or_default();
+    for entry in entries.iter_mut().filter(|entry| !entry.is_translated() && entry.plural.is_none()) {
+        if let Some(own) = entry.context.as_ref().and_then(|id| stock.get(id)).filter(|own| own.source == entry.source)
+        {
+            entry.translations.clone_from(&own.translations);
+        }
+    }
     let live = entries.iter().map(|entry| (&entry.translations[..], entry)).collect();
     let obsolete: Vec<_> = stale.into_iter().filter_map(|old| retired(old, &live)).collect();
     entries.extend(foreign);

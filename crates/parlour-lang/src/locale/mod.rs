@@ -3,6 +3,7 @@
 mod export;
 mod name;
 mod po;
+mod stock;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -23,6 +24,8 @@ use crate::syntax::Parsed;
 pub(crate) struct Translation {
     /// By id. Gettext's tools can leave more than one.
     entries: BTreeMap<String, Vec<Entry>>,
+    /// For the engine's own texts, where those have none.
+    stock: BTreeMap<String, Entry>,
     file: u32,
     used: BTreeSet<String>,
     missing: Vec<String>,
@@ -85,7 +88,13 @@ impl Translation {
                 entries.entry(id).or_default().push(entry);
             }
         }
-        Some(Self { entries, file: number, used: BTreeSet::new(), missing: Vec::new() })
+        Some(Self {
+            entries,
+            stock: stock::entries(name, sources),
+            file: number,
+            used: BTreeSet::new(),
+            missing: Vec::new(),
+        })
     }
 
     /// A text's translation and where it was written, if there is one for these very words.
@@ -97,7 +106,8 @@ impl Translation {
         let first_use = self.used.insert(text.id.clone());
         let usable =
             self.entries.get(&text.id).into_iter().flatten().filter(|entry| entry.is_translated() && !entry.is_fuzzy());
-        let Some(entry) = usable.max_by_key(|entry| entry.source == source) else {
+        let stock = || self.stock.get(&text.id).filter(|entry| entry.source == source);
+        let Some(entry) = usable.max_by_key(|entry| entry.source == source).or_else(stock) else {
             self.missing.extend(first_use.then(|| text.id.clone()));
             return None;
         };
@@ -106,7 +116,7 @@ impl Translation {
         } else if entry.plural.is_some() {
             Err(Problem::error(entry.span, "a text has one `msgstr`, whose tags choose its plural forms"))
         } else {
-            grammar.template(&entry.translations[0], self.file, 0)
+            grammar.template(&entry.translations[0], entry.span.file, 0)
         };
         Some((entry.span, parsed))
     }

@@ -29,7 +29,11 @@ pub(crate) fn read(
         let mut all: Vec<_> =
             layer.files.iter().flat_map(|&file| blocks(&sources.file(file).text, file, problems)).collect();
         all.retain(|block| !block.tokens[0].is("pack"));
-        all.iter_mut().for_each(|block| qualify(block, own_names));
+        for (name, qualified) in own_names {
+            if !qualify(&mut all, &name.text, qualified) {
+                problems.push(Problem::error(name.span, format!("this pack has nothing named `{}`", name.text)));
+            }
+        }
         contents.push(all);
     }
 
@@ -54,16 +58,18 @@ pub(crate) fn read(
     parse_blocks(&all, (declared, unresolved), fallback, problems)
 }
 
-/// Puts a pack's name before those that it keeps to itself.
-fn qualify<'a>(block: &mut Block<'a>, own_names: &'a [(&str, String)]) {
-    for token in block.tokens.iter_mut().filter(|token| token.kind == Kind::Word) {
-        if let Some((_, qualified)) = own_names.iter().find(|(name, _)| *name == token.text) {
-            token.text = qualified;
+/// Puts a pack's name before one that it keeps to itself, and says whether that was found.
+fn qualify<'a>(blocks: &mut [Block<'a>], name: &str, qualified: &'a str) -> bool {
+    let mut is_found = false;
+    for block in blocks {
+        // A line's first word is a keyword, unless people follow it.
+        let first = usize::from(!block.tokens.get(1).is_some_and(|next| next.is("(")));
+        for token in block.tokens[first..].iter_mut().filter(|token| token.kind == Kind::Word && token.text == name) {
+            (token.text, is_found) = (qualified, true);
         }
+        is_found |= qualify(&mut block.children, name, qualified);
     }
-    if !own_names.is_empty() {
-        block.children.iter_mut().for_each(|child| qualify(child, own_names));
-    }
+    is_found
 }
 
 /// The file and the line of something, for a message about another place.

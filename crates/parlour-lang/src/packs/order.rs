@@ -37,14 +37,18 @@ impl Layer {
         self.pack.as_ref().is_some_and(|pack| pack.name.text == name)
     }
 
+    pub fn is_mod(&self) -> bool {
+        self.pack.as_ref().is_some_and(|pack| pack.is_mod)
+    }
+
     /// What its parameters and its own names begin with, to anyone else.
     pub fn prefix(&self) -> String {
         self.pack.as_ref().map(|pack| format!("{}.", pack.name.text)).unwrap_or_default()
     }
 
-    pub fn own_names(&self) -> Vec<(&str, String)> {
+    pub fn own_names(&self) -> Vec<(&Name, String)> {
         let own = self.pack.iter().flat_map(|pack| &pack.own);
-        own.map(|name| (name.text.as_str(), self.prefix() + &name.text)).collect()
+        own.map(|name| (name, self.prefix() + &name.text)).collect()
     }
 }
 
@@ -190,12 +194,20 @@ impl Walk<'_> {
             }
         }
         // To come after a mod is not to need it.
-        let is_a_mod =
-            |name: &&Name| self.packs.get(&name.text).is_some_and(|own| own.pack.iter().any(|pack| pack.is_mod));
+        let is_a_mod = |name: &&Name| self.packs.get(&name.text).is_some_and(Layer::is_mod);
         wanted.extend(layer.pack.iter().flat_map(|pack| &pack.after).filter(is_a_mod).map(|name| (name.clone(), None)));
         for (name, version) in wanted {
             match self.find(&name).and_then(|found| fitting(found, &name, version)) {
+                Ok(found) if found.is_mod() && !layer.is_mod() => {
+                    let help = "a mod needs no `use`; for an ordinary pack, take out its `comes after the world`";
+                    self.problems
+                        .push(Problem::error(name.span, "only a mod can use a mod, or come after one").help(help));
+                }
                 Ok(found) if self.reached.insert(name.text.clone()) => self.add(found),
+                Ok(found) if found.is_mod() && !self.order.iter().any(|earlier| earlier.is(&name.text)) => {
+                    self.problems
+                        .push(Problem::error(name.span, format!("`{}` itself comes after this pack", name.text)));
+                }
                 Ok(_) => {}
                 Err(problem) => self.problems.push(problem),
             }
@@ -224,7 +236,7 @@ pub(super) fn layers(sources: &mut Sources, files: &[u32], problems: &mut Vec<Pr
     let files = walk.sort_out(files);
     walk.add(Layer { files, ..Layer::default() });
     for (name, layer) in walk.packs.clone() {
-        if layer.pack.iter().any(|pack| pack.is_mod) && walk.reached.insert(name) {
+        if layer.is_mod() && walk.reached.insert(name) {
             walk.add(layer);
         }
     }

@@ -73,16 +73,19 @@ fn leading_words<'a>(line: &Block<'a>) -> Vec<&'a str> {
 
 fn is_superseded(old: &Block, new: &Block) -> bool {
     let is_alone = |line: &Block| line.tokens.get(1).is_some_and(|word| word.is("alone"));
+    if old.tokens[0].is("says") {
+        return old.tokens.get(..2).zip(new.tokens.get(..2)).is_some_and(|(old, new)| read_alike(old, new));
+    }
     SINGLE.iter().any(|word| old.tokens[0].is(word) && new.tokens[0].is(word)) && is_alone(old) == is_alone(new)
 }
 
 struct Entry {
     /// Its place among the blocks.
     at: usize,
-    /// The last layer to declare or replace it, and where.
+    /// The last layer to declare or change it, and where.
     layer: usize,
     span: Span,
-    is_replaced: bool,
+    is_changed: bool,
 }
 
 struct Merger<'a, 'b> {
@@ -100,7 +103,10 @@ impl<'a> Merger<'a, '_> {
             return Ok(());
         };
         let span = block.tokens[name].span;
-        let earlier = self.entries.get_mut(&key).filter(|entry| entry.layer != layer && !RULES.contains(&key.0));
+        let earlier = self
+            .entries
+            .get_mut(&key)
+            .filter(|entry| (entry.layer != layer || entry.is_changed) && !RULES.contains(&key.0));
         if let Some(entry) = earlier
             && let Some(old) = &mut self.blocks[entry.at]
         {
@@ -118,7 +124,7 @@ impl<'a> Merger<'a, '_> {
             }
             return Ok(());
         }
-        self.entries.insert(key, Entry { at: self.blocks.len(), layer, span, is_replaced: false });
+        self.entries.insert(key, Entry { at: self.blocks.len(), layer, span, is_changed: false });
         self.blocks.push(Some(block));
         Ok(())
     }
@@ -144,17 +150,25 @@ impl<'a> Merger<'a, '_> {
         let Some(entry) = self.entries.get_mut(&key) else { return Ok(()) };
         let slot = &mut self.blocks[entry.at];
         if let ("extend", Some(old)) = (verb, slot.as_mut()) {
+            if self.layers[layer].is_mod() {
+                (entry.layer, entry.span, entry.is_changed) = (layer, span, true);
+            }
             return extend(old, block, name);
+        } else if verb == "remove"
+            && (!block.children.is_empty() || block.tokens.get(name + 1).is_some_and(|next| next.is(",")))
+        {
+            let help = "write one `remove` for each, and use `replace` to keep a part of something";
+            return Err(Problem::error(whole, "`remove` takes one whole declaration").help(help));
         }
         let (rival, mine) = (self.layers[entry.layer].pack.as_ref(), &self.layers[layer]);
         if let Some(rival) = rival.filter(|rival| {
-            rival.is_mod && entry.is_replaced && entry.layer != layer && !mine.follows.contains(&rival.name.text)
+            rival.is_mod && entry.is_changed && entry.layer != layer && !mine.follows.contains(&rival.name.text)
         }) {
-            let message = format!("`{}` is replaced here, and also at {}", key.1, place(self.sources, entry.span));
+            let message = format!("this undoes what is done to `{}` at {}", key.1, place(self.sources, entry.span));
             let help = format!("to have this one win, write `comes after {}` under its `pack` line", rival.name.text);
             return Err(Problem::error(span, message).help(help));
         }
-        (entry.layer, entry.span, entry.is_replaced) = (layer, span, true);
+        (entry.layer, entry.span, entry.is_changed) = (layer, span, true);
         *slot = (verb == "replace").then_some(block);
         Ok(())
     }
@@ -163,7 +177,10 @@ impl<'a> Merger<'a, '_> {
 fn extend<'a>(old: &mut Block<'a>, mut new: Block<'a>, name: usize) -> Parsed<()> {
     let (rest, own) = (new.tokens.split_off(name + 1), key_of(&old.tokens).map_or(0, |(_, name)| name + 1));
     if let Some(first) = rest.first() {
-        if new.tokens[0].is("character") {
+        if new.tokens[0].is("phrase") {
+            old.tokens.push(Token { kind: Kind::Symbol, text: ",", ..*first });
+            old.tokens.extend(rest);
+        } else if new.tokens[0].is("character") {
             new.children.insert(0, Block { tokens: rest, children: Vec::new() });
         } else if !old.tokens.get(own..own + rest.len()).is_some_and(|same| read_alike(same, &rest)) {
             let help = format!("it reads `{}`; to change that line, use `replace`", crate::format::code(&old.tokens));
@@ -191,6 +208,13 @@ pub(super) fn merge<'a>(
     let mut merger = Merger { layers, sources, blocks: Vec::new(), entries: FxHashMap::default() };
     for (layer, blocks) in contents.into_iter().enumerate() {
         let (changes, declarations): (Vec<_>, Vec<_>) = blocks.into_iter().partition(is_a_change);
+        // What earlier layers have is changed first, in case this one has a rule of the same name.
+        let is_earlier =
+            |block: &Block<'a>| key_of(&block.tokens[1..]).is_some_and(|(key, _)| merger.entries.contains_key(&key));
+        let (earlier, changes): (Vec<_>, Vec<_>) = changes.into_iter().partition(is_earlier);
+        for block in earlier {
+            problems.extend(merger.change(block, layer).err());
+        }
         for block in declarations.into_iter().flat_map(one_by_one) {
             problems.extend(merger.declare(block, layer).err());
         }

@@ -7,7 +7,7 @@ use parlour_rules::text::{Locals, Wording};
 
 use super::compile::Compiler;
 
-/// Its roles are its fact's, and then the hearer.
+/// Its roles are its fact's, and then the hearer, unless that is `y`.
 #[derive(Debug)]
 pub struct Reaction {
     pub id: String,
@@ -22,8 +22,8 @@ impl Compiler<'_> {
         let (fact, mut by_salience) = (&self.vocabulary.kind(kind).declared, Vec::from_iter(written));
         by_salience.sort_by_key(|own| own.conditions.len());
         let mut reactions = Vec::new();
-        for model::Reaction { is_targets, conditions, text } in by_salience.into_iter().rev() {
-            let hearer = Name::new(model::Reaction::ROLE, text.span);
+        for own @ model::Reaction { is_targets, conditions, text } in by_salience.into_iter().rev() {
+            let hearer = Name::new(own.role(), text.span);
             let scope = self.scope_of_fact(fact, if fact.reach == Reach::Personal { 1 } else { 2 })?;
             let (pattern, scope) = scope.with_natures([(&hearer, Nature::Person)])?.pattern(conditions, text.span)?;
             let wording = self.lexicon.wording(text, &scope, &Locals::default())?;

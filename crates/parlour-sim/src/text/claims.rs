@@ -8,7 +8,7 @@ use parlour_rules::Binding;
 use super::plots::aim_in_words;
 use super::{Pen, Told, Voices, clause, draft, next_choices, own_summary, stock_clause};
 use crate::circumstances::roles_of_fact;
-use crate::program::KnowledgeRules;
+use crate::program::{KnowledgeRules, Reaction};
 use crate::record::{Event, Happening, Line, SpokenLine};
 use crate::shared::Deck;
 use crate::view::View;
@@ -159,8 +159,11 @@ fn reaction_line(view: View, claim: &Belief, [hearer, teller]: [CharacterId; 2])
     let is_personal = vocabulary.kind(about.kind).declared.reach == Reach::Personal;
     let second = if about.second.is_named() { about.second } else { CharacterId::SOMEBODY };
     let roles = roles_of_fact(vocabulary, Key { second, ..about }, if is_personal { 1 } else { 2 }, claim.particulars);
-    let (given, outlook) = (Binding::of(roles.people().chain([hearer])), view.outlook(hearer));
-    let mut open = reactions.iter().filter(|reaction| reaction.is_targets == (hearer == about.second));
+    let (given, outlook) =
+        (Binding::of(roles.people().chain((hearer != second).then_some(hearer))), view.outlook(hearer));
+    // What is said about someone will not do to say to them.
+    let names_the_teller = |own: &Reaction| own.wording.names(&|term| given.person(term) == teller);
+    let mut open = reactions.iter().filter(|own| own.is_targets == (hearer == about.second) && !names_the_teller(own));
     let (reaction, binding) = open.find_map(|own| Some((own, view.reader(&outlook).first(&own.pattern, &given)?)))?;
     let text = pen_for(view, &reaction.id, [hearer, teller]).draft(binding, |writer, telling| {
         writer.reported(&reaction.wording, &telling.spoken(Some(hearer), Some(teller)))
@@ -245,7 +248,8 @@ pub(crate) fn accusing_lines(
     claim: &Belief,
     admits: bool,
 ) -> Vec<Line> {
-    let origin = claim.origin.filter(|&origin| origin != accused);
+    let is_named_twice = |origin| view.program.model.is_current() && origin == claim.about.second;
+    let origin = claim.origin.filter(|&origin| origin != accused && !is_named_twice(origin));
     let phrase = if origin.is_some() { narration::ACCUSES } else { narration::ACCUSES_SEEN };
     let answer = if admits { narration::ADMITS } else { narration::DENIES };
     vec![

@@ -37,6 +37,7 @@ mod opinion_studies;
 mod opinions;
 mod overruns;
 mod pace;
+mod packs;
 mod particulars;
 mod prom_week;
 mod promises;
@@ -60,6 +61,7 @@ mod triggers;
 mod truth;
 mod uruk;
 mod village;
+mod voices;
 mod wording;
 
 use parlour::study::{Suite, TestResult};

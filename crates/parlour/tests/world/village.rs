@@ -94,9 +94,8 @@ fn ends_of_schemes(options: Options) -> Vec<(String, String)> {
         let events = world.step().unwrap();
         for event in &events {
             ends.extend(event.name.clone().zip(event.outcome.clone()).filter(|_| event.kind == EventKind::Scheme));
-            if let Some(lie) =
-                event.belief.as_ref().filter(|lie| event.kind == EventKind::Exposure && lie.fact.starts_with("lied("))
-            {
+            // Someone who is wrongly taken for a liar has not been exposed.
+            if let Some(lie) = event.labels.iter().find(|label| label.starts_with("exposed(")) {
                 let (finder, liar) = (event.actor.as_ref().unwrap(), event.target.as_ref().unwrap());
                 assert!(world.holds(&format!("distrusts({finder}, {liar})")).unwrap(), "{lie:?}");
             }
