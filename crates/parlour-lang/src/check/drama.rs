@@ -122,7 +122,8 @@ impl Checker<'_> {
             Some(place) => drop(self.standing(Link::At, place)),
             None if !script.is_scheme() && self.names.clock.is_some() => {
                 let problem = Problem::error(span, "in real time, a gathering needs a place");
-                self.report(problem.help(format!("write it as in `gathering {} at hall`", script.name.text)));
+                let example = format!("gathering {} at hall", script.name.text);
+                self.report(problem.help(format!("write it as in `{example}`, or for a pack's, `extend {example}`")));
             }
             None => {}
         }

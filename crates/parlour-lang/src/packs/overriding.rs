@@ -180,6 +180,8 @@ fn extend<'a>(old: &mut Block<'a>, mut new: Block<'a>, name: usize) -> Parsed<()
         if new.tokens[0].is("phrase") {
             old.tokens.push(Token { kind: Kind::Symbol, text: ",", ..*first });
             old.tokens.extend(rest);
+        } else if new.tokens[0].is("gathering") && ["at", "on", "each"].iter().any(|word| first.is(word)) {
+            old.tokens.splice(own..own, rest);
         } else if new.tokens[0].is("character") {
             new.children.insert(0, Block { tokens: rest, children: Vec::new() });
         } else if !old.tokens.get(own..own + rest.len()).is_some_and(|same| read_alike(same, &rest)) {

@@ -44,7 +44,11 @@ fn tutorials_street() -> String {
 fn twenty_five_lines_tell_a_story_with_a_scheme_and_a_payoff_in_turns_and_in_real_time() {
     let street = tutorials_street();
     assert!(street.lines().count() <= 25);
-    let timed = street.replacen('\n', "\n  a day lasts 2 minutes\n", 1) + "map\n  \"......\"\n  \"......\"\n";
+    let timed = street.replacen('\n', "\n  a day lasts 2 minutes\n", 1)
+        + "map\n  \"hh....\"\n  \"hh....\"\n  \"h\" is hall\nplace hall\n"
+        + &["wedding", "hearing", "funeral"]
+            .map(|name| format!("extend gathering {name} at hall at 14:00\n  attended by everyone\n"))
+            .concat();
     for (source, steps) in [(street, 72), (timed, 1440)] {
         for seed in 1..=8 {
             let events = play(&mut load(&Bundle::new().with("w.parlour", &*source), &Options::new().seed(seed)), steps);

@@ -97,5 +97,5 @@ fn a_french_file_need_not_have_the_engines_own_phrases() {
     }
     let dying = bundle("world\n  edition 0.2\ntrigger \"t\" when x is Ann\n  dead(x)").with("fr.po", "");
     let events = play(&mut load(&dying, &Options::new().locale("fr")), 1);
-    assert!(events.iter().any(|event| event.text.starts_with("Ann est mort")), "{events:?}");
+    assert!(events.iter().any(|event| event.text == "Ann a rendu l'âme."), "{events:?}");
 }
