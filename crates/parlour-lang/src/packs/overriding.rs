@@ -145,7 +145,7 @@ impl<'a> Merger<'a, '_> {
                 Some(entry) => format!("it was removed at {}", place(self.sources, entry.span)),
                 None => "it must be declared in this world, or in a pack that comes earlier".to_owned(),
             };
-            return Err(suggest(Problem::error(span, message).help(help), &key.1, known.into_iter()));
+            return Err(suggest(Problem::error(span, message).help(help), &key.1, known));
         }
         let Some(entry) = self.entries.get_mut(&key) else { return Ok(()) };
         let slot = &mut self.blocks[entry.at];

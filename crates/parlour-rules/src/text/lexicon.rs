@@ -125,9 +125,18 @@ impl Lexicon {
 
     fn find_timeless_phrases(&mut self) {
         self.timeless = vec![true; self.phrases.len()];
+        for (number, _) in self.shared_voices.iter().flat_map(|(_, voice)| voice) {
+            self.timeless[*number] = false;
+        }
         // The engine's own lines are worded as they are spoken in any case.
-        for (name, &number) in &self.phrase_numbers {
-            self.timeless[number] = name.starts_with(narration::PREFIX) || self.voiced(number).next().is_none();
+        let stock: Vec<_> = self
+            .phrase_numbers
+            .iter()
+            .filter(|(name, _)| name.starts_with(narration::PREFIX))
+            .map(|(_, &number)| number)
+            .collect();
+        for &number in &stock {
+            self.timeless[number] = true;
         }
         loop {
             let asks = |&(number, wording): &(usize, &Wording)| self.timeless[number] && wording.asks(&self.timeless);
@@ -139,8 +148,7 @@ impl Lexicon {
                 self.timeless[number] = false;
             }
         }
-        let mut stock = self.phrase_numbers.iter().filter(|(name, _)| name.starts_with(narration::PREFIX));
-        self.is_stock_timeless = stock.all(|(_, &number)| self.timeless[number]);
+        self.is_stock_timeless = stock.iter().all(|&number| self.timeless[number]);
     }
 
     /// Whether the engine's own phrases read the same whenever they are worded. An author's versions may not.

@@ -18,6 +18,9 @@ pub struct Variety {
     pub likeness: Option<f64>,
 }
 
+/// Its name, its people and its outcome.
+type Story = (Option<String>, BTreeMap<String, String>, Option<String>);
+
 /// What was said and told in one run.
 #[derive(Debug, Default)]
 pub(super) struct Told {
@@ -25,8 +28,7 @@ pub(super) struct Told {
     lines: BTreeSet<String>,
     spoken: usize,
     first_repeat: Option<u64>,
-    /// Each by its name, its people and its outcome.
-    stories: BTreeSet<(Option<String>, BTreeMap<String, String>, Option<String>)>,
+    stories: BTreeSet<Story>,
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
