@@ -32,7 +32,7 @@ pub use format::format;
 pub use glossary::Glossary;
 pub use load::{Format, Loaded, is_world_file, load, programs_among};
 pub use locale::{export as export_strings, is_same_locale, is_told_in, locale_of, translation_for};
-pub use packs::pack_names;
+
 pub use parse::{parse_move, parse_sweep};
 pub use paths::{files_named_in, tables_named_in};
 pub use sources::{Location, SourceFile, Sources};

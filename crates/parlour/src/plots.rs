@@ -124,10 +124,10 @@ impl World {
     pub fn course(&self) -> Course {
         let (drama, course) = (&self.simulation.program().model.drama, self.view().course());
         let (day, day_name) = self.day_at(self.now()).unzip();
-        let chapter = course.chapter.map(|(at, since)| Chapter {
+        let chapter = course.chapter.map(|(at, _)| Chapter {
             id: drama.chapters[at].name.text.clone(),
             name: plain(&drama.chapters[at].called),
-            steps_left: drama.chapters[at].lasts.map(|lasts| (since + i64::from(lasts) - self.now()).max(0)),
+            steps_left: course.chapter_end(self.view()).map(|end| (end - self.now()).max(0)),
             directed: drama.chapters[at].is_directed,
         });
         let mut leads = Vec::new();

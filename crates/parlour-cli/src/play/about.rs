@@ -26,7 +26,9 @@ pub fn show(world: &World, player: &str, person: &str, out: &mut Output) -> Outc
     let next =
         next.iter().map(|next| format!("has in mind: {} {}", next.exchange, name(world, &next.target))).collect();
     let Feelings { mut felt, mut shown, mood, .. } = world.feelings(person)?;
-    [&mut felt, &mut shown].into_iter().for_each(|list| list.retain(|own| own.intensity >= FAINT));
+    for list in [&mut felt, &mut shown] {
+        list.retain(|own| own.intensity >= FAINT);
+    }
     let feelings = [
         ("mood", mood.name.unwrap_or_default()),
         ("feels", feelings_text(world, &felt)),

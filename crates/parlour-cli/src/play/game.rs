@@ -239,7 +239,7 @@ impl Game {
                 )
             }),
             Request::About(person) => about::show(world, &self.player, person.as_deref().unwrap_or(&self.player), out),
-            Request::As(person) if world.course().chapter.is_some_and(|chapter| chapter.directed) => {
+            Request::As(person) if self.is_directed() => {
                 self.mover = Some(person);
                 self.options(None, out)
             }

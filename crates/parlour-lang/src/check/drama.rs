@@ -226,7 +226,8 @@ impl Checker<'_> {
     }
 
     pub(super) fn promise(&mut self, promise: &Promise, context: &Context) {
-        [&promise.by, &promise.to].into_iter().for_each(|who| self.person(who, context, promise.span));
+        self.person(&promise.by, context, promise.span);
+        self.person(&promise.to, context, promise.span);
         self.conditions(&promise.conditions, context);
         if let (Terms::To | Terms::NotTo, Some(Claim::Fact(deed))) =
             (promise.terms, promise.conditions.first().map(|own| &own.claim))

@@ -10,7 +10,7 @@ const LIBRARY: &[(&str, &str)] =
     library!("people", "gossip", "friendship", "courtship", "quarrels", "crime", "work", "family");
 
 /// The names of the built-in packs.
-pub fn pack_names() -> impl Iterator<Item = &'static str> {
+pub(super) fn pack_names() -> impl Iterator<Item = &'static str> {
     LIBRARY.iter().map(|(name, _)| *name)
 }
 

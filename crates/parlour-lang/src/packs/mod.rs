@@ -8,7 +8,6 @@ mod overriding;
 
 use parlour_model::{Clock, Name, Problem};
 
-pub use self::library::pack_names;
 use self::order::Layer;
 use crate::Sources;
 use crate::parse::{Draft, parameters, parse_blocks};

@@ -6,12 +6,11 @@ use rustc_hash::FxHashMap;
 use super::order::Layer;
 use super::place;
 use crate::Sources;
+use crate::parse::{REACHES, SORTS};
 use crate::suggest::suggest;
 use crate::syntax::{Block, Kind, Parsed, Token, unescape};
 
 const VERBS: [&str; 3] = ["extend", "replace", "remove"];
-const FACTS: [&str; 5] = ["trait", "status", "relationship", "score", "label"];
-const REACHES: [&str; 3] = ["personal", "directed", "mutual"];
 #[rustfmt::skip]
 const NAMED: [&str; 16] = [
     "exchange", "character", "scheme", "gathering", "phrase", "voice", "category", "story", "goal", "action", "template", "ending",
@@ -43,8 +42,12 @@ type Key<'a> = (&'a str, String);
 fn key_of<'a>(tokens: &[Token<'a>]) -> Option<(Key<'a>, usize)> {
     let is_among =
         |at: usize, words: &[&str]| tokens.get(at).is_some_and(|token| words.iter().any(|word| token.is(word)));
-    let at = usize::from(is_among(0, &REACHES));
-    let sort = if is_among(at, &FACTS) { "fact" } else { is_among(0, &NAMED).then(|| tokens[0].text)? };
+    let at = usize::from(is_among(0, &REACHES.map(|(word, _)| word)));
+    let sort = if is_among(at, &SORTS.map(|(word, _)| word)) {
+        "fact"
+    } else {
+        is_among(0, &NAMED).then(|| tokens[0].text)?
+    };
     tokens.get(at + 1).filter(|name| name.is_name()).map(|name| ((sort, unescape(name.text)), at + 1))
 }
 

@@ -8,14 +8,14 @@ use super::knowledge::{SECRET_LINES, secret_line};
 use super::{Parser, Took};
 use crate::syntax::{Block, Cursor, Kind, Parsed};
 
-const SORTS: [(&str, Sort); 5] = [
+pub(crate) const SORTS: [(&str, Sort); 5] = [
     ("trait", Sort::Trait),
     ("status", Sort::Status),
     ("relationship", Sort::Relationship),
     ("score", Sort::Score),
     ("label", Sort::Label),
 ];
-const REACHES: [(&str, Reach); 3] =
+pub(crate) const REACHES: [(&str, Reach); 3] =
     [("personal", Reach::Personal), ("directed", Reach::Directed), ("mutual", Reach::Mutual)];
 
 /// Names with commas between them, up to a comma that leads to `usually` or `lasts`.

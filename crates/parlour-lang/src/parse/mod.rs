@@ -40,6 +40,7 @@ use rustc_hash::FxHashSet;
 
 pub(crate) use self::clock::USUAL_CLOCK;
 pub(crate) use self::conditions::Grammar;
+pub(crate) use self::declarations::{REACHES, SORTS};
 pub(crate) use self::measures::parse_observations;
 pub(crate) use self::nouns::Nouns;
 pub(crate) use self::parameters::unknown_parameter;

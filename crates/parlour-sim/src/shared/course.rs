@@ -61,6 +61,12 @@ impl Course {
         scene.once.iter().any(|id| self.spent.contains(id))
     }
 
+    /// The first step after the chapter in hand, if that has a length.
+    pub fn chapter_end(&self, view: View) -> Option<Step> {
+        let (at, since) = self.chapter?;
+        Some(since + Step::from(view.program.model.drama.chapters[at].lasts?))
+    }
+
     pub fn pledges(&self) -> impl Iterator<Item = &Pledge> {
         self.promises.values().flatten()
     }

@@ -70,14 +70,22 @@ pub(crate) fn at_time(view: View, clause: &str, step: Step) -> String {
     )
 }
 
-fn fact_in_words(view: View, claim: &Belief, voices: Voices) -> String {
+/// `None` unless its author has given it words, or it is a scheme.
+fn fact_in_its_own_words(view: View, claim: &Belief, voices: Voices) -> Option<String> {
     let about = claim.about;
     if let Some(wording) = claim_wording(view, claim) {
-        return clause(view, wording, voices);
-    } else if view.program.drama.scheme_of(about.kind).is_some() {
-        let phrase = if voices.is_some() { plot_words::IS_OUT_TO } else { plot_words::WAS_OUT_TO };
-        return stock_clause(view, phrase, Binding::of([about.first]), &[&aim_in_words(view, about, voices)], voices);
+        return Some(clause(view, wording, voices));
     }
+    view.program.drama.scheme_of(about.kind)?;
+    let phrase = if voices.is_some() { plot_words::IS_OUT_TO } else { plot_words::WAS_OUT_TO };
+    Some(stock_clause(view, phrase, Binding::of([about.first]), &[&aim_in_words(view, about, voices)], voices))
+}
+
+fn fact_in_words(view: View, claim: &Belief, voices: Voices) -> String {
+    if let Some(words) = fact_in_its_own_words(view, claim, voices) {
+        return words;
+    }
+    let about = claim.about;
     let phrase = match (view.is_label(about), about.second.is_named()) {
         (true, false) => narration::RETOLD_ALONE,
         (true, true) => narration::RETOLD,
@@ -191,10 +199,7 @@ pub(crate) fn telling_lines(
 ) -> Vec<Line> {
     let (program, about) = (view.program, claim.about);
     if !view.has_beliefs() {
-        if claim_wording(view, claim).is_none() && program.drama.scheme_of(about.kind).is_none() {
-            return Vec::new();
-        }
-        let clause = fact_in_words(view, claim, Some((teller, Some(hearer))));
+        let Some(clause) = fact_in_its_own_words(view, claim, Some((teller, Some(hearer)))) else { return Vec::new() };
         let id = match program.mind.told.get(&about.kind) {
             Some((id, _)) => id.clone(),
             None => format!("fact/{}", program.vocabulary.kind(about.kind).declared.name.text),

@@ -21,6 +21,15 @@ pub(super) enum Purpose {
     Promise,
 }
 
+impl Purpose {
+    fn thread(self) -> Option<usize> {
+        match self {
+            Self::Step(at) | Self::Betrayal(at, _) => Some(at),
+            Self::Promise => None,
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct Aim {
     pub weight: Number,
@@ -51,17 +60,13 @@ impl Plots {
     }
 
     fn aim_of(&self, view: View, purpose: Purpose) -> Aim {
-        let (Purpose::Step(at) | Purpose::Betrayal(at, _)) = purpose else {
-            return Aim { weight: Number::ZERO, purpose };
-        };
-        Aim { weight: self.threads[at].written(view).weight, purpose }
+        Aim { weight: purpose.thread().map_or(Number::ZERO, |at| self.threads[at].written(view).weight), purpose }
     }
 
     /// What the story that an aim is a part of is called, unless it is a promise.
     pub(super) fn title(&self, view: View, aim: Aim) -> Option<String> {
-        let (Purpose::Step(at) | Purpose::Betrayal(at, _)) = aim.purpose else { return None };
-        let thread = Some(&self.threads[at]).filter(|thread| thread.script(view).is_scheme())?;
-        Some(aim_in_words(view, thread.status(view), None))
+        let thread = &self.threads[aim.purpose.thread()?];
+        thread.script(view).is_scheme().then(|| aim_in_words(view, thread.status(view), None))
     }
 
     pub(crate) fn reason(&self, view: View, aim: Aim, (actor, target): (CharacterId, CharacterId)) -> Reason {
@@ -102,11 +107,7 @@ impl Plots {
         };
         let people = Binding::of([actor].into_iter().chain((other != actor).then_some(other)));
         let reason = worded(view, (phrase, &[&words]), people, aim.weight, evidence);
-        let span = if let Purpose::Step(at) | Purpose::Betrayal(at, _) = aim.purpose {
-            self.threads[at].script(view).credit.span
-        } else {
-            reason.rule.span
-        };
+        let span = aim.purpose.thread().map_or(reason.rule.span, |at| self.threads[at].script(view).credit.span);
         Reason { rule: Arc::new(Credit { id: AIM.to_owned(), span, ..Credit::clone(&reason.rule) }), ..reason }
     }
 

@@ -51,9 +51,8 @@ fn open(commit: &mut Commit, at: usize, since: Step, evidence: Vec<Evidence>) {
 /// Between two steps, goes on to the next chapter if this one is over. After the last, time is up. If a player has yet to
 /// answer, it runs over by one step at most.
 pub(crate) fn turn_chapter(commit: &mut Commit, next_step: Step, is_answer_due: bool) {
-    let (view, Some((at, since))) = (commit.view(), commit.view().course().chapter) else { return };
-    let (reader, lasts) = (view.reader(view.facts()), view.program.model.drama.chapters[at].lasts);
-    let end = lasts.map_or(Step::MAX, |lasts| since + Step::from(lasts));
+    let (view, Some((at, _))) = (commit.view(), commit.view().course().chapter) else { return };
+    let (reader, end) = (view.reader(view.facts()), view.course().chapter_end(view).unwrap_or(Step::MAX));
     let until = view.program.drama.chapters[at].until.as_ref();
     let met = until.and_then(|until| Some(reader.evidence(until, &reader.first(until, &Binding::EMPTY)?)));
     if met.is_some() || next_step > end || (next_step == end && !is_answer_due) {
@@ -65,8 +64,7 @@ pub(crate) fn turn_chapter(commit: &mut Commit, next_step: Step, is_answer_due: 
 }
 
 pub(crate) fn is_chapter_overrunning(view: View) -> bool {
-    let end = |(at, since): (usize, Step)| Some(since + Step::from(view.program.model.drama.chapters[at].lasts?));
-    view.course().ending.is_none() && view.course().chapter.and_then(end).is_some_and(|end| view.now() >= end)
+    view.course().ending.is_none() && view.course().chapter_end(view).is_some_and(|end| view.now() >= end)
 }
 
 /// Ends a story whose time is up, and says whether it had to.
