@@ -2,6 +2,8 @@
 
 use parlour::{Error, World};
 
+use crate::view::phrases::Phrases;
+
 fn quoted(id: &str) -> String {
     format!("\"{}\"", id.replace('\\', "\\\\").replace('"', "\\\""))
 }
@@ -18,15 +20,16 @@ pub fn going_to(person: &str) -> String {
 
 /// Refuses unless the two are on stage, awake and near each other.
 pub fn require(world: &World, player: &str, other: &str) -> Result<(), Error> {
-    let refuse = |id: &str, what: &str| Err(Error::Request(format!("{} is {what}.", world.name_of(id).unwrap_or(id))));
+    let refuse =
+        |id: &str, phrase: &str| Err(Error::Request(world.phrase(phrase, &[&world.name_of(id).unwrap_or(id)])));
     let is_either = |id: &str| id == player || id == other;
     if let Some(absent) = world.characters().iter().find(|own| (own.offstage || own.dead) && is_either(&own.id)) {
-        return refuse(&absent.id, if absent.dead { "dead" } else { "off stage" });
+        return refuse(&absent.id, if absent.dead { "play.is_dead" } else { "play.is_offstage" });
     } else if !is_near(world, player, other)? {
-        return refuse(other, "too far away");
+        return refuse(other, "play.is_far");
     }
     match world.whereabouts().unwrap_or_default().iter().find(|own| own.asleep && is_either(&own.id)) {
-        Some(sleeper) => refuse(&sleeper.id, "asleep"),
+        Some(sleeper) => refuse(&sleeper.id, "play.is_asleep"),
         None => Ok(()),
     }
 }

@@ -2,12 +2,13 @@
 
 use parlour_model::{
     Branch, Consideration, Leaning, Name, Number, Opinions, Part, Phrase, Rename, Replies, ReplyForm, Scale, Scene,
-    Script, Sequel, Task, Text, World, stable_hash,
+    Script, Sequel, Span, Task, Text, World, stable_hash,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::print::{Inline, name, template};
 use crate::syntax::{lex, unescape};
+use crate::titles::Titles;
 
 /// A name in small letters, with hyphens for whatever is not a letter or a digit.
 pub(crate) fn slug(name: &str) -> String {
@@ -15,7 +16,7 @@ pub(crate) fn slug(name: &str) -> String {
     words.join("-").to_lowercase()
 }
 
-fn digest(text: &str) -> String {
+pub(crate) fn digest(text: &str) -> String {
     let hash = stable_hash(text);
     format!("{:08x}", (hash ^ hash >> 32) as u32)
 }
@@ -27,6 +28,8 @@ struct Issued {
     copies: FxHashMap<String, u32>,
     /// What each renamed thing was first called.
     originals: FxHashMap<String, String>,
+    /// Those of the rules, if they are wanted.
+    titles: Option<Titles>,
 }
 
 impl Issued {
@@ -54,7 +57,14 @@ impl Issued {
         id
     }
 
+    fn note_title(&mut self, title: &str, span: Span) {
+        if let Some(titles) = &mut self.titles {
+            titles.entry(title.to_owned()).or_insert(span);
+        }
+    }
+
     fn consideration(&mut self, parent: &str, rule: &mut Consideration) {
+        self.note_title(&rule.name.text, rule.name.span);
         let conditions = || Inline::default().conditions(&rule.conditions);
         rule.id = self.unique(format!("{parent}/{}", rule.name.text), conditions);
     }
@@ -69,6 +79,10 @@ impl Issued {
             (true, true) => format!("{{{}}} had a standing wish to avoid it", owner.text),
         };
         leaning.title = leaning.name.clone().unwrap_or_else(unnamed);
+        // Conditions are quoted as they are written.
+        if leaning.name.is_some() || leaning.conditions.is_empty() {
+            self.note_title(&leaning.title, leaning.span);
+        }
         leaning.id = self.unique(format!("{parent}/{own}"), || conditions);
     }
 
@@ -113,6 +127,7 @@ impl Issued {
     }
 
     fn branches(&mut self, actor: &Name, parent: &mut Branch) {
+        self.note_title(&parent.title_of_blend(), parent.span);
         parent.leanings.iter_mut().for_each(|leaning| self.leaning(&format!("{}/rule", parent.id), actor, leaning));
         let branches = match &mut parent.sequel {
             Sequel::Branches(branches) => branches,
@@ -141,9 +156,19 @@ fn script_id(script: &Script) -> String {
 }
 
 pub(crate) fn assign(world: &mut World) {
+    assign_noting(world, None);
+}
+
+/// The titles of a world's rules.
+pub(crate) fn titles(world: &World) -> Vec<parlour_model::Title> {
+    crate::titles::as_texts(assign_noting(&mut world.clone(), Some(Titles::new())).unwrap_or_default())
+}
+
+fn assign_noting(world: &mut World, titles: Option<Titles>) -> Option<Titles> {
     let original =
         |rename: &Rename| (rename.new.text.clone(), world.original_name(rename.what, &rename.new.text).to_owned());
-    let mut issued = Issued { originals: world.renames.iter().map(original).collect(), ..Issued::default() };
+    let mut issued = Issued { originals: world.renames.iter().map(original).collect(), titles, ..Issued::default() };
+    world.mind.displays.iter().for_each(|display| issued.note_title(&display.name.text, display.name.span));
     world.considerations.iter_mut().for_each(|rule| issued.consideration("consider", rule));
     for theory in &mut world.theories {
         let parent = format!("theory/{}", theory.name.text);
@@ -179,6 +204,7 @@ pub(crate) fn assign(world: &mut World) {
             false => format!("{}/{}", place.parent, place.part),
         };
     });
+    issued.titles
 }
 
 /// Where a text stands in its world.

@@ -25,6 +25,7 @@ mod sources;
 mod suggest;
 mod syntax;
 mod table;
+mod titles;
 
 pub use check::check_settings;
 pub use compiled::Compiled;

@@ -102,7 +102,8 @@ pub fn load(files: &[(&str, &[u8])], locale: Option<&str>, set: &[(&str, &str)])
     ids::assign(&mut world);
     let mut translation =
         locale.and_then(|locale| Translation::find(&files, locale, &mut world, &mut sources, &mut problems));
-    check::check(&mut world, stock, &faulty, translation.as_mut(), &mut problems);
+    let titles = if translation.is_some() { ids::titles(&world) } else { Vec::new() };
+    check::check(&mut world, (stock, titles), &faulty, translation.as_mut(), &mut problems);
     translation.into_iter().for_each(|translation| translation.finish(&mut problems));
     problems.sort_by(|a, b| (a.span, &a.message).cmp(&(b.span, &b.message)));
     problems.dedup();

@@ -394,6 +394,7 @@ pub mod plot_words {
     pub const WENT_ON: &str = "narration.went_on";
     pub const INTERRUPTED: &str = "narration.interrupted";
     pub const HAD_THE_FLOOR: &str = "narration.had_the_floor";
+    pub const TIED: &str = "narration.tied";
     pub const TOOK_SIDES: &str = "narration.took_sides";
     pub const ON_THE_SIDE_OF: &str = "narration.on_the_side_of";
     pub const AGREED_WITH: &str = "narration.agreed_with";

@@ -175,6 +175,16 @@ pub struct Branch {
 }
 
 impl Branch {
+    /// That of the reason which its `facets` and `urged by` lines make. It is empty if there are none.
+    pub fn title_of_blend(&self) -> String {
+        let mut parts = Vec::new();
+        for (heading, list) in [("fit with personality:", &self.facets), ("urged by", &self.urges)] {
+            let each: Vec<_> = list.iter().map(|(name, degree)| format!("{} {degree}", name.text)).collect();
+            parts.extend((!each.is_empty()).then(|| format!("{heading} {}", each.join(", "))));
+        }
+        parts.join("; ")
+    }
+
     pub fn new(name: Option<String>, sequel: Sequel, span: Span) -> Self {
         Self {
             id: String::new(),

@@ -96,6 +96,30 @@ pub enum Piece {
     /// The number, inside the wordings of an amount.
     Figure,
     Lookup(Lookup, Option<Template>),
+    /// A name, a pronoun or a word that the engine hands over, in one of its language's cases.
+    InCase(Box<Piece>, Name),
+}
+
+/// The other forms of a name or a pronoun, in a language that has cases or genders.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Declension {
+    /// That of its text.
+    pub id: String,
+    pub word: String,
+    /// Each case, with the word in it.
+    pub forms: Vec<(String, String)>,
+    /// The set of pronouns that other words agree with.
+    pub gender: Option<String>,
+    /// The case of the person who is named next, if it is a verb.
+    pub takes: Option<String>,
+}
+
+/// A rule's title in another language.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Title {
+    pub original: String,
+    pub roles: Vec<Name>,
+    pub text: Text,
 }
 
 /// Named wording that lines can include.
@@ -104,6 +128,19 @@ pub struct Phrase {
     pub name: Name,
     pub text: Text,
     pub built_in: bool,
+    /// What the words that the engine hands to it are called, if not [`narration::WORDS`].
+    pub handed: Vec<String>,
+}
+
+impl Phrase {
+    pub fn new(name: Name, text: Text) -> Self {
+        Self { name, text, built_in: false, handed: Vec::new() }
+    }
+
+    /// The names of the words that the engine hands to it, if it is one of the engine's.
+    pub fn handed_words(&self) -> Vec<String> {
+        if self.handed.is_empty() { narration::WORDS.map(str::to_owned).into() } else { self.handed.clone() }
+    }
 }
 
 /// How everyone speaks who meets some conditions.
@@ -291,6 +328,18 @@ pub mod narration {
     pub const WAS_OUT: &str = "narration.was_out";
     pub const WAS_WITH: &str = "narration.was_with";
     pub const SLEPT: &str = "narration.slept";
+
+    pub const KNOWN_AS: &str = "narration.known_as";
+    pub const BROACHES: &str = "narration.broaches";
+    pub const TELLS_WHO: &str = "narration.tells_who";
+    pub const ALTHOUGH: &str = "narration.although";
+    pub const NAMELY: &str = "narration.namely";
+    pub const BEHIND_THAT: &str = "narration.behind_that";
+    pub const BEGAN_WHEN: &str = "narration.began_when";
+    pub const OVER_A_LIE: &str = "narration.over_a_lie";
+    pub const OVER_A_MUDDLE: &str = "narration.over_a_muddle";
+    pub const WHO_HAD_IT_FROM: &str = "narration.who_had_it_from";
+    pub const WHO_SAW_IT: &str = "narration.who_saw_it";
 
     pub const PREFIX: &str = "narration.";
     /// The two roles that these phrases may use.

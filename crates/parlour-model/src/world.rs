@@ -25,6 +25,9 @@ pub struct World {
     pub pronouns: Vec<Pronouns>,
     pub phrases: Vec<Phrase>,
     pub voices: Vec<crate::Voice>,
+    pub declensions: Vec<crate::Declension>,
+    /// Those that have a translation.
+    pub titles: Vec<crate::Title>,
     pub characters: Vec<Character>,
 
     pub population: Population,

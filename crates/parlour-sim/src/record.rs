@@ -76,6 +76,8 @@ pub(crate) enum Line {
     },
     Plan(Box<PlanLine>),
     Worded(Box<SpokenLine>),
+    /// Until its event is recorded, it has the decks that it drew on.
+    Dealt(Box<(SpokenLine, Vec<u64>)>),
 }
 
 /// The line that says how someone means to reach a goal.
@@ -115,6 +117,7 @@ impl Record {
             Line::Scripted { speaker, listener, .. } => (*speaker, *listener),
             Line::Plan(_) => (None, None),
             Line::Worded(line) => (line.speaker, line.listener),
+            Line::Dealt(dealt) => (dealt.0.speaker, dealt.0.listener),
         })
     }
 }

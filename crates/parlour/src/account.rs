@@ -54,18 +54,17 @@ impl World {
                 let key = self.find_fact(fact)?;
                 self.require_known(key)?;
                 let was_dropped = || simulation.historian().was_ever_changed(key);
-                let untouched =
+                let phrase =
                     match (simulation.view().facts().cell(key), simulation.forgetting().gap_in(simulation.view(), key))
                     {
-                        (Some(_), _) => "",
-                        (None, None) if was_dropped() => ", since an edit or a removal took away the value that it had",
-                        (None, None) => ", and nothing has ever set it",
-                        (None, Some(_)) => ", and whether anything once set it is forgotten",
+                        (Some(_), _) => "why.value",
+                        (None, None) if was_dropped() => "why.value_dropped",
+                        (None, None) => "why.value_never_set",
+                        (None, Some(_)) => "why.value_forgotten",
                     };
-                simulation.historian().account_of_fact(
-                    &format!("`{}` is {}{untouched}", self.fact_text(key), self.standing_value(key)),
-                    key,
-                )
+                simulation
+                    .historian()
+                    .account_of_fact(&self.words(phrase, &[&self.fact_text(key), &self.standing_value(key)]), key)
             }
             Question::Not(Move { exchange, actor, target }) => {
                 let mut behind = Behind::default();
@@ -86,12 +85,9 @@ impl World {
         let strength =
             |liking: &Key| if is_low { -view.facts().value(*liking).0 } else { view.facts().value(*liking).0 };
         let chief = likings.iter().copied().max_by_key(strength)?;
-        let lead = format!(
-            "`{}` is {}, the mean over its members, and most of all `{}` is {}",
-            self.fact_text(key),
-            self.standing_value(key),
-            self.fact_text(chief),
-            self.standing_value(chief)
+        let lead = self.words(
+            "why.standing",
+            &[&self.fact_text(key), &self.standing_value(key), &self.fact_text(chief), &self.standing_value(chief)],
         );
         Some(self.simulation.historian().account_of_fact(&lead, chief))
     }

@@ -126,7 +126,7 @@ impl World {
             let rule = &reason.rule;
             Reason {
                 id: rule.id.clone(),
-                rule: reason.title(|person, mention| parlour_sim::text::name_as(self.view(), person, mention)),
+                rule: reason.title(self.view()),
                 theory: rule.theory.clone(),
                 weight: reason.weight.to_f64(),
                 bindings: self.roles(&rule.roles, &reason.binding),

@@ -9,7 +9,8 @@ use crate::{Error, World};
 impl World {
     /// Such as "step 40", or "day 2, 06:30".
     pub(crate) fn moment_text(&self, step: i64) -> String {
-        self.time_at(step).map_or(format!("step {step}"), |time| format!("day {}, {time}", time.day))
+        self.time_at(step)
+            .map_or(self.words("why.step", &[&step]), |time| self.words("why.moment", &[&time.day, &time]))
     }
 
     /// A step that the game gives for something that has happened.

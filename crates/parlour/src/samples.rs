@@ -23,8 +23,8 @@ const SAMPLES: [(&str, Files); 9] = [
         "city.parlour", "considerations.parlour", "days.parlour", "exchanges.parlour", "people.parlour", "talk.parlour", "temple.parlour", "tests.parlour"),
     sample!("village":
         "chat/characters/Pip.aiml", "chat/everyone.aiml", "chat/roles/constable.aiml",
-        "days.parlour", "people.parlour", "railway.parlour", "reactions.parlour", "schemes.parlour", "stories.parlour", "talk.parlour", "tests.parlour",
-        "theft.parlour", "village.parlour", "voices.parlour"
+        "days.parlour", "love.parlour", "people.parlour", "railway.parlour", "reactions.parlour", "schemes.parlour", "stories.parlour", "talk.parlour", "tests.parlour",
+        "theft.parlour", "troubles.parlour", "village.parlour", "voices.parlour"
     ),
     sample!("school": "school.parlour"),
     sample!("prom":

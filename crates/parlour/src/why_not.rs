@@ -15,11 +15,6 @@ pub(crate) struct Behind {
     pub facts: Vec<Evidence>,
 }
 
-pub(crate) fn no_outcome(what: &str, accepted: bool) -> String {
-    let response = if accepted { "accepted" } else { "rejected" };
-    format!("{what} would be {response}, and no `{response}` outcome fits")
-}
-
 impl World {
     /// Why `actor` does not now do an exchange or an action to `target`, or pursue a goal: the condition that fails, or
     /// what outweighs it. For something done alone, the target is the actor. It also takes a scheme, or a gathering, whose
@@ -78,10 +73,9 @@ impl World {
         behind: &mut Behind,
     ) -> WhyNot {
         let needed = self.condition_text(condition, self.roles(roles, &obstacle.binding));
-        let (mut text, facts) =
-            (format!("{what} is not possible: it needs `{needed}`"), self.grounds(&obstacle.evidence));
+        let (mut text, facts) = (self.words("why_not.needs", &[&what, &needed]), self.grounds(&obstacle.evidence));
         if obstacle.is_unknown {
-            text += &format!(", which is true, but {} does not know it", self.id_of(obstacle.binding[0]));
+            text += &self.words("why_not.unknown", &[&self.id_of(obstacle.binding[0])]);
         }
         behind.facts = obstacle.evidence;
         WhyNot { text, facts, ..self.blank_answer(condition.span) }
@@ -90,7 +84,7 @@ impl World {
     /// A condition may fail only because someone is asleep, so that is said too.
     fn with_sleeper(&self, mut answer: WhyNot, people: Binding) -> WhyNot {
         if let Some(sleeper) = people.people().find(|&person| self.view().is_asleep(person)) {
-            answer.text += &format!("; and {} is asleep", self.id_of(sleeper));
+            answer.text += &self.words("why_not.and_asleep", &[&self.id_of(sleeper)]);
         }
         answer
     }
@@ -118,35 +112,35 @@ impl World {
         let people = Binding::of(ids.iter().map(|id| self.find_character(id)).collect::<Result<Vec<_>, _>>()?);
         let (it, mut answer) = (format!("{}({})", name.text, ids.join(", ")), self.blank_answer(name.span));
         if self.view().is_dead(people[0]) {
-            return Ok(WhyNot { verdict: Verdict::Barred, text: format!("{actor} is dead"), ..answer });
+            return Ok(WhyNot { verdict: Verdict::Barred, text: self.words("why_not.dead", &[&actor]), ..answer });
         }
-        (answer.verdict, answer.text) =
-            match self.checked(self.actor(&self.id_of(people[0]))?.hindrance(what, people.get(1)))? {
-                Hindrance::Condition(found, roles) => {
-                    let failed = self.failed(&it, &conditions[found.condition], &roles, found, behind);
-                    return Ok(self.with_sleeper(failed, people));
-                }
-                Hindrance::UnderWay => (Verdict::Wanted, format!("{it} is under way")),
-                Hindrance::Asleep => (Verdict::Barred, format!("{it} must wait: {actor} is asleep")),
-                Hindrance::Nothing => (Verdict::Wanted, format!("nothing stands in the way of {it}")),
-                Hindrance::Norm(at) => {
-                    (Verdict::Barred, format!("{it} is forbidden by \"{}\"", model.institution.norms[at].name.text))
-                }
-                Hindrance::Uncalled => {
-                    (Verdict::Unwanted, format!("{it} is possible, but no plan or order calls for it now"))
-                }
-                Hindrance::Resting(until) => {
-                    (Verdict::Barred, format!("{it} was tried lately, and must wait until {}", self.moment_text(until)))
-                }
-                Hindrance::Busy(goal) => {
-                    let rival = goal.map_or("an order", |at| &model.life.goals[at].name.text);
-                    (Verdict::Outweighed, format!("{actor} is busy with {rival}, which {it} cannot interrupt"))
-                }
-                Hindrance::Unwanted(reasons) => {
-                    (answer.desire, behind.reasons) = (Some(self.weighing(&reasons)), reasons);
-                    (Verdict::Unwanted, format!("{actor} does not want {it}: it comes to less than 0"))
-                }
-            };
+        (answer.verdict, answer.text) = match self
+            .checked(self.actor(&self.id_of(people[0]))?.hindrance(what, people.get(1)))?
+        {
+            Hindrance::Condition(found, roles) => {
+                let failed = self.failed(&it, &conditions[found.condition], &roles, found, behind);
+                return Ok(self.with_sleeper(failed, people));
+            }
+            Hindrance::UnderWay => (Verdict::Wanted, self.words("why_not.under_way", &[&it])),
+            Hindrance::Asleep => (Verdict::Barred, self.words("why_not.sleeping", &[&it, &actor])),
+            Hindrance::Nothing => (Verdict::Wanted, self.words("why_not.nothing", &[&it])),
+            Hindrance::Norm(at) => {
+                (Verdict::Barred, self.words("why_not.forbidden", &[&it, &(model.institution.norms[at].name.text)]))
+            }
+            Hindrance::Uncalled => (Verdict::Unwanted, self.words("why_not.uncalled", &[&it])),
+            Hindrance::Resting(until) => {
+                (Verdict::Barred, self.words("why_not.resting", &[&it, &self.moment_text(until)]))
+            }
+            Hindrance::Busy(goal) => {
+                let rival = goal
+                    .map_or_else(|| self.words("why_not.an_order", &[]), |at| model.life.goals[at].name.text.clone());
+                (Verdict::Outweighed, self.words("why_not.busy", &[&actor, &rival, &it]))
+            }
+            Hindrance::Unwanted(reasons) => {
+                (answer.desire, behind.reasons) = (Some(self.weighing(&reasons)), reasons);
+                (Verdict::Unwanted, self.words("why_not.unwanted", &[&actor, &it]))
+            }
+        };
         Ok(answer)
     }
 
@@ -161,36 +155,28 @@ impl World {
         let (compiled, text) = (&simulation.program().exchanges[made.exchange], self.move_text(made));
         let mut answer = self.blank_answer(compiled.root.pattern.span);
         if self.ending().is_some() {
-            return Ok(WhyNot { verdict: Verdict::Barred, text: "the story has ended".to_owned(), ..answer });
+            return Ok(WhyNot { verdict: Verdict::Barred, text: self.words("why_not.ended", &[]), ..answer });
         }
         let hurdle = match self.checked(simulation.decider().hurdle(made))? {
             Some(Hurdle::Offstage(absent)) => {
                 return Ok(WhyNot {
                     verdict: Verdict::Barred,
-                    text: format!(
-                        "{} is {}",
-                        self.id_of(absent),
-                        if self.view().is_dead(absent) { "dead" } else { "off stage" }
+                    text: self.words(
+                        if self.view().is_dead(absent) { "why_not.dead" } else { "why_not.offstage" },
+                        &[&self.id_of(absent)],
                     ),
                     ..answer
                 });
             }
             Some(Hurdle::OnlyABark) => {
-                return Ok(WhyNot {
-                    verdict: Verdict::Barred,
-                    text: format!("{text} is only a bark, which nobody chooses"),
-                    ..answer
-                });
+                return Ok(WhyNot { verdict: Verdict::Barred, text: self.words("why_not.bark", &[&text]), ..answer });
             }
             Some(Hurdle::OnlyAStep) => {
-                let text = format!("{text} is only a step, and no scheme, gathering or promise calls for it now");
+                let text = self.words("why_not.step", &[&text]);
                 return Ok(WhyNot { verdict: Verdict::Barred, text, ..answer });
             }
             Some(Hurdle::NoTopic) => {
-                return Ok(WhyNot {
-                    text: format!("{text} is not possible: {actor} knows nothing to bring up with {target}"),
-                    ..answer
-                });
+                return Ok(WhyNot { text: self.words("why_not.no_topic", &[&text, &actor, &target]), ..answer });
             }
             Some(Hurdle::Condition(obstacle)) => {
                 let condition =
@@ -203,20 +189,23 @@ impl World {
         let (decision, wish) =
             (self.checked(simulation.decider().assess(made))?.ok(), self.checked(simulation.decider().wish_for(made))?);
         let waiting = |cause: String| match &decision {
-            Some(_) if wish > Number::ZERO => (Verdict::Barred, format!("{actor} wants {text}, but {cause}")),
-            Some(_) => {
-                (Verdict::Barred, format!("{text} must wait: {cause}; nor does {actor} want it, as it comes to {wish}"))
+            Some(_) if wish > Number::ZERO => {
+                (Verdict::Barred, self.words("why_not.wants_but", &[&actor, &text, &cause]))
             }
-            None => (Verdict::Barred, format!("{text} must wait: {cause}")),
+            Some(_) => (Verdict::Barred, self.words("why_not.waits_unwanted", &[&text, &cause, &actor, &wish])),
+            None => (Verdict::Barred, self.words("why_not.waits", &[&text, &cause])),
         };
         (answer.verdict, answer.text) = match (hurdle, &decision) {
-            (Some(Hurdle::NoOutcome { accepted }), _) => (Verdict::NoOutcome, no_outcome(&text, accepted)),
-            (Some(Hurdle::Forbidden(norm)), _) => (Verdict::Barred, format!("{text} is forbidden by \"{norm}\"")),
-            (Some(Hurdle::Asleep(sleeper)), _) => waiting(format!("{} is asleep", self.id_of(sleeper))),
-            (Some(Hurdle::Apart), _) => waiting(format!("{target} is not at hand: they are not near each other")),
+            (Some(Hurdle::NoOutcome { accepted }), _) => (
+                Verdict::NoOutcome,
+                self.words(if accepted { "why_not.no_acceptance" } else { "why_not.no_rejection" }, &[&text]),
+            ),
+            (Some(Hurdle::Forbidden(norm)), _) => (Verdict::Barred, self.words("why_not.forbidden", &[&text, &norm])),
+            (Some(Hurdle::Asleep(sleeper)), _) => waiting(self.words("why_not.asleep", &[&self.id_of(sleeper)])),
+            (Some(Hurdle::Apart), _) => waiting(self.words("why_not.apart", &[&target])),
             (Some(Hurdle::Occupied(person, by)), _) => waiting(self.occupation_text(person, by)),
             (None, Some(decision)) => self.weighed_against_the_rest(made, wish, decision, &mut answer)?,
-            _ => (Verdict::Barred, format!("{text} is vetoed for this turn")),
+            _ => (Verdict::Barred, self.words("why_not.vetoed", &[&text])),
         };
         let Some(decision) = decision else { return Ok(answer) };
         behind.reasons = if answer.verdict == Verdict::Unwanted { decision.desire.clone() } else { Vec::new() };
@@ -240,7 +229,7 @@ impl World {
         }
         let theirs = self.checked(simulation.decider().preference(target, simulation.decider().company(target)))?;
         let rival = theirs.filter(|plan| plan.made.target == actor).map(|plan| self.move_text(plan.made));
-        Ok(rival.map(|rival| format!(", unless {rival} comes first, which would put it off again")).unwrap_or_default())
+        Ok(rival.map(|rival| self.words("why_not.forestalled", &[&rival])).unwrap_or_default())
     }
 
     /// The verdict on a move that is open to its actor.
@@ -255,30 +244,26 @@ impl World {
         let preferred =
             self.checked(simulation.decider().preference(made.actor, simulation.decider().company(made.actor)))?;
         let Some(plan) = preferred.filter(|_| wish > Number::ZERO) else {
-            let mut text = format!("{actor} does not want {text}: it comes to {wish}, and would need to be above 0");
+            let mut text = self.words("why_not.too_little", &[&actor, &text, &wish]);
             if simulation.view().has_beliefs()
                 && let Some(reason) = self.checked(simulation.decider().unknown_reason(made, &decision.desire))?
             {
-                let title =
-                    reason.title(|person, mention| parlour_sim::text::name_as(simulation.view(), person, mention));
-                text +=
-                    &format!("; \"{title}\" would add {}, and is true, but {actor} does not know it", reason.weight);
+                let title = reason.title(simulation.view());
+                text += &self.words("why_not.unknown_reason", &[&title, &reason.weight, &actor]);
             }
             return Ok((Verdict::Unwanted, text));
         };
         if plan.made == made {
             let talks_at = simulation.program().town.as_ref().map(|_| simulation.life().resident(made.actor).talks_at);
             let but = match talks_at.filter(|&step| step > self.now()) {
-                _ if simulation.view().roster().standing(made.actor).player => {
-                    ", but a player's character acts only when told to".to_owned()
-                }
+                _ if simulation.view().roster().standing(made.actor).player => self.words("why_not.player", &[]),
                 Some(step) => {
-                    let when = format!(", when they next look for an exchange, at {}", self.moment_text(step));
+                    let when = self.words("why_not.next_look", &[&self.moment_text(step)]);
                     when + &self.forestalling(made, step)?
                 }
                 None => String::new(),
             };
-            return Ok((Verdict::Wanted, format!("{text} is what {actor} most wants to do{but}")));
+            return Ok((Verdict::Wanted, self.words("why_not.most_wanted", &[&text, &actor, &but])));
         }
         answer.instead =
             self.checked(simulation.decider().assess(plan.made))?.ok().map(|rival| self.weighing(&rival.desire));
@@ -288,27 +273,28 @@ impl World {
         let costs = !simulation.program().model.settings.intent_first || plan.made.target != made.target;
         let own = if costs { wish - cost } else { wish };
         theirs = if costs { theirs - plan.repeat_cost } else { theirs };
-        let but = if own >= theirs { "the draw falls to" } else { "prefers" };
+        let phrase = if own >= theirs { "why_not.loses_the_draw" } else { "why_not.outweighed" };
         let repeating = match own == wish {
             true => String::new(),
-            false => format!(" ({wish:+}, less {cost} for repeating what was done lately)"),
+            false => format!(" {}", self.words("why_not.repeating", &[&format!("{:+}", wish), &cost])),
         };
-        Ok((Verdict::Outweighed, format!("{actor} gives {text} {own:+}{repeating}, but {but} {rival} at {theirs:+}")))
+        Ok((
+            Verdict::Outweighed,
+            self.words(phrase, &[&actor, &text, &format!("{own:+}{repeating}"), &rival, &format!("{theirs:+}")]),
+        ))
     }
 
     pub(crate) fn occupation_text(&self, person: CharacterId, occupation: Occupation) -> String {
         let (life, who) = (&self.simulation.program().model.life, self.id_of(person));
         let why = match occupation {
-            Occupation::Gathering => "being at a gathering".to_owned(),
-            Occupation::Bulk => "being `bulky`".to_owned(),
-            Occupation::Conversation(with) => format!("being in conversation with {}", self.id_of(with)),
-            Occupation::Goal(Some(at)) => {
-                format!("being busy with `{}`, whose priority is above the usual", life.goals[at].name.text)
-            }
-            Occupation::Goal(None) => "being under orders".to_owned(),
-            Occupation::Action(at) => format!("since `{}` is silent", life.actions[at].name.text),
-            Occupation::Crowd => "being taken up with others who stand nearer".to_owned(),
+            Occupation::Gathering => self.words("why_not.at_a_gathering", &[]),
+            Occupation::Bulk => self.words("why_not.bulky", &[]),
+            Occupation::Conversation(with) => self.words("why_not.in_conversation", &[&self.id_of(with)]),
+            Occupation::Goal(Some(at)) => self.words("why_not.with_a_goal", &[&(life.goals[at].name.text)]),
+            Occupation::Goal(None) => self.words("why_not.under_orders", &[]),
+            Occupation::Action(at) => self.words("why_not.silent_action", &[&(life.actions[at].name.text)]),
+            Occupation::Crowd => self.words("why_not.crowded", &[]),
         };
-        format!("{who} is not free to talk, {why}")
+        self.words("why_not.not_free", &[&who, &why])
     }
 }

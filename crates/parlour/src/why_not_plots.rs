@@ -32,12 +32,12 @@ impl World {
         let it = if written.is_scheme() { format!("{name}({})", ids.join(", ")) } else { format!("`{name}`") };
         let barred = |text| Ok(WhyNot { verdict: Verdict::Barred, text, ..answer.clone() });
         let Some(at) = view.program.drama.scripts.iter().position(|script| script.source == source) else {
-            return barred(format!("{it} is disabled"));
+            return barred(self.words("why_not.disabled", &[&it]));
         };
         if self.ending().is_some() {
-            return barred("the story has ended".to_owned());
+            return barred(self.words("why_not.ended", &[]));
         } else if let Some(dead) = people.people().find(|&person| view.is_dead(person)) {
-            return barred(format!("{} is dead", self.id_of(dead)));
+            return barred(self.words("why_not.dead", &[&self.id_of(dead)]));
         }
         let plots = self.simulation.plots();
         let mut answer = match self.checked(plots.snag(view, self.simulation.life(), at, people))? {
@@ -49,8 +49,7 @@ impl World {
                 behind,
             ),
             Some(Snag::Unwilling(reasons)) => {
-                let (text, desire) =
-                    (format!("{actor} does not want {it}: it comes to less than 0"), Some(self.weighing(&reasons)));
+                let (text, desire) = (self.words("why_not.unwanted", &[&actor, &it]), Some(self.weighing(&reasons)));
                 behind.reasons = reasons;
                 WhyNot { verdict: Verdict::Unwanted, text, desire, ..answer }
             }
@@ -62,8 +61,10 @@ impl World {
         let last =
             plots.last_held(at).and_then(|event| view.event(event)).filter(|_| answer.verdict != Verdict::Wanted);
         if let Some(event) = last {
-            answer.text +=
-                &format!(". At {}: {}", self.moment_text(event.step), text_of(view, event).trim_end_matches('.'));
+            answer.text += &self.words(
+                "why_not.last_held",
+                &[&self.moment_text(event.step), &text_of(view, event).trim_end_matches('.')],
+            );
         }
         Ok(answer)
     }
@@ -79,61 +80,45 @@ impl World {
                 let thread = &self.simulation.plots().threads()[at];
                 let awaited = match (thread.next_move(), thread.delay(view)) {
                     (Some(made), _) => Some(self.move_text(made)),
-                    (_, Some(Delay::Privacy(other))) => Some(format!("a moment alone with {}", self.id_of(other))),
-                    (_, Some(Delay::Time)) => Some("a `wait` to be over".to_owned()),
-                    (_, Some(Delay::Conditions)) => {
-                        Some(format!("the conditions of step {} of its plan", thread.stage + 1))
-                    }
-                    (_, Some(Delay::Success)) if written.is_scheme() => {
-                        Some("its `succeeds when`, with no step left".to_owned())
-                    }
+                    (_, Some(Delay::Privacy(other))) => Some(self.words("why_not.alone", &[&self.id_of(other)])),
+                    (_, Some(Delay::Time)) => Some(self.words("why_not.a_wait", &[])),
+                    (_, Some(Delay::Conditions)) => Some(self.words("why_not.conditions", &[&(thread.stage + 1)])),
+                    (_, Some(Delay::Success)) if written.is_scheme() => Some(self.words("why_not.success", &[])),
                     _ => None,
                 };
-                let next = awaited.map(|awaited| format!(", and waits for {awaited}")).unwrap_or_default();
+                let next = awaited.map(|awaited| self.words("why_not.awaits", &[&awaited])).unwrap_or_default();
                 match thread.script(view).source == source
                     && people.people().zip(thread.binding.people()).all(|(one, other)| one == other)
                 {
-                    true => (Verdict::Wanted, format!("{it} is under way{next}")),
-                    false => (
-                        Verdict::Outweighed,
-                        format!("{actor} has one scheme at a time, and is out to {}", self.plot(thread).text),
-                    ),
+                    true => (Verdict::Wanted, self.words("why_not.plot_under_way", &[&it, &next])),
+                    false => {
+                        (Verdict::Outweighed, self.words("why_not.one_scheme", &[&actor, &(self.plot(thread).text)]))
+                    }
                 }
             }
-            Some(Snag::Spent) => (Verdict::Barred, format!("{it} is played only once, and has been")),
-            Some(Snag::Resting(Some(until))) => (
-                Verdict::Barred,
-                format!("{actor} has tried this lately, so {it} must wait until {}", self.moment_text(until)),
-            ),
-            Some(Snag::Resting(None)) => (Verdict::Barred, format!("{it} has had its turn lately")),
-            Some(Snag::Player) => {
-                (Verdict::Barred, format!("{actor} is a player, who takes up {it} only if an effect starts it"))
+            Some(Snag::Spent) => (Verdict::Barred, self.words("why_not.spent", &[&it])),
+            Some(Snag::Resting(Some(until))) => {
+                (Verdict::Barred, self.words("why_not.tried_lately", &[&actor, &it, &self.moment_text(until)]))
             }
+            Some(Snag::Resting(None)) => (Verdict::Barred, self.words("why_not.had_its_turn", &[&it])),
+            Some(Snag::Player) => (Verdict::Barred, self.words("why_not.players_scheme", &[&actor, &it])),
             Some(Snag::Uncast { role, present }) => {
-                let place =
-                    written.place.as_ref().map_or("on stage".to_owned(), |place| format!("at `{}`", place.text));
+                let place = written.place.as_ref().map_or_else(
+                    || self.words("why_not.on_stage", &[]),
+                    |place| self.words("why_not.at_place", &[&place.text]),
+                );
                 let company = match present {
-                    0 => format!("nobody is {place}"),
-                    1 => format!("the one person who is {place} cannot fill it"),
-                    _ => format!("none of the {present} who are {place} can fill it"),
+                    0 => self.words("why_not.nobody_there", &[&place]),
+                    1 => self.words("why_not.one_there", &[&place]),
+                    _ => self.words("why_not.none_there", &[&present, &place]),
                 };
-                let hour = time.map(|time| format!("; its time is {time}")).unwrap_or_default();
-                (
-                    Verdict::Impossible,
-                    format!("{it} cannot be cast: it needs someone for the role `{role}`, and {company}{hour}"),
-                )
+                let hour = time.map(|time| self.words("why_not.hour", &[&time])).unwrap_or_default();
+                (Verdict::Impossible, self.words("why_not.uncast", &[&it, &role, &company, &hour]))
             }
-            None => (
-                Verdict::Wanted,
-                format!("{it} can be cast, and waits for its time, which is {}", time.unwrap_or_default()),
-            ),
-            _ if written.gate.chance.is_some() => {
-                (Verdict::Wanted, format!("{it} is possible, and waits for its chance"))
-            }
-            _ if written.is_scheme() => {
-                (Verdict::Wanted, format!("{it} is possible, and {actor} may take it up on next thinking of schemes"))
-            }
-            _ => (Verdict::Wanted, format!("nothing stands in the way of {it}")),
+            None => (Verdict::Wanted, self.words("why_not.its_time", &[&it, &time.unwrap_or_default()])),
+            _ if written.gate.chance.is_some() => (Verdict::Wanted, self.words("why_not.chance", &[&it])),
+            _ if written.is_scheme() => (Verdict::Wanted, self.words("why_not.may_take_up", &[&it, &actor])),
+            _ => (Verdict::Wanted, self.words("why_not.nothing", &[&it])),
         }
     }
 }

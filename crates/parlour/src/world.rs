@@ -96,6 +96,11 @@ impl World {
         self.simulation.program().model.about.as_ref()?.as_plain()
     }
 
+    pub(crate) fn words(&self, phrase: &str, handed: &[&dyn std::fmt::Display]) -> String {
+        let handed: Vec<_> = handed.iter().map(ToString::to_string).collect();
+        parlour_sim::text::words(self.view(), phrase, &Vec::from_iter(handed.iter().map(String::as_str)))
+    }
+
     pub(crate) fn view(&self) -> parlour_sim::View<'_> {
         self.simulation.view()
     }

@@ -168,7 +168,7 @@ pub fn run(arguments: &Run, out: &mut Output) -> Outcome {
     views.map_or(Ok(()), |views| views.finish(&world))?;
     let Audience { out, last_exchange, stopped, teller, mut digest, .. } = audience;
     stopped?;
-    digest.iter_mut().try_for_each(|digest| digest.tell_day(&world, &teller, out))?;
+    digest.iter_mut().try_for_each(|digest| digest.tell_waiting(&world, &teller, out))?;
     if out.json {
         return out.value(&json!({"kind": "end", "step": world.now(), "hash": format!("{:016x}", world.hash())}));
     }

@@ -7,6 +7,7 @@ use crate::arguments::{Ask, USUAL_STEPS, Why, WorldChoice};
 use crate::failure::{Failure, Outcome};
 use crate::moments;
 use crate::output::{DIM, Output, PLAIN};
+use crate::view::phrases::Phrases;
 use crate::view::{hearsay, memories, reasons};
 
 /// With no `--steps`, how long to play in search of an event.
@@ -22,7 +23,7 @@ pub fn why(arguments: &Why, out: &mut Output) -> Outcome {
         return if out.json {
             out.value(&differences)
         } else {
-            reasons::differences(&differences, event, world.now(), out)
+            reasons::differences(&world, &differences, event, world.now(), out)
         };
     }
     play_up_to(&mut world, &arguments.world, arguments.steps, arguments.event)?;
@@ -47,7 +48,7 @@ pub fn why(arguments: &Why, out: &mut Output) -> Outcome {
         reasons::tree(&world, &question, depth, out)
     } else {
         out.say(PLAIN, &account.text)?;
-        out.say(DIM, "Add --tree for every reason, with its source line.")
+        out.say(DIM, &world.phrase("why.add_tree", &[]))
     }
 }
 

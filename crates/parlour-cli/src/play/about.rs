@@ -4,6 +4,7 @@ use parlour::{Feelings, Layer, Nature, Value, World};
 
 use crate::failure::Outcome;
 use crate::output::{ASIDE, BOLD, Output, PLAIN};
+use crate::view::phrases::Phrases;
 use crate::view::story::{feelings_text, name};
 
 /// Fainter emotions and standings are left out.
@@ -24,23 +25,26 @@ pub fn show(world: &World, player: &str, person: &str, out: &mut Output) -> Outc
     }
     let next = world.next_move(person, None)?.filter(|_| person != player);
     let next =
-        next.iter().map(|next| format!("has in mind: {} {}", next.exchange, name(world, &next.target))).collect();
+        next.iter().map(|next| world.phrase("play.in_mind", &[&next.exchange, &name(world, &next.target)])).collect();
     let Feelings { mut felt, mut shown, mood, .. } = world.feelings(person)?;
     for list in [&mut felt, &mut shown] {
         list.retain(|own| own.intensity >= FAINT);
     }
     let feelings = [
-        ("mood", mood.name.unwrap_or_default()),
-        ("feels", feelings_text(world, &felt)),
-        ("shows", feelings_text(world, &shown)),
+        ("play.mood", mood.name.unwrap_or_default()),
+        ("play.feels", feelings_text(world, &felt)),
+        ("play.shows", feelings_text(world, &shown)),
     ];
     let [mood, felt, shown] =
-        feelings.map(|(title, text)| Vec::from_iter((!text.is_empty()).then(|| format!("{title}: {text}"))));
+        feelings.map(|(phrase, text)| Vec::from_iter((!text.is_empty()).then(|| world.phrase(phrase, &[&text]))));
     let mut standings = Vec::new();
     for group in world.entities().into_iter().filter(|own| own.nature == Nature::Group && world.uses(Layer::Relations))
     {
         let standing = world.standing(person, &group.id)?.value;
-        standings.extend((standing.abs() >= FAINT).then(|| format!("standing with {} {standing:+.2}", group.name)));
+        standings.extend(
+            (standing.abs() >= FAINT)
+                .then(|| world.phrase("play.standing", &[&group.name, &format!("{:+.2}", standing)])),
+        );
     }
     let lists = [flags, scores, standings, mood, felt, shown, next].into_iter().filter(|list| !list.is_empty());
     lists.map(|list| list.join(", ")).try_for_each(|line| out.wrapped(&[(PLAIN, "  ")], PLAIN, &line))

@@ -22,6 +22,7 @@ use crate::commands::session;
 use crate::failure::{Failure, Outcome};
 use crate::files;
 use crate::output::{BAD, DIM, Output, PLAIN, printable};
+use crate::view::phrases::Phrases;
 use crate::view::problems;
 
 impl Completer for Words {
@@ -110,11 +111,11 @@ fn take_edit(game: &mut Game, source: parlour::Bundle, out: &mut Output) -> Outc
         Ok(migration) => {
             game.world().problems().iter().take(3).for_each(problems::show);
             session::report(&migration);
-            out.say(DIM, "Your edit is in.")
+            out.say(DIM, &game.world().phrase("play.edit_in", &[]))
         }
         Err(failure) => {
             failure.report();
-            out.say(BAD, "Your edit cannot be used, so the game goes on as it was.")
+            out.say(BAD, &game.world().phrase("play.edit_refused", &[]))
         }
     }
 }

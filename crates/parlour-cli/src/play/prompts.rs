@@ -4,6 +4,7 @@ use parlour::{Prompt, World};
 
 use crate::failure::Outcome;
 use crate::output::{BOLD, DIM, NAME, Output, PLAIN};
+use crate::view::phrases::Phrases;
 use crate::view::story::{Storyteller, name};
 
 pub fn of(world: &World, player: &str) -> Outcome<Option<Prompt>> {
@@ -17,7 +18,7 @@ pub fn show(world: &World, prompt: &Prompt, is_reminder: bool, out: &mut Output)
         let exchange = world.exchanges().into_iter().find(|own| own.id == prompt.exchange).map(|own| own.name);
         let answerer = name(world, &prompt.character);
         out.gap()?;
-        out.say(BOLD, &format!("{asker} tries to {} {answerer}.", exchange.unwrap_or_default()))?;
+        out.say(BOLD, &world.phrase("play.tries", &[&asker, &exchange.unwrap_or_default(), &answerer]))?;
     }
     if let Some(event) = prompt.event.filter(|_| is_reminder).and_then(|id| world.events(id).next()) {
         Storyteller::new(world, false).scene(world, &event, out)?;
@@ -29,5 +30,5 @@ pub fn show(world: &World, prompt: &Prompt, is_reminder: bool, out: &mut Output)
         let text = if response.spoken { format!("\"{}\"", response.text) } else { response.text.clone() };
         out.wrapped(&[(DIM, &format!("{number:>3}  "))], PLAIN, &text)?;
     }
-    out.say(DIM, "Type a number. To do anything else is to say nothing.")
+    out.say(DIM, &world.phrase("play.answer_hint", &[]))
 }

@@ -6,6 +6,7 @@ use parlour::World;
 
 use crate::failure::Outcome;
 use crate::output::{ASIDE, Output};
+use crate::view::phrases::Phrases;
 use crate::view::story::name;
 
 const NAMED: usize = 8;
@@ -16,20 +17,23 @@ pub fn show(world: &World, player: &str, out: &mut Output) -> Outcome {
     let time = world.time().map(|time| time.to_string()).unwrap_or_default();
     out.say(
         ASIDE,
-        &format!(
-            "It is {time}, and you are {}.",
-            here.map_or("outside".to_owned(), |place| format!("at {}", place.name))
+        &world.phrase(
+            "play.whereabouts",
+            &[&time, &here.map_or(world.phrase("play.outside", &[]), |place| world.phrase("play.at", &[&place.name]))],
         ),
     )?;
     let uses: BTreeSet<_> = around.objects.iter().flat_map(|own| own.uses.clone()).collect();
     let lists: [(_, Vec<_>); 4] = [
-        ("In sight", around.visible.iter().take(NAMED).map(|id| name(world, id).to_owned()).collect()),
-        ("To hand", around.objects.iter().map(|own| format!("{} {} ({})", own.count, own.object, own.hold)).collect()),
-        ("With those you could do", uses.into_iter().collect()),
-        ("You could go to", places.into_iter().map(|own| own.kind).collect::<BTreeSet<_>>().into_iter().collect()),
+        ("play.in_sight", around.visible.iter().take(NAMED).map(|id| name(world, id).to_owned()).collect()),
+        (
+            "play.to_hand",
+            around.objects.iter().map(|own| format!("{} {} ({})", own.count, own.object, own.hold)).collect(),
+        ),
+        ("play.uses", uses.into_iter().collect()),
+        ("play.places", places.into_iter().map(|own| own.kind).collect::<BTreeSet<_>>().into_iter().collect()),
     ];
     lists
         .iter()
         .filter(|own| !own.1.is_empty())
-        .try_for_each(|(title, list)| out.say(ASIDE, &format!("{title}: {}.", list.join(", "))))
+        .try_for_each(|(phrase, list)| out.say(ASIDE, &world.phrase(phrase, &[&list.join(", ")])))
 }

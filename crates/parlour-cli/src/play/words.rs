@@ -1,6 +1,10 @@
 //! Makes sense of what a player types, and completes it.
 
+use std::rc::Rc;
+
 use parlour::{Character, Entity, Exchange, World};
+
+use crate::view::phrases::Phrases;
 
 const COMMANDS: [&str; 20] = [
     "options", "people", "about", "goals", "wait", "why", "why not", "undo", "help", "quit", "look", "show", "ask",
@@ -71,7 +75,7 @@ fn after<'a>(text: &'a str, words: &str) -> Option<&'a str> {
 }
 
 /// `distress 0.7, fear`, `nothing`, or `what I feel`.
-fn face(typed: &str) -> Result<Option<Vec<(String, f64)>>, String> {
+fn face(world: &World, typed: &str) -> Result<Option<Vec<(String, f64)>>, String> {
     let emotion = |part: &str| {
         let (name, intensity) = part
             .trim()
@@ -81,7 +85,7 @@ fn face(typed: &str) -> Result<Option<Vec<(String, f64)>>, String> {
         (simplified(name).replace(' ', "_"), intensity)
     };
     match simplified(typed).as_str() {
-        "" => Err("Show what? Try `show distress 0.7`, `show nothing` or `show what I feel`.".to_owned()),
+        "" => Err(world.phrase("play.show_what", &[])),
         "nothing" => Ok(Some(Vec::new())),
         "what i feel" => Ok(None),
         _ => Ok(Some(typed.split(',').map(emotion).collect())),
@@ -118,12 +122,15 @@ pub struct Words {
     exchanges: Names,
     gatherings: Vec<String>,
     is_real_time: bool,
+    /// For the words of its complaints.
+    world: Rc<World>,
 }
 
 impl Words {
     pub fn new(world: &World) -> Self {
         Self {
             is_real_time: world.time().is_some(),
+            world: Rc::new(world.fork()),
             gatherings: world.gatherings(),
             people: Names::new(world.characters().into_iter().map(|Character { id, name, .. }| (id, name))),
             entities: Names::new(world.entities().into_iter().map(|Entity { id, name, .. }| (id, name))),
@@ -138,9 +145,10 @@ impl Words {
             let meant =
                 parlour::did_you_mean(&simple, self.people.spellings()).and_then(|meant| self.people.leading(meant));
             let some: Vec<_> = self.people.0.iter().take(20).map(|(id, _)| id.as_str()).collect();
-            let hint =
-                meant.map_or(format!("The cast has {}.", some.join(", ")), |(id, _)| format!("Did you mean {id}?"));
-            format!("There is nobody called \"{typed}\". {hint}")
+            let hint = meant.map_or(self.world.phrase("play.the_cast", &[&some.join(", ")]), |(id, _)| {
+                self.world.phrase("play.did_you_mean", &[&id])
+            });
+            self.world.phrase("play.nobody_called", &[&typed, &hint])
         })
     }
 
@@ -156,8 +164,10 @@ impl Words {
             let meant = (1..=words.len().min(4))
                 .rev()
                 .find_map(|count| parlour::did_you_mean(&words[..count].join(" "), known()));
-            let hint = meant.map_or("Try `options`, or `help`.".to_owned(), |meant| format!("Did you mean `{meant}`?"));
-            return Err(format!("That is not something to do here. {hint}"));
+            let hint = meant.map_or(self.world.phrase("play.try_options", &[]), |meant| {
+                self.world.phrase("play.did_you_mean_command", &[&meant])
+            });
+            return Err(self.world.phrase("play.not_a_move", &[&hint]));
         };
         Ok((exchange, self.optional_person(rest)?))
     }
@@ -179,7 +189,7 @@ impl Words {
             ("" | "help" | "h", "") => Request::Help,
             ("people" | "who", "") => Request::People,
             ("about", _) => Request::About(self.optional_person(rest)?),
-            ("show", _) => Request::Show(face(line.trim().split_once(' ').map_or("", |(_, rest)| rest))?),
+            ("show", _) => Request::Show(face(&self.world, line.trim().split_once(' ').map_or("", |(_, rest)| rest))?),
             ("yes" | "no", "") => Request::Consent(command == "yes"),
             ("goals" | "goal", "") => Request::Goals,
             ("as", _) => Request::As(self.person(rest)?),
@@ -190,7 +200,7 @@ impl Words {
                 rest.parse()
                     .ok()
                     .filter(|n| (1..=1000).contains(n) && !line.contains('-'))
-                    .ok_or("Wait from 1 to 1000 turns.")?,
+                    .ok_or_else(|| self.world.phrase("play.wait_how_long", &[]))?,
             ),
             ("ask" | "tell" | "say" | "teach" | "correct", _) if self.exchanges.leading(&text).is_some() => {
                 self.exchange(&text).map(|(exchange, target)| Request::Do { exchange, target })?
@@ -220,7 +230,7 @@ impl Words {
             },
             ("tell", _) => {
                 let typed = line.trim().split_once(' ').and_then(|(_, rest)| rest.split_once(" that "));
-                let (who, fact) = typed.ok_or("Tell whom what? Try `tell NAME that mocked(A, B)`.")?;
+                let (who, fact) = typed.ok_or_else(|| self.world.phrase("play.tell_what", &[]))?;
                 Request::Tell(self.person(who.trim())?, fact.to_owned())
             }
             ("why", "") => Request::WhyEvent(None),
@@ -252,7 +262,7 @@ impl Words {
             let spellings = ["", "the ", "a ", "an "].map(|article| format!("{article}{bare}"));
             let entity =
                 spellings.iter().find_map(|own| self.entities.leading(own).filter(|(_, rest)| rest.is_empty()));
-            let unknown = |_| format!("There is nobody and nothing called \"{subject}\".");
+            let unknown = |_| self.world.phrase("play.nothing_called", &[&subject]);
             let subject = entity.map_or_else(|| self.person(subject).map_err(unknown), |(id, _)| Ok(id))?;
             return Ok(Request::AskAbout(self.person(asked)?, subject));
         }
@@ -294,8 +304,7 @@ impl Words {
             return Ok(rest.parse().map_or(Request::WhyFact(fact.to_owned()), |event| Request::WhyEvent(Some(event))));
         };
         if subject.is_empty() {
-            return Err("Why not what? Name an exchange and a person, with who would do it in front if it is not you."
-                .to_owned());
+            return Err(self.world.phrase("play.why_not_what", &[]));
         }
         // Written as in the language, the actor comes after the exchange.
         if let Some((exchange, rest)) = self.exchanges.leading(subject)

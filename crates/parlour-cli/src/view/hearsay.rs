@@ -5,6 +5,7 @@ use parlour::{Belief, Learned, World};
 use super::story::name;
 use crate::failure::Outcome;
 use crate::output::{DIM, NAME, Output, PLAIN};
+use crate::view::phrases::Phrases;
 
 /// From this confidentiality on, something is not told for the asking.
 const SECRET: f64 = 0.3;
@@ -15,15 +16,15 @@ pub fn account(world: &World, id: &str, event: u64, out: &mut Output) -> Outcome
 
 pub fn how_learned(world: &World, own: &Belief) -> String {
     let mut source = match (own.learned, &own.source) {
-        (Learned::Told, Some(source)) => format!("told by {}", name(world, source)),
-        (Learned::Told, None) => "a rumour".to_owned(),
-        (Learned::Did, _) => "did it".to_owned(),
-        (Learned::Saw, _) => "was there".to_owned(),
-        (Learned::Inferred, _) => "worked it out".to_owned(),
-        _ => "has always known".to_owned(),
+        (Learned::Told, Some(source)) => world.phrase("heard.told_by", &[&name(world, source)]),
+        (Learned::Told, None) => world.phrase("heard.rumour", &[]),
+        (Learned::Did, _) => world.phrase("heard.did", &[]),
+        (Learned::Saw, _) => world.phrase("heard.saw", &[]),
+        (Learned::Inferred, _) => world.phrase("heard.inferred", &[]),
+        _ => world.phrase("heard.always", &[]),
     };
     if let Some(origin) = own.origin.as_ref().filter(|&origin| Some(origin) != own.source.as_ref()) {
-        source += &format!(", on {}'s word", name(world, origin));
+        source += &world.phrase("heard.origin", &[&name(world, origin)]);
     }
     source
 }
@@ -34,7 +35,11 @@ pub fn beliefs(world: &World, id: &str, asker: Option<&str>, out: &mut Output) -
         |own: &Belief| own.learned != Learned::Did && (own.confidentiality < SECRET || own.source.as_deref() == asker);
     let row = |own: Belief| {
         let source = how_learned(world, &own);
-        let sureness = format!("{:.0}%{}", 100.0 * own.confidence, if own.believed { "" } else { ", doubts it" });
+        let sureness = format!(
+            "{:.0}%{}",
+            100.0 * own.confidence,
+            if own.believed { String::new() } else { world.phrase("heard.doubts", &[]) }
+        );
         Some([own.event.map(|id| id.to_string()).unwrap_or_default(), sureness, source, own.text?])
     };
     let mut held = world.beliefs(id)?;
@@ -50,7 +55,15 @@ pub fn beliefs(world: &World, id: &str, asker: Option<&str>, out: &mut Output) -
         .filter_map(row)
         .collect();
     if rows.is_empty() {
-        return out.say(DIM, &format!("{} has heard nothing worth repeating.", name(world, id)));
+        return out.say(DIM, &world.phrase("heard.nothing", &[&name(world, id)]));
     }
-    out.table(["Event", "Sure", "How", &format!("{} has it that", name(world, id))], &rows)
+    out.table(
+        [
+            &world.phrase("heard.column_event", &[]),
+            &world.phrase("heard.column_sure", &[]),
+            &world.phrase("heard.column_how", &[]),
+            &world.phrase("heard.column_claim", &[&name(world, id)]),
+        ],
+        &rows,
+    )
 }

@@ -3,6 +3,7 @@
 pub mod digest;
 pub mod hearsay;
 pub mod memories;
+pub mod phrases;
 pub mod problems;
 pub mod reasons;
 pub mod silence;

@@ -3,6 +3,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::failure::Outcome;
 use crate::output::{ASIDE, BOLD, DIM, NAME, Output, PLAIN, padded};
+use crate::view::phrases::Phrases;
 
 /// The width of the column of event numbers.
 pub const MARGIN: &str = "      ";
@@ -12,7 +13,10 @@ pub fn feelings_text(world: &World, feelings: &[Feeling]) -> String {
     let text = |Feeling { emotion, intensity, toward, .. }: &Feeling| {
         format!(
             "{emotion} {intensity}{}",
-            toward.as_ref().map(|id| format!(" at {}", name(world, id))).unwrap_or_default()
+            toward
+                .as_ref()
+                .map(|id| format!(" {}", world.phrase("play.felt_at", &[&name(world, id)])))
+                .unwrap_or_default()
         )
     };
     feelings.iter().map(text).collect::<Vec<_>>().join(", ")
@@ -55,11 +59,35 @@ impl Calendar {
         match world.day_at(step).filter(|_| step >= 0) {
             Some((day, name)) if self.0.replace(day) != Some(day) => {
                 out.gap()?;
-                out.say(NAME, &name.unwrap_or(format!("Day {day}")).to_uppercase())
+                out.say(NAME, &name.unwrap_or(world.phrase("play.day", &[&day])).to_uppercase())
             }
             _ => Ok(()),
         }
     }
+}
+
+fn number_of(world: &World, event: &Event) -> String {
+    world.time_at(event.step).map_or(format!("{:>4}  ", event.id), |time| format!("{:>6}  {time}  ", event.id))
+}
+
+pub fn lying(world: &World, event: &Event) -> Option<String> {
+    let is_a_lie = event.labels.iter().any(|label| label.starts_with("lied("));
+    is_a_lie.then(|| world.phrase("play.lying", &[&name(world, event.actor.as_deref().unwrap_or_default())]))
+}
+
+fn lines(world: &World, event: &Event, margin: &str, out: &mut Output) -> Outcome {
+    let speakers = event.lines.iter().filter_map(|line| line.speaker.as_deref());
+    let width = speakers.map(|speaker| name(world, speaker).width() + 2).max().unwrap_or(0);
+    for line in &event.lines {
+        match &line.speaker {
+            Some(speaker) => {
+                let name = padded(&format!("{}:", name(world, speaker)), width);
+                out.wrapped(&[(PLAIN, margin), (NAME, &name)], PLAIN, &line.text)
+            }
+            None => out.wrapped(&[(PLAIN, margin)], ASIDE, &line.text),
+        }?;
+    }
+    Ok(())
 }
 
 impl Storyteller {
@@ -103,8 +131,7 @@ impl Storyteller {
     }
 
     fn styled(&self, world: &World, event: &Event, emphasis: anstyle::Style, out: &mut Output) -> Outcome {
-        let number =
-            world.time_at(event.step).map_or(format!("{:>4}  ", event.id), |time| format!("{:>6}  {time}  ", event.id));
+        let number = number_of(world, event);
         let margin = &*world.time().map_or(MARGIN.to_owned(), |_| " ".repeat(number.len()));
         match event.kind {
             EventKind::Told
@@ -118,12 +145,8 @@ impl Storyteller {
             EventKind::Told if !event.lines.is_empty() && !self.changes => {
                 let [speaker, listener] = [&event.lines[0].speaker, &event.lines[0].listener]
                     .map(|id| name(world, id.as_deref().unwrap_or_default()));
-                let lie = if event.labels.iter().any(|own| own.starts_with("lied(")) {
-                    format!(" ({} is lying)", name(world, event.actor.as_deref().unwrap_or_default()))
-                } else {
-                    String::new()
-                };
-                out.wrapped(&[(DIM, &number)], ASIDE, &format!("{speaker}, to {listener}{lie}:"))
+                let lie = lying(world, event).map(|aside| format!(" {aside}")).unwrap_or_default();
+                out.wrapped(&[(DIM, &number)], ASIDE, &world.phrase("play.speaking", &[&speaker, &listener, &lie]))
             }
             EventKind::Chat => out.line(&[(DIM, &number)]),
             EventKind::Story => out.wrapped(&[(DIM, &number), (DIM, "★ ")], BOLD, &event.text),
@@ -140,19 +163,9 @@ impl Storyteller {
             }
             _ => out.wrapped(&[(DIM, &number)], PLAIN, &event.text),
         }?;
-        let speakers = event.lines.iter().filter_map(|line| line.speaker.as_deref());
-        let width = speakers.map(|speaker| name(world, speaker).width() + 2).max().unwrap_or(0);
         // A plan that is only what its goal says tells nothing more.
-        let is_plain =
-            event.kind == EventKind::Goal && !self.changes && event.lines.iter().all(|line| !line.text.contains(','));
-        for line in event.lines.iter().filter(|_| !is_plain) {
-            match &line.speaker {
-                Some(speaker) => {
-                    let name = padded(&format!("{}:", name(world, speaker)), width);
-                    out.wrapped(&[(PLAIN, margin), (NAME, &name)], PLAIN, &line.text)
-                }
-                None => out.wrapped(&[(PLAIN, margin)], ASIDE, &line.text),
-            }?;
+        if event.kind != EventKind::Goal || self.changes || event.lines.iter().any(|line| line.text.contains(',')) {
+            lines(world, event, margin, out)?;
         }
         if event.kind == EventKind::Emotion {
             let lists = [("triggered", &event.triggered), ("expressed", &event.expressed)].into_iter();

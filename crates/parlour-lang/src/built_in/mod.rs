@@ -2,7 +2,7 @@
 
 pub(crate) mod drama;
 
-use parlour_model::{DEAD, GONE, Layer, Name, Problem, World, narration};
+use parlour_model::{DEAD, GONE, Layer, Name, Piece, Problem, World, narration};
 
 use crate::parse::parse_blocks;
 use crate::suggest::suggest;
@@ -21,7 +21,7 @@ fn stock_of(layer: Layer) -> &'static str {
     }
 }
 
-fn read(name: &str, text: &str, sources: &mut Sources, problems: &mut Vec<Problem>) -> World {
+pub(crate) fn read(name: &str, text: &str, sources: &mut Sources, problems: &mut Vec<Problem>) -> World {
     let file = sources.add(name, text.as_bytes(), problems);
     let all = blocks(&sources.file(file).text, file, problems);
     let mut world = parse_blocks(&all, Default::default(), None, problems).world;
@@ -48,7 +48,8 @@ pub(crate) fn add(
         read(&format!("{PRELUDE_NAME} particulars"), include_str!("particulars.parlour"), sources, problems);
     let fates = read(&format!("{PRELUDE_NAME} fates"), include_str!("fates.parlour"), sources, problems);
     let drama = read(&format!("{PRELUDE_NAME} drama"), include_str!("drama.parlour"), sources, problems);
-    let stocks = stock.iter().map(|(_, own)| own).chain([&prelude, &particulars, &fates, &drama]);
+    let interface = interface(world, sources, problems);
+    let stocks = stock.iter().map(|(_, own)| own).chain([&prelude, &particulars, &fates, &drama, &interface]);
     let phrases = stocks.flat_map(|own| &own.phrases);
     let known: Vec<_> = phrases.map(|phrase| phrase.name.text.as_str()).collect();
     let voiced = world.voices.iter().flat_map(|voice| &voice.locutions);
@@ -58,6 +59,7 @@ pub(crate) fn add(
             problems.push(suggest(problem, &name.text, known.iter().copied()));
         }
     }
+    prelude.phrases.extend(interface.phrases);
     prelude.pronouns.retain(|set| !world.pronouns.iter().any(|own| own.name.text == set.name.text));
     prelude.phrases.retain(|phrase| !world.phrases.iter().any(|own| own.name.text == phrase.name.text));
     if world.opinions.scales.is_empty() && has_topics {
@@ -73,6 +75,24 @@ pub(crate) fn add(
     drama::add(world, drama);
     world.pronouns.extend(prelude.pronouns);
     world.phrases.extend(prelude.phrases);
+    stock
+}
+
+/// The phrases of `why` and `play`. Each is handed the words that it names, in that order, and so is whatever replaces it.
+fn interface(world: &mut World, sources: &mut Sources, problems: &mut Vec<Problem>) -> World {
+    let mut stock = read(&format!("{PRELUDE_NAME} interface"), include_str!("interface.parlour"), sources, problems);
+    for phrase in &mut stock.phrases {
+        for piece in &phrase.text.template {
+            if let Piece::Name(word) = piece
+                && !phrase.handed.contains(&word.text)
+            {
+                phrase.handed.push(word.text.clone());
+            }
+        }
+        for own in world.phrases.iter_mut().filter(|own| own.name.text == phrase.name.text) {
+            own.handed.clone_from(&phrase.handed);
+        }
+    }
     stock
 }
 

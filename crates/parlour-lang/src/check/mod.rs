@@ -5,6 +5,7 @@
 mod conditions;
 mod drama;
 mod entities;
+mod grammar;
 mod institution;
 mod knowledge;
 mod layers;
@@ -48,6 +49,7 @@ struct Checker<'a> {
     used: Layers,
     /// Some condition so far asks whether a goal is won or lost.
     asks_about_goals: bool,
+    declensions: grammar::Declensions,
 }
 
 /// What is known at some place in a rule.
@@ -86,7 +88,7 @@ impl Context {
 
 pub(crate) fn check(
     world: &mut World,
-    stock: Vec<(Layer, World)>,
+    (stock, titles): (Vec<(Layer, World)>, Vec<parlour_model::Title>),
     faulty: &FxHashSet<Span>,
     translation: Option<&mut Translation>,
     problems: &mut Vec<Problem>,
@@ -102,6 +104,7 @@ pub(crate) fn check(
         incomplete: false,
         used: Layers::default(),
         asks_about_goals: false,
+        declensions: Default::default(),
     };
     checker.declarations(world);
     checker.entities(world);
@@ -121,6 +124,8 @@ pub(crate) fn check(
     checker.traps(world);
     world.drama.asks_about_goals = checker.asks_about_goals;
     checker.take_on_layers(world, stock);
+    world.titles = checker.translated_titles(titles);
+    world.declensions = checker.all_declensions();
 }
 
 /// Something that a player or a host typed.
@@ -143,6 +148,7 @@ pub(crate) fn check_fragment(names: &Names, fragment: Fragment) -> Result<(), Pr
         incomplete: false,
         used: Layers::default(),
         asks_about_goals: false,
+        declensions: Default::default(),
     };
     let top = Context::default();
     match fragment {

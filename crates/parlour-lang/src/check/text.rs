@@ -38,10 +38,14 @@ impl Checker<'_> {
 
     /// One that is no scene's own. The engine's are handed roles and words.
     pub(super) fn shared_phrase(&mut self, phrase: &mut Phrase) {
+        if [narration::SOMEBODY, narration::SOMETHING, narration::SOMEWHERE].contains(&&*phrase.name.text) {
+            // They stand in for names, and have forms as names do.
+            return self.plain_text(&mut phrase.text);
+        }
         let mut context = Context::default();
         if phrase.name.text.starts_with(narration::PREFIX) {
             context.roles = narration::ROLES.map(|role| Name::new(role, phrase.name.span)).into();
-            context.phrases = narration::WORDS.map(str::to_owned).into();
+            context.phrases = phrase.handed_words();
         }
         self.phrase(phrase, &context, true);
     }
@@ -68,12 +72,11 @@ impl Checker<'_> {
     }
 
     pub(super) fn plain_text(&mut self, text: &mut Text) {
-        self.in_each_language(text, |checker, template, span| {
-            if !template.iter().all(|piece| matches!(piece, Piece::Words(_))) {
-                checker
-                    .report(Problem::error(span, "this text cannot have tags").help("for a plain brace, write `\\{`"));
-            }
-        });
+        if !self.sound(Span::NOWHERE, |checker| checker.keep_declension(&text.id, &mut text.template, text.span)) {
+            return text.template.clear();
+        }
+        self.in_each_language(text, |checker, template, span| drop(checker.declension(template, span)));
+        self.keep_declension(&text.id, &mut text.template, text.span);
     }
 
     /// Checks a text, and then takes its translation if that passes the same check.
@@ -108,6 +111,10 @@ impl Checker<'_> {
             Piece::Name(name) => self.name_tag(name, context, site),
             Piece::People(people, _) => people.iter().for_each(|who| _ = self.named(who, context, site.span)),
             Piece::Verb(who, _) => _ = self.named(who, context, site.span),
+            Piece::InCase(subject, case) => {
+                self.declensions.asked_for.push(Name::new(&case.text, site.span));
+                self.piece(subject, context, site);
+            }
             Piece::Locution(who, name) => {
                 self.person(who, context, site.span);
                 if self.names.phrases.contains_key(&name.text) {

@@ -7,7 +7,7 @@ use parlour_model::{Problem, World};
 use super::po::{self, Entry, quote};
 use super::{is_ours, original};
 use crate::Sources;
-use crate::ids::each_text;
+use crate::ids::{Place, each_text};
 
 /// Of the pairs of letters in two texts, more than this share must be common for one to be the other reworded.
 const LEAST_LIKENESS: f64 = 0.5;
@@ -27,7 +27,7 @@ fn owner(entry: &Entry) -> String {
 /// The world's texts, with nothing translated.
 fn templates(world: &World, sources: &Sources) -> Vec<Entry> {
     let (mut entries, mut written) = (Vec::new(), BTreeSet::new());
-    each_text(&mut world.clone(), &mut |text, place| {
+    let mut add = |text: &mut parlour_model::Text, place: Place| {
         let source = original(text);
         if source.is_empty() || !written.insert(text.id.clone()) {
             return;
@@ -42,7 +42,11 @@ fn templates(world: &World, sources: &Sources) -> Vec<Entry> {
             translations: vec![String::new()],
             ..Entry::default()
         });
-    });
+    };
+    each_text(&mut world.clone(), &mut add);
+    for mut title in crate::ids::titles(world) {
+        add(&mut title.text, Place { parent: "", part: "a reason, as `why` gives it", by_words: true });
+    }
     entries
 }
 

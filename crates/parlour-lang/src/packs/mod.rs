@@ -21,7 +21,8 @@ pub(crate) fn read(
     fallback: Option<Clock>,
     problems: &mut Vec<Problem>,
 ) -> Draft {
-    let layers = order::layers(sources, files, problems);
+    // Only a file that is read by itself, to be formatted, is lent a clock.
+    let layers = order::layers(sources, files, fallback.is_some(), problems);
     let (sources, own_names) = (&*sources, Vec::from_iter(layers.iter().map(Layer::own_names)));
     let mut contents = Vec::new();
     for (layer, own_names) in layers.iter().zip(&own_names) {

@@ -129,7 +129,8 @@ struct Walk<'a> {
 
 impl Walk<'_> {
     /// Gives each file to the nearest folder above it that has a `pack` block, and returns those that are left.
-    fn sort_out(&mut self, files: &[u32]) -> Vec<u32> {
+    /// If they `can_be_a_pack` and nothing else, they are read as a world would be.
+    fn sort_out(&mut self, files: &[u32], can_be_a_pack: bool) -> Vec<u32> {
         let (sources, mut folders) = (&*self.sources, BTreeMap::<&str, Name>::new());
         for block in files.iter().flat_map(|&file| headed(sources, file, "pack")) {
             let folder = folder_of(sources, block.span().file);
@@ -159,7 +160,10 @@ impl Walk<'_> {
             let layer = nearest.and_then(|(_, name)| self.packs.get_mut(&name.text));
             layer.map_or(&mut own, |layer| &mut layer.files).push(file);
         }
-        if let Some(name) = folders.values().next().filter(|_| own.is_empty()) {
+        if own.is_empty() && can_be_a_pack {
+            self.packs.clear();
+            return files.to_vec();
+        } else if let Some(name) = folders.values().next().filter(|_| own.is_empty()) {
             let help = "give the pack a folder of its own, inside that of a world that uses it";
             self.problems.push(Problem::fatal(name.span, "there is a pack here, but no world").help(help));
         }
@@ -231,9 +235,14 @@ fn fitting(layer: Layer, name: &Name, wanted: Option<Version>) -> Parsed<Layer> 
 }
 
 /// The packs that the world uses, then the world, and then its mods by their names. Built-in packs join the sources.
-pub(super) fn layers(sources: &mut Sources, files: &[u32], problems: &mut Vec<Problem>) -> Vec<Layer> {
+pub(super) fn layers(
+    sources: &mut Sources,
+    files: &[u32],
+    can_be_a_pack: bool,
+    problems: &mut Vec<Problem>,
+) -> Vec<Layer> {
     let mut walk = Walk { sources, problems, packs: BTreeMap::new(), reached: BTreeSet::new(), order: Vec::new() };
-    let files = walk.sort_out(files);
+    let files = walk.sort_out(files, can_be_a_pack);
     walk.add(Layer { files, ..Layer::default() });
     for (name, layer) in walk.packs.clone() {
         if layer.is_mod() && walk.reached.insert(name) {

@@ -17,7 +17,7 @@ impl Parser<'_> {
     }
 
     pub(super) fn phrase(&self, cursor: &mut Cursor) -> Parsed<Phrase> {
-        Ok(Phrase { name: cursor.name("a name for the phrase")?, text: self.variants(cursor)?, built_in: false })
+        Ok(Phrase::new(cursor.name("a name for the phrase")?, self.variants(cursor)?))
     }
 
     pub(super) fn shared_phrase(&mut self, cursor: &mut Cursor, _: &Block) -> Parsed<Took> {

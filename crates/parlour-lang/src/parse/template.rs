@@ -241,6 +241,14 @@ impl Grammar<'_> {
         if let [usual, before_vowel] = tag.split('/')[..] {
             return Ok(Piece::Article([usual, before_vowel].map(|form| unescape(form.text))));
         }
+        if let Some((subject, case)) = tag.text.rsplit_once(" in ")
+            && !case.is_empty()
+            && case.chars().all(|letter| letter.is_alphanumeric() || letter == '_')
+        {
+            let case = Name::new(case, tag.part(tag.text.len() - case.len(), tag.text.len()).span());
+            let subject = self.deeper(tag.span())?.mention(tag.part(0, subject.len()).trim())?;
+            return Ok(Piece::InCase(Box::new(subject), case));
+        }
         let owner = ["'s", "’s"].iter().find_map(|ending| tag.text.strip_suffix(ending));
         tag.part(0, owner.unwrap_or(tag.text).len()).parse(|cursor| {
             if cursor.is_done() {

@@ -77,6 +77,7 @@ fn tag(piece: &Piece) -> String {
                 (_, Some((word, _))) => format!("{people}.{word}"),
             }
         }
+        Piece::InCase(subject, case) => format!("{} in {}", tag(subject), case.text),
         Piece::Locution(who, phrase) => format!("{}.{}", inline.who(who), name(&phrase.text)),
         Piece::Verb(who, forms) if VERBS.iter().any(|known| forms == known) => {
             format!("{}.{}", inline.who(who), forms[0])

@@ -3,7 +3,7 @@ use std::cell::Cell;
 use parlour_core::Stream;
 use parlour_model::{
     Amount, Case, Fact, Form, Link, Lookup, Name, Phrase, Piece, Problem, Span, Template, Test, Text, Truth, Who,
-    narration, stable_hash,
+    stable_hash,
 };
 
 use super::{Arms, Lexicon, Measure, Part, Wording};
@@ -16,9 +16,9 @@ use crate::vocabulary::unknown;
 pub struct Locals(Vec<(String, Wording)>);
 
 impl Locals {
-    pub(super) fn handed() -> Self {
-        let word = |(at, name): (usize, &str)| (name.to_owned(), Wording([Part::Handed(at)].into()));
-        Self(narration::WORDS.into_iter().enumerate().map(word).collect())
+    pub(super) fn handed(words: Vec<String>) -> Self {
+        let word = |(at, name): (usize, String)| (name, Wording([Part::Handed(at)].into()));
+        Self(words.into_iter().enumerate().map(word).collect())
     }
 }
 
@@ -49,6 +49,20 @@ fn salt_of<'a>(name: Option<&Name>, people: impl Iterator<Item = &'a Who>) -> u6
         Who::Anyone => None,
     });
     names.map(|name| stable_hash(&name.text)).fold(name.map_or(0, |name| stable_hash(&name.text)), u64::wrapping_add)
+}
+
+/// The same for the same variants, wherever they stand.
+fn salt_of_words(choices: &[Template]) -> Stream {
+    let mut salt = Stream::new(choices.len() as u64, "variants");
+    for piece in choices.iter().flatten() {
+        salt = salt.with(match piece {
+            Piece::Words(words) => stable_hash(words),
+            Piece::Name(name) => stable_hash(&name.text),
+            Piece::Variants(inner) => salt_of_words(inner).draw(),
+            _ => 0,
+        });
+    }
+    salt
 }
 
 impl Compiler<'_> {
@@ -96,7 +110,10 @@ impl Compiler<'_> {
             Piece::Verb(who, forms) => Part::Verb(scope.term(who)?, forms.clone()),
             Piece::Article(forms) => Part::Article(forms.clone()),
             Piece::Variants(choices) => Part::Variants {
-                salt: self.salt.replace(self.salt.get().with(1)).draw(),
+                salt: match self.lexicon.is_current {
+                    true => salt_of_words(choices).draw(),
+                    false => self.salt.replace(self.salt.get().with(1)).draw(),
+                },
                 choices: choices.iter().map(|choice| self.template(choice, scope)).collect::<Result<_, _>>()?,
             },
             Piece::If(arms) => {
@@ -126,6 +143,9 @@ impl Compiler<'_> {
                 Part::Amount(measure, self.arms(arms, scope)?)
             }
             Piece::Figure => Part::Figure,
+            Piece::InCase(subject, case) => {
+                Part::InCase(Wording([self.piece(subject, scope)?].into()), case.text.clone())
+            }
             Piece::Lookup(lookup, fallback) => {
                 let fallback = fallback.as_ref().map(|template| self.template(template, scope)).transpose()?;
                 self.lookup(lookup, fallback, scope)?

@@ -3,7 +3,11 @@
 //! A scene's random choices hold which deck it is and how many hands have been dealt from it. So an event can be worded
 //! long after it has happened, and a stream that is merely random gives a random card.
 
-use parlour_core::Stream;
+use std::cell::RefCell;
+
+use parlour_core::{CharacterId, Stream};
+
+use super::Wording;
 
 const COUNT_BITS: u32 = 24;
 const COUNT_MASK: u64 = (1 << COUNT_BITS) - 1;
@@ -11,6 +15,46 @@ const COUNT_MASK: u64 = (1 << COUNT_BITS) - 1;
 /// The choices for a hand, after `count` others from the same deck.
 pub fn hand(deck: Stream, count: u32) -> Stream {
     Stream::resume(deck.draw() << COUNT_BITS | u64::from(count) & COUNT_MASK)
+}
+
+/// Deals the lines of one event as they are spoken. Each set of variants is then a deck of its own, wherever it stands.
+pub struct Dealer<'a> {
+    /// It sets apart the decks of what a player hears.
+    pack: u64,
+    seed: u64,
+    /// How many cards a deck has given before this event.
+    given: &'a dyn Fn(u64) -> u32,
+    /// What it has chosen stays chosen.
+    pub(super) summary: Option<&'a Wording>,
+    dealt: RefCell<Vec<(u64, Option<CharacterId>)>>,
+}
+
+impl std::fmt::Debug for Dealer<'_> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.dealt.fmt(formatter)
+    }
+}
+
+impl<'a> Dealer<'a> {
+    pub fn new(seed: u64, pack: u64, given: &'a dyn Fn(u64) -> u32, summary: Option<&'a Wording>) -> Self {
+        Self { pack, seed, given, summary, dealt: RefCell::default() }
+    }
+
+    /// Someone keeps their card for the whole event, and the next person gets another.
+    pub(super) fn deal(&self, salt: u64, to: Option<CharacterId>, size: usize) -> usize {
+        let (deck, mut dealt) = (salt ^ self.pack, self.dealt.borrow_mut());
+        if !dealt.contains(&(deck, to)) {
+            dealt.push((deck, to));
+        }
+        let before = dealt.iter().filter(|card| card.0 == deck).take_while(|card| card.1 != to).count();
+        let count = (self.given)(deck).wrapping_add(before as u32);
+        card(hand(Stream::new(self.seed, "deck").with(deck), count), salt, size, 1)
+    }
+
+    /// The deck of each card that has been dealt.
+    pub fn decks(&self) -> Vec<u64> {
+        self.dealt.borrow().iter().map(|card| card.0).collect()
+    }
 }
 
 /// Which of `size` variants comes up. They are reached only in one hand out of `every`.

@@ -4,6 +4,7 @@ use parlour_model::{Number, Phrase, Problem, Text, World, narration, nearest_lab
 use rustc_hash::FxHashMap;
 use unic_langid::LanguageIdentifier;
 
+use super::grammar::Grammar;
 use super::{Locals, Wording};
 use crate::condition::Pattern;
 use crate::lower::Scope;
@@ -38,6 +39,10 @@ pub struct Lexicon {
     /// What is said by those with no locution of their own.
     phrases: Vec<Wording>,
     plurals: Option<PluralRules>,
+    pub(super) grammar: Grammar,
+    pub(super) is_english: bool,
+    /// The translations of rules' titles, each with its roles.
+    titles: FxHashMap<String, (Vec<String>, Wording)>,
 }
 
 fn plain(text: &Text) -> String {
@@ -77,6 +82,12 @@ impl Lexicon {
             phrase_numbers: FxHashMap::default(),
             phrases: Vec::new(),
             plurals: plural_rules(world.language.as_deref().unwrap_or("en")),
+            grammar: Grammar::new(world),
+            is_english: world
+                .language
+                .as_deref()
+                .is_none_or(|language| language.split(['-', '_']).next() == Some("en")),
+            titles: FxHashMap::default(),
         };
         let of_archetypes = world.population.archetypes.iter().flat_map(|archetype| &archetype.locutions);
         let locutions: Vec<_> = world
@@ -108,6 +119,11 @@ impl Lexicon {
             shared.push((whose, voice(&own.locutions)?));
         }
         (this.written_voices, this.template_voices, this.shared_voices) = (written, templates, shared);
+        for title in &world.titles {
+            let wording = this.wording(&title.text, &Scope::new(vocabulary).with(&title.roles)?, &Locals::default())?;
+            let roles = title.roles.iter().map(|role| role.text.clone()).collect();
+            this.titles.insert(title.original.clone(), (roles, wording));
+        }
         this.find_timeless_phrases();
         Ok(this)
     }
@@ -132,7 +148,7 @@ impl Lexicon {
         let stock: Vec<_> = self
             .phrase_numbers
             .iter()
-            .filter(|(name, _)| name.starts_with(narration::PREFIX))
+            .filter(|(name, _)| name.starts_with(narration::PREFIX) && *name != narration::KNOWN_AS)
             .map(|(_, &number)| number)
             .collect();
         for &number in &stock {
@@ -163,7 +179,7 @@ impl Lexicon {
 
     fn compile_phrase(&self, phrase: &Phrase, vocabulary: &Vocabulary) -> Result<(usize, Wording), Problem> {
         let (scope, locals) = if phrase.name.text.starts_with(narration::PREFIX) {
-            (Scope::of_roles(vocabulary, &narration::ROLES), Locals::handed())
+            (Scope::of_roles(vocabulary, &narration::ROLES), Locals::handed(phrase.handed_words()))
         } else {
             (Scope::new(vocabulary), Locals::default())
         };
@@ -204,10 +220,20 @@ impl Lexicon {
         }
     }
 
-    /// Someone's pronoun, unless it would change the verb after it. With `None`, the speaker's own.
+    /// A rule's title in the world's language, with the names of its roles, if it has been translated.
+    pub fn title(&self, original: &str) -> Option<(&[String], &Wording)> {
+        self.titles.get(original).map(|(roles, wording)| (&roles[..], wording))
+    }
+
+    pub fn has_phrase(&self, name: &str) -> bool {
+        self.phrase_numbers.contains_key(name)
+    }
+
+    /// Someone's pronoun, if it can take the place of their name with no other change. With `None`, the speaker's own.
     pub fn pronoun(&self, person: Option<&Person>, case: parlour_model::Case) -> Option<&str> {
         let set = &self.pronouns[person.map_or_else(|| self.pronoun_set("I"), |person| self.pronouns_of(person))];
-        (!set.plural).then(|| set.words[case as usize].as_str())
+        let fits = self.is_english || person.is_none() || case == parlour_model::Case::Subject;
+        (fits && !set.plural).then(|| set.words[case as usize].as_str())
     }
 
     pub fn labels(&self, scale: usize) -> &[String] {

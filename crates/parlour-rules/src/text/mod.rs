@@ -2,7 +2,9 @@
 
 mod compile;
 mod deck;
+mod grammar;
 mod lexicon;
+mod mention;
 mod page;
 mod render;
 
@@ -11,7 +13,7 @@ use std::sync::Arc;
 use parlour_model::Form;
 
 pub use self::compile::Locals;
-pub use self::deck::hand;
+pub use self::deck::{Dealer, hand};
 pub use self::lexicon::Lexicon;
 pub use self::render::{Past, Telling, Writer};
 use crate::Memory;
@@ -27,13 +29,35 @@ impl Wording {
         self.0.iter().any(|part| match part {
             Part::If(_) | Part::Amount(..) | Part::Label(..) | Part::Retelling { .. } | Part::Pick { .. } => true,
             Part::Phrase(number, _) => !timeless[*number],
-            Part::Include(inner) => inner.asks(timeless),
+            Part::Include(inner) | Part::InCase(inner, _) => inner.asks(timeless),
             Part::Variants { choices, .. } => choices.iter().any(|choice| choice.asks(timeless)),
             Part::Select(_, arms) => arms.iter().any(|(_, inner)| inner.asks(timeless)),
             Part::Words(_) | Part::People(..) | Part::Handed(_) | Part::Verb(..) | Part::Article(_) | Part::Figure => {
                 false
             }
         })
+    }
+
+    /// Whether any of its own parts is so, outside its conditions and the phrases that it uses.
+    fn has(&self, is_so: &impl Fn(&Part) -> bool) -> bool {
+        self.0.iter().any(|part| match part {
+            _ if is_so(part) => true,
+            Part::InCase(inner, _) => inner.has(is_so),
+            Part::Variants { choices, .. } => choices.iter().any(|choice| choice.has(is_so)),
+            Part::Select(_, arms) => arms.iter().any(|(_, inner)| inner.has(is_so)),
+            _ => false,
+        })
+    }
+
+    fn has_variants(&self, wanted: u64) -> bool {
+        self.has(&|part| matches!(part, Part::Variants { salt, .. } if *salt == wanted))
+    }
+
+    /// Whether it must be dealt as it is spoken, since it draws on a deck that some other line does too.
+    pub fn shares_a_deck<'a>(&self, mut others: impl Iterator<Item = &'a Self>) -> bool {
+        self.has(&|part| matches!(part, Part::Phrase(..)))
+            || others
+                .any(|other| self.has(&|part| matches!(part, Part::Variants { salt, .. } if other.has_variants(*salt))))
     }
 
     /// Whether it is sure to come to some words.
@@ -50,7 +74,7 @@ impl Wording {
     pub fn names(&self, is_one: &impl Fn(Term) -> bool) -> bool {
         self.0.iter().any(|part| match part {
             Part::People(terms, _) => terms.iter().any(|&term| is_one(term)),
-            Part::Include(inner) => inner.names(is_one),
+            Part::Include(inner) | Part::InCase(inner, _) => inner.names(is_one),
             Part::Variants { choices, .. } => choices.iter().any(|choice| choice.names(is_one)),
             _ => false,
         })
@@ -70,7 +94,7 @@ impl Wording {
                 _ => {}
             }
             match part {
-                Part::Include(inner) => inner.note(memory),
+                Part::Include(inner) | Part::InCase(inner, _) => inner.note(memory),
                 Part::Variants { choices, .. } => choices.iter().for_each(|choice| choice.note(memory)),
                 Part::If(arms) => arms.iter().for_each(|(_, inner)| inner.note(memory)),
                 Part::Select(_, arms) | Part::Amount(_, arms) => arms.iter().for_each(|(_, inner)| inner.note(memory)),
@@ -101,6 +125,7 @@ enum Part {
     /// A phrase, as the speaker or as someone else says it.
     Phrase(usize, Option<Term>),
     Include(Wording),
+    InCase(Wording, String),
     /// One of the words that the engine hands to its own phrases.
     Handed(usize),
     Verb(Term, [String; 3]),

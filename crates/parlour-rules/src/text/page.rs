@@ -13,6 +13,8 @@ pub(super) struct Page {
     pub clause: usize,
     /// Each person's latest mention as a possible subject: the pronoun set used, or `None` for a name.
     pub subjects: Vec<(CharacterId, Option<usize>)>,
+    /// The case that the last word takes.
+    pub case_taken: Option<String>,
     /// Words that change before a vowel: where each stands, and its other form.
     articles: Vec<(Range<usize>, String)>,
 }

@@ -1,8 +1,8 @@
 use parlour_core::{CharacterId, EventId, KindId, Stream, Viewpoint};
-use parlour_model::{CONVICTIONS, Case, Form, Number, UNKNOWN, narration};
+use parlour_model::{CONVICTIONS, Number, UNKNOWN, narration};
 
 use super::page::Page;
-use super::{Arms, Lexicon, Measure, Part, Wording, deck};
+use super::{Arms, Dealer, Lexicon, Measure, Part, Wording, deck};
 use crate::condition::{Atom, Binding, Slot};
 use crate::search::Reader;
 
@@ -38,15 +38,23 @@ pub struct Telling<'a> {
     pub choices: Stream,
     /// The event being told. It can retell only earlier ones.
     pub event: EventId,
-    handed: &'a [&'a str],
-    figure: Number,
+    /// With none, variants are chosen by `choices`.
+    pub dealer: Option<&'a Dealer<'a>>,
+    /// Whose words these are, if not the speaker's.
+    pub(super) owner: Option<CharacterId>,
+    pub(super) handed: &'a [&'a str],
+    pub(super) figure: Number,
+    /// The case that names are wanted in.
+    pub(super) case: Option<&'a str>,
+    /// It is an account of a deed, in which someone may be "your brother".
+    pub(super) is_retelling: bool,
     /// How many retellings this is inside. Inside one, names turn to "I" and "you".
-    depth: u8,
+    pub(super) depth: u8,
     /// How many ways the variants that this is inside could have gone.
-    ways: u64,
+    pub(super) ways: u64,
 }
 
-impl Telling<'_> {
+impl<'a> Telling<'a> {
     pub fn new(binding: Binding, choices: Stream, event: EventId) -> Self {
         Self {
             binding,
@@ -55,10 +63,18 @@ impl Telling<'_> {
             choices,
             event,
             handed: &[],
+            dealer: None,
+            owner: None,
+            case: None,
+            is_retelling: false,
             figure: Number::ZERO,
             depth: 0,
             ways: 1,
         }
+    }
+
+    pub fn dealt_by(self, dealer: Option<&'a Dealer<'a>>) -> Self {
+        Self { dealer, ..self }
     }
 
     pub fn spoken(self, speaker: Option<CharacterId>, listener: Option<CharacterId>) -> Self {
@@ -87,12 +103,14 @@ impl<V: Viewpoint> Writer<'_, V> {
 
     /// Like [`Writer::reported`], to go in the middle of a sentence.
     pub fn clause(&self, wording: &Wording, telling: &Telling) -> String {
-        self.aside(|page| self.write(wording, &Telling { depth: 1, ..*telling }, page))
+        self.aside(|page| self.write(wording, &Telling { depth: 1, is_retelling: true, ..*telling }, page))
     }
 
     /// One of the engine's own phrases as such a clause.
     pub fn stock_clause(&self, name: &str, handed: &[&str], telling: &Telling) -> String {
-        self.aside(|page| self.write_narration(name, handed, &Telling { depth: 1, ..*telling }, page))
+        self.aside(|page| {
+            self.write_narration(name, handed, &Telling { depth: 1, is_retelling: true, ..*telling }, page)
+        })
     }
 
     fn aside(&self, write: impl FnOnce(&mut Page)) -> String {
@@ -171,10 +189,15 @@ impl<V: Viewpoint> Writer<'_, V> {
         };
         match part {
             Part::Words(words) => page.text.push_str(words),
-            Part::Handed(at) => page.text.push_str(telling.handed.get(*at).unwrap_or(&"")),
+            Part::Handed(at) => {
+                let words = telling.handed.get(*at).copied().unwrap_or_default();
+                page.case_taken = self.lexicon.grammar.case_after(words).map(str::to_owned);
+                self.write_name(words, telling, page);
+            }
+            Part::InCase(subject, case) => self.write(subject, &Telling { case: Some(case), ..*telling }, page),
             Part::Figure => page.text.push_str(&telling.figure.to_string()),
             Part::Article(forms) => page.add_article(forms),
-            Part::Include(wording) => self.write(wording, &Telling { ways: 1, ..*telling }, page),
+            Part::Include(wording) => self.write(wording, &Telling { ways: 1, dealer: None, ..*telling }, page),
             Part::People(people, form) => {
                 let people: Vec<_> = people.iter().map(|&term| binding.person(term)).filter(|p| p.is_named()).collect();
                 let words = self.mention(&people, *form, telling, page);
@@ -183,7 +206,15 @@ impl<V: Viewpoint> Writer<'_, V> {
             Part::Phrase(number, of) => {
                 let of = of.map(|term| binding.person(term)).or(telling.speaker).filter(|person| person.is_person());
                 let listener = if of == telling.speaker { telling.listener } else { telling.speaker };
-                self.write(self.as_said(*number, of, listener), &Telling { ways: 1, ..*telling }, page);
+                let is_in_summary = |summary: &Wording| {
+                    summary.has(&|part| matches!(part, Part::Phrase(known, whose) if known == number && whose.map(|term| binding.person(term)) == of))
+                };
+                let dealer = telling.dealer.filter(|dealer| !dealer.summary.is_some_and(is_in_summary));
+                self.write(
+                    self.as_said(*number, of, listener),
+                    &Telling { ways: 1, dealer, owner: of, ..*telling },
+                    page,
+                );
             }
             Part::Verb(who, forms) => {
                 let person = binding.person(*who);
@@ -197,7 +228,11 @@ impl<V: Viewpoint> Writer<'_, V> {
                 page.text.push_str(&forms[form]);
             }
             Part::Variants { salt, choices } if self.lexicon.is_current && !choices.is_empty() => {
-                let chosen = &choices[deck::card(telling.choices, *salt, choices.len(), telling.ways)];
+                let dealer = telling.dealer.filter(|dealer| !dealer.summary.is_some_and(|own| own.has_variants(*salt)));
+                let chosen = &choices[match dealer {
+                    Some(dealer) => dealer.deal(*salt, telling.owner.or(telling.speaker), choices.len()),
+                    None => deck::card(telling.choices, *salt, choices.len(), telling.ways),
+                }];
                 self.write(
                     chosen,
                     &Telling { ways: telling.ways.saturating_mul(choices.len() as u64), ..*telling },
@@ -221,7 +256,9 @@ impl<V: Viewpoint> Writer<'_, V> {
                 };
                 write_if_any(choose_arm(arms, fits), telling, page);
             }
-            Part::Label(slot, scale) => page.text.push_str(self.lexicon.label(*scale, value(slot).to_f64())),
+            Part::Label(slot, scale) => {
+                self.write_name(self.lexicon.label(*scale, value(slot).to_f64()), telling, page)
+            }
             Part::Amount(measure, arms) => {
                 let figure = match measure {
                     Measure::Conviction(opinion, uncertainty) => {
@@ -241,11 +278,18 @@ impl<V: Viewpoint> Writer<'_, V> {
             Part::Pick { salt, choices, fallback } => {
                 let fitting: Vec<_> = choices.iter().filter(|(fits, _)| self.reader.holds(fits, binding)).collect();
                 match telling.choices.with(*salt).pick(&fitting) {
-                    Some((_, name)) => page.text.push_str(name),
+                    Some((_, name)) => self.write_name(name, telling, page),
                     None => write_if_any(fallback.as_ref(), telling, page),
                 }
             }
             Part::Retelling { salt, label, fallback } => self.retell(label, *salt, fallback.as_ref(), telling, page),
+        }
+    }
+
+    fn write_name(&self, name: &str, telling: &Telling, page: &mut Page) {
+        match telling.case {
+            Some(case) => page.text.push_str(&self.lexicon.grammar.in_case(name, case)),
+            None => page.text.push_str(name),
         }
     }
 
@@ -258,7 +302,7 @@ impl<V: Viewpoint> Writer<'_, V> {
             .filter_map(|id| Some((id, self.past.summary(id, label.slot.kind, telling.speaker)?)));
         let told: Vec<_> = if telling.depth < RETELLING_DEPTH { told.collect() } else { Vec::new() };
         let outer_clause = std::mem::replace(&mut page.clause, page.text.len());
-        let inside = Telling { depth: telling.depth + 1, ways: 1, ..*telling };
+        let inside = Telling { depth: telling.depth + 1, ways: 1, dealer: None, is_retelling: true, ..*telling };
         match (telling.choices.with(salt).pick(&told), fallback) {
             (Some(&(event, (summary, binding, choices))), _) => {
                 self.write(summary, &Telling { binding, choices, event, ..inside }, page);
@@ -281,58 +325,6 @@ impl<V: Viewpoint> Writer<'_, V> {
             }
         }
         page.clause = outer_clause;
-    }
-
-    fn pronouns_of(&self, person: CharacterId) -> usize {
-        self.lexicon.pronouns_of(self.reader.facts.roster().person(person))
-    }
-
-    /// "I", "we" or "you", if the people take part in the conversation.
-    fn viewpoint_set(&self, people: &[CharacterId], telling: &Telling) -> Option<usize> {
-        let among = |person: Option<CharacterId>| person.is_some_and(|person| people.contains(&person));
-        let name = match (among(telling.speaker), among(telling.listener)) {
-            (true, _) if people.len() > 1 => "we",
-            (true, _) => "I",
-            (_, true) => "you",
-            _ => return None,
-        };
-        Some(self.lexicon.pronoun_set(name))
-    }
-
-    fn mention(&self, people: &[CharacterId], form: Form, telling: &Telling, page: &mut Page) -> String {
-        let opens = page.opens_sentence() || page.text.get(page.clause..).is_none_or(|told| told.trim().is_empty());
-        let case = match form {
-            Form::Pronoun(case) | Form::Name(Some(case)) => case,
-            Form::Name(None) if opens => Case::Subject,
-            Form::Name(None) => Case::Object,
-        };
-        let present = |person: &CharacterId| [telling.speaker, telling.listener].contains(&Some(*person));
-        let set = match (form, people) {
-            (Form::Pronoun(_), [one]) => self.viewpoint_set(people, telling).or(Some(self.pronouns_of(*one))),
-            (Form::Pronoun(_), _) => self.viewpoint_set(people, telling).or(Some(self.lexicon.pronoun_set("they"))),
-            _ if telling.depth > 0 && people.iter().all(present) => self.viewpoint_set(people, telling),
-            _ => None,
-        };
-        if let ([one], Case::Subject | Case::Object) = (people, case) {
-            page.subjects.push((*one, set.filter(|_| case == Case::Subject)));
-        }
-        let about = Telling { binding: Binding::of(people.iter().copied()), ..*telling };
-        let joined = |name: &str, words: [&str; 2]| self.fragment(name, &words, &about);
-        match (set, people) {
-            (Some(set), _) => self.lexicon.pronouns[set].words[case as usize].clone(),
-            (None, [one]) if case == Case::Possessive => {
-                joined(narration::POSSESSIVE, [self.reader.facts.roster().name(*one), ""])
-            }
-            (None, [one]) => self.reader.facts.roster().name(*one).to_owned(),
-            (None, &[a, b]) => {
-                let (a, b) = if telling.speaker == Some(a) && telling.depth > 0 { (b, a) } else { (a, b) };
-                let shifts = telling.depth > 0 && (present(&a) || present(&b));
-                let first_case = if case == Case::Possessive && !shifts { Case::Object } else { case };
-                let first = self.mention(&[a], Form::Name(Some(first_case)), telling, page);
-                joined(narration::PAIR, [&first, &self.mention(&[b], Form::Name(Some(case)), telling, page)])
-            }
-            (None, _) => String::new(),
-        }
     }
 }
 

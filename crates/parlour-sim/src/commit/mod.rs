@@ -26,7 +26,7 @@ use crate::layers::stories::Stories;
 use crate::layers::{deaths, opinions, plots, relations};
 use crate::program::Program;
 use crate::record::{Event, Gist, Happening, Record};
-use crate::shared::Deck;
+use crate::shared::Audience;
 use crate::shared::{Course, Deed, Shared, is_tallied};
 use crate::text;
 use crate::view::View;
@@ -173,11 +173,9 @@ impl<'a> Commit<'a> {
         }
         self.shared.course.spent.extend(script.iter().flat_map(|scene| &scene.once).cloned());
         let happened = circumstances.happened;
-        let deck = script.and_then(|scene| Deck::of(self.view(), &scene.credit.id, binding.people()));
+        let audience = Audience::of(self.view(), binding.people().chain(witnesses.iter().copied()));
+        let deck = script.zip(audience).map(|(scene, audience)| audience.deck_of_scene(&scene.credit.id));
         let choices = text::next_choices(self.view(), deck);
-        for deck in deck.into_iter().chain(Deck::of_lines(self.view(), &lines)) {
-            self.shared.course.decks.note_dealt(deck);
-        }
         let detail = Record {
             happening,
             credit: credit.or_else(|| script.map(|scene| Arc::clone(&scene.credit))),
@@ -197,7 +195,9 @@ impl<'a> Commit<'a> {
         let (step, actor, target) = (self.view().now(), principals.get(0), principals.get(1));
         let mut event = Event { id, step, actor, target, causes, changes: Vec::new(), detail };
         // Lines speak of the world as it stands when the scene begins.
-        text::capture(self.view(), &mut event, text, company.as_deref());
+        for deck in text::capture(self.view(), &mut event, text, company.as_deref(), audience).into_iter().chain(deck) {
+            self.shared.course.decks.note_dealt(deck);
+        }
 
         for &(key, operation) in &writes {
             let kind = program.vocabulary.kind(key.kind);

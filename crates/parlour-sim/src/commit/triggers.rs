@@ -57,6 +57,7 @@ impl Commit<'_> {
             let (before, had_ended) = (fallout.fired.len(), self.shared.course.ending.is_some());
             self.refresh_triggers()?;
             if settings.triggers_together {
+                (0..count).for_each(|trigger| self.draw_lots(trigger, &fallout));
                 let due = (0..count).flat_map(|trigger| self.due(trigger, None, &fallout));
                 let due: Vec<_> = due.map(|firing| (firing, self.trigger_evidence(firing))).collect();
                 for (firing, evidence) in due {
@@ -64,6 +65,7 @@ impl Commit<'_> {
                 }
             } else {
                 for trigger in 0..count {
+                    self.draw_lots(trigger, &fallout);
                     let mut last = None;
                     while let Some(firing) = { self.due(trigger, last, &fallout).next() } {
                         last = Some(firing.binding);
@@ -77,6 +79,20 @@ impl Commit<'_> {
                 self.refresh_triggers()?;
                 return Ok(fallout.fired);
             }
+        }
+    }
+
+    /// Leaves a trigger that fires only once with one of the sets of people that fit it, which the seed picks.
+    fn draw_lots(&mut self, trigger: usize, fallout: &Fallout) {
+        let written = &self.program.model.triggers[self.program.triggers[trigger].source];
+        if !written.is_once || written.repeats {
+            return;
+        }
+        let (view, due) = (self.view(), Vec::from_iter(self.due(trigger, None, fallout)));
+        let lots = view.stream("only once").with(stable_hash(&written.id));
+        let drawn = due.iter().copied().min_by_key(|firing| view.mix_people(lots, firing.binding.people()).draw());
+        for firing in due.into_iter().filter(|&firing| Some(firing) != drawn) {
+            self.shared.store.trigger_matches.mark(trigger, &firing.binding);
         }
     }
 

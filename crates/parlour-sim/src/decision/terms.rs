@@ -128,7 +128,7 @@ pub(super) fn fit_term(tally: &mut impl Tally, view: View, node: &Node, actor: C
 #[inline]
 pub(crate) fn habit_term(tally: &mut impl Tally, view: View, pull: Option<Pull>) {
     if let Some(pull) = pull {
-        tally.term(pull.weight, || pull.reason(view.program));
+        tally.term(pull.weight, || pull.reason(view));
     }
 }
 

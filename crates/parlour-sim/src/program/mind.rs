@@ -355,15 +355,7 @@ impl Compiler<'_> {
         for (name, weight) in &branch.urges {
             blend.add(self.vocabulary.fact(name)?, *weight);
         }
-        let listed = |(heading, list): (&str, &Vec<(Name, Number)>)| {
-            let each: Vec<_> = list.iter().map(|(name, degree)| format!("{} {degree}", name.text)).collect();
-            (!each.is_empty()).then(|| format!("{heading} {}", each.join(", ")))
-        };
-        let title = [("fit with personality:", &branch.facets), ("urged by", &branch.urges)]
-            .into_iter()
-            .filter_map(listed)
-            .collect::<Vec<_>>()
-            .join("; ");
+        let title = branch.title_of_blend();
         let (pattern, scope) = Scope::new(self.vocabulary).with([actor])?.pattern(&[], first.span)?;
         let credit =
             Credit { roles: scope.role_names(), ..credit(&format!("{}/facets", branch.id), &title, first.span) };

@@ -37,6 +37,11 @@ impl Compiler<'_> {
             let can_wait = self.lexicon.is_timeless(&wording) && wording.always_speaks();
             lines.push(Line { id, speaker, listener: listener.or(usual_listener), wording, can_wait, tags });
         }
+        for at in 0..lines.len() {
+            let others = lines.iter().filter(|other| other.speaker != lines[at].speaker).map(|other| &other.wording);
+            let is_shared = self.model.is_current() && lines[at].wording.shares_a_deck(others);
+            lines[at].can_wait &= !is_shared;
+        }
         let mut writes = Write::all(&scene.effects, scope, principals)?;
         for ((who, new), role) in
             scene.promotions.iter().flat_map(|own| self.model.institution.roles.iter().map(move |role| (own, role)))

@@ -9,7 +9,7 @@ use parlour_core::Chronicle;
 use parlour_rules::Overruns;
 
 pub use self::course::{Course, Pledge};
-pub(crate) use self::decks::{Deck, Decks};
+pub(crate) use self::decks::{Audience, Decks, dealing};
 pub use self::regards::{Deed, Share};
 pub(crate) use self::regards::{Regards, is_tallied};
 pub(crate) use self::store::Store;

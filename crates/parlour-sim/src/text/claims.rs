@@ -2,15 +2,16 @@
 
 use parlour_core::{CharacterId, Key, KindId, Step, Stream, Value};
 use parlour_mind::beliefs::{Belief, Way};
-use parlour_model::{Case, Reach, narration, plot_words};
+use parlour_model::{Case, Nature, Reach, narration, plot_words};
 use parlour_rules::Binding;
 
 use super::plots::aim_in_words;
-use super::{Pen, Told, Voices, clause, draft, next_choices, own_summary, stock_clause};
+use super::{Told, Voices, clause, draft, own_summary, stock_clause};
 use crate::circumstances::roles_of_fact;
+use crate::layers::knowledge::{beliefs, is_same_deed};
 use crate::program::{KnowledgeRules, Reaction};
 use crate::record::{Event, Happening, Line, SpokenLine};
-use crate::shared::Deck;
+use crate::shared::{Audience, dealing};
 use crate::view::View;
 
 /// A true account has the details of the event itself. Any other keeps to those that it began with.
@@ -144,20 +145,23 @@ pub(super) fn phrase_of_telling(view: View, event: &Event, claim: &Belief) -> &'
     }
 }
 
-fn spoken(id: String, speaker: CharacterId, listener: CharacterId, text: String) -> Line {
-    SpokenLine { id, speaker: Some(speaker), listener: Some(listener), text, tags: Vec::new() }.into()
+fn spoken(id: String, [speaker, listener]: [CharacterId; 2], (text, decks): (String, Vec<u64>)) -> Line {
+    let line = SpokenLine { id, speaker: Some(speaker), listener: Some(listener), text, tags: Vec::new() };
+    Line::Dealt(Box::new((line, decks)))
 }
 
-pub(crate) fn stock_line(view: View, phrase: &str, [speaker, listener]: [CharacterId; 2], words: &[&str]) -> Line {
-    let id = format!("phrase/{phrase}");
-    let text = pen_for(view, &id, [speaker, listener]).draft(Binding::of([speaker, listener]), |writer, telling| {
-        writer.narration(phrase, words, &telling.spoken(Some(speaker), Some(listener)))
+pub(crate) fn stock_line(
+    view: View,
+    phrase: &str,
+    pair @ [speaker, listener]: [CharacterId; 2],
+    words: &[&str],
+) -> Line {
+    let dealt = dealing(view, Audience::of(view, pair), None, |dealer| {
+        draft(view, Binding::of(pair), |writer, telling| {
+            writer.narration(phrase, words, &telling.spoken(Some(speaker), Some(listener)).dealt_by(dealer))
+        })
     });
-    spoken(id, speaker, listener, text)
-}
-
-fn pen_for<'a>(view: View<'a>, line: &str, pair: [CharacterId; 2]) -> Pen<'a> {
-    Pen { choices: next_choices(view, Deck::of(view, line, pair)), ..Pen::next(view) }
+    spoken(format!("phrase/{phrase}"), pair, dealt)
 }
 
 /// What an author has given this hearer to say on hearing just this news.
@@ -173,10 +177,45 @@ fn reaction_line(view: View, claim: &Belief, [hearer, teller]: [CharacterId; 2])
     let names_the_teller = |own: &Reaction| own.wording.names(&|term| given.person(term) == teller);
     let mut open = reactions.iter().filter(|own| own.is_targets == (hearer == about.second) && !names_the_teller(own));
     let (reaction, binding) = open.find_map(|own| Some((own, view.reader(&outlook).first(&own.pattern, &given)?)))?;
-    let text = pen_for(view, &reaction.id, [hearer, teller]).draft(binding, |writer, telling| {
-        writer.reported(&reaction.wording, &telling.spoken(Some(hearer), Some(teller)))
+    let dealt = dealing(view, Audience::of(view, [hearer, teller]), None, |dealer| {
+        draft(view, binding, |writer, telling| {
+            writer.reported(&reaction.wording, &telling.spoken(Some(hearer), Some(teller)).dealt_by(dealer))
+        })
     });
-    Some(spoken(reaction.id.clone(), hearer, teller, text))
+    Some(spoken(reaction.id.clone(), [hearer, teller], dealt))
+}
+
+/// A shorter way to tell someone what they have heard all or most of.
+fn abridged_line(view: View, pair @ [teller, hearer]: [CharacterId; 2], claim: &Belief, reply: &str) -> Option<Line> {
+    let about = claim.about;
+    let voices = Some((teller, Some(hearer)));
+    let called = |one: CharacterId| stock_clause(view, narration::SUBJECT, Binding::of([one]), &[], voices);
+    if claim.value != Value::TRUE || claim.is_dated || !about.first.is_person() || pair.contains(&about.first) {
+        return None;
+    }
+    if [narration::KNEW, narration::SAW_IT_TOO].contains(&reply) {
+        let people = match about.second.is_person() {
+            true => stock_clause(
+                view,
+                narration::PAIR,
+                Binding::EMPTY,
+                &[&called(about.first), &called(about.second)],
+                None,
+            ),
+            false => called(about.first),
+        };
+        return Some(stock_line(view, narration::BROACHES, pair, &[&people]));
+    }
+    let lacks_only_the_name = |known: &&Belief| {
+        known.about.first.is_entity()
+            && known.is_affirmed()
+            && known.about.kind == about.kind
+            && is_same_deed(view, known, claim)
+    };
+    let known = beliefs(view, hearer).find(lacks_only_the_name)?;
+    let mut particulars = view.program.vocabulary.particular_keys(known.about, known.particulars).map(|key| key.second);
+    let thing = particulars.find(|thing| thing.is_known() && thing.is_a(Nature::Thing))?;
+    Some(stock_line(view, narration::TELLS_WHO, pair, &[&called(about.first), &called(thing)]))
 }
 
 pub(crate) fn claiming_line(
@@ -190,26 +229,31 @@ pub(crate) fn claiming_line(
     stock_line(view, phrase, pair, &[&claim_in_words(view, claim, Some((pair[0], Some(pair[1])))), source])
 }
 
+/// What has led up to a telling.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Opening {
+    None,
+    Question,
+    /// The teller has had a line in its scene, and so needs no more introduction.
+    Authors,
+}
+
 pub(crate) fn telling_lines(
     view: View,
     teller: CharacterId,
     hearer: CharacterId,
-    (claim, is_answer): (&Belief, bool),
+    (claim, opening): (&Belief, Opening),
     (reply, rival): (&str, Option<&Belief>),
 ) -> Vec<Line> {
-    let (program, about) = (view.program, claim.about);
+    let (program, about, is_answer) = (view.program, claim.about, opening == Opening::Question);
     if !view.has_beliefs() {
         let Some(clause) = fact_in_its_own_words(view, claim, Some((teller, Some(hearer)))) else { return Vec::new() };
         let id = match program.mind.told.get(&about.kind) {
             Some((id, _)) => id.clone(),
             None => format!("fact/{}", program.vocabulary.kind(about.kind).declared.name.text),
         };
-        return vec![spoken(
-            id,
-            teller,
-            hearer,
-            draft(view, Binding::EMPTY, |writer, telling| writer.sentence(clause, telling)),
-        )];
+        let sentence = draft(view, Binding::EMPTY, |writer, telling| writer.sentence(clause, telling));
+        return vec![spoken(id, [teller, hearer], (sentence, Vec::new()))];
     }
     let is_current = program.model.is_current();
     let is_own = [about.first, about.second].contains(&teller);
@@ -219,27 +263,31 @@ pub(crate) fn telling_lines(
         _ if is_answer || (is_current && (claim.value != Value::TRUE || claim.is_dated)) => narration::TELLS_PLAINLY,
         Way::Inferred if is_current && !is_own => narration::TELLS_PLAINLY,
         _ if program.fates.is_death(about) => narration::TELLS_DEATH,
+        Way::Told if is_current && claim.source.is_some() && about.first == hearer => narration::ACCUSES,
+        Way::Told if is_current && claim.source.is_some() => narration::TELLS_HEARD,
+        _ if is_current && opening == Opening::Authors => narration::TELLS_PLAINLY,
         _ if is_own => narration::TELLS_OWN,
         Way::Told if claim.source.is_some() => narration::TELLS_HEARD,
         Way::Told => narration::TELLS_RUMOUR,
         Way::Saw => narration::TELLS_SEEN,
         _ => narration::TELLS_OWN,
     };
+    // A player's own words are never cut short.
+    let can_abridge = is_current && opening == Opening::None && rival.is_none() && !view.is_player(teller);
+    let abridged = can_abridge.then(|| abridged_line(view, [teller, hearer], claim, reply)).flatten();
+    // The question has given the time.
+    let undated = Belief { is_dated: claim.is_dated && !is_answer, ..*claim };
     vec![
-        // The question has given the time.
-        claiming_line(
-            view,
-            phrase,
-            [teller, hearer],
-            &Belief { is_dated: claim.is_dated && !is_answer, ..*claim },
-            claim.source,
-        ),
+        abridged.unwrap_or_else(|| claiming_line(view, phrase, [teller, hearer], &undated, claim.source)),
         match rival {
             Some(rival) => claiming_line(view, reply, [hearer, teller], rival, None),
             None if [narration::SHOCKED, narration::BELIEVES].contains(&reply)
                 && let Some(line) = reaction_line(view, claim, [hearer, teller]) =>
             {
                 line
+            }
+            None if is_current && reply == narration::CONTRADICTS && about.first == hearer => {
+                stock_line(view, narration::DENIES, [hearer, teller], &[])
             }
             None => stock_line(view, reply, [hearer, teller], &[]),
         },

@@ -4,12 +4,14 @@
 //! condition or a retelling does, is settled as the event happens, since the answer may later differ.
 
 mod account;
+mod arguments;
 pub mod claims;
 pub(crate) mod discussions;
 mod feelings;
 pub mod memories;
 mod plans;
 pub mod plots;
+mod reasons;
 pub mod screens;
 
 use std::borrow::Cow;
@@ -18,14 +20,16 @@ use parlour_core::{CharacterId, EventId, Facts, Key, KindId, Stream};
 use parlour_mind::beliefs::{Belief, Way};
 use parlour_model::{Emotion, narration};
 use parlour_rules::Binding;
-use parlour_rules::text::{Past, Telling, Wording, Writer};
+use parlour_rules::text::{Dealer, Past, Telling, Wording, Writer};
 
 pub(crate) use self::account::{AIM, PLAIN, TOPIC};
-pub use self::account::{Account, Historian, Mention, name_as};
+pub use self::account::{Account, Historian};
+pub(crate) use self::arguments::argue;
 pub(crate) use self::plans::hitch_in_words;
 pub use self::plans::step_in_words;
+use crate::program::Scene;
 use crate::record::{Event, Gist, Happening, Line, SpokenLine};
-use crate::shared::Deck;
+use crate::shared::{Audience, dealing};
 use crate::view::View;
 
 /// Who is speaking, and to whom.
@@ -77,7 +81,7 @@ fn names_an_empty_part(event: &Event, wording: &Wording) -> bool {
 }
 
 /// The random choices of the next event's wording.
-pub(crate) fn next_choices(view: View, deck: Option<Deck>) -> Stream {
+pub(crate) fn next_choices(view: View, deck: Option<u64>) -> Stream {
     match deck {
         Some(deck) => view.course().decks.next_hand(view.seed(), deck),
         None => view.stream("wording").with(view.next_event().0.into()),
@@ -127,7 +131,17 @@ pub(crate) fn stock_clause(view: View, phrase: &str, people: Binding, words: &[&
 }
 
 pub(crate) fn stock_sentence(view: View, phrase: &str, people: Binding, words: &[&str]) -> String {
-    draft(view, people, |writer, telling| writer.sentence(writer.narration(phrase, words, telling), telling))
+    draft(view, people, |writer, telling| match writer.narration(phrase, words, telling) {
+        nothing if nothing.is_empty() => nothing,
+        clause => writer.sentence(clause, telling),
+    })
+}
+
+/// One of the phrases of `why` and `play`, by its name after `narration.`, with the words that it names.
+pub fn words(view: View, name: &str, handed: &[&str]) -> String {
+    let name = [narration::PREFIX, name].concat();
+    debug_assert!(view.program.lexicon.has_phrase(&name), "there is no phrase {name}");
+    draft(view, Binding::EMPTY, |writer, telling| writer.fragment(&name, handed, telling))
 }
 
 /// Such as "Ann and Bo".
@@ -176,10 +190,11 @@ pub fn text_of<'a>(view: View, event: &'a Event) -> Cow<'a, str> {
     Cow::Owned(sentence(view, event, clause))
 }
 
-fn line_of(view: View, event: &Event, line: &Line) -> Option<SpokenLine> {
+fn line_of<'d>(view: View, event: &Event, line: &Line, dealer: Option<&'d Dealer<'d>>) -> Option<SpokenLine> {
     let record = &event.detail;
     Some(match line {
         Line::Worded(line) => SpokenLine::clone(line),
+        Line::Dealt(dealt) => dealt.0.clone(),
         Line::Plan(plan) => plans::line_of(Pen::of(view, event), plan),
         &Line::Scripted { at, speaker, listener } => {
             let line = &view.program.scenes[record.scene?].lines[at as usize];
@@ -189,7 +204,9 @@ fn line_of(view: View, event: &Event, line: &Line) -> Option<SpokenLine> {
             let addressed = listener.map(|listener| seen(Binding::of([listener]))[0]);
             let text = writer.line(
                 &line.wording,
-                &Telling::new(seen(record.binding), record.choices, event.id).spoken(speaker, addressed),
+                &Telling::new(seen(record.binding), record.choices, event.id)
+                    .spoken(speaker, addressed)
+                    .dealt_by(dealer),
             );
             SpokenLine { id: line.id.clone(), speaker, listener, text, tags: line.tags.clone() }
         }
@@ -198,11 +215,25 @@ fn line_of(view: View, event: &Event, line: &Line) -> Option<SpokenLine> {
 
 /// An event's lines, as they read at the time.
 pub fn lines_of<'a>(view: View<'a>, event: &'a Event) -> impl Iterator<Item = SpokenLine> + 'a {
-    event.detail.lines.iter().filter_map(move |line| line_of(view, event, line))
+    event.detail.lines.iter().filter_map(move |line| line_of(view, event, line, None))
 }
 
 /// Gives an event that is about to be recorded its scene's lines, and settles whatever wording cannot wait.
-pub(crate) fn capture(view: View, event: &mut Event, hosts_words: Option<String>, company: Option<&[CharacterId]>) {
+/// Returns the decks that its lines drew on.
+pub(crate) fn capture(
+    view: View,
+    event: &mut Event,
+    hosts_words: Option<String>,
+    company: Option<&[CharacterId]>,
+    audience: Option<Audience>,
+) -> Vec<u64> {
+    let mut decks = Vec::new();
+    for line in &mut event.detail.lines {
+        if let Line::Dealt(dealt) = line {
+            decks.append(&mut dealt.1);
+            *line = dealt.0.clone().into();
+        }
+    }
     let scene = event.detail.scene.map(|scene| &view.program.scenes[scene]);
     let stock_can_wait = view.program.lexicon.is_stock_timeless();
     if let Some(words) = hosts_words {
@@ -214,7 +245,21 @@ pub(crate) fn capture(view: View, event: &mut Event, hosts_words: Option<String>
         event.detail.lines = lines_of(view, event).map(Line::from).collect();
     }
 
-    let Some(scene) = scene else { return };
+    if let Some(scene) = scene {
+        decks.extend(
+            dealing(view, audience, scene.summary.as_ref(), |dealer| add_lines(view, event, scene, company, dealer)).1,
+        );
+    }
+    decks
+}
+
+fn add_lines<'d>(
+    view: View,
+    event: &mut Event,
+    scene: &Scene,
+    company: Option<&[CharacterId]>,
+    dealer: Option<&'d Dealer<'d>>,
+) {
     for (at, script) in (0..).zip(&scene.lines) {
         let [speaker, listener] =
             [script.speaker, script.listener].map(|term| term.map(|term| event.detail.binding.person(term)));
@@ -235,7 +280,7 @@ pub(crate) fn capture(view: View, event: &mut Event, hosts_words: Option<String>
         let line = Line::Scripted { at, speaker, listener };
         if script.can_wait {
             event.detail.lines.push(line);
-        } else if let Some(worded) = line_of(view, event, &line).filter(|line| !line.text.is_empty()) {
+        } else if let Some(worded) = line_of(view, event, &line, dealer).filter(|line| !line.text.is_empty()) {
             // A line that is all conditional text may have come to nothing.
             event.detail.lines.push(worded.into());
         }

@@ -4,7 +4,7 @@ use parlour_core::{CharacterId, Particulars, Stream};
 use parlour_mind::beliefs::{Belief, Way};
 use parlour_model::{World, narration};
 use parlour_rules::Binding;
-use parlour_rules::text::{Telling, Writer};
+use parlour_rules::text::{Dealer, Telling, Writer};
 
 use super::claims::{claim_in_words, claim_wording};
 use super::{clause, stock_clause};
@@ -12,8 +12,7 @@ use crate::decision::Plan;
 use crate::layers::groups::members;
 use crate::layers::knowledge::beliefs;
 use crate::record::{Event, SpokenLine};
-use crate::shared::Deck;
-use crate::shared::{Deed, Share};
+use crate::shared::{Audience, Deed, Share, dealing};
 use crate::view::View;
 
 /// A share's deed as someone would put it, such as "Tom rescued me". With none, it is how they stood before any.
@@ -77,20 +76,23 @@ pub(crate) fn choices_of_deed(view: View, event: &Event) -> Stream {
 
 /// The line with which the actor would open an outcome, if it is they who speak first.
 pub fn opening_line(view: View, plan: &Plan) -> Option<SpokenLine> {
-    first_line(view, (plan.outcome, plan.binding), plan.made.actor, view.own_stream("bark", plan.made.actor))
+    first_line(view, (plan.outcome, plan.binding), plan.made.actor, view.own_stream("bark", plan.made.actor), None)
 }
 
 /// The same, in the very words that it would have as the next event.
 pub fn coming_line(view: View, outcome: (usize, Binding), actor: CharacterId) -> Option<SpokenLine> {
     let scene = &view.program.scenes[view.program.outcomes[outcome.0].scene];
-    first_line(view, outcome, actor, super::next_choices(view, Deck::of(view, &scene.credit.id, outcome.1.people())))
+    let audience = Audience::of(view, outcome.1.people());
+    let choices = super::next_choices(view, audience.map(|audience| audience.deck_of_scene(&scene.credit.id)));
+    dealing(view, audience, scene.summary.as_ref(), |dealer| first_line(view, outcome, actor, choices, dealer)).0
 }
 
-fn first_line(
+fn first_line<'d>(
     view: View,
     (outcome, binding): (usize, Binding),
     actor: CharacterId,
     choices: Stream,
+    dealer: Option<&'d Dealer<'d>>,
 ) -> Option<SpokenLine> {
     let scene = &view.program.scenes[view.program.outcomes[outcome].scene];
     let outlook = view.outlook(actor);
@@ -98,6 +100,7 @@ fn first_line(
     let telling = Telling::new(binding, choices, view.next_event());
     for line in &scene.lines {
         let [speaker, listener] = [line.speaker, line.listener].map(|term| term.map(|term| binding.person(term)));
+        let telling = telling.dealt_by(dealer.filter(|_| !line.can_wait));
         let text =
             if speaker.is_some() { writer.line(&line.wording, &telling.spoken(speaker, listener)) } else { continue };
         if !text.is_empty() {

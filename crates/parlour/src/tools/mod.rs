@@ -14,6 +14,12 @@ pub fn tell_all(world: &mut World) {
     world.tells_all = true;
 }
 
+/// One of the phrases of `why` and `play` in the world's language, by its name after `narration.`, such as `play.the_end`.
+/// It is handed the words that its English names, in that order.
+pub fn phrase(world: &World, name: &str, handed: &[&dyn std::fmt::Display]) -> String {
+    world.words(name, handed)
+}
+
 /// What checking a world found.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]

@@ -20,7 +20,7 @@ impl Importer<'_> {
         for topic in TOPICS {
             if let Some((xml, words)) = script.children(topic).find_map(|xml| Some((xml, xml.text()?))) {
                 let (name, text) = (Name::new(topic.to_lowercase(), xml.span()), self.text(words, xml.span(), setting));
-                scene.phrases.push(Phrase { name, text, built_in: false });
+                scene.phrases.push(Phrase::new(name, text));
             }
         }
         setting.topics = scene.phrases.iter().map(|phrase| phrase.name.text.clone()).collect();

@@ -91,6 +91,7 @@ impl Importer<'_> {
                 name: Name::new(locution.require("type")?, locution.span()),
                 text,
                 built_in: false,
+                handed: Vec::new(),
             });
         }
         Ok(character)

@@ -30,7 +30,7 @@ fn is_like(view: View, one: KindId, other: KindId) -> bool {
 }
 
 /// Whether two accounts are of one deed, though they may differ. A lie keeps to the time of the deed that it covers.
-pub(super) fn is_same_deed(view: View, one: &Belief, other: &Belief) -> bool {
+pub(crate) fn is_same_deed(view: View, one: &Belief, other: &Belief) -> bool {
     let is_deed =
         |claim: &Belief| view.is_label(claim.about) && claim.value == Value::TRUE && !is_whereabouts(view, claim);
     let is_alike = || {

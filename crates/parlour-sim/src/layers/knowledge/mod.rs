@@ -25,6 +25,7 @@ use parlour_core::{Believers, ByPerson, CharacterId, EventId, Facts, Key, Outloo
 use parlour_mind::beliefs::{Belief, Held, Recollection};
 use rustc_hash::FxHashMap;
 
+pub(crate) use self::accounts::is_same_deed;
 pub use self::ask::{Question, time_to_ask_about};
 pub(crate) use self::ask::{ask, share_news};
 pub(crate) use self::assert::{disclosures, plant};

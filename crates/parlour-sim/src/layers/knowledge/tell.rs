@@ -16,8 +16,8 @@ use super::truth::occurrences;
 use crate::circumstances::time_of;
 use crate::commit::{Commit, Occasion};
 use crate::layers::relations;
-use crate::record::{Gist, Happening};
-use crate::text::claims::{claim_after, claim_in_words, telling_lines};
+use crate::record::{Event, Gist, Happening};
+use crate::text::claims::{Opening, claim_after, claim_in_words, telling_lines};
 use crate::text::memories::asking_line;
 use crate::view::View;
 
@@ -150,7 +150,13 @@ fn occasion(
     let (mut lines, mut dispute) = (Vec::new(), None);
     if let Some(teller) = teller {
         lines.extend(question.map(|question| asking_line(view, [hearer, teller], question)));
-        lines.extend(telling_lines(view, teller, hearer, (&claim, question.is_some()), reply));
+        let has_spoken = |scene: &Event| scene.detail.voices().any(|(speaker, _)| speaker == Some(teller));
+        let opening = match question {
+            Some(_) => Opening::Question,
+            None if scene.and_then(|scene| view.event(scene)).is_some_and(has_spoken) => Opening::Authors,
+            None => Opening::None,
+        };
+        lines.extend(telling_lines(view, teller, hearer, (&claim, opening), reply));
         dispute = reply.1.and(current_rules(view)).and_then(|rules| rules.disputed).map(|kind| Key {
             kind,
             first: hearer,

@@ -11,6 +11,7 @@ use super::{Context, Learning, Marker};
 use crate::decision::Move;
 use crate::program::Program;
 use crate::record::{Credit, Reason};
+use crate::text::words;
 use crate::view::View;
 
 /// The option that someone's markers have drawn.
@@ -77,18 +78,19 @@ impl<'a> Pull<'a> {
         self.marker.into_iter().flat_map(|marker| &marker.shaped_by).map(|&(experience, _)| experience)
     }
 
-    pub fn reason(self, program: &Program) -> Reason {
+    pub fn reason(self, view: View) -> Reason {
+        let program = view.program;
         let (temperament, way) =
             (&program.model.learning.temperaments[self.context.temperament], program.way_name(self.way));
         let marker = Number::from_thousandths(self.marker.map_or(0, |marker| marker.value.into()));
         let met = self.context.goals_met(temperament).collect::<Vec<_>>().join(", ");
         let verdict = match self.bucket {
-            Bucket::Good => "has gone well",
-            Bucket::Neutral => "is as good as anything",
-            Bucket::Bad => "has gone badly, but is worth another try",
+            Bucket::Good => "why.good_habit",
+            Bucket::Neutral => "why.neutral_habit",
+            Bucket::Bad => "why.bad_habit",
         };
-        let given = if met.is_empty() { "no soft goal met" } else { &met };
-        let name = format!("habit: \"{way}\" {verdict} (marker {marker}, given {given})");
+        let given = if met.is_empty() { words(view, "why.no_soft_goal", &[]) } else { met };
+        let name = words(view, verdict, &[&way, &marker.to_string(), &given]);
         let credit = Credit { id: format!("habit/{way}"), name, span: temperament.name.span, ..Credit::default() };
         Reason {
             rule: Arc::new(credit),

@@ -188,7 +188,7 @@ impl<'a> Actor<'a> {
         let (goal, draw) = (&self.view.program.model.life.goals[goal].name, self.view.own_stream("imitation", self.me));
         let ((route, total), mut steps) = (self.draw_route(&goal.text, draw)?, Vec::new());
         self.unfold(route, 0, draw, &mut steps)?;
-        let name = format!("imitation: shown in {} of {total} demonstrations", route.times);
+        let name = crate::text::words(self.view, "why.imitation", &[&route.times.to_string(), &total.to_string()]);
         let credit = Credit { id: format!("taught/{}", goal.text), name, span: goal.span, ..Credit::default() };
         let weight = Number::rounded(f64::from(route.times) / total as f64);
         Some((

@@ -12,6 +12,7 @@ use crate::commit::{Commit, Occasion};
 use crate::layers::relations::turned;
 use crate::program::{OpinionRules, Review, Subject, Topic, ViewKinds};
 use crate::record::{Discussion, Gist, Happening, Round};
+use crate::text::argue;
 use crate::text::discussions::{names, narrate, remarks_as_lines, title};
 use crate::view::View;
 
@@ -89,6 +90,10 @@ fn meeting(
     }
     upshot.writes.extend(bonds(view, people, &speakers).into_iter().chain(sting(view, &discussion)));
     let source = review.and_then(|review| review.source).map(|source| rules.sources[source].regard);
+    let told = match view.program.model.is_current() {
+        true => argue(view, &discussion, topic),
+        false => narrate(view, &discussion, topic.scale),
+    };
     let words = [title(view, kinds, source, review.is_some()), String::new(), names(view, people)];
     Occasion {
         writes: upshot.writes,
@@ -98,7 +103,7 @@ fn meeting(
             .filter_map(|&person| evidence_of(view, kinds.attitude, person))
             .collect(),
         witnesses: people.to_vec(),
-        lines: [narrate(view, &discussion, topic.scale), remarks_as_lines(view, &upshot.remarks)].concat(),
+        lines: [told, remarks_as_lines(view, &upshot.remarks)].concat(),
         credit: credit_to(view.program, kinds.attitude),
         ..Occasion::new(
             Happening::Discussion(discussion),

@@ -98,13 +98,16 @@ pub(super) fn take_sides(commit: &mut Commit, thread: &mut Thread, stage: &Stage
             text,
             tags: Vec::new(),
         }
-        .into()
     };
     let order = [winner, 1 - winner];
-    let lines = order.into_iter().filter(|&side| backers[side].len() > 1).map(line).collect();
+    let lines = order.into_iter().filter(|&side| backers[side].len() > 1).map(line);
+    let lines = lines.filter(|line| !line.text.is_empty()).map(Into::into).collect();
     let twist =
         Twist { reasons: chief[winner].iter().take(EXPLAINED).cloned().collect(), ..Twist::of(PlotSort::Gathering) };
-    let gist = Gist::handed(plot_words::TOOK_SIDES, order.map(|side| backers[side].len().to_string()));
+    let gist = Gist::handed(
+        if backers[0].len() == backers[1].len() { plot_words::TIED } else { plot_words::TOOK_SIDES },
+        order.map(|side| backers[side].len().to_string()),
+    );
     let principals = Binding::of(order.map(|side| sides[side]));
     let count = commit.happen(Occasion { lines, principals, ..occasion(view, thread, twist, gist) });
     for (backers, second) in backers.iter().zip(sides) {

@@ -2,16 +2,18 @@
 
 use parlour_core::{CharacterId, Key};
 use parlour_mind::beliefs::{Belief, Way};
-use parlour_model::{Case, narration, possessive};
+use parlour_model::{Case, narration};
 use parlour_rules::Binding;
 
 use crate::record::{Event, Happening, Reason, Triggered};
 use crate::text::claims::{claim_in_words, phrase_of_telling};
+use crate::text::reasons::{Mention, name_as};
 use crate::text::{self, draft, own_summary, stock_clause, text_of};
 use crate::view::View;
 
-/// Clauses in one sentence.
+/// Clauses in one sentence. With edition 0.2, none has two causes.
 const LONGEST: usize = 3;
+const LONGEST_NOW: usize = 2;
 
 /// How a clause follows what came before it.
 #[derive(Clone, Copy, PartialEq)]
@@ -20,6 +22,10 @@ pub(super) enum Joint {
     Because,
     /// It is a cause, in a sentence of its own.
     Resumed,
+    /// It spells out the clause before.
+    Namely,
+    /// It is the event in which the whole thing began.
+    Root,
 }
 
 pub(super) struct Prose<'a> {
@@ -32,64 +38,24 @@ pub(super) struct Prose<'a> {
     in_mind: [Option<CharacterId>; 2],
     /// Whichever of them it began with, who is meant if the next begins with a pronoun.
     subject: Option<CharacterId>,
-}
-
-/// What a role does in a reason's title, as far as can be told without parsing it.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Mention {
-    Subject,
-    Object,
-    Possessive,
-    /// It may be the subject of a clause within the clause, so only a name is safe.
-    Unclear,
-}
-
-/// Such as "Ada", or "Ada's".
-pub fn name_as(view: View, person: CharacterId, mention: Mention) -> String {
-    let name = view.roster().name(person);
-    match mention {
-        Mention::Possessive => {
-            draft(view, Binding::EMPTY, |writer, telling| writer.fragment(narration::POSSESSIVE, &[name], telling))
-        }
-        _ => name.to_owned(),
-    }
-}
-
-impl Reason {
-    /// The rule's title, with words for any roles in braces.
-    pub fn title(&self, name: impl Fn(CharacterId, Mention) -> String) -> String {
-        let (mut title, mut rest) = (String::new(), self.rule.name.as_str());
-        while let Some((before, (tag, after))) =
-            rest.split_once('{').and_then(|(before, own)| Some((before, own.split_once('}')?)))
-        {
-            let (role, owns) = possessive(tag);
-            title += before;
-            rest = after;
-            let Some(person) =
-                self.rule.roles.iter().position(|own| own == role).and_then(|at| self.binding.get(at as u8))
-            else {
-                title += &format!("{{{tag}}}");
-                continue;
-            };
-            let mention = match ["'s", "’s"].iter().find_map(|ending| after.strip_prefix(ending)) {
-                Some(beyond) if !owns && !beyond.starts_with(char::is_alphanumeric) => {
-                    rest = beyond;
-                    Mention::Possessive
-                }
-                _ if owns => Mention::Possessive,
-                _ if title.is_empty() && after.starts_with(' ') => Mention::Subject,
-                _ if after.is_empty() || after.starts_with([',', ';', '.']) => Mention::Object,
-                _ => Mention::Unclear,
-            };
-            title += &name(person, mention);
-        }
-        title + rest
-    }
+    /// How many sentences have been opened as causes.
+    resumptions: usize,
+    /// The first sentence is complete, so the next cause stands by itself.
+    pub has_led: bool,
 }
 
 impl<'a> Prose<'a> {
     pub fn new(view: View<'a>, speaker: Option<CharacterId>) -> Self {
-        Self { view, speaker, sentences: Vec::new(), clauses: 0, in_mind: [None; 2], subject: None }
+        Self {
+            view,
+            speaker,
+            sentences: Vec::new(),
+            clauses: 0,
+            in_mind: [None; 2],
+            subject: None,
+            resumptions: 0,
+            has_led: false,
+        }
     }
 
     pub fn sentence(&mut self, text: &str) {
@@ -107,12 +73,24 @@ impl<'a> Prose<'a> {
         self.subject = named.or(self.subject.filter(|&own| {
             lexicon.pronoun(Some(self.view.roster().person(own)), Case::Subject).is_some_and(begins_with)
         }));
-        let last = self.sentences.pop_if(|_| joint == Joint::Because && self.clauses < LONGEST);
+        let is_current = self.view.program.model.is_current();
+        let has_room = self.clauses < if is_current { LONGEST_NOW } else { LONGEST };
+        let joint = if std::mem::take(&mut self.has_led) { Joint::Afresh } else { joint };
+        let last = self.sentences.pop_if(|_| joint != Joint::Afresh && joint != Joint::Resumed && has_room);
         self.clauses = if last.is_some() { self.clauses + 1 } else { 1 };
         let sentence = match last {
+            Some(last) if joint == Joint::Namely => self.phrase(narration::NAMELY, Binding::EMPTY, &[&last, &clause]),
             Some(last) => self.phrase(narration::BECAUSE, Binding::EMPTY, &[&last, &clause]),
             None if joint == Joint::Afresh || self.sentences.is_empty() => clause,
-            None => self.phrase(narration::THAT_WAS_BECAUSE, Binding::EMPTY, &[&clause]),
+            None => {
+                self.resumptions += 1;
+                let phrase = match joint {
+                    Joint::Root => narration::BEGAN_WHEN,
+                    _ if is_current && self.resumptions.is_multiple_of(2) => narration::BEHIND_THAT,
+                    _ => narration::THAT_WAS_BECAUSE,
+                };
+                self.phrase(phrase, Binding::EMPTY, &[&clause])
+            }
         };
         self.sentences.push(sentence);
     }
@@ -127,6 +105,26 @@ impl<'a> Prose<'a> {
         if let Some(last) = self.sentences.pop() {
             self.sentences.push(self.phrase(phrase, people, &[&last]));
         }
+    }
+
+    /// Closes the first sentence with what is surprising about it.
+    pub fn lead_with(&mut self, phrase: &str) {
+        self.aside(phrase, Binding::EMPTY);
+        self.has_led = true;
+    }
+
+    /// Closes it with a reason that was overridden.
+    pub fn although(&mut self, reason: &Reason) {
+        let clause = self.title(reason);
+        if let Some(last) = self.sentences.pop() {
+            self.sentences.push(self.phrase(narration::ALTHOUGH, Binding::EMPTY, &[&last, &clause]));
+            self.clauses = LONGEST;
+        }
+    }
+
+    fn title(&self, reason: &Reason) -> String {
+        let translated = reason.translated(self.view, self.speaker.map(|me| (me, None)));
+        translated.unwrap_or_else(|| reason.title_with(|person, mention| self.mention(person, mention)))
     }
 
     pub fn claim(&mut self, joint: Joint, claim: &Belief) {
@@ -161,12 +159,12 @@ impl<'a> Prose<'a> {
 
     /// Returns how whatever lies behind it should follow.
     pub fn reason(&mut self, joint: Joint, reason: &Reason, who: Option<CharacterId>) -> Joint {
-        if reason.rule.name.contains('{') {
+        if reason.is_a_clause(self.view) {
             let is_pair = reason.rule.name.matches('{').count() <= 2;
             self.in_mind = if is_pair { self.in_mind } else { [None; 2] };
-            self.push(joint, reason.title(|person, mention| self.mention(person, mention)));
+            self.push(joint, self.title(reason));
             let named = |person: &CharacterId| {
-                reason.title(|own, _| if own == *person { "\0".into() } else { String::new() }).contains('\0')
+                reason.title_with(|own, _| if own == *person { "\0".into() } else { String::new() }).contains('\0')
             };
             let others: Vec<_> = reason.binding.people().filter(named).collect();
             self.in_mind =
@@ -175,7 +173,7 @@ impl<'a> Prose<'a> {
         }
         let people = Binding::of(who.or(reason.binding.get(0)));
         self.in_mind = [None; 2];
-        self.push(Joint::Afresh, self.phrase(narration::WEIGHED, people, &[&reason.rule.name]));
+        self.push(Joint::Afresh, self.phrase(narration::WEIGHED, people, &[&reason.title(self.view)]));
         Joint::Resumed
     }
 

@@ -121,7 +121,10 @@ impl Approaches {
         Some(match furthest.as_ref()? {
             Stage::Uncalled => "it is only a step, and no scheme, gathering or promise comes to it".to_owned(),
             Stage::NoTopic => "nobody knows anything to bring up with those whom it fits".to_owned(),
-            Stage::NoOutcome { accepted } => crate::why_not::no_outcome("it", *accepted),
+            Stage::NoOutcome { accepted } => {
+                let response = if *accepted { "accepted" } else { "rejected" };
+                format!("it would be {response}, and no `{response}` outcome fits")
+            }
             Stage::Forbidden(norm) => format!("it is forbidden by \"{norm}\""),
             Stage::Unwanted(most) => {
                 format!("it is possible, but nobody wants it: it comes to {most} at best, and would need to be above 0")

@@ -1,14 +1,21 @@
+//! A game in progress, and what each request does to it.
+
+mod answering;
+mod talking;
+mod telling;
+
 use std::collections::{BTreeSet, VecDeque};
 use std::rc::Rc;
 
-use parlour::{Bundle, Choice, Command, Event, EventKind, Goal, Migration, Move, Prompt, Question, World};
+use parlour::{Bundle, Choice, Command, EventKind, Goal, Migration, Move, Prompt, Question, World};
 
 use super::help::HELP;
 use super::progress::{show_chapter, show_commitments, show_goal};
 use super::words::Request;
 use super::{about, prompts, surroundings};
 use crate::failure::{Failure, Outcome};
-use crate::output::{BOLD, DIM, GOOD, NAME, Output, PLAIN, padded};
+use crate::output::{BOLD, DIM, NAME, Output, PLAIN, padded};
+use crate::view::phrases::Phrases;
 use crate::view::story::{self, Calendar, Storyteller, heading, name};
 use crate::view::{hearsay, reasons};
 use crate::{moments, reach};
@@ -50,8 +57,8 @@ fn refuse<T>(message: impl Into<String>) -> Outcome<T> {
     Err(Failure::Message(message.into()))
 }
 
-fn ask_for_a_number(prompt: &Prompt) -> Outcome {
-    refuse(format!("Answer with a number from 1 to {}.", prompt.responses.len()))
+fn ask_for_a_number(world: &World, prompt: &Prompt) -> Outcome {
+    refuse(world.phrase("play.a_number", &[&prompt.responses.len()]))
 }
 
 impl Game {
@@ -93,10 +100,13 @@ impl Game {
         };
         let about = game.now.world.characters().into_iter().find(|own| own.id == game.player).and_then(|own| own.about);
         out.gap()?;
-        out.say(PLAIN, &format!("You are {}. {}", name(&game.now.world, &game.player), about.unwrap_or_default()))?;
+        out.say(
+            PLAIN,
+            &game.now.world.phrase("play.you_are", &[&name(&game.now.world, &game.player), &about.unwrap_or_default()]),
+        )?;
         for goal in game.goals()? {
             out.gap()?;
-            show_goal(&goal, goal.won, out)?;
+            show_goal(&game.now.world, &goal, goal.won, out)?;
         }
         game.tell(&opening, out)?;
         out.gap()?;
@@ -130,10 +140,10 @@ impl Game {
             (Request::Pick(number), Some(prompt)) => {
                 match number.checked_sub(1).and_then(|at| prompt.responses.get(at)) {
                     Some(response) => self.answer(&response.id, out),
-                    None => ask_for_a_number(prompt),
+                    None => ask_for_a_number(&self.now.world, prompt),
                 }
             }
-            (Request::Consent(_), Some(prompt)) if prompt.event.is_some() => ask_for_a_number(prompt),
+            (Request::Consent(_), Some(prompt)) if prompt.event.is_some() => ask_for_a_number(&self.now.world, prompt),
             (Request::Consent(accepts), Some(_)) => self.answer(if accepts { "accept" } else { "reject" }, out),
             (request @ (Request::Wait(_) | Request::Order(_) | Request::Do { .. }), Some(prompt)) => {
                 self.keep_silent(prompt, out)?;
@@ -143,13 +153,13 @@ impl Game {
             (Request::Options(_) | Request::Wait(_) | Request::Order(_) | Request::Do { .. } | Request::Pick(_), _)
                 if had_ended =>
             {
-                refuse("The story has ended. You can ask `why`, `undo` or `quit`.")
+                refuse(self.now.world.phrase("play.has_ended", &[]))
             }
             (request, _) => self.carry_on(request, out),
         }?;
         if self.now.world.ending().is_some() && !had_ended {
             out.gap()?;
-            out.say(BOLD, "The end.")?;
+            out.say(BOLD, &self.now.world.phrase("play.the_end", &[]))?;
         } else if let Some(prompt) =
             prompts::of(&self.now.world, &self.player)?.filter(|now| is_reminder || Some(now) != asked.as_ref())
         {
@@ -158,40 +168,15 @@ impl Game {
         Ok(true)
     }
 
-    /// Whether nothing more should be played until the player has had their say.
-    fn must_pause(&self) -> Outcome<bool> {
-        Ok(self.now.world.ending().is_some() || prompts::of(&self.now.world, &self.player)?.is_some())
-    }
-
-    fn answer(&mut self, response: &str, out: &mut Output) -> Outcome {
-        let (before, goals) = (self.now.clone(), self.goals()?);
-        let mut events = self.now.world.answer(&self.player, response)?;
-        self.now.last_exchange = events.first().map(|own| own.id);
-        if !self.must_pause()? {
-            // The scene is over, and its fallout should not wait for the next move.
-            events.extend(self.now.world.wait()?);
-        }
-        self.remember(before);
-        self.tell(&events, out)?;
-        self.report_progress(&goals, out).map(drop)
-    }
-
-    /// To a plain question, silence is a refusal.
-    fn keep_silent(&mut self, prompt: &Prompt, out: &mut Output) -> Outcome {
-        let Some(silence) = prompt.responses.iter().find(|own| ["silence", "reject"].contains(&&*own.id)) else {
-            return Ok(());
-        };
-        let (before, events) = (self.now.clone(), self.now.world.answer(&self.player, &silence.id)?);
-        self.remember(before);
-        self.tell(&events, out).map(drop)
-    }
-
     fn carry_on(&mut self, request: Request, out: &mut Output) -> Outcome {
         let world = &self.now.world;
         match request {
             Request::Quit => Ok(()),
-            Request::Consent(_) => refuse("Nobody has asked you anything."),
-            Request::Help => out.table(["Type", "For"], &HELP.map(|row| row.map(str::to_owned))),
+            Request::Consent(_) => refuse(self.now.world.phrase("play.not_asked", &[])),
+            Request::Help => out.table(
+                [&self.now.world.phrase("play.column_type", &[]), &self.now.world.phrase("play.column_for", &[])],
+                &HELP.map(|[typed, phrase]| [typed.to_owned(), world.phrase(phrase, &[])]),
+            ),
             Request::Options(None) if world.time().is_some() => {
                 surroundings::show(world, &self.player, out).and_then(|()| self.options(None, out))
             }
@@ -201,7 +186,7 @@ impl Game {
                     self.approach(&choice.target, out)?;
                     self.advance(Some((&choice.exchange, &choice.target)), self.others, out)
                 }
-                None => refuse("That number is not on the list. Type `options` for a fresh one."),
+                None => refuse(self.now.world.phrase("play.not_listed", &[])),
             },
             Request::Do { exchange, target } => {
                 let target = target.unwrap_or_else(|| self.mover());
@@ -217,7 +202,12 @@ impl Game {
                     emotions: emotions.map(Vec::into_iter).map(Iterator::collect),
                 })?;
                 self.remember(before);
-                out.say(PLAIN, events.first().map_or("Your face stays as it was.", |event| &event.text))
+                out.say(
+                    PLAIN,
+                    &events
+                        .first()
+                        .map_or_else(|| self.now.world.phrase("play.same_face", &[]), |event| event.text.clone()),
+                )
             }
             Request::Undo => match self.before.pop_back() {
                 Some(mut earlier) => {
@@ -227,9 +217,9 @@ impl Game {
                         earlier.source = Rc::clone(&self.now.source);
                     }
                     self.now = earlier;
-                    out.say(PLAIN, "Taken back.")
+                    out.say(PLAIN, &self.now.world.phrase("play.undone", &[]))
                 }
-                None => refuse("There is nothing to take back."),
+                None => refuse(self.now.world.phrase("play.nothing_to_undo", &[])),
             },
             Request::People => world.characters().iter().try_for_each(|person| {
                 out.wrapped(
@@ -243,21 +233,21 @@ impl Game {
                 self.mover = Some(person);
                 self.options(None, out)
             }
-            Request::As(_) => refuse("Here you make only your own moves."),
+            Request::As(_) => refuse(self.now.world.phrase("play.own_moves", &[])),
             Request::Goals => {
                 let goals = self.goals()?;
                 match goals.as_slice() {
-                    [] => out.say(PLAIN, "This character has no goals here. Play as you please."),
+                    [] => out.say(PLAIN, &self.now.world.phrase("play.no_goals", &[])),
                     goals => goals
                         .iter()
-                        .try_for_each(|goal| show_goal(goal, goal.won || self.now.won.contains(&goal.id), out)),
+                        .try_for_each(|goal| show_goal(world, goal, goal.won || self.now.won.contains(&goal.id), out)),
                 }?;
                 show_commitments(world, &self.player, &goals, out)?;
                 show_chapter(world, out)
             }
             Request::WhyEvent(event) => match event.or(self.now.last_exchange) {
                 Some(event) => self.explain(Question::Event(event), out),
-                None => refuse("You have made no move yet. Ask about any event by its number."),
+                None => refuse(self.now.world.phrase("play.no_move_yet", &[])),
             },
             Request::WhyFact(fact) => self.explain(Question::Fact(fact), out),
             Request::WhyNot { actor, exchange, target } => {
@@ -265,23 +255,21 @@ impl Game {
                 self.explain(Question::Not(Move::new(exchange, &actor, target.as_ref().unwrap_or(&actor))), out)
             }
             Request::Say(person, words) => self.say(person, &words, out),
-            Request::Teach(task) => self.teach(
-                Command::Demonstrate { teacher: self.player.clone(), task },
-                "Show how, and then type `done`.",
-                out,
-            ),
-            Request::Done => self.teach(Command::Conclude { teacher: self.player.clone() }, "They have seen it.", out),
+            Request::Teach(task) => {
+                self.teach(Command::Demonstrate { teacher: self.player.clone(), task }, "play.show_how", out)
+            }
+            Request::Done => self.teach(Command::Conclude { teacher: self.player.clone() }, "play.shown", out),
             Request::Correct(reply) => match self.listener.clone() {
                 Some(pupil) => {
                     self.approach(&pupil, out)?;
                     let correction = Command::Correct { teacher: self.player.clone(), pupil, reply, when: None };
-                    self.teach(correction, "They will say so from now on.", out)
+                    self.teach(correction, "play.corrected", out)
                 }
-                None => refuse("Say something to someone first."),
+                None => refuse(self.now.world.phrase("play.say_first", &[])),
             },
             Request::Tree => match &self.asked {
                 Some(question) => reasons::tree(world, question, 2, out),
-                None => refuse("Ask `why` first."),
+                None => refuse(self.now.world.phrase("play.why_first", &[])),
             },
             Request::Ask(person, event) => {
                 self.approach(&person, out)?;
@@ -301,46 +289,6 @@ impl Game {
                 self.have_word(&hearer.clone(), Command::Plant { fact, hearer, teller: Some(self.player.clone()) }, out)
             }
         }
-    }
-
-    /// Asks or tells someone something.
-    fn have_word(&mut self, person: &str, command: Command, out: &mut Output) -> Outcome {
-        // A mistake should show before a walk across the map.
-        self.now.world.fork().execute_quietly(command.clone())?;
-        self.approach(person, out)?;
-        let (before, events) = (self.now.clone(), self.now.world.execute(command)?);
-        self.remember(before);
-        self.now.last_exchange = events.first().map(|own| own.id);
-        self.tell(&events, out).map(drop)
-    }
-
-    fn explain(&mut self, question: Question, out: &mut Output) -> Outcome {
-        out.say(PLAIN, &self.now.world.explain(&question)?.text)?;
-        self.asked = Some(question);
-        out.say(DIM, "Type `tree` for every reason.")
-    }
-
-    fn say(&mut self, person: Option<String>, words: &str, out: &mut Output) -> Outcome {
-        let Some(person) = person.or(self.listener.clone()) else { return refuse("To whom? Try `say NAME hello`.") };
-        self.approach(&person, out)?;
-        let (before, goals) = (self.now.clone(), self.goals()?);
-        let mut events = self.now.world.say(&self.player, &person, words)?;
-        self.remember(before);
-        let reply = events.pop().and_then(|mut own| own.lines.pop()).map(|own| own.text).unwrap_or_default();
-        out.wrapped(&[(NAME, &format!("{}: ", name(&self.now.world, &person)))], PLAIN, &reply)?;
-        self.now.last_exchange = events.first().map(|own| own.id).or(self.now.last_exchange);
-        self.listener = Some(person);
-        // The player's own words stand in for the scene that they set off.
-        events.retain(|own| !matches!(own.kind, EventKind::Exchange | EventKind::Told | EventKind::Goal));
-        self.tell(&events, out)?;
-        self.report_progress(&goals, out).map(drop)
-    }
-
-    fn teach(&mut self, command: Command, then: &str, out: &mut Output) -> Outcome {
-        let before = self.now.clone();
-        self.now.world.execute(command)?;
-        self.remember(before);
-        out.say(DIM, then)
     }
 
     /// Walks over to someone if need be, and refuses if they are still out of reach.
@@ -376,24 +324,31 @@ impl Game {
             }
         }
         if self.listed.is_empty() {
-            return out.say(PLAIN, "There is nothing that you could do there now. You can `wait`.");
+            return out.say(PLAIN, &self.now.world.phrase("play.no_options", &[]));
         }
         let exchanges = self.now.world.exchanges();
         let row = |(at, choice): (usize, &Choice)| {
             let name = exchanges.iter().find(|own| own.id == choice.exchange).map_or(&choice.exchange, |own| &own.name);
-            let target = if choice.target == mover { "(alone)" } else { story::name(&self.now.world, &choice.target) };
+            let target = if choice.target == mover {
+                &self.now.world.phrase("play.alone", &[])
+            } else {
+                story::name(&self.now.world, &choice.target)
+            };
             [format!("{:>3}", at + 1), name.clone(), target.to_owned(), format!("{:>+4}", choice.desire)]
         };
         let who = if mover == self.player {
-            "You could".to_owned()
+            self.now.world.phrase("play.you_could", &[])
         } else {
-            format!("{} could", name(&self.now.world, &mover))
+            self.now.world.phrase("play.they_could", &[&name(&self.now.world, &mover)])
         };
-        out.table(["", &who, "To", "Wish"], &self.listed.iter().enumerate().map(row).collect::<Vec<_>>())?;
+        out.table(
+            ["", &who, &self.now.world.phrase("play.column_to", &[]), &self.now.world.phrase("play.column_wish", &[])],
+            &self.listed.iter().enumerate().map(row).collect::<Vec<_>>(),
+        )?;
         let hint = if target.is_some() {
-            "Type a number."
+            &self.now.world.phrase("play.number_hint", &[])
         } else {
-            "Type a number, a name for all you could do to them, or `help`."
+            &self.now.world.phrase("play.options_hint", &[])
         };
         out.say(DIM, hint)
     }
@@ -426,8 +381,8 @@ impl Game {
         self.remember(before);
         match self.now.world.time() {
             _ if told => Ok(()),
-            Some(time) => out.say(DIM, &format!("Nothing happens near you. It is {time}.")),
-            None => out.say(DIM, "Nobody does anything."),
+            Some(time) => out.say(DIM, &self.now.world.phrase("play.nothing_near", &[&time])),
+            None => out.say(DIM, &self.now.world.phrase("play.nothing_happens", &[])),
         }
     }
 
@@ -452,71 +407,5 @@ impl Game {
     fn remember(&mut self, before: Position) {
         self.before.push_back(before);
         self.before.drain(..self.before.len().saturating_sub(UNDO_DEPTH));
-    }
-
-    fn tell(&mut self, events: &[Event], out: &mut Output) -> Outcome<bool> {
-        let mut told = false;
-        for event in events {
-            if !matches!(event.kind, EventKind::Chapter | EventKind::Expiry) {
-                self.now.calendar.turn_to(&self.now.world, event.step, out)?;
-            }
-            told |= self.tell_one(event, out)?;
-            if event.kind == EventKind::Chapter {
-                show_chapter(&self.now.world, out)?;
-            }
-        }
-        Ok(told)
-    }
-
-    fn tell_one(&self, event: &Event, out: &mut Output) -> Outcome<bool> {
-        let concerns_player = |event: &Event| [&event.actor, &event.target].contains(&&Some(self.player.clone()));
-        let (world, plainly) = (&self.now.world, Storyteller::new(&self.now.world, false));
-        Ok(match event.kind {
-            _ if event.quiet => false,
-            // Another's scheme is their secret, unless the player is there to see how it ends.
-            EventKind::Scheme
-                if event.actor.as_ref() != Some(&self.player)
-                    && !event.witnesses.contains(&self.player)
-                    && (event.outcome.as_deref() != Some("found out") || !concerns_player(event)) =>
-            {
-                false
-            }
-            EventKind::Scheme | EventKind::Chapter => plainly.tell(world, event, out)?,
-            _ if world.time().is_some() => {
-                (concerns_player(event) || event.kind == EventKind::Ending || event.witnesses.contains(&self.player))
-                    && plainly.tell(world, event, out)?
-            }
-            EventKind::Emotion
-            | EventKind::Told
-            | EventKind::Discussion
-            | EventKind::Reading
-            | EventKind::Regrouping => plainly.tell(world, event, out)?,
-            EventKind::Expiry if !concerns_player(event) => false,
-            EventKind::Relation if event.target.as_ref() != Some(&self.player) => false,
-            _ => self.teller.tell(world, event, out)?,
-        })
-    }
-
-    /// Shows each goal whose needs have changed, and returns them all as they now stand.
-    fn report_progress(&mut self, before: &[Goal], out: &mut Output) -> Outcome<Vec<Goal>> {
-        let goals = self.goals()?;
-        for (goal, _) in goals.iter().zip(before).filter(|(now, before)| now != before) {
-            if !self.now.won.contains(&goal.id) {
-                out.gap()?;
-                show_goal(goal, goal.won, out)?;
-            }
-            if goal.won && self.now.won.insert(goal.id.clone()) {
-                let is_over = self.now.world.ending().is_some();
-                out.say(
-                    GOOD,
-                    if is_over || self.now.world.counts().endings > 0 {
-                        "You have won this goal."
-                    } else {
-                        "You have won this goal. Play on, or `quit`."
-                    },
-                )?;
-            }
-        }
-        Ok(goals)
     }
 }

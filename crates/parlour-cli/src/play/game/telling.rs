@@ -1,0 +1,74 @@
+//! Tells the player what they would have seen of some events.
+
+use parlour::{Event, EventKind, Goal};
+
+use super::Game;
+use crate::failure::Outcome;
+use crate::output::{GOOD, Output};
+use crate::play::progress::{show_chapter, show_goal};
+use crate::view::phrases::Phrases;
+use crate::view::story::Storyteller;
+
+impl Game {
+    pub(super) fn tell(&mut self, events: &[Event], out: &mut Output) -> Outcome<bool> {
+        let mut told = false;
+        for event in events {
+            if !matches!(event.kind, EventKind::Chapter | EventKind::Expiry) {
+                self.now.calendar.turn_to(&self.now.world, event.step, out)?;
+            }
+            told |= self.tell_one(event, out)?;
+            if event.kind == EventKind::Chapter {
+                show_chapter(&self.now.world, out)?;
+            }
+        }
+        Ok(told)
+    }
+
+    pub(super) fn tell_one(&self, event: &Event, out: &mut Output) -> Outcome<bool> {
+        let concerns_player = |event: &Event| [&event.actor, &event.target].contains(&&Some(self.player.clone()));
+        let (world, plainly) = (&self.now.world, Storyteller::new(&self.now.world, false));
+        Ok(match event.kind {
+            _ if event.quiet => false,
+            // Another's scheme is their secret, unless the player is there to see how it ends.
+            EventKind::Scheme
+                if event.actor.as_ref() != Some(&self.player)
+                    && !event.witnesses.contains(&self.player)
+                    && (event.outcome.as_deref() != Some("found out") || !concerns_player(event)) =>
+            {
+                false
+            }
+            EventKind::Scheme | EventKind::Chapter => plainly.tell(world, event, out)?,
+            _ if world.time().is_some() => {
+                (concerns_player(event) || event.kind == EventKind::Ending || event.witnesses.contains(&self.player))
+                    && plainly.tell(world, event, out)?
+            }
+            EventKind::Emotion
+            | EventKind::Told
+            | EventKind::Discussion
+            | EventKind::Reading
+            | EventKind::Regrouping => plainly.tell(world, event, out)?,
+            EventKind::Expiry if !concerns_player(event) => false,
+            EventKind::Relation if event.target.as_ref() != Some(&self.player) => false,
+            _ => self.teller.tell(world, event, out)?,
+        })
+    }
+
+    /// Shows each goal whose needs have changed, and returns them all as they now stand.
+    pub(super) fn report_progress(&mut self, before: &[Goal], out: &mut Output) -> Outcome<Vec<Goal>> {
+        let goals = self.goals()?;
+        for (goal, _) in goals.iter().zip(before).filter(|(now, before)| now != before) {
+            if !self.now.won.contains(&goal.id) {
+                out.gap()?;
+                show_goal(&self.now.world, goal, goal.won, out)?;
+            }
+            if goal.won && self.now.won.insert(goal.id.clone()) {
+                let can_end = self.now.world.ending().is_some() || self.now.world.counts().endings > 0;
+                out.say(
+                    GOOD,
+                    &self.now.world.phrase(if can_end { "play.goal_won" } else { "play.goal_won_play_on" }, &[]),
+                )?;
+            }
+        }
+        Ok(goals)
+    }
+}
