@@ -11,10 +11,10 @@ const tabs = (page) => page.locator("#main [role=tab]").allTextContents();
 
 test("a story is followed from the feed to a line of source", () =>
   visit(browser, "village", async ({ page, goTo }) => {
-    await goTo(160);
+    await goTo(560);
     await page.getByLabel("Search the story").fill("refused walk out");
-    await page.locator("#side .event.exchange", { hasText: "Wren refused to walk out with Jory." }).last().click();
-    await page.locator("#why .account", { hasText: "Hob" }).waitFor();
+    await page.locator("#side .event.exchange", { hasText: "Rupert refused to walk out with Marnie." }).last().click();
+    await page.locator("#why .account", { hasText: "Lettie" }).waitFor();
     const link = page.locator("#why .file").first();
     const [file, line] = (await link.textContent()).split(":");
     await link.click();

@@ -79,10 +79,10 @@ test("one person's story has what others say of them", () =>
   visit(browser, "village", async ({ page, api, goTo }) => {
     await goTo(300);
     const { items } = await api({ inspector: "feed", page: { search: "", most: 1000 }, kind: "told" });
-    const behindHisBack = items.find((own) => own.belief?.fact.includes("Jory") && ![own.actor, own.target].includes("Jory"));
+    const behindHerBack = items.find((own) => own.belief?.fact.includes("Marnie") && ![own.actor, own.target].includes("Marnie"));
     await page.getByLabel("Kind of event").selectOption("told");
-    await page.getByLabel("Whose story").selectOption("Jory");
-    await page.locator("#side .event", { hasText: behindHisBack.text }).first().waitFor();
+    await page.getByLabel("Whose story").selectOption("Marnie");
+    await page.locator("#side .event", { hasText: behindHerBack.text }).first().waitFor();
   }));
 
 test("why follows the game back in time, and never takes one event for another", () =>

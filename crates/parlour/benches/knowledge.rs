@@ -12,6 +12,10 @@ static HEAP: PeakAlloc = PeakAlloc;
 
 const DAY: u32 = 480;
 
+fn lenient() -> Options {
+    Options::new().skip_invalid(true)
+}
+
 fn main() -> Result<(), Error> {
     let village = samples::bundle("village").ok_or_else(|| Error::Request("there is no village".to_owned()))?;
     let mut played = World::load(&village, &Options::new())?;
@@ -39,7 +43,8 @@ fn particulars(village: &Bundle) -> Result<(), Error> {
                 .with(name, plain.collect::<Vec<_>>().join("\n").replace(" of loot", "").replace(" over loot", ""));
         }
     }
-    let mut worlds = [World::load(&with, &Options::new())?, World::load(&without, &Options::new())?];
+    // The schemes that are about things go with them.
+    let mut worlds = [World::load(&with, &lenient())?, World::load(&without, &lenient())?];
     for world in &mut worlds {
         (0..10 * DAY).try_for_each(|_| world.step().map(drop))?;
     }
@@ -59,7 +64,7 @@ fn belief_size(played: &World, files: &Bundle) -> Result<f64, Error> {
     }
     let mut sizes = Vec::new();
     for files in [files, &forgetful] {
-        let world = World::restore(files, &Options::new(), &played.save())?.0;
+        let world = World::restore(files, &lenient(), &played.save())?.0;
         let beliefs: usize =
             world.characters().iter().filter_map(|own| world.beliefs(&own.id).ok()).map(|own| own.len()).sum();
         let (before, _fork) = (HEAP.current_usage(), world.fork());

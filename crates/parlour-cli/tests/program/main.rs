@@ -11,6 +11,8 @@ mod play;
 mod report;
 mod saves;
 mod studies;
+mod tales;
+mod translation;
 
 use std::fs;
 use std::io::Write;

@@ -2,7 +2,7 @@
 
 pub(crate) mod drama;
 
-use parlour_model::{DEAD, GONE, Layer, Name, Piece, Problem, World, narration};
+use parlour_model::{DEAD, GONE, Layer, Name, Phrase, Piece, Problem, World, narration};
 
 use crate::parse::parse_blocks;
 use crate::suggest::suggest;
@@ -56,6 +56,14 @@ pub(crate) fn add(
     for name in world.phrases.iter().chain(voiced).map(|phrase| &phrase.name) {
         if name.text.starts_with(narration::PREFIX) && !known.contains(&name.text.as_str()) {
             let problem = Problem::error(name.span, "the engine has no phrase of this name");
+            problems.push(suggest(problem, &name.text, known.iter().copied()));
+        }
+    }
+    let templates = world.population.archetypes.iter().flat_map(|template| &template.locutions);
+    for Phrase { name, .. } in world.characters.iter().flat_map(|character| &character.locutions).chain(templates) {
+        // Release 0.1 took any name here.
+        if name.text.starts_with(narration::PREFIX) && !known.contains(&name.text.as_str()) {
+            let problem = Problem::warning(name.span, "the engine has no phrase of this name");
             problems.push(suggest(problem, &name.text, known.iter().copied()));
         }
     }

@@ -1,6 +1,8 @@
-//! The cases and genders of names, and the titles of rules in another language.
+//! The cases and genders of names, the titles of rules in another language, and the phrases of arguments.
 
-use parlour_model::{Declension, Name, Piece, Problem, Span, Template, Title};
+use std::collections::BTreeSet;
+
+use parlour_model::{Declension, Name, Phrase, Piece, Problem, Span, Template, Title, World, narration};
 
 use super::names::unknown;
 use super::{Checker, Context};
@@ -9,6 +11,8 @@ use super::{Checker, Context};
 #[derive(Default)]
 pub(super) struct Declensions {
     given: Vec<Declension>,
+    /// Each case that has been given, and where.
+    offered: Vec<Name>,
     pub asked_for: Vec<Name>,
 }
 
@@ -25,10 +29,21 @@ fn arms(template: &Template) -> Option<Vec<&str>> {
     Some(arms)
 }
 
+/// Such as `dative: Annie`.
+fn is_a_form(arm: &str) -> bool {
+    arm.trim().split_once(": ").is_some_and(|(case, _)| case.chars().all(|letter| letter.is_ascii_lowercase()))
+}
+
 impl Checker<'_> {
     /// `None` if it is plain words, or has a fault.
     pub(super) fn declension(&mut self, template: &Template, span: Span) -> Option<Declension> {
         if template.iter().all(|piece| matches!(piece, Piece::Words(_))) {
+            if template
+                .iter()
+                .any(|piece| matches!(piece, Piece::Words(words) if words.split('|').skip(1).any(is_a_form)))
+            {
+                self.report(Problem::warning(span, "this has a name's forms, but no braces round them").help(EXAMPLE));
+            }
             return None;
         }
         let Some(arms) = arms(template) else {
@@ -56,6 +71,7 @@ impl Checker<'_> {
                 }
             }
         }
+        self.declensions.offered.extend(declension.forms.iter().map(|(case, _)| Name::new(case, span)));
         Some(declension)
     }
 
@@ -68,16 +84,52 @@ impl Checker<'_> {
         }
     }
 
+    /// The same for each tag of a phrase that has a word's forms, and not variants.
+    pub(super) fn keep_declensions_within(&mut self, id: &str, template: &mut Template, span: Span) {
+        for piece in template {
+            let mut tag = vec![piece.clone()];
+            if arms(&tag).is_some_and(|arms| arms[1..].iter().any(|arm| is_a_form(arm))) {
+                self.keep_declension(id, &mut tag, span);
+                *piece = tag.remove(0);
+            } else if let Piece::Variants(choices) = piece {
+                choices.iter_mut().for_each(|choice| self.keep_declensions_within(id, choice, span));
+            }
+        }
+    }
+
     /// A case that no word has is most likely misspelled.
     pub(super) fn all_declensions(&mut self) -> Vec<Declension> {
-        let Declensions { given, asked_for } = std::mem::take(&mut self.declensions);
-        let cases: std::collections::BTreeSet<_> =
-            given.iter().flat_map(|word| &word.forms).map(|(case, _)| case.as_str()).collect();
+        let Declensions { given, offered, asked_for } = std::mem::take(&mut self.declensions);
+        let cases: BTreeSet<_> = given.iter().flat_map(|word| &word.forms).map(|(case, _)| case.as_str()).collect();
         for case in asked_for.iter().filter(|case| !cases.contains(case.text.as_str())) {
             let problem = Problem::warning(case.span, format!("no name or pronoun has a case `{}`", case.text));
             self.report(crate::suggest::suggest(problem.help(EXAMPLE), &case.text, cases.iter().copied()));
         }
+        let asked = BTreeSet::from_iter(asked_for.iter().map(|case| case.text.as_str()));
+        for case in offered.iter().filter(|case| !asked.contains(case.text.as_str())) {
+            let is_slip = |meant: &&str| cases.contains(meant) && strsim::osa_distance(meant, &case.text) == 1;
+            if let Some(meant) = asked.iter().copied().find(is_slip) {
+                let problem = Problem::warning(case.span, format!("no text asks for a case `{}`", case.text));
+                self.report(problem.help(format!("did you mean `{meant}`?")));
+            }
+        }
         given
+    }
+
+    /// A phrase such as `"bridge.for"` is of no use unless there is such a topic.
+    pub(super) fn arguments(&mut self, world: &World) {
+        let topics = || world.opinions.topics.iter().map(|topic| topic.name.text.as_str());
+        for Phrase { name, .. } in world.phrases.iter().chain(world.voices.iter().flat_map(|voice| &voice.locutions)) {
+            let Some((topic, side)) = name.text.rsplit_once('.').filter(|_| world.is_current()) else { continue };
+            if ["for", "against"].contains(&side) != topics().any(|known| known == topic)
+                && !name.text.starts_with(narration::PREFIX)
+            {
+                let problem = Problem::warning(name.span, "nobody will argue with this phrase");
+                self.report(
+                    problem.help("name it for a topic and a side, as in `\"bridge.for\"` or `\"bridge.against\"`"),
+                );
+            }
+        }
     }
 
     /// Those that the translation has.

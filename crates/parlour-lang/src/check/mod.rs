@@ -122,6 +122,7 @@ pub(crate) fn check(
     checker.goals_and_scenarios(world);
     checker.unused_intents(world);
     checker.traps(world);
+    checker.arguments(world);
     world.drama.asks_about_goals = checker.asks_about_goals;
     checker.take_on_layers(world, stock);
     world.titles = checker.translated_titles(titles);

@@ -8,7 +8,7 @@ use parlour_model::{
 use super::names::unknown;
 use super::{Checker, Context};
 use crate::parse::{FORMS, Grammar, VERBS};
-use crate::suggest::suggest;
+use crate::suggest::{closest, suggest};
 
 const PLURAL_KEYS: [&str; 6] = ["zero", "one", "two", "few", "many", "other"];
 
@@ -48,6 +48,9 @@ impl Checker<'_> {
             context.phrases = phrase.handed_words();
         }
         self.phrase(phrase, &context, true);
+        if self.translation.is_some() {
+            self.keep_declensions_within(&phrase.text.id, &mut phrase.text.template, phrase.text.span);
+        }
     }
 
     pub(super) fn voice(&mut self, voice: &mut Voice) {
@@ -56,8 +59,25 @@ impl Checker<'_> {
             let help = "a voice's conditions are about `speaker` and `listener`, as in `voice gruff when old(speaker)`";
             self.report(Problem::error(voice.name.span, "this voice does not say whose it is").help(help));
         }
+        self.refuse_roles(&voice.conditions, &["hearer"], "in a voice, the one who is spoken to is `listener`");
         self.conditions(&voice.conditions, &Context::default().with_roles(&roles));
+        for Phrase { name, .. } in voice.locutions.iter().filter(|phrase| !phrase.name.text.contains('.')) {
+            let defaults = self.names.shared_phrases.iter().map(String::as_str);
+            if let Some(meant) = closest(&name.text, defaults).filter(|meant| *meant != name.text) {
+                let problem = Problem::warning(name.span, format!("the world has no phrase `{}`", name.text));
+                self.report(problem.help(format!("did you mean `{meant}`?")));
+            }
+        }
         voice.locutions.iter_mut().for_each(|phrase| self.shared_phrase(phrase));
+    }
+
+    /// Such a role would stand for anybody at all.
+    fn refuse_roles(&mut self, conditions: &[Condition], names: &[&str], help: &str) {
+        for role in roles_in(conditions).into_iter().filter(|role| names.contains(&role.text.as_str())) {
+            self.report(
+                Problem::error(role.span, format!("`{}` means nobody in particular here", role.text)).help(help),
+            );
+        }
     }
 
     /// `context` is its fact's.
@@ -67,6 +87,7 @@ impl Checker<'_> {
             return self
                 .report(Problem::error(hearer.span, "this fact is about one person, so nobody can hear it `as y`"));
         }
+        self.refuse_roles(&reaction.conditions, &Voice::ROLES, "in a reaction, the one who says it is `hearer`");
         let context = self.conditions(&reaction.conditions, &context.with_roles([&hearer]));
         self.text(&mut reaction.text, &context, Some(&Who::Role(hearer)));
     }
@@ -76,7 +97,9 @@ impl Checker<'_> {
             return text.template.clear();
         }
         self.in_each_language(text, |checker, template, span| drop(checker.declension(template, span)));
-        self.keep_declension(&text.id, &mut text.template, text.span);
+        if text.as_plain().is_none() {
+            self.keep_declension(&text.id, &mut text.template, text.span);
+        }
     }
 
     /// Checks a text, and then takes its translation if that passes the same check.
@@ -91,13 +114,21 @@ impl Checker<'_> {
             Ok(template) => check(self, template, span),
             Err(problem) => self.report(problem.clone()),
         }
-        let first_fault = self.problems.drain(before..).find(|problem| problem.severity > Severity::Warning);
-        match (first_fault, parsed) {
+        let (faults, mut warnings): (Vec<_>, Vec<_>) =
+            self.problems.drain(before..).partition(|problem| problem.severity > Severity::Warning);
+        match (faults.into_iter().next(), parsed) {
             (Some(fault), _) => {
                 let message = format!("this translation is not used: {}", fault.message);
                 self.report(Problem { severity: Severity::Warning, span, message, help: fault.help });
             }
-            (None, parsed) => text.template = parsed.unwrap_or_default(),
+            (None, parsed) => {
+                // What the original was warned of need not be said twice.
+                warnings.retain(|warning| {
+                    self.problems.iter().all(|earlier| earlier.message != warning.message || earlier.span != text.span)
+                });
+                self.problems.append(&mut warnings);
+                text.template = parsed.unwrap_or_default();
+            }
         }
     }
 

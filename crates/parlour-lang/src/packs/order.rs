@@ -249,6 +249,12 @@ pub(super) fn layers(
             walk.add(layer);
         }
     }
+    // One of the library's gives defaults to the world, even if only a mod uses it.
+    let is_stock =
+        |layer: &Layer| layer.pack.as_ref().is_some_and(|pack| library::source_of(&pack.name.text).is_some());
+    if let Some(world) = walk.order.iter().position(|layer| layer.pack.is_none()) {
+        walk.order[world..].sort_by_key(|layer| !is_stock(layer) || layer.is_mod());
+    }
     for Pack { name, .. } in walk.packs.values().flat_map(|layer| &layer.pack) {
         if !walk.reached.contains(&name.text) {
             let help = format!("write `use {}` in the world, or `comes after the world` under this line", name.text);

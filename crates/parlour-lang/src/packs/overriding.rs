@@ -10,6 +10,8 @@ use crate::parse::{REACHES, SORTS};
 use crate::suggest::suggest;
 use crate::syntax::{Block, Kind, Parsed, Token, unescape};
 
+use crate::parse::AFTER_NAMES;
+
 const VERBS: [&str; 3] = ["extend", "replace", "remove"];
 #[rustfmt::skip]
 const NAMED: [&str; 16] = [
@@ -59,7 +61,7 @@ fn read_alike(one: &[Token], other: &[Token]) -> bool {
 fn one_by_one(block: Block) -> Vec<Block> {
     let (tokens, Some((("fact", _), first))) = (&block.tokens, key_of(&block.tokens)) else { return vec![block] };
     let goes_on = |at: usize| match tokens.get(at + 1..at + 3) {
-        Some([comma, next]) => comma.is(",") && next.is_name() && !next.is("usually") && !next.is("lasts"),
+        Some([comma, next]) => comma.is(",") && next.is_name() && !AFTER_NAMES.iter().any(|word| next.is(word)),
         _ => false,
     };
     let names: Vec<_> = std::iter::successors(Some(first), |&at| goes_on(at).then_some(at + 2)).collect();
@@ -146,7 +148,7 @@ impl<'a> Merger<'a, '_> {
             known.sort_unstable();
             let help = match self.entries.get(&key) {
                 Some(entry) => format!("it was removed at {}", place(self.sources, entry.span)),
-                None => "it must be declared in this world, or in a pack that comes earlier".to_owned(),
+                None => "it must be declared in this world or an earlier pack; to change one of the engine's own, declare it afresh".to_owned(),
             };
             return Err(suggest(Problem::error(span, message).help(help), &key.1, known));
         }

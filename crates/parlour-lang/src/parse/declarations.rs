@@ -21,7 +21,7 @@ pub(crate) const REACHES: [(&str, Reach); 3] =
 /// Names with commas between them, up to a comma that leads to `usually` or `lasts`.
 pub(super) fn declared_names(cursor: &mut Cursor, what: &str) -> Parsed<Vec<Name>> {
     let mut names = vec![cursor.name(what)?];
-    while !cursor.is(1, "usually") && !cursor.is(1, "lasts") && cursor.eat(",") {
+    while !super::AFTER_NAMES.iter().any(|word| cursor.is(1, word)) && cursor.eat(",") {
         names.push(cursor.name(what)?);
     }
     Ok(names)

@@ -35,6 +35,9 @@ mod telling;
 mod template;
 mod triggers;
 
+/// After a comma, these end a list of names that are being declared.
+pub(crate) const AFTER_NAMES: [&str; 2] = ["usually", "lasts"];
+
 use parlour_model::{Clock, Name, Problem, Span, Text, World};
 use rustc_hash::FxHashSet;
 

@@ -10,6 +10,8 @@ use crate::search::Reader;
 pub(super) const RETELLABLE: usize = 3;
 /// Retellings within retellings. Past it the fallback is used.
 const RETELLING_DEPTH: u8 = 2;
+/// The engine's phrases within one another. An author's version of one may lead back to itself.
+const PHRASE_DEPTH: u8 = 5;
 /// How far from the middle, times how certain, an opinion must be to be firm and to be strong.
 const CONVICTION_STEPS: [f64; 2] = [0.15, 0.45];
 
@@ -52,6 +54,8 @@ pub struct Telling<'a> {
     pub(super) depth: u8,
     /// How many ways the variants that this is inside could have gone.
     pub(super) ways: u64,
+    /// How many of the engine's phrases this is inside.
+    pub(super) nesting: u8,
 }
 
 impl<'a> Telling<'a> {
@@ -67,6 +71,7 @@ impl<'a> Telling<'a> {
             owner: None,
             case: None,
             is_retelling: false,
+            nesting: 0,
             figure: Number::ZERO,
             depth: 0,
             ways: 1,
@@ -145,9 +150,13 @@ impl<V: Viewpoint> Writer<'_, V> {
     }
 
     fn write_narration(&self, name: &str, handed: &[&str], telling: &Telling, page: &mut Page) {
-        if let Some(&number) = self.lexicon.phrase_numbers.get(name) {
+        if let Some(&number) = self.lexicon.phrase_numbers.get(name).filter(|_| telling.nesting < PHRASE_DEPTH) {
             let speaker = telling.speaker.filter(|speaker| self.lexicon.is_current && speaker.is_person());
-            self.write(self.as_said(number, speaker, telling.listener), &Telling { handed, ..*telling }, page);
+            self.write(
+                self.as_said(number, speaker, telling.listener),
+                &Telling { handed, nesting: telling.nesting + 1, ..*telling },
+                page,
+            );
         }
     }
 
@@ -170,6 +179,7 @@ impl<V: Viewpoint> Writer<'_, V> {
             let (start, opens) = (page.text.len(), page.opens_sentence());
             match part {
                 // The author capitalises their own words, and spaces them for a tag that says something.
+                Part::Words(words) if telling.case.is_some() => self.write_name(words, telling, page),
                 Part::Words(words) if !after_gap => page.text.push_str(words),
                 Part::Words(words) => page.close_gap(words),
                 _ => self.write_part(part, telling, page),

@@ -93,8 +93,8 @@ pub(crate) struct Mind {
     /// Each with how long it stays open.
     pub prospects: BTreeMap<KindId, (Option<u32>, Impact)>,
     pub pretences: Vec<Pretence>,
-    /// The words for each secret that has any, with their id.
     pub reactions: BTreeMap<KindId, Vec<super::reactions::Reaction>>,
+    /// The words for each secret that has any, with their id.
     pub told: BTreeMap<KindId, (String, Wording)>,
     pub first_impressions: Vec<(Pattern, Vec<Write>)>,
     pub silences: Vec<super::Silence>,

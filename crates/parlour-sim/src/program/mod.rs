@@ -38,7 +38,6 @@ pub(crate) use self::norms::{Clause, Licence, PlaceScene, Precept};
 pub(crate) use self::opinions::{Manner, Pursuit, Review, Topic};
 pub use self::opinions::{OpinionRules, Subject, ViewKinds};
 pub(crate) use self::planning::Planned;
-pub(crate) use self::reactions::Reaction;
 use self::strain::Strain;
 pub(crate) use self::telling::{Assertion, Disclosure, Matter, Silence};
 pub(crate) use self::town::{Action, Goal, Handling};

@@ -74,8 +74,8 @@ fn answers(Discussion { start, rounds, .. }: &Discussion, opinions: &[f64]) -> V
                 Branch::Accept | Branch::Concede | Branch::Drift | Branch::Hold => "gives_ground",
             };
             let listener = answer.by.unwrap_or(ally);
-            // Nobody gives way to someone who is on their side already.
-            let is_yielding = side(opinions[listener]) != side(opinions[speaker]);
+            // Nobody gives way to someone who is on their side already, or on none.
+            let is_yielding = ![0, side(opinions[speaker])].contains(&side(opinions[listener]));
             if is_yielding && shift.abs() >= most.as_ref().map_or(NOTICEABLE, |most| most.0) {
                 most = Some((shift.abs(), Speech { phrase, speaker, listener, round, case: None }));
             }
@@ -130,10 +130,15 @@ pub(crate) fn argue(view: View, discussion: &Discussion, topic: &Topic) -> Vec<L
     }
     let mut speeches = Vec::from(opening(&opinions));
     for answer in answers(discussion, &opinions) {
+        let has_yielded = |speech: &Speech| {
+            speech.speaker == answer.listener && speech.case.is_none() && speech.phrase != "stands_firm"
+        };
+        if speeches.iter().any(has_yielded) {
+            continue;
+        }
         // Nobody answers someone who has not spoken, or answers themself.
         if speeches.iter().all(|speech| speech.speaker != answer.listener) {
-            let case = opinions[answer.listener];
-            let phrase = if side(case) == 0 { "argues_neither" } else { "argues_first" };
+            let (case, phrase) = (opinions[answer.listener], "argues_first");
             speeches.push(Speech {
                 phrase,
                 speaker: answer.listener,

@@ -9,7 +9,7 @@ use super::plots::aim_in_words;
 use super::{Told, Voices, clause, draft, own_summary, stock_clause};
 use crate::circumstances::roles_of_fact;
 use crate::layers::knowledge::{beliefs, is_same_deed};
-use crate::program::{KnowledgeRules, Reaction};
+use crate::program::KnowledgeRules;
 use crate::record::{Event, Happening, Line, SpokenLine};
 use crate::shared::{Audience, dealing};
 use crate::view::View;
@@ -173,10 +173,12 @@ fn reaction_line(view: View, claim: &Belief, [hearer, teller]: [CharacterId; 2])
     let roles = roles_of_fact(vocabulary, Key { second, ..about }, if is_personal { 1 } else { 2 }, claim.particulars);
     let (given, outlook) =
         (Binding::of(roles.people().chain((hearer != second).then_some(hearer))), view.outlook(hearer));
-    // What is said about someone will not do to say to them.
-    let names_the_teller = |own: &Reaction| own.wording.names(&|term| given.person(term) == teller);
-    let mut open = reactions.iter().filter(|own| own.is_targets == (hearer == about.second) && !names_the_teller(own));
-    let (reaction, binding) = open.find_map(|own| Some((own, view.reader(&outlook).first(&own.pattern, &given)?)))?;
+    let mut open = reactions.iter().filter(|own| own.is_targets == (hearer == about.second));
+    let (reaction, binding) = open.find_map(|own| {
+        let binding = view.reader(&outlook).first(&own.pattern, &given)?;
+        // What is said about someone will not do to say to them.
+        (!own.wording.names(&|term| binding.person(term) == teller)).then_some((own, binding))
+    })?;
     let dealt = dealing(view, Audience::of(view, [hearer, teller]), None, |dealer| {
         draft(view, binding, |writer, telling| {
             writer.reported(&reaction.wording, &telling.spoken(Some(hearer), Some(teller)).dealt_by(dealer))

@@ -101,9 +101,9 @@ fn first_line<'d>(
     for line in &scene.lines {
         let [speaker, listener] = [line.speaker, line.listener].map(|term| term.map(|term| binding.person(term)));
         let telling = telling.dealt_by(dealer.filter(|_| !line.can_wait));
-        let text =
-            if speaker.is_some() { writer.line(&line.wording, &telling.spoken(speaker, listener)) } else { continue };
-        if !text.is_empty() {
+        // A narrator's line is not shown, but it draws on the decks all the same.
+        let text = writer.line(&line.wording, &telling.spoken(speaker, listener));
+        if speaker.is_some() && !text.is_empty() {
             return (speaker == Some(actor)).then(|| SpokenLine {
                 id: line.id.clone(),
                 speaker,

@@ -49,6 +49,7 @@ mod saves;
 mod schemes;
 mod school;
 
+mod retellings;
 mod screens;
 mod shape;
 mod space;
@@ -57,6 +58,7 @@ mod sweeps;
 mod tables;
 mod telling;
 mod tiled;
+mod translations;
 mod triggers;
 mod truth;
 mod uruk;

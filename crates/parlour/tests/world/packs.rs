@@ -152,3 +152,15 @@ fn an_old_save_opens_with_a_pack_added() {
     play(&mut world, 200);
     assert!(world.holds("robbed(Ann, Bo)").unwrap());
 }
+
+#[test]
+fn a_library_pack_that_only_a_mod_uses_gives_defaults_to_the_world() {
+    let source =
+        with_duels("world\n  a day lasts 10 turns\nuse duels", &["pack more\n  comes after the world\nuse gossip\n"]);
+    assert_eq!(load(&source, &Options::new()).day_at(25), Some((3, None)));
+}
+
+#[test]
+fn a_pack_can_be_formatted_by_itself() {
+    assert_eq!(tools::format("duels.parlour", DUELS.replace("trait ", "trait   ").as_bytes()).unwrap(), DUELS);
+}

@@ -112,6 +112,7 @@ fn in_real_time_the_rest_of_the_world_goes_on_while_a_player_thinks() {
     let player = "Wren";
     world.set_player(player, true).unwrap();
     world.set_answering(player, true).unwrap();
+    world.order(player, "go to shop").unwrap();
     let prompt = (0..3000).find_map(|_| world.step().map(|_| world.prompts().unwrap().pop()).unwrap()).unwrap();
     assert!(prompt.character == player && prompt.until >= world.now());
     let next = world.next_event();

@@ -114,13 +114,57 @@ fn schemes_end_and_lies_have_consequences() {
 
 #[test]
 #[ignore = "slow tier"]
-fn every_scheme_sometimes_succeeds_fails_and_is_found_out() {
+fn each_secret_scheme_sometimes_succeeds_fails_and_is_found_out() {
     let mut counts = BTreeMap::<_, usize>::new();
     for end in over_seeds(40, ends_of_schemes).into_iter().flatten() {
         *counts.entry(end).or_default() += 1;
     }
     println!("{counts:?}");
-    assert_eq!(counts.len(), 3 * village(Options::new()).counts().schemes);
+    for scheme in ["wooing", "spoiling", "revenge", "clearing", "recovery", "blackmail", "packing"] {
+        assert_eq!(counts.keys().filter(|(name, _)| name == scheme).count(), 3, "{scheme}");
+    }
+}
+
+/// Of three days: the share of lines that are distinct, the commonest line's share, the commonest exchange's, and the stories.
+fn variety(seed: u64) -> ([f64; 3], BTreeSet<String>) {
+    let mut world = village(Options::new().seed(seed));
+    let (names, events) =
+        (BTreeSet::from_iter(world.characters().into_iter().map(|own| own.name)), play(&mut world, 3 * DAY));
+    let (mut lines, mut exchanges, mut stories) =
+        (BTreeMap::<_, f64>::new(), BTreeMap::<_, f64>::new(), BTreeSet::new());
+    for event in &events {
+        for line in event.lines.iter().filter(|line| line.speaker.is_some()) {
+            let words = line.text.split(|letter: char| !letter.is_alphabetic());
+            *lines.entry(Vec::from_iter(words.filter(|word| !names.contains(*word)))).or_default() += 1.0;
+        }
+        if event.kind == EventKind::Exchange {
+            *exchanges.entry(&event.name).or_default() += 1.0;
+        } else if event.kind == EventKind::Story || (event.kind == EventKind::Scheme && event.outcome.is_some()) {
+            stories.insert(format!("{:?} {:?} {:?}", event.name, event.roles, event.outcome));
+        }
+    }
+    let most = |counts: Vec<f64>| counts.iter().copied().fold(0.0, f64::max) / counts.iter().sum::<f64>();
+    let distinct = lines.len() as f64 / lines.values().sum::<f64>();
+    ([distinct, most(lines.into_values().collect()), most(exchanges.into_values().collect())], stories)
+}
+
+#[test]
+#[ignore = "slow tier"]
+fn it_seldom_repeats_itself_or_another_seed() {
+    let runs: Vec<_> = (901..=920).map(variety).collect();
+    let mut shares = Vec::new();
+    for (at, (_, one)) in runs.iter().enumerate() {
+        shares.extend(
+            runs[..at]
+                .iter()
+                .map(|(_, other)| 2.0 * one.intersection(other).count() as f64 / (one.len() + other.len()) as f64),
+        );
+    }
+    let (figures, likeness) =
+        (Vec::from_iter(runs.iter().map(|run| run.0)), shares.iter().sum::<f64>() / shares.len() as f64);
+    println!("distinct lines, commonest line and commonest exchange: {figures:.3?}; likeness {likeness:.3}");
+    assert!(figures.iter().all(|&[distinct, line, exchange]| distinct >= 0.6 && line <= 0.01 && exchange <= 0.3));
+    assert!(likeness <= 0.1);
 }
 
 /// One measure for each layer, in the order of `Layer::all`.

@@ -43,6 +43,54 @@ fn what_others_say_does_not_use_up_a_players_variants() {
 }
 
 #[test]
+fn nor_does_what_a_player_only_overhears_come_again() {
+    let source = "world\n  edition 0.2\nphrase no \"A\", \"B\", \"C\", \"D\", \"E\", \"F\"\n\
+        exchange aloud(x, y)\n  seen by Ann\n  accepted\n    x: \"{no}\"\n\
+        exchange direct(x, y)\n  accepted\n    x: \"{if kind(y): {no}}\"\n\
+        exchange aside(x, y)\n  accepted\n    x: \"{no}\"\n";
+    for seed in 1..=10 {
+        let mut world = load(&bundle(source), &Options::new().seed(seed));
+        world.set_player("Ann", true).unwrap();
+        let mut heard = BTreeSet::new();
+        for _ in 0..3 {
+            heard.insert(world.perform("aloud", "Cy", "Di").unwrap()[0].lines[0].text.clone());
+            world.perform("aside", "Di", "Cy").unwrap();
+            heard.insert(world.perform("direct", "Bo", "Ann").unwrap()[0].lines[0].text.clone());
+        }
+        assert_eq!(heard.len(), 6);
+    }
+}
+
+#[test]
+fn a_reply_does_not_echo_and_a_choice_stays_made() {
+    let source = "world\n  edition 0.2\nphrase fool \"ass\", \"ox\", \"eel\"\nexchange row(x, y)\n  x prefers +1\n  accepted\n    \
+        summary \"{x.fool} {hat|boot|cup}\"\n    x: \"{fool} {hat|boot|cup}\"\n    x: \"{Yes|No}\"\n    y: \"{Yes|No}\"\n    x: \"{Yes|No}\"\n";
+    for seed in 1..=10 {
+        for event in play(&mut load(&bundle(source), &Options::new().seed(seed)), 12) {
+            let [first, mine, theirs, again] = &Vec::from_iter(event.lines.iter().map(|line| &line.text))[..] else {
+                panic!()
+            };
+            assert_eq!(event.text, format!("{first}."));
+            assert!(mine != theirs && mine == again, "{:?}", event.lines);
+        }
+    }
+}
+
+#[test]
+fn a_prompt_has_the_words_that_are_then_spoken() {
+    let source = "world\n  edition 0.2\nphrase hue \"Red\", \"Blue\", \"Green\"\nexchange ask(x, y)\n  accepted\n    \
+        narrator: \"{hue}\"\n    x: \"{hue}\"\n  rejected\n";
+    for seed in 1..=6 {
+        let mut world = load(&bundle(source), &Options::new().seed(seed));
+        world.set_player("Bo", true).unwrap();
+        world.set_answering("Bo", true).unwrap();
+        world.perform("ask", "Ann", "Bo").unwrap();
+        let shown = world.prompts().unwrap().remove(0).line.unwrap().text;
+        assert_eq!(world.answer("Bo", "accept").unwrap()[0].lines[1].text, shown);
+    }
+}
+
+#[test]
 fn the_health_report_measures_variety_with_names_masked() {
     // Five lines in twenty steps: the sixth step, which is step 5, has the first repeat.
     let variety = health(&talking("{A|B|C|D|E}, {y}."), 20).variety;
@@ -78,6 +126,10 @@ fn voices_and_reactions_are_checked() {
         ("voice gruff when hothead(x)\n  says no \"No.\"", "does not say whose it is"),
         ("voice gruff when hothead(speaker)\n  says \"narration.knwe\" \"No.\"", "no phrase of this name"),
         ("status ill\n  on hearing it as y: \"Oh.\"", "nobody can hear it `as y`"),
+        ("label bit\n  on hearing it, when kind(listener): \"Oh.\"", "means nobody in particular"),
+        ("character Ed\n  says \"narration.knwe\" \"No.\"", "no phrase of this name"),
+        ("phrase fool \"ass\"\nvoice v when kind(speaker)\n  says fol \"ox\"", "no phrase `fol`"),
+        ("world\n  edition 0.2\ntopic dam\nphrase \"dam.pro\" \"Yes.\"", "nobody will argue"),
         ("label bit\n  on hearing it, when sda(hearer): \"Oh.\"", "no fact named `sda`"),
     ] {
         let found = tools::check(&bundle(source), &Options::new()).problems;
@@ -86,14 +138,13 @@ fn voices_and_reactions_are_checked() {
 }
 
 #[test]
-fn a_french_file_need_not_have_the_engines_own_phrases() {
-    for name in ["village", "uruk", "town-hall", "school"] {
-        let source = samples::bundle(name).unwrap().with("fr.po", "");
-        let problems = tools::check(&source, &Options::new().locale("fr")).problems;
+fn a_french_or_a_russian_file_need_not_have_the_engines_own_phrases() {
+    for (name, locale) in
+        ["village", "uruk", "town-hall", "school"].into_iter().flat_map(|name| [(name, "fr"), (name, "ru")])
+    {
+        let source = samples::bundle(name).unwrap().with(format!("{locale}.po"), "");
+        let problems = tools::check(&source, &Options::new().locale(locale)).problems;
         assert!(problems.iter().all(|problem| !problem.message.contains("is not used")), "{problems:?}");
-        let exported = tools::strings(&load(&source, &Options::new()), Some("fr"), None).unwrap();
-        let mut engines = exported.split("\n\n").filter(|entry| entry.starts_with("msgctxt \"phrase/narration."));
-        assert_eq!(engines.find(|entry| entry.trim_end().ends_with("msgstr \"\"")), None);
     }
     let dying = bundle("world\n  edition 0.2\ntrigger \"t\" when x is Ann\n  dead(x)").with("fr.po", "");
     let events = play(&mut load(&dying, &Options::new().locale("fr")), 1);

@@ -101,7 +101,7 @@ fn a_missing_or_broken_translation_is_reported_and_falls_back() {
     let po = String::from_utf8_lossy(bundle.files().find(|file| file.0.ends_with(".po")).unwrap().1).into_owned();
     let place = |words| format!("locales/ru.po:{}", po.lines().position(|line| line.contains(words)).unwrap() + 1);
     assert_problem(world.problems(), &place("Готов"), "this translation is not used");
-    assert_problem(world.problems(), &place("Пока"), "cannot be read");
+    assert_problem(world.problems(), &place("Пока\"!"), "cannot be read");
     assert!(world.problems().iter().any(|problem| problem.message.contains("have no translation")));
     assert!(load(&bundle, &Options::new().locale("de")).problems()[0].message.contains("no translation `de.po`"));
 }

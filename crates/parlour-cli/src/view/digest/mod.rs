@@ -16,7 +16,7 @@ use super::story::{Storyteller, name};
 use crate::failure::Outcome;
 use crate::output::{ASIDE, BOLD, DIM, NAME, Output, PLAIN};
 
-/// In a world of turns, this many count as a day.
+/// In a world with no calendar, this many count as a day.
 const TURNS_A_DAY: i64 = 100;
 /// A day's stories stop once they have about this many lines.
 const LINES_A_DAY: usize = 20;
@@ -50,7 +50,7 @@ pub struct Digest {
 }
 
 fn day_of(world: &World, step: i64) -> i64 {
-    world.time_at(step).map_or(step / TURNS_A_DAY + 1, |time| time.day)
+    world.day_at(step).map_or(step / TURNS_A_DAY + 1, |(day, _)| day)
 }
 
 fn has_tales(world: &World) -> bool {
@@ -156,7 +156,7 @@ impl Digest {
         chosen.sort_by_key(|thread| thread.story.id);
         // What was told some days ago can be told of again.
         self.kinds.values_mut().chain(self.people.values_mut()).for_each(|times| *times *= RECALLED);
-        if world.time().is_some() && !chosen.is_empty() {
+        if world.day_at(0).is_some() && !chosen.is_empty() {
             out.gap()?;
             out.say(NAME, &world.phrase("play.day", &[&day]).to_uppercase())?;
         }
@@ -182,7 +182,7 @@ impl Digest {
         let mut day = day.map(Some);
         for scene in &joined(world, scenes) {
             let own = Some(day_of(world, scene.step)).filter(|_| scene.step >= 0);
-            if day.replace(own) != Some(own) && world.time().is_some() {
+            if day.replace(own) != Some(own) && world.day_at(0).is_some() {
                 let when = own
                     .map_or_else(|| world.phrase("play.long_before", &[]), |day| world.phrase("play.on_day", &[&day]));
                 out.say(DIM, &format!("  {when}"))?;

@@ -13,6 +13,8 @@ const LINES_IN_ALL: usize = 130;
 const SAME_KIND: f64 = 0.15;
 /// The same for a story that only happens to people, beside a scheme that one of them sees through.
 const INCIDENT: f64 = 0.25;
+/// A thread is not told for less interest than this.
+const LEAST: f64 = 1.0;
 /// A tale is not told for less than this share of the first's interest.
 const LEAST_SHARE: f64 = 0.15;
 
@@ -25,11 +27,12 @@ fn pair(thread: &Thread) -> Option<BTreeSet<&String>> {
     Some(BTreeSet::from([story.actor.as_ref()?, story.target.as_ref()?]))
 }
 
-/// Whether it is a gathering that is about one of a scheme's two people, and has a part for the other.
+/// Whether it is a lesser gathering that is about one of a scheme's two people, and has a part for the other.
 fn has_parts_for(gathering: &Thread, other: &Thread) -> bool {
     let is_in = |scene: &Event, person: &String| scene.roles.values().any(|cast| cast == person);
     let has_a_part = |person: &&String| gathering.scenes.iter().any(|scene| is_in(scene, person));
     gathering.story.kind == EventKind::Gathering
+        && gathering.story.interest <= other.story.interest
         && pair(other).is_some_and(|people| {
             people.iter().all(has_a_part) && people.iter().any(|person| is_in(&gathering.story, person))
         })
@@ -79,7 +82,7 @@ impl Selection {
             let appeal = |at: &usize| wider.appeal(&threads[*at]);
             next = linked
                 .filter(|at| {
-                    wider.lines - self.lines < LINES_A_TALE && !wider.threads.contains(at) && appeal(at) >= 1.0
+                    wider.lines - self.lines < LINES_A_TALE && !wider.threads.contains(at) && appeal(at) >= LEAST
                 })
                 .max_by(|a, b| appeal(a).total_cmp(&appeal(b)));
         }
@@ -87,13 +90,14 @@ impl Selection {
     }
 }
 
-/// The best tales, in the order in which they end, and how many threads they take in.
+/// The best tales, in the order in which they end but with the best of all last, and how many threads they take in.
 pub fn tales(threads: &[Thread]) -> (Vec<Tale>, usize) {
     let linked_to = |thread| (0..threads.len()).filter(|&at| are_linked(thread, &threads[at])).collect();
     let links: Vec<Vec<usize>> = threads.iter().map(linked_to).collect();
     let (mut chosen, mut tales, mut keenest) = (Selection::default(), Vec::<Tale>::new(), 0.0_f64);
     while chosen.lines < LINES_IN_ALL {
-        let seeds = (0..threads.len()).filter(|at| !chosen.threads.contains(at) && chosen.appeal(&threads[*at]) > 0.0);
+        let seeds =
+            (0..threads.len()).filter(|at| !chosen.threads.contains(at) && chosen.appeal(&threads[*at]) >= LEAST);
         let wider = seeds.map(|seed| chosen.with_tale(seed, threads, &links));
         let Some(best) = wider.max_by(|a, b| a.interest.total_cmp(&b.interest)) else { break };
         keenest = keenest.max(best.interest - chosen.interest);
@@ -105,7 +109,10 @@ pub fn tales(threads: &[Thread]) -> (Vec<Tale>, usize) {
         tales.push(fresh.collect::<BTreeMap<_, _>>().into_values().collect());
         chosen = best;
     }
-    tales.sort_by_key(|tale| tale.last().map(|scene| scene.id));
+    tales.reverse();
+    if let Some((_, others)) = tales.split_last_mut() {
+        others.sort_by_key(|tale| tale.last().map(|scene| scene.id));
+    }
     (tales, chosen.threads.len())
 }
 

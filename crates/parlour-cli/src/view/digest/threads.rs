@@ -30,8 +30,12 @@ pub fn answers(event: &Event, scene: &Event) -> bool {
         && event.causes.contains(&scene.id)
 }
 
-/// A scene with what was said or answered in it, and any lie that came out.
-fn with_sequels(world: &World, scene: Event) -> Vec<Event> {
+/// The whole of the scene that an event is in, with what was said or answered, and any lie that came out.
+fn whole_scene(world: &World, mut scene: Event) -> Vec<Event> {
+    while let Some(before) = scene.causes.iter().filter_map(|&id| event(world, id)).find(|cause| answers(&scene, cause))
+    {
+        scene = before;
+    }
     let (first, step) = (scene.id, scene.step);
     let mut whole = vec![scene];
     for event in world.events(first + 1).take_while(|event| event.step == step) {
@@ -48,7 +52,7 @@ fn with_sequels(world: &World, scene: Event) -> Vec<Event> {
 
 impl Thread {
     fn of(world: &World, story: Event, scenes: impl IntoIterator<Item = Event>) -> Self {
-        let mut scenes: Vec<_> = scenes.into_iter().flat_map(|scene| with_sequels(world, scene)).collect();
+        let mut scenes: Vec<_> = scenes.into_iter().flat_map(|scene| whole_scene(world, scene)).collect();
         scenes.retain(|scene| !scene.quiet);
         scenes.sort_by_key(|scene| scene.id);
         scenes.dedup_by_key(|scene| scene.id);

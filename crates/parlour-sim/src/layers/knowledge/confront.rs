@@ -7,7 +7,7 @@ use parlour_rules::Binding;
 
 use super::accounts::{conflict, reopen};
 use super::ask::whereabouts;
-use super::claims::{beliefs, current_rules, is_guilty_secret, is_whereabouts, marks, trust_in, version_of};
+use super::claims::{beliefs, current_rules, held, is_guilty_secret, is_whereabouts, marks, trust_in, version_of};
 use super::memory::{learn, note_shared, unlearn};
 use super::truth::{is_true, is_true_in_the_main};
 use crate::commit::{Commit, Occasion};
@@ -122,9 +122,16 @@ fn is_swayed(view: View, me: CharacterId, belief: &Belief, by: CharacterId) -> b
 }
 
 fn give_up_belief(commit: &mut Commit, me: CharacterId, hearsay: &Belief, blames: bool, event: EventId) {
-    unlearn(commit, me, |Held { belief, .. }| {
+    let is_it = |Held { belief, .. }: &Held| {
         belief.event == hearsay.event && belief.since == hearsay.since && belief.way == Way::Told
-    });
+    };
+    let told: Vec<_> =
+        held(commit.view(), me).filter(|held| is_it(held)).flat_map(|held| held.shared.to_vec()).collect();
+    unlearn(commit, me, is_it);
+    if commit.program.model.is_current() && !told.is_empty() {
+        // They remember whom they have told, in case they come to believe it again.
+        learn(commit, me, Belief { confidence: Number::ZERO, event: Some(event), ..*hearsay }, told);
+    }
     // What has been through several mouths may just have been garbled.
     if blames && hearsay.source == hearsay.origin {
         blame(commit, me, hearsay, vec![event]);

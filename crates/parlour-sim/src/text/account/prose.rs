@@ -1,5 +1,7 @@
 //! Joins the links of an account into sentences.
 
+use std::collections::BTreeSet;
+
 use parlour_core::{CharacterId, Key};
 use parlour_mind::beliefs::{Belief, Way};
 use parlour_model::{Case, narration};
@@ -160,7 +162,10 @@ impl<'a> Prose<'a> {
     /// Returns how whatever lies behind it should follow.
     pub fn reason(&mut self, joint: Joint, reason: &Reason, who: Option<CharacterId>) -> Joint {
         if reason.is_a_clause(self.view) {
-            let is_pair = reason.rule.name.matches('{').count() <= 2;
+            let tags = reason.rule.name.split('{').skip(1).map(|tag| tag.split(['}', '\'', '’']).next());
+            // With edition 0.2, it is the people who are counted, and not how often they are named.
+            let is_pair =
+                if self.view.program.model.is_current() { BTreeSet::from_iter(tags).len() } else { tags.count() } <= 2;
             self.in_mind = if is_pair { self.in_mind } else { [None; 2] };
             self.push(joint, self.title(reason));
             let named = |person: &CharacterId| {
