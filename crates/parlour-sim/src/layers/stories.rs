@@ -101,11 +101,16 @@ impl Stories {
         (first, second): (CharacterId, CharacterId),
     ) -> Option<usize> {
         let second = if first == second { CharacterId::NOBODY } else { second };
+        // This is asked of every move in a lull, and most of them leave no label that a story waits for.
+        let is_left = |cue: &Cue| cue.change.is_none() && labels.contains(&cue.slot.kind);
+        if !view.program.plots.iter().any(|plot| plot.stages.iter().skip(1).any(|(cue, _)| is_left(cue))) {
+            return None;
+        }
         let awaits = |storyline: &&Storyline| {
-            let (cue, _) = view.program.plots[storyline.story].stages[storyline.events.len()..].first()?;
-            let key = Key { kind: cue.slot.kind, first, second };
-            meets(*cue, (key, None), storyline.binding)
-                .filter(|_| labels.contains(&key.kind) && storyline.is_alive(view))
+            let stages = &view.program.plots[storyline.story].stages[storyline.events.len()..];
+            let (cue, _) = stages.first().filter(|(cue, _)| is_left(cue))?;
+            meets(*cue, (Key { kind: cue.slot.kind, first, second }, None), storyline.binding)
+                .filter(|_| storyline.is_alive(view))
         };
         self.begun.iter().find(|storyline| awaits(storyline).is_some()).map(|storyline| storyline.story)
     }

@@ -90,7 +90,7 @@ impl<'a> Pull<'a> {
             Bucket::Bad => "why.bad_habit",
         };
         let given = if met.is_empty() { words(view, "why.no_soft_goal", &[]) } else { met };
-        let name = words(view, verdict, &[&way, &marker.to_string(), &given]);
+        let name = words(view, verdict, &[way, &marker.to_string(), &given]);
         let credit = Credit { id: format!("habit/{way}"), name, span: temperament.name.span, ..Credit::default() };
         Reason {
             rule: Arc::new(credit),
