@@ -101,7 +101,8 @@ class Tests(unittest.TestCase):
     def test_tables_go_straight_into_data_frames(self):
         for frame in (pandas.DataFrame, polars.DataFrame):
             self.assertEqual(frame(VILLAGE.opinions("railway").views).shape, (len(VILLAGE.characters()), 7))
-        for frame in (pandas.DataFrame(EVENTS), polars.DataFrame(EVENTS, infer_schema_length=None)):
+        rows = map(dataclasses.asdict, EVENTS)
+        for frame in (pandas.DataFrame(EVENTS), polars.DataFrame(rows, infer_schema_length=None)):
             self.assertEqual(list(frame["id"]), [own.id for own in EVENTS])
 
     def test_a_chart_holds_the_history_and_keeps_text_as_text(self):
