@@ -62,8 +62,9 @@ test("a long list gives its count, a search and the rest", () =>
   visit(browser, "village", async ({ page, api, goTo, tab }) => {
     await goTo(1400);
     const { total } = await api({ inspector: "feed", page: { search: "", most: 1 } });
+    assert.ok(total > 200, `only ${total} events`);
     await page.locator("#side .rest", { hasText: `200 of ${total} events` }).getByRole("button").click();
-    await page.locator("#side .event").nth(1199).waitFor();
+    await page.locator("#side .event").nth(Math.min(total, 1200) - 1).waitFor();
     await tab("Character");
     await page.getByRole("combobox", { name: "Character" }).selectOption("Dorcas");
     const beliefs = await api({ query: "beliefs", character: "Dorcas" });
