@@ -72,7 +72,9 @@ impl<'a> Tracer<'a> {
     pub fn follow(&mut self, id: EventId, joint: Joint) -> bool {
         let view = self.view;
         let Some(event) = view.chronicle().get(id) else {
-            self.speaker.is_none().then(|| self.prose.stock(Joint::Afresh, narration::FORGOTTEN, Binding::EMPTY));
+            if self.speaker.is_none() {
+                self.prose.stock(Joint::Afresh, narration::FORGOTTEN, Binding::EMPTY);
+            }
             return self.speaker.is_none();
         };
         if self.events.len() == MOST_EVENTS || self.events.contains(&id) {
@@ -136,7 +138,9 @@ impl<'a> Tracer<'a> {
             self.prose.lead_with(phrase);
         }
         if event.detail.faded {
-            self.speaker.is_none().then(|| self.prose.stock(Joint::Afresh, narration::FORGOTTEN, Binding::EMPTY));
+            if self.speaker.is_none() {
+                self.prose.stock(Joint::Afresh, narration::FORGOTTEN, Binding::EMPTY);
+            }
         } else {
             self.look_behind(event);
         }
@@ -205,9 +209,10 @@ impl<'a> Tracer<'a> {
                         })
                 };
                 let liar = self.speaker.and_then(|me| beliefs(self.view, me).find(lie)).map(|own| own.about.first);
-                return liar
-                    .into_iter()
-                    .for_each(|liar| self.prose.stock(Joint::Afresh, narration::LYING, Binding::of([liar])));
+                if let Some(liar) = liar {
+                    self.prose.stock(Joint::Afresh, narration::LYING, Binding::of([liar]));
+                }
+                return;
             }
             Happening::Plot(twist) if twist.is_opening || twist.sort != PlotSort::Scheme || self.speaker.is_none() => {
                 // An event in the engine's own words has given its setback already.
@@ -238,7 +243,9 @@ impl<'a> Tracer<'a> {
             _ => None,
         };
         let joint = if matches!(event.detail.happening, Happening::Story(_)) { Joint::Afresh } else { Joint::Because };
-        next.into_iter().for_each(|id| _ = self.follow(id, joint));
+        if let Some(id) = next {
+            self.follow(id, joint);
+        }
     }
 
     fn decision(&mut self, event: &Event, decision: &Decision) {
