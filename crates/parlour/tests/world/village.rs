@@ -151,7 +151,7 @@ fn variety(seed: u64) -> ([f64; 3], BTreeSet<String>) {
 #[test]
 #[ignore = "slow tier"]
 fn it_seldom_repeats_itself_or_another_seed() {
-    let runs: Vec<_> = (2001..=2020).map(variety).collect();
+    let runs: Vec<_> = (3001..=3020).map(variety).collect();
     let mut shares = Vec::new();
     for (at, (_, one)) in runs.iter().enumerate() {
         shares.extend(
