@@ -348,6 +348,21 @@ pub struct Chat {
     /// Start a new conversation on every line
     #[arg(long)]
     pub fresh: bool,
+    /// List the moves on offer before each line. A line that is only a number makes that move
+    #[arg(long, requires = "with")]
+    pub menu: bool,
+    /// An OpenAI-compatible server, which picks the move for a line that is not understood and rewords replies. A key is read from PARLOUR_MODEL_KEY
+    #[arg(long, value_name = "URL", requires = "with")]
+    pub model: Option<String>,
+    /// Which of the server's models to ask
+    #[arg(long, value_name = "NAME", default_value = "default", requires = "model")]
+    pub model_name: String,
+    /// How long to wait for each of its answers
+    #[arg(long, value_name = "SECONDS", default_value_t = 10, requires = "model", value_parser = clap::value_parser!(u64).range(1..=600))]
+    pub model_wait: u64,
+    /// Do not let the model reword replies
+    #[arg(long, requires = "model")]
+    pub own_words: bool,
 }
 
 #[derive(Args)]

@@ -6,6 +6,7 @@ mod drafts;
 mod failure;
 mod files;
 mod inspect;
+mod model;
 mod moments;
 mod output;
 mod parallel;

@@ -27,6 +27,12 @@ impl Conversation {
         history.push_front(text.to_owned());
     }
 
+    /// Begins the reply to a line.
+    pub fn hear(&mut self, line: &str) {
+        Self::remember(&mut self.requests, line);
+        self.turns = self.turns.wrapping_add(1);
+    }
+
     pub fn predicate(&self, name: &str) -> Option<&str> {
         self.predicates.get(&name.to_lowercase()).map(String::as_str)
     }

@@ -329,6 +329,10 @@ pub mod narration {
     pub const WAS_WITH: &str = "narration.was_with";
     pub const SLEPT: &str = "narration.slept";
 
+    pub const GOT_NO_ANSWER: &str = "narration.talk.got_no_answer";
+    pub const WAS_REFUSED: &str = "narration.talk.was_refused";
+    pub const TOO_PRIVATE: &str = "narration.talk.too_private";
+
     pub const KNOWN_AS: &str = "narration.known_as";
     pub const BROACHES: &str = "narration.broaches";
     pub const TELLS_WHO: &str = "narration.tells_who";
@@ -342,6 +346,8 @@ pub mod narration {
     pub const WHO_SAW_IT: &str = "narration.who_saw_it";
 
     pub const PREFIX: &str = "narration.";
+    /// A phrase whose name starts so holds the further words by which a player can speak of something.
+    pub const WORDING: &str = "wording.";
     /// The two roles that these phrases may use.
     pub const ROLES: [&str; 2] = ["x", "y"];
     /// The words that the engine hands to them.

@@ -111,6 +111,11 @@ impl From<SpokenLine> for Line {
 }
 
 impl Record {
+    /// Its place among the program's scenes.
+    pub fn scene(&self) -> Option<usize> {
+        self.scene
+    }
+
     /// Who speaks each line, and to whom.
     pub fn voices(&self) -> impl Iterator<Item = (Option<CharacterId>, Option<CharacterId>)> {
         self.lines.iter().map(|line| match line {

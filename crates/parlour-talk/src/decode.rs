@@ -11,7 +11,7 @@ fn declared(bytes: &[u8]) -> Option<&[u8]> {
     head[at..].split(|byte| b"\"'".contains(byte)).nth(1)
 }
 
-pub(crate) fn composed(text: Cow<str>) -> Cow<str> {
+pub fn composed(text: Cow<str>) -> Cow<str> {
     if text.is_ascii() || is_nfc(&text) { text } else { Cow::Owned(text.nfc().collect()) }
 }
 

@@ -17,6 +17,7 @@ mod tree;
 mod words;
 
 pub use brain::{Brain, Mention, Site, Warning, is_talk_file};
+pub use decode::composed;
 pub use learn::literal_category;
 pub use parlour_core::Conversation;
 pub use reply::{Deed, Host, Reply, Voice};

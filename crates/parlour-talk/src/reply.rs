@@ -6,7 +6,8 @@ use std::collections::BTreeMap;
 use parlour_core::Stream;
 
 use crate::decode::composed;
-use crate::graph::{Class, Judge};
+use crate::graph::{Class, Judge, Match};
+use crate::tree::Tag;
 use crate::words::{USUAL_STOPS, Words, push_collapsed, sentences, simplified};
 use crate::{Brain, Conversation, LONGEST_INPUT, Substitutions};
 
@@ -125,6 +126,54 @@ impl Judge for Layer<'_> {
 impl Voice<'_> {
     /// Input past the limit is cut off.
     pub fn reply(self, conversation: &mut Conversation, host: &mut dyn Host, input: &str) -> Reply {
+        let (cut, input) =
+            (input.len() > LONGEST_INPUT, composed(input[..input.floor_char_boundary(LONGEST_INPUT)].into()));
+        conversation.hear(&input);
+        let Reply { text, fault } = self.answer(conversation, host, &input, true);
+        Conversation::remember(&mut conversation.responses, &text);
+        Reply { text, fault: fault.or(cut.then(|| format!("only the first {LONGEST_INPUT} bytes of that were heard"))) }
+    }
+
+    /// A part of the reply to a line that has been heard. Only what `is_typed` joins the history of inputs.
+    pub fn answer(self, conversation: &mut Conversation, host: &mut dyn Host, input: &str, is_typed: bool) -> Reply {
+        let mut said = String::new();
+        let (fault, preserves) = self.with_turn(conversation, host, input, |turn, sentences| {
+            for (written, normalised) in sentences {
+                if is_typed {
+                    Conversation::remember(&mut turn.conversation.inputs, written);
+                }
+                turn.respond(&normalised, &mut said);
+                said.push(' ');
+            }
+            (turn.fault.take(), turn.preserves)
+        });
+        let mut text = String::with_capacity(said.len());
+        match fault {
+            Some(_) => {}
+            None if preserves => text += said.trim(),
+            None => push_collapsed(said.trim(), &mut text),
+        }
+        Reply { text, fault }
+    }
+
+    /// Whether every sentence goes to a category of some layer that does not stand alone, if only by way of `<sr/>`.
+    pub fn is_foreseen(self, conversation: &mut Conversation, host: &mut dyn Host, input: &str) -> bool {
+        if conversation.learned.is_empty() && self.layers.iter().all(|brain| brain.stands_alone) {
+            return false;
+        }
+        self.with_turn(conversation, host, &composed(input.into()), |turn, sentences| {
+            sentences.into_iter().all(|(_, sentence)| turn.is_foreseen(&sentence))
+        })
+    }
+
+    /// `work` is given each sentence as it was written, and as it is matched.
+    fn with_turn<T>(
+        self,
+        conversation: &mut Conversation,
+        host: &mut dyn Host,
+        input: &str,
+        work: impl FnOnce(&mut Turn, Vec<(&str, String)>) -> T,
+    ) -> T {
         let learned = (!conversation.learned.is_empty())
             .then(|| Brain::of([("learned.aiml", conversation.learned.concat().as_bytes())]));
         let layers: Cow<[&Brain]> =
@@ -134,15 +183,11 @@ impl Voice<'_> {
         // A bot's own table may take the points out of "Dr." and ".com", so it is applied before they end a sentence.
         let early = |text: &str| if is_filed { normal.apply(text) } else { text.to_owned() };
         let late = |text: &str| if is_filed { text.to_owned() } else { normal.apply(text) };
-        let (cut, input) =
-            (input.len() > LONGEST_INPUT, composed(input[..input.floor_char_boundary(LONGEST_INPUT)].into()));
         let that = conversation
             .responses
             .front()
             .and_then(|last| sentences(&early(last), &stops).last().map(late))
             .unwrap_or_default();
-        Conversation::remember(&mut conversation.requests, &input);
-        conversation.turns = conversation.turns.wrapping_add(1);
         let (voice, draws) = (Voice { layers: &layers, ..self }, self.seed.with(conversation.turns));
         let mut turn = Turn {
             voice,
@@ -157,26 +202,14 @@ impl Voice<'_> {
             nesting: 0,
             preserves: false,
         };
-        let input = early(&input);
-        let (mut said, is_wordless) = (String::new(), sentences(&input, &stops).next().is_none());
-        for sentence in sentences(&input, &stops).chain(is_wordless.then_some("")) {
-            Conversation::remember(&mut turn.conversation.inputs, sentence);
-            turn.respond(&late(sentence), &mut said);
-            said.push(' ');
-        }
-        let mut text = String::with_capacity(said.len());
-        match turn.fault {
-            Some(_) => {}
-            None if turn.preserves => text += said.trim(),
-            None => push_collapsed(said.trim(), &mut text),
-        }
-        let fault = turn.fault.or(cut.then(|| format!("only the first {LONGEST_INPUT} bytes of that were heard")));
-        Conversation::remember(&mut conversation.responses, &text);
-        Reply { text, fault }
+        let input = early(input);
+        let is_wordless = sentences(&input, &stops).next().is_none();
+        let all = sentences(&input, &stops).chain(is_wordless.then_some(""));
+        work(&mut turn, all.map(|sentence| (sentence, late(sentence))).collect())
     }
 }
 
-impl Turn<'_> {
+impl<'a> Turn<'a> {
     pub fn fail(&mut self, message: impl FnOnce() -> String) {
         self.fault.get_or_insert_with(message);
         self.budget = 0;
@@ -202,6 +235,28 @@ impl Turn<'_> {
         self.conversation.predicate(name).map(str::to_owned).or_else(|| usual().cloned())
     }
 
+    fn best_match(&self, parts: &[Words; 3]) -> Option<(&'a Brain, Match)> {
+        let matches = self.voice.layers.iter().filter_map(|&brain| {
+            Some((brain, brain.graph.search(parts.each_ref(), &Layer { voice: self.voice, host: self.host, brain })?))
+        });
+        matches.min_by(|a, b| a.1.rank.cmp(&b.1.rank))
+    }
+
+    fn is_foreseen(&self, sentence: &str) -> bool {
+        let (topic, mut input) = (self.predicate("topic", self.voice.layers).unwrap_or_default(), sentence);
+        for _ in 0..DEEPEST_SRAI {
+            let parts =
+                [input, self.that, &topic].map(|own| Words::of(&own[..own.floor_char_boundary(2 * LONGEST_INPUT)]));
+            let Some((brain, found)) = self.best_match(&parts) else { break };
+            let passes_on = brain.tree.element(found.template as usize).content().any(|own| own.tag() == Tag::Sr);
+            match found.stars.into_iter().next() {
+                Some((_, words)) if brain.stands_alone && passes_on => input = parts[0].as_written(words),
+                _ => return !brain.stands_alone,
+            }
+        }
+        false
+    }
+
     /// Adds the reply to one sentence, which has been normalised.
     fn respond(&mut self, input: &str, onto: &mut String) {
         let topic = self.predicate("topic", self.voice.layers).unwrap_or_default();
@@ -209,10 +264,7 @@ impl Turn<'_> {
         if !self.spend(SEARCH_COST + parts[0].len() as u32) {
             return;
         }
-        let matches = self.voice.layers.iter().filter_map(|&brain| {
-            Some((brain, brain.graph.search(parts.each_ref(), &Layer { voice: self.voice, host: self.host, brain })?))
-        });
-        let Some((brain, found)) = matches.min_by(|a, b| a.1.rank.cmp(&b.1.rank)) else { return };
+        let Some((brain, found)) = self.best_match(&parts) else { return };
         // A category that asks nothing of `that` or the topic has a wildcard for the whole of it.
         let unasked =
             [1, 2].map(|part| found.stars.iter().all(|own| own.0 != part).then(|| (part, 0..parts[part].len())));

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Bundle, EventKind, Incident, Locations, NewPlace, NewThing, Stretch, Tile};
+use crate::{Bundle, EventKind, Incident, Locations, NewPlace, NewThing, Remark, Stretch, Tile};
 
 /// One thing that a host tells a world to do. Each has a method of [`World`](crate::World), which says more.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -97,6 +97,18 @@ pub enum Command {
         listener: String,
         /// Any words, of 2,000 bytes at most.
         text: String,
+    },
+    /// One character makes a move in conversation with another, who replies.
+    Converse {
+        /// Their id.
+        speaker: String,
+        /// Their id.
+        listener: String,
+        /// The move.
+        remark: Remark,
+        /// The speaker's words for the record, if not the engine's. They are not read.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        text: Option<String>,
     },
     /// Lets whoever plays a character teach, or stops them.
     Authorise {

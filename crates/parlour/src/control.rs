@@ -14,7 +14,8 @@ impl World {
     /// A command that is refused changes nothing. After an [`Error::Fault`], what happened before the fault stands,
     /// and is in [`World::events`].
     pub fn execute(&mut self, command: Command) -> Result<Vec<Event>, Error> {
-        let (mut first, mut events, is_said) = (self.next_event(), Vec::new(), matches!(command, Command::Say { .. }));
+        let (mut first, mut events, is_said) =
+            (self.next_event(), Vec::new(), matches!(command, Command::Say { .. } | Command::Converse { .. }));
         let mut gather = |world: &Self| {
             let is_reply = |event| is_said && EventKind::of(event) == EventKind::Chat;
             let wanted = world.remembered(first).filter(|event| world.is_wanted(event) || is_reply(event));
@@ -162,6 +163,7 @@ impl World {
             | Command::Answer { .. }
             | Command::SetLead { .. }
             | Command::Say { .. }
+            | Command::Converse { .. }
             | Command::Ask { .. }
             | Command::AskWhere { .. }
                 if self.view().course().ending.is_some() =>
@@ -203,7 +205,10 @@ impl World {
             Command::Forget { character, about, from, until } => {
                 return self.forget_now(character, about.as_deref(), (*from, *until));
             }
-            Command::Say { speaker, listener, text } => return self.say_now(speaker, listener, text),
+            Command::Say { speaker, listener, text } => return self.say_now([speaker, listener], Some(text), None),
+            Command::Converse { speaker, listener, remark, text } => {
+                return self.say_now([speaker, listener], text.as_deref(), Some(remark));
+            }
             Command::Authorise { character, teacher } => return self.authorise_now(character, *teacher),
             Command::Demonstrate { teacher, task } => return self.demonstrate_now(teacher, task),
             Command::Conclude { teacher } => return self.conclude_now(teacher),

@@ -177,6 +177,13 @@ impl World {
             before: self.value(change.key.kind, change.before),
             after: self.value(change.key.kind, change.after),
         };
+        let (mut lines, mut understood) =
+            (Vec::from_iter(lines_of(self.view(), event).map(|line| self.line(line))), Vec::new());
+        // The record keeps what was understood as the tags of what was said.
+        if let (EventKind::Chat, Some(said)) = (kind, lines.first_mut()) {
+            understood
+                .extend(said.tags.drain(..).filter_map(|tag| serde_json::from_str::<crate::Understanding>(&tag).ok()));
+        }
         Event {
             id: event.id.0.into(),
             step: event.step,
@@ -198,7 +205,8 @@ impl World {
             when: circumstances.happened,
             guise: event.actor.and_then(|actor| circumstances.guise_of(actor)).map(|guise| self.id_of(guise)),
             glimpsed_by: glimpsers.map(|&person| self.id_of(person)).collect(),
-            lines: lines_of(self.view(), event).map(|line| self.line(line)).collect(),
+            lines,
+            understood,
             changes: event.changes.iter().map(change).collect(),
             labels: record.labels.iter().map(|key| self.fact_text(*key)).collect(),
             witnesses: witnesses.into_iter().map(|person| self.id_of(person)).collect(),

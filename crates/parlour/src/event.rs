@@ -3,7 +3,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::{Belief, Discussion, Feeling};
+use crate::{Belief, Discussion, Feeling, Understanding};
 
 // A save holds a subscription by the places of these, so a new one goes last.
 /// What sort of thing happened.
@@ -178,6 +178,9 @@ pub struct Event {
     /// Of a discussion: its rounds.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub discussion: Option<Discussion>,
+    /// Of a chat: what was made of each part of what was said.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub understood: Vec<Understanding>,
 }
 
 /// One line of a scene.

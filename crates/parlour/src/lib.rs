@@ -70,6 +70,7 @@ mod past;
 mod plots;
 mod prompts;
 mod queries;
+mod remark;
 mod replay;
 mod request;
 #[cfg(feature = "samples")]
@@ -116,6 +117,7 @@ pub use pace::Stretch;
 pub use plots::{Chapter, Course, Plot};
 pub use prompts::{Ending, Prompt, Response};
 pub use queries::{Character, Choice, Exchange, Goal, Need, Volition};
+pub use remark::{Act, Briefing, Offer, Remark, Taken, Understanding};
 pub use replay::{Differences, FactDifference, Recording};
 pub use request::{Query, Request};
 pub use save::{Fate, Migration, Note};

@@ -216,6 +216,7 @@ pub(crate) fn attempt(bundle: &Bundle, options: &Options, saved: Option<&Snapsho
         problems: Arc::new([]),
         options: Options { skip_invalid, ..options.clone() },
         repertoire: Arc::new(repertoire),
+        names: None,
         glossary: Default::default(),
         recording: None,
         tells_all: false,

@@ -189,7 +189,8 @@ impl World {
 
     /// A copy to try something else in. It shares the rules and the past, and is not recorded.
     pub fn fork(&self) -> Self {
-        let Self { simulation, sources, problems, options, glossary, repertoire, recording: _, tells_all } = self;
+        let Self { simulation, sources, problems, options, glossary, repertoire, names, recording: _, tells_all } =
+            self;
         let (simulation, sources, problems) = (simulation.clone(), sources.clone(), problems.clone());
         Self {
             simulation,
@@ -198,6 +199,7 @@ impl World {
             options: options.clone(),
             glossary: glossary.clone(),
             repertoire: repertoire.clone(),
+            names: names.clone(),
             recording: None,
             tells_all: *tells_all,
         }

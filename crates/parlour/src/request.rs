@@ -236,6 +236,20 @@ pub enum Query {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         listener: Option<String>,
     },
+    /// The moves that are worth offering a speaker now, with their words.
+    Remarks {
+        /// Their id.
+        speaker: String,
+        /// Their id.
+        listener: String,
+    },
+    /// What a language model may be told of a listener, and the moves that it may pick from for the speaker.
+    Briefing {
+        /// Their id.
+        speaker: String,
+        /// Their id.
+        listener: String,
+    },
     /// The commands since `start_recording`, as the text of a file for `replay`.
     Recording {},
     /// The number that stands for a character at the fast door.
@@ -331,6 +345,8 @@ answers! {
     Backlog {} => world.backlog(),
     Regard { from, to, kind } => world.regard(from, to, kind.as_deref())?,
     Bark { character, listener } => world.bark(character, listener.as_deref())?,
+    Remarks { speaker, listener } => world.remarks(speaker, listener)?,
+    Briefing { speaker, listener } => world.briefing(speaker, listener)?,
     Recording {} => world.recording().map(|recording| json!(recording).to_string()),
     PersonHandle { character } => world.person_handle(character)?.0,
     PersonId { person } => world.person_id(crate::PersonHandle(*person))?.to_owned(),

@@ -19,6 +19,9 @@ pub struct World {
     pub(crate) problems: Arc<[Problem]>,
     pub(crate) options: Options,
     pub(crate) repertoire: Arc<crate::chat::Repertoire>,
+    /// Made when someone first speaks.
+    #[cfg_attr(not(feature = "chat"), allow(dead_code))]
+    pub(crate) names: Option<Arc<crate::chat::Names>>,
     /// Made when the host first types a fact.
     pub(crate) glossary: OnceLock<Glossary>,
     pub(crate) recording: Option<Recording>,

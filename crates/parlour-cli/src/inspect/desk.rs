@@ -156,6 +156,7 @@ impl Desk {
                 return Err(Error::Request("the inspector reloads a world when its files are saved".to_owned()));
             }
             Command::Say { speaker: player, listener: other, .. }
+            | Command::Converse { speaker: player, listener: other, .. }
             | Command::Plant { teller: Some(player), hearer: other, .. }
             | Command::Ask { asker: player, asked: other, .. }
             | Command::AskWhere { asker: player, asked: other, .. }

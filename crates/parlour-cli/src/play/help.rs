@@ -1,7 +1,7 @@
 //! What a player can type.
 
 /// Each command, with the name of the phrase that says what it is for.
-pub const HELP: [[&str; 2]; 25] = [
+pub const HELP: [[&str; 2]; 26] = [
     ["options", "help.options"],
     ["options NAME", "help.options_for"],
     ["3", "help.number"],
@@ -23,6 +23,7 @@ pub const HELP: [[&str; 2]; 25] = [
     ["ask NAME where OTHER was at TIME", "help.ask_where"],
     ["tell NAME that FACT", "help.tell"],
     ["say NAME WORDS, \"WORDS", "help.say"],
+    ["talk NAME", "help.talk"],
     ["teach GOAL, done", "help.teach"],
     ["correct REPLY", "help.correct"],
     ["undo", "help.undo"],

@@ -6,9 +6,9 @@ use parlour::{Character, Entity, Exchange, World};
 
 use crate::view::phrases::Phrases;
 
-const COMMANDS: [&str; 20] = [
+const COMMANDS: [&str; 21] = [
     "options", "people", "about", "goals", "wait", "why", "why not", "undo", "help", "quit", "look", "show", "ask",
-    "tell", "tree", "say", "teach", "done", "correct", "as",
+    "tell", "tree", "say", "talk", "teach", "done", "correct", "as",
 ];
 /// The intensity of an emotion that a player shows without saying how strongly.
 const USUAL_SHOW: f64 = 0.6;
@@ -53,6 +53,8 @@ pub enum Request {
     Tell(String, String),
     /// To someone, or to whoever was last spoken to.
     Say(Option<String>, String),
+    /// The moves on offer with someone, or with whoever was last spoken to.
+    Talk(Option<String>),
     Teach(String),
     Done,
     Correct(String),
@@ -191,6 +193,7 @@ impl Words {
             ("about", _) => Request::About(self.optional_person(rest)?),
             ("show", _) => Request::Show(face(&self.world, line.trim().split_once(' ').map_or("", |(_, rest)| rest))?),
             ("yes" | "no", "") => Request::Consent(command == "yes"),
+            ("talk", _) => Request::Talk(self.optional_person(rest)?),
             ("goals" | "goal", "") => Request::Goals,
             ("as", _) => Request::As(self.person(rest)?),
             ("undo" | "u", "") => Request::Undo,
@@ -328,7 +331,7 @@ impl Words {
                 ("", _) => exchanges().chain(COMMANDS.map(str::to_owned)).collect(),
                 ("why not", _) => exchanges().chain(people()).collect(),
                 (_, Some("")) => exchanges().collect(),
-                ("options" | "about" | "look" | "ask" | "tell" | "say", _) => people().collect(),
+                ("options" | "about" | "look" | "ask" | "tell" | "say" | "talk", _) => people().collect(),
                 _ if self.exchanges.leading(asked.unwrap_or(&before)).is_some_and(|(_, rest)| rest.is_empty()) => {
                     people().collect()
                 }

@@ -197,3 +197,10 @@ impl Storyteller {
         Ok(())
     }
 }
+
+/// The moves of a conversation, by number.
+pub fn show_offers(offers: &[parlour::Offer], out: &mut Output) -> Outcome {
+    (1..).zip(offers).try_for_each(|(number, offer): (usize, _)| {
+        out.wrapped(&[(DIM, &format!("{number:>4}  "))], PLAIN, &offer.text)
+    })
+}

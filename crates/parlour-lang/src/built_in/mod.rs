@@ -44,12 +44,18 @@ pub(crate) fn add(
         Vec::from(Layer::ALL.map(|layer| {
             (layer, read(&format!("{PRELUDE_NAME} {}", layer.name()), stock_of(layer), sources, problems))
         }));
-    let particulars =
+    let mut particulars =
         read(&format!("{PRELUDE_NAME} particulars"), include_str!("particulars.parlour"), sources, problems);
-    let fates = read(&format!("{PRELUDE_NAME} fates"), include_str!("fates.parlour"), sources, problems);
+    let mut fates = read(&format!("{PRELUDE_NAME} fates"), include_str!("fates.parlour"), sources, problems);
     let drama = read(&format!("{PRELUDE_NAME} drama"), include_str!("drama.parlour"), sources, problems);
     let interface = interface(world, sources, problems);
-    let stocks = stock.iter().map(|(_, own)| own).chain([&prelude, &particulars, &fates, &drama, &interface]);
+    prelude
+        .phrases
+        .extend(read(&format!("{PRELUDE_NAME} talk"), include_str!("talk.parlour"), sources, problems).phrases);
+    // A conversation can need these in any world.
+    prelude.phrases.append(&mut particulars.phrases);
+    prelude.phrases.append(&mut fates.phrases);
+    let stocks = stock.iter().map(|(_, own)| own).chain([&prelude, &drama, &interface]);
     let phrases = stocks.flat_map(|own| &own.phrases);
     let known: Vec<_> = phrases.map(|phrase| phrase.name.text.as_str()).collect();
     let voiced = world.voices.iter().flat_map(|voice| &voice.locutions);
@@ -121,9 +127,7 @@ fn add_knowledge(world: &mut World, stock: &mut World) {
 }
 
 /// The author's own names come first.
-fn add_to_edition(world: &mut World, mut stock: World, problems: &mut Vec<Problem>) {
-    stock.phrases.retain(|phrase| !world.phrases.iter().any(|own| own.name.text == phrase.name.text));
-    world.phrases.append(&mut stock.phrases);
+fn add_to_edition(world: &mut World, stock: World, problems: &mut Vec<Problem>) {
     for fact in stock.facts {
         let declared = world.facts.iter().map(|fact| &fact.name).chain(world.categories.iter().map(|each| &each.name));
         let deeds =

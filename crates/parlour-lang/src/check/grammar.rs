@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use parlour_model::{Declension, Name, Phrase, Piece, Problem, Span, Template, Title, World, narration};
+use parlour_model::{Declension, Name, Nature, Phrase, Piece, Problem, Span, Template, Title, World, narration};
 
 use super::names::unknown;
 use super::{Checker, Context};
+use crate::suggest::suggest;
 
 /// What the texts that have been checked so far have given and asked for.
 #[derive(Default)]
@@ -116,6 +117,25 @@ impl Checker<'_> {
         given
     }
 
+    /// A `wording` must be for something that a player could speak of.
+    pub(super) fn wordings(&mut self, world: &World) {
+        let mut known: Vec<&Name> = world.facts.iter().map(|fact| &fact.name).collect();
+        known.extend(world.exchanges.iter().map(|exchange| &exchange.name));
+        known.extend(world.characters.iter().map(|character| &character.name));
+        known.extend(world.opinions.topics.iter().map(|topic| &topic.name));
+        known.extend(world.life.objects.iter().map(|object| &object.name));
+        known.extend(world.life.actions.iter().map(|action| &action.name));
+        known.extend(Nature::OF_ENTITIES.into_iter().flat_map(|nature| world.entities(nature)).map(|(name, _)| name));
+        for Phrase { name, .. } in &world.phrases {
+            let Some(meant) = name.text.strip_prefix(narration::WORDING) else { continue };
+            if known.iter().all(|own| own.text != meant) {
+                let problem =
+                    Problem::error(name.span, format!("nothing that a player could speak of is named `{meant}`"));
+                self.report(suggest(problem, meant, known.iter().map(|own| own.text.as_str())));
+            }
+        }
+    }
+
     /// A phrase such as `"bridge.for"` is of no use unless there is such a topic.
     pub(super) fn arguments(&mut self, world: &World) {
         let topics = || world.opinions.topics.iter().map(|topic| topic.name.text.as_str());
@@ -123,6 +143,7 @@ impl Checker<'_> {
             let Some((topic, side)) = name.text.rsplit_once('.').filter(|_| world.is_current()) else { continue };
             if ["for", "against"].contains(&side) != topics().any(|known| known == topic)
                 && !name.text.starts_with(narration::PREFIX)
+                && !name.text.starts_with(narration::WORDING)
             {
                 let problem = Problem::warning(name.span, "nobody will argue with this phrase");
                 self.report(

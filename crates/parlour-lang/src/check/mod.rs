@@ -123,6 +123,7 @@ pub(crate) fn check(
     checker.unused_intents(world);
     checker.traps(world);
     checker.arguments(world);
+    checker.wordings(world);
     world.drama.asks_about_goals = checker.asks_about_goals;
     checker.take_on_layers(world, stock);
     world.titles = checker.translated_titles(titles);

@@ -54,14 +54,14 @@ pub(crate) use self::template::{FORMS, TagSort, VERBS, tag_sort};
 use crate::syntax::{Block, Cursor, Kind, Parsed, lex, unescape};
 
 #[rustfmt::skip]
-const KEYWORDS: [&str; 67] = [
+const KEYWORDS: [&str; 68] = [
     "world", "trait", "status", "relationship", "score", "label", "directed", "personal", "mutual", "category", "thing",
     "pronouns", "phrase", "character", "at start", "consider", "theory", "exchange", "trigger", "goal", "test",
     "names", "template", "household", "group", "generate", "renamed", "dimension", "prospect", "display",
     "scale", "topic", "source", "item", "opinions", "table",
     "map", "place", "need", "object", "action", "role", "scene", "norm", "feature", "ancestor", "body", "never",
     "temperament", "habits", "knowledge", "story", "taught", "parameter", "guise", "ending", "epilogue",
-    "scheme", "gathering", "chapter", "director", "use", "pack", "extend", "replace", "remove", "voice",
+    "scheme", "gathering", "chapter", "director", "use", "pack", "extend", "replace", "remove", "voice", "wording",
 ];
 
 /// What reading some files gave.
@@ -208,6 +208,7 @@ impl Parser<'_> {
             "pronouns" => Self::pronouns,
             "phrase" => Self::shared_phrase,
             "voice" => Self::voice,
+            "wording" => Self::wording,
             "character" => Self::character,
             "consider" => Self::lone_consideration,
             "theory" => Self::theory,

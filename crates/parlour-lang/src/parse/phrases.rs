@@ -1,6 +1,6 @@
 //! Phrases, and who says which: voices, and what people say on hearing some news.
 
-use parlour_model::{Phrase, Piece, Reaction, Text, Voice};
+use parlour_model::{Phrase, Piece, Reaction, Text, Voice, narration};
 
 use super::{Parser, Took};
 use crate::syntax::{Block, Cursor, Parsed};
@@ -23,6 +23,22 @@ impl Parser<'_> {
     pub(super) fn shared_phrase(&mut self, cursor: &mut Cursor, _: &Block) -> Parsed<Took> {
         let phrase = self.phrase(cursor)?;
         self.draft.world.phrases.push(phrase);
+        Ok(Took::Line)
+    }
+
+    /// It is kept as a phrase, so that it is translated and compiled as one.
+    pub(super) fn wording(&mut self, cursor: &mut Cursor, _: &Block) -> Parsed<Took> {
+        cursor.expect("for")?;
+        let mut name = cursor.name("the name of what is meant")?;
+        cursor.expect(":")?;
+        name.text.insert_str(0, narration::WORDING);
+        let (text, phrases) = (self.variants(cursor)?, &mut self.draft.world.phrases);
+        match phrases.iter_mut().find(|phrase| phrase.name.text == name.text) {
+            Some(had) => {
+                had.text.template = vec![Piece::Variants(vec![std::mem::take(&mut had.text.template), text.template])]
+            }
+            None => phrases.push(Phrase::new(name, text)),
+        }
         Ok(Took::Line)
     }
 

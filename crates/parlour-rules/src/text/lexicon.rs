@@ -225,6 +225,10 @@ impl Lexicon {
         self.titles.get(original).map(|(roles, wording)| (&roles[..], wording))
     }
 
+    pub fn is_english(&self) -> bool {
+        self.is_english
+    }
+
     pub fn has_phrase(&self, name: &str) -> bool {
         self.phrase_numbers.contains_key(name)
     }

@@ -80,6 +80,20 @@ impl Wording {
         })
     }
 
+    /// Visits the author's own words, in every variant.
+    pub fn each_passage<'a>(&'a self, visit: &mut impl FnMut(&'a str)) {
+        for part in self.0.iter() {
+            match part {
+                Part::Words(words) | Part::Verb(_, [words, ..]) => visit(words),
+                Part::Include(inner) | Part::InCase(inner, _) => inner.each_passage(visit),
+                Part::Variants { choices, .. } => choices.iter().for_each(|choice| choice.each_passage(visit)),
+                Part::If(arms) => arms.iter().for_each(|(_, inner)| inner.each_passage(visit)),
+                Part::Select(_, arms) => arms.iter().for_each(|(_, inner)| inner.each_passage(visit)),
+                _ => {}
+            }
+        }
+    }
+
     /// Tells the memory what this wording can ask of the past.
     pub fn note(&self, memory: &mut Memory) {
         for part in self.0.iter() {

@@ -118,6 +118,11 @@ impl<V: Viewpoint> Writer<'_, V> {
         })
     }
 
+    /// The same, but it calls people by their names, and not by what they are to those who are talking.
+    pub fn stock_speech(&self, name: &str, handed: &[&str], telling: &Telling) -> String {
+        self.aside(|page| self.write_narration(name, handed, &Telling { depth: 1, ..*telling }, page))
+    }
+
     fn aside(&self, write: impl FnOnce(&mut Page)) -> String {
         let mut page = Page::of("-".to_owned());
         page.clause = 1;

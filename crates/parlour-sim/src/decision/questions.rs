@@ -89,6 +89,16 @@ impl Decider<'_> {
         self.view.read(|reader| self.best_plan(reader, made))
     }
 
+    /// Whether someone would own up to a true charge, by the rules of the first exchange that `confronts`.
+    pub fn would_own_up(self, actor: CharacterId, target: CharacterId) -> Result<bool, Problem> {
+        let program = self.view.program;
+        let confronts = |own: &crate::program::Exchange| own.business == Some(parlour_model::Business::Confrontation);
+        let Some(exchange) = program.exchanges.iter().position(confronts) else { return Ok(false) };
+        let (made, mut response) = (Move { exchange, actor, target }, Number::ZERO);
+        self.view.read(|reader| self.response_terms(&mut response, reader, made, &made.binding()))?;
+        Ok(!program.exchanges[exchange].refusable || response >= program.model.settings.accept_from)
+    }
+
     /// Every outcome that fits a move, and not just the most salient.
     pub fn outcomes_of(self, made: Move) -> Result<Vec<Plan>, Problem> {
         self.view.read(|reader| self.plans(reader, made))

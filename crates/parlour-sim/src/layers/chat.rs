@@ -65,13 +65,13 @@ impl Chat {
 }
 
 /// Something that was said, and its reply.
-pub(crate) fn occasion((speaker, listener): Pair, [said, reply]: [&str; 2]) -> Occasion {
-    let line = |speaker, listener, text: &str| {
+pub(crate) fn occasion((speaker, listener): Pair, [said, reply]: [&str; 2], tags: Vec<String>) -> Occasion {
+    let line = |speaker, listener, text: &str, tags| {
         let (speaker, listener) = (Some(speaker), Some(listener));
-        Line::from(SpokenLine { id: "chat".to_owned(), speaker, listener, text: text.to_owned(), tags: Vec::new() })
+        Line::from(SpokenLine { id: "chat".to_owned(), speaker, listener, text: text.to_owned(), tags })
     };
     Occasion {
-        lines: vec![line(speaker, listener, said), line(listener, speaker, reply)],
+        lines: vec![line(speaker, listener, said, tags), line(listener, speaker, reply, Vec::new())],
         ..Occasion::new(Happening::Chat, Binding::of([speaker, listener]), Gist::handed(narration::ACCEPTED, [said]))
     }
 }

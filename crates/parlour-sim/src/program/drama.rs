@@ -79,7 +79,7 @@ impl Drama {
 
     /// Whether a label only says how a scheme has ended, which is the schemer's own affair.
     #[inline]
-    pub(crate) fn is_upshot(&self, kind: KindId) -> bool {
+    pub fn is_upshot(&self, kind: KindId) -> bool {
         self.scripts.iter().any(|script| script.upshots.contains(&kind))
     }
 }

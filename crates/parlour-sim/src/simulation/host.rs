@@ -12,7 +12,7 @@ use crate::circumstances::{Circumstances, roles_of_fact};
 use crate::commit::{Commit, Occasion};
 use crate::decision::Move;
 use crate::layers::chat::{self, Chat, Pair};
-use crate::layers::knowledge::{Question, Scope};
+use crate::layers::knowledge::{Question, Scope, Speech};
 use crate::layers::life::Report;
 use crate::layers::{emotion, knowledge, opinions};
 use crate::program::{Assertion, PlanStep, Subject, Write};
@@ -155,6 +155,10 @@ impl Simulation {
         self.with_commit(|commit| knowledge::ask(commit, asker, asked, question, None))
     }
 
+    pub fn speak(&mut self, pair: [CharacterId; 2], speech: Speech) -> Result<(), Problem> {
+        self.with_commit(|commit| knowledge::speak(commit, pair, speech))
+    }
+
     pub fn forget(&mut self, person: CharacterId, scope: Scope) -> Result<(), Problem> {
         self.with_commit(|commit| knowledge::forget(commit, person, scope))
     }
@@ -228,10 +232,16 @@ impl Simulation {
         &mut self.chat
     }
 
-    /// Puts something that was said, and its reply, in the chronicle.
-    pub fn record_chat(&mut self, pair: Pair, lines: [&str; 2]) -> Result<(), Problem> {
+    /// Puts something that was said, and its reply, in the chronicle. Its tags are for its first line.
+    pub fn record_chat(
+        &mut self,
+        pair: Pair,
+        lines: [&str; 2],
+        tags: Vec<String>,
+        cause: Option<EventId>,
+    ) -> Result<(), Problem> {
         let mut commit = commit!(self);
-        let event = commit.record(chat::occasion(pair, lines));
+        let event = commit.record(Occasion { causes: Vec::from_iter(cause), ..chat::occasion(pair, lines, tags) });
         self.life.converse(&mut commit, event);
         commit.finish()
     }

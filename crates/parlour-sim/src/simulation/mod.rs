@@ -284,7 +284,7 @@ impl Simulation {
     }
 
     pub fn historian(&self) -> Historian<'_> {
-        Historian { view: self.view(), forgetting: &self.forgetting }
+        Historian { view: self.view(), forgetting: &self.forgetting, listener: None }
     }
 
     /// How often someone who is awake has weighed their goals, since the world was loaded.

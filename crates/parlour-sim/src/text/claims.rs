@@ -42,21 +42,22 @@ pub(super) fn claim_wording<'a>(view: View<'a>, claim: &Belief) -> Option<Told<'
 /// A claim as a clause, for the middle of a sentence. It has its time if that was stated, and may be a denial.
 pub fn claim_in_words(view: View, claim: &Belief, voices: Voices) -> String {
     let (about, rules) = (claim.about, view.program.knowledge.as_ref().filter(|rules| rules.is_current));
-    let clause = match rules.filter(|_| claim.value == Value::FALSE) {
-        Some(rules) if rules.was_at == Some(about.kind) => {
+    let is_whereabouts = rules.is_some_and(|rules| rules.was_at == Some(about.kind));
+    let clause = match claim.value == Value::FALSE && (rules.is_some() || view.is_label(about)) {
+        true if is_whereabouts => {
             stock_clause(view, narration::NOT_AT, Binding::of([about.first, about.second]), &[], voices)
         }
-        Some(_) => stock_clause(view, narration::NOT_SO, Binding::EMPTY, &[&fact_in_words(view, claim, voices)], None),
-        None if about.second.is_unknown() && rules.is_some_and(|rules| rules.was_at == Some(about.kind)) => {
+        true => stock_clause(view, narration::NOT_SO, Binding::EMPTY, &[&fact_in_words(view, claim, voices)], None),
+        false if about.second.is_unknown() && is_whereabouts => {
             stock_clause(view, narration::WAS_OUT, Binding::of([about.first]), &[], voices)
         }
-        None => fact_in_words(view, claim, voices),
+        false => fact_in_words(view, claim, voices),
     };
     if claim.is_dated { at_time(view, &clause, claim.since) } else { clause }
 }
 
 /// A clause with a time of day, and with its day if that is not today.
-pub(crate) fn at_time(view: View, clause: &str, step: Step) -> String {
+pub fn at_time(view: View, clause: &str, step: Step) -> String {
     let Some(clock) = view.program.model.settings.clock else {
         return stock_clause(view, narration::AT_THE_TIME, Binding::EMPTY, &[clause], None);
     };
@@ -72,7 +73,7 @@ pub(crate) fn at_time(view: View, clause: &str, step: Step) -> String {
 }
 
 /// `None` unless its author has given it words, or it is a scheme.
-fn fact_in_its_own_words(view: View, claim: &Belief, voices: Voices) -> Option<String> {
+pub fn fact_in_its_own_words(view: View, claim: &Belief, voices: Voices) -> Option<String> {
     let about = claim.about;
     if let Some(wording) = claim_wording(view, claim) {
         return Some(clause(view, wording, voices));

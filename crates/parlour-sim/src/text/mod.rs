@@ -13,6 +13,7 @@ mod plans;
 pub mod plots;
 mod reasons;
 pub mod screens;
+mod talk;
 
 use std::borrow::Cow;
 
@@ -27,6 +28,7 @@ pub use self::account::{Account, Historian};
 pub(crate) use self::arguments::argue;
 pub(crate) use self::plans::hitch_in_words;
 pub use self::plans::step_in_words;
+pub use self::talk::Talker;
 use crate::program::Scene;
 use crate::record::{Event, Gist, Happening, Line, SpokenLine};
 use crate::shared::{Audience, dealing};

@@ -5,10 +5,14 @@ use parlour_model::{Assertion, Problem, Reach};
 use parlour_sim::{Destination, Move, PlanStep};
 use parlour_talk::Deed;
 
+use super::focus::Focus;
+use super::knower::Knower;
 use super::wits::Wits;
 use crate::EventKind;
 
 pub(super) const ORDERS: [&str; 6] = ["follow", "come", "wait", "stop", "go", "do"];
+/// The exchanges that the everyday set plays, each with the sense of any that a world has in its place.
+const SYNONYMS: [(&str, &str); 3] = [("insult", "MOCK"), ("compliment", "COMPLIMENT"), ("apologise", "APOLOGISE")];
 /// For how many minutes of the world's day someone follows or waits.
 const AN_HOUR: f64 = 60.0;
 /// How often in that time someone who follows catches up.
@@ -37,10 +41,15 @@ impl Wits<'_> {
     }
 
     fn exchange(&mut self, name: &str) -> Turned {
+        let (focus, view) = (Focus::default(), self.world.view());
+        let knower = Knower::new(self.world, self.world.repertoire.subjects(view), [self.me, self.speaker], &focus);
+        let named = |name: &str| {
+            (0..view.program.exchanges.len())
+                .find(|&at| view.program.exchange_name(at) == name && view.program.exchanges[at].directed)
+        };
+        let sense = SYNONYMS.iter().filter(|own| own.0 == name).map(|own| own.1);
+        let found = named(name).or_else(|| named(&knower.exchange_meaning(sense)?));
         let simulation = &mut self.world.simulation;
-        let program = simulation.program();
-        let found = (0..program.exchanges.len())
-            .find(|&at| program.exchange_name(at) == name && program.exchanges[at].directed);
         let plan = found
             .map(|exchange| simulation.decider().plan(Move { exchange, actor: self.speaker, target: self.me }))
             .transpose()?;

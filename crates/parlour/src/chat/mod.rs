@@ -1,29 +1,48 @@
 //! Talking to characters in one's own words.
 
+mod acts;
+mod answers;
 mod chatbot;
 mod correction;
 mod deeds;
+mod dialogue;
+mod english;
+mod focus;
+mod kin;
+mod knower;
+mod meaning;
+mod offers;
 mod repertoire;
 mod wits;
+mod wording;
 
 use std::sync::Arc;
 
-use parlour_core::{CharacterId, Stream};
+use parlour_core::{CharacterId, Conversation, Stream};
+use parlour_sim::Happening;
 use parlour_talk::{Brain, LONGEST_INPUT, Voice};
 
 pub use self::chatbot::{Chatbot, Reply};
+use self::dialogue::Dialogue;
+pub(crate) use self::english::Names;
+use self::focus::Focus;
+use self::meaning::Meaning;
 pub(crate) use self::repertoire::Repertoire;
-use self::wits::Wits;
-use crate::{Command, Error, Event, World};
+use crate::{Command, Error, Event, Remark, World};
 pub(crate) use parlour_talk::is_talk_file;
 
 impl World {
     /// One character says something to another, however far apart they are.
     ///
-    /// The last event is a `chat`, whose second line is the reply. Those before it are what the words did: an
-    /// exchange, which takes a turn, a rumour or an order. Words do nothing to a sleeper, who only murmurs.
+    /// The last event is a `chat`, whose second line is the reply and which says what was understood. Those before it are
+    /// what the words did, such as a telling, or an exchange, which takes a turn. Words do nothing to a sleeper, who only murmurs.
     pub fn say(&mut self, speaker: &str, listener: &str, text: &str) -> Result<Vec<Event>, Error> {
         self.execute(Command::Say { speaker: speaker.into(), listener: listener.into(), text: text.into() })
+    }
+
+    /// Like [`World::say`], for a move that is given as such, as [`World::remarks`] gives them.
+    pub fn converse(&mut self, speaker: &str, listener: &str, remark: Remark) -> Result<Vec<Event>, Error> {
+        self.execute(Command::Converse { speaker: speaker.into(), listener: listener.into(), remark, text: None })
     }
 
     fn two_people(&self, one: &str, other: &str) -> Result<(CharacterId, CharacterId), Error> {
@@ -31,26 +50,72 @@ impl World {
         if pair.0 == pair.1 { Err(Error::Request("a conversation needs two people".to_owned())) } else { Ok(pair) }
     }
 
-    pub(crate) fn say_now(&mut self, speaker: &str, listener: &str, text: &str) -> Result<(), Error> {
-        let (pair @ (speaker, me), repertoire) = (self.two_people(speaker, listener)?, Arc::clone(&self.repertoire));
-        self.find_awake(&self.id_of(speaker))?;
-        if text.len() > LONGEST_INPUT {
+    /// The words for the cast, which are read again when that has changed.
+    fn names(&mut self) -> Arc<Names> {
+        let stamp = english::stamp_of(self.view());
+        let names =
+            self.names.take().filter(|names| names.stamp == stamp).unwrap_or_else(|| Arc::new(Names::of(self.view())));
+        Arc::clone(self.names.insert(names))
+    }
+
+    /// With a move, the text is only what stands for it in the record.
+    pub(crate) fn say_now(
+        &mut self,
+        [speaker, listener]: [&str; 2],
+        text: Option<&str>,
+        remark: Option<&Remark>,
+    ) -> Result<(), Error> {
+        let (pair @ (asker, me), repertoire) = (self.two_people(speaker, listener)?, Arc::clone(&self.repertoire));
+        self.find_awake(speaker)?;
+        if text.is_some_and(|text| text.len() > LONGEST_INPUT) {
             return Err(Error::Request(format!("nobody can say more than {LONGEST_INPUT} bytes at once")));
         }
-        let corrections = Brain::of([("corrections.aiml", self.simulation.chat().corrections().concat().as_bytes())]);
-        let layers = [vec![&corrections], repertoire.layers(self, me)].concat();
-        let seed = Stream::new(self.view().seed(), &self.id_of(me)).with(self.now() as u64);
-        let mut conversation = self.simulation.chat().conversations().get(&pair).cloned().unwrap_or_default();
+        let meaning = remark.map(|remark| Meaning::of(self, remark)).transpose()?;
+        let corrections = self.simulation.chat().corrections();
+        let corrections =
+            (!corrections.is_empty()).then(|| Brain::of([("corrections.aiml", corrections.concat().as_bytes())]));
+        let layers = Vec::from_iter(corrections.iter().chain(repertoire.layers(self, me)));
+        let (first, names, is_asleep) = (self.view().next_event(), self.names(), self.view().is_asleep(me));
+        let before = self.simulation.chat().conversations().get(&pair).cloned().unwrap_or_default();
+        let mut dialogue = Dialogue {
+            voice: Voice {
+                layers: &layers,
+                substitutions: &repertoire.stock().1,
+                seed: Stream::new(self.view().seed(), listener).with(self.now() as u64),
+            },
+            subjects: repertoire.subjects(self.view()),
+            world: self,
+            names: &names,
+            me,
+            asker,
+            focus: Focus::of(&before),
+            conversation: before.clone(),
+            reply: Vec::new(),
+            understood: Vec::new(),
+            fault: None,
+        };
+        let own_words =
+            || meaning.as_ref().map(|meaning| dialogue.knower().reversed().move_in_words(meaning)).unwrap_or_default();
+        let text = text.map_or_else(own_words, |text| parlour_talk::composed(text.trim().into()).into_owned());
+        dialogue.conversation.hear(&text);
+        match meaning {
+            _ if is_asleep => dialogue.reply = vec![dialogue.run("XASLEEP", false)],
+            Some(meaning) => dialogue.make_given(&meaning, &text),
+            None => dialogue.hear(&text),
+        }
+        let Dialogue { mut conversation, focus, mut reply, understood, fault, .. } = dialogue;
+        reply.retain(|part| !part.is_empty());
+        let reply = reply.join(" ");
+        Conversation::remember(&mut conversation.responses, &reply);
+        focus.keep_in(&mut conversation);
         // A sleeper takes in nothing, so the conversation stays as it was.
-        let mut dream = self.view().is_asleep(me).then(|| conversation.clone());
-        let heard = if dream.is_some() { "XASLEEP" } else { text };
-        let mut wits = Wits::new(self, me, speaker);
-        let voice = Voice { layers: &layers, substitutions: &repertoire.stock().1, seed };
-        let reply = voice.reply(dream.as_mut().unwrap_or(&mut conversation), &mut wits, heard);
-        let fault = wits.fault;
-        self.simulation.chat_mut().keep_conversation(pair, conversation);
-        let recorded = self.simulation.record_chat(pair, [text.trim(), &reply.text]);
-        let endless = reply.fault.map(|message| parlour_model::Problem::fatal(parlour_model::Span::NOWHERE, message));
-        self.checked(fault.or(endless).map_or(recorded, Err))
+        self.simulation.chat_mut().keep_conversation(pair, if is_asleep { before } else { conversation });
+        let is_theirs = |event: &&parlour_sim::Event| {
+            matches!(event.detail.happening, Happening::Told(..) | Happening::Exchange(_))
+        };
+        let cause = self.view().chronicle().from(first).find(is_theirs).map(|event| event.id);
+        let tags = understood.iter().map(|own| serde_json::json!(own).to_string()).collect();
+        let recorded = self.simulation.record_chat(pair, [&text, &reply], tags, cause);
+        self.checked(fault.map_or(recorded, Err))
     }
 }

@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 use parlour_core::CharacterId;
+use parlour_sim::View;
 use parlour_talk::{Brain, Mention, Site, Substitutions, is_talk_file};
 
 use super::deeds::ORDERS;
+use super::english::Subjects;
 use crate::{Problem, Severity, World};
 
 const EVERYDAY: [(&str, &[u8]); 3] = [
@@ -28,6 +30,7 @@ pub(crate) struct Repertoire {
     own: BTreeMap<Owner, (String, Brain)>,
     /// Read when someone first speaks.
     stock: OnceLock<(Brain, Substitutions)>,
+    subjects: OnceLock<Subjects>,
 }
 
 pub(super) fn problem_at(site: &Site, severity: Severity, message: String) -> Problem {
@@ -73,6 +76,10 @@ impl Repertoire {
             brain.stands_alone = true;
             (brain, Substitutions::default())
         })
+    }
+
+    pub fn subjects(&self, view: View) -> &Subjects {
+        self.subjects.get_or_init(|| Subjects::of(view))
     }
 
     /// What someone speaks from, their own first.

@@ -1,8 +1,5 @@
 //! What a character knows as they answer: the properties, sets and conditions that their AIML can reach.
 
-use std::cell::OnceCell;
-use std::collections::BTreeMap;
-
 use parlour_core::{CharacterId, Key, KindId, Viewpoint};
 use parlour_model::{Emotion, Link, Name, Number, Problem, Sense};
 use parlour_rules::Binding;
@@ -10,12 +7,13 @@ use parlour_sim::PlanStep;
 use parlour_sim::life::{Frame, Intention, foremost};
 use parlour_talk::{Deed, Host, simplified};
 
+use super::english::{Names, epithet};
 use crate::World;
 
 /// Lists are cut to this many, which is as many as anyone would name.
 const MOST_NAMED: usize = 4;
 /// Fainter feelings go unmentioned.
-const NOTICEABLE: Number = Number::from_thousandths(100);
+pub(super) const NOTICEABLE: Number = Number::from_thousandths(100);
 
 pub(super) struct Wits<'a> {
     pub world: &'a mut World,
@@ -24,17 +22,16 @@ pub(super) struct Wits<'a> {
     /// How the last `<do>` turned out.
     pub outcome: &'static str,
     pub fault: Option<Problem>,
-    people: OnceCell<BTreeMap<String, CharacterId>>,
+    names: &'a Names,
 }
 
 impl<'a> Wits<'a> {
-    pub fn new(world: &'a mut World, me: CharacterId, speaker: CharacterId) -> Self {
-        Self { world, me, speaker, outcome: "", fault: None, people: OnceCell::new() }
+    pub fn new(world: &'a mut World, names: &'a Names, me: CharacterId, speaker: CharacterId) -> Self {
+        Self { world, me, speaker, outcome: "", fault: None, names }
     }
 
     pub fn person(&self, words: &str) -> Option<CharacterId> {
-        let names = |person| [self.world.id_of(person), self.name(person)].map(|name| (simplified(&name), person));
-        self.people.get_or_init(|| self.world.view().cast().flat_map(names).collect()).get(&simplified(words)).copied()
+        self.names.person(words)
     }
 
     fn name(&self, person: CharacterId) -> String {
@@ -98,6 +95,7 @@ impl<'a> Wits<'a> {
         let life = &program.model.life;
         match name {
             "name" => Some(self.name(person)),
+            "role" if let Some(epithet) = epithet(simulation.view(), person) => Some(epithet.to_owned()),
             "role" => Some(
                 program
                     .lexicon
@@ -128,10 +126,8 @@ impl<'a> Wits<'a> {
                 )
             }
             "grounds" => {
-                Some(simulation.historian().grounds_for(
-                    self.me,
-                    Key { kind: program.vocabulary.relations?[0], first: self.me, second: person },
-                ))
+                let key = Key { kind: program.vocabulary.relations?[0], first: self.me, second: person };
+                Some(simulation.historian().to(self.speaker).grounds_for(self.me, key).text)
             }
             _ => None,
         }
@@ -153,7 +149,10 @@ impl<'a> Wits<'a> {
             "goal" => goal,
             "step" => step.filter(|own| Some(own) != goal.as_ref()),
             "next" => ahead.find(|own| Some(own) != step.as_ref()),
-            _ => intention.frames.first().map(|frame| simulation.historian().motive(self.me, frame.event)),
+            _ => intention
+                .frames
+                .first()
+                .map(|frame| simulation.historian().to(self.speaker).motive(self.me, frame.event).text),
         }
     }
 
@@ -170,7 +169,8 @@ impl<'a> Wits<'a> {
             "feeling" => Some(parlour_sim::text::emotion_in_words(simulation.view(), Emotion::ALL[shown?.1])),
             _ => {
                 let key = Key::personal(emotions.feels[shown?.1], self.me);
-                (self.number(key.kind) > Number::ZERO).then(|| simulation.historian().grounds_for(self.me, key))
+                (self.number(key.kind) > Number::ZERO)
+                    .then(|| simulation.historian().to(self.speaker).grounds_for(self.me, key).text)
             }
         }
     }

@@ -7,7 +7,7 @@ mod telling;
 use std::collections::{BTreeSet, VecDeque};
 use std::rc::Rc;
 
-use parlour::{Bundle, Choice, Command, EventKind, Goal, Migration, Move, Prompt, Question, World};
+use parlour::{Bundle, Choice, Command, EventKind, Goal, Migration, Move, Offer, Prompt, Question, World};
 
 use super::help::HELP;
 use super::progress::{show_chapter, show_commitments, show_goal};
@@ -51,6 +51,8 @@ pub struct Game {
     asked: Option<Question>,
     /// Who was last spoken to.
     listener: Option<String>,
+    /// The moves of a conversation, if those are what was last listed.
+    offers: Vec<Offer>,
 }
 
 fn refuse<T>(message: impl Into<String>) -> Outcome<T> {
@@ -97,6 +99,7 @@ impl Game {
             listed: Vec::new(),
             asked: None,
             listener: None,
+            offers: Vec::new(),
         };
         let about = game.now.world.characters().into_iter().find(|own| own.id == game.player).and_then(|own| own.about);
         out.gap()?;
@@ -169,6 +172,17 @@ impl Game {
     }
 
     fn carry_on(&mut self, request: Request, out: &mut Output) -> Outcome {
+        if matches!(
+            request,
+            Request::Options(_)
+                | Request::Wait(_)
+                | Request::Order(_)
+                | Request::Do { .. }
+                | Request::Say(..)
+                | Request::Undo
+        ) {
+            self.offers.clear();
+        }
         let world = &self.now.world;
         match request {
             Request::Quit => Ok(()),
@@ -181,6 +195,8 @@ impl Game {
                 surroundings::show(world, &self.player, out).and_then(|()| self.options(None, out))
             }
             Request::Options(target) => self.options(target.as_deref(), out),
+            Request::Pick(number) if !self.offers.is_empty() => self.converse(number, out),
+            Request::Talk(person) => self.list_offers(person, out),
             Request::Pick(number) => match number.checked_sub(1).and_then(|at| self.listed.get(at)).cloned() {
                 Some(choice) => {
                     self.approach(&choice.target, out)?;

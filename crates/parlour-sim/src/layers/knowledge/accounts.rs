@@ -77,9 +77,10 @@ fn denies(view: View, denial: &Belief, claim: &Belief) -> bool {
 
 /// Whether two claims about deeds or whereabouts cannot both be so.
 pub(super) fn conflict(view: View, one: &Belief, other: &Belief) -> bool {
-    let Some(rules) = current_rules(view).filter(|_| view.is_label(one.about) && view.is_label(other.about)) else {
-        return false;
-    };
+    let are_deeds = view.is_label(one.about) && view.is_label(other.about);
+    // Edition 0.1 sets only a denial against an account.
+    let rules = view.program.knowledge.as_ref().filter(|rules| rules.is_current || one.value != other.value);
+    let Some(rules) = rules.filter(|_| are_deeds) else { return false };
     let is_at_odds = if one.value != other.value {
         denies(view, one, other) || denies(view, other, one)
     } else if is_whereabouts(view, one) || is_whereabouts(view, other) {
@@ -122,11 +123,11 @@ fn is_defence(view: View, claim: &Belief) -> bool {
 
 /// `None` if it bears on nothing that they have.
 pub(super) fn weigh(view: View, me: CharacterId, heard: &Belief) -> Option<Weighed> {
-    current_rules(view)?;
+    let is_current = view.program.knowledge.as_ref()?.is_current;
     let is_own_lie = |lie: &Belief| lie.about.first != me && is_same_claim(view, lie, heard) && !is_true(view, lie);
     let is_own_deed =
         |deed: &Belief| heard.about.first != me && is_same_deed(view, deed, heard) && is_guilty_secret(view, me, deed);
-    if said(view, me).any(|held| is_own_lie(&held.belief)) || beliefs(view, me).any(is_own_deed) {
+    if is_current && (said(view, me).any(|held| is_own_lie(&held.belief)) || beliefs(view, me).any(is_own_deed)) {
         return Some(Weighed::OwnDoing);
     }
     let known = || beliefs(view, me).filter(|known| known.is_believed());
@@ -140,7 +141,7 @@ pub(super) fn weigh(view: View, me: CharacterId, heard: &Belief) -> Option<Weigh
                 && known.about.first.is_known()
                 && is_same_deed(view, known, heard)
         };
-        return known().find(names_more).map(|_| Weighed::Stale);
+        return known().find(names_more).filter(|_| is_current).map(|_| Weighed::Stale);
     };
     if is_same_deed(view, &rival, heard) && differ(rival.about.first, heard.about.first) && rival.way == Way::Told {
         return Some(Weighed::OtherDoer(rival));

@@ -10,6 +10,7 @@ use super::claims::{beliefs, current_rules, discredits, held, is_guilty_secret, 
 use super::disguise::guise_that_fools;
 use super::gossip::{Bearing, WEIGHT, bearing_on_hearer, is_news, reason_to_hide};
 use super::memory::learn;
+use super::speech::as_evidence;
 use super::tell::{Disclosed, Telling, disclose};
 use super::trail::{Stay, seeming, sightings, stay_of, stays_in};
 use crate::commit::{Commit, Occasion};
@@ -212,11 +213,7 @@ pub(super) fn answer(view: View, asker: CharacterId, asked: CharacterId, questio
     let refusal = match answer {
         Answer::Claim(claim, flaw) => {
             let misdeed = flaw.and_then(|_| misdeed_to_cover(view, asked, claim.since));
-            let evidence = Vec::from_iter(misdeed.map(|deed| Evidence {
-                key: deed.about,
-                value: deed.value,
-                cause: deed.entry().cause,
-            }));
+            let evidence = Vec::from_iter(misdeed.map(as_evidence));
             return Telling::Told(Disclosed {
                 flaw,
                 evidence,
@@ -239,6 +236,10 @@ pub(crate) fn ask(
 ) {
     let telling = answer(commit.view(), asker, asked, question);
     disclose(commit, telling, scene);
+}
+
+pub fn has_news(view: View, me: CharacterId, asker: CharacterId, of: Option<CharacterId>) -> bool {
+    matches!(best_news(view, asker, me, of), Answer::Claim(..))
 }
 
 /// Someone who is asked in passing tells the best news that they have, of some person or of anyone, or else nothing.

@@ -9,6 +9,7 @@ use super::accounts::{conflict, reopen};
 use super::ask::whereabouts;
 use super::claims::{beliefs, current_rules, held, is_guilty_secret, is_whereabouts, marks, trust_in, version_of};
 use super::memory::{learn, note_shared, unlearn};
+use super::speech::as_evidence;
 use super::truth::{is_true, is_true_in_the_main};
 use crate::commit::{Commit, Occasion};
 use crate::program::KnowledgeRules;
@@ -63,7 +64,7 @@ pub(super) fn refutation(view: View, me: CharacterId, claim: &Belief) -> Option<
             }
             // Having seen one deed says nothing against another.
             Way::Saw if is_true(view, claim) => false,
-            Way::Saw if rules.is_current && conflict(view, known, claim) => true,
+            Way::Saw if conflict(view, known, claim) => true,
             Way::Saw
                 if known.about.first.is_entity()
                     || about.first.is_entity()
@@ -231,7 +232,7 @@ pub(super) fn confront(
     (accuser, accused): (CharacterId, CharacterId),
     belief: Belief,
     admits: bool,
-    scene: EventId,
+    scene: Option<EventId>,
 ) {
     let (view, now) = (commit.view(), commit.view().now());
     let Some(rules) = &commit.program.knowledge else { return };
@@ -249,7 +250,11 @@ pub(super) fn confront(
     let gist = Gist::handed(phrase, [claim_after(view, &belief, &[accused, accuser])]);
     let occasion = Occasion {
         writes: [answer].into_iter().chain(lies.then_some(lie)).map(|key| (key, Operation::START)).collect(),
-        causes: [scene].into_iter().chain(belief.event).collect(),
+        causes: scene.into_iter().chain(belief.event).collect(),
+        // With no scene to give the reasons for a denial, the deed must.
+        evidence: Vec::from_iter(
+            (lies && scene.is_none()).then(|| as_evidence(&Belief { event: belief.deed, ..belief })),
+        ),
         lines: accusing_lines(view, accuser, accused, &belief, admits),
         ..Occasion::new(Happening::Told(Some(after), lies.then_some(Flaw::Lie)), Binding::of([accused, accuser]), gist)
     };

@@ -26,7 +26,7 @@ pub(super) fn sees_through(view: View, me: CharacterId, wearer: CharacterId, gui
 
 /// The guise that another is in now, if it is all that someone can tell of them.
 #[inline]
-pub(crate) fn guise_that_fools(view: View, me: CharacterId, other: CharacterId) -> Option<CharacterId> {
+pub fn guise_that_fools(view: View, me: CharacterId, other: CharacterId) -> Option<CharacterId> {
     if view.program.mind.seers.is_empty() || !view.has_beliefs() {
         return None;
     }

@@ -214,7 +214,7 @@ impl Topic<'_> {
 pub(crate) fn bring_up(commit: &mut Commit, plan: &Plan, belief: Belief, scene: EventId) {
     let (actor, target) = plan.made.pair();
     if commit.program.exchanges[plan.made.exchange].business == Some(Business::Confrontation) {
-        return confront(commit, (actor, target), belief, plan.accepted, scene);
+        return confront(commit, (actor, target), belief, plan.accepted, Some(scene));
     } else if !plan.accepted {
         return note_shared(commit, actor, &belief, target, false);
     }

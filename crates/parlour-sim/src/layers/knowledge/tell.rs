@@ -35,11 +35,22 @@ pub(crate) struct Disclosed {
     /// What the hearer had asked.
     pub(super) question: Option<Question>,
     pub(super) is_finding: bool,
+    /// A conversation has the words for it.
+    pub(super) is_wordless: bool,
 }
 
 impl Disclosed {
     pub(super) fn new(teller: Option<CharacterId>, hearer: CharacterId, claim: Belief) -> Self {
-        Self { teller, hearer, claim, flaw: None, evidence: Vec::new(), question: None, is_finding: false }
+        Self {
+            teller,
+            hearer,
+            claim,
+            flaw: None,
+            evidence: Vec::new(),
+            question: None,
+            is_finding: false,
+            is_wordless: false,
+        }
     }
 }
 
@@ -136,7 +147,7 @@ fn occasion(
     scene: Option<EventId>,
 ) -> Occasion {
     let misdeeds = misdeeds(view, &told);
-    let Disclosed { teller, hearer, claim, flaw, evidence, question, is_finding } = told;
+    let Disclosed { teller, hearer, claim, flaw, evidence, question, is_finding, is_wordless } = told;
     let gist = match view.program.model.knowledge {
         None if belief.confidentiality >= INTIMATE => Gist::phrase(narration::CONFIDED),
         None => Gist::phrase(narration::TOLD),
@@ -162,6 +173,9 @@ fn occasion(
             first: hearer,
             second: teller,
         });
+    }
+    if is_wordless {
+        lines.clear();
     }
     let people = Binding::of([teller.unwrap_or(CharacterId::NOBODY), hearer]);
     Occasion {

@@ -37,7 +37,8 @@ fn was_done(view: View, claim: &Belief) -> bool {
     }
     let (earliest, latest) = match current_rules(view) {
         Some(rules) if claim.is_dated => (claim.since - rules.moment, claim.since + rules.moment),
-        Some(rules) if claim.value != Value::TRUE || rules.wore == Some(claim.about.kind) => (Step::MIN, Step::MAX),
+        Some(rules) if rules.wore == Some(claim.about.kind) => (Step::MIN, Step::MAX),
+        _ if claim.value != Value::TRUE => (Step::MIN, Step::MAX),
         _ => (claim.since - minor(view), Step::MAX),
     };
     occurrences(view, claim).any(|entry| (earliest..=latest).contains(&entry.step))

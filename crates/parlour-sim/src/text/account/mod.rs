@@ -32,9 +32,17 @@ pub struct Account {
 pub struct Historian<'a> {
     pub(crate) view: View<'a>,
     pub(crate) forgetting: &'a Forgetting,
+    /// To whom a character gives their own account.
+    pub(crate) listener: Option<CharacterId>,
 }
 
 impl<'a> Historian<'a> {
+    /// A character's account then says "you" for this person, and leaves out what would be kept from them.
+    #[must_use]
+    pub fn to(self, listener: CharacterId) -> Self {
+        Self { listener: Some(listener), ..self }
+    }
+
     fn tracer(self, speaker: Option<CharacterId>) -> Tracer<'a> {
         Tracer::new(self, speaker)
     }
@@ -105,17 +113,17 @@ impl<'a> Historian<'a> {
     }
 
     /// What someone would give as their reason for an event of theirs, which may be nothing.
-    pub fn motive(&self, me: CharacterId, event: EventId) -> String {
+    pub fn motive(&self, me: CharacterId, event: EventId) -> Account {
         let mut tracer = self.tracer(Some(me));
         self.view.chronicle().get(event).into_iter().for_each(|event| tracer.look_behind(event));
-        tracer.finish().text
+        tracer.finish()
     }
 
     /// The same for a fact of theirs, such as a liking or a feeling.
-    pub fn grounds_for(&self, me: CharacterId, key: Key) -> String {
+    pub fn grounds_for(&self, me: CharacterId, key: Key) -> Account {
         let mut tracer = self.tracer(Some(me));
         tracer.ground(Evidence::of(self.view.facts(), key).as_slice(), Joint::Because);
-        tracer.finish().text
+        tracer.finish()
     }
 
     /// Whether an event is a lie of someone's, or something else that they did on the quiet.

@@ -33,6 +33,7 @@ pub(super) enum Joint {
 pub(super) struct Prose<'a> {
     view: View<'a>,
     speaker: Option<CharacterId>,
+    listener: Option<CharacterId>,
     sentences: Vec<String>,
     /// How many clauses the last sentence has.
     clauses: usize,
@@ -47,10 +48,11 @@ pub(super) struct Prose<'a> {
 }
 
 impl<'a> Prose<'a> {
-    pub fn new(view: View<'a>, speaker: Option<CharacterId>) -> Self {
+    pub fn new(view: View<'a>, speaker: Option<CharacterId>, listener: Option<CharacterId>) -> Self {
         Self {
             view,
             speaker,
+            listener,
             sentences: Vec::new(),
             clauses: 0,
             in_mind: [None; 2],
@@ -64,11 +66,16 @@ impl<'a> Prose<'a> {
         self.push(Joint::Afresh, text.to_owned());
     }
 
+    fn voices(&self) -> text::Voices {
+        self.speaker.map(|me| (me, self.listener))
+    }
+
     fn phrase(&self, phrase: &str, people: Binding, words: &[&str]) -> String {
-        stock_clause(self.view, phrase, people, words, self.speaker.map(|me| (me, None)))
+        stock_clause(self.view, phrase, people, words, self.voices())
     }
 
     fn push(&mut self, joint: Joint, clause: String) {
+        let clause = if self.listener.is_some() { clause.replace("you was ", "you were ") } else { clause };
         let lexicon = &self.view.program.lexicon;
         let begins_with = |words: &str| clause.strip_prefix(words).is_some_and(|rest| rest.starts_with(' '));
         let named = self.in_mind.into_iter().flatten().find(|&own| begins_with(self.view.roster().name(own)));
@@ -125,18 +132,22 @@ impl<'a> Prose<'a> {
     }
 
     fn title(&self, reason: &Reason) -> String {
-        let translated = reason.translated(self.view, self.speaker.map(|me| (me, None)));
+        let translated = reason.translated(self.view, self.voices());
         translated.unwrap_or_else(|| reason.title_with(|person, mention| self.mention(person, mention)))
     }
 
     pub fn claim(&mut self, joint: Joint, claim: &Belief) {
         self.in_mind = [None; 2];
-        self.push(joint, claim_in_words(self.view, claim, self.speaker.map(|me| (me, None))));
+        self.push(joint, claim_in_words(self.view, claim, self.voices()));
     }
 
     /// A pronoun if it can be mistaken for nobody else, and otherwise a name.
     fn mention(&self, person: CharacterId, mention: Mention) -> String {
         let (lexicon, is_subject) = (&self.view.program.lexicon, mention == Mention::Subject);
+        // Titles are in the past tense, where only English needs no other change than this and "were".
+        if self.listener == Some(person) && lexicon.is_english() {
+            return if mention == Mention::Possessive { "your" } else { "you" }.to_owned();
+        }
         let case = match mention {
             Mention::Subject => Case::Subject,
             Mention::Possessive => Case::Possessive,
@@ -207,7 +218,7 @@ impl<'a> Prose<'a> {
     }
 
     pub fn event(&mut self, joint: Joint, event: &Event) {
-        let (view, record, voices) = (self.view, &event.detail, self.speaker.map(|me| (me, None)));
+        let (view, record, voices) = (self.view, &event.detail, self.voices());
         self.in_mind = if joint == Joint::Afresh { [None; 2] } else { self.in_mind };
         let mark = record
             .labels

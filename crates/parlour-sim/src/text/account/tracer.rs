@@ -7,7 +7,7 @@ use parlour_rules::{Binding, Evidence};
 
 use super::prose::{Joint, Prose};
 use super::{AIM, Account, Historian, PLAIN, TOPIC};
-use crate::layers::knowledge::beliefs;
+use crate::layers::knowledge::{beliefs, keeps_back, would_speak_of};
 use crate::record::{Decision, Event, Happening, PlotSort, Reason};
 use crate::view::View;
 
@@ -42,7 +42,7 @@ impl<'a> Tracer<'a> {
         Self {
             historian,
             view,
-            prose: Prose::new(view, speaker),
+            prose: Prose::new(view, speaker, historian.listener),
             speaker,
             events: Vec::new(),
             deeds: 0,
@@ -149,6 +149,11 @@ impl<'a> Tracer<'a> {
 
     fn would_tell(&self, me: CharacterId, event: &Event) -> bool {
         let (record, view) = (&event.detail, self.view);
+        match self.historian.listener {
+            Some(listener) if keeps_back(view, [me, listener], event) => return false,
+            Some(listener) if would_speak_of(view, [me, listener], event) == Some(Way::Knew) => return true,
+            _ => {}
+        }
         match &record.happening {
             Happening::Emotion(feeling) => {
                 event.actor == Some(me) && feeling.displays.iter().all(|own| own.weight >= Number::ZERO)
@@ -195,7 +200,10 @@ impl<'a> Tracer<'a> {
                 }
                 return;
             }
-            Happening::Told(None, _) if self.is_privy(event.actor) => {
+            Happening::Told(None, flaw) if self.is_privy(event.actor) => {
+                if let Some(liar) = event.actor.filter(|_| flaw.is_some() && self.speaker.is_none()) {
+                    self.prose.stock(Joint::Afresh, narration::LYING, Binding::of([liar]));
+                }
                 self.ground(&event.detail.evidence, Joint::Because);
                 return;
             }
@@ -237,12 +245,18 @@ impl<'a> Tracer<'a> {
                 return;
             }
             Happening::Death | Happening::Departure => cause(&|own| !matches!(own.detail.happening, Happening::Change)),
-            Happening::Emotion(_) | Happening::Habit | Happening::Exposure(_) | Happening::Story(_) => {
-                event.causes.last().copied()
-            }
+            Happening::Emotion(_)
+            | Happening::Habit
+            | Happening::Exposure(_)
+            | Happening::Story(_)
+            | Happening::Chat => event.causes.last().copied(),
             _ => None,
         };
-        let joint = if matches!(event.detail.happening, Happening::Story(_)) { Joint::Afresh } else { Joint::Because };
+        let joint = if matches!(event.detail.happening, Happening::Story(_) | Happening::Chat) {
+            Joint::Afresh
+        } else {
+            Joint::Because
+        };
         if let Some(id) = next {
             self.follow(id, joint);
         }
@@ -390,8 +404,7 @@ impl<'a> Tracer<'a> {
                     self.look_behind(scene)
                 }
                 // It was an answer to another's question.
-                _ if view.program.model.is_current() => _ = self.ground(&event.detail.evidence, Joint::Because),
-                _ => {}
+                _ => _ = self.ground(&event.detail.evidence, Joint::Because),
             }
             return;
         } else if flaw == Some(Flaw::Muddle) {

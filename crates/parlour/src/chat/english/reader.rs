@@ -1,0 +1,316 @@
+//! Reads one clause as a move, in the light of what has just been said.
+
+use parlour_core::CharacterId;
+use parlour_model::Sense;
+
+use super::clauses::Clause;
+use super::idioms::{self, Fit};
+use super::lexicon::Weight;
+use super::names::Sort;
+use super::subjects::Subjects;
+use super::tokens::Token;
+use crate::chat::focus::Focus;
+use crate::chat::kin::Kinship;
+use crate::chat::knower::Knower;
+use crate::{Act, Remark, World};
+
+/// What a clause comes to.
+#[derive(Debug)]
+pub enum Reading {
+    Move(Remark),
+    /// It may be any of these, or is only guessed to be the one.
+    Unsure(Vec<Remark>),
+    /// It names one of these. With none, it has a pronoun for nobody.
+    Which(Vec<String>),
+    /// It says which was meant, so that the sentence in doubt can be read again.
+    Chosen(String),
+    /// It says that none of the moves on offer was meant.
+    Declined,
+    Lost,
+}
+
+pub struct Reader<'a> {
+    pub world: &'a World,
+    pub subjects: &'a Subjects,
+    pub focus: &'a Focus,
+    /// Who is spoken to.
+    pub me: CharacterId,
+    pub asker: CharacterId,
+    pub sentence: &'a str,
+}
+
+fn said(clause: &Clause) -> impl Iterator<Item = &Token> + Clone {
+    clause.tokens.iter().filter(|token| token.weight != Weight::Filler)
+}
+
+impl Reader<'_> {
+    pub(super) fn knower(&self) -> Knower<'_> {
+        Knower::new(self.world, self.subjects, [self.me, self.asker], self.focus)
+    }
+
+    /// Whoever a speaker would be pointing at.
+    pub(super) fn nearest(&self) -> Option<CharacterId> {
+        self.world.town().ok()?;
+        parlour_sim::space::sensed_by(self.world.view(), self.me, Sense::Sight)
+            .into_iter()
+            .find(|&one| one != self.asker)
+    }
+
+    pub fn read(&self, mut clause: Clause) -> Reading {
+        if let Some(reading) = self.answer_to_a_doubt(&clause) {
+            return reading;
+        }
+        let steps =
+            super::times::take(&mut clause.tokens, self.world.view().program.model.settings.clock, self.world.now());
+        let reading =
+            self.resolve(&mut clause).and_then(|()| self.read_resolved(&mut clause)).unwrap_or_else(|reading| reading);
+        let Reading::Move(mut remark) = reading else { return reading };
+        let is_timed = !remark.act.is_question()
+            || remark.fact.is_some()
+            || [Act::AskWhereabouts, Act::AskAbout].contains(&remark.act);
+        if let Some((from, until)) = steps.filter(|_| is_timed && remark.event.is_none()) {
+            remark = remark.between(from, until);
+        }
+        if remark.act == Act::AskOpinion
+            && clause.has(&["really", "real", "honest", "true"])
+            && self.knower().topic(&remark).is_some()
+        {
+            remark.act = Act::AskPrivateOpinion;
+        }
+        let does_something = !remark.act.is_question()
+            && ![Act::Comment, Act::Greet, Act::Thank, Act::Part, Act::Introduce].contains(&remark.act);
+        if does_something && clause.tokens.iter().any(|token| token.is_guess) {
+            Reading::Unsure(vec![remark])
+        } else {
+            Reading::Move(remark)
+        }
+    }
+
+    fn read_resolved(&self, clause: &mut Clause) -> Result<Reading, Reading> {
+        let mut loose = None;
+        loop {
+            if let Some(remark) = self.ellipsis(clause).or_else(|| self.about_a_relative(clause)) {
+                return Ok(Reading::Move(remark));
+            }
+            let fits = idioms::fitting(clause);
+            match fits.iter().find_map(|fit| Some((fit, self.read_idiom(clause, fit)?))) {
+                // A wildcard may have taken the very words that matter.
+                Some((fit, remark)) if fit.is_loose && (remark.act.is_question() || remark.act == Act::Comment) => {
+                    loose = loose.or(Some(remark))
+                }
+                Some((_, remark)) => return Ok(Reading::Move(remark)),
+                None => {}
+            }
+            if !self.resolve_relative(clause)? && !clause.drop_vouching() {
+                break;
+            }
+        }
+        let framed = self.frame(clause);
+        Ok(match (loose, framed) {
+            (
+                Some(loose),
+                Reading::Lost
+                | Reading::Move(Remark { act: Act::AskUnknown | Act::AskAbout, fact: None, event: None, .. }),
+            ) => Reading::Move(loose),
+            (_, framed) => framed,
+        })
+    }
+
+    /// "Yes", "the first", or a name, after the character has asked which was meant.
+    fn answer_to_a_doubt(&self, clause: &Clause) -> Option<Reading> {
+        let (options, mut words) = (
+            &self.focus.options,
+            said(clause).filter(|token| !token.is(&["me", "mean", "meant", "one", "do", "be", "that", "it"])),
+        );
+        let (word, is_brief) = (words.next(), words.next().is_none());
+        let named = word.and_then(|word| word.named.first().filter(|_| word.named.len() == 1)).map(|own| &own.id);
+        if let Some(id) = named.filter(|_| self.focus.unfinished.is_some() && is_brief) {
+            return Some(Reading::Chosen(id.clone()));
+        } else if options.is_empty() || !is_brief {
+            return None;
+        }
+        let place = ["first", "second", "third"]
+            .iter()
+            .zip(["1", "2", "3"])
+            .position(|(name, figure)| clause.has(&[name, figure]));
+        let is_it = |option: &&Remark| {
+            [&option.who, &option.whom, &option.what].into_iter().flatten().any(|id| Some(id) == named)
+                || word.zip(option.fact.as_ref()).is_some_and(|(word, fact)| fact.contains(&word.stem))
+        };
+        let chosen = match Vec::from_iter(options.iter().filter(is_it))[..] {
+            _ if let Some(place) = place => options.get(place),
+            _ if clause.has(&["latter", "last"]) => options.last(),
+            _ if word.is_none() && clause.has(&["no"]) => return Some(Reading::Declined),
+            _ if options.len() == 1 && word.is_none_or(|word| word.is(&["sure", "correct", "indeed"])) => options
+                .first()
+                .filter(|_| clause.has(&["yes", "ok", "right", "sure", "correct", "indeed", "do", "exactly"])),
+            [one] if options.len() > 1 => Some(one),
+            _ => None,
+        };
+        chosen.cloned().map(Reading::Move)
+    }
+
+    /// "And Pip?" asks the last question again, of someone or something else.
+    fn ellipsis(&self, clause: &Clause) -> Option<Remark> {
+        let mut words = said(clause).filter(|token| !token.is(&["what", "about", "of", "with", "for"]));
+        let (word, last) = (words.next().filter(|_| words.next().is_none())?, self.focus.last.as_ref()?);
+        let goes_on = clause.tokens[0].is(&["and", "ok", "so", "but"])
+            || clause.has(&["what"])
+            || (clause.is_question && !clause.has(&["about"]));
+        let referent =
+            word.named.first().filter(|_| goes_on && last.act.is_question() && last.act != Act::AskUnknown)?;
+        let (mut remark, id, me) =
+            (Remark { event: None, ..last.clone() }, Some(referent.id.clone()), Some(self.world.id_of(self.me)));
+        match (referent.sort, last.act) {
+            (_, Act::AskOpinion | Act::AskPrivateOpinion) if id == me && last.who != me => remark.who = id,
+            (Sort::Person, Act::AskOpinion | Act::AskPrivateOpinion) if id == me => return None,
+            (Sort::Person, Act::AskOpinion | Act::AskPrivateOpinion) if last.what.is_some() => {
+                return Some(Remark { who: id, act: Act::AskOpinion, ..remark });
+            }
+            (Sort::Person, Act::AskOpinion) => remark.whom = id,
+            (_, Act::AskOpinion | Act::AskPrivateOpinion) => (remark.whom, remark.what) = (None, id),
+            (_, Act::AskWhere | Act::AskAbout) if last.fact.is_none() => {
+                remark = self.naming(Remark::new(last.act), word)
+            }
+            (Sort::Person, Act::AskWho) if last.fact.is_some() && last.whom.is_some() && self.knower().is_tie(last) => {
+                remark.whom = id
+            }
+            (Sort::Person, Act::AskWho) if last.fact.is_some() => (remark.act, remark.who) = (Act::AskWhether, id),
+            (Sort::Person, _) if last.whom.is_some() && last.who == me && id != me => remark.whom = id,
+            (Sort::Person, _)
+                if last.who.is_some() && ![Act::AskSource, Act::AskWhy, Act::AskWhen].contains(&last.act) =>
+            {
+                remark.whom = remark.whom.filter(|whom| Some(whom) != id.as_ref());
+                remark.who = id;
+            }
+            (Sort::Thing, _) if last.what.is_some() => remark.what = id,
+            _ => return None,
+        }
+        Some(remark)
+    }
+
+    /// "Who is your wife?", "Do you have children?" and "Is Pip her brother?".
+    fn about_a_relative(&self, clause: &Clause) -> Option<Remark> {
+        let mut content = clause.tokens.iter().enumerate().filter(|(_, token)| token.is_content());
+        let (at, word) = content.next()?;
+        let kinship = Kinship::named(&word.word)?;
+        let asks_otherwise = clause
+            .has(&["where", "why", "when", "think", "like", "did", "was", "not", "doing", "feel", "with"])
+            || (clause.has(&["how"]) && !clause.has(&["many"]));
+        if content.any(|(_, other)| Kinship::named(&other.word).is_none()) || asks_otherwise || !clause.is_question {
+            return None;
+        }
+        let is_manners = |place: usize| place > 0 && clause.tokens[place - 1].is(&["tell"]);
+        let people = Vec::from_iter(
+            (0..clause.tokens.len()).filter(|&place| clause.tokens[place].is_person() && !is_manners(place)),
+        );
+        let owner = people.iter().copied().rfind(|&place| place < at && clause.tokens[place + 1].is(&["'s"]));
+        let owner = owner.or(people.iter().copied().find(|&place| place > at)).or(people.first().copied());
+        let id = |place: usize| clause.tokens[place].named[0].id.clone();
+        let who = owner.map(id).or_else(|| clause.has(&["any"]).then(|| self.world.id_of(self.me)))?;
+        let whom = people
+            .iter()
+            .copied()
+            .rfind(|&place| Some(place) != owner && !clause.has(&["who", "what", "know"]))
+            .map(id);
+        let is_several = clause.tokens.iter().filter(|token| token.is_content()).count() > 1;
+        let word = if is_several && !["friend", "partner"].contains(&kinship.word) { "family" } else { kinship.word };
+        let act =
+            if clause.question_word().is_some() || clause.has(&["about"]) { Act::AskWhom } else { Act::AskWhether };
+        Some(Remark { whom, ..Remark::new(act).fact(word).who(who) })
+    }
+
+    /// Gives a move what a token names, in the first of its parts that suits and is empty.
+    pub(super) fn naming(&self, mut remark: Remark, token: &Token) -> Remark {
+        let Some(referent) = token.named.first() else { return remark };
+        let part = match referent.sort {
+            Sort::Person if remark.who.is_none() => &mut remark.who,
+            Sort::Person => &mut remark.whom,
+            Sort::Place => &mut remark.place,
+            Sort::Thing | Sort::Topic | Sort::Action => &mut remark.what,
+        };
+        part.get_or_insert_with(|| referent.id.clone());
+        remark
+    }
+
+    /// `None` if it needs something that this world or this conversation lacks.
+    fn read_idiom(&self, clause: &Clause, fit: &Fit) -> Option<Remark> {
+        let (mut remark, parts) = (Remark::new(fit.idiom.act), &fit.idiom.parts);
+        for part in parts.iter().filter_map(|part| part.split_once('=')) {
+            match part {
+                ("fact", name) => remark.fact = Some(name.to_owned()),
+                ("who", "you") => remark.who = Some(self.world.id_of(self.me)),
+                ("who", _) => remark.who = Some(self.world.id_of(self.asker)),
+                _ if let Some(person) =
+                    self.nearest().map(|one| self.world.id_of(one)).or(self.focus.people.first().cloned()) =>
+                {
+                    remark.who = Some(person)
+                }
+                _ => remark.act = Act::AskNearby,
+            }
+        }
+        for &(slot, at) in &fit.slots {
+            let token = &clause.tokens[at];
+            match slot {
+                'N' => remark.what = Some(self.sentence[token.span.clone()].to_owned()),
+                _ => remark = self.naming(remark, token),
+            }
+        }
+        if remark.who == remark.whom {
+            remark.whom = None;
+        }
+        if parts.contains(&"that") {
+            remark = self.following_on(remark)?;
+        }
+        let mut senses = parts.iter().filter_map(|part| part.strip_prefix('~')).peekable();
+        if senses.peek().is_some() {
+            let is_kind = parts.contains(&"~compliment");
+            let otherwise = Remark::new(if is_kind { Act::Compliment } else { Act::Play });
+            return Some(
+                self.knower().exchange_meaning(senses).map_or(otherwise, |name| Remark::new(Act::Play).fact(name)),
+            );
+        }
+        self.knower().completed(remark)
+    }
+
+    /// Fills a move in from the last answer.
+    pub(super) fn following_on(&self, remark: Remark) -> Option<Remark> {
+        let is_of_a_culprit = [Act::AskWho, Act::AskWhether, Act::Accuse, Act::Tell, Act::Deny].contains(&remark.act);
+        let in_mind = || self.knower().misdeed_in_mind().filter(|_| is_of_a_culprit);
+        let claim =
+            self.focus.claim.clone().filter(|claim| !is_of_a_culprit || claim.fact.is_some() || claim.event.is_some());
+        let is_deed = |claim: &Remark| remark.who.is_none() || claim.event.is_some() || self.knower().is_deed(claim);
+        let Some(mut claim) =
+            claim.clone().filter(|claim| !is_of_a_culprit || is_deed(claim)).or_else(in_mind).or(claim)
+        else {
+            return match remark.act {
+                Act::AskWhy | Act::AskSource => Some(Remark::new(remark.act)),
+                Act::AskWho | Act::AskAbout => Some(Remark::new(Act::AskAbout)),
+                Act::AskWhether if remark.who.is_some() => Some(Remark { act: Act::AskAbout, ..remark }),
+                Act::Deny => Some(Remark::new(Act::Comment)),
+                _ => None,
+            };
+        };
+        match remark.act {
+            Act::AskWho => claim.who = None,
+            Act::AskWhom => claim.whom = None,
+            Act::Accuse => claim.who = Some(self.world.id_of(self.me)),
+            Act::Tell if remark.who.is_none() => claim.who = Some(self.world.id_of(self.asker)),
+            Act::AskWhether | Act::Tell | Act::Deny => claim.who = remark.who.or(claim.who),
+            Act::AskOpinion | Act::AskPrivateOpinion if self.knower().topic(&claim).is_some() => {
+                claim.who = Some(self.world.id_of(self.me))
+            }
+            Act::AskOpinion | Act::AskPrivateOpinion => {
+                let me = Some(self.world.id_of(self.me));
+                let whom = [claim.who, claim.whom].into_iter().find(|one| one.is_some() && *one != me)?;
+                return Some(Remark { who: me, whom, ..Remark::new(Act::AskOpinion) });
+            }
+            _ => {}
+        }
+        if is_of_a_culprit && claim.fact.is_some() && remark.act != Act::AskWho {
+            claim.event = None;
+        }
+        claim.whom = claim.whom.filter(|whom| Some(whom) != claim.who.as_ref());
+        self.knower().completed(Remark { act: remark.act, ..claim })
+    }
+}

@@ -1,0 +1,207 @@
+//! The words for what can be so in a world: its facts, deeds, exchanges and scenes.
+
+use parlour_core::{CharacterId, KindId};
+use parlour_model::{Piece, Sort, Template};
+use parlour_sim::View;
+use rustc_hash::FxHashMap;
+
+use super::lexicon::Weight;
+use super::names::{description, wordings_of};
+use super::tokens::{self, Token};
+
+/// What any world can be asked about, by the sense that stands for it and its name in a move.
+const STANDING: [(&str, &str); 18] = [
+    ("LIKE", "likes"),
+    ("HATE", "dislikes"),
+    ("WANT", "wants"),
+    ("HAVE", "has"),
+    ("OWN", "owns"),
+    ("MEMBER", "belongs"),
+    ("TRUST", "likes"),
+    ("RESPECT", "likes"),
+    ("DISTRUST", "dislikes"),
+    ("ANGER", "anger"),
+    ("JOY", "joy"),
+    ("DISTRESS", "distress"),
+    ("FEAR", "fear"),
+    ("SHAME", "shame"),
+    ("GRATITUDE", "gratitude"),
+    ("JEALOUS", "resentment"),
+    ("REMORSE", "remorse"),
+    ("STRESS", "fear"),
+];
+/// The same for ties, which a world need not have declared.
+const TIES: [(&str, &str); 8] = [
+    ("MARRY", "spouse"),
+    ("DATE", "partner"),
+    ("LOVE", "partner"),
+    ("SINGLE", "partner"),
+    ("KIN", "family"),
+    ("FRIEND", "friend"),
+    ("ENEMY", "enemy"),
+    ("GRUDGE", "enemy"),
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Subject {
+    Kind(KindId),
+    /// One of the engine's own, by its name in a move.
+    Standing(&'static str),
+    Scene(usize),
+    /// Someone's description.
+    Person(CharacterId),
+}
+
+/// One way of speaking of a subject.
+struct Wording {
+    subject: Subject,
+    /// Of a name: how many words it has, all of which should be there. A summary is known by any of its words.
+    length: Option<usize>,
+}
+
+/// A subject that a sentence may be about.
+#[derive(Clone, Debug)]
+pub struct Candidate {
+    pub subject: Subject,
+    /// The places of the tokens that it accounts for.
+    pub places: Vec<usize>,
+    /// They make up one of its names.
+    pub is_named: bool,
+    /// How many of them are the author's very words, and not synonyms.
+    pub exactness: usize,
+}
+
+#[derive(Default)]
+pub struct Subjects {
+    wordings: Vec<Wording>,
+    /// By stem or by sense: each wording that has it, and as which of its words.
+    index: FxHashMap<String, Vec<(usize, usize)>>,
+    /// What a slip of the fingers may have been meant for.
+    pub words: Vec<String>,
+}
+
+fn passages(template: &Template, onto: &mut String) {
+    for piece in template {
+        match piece {
+            Piece::Words(words) | Piece::Verb(_, [words, ..]) => onto.push_str(words),
+            Piece::Variants(all) => all.iter().for_each(|variant| passages(variant, onto)),
+            Piece::If(arms) => arms.iter().for_each(|(_, arm)| passages(arm, onto)),
+            _ => {}
+        }
+        onto.push(' ');
+    }
+}
+
+impl Subjects {
+    pub fn of(view: View) -> Self {
+        let (mut this, program) = (Self::default(), view.program);
+        for (id, kind) in program.vocabulary.kinds() {
+            let (declared, subject) = (&kind.declared, Subject::Kind(id));
+            let is_category = program.vocabulary.members(&declared.name.text).is_some();
+            let is_own = program.vocabulary.fact(&declared.name) == Ok(id) && !program.drama.is_upshot(id);
+            // A dimension of personality, or dominance, is nothing that people talk of.
+            let is_inward = declared.sort == Sort::Score
+                && (program.vocabulary.relations.is_some_and(|all| all.contains(&id))
+                    || program.model.mind.dimensions.iter().any(|own| own.name.text == declared.name.text));
+            if !is_own || is_category || is_inward {
+                continue;
+            }
+            let mut names = vec![declared.name.text.clone(), program.lexicon.kind_name(id).to_owned()];
+            names.extend(wordings_of(view, &declared.name.text));
+            names.iter().for_each(|name| this.add(subject, name, true));
+            let secret = program.model.mind.secrets.iter().find(|secret| secret.name.text == declared.name.text);
+            for text in declared.summaries.iter().flatten().chain(secret.and_then(|secret| secret.told.as_ref())) {
+                let mut words = String::new();
+                passages(&text.template, &mut words);
+                this.add(subject, &words, false);
+            }
+        }
+        for (at, scene) in program.scenes.iter().enumerate() {
+            let mut words = Vec::new();
+            scene.summary.iter().for_each(|summary| summary.each_passage(&mut |passage| words.push(passage)));
+            this.add(Subject::Scene(at), &words.join(" "), false);
+        }
+        for person in (0..program.model.characters.len() as u32).map(CharacterId) {
+            this.add(Subject::Person(person), description(view, person).unwrap_or_default(), false);
+        }
+        for (sense, name) in STANDING.into_iter().chain(TIES) {
+            this.index.entry(sense.to_owned()).or_default().push((this.wordings.len(), 0));
+            this.wordings.push(Wording { subject: Subject::Standing(name), length: Some(1) });
+        }
+        this.words.sort_unstable();
+        this.words.dedup();
+        this
+    }
+
+    fn add(&mut self, subject: Subject, words: &str, is_name: bool) {
+        let mut all = tokens::of_author(words);
+        let has_content = all.iter().any(Token::is_content);
+        // Such a word as "take" or "kind" counts only where it is all that there is to go by.
+        all.retain(|token| {
+            token.is_content()
+                || (token.weight == Weight::Light && !token.senses.is_empty() && (!is_name || !has_content))
+        });
+        for (place, token) in all.iter().enumerate() {
+            let senses = token.senses.iter().copied().filter(|sense| !super::ONLY_FOR_IDIOMS.contains(sense));
+            for key in senses.chain([token.stem.as_str()]) {
+                self.index.entry(key.to_owned()).or_default().push((self.wordings.len(), place));
+            }
+            self.words.push(token.word.clone());
+        }
+        self.wordings.push(Wording { subject, length: is_name.then_some(all.len()) });
+    }
+
+    pub fn has_stem(&self, stem: &str) -> bool {
+        self.index.contains_key(stem)
+    }
+
+    /// The kinds of fact and the exchanges that have a name of one word, or of one phrase, with a sense or a stem.
+    pub fn kinds_meaning(&self, key: &str) -> Vec<KindId> {
+        let mut kinds = Vec::new();
+        for &(at, _) in self.index.get(key).into_iter().flatten() {
+            if let Wording { subject: Subject::Kind(kind), length: Some(1) } = self.wordings[at]
+                && !kinds.contains(&kind)
+            {
+                kinds.push(kind);
+            }
+        }
+        kinds
+    }
+
+    /// Every subject that has any of a sentence's words, by the wording of it that has most.
+    pub fn candidates(&self, tokens: &[Token]) -> Vec<Candidate> {
+        let mut hits = Vec::new();
+        for (place, token) in tokens.iter().enumerate().filter(|(_, token)| !token.is_person()) {
+            let stem = (token.weight == Weight::Content).then_some(token.stem.as_str());
+            for key in stem.into_iter().chain(token.senses.iter().copied()) {
+                let found = self.index.get(key).into_iter().flatten();
+                hits.extend(found.map(|&(wording, word)| (wording, place, Some(key) != stem, word)));
+            }
+        }
+        hits.sort_unstable();
+        let mut candidates: Vec<Candidate> = Vec::new();
+        for hits in hits.chunk_by(|one, other| one.0 == other.0) {
+            let (wording, by_token) = (&self.wordings[hits[0].0], hits.chunk_by(|one, other| one.1 == other.1));
+            let candidate = Candidate {
+                subject: wording.subject,
+                places: by_token.clone().map(|own| own[0].1).collect(),
+                is_named: wording
+                    .length
+                    .is_some_and(|length| (0..length).all(|word| hits.iter().any(|hit| hit.3 == word))),
+                exactness: by_token.filter(|own| !own[0].2).count(),
+            };
+            match candidates.last_mut().filter(|last| last.subject == candidate.subject) {
+                Some(last) => {
+                    // A name says which deed it is, and its summary may account for more of the sentence.
+                    let more =
+                        Vec::from_iter(candidate.places.into_iter().filter(|place| !last.places.contains(place)));
+                    last.places.extend(more);
+                    last.is_named |= candidate.is_named;
+                    last.exactness = last.exactness.max(candidate.exactness);
+                }
+                None => candidates.push(candidate),
+            }
+        }
+        candidates
+    }
+}

@@ -1,0 +1,67 @@
+//! Mends slips of the fingers.
+
+use super::lexicon::ENGLISH;
+use super::names::Names;
+use super::subjects::Subjects;
+use super::tokens::Token;
+
+const KEYBOARD: [&str; 3] = ["qwertyuiop", "asdfghjkl", "zxcvbnm"];
+/// No word that is worth mending is longer.
+const LONGEST: usize = 24;
+
+fn are_confused(one: u8, other: u8) -> bool {
+    let key = |letter: u8| {
+        (0..).zip(KEYBOARD).find_map(|(row, keys): (usize, _)| Some((row, keys.find(char::from(letter))?)))
+    };
+    let are_neighbours = key(one)
+        .zip(key(other))
+        .is_some_and(|(one, other)| one.0.abs_diff(other.0) <= 1 && one.1.abs_diff(other.1) <= 1);
+    are_neighbours
+        || ["aeiouy", "csz", "ck"]
+            .iter()
+            .any(|alike| alike.as_bytes().contains(&one) && alike.as_bytes().contains(&other))
+}
+
+/// How unlikely it is that one word was typed for another, if it is likely at all.
+fn cost(typed: &str, meant: &str) -> Option<usize> {
+    let (one, other) = (typed.as_bytes(), meant.as_bytes());
+    let is_swapped = matches!((one, other), ([a, b, ..], [c, d, ..]) if (a, b) == (d, c));
+    if one.len().abs_diff(other.len()) > 2 || other.len() < 3 || (one[0] != other[0] && !is_swapped) {
+        return None;
+    }
+    let differences = || one.iter().zip(other).filter(|(one, other)| one != other);
+    match strsim::osa_distance(typed, meant) {
+        1 if one.len() == other.len() && differences().count() == 2 => Some(0),
+        1 if one.len() < other.len() => Some(1),
+        1 if one.len() < 4 => None,
+        1 if one.len() > other.len() => Some(if one.windows(2).any(|pair| pair[0] == pair[1]) { 1 } else { 2 }),
+        1 if differences().all(|(one, other)| are_confused(*one, *other)) => Some(2),
+        1 if one.len() > 5 => Some(3),
+        2 if one.len() > 7 => Some(4),
+        _ => None,
+    }
+}
+
+/// A word that is neither English, so far as we know, nor the world's becomes the one that it is nearest.
+pub fn mend(tokens: &mut [Token], names: &Names, subjects: &Subjects) {
+    for token in tokens {
+        let is_known = ENGLISH.has_stem(&token.stem) || subjects.has_stem(&token.stem) || names.has_word(token);
+        if is_known
+            || !(3..=LONGEST).contains(&token.word.len())
+            || !token.word.bytes().all(|letter| letter.is_ascii_lowercase())
+        {
+            continue;
+        }
+        // The world's own words come first, and of two English ones the plainer.
+        let names = names.words_like(&token.word).map(|word| (word, 0));
+        let english = ENGLISH.words.iter().map(|&word| (word, 1));
+        let all = names.chain(subjects.words.iter().map(|word| (word.as_str(), 2))).chain(english);
+        let is_content = |word: &str| ENGLISH.weight(word) == super::lexicon::Weight::Content;
+        let best = all
+            .filter_map(|(word, rank)| Some((cost(&token.word, word)?, rank > 0 && is_content(word), rank, word)))
+            .min();
+        if let Some((cost, _, rank, word)) = best {
+            *token = Token { is_guess: cost > 2 || (rank == 0 && cost > 1), ..token.respelled(word) };
+        }
+    }
+}
