@@ -26,6 +26,8 @@ pub enum Act {
     AskWhether,
     /// How they know it.
     AskSource,
+    /// Who else was there, or whether `who` knows of it.
+    AskWitnesses,
     /// What they know that has all these parts. With none, it is the news.
     AskAbout,
     /// What `who` thinks of `whom`, or of `what`.
@@ -76,6 +78,8 @@ pub enum Act {
     Compliment,
     /// The same for an apology.
     Apologise,
+    /// Offers sympathy or help, in a world that has no exchange for that.
+    Comfort,
     /// Says hello.
     Greet,
     /// Gives a name for the speaker, in `what`.

@@ -43,17 +43,25 @@ impl Commit<'_> {
     }
 }
 
-/// Nobody is in two places or two guises at once, and a label that declares its place is given the event's.
+/// The facts that a write puts an end to, since nobody is in two places or two guises at once.
+pub(super) fn displaced(view: View, key: Key, operation: Operation) -> Vec<Key> {
+    let vocabulary = &view.program.vocabulary;
+    let (Some(link @ (Link::At | Link::Disguised)), Operation::Start { .. }) =
+        (vocabulary.kind(key.kind).link, operation)
+    else {
+        return Vec::new();
+    };
+    let others = vocabulary.links(link).filter_map(|(_, kind)| kind).filter(|&other| other != key.kind);
+    others.map(|kind| Key { kind, ..key }).filter(|&other| view.value(other) == Value::TRUE).collect()
+}
+
+/// Ends what its writes displace, and gives a label that declares its place the event's.
 pub(super) fn complete(view: View, occasion: &mut Occasion) {
     let (vocabulary, mut more) = (&view.program.vocabulary, Vec::new());
     for &(key, operation) in &occasion.writes {
         let kind = vocabulary.kind(key.kind);
-        if let (Some(link @ (Link::At | Link::Disguised)), Operation::Start { .. }) = (kind.link, operation) {
-            let others = vocabulary.links(link).filter_map(|(_, kind)| kind).filter(|&other| other != key.kind);
-            let held = others.map(|kind| Key { kind, ..key }).filter(|&other| view.value(other) == Value::TRUE);
-            more.extend(held.map(|other| (other, Operation::End)));
-        } else if let Some(declared) = kind.particulars.iter().find(|particular| particular.slot == Particulars::PLACE)
-        {
+        more.extend(displaced(view, key, operation).into_iter().map(|other| (other, Operation::End)));
+        if let Some(declared) = kind.particulars.iter().find(|particular| particular.slot == Particulars::PLACE) {
             let stated = vocabulary.particulars_among(key, occasion.writes.iter().map(|&(key, _)| key)).place();
             if stated.is_some() {
                 occasion.place = occasion.place.or(stated);
@@ -69,6 +77,19 @@ impl Occasion {
     #[inline]
     pub fn where_it_happens(&self, view: View) -> Option<CharacterId> {
         let person = [self.principals[0], self.principals[1]].into_iter().find(|person| person.is_person())?;
+        // A piece of backstory that says where its people are is set there.
+        if matches!(self.happening, crate::record::Happening::Backstory) {
+            let begun = self
+                .writes
+                .iter()
+                .filter(|(key, operation)| key.first == person && matches!(operation, Operation::Start { .. }));
+            if let Some(place) = begun
+                .filter_map(|&(key, _)| view.program.vocabulary.linked_entity(key))
+                .find(|one| one.is_a(parlour_model::Nature::Place))
+            {
+                return Some(place);
+            }
+        }
         match self.circumstances.happened {
             Some(step) => {
                 knowledge::stay_of(view, person, step).map(|stay| stay.place).filter(|place| place.is_known())

@@ -267,6 +267,14 @@ impl<'a> Commit<'a> {
     /// Sets starting values, which even a layer that is off has.
     pub fn give(&mut self, facts: impl IntoIterator<Item = Given>) {
         for (key, operation, span) in facts {
+            if self.program.town.is_none() {
+                self.give(
+                    entities::displaced(self.view(), key, operation)
+                        .into_iter()
+                        .map(|other| (other, Operation::End, span))
+                        .collect::<Vec<_>>(),
+                );
+            }
             let Some(change) = self.shared.store.give(self.program, key, operation, span) else { continue };
             self.note_for_memory(&change);
             let view = self.view();

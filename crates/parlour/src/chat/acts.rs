@@ -46,7 +46,11 @@ impl Dialogue<'_> {
             Act::Greet => "XASK HELLO".to_owned(),
             Act::Thank => "XASK THANKS".to_owned(),
             Act::Part => "XASK GOODBYE".to_owned(),
-            _ => return self.say("noted"),
+            Act::Comfort => return self.say("touched"),
+            _ => {
+                self.keep_in_mind(meaning.who.into_iter().chain(meaning.whom).collect(), "", Vec::new());
+                return self.say("noted");
+            }
         };
         let reply = self.run(&everyday, false);
         self.reply.push(reply);
@@ -67,8 +71,13 @@ impl Dialogue<'_> {
     }
 
     fn play(&mut self, exchange: Option<usize>) {
+        let is_kindness = exchange.is_some_and(|at| {
+            ["COMFORT", "HELP"].iter().any(|sense| {
+                self.subjects.kinds_meaning(sense).contains(&self.world.view().program.exchanges[at].label)
+            })
+        });
         if !exchange.is_some_and(|exchange| self.try_to_play(exchange)) {
-            self.say("not_now");
+            self.say(if is_kindness { "touched" } else { "not_now" });
         }
     }
 
@@ -111,6 +120,7 @@ impl Dialogue<'_> {
             knowledge::can_be_told(view, claim.about) && !lacks_whom && (kind.is_label() || meaning.act == Act::Tell);
         let known = knowledge::known(view, self.me, &knower.inquiry(meaning)).into_iter().find(Belief::is_believed);
         let is_guilty = known.is_some_and(|known| !matches!(knower.candour(&known), Candour::Free));
+        let is_deed = kind.is_label();
         let is_sure = claim.about.first == self.me || knowledge::is_common(view, claim.about.kind);
         let parts = Remark { act: Act::default(), ..meaning.remark.clone() };
         let mut lines = Vec::new();
@@ -123,6 +133,7 @@ impl Dialogue<'_> {
                 _ if is_guilty => "noted",
                 (true, true) => "knew",
                 (false, true) => "not_so",
+                (true, false) if is_sure && is_deed => "not_known",
                 (true, false) if is_sure => "not_so",
                 (false, false) if is_sure => "knew",
                 _ => "noted",

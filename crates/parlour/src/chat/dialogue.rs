@@ -29,6 +29,8 @@ pub struct Dialogue<'a> {
     pub conversation: Conversation,
     pub focus: Focus,
     pub reply: Vec<String>,
+    /// Replies that are needed only if there is no other.
+    pub nods: Vec<String>,
     pub understood: Vec<Understanding>,
     pub fault: Option<Problem>,
 }
@@ -118,6 +120,9 @@ impl Dialogue<'_> {
                 is_answered |= (sentences.len() > 1 && self.hear_by_script(sentence)) || self.hear_sentence(sentence);
             }
         }
+        if self.reply.is_empty() {
+            self.reply.extend(self.nods.pop());
+        }
         if !is_answered {
             let reply = self.run(&format!("XUNMATCHED {}", parlour_talk::simplified(line)), false);
             self.reply.push(reply);
@@ -142,43 +147,70 @@ impl Dialogue<'_> {
 
     fn hear_clause(&mut self, sentence: &str, clause: Clause) -> bool {
         let text = clause.text(sentence).to_owned();
+        let thing = clause.thing();
         let Self { me, asker, subjects, .. } = *self;
         let reading = Reader { world: self.world, subjects, focus: &self.focus, me, asker, sentence }.read(clause);
         let unfinished = self.focus.unfinished.take();
         self.focus.options.clear();
-        let (taken, remarks) = match reading {
-            Reading::Move(remark) if let Ok(meaning) = Meaning::of(self.world, &remark) => {
-                self.make(&meaning);
-                (Taken::Understood, vec![remark])
-            }
-            Reading::Chosen(id) => {
-                self.focus.mention([id]);
-                return self.hear_sentence(&unfinished.unwrap_or_default());
-            }
-            Reading::Unsure(remarks) => {
-                self.ask_which(&remarks);
-                (Taken::Unsure, remarks)
-            }
-            Reading::Which(ids) => {
-                let name = |id: &String| {
-                    self.world
-                        .view()
-                        .roster()
-                        .find_named(id)
-                        .map_or(id.as_str(), |one| self.world.view().roster().name(one))
-                        .to_owned()
-                };
-                self.reply.push(self.one_of(ids.iter().map(name).collect()));
-                self.focus.unfinished = Some(sentence.to_owned());
-                (Taken::Unsure, Vec::new())
-            }
-            Reading::Declined => {
-                self.say("never_mind");
-                (Taken::Understood, vec![Remark::default()])
-            }
-            Reading::Move(_) | Reading::Lost => (Taken::Lost, Vec::new()),
-        };
+        let (taken, remarks) =
+            match reading {
+                // "Sorry, I should not have said that" is one apology.
+                Reading::Move(remark)
+                    if self.understood.last().and_then(|last| last.remarks.first()).is_some_and(|last| {
+                        *last == remark || (last.act == Act::Greet && remark.act == Act::Greet)
+                    }) =>
+                {
+                    (Taken::Understood, vec![remark])
+                }
+                Reading::Move(remark) if let Ok(meaning) = Meaning::of(self.world, &remark) => {
+                    let start = self.reply.len();
+                    self.make(&meaning);
+                    if remark.act == Act::Comment {
+                        self.nods.extend(self.reply.drain(start..));
+                    }
+                    (Taken::Understood, vec![remark])
+                }
+                Reading::Rough(remark) if let Ok(meaning) = Meaning::of(self.world, &remark) => {
+                    self.say("vaguely");
+                    self.make(&meaning);
+                    (Taken::Understood, vec![remark])
+                }
+                Reading::Chosen(id) => {
+                    self.focus.mention([id]);
+                    return self.hear_sentence(&unfinished.unwrap_or_default());
+                }
+                Reading::Unsure(remarks) => {
+                    self.ask_which(&remarks);
+                    (Taken::Unsure, remarks)
+                }
+                Reading::Which(ids) => {
+                    let name = |id: &String| {
+                        self.world
+                            .view()
+                            .roster()
+                            .find_named(id)
+                            .map_or(id.as_str(), |one| self.world.view().roster().name(one))
+                            .to_owned()
+                    };
+                    self.reply.push(self.one_of(ids.iter().map(name).collect()));
+                    self.focus.unfinished = Some(sentence.to_owned());
+                    (Taken::Unsure, Vec::new())
+                }
+                Reading::Declined => {
+                    self.say("never_mind");
+                    (Taken::Understood, vec![Remark::default()])
+                }
+                Reading::Move(_) | Reading::Rough(_) | Reading::Lost => (Taken::Lost, Vec::new()),
+            };
         self.understood.push(Understanding { text, taken, remarks });
+        if let Some(thing) = thing.filter(|thing| self.focus.thing.as_ref() != Some(thing)) {
+            if self.focus.misdeed.as_ref().is_some_and(|deed| deed.what.as_ref() != Some(&thing))
+                && self.focus.misdeed != self.focus.claim
+            {
+                self.focus.misdeed = None;
+            }
+            self.focus.thing = Some(thing);
+        }
         taken != Taken::Lost
     }
 
@@ -208,7 +240,7 @@ impl Dialogue<'_> {
     }
 
     /// Whoever was asked about comes before whoever the reply names, unless the question was for a name.
-    fn keep_in_mind(&mut self, first: Vec<CharacterId>, reply: &str, last: Vec<CharacterId>) {
+    pub fn keep_in_mind(&mut self, first: Vec<CharacterId>, reply: &str, last: Vec<CharacterId>) {
         let (roster, named) = (self.world.view().roster(), english::named_in(reply, self.names));
         let said = named.iter().filter(|own| own.is_person()).filter_map(|own| roster.find_named(&own.id));
         let people = first
@@ -241,11 +273,22 @@ impl Dialogue<'_> {
         self.reply.extend(answer.says);
         let told = self.told_since(first);
         answer.does.into_iter().for_each(|speech| self.speak(pair, speech));
-        let is_a_detail =
-            [Act::AskWhy, Act::AskSource, Act::AskWhen, Act::AskWhere, Act::AskWhereabouts].contains(&meaning.act);
-        let earlier =
-            self.focus.claim.take().filter(|_| is_a_detail && (meaning.place.is_none() || meaning.matter.is_some()));
+        let is_a_detail = [
+            Act::AskUnknown,
+            Act::AskWitnesses,
+            Act::AskWhy,
+            Act::AskSource,
+            Act::AskWhen,
+            Act::AskWhere,
+            Act::AskWhereabouts,
+        ]
+        .contains(&meaning.act);
+        let earlier = self.focus.claim.take().filter(|_| {
+            is_a_detail && (meaning.act == Act::AskUnknown || meaning.place.is_none() || meaning.matter.is_some())
+        });
         self.focus.claim = answer.claim.or(told).or(earlier);
+        self.focus.misdeed =
+            self.focus.claim.clone().filter(|claim| self.knower().is_misdeed(claim)).or(self.focus.misdeed.take());
         self.focus.told.extend(self.focus.claim.as_ref().and_then(|claim| claim.event));
         self.focus.refused = answer.is_refusal.then(|| meaning.remark.clone());
         let (asked, said) =
@@ -266,7 +309,7 @@ impl Dialogue<'_> {
         }
         let answer = self.knower().answer(meaning);
         let script = match meaning.act {
-            Act::AskUnknown => Some("XANSWER UNKNOWN".to_owned()),
+            Act::AskUnknown if meaning.remark.what.is_some() => Some("XANSWER UNKNOWN".to_owned()),
             Act::AskAbout if meaning.remark == Remark::new(Act::AskAbout) => Some("XANSWER NEWS".to_owned()),
             Act::AskOpinion if meaning.who.is_none_or(|who| who == self.me) => {
                 meaning.whom.map(|whom| match whom == self.asker {

@@ -17,6 +17,8 @@ pub struct Focus {
     pub last: Option<Remark>,
     /// What the last answer said, which "why?" and "who told you?" are about.
     pub claim: Option<Remark>,
+    /// The last misdeed that was spoken of, which "who did it?" is about.
+    pub misdeed: Option<Remark>,
     /// Those who have been spoken of, the latest first, and how many of them were in the last move.
     pub people: Vec<String>,
     pub fresh: usize,

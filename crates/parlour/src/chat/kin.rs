@@ -35,7 +35,7 @@ const KINSHIPS: [Kinship; 19] = [
     kinship("spouse", &["MARRY"], false, None),
     kinship("father", &["PARENT"], true, Some("he")),
     kinship("mother", &["PARENT"], true, Some("she")),
-    kinship("parent", &["PARENT"], true, None),
+    kinship("parents", &["PARENT"], true, None),
     kinship("son", &["PARENT"], false, Some("he")),
     kinship("daughter", &["PARENT"], false, Some("she")),
     kinship("child", &["PARENT"], false, None),
@@ -48,7 +48,7 @@ const KINSHIPS: [Kinship; 19] = [
     kinship("partner", PARTNERS, false, None),
     kinship("friend", &["FRIEND"], false, None),
     kinship("enemy", &["ENEMY", "GRUDGE"], false, None),
-    kinship("ex", &["BREAKUP"], false, None),
+    kinship("ex", &["EX"], false, None),
 ];
 const NEAREST_KIN: usize = 12;
 const OTHER_WORDS: [(&str, &[&str]); 3] = [
@@ -62,7 +62,7 @@ const OTHER_WORDS: [(&str, &[&str]); 3] = [
 
 impl Kinship {
     pub fn named(word: &str) -> Option<&'static Self> {
-        let is_it = |own: &str| own == word || word.strip_suffix('s') == Some(own);
+        let is_it = |own: &str| own.trim_end_matches('s') == word.trim_end_matches('s');
         let other = OTHER_WORDS.iter().find(|(_, words)| words.iter().any(|own| is_it(own)));
         KINSHIPS.iter().find(|own| is_it(own.word) || other.is_some_and(|other| other.0 == own.word))
     }
@@ -110,6 +110,6 @@ impl Knower<'_> {
     pub fn word_for_kin(&self, one: CharacterId, to: CharacterId) -> Option<&'static str> {
         let is_it = |words: &&[Kinship]| self.relatives(to, &words[2]).iter().any(|relative| relative.0 == one);
         let words = KINSHIPS[..NEAREST_KIN].chunks(3).find(is_it).filter(|_| self.view.program.lexicon.is_english())?;
-        words.iter().find(|own| own.pronoun == self.pronoun(one)).map(|own| own.word)
+        words.iter().find(|own| own.pronoun == self.pronoun(one)).map(|own| own.word.trim_end_matches('s'))
     }
 }

@@ -94,6 +94,7 @@ impl<'a> Knower<'a> {
         };
         match meaning.act {
             Act::AskAbout => inquiry.naming.extend(meaning.who.into_iter().chain(meaning.whom)),
+            Act::AskWitnesses if meaning.event.is_some() => {}
             _ => (inquiry.first, inquiry.second) = (meaning.who, meaning.whom),
         }
         inquiry
@@ -200,6 +201,43 @@ impl<'a> Knower<'a> {
         self.gravest_misdeed().map(|claim| Remark { event: None, ..self.parts_of(&claim) })
     }
 
+    pub fn is_misdeed(&self, remark: &Remark) -> bool {
+        let is_guise = remark.fact.as_deref() == Some(parlour_model::WORE);
+        is_guise
+            || self
+                .meaning(remark)
+                .is_some_and(|meaning| meaning.kinds().iter().any(|&kind| knowledge::is_misdeed(self.view, kind)))
+    }
+
+    /// Whether they know of any deed in which all that a move names has a part.
+    pub fn has_news_of(&self, remark: &Remark) -> bool {
+        self.meaning(remark).is_some_and(|meaning| {
+            let sifted = self.deeds_worth_telling(&self.inquiry(&meaning));
+            meaning.thing.is_some() == remark.what.is_some() && (!sifted.free.is_empty() || sifted.kept.is_some())
+        })
+    }
+
+    /// The latest misdeed that they would speak of in which a thing has a part.
+    pub fn misdeed_over(&self, thing: &str) -> Option<Remark> {
+        let naming = vec![self.view.roster().find_as(Nature::Thing, thing)?];
+        let deeds = self.sift(&Inquiry { naming, ..Inquiry::default() }).free;
+        deeds.iter().find(|deed| knowledge::is_misdeed(self.view, deed.about.kind)).map(|deed| self.parts_of(deed))
+    }
+
+    /// An event in the words in which they know it, whether or not they would say them.
+    pub fn retelling(&self, event: &Event) -> Option<String> {
+        let claims = knowledge::known(self.view, self.me, &Inquiry { event: Some(event.id), ..Inquiry::default() });
+        match claims
+            .iter()
+            .find(|claim| self.view.program.vocabulary.kind(claim.about.kind).is_label())
+            .or(claims.first())
+        {
+            Some(claim) => Some(self.claim_clause(claim, &[])),
+            None => knowledge::would_speak_of(self.view, [self.me, self.asker], event)
+                .and_then(|_| self.talker().retells(event)),
+        }
+    }
+
     /// The exchange that has this label, if a speaker could ever choose it.
     pub fn playable(&self, kind: KindId) -> Option<usize> {
         self.view.program.exchanges.iter().position(|own| own.label == kind && own.directed && !own.is_bark)
@@ -260,6 +298,11 @@ impl<'a> Knower<'a> {
                 if is_regard && (is_topic || meaning.whom.is_some()) && remark.who.is_some() =>
             {
                 (remark.act, remark.fact) = (Act::AskOpinion, None)
+            }
+            Act::AskWho if meaning.matter.is_none() && meaning.who.is_some_and(|who| who.is_a(Nature::Guise)) => {
+                let unmasking =
+                    Remark { whom: remark.who.clone(), ..Remark::new(Act::AskWho).fact(parlour_model::WORE) };
+                return self.completed(unmasking).or(Some(remark));
             }
             Act::AskWhat if meaning.matter.is_some() && meaning.kinds().is_empty() => remark.who = remark.who.or(me),
             Act::AskWhether if meaning.matter.is_none() && meaning.event.is_some() => remark.act = Act::AskAbout,

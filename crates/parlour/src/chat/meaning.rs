@@ -12,7 +12,7 @@ use crate::{Act, Error, Remark, World};
 
 const LINKS: [Link; 6] = [Link::Likes, Link::Dislikes, Link::Wants, Link::Has, Link::Owns, Link::Belongs];
 /// Of a name, or of a word that is not the world's, in letters.
-const LONGEST_WORD: usize = 60;
+pub const LONGEST_WORD: usize = 60;
 
 /// What a move is about.
 #[derive(Clone, Debug)]
@@ -46,9 +46,8 @@ pub struct Meaning {
 pub fn trade_holders(view: View, kind: KindId) -> Option<Vec<CharacterId>> {
     let (declared, name) = (&view.program.vocabulary.kind(kind).declared, view.program.lexicon.kind_name(kind));
     let is_role = view.program.model.institution.roles.iter().any(|role| role.text == declared.name.text);
-    let is_trade = declared.sort == Sort::Trait
-        && declared.reach == Reach::Personal
-        && super::english::shapes::with_article(name) != name;
+    let is_trade =
+        declared.sort == Sort::Trait && declared.reach == Reach::Personal && super::english::shapes::is_trade(name);
     let holds = |&person: &CharacterId| view.facts().value(parlour_core::Key::personal(kind, person)) == Value::TRUE;
     ((is_role || is_trade) && parlour_sim::knowledge::is_common(view, kind))
         .then(|| view.cast().filter(holds).collect())
@@ -150,7 +149,7 @@ impl Meaning {
                 "`whom` or `what`"
             }
             Act::AskPrivateOpinion if self.topic.is_none() => "a topic as `what`",
-            Act::AskUnknown | Act::Introduce if remark.what.is_none() => "`what`",
+            Act::Introduce if remark.what.is_none() => "`what`",
             Act::Order if remark.fact.is_none() => "an order as `fact`",
             _ if self.who.is_some() && self.who == self.whom => "two different people",
             _ => return Ok(()),

@@ -91,6 +91,7 @@ impl World {
             focus: Focus::of(&before),
             conversation: before.clone(),
             reply: Vec::new(),
+            nods: Vec::new(),
             understood: Vec::new(),
             fault: None,
         };

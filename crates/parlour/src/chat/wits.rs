@@ -7,7 +7,7 @@ use parlour_sim::PlanStep;
 use parlour_sim::life::{Frame, Intention, foremost};
 use parlour_talk::{Deed, Host, simplified};
 
-use super::english::{Names, epithet};
+use super::english::{Names, epithet, shapes};
 use crate::World;
 
 /// Lists are cut to this many, which is as many as anyone would name.
@@ -96,12 +96,27 @@ impl<'a> Wits<'a> {
         match name {
             "name" => Some(self.name(person)),
             "role" if let Some(epithet) = epithet(simulation.view(), person) => Some(epithet.to_owned()),
-            "role" => Some(
-                program
-                    .lexicon
-                    .kind_name(program.vocabulary.fact(simulation.view().roles_held(person).next()?).ok()?)
-                    .to_owned(),
-            ),
+            "role" => {
+                let called = |name: &Name| {
+                    program.vocabulary.fact(name).ok().map(|kind| (kind, program.lexicon.kind_name(kind)))
+                };
+                let traits = program
+                    .model
+                    .characters
+                    .get(person.index())
+                    .into_iter()
+                    .flat_map(|own| &own.traits)
+                    .filter_map(called);
+                let mut trades = traits.filter(|&(kind, name)| {
+                    shapes::is_trade(name) && parlour_sim::knowledge::is_common(simulation.view(), kind)
+                });
+                simulation
+                    .view()
+                    .roles_held(person)
+                    .find_map(called)
+                    .or_else(|| trades.next())
+                    .map(|(_, name)| name.to_owned())
+            }
             "seen" => resident().map(|_| self.name(person)),
             "place" => self.called(Link::At, &life.places[self.world.view().kind_of(resident()?.place?)].name),
             "doing" => {

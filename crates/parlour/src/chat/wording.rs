@@ -198,7 +198,8 @@ impl Knower<'_> {
                 | Act::AskWhen
                 | Act::AskWhy
                 | Act::AskWhether
-                | Act::AskSource,
+                | Act::AskSource
+                | Act::AskWitnesses,
                 Some(clause),
             )
             | (Act::Tell | Act::Deny | Act::Accuse, Some(clause)) => says(&phrase, &clause),
@@ -212,12 +213,19 @@ impl Knower<'_> {
             (Act::AskOpinion, _) => {
                 says(&phrase, &meaning.whom.map(|whom| self.object(whom)).or(what).unwrap_or_default())
             }
-            (Act::AskAbout | Act::AskWhat | Act::AskWhom | Act::AskWhether | Act::AskSource | Act::AskUnknown, _) => {
-                match named.is_empty() {
-                    true => says("ask_news", ""),
-                    false => says("ask_about", &self.talker().series(named)),
-                }
-            }
+            (
+                Act::AskAbout
+                | Act::AskWhat
+                | Act::AskWhom
+                | Act::AskWhether
+                | Act::AskSource
+                | Act::AskWitnesses
+                | Act::AskUnknown,
+                _,
+            ) => match named.is_empty() {
+                true => says("ask_news", ""),
+                false => says("ask_about", &self.talker().series(named)),
+            },
             (Act::Promise, _) if let Some(name) = exchange => says("say_promise_to", name),
             (Act::Play, _) => self.clause("say_play", &[], &[exchange.unwrap_or_default()]),
             (Act::Order, _) => says(

@@ -171,6 +171,7 @@ impl Weighed {
             Self::Clash(rival, _) if is_defence(view, rival) => narration::BREAKS_ALIBI,
             Self::Clash(_, true) if is_defence(view, heard) => narration::ACCEPTS_ALIBI,
             Self::Clash(..) if is_defence(view, heard) => narration::DOUBTS,
+            Self::Clash(rival, _) if rival.way == Way::Did => narration::CONTRADICTS,
             Self::OtherDoer(_) | Self::Clash(..) => narration::DIFFERS,
         }
     }

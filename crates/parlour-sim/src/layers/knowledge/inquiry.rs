@@ -306,7 +306,9 @@ pub fn candour(view: View, pair @ [me, asker]: [CharacterId; 2], claim: &Belief,
     let is_guilty = (is_own && view.program.drama.scheme_of(about.kind).is_some())
         || (is_guilty_secret(view, me, claim) && discredits(view, claim))
         || (is_guilty_secret(view, me, claim) && confidentiality == Number::ZERO)
-        || is_own_doing(view, me, claim);
+        // A misdeed that was done to nobody has no victim to know of it.
+|| (about.first == me && view.is_label(about) && !about.second.is_named() && discredits(view, claim))
+|| is_own_doing(view, me, claim);
     // Nobody keeps from another what they did together, or what that person has told them.
     let is_shared = vocabulary.is_about(asker, about)
         || claim.source == Some(asker)

@@ -187,6 +187,10 @@ impl<'a> Prose<'a> {
                 if others.iter().all(|own| self.in_mind.contains(&Some(*own))) { self.in_mind } else { [None; 2] };
             return Joint::Because;
         }
+        // Nobody talks in a rule's bare conditions.
+        if self.listener.is_some() && (reason.rule.name.starts_with("when ") || reason.rule.name.contains(':')) {
+            return joint;
+        }
         let people = Binding::of(who.or(reason.binding.get(0)));
         self.in_mind = [None; 2];
         self.push(Joint::Afresh, self.phrase(narration::WEIGHED, people, &[&reason.title(self.view)]));

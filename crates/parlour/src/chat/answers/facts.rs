@@ -1,6 +1,6 @@
 //! Answers about a deed or a state: who, whom, what, where, when, why, whether, and how they know.
 
-use parlour_core::{CharacterId, Key, Step};
+use parlour_core::{CharacterId, EventId, Key, Step, Viewpoint};
 use parlour_mind::beliefs::{Belief, Way};
 use parlour_sim::knowledge::{self, Candour, Inquiry, Speech};
 use parlour_sim::text::Account;
@@ -13,6 +13,8 @@ use crate::{Act, Remark};
 /// In a world with no clock, what is at most so many turns ago was just now, or not long ago.
 const JUST_NOW: Step = 3;
 const LATELY: Step = 30;
+/// From this confidence on, they do not hedge about hearsay.
+const SURE: f64 = 0.7;
 
 impl Knower<'_> {
     fn is_label(&self, claim: &Belief) -> bool {
@@ -37,10 +39,14 @@ impl Knower<'_> {
             ([], _) if meaning.matter.is_none() => self.bare_event(meaning),
             ([], _) => self.no_fact(meaning, &inquiry),
             ([first, ..], _) => match meaning.act {
-                Act::AskWhether if believed > 0 => self.telling(&free).after(self.says("yes", &[], &[])),
+                Act::AskWhether if believed > 0 && meaning.matter.is_some() => {
+                    self.telling(&free).after(self.says("yes", &[], &[]))
+                }
                 Act::AskWho if !first.about.first.is_known() => self.telling(&free[..1]).then(self.phrase("not_who")),
                 Act::AskWho | Act::AskWhom => self.naming_first(meaning, &free),
-                Act::AskWhere | Act::AskWhen | Act::AskWhy | Act::AskSource => self.detail(meaning, first),
+                Act::AskWhere | Act::AskWhen | Act::AskWhy | Act::AskSource | Act::AskWitnesses => {
+                    self.detail(meaning, first)
+                }
                 _ => self.telling(&free),
             },
         }
@@ -78,7 +84,10 @@ impl Knower<'_> {
             }
             Act::AskWhen => self.time_in_words(claim.since),
             Act::AskSource => self.source(claim),
-            _ if self.is_label(claim) => self.motive(claim.about.first, claim.deed),
+            Act::AskWitnesses => {
+                self.witnesses(meaning, claim.deed.filter(|_| claim.way.is_first_hand()), claim.source)
+            }
+            _ if self.is_label(claim) => self.motive(claim.about, claim.deed),
             _ => self.grounds(claim.about),
         })
     }
@@ -118,7 +127,13 @@ impl Knower<'_> {
             (Way::Saw, ..) => self.says("by_sight", &[], &[]),
             _ => self.says("by_repute", &[], &[]),
         };
-        Answer::of(says)
+        let confidence = match claim.confidence.to_f64() {
+            _ if claim.way != Way::Told => return Answer::of(says),
+            _ if !claim.is_believed() => "doubtful",
+            SURE.. => "sure",
+            _ => "unsure",
+        };
+        Answer::of(says).then(self.phrase(confidence))
     }
 
     /// An account, with whatever it tells that can be believed.
@@ -135,7 +150,47 @@ impl Knower<'_> {
         (!account.text.is_empty()).then(|| Answer { says: vec![account.text], ..self.telling(&claims) })
     }
 
-    fn motive(&self, doer: CharacterId, deed: Option<parlour_core::EventId>) -> Answer {
+    /// Who else was at a deed that they were at, or whether one person knows of it.
+    fn witnesses(&self, meaning: &Meaning, deed: Option<EventId>, source: Option<CharacterId>) -> Answer {
+        let is_there = |event: &&parlour_sim::Event| {
+            [event.actor, event.target].contains(&Some(self.me)) || event.detail.witnesses.contains(&self.me)
+        };
+        let event = deed.and_then(|deed| self.view.event(deed)).filter(is_there);
+        let mut there = event.map(|event| event.detail.witnesses.clone()).unwrap_or_default();
+        there.extend(
+            event
+                .filter(|event| event.detail.circumstances().masks.is_empty())
+                .into_iter()
+                .flat_map(|event| [event.actor, event.target])
+                .flatten()
+                .filter(|_| meaning.event.is_some() && self.is_own_deed(deed)),
+        );
+        there.retain(|one| ![self.me, self.asker].contains(one));
+        self.view.roster().put_in_order(&mut there);
+        match meaning.whom.filter(|_| meaning.who.is_none() && meaning.event.is_some()) {
+            Some(one) if there.contains(&one) || source == Some(one) => Answer::of(self.says("knows", &[one], &[])),
+            _ if !self.view.has_beliefs() && there.is_empty() => self.phrase("by_repute"),
+            Some(_) => self.phrase("unknown"),
+            None if event.is_none() => self.phrase("unknown"),
+            None if there.is_empty() => self.phrase("unwitnessed"),
+            None => Answer {
+                people: there.clone(),
+                ..Answer::of(self.says("with", &[], &[&self.objects(there.into_iter().take(MOST_NAMED))]))
+            },
+        }
+    }
+
+    /// Whether they had a hand in it, with someone who knew that they had.
+    fn is_own_deed(&self, deed: Option<EventId>) -> bool {
+        deed.and_then(|deed| self.view.event(deed))
+            .is_some_and(|event| [event.actor, event.target].contains(&Some(self.me)) && !self.view.has_beliefs())
+    }
+
+    fn motive(&self, about: Key, deed: Option<EventId>) -> Answer {
+        self.motive_of([about.first, about.second], deed)
+    }
+
+    fn motive_of(&self, [doer, other]: [CharacterId; 2], deed: Option<EventId>) -> Answer {
         if doer != self.me {
             return if doer.is_person() && doer != self.asker {
                 Answer::of(self.says("ask_them", &[doer], &[]))
@@ -144,7 +199,10 @@ impl Knower<'_> {
             };
         }
         let account = deed.map(|deed| self.world.simulation.historian().to(self.asker).motive(self.me, deed));
-        account.and_then(|account| self.account(account)).unwrap_or_else(|| self.phrase("own_reasons"))
+        account
+            .and_then(|account| self.account(account))
+            .or_else(|| self.ill_will(other))
+            .unwrap_or_else(|| self.phrase("own_reasons"))
     }
 
     /// Why a fact is so: the event behind it, or else what has passed between its people.
@@ -174,7 +232,11 @@ impl Knower<'_> {
         let detail = match meaning.act {
             Act::AskWhere => self.place_in_words(event.detail.place),
             Act::AskWhen => self.time_in_words(parlour_sim::time_of(event)),
-            Act::AskWhy => self.motive(event.actor.unwrap_or(CharacterId::SOMEBODY), Some(event.id)),
+            Act::AskWhy => {
+                let [first, second] = [event.actor, event.target].map(|one| one.unwrap_or(CharacterId::SOMEBODY));
+                self.motive_of([first, second], Some(event.id))
+            }
+            Act::AskWitnesses => self.witnesses(meaning, Some(event.id), None),
             Act::AskSource => self.phrase(if way == Way::Knew { "by_repute" } else { "by_sight" }),
             _ => return answer,
         };
@@ -212,12 +274,11 @@ impl Knower<'_> {
             }),
             (inquiry.first.is_some() && (is_pinned || is_misdeed) && self.is_deed(&meaning.remark))
                 .then(|| Inquiry { first: None, ..inquiry.clone() }),
-            (inquiry.first.is_some() && is_pinned).then(|| Inquiry {
-                second: None,
-                naming: Vec::new(),
-                ..inquiry.clone()
-            }),
-            inquiry.first.or(inquiry.second).map(|_| Inquiry {
+            (inquiry.first.is_some()
+                && is_pinned
+                && (inquiry.second.is_none() || !self.is_deed(&meaning.remark) || is_misdeed))
+                .then(|| Inquiry { second: None, naming: Vec::new(), ..inquiry.clone() }),
+            inquiry.first.zip(inquiry.second).map(|_| Inquiry {
                 first: inquiry.second,
                 second: inquiry.first,
                 ..inquiry.clone()
@@ -248,7 +309,15 @@ impl Knower<'_> {
         {
             answer.does.push(Speech::Story(knowledge::denial_of(&claim, self.view.now()), None));
         }
-        let Some(nearest) = self.nearest_fact(meaning, inquiry).filter(|_| meaning.act != Act::AskSource) else {
+        // A tie that has ended has its reasons too.
+        if let Some(claim) = self.supposed(meaning).filter(|claim| {
+            meaning.act == Act::AskWhy && !is_deed && is_sure && self.view.facts().cell(claim.about).is_some()
+        }) {
+            return answer.then(self.grounds(claim.about));
+        }
+        let Some(nearest) =
+            self.nearest_fact(meaning, inquiry).filter(|_| meaning.act != Act::AskSource && meaning.matter.is_some())
+        else {
             return answer.about(Remark { act: Act::default(), ..meaning.remark.clone() });
         };
         answer.then(self.telling(&[nearest]))

@@ -115,6 +115,7 @@ impl Knower<'_> {
             (_, Act::AskRecap) => self.recap(),
             (_, Act::AskReal) => Answer::everyday("UNREAL"),
             (_, Act::AskHelp) => self.phrase("help"),
+            (None, Act::AskWitnesses) if meaning.event.is_none() => self.phrase("unknown"),
             (_, Act::AskUnknown) => self.unknown(meaning),
             (Some(Matter::Kinds(_)), _) => self.fact(meaning),
             (Some(Matter::Score(kind)), _) => self.score(meaning, *kind),
@@ -139,7 +140,7 @@ impl Knower<'_> {
 
     /// They name the word that means nothing to them, so that a player can try another.
     fn unknown(&self, meaning: &Meaning) -> Answer {
-        let word = meaning.remark.what.as_deref().unwrap_or_default();
+        let Some(word) = meaning.remark.what.as_deref() else { return self.phrase("no_such_thing") };
         Answer::of(self.says(if is_a_word(word) { "no_notion" } else { "unheard_of" }, &[], &[word]))
     }
 }

@@ -26,9 +26,25 @@ impl Knower<'_> {
             let has_words = is_scene
                 || (vocabulary.secret(claim.about.kind).is_some()
                     && fact_in_its_own_words(self.view, claim, None).is_some());
-            claim.is_believed() && has_words && claim.about.first != self.asker && claim.source != Some(self.asker)
+            let is_small_talk = vocabulary.kind(claim.about.kind).is_exchange() && self.view.has_beliefs();
+            // Nobody brings up a misdeed of their own.
+            let is_own_misdeed = claim.about.first == self.me
+                && knowledge::is_misdeed(self.view, claim.about.kind)
+                && inquiry.naming.len() < 2;
+            !is_small_talk
+                && !is_own_misdeed
+                && claim.is_believed()
+                && has_words
+                && claim.about.first != self.asker
+                && claim.source != Some(self.asker)
         });
-        sifted.free.sort_by_key(|claim| std::cmp::Reverse(news(claim)));
+        // Where nothing is marked as news, what changed most and what touched them comes first.
+        let weight = |claim: &Belief| {
+            let changes = claim.deed.and_then(|deed| self.view.event(deed)).map_or(0, |deed| deed.changes.len().min(3));
+            let is_theirs = inquiry.naming.first().is_none_or(|&first| first == claim.about.first);
+            (news(claim), is_theirs, claim.about.second == self.me, changes)
+        };
+        sifted.free.sort_by_key(|claim| std::cmp::Reverse(weight(claim)));
         let mut deeds = Vec::new();
         sifted.free.retain(|claim| {
             deeds.push(claim.deed);
@@ -55,7 +71,7 @@ impl Knower<'_> {
         free.truncate(if inquiry.naming.is_empty() || has_said_all { 1 } else { MOST_TOLD });
         let known = match (meaning.who, meaning.whom) {
             (Some(who), Some(whom)) => self.ties(who, Some(whom)),
-            (Some(who), None) if meaning.remark.what.is_none() && free.len() < MOST_TOLD && who != self.asker => {
+            (Some(who), None) if meaning.remark.what.is_none() && free.is_empty() && who != self.asker => {
                 self.identity(who)
             }
             _ if meaning.remark.what.is_some() => self.known_of_thing(meaning),

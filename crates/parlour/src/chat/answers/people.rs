@@ -176,7 +176,9 @@ impl Knower<'_> {
             .find(|own| own.0 == kinship.word);
         match (meaning.act, all.first(), link) {
             (Act::AskWhy, Some((_, claim)), _) if is_meant => self.grounds(claim.about),
-            (Act::AskWhether, Some(_), _) => answer.after(self.says(if is_meant { "yes" } else { "no" }, &[], &[])),
+            (Act::AskWhether, Some(_), _) if meaning.whom.is_none() || meaning.who.is_some() => {
+                answer.after(self.says(if is_meant { "yes" } else { "no" }, &[], &[]))
+            }
             (_, Some(_), _) => answer,
             (_, None, Some((_, link)))
                 if let Some(answer) = self.regarded(
@@ -261,10 +263,10 @@ impl Knower<'_> {
                     }
                 }
             });
-            return if is_own && meaning.whom.is_none() && meaning.act != Act::AskWhom {
-                answer.then(self.moods(self.me))
-            } else {
-                answer
+            return match meaning.whom {
+                Some(whom) if is_own => answer.then(self.ill_will(whom).unwrap_or_default()),
+                None if is_own && meaning.act != Act::AskWhom => answer.then(self.moods(self.me)),
+                _ => answer,
             };
         };
         let answer = Answer {
@@ -305,7 +307,9 @@ impl Knower<'_> {
         let (moods, face) = (self.moods(who), self.face(who));
         let claim = |emotion: Emotion| Remark::default().fact(emotion.name()).who(self.world.id_of(who));
         match face {
-            Some(emotion) if who == self.me => Answer::everyday("FEELING").about(claim(emotion)).then(moods),
+            Some(emotion) if who == self.me => {
+                Answer { claim: None, ..Answer::everyday("FEELING").then(moods) }.about(claim(emotion))
+            }
             Some(emotion) => Answer::of(self.emotion_sentence(emotion, (who, None))).about(claim(emotion)).then(moods),
             None if !moods.says.is_empty() => moods,
             None if who == self.me => Answer::everyday("FEELING"),

@@ -63,6 +63,12 @@ impl Knower<'_> {
         if !ties.says.is_empty() && ["unread", "indifferent"].contains(&phrase) { ties } else { answer.then(ties) }
     }
 
+    /// That they do not like someone, if they do not.
+    pub(super) fn ill_will(&self, whom: CharacterId) -> Option<Answer> {
+        let (level, _) = self.regard(&self.kinds_of_regard(), self.me, Some(whom).filter(|whom| whom.is_person())?)?;
+        (level < -SOME).then(|| self.regard_in_words(self.me, whom))
+    }
+
     pub(super) fn opinion(&self, meaning: &Meaning, who: CharacterId) -> Answer {
         match (meaning.whom, &meaning.topic) {
             (Some(whom), _) => self.regard_in_words(who, whom),
@@ -106,7 +112,12 @@ impl Knower<'_> {
             self.focus.last.as_ref().is_none_or(|last| [Act::AskDoing, Act::AskNext, Act::AskWhy].contains(&last.act));
         match (meaning.whom, &meaning.topic) {
             (Some(whom), _) => match self.regard(&self.kinds_of_regard(), who, whom) {
-                Some((_, key)) => self.grounds(key).then(Answer::default().about(parts)),
+                Some((_, key)) if self.focus.claim.as_ref() == Some(&parts) => {
+                    self.grounds(key).then(Answer::default().about(parts))
+                }
+                Some((_, key)) => Answer { claim: None, ..self.regard_in_words(who, whom) }
+                    .then(self.grounds(key))
+                    .then(Answer::default().about(parts)),
                 None => Answer::of(self.says("ask_them", &[who], &[])),
             },
             (None, Some(_)) if who != self.me => Answer::of(self.says("ask_them", &[who], &[])),

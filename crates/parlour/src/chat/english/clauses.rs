@@ -55,15 +55,64 @@ const EMBEDS: [&str; 23] = [
     "know", "tell", "wonder", "idea", "see", "remember", "about", "ask", "say", "hear", "of", "be", "was", "with",
     "to", "from", "for", "by", "sure", "out", "person", "guy", "one",
 ];
-/// Words by which a speaker only vouches for the statement that follows, as in "I think that".
-const VOUCHING: [&str; 12] =
-    ["think", "know", "hear", "believe", "see", "reckon", "say", "bet", "suspect", "notice", "guess", "witness"];
+/// Words by which a speaker vouches for the statement that follows, as in "I think that".
+const VOUCHING: [&str; 22] = [
+    "think",
+    "thought",
+    "know",
+    "knew",
+    "believe",
+    "see",
+    "saw",
+    "seen",
+    "reckon",
+    "bet",
+    "suspect",
+    "notice",
+    "noticed",
+    "witness",
+    "witnessed",
+    "watched",
+    "caught",
+    "true",
+    "sure",
+    "guess",
+    "suppose",
+    "realise",
+];
+/// The same, where it is someone else's word.
+const QUOTING: [&str; 19] = [
+    "hear",
+    "heard",
+    "say",
+    "says",
+    "said",
+    "saying",
+    "tell",
+    "tells",
+    "told",
+    "telling",
+    "claims",
+    "swears",
+    "thinks",
+    "knows",
+    "reckons",
+    "believes",
+    "gather",
+    "understand",
+    "word",
+];
+/// Words that open a question whose "do you" or "have you" has been left out.
+const CLIPPED: [&str; 11] =
+    ["heard", "know", "seen", "got", "been", "want", "need", "remember", "fancy", "care", "mind"];
 
 pub struct Clause {
     pub tokens: Vec<Token>,
     pub is_question: bool,
     /// It is put forward as hearsay or as a surmise.
     pub is_hedged: bool,
+    /// It is one word beside a whole clause, and so may only be a form of address.
+    pub is_aside: bool,
 }
 
 fn has_stem_of(token: &Token, words: &[&str]) -> bool {
@@ -106,7 +155,15 @@ fn opens_a_question(tokens: &[Token]) -> bool {
         && next.is_some_and(|next| is_subject(next) || !next.named.is_empty() || next.is(&["any"]));
     // "Be my friend" and "what a fool" ask nothing.
     let exclaims = first.is(&["what"]) && next.is_some_and(|next| next.is(&["a", "an"]));
-    (first.is(&QUESTION_WORDS) && !exclaims) || first.is(&["any", "someone", "something"]) || is_inverted
+    (first.is(&QUESTION_WORDS) && !exclaims)
+        || first.is(&["any", "list", "name", "describe"])
+        || first.is(&CLIPPED)
+        || is_inverted
+        || (first.is(&["see"]) && next.is_some_and(|next| next.is(&["someone", "something"])))
+        || (first.is(&["someone", "something"])
+            && !tokens.iter().any(|token| {
+                token.is(&["be", "was", "have", "had", "will"]) || super::lexicon::ENGLISH.is_past(&token.word)
+            }))
 }
 
 /// Whether a new clause begins with the first of `right`.
@@ -129,19 +186,31 @@ fn is_joint(left: &[Token], right: &[Token]) -> bool {
     } else if first.is(&["thanks", "goodbye"]) {
         true
     } else if first.is(&QUESTION_WORDS) {
-        // In "was it Tom who did it", the second half is no question of its own.
-        let is_relative = first.is(&["who", "which", "when"])
-            && !is_marked
-            && (last.is_person() || last.is(&["someone"]))
-            && !said(right).nth(1).is_some_and(|next| next.is(&HELPING_VERBS));
-        is_manners || (is_whole && !is_relative && (!is_embedded || (is_marked && !is_lead)))
+        // In "was it Tom who did it" and "I shan't tell what you said", the second half is no question of its own.
+        let is_relative = !is_marked
+            && said(right).nth(1).is_some_and(|next| {
+                !next.is(&HELPING_VERBS) && !next.is(&["about", "happened", "else"])
+                    || first.is(&["who"]) && left.iter().any(|token| token.is(&["it", "the"])) && opens_a_question(left)
+            });
+        is_manners
+            || (is_whole
+                && (is_marked || said(right).count() > 1)
+                && !is_relative
+                && (!is_embedded || (is_marked && !is_lead)))
     } else if opens_a_question(right) && first.is(&HELPING_VERBS) {
         let has_verb = said(left).any(|token| token.is(&HELPING_VERBS) || super::lexicon::ENGLISH.is_past(&token.word));
         let asks_you = said(right).nth(1).is_some_and(|next| next.is(&["you"])) && !last.is(&QUESTION_WORDS);
-        is_manners || (is_whole && (is_marked || (asks_you && has_verb && !has_stem_of(last, &VOUCHING))))
+        is_manners || (is_whole && (is_marked || (asks_you && has_verb && !last.is(&VOUCHING) && !last.is(&QUOTING))))
     } else {
         let is_statement = said(right).count() > 1
             && (first.is(&["me", "you", "tell", "please"]) || right[0].follows_comma || first.is(&["he", "she"]));
+        let goes_to = |token: &Token| token.is(&["will"]);
+        let is_an_order = said(left)
+            .next()
+            .is_some_and(|first| first.is_content() || first.is(&["give", "tell", "say", "keep", "try", "do"]))
+            && !opens_a_question(left);
+        let is_threat = right.iter().take(2).any(|token| token.is(&["or"]))
+            || (is_an_order && right[0].is(&["and"]) && right.iter().take(3).any(goes_to));
         let is_promise = first.is(&["me"])
             && said(right).nth(1).is_some_and(|next| next.is(&["will", "promise"]))
             && !last.is(&["or", "promise", "swear", "that", "else"]);
@@ -149,7 +218,7 @@ fn is_joint(left: &[Token], right: &[Token]) -> bool {
             || (is_whole
                 && !is_lead
                 && !last.is(&["promise", "swear"])
-                && ((is_marked && is_statement && !first.is(&["or"])) || (is_promise && is_marked)))
+                && ((is_marked && is_statement && !is_threat) || (is_promise && is_marked && !is_threat)))
     }
 }
 
@@ -168,9 +237,22 @@ pub fn split(tokens: Vec<Token>, is_asked: bool) -> Vec<Clause> {
     };
     let has_tag = all.len() > 1 && all.pop_if(is_tag).is_some();
     let count = all.len();
+    for tokens in &mut all {
+        if let [.., me, vow] = &tokens[..]
+            && tokens.len() > 3
+            && me.is(&["me"])
+            && vow.is(&["swear", "promise"])
+            && !tokens.iter().any(|token| token.is(&["will"]))
+        {
+            tokens.truncate(tokens.len() - 2);
+        }
+    }
     let mut clauses = Vec::from_iter(
         (1..).zip(all).map(|(place, tokens)| Clause::of(tokens, (is_asked || has_tag) && place == count)),
     );
+    for clause in &mut clauses {
+        clause.is_aside = count > 1 && said(&clause.tokens).count() == 1 && !clause.is_question;
+    }
     // "Sorry" before a question is no apology.
     let is_excuse = |clause: &Clause| {
         said(&clause.tokens).all(|token| {
@@ -196,53 +278,100 @@ impl Clause {
             lead.filter(|_| is_led && !tokens.iter().any(|token| token.is(&["live"]) && tokens[0].is(&["me"])))
         {
             tokens.drain(..at + usize::from(tokens[at].is(&["if", "whether"])));
-            return Self { tokens, is_question: true, is_hedged: false };
+            return Self { tokens, is_question: true, is_hedged: false, is_aside: false };
         }
         let is_hedged =
             tokens.iter().any(|token| token.is(&["maybe", "perhaps", "possibly", "probably", "apparently"]));
+        // A last word that a comma sets off is a form of address.
+        if let [_, _, .., last] = &mut tokens[..]
+            && last.follows_comma
+            && last.is_content()
+            && last.senses.iter().all(|sense| super::NOUNS.contains(sense))
+            && !last.is(&["thanks", "sorry", "goodbye", "promise"])
+        {
+            last.weight = Weight::Filler;
+        }
         let is_request = said(&tokens)
             .next()
             .is_some_and(|first| first.is(&["tell", "describe"]) && said(&tokens).any(|token| token.is(&["about"])));
-        Self { is_question: is_asked || is_request || opens_a_question(&tokens), is_hedged, tokens }
+        Self { is_question: is_asked || is_request || opens_a_question(&tokens), is_hedged, is_aside: false, tokens }
     }
 
-    /// Takes out such words as "do you think" or "I heard that", if a subject of its own follows. Says whether there were any.
+    /// Takes out such words as "do you think" or "Tom says that", if a clause follows. Says whether there were any.
     pub fn drop_vouching(&mut self) -> bool {
         let tokens = &self.tokens;
-        let Some(verb) =
-            tokens.iter().position(|token| has_stem_of(token, &VOUCHING) || token.is(&["true", "tell", "told"]))
-        else {
+        let Some(verb) = tokens.iter().position(|token| token.is(&VOUCHING) || token.is(&QUOTING)) else {
             return false;
         };
+        let is_quoted = tokens[verb].is(&QUOTING);
         let is_frame = |token: &Token| {
+            let is_anyone =
+                token.is(&["you", "me", "they", "people", "everyone", "someone", "it", "rumour", "word", "not"]);
             token.weight == Weight::Filler
                 || token.is(&HELPING_VERBS)
-                || token.is(&["you", "me", "they", "people", "everyone", "someone", "it", "rumour", "word", "not"])
+                || is_anyone
+                || (token.is_person() && (is_quoted || tokens[verb].is(&["saw", "watched", "caught"])))
         };
         let start = tokens[..verb].iter().rposition(|token| !is_frame(token)).map_or(0, |at| at + 1);
+        let has_hearer = tokens[verb].stem == "tell"
+            && tokens.get(verb + 1).is_some_and(|next| next.is(&["me", "you", "everyone", "people"]));
         let end = verb
             + 1
             + usize::from(
-                tokens[verb].is(&["tell", "told"]) && tokens.get(verb + 1).is_some_and(|token| token.is(&["me"])),
+                has_hearer || (tokens[verb].is(&["word"]) && tokens.get(verb + 1).is_some_and(|next| next.is(&["be"]))),
             );
-        let is_clause = said(&tokens[end..]).count() > 1 || start > 0;
-        if !is_clause || tokens[..start].iter().any(|token| token.weight == Weight::Content && !token.is_person()) {
+        // "Who says so" asks for the source.
+        if start == verb && start > 0 && is_quoted {
+            return false;
+        }
+        let mut rest = said(&tokens[end..]).filter(|token| !token.is(&["that"]));
+        let opens_on_a_name = rest.next().is_some_and(|first| {
+            is_subject(first)
+                || !first.named.is_empty()
+                || (start > 0 && !first.is(&["about", "of", "to", "with"]) && !is_quoted)
+        });
+        let has_predicate = (start > 0 && opens_on_a_name && said(&tokens[end..]).any(Token::is_content))
+            || rest.any(|token| token.is_content() || token.is(&HELPING_VERBS) || !token.senses.is_empty());
+        drop(rest);
+        if !opens_on_a_name
+            || !has_predicate
+            || tokens[..start].iter().any(|token| !token.is(&QUESTION_WORDS) && token.weight != Weight::Filler)
+        {
             return false;
         }
         let (is_negated, tells) = (
             tokens[start..verb].iter().any(|token| token.is(&["not"])),
             tokens[start].is(&["did"]) && tokens[verb].is(&["know"]),
         );
-        self.is_hedged |= is_negated || has_stem_of(&tokens[verb], &["hear", "say", "tell", "guess"]) || start > 0;
-        self.is_question = (self.is_question && !tells) || is_negated;
-        // Whoever is quoted has no part in what they are said to have said.
-        let start = if start > 0 && tokens[start - 1].is_person() && has_stem_of(&tokens[verb], &["say", "tell"]) {
-            start - 1
-        } else {
-            start
-        };
+        self.is_hedged |= is_quoted || tells || tokens[verb].is(&["guess", "suppose", "thought"]);
+        self.is_question = (self.is_question && !tells) || is_negated || tokens[verb].is(&["thought"]);
         self.tokens.drain(start..end);
         true
+    }
+
+    /// Whether it leaves out the "you" that it asks about, as "married?" does.
+    pub fn is_clipped(&self) -> bool {
+        let has_subject = self.tokens.iter().any(|token| {
+            token.is_person()
+                || token.is(&[
+                    "you",
+                    "me",
+                    "he",
+                    "she",
+                    "we",
+                    "someone",
+                    "there",
+                    "it",
+                    "they",
+                    "everyone",
+                    "people",
+                    "something",
+                ])
+        });
+        self.is_question
+            && !has_subject
+            && self.question_word().is_none()
+            && !said(&self.tokens).next().is_some_and(|first| first.is(&HELPING_VERBS) || first.is(&["any"]))
     }
 
     pub fn has(&self, words: &[&str]) -> bool {

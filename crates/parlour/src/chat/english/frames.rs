@@ -10,10 +10,22 @@ use super::names::Sort;
 use super::reader::{Reader, Reading};
 use super::subjects::{Candidate, Subject};
 use super::tokens::Token;
+use crate::chat::meaning::LONGEST_WORD;
 use crate::{Act, Remark};
 
 /// So many of the best subjects are tried, to see which the character knows something of.
 const MOST_TRIED: usize = 6;
+
+/// The content words that a reading accounts for, and then its other merits.
+pub type Merit = (usize, usize);
+
+/// One way to read a clause.
+pub struct Found {
+    pub merit: Merit,
+    /// It goes by the very name of a fact.
+    pub is_firm: bool,
+    pub remark: Remark,
+}
 
 /// Who has which part.
 #[derive(Default)]
@@ -31,14 +43,15 @@ fn id_of(token: &Token) -> Option<String> {
 /// The parts of the people round the word at `verb`.
 fn parts_round(clause: &Clause, verb: usize, is_deed: bool) -> Parts {
     let tokens = &clause.tokens;
-    let is_manners = |at: usize| {
-        let is_asked = tokens[at].is(&["you"])
-            && tokens[at + 1..]
-                .iter()
-                .take(2)
-                .any(|next| next.is(&["know", "tell", "hear", "heard", "see", "seen", "think", "remember"]));
-        (is_asked && at < verb) || (at > 0 && tokens[at - 1].is(&["tell"]))
+    // In "who paid you a compliment", the people stand round "paid".
+    let is_a_noun = tokens[..verb].iter().rev().take(2).any(|token| token.is(&["a", "an"]));
+    let carries = |token: &Token| {
+        token.named.is_empty()
+            && (ENGLISH.is_past(&token.word) || ["give", "pay", "do", "buy"].contains(&token.stem.as_str()))
     };
+    let verb =
+        tokens[..verb].iter().rposition(carries).filter(|&at| is_a_noun && tokens[at + 1].is_person()).unwrap_or(verb);
+    let is_manners = |at: usize| super::recollection::is_only_manners(tokens, at);
     let people = Vec::from_iter((0..tokens.len()).filter(|&at| tokens[at].is_person() && !is_manners(at)));
     // In "Cy's ring was stolen", Cy is neither the thief nor beside the point.
     let owns = |at: usize| {
@@ -59,7 +72,10 @@ fn parts_round(clause: &Clause, verb: usize, is_deed: bool) -> Parts {
         && after.first().is_none_or(|&at| follows(at, &["by", "from"]));
     let id = |at: Option<&usize>| at.and_then(|&at| id_of(&tokens[at]));
     let wh = tokens[..verb].iter().position(|token| token.is(&["who", "which"]));
-    if is_passive {
+    // Whoever has lost something is no thief.
+    if tokens[verb].is(&["missing", "lost", "gone", "went", "disappeared", "vanished"]) && tokens[verb].means("STEAL") {
+        return Parts { object: id(people.first()), ..Parts::default() };
+    } else if is_passive {
         let (by, from) =
             (after.iter().find(|&&at| follows(at, &["by"])), after.iter().find(|&&at| follows(at, &["from"])));
         let object = id(before.last().or(from)).or(owner);
@@ -103,31 +119,42 @@ impl Reader<'_> {
     }
 
     /// How well a subject fits: the content words that it accounts for, and then its other merits.
-    fn merit(&self, clause: &Clause, candidate: &Candidate) -> Option<(usize, usize)> {
-        let (tokens, places) = (&clause.tokens, &candidate.places);
+    fn merit(&self, clause: &Clause, candidate: &Candidate) -> Option<Merit> {
+        let (tokens, places, vocabulary) = (&clause.tokens, &candidate.places, &self.world.view().program.vocabulary);
         let content = places.iter().filter(|&&at| tokens[at].is_content()).count();
         let things = places.iter().filter(|&&at| !tokens[at].named.is_empty()).count();
         let is_whole = content == tokens.iter().filter(|token| token.is_content()).count();
         let has = |sort: Sort| tokens.iter().any(|token| token.named.first().is_some_and(|own| own.sort == sort));
+        let has_a_sense = places.iter().any(|&at| !tokens[at].senses.is_empty() && tokens[at].named.is_empty());
         let is_apt = match candidate.subject {
             Subject::Standing("has" | "owns" | "wants" | "belongs") => {
-                has(Sort::Thing) || clause.has(&["what", "it"]) && is_whole
+                is_whole && (has(Sort::Thing) || clause.has(&["what", "it", "one"]))
             }
-            Subject::Standing(_) => true,
-            Subject::Kind(_) if candidate.is_named => content > 0 || (is_whole && things < places.len()),
-            Subject::Kind(_) => (is_whole && things < places.len()) || content > 1,
-            Subject::Scene(_) => content > 0 || (things > 0 && is_whole),
+            Subject::Standing(_) => content > 0 || is_whole,
+            Subject::Kind(kind) if !self.kind(kind).is_label() && clause.has(&["done"]) => false,
+            // A state has nothing to do with a thing that its own words do not name.
+            Subject::Kind(kind)
+                if !self.kind(kind).is_label() && has(Sort::Thing) && things == 0 && !candidate.is_named =>
+            {
+                false
+            }
+            Subject::Kind(kind) if self.kind(kind).is_exchange() && !candidate.is_named => false,
+            Subject::Kind(_) if candidate.is_named => content > 0 || (is_whole && has_a_sense),
+            Subject::Kind(_) => (is_whole && (content > 0 || has_a_sense)) || content > 1,
+            Subject::Scene(_) => content > 0 || (is_whole && !has(Sort::Topic)),
             Subject::Person(_) => {
-                clause.has(&["who"])
-                    && is_whole
-                    && places.len() > usize::from(content == 0)
-                    && !tokens.iter().any(|token| token.is_person() && !token.is(&["you"]))
+                let names_all = tokens
+                    .iter()
+                    .enumerate()
+                    .all(|(at, token)| token.named.is_empty() || token.is(&["you"]) || places.contains(&at));
+                clause.has(&["who"]) && is_whole && names_all && content > 0
             }
         };
         let rank = match candidate.subject {
             Subject::Kind(kind) if candidate.is_named => {
-                12 + usize::from(self.world.view().program.vocabulary.secret(kind).is_some())
-                    - usize::from(self.kind(kind).is_exchange())
+                let takes_a_thing = has(Sort::Thing) && !self.kind(kind).particulars.is_empty();
+                12 + usize::from(vocabulary.secret(kind).is_some()) + 4 * usize::from(takes_a_thing)
+                    - 2 * usize::from(self.kind(kind).is_exchange() && clause.is_question)
             }
             Subject::Standing(_) => 8,
             Subject::Person(_) => 5 + 4 * things,
@@ -138,54 +165,87 @@ impl Reader<'_> {
     }
 
     pub(super) fn frame(&self, clause: &Clause) -> Reading {
-        let candidates = self.subjects.candidates(&clause.tokens);
+        let (candidates, knower) = (self.subjects.candidates(&clause.tokens), self.knower());
         let mut ranked =
             Vec::from_iter(candidates.iter().filter_map(|candidate| Some((self.merit(clause, candidate)?, candidate))));
         ranked.sort_by_key(|(merit, _)| std::cmp::Reverse(*merit));
-        let scene = self.best_event(clause, &ranked);
-        let mut readings = Vec::new();
-        for &(merit, candidate) in &ranked {
+        let (content, mut readings) = (clause.tokens.iter().filter(|token| token.is_content()).count(), Vec::new());
+        for &(merit, candidate) in
+            ranked.iter().filter(|own| !matches!(own.1.subject, Subject::Scene(_))).take(MOST_TRIED)
+        {
             let remark = match candidate.subject {
-                Subject::Scene(at) => scene.clone().filter(|(best, _)| *best == at).map(|(_, remark)| remark),
                 Subject::Person(person) => self
                     .world
                     .view()
                     .roster()
                     .is_present(person)
                     .then(|| Remark::new(Act::AskWho).who(self.world.id_of(person))),
-                _ if readings.len() < MOST_TRIED => self.read_as(clause, candidate),
-                _ => None,
+                _ => self.read_as(clause, candidate),
             };
-            readings.extend(remark.map(|remark| (merit, candidate, remark)));
-        }
-        let Some(&(best, first, ref remark)) = readings.first() else { return self.last_resort(clause) };
-        let unread = clause.tokens.iter().filter(|token| token.is_content()).count() - best.0;
-        if !remark.act.is_question() && remark.act != Act::Comment {
-            let rivals =
-                readings.iter().filter(|own| own.0 == best && own.2.act == remark.act).map(|own| own.2.clone());
-            let rivals = Vec::from_iter(rivals);
-            let meant = rivals.iter().find(|own| self.knower().speaker_believes(own)).unwrap_or(remark).clone();
-            let is_clear = rivals.len() == 1 || meant != *remark || self.knower().speaker_believes(remark);
-            return match is_clear && (first.is_named || unread == 0) && unread <= 2 {
-                true => Reading::Move(meant),
-                false => Reading::Unsure(rivals.into_iter().take(3).collect()),
+            // An exchange or a few words of a summary are too slight a match to say "no" on.
+            let is_firm = candidate.is_named
+                && !matches!(candidate.subject, Subject::Kind(kind) if self.kind(kind).is_exchange() || self.world.view().program.drama.scheme_of(kind).is_some());
+            let is_loose = |remark: &Remark| {
+                !candidate.is_named && knower.is_deed(remark) && [Act::AskWhether, Act::AskWhat].contains(&remark.act)
             };
+            let remark =
+                remark.map(|remark| if is_loose(&remark) { Remark { act: Act::AskAbout, ..remark } } else { remark });
+            readings.extend(remark.map(|remark| Found { merit, is_firm, remark }));
         }
+        if let Some(first) = readings.first().filter(|first| !first.remark.act.is_question()) {
+            return self.statement(clause, first, &readings, self.remembered(clause, &ranked));
+        }
+        readings.retain(|found| found.remark.act.is_question());
+        readings.extend(self.remembered(clause, &ranked));
+        readings.sort_by_key(|found| std::cmp::Reverse(found.merit));
         // Of subjects that fit about as well, the one that they know something of is the one that is meant.
-        let fits = |own: &&((usize, usize), &Candidate, Remark)| own.0.0 == best.0 || (own.1.is_named && own.0.0 > 0);
-        let is_answered = |own: &&((usize, usize), &Candidate, Remark)| self.knower().has_answer(&own.2);
-        let (merit, _, mut remark) = readings.iter().filter(fits).find(is_answered).unwrap_or(&readings[0]).clone();
-        let unread = unread + best.0 - merit.0;
-        if unread > 2 * merit.0.max(1) {
-            return self.last_resort(clause);
-        } else if unread > 0 && remark.act == Act::AskWhether && self.knower().is_deed(&remark) {
-            // "Yes" would vouch for the words that were not understood.
-            remark.act = Act::AskAbout;
-        }
-        Reading::Move(remark)
+        let is_enough = |found: &&Found| content - found.merit.0 <= found.merit.0.max(1);
+        let best = readings.iter().filter(is_enough).find(|found| found.is_firm).map_or(0, |found| found.merit.0);
+        let answered = readings
+            .iter()
+            .filter(is_enough)
+            .find(|found| (found.is_firm || found.merit.0 >= best) && knower.has_answer(&found.remark));
+        let is_of_a_deed = |found: &Found| knower.is_deed(&found.remark);
+        let unanswered = || {
+            readings.iter().filter(is_enough).find(|found| {
+                found.is_firm
+                    && (found.merit.0 == content
+                        || is_of_a_deed(found)
+                        || clause.tokens.iter().any(Token::is_person)
+                            && found.merit.0 + 1 == content
+                            && found.remark.act != Act::AskWhether)
+            })
+        };
+        let is_understood = ranked.first().is_some_and(|(merit, _)| merit.0 == content);
+        let Some(found) = answered.or_else(unanswered) else { return self.last_resort(clause, is_understood) };
+        // "Yes" would vouch for the words that were not understood.
+        let is_partial = found.merit.0 < content && found.remark.act == Act::AskWhether && is_of_a_deed(found);
+        Reading::Move(Remark { act: if is_partial { Act::AskAbout } else { found.remark.act }, ..found.remark.clone() })
     }
 
-    fn asked(&self, clause: &Clause, asks_whom: bool) -> Act {
+    /// A move that does something is made only if it is clear which is meant.
+    fn statement(&self, clause: &Clause, first: &Found, readings: &[Found], event: Option<Found>) -> Reading {
+        let (knower, content) = (self.knower(), clause.tokens.iter().filter(|token| token.is_content()).count());
+        let rivals = Vec::from_iter(
+            readings
+                .iter()
+                .filter(|own| own.merit == first.merit && own.remark.act == first.remark.act)
+                .map(|own| own.remark.clone()),
+        );
+        let believed = rivals.iter().find(|own| knower.speaker_believes(own));
+        let is_clear = (rivals.len() == 1 || believed.is_some())
+            && (first.is_firm || first.merit.0 == content)
+            && content - first.merit.0 <= 2;
+        match event.filter(|event| event.merit.0 > first.merit.0 || !is_clear) {
+            _ if first.remark.act == Act::Comment => Reading::Move(first.remark.clone()),
+            Some(event) => Reading::Move(event.remark),
+            None if is_clear => Reading::Move(believed.unwrap_or(&first.remark).clone()),
+            None if content - first.merit.0 > 2 => self.last_resort(clause, false),
+            None => Reading::Unsure(rivals.into_iter().take(3).collect()),
+        }
+    }
+
+    pub(super) fn asked(&self, clause: &Clause, asks_whom: bool) -> Act {
         match clause.question_word() {
             Some("why") => Act::AskWhy,
             Some("when") => Act::AskWhen,
@@ -193,6 +253,8 @@ impl Reader<'_> {
             Some("how") if clause.has(&["know", "sure", "hear", "find"]) => Act::AskSource,
             Some("how") if clause.has(&["long"]) => Act::AskWhen,
             Some("who") if clause.has(&["told", "said", "says"]) => Act::AskSource,
+            Some("who") if clause.has(&["else"]) && clause.has(&["saw", "see", "knows", "there"]) => Act::AskWitnesses,
+            Some("who") if clause.has(&["witnessed", "saw"]) => Act::AskWitnesses,
             Some("whose") => Act::AskWhom,
             Some("who" | "which") if asks_whom => Act::AskWhom,
             Some("who" | "which") => Act::AskWho,
@@ -232,16 +294,23 @@ impl Reader<'_> {
             remark.who = remark.who.or(remark.whom.take());
             (remark.whom, remark.act) = (None, if remark.act == Act::AskWhom { Act::AskWho } else { remark.act });
         }
+        if is_deed && remark.whom == remark.who {
+            remark.whom = None;
+        }
         let points_back =
-            tokens[verb..].iter().any(|token| token.is(&["it", "that", "they"]) && token.named.is_empty())
+            tokens[verb..].iter().any(|token| token.is(&["it", "that", "they", "one"]) && token.named.is_empty())
                 || (clause.has(&["it"]) && !clause.has(&["true"]) && remark.who.is_none());
         match &self.focus.claim {
             Some(claim) if claim.fact == remark.fact && points_back => {
                 remark.whom = remark.whom.or(claim.whom.clone()).filter(|whom| Some(whom) != remark.who.as_ref());
                 remark.what = remark.what.or(claim.what.clone());
             }
-            _ if points_back && kind.is_none() && remark.whom.is_none() => {
-                remark.what = remark.what.or(self.focus.thing.clone())
+            _ if points_back
+                && kind.is_none()
+                && remark.whom.is_none()
+                && ["likes", "dislikes", "wants", "has", "owns"].contains(&name) =>
+            {
+                remark.what = Some(remark.what.or(self.focus.thing.clone())?)
             }
             _ => {}
         }
@@ -270,101 +339,127 @@ impl Reader<'_> {
         } else if is_negated && clause.is_question && [Act::AskWho, Act::AskWhom, Act::AskWhat].contains(&remark.act) {
             return None;
         }
+        if clause.is_question
+            && kind.is_none()
+            && remark.who.is_none()
+            && remark.whom.is_none()
+            && remark.what.is_none()
+            && !clause.has(&["who", "someone"])
+        {
+            remark.who.clone_from(&me);
+        }
+        // "Would you forgive him" is about nothing that has happened.
+        let is_hypothetical =
+            is_deed && clause.has(&["will", "should", "going"]) && !clause.has(&["why", "who", "have"]);
         if clause.is_question {
-            return self.knower().completed(remark);
+            return self.knower().completed(remark).filter(|_| !is_hypothetical);
         }
         let is_secret = kind.is_some_and(|kind| view.program.vocabulary.secret(kind).is_some());
         let can_be_stated = declared.is_some_and(|declared| declared.sort != FactSort::Score)
             && kind.is_some_and(|kind| !self.kind(kind).is_exchange());
-        let is_supposed =
-            clause.has(&["if", "will", "should", "can", "want", "hope", "wish", "unless", "going"]) && is_deed;
+        let is_supposed = clause
+            .has(&["if", "will", "should", "can", "want", "hope", "wish", "unless", "going", "must", "better", "let"]);
+        let is_bare = tokens.iter().filter(|token| token.weight != Weight::Filler).count() <= 3 && !is_negated;
+        let is_theirs = self.knower().has_answer(&Remark { act: Act::AskWhether, ..remark.clone() });
         remark.act = match () {
-            () if remark.who == asker && (!is_secret || is_supposed) => return Some(Remark::new(Act::Comment)),
-            () if remark.who.is_none() => Act::AskAbout,
-            () if !can_be_stated || is_supposed => Act::AskWhether,
-            () if is_negated => Act::Deny,
-            () if remark.who == me
-                && kind.is_some_and(|kind| knowledge::is_misdeed(view, kind))
-                && !clause.is_hedged =>
+            () if is_supposed
+                || (remark.who == asker && !is_secret)
+                || (remark.who.is_none() && !is_bare && !is_past(clause, verb)) =>
             {
-                Act::Accuse
+                return Some(Remark::new(Act::Comment));
             }
-            () if remark.who == me || tokens.iter().any(|token| token.is(&["maybe", "perhaps", "possibly"])) => {
-                Act::AskWhether
-            }
+            () if remark.who.is_none() => Act::AskAbout,
+            // What is offered as hearsay, to someone who has it already, is put to them to confirm.
+            () if !can_be_stated || (clause.is_hedged && is_theirs && !is_negated) => Act::AskWhether,
+            () if is_negated => Act::Deny,
+            () if remark.who == me && kind.is_some_and(|kind| knowledge::is_misdeed(view, kind)) => Act::Accuse,
+            () if remark.who == me => Act::AskWhether,
             () => Act::Tell,
         };
         self.knower().completed(remark)
     }
 
-    /// The latest event that the listener would speak of, among those of the scenes that fit best.
-    fn best_event(&self, clause: &Clause, ranked: &[((usize, usize), &Candidate)]) -> Option<(usize, Remark)> {
-        let (view, mut merits) = (self.world.view(), rustc_hash::FxHashMap::default());
-        let content = clause.tokens.iter().filter(|token| token.is_content()).count();
-        for (merit, candidate) in ranked.iter().filter(|(merit, _)| 2 * merit.0 >= content || merit.0 > 1) {
-            if let Subject::Scene(at) = candidate.subject {
-                merits.insert(at, *merit);
-            }
-        }
-        let is_named = |token: &&Token| {
-            token.is_person()
-                && !(token.is(&["you", "me"])
-                    && clause.has(&["tell", "know", "hear", "heard", "think", "see", "remember"]))
-        };
-        let people = Vec::from_iter(
-            clause.tokens.iter().filter(is_named).filter_map(|token| view.roster().find_named(&token.named[0].id)),
+    /// A clause that is about nothing which the listener knows of. With `is_understood`, its words are the world's own.
+    fn last_resort(&self, clause: &Clause, is_understood: bool) -> Reading {
+        let (tokens, knower, me) = (&clause.tokens, self.knower(), Some(self.world.id_of(self.me)));
+        let content = Vec::from_iter(tokens.iter().filter(|token| token.is_content()));
+        let named = (0..tokens.len())
+            .filter(|&at| !tokens[at].named.is_empty() && !super::recollection::is_only_manners(tokens, at));
+        let named = Vec::from_iter(named.filter(|&at| {
+            !tokens[at].is(&["me"])
+                && !(tokens[at].is_person()
+                    && tokens.get(at + 2).is_some_and(|owned| !owned.named.is_empty() && tokens[at + 1].is(&["'s"])))
+        }));
+        let mut about = named.iter().fold(Remark::new(Act::AskAbout), |remark, &at| self.naming(remark, &tokens[at]));
+        about.whom = about.whom.filter(|whom| Some(whom) != about.who.as_ref());
+        let grammar = tokens.iter().filter(|token| token.weight != Weight::Content || token.is(&["you", "me"])).count();
+        let strange = Vec::from_iter(
+            content.iter().filter(|token| !ENGLISH.has_stem(&token.stem) && !self.subjects.has_stem(&token.stem)),
         );
-        let mut best: Option<((usize, usize), usize, u64)> = None;
-        for event in
-            view.chronicle().from(parlour_core::EventId(0)).rev().take(if merits.is_empty() { 0 } else { usize::MAX })
-        {
-            let Some((scene, &merit)) = event.detail.scene().and_then(|at| Some((at, merits.get(&at)?))) else {
-                continue;
-            };
-            if best.is_none_or(|best| best.0 < merit)
-                && people.iter().all(|&person| self.knower().has_part_in(event, person))
-                && self.knower().knows_of(event)
-            {
-                best = Some((merit, scene, event.id.0.into()));
-            }
-        }
-        let act = match self.asked(clause, false) {
-            act @ (Act::AskWhy | Act::AskWhen | Act::AskWhere | Act::AskSource) => act,
-            _ => Act::AskAbout,
-        };
-        let is_own_news = !clause.is_question
-            && clause.tokens.iter().find(|token| token.weight != Weight::Filler).is_some_and(|first| first.is(&["me"]));
-        best.filter(|_| !is_own_news).map(|(_, scene, event)| (scene, Remark::new(act).event(event)))
-    }
-
-    /// A clause that is about none of the world's subjects.
-    fn last_resort(&self, clause: &Clause) -> Reading {
-        let content = Vec::from_iter(clause.tokens.iter().filter(|token| token.is_content()));
-        let named =
-            Vec::from_iter(clause.tokens.iter().filter(|token| !token.named.is_empty() && !token.is(&["you", "me"])));
-        let about = named.iter().fold(Remark::new(Act::AskAbout), |remark, token| self.naming(remark, token));
-        let first = clause.tokens.iter().find(|token| token.weight != Weight::Filler);
-        let has_form = clause.question_word().is_some()
-            || clause.has(&super::tokens::HELPING_VERBS)
-            || clause.has(&["any", "about"]);
-        let remark = if self.knower().topic(&about).is_some() {
+        let is_past = clause.has(&["did", "was", "been", "had", "have"])
+            || tokens.iter().any(|token| ENGLISH.is_past(&token.word));
+        if knower.topic(&about).is_some() {
             let act = if clause.has(&["why"]) { Act::AskWhy } else { Act::AskOpinion };
-            Remark { act, who: about.who.clone().or(Some(self.world.id_of(self.me))), whom: None, place: None, ..about }
-        } else if !clause.is_question
-            && first.is_some_and(|first| first.is(&["me", "we"]))
-            && clause.tokens.len() > 1
-            && !clause.has(&["will", "if"])
+            return Reading::Move(Remark { act, who: about.who.clone().or(me), whom: None, place: None, ..about });
+        } else if grammar == 0 || strange.len() > grammar {
+            return Reading::Lost;
+        } else if !clause.is_question {
+            // Whom it names is kept in mind.
+            return Reading::Move(Remark { act: Act::Comment, ..about });
+        } else if let Some(remark) = self.nearly_an_idiom(clause) {
+            return Reading::Move(remark);
+        } else if about.who == me
+            && about.whom.is_some()
+            && !is_past
+            && clause.has(&["do", "will", "can", "be"])
+            && !clause.has(&["why", "where", "when", "who"])
         {
-            Remark::new(Act::Comment)
-        } else if !clause.is_question || !has_form {
-            return Reading::Lost;
-        } else if let Some(word) = content.iter().rfind(|token| !ENGLISH.has_stem(&token.stem)).or(content.last()) {
-            Remark { act: Act::AskUnknown, what: Some(self.sentence[word.span.clone()].to_owned()), ..about }
-        } else if named.is_empty() {
-            return Reading::Lost;
-        } else {
-            about
-        };
-        Reading::Move(remark)
+            // Whether they miss someone, or would forgive them, comes down to what they think of them.
+            return Reading::Move(Remark { act: Act::AskOpinion, what: None, place: None, ..about });
+        }
+        let has_news = |remark: &Remark| knower.has_news_of(remark);
+        let is_open = content.is_empty()
+            && clause.has(&[
+                "about",
+                "know",
+                "hear",
+                "heard",
+                "happened",
+                "tell",
+                "something",
+                "with",
+                "did",
+                "said",
+                "say",
+            ]);
+        let of_thing = Remark { what: about.what.clone(), ..Remark::new(Act::AskAbout) };
+        let with_them = Remark { whom: me.clone(), ..about.clone() };
+        match strange.last().copied().or(content.last()) {
+            _ if is_open
+                && !named.is_empty()
+                && about.who != me.clone().filter(|_| about.whom.is_none() && about.what.is_none()) =>
+            {
+                Reading::Move(about)
+            }
+            _ if about.what.is_some() && has_news(&of_thing) => Reading::Move(of_thing),
+            _ if about.whom.is_some() && has_news(&about) => Reading::Rough(about),
+            _ if about.whom.is_none()
+                && about.who.is_some()
+                && about.who != me
+                && clause.has(&["why"])
+                && has_news(&with_them) =>
+            {
+                Reading::Rough(with_them)
+            }
+            _ if is_understood && !content.is_empty() && is_past => {
+                Reading::Move(Remark { act: Act::AskUnknown, what: None, ..about })
+            }
+            Some(word) => Reading::Move(Remark {
+                act: Act::AskUnknown,
+                what: Some(self.sentence[word.span.clone()].chars().take(LONGEST_WORD).collect()),
+                ..about
+            }),
+            None => Reading::Lost,
+        }
     }
 }

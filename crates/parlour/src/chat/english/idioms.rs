@@ -7,7 +7,6 @@ use super::lexicon::{ENGLISH, Weight, rows};
 use super::names::Sort;
 use super::tokens::{HELPING_VERBS, QUESTION_WORDS, Token};
 use crate::Act;
-use crate::chat::kin::Kinship;
 
 /// Plain words with these senses are too telling to be passed over, as "like" is in "who does Tom like".
 const TELLING: [&str; 4] = ["LIKE", "LOVE", "DATE", "STEAL"];
@@ -27,6 +26,8 @@ enum Element {
     Any(bool),
     Start,
     End,
+    /// Only fillers can come before the next.
+    Next,
 }
 
 struct Pattern {
@@ -84,7 +85,7 @@ impl Choice {
             Self::Slot('T') => matches!(sort, Some(Sort::Thing | Sort::Topic)),
             Self::Slot('L') => sort == Some(Sort::Place),
             Self::Slot('A') => sort == Some(Sort::Action),
-            Self::Slot('K') => sort.is_none() && Kinship::named(&token.word).is_some(),
+
             Self::Slot('N') => {
                 token.is_content() && (token.is_capital || token.is_guess || !ENGLISH.has_stem(&token.stem))
             }
@@ -98,9 +99,13 @@ struct Attempt<'a> {
     tokens: &'a [Token],
     /// The helping verbs that the pattern has taken.
     floating: Vec<usize>,
+    /// A word that is being overlooked.
+    passed: Option<usize>,
     slots: Vec<(char, usize)>,
     size: usize,
     is_loose: bool,
+    /// A "what" before it changes nothing, as in "what is your view of Tom".
+    can_open: bool,
 }
 
 impl Attempt<'_> {
@@ -109,21 +114,28 @@ impl Attempt<'_> {
         // As in "tell me about" or "can you say".
         let is_manners = token.is(&["me", "you"])
             && self.tokens[at.saturating_sub(1)..].iter().take(3).any(|own| own.is(&["tell", "give", "ask"]));
-        let is_telling =
-            token.is(&QUESTION_WORDS) || token.is(&["not", "if"]) || TELLING.iter().any(|sense| token.means(sense));
+        let is_telling = (token.is(&QUESTION_WORDS) && !(self.can_open && at == 0 && token.is(&["what"])))
+            || token.is(&["not", "if"])
+            || TELLING.iter().any(|sense| token.means(sense));
         self.floating.contains(&at)
+            || self.passed == Some(at)
             || is_manners
             || (token.weight != Weight::Content && token.named.is_empty() && !is_telling)
     }
 
     fn matches(&mut self, elements: &[Element], at: usize) -> bool {
-        let is_idle = |at: usize| self.floating.contains(&at) || self.tokens[at].weight == Weight::Filler;
+        let is_idle = |at: usize| {
+            self.floating.contains(&at)
+                || self.tokens[at].is(&["have", "been"])
+                || self.passed == Some(at)
+                || self.tokens[at].weight == Weight::Filler
+        };
         let (element, rest) = match elements {
             [] => return (at..self.tokens.len()).all(|at| self.can_pass(at)),
             [Element::End, ..] => return (at..self.tokens.len()).all(is_idle),
-            [Element::Start, rest @ ..] => {
-                let first = (0..self.tokens.len()).find(|&at| !is_idle(at)).unwrap_or(self.tokens.len());
-                return (0..=first).any(|at| self.takes(rest, at));
+            [Element::Start | Element::Next, rest @ ..] => {
+                let first = (at..self.tokens.len()).find(|&at| !is_idle(at)).unwrap_or(self.tokens.len());
+                return (at..=first).any(|at| self.takes(rest, at));
             }
             [element, rest @ ..] => (element, rest),
         };
@@ -166,6 +178,7 @@ impl Pattern {
                 "!" | "?" => this.asks = Some(word == "?"),
                 "*" | "**" => this.elements.push(Element::Any(word == "**")),
                 "^" => this.elements.push(Element::Start),
+                "+" => this.elements.push(Element::Next),
                 "$" => this.elements.push(Element::End),
                 _ if !word.ends_with('?') && choices.iter().all(|choice| HELPING_VERBS.contains(choice)) => {
                     this.floating.push(choices)
@@ -179,14 +192,21 @@ impl Pattern {
         this
     }
 
-    fn attempt<'a>(&self, clause: &'a Clause) -> Option<Attempt<'a>> {
+    fn attempt<'a>(&self, clause: &'a Clause, passed: Option<usize>) -> Option<Attempt<'a>> {
         let tokens = &clause.tokens;
         let is_lacking = |element: &Element| matches!(element, Element::One { choices, is_optional: false } if !tokens.iter().any(|token| choices.iter().any(|choice| choice.fits(token))));
         if self.asks.is_some_and(|asks| asks != clause.is_question) || self.elements.iter().any(is_lacking) {
             return None;
         }
-        let mut attempt =
-            Attempt { tokens, floating: Vec::new(), slots: Vec::new(), size: self.floating.len(), is_loose: false };
+        let mut attempt = Attempt {
+            tokens,
+            floating: Vec::new(),
+            passed,
+            can_open: self.elements.len() > 2 && self.asks.is_none(),
+            slots: Vec::new(),
+            size: self.floating.len(),
+            is_loose: false,
+        };
         for choices in &self.floating {
             attempt
                 .floating
@@ -196,11 +216,11 @@ impl Pattern {
     }
 }
 
-/// The idioms that fit, the best first.
-pub fn fitting(clause: &Clause) -> Vec<Fit> {
+/// The idioms that fit, the best first, if need be without one of the words.
+pub fn fitting(clause: &Clause, passed: Option<usize>) -> Vec<Fit> {
     let mut fits = Vec::new();
     for idiom in IDIOMS.iter() {
-        let attempts = idiom.patterns.iter().filter_map(|pattern| pattern.attempt(clause));
+        let attempts = idiom.patterns.iter().filter_map(|pattern| pattern.attempt(clause, passed));
         fits.extend(attempts.map(|Attempt { slots, size, is_loose, .. }| Fit { idiom, slots, size, is_loose }));
     }
     fits.sort_by_key(|fit| std::cmp::Reverse(fit.size));

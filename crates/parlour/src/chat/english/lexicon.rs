@@ -129,11 +129,21 @@ impl Lexicon {
             };
         } else if word.ends_with('s') && !["ss", "us", "is"].iter().any(|ending| word.ends_with(ending)) {
             stem.pop();
+            // "Siblings" must come to what "sibling" does.
+            if stem.ends_with("ing") {
+                return self.stem(&stem);
+            }
         }
         if stem.len() > 3 && stem.strip_suffix('e').is_some_and(|rest| !is_short(rest)) {
             stem.pop();
         }
         stem
+    }
+
+    /// A known word with an ending that a typed one has only most of, as "stayng" has of "ing".
+    pub fn inflected(&self, typed: &str, ending: &str) -> Option<String> {
+        let cuts = (ending.len() - 1..=ending.len()).filter_map(|cut| typed.get(..typed.len().checked_sub(cut)?));
+        cuts.map(|body| format!("{body}{ending}")).find(|word| word.len() > 5 && self.has_stem(&self.stem(word)))
     }
 
     pub fn is_past(&self, word: &str) -> bool {

@@ -34,7 +34,10 @@ impl Reader<'_> {
         let fits = |person: &CharacterId| ![self.me, self.asker].contains(person) && self.goes_by(*person, pronoun);
         let is_possessive = clause.tokens.get(at + 1).is_some_and(|next| next.is(&["'s"]));
         let earlier = Vec::from_iter(in_clause(0..at).into_iter().filter(fits));
-        if is_possessive && earlier.len() == 1 && self.focus.people.len() < 2 {
+        let is_quoted = at > 1
+            && clause.tokens[at - 2].is_person()
+            && clause.tokens[at - 1].is(&["says", "said", "swears", "claims", "thinks"]);
+        if (is_possessive || is_quoted) && earlier.len() == 1 {
             return (earlier, false);
         }
         // In "does she like him" and "did Tom hit him", the two are different people.
@@ -44,9 +47,7 @@ impl Reader<'_> {
         let found = Vec::from_iter(lately.filter(|(_, person)| fits(person) && !others.contains(person)));
         let is_guess = found.get(1).is_some_and(|(place, _)| *place < self.focus.fresh);
         let mut found = Vec::from_iter(found.into_iter().map(|(_, person)| person));
-        if found.is_empty() && pronoun != "they" {
-            found.extend(earlier);
-        }
+
         if found.is_empty() && clause.is_question {
             found.extend(self.nearest().filter(fits));
         }
@@ -57,6 +58,18 @@ impl Reader<'_> {
     pub(super) fn resolve(&self, clause: &mut Clause) -> Result<(), Reading> {
         self.drop_address(clause);
         self.mark_roles(clause);
+        if clause.is_clipped()
+            && let Some(first) = clause.tokens.first()
+            && clause.tokens.iter().any(|token| token.weight != Weight::Filler && token.named.is_empty())
+        {
+            let you = super::tokens::Token {
+                senses: Vec::new(),
+                named: Vec::new(),
+                is_guess: false,
+                ..first.respelled("you")
+            };
+            clause.tokens.insert(0, you);
+        }
         let mut at = 0;
         while let Some(token) = clause.tokens.get(at) {
             if token.named.len() > 1 {
@@ -75,6 +88,8 @@ impl Reader<'_> {
                 let says = clause.tokens.get(at + 1).is_some_and(|next| next.is(&["say", "saying", "call"]));
                 match found[..] {
                     _ if token.is(&["they"]) && (says || found.is_empty()) => {}
+                    [] if self.focus.thing.is_some() && token.is(&["she"]) => clause.tokens[at] = token.respelled("it"),
+                    [] if !clause.is_question && clause.tokens.iter().any(|own| own.is(&["you", "me"])) => {}
                     [] => return Err(Reading::Which(Vec::new())),
                     [one, other, ..] if is_pair => {
                         let pair = [one, other]
@@ -105,7 +120,10 @@ impl Reader<'_> {
             let speaks_to_them = clause.has(&["you", "thanks", "sorry", "goodbye"])
                 && !is_object
                 && !next.is_some_and(|next| next.is(&["'s"]));
-            if token.named == [me.clone()] && (is_set_off || speaks_to_them) {
+            let is_governed = at > 0
+                && (clause.tokens[at - 1].weight == Weight::Grammar || clause.tokens[at - 1].is(&["know", "called"]));
+            let is_last = said.last() == Some(&at) && !is_governed;
+            if token.named == [me.clone()] && (is_set_off || speaks_to_them || is_last) {
                 clause.tokens.remove(at);
                 return;
             }

@@ -7,6 +7,7 @@ mod lexicon;
 mod mentions;
 mod names;
 mod reader;
+mod recollection;
 pub mod shapes;
 mod subjects;
 mod times;
@@ -76,6 +77,14 @@ pub fn is_a_word(word: &str) -> bool {
 }
 
 impl Clause {
+    /// The id of the first thing that it names.
+    pub fn thing(&self) -> Option<String> {
+        self.tokens
+            .iter()
+            .find_map(|token| token.named.first().filter(|own| own.sort == Sort::Thing && token.named.len() == 1))
+            .map(|own| own.id.clone())
+    }
+
     /// Its words as they were typed.
     pub fn text<'a>(&self, sentence: &'a str) -> &'a str {
         let end = self.tokens.iter().map(|token| token.span.end).max().unwrap_or(0);

@@ -18,6 +18,8 @@ use crate::{Act, Remark, World};
 #[derive(Debug)]
 pub enum Reading {
     Move(Remark),
+    /// Only whom it is about is clear, and the character will say so.
+    Rough(Remark),
     /// It may be any of these, or is only guessed to be the one.
     Unsure(Vec<Remark>),
     /// It names one of these. With none, it has a pronoun for nobody.
@@ -28,6 +30,18 @@ pub enum Reading {
     Declined,
     Lost,
 }
+
+/// The questions that a further word seldom changes.
+const SPARING: [Act; 8] = [
+    Act::AskWhereabouts,
+    Act::AskSource,
+    Act::AskWitnesses,
+    Act::AskFeeling,
+    Act::AskOpinion,
+    Act::AskWhen,
+    Act::AskHome,
+    Act::AskSecret,
+];
 
 pub struct Reader<'a> {
     pub world: &'a World,
@@ -60,6 +74,10 @@ impl Reader<'_> {
         if let Some(reading) = self.answer_to_a_doubt(&clause) {
             return reading;
         }
+        let me = super::names::Referent::person(self.world.id_of(self.me));
+        if said(&clause).count() == 1 && said(&clause).all(|token| token.named == [me.clone()]) && !clause.is_question {
+            return Reading::Move(Remark::new(if clause.is_aside { Act::Comment } else { Act::Greet }));
+        }
         let steps =
             super::times::take(&mut clause.tokens, self.world.view().program.model.settings.clock, self.world.now());
         let reading =
@@ -77,6 +95,9 @@ impl Reader<'_> {
         {
             remark.act = Act::AskPrivateOpinion;
         }
+        if [Act::Tell, Act::Accuse].contains(&remark.act) && clause.has(&["maybe", "perhaps", "possibly"]) {
+            remark.act = Act::AskWhether;
+        }
         let does_something = !remark.act.is_question()
             && ![Act::Comment, Act::Greet, Act::Thank, Act::Part, Act::Introduce].contains(&remark.act);
         if does_something && clause.tokens.iter().any(|token| token.is_guess) {
@@ -89,10 +110,10 @@ impl Reader<'_> {
     fn read_resolved(&self, clause: &mut Clause) -> Result<Reading, Reading> {
         let mut loose = None;
         loop {
-            if let Some(remark) = self.ellipsis(clause).or_else(|| self.about_a_relative(clause)) {
+            if let Some(remark) = self.ellipsis(clause) {
                 return Ok(Reading::Move(remark));
             }
-            let fits = idioms::fitting(clause);
+            let fits = idioms::fitting(clause, None);
             match fits.iter().find_map(|fit| Some((fit, self.read_idiom(clause, fit)?))) {
                 // A wildcard may have taken the very words that matter.
                 Some((fit, remark)) if fit.is_loose && (remark.act.is_question() || remark.act == Act::Comment) => {
@@ -101,19 +122,50 @@ impl Reader<'_> {
                 Some((_, remark)) => return Ok(Reading::Move(remark)),
                 None => {}
             }
-            if !self.resolve_relative(clause)? && !clause.drop_vouching() {
+            if let Some(remark) = self.about_a_relative(clause) {
+                return Ok(Reading::Move(remark));
+            } else if !self.resolve_relative(clause)? && !clause.drop_vouching() {
                 break;
             }
         }
-        let framed = self.frame(clause);
+        let framed = if clause.is_aside { Reading::Move(Remark::default()) } else { self.frame(clause) };
         Ok(match (loose, framed) {
             (
                 Some(loose),
                 Reading::Lost
+                | Reading::Rough(_)
                 | Reading::Move(Remark { act: Act::AskUnknown | Act::AskAbout, fact: None, event: None, .. }),
             ) => Reading::Move(loose),
             (_, framed) => framed,
         })
+    }
+
+    /// A question that is a set phrase but for one word, as "where were you standing" is.
+    pub(super) fn nearly_an_idiom(&self, clause: &Clause) -> Option<Remark> {
+        let mut content = (0..clause.tokens.len()).filter(|&at| clause.tokens[at].is_content());
+        let fits = content
+            .clone()
+            .take(3)
+            .flat_map(|at| idioms::fitting(clause, Some(at)).into_iter().map(move |fit| (at, fit)));
+        // The word must not be what is asked about, as it is in "what do you think of dragons".
+        let is_spare = |at: usize| {
+            at > 0
+                && !clause.tokens[..at]
+                    .iter()
+                    .rev()
+                    .take(2)
+                    .any(|before| before.is(&["of", "about", "a", "an", "the", "any", "'s", "what", "which"]))
+        };
+        let best = fits
+            .filter(|(at, fit)| {
+                fit.size >= 3
+                    && fit.idiom.act.is_question()
+                    && !fit.is_loose
+                    && is_spare(*at)
+                    && SPARING.contains(&fit.idiom.act)
+            })
+            .min_by_key(|(_, fit)| std::cmp::Reverse(fit.size));
+        content.next().and(best).and_then(|(_, fit)| self.read_idiom(clause, &fit))
     }
 
     /// "Yes", "the first", or a name, after the character has asked which was meant.
@@ -152,11 +204,12 @@ impl Reader<'_> {
 
     /// "And Pip?" asks the last question again, of someone or something else.
     fn ellipsis(&self, clause: &Clause) -> Option<Remark> {
-        let mut words = said(clause).filter(|token| !token.is(&["what", "about", "of", "with", "for"]));
+        let mut words =
+            said(clause).filter(|token| !token.is(&["what", "about", "of", "with", "for", "be", "do", "did", "was"]));
         let (word, last) = (words.next().filter(|_| words.next().is_none())?, self.focus.last.as_ref()?);
         let goes_on = clause.tokens[0].is(&["and", "ok", "so", "but"])
-            || clause.has(&["what"])
-            || (clause.is_question && !clause.has(&["about"]));
+            || (clause.has(&["what"]) && clause.has(&["about", "of"]))
+            || (clause.is_question && !clause.has(&["about", "what"]));
         let referent =
             word.named.first().filter(|_| goes_on && last.act.is_question() && last.act != Act::AskUnknown)?;
         let (mut remark, id, me) =
@@ -175,7 +228,9 @@ impl Reader<'_> {
             (Sort::Person, Act::AskWho) if last.fact.is_some() && last.whom.is_some() && self.knower().is_tie(last) => {
                 remark.whom = id
             }
-            (Sort::Person, Act::AskWho) if last.fact.is_some() => (remark.act, remark.who) = (Act::AskWhether, id),
+            (Sort::Person, Act::AskWho | Act::AskWhether) if last.fact.is_some() && last.who.is_none() => {
+                (remark.act, remark.who) = (Act::AskWhether, id)
+            }
             (Sort::Person, _) if last.whom.is_some() && last.who == me && id != me => remark.whom = id,
             (Sort::Person, _)
                 if last.who.is_some() && ![Act::AskSource, Act::AskWhy, Act::AskWhen].contains(&last.act) =>
@@ -194,8 +249,13 @@ impl Reader<'_> {
         let mut content = clause.tokens.iter().enumerate().filter(|(_, token)| token.is_content());
         let (at, word) = content.next()?;
         let kinship = Kinship::named(&word.word)?;
-        let asks_otherwise = clause
-            .has(&["where", "why", "when", "think", "like", "did", "was", "not", "doing", "feel", "with"])
+        let goes_on = clause.tokens[at + 1..].iter().any(|next| {
+            next.is(&["'s"]) && !clause.has(&["name", "names"])
+                || next.weight == Weight::Light && !next.is(&["name", "names", "called", "town", "village", "school"])
+                || !next.named.is_empty() && !next.is_person()
+        });
+        let asks_otherwise = goes_on
+            || clause.has(&["where", "why", "when", "think", "like", "did", "was", "doing", "feel", "with"])
             || (clause.has(&["how"]) && !clause.has(&["many"]));
         if content.any(|(_, other)| Kinship::named(&other.word).is_none()) || asks_otherwise || !clause.is_question {
             return None;
@@ -205,7 +265,9 @@ impl Reader<'_> {
             (0..clause.tokens.len()).filter(|&place| clause.tokens[place].is_person() && !is_manners(place)),
         );
         let owner = people.iter().copied().rfind(|&place| place < at && clause.tokens[place + 1].is(&["'s"]));
-        let owner = owner.or(people.iter().copied().find(|&place| place > at)).or(people.first().copied());
+        let owner = owner
+            .or(people.iter().copied().find(|&place| place > at && clause.tokens[place - 1].is(&["of", "to"])))
+            .or(people.first().copied());
         let id = |place: usize| clause.tokens[place].named[0].id.clone();
         let who = owner.map(id).or_else(|| clause.has(&["any"]).then(|| self.world.id_of(self.me)))?;
         let whom = people
@@ -214,9 +276,19 @@ impl Reader<'_> {
             .rfind(|&place| Some(place) != owner && !clause.has(&["who", "what", "know"]))
             .map(id);
         let is_several = clause.tokens.iter().filter(|token| token.is_content()).count() > 1;
-        let word = if is_several && !["friend", "partner"].contains(&kinship.word) { "family" } else { kinship.word };
-        let act =
-            if clause.question_word().is_some() || clause.has(&["about"]) { Act::AskWhom } else { Act::AskWhether };
+        let word = match kinship.word {
+            "brother" | "sister" if is_several => "sibling",
+            "son" | "daughter" if is_several => "child",
+            "boyfriend" | "girlfriend" if is_several => "partner",
+            "husband" | "wife" if is_several && !clause.has(&["child"]) => "spouse",
+            _ if is_several => "family",
+            word => word,
+        };
+        let act = if clause.question_word().is_some() || !clause.has(&["be", "have", "got", "any", "do"]) {
+            Act::AskWhom
+        } else {
+            Act::AskWhether
+        };
         Some(Remark { whom, ..Remark::new(act).fact(word).who(who) })
     }
 
@@ -259,13 +331,18 @@ impl Reader<'_> {
         if remark.who == remark.whom {
             remark.whom = None;
         }
-        if parts.contains(&"that") {
+        if parts.contains(&"it") {
+            (remark.who, remark.what) = (None, Some(self.focus.thing.clone()?));
+        } else if parts.contains(&"that") {
             remark = self.following_on(remark)?;
         }
         let mut senses = parts.iter().filter_map(|part| part.strip_prefix('~')).peekable();
         if senses.peek().is_some() {
-            let is_kind = parts.contains(&"~compliment");
-            let otherwise = Remark::new(if is_kind { Act::Compliment } else { Act::Play });
+            let otherwise = Remark::new(match () {
+                () if parts.contains(&"~compliment") => Act::Compliment,
+                () if ["~COMFORT", "~HELP", "~DRINK"].iter().any(|kindness| parts.contains(kindness)) => Act::Comfort,
+                () => Act::Play,
+            });
             return Some(
                 self.knower().exchange_meaning(senses).map_or(otherwise, |name| Remark::new(Act::Play).fact(name)),
             );
@@ -273,41 +350,65 @@ impl Reader<'_> {
         self.knower().completed(remark)
     }
 
+    /// The deed that "who did it" is about: the last that was spoken of, or one that has to do with the last thing, or the gravest.
+    fn deed_in_mind(&self, is_a_charge: bool) -> Option<Remark> {
+        let (knower, claim) = (self.knower(), self.focus.claim.clone());
+        let is_deed = |claim: &Remark| claim.event.is_some() || knower.is_deed(claim);
+        let of_thing = || knower.misdeed_over(self.focus.thing.as_ref()?);
+        let latest = claim.clone().filter(|claim| {
+            is_deed(claim) && (!is_a_charge || self.focus.misdeed.is_none() || knower.is_misdeed(claim))
+        });
+        latest.or_else(|| self.focus.misdeed.clone()).or_else(of_thing).or_else(|| knower.misdeed_in_mind())
+    }
+
     /// Fills a move in from the last answer.
     pub(super) fn following_on(&self, remark: Remark) -> Option<Remark> {
-        let is_of_a_culprit = [Act::AskWho, Act::AskWhether, Act::Accuse, Act::Tell, Act::Deny].contains(&remark.act);
-        let in_mind = || self.knower().misdeed_in_mind().filter(|_| is_of_a_culprit);
-        let claim =
-            self.focus.claim.clone().filter(|claim| !is_of_a_culprit || claim.fact.is_some() || claim.event.is_some());
-        let is_deed = |claim: &Remark| remark.who.is_none() || claim.event.is_some() || self.knower().is_deed(claim);
-        let Some(mut claim) =
-            claim.clone().filter(|claim| !is_of_a_culprit || is_deed(claim)).or_else(in_mind).or(claim)
-        else {
+        let (me, last) = (Some(self.world.id_of(self.me)), self.focus.claim.clone());
+        let claim = match remark.act {
+            Act::AskWhether | Act::Deny if remark.who.is_none() => last,
+            Act::AskWho | Act::AskWhether | Act::Accuse | Act::Tell | Act::Deny => {
+                self.deed_in_mind(remark.act != Act::AskWho)
+            }
+            Act::AskWhere | Act::AskWhen | Act::AskWitnesses | Act::AskWhat => {
+                last.filter(|claim| claim.fact.is_some() || claim.event.is_some()).or(self.focus.misdeed.clone())
+            }
+            _ => last,
+        };
+        let Some(mut claim) = claim else {
             return match remark.act {
-                Act::AskWhy | Act::AskSource => Some(Remark::new(remark.act)),
+                Act::AskWhy => Some(Remark::new(Act::AskWhy)),
                 Act::AskWho | Act::AskAbout => Some(Remark::new(Act::AskAbout)),
-                Act::AskWhether if remark.who.is_some() => Some(Remark { act: Act::AskAbout, ..remark }),
-                Act::Deny => Some(Remark::new(Act::Comment)),
-                _ => None,
+                Act::AskWhether if remark.who.is_some() && remark.who != me => {
+                    Some(Remark { act: Act::AskAbout, ..remark })
+                }
+                Act::Deny | Act::Tell => Some(Remark::new(Act::Comment)),
+                Act::AskOpinion | Act::AskPrivateOpinion | Act::AskWhat => None,
+                _ => Some(Remark::new(Act::AskSource)),
             };
         };
         match remark.act {
             Act::AskWho => claim.who = None,
             Act::AskWhom => claim.whom = None,
-            Act::Accuse => claim.who = Some(self.world.id_of(self.me)),
+            Act::Accuse => claim.who = me,
+            Act::AskWitnesses => {
+                return Some(Remark { act: remark.act, whom: remark.who, who: None, ..claim })
+                    .filter(|own| own.event.is_some())
+                    .or(Some(Remark::new(Act::AskWitnesses)));
+            }
+            Act::AskAbout if claim.event.is_none() && !self.knower().is_deed(&claim) => {
+                (claim.fact, claim.who) =
+                    (None, claim.who.filter(|who| Some(who) != me.as_ref() || claim.whom.is_some()))
+            }
             Act::Tell if remark.who.is_none() => claim.who = Some(self.world.id_of(self.asker)),
             Act::AskWhether | Act::Tell | Act::Deny => claim.who = remark.who.or(claim.who),
-            Act::AskOpinion | Act::AskPrivateOpinion if self.knower().topic(&claim).is_some() => {
-                claim.who = Some(self.world.id_of(self.me))
-            }
+            Act::AskOpinion | Act::AskPrivateOpinion if self.knower().topic(&claim).is_some() => claim.who = me,
             Act::AskOpinion | Act::AskPrivateOpinion => {
-                let me = Some(self.world.id_of(self.me));
                 let whom = [claim.who, claim.whom].into_iter().find(|one| one.is_some() && *one != me)?;
                 return Some(Remark { who: me, whom, ..Remark::new(Act::AskOpinion) });
             }
             _ => {}
         }
-        if is_of_a_culprit && claim.fact.is_some() && remark.act != Act::AskWho {
+        if [Act::AskWhether, Act::Accuse, Act::Tell, Act::Deny].contains(&remark.act) && claim.fact.is_some() {
             claim.event = None;
         }
         claim.whom = claim.whom.filter(|whom| Some(whom) != claim.who.as_ref());

@@ -15,7 +15,7 @@ const JOINTS: [(&str, &str); 9] = [
     ("in love", "in love with"),
     ("in debt", "in debt to"),
 ];
-const NOUNS: [&str; 19] = [
+const NOUNS: [&str; 28] = [
     "clown",
     "rebel",
     "lad",
@@ -35,6 +35,15 @@ const NOUNS: [&str; 19] = [
     "publican",
     "captain",
     "widow",
+    "merchant",
+    "servant",
+    "sergeant",
+    "nurse",
+    "clerk",
+    "judge",
+    "chef",
+    "student",
+    "parson",
 ];
 const ADJECTIVES: [&str; 10] =
     ["clever", "tender", "bitter", "eager", "sober", "proper", "sinister", "poor", "human", "sexist"];
@@ -52,9 +61,17 @@ pub enum Shape {
 }
 
 fn is_noun(word: &str) -> bool {
-    let has_ending =
-        ["er", "or", "ist", "man", "lady", "head", "wife", "wright"].iter().any(|ending| word.ends_with(ending));
+    let has_ending = ["er", "or", "ist", "man", "lady", "head", "wife", "wright", "hand", "maid", "smith"]
+        .iter()
+        .any(|ending| word.ends_with(ending));
     NOUNS.contains(&word) || (has_ending && !ADJECTIVES.contains(&word))
+}
+
+/// Whether it is a noun for what someone does, and not for what they are like.
+pub fn is_trade(name: &str) -> bool {
+    with_article(name) != name
+        && !["hothead", "clown", "rebel", "lad", "liar", "coward", "gossip", "drunk", "newcomer", "thief", "idler"]
+            .contains(&name)
 }
 
 /// Such as "a hothead", or "shy".

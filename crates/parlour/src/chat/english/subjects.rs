@@ -1,11 +1,11 @@
 //! The words for what can be so in a world: its facts, deeds, exchanges and scenes.
 
 use parlour_core::{CharacterId, KindId};
-use parlour_model::{Piece, Sort, Template};
+use parlour_model::{DENIED, DISPUTED, EXPOSED, Piece, Sort, Template, WAS_AT, WITHHELD, WORE};
 use parlour_sim::View;
 use rustc_hash::FxHashMap;
 
-use super::lexicon::Weight;
+use super::lexicon::{ENGLISH, Weight};
 use super::names::{description, wordings_of};
 use super::tokens::{self, Token};
 
@@ -41,6 +41,17 @@ const TIES: [(&str, &str); 8] = [
     ("ENEMY", "enemy"),
     ("GRUDGE", "enemy"),
 ];
+
+/// Senses that come to the same in a deed: whoever is mean to someone has as good as insulted them.
+const AKIN: [[&str; 3]; 2] = [["MOCK", "SPITEFUL", "SLANDER"], ["HELP", "KIND", "COMFORT"]];
+/// A score is known by these senses alone, so that a question about a crush is not answered with a figure for romance.
+const SCORES: [&str; 11] =
+    ["TRUST", "RESPECT", "REGARD", "FRIEND", "LIKE", "HUNGER", "THIRST", "FATIGUE", "BOREDOM", "LONELY", "RICH"];
+/// Senses that would match too many of an author's words.
+const VAGUE: [&str; 5] = ["HAVE", "WANT", "OWN", "RUN", "WORK"];
+/// Plain verbs that can still tell one scene from another.
+pub const VERBS: [&str; 14] =
+    ["give", "gave", "given", "ask", "asked", "tell", "told", "say", "said", "talk", "talked", "find", "found", "made"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Subject {
@@ -102,27 +113,39 @@ impl Subjects {
             // A dimension of personality, or dominance, is nothing that people talk of.
             let is_inward = declared.sort == Sort::Score
                 && (program.vocabulary.relations.is_some_and(|all| all.contains(&id))
+                    || program.model.triggers.iter().any(|own| {
+                        own.ends_prospect
+                            && own
+                                .scene
+                                .effects
+                                .first()
+                                .is_some_and(|effect| effect.fact.name.text == declared.name.text)
+                    })
                     || program.model.mind.dimensions.iter().any(|own| own.name.text == declared.name.text));
-            if !is_own || is_category || is_inward {
+            // The engine's own marks of who disputed or withheld what are nothing to ask about.
+            let is_a_mark = [DISPUTED, WITHHELD, DENIED, EXPOSED, WORE, WAS_AT].contains(&declared.name.text.as_str());
+            if !is_own || is_category || is_inward || is_a_mark {
                 continue;
             }
             let mut names = vec![declared.name.text.clone(), program.lexicon.kind_name(id).to_owned()];
             names.extend(wordings_of(view, &declared.name.text));
-            names.iter().for_each(|name| this.add(subject, name, true));
+            names.iter().for_each(|name| {
+                this.add(subject, name, Some(if kind.is_exchange() { Sort::Trait } else { declared.sort }))
+            });
             let secret = program.model.mind.secrets.iter().find(|secret| secret.name.text == declared.name.text);
             for text in declared.summaries.iter().flatten().chain(secret.and_then(|secret| secret.told.as_ref())) {
                 let mut words = String::new();
                 passages(&text.template, &mut words);
-                this.add(subject, &words, false);
+                this.add(subject, &words, None);
             }
         }
         for (at, scene) in program.scenes.iter().enumerate() {
             let mut words = Vec::new();
             scene.summary.iter().for_each(|summary| summary.each_passage(&mut |passage| words.push(passage)));
-            this.add(Subject::Scene(at), &words.join(" "), false);
+            this.add(Subject::Scene(at), &words.join(" "), None);
         }
         for person in (0..program.model.characters.len() as u32).map(CharacterId) {
-            this.add(Subject::Person(person), description(view, person).unwrap_or_default(), false);
+            this.add(Subject::Person(person), description(view, person).unwrap_or_default(), None);
         }
         for (sense, name) in STANDING.into_iter().chain(TIES) {
             this.index.entry(sense.to_owned()).or_default().push((this.wordings.len(), 0));
@@ -133,17 +156,34 @@ impl Subjects {
         this
     }
 
-    fn add(&mut self, subject: Subject, words: &str, is_name: bool) {
+    fn add(&mut self, subject: Subject, words: &str, name_of: Option<Sort>) {
+        let is_name = name_of.is_some();
         let mut all = tokens::of_author(words);
-        let has_content = all.iter().any(Token::is_content);
-        // Such a word as "take" or "kind" counts only where it is all that there is to go by.
-        all.retain(|token| {
-            token.is_content()
-                || (token.weight == Weight::Light && !token.senses.is_empty() && (!is_name || !has_content))
+        let (has_content, is_scene) = (all.iter().any(Token::is_content), matches!(subject, Subject::Scene(_)));
+        let is_lone_verb = all.len() == 2
+            && all[0].senses.is_empty()
+            && !all[0].word.ends_with("ing")
+            && !ENGLISH.is_past(&all[0].word);
+        all.retain(|token| match token.weight {
+            Weight::Content => true,
+            // "Ask for work" is not "work", nor is "call on" any call.
+            Weight::Light if is_name => !has_content || token.is(&VERBS) || token.is(&["back"]),
+            Weight::Grammar if is_name => is_lone_verb && token.is(&["on", "out", "off", "up", "down"]),
+            Weight::Light if is_scene => token.is(&VERBS),
+            Weight::Light => !token.senses.is_empty(),
+            _ => false,
         });
         for (place, token) in all.iter().enumerate() {
-            let senses = token.senses.iter().copied().filter(|sense| !super::ONLY_FOR_IDIOMS.contains(sense));
-            for key in senses.chain([token.stem.as_str()]) {
+            let mut senses = token.senses.clone();
+            senses.retain(|sense| {
+                !super::ONLY_FOR_IDIOMS.contains(sense)
+                    && (!VAGUE.contains(sense) || matches!(subject, Subject::Person(_)))
+                    && (name_of != Some(Sort::Score) || SCORES.contains(sense))
+            });
+            let akin = AKIN
+                .iter()
+                .filter(|group| name_of == Some(Sort::Label) && group.iter().any(|sense| senses.contains(sense)));
+            for key in senses.iter().copied().chain(akin.flatten().copied()).chain([token.stem.as_str()]) {
                 self.index.entry(key.to_owned()).or_default().push((self.wordings.len(), place));
             }
             self.words.push(token.word.clone());
@@ -171,8 +211,10 @@ impl Subjects {
     /// Every subject that has any of a sentence's words, by the wording of it that has most.
     pub fn candidates(&self, tokens: &[Token]) -> Vec<Candidate> {
         let mut hits = Vec::new();
-        for (place, token) in tokens.iter().enumerate().filter(|(_, token)| !token.is_person()) {
-            let stem = (token.weight == Weight::Content).then_some(token.stem.as_str());
+        for (place, token) in
+            tokens.iter().enumerate().filter(|(_, token)| !token.is_person() && token.weight != Weight::Filler)
+        {
+            let stem = Some(token.stem.as_str());
             for key in stem.into_iter().chain(token.senses.iter().copied()) {
                 let found = self.index.get(key).into_iter().flatten();
                 hits.extend(found.map(|&(wording, word)| (wording, place, Some(key) != stem, word)));

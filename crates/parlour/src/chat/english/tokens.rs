@@ -141,6 +141,15 @@ pub fn respell(tokens: &[Token]) -> Vec<Token> {
         let (length, read): (usize, &[&str]) = match (spelling, token.word.as_str()) {
             (Some(spelling), _) => (spelling.typed.len(), &spelling.read),
             (None, "ill" | "id") if opens && at + 1 < tokens.len() => (1, &["me", "will"]),
+            (None, "miss" | "master" | "constable" | "doctor" | "captain" | "father" | "old" | "young")
+                if tokens.get(at + 1).is_some_and(|next| next.is_person() && !next.follows_comma) && opens =>
+            {
+                (1, &[])
+            }
+            (None, "own") if all.last().is_some_and(|last| last.is(&["'s"])) => (1, &[]),
+            (None, "well") if at > 0 && !opens && owns && all.last().is_some_and(|last| last.is(&["and", "or"])) => {
+                (1, &["we", "will"])
+            }
             (None, "her") => (1, if owns { &["she", "'s"] } else { &["she"] }),
             (None, word) => (1, &[word]),
         };
@@ -195,6 +204,39 @@ pub fn add_senses(tokens: &mut Vec<Token>) {
             }
         }
         at += 1;
+    }
+    for at in 0..tokens.len() {
+        let (before, after) = (at.checked_sub(1).map(|at| &tokens[at]), &tokens[at + 1..]);
+        let compares = before.is_some_and(|word| {
+            word.is(&[
+                "thing",
+                "things",
+                "something",
+                "stuff",
+                "look",
+                "looks",
+                "sound",
+                "sounds",
+                "seem",
+                "seems",
+                "feel",
+                "be",
+                "was",
+                "just",
+            ])
+        });
+        let is_name_calling = tokens[at].stem == "call"
+            && (after.iter().take(3).any(|next| next.is(&["a", "an"]))
+                || tokens[..at].iter().any(|word| word.is(&["what"]))
+                    && tokens.iter().filter(|own| own.is_person() || own.is(&["you", "he", "she"])).count() > 1
+                    && (tokens.iter().any(|own| own.is(&["did"])) || tokens[at].is(&["called"])))
+            && !after.is_empty();
+        if tokens[at].word == "like" && compares {
+            tokens[at].senses.clear();
+        } else if is_name_calling {
+            (tokens[at].stem, tokens[at].senses) = ("call name".to_owned(), vec!["MOCK"]);
+            tokens[at].weight = Weight::Content;
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Mends slips of the fingers.
 
-use super::lexicon::ENGLISH;
+use super::lexicon::{ENGLISH, Weight};
 use super::names::Names;
 use super::subjects::Subjects;
 use super::tokens::Token;
@@ -35,33 +35,50 @@ fn cost(typed: &str, meant: &str) -> Option<usize> {
         1 if one.len() < other.len() => Some(1),
         1 if one.len() < 4 => None,
         1 if one.len() > other.len() => Some(if one.windows(2).any(|pair| pair[0] == pair[1]) { 1 } else { 2 }),
-        1 if differences().all(|(one, other)| are_confused(*one, *other)) => Some(2),
-        1 if one.len() > 5 => Some(3),
+        1 if one.len() > 4 && differences().all(|(one, other)| are_confused(*one, *other)) => Some(2),
+
         2 if one.len() > 7 => Some(4),
         _ => None,
     }
 }
 
 /// A word that is neither English, so far as we know, nor the world's becomes the one that it is nearest.
-pub fn mend(tokens: &mut [Token], names: &Names, subjects: &Subjects) {
-    for token in tokens {
-        let is_known = ENGLISH.has_stem(&token.stem) || subjects.has_stem(&token.stem) || names.has_word(token);
-        if is_known
+pub fn mend(tokens: &mut Vec<Token>, names: &Names, subjects: &Subjects) {
+    for at in (0..tokens.len()).rev() {
+        let token = &tokens[at];
+        let is_known =
+            |token: &Token| ENGLISH.has_stem(&token.stem) || subjects.has_stem(&token.stem) || names.has_word(token);
+        if is_known(token)
             || !(3..=LONGEST).contains(&token.word.len())
             || !token.word.bytes().all(|letter| letter.is_ascii_lowercase())
         {
             continue;
         }
         // The world's own words come first, and of two English ones the plainer.
-        let names = names.words_like(&token.word).map(|word| (word, 0));
+        let own = names.words_like(&token.word).map(|word| (word, 0));
+        // Our lists have "stay", and not "staying".
+        let inflected = ["ing", "ed"].map(|ending| ENGLISH.inflected(&token.word, ending));
+        let inflected = Vec::from_iter(inflected.into_iter().flatten());
         let english = ENGLISH.words.iter().map(|&word| (word, 1));
-        let all = names.chain(subjects.words.iter().map(|word| (word.as_str(), 2))).chain(english);
-        let is_content = |word: &str| ENGLISH.weight(word) == super::lexicon::Weight::Content;
+        let all = own
+            .chain(subjects.words.iter().map(|word| (word.as_str(), 2)))
+            .chain(english)
+            .chain(inflected.iter().map(|word| (word.as_str(), 3)));
+        let is_content = |word: &str| ENGLISH.weight(word) == Weight::Content;
         let best = all
             .filter_map(|(word, rank)| Some((cost(&token.word, word)?, rank > 0 && is_content(word), rank, word)))
             .min();
+        let halves = |at: usize| {
+            [token.respelled(&token.word[..at]), Token { follows_comma: false, ..token.respelled(&token.word[at..]) }]
+        };
         if let Some((cost, _, rank, word)) = best {
-            *token = Token { is_guess: cost > 2 || (rank == 0 && cost > 1), ..token.respelled(word) };
+            tokens[at] = Token { is_guess: cost > 2 || (rank == 0 && cost > 1), ..token.respelled(word) };
+        } else if let Some(pair) = (3..token.word.len() - 2)
+            .map(halves)
+            .find(|pair| pair.iter().all(|half| names.has_word(half) || half.weight == Weight::Grammar))
+        {
+            // As in "cashbox" or "whodid".
+            tokens.splice(at..=at, pair);
         }
     }
 }

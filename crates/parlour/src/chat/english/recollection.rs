@@ -1,0 +1,98 @@
+//! Finds the very event that a clause describes, among those that the listener knows of.
+
+use parlour_core::EventId;
+use rustc_hash::FxHashMap;
+
+use super::clauses::Clause;
+use super::frames::{Found, Merit};
+use super::lexicon::Weight;
+use super::reader::Reader;
+use super::subjects::{Candidate, Subject, VERBS};
+use super::tokens::{self, Token};
+use crate::{Act, Remark};
+
+/// So many events are put into words and compared with the clause.
+const MOST_COMPARED: usize = 5;
+
+/// As in "do you know" or "tell me", where they have no part in what is asked about.
+pub fn is_only_manners(tokens: &[Token], at: usize) -> bool {
+    let is_asked = tokens[at + 1..].iter().take(2).any(|next| {
+        next.is(&[
+            "know", "tell", "hear", "heard", "see", "seen", "think", "remember", "describe", "explain", "recall",
+            "name", "notice", "noticed", "reckon", "mean",
+        ])
+    });
+    tokens[at].is(&["you", "me"]) && (is_asked || (at > 0 && tokens[at - 1].is(&["tell"])))
+}
+
+impl Reader<'_> {
+    /// A scene has many wordings, so those that may fit are found by all of them, and then judged by the one that it had.
+    pub(super) fn remembered(&self, clause: &Clause, ranked: &[(Merit, &Candidate)]) -> Option<Found> {
+        let (view, knower, tokens) = (self.world.view(), self.knower(), &clause.tokens);
+        let scene = |(merit, candidate): &(Merit, &Candidate)| {
+            if let Subject::Scene(at) = candidate.subject { Some((at, *merit)) } else { None }
+        };
+        let merits = FxHashMap::from_iter(ranked.iter().filter_map(scene));
+        let is_own_news = !clause.is_question
+            && tokens.iter().find(|token| token.weight != Weight::Filler).is_some_and(|first| first.is(&["me"]));
+        if merits.is_empty() || is_own_news || (!clause.is_question && clause.has(&["should", "will", "if"])) {
+            return None;
+        }
+        let named = (0..tokens.len()).filter(|&at| tokens[at].is_person() && !is_only_manners(tokens, at));
+        let people = Vec::from_iter(named.filter_map(|at| view.roster().find_named(&tokens[at].named[0].id)));
+        let mut events = Vec::new();
+        for event in view.chronicle().from(EventId(0)).rev() {
+            let merit = event.detail.scene().and_then(|at| merits.get(&at));
+            events.extend(
+                merit
+                    .filter(|_| people.iter().all(|&person| knower.has_part_in(event, person)))
+                    .map(|merit| (*merit, event)),
+            );
+        }
+        events.sort_by_key(|(merit, _)| std::cmp::Reverse(*merit));
+        let retold =
+            events.iter().filter_map(|&(_, event)| Some((event, knower.retelling(event)?))).take(MOST_COMPARED);
+        let verb = tokens.iter().position(|token| token.is_content() || token.is(&VERBS)).unwrap_or(0);
+        let doer = (0..verb)
+            .rfind(|&at| tokens[at].is_person() && !is_only_manners(tokens, at))
+            .and_then(|at| view.roster().find_named(&tokens[at].named[0].id));
+        let judged = retold.map(|(event, words)| {
+            let (content, rest) = overlap(tokens, &tokens::of_author(&words));
+            let has_its_doer = doer
+                .map_or(people.first().is_none_or(|&one| event.actor != Some(one)), |doer| event.actor == Some(doer));
+            (event.id, (content, rest), has_its_doer)
+        });
+        let (event, merit, _) =
+            judged.min_by_key(|&(_, merit, has_its_doer)| std::cmp::Reverse((merit.0, has_its_doer, merit.1)))?;
+        let content = tokens.iter().filter(|token| token.is_content()).count();
+        let is_anchored = merit.0 > 1 || merit.1 > 4 || !people.is_empty() || content == 1;
+        let act = match self.asked(clause, false) {
+            act @ (Act::AskWhy | Act::AskWhen | Act::AskWhere | Act::AskSource | Act::AskWitnesses) => act,
+            _ => Act::AskAbout,
+        };
+        let fits = merit.1 > 2
+            && (merit.0 > 0 || content == 0)
+            && is_anchored
+            && (act != Act::AskWhere || clause.has(&["did", "was"]));
+        fits.then(|| Found { merit, is_firm: false, remark: Remark::new(act).event(event.0.into()) })
+    }
+}
+
+/// The content words of a clause that a retelling has, and a figure for those and any others that it shares.
+fn overlap(asked: &[Token], told: &[Token]) -> Merit {
+    let mut merit = (0, 2);
+    for token in asked.iter().filter(|token| {
+        !token.is_person() && (token.weight == Weight::Content || token.is(&VERBS) || token.means("STEAL"))
+    }) {
+        let is_exact = told.iter().any(|own| own.stem == token.stem);
+        let shares_a_sense = |own: &Token| {
+            own.is_content()
+                && own.senses.iter().any(|sense| token.means(sense) && !super::ONLY_FOR_IDIOMS.contains(sense))
+        };
+        if is_exact || told.iter().any(shares_a_sense) {
+            merit.0 += usize::from(token.is_content());
+            merit.1 += if token.named.is_empty() { 1 + usize::from(is_exact) } else { 4 };
+        }
+    }
+    merit
+}
