@@ -331,6 +331,7 @@ pub mod narration {
 
     pub const GOT_NO_ANSWER: &str = "narration.talk.got_no_answer";
     pub const WAS_REFUSED: &str = "narration.talk.was_refused";
+    pub const THOUGHT: &str = "narration.talk.thought";
     pub const TOO_PRIVATE: &str = "narration.talk.too_private";
 
     pub const KNOWN_AS: &str = "narration.known_as";

@@ -56,15 +56,15 @@ impl Dialogue<'_> {
         self.reply.push(reply);
     }
 
-    /// Says whether it was open.
-    fn try_to_play(&mut self, exchange: usize) -> bool {
+    /// Says whether it was open. If the listener has no line in it, they refuse or accept in these phrases.
+    fn try_to_play(&mut self, exchange: usize, if_silent: [&str; 2]) -> bool {
         let first = self.world.view().next_event();
         let plan = self.world.simulation.decider().plan(Move { exchange, actor: self.asker, target: self.me });
         let Some(plan) = plan.map_err(|fault| self.note_fault(Err(fault))).ok().flatten() else { return false };
         let done = self.world.simulation.perform(Some(&plan)).map(drop);
         self.note_fault(done);
         match self.lines_since(first) {
-            lines if lines.is_empty() => self.say(if plan.accepted { "agreed" } else { "not_now" }),
+            lines if lines.is_empty() => self.say(if_silent[usize::from(plan.accepted)]),
             lines => self.reply.extend(lines),
         }
         true
@@ -76,7 +76,9 @@ impl Dialogue<'_> {
                 self.subjects.kinds_meaning(sense).contains(&self.world.view().program.exchanges[at].label)
             })
         });
-        if !exchange.is_some_and(|exchange| self.try_to_play(exchange)) {
+        if !exchange.is_some_and(|exchange| {
+            self.try_to_play(exchange, ["not_now", if is_kindness { "touched" } else { "agreed" }])
+        }) {
             self.say(if is_kindness { "touched" } else { "not_now" });
         }
     }
@@ -145,6 +147,10 @@ impl Dialogue<'_> {
 
     /// With nothing to go on it is only a rude question, which the guilty and the innocent deny alike.
     fn accuse(&mut self, meaning: &Meaning) {
+        if meaning.matter.is_none() {
+            self.gesture("accuse", "narration.talk.accused", &[(Emotion::Anger, MILDLY)], None);
+            return self.say("not_i");
+        }
         let meaning = Meaning { who: Some(self.me), act: Act::AskWhether, ..meaning.clone() };
         let (first, knower) = (self.world.view().next_event(), self.knower());
         let Some(charge) = knower.speakers_belief(&meaning).filter(|_| self.world.view().has_beliefs()) else {
@@ -187,7 +193,9 @@ impl Dialogue<'_> {
             + (self.number("extraversion", nobody) - self.number("neuroticism", nobody)) / 2.0;
         let (is_cowed, knower) = (boldness <= BOLD, self.knower());
         let own = self.subjects.kinds_meaning("THREATEN").into_iter().find_map(|kind| knower.playable(kind));
-        if !own.is_some_and(|exchange| self.try_to_play(exchange)) {
+        if !own
+            .is_some_and(|exchange| self.try_to_play(exchange, ["defiant", if is_cowed { "cowed" } else { "defiant" }]))
+        {
             let stirs = if is_cowed {
                 [(Emotion::Fear, STRONGLY), (Emotion::Anger, MILDLY)]
             } else {

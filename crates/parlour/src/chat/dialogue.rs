@@ -147,61 +147,66 @@ impl Dialogue<'_> {
 
     fn hear_clause(&mut self, sentence: &str, clause: Clause) -> bool {
         let text = clause.text(sentence).to_owned();
-        let thing = clause.thing();
+        let (thing, people) = (clause.thing(), clause.people());
         let Self { me, asker, subjects, .. } = *self;
         let reading = Reader { world: self.world, subjects, focus: &self.focus, me, asker, sentence }.read(clause);
         let unfinished = self.focus.unfinished.take();
         self.focus.options.clear();
-        let (taken, remarks) =
-            match reading {
-                // "Sorry, I should not have said that" is one apology.
-                Reading::Move(remark)
-                    if self.understood.last().and_then(|last| last.remarks.first()).is_some_and(|last| {
-                        *last == remark || (last.act == Act::Greet && remark.act == Act::Greet)
-                    }) =>
-                {
-                    (Taken::Understood, vec![remark])
+        let (taken, remarks) = match reading {
+            // "Sorry, I should not have said that" is one apology.
+            Reading::Move(remark)
+                if self.understood.last().and_then(|last| last.remarks.first()).is_some_and(|last| {
+                    let is_rubbed_in = remark.act == Act::Accuse
+                        && last.fact == remark.fact
+                        && [Act::Accuse, Act::AskWhether].contains(&last.act);
+                    *last == remark || is_rubbed_in || (last.act == Act::Greet && remark.act == Act::Greet)
+                }) =>
+            {
+                (Taken::Understood, vec![remark])
+            }
+            Reading::Move(remark) if let Ok(meaning) = Meaning::of(self.world, &remark) => {
+                let start = self.reply.len();
+                self.make(&meaning);
+                if remark.act == Act::Comment {
+                    self.nods.extend(self.reply.drain(start..));
                 }
-                Reading::Move(remark) if let Ok(meaning) = Meaning::of(self.world, &remark) => {
-                    let start = self.reply.len();
-                    self.make(&meaning);
-                    if remark.act == Act::Comment {
-                        self.nods.extend(self.reply.drain(start..));
-                    }
-                    (Taken::Understood, vec![remark])
-                }
-                Reading::Rough(remark) if let Ok(meaning) = Meaning::of(self.world, &remark) => {
-                    self.say("vaguely");
-                    self.make(&meaning);
-                    (Taken::Understood, vec![remark])
-                }
-                Reading::Chosen(id) => {
-                    self.focus.mention([id]);
-                    return self.hear_sentence(&unfinished.unwrap_or_default());
-                }
-                Reading::Unsure(remarks) => {
-                    self.ask_which(&remarks);
-                    (Taken::Unsure, remarks)
-                }
-                Reading::Which(ids) => {
-                    let name = |id: &String| {
-                        self.world
-                            .view()
-                            .roster()
-                            .find_named(id)
-                            .map_or(id.as_str(), |one| self.world.view().roster().name(one))
-                            .to_owned()
-                    };
-                    self.reply.push(self.one_of(ids.iter().map(name).collect()));
-                    self.focus.unfinished = Some(sentence.to_owned());
-                    (Taken::Unsure, Vec::new())
-                }
-                Reading::Declined => {
-                    self.say("never_mind");
-                    (Taken::Understood, vec![Remark::default()])
-                }
-                Reading::Move(_) | Reading::Rough(_) | Reading::Lost => (Taken::Lost, Vec::new()),
-            };
+                (Taken::Understood, vec![remark])
+            }
+            Reading::Rough(remark) if let Ok(meaning) = Meaning::of(self.world, &remark) => {
+                self.say("vaguely");
+                self.make(&meaning);
+                (Taken::Understood, vec![remark])
+            }
+            Reading::Chosen(id) => {
+                self.focus.mention([id]);
+                return self.hear_sentence(&unfinished.unwrap_or_default());
+            }
+            Reading::Unsure(remarks) => {
+                self.ask_which(&remarks);
+                (Taken::Unsure, remarks)
+            }
+            Reading::Which(ids) => {
+                let name = |id: &String| {
+                    self.world
+                        .view()
+                        .roster()
+                        .find_named(id)
+                        .map_or(id.as_str(), |one| self.world.view().roster().name(one))
+                        .to_owned()
+                };
+                self.reply.push(self.one_of(ids.iter().map(name).collect()));
+                self.focus.unfinished = Some(sentence.to_owned());
+                (Taken::Unsure, Vec::new())
+            }
+            Reading::Declined => {
+                self.say("never_mind");
+                (Taken::Understood, vec![Remark::default()])
+            }
+            Reading::Move(_) | Reading::Rough(_) | Reading::Lost => (Taken::Lost, Vec::new()),
+        };
+        if taken == Taken::Lost || remarks == [Remark::default()] {
+            self.focus.mention(people.into_iter().filter(|id| *id != self.world.id_of(me)));
+        }
         self.understood.push(Understanding { text, taken, remarks });
         if let Some(thing) = thing.filter(|thing| self.focus.thing.as_ref() != Some(thing)) {
             if self.focus.misdeed.as_ref().is_some_and(|deed| deed.what.as_ref() != Some(&thing))
@@ -331,6 +336,7 @@ impl Dialogue<'_> {
             ),
             None => self.give(meaning, answer),
         }
+        self.focus.asked.push(meaning.remark.clone());
         if ![Act::AskWhy, Act::AskSource].contains(&meaning.act) || self.focus.last.is_none() {
             self.conversation.set_predicate("why", "");
             self.focus.last = Some(meaning.remark.clone());

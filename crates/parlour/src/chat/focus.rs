@@ -8,6 +8,7 @@ use crate::Remark;
 /// The predicate of the conversation that holds it, so that it is saved with the rest. Names in it are ids.
 const PREDICATE: &str = "xfocus";
 const MOST_PEOPLE: usize = 6;
+const MOST_ASKED: usize = 12;
 const MOST_TOLD: usize = 32;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -33,6 +34,8 @@ pub struct Focus {
     pub promise: Option<Promise>,
     /// The events that have been told as news.
     pub told: Vec<u64>,
+    /// The latest questions, which a menu does not offer again.
+    pub asked: Vec<Remark>,
     /// What the speaker has said that they are called.
     pub name: Option<String>,
 }
@@ -52,6 +55,7 @@ impl Focus {
     }
 
     pub fn keep_in(mut self, conversation: &mut Conversation) {
+        self.asked.drain(..self.asked.len().saturating_sub(MOST_ASKED));
         self.told.drain(..self.told.len().saturating_sub(MOST_TOLD));
         conversation.predicates.insert(PREDICATE.to_owned(), serde_json::to_string(&self).unwrap_or_default());
     }

@@ -213,7 +213,8 @@ impl<'a> Knower<'a> {
     pub fn has_news_of(&self, remark: &Remark) -> bool {
         self.meaning(remark).is_some_and(|meaning| {
             let sifted = self.deeds_worth_telling(&self.inquiry(&meaning));
-            meaning.thing.is_some() == remark.what.is_some() && (!sifted.free.is_empty() || sifted.kept.is_some())
+            let is_kept = sifted.kept.is_some_and(|(_, candour)| !matches!(candour, Candour::Guilty));
+            meaning.thing.is_some() == remark.what.is_some() && (!sifted.free.is_empty() || is_kept)
         })
     }
 
@@ -238,6 +239,13 @@ impl<'a> Knower<'a> {
         }
     }
 
+    /// The latest misdeed of their own that they are keeping quiet.
+    pub fn on_their_conscience(&self) -> Option<Remark> {
+        let (deed, _) = self.sift(&Inquiry { first: Some(self.me), ..Inquiry::default() }).kept?;
+        (knowledge::is_misdeed(self.view, deed.about.kind) && deed.deed.is_some())
+            .then(|| Remark { event: None, ..self.parts_of(&deed) })
+    }
+
     /// The exchange that has this label, if a speaker could ever choose it.
     pub fn playable(&self, kind: KindId) -> Option<usize> {
         self.view.program.exchanges.iter().position(|own| own.label == kind && own.directed && !own.is_bark)
@@ -257,6 +265,15 @@ impl<'a> Knower<'a> {
             matches!(self.world.simulation.decider().plan(made), Ok(Some(_)))
         };
         found.iter().find(is_open).or(found.first()).map(|&exchange| program.exchange_name(exchange).to_owned())
+    }
+
+    /// The first exchange whose intent is to make a fact hold.
+    pub fn exchange_to_start(&self, kind: KindId) -> Option<&str> {
+        let program = self.view.program;
+        let starts = |own: &parlour_sim::Exchange| {
+            own.directed && own.intent.is_some_and(|at| program.intents[at].kind == kind && program.intents[at].up)
+        };
+        program.exchanges.iter().position(starts).map(|exchange| program.exchange_name(exchange))
     }
 
     pub fn has_part_in(&self, event: &Event, person: CharacterId) -> bool {
@@ -306,7 +323,11 @@ impl<'a> Knower<'a> {
             }
             Act::AskWhat if meaning.matter.is_some() && meaning.kinds().is_empty() => remark.who = remark.who.or(me),
             Act::AskWhether if meaning.matter.is_none() && meaning.event.is_some() => remark.act = Act::AskAbout,
-            Act::Tell | Act::Deny | Act::Accuse if meaning.kinds().is_empty() => remark.act = Act::AskAbout,
+            Act::Tell | Act::Deny | Act::Accuse
+                if meaning.kinds().is_empty() && (meaning.matter.is_some() || meaning.event.is_some()) =>
+            {
+                remark.act = Act::AskAbout
+            }
             Act::Tell if remark.who == me && self.is_deed(&remark) && remark.place.is_none() => {
                 remark.act = Act::Accuse
             }

@@ -142,6 +142,7 @@ impl Meaning {
         let (is_stated, remark) =
             (matches!(&self.matter, Some(Matter::Kinds(kinds)) if kinds.len() == 1), &self.remark);
         let lack = match self.act {
+            Act::Accuse if self.matter.is_none() => return Ok(()),
             Act::Tell | Act::Deny | Act::Accuse if !is_stated => "a `fact` that is true or false, such as a label",
             Act::Tell | Act::Deny if self.who.is_none() => "`who`",
             Act::AskWhether | Act::AskWhom if self.matter.is_none() && self.event.is_none() => "`fact`",

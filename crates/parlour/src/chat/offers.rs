@@ -49,9 +49,14 @@ impl Knower<'_> {
         let with = |act, claim: &Belief| Remark { act, event: None, ..self.parts_of(claim) };
         all.extend(charges.iter().filter(is_charge).take(MOST_NEWS).map(|claim| with(Act::Accuse, claim)));
         for claim in news.iter().take(MOST_NEWS) {
-            all.push(with(if claim.about.first.is_person() { Act::AskWhether } else { Act::AskWho }, claim));
+            if !claim.about.first.is_person() {
+                all.push(with(Act::AskWho, claim));
+            } else if !claim.way.is_first_hand() && claim.about.first != self.me {
+                all.push(with(Act::AskWhether, claim));
+            }
             all.extend(
-                (!knowledge::has_shared(self.view, [self.asker, self.me], claim)).then(|| with(Act::Tell, claim)),
+                (claim.about.first != self.me && !knowledge::has_shared(self.view, [self.me, self.asker], claim))
+                    .then(|| with(Act::Tell, claim)),
             );
         }
         if let Some(misdeed) = news.iter().chain(&charges).find(is_charge) {
@@ -106,8 +111,7 @@ impl Knower<'_> {
         all.extend(plans.iter().map(|plan| Remark::new(Act::Play).fact(program.exchange_name(plan.made.exchange))));
         all.push(Remark::new(Act::Part));
         let mut offers: Vec<Offer> = Vec::new();
-        for remark in
-            all.into_iter().filter(|remark| Some(remark) != self.focus.last.as_ref() || remark.act == Act::AskAbout)
+        for remark in all.into_iter().filter(|remark| !self.focus.asked.contains(remark) || remark.act == Act::AskAbout)
         {
             let Ok(meaning) = Meaning::of(self.world, &remark) else { continue };
             let text = self.reversed().move_in_words(&meaning);

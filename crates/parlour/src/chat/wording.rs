@@ -187,6 +187,7 @@ impl Knower<'_> {
         let says = |phrase: &str, words: &str| self.says(phrase, &[who, meaning.whom.unwrap_or(listener)], &[words]);
         match (act, self.matter_clause(meaning)) {
             (Act::AskAbout, Some(clause)) => says("ask_more", &clause),
+            (Act::Accuse, None) => says("say_suspect", ""),
             (Act::Accuse, _) if meaning.who.is_none() => {
                 self.move_in_words(&Meaning { who: Some(listener), ..meaning.clone() })
             }

@@ -115,6 +115,7 @@ impl<'a> Historian<'a> {
     /// What someone would give as their reason for an event of theirs, which may be nothing.
     pub fn motive(&self, me: CharacterId, event: EventId) -> Account {
         let mut tracer = self.tracer(Some(me));
+        tracer.allow_a_deed();
         self.view.chronicle().get(event).into_iter().for_each(|event| tracer.look_behind(event));
         tracer.finish()
     }

@@ -188,12 +188,23 @@ impl<'a> Prose<'a> {
             return Joint::Because;
         }
         // Nobody talks in a rule's bare conditions.
-        if self.listener.is_some() && (reason.rule.name.starts_with("when ") || reason.rule.name.contains(':')) {
+        if self.listener.is_some()
+            && (reason.rule.name.starts_with("when ")
+                || reason.rule.name.contains(':')
+                || !reason.rule.name.contains(' '))
+        {
             return joint;
         }
         let people = Binding::of(who.or(reason.binding.get(0)));
         self.in_mind = [None; 2];
-        self.push(Joint::Afresh, self.phrase(narration::WEIGHED, people, &[&reason.title(self.view)]));
+        self.push(
+            Joint::Afresh,
+            self.phrase(
+                if self.listener.is_some() { narration::THOUGHT } else { narration::WEIGHED },
+                people,
+                &[&reason.title(self.view)],
+            ),
+        );
         Joint::Resumed
     }
 

@@ -45,7 +45,8 @@ impl<'a> Tracer<'a> {
             prose: Prose::new(view, speaker, historian.listener),
             speaker,
             events: Vec::new(),
-            deeds: 0,
+            // In conversation they give one reason, and not the reasons for that.
+            deeds: if historian.listener.is_some() { MOST_DEEDS } else { 0 },
             toward: None,
             surprise: None,
             lead: None,
@@ -53,6 +54,11 @@ impl<'a> Tracer<'a> {
             gave_a_reason: false,
             last_teller: None,
         }
+    }
+
+    /// Lets it tell the decision behind one deed more.
+    pub fn allow_a_deed(&mut self) {
+        self.deeds = self.deeds.saturating_sub(1);
     }
 
     pub fn finish(self) -> Account {
@@ -115,6 +121,13 @@ impl<'a> Tracer<'a> {
             && let Some(&cause) = event.causes.last().filter(|_| self.speaker.is_none() && !event.detail.faded)
         {
             return self.follow(cause, joint);
+        }
+        // Someone who has said how they feel need only say why.
+        if self.historian.listener.is_some()
+            && self.events.len() == 1
+            && matches!(event.detail.happening, Happening::Emotion(_))
+        {
+            return event.causes.last().is_some_and(|&cause| self.follow(cause, joint));
         }
         let is_root =
             matches!(event.detail.happening, Happening::Backstory) && event.detail.authored && self.events.len() > 2;

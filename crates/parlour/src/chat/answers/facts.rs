@@ -214,7 +214,17 @@ impl Knower<'_> {
         };
         let can_know = key.first == self.me || knowledge::is_common(self.view, key.kind);
         let account = can_know.then(|| self.world.simulation.historian().to(self.asker).grounds_for(self.me, key));
-        account.and_then(|account| self.account(account)).or_else(between).unwrap_or_else(|| self.phrase("no_reason"))
+        let of_a_tie = || {
+            let ties = if key.second.is_person() { self.standings(key.first, key.second) } else { Vec::new() };
+            ties.iter().find_map(|tie| {
+                self.account(self.world.simulation.historian().to(self.asker).grounds_for(self.me, tie.about))
+            })
+        };
+        account
+            .and_then(|account| self.account(account))
+            .or_else(of_a_tie)
+            .or_else(between)
+            .unwrap_or_else(|| self.phrase("no_reason"))
     }
 
     /// An event that bears nothing which could be believed, such as an old quarrel that everyone knows of.

@@ -132,6 +132,11 @@ impl Knower<'_> {
         }
     }
 
+    /// The one-sided ties, such as a grudge, that one person has to another.
+    pub(super) fn standings(&self, who: CharacterId, whom: CharacterId) -> Vec<Belief> {
+        self.believed(self.ties_meaning(&STANDINGS), Some(who), Some(whom))
+    }
+
     /// How two people are tied to each other, or one to anyone.
     pub(super) fn ties(&self, who: CharacterId, whom: Option<CharacterId>) -> Answer {
         if let Some((whom, word)) = whom.and_then(|whom| Some((whom, self.word_for_kin(whom, who)?))) {
@@ -178,6 +183,14 @@ impl Knower<'_> {
             (Act::AskWhy, Some((_, claim)), _) if is_meant => self.grounds(claim.about),
             (Act::AskWhether, Some(_), _) if meaning.whom.is_none() || meaning.who.is_some() => {
                 answer.after(self.says(if is_meant { "yes" } else { "no" }, &[], &[]))
+            }
+            (_, Some(_), _) if is_meant => answer,
+            _ if let Some(whom) = meaning
+                .who
+                .and(meaning.whom)
+                .filter(|&whom| is_sure && !self.ties(who, Some(whom)).says.is_empty()) =>
+            {
+                self.phrase("no").then(self.ties(who, Some(whom)))
             }
             (_, Some(_), _) => answer,
             (_, None, Some((_, link)))

@@ -78,6 +78,15 @@ impl Knower<'_> {
                 self.opinion(meaning, meaning.who.unwrap_or(self.me))
             };
         }
+        // Where nothing is owned, a thing is theirs who has it.
+        let link = if link == Link::Owns
+            && self.linked(&Meaning { who: None, ..meaning.clone() }, link).is_empty()
+            && !self.view.has_beliefs()
+        {
+            Link::Has
+        } else {
+            link
+        };
         let found = self.linked(meaning, link);
         let answer = self.links_in_words(link, &found);
         match meaning.act {

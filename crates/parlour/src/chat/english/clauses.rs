@@ -103,8 +103,7 @@ const QUOTING: [&str; 19] = [
     "word",
 ];
 /// Words that open a question whose "do you" or "have you" has been left out.
-const CLIPPED: [&str; 11] =
-    ["heard", "know", "seen", "got", "been", "want", "need", "remember", "fancy", "care", "mind"];
+const CLIPPED: [&str; 10] = ["heard", "know", "seen", "got", "been", "want", "need", "remember", "fancy", "care"];
 
 pub struct Clause {
     pub tokens: Vec<Token>,
@@ -151,13 +150,18 @@ fn opens_a_question(tokens: &[Token]) -> bool {
         .skip_while(|token| token.weight == Weight::Filler || token.is(&["to", "with", "from", "by", "for"]));
     let Some(first) = words.next() else { return false };
     let next = words.find(|token| !token.is(&["not"]));
-    let is_inverted = first.is(&HELPING_VERBS)
-        && next.is_some_and(|next| is_subject(next) || !next.named.is_empty() || next.is(&["any"]));
+    let is_inverted = first.is(&["be", "was", "did", "can", "should"])
+        && next.is_some_and(|next| !next.is(&["see", "believe", "wait", "mean", "quiet", "careful", "nice"]))
+        || first.is(&HELPING_VERBS)
+            && next.is_some_and(|next| is_subject(next) || !next.named.is_empty() || next.is(&["any"]));
     // "Be my friend" and "what a fool" ask nothing.
     let exclaims = first.is(&["what"]) && next.is_some_and(|next| next.is(&["a", "an"]));
     (first.is(&QUESTION_WORDS) && !exclaims)
         || first.is(&["any", "list", "name", "describe"])
         || first.is(&CLIPPED)
+        || (super::lexicon::ENGLISH.is_past(&first.word)
+            && next.is_some_and(|next| next.is(&["any", "something", "someone"])))
+        || (first.is(&["you"]) && next.is_some_and(|next| next.is(&["been", "got", "seen", "heard", "ever"])))
         || is_inverted
         || (first.is(&["see"]) && next.is_some_and(|next| next.is(&["someone", "something"])))
         || (first.is(&["someone", "something"])
@@ -169,6 +173,9 @@ fn opens_a_question(tokens: &[Token]) -> bool {
 /// Whether a new clause begins with the first of `right`.
 fn is_joint(left: &[Token], right: &[Token]) -> bool {
     let (Some(last), Some(first)) = (said(left).next_back(), said(right).next()) else { return false };
+    if right[0].follows_comma && said(left).count() == 1 && last.is_person() && opens_a_question(right) {
+        return true;
+    }
     let is_marked = right[0].follows_comma || right[0].is(&["and", "but", "so", "also"]);
     let is_lead = said(left).all(|token| has_stem_of(token, &LEADS)) && said(left).count() < 8;
     let is_manners = said(left).all(|token| token.is(&["thanks", "sorry", "goodbye", "you", "me", "be"]))
@@ -183,7 +190,7 @@ fn is_joint(left: &[Token], right: &[Token]) -> bool {
     let is_conditional = left.iter().any(|token| token.is(&["if", "unless"])) && !opens_a_question(left);
     if (right[0].weight == Weight::Filler && !is_marked) || is_conditional && !opens_a_question(right) {
         false
-    } else if first.is(&["thanks", "goodbye"]) {
+    } else if first.is(&["thanks", "goodbye"]) || (first.is(&["sorry"]) && right[0].follows_comma) {
         true
     } else if first.is(&QUESTION_WORDS) {
         // In "was it Tom who did it" and "I shan't tell what you said", the second half is no question of its own.
@@ -199,7 +206,9 @@ fn is_joint(left: &[Token], right: &[Token]) -> bool {
                 && (!is_embedded || (is_marked && !is_lead)))
     } else if opens_a_question(right) && first.is(&HELPING_VERBS) {
         let has_verb = said(left).any(|token| token.is(&HELPING_VERBS) || super::lexicon::ENGLISH.is_past(&token.word));
-        let asks_you = said(right).nth(1).is_some_and(|next| next.is(&["you"])) && !last.is(&QUESTION_WORDS);
+        let asks_you = said(right).nth(1).is_some_and(|next| next.is(&["you"]))
+            && !last.is(&QUESTION_WORDS)
+            && !(last.is(&["it", "that"]) && first.is(&["was", "be"]));
         is_manners || (is_whole && (is_marked || (asks_you && has_verb && !last.is(&VOUCHING) && !last.is(&QUOTING))))
     } else {
         let is_statement = said(right).count() > 1
@@ -241,7 +250,7 @@ pub fn split(tokens: Vec<Token>, is_asked: bool) -> Vec<Clause> {
         if let [.., me, vow] = &tokens[..]
             && tokens.len() > 3
             && me.is(&["me"])
-            && vow.is(&["swear", "promise"])
+            && vow.is(&["swear", "promise", "hear", "heard", "think", "bet", "reckon", "suppose"])
             && !tokens.iter().any(|token| token.is(&["will"]))
         {
             tokens.truncate(tokens.len() - 2);
@@ -268,8 +277,13 @@ pub fn split(tokens: Vec<Token>, is_asked: bool) -> Vec<Clause> {
 impl Clause {
     fn of(mut tokens: Vec<Token>, is_asked: bool) -> Self {
         let asks = |token: &Token| token.is(&QUESTION_WORDS) || token.is(&["if", "whether"]);
-        let lead =
-            tokens.iter().position(asks).filter(|&at| said(&tokens[..at]).all(|token| has_stem_of(token, &LEADS)));
+        let is_a_vow = matches!(&tokens[..], [me, will, ..] if me.is(&["me"]) && will.is(&["will"]));
+        let lead = tokens
+            .iter()
+            .position(asks)
+            .filter(|&at| at + 1 < tokens.len() || !tokens[0].is(&["says"]))
+            .filter(|_| !is_a_vow)
+            .filter(|&at| said(&tokens[..at]).all(|token| has_stem_of(token, &LEADS)));
         let is_led = lead.is_some_and(|at| {
             said(&tokens[..at])
                 .any(|token| !token.is(&HELPING_VERBS) && !token.is(&["you", "me", "to", "about", "like"]))
@@ -351,7 +365,13 @@ impl Clause {
 
     /// Whether it leaves out the "you" that it asks about, as "married?" does.
     pub fn is_clipped(&self) -> bool {
-        let has_subject = self.tokens.iter().any(|token| {
+        let is_object = |at: usize| {
+            at > 0
+                && self.tokens[at].is(&["someone", "something"])
+                && !self.tokens[at - 1].is(&HELPING_VERBS)
+                && self.tokens[at - 1].weight != Weight::Filler
+        };
+        let has_subject = self.tokens.iter().enumerate().filter(|(at, _)| !is_object(*at)).any(|(_, token)| {
             token.is_person()
                 || token.is(&[
                     "you",

@@ -73,7 +73,10 @@ fn parts_round(clause: &Clause, verb: usize, is_deed: bool) -> Parts {
     let id = |at: Option<&usize>| at.and_then(|&at| id_of(&tokens[at]));
     let wh = tokens[..verb].iter().position(|token| token.is(&["who", "which"]));
     // Whoever has lost something is no thief.
-    if tokens[verb].is(&["missing", "lost", "gone", "went", "disappeared", "vanished"]) && tokens[verb].means("STEAL") {
+    if clause.has(&["victim"])
+        || (tokens[verb].is(&["missing", "lost", "gone", "went", "go", "going", "disappeared", "vanished"])
+            && tokens[verb].means("STEAL"))
+    {
         return Parts { object: id(people.first()), ..Parts::default() };
     } else if is_passive {
         let (by, from) =
@@ -128,9 +131,22 @@ impl Reader<'_> {
         let has_a_sense = places.iter().any(|&at| !tokens[at].senses.is_empty() && tokens[at].named.is_empty());
         let is_apt = match candidate.subject {
             Subject::Standing("has" | "owns" | "wants" | "belongs") => {
-                is_whole && (has(Sort::Thing) || clause.has(&["what", "it", "one"]))
+                has(Sort::Thing) || (is_whole && clause.has(&["what", "it", "one"]))
             }
+            // "Does he love her" is of liking only if there is nothing more to it, and "is he in love" never.
+            Subject::Standing("likes") if places.iter().all(|&at| tokens[at].means("LOVE")) => {
+                clause.has(&["do"]) && (has(Sort::Thing) || tokens.iter().filter(|token| token.is_person()).count() > 1)
+            }
+            Subject::Standing("likes" | "dislikes") => true,
             Subject::Standing(_) => content > 0 || is_whole,
+            Subject::Kind(kind)
+                if self.kind(kind).is_label()
+                    && clause.has(&["do"])
+                    && !clause.has(&["did", "know", "think", "was"])
+                    && places.iter().all(|&at| tokens[at].means("LOVE")) =>
+            {
+                false
+            }
             Subject::Kind(kind) if !self.kind(kind).is_label() && clause.has(&["done"]) => false,
             // A state has nothing to do with a thing that its own words do not name.
             Subject::Kind(kind)
@@ -140,8 +156,12 @@ impl Reader<'_> {
             }
             Subject::Kind(kind) if self.kind(kind).is_exchange() && !candidate.is_named => false,
             Subject::Kind(_) if candidate.is_named => content > 0 || (is_whole && has_a_sense),
-            Subject::Kind(_) => (is_whole && (content > 0 || has_a_sense)) || content > 1,
-            Subject::Scene(_) => content > 0 || (is_whole && !has(Sort::Topic)),
+            Subject::Kind(kind) => {
+                (is_whole && (content > 0 || has_a_sense))
+                    || content > 1
+                    || (!self.kind(kind).is_label() && content > 0 && candidate.exactness > 0)
+            }
+            Subject::Scene(_) => content > 0 || ((is_whole || things > 0) && !has(Sort::Topic)),
             Subject::Person(_) => {
                 let names_all = tokens
                     .iter()
@@ -216,11 +236,38 @@ impl Reader<'_> {
                             && found.remark.act != Act::AskWhether)
             })
         };
-        let is_understood = ranked.first().is_some_and(|(merit, _)| merit.0 == content);
-        let Some(found) = answered.or_else(unanswered) else { return self.last_resort(clause, is_understood) };
+        let is_understood =
+            readings.iter().any(|found| found.is_firm && knower.is_deed(&found.remark) && content - found.merit.0 <= 2);
+        let Some(found) = answered.or_else(unanswered) else {
+            if let Some(remark) = self.news_of_a_scene(clause, &ranked) {
+                return Reading::Move(remark);
+            }
+            return self.last_resort(clause, is_understood);
+        };
         // "Yes" would vouch for the words that were not understood.
-        let is_partial = found.merit.0 < content && found.remark.act == Act::AskWhether && is_of_a_deed(found);
+        let is_partial =
+            found.merit.0 < content && found.remark.act == Act::AskWhether && (is_of_a_deed(found) || !found.is_firm);
         Reading::Move(Remark { act: if is_partial { Act::AskAbout } else { found.remark.act }, ..found.remark.clone() })
+    }
+
+    /// A statement in the words of a scene that bears one piece of news tells that news.
+    fn news_of_a_scene(&self, clause: &Clause, ranked: &[(Merit, &Candidate)]) -> Option<Remark> {
+        let (program, content) =
+            (self.world.view().program, clause.tokens.iter().filter(|token| token.is_content()).count());
+        let is_whole =
+            |(merit, candidate): &&(Merit, &Candidate)| merit.0 == content && content > 0 && candidate.places.len() > 1;
+        let (candidate, scene) = ranked
+            .iter()
+            .filter(is_whole)
+            .find_map(|own| if let Subject::Scene(at) = own.1.subject { Some((own.1, at)) } else { None })?;
+        let kinds = program.scenes[scene].writes.iter().map(|write| write.slot.kind);
+        let [kind] = Vec::from_iter(
+            kinds.filter(|&kind| program.vocabulary.secret(kind).is_some() && self.kind(kind).is_label()),
+        )[..] else {
+            return None;
+        };
+        self.read_as(clause, &Candidate { subject: Subject::Kind(kind), is_named: true, ..candidate.clone() })
+            .filter(|remark| !clause.is_question && remark.act != Act::Comment)
     }
 
     /// A move that does something is made only if it is clear which is meant.
@@ -232,11 +279,14 @@ impl Reader<'_> {
                 .filter(|own| own.merit == first.merit && own.remark.act == first.remark.act)
                 .map(|own| own.remark.clone()),
         );
-        let believed = rivals.iter().find(|own| knower.speaker_believes(own));
+        // Of two words for one deed, a charge or a denial is of whichever the listener knows it by.
+        let is_a_plea = [Act::Accuse, Act::Deny].contains(&first.remark.act);
+        let known = || rivals.iter().find(|own| knower.has_answer(own)).or(rivals.first()).filter(|_| is_a_plea);
+        let believed = rivals.iter().find(|own| knower.speaker_believes(own)).or_else(known);
         let is_clear = (rivals.len() == 1 || believed.is_some())
             && (first.is_firm || first.merit.0 == content)
             && content - first.merit.0 <= 2;
-        match event.filter(|event| event.merit.0 > first.merit.0 || !is_clear) {
+        match event.filter(|event| (event.merit.0 > first.merit.0 && first.remark.act != Act::Accuse) || !is_clear) {
             _ if first.remark.act == Act::Comment => Reading::Move(first.remark.clone()),
             Some(event) => Reading::Move(event.remark),
             None if is_clear => Reading::Move(believed.unwrap_or(&first.remark).clone()),
@@ -286,12 +336,30 @@ impl Reader<'_> {
         let is_deed = declared.is_some_and(|declared| declared.sort == FactSort::Label);
         let Parts { subject, object, asks_whom } = parts_round(clause, verb, is_deed);
         let mut remark = Remark { who: subject, whom: object, ..Remark::new(self.asked(clause, asks_whom)).fact(name) };
+        // In "whom does the teacher fancy", the one word that matters has not been understood.
+        let is_a_stranger = |at: usize| {
+            tokens[at].is_content()
+                && tokens[at - 1].is(&["the"])
+                && !candidate.places.contains(&at)
+                && clause.has(&["do", "did"])
+        };
+        if remark.who.is_none() && (1..verb).any(is_a_stranger) {
+            return None;
+        } else if let Some(last) =
+            self.focus.last.as_ref().filter(|_| tokens[0].is(&["and"]) && remark.who.is_none() && remark.whom.is_none())
+        {
+            (remark.who, remark.whom) = (last.who.clone(), last.whom.clone());
+        }
         let is_its_own_word = |at: usize| kind.is_some() && candidate.places.contains(&at) && !is_deed;
         for (_, token) in tokens.iter().enumerate().filter(|&(at, token)| !token.is_person() && !is_its_own_word(at)) {
             remark = self.naming(remark, token);
         }
         if declared.is_some_and(|declared| declared.reach == Reach::Personal) {
-            remark.who = remark.who.or(remark.whom.take());
+            if remark.act == Act::AskWhat && declared.is_some_and(|declared| declared.sort == FactSort::Trait) {
+                return None;
+            }
+            remark.who =
+                remark.who.or(remark.whom.take()).filter(|_| ![Act::AskWho, Act::AskWhom].contains(&remark.act));
             (remark.whom, remark.act) = (None, if remark.act == Act::AskWhom { Act::AskWho } else { remark.act });
         }
         if is_deed && remark.whom == remark.who {
@@ -326,9 +394,37 @@ impl Reader<'_> {
                 return Some(Remark { whom: remark.whom, ..Remark::new(Act::Promise).fact(name) });
             } else if is_between_them
                 && (remark.who != me || clause.is_question)
-                && (remark.who.is_some() || !clause.is_question)
+                && (remark.who == asker
+                    || remark.whom == me
+                    || remark.whom == asker
+                    || (self.sentence.contains('*') && remark.who.is_none()))
             {
                 return Some(Remark::new(Act::Play).fact(name));
+            }
+        }
+        // "Will you go to prom with me" is the exchange that would make it so.
+        let invites = clause.is_question
+            && clause.has(&["will", "want"])
+            && clause.question_word().is_none()
+            && remark.whom == asker
+            && is_between_them;
+        if let Some(exchange) = kind
+            .filter(|_| invites && !is_deed)
+            .and_then(|kind| self.knower().exchange_to_start(kind).map(str::to_owned))
+        {
+            return Some(Remark::new(Act::Play).fact(exchange));
+        } else if ["likes", "dislikes"].contains(&name)
+            && kind.is_none()
+            && remark.whom.is_none()
+            && remark.what.is_none()
+        {
+            let names_a_sort = tokens
+                .iter()
+                .any(|token| token.is_content() && !candidate.places.iter().any(|&at| tokens[at].span == token.span));
+            if names_a_sort && (remark.act == Act::AskWhether && !clause.has(&["any"]) || !clause.is_question) {
+                return None;
+            } else if names_a_sort || clause.has(&["something"]) {
+                remark.act = Act::AskWhat;
             }
         }
         if is_negated && clause.is_question && kind.is_none() {
@@ -349,21 +445,23 @@ impl Reader<'_> {
             remark.who.clone_from(&me);
         }
         // "Would you forgive him" is about nothing that has happened.
-        let is_hypothetical =
-            is_deed && clause.has(&["will", "should", "going"]) && !clause.has(&["why", "who", "have"]);
+        let is_hypothetical = is_deed
+            && (clause.has(&["will", "should"])
+                || tokens.windows(2).any(|pair| pair[0].is(&["going"]) && pair[1].is(&["to"])))
+            && !clause.has(&["why", "who", "have"]);
         if clause.is_question {
             return self.knower().completed(remark).filter(|_| !is_hypothetical);
         }
         let is_secret = kind.is_some_and(|kind| view.program.vocabulary.secret(kind).is_some());
         let can_be_stated = declared.is_some_and(|declared| declared.sort != FactSort::Score)
-            && kind.is_some_and(|kind| !self.kind(kind).is_exchange());
+            && kind.is_some_and(|kind| !self.kind(kind).is_exchange() && view.program.drama.scheme_of(kind).is_none());
         let is_supposed = clause
             .has(&["if", "will", "should", "can", "want", "hope", "wish", "unless", "going", "must", "better", "let"]);
         let is_bare = tokens.iter().filter(|token| token.weight != Weight::Filler).count() <= 3 && !is_negated;
         let is_theirs = self.knower().has_answer(&Remark { act: Act::AskWhether, ..remark.clone() });
         remark.act = match () {
             () if is_supposed
-                || (remark.who == asker && !is_secret)
+                || (remark.who == asker && !(is_secret && candidate.is_named && can_be_stated))
                 || (remark.who.is_none() && !is_bare && !is_past(clause, verb)) =>
             {
                 return Some(Remark::new(Act::Comment));
@@ -398,11 +496,13 @@ impl Reader<'_> {
         );
         let is_past = clause.has(&["did", "was", "been", "had", "have"])
             || tokens.iter().any(|token| ENGLISH.is_past(&token.word));
-        if knower.topic(&about).is_some() {
+        if knower.topic(&about).is_some() && content.len() < 3 && !clause.has(&["when", "where", "time", "who"]) {
             let act = if clause.has(&["why"]) { Act::AskWhy } else { Act::AskOpinion };
             return Reading::Move(Remark { act, who: about.who.clone().or(me), whom: None, place: None, ..about });
         } else if grammar == 0 || strange.len() > grammar {
             return Reading::Lost;
+        } else if !clause.is_question && is_past && about.who == me && about.what.is_some() {
+            return Reading::Move(Remark { what: about.what, ..Remark::new(Act::AskAbout) });
         } else if !clause.is_question {
             // Whom it names is kept in mind.
             return Reading::Move(Remark { act: Act::Comment, ..about });
@@ -434,7 +534,36 @@ impl Reader<'_> {
             ]);
         let of_thing = Remark { what: about.what.clone(), ..Remark::new(Act::AskAbout) };
         let with_them = Remark { whom: me.clone(), ..about.clone() };
-        match strange.last().copied().or(content.last()) {
+        // A question that names nobody new is likely to be about the event that has just been told.
+        let in_mind = self.focus.claim.as_ref().and_then(|claim| claim.event).filter(|&id| {
+            let has_part = |one: &String| {
+                self.world
+                    .find_event(id)
+                    .ok()
+                    .zip(self.world.ever_in_cast(one))
+                    .is_some_and(|(event, one)| knower.has_part_in(event, one))
+            };
+            let points_back = clause.has(&["it", "that", "he", "she", "they", "you", "who"]) && is_past;
+            let is_open = clause.question_word().is_some()
+                && strange.is_empty()
+                && knower.has_news_of(&Remark::default().event(id));
+            points_back
+                && is_open
+                && content.len() < 3
+                && about.what.is_none()
+                && about.place.is_none()
+                && [&about.who, &about.whom].into_iter().flatten().all(has_part)
+        });
+        let is_a_noun = |word: &Token| {
+            let before = tokens.iter().take_while(|token| token.span.start < word.span.start).last();
+            before.is_some_and(|before| before.is(&["the", "a", "an", "any", "'s", "about", "of"]))
+        };
+        match strange.last().map(|word| **word).or(content.iter().copied().rfind(|word| is_a_noun(word))) {
+            _ if let Some(event) =
+                in_mind.filter(|_| content.is_empty() && clause.has(&["say", "said", "tell", "words"])) =>
+            {
+                Reading::Move(Remark::new(Act::AskAbout).event(event))
+            }
             _ if is_open
                 && !named.is_empty()
                 && about.who != me.clone().filter(|_| about.whom.is_none() && about.what.is_none()) =>
@@ -442,6 +571,9 @@ impl Reader<'_> {
                 Reading::Move(about)
             }
             _ if about.what.is_some() && has_news(&of_thing) => Reading::Move(of_thing),
+            _ if let Some(event) = in_mind.filter(|_| !content.iter().any(|word| is_a_noun(word))) => {
+                Reading::Rough(Remark::new(Act::AskAbout).event(event))
+            }
             _ if about.whom.is_some() && has_news(&about) => Reading::Rough(about),
             _ if about.whom.is_none()
                 && about.who.is_some()
@@ -451,9 +583,7 @@ impl Reader<'_> {
             {
                 Reading::Rough(with_them)
             }
-            _ if is_understood && !content.is_empty() && is_past => {
-                Reading::Move(Remark { act: Act::AskUnknown, what: None, ..about })
-            }
+            _ if is_understood => Reading::Move(Remark { act: Act::AskUnknown, what: None, ..about }),
             Some(word) => Reading::Move(Remark {
                 act: Act::AskUnknown,
                 what: Some(self.sentence[word.span.clone()].chars().take(LONGEST_WORD).collect()),

@@ -89,7 +89,7 @@ impl Choice {
             Self::Slot('N') => {
                 token.is_content() && (token.is_capital || token.is_guess || !ENGLISH.has_stem(&token.stem))
             }
-            Self::Slot(_) => token.is_content(),
+            Self::Slot(_) => token.is_content() && !token.is(&["thanks", "sorry", "goodbye"]),
         }
     }
 }

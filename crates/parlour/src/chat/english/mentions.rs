@@ -48,6 +48,11 @@ impl Reader<'_> {
         let is_guess = found.get(1).is_some_and(|(place, _)| *place < self.focus.fresh);
         let mut found = Vec::from_iter(found.into_iter().map(|(_, person)| person));
 
+        if found.is_empty()
+            && clause.tokens[..at].iter().any(|token| token.is(&["when", "after", "before", "because", "if"]))
+        {
+            found.extend(earlier.first());
+        }
         if found.is_empty() && clause.is_question {
             found.extend(self.nearest().filter(fits));
         }
@@ -107,6 +112,15 @@ impl Reader<'_> {
         Ok(())
     }
 
+    /// Whether a word is for the listener's role, or is how their author describes them.
+    pub(super) fn has_trade(&self, token: &super::tokens::Token) -> bool {
+        let (view, keys) = (self.world.view(), [token.stem.as_str()].into_iter().chain(token.senses.iter().copied()));
+        let mut holders = keys
+            .flat_map(|key| self.subjects.kinds_meaning(key))
+            .filter_map(|kind| crate::chat::meaning::trade_holders(view, kind));
+        super::epithet(view, self.me) == Some(&token.word) || holders.any(|all| all.contains(&self.me))
+    }
+
     /// The listener's own name, where it only calls for their attention.
     fn drop_address(&self, clause: &mut Clause) {
         let me = self.referent(self.me);
@@ -115,15 +129,21 @@ impl Reader<'_> {
             let (token, next) = (&clause.tokens[at], clause.tokens.get(at + 1));
             let is_set_off = token.follows_comma
                 || next.is_some_and(|next| next.follows_comma || next.is(&super::tokens::QUESTION_WORDS));
-            let is_object =
-                at > 0 && clause.tokens[at - 1].is(&["you", "name", "called"]) && clause.tokens[0].is(&["be"]);
+            let is_object = (at == 1 && clause.tokens[0].is(&["you"]))
+                || at > 0 && clause.tokens[at - 1].is(&["you", "name", "called"]) && clause.tokens[0].is(&["be"]);
             let speaks_to_them = clause.has(&["you", "thanks", "sorry", "goodbye"])
                 && !is_object
                 && !next.is_some_and(|next| next.is(&["'s"]));
             let is_governed = at > 0
                 && (clause.tokens[at - 1].weight == Weight::Grammar || clause.tokens[at - 1].is(&["know", "called"]));
             let is_last = said.last() == Some(&at) && !is_governed;
-            if token.named == [me.clone()] && (is_set_off || speaks_to_them || is_last) {
+            let is_their_trade = token.is_content()
+                && (is_last || is_set_off)
+                && !clause.tokens[at.saturating_sub(1)].is(&["a", "an", "the", "you"])
+                && self.has_trade(token);
+            if is_their_trade
+                || !token.is(&["you"]) && token.named == [me.clone()] && (is_set_off || speaks_to_them || is_last)
+            {
                 clause.tokens.remove(at);
                 return;
             }

@@ -55,7 +55,10 @@ pub fn clauses_of(sentence: &str, names: &Names, subjects: &Subjects) -> Vec<Cla
     }
     typos::mend(&mut tokens, names, subjects);
     names.mark_people(&mut tokens);
+    let first = tokens.first().map(|token| token.respelled("ok"));
     let mut tokens = tokens::respell(&tokens);
+    // It was all laughter, or the like.
+    tokens.extend(first.filter(|_| tokens.is_empty()));
     names.mark_others(&mut tokens);
     tokens::add_senses(&mut tokens);
     let mut clauses = clauses::split(tokens, sentence.contains('?'));
@@ -83,6 +86,15 @@ impl Clause {
             .iter()
             .find_map(|token| token.named.first().filter(|own| own.sort == Sort::Thing && token.named.len() == 1))
             .map(|own| own.id.clone())
+    }
+
+    /// The ids of those whom it names beyond doubt.
+    pub fn people(&self) -> Vec<String> {
+        self.tokens
+            .iter()
+            .filter(|token| token.is_person() && token.named.len() == 1)
+            .map(|token| token.named[0].id.clone())
+            .collect()
     }
 
     /// Its words as they were typed.

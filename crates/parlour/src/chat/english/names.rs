@@ -53,6 +53,8 @@ pub struct Names {
     people: FxHashMap<String, Vec<(Vec<String>, Referent)>>,
     others: FxHashMap<String, Vec<Entry>>,
     by_whole_name: FxHashMap<String, CharacterId>,
+    /// The words of the world's title, which mostly means no more than "here".
+    title: Vec<String>,
     /// What a slip of the fingers may have been meant for, by first letter.
     words: FxHashMap<char, Vec<String>>,
 }
@@ -105,6 +107,13 @@ impl Names {
     pub fn of(view: View) -> Self {
         let (mut this, roster, model) =
             (Self { stamp: stamp_of(view), ..Self::default() }, view.roster(), &view.program.model);
+        this.title = model
+            .title
+            .iter()
+            .flat_map(|title| tokens::cut(title.as_plain().unwrap_or_default()))
+            .map(|token| token.word)
+            .collect();
+        this.title.retain(|word| word != "the");
         for person in view.cast().chain(roster.present_entities(Nature::Guise)) {
             this.add_person(view, person);
         }
@@ -201,7 +210,9 @@ impl Names {
     pub fn has_word(&self, token: &Token) -> bool {
         let bare = token.word.strip_suffix('s').unwrap_or(&token.word);
         let mut words = token.word.chars().next().and_then(|initial| self.words.get(&initial)).into_iter().flatten();
-        self.others.contains_key(&token.stem) || words.any(|word| *word == token.word || word == bare)
+        self.others.contains_key(&token.stem)
+            || self.title.contains(&token.word)
+            || words.any(|word| *word == token.word || word == bare)
     }
 
     pub fn words_like(&self, word: &str) -> impl Iterator<Item = &str> {
@@ -248,6 +259,16 @@ impl Names {
 
     /// The same for everything else, and for people by their descriptions. An action is named only by a whole order.
     pub fn mark_others(&self, tokens: &mut Vec<Token>) {
+        let length = self.title.len().max(1);
+        let is_title = |words: &[Token]| {
+            words.iter().map(|token| &token.word).eq(&self.title) && words.iter().all(|token| token.named.is_empty())
+        };
+        if let Some(at) =
+            tokens.windows(length).position(is_title).filter(|&at| !self.others.contains_key(&tokens[at].stem))
+        {
+            join(tokens, at, length, Vec::new());
+            tokens[at] = tokens[at].respelled("town");
+        }
         let mut at = 0;
         while let Some(token) = tokens.get(at) {
             let synonyms = ENGLISH.synonyms.get(&token.stem).into_iter().flatten().filter(|own| own.parts.len() == 1);
@@ -264,8 +285,18 @@ impl Names {
                     && tokens[last + 1..].iter().all(|own| own.weight == Weight::Filler)
                     && !ENGLISH.is_past(&token.word);
                 let has_article = at > 0 && tokens[at - 1].is(&["the", "that", "this"]) && !token.word.ends_with('s');
-                let is_apt =
-                    if entry.referent.sort == Sort::Action { is_ordered } else { has_article || !entry.needs_article };
+                // In "cash box", the first word is no name for the egg money.
+                let is_an_adjective = entry.is_loose
+                    && entry.referent.sort == Sort::Thing
+                    && entry.stems[0] != token.stem
+                    && tokens.get(at + 1).is_some_and(|next| next.is_content() && !ENGLISH.is_past(&next.word));
+                let is_apt = if is_an_adjective {
+                    false
+                } else if entry.referent.sort == Sort::Action {
+                    is_ordered
+                } else {
+                    has_article || !entry.needs_article
+                };
                 (is_apt && (last > at || token.weight == Weight::Content)).then_some(last + 1 - at)
             };
             let entries = keys.filter_map(|key| self.others.get(key)).flatten().filter(|_| token.named.is_empty());

@@ -75,7 +75,12 @@ impl Reader<'_> {
             return reading;
         }
         let me = super::names::Referent::person(self.world.id_of(self.me));
-        if said(&clause).count() == 1 && said(&clause).all(|token| token.named == [me.clone()]) && !clause.is_question {
+        if said(&clause).count() == 1
+            && said(&clause).all(|token| {
+                token.named == [me.clone()] || token.is(&["you"]) || (token.is_content() && self.has_trade(token))
+            })
+            && !clause.is_question
+        {
             return Reading::Move(Remark::new(if clause.is_aside { Act::Comment } else { Act::Greet }));
         }
         let steps =
@@ -251,7 +256,8 @@ impl Reader<'_> {
         let kinship = Kinship::named(&word.word)?;
         let goes_on = clause.tokens[at + 1..].iter().any(|next| {
             next.is(&["'s"]) && !clause.has(&["name", "names"])
-                || next.weight == Weight::Light && !next.is(&["name", "names", "called", "town", "village", "school"])
+                || next.weight == Weight::Light
+                    && !next.is(&["name", "names", "called", "town", "village", "school", "got"])
                 || !next.named.is_empty() && !next.is_person()
         });
         let asks_otherwise = goes_on
@@ -328,6 +334,11 @@ impl Reader<'_> {
                 _ => remark = self.naming(remark, token),
             }
         }
+        if remark.act == Act::AskWho && remark.whom.is_some() && clause.has(&["and"]) {
+            return None;
+        } else if remark.act == Act::AskWho && remark.whom.is_some() {
+            remark.who = remark.whom.take();
+        }
         if remark.who == remark.whom {
             remark.whom = None;
         }
@@ -366,6 +377,9 @@ impl Reader<'_> {
         let (me, last) = (Some(self.world.id_of(self.me)), self.focus.claim.clone());
         let claim = match remark.act {
             Act::AskWhether | Act::Deny if remark.who.is_none() => last,
+            Act::AskWhether | Act::Accuse if remark.who.is_none() || remark.who == me => {
+                self.deed_in_mind(true).or_else(|| self.knower().on_their_conscience())
+            }
             Act::AskWho | Act::AskWhether | Act::Accuse | Act::Tell | Act::Deny => {
                 self.deed_in_mind(remark.act != Act::AskWho)
             }
@@ -382,6 +396,9 @@ impl Reader<'_> {
                     Some(Remark { act: Act::AskAbout, ..remark })
                 }
                 Act::Deny | Act::Tell => Some(Remark::new(Act::Comment)),
+                Act::Accuse | Act::AskWhether if remark.act == Act::Accuse || remark.who == me => {
+                    Some(Remark::new(Act::Accuse))
+                }
                 Act::AskOpinion | Act::AskPrivateOpinion | Act::AskWhat => None,
                 _ => Some(Remark::new(Act::AskSource)),
             };

@@ -13,16 +13,18 @@ use crate::{Act, Remark};
 
 /// So many events are put into words and compared with the clause.
 const MOST_COMPARED: usize = 5;
+const RARE: usize = 2;
 
 /// As in "do you know" or "tell me", where they have no part in what is asked about.
 pub fn is_only_manners(tokens: &[Token], at: usize) -> bool {
     let is_asked = tokens[at + 1..].iter().take(2).any(|next| {
         next.is(&[
-            "know", "tell", "hear", "heard", "see", "seen", "think", "remember", "describe", "explain", "recall",
-            "name", "notice", "noticed", "reckon", "mean",
+            "know", "hear", "heard", "see", "seen", "think", "remember", "describe", "explain", "recall", "name",
+            "notice", "noticed", "reckon", "mean",
         ])
     });
-    tokens[at].is(&["you", "me"]) && (is_asked || (at > 0 && tokens[at - 1].is(&["tell"])))
+    let is_telling = matches!(&tokens[at + 1..], [tell, me, ..] if tell.is(&["tell"]) && me.is(&["me"]));
+    tokens[at].is(&["you", "me"]) && (is_asked || is_telling || (at > 0 && tokens[at - 1].is(&["tell"])))
 }
 
 impl Reader<'_> {
@@ -65,13 +67,16 @@ impl Reader<'_> {
         let (event, merit, _) =
             judged.min_by_key(|&(_, merit, has_its_doer)| std::cmp::Reverse((merit.0, has_its_doer, merit.1)))?;
         let content = tokens.iter().filter(|token| token.is_content()).count();
-        let is_anchored = merit.0 > 1 || merit.1 > 4 || !people.is_empty() || content == 1;
+        // A word that few scenes have is as good as a name.
+        let is_rare = |token: &Token| token.is_content() && (1..=RARE).contains(&self.subjects.count_of(&token.stem));
+        let is_anchored =
+            tokens.iter().any(is_rare) || merit.0 > 1 || merit.1 > 4 || !people.is_empty() || content == 1;
         let act = match self.asked(clause, false) {
             act @ (Act::AskWhy | Act::AskWhen | Act::AskWhere | Act::AskSource | Act::AskWitnesses) => act,
             _ => Act::AskAbout,
         };
         let fits = merit.1 > 2
-            && (merit.0 > 0 || content == 0)
+            && (merit.0 > 0 || content == 0 || (merit.1 > 5 && content == 1))
             && is_anchored
             && (act != Act::AskWhere || clause.has(&["did", "was"]));
         fits.then(|| Found { merit, is_firm: false, remark: Remark::new(act).event(event.0.into()) })

@@ -10,8 +10,9 @@ use super::names::{description, wordings_of};
 use super::tokens::{self, Token};
 
 /// What any world can be asked about, by the sense that stands for it and its name in a move.
-const STANDING: [(&str, &str); 18] = [
+const STANDING: [(&str, &str); 19] = [
     ("LIKE", "likes"),
+    ("LOVE", "likes"),
     ("HATE", "dislikes"),
     ("WANT", "wants"),
     ("HAVE", "has"),
@@ -189,6 +190,10 @@ impl Subjects {
             self.words.push(token.word.clone());
         }
         self.wordings.push(Wording { subject, length: is_name.then_some(all.len()) });
+    }
+
+    pub fn count_of(&self, stem: &str) -> usize {
+        self.index.get(stem).map_or(0, Vec::len)
     }
 
     pub fn has_stem(&self, stem: &str) -> bool {

@@ -146,6 +146,14 @@ pub fn respell(tokens: &[Token]) -> Vec<Token> {
             {
                 (1, &[])
             }
+            (None, "mate" | "pal" | "buddy" | "chum")
+                if all.last().is_some_and(|last| last.is(&["'s", "a", "any", "good", "best"])) =>
+            {
+                (1, &["friend"])
+            }
+            (None, word @ ("boy" | "lad" | "girl" | "lass")) if all.last().is_some_and(|last| last.is(&["'s"])) => {
+                (1, if ["boy", "lad"].contains(&word) { &["son"] } else { &["daughter"] })
+            }
             (None, "own") if all.last().is_some_and(|last| last.is(&["'s"])) => (1, &[]),
             (None, "well") if at > 0 && !opens && owns && all.last().is_some_and(|last| last.is(&["and", "or"])) => {
                 (1, &["we", "will"])
@@ -231,7 +239,9 @@ pub fn add_senses(tokens: &mut Vec<Token>) {
                     && tokens.iter().filter(|own| own.is_person() || own.is(&["you", "he", "she"])).count() > 1
                     && (tokens.iter().any(|own| own.is(&["did"])) || tokens[at].is(&["called"])))
             && !after.is_empty();
-        if tokens[at].word == "like" && compares {
+        if (tokens[at].word == "like" && compares)
+            || (tokens[at].is(&["have", "got"]) && after.first().is_some_and(|next| next.is(&["to", "been", "not"])))
+        {
             tokens[at].senses.clear();
         } else if is_name_calling {
             (tokens[at].stem, tokens[at].senses) = ("call name".to_owned(), vec!["MOCK"]);
