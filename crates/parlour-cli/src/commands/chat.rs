@@ -145,7 +145,9 @@ impl Talk<'_> {
         let mut answer = Answer { picked_by_model, offers: self.offers()?, ..Answer::default() };
         if let Some(mut chat) = events.pop() {
             answer.reply = chat.lines.pop().map(|own| own.text).unwrap_or_default();
-            (answer.understood, answer.event) = (chat.understood, Some(chat.id));
+            if chat.understood.iter().any(|part| part.taken != Taken::Scripted) {
+                (answer.understood, answer.event) = (chat.understood, Some(chat.id));
+            }
         }
         let is_settled = answer.understood.iter().all(|part| part.taken != Taken::Unsure) && !answer.reply.is_empty();
         if let Some(model) = self.model.as_mut().filter(|_| is_settled && !self.arguments.own_words)

@@ -12,7 +12,7 @@ use super::knower::Knower;
 pub struct Kinship {
     pub word: &'static str,
     /// The senses of the facts that make it so.
-    senses: &'static [&'static str],
+    pub senses: &'static [&'static str],
     /// The relative is the first person of such a fact, as a parent is.
     is_first: bool,
     pronoun: Option<&'static str>,

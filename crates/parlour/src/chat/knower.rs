@@ -164,7 +164,9 @@ impl<'a> Knower<'a> {
             Some(Matter::Kin(kinship)) => !self.kin_asked_of(&meaning, kinship).is_empty(),
             Some(Matter::Emotion(emotion)) => !self.shown(&meaning, *emotion).is_empty(),
             Some(Matter::Link(link)) => {
-                [Link::Likes, Link::Dislikes].contains(link) || !self.linked(&meaning, *link).is_empty()
+                [Link::Likes, Link::Dislikes].contains(link)
+                    || meaning.act == Act::AskWhether
+                    || !self.linked(&meaning, *link).is_empty()
             }
         }
     }
@@ -237,6 +239,14 @@ impl<'a> Knower<'a> {
             None => knowledge::would_speak_of(self.view, [self.me, self.asker], event)
                 .and_then(|_| self.talker().retells(event)),
         }
+    }
+
+    /// When they take the deed of a move to have been done.
+    pub fn time_of(&self, remark: &Remark) -> Option<parlour_core::Step> {
+        knowledge::known(self.view, self.me, &self.inquiry(&self.meaning(remark)?))
+            .first()
+            .filter(|claim| claim.deed.is_some())
+            .map(|claim| claim.since)
     }
 
     /// The latest misdeed of their own that they are keeping quiet.

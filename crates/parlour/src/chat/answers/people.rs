@@ -173,6 +173,13 @@ impl Knower<'_> {
             }
         }
         let answer = answer.then(self.telling(&others));
+        let (kinds, first) = (self.ties_meaning(kinship.senses), Some(who));
+        if let Some(kept) = (all.is_empty() && !kinds.is_empty())
+            .then(|| self.sift(&Inquiry { kinds, first, ..Inquiry::default() }).kept)
+            .flatten()
+        {
+            return self.keeping(kept, "nobody");
+        }
         let is_sure = who == self.me
             || !self.view.has_beliefs()
             || !["friend", "enemy", "partner", "boyfriend", "girlfriend", "ex"].contains(&kinship.word);

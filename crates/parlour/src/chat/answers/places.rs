@@ -92,7 +92,12 @@ impl Knower<'_> {
 
     /// The step that a question with no time has in mind: that of the deed that is being spoken of.
     pub fn time_in_mind(&self) -> Option<Step> {
-        let spoken_of = self.focus.claim.as_ref().and_then(|claim| self.world.find_event(claim.event?).ok());
+        let spoken_of = self
+            .focus
+            .misdeed
+            .iter()
+            .chain(&self.focus.claim)
+            .find_map(|claim| self.world.find_event(claim.event?).ok());
         spoken_of.map(parlour_sim::time_of).or_else(|| self.gravest_misdeed().map(|deed| deed.since))
     }
 

@@ -87,6 +87,12 @@ impl Knower<'_> {
         } else {
             link
         };
+        let is_only_owned = link == Link::Has
+            && is_own
+            && meaning.act == Act::AskWhether
+            && self.linked(meaning, link).is_empty()
+            && meaning.remark.what.as_ref().is_some_and(|thing| self.misdeed_over(thing).is_none());
+        let link = if is_only_owned { Link::Owns } else { link };
         let found = self.linked(meaning, link);
         let answer = self.links_in_words(link, &found);
         match meaning.act {

@@ -400,10 +400,12 @@ impl Clause {
 
     /// The question word that it opens with.
     pub fn question_word(&self) -> Option<&str> {
+        // In "was it Tom who did it", nothing is asked for but yes or no.
+        let is_inverted = said(&self.tokens).next().is_some_and(|first| first.is(&HELPING_VERBS));
         self.tokens
             .iter()
             .find(|token| token.is(&QUESTION_WORDS))
-            .filter(|_| self.is_question)
+            .filter(|_| self.is_question && !is_inverted)
             .map(|token| token.word.as_str())
     }
 }

@@ -131,7 +131,10 @@ impl Reader<'_> {
         let has_a_sense = places.iter().any(|&at| !tokens[at].senses.is_empty() && tokens[at].named.is_empty());
         let is_apt = match candidate.subject {
             Subject::Standing("has" | "owns" | "wants" | "belongs") => {
-                has(Sort::Thing) || (is_whole && clause.has(&["what", "it", "one"]))
+                has(Sort::Thing)
+                    || (is_whole
+                        && (clause.has(&["it", "one"])
+                            || (clause.has(&["what"]) && candidate.subject != Subject::Standing("has"))))
             }
             // "Does he love her" is of liking only if there is nothing more to it, and "is he in love" never.
             Subject::Standing("likes") if places.iter().all(|&at| tokens[at].means("LOVE")) => {
@@ -141,8 +144,8 @@ impl Reader<'_> {
             Subject::Standing(_) => content > 0 || is_whole,
             Subject::Kind(kind)
                 if self.kind(kind).is_label()
-                    && clause.has(&["do"])
-                    && !clause.has(&["did", "know", "think", "was"])
+                    && !is_past(clause, places[0])
+                    && !clause.has(&["flirt", "flirting"])
                     && places.iter().all(|&at| tokens[at].means("LOVE")) =>
             {
                 false
@@ -403,8 +406,8 @@ impl Reader<'_> {
             }
         }
         // "Will you go to prom with me" is the exchange that would make it so.
-        let invites = clause.is_question
-            && clause.has(&["will", "want"])
+        let invites = (clause.is_question && clause.has(&["will", "want"])
+            || tokens[0].is(&["go", "come", "be"]) && !clause.is_question)
             && clause.question_word().is_none()
             && remark.whom == asker
             && is_between_them;
@@ -543,7 +546,8 @@ impl Reader<'_> {
                     .zip(self.world.ever_in_cast(one))
                     .is_some_and(|(event, one)| knower.has_part_in(event, one))
             };
-            let points_back = clause.has(&["it", "that", "he", "she", "they", "you", "who"]) && is_past;
+            let points_back =
+                clause.has(&["it", "that", "he", "she", "they", "you"]) && is_past || clause.has(&["who"]);
             let is_open = clause.question_word().is_some()
                 && strange.is_empty()
                 && knower.has_news_of(&Remark::default().event(id));
@@ -555,7 +559,11 @@ impl Reader<'_> {
                 && [&about.who, &about.whom].into_iter().flatten().all(has_part)
         });
         let is_a_noun = |word: &Token| {
-            let before = tokens.iter().take_while(|token| token.span.start < word.span.start).last();
+            let before = tokens
+                .iter()
+                .rev()
+                .skip_while(|token| token.span.start >= word.span.start)
+                .find(|token| token.weight != Weight::Light);
             before.is_some_and(|before| before.is(&["the", "a", "an", "any", "'s", "about", "of"]))
         };
         match strange.last().map(|word| **word).or(content.iter().copied().rfind(|word| is_a_noun(word))) {
@@ -564,12 +572,8 @@ impl Reader<'_> {
             {
                 Reading::Move(Remark::new(Act::AskAbout).event(event))
             }
-            _ if is_open
-                && !named.is_empty()
-                && about.who != me.clone().filter(|_| about.whom.is_none() && about.what.is_none()) =>
-            {
-                Reading::Move(about)
-            }
+            _ if is_open && !named.is_empty() && (about.who != me || named.len() > 1) => Reading::Move(about),
+            _ if about.place.is_some() && about.who.is_some() && has_news(&about) => Reading::Rough(about),
             _ if about.what.is_some() && has_news(&of_thing) => Reading::Move(of_thing),
             _ if let Some(event) = in_mind.filter(|_| !content.iter().any(|word| is_a_noun(word))) => {
                 Reading::Rough(Remark::new(Act::AskAbout).event(event))

@@ -180,7 +180,7 @@ impl Pattern {
                 "^" => this.elements.push(Element::Start),
                 "+" => this.elements.push(Element::Next),
                 "$" => this.elements.push(Element::End),
-                _ if !word.ends_with('?') && choices.iter().all(|choice| HELPING_VERBS.contains(choice)) => {
+                _ if !word.ends_with('?') && (word == "not" && this.elements.iter().any(|own| matches!(own, Element::One { choices, .. } if matches!(choices[0], Choice::Word("why", _)))) || choices.iter().all(|choice| HELPING_VERBS.contains(choice))) => {
                     this.floating.push(choices)
                 }
                 _ => this.elements.push(Element::One {

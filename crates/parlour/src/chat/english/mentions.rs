@@ -53,6 +53,11 @@ impl Reader<'_> {
         {
             found.extend(earlier.first());
         }
+        if found.is_empty() {
+            found.extend(
+                others.iter().filter(|&person| fits(person) && clause.tokens.iter().any(|token| token.is(&["'s"]))),
+            );
+        }
         if found.is_empty() && clause.is_question {
             found.extend(self.nearest().filter(fits));
         }
@@ -135,7 +140,8 @@ impl Reader<'_> {
                 && !is_object
                 && !next.is_some_and(|next| next.is(&["'s"]));
             let is_governed = at > 0
-                && (clause.tokens[at - 1].weight == Weight::Grammar || clause.tokens[at - 1].is(&["know", "called"]));
+                && (clause.tokens[at - 1].weight == Weight::Grammar
+                    || clause.tokens[at - 1].is(&["know", "called", "the", "a", "an"]));
             let is_last = said.last() == Some(&at) && !is_governed;
             let is_their_trade = token.is_content()
                 && (is_last || is_set_off)

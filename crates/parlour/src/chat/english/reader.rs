@@ -100,7 +100,10 @@ impl Reader<'_> {
         {
             remark.act = Act::AskPrivateOpinion;
         }
-        if [Act::Tell, Act::Accuse].contains(&remark.act) && clause.has(&["maybe", "perhaps", "possibly"]) {
+        if [Act::Tell, Act::Deny, Act::Accuse].contains(&remark.act)
+            && remark.fact.is_some()
+            && clause.has(&["maybe", "perhaps", "possibly"])
+        {
             remark.act = Act::AskWhether;
         }
         let does_something = !remark.act.is_question()
@@ -120,6 +123,9 @@ impl Reader<'_> {
             }
             let fits = idioms::fitting(clause, None);
             match fits.iter().find_map(|fit| Some((fit, self.read_idiom(clause, fit)?))) {
+                Some((fit, remark)) if fit.is_loose && remark.act == Act::AskWhereabouts => {
+                    return Ok(Reading::Move(self.at_the_time(clause, remark)));
+                }
                 // A wildcard may have taken the very words that matter.
                 Some((fit, remark)) if fit.is_loose && (remark.act.is_question() || remark.act == Act::Comment) => {
                     loose = loose.or(Some(remark))
@@ -143,6 +149,15 @@ impl Reader<'_> {
             ) => Reading::Move(loose),
             (_, framed) => framed,
         })
+    }
+
+    /// "Where were you when the ring was taken" is of the time of that deed.
+    fn at_the_time(&self, clause: &Clause, remark: Remark) -> Remark {
+        let tokens = Vec::from_iter(clause.tokens.iter().skip_while(|token| !token.is(&["when"])).skip(1).cloned());
+        match self.frame(&Clause { tokens, is_question: true, is_hedged: false, is_aside: false }) {
+            Reading::Move(deed) if let Some(step) = self.knower().time_of(&deed) => remark.between(step, step),
+            _ => remark,
+        }
     }
 
     /// A question that is a set phrase but for one word, as "where were you standing" is.
@@ -209,17 +224,18 @@ impl Reader<'_> {
 
     /// "And Pip?" asks the last question again, of someone or something else.
     fn ellipsis(&self, clause: &Clause) -> Option<Remark> {
-        let mut words =
-            said(clause).filter(|token| !token.is(&["what", "about", "of", "with", "for", "be", "do", "did", "was"]));
+        let mut words = said(clause)
+            .filter(|token| !token.is(&["what", "about", "of", "with", "for", "be", "do", "did", "was", "it", "not"]));
         let (word, last) = (words.next().filter(|_| words.next().is_none())?, self.focus.last.as_ref()?);
         let goes_on = clause.tokens[0].is(&["and", "ok", "so", "but"])
             || (clause.has(&["what"]) && clause.has(&["about", "of"]))
-            || (clause.is_question && !clause.has(&["about", "what"]));
+            || ((clause.is_question || clause.has(&["not"])) && !clause.has(&["about", "what"]));
         let referent =
             word.named.first().filter(|_| goes_on && last.act.is_question() && last.act != Act::AskUnknown)?;
         let (mut remark, id, me) =
             (Remark { event: None, ..last.clone() }, Some(referent.id.clone()), Some(self.world.id_of(self.me)));
         match (referent.sort, last.act) {
+            _ if clause.has(&["it"]) && !self.knower().is_tie(last) => return None,
             (_, Act::AskOpinion | Act::AskPrivateOpinion) if id == me && last.who != me => remark.who = id,
             (Sort::Person, Act::AskOpinion | Act::AskPrivateOpinion) if id == me => return None,
             (Sort::Person, Act::AskOpinion | Act::AskPrivateOpinion) if last.what.is_some() => {
@@ -236,6 +252,12 @@ impl Reader<'_> {
             (Sort::Person, Act::AskWho | Act::AskWhether) if last.fact.is_some() && last.who.is_none() => {
                 (remark.act, remark.who) = (Act::AskWhether, id)
             }
+            (Sort::Person, Act::AskWhether | Act::AskWhom)
+                if clause.has(&["it"]) && last.who.is_some() && self.knower().is_tie(last) =>
+            {
+                (remark.act, remark.whom) = (Act::AskWhether, id)
+            }
+            _ if clause.has(&["it"]) => return None,
             (Sort::Person, _) if last.whom.is_some() && last.who == me && id != me => remark.whom = id,
             (Sort::Person, _)
                 if last.who.is_some() && ![Act::AskSource, Act::AskWhy, Act::AskWhen].contains(&last.act) =>
@@ -243,6 +265,7 @@ impl Reader<'_> {
                 remark.whom = remark.whom.filter(|whom| Some(whom) != id.as_ref());
                 remark.who = id;
             }
+            (Sort::Thing, Act::AskWhat) if last.fact.is_some() => (remark.act, remark.what) = (Act::AskWhether, id),
             (Sort::Thing, _) if last.what.is_some() => remark.what = id,
             _ => return None,
         }
@@ -343,7 +366,7 @@ impl Reader<'_> {
             remark.whom = None;
         }
         if parts.contains(&"it") {
-            (remark.who, remark.what) = (None, Some(self.focus.thing.clone()?));
+            (remark.who, remark.what) = (remark.who.filter(|_| remark.fact.is_some()), Some(self.focus.thing.clone()?));
         } else if parts.contains(&"that") {
             remark = self.following_on(remark)?;
         }

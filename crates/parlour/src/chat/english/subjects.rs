@@ -125,7 +125,9 @@ impl Subjects {
                     || program.model.mind.dimensions.iter().any(|own| own.name.text == declared.name.text));
             // The engine's own marks of who disputed or withheld what are nothing to ask about.
             let is_a_mark = [DISPUTED, WITHHELD, DENIED, EXPOSED, WORE, WAS_AT].contains(&declared.name.text.as_str());
-            if !is_own || is_category || is_inward || is_a_mark {
+            // An action is spoken of by its scene, if it has one.
+            let is_an_action = kind.is_exchange() && program.exchanges.iter().all(|own| own.label != id);
+            if !is_own || is_an_action || is_category || is_inward || is_a_mark {
                 continue;
             }
             let mut names = vec![declared.name.text.clone(), program.lexicon.kind_name(id).to_owned()];
@@ -184,7 +186,8 @@ impl Subjects {
             let akin = AKIN
                 .iter()
                 .filter(|group| name_of == Some(Sort::Label) && group.iter().any(|sense| senses.contains(sense)));
-            for key in senses.iter().copied().chain(akin.flatten().copied()).chain([token.stem.as_str()]) {
+            let money = (is_name && senses.contains(&"OWE")).then_some("MONEY");
+            for key in senses.iter().copied().chain(money).chain(akin.flatten().copied()).chain([token.stem.as_str()]) {
                 self.index.entry(key.to_owned()).or_default().push((self.wordings.len(), place));
             }
             self.words.push(token.word.clone());

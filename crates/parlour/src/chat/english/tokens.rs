@@ -6,6 +6,9 @@ use super::lexicon::{ENGLISH, Sense, Synonym, Weight};
 use super::names::Referent;
 
 const TITLES: [&str; 6] = ["mr", "mrs", "ms", "dr", "st", "prof"];
+/// Relatives whose apostrophe is often left out, as in "your dads boat".
+const OWNERS: [&str; 12] =
+    ["dad", "mum", "mom", "father", "mother", "brother", "sister", "husband", "wife", "son", "daughter", "friend"];
 const ARTICLES: [&str; 3] = ["a", "an", "the"];
 pub const QUESTION_WORDS: [&str; 8] = ["who", "what", "which", "where", "when", "why", "how", "whose"];
 pub const HELPING_VERBS: [&str; 10] = ["be", "was", "been", "do", "did", "have", "had", "will", "can", "should"];
@@ -153,6 +156,14 @@ pub fn respell(tokens: &[Token]) -> Vec<Token> {
             }
             (None, word @ ("boy" | "lad" | "girl" | "lass")) if all.last().is_some_and(|last| last.is(&["'s"])) => {
                 (1, if ["boy", "lad"].contains(&word) { &["son"] } else { &["daughter"] })
+            }
+            (None, word)
+                if let Some(owner) = word.strip_suffix('s').filter(|bare| {
+                    owns && OWNERS.contains(bare) && all.last().is_some_and(|last| last.is(&["'s"]))
+                }) =>
+            {
+                let read = ENGLISH.spellings.get(owner).map_or(owner, |all| all[0].read[0]);
+                (1, &[read, "'s"])
             }
             (None, "own") if all.last().is_some_and(|last| last.is(&["'s"])) => (1, &[]),
             (None, "well") if at > 0 && !opens && owns && all.last().is_some_and(|last| last.is(&["and", "or"])) => {

@@ -73,10 +73,10 @@ pub fn mend(tokens: &mut Vec<Token>, names: &Names, subjects: &Subjects) {
         };
         if let Some((cost, _, rank, word)) = best {
             tokens[at] = Token { is_guess: cost > 2 || (rank == 0 && cost > 1), ..token.respelled(word) };
-        } else if let Some(pair) = (3..token.word.len() - 2)
-            .map(halves)
-            .find(|pair| pair.iter().all(|half| names.has_word(half) || half.weight == Weight::Grammar))
-        {
+        } else if let Some(pair) = (3..token.word.len() - 2).map(halves).find(|pair| {
+            pair.iter()
+                .all(|half| names.has_word(half) || subjects.has_stem(&half.stem) || half.weight == Weight::Grammar)
+        }) {
             // As in "cashbox" or "whodid".
             tokens.splice(at..=at, pair);
         }
