@@ -123,7 +123,13 @@ impl Dialogue<'_> {
         if self.reply.is_empty() {
             self.reply.extend(self.nods.pop());
         }
-        if !is_answered {
+        // A greeting is no answer to the question that came with it.
+        let is_slight = |part: &Understanding| {
+            part.taken != Taken::Scripted
+                && part.remarks.iter().all(|own| [Act::Greet, Act::Comment].contains(&own.act))
+        };
+        let ends_lost = self.understood.last().is_some_and(|last| last.taken == Taken::Lost && last.text.contains(' '));
+        if !is_answered || (ends_lost && self.understood.iter().all(is_slight)) {
             let reply = self.run(&format!("XUNMATCHED {}", parlour_talk::simplified(line)), false);
             self.reply.push(reply);
         }

@@ -113,3 +113,16 @@ impl Knower<'_> {
         words.iter().find(|own| own.pronoun == self.pronoun(one)).map(|own| own.word.trim_end_matches('s'))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_word_for_a_relative_can_be_taken_for_a_slip_of_the_fingers() {
+        let others = OTHER_WORDS.iter().flat_map(|(_, words)| *words).copied();
+        for word in KINSHIPS.iter().map(|own| own.word).chain(others) {
+            assert!(crate::chat::english::is_a_word(word), "{word}");
+        }
+    }
+}

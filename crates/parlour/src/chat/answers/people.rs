@@ -208,6 +208,7 @@ impl Knower<'_> {
             {
                 answer
             }
+            (_, None, _) if is_sure && !self.view.program.lexicon.is_english() => self.phrase("nobody"),
             (_, None, _) if is_sure => Answer::of(self.says("no_relative", &[who], &[kinship.word])),
             (Act::AskWhether, None, _) => self.phrase("not_known"),
             (_, None, _) => self.phrase("unknown"),
@@ -260,29 +261,12 @@ impl Knower<'_> {
         let (found, parts) = (self.shown(meaning, emotion), Remark { act: Act::default(), ..meaning.remark.clone() });
         let (Some(&(who, toward)), Some(rules)) = (found.first(), &self.view.program.emotions) else {
             let is_own = meaning.who == Some(self.me);
-            let answer = self.phrase(match meaning.act {
-                Act::AskWho | Act::AskWhom => {
-                    if is_own {
-                        "nobody"
-                    } else {
-                        "nobody_known"
-                    }
-                }
-                Act::AskWhether => {
-                    if is_own {
-                        "no"
-                    } else {
-                        "not_known"
-                    }
-                }
-                _ => {
-                    if is_own {
-                        "not_so"
-                    } else {
-                        "no_such_thing"
-                    }
-                }
-            });
+            let [own, anothers] = match meaning.act {
+                Act::AskWho | Act::AskWhom => ["nobody", "nobody_known"],
+                Act::AskWhether => ["no", "not_known"],
+                _ => ["not_so", "no_such_thing"],
+            };
+            let answer = self.phrase(if is_own { own } else { anothers });
             return match meaning.whom {
                 Some(whom) if is_own => answer.then(self.ill_will(whom).unwrap_or_default()),
                 None if is_own && meaning.act != Act::AskWhom => answer.then(self.moods(self.me)),
@@ -327,7 +311,7 @@ impl Knower<'_> {
         let (moods, face) = (self.moods(who), self.face(who));
         let claim = |emotion: Emotion| Remark::default().fact(emotion.name()).who(self.world.id_of(who));
         match face {
-            Some(emotion) if who == self.me => {
+            Some(emotion) if who == self.me && self.view.program.lexicon.is_english() => {
                 Answer { claim: None, ..Answer::everyday("FEELING").then(moods) }.about(claim(emotion))
             }
             Some(emotion) => Answer::of(self.emotion_sentence(emotion, (who, None))).about(claim(emotion)).then(moods),

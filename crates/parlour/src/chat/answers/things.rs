@@ -50,8 +50,24 @@ impl Knower<'_> {
     }
 
     fn links_in_words(&self, link: Link, found: &[(CharacterId, CharacterId)]) -> Answer {
+        // One likes karaoke, but has the van.
+        let is_particular =
+            [Link::Has, Link::Owns, Link::Wants].contains(&link) && self.view.program.lexicon.is_english();
+        let named = |thing| match self.object(thing) {
+            name if is_particular
+                && name == self.world.id_of(thing).replace('_', " ")
+                && name.starts_with(char::is_lowercase) =>
+            {
+                format!("the {name}")
+            }
+            name => name,
+        };
         let sentence = |own: &[(CharacterId, CharacterId)]| {
-            self.says(link.name(), &[own[0].0], &[&self.objects(own.iter().map(|pair| pair.1))])
+            self.says(
+                link.name(),
+                &[own[0].0],
+                &[&self.talker().series(own.iter().map(|pair| named(pair.1)).collect())],
+            )
         };
         let parts = |&(who, thing): &(_, _)| {
             Remark::default().fact(link.name()).who(self.world.id_of(who)).what(self.world.id_of(thing))

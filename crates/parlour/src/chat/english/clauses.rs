@@ -231,6 +231,28 @@ fn is_joint(left: &[Token], right: &[Token]) -> bool {
     }
 }
 
+/// Takes a tag off a statement that no comma parts from it, as in "he is not angry is he". Says whether there was one.
+fn drop_tag(tokens: &mut Vec<Token>) -> bool {
+    let length = if tokens.iter().rev().nth(1).is_some_and(|token| token.is(&["not"])) { 3 } else { 2 };
+    let Some((body @ [_, _, last], tag)) = tokens
+        .len()
+        .checked_sub(length)
+        .map(|at| tokens.split_at(at))
+        .map(|(body, tag)| (&body[body.len().saturating_sub(3)..], tag))
+    else {
+        return false;
+    };
+    let is_tag = tag[0].is(&HELPING_VERBS)
+        && tag[length - 1].is(&["you", "he", "she", "they"])
+        && (last.weight != Weight::Grammar || last.is(&["you", "me", "he", "she"]))
+        && !body.iter().any(|token| token.is(&QUESTION_WORDS) || token.is(&["will"]))
+        && !opens_a_question(tokens);
+    if is_tag {
+        tokens.truncate(tokens.len() - length);
+    }
+    is_tag
+}
+
 /// The clauses of a sentence. One that ends in a question mark asks something, in its last clause if in no other.
 pub fn split(tokens: Vec<Token>, is_asked: bool) -> Vec<Clause> {
     let (mut all, mut start) = (Vec::new(), 0);
@@ -244,7 +266,7 @@ pub fn split(tokens: Vec<Token>, is_asked: bool) -> Vec<Clause> {
     let is_tag = |tokens: &mut Vec<Token>| {
         tokens.len() <= 3 && tokens[0].is(&HELPING_VERBS) && tokens.iter().all(|token| token.weight == Weight::Grammar)
     };
-    let has_tag = all.len() > 1 && all.pop_if(is_tag).is_some();
+    let has_tag = (all.len() > 1 && all.pop_if(is_tag).is_some()) || all.last_mut().is_some_and(drop_tag);
     let count = all.len();
     for tokens in &mut all {
         if let [.., me, vow] = &tokens[..]

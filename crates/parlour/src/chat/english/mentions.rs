@@ -68,6 +68,11 @@ impl Reader<'_> {
     pub(super) fn resolve(&self, clause: &mut Clause) -> Result<(), Reading> {
         self.drop_address(clause);
         self.mark_roles(clause);
+        // In "your Lettie", the name says all.
+        let is_fond = |own: &[super::tokens::Token]| own[0].is(&["you"]) && own[1].is(&["'s"]) && own[2].is_person();
+        if let Some(at) = clause.tokens.windows(3).position(is_fond) {
+            clause.tokens.drain(at..at + 2);
+        }
         if clause.is_clipped()
             && let Some(first) = clause.tokens.first()
             && clause.tokens.iter().any(|token| token.weight != Weight::Filler && token.named.is_empty())
@@ -165,7 +170,14 @@ impl Reader<'_> {
             && clause.has(&["who", "you"]);
         for at in 1..clause.tokens.len() {
             let token = &clause.tokens[at];
-            if asks_who || !token.is_content() || !clause.tokens[at - 1].is(&["the"]) || token.word.ends_with('s') {
+            // The apostrophe of "the parson's hat" is often left out.
+            let owns = token.word.ends_with('s')
+                && clause.tokens.get(at + 1).is_some_and(|next| !next.named.is_empty() && !next.is_person());
+            if asks_who
+                || !token.is_content()
+                || !clause.tokens[at - 1].is(&["the"])
+                || (token.word.ends_with('s') && !owns)
+            {
                 continue;
             }
             let keys = [token.stem.as_str()].into_iter().chain(token.senses.iter().copied());
@@ -173,7 +185,9 @@ impl Reader<'_> {
             let holders =
                 kinds.filter_map(|kind| crate::chat::meaning::trade_holders(view, kind)).find(|all| !all.is_empty());
             if let Some(holders) = holders {
+                let mark = super::tokens::Token { senses: Vec::new(), ..token.respelled("'s") };
                 join(&mut clause.tokens, at, 1, holders.into_iter().map(|person| self.referent(person)).collect());
+                clause.tokens.splice(at + 1..at + 1, owns.then_some(mark));
             }
         }
     }

@@ -1,11 +1,15 @@
 //! Understands typed English as the moves of a conversation, by the world's own words.
 
 mod clauses;
+mod follow_ups;
 mod frames;
 mod idioms;
+mod last_resort;
 mod lexicon;
 mod mentions;
 mod names;
+mod parts;
+mod predicates;
 mod reader;
 mod recollection;
 pub mod shapes;

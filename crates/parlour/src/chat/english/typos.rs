@@ -71,6 +71,10 @@ pub fn mend(tokens: &mut Vec<Token>, names: &Names, subjects: &Subjects) {
         let halves = |at: usize| {
             [token.respelled(&token.word[..at]), Token { follows_comma: false, ..token.respelled(&token.word[at..]) }]
         };
+        // Our lists have "suspect", and not "suspects".
+        let singular = token.word.strip_suffix('s').filter(|bare| bare.len() > 4);
+        let best = best
+            .or_else(|| ENGLISH.words.iter().filter_map(|&word| Some((cost(singular?, word)?, true, 1, word))).min());
         if let Some((cost, _, rank, word)) = best {
             tokens[at] = Token { is_guess: cost > 2 || (rank == 0 && cost > 1), ..token.respelled(word) };
         } else if let Some(pair) = (3..token.word.len() - 2).map(halves).find(|pair| {
