@@ -130,6 +130,20 @@ fn the_aiml_in_the_manual_works_in_the_tavern() {
 }
 
 #[test]
+fn the_conversations_in_the_manual_go_as_written() {
+    let (desk, page, mut count) = (Desk::new(), page("docs/conversation.md"), 0);
+    desk.write("ring.parlour", &world_of(&page));
+    assert!(desk.output("check ring.parlour").contains("no problems"));
+    for (listener, text) in blocks(&page).filter_map(|(label, text)| Some((label.strip_prefix("chat ")?, text))) {
+        let (asked, replies): (Vec<_>, Vec<_>) = text.lines().partition(|line| line.starts_with("> "));
+        let said = desk.typing(&format!("chat ring.parlour --with {listener}"), &asked.join("\n").replace("> ", ""));
+        assert_eq!(said.out.lines().collect::<Vec<_>>(), replies);
+        count += 1;
+    }
+    assert_eq!(count, 2);
+}
+
+#[test]
 fn the_tutorial_works_as_written() {
     follow("docs/tutorial.md");
 }

@@ -5,6 +5,7 @@ mod commands;
 mod docs;
 mod gettext;
 mod life;
+mod model;
 mod opinions;
 mod platforms;
 mod play;

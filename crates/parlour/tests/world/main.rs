@@ -10,6 +10,7 @@ mod city;
 mod claims;
 mod commands;
 mod compiled;
+mod conversation;
 mod deaths;
 mod decision;
 mod digests;
