@@ -61,6 +61,10 @@ const OTHER_WORDS: [(&str, &[&str]); 3] = [
 ];
 
 impl Kinship {
+    pub fn is_blood(&self) -> bool {
+        matches!(self.senses, ["PARENT" | "SIBLING"])
+    }
+
     pub fn named(word: &str) -> Option<&'static Self> {
         let is_it = |own: &str| own.trim_end_matches('s') == word.trim_end_matches('s');
         let other = OTHER_WORDS.iter().find(|(_, words)| words.iter().any(|own| is_it(own)));

@@ -96,7 +96,7 @@ fn a_private_view_is_for_someone_close_and_tone_follows_the_relation() {
     assert_holds(world, "insult(Di, Ada), Ada feels anger at Di");
     let reply = ask(world, "Ada", "How do you feel?");
     assert!(reply.contains("You insulted me."), "{reply}");
-    assert!(["You have a nerve. I am", "Oh, it is you. I am"].iter().any(|tone| reply.starts_with(tone)), "{reply}");
+    assert!(["You have a nerve. I am", "Don't push me. I am"].iter().any(|tone| reply.starts_with(tone)), "{reply}");
 }
 
 #[test]

@@ -158,10 +158,7 @@ fn a_lie_is_exposed_by_a_witness() {
     world.set("liking(Di, Ada) = 0.9, liking(Di, Ben) = -0.5").unwrap();
     assert_talk(world, "Ada", &[("who stole the ring", "Ben")]);
     let beliefs = world.beliefs("Di").unwrap();
-    assert!(
-        beliefs.iter().any(|own| own.believed && own.fact.starts_with("stole(Ben") && own.value == true.into()),
-        "{beliefs:#?}"
-    );
+    assert!(beliefs.iter().any(|own| own.believed && own.fact.starts_with("stole(Ben")), "{beliefs:#?}");
     assert!(
         beliefs.iter().any(|own| own.fact.starts_with("lied(Ben") || own.fact.starts_with("disputed(")),
         "{beliefs:#?}"

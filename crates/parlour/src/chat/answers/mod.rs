@@ -110,7 +110,7 @@ impl Knower<'_> {
             (_, Act::AskDoing) => self.news(meaning),
             (_, Act::AskNext) => Answer::everyday("NEXT"),
             (_, Act::AskMay) => self.everyday_of("MAY", who),
-            (_, Act::AskNearby) => Answer::everyday("NEARBY"),
+            (_, Act::AskNearby) => self.who_is_at(meaning.place),
             (_, Act::AskSecret) => self.secret(),
             (_, Act::AskRecap) => self.recap(),
             (_, Act::AskReal) => Answer::everyday("UNREAL"),

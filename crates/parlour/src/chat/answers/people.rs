@@ -208,8 +208,26 @@ impl Knower<'_> {
             {
                 answer
             }
+            // A world may have children and sisters, and no fact to say so.
+            (_, None, _)
+                if kinship.is_blood()
+                    && self
+                        .ties_meaning(kinship.senses)
+                        .iter()
+                        .all(|&kind| self.view.facts().holders(kind).is_empty()) =>
+            {
+                let family = Kinship::named("family").map(|family| self.relatives(who, family)).unwrap_or_default();
+                match Vec::from_iter(family.into_iter().take(MOST_NAMED).map(|own| own.1)) {
+                    claims if claims.is_empty() => Answer::of(self.says("no_notion", &[], &[kinship.word])),
+                    claims => self.telling(&claims),
+                }
+            }
             (_, None, _) if is_sure && !self.view.program.lexicon.is_english() => self.phrase("nobody"),
-            (_, None, _) if is_sure => Answer::of(self.says("no_relative", &[who], &[kinship.word])),
+            (_, None, _) if is_sure => Answer::of(self.says(
+                "no_relative",
+                &[who],
+                &[if kinship.word == "child" { "children" } else { kinship.word }],
+            )),
             (Act::AskWhether, None, _) => self.phrase("not_known"),
             (_, None, _) => self.phrase("unknown"),
         }

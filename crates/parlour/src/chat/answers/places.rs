@@ -6,7 +6,7 @@ use parlour_model::{Link, Sense};
 use parlour_sim::knowledge::{self, Inquiry, Question, Scope, Speech};
 use parlour_sim::text::memories::memory_in_words;
 
-use super::Answer;
+use super::{Answer, MOST_NAMED};
 use crate::chat::knower::Knower;
 use crate::chat::meaning::Meaning;
 
@@ -26,6 +26,22 @@ impl Knower<'_> {
                 Some(name) => Answer::of(self.says("here", &[], &[name])),
                 None => Answer::everyday("WHERE"),
             },
+        }
+    }
+
+    pub(super) fn who_is_at(&self, place: Option<CharacterId>) -> Answer {
+        let (is_town, here) = (self.world.town().is_ok(), self.view.linked_to(Link::At, self.me));
+        let Some(place) = place.filter(|&place| !is_town || here != Some(place)) else {
+            return Answer::everyday("NEARBY");
+        };
+        if is_town {
+            return self.phrase("unknown");
+        }
+        let there = self.view.cast().filter(|&one| self.view.linked_to(Link::At, one) == Some(place));
+        let people = Vec::from_iter(there.take(MOST_NAMED));
+        match Vec::from_iter(people.iter().map(|&one| self.says("is_at", &[one, place], &[]))) {
+            says if says.is_empty() => self.phrase("nobody_known"),
+            says => Answer { says, people, ..Answer::default() },
         }
     }
 

@@ -5,7 +5,7 @@ use parlour_model::{Domain, Link, Name, Reach, Sort};
 use parlour_sim::knowledge;
 use parlour_talk::simplified;
 
-use super::{Answer, MOST_NAMED};
+use super::{Answer, MOST_NAMED, MOST_TOLD};
 use crate::chat::knower::Knower;
 use crate::chat::meaning::Meaning;
 use crate::{Act, Remark};
@@ -90,6 +90,19 @@ impl Knower<'_> {
             .lexicon
             .label(program.vocabulary.scale_of(topic)?, self.view.facts().value(Key::personal(kind, who)).0.to_f64());
         Some(self.says("view", &[who], &[program.lexicon.kind_name(kind), label]))
+    }
+
+    /// Those who speak up most for a topic, or with a sign of -1 against it.
+    pub(super) fn partisans(&self, topic: &Name, sign: f64) -> Answer {
+        let Ok(kind) = self.view.program.vocabulary.link(Link::Opinion, topic) else { return self.phrase("unknown") };
+        let strength = |one: &CharacterId| self.view.facts().value(Key::personal(kind, *one)).0.to_f64() * sign;
+        let mut people = Vec::from_iter(self.view.cast().filter(|one| *one != self.asker && strength(one) > SOME));
+        people.sort_by(|one, other| strength(other).total_cmp(&strength(one)));
+        people.truncate(MOST_TOLD);
+        match Vec::from_iter(people.iter().filter_map(|&one| self.view_in_words(topic, one))) {
+            says if says.is_empty() => self.phrase("nobody_known"),
+            says => Answer { says, people, ..Answer::default() },
+        }
     }
 
     fn view_on(&self, topic: &Name, who: CharacterId, is_private: bool) -> Answer {

@@ -87,6 +87,8 @@ impl Knower<'_> {
             return self
                 .regarded(meaning, link)
                 .unwrap_or_else(|| self.phrase(if is_own { "nobody" } else { "nobody_known" }));
+        } else if let Some(topic) = meaning.topic.as_ref().filter(|_| meaning.act == Act::AskWho) {
+            return self.partisans(topic, if link == Link::Dislikes { -1.0 } else { 1.0 });
         } else if meaning.topic.is_some() {
             return if meaning.act == Act::AskWhy {
                 self.why(meaning)

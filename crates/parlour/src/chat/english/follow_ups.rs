@@ -104,6 +104,11 @@ impl Reader<'_> {
     /// Fills a move in from the last answer.
     pub(super) fn following_on(&self, remark: Remark) -> Option<Remark> {
         let (me, last) = (Some(self.world.id_of(self.me)), self.focus.claim.clone());
+        // To ask for a detail of what has been refused is to ask for it again.
+        let is_a_detail = [Act::AskSource, Act::AskWitnesses, Act::AskWhen, Act::AskWhere].contains(&remark.act);
+        if is_a_detail && last.is_none() && self.focus.refused.is_some() {
+            return self.focus.refused.clone();
+        }
         let claim = match remark.act {
             Act::AskWhether | Act::Deny if remark.who.is_none() => last,
             Act::AskWhether | Act::Accuse if remark.who.is_none() || remark.who == me => self
@@ -148,10 +153,13 @@ impl Reader<'_> {
             }
             Act::Tell if remark.who.is_none() => claim.who = Some(self.world.id_of(self.asker)),
             Act::AskWhether | Act::Tell | Act::Deny => claim.who = remark.who.or(claim.who),
-            Act::AskOpinion | Act::AskPrivateOpinion if self.knower().topic(&claim).is_some() => claim.who = me,
+            Act::AskOpinion | Act::AskPrivateOpinion if self.knower().topic(&claim).is_some() => {
+                claim.who = remark.who.or(me)
+            }
             Act::AskOpinion | Act::AskPrivateOpinion => {
                 let whom = [claim.who, claim.whom].into_iter().find(|one| one.is_some() && *one != me)?;
-                return Some(Remark { who: me, whom, ..Remark::new(Act::AskOpinion) });
+                return Some(Remark { who: remark.who.or(me), whom, ..Remark::new(Act::AskOpinion) })
+                    .filter(|own| own.who != own.whom);
             }
             _ => {}
         }

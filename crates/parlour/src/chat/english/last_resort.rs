@@ -39,6 +39,15 @@ impl Reader<'_> {
             return Reading::Move(Remark { act: Act::Comment, ..about });
         } else if let Some(remark) = self.nearly_an_idiom(clause) {
             return Reading::Move(remark);
+        } else if let [word] = content[..]
+            && ["FLATTERING", "INSULTING", "HONEST"].iter().any(|sense| word.means(sense))
+            && clause.has(&["be"])
+            && clause.question_word().is_none()
+            && about.who.is_some()
+            && about.whom.is_none()
+        {
+            // Whether someone is honest, in a world that has no such trait, is answered by what they are like.
+            return Reading::Move(Remark { who: about.who, ..Remark::new(Act::AskNature) });
         } else if about.who == me
             && about.whom.is_some()
             && !is_past
@@ -92,9 +101,16 @@ impl Reader<'_> {
                 .rev()
                 .skip_while(|token| token.span.start >= word.span.start)
                 .find(|token| token.weight != Weight::Light);
-            before.is_some_and(|before| before.is(&["the", "a", "an", "any", "'s", "about", "of"]))
+            before.is_some_and(|before| before.is(&["the", "a", "an", "any", "'s", "about", "of", "for"]))
         };
-        match strange.last().map(|word| **word).or(content.iter().copied().rfind(|word| is_a_noun(word))) {
+        // In "are you hungry", all is plain but the one word.
+        let lone = content.first().copied().filter(|word| {
+            content.len() == 1
+                && !self.subjects.has_stem(&word.stem)
+                && clause.has(&["be"])
+                && clause.question_word().is_none()
+        });
+        match strange.last().map(|word| **word).or(content.iter().copied().rfind(|word| is_a_noun(word))).or(lone) {
             _ if let Some(event) =
                 in_mind.filter(|_| content.is_empty() && clause.has(&["say", "said", "tell", "words"])) =>
             {

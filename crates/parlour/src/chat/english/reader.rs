@@ -171,6 +171,7 @@ impl Reader<'_> {
         // The word must not be what is asked about, as it is in "what do you think of dragons".
         let is_spare = |at: usize| {
             at > 0
+                && !clause.tokens[at - 1].is(&["how"])
                 && !clause.tokens[..at]
                     .iter()
                     .rev()
@@ -200,10 +201,17 @@ impl Reader<'_> {
                     && !next.is(&["name", "names", "called", "town", "village", "school", "got"])
                 || !next.named.is_empty() && !next.is_person()
         });
+        // "Pip is your son" is put to them to confirm.
+        let is_stated = at + 1 == clause.tokens.len()
+            && matches!(&clause.tokens[..], [one, verb, ..] if one.is_person() && verb.is(&["be"]))
+            && clause.has(&["'s"]);
         let asks_otherwise = goes_on
             || clause.has(&["where", "why", "when", "think", "like", "did", "was", "been", "doing", "feel", "with"])
             || (clause.has(&["how"]) && !clause.has(&["many"]));
-        if content.any(|(_, other)| Kinship::named(&other.word).is_none()) || asks_otherwise || !clause.is_question {
+        if content.any(|(_, other)| Kinship::named(&other.word).is_none())
+            || asks_otherwise
+            || !(clause.is_question || is_stated)
+        {
             return None;
         }
         let is_manners = |place: usize| place > 0 && clause.tokens[place - 1].is(&["tell"]);

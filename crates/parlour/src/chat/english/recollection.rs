@@ -24,7 +24,10 @@ pub fn is_only_manners(tokens: &[Token], at: usize) -> bool {
         ])
     });
     let is_telling = matches!(&tokens[at + 1..], [tell, me, ..] if tell.is(&["tell"]) && me.is(&["me"]));
-    tokens[at].is(&["you", "me"]) && (is_asked || is_telling || (at > 0 && tokens[at - 1].is(&["tell"])))
+    // As in "were you mean to him".
+    let is_unkind =
+        at > 0 && tokens[at - 1].is(&["be", "was"]) && tokens.get(at + 1).is_some_and(|next| next.is(&["mean"]));
+    !is_unkind && tokens[at].is(&["you", "me"]) && (is_asked || is_telling || (at > 0 && tokens[at - 1].is(&["tell"])))
 }
 
 impl Reader<'_> {

@@ -244,16 +244,22 @@ pub fn add_senses(tokens: &mut Vec<Token>) {
                 "just",
             ])
         });
+        // As in "what is the weather like".
+        let is_of_nature =
+            after.is_empty() && tokens[0].is(&["what"]) && tokens.get(1).is_some_and(|verb| verb.is(&["be", "was"]));
+        let is_a_measure = before.is_some_and(|word| word.is(&["how"])) && tokens[at].is(&["old", "big", "good"]);
         let is_name_calling = tokens[at].stem == "call"
             && (after.iter().take(3).any(|next| next.is(&["a", "an"]))
                 || tokens[..at].iter().any(|word| word.is(&["what"]))
                     && tokens.iter().filter(|own| own.is_person() || own.is(&["you", "he", "she"])).count() > 1
                     && (tokens.iter().any(|own| own.is(&["did"])) || tokens[at].is(&["called"])))
             && !after.is_empty();
-        if (tokens[at].word == "like" && compares)
+        if (tokens[at].word == "like" && (compares || is_of_nature))
             || (tokens[at].is(&["have", "got"]) && after.first().is_some_and(|next| next.is(&["to", "been", "not"])))
         {
             tokens[at].senses.clear();
+        } else if is_a_measure {
+            tokens[at].weight = Weight::Content;
         } else if is_name_calling {
             (tokens[at].stem, tokens[at].senses) = ("call name".to_owned(), vec!["MOCK"]);
             tokens[at].weight = Weight::Content;

@@ -54,6 +54,16 @@ pub fn mend(tokens: &mut Vec<Token>, names: &Names, subjects: &Subjects) {
         {
             continue;
         }
+        // "The shyest" is asked of as "shy".
+        let plain = token
+            .word
+            .strip_suffix("iest")
+            .map(|rest| format!("{rest}y"))
+            .or(token.word.strip_suffix("est").map(str::to_owned));
+        if let Some(plain) = plain.map(|word| token.respelled(&word)).filter(|own| subjects.has_stem(&own.stem)) {
+            tokens[at] = plain;
+            continue;
+        }
         // The world's own words come first, and of two English ones the plainer.
         let own = names.words_like(&token.word).map(|word| (word, 0));
         // Our lists have "stay", and not "staying".
