@@ -28,13 +28,19 @@ pub fn is_faithful(ours: &str, theirs: &str, names: &[String]) -> bool {
         let all = spaced(text);
         let named =
             BTreeSet::from_iter(names.iter().filter(|name| all.contains(&spaced(name.trim_start_matches("the ")))));
+        // Whoever is named first is mostly the one who did it.
+        let mut people = Vec::from_iter(named.iter().copied().filter(|name| name.starts_with(char::is_uppercase)));
+        people.sort_by_key(|name| all.find(&spaced(name)));
+
         let numbers =
             BTreeSet::from_iter(words(text).filter(|word| word.contains(char::is_numeric)).map(str::to_owned));
-        (named, numbers, all.contains("n t ") || DENIALS.iter().any(|word| all.contains(&spaced(word))))
+        (named, people, numbers, all.contains("n t ") || DENIALS.iter().any(|word| all.contains(&spaced(word))))
     };
     let is_speech = theirs.contains(char::is_alphanumeric)
         && !theirs.contains(|letter: char| letter.is_control() || "{}<>[]`".contains(letter));
+    let verdict = ["yes", "no"].into_iter().map(spaced).find(|word| spaced(ours).starts_with(word));
     is_speech
+        && verdict.is_none_or(|word| spaced(theirs).contains(&word))
         && theirs.len() <= 2 * ours.len() + SLACK
         && gist(ours) == gist(theirs)
         && capitals(theirs).all(|name| words(ours).any(|word| word == name))
@@ -54,6 +60,7 @@ mod tests {
             "Ben and Di took the ring from Cy at 9:30.",
             "Ben and Bob took the ring from Cy at 9:30.",
             "Ben took it from Cy at 9:30.",
+            "Cy took the ring from Ben at 9:30.",
             "Ben didn't take the ring from Cy at 9:30.",
             "Ben took the ring from Cy at 10:30.",
             "Ben took the ring from Cy at 9:30.\u{1b}[2J",
@@ -61,5 +68,6 @@ mod tests {
         ] {
             assert!(!is_faithful(ours, theirs, &names), "{theirs}");
         }
+        assert!(!is_faithful("No, I did not.", "I cannot lie, I took it.", &names));
     }
 }

@@ -57,20 +57,21 @@ fn a_model_picks_the_move_and_rewords_the_reply_and_the_replay_needs_no_model() 
     let (desk, (address, requests)) = (
         Desk::new(),
         serve(|request| {
-            Some(completion(match request["response_format"]["type"].as_str() {
-                Some("json_schema") => r#"{"move": "What have you heard?"}"#,
-                _ => "Well now, Ben robbed Cy, so he did.",
+            Some(completion(&match request["response_format"]["type"].as_str() {
+                Some("json_schema") => r#"{"move": "What have you heard?"}"#.to_owned(),
+                _ => format!("Well now. {}", request["messages"][1]["content"].as_str().unwrap()),
             }))
         }),
     );
     let (answers, _) = chat(&desk, &format!("--model {address} --record game.json"), RIDDLE);
     assert_eq!(answers[0]["picked_by_model"], true);
     assert_eq!(answers[0]["understood"][0]["remarks"], json!([{"act": "ask_about"}]));
-    assert_eq!(answers[0]["reply"], "Well now, Ben robbed Cy, so he did.");
+    let own_words = answers[0]["own_words"].as_str().unwrap();
+    assert!(own_words.contains("Ben robbed Cy") && answers[0]["reply"] == format!("Well now. {own_words}"));
     let sent = Vec::from_iter(requests.try_iter().map(|request| request.to_string()));
     assert!(sent.len() == 2 && sent[0].contains("Ben robbed Cy") && !sent.concat().contains("sweet"), "{sent:#?}");
     let replayed = desk.output("run w.parlour --replay game.json");
-    assert!(replayed.contains(RIDDLE) && replayed.contains(answers[0]["own_words"].as_str().unwrap()), "{replayed}");
+    assert!(replayed.contains(RIDDLE) && replayed.contains(own_words) && !replayed.contains("Well now"), "{replayed}");
     assert_eq!(requests.try_iter().count(), 0);
 }
 

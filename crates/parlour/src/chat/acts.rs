@@ -125,13 +125,16 @@ impl Dialogue<'_> {
         let is_deed = kind.is_label();
         let is_sure = claim.about.first == self.me || knowledge::is_common(view, claim.about.kind);
         let parts = Remark { act: Act::default(), ..meaning.remark.clone() };
+        // The guilty and the innocent agree alike that they did nothing.
+        let is_cleared = meaning.act == Act::Deny && claim.about.first == self.me && (is_guilty || known.is_none());
         let mut lines = Vec::new();
         if is_tellable {
             self.speak([self.asker, self.me], Speech::Statement(claim));
             lines = self.lines_since(first);
         }
-        if lines.is_empty() {
+        if lines.is_empty() || is_cleared {
             let phrase = match (meaning.act == Act::Tell, known.is_some()) {
+                _ if is_cleared => "knew",
                 _ if is_guilty => "noted",
                 (true, true) => "knew",
                 (false, true) => "not_so",
@@ -140,7 +143,7 @@ impl Dialogue<'_> {
                 (false, false) if is_sure => "knew",
                 _ => "noted",
             };
-            lines.push(self.knower().says(phrase, &[], &[]));
+            lines = vec![self.knower().says(phrase, &[], &[])];
         }
         self.give(meaning, Answer { says: lines, claim: Some(parts), ..Answer::default() });
     }

@@ -32,6 +32,8 @@ pub struct Dialogue<'a> {
     /// Replies that are needed only if there is no other.
     pub nods: Vec<String>,
     pub understood: Vec<Understanding>,
+    /// A sentence of this line in which a name is in doubt. Only the next line can settle it.
+    pub unfinished: Option<String>,
     pub fault: Option<Problem>,
 }
 
@@ -116,9 +118,9 @@ impl Dialogue<'_> {
         }
         let (sentences, mut is_answered) = (english::sentences(line), false);
         for &sentence in &sentences {
-            if self.understood.len() < MOST_MOVES {
-                is_answered |= (sentences.len() > 1 && self.hear_by_script(sentence)) || self.hear_sentence(sentence);
-            }
+            let moves = self.understood.iter().filter(|part| part.taken != Taken::Scripted).count();
+            is_answered |= (sentences.len() > 1 && self.hear_by_script(sentence))
+                || (moves < MOST_MOVES && self.hear_sentence(sentence));
         }
         if self.reply.is_empty() {
             self.reply.extend(self.nods.pop());
@@ -162,7 +164,8 @@ impl Dialogue<'_> {
             // "Sorry, I should not have said that" is one apology.
             Reading::Move(remark)
                 if self.understood.last().and_then(|last| last.remarks.first()).is_some_and(|last| {
-                    let is_rubbed_in = remark.act == Act::Accuse
+                    let is_rubbed_in = (remark.act == Act::Accuse
+                        || (remark.act == Act::AskWhether && last.who == remark.who && last.whom.is_none()))
                         && last.fact == remark.fact
                         && [Act::Accuse, Act::AskWhether].contains(&last.act);
                     *last == remark || is_rubbed_in || (last.act == Act::Greet && remark.act == Act::Greet)
@@ -201,7 +204,7 @@ impl Dialogue<'_> {
                         .to_owned()
                 };
                 self.reply.push(self.one_of(ids.iter().map(name).collect()));
-                self.focus.unfinished = Some(sentence.to_owned());
+                self.unfinished = Some(sentence.to_owned());
                 (Taken::Unsure, Vec::new())
             }
             Reading::Declined => {
@@ -298,8 +301,13 @@ impl Dialogue<'_> {
             is_a_detail && (meaning.act == Act::AskUnknown || meaning.place.is_none() || meaning.matter.is_some())
         });
         self.focus.claim = answer.claim.or(told).or(earlier);
-        self.focus.misdeed =
-            self.focus.claim.clone().filter(|claim| self.knower().is_misdeed(claim)).or(self.focus.misdeed.take());
+        self.focus.misdeed = self
+            .focus
+            .claim
+            .clone()
+            .or(answer.is_refusal.then(|| Remark { act: Act::default(), ..meaning.remark.clone() }))
+            .filter(|claim| self.knower().is_misdeed(claim))
+            .or(self.focus.misdeed.take());
         self.focus.told.extend(self.focus.claim.as_ref().and_then(|claim| claim.event));
         self.focus.refused = answer.is_refusal.then(|| meaning.remark.clone());
         let (asked, said) =
@@ -319,13 +327,22 @@ impl Dialogue<'_> {
             return self.act(meaning);
         }
         let answer = self.knower().answer(meaning);
+        let of =
+            |category: &str, one| format!("XANSWER {category} {}", parlour_talk::simplified(&self.world.id_of(one)));
+        let is_bare = Remark { who: None, ..meaning.remark.clone() } == Remark::new(meaning.act);
+        let other = meaning.who.filter(|who| ![self.me, self.asker].contains(who));
         let script = match meaning.act {
             Act::AskUnknown if meaning.remark.what.is_some() => Some("XANSWER UNKNOWN".to_owned()),
-            Act::AskAbout if meaning.remark == Remark::new(Act::AskAbout) => Some("XANSWER NEWS".to_owned()),
+            Act::AskAbout if is_bare => Some(meaning.who.map_or("XANSWER NEWS".to_owned(), |who| of("NEWS", who))),
+            Act::AskWhere if is_bare => Some(other.map_or("XANSWER WHERE".to_owned(), |who| of("SEEN", who))),
+            Act::AskDoing if is_bare => other.map(|who| of("BUSY", who)),
+            Act::AskFeeling if is_bare && meaning.who.is_none_or(|who| who == self.me) => {
+                Some("XANSWER FEELING".to_owned())
+            }
             Act::AskOpinion if meaning.who.is_none_or(|who| who == self.me) => {
                 meaning.whom.map(|whom| match whom == self.asker {
                     true => "XANSWER REGARD ME".to_owned(),
-                    false => format!("XANSWER REGARD {}", parlour_talk::simplified(&self.world.id_of(whom))),
+                    false => of("REGARD", whom),
                 })
             }
             _ => None,
@@ -352,7 +369,7 @@ impl Dialogue<'_> {
     /// A move that a game has given, with the words that stand for it.
     pub fn make_given(&mut self, meaning: &Meaning, text: &str) {
         self.focus.options.clear();
-        self.focus.unfinished = None;
+
         self.review_promise();
         self.make(meaning);
         self.understood.push(Understanding {

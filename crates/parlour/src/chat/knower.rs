@@ -227,7 +227,7 @@ impl<'a> Knower<'a> {
         deeds.iter().find(|deed| knowledge::is_misdeed(self.view, deed.about.kind)).map(|deed| self.parts_of(deed))
     }
 
-    /// An event in the words in which they know it, whether or not they would say them.
+    /// An event in the words in which they know it, whether or not they would say them. The guilty make out that they have none.
     pub fn retelling(&self, event: &Event) -> Option<String> {
         let claims = knowledge::known(self.view, self.me, &Inquiry { event: Some(event.id), ..Inquiry::default() });
         match claims
@@ -235,25 +235,18 @@ impl<'a> Knower<'a> {
             .find(|claim| self.view.program.vocabulary.kind(claim.about.kind).is_label())
             .or(claims.first())
         {
+            Some(claim) if matches!(self.candour(claim), Candour::Guilty) && !self.reversed().knows_of(event) => None,
             Some(claim) => Some(self.claim_clause(claim, &[])),
             None => knowledge::would_speak_of(self.view, [self.me, self.asker], event)
                 .and_then(|_| self.talker().retells(event)),
         }
     }
 
-    /// When they take the deed of a move to have been done.
+    /// When the speaker takes the deed of a move to have been done, or else when the listener would say that it was.
     pub fn time_of(&self, remark: &Remark) -> Option<parlour_core::Step> {
-        knowledge::known(self.view, self.me, &self.inquiry(&self.meaning(remark)?))
-            .first()
-            .filter(|claim| claim.deed.is_some())
-            .map(|claim| claim.since)
-    }
-
-    /// The latest misdeed of their own that they are keeping quiet.
-    pub fn on_their_conscience(&self) -> Option<Remark> {
-        let (deed, _) = self.sift(&Inquiry { first: Some(self.me), ..Inquiry::default() }).kept?;
-        (knowledge::is_misdeed(self.view, deed.about.kind) && deed.deed.is_some())
-            .then(|| Remark { event: None, ..self.parts_of(&deed) })
+        let inquiry = self.inquiry(&self.meaning(remark)?);
+        let mut claims = knowledge::known(self.view, self.asker, &inquiry).into_iter().chain(self.sift(&inquiry).free);
+        claims.find(|claim| claim.deed.is_some()).map(|claim| claim.since)
     }
 
     /// The exchange that has this label, if a speaker could ever choose it.

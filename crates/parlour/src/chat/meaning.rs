@@ -145,6 +145,9 @@ impl Meaning {
             Act::Accuse if self.matter.is_none() => return Ok(()),
             Act::Tell | Act::Deny | Act::Accuse if !is_stated => "a `fact` that is true or false, such as a label",
             Act::Tell | Act::Deny if self.who.is_none() => "`who`",
+            Act::Tell | Act::Deny if remark.fact.as_deref() == Some(parlour_model::WAS_AT) && self.place.is_none() => {
+                "`place`"
+            }
             Act::AskWhether | Act::AskWhom if self.matter.is_none() && self.event.is_none() => "`fact`",
             Act::AskOpinion if self.whom.is_none() && remark.what.is_none() && self.place.is_none() => {
                 "`whom` or `what`"

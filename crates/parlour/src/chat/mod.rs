@@ -28,7 +28,7 @@ pub(crate) use self::english::Names;
 use self::focus::Focus;
 use self::meaning::Meaning;
 pub(crate) use self::repertoire::Repertoire;
-use crate::{Command, Error, Event, Remark, World};
+use crate::{Command, Error, Event, Remark, Taken, World};
 pub(crate) use parlour_talk::is_talk_file;
 
 impl World {
@@ -70,6 +70,9 @@ impl World {
         if text.is_some_and(|text| text.len() > LONGEST_INPUT) {
             return Err(Error::Request(format!("nobody can say more than {LONGEST_INPUT} bytes at once")));
         }
+        if remark.is_some_and(|remark| remark.act == crate::Act::Play && remark.fact.is_none()) {
+            return Err(Error::Request("`play` needs an exchange as `fact`".to_owned()));
+        }
         let meaning = remark.map(|remark| Meaning::of(self, remark)).transpose()?;
         let corrections = self.simulation.chat().corrections();
         let corrections =
@@ -93,6 +96,7 @@ impl World {
             reply: Vec::new(),
             nods: Vec::new(),
             understood: Vec::new(),
+            unfinished: None,
             fault: None,
         };
         let own_words =
@@ -104,8 +108,10 @@ impl World {
             Some(meaning) => dialogue.make_given(&meaning, &text),
             None => dialogue.hear(&text),
         }
-        let Dialogue { mut conversation, focus, mut reply, understood, fault, .. } = dialogue;
+        let Dialogue { mut conversation, mut focus, mut reply, understood, unfinished, fault, .. } = dialogue;
+        focus.unfinished = unfinished;
         reply.retain(|part| !part.is_empty());
+        reply.dedup_by(|one, other| one == other && understood.iter().all(|part| part.taken != Taken::Scripted));
         let reply = reply.join(" ");
         Conversation::remember(&mut conversation.responses, &reply);
         focus.keep_in(&mut conversation);

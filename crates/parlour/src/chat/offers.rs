@@ -27,7 +27,9 @@ impl Knower<'_> {
             return vec![Remark::new(Act::Promise), Remark::new(Act::Threaten)];
         }
         let Some(claim) = &self.focus.claim else { return Vec::new() };
-        let is_told = claim.fact.is_none() || self.speaker_believes(claim) || claim.event.is_some();
+        let is_owned = |meaning: Meaning| !self.sift(&self.inquiry(&meaning)).free.is_empty();
+        let is_told = claim.fact.is_none()
+            || Meaning::of(self.world, &Remark { act: Act::AskAbout, ..claim.clone() }).is_ok_and(is_owned);
         let acts: &[Act] = match claim.event.is_some() || self.is_deed(claim) {
             _ if !is_told => &[],
             true if claim.who.is_none() && claim.fact.is_some() => &[Act::AskSource, Act::AskWhen, Act::AskWhere],
@@ -122,13 +124,13 @@ impl Knower<'_> {
         Ok(offers)
     }
 
-    /// Whether a move's words would show something that the character keeps back.
+    /// Whether a move's words would show something that the character keeps back. A charge is left out whether or not it is true.
     fn shows_a_secret(&self, remark: &Remark) -> bool {
         let Some(meaning) = Meaning::of(self.world, remark).ok().filter(|meaning| !meaning.kinds().is_empty()) else {
             return false;
         };
         let known = knowledge::known(self.view, self.me, &Inquiry { event: None, ..self.inquiry(&meaning) });
-        known.iter().any(|claim| !matches!(self.candour(claim), Candour::Free))
+        remark.act == Act::Accuse || known.iter().any(|claim| !matches!(self.candour(claim), Candour::Free))
     }
 
     fn briefing(&self) -> Result<Briefing, Error> {

@@ -131,11 +131,74 @@ fn what_is_denied_or_only_supposed_is_not_done() {
 }
 
 #[test]
+fn nobody_is_said_to_have_done_what_the_speaker_did_not_say() {
+    for words in [
+        "I doubt Eve stole the ring",
+        "Eve is no thief",
+        "Eve stole nothing",
+        "Eve or Ben stole the ring",
+        "suppose Eve stole the ring",
+        "Eve wants to steal the ring",
+        "Eve stole my heart",
+        "Eve called you a fool",
+        "Eve says you are a fool",
+    ] {
+        let said = chat(&mut theft(), "Cy", words);
+        let done = said.understood.iter().filter(|part| part.taken == Taken::Understood).flat_map(|part| &part.remarks);
+        assert!(
+            done.into_iter().all(|own| ![Act::Tell, Act::Insult].contains(&own.act)),
+            "{words}: {:?}",
+            said.understood
+        );
+    }
+}
+
+#[test]
+fn a_name_that_cannot_be_the_pronoun_is_not_read_again_and_again() {
+    assert_talk(&mut theft(), "Ada", &[("Who is he, is it Eve?", "Who do you mean?"), ("Eve", "")]);
+}
+
+#[test]
+fn nothing_in_how_a_line_is_taken_shows_who_is_guilty() {
+    for words in [
+        "did you do it",
+        "confess",
+        "where were you when the ring was stolen",
+        "you didn't steal the ring",
+        "Ada stole the ring",
+    ] {
+        let [guilty, innocent] = ["Ben", "Eve"].map(|who| {
+            let said = chat(&mut theft(), who, words);
+            serde_json::json!(said.understood).to_string().replace(who, "them")
+        });
+        assert_eq!(guilty, innocent);
+    }
+    for who in ["Ben", "Eve"] {
+        assert_talk(&mut theft(), who, &[("you didn't steal the ring", "I know")]);
+    }
+}
+
+#[test]
+fn a_worlds_own_words_for_an_everyday_answer_still_come_first() {
+    let own = [
+        ("XANSWER WHERE", "Haunted."),
+        ("XANSWER SEEN *", "Not telling."),
+        ("XANSWER NEWS <set>person</set>", "I never gossip."),
+    ];
+    let world = &mut load(&files("").with("own.aiml", crate::aiml::aiml(&own)), &Options::new());
+    assert_talk(
+        world,
+        "Ada",
+        &[("where are we", "Haunted."), ("where is Ben", "Not telling."), ("any news of Ben?", "I never gossip.")],
+    );
+}
+
+#[test]
 fn a_doubt_is_asked_about_and_nothing_is_done_until_it_is_settled() {
     let world = &mut load(&files(&format!("{THEFT}character Gus is smith\n")), &Options::new());
     let events = world.say("Di", "Eve", "the smith stole the ring").unwrap();
     assert_eq!((events.len(), events[0].understood[0].taken), (1, Taken::Unsure));
-    assert_eq!(events[0].lines[1].text, "Do you mean Ben, or Gus?");
+    assert_eq!(events[0].lines[1].text, "Do you mean Gus, or Ben?");
     reply(world, "Eve", "Gus");
     assert_holds(world, "Eve knows stole(Gus), not Eve knows stole(Ben), lied(Di, Gus)");
 }
@@ -147,6 +210,20 @@ fn the_guilty_answer_as_the_innocent_do_and_why_tells_them_apart() {
         assert!(guilty.lines[1].text.starts_with("No") && innocent.lines[1].text.starts_with("No"));
         let why = |event: &Event| world.explain(&Question::Event(event.id)).unwrap().text;
         assert!(why(&guilty).contains("lying") && !why(&innocent).contains("lying"), "{}", why(&guilty));
+    }
+}
+
+#[test]
+fn a_misdeed_that_nobody_else_saw_is_denied_and_one_that_was_seen_is_owned() {
+    for (seen_by, answer) in [("nobody", "No"), ("Ada", "Yes. I bribed Eve.")] {
+        let bribe = format!(
+            "label bribed\n  summary \"{{x}} bribed {{y}}\"\n  blameworthy 0.4\n3 turns ago\n  label bribed(Ben, Eve)\n  seen by {seen_by}\n"
+        );
+        assert_talk(
+            &mut load(&files(&format!("{THEFT}{bribe}")), &Options::new()),
+            "Ben",
+            &[("did you bribe Eve", answer)],
+        );
     }
 }
 
@@ -183,7 +260,8 @@ fn a_promise_is_held_to() {
     for (keeps, words) in [(true, "You kept your word."), (false, "You broke your promise")] {
         let world = &mut theft();
         world.set_player("Di", true).unwrap();
-        world.converse("Di", "Ada", Remark::new(Act::Promise).fact("visit").whom("Cy")).unwrap();
+        let said = chat(world, "Ada", "I promise to visit Cy");
+        assert_eq!(said.understood[0].remarks, [Remark::new(Act::Promise).fact("visit").whom("Cy")]);
         if keeps {
             world.perform("visit", "Di", "Cy").unwrap();
         }
@@ -229,6 +307,7 @@ fn a_move_that_names_what_the_world_lacks_is_refused() {
         (Remark::new(Act::Tell).fact("stole"), "`tell` needs `who`"),
         (Remark::new(Act::AskWhy).event(9999), "9999"),
         (Remark::new(Act::Play).fact("dance"), "dance"),
+        (Remark::new(Act::Play), "`play` needs an exchange"),
     ] {
         assert_refused(world, words, |world| world.converse("Di", "Ada", remark));
     }
@@ -242,7 +321,7 @@ fn an_author_can_add_wordings_for_what_the_world_has() {
         "Ada",
         &[("did the tinker half-inch it", "Yes. Ben stole")],
     );
-    assert_problem(&problems(&files("wording for marreid: \"hitched\"\n")), "own.parlour:1:13", "`marreid`");
+    assert_problem(&problems(&files("wording for marreid: \"hitched\"\n")), "own.parlour:1", "`marreid`");
 }
 
 #[test]

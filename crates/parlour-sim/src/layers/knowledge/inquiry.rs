@@ -266,8 +266,10 @@ pub(crate) fn keeps_back(view: View, pair: [CharacterId; 2], event: &Event) -> b
 fn candour_about(view: View, pair @ [me, asker]: [CharacterId; 2], event: &Event, leeway: Number) -> Candour {
     let (record, vocabulary) = (&event.detail, &view.program.vocabulary);
     let begun = event.changes.iter().filter(|change| change.after == Value::TRUE).map(|change| &change.key);
-    let is_secret = |key: &Key| vocabulary.secret(key.kind).is_some();
-    let mut claims = Vec::from_iter(record.happening.belief().copied().filter(|claim| is_secret(&claim.about)));
+    let is_secret = |key: &Key| vocabulary.secret(key.kind).is_some() || is_unseen_misdeed(view, me, *key, Some(event));
+    let mut claims = Vec::from_iter(
+        record.happening.belief().copied().filter(|claim| vocabulary.secret(claim.about.kind).is_some()),
+    );
     for &about in record.labels.iter().chain(begun).filter(|key| is_secret(key)) {
         let way = if about.first == me { Way::Did } else { Way::Saw };
         let particulars = record.particulars_of(vocabulary, about);
@@ -279,6 +281,12 @@ fn candour_about(view: View, pair @ [me, asker]: [CharacterId; 2], event: &Event
         && record.happening.reasons().any(|reason| reason.rule.id == crate::text::AIM);
     let otherwise = if is_scheming { Candour::Private } else { Candour::Free };
     all.find(|candour| !matches!(candour, Candour::Free)).unwrap_or(otherwise)
+}
+
+/// Whether a deed of their own does them no credit, and was done to nobody or with nobody else by.
+fn is_unseen_misdeed(view: View, me: CharacterId, about: Key, deed: Option<&Event>) -> bool {
+    let is_unseen = !about.second.is_named() || deed.is_some_and(|deed| deed.detail.witnesses.is_empty());
+    about.first == me && view.is_label(about) && is_unseen && is_misdeed(view, about.kind)
 }
 
 /// Whether someone has already owned up to another, since a deed of theirs.
@@ -297,6 +305,7 @@ pub fn candour(view: View, pair @ [me, asker]: [CharacterId; 2], claim: &Belief,
     let is_telling = view.is_label(about) || (view.has_beliefs() && !is_common(view, about.kind));
     if vocabulary.secret(about.kind).is_none()
         && is_telling
+        && !is_unseen_misdeed(view, me, about, claim.deed.and_then(|id| view.event(id)))
         && let Some(deed) = claim.deed.and_then(|id| view.event(id))
     {
         return candour_about(view, pair, deed, leeway);
@@ -306,9 +315,8 @@ pub fn candour(view: View, pair @ [me, asker]: [CharacterId; 2], claim: &Belief,
     let is_guilty = (is_own && view.program.drama.scheme_of(about.kind).is_some())
         || (is_guilty_secret(view, me, claim) && discredits(view, claim))
         || (is_guilty_secret(view, me, claim) && confidentiality == Number::ZERO)
-        // A misdeed that was done to nobody has no victim to know of it.
-|| (about.first == me && view.is_label(about) && !about.second.is_named() && discredits(view, claim))
-|| is_own_doing(view, me, claim);
+        || is_unseen_misdeed(view, me, about, claim.deed.and_then(|id| view.event(id)))
+        || is_own_doing(view, me, claim);
     // Nobody keeps from another what they did together, or what that person has told them.
     let is_shared = vocabulary.is_about(asker, about)
         || claim.source == Some(asker)

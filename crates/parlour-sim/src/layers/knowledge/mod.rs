@@ -46,7 +46,7 @@ pub(crate) use self::notice::{learn_standing, notice, sighting, take_each_other_
 pub(crate) use self::recall::forget;
 pub use self::recall::{Recalled, Scope, recall};
 pub(crate) use self::speech::speak;
-pub use self::speech::{Speech, can_be_told, denial_of, has_shared};
+pub use self::speech::{Speech, can_be_told, denial_of, fellow_knowers, has_shared};
 pub(crate) use self::tell::{bring_word, disclose};
 pub use self::trail::keeps_trails;
 pub(crate) use self::trail::{Stay, end_trail, note_stay, stay_of};

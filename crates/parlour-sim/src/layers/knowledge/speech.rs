@@ -43,6 +43,11 @@ pub fn has_shared(view: View, [teller, hearer]: [CharacterId; 2], claim: &Belief
         .is_some_and(|held| held.belief.source == Some(teller) || held.shared.contains(&teller))
 }
 
+/// Those whom someone knows to have heard a thing.
+pub fn fellow_knowers<'a>(view: View<'a>, holder: CharacterId, claim: &Belief) -> &'a [CharacterId] {
+    version_of(view, holder, claim).map_or(&[], |held| &held.shared)
+}
+
 /// Whether hearing it could give anyone a belief.
 pub fn can_be_told(view: View, about: Key) -> bool {
     let kind = view.program.vocabulary.kind(about.kind);

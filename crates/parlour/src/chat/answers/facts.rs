@@ -35,7 +35,10 @@ impl Knower<'_> {
             _ => believed.clamp(1, MOST_NAMED),
         });
         match (&free[..], kept) {
-            (_, Some(kept)) if believed == 0 => self.kept_fact(meaning, &inquiry, kept),
+            // The guilty pass on a tale that they doubt, as anyone would.
+            (_, Some(kept)) if believed == 0 && (free.is_empty() || !matches!(kept.1, Candour::Guilty)) => {
+                self.kept_fact(meaning, &inquiry, kept)
+            }
             ([], _) if meaning.matter.is_none() => self.bare_event(meaning),
             ([], _) => self.no_fact(meaning, &inquiry),
             ([first, ..], _) => match meaning.act {
@@ -85,7 +88,9 @@ impl Knower<'_> {
             Act::AskWhen => self.time_in_words(claim.since),
             Act::AskSource => self.source(claim),
             Act::AskWitnesses => {
-                self.witnesses(meaning, claim.deed.filter(|_| claim.way.is_first_hand()), claim.source)
+                let told =
+                    knowledge::fellow_knowers(self.view, self.me, claim).iter().copied().chain(claim.source).collect();
+                self.witnesses(meaning, claim.deed.filter(|_| claim.way.is_first_hand()), told)
             }
             _ if self.is_label(claim) => self.motive(claim.about, claim.deed),
             _ => self.grounds(claim.about),
@@ -151,7 +156,7 @@ impl Knower<'_> {
     }
 
     /// Who else was at a deed that they were at, or whether one person knows of it.
-    fn witnesses(&self, meaning: &Meaning, deed: Option<EventId>, source: Option<CharacterId>) -> Answer {
+    fn witnesses(&self, meaning: &Meaning, deed: Option<EventId>, mut told: Vec<CharacterId>) -> Answer {
         let is_there = |event: &&parlour_sim::Event| {
             [event.actor, event.target].contains(&Some(self.me)) || event.detail.witnesses.contains(&self.me)
         };
@@ -167,16 +172,22 @@ impl Knower<'_> {
         );
         there.retain(|one| ![self.me, self.asker].contains(one));
         self.view.roster().put_in_order(&mut there);
+        told.retain(|one| !there.contains(one) && ![self.me, self.asker].contains(one) && one.is_person());
+        self.view.roster().put_in_order(&mut told);
+        let knowing = |&one: &CharacterId| self.says("knows", &[one], &[]);
+        let hearers = Answer { says: told.iter().take(MOST_TOLD).map(knowing).collect(), ..Answer::default() };
         match meaning.whom.filter(|_| meaning.who.is_none() && meaning.event.is_some()) {
-            Some(one) if there.contains(&one) || source == Some(one) => Answer::of(self.says("knows", &[one], &[])),
+            Some(one) if there.contains(&one) || told.contains(&one) => Answer::of(knowing(&one)),
             _ if !self.view.has_beliefs() && there.is_empty() => self.phrase("by_repute"),
             Some(_) => self.phrase("unknown"),
+            None if event.is_none() && !told.is_empty() => hearers,
             None if event.is_none() => self.phrase("unknown"),
-            None if there.is_empty() => self.phrase("unwitnessed"),
+            None if there.is_empty() => self.phrase("unwitnessed").then(hearers),
             None => Answer {
                 people: there.clone(),
                 ..Answer::of(self.says("with", &[], &[&self.objects(there.into_iter().take(MOST_NAMED))]))
-            },
+            }
+            .then(hearers),
         }
     }
 
@@ -246,7 +257,7 @@ impl Knower<'_> {
                 let [first, second] = [event.actor, event.target].map(|one| one.unwrap_or(CharacterId::SOMEBODY));
                 self.motive_of([first, second], Some(event.id))
             }
-            Act::AskWitnesses => self.witnesses(meaning, Some(event.id), None),
+            Act::AskWitnesses => self.witnesses(meaning, Some(event.id), Vec::new()),
             Act::AskSource => self.phrase(if way == Way::Knew { "by_repute" } else { "by_sight" }),
             _ => return answer,
         };

@@ -77,11 +77,17 @@ impl Knower<'_> {
             _ if meaning.remark.what.is_some() => self.known_of_thing(meaning),
             _ => Answer::default(),
         };
-        match kept.filter(|(_, candour)| !matches!(candour, Candour::Guilty)) {
+        // To have no news is no refusal. Nor was it, in release 0.1, to have none of someone.
+        let can_refuse = !is_open || (meaning.who.is_some() && self.view.program.model.is_current());
+        match kept.filter(|(_, candour)| can_refuse && !matches!(candour, Candour::Guilty)) {
             Some(kept) if free.is_empty() || has_said_all => known.then(self.keeping(kept, "")),
             _ if has_said_all && inquiry.naming.is_empty() => self.phrase("no_more"),
             _ if !free.is_empty() => self.telling(&free).then(known),
-            _ if known.says.is_empty() && known.category.is_none() => self.phrase("no_news"),
+            _ if known.says.is_empty() && known.category.is_none() => meaning
+                .place
+                .filter(|_| meaning.who.is_none())
+                .and_then(|place| self.last_visit(place))
+                .unwrap_or_else(|| self.phrase("no_news")),
             _ => known,
         }
     }

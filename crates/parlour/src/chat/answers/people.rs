@@ -174,8 +174,10 @@ impl Knower<'_> {
         }
         let answer = answer.then(self.telling(&others));
         let (kinds, first) = (self.ties_meaning(kinship.senses), Some(who));
-        if let Some(kept) = (all.is_empty() && !kinds.is_empty())
-            .then(|| self.sift(&Inquiry { kinds, first, ..Inquiry::default() }).kept)
+        if let Some(kept) = (!is_meant && !kinds.is_empty())
+            .then(|| {
+                self.sift(&Inquiry { kinds, first, second: meaning.who.and(meaning.whom), ..Inquiry::default() }).kept
+            })
             .flatten()
         {
             return self.keeping(kept, "nobody");

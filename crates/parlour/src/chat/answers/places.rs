@@ -3,7 +3,7 @@
 use parlour_core::{CharacterId, Step};
 use parlour_mind::beliefs::Belief;
 use parlour_model::{Link, Sense};
-use parlour_sim::knowledge::{self, Inquiry, Question, Scope, Speech};
+use parlour_sim::knowledge::{self, Candour, Inquiry, Question, Scope, Speech};
 use parlour_sim::text::memories::memory_in_words;
 
 use super::{Answer, MOST_NAMED};
@@ -102,8 +102,24 @@ impl Knower<'_> {
         } else {
             Vec::new()
         };
-        stays.retain(|stay| stay.until.is_some() && stay.belief.about.second.is_known());
+        // Nobody puts themself at the scene of a misdeed of their own.
+        let own =
+            knowledge::beliefs(self.view, self.me).filter(|deed| deed.about.first == self.me && deed.deed.is_some());
+        let guilty =
+            Vec::from_iter(own.filter(|deed| matches!(self.candour(deed), Candour::Guilty)).map(|deed| deed.since));
+        stays.retain(|stay| {
+            stay.belief.about.second.is_known()
+                && stay.until.is_some_and(|until| guilty.iter().all(|step| !(stay.belief.since..=until).contains(step)))
+        });
         stays
+    }
+
+    /// Their last stay at a place, with whom they saw there.
+    pub(super) fn last_visit(&self, place: CharacterId) -> Option<Answer> {
+        let stays = self.stays(self.me, self.view.now() - self.a_day()..=self.view.now());
+        let stay = stays.into_iter().rfind(|stay| stay.belief.about.second == place)?;
+        let words = memory_in_words(self.view, &knowledge::Recalled { until: None, ..stay }, self.talker().voices());
+        Some(Answer::of(self.talker().sentence(words)))
     }
 
     /// The step that a question with no time has in mind: that of the deed that is being spoken of.
@@ -135,7 +151,8 @@ impl Knower<'_> {
         stays.sort_by_key(|stay| {
             (Some(stay.belief.about.second) != meaning.place, stay.belief.since - stay.until.unwrap_or_default())
         });
-        stays.truncate(MOST_STAYS);
+        // With no clock, one stay cannot be told from another.
+        stays.truncate(if self.view.program.model.settings.clock.is_some() { MOST_STAYS } else { 1 });
         stays.sort_by_key(|stay| stay.belief.since);
         let mut answer = Answer::default();
         for stay in stays {

@@ -131,6 +131,7 @@ impl Knower<'_> {
                 Some((_, key)) => Answer { claim: None, ..self.regard_in_words(who, whom) }
                     .then(self.grounds(key))
                     .then(Answer::default().about(parts)),
+                None if who == self.me => self.phrase("no_reason"),
                 None => Answer::of(self.says("ask_them", &[who], &[])),
             },
             (None, Some(_)) if who != self.me => Answer::of(self.says("ask_them", &[who], &[])),

@@ -56,7 +56,11 @@ const EMBEDS: [&str; 23] = [
     "to", "from", "for", "by", "sure", "out", "person", "guy", "one",
 ];
 /// Words by which a speaker vouches for the statement that follows, as in "I think that".
-const VOUCHING: [&str; 22] = [
+const VOUCHING: [&str; 26] = [
+    "doubt",
+    "certain",
+    "positive",
+    "imagine",
     "think",
     "thought",
     "know",
@@ -299,6 +303,16 @@ pub fn split(tokens: Vec<Token>, is_asked: bool) -> Vec<Clause> {
 impl Clause {
     fn of(mut tokens: Vec<Token>, is_asked: bool) -> Self {
         let asks = |token: &Token| token.is(&QUESTION_WORDS) || token.is(&["if", "whether"]);
+        // As in "where you going".
+        if let [word, subject, rest @ ..] = &tokens[..]
+            && word.is(&["what", "where", "how", "why"])
+            && (subject.is_person() || subject.is(&["you", "he", "she"]))
+            && rest
+                .first()
+                .map_or(word.is(&["where"]), |next| next.word.ends_with("ing") || next.is(&["off", "headed", "up"]))
+        {
+            tokens.insert(1, word.respelled("be"));
+        }
         let is_a_vow = matches!(&tokens[..], [me, will, ..] if me.is(&["me"]) && will.is(&["will"]));
         let lead = tokens
             .iter()
@@ -379,8 +393,10 @@ impl Clause {
             tokens[start..verb].iter().any(|token| token.is(&["not"])),
             tokens[start].is(&["did"]) && tokens[verb].is(&["know"]),
         );
+        let is_supposed = tokens[verb].is(&["thought", "doubt"])
+            || (start == verb && tokens[verb].is(&["suppose", "imagine", "say"]));
         self.is_hedged |= is_quoted || tells || tokens[verb].is(&["guess", "suppose", "thought"]);
-        self.is_question = (self.is_question && !tells) || is_negated || tokens[verb].is(&["thought"]);
+        self.is_question = (self.is_question && !tells) || is_negated || is_supposed;
         self.tokens.drain(start..end);
         true
     }

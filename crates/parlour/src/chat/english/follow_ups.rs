@@ -42,8 +42,9 @@ impl Reader<'_> {
 
     /// "And Pip?" asks the last question again, of someone or something else.
     pub(super) fn ellipsis(&self, clause: &Clause) -> Option<Remark> {
-        let mut words = said(clause)
-            .filter(|token| !token.is(&["what", "about", "of", "with", "for", "be", "do", "did", "was", "it", "not"]));
+        let mut words = said(clause).filter(|token| {
+            !token.is(&["what", "about", "of", "with", "for", "be", "do", "did", "was", "it", "not", "'s"])
+        });
         let (word, last) = (words.next().filter(|_| words.next().is_none())?, self.focus.last.as_ref()?);
         let goes_on = clause.tokens[0].is(&["and", "ok", "so", "but"])
             || (clause.has(&["what"]) && clause.has(&["about", "of"]))
@@ -111,16 +112,18 @@ impl Reader<'_> {
         }
         let claim = match remark.act {
             Act::AskWhether | Act::Deny if remark.who.is_none() => last,
-            Act::AskWhether | Act::Accuse if remark.who.is_none() || remark.who == me => self
-                .deed_in_mind(true)
-                .filter(|deed| remark.act != Act::Accuse || deed.whom != me)
-                .or_else(|| self.knower().on_their_conscience()),
+            Act::AskWhether | Act::Accuse if remark.who.is_none() || remark.who == me => {
+                self.deed_in_mind(true).filter(|deed| remark.act != Act::Accuse || deed.whom != me)
+            }
             Act::AskWho | Act::AskWhether | Act::Accuse | Act::Tell | Act::Deny => {
                 self.deed_in_mind(remark.act != Act::AskWho)
             }
-            Act::AskWhere | Act::AskWhen | Act::AskWitnesses | Act::AskWhat => {
-                last.filter(|claim| claim.fact.is_some() || claim.event.is_some()).or(self.focus.misdeed.clone())
-            }
+            Act::AskWhere | Act::AskWhen | Act::AskWitnesses | Act::AskWhat => last
+                .filter(|claim| {
+                    (claim.fact.is_some() && (claim.what.is_none() || self.knower().is_deed(claim)))
+                        || claim.event.is_some()
+                })
+                .or(self.focus.misdeed.clone()),
             _ => last,
         };
         let Some(mut claim) = claim else {

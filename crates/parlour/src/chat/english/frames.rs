@@ -196,9 +196,17 @@ impl Reader<'_> {
         let believed = rivals.iter().find(|own| knower.speaker_believes(own)).or_else(known);
         // "He is a violent brute" tells of no blow.
         let is_plain = !knower.is_deed(&first.remark) || (0..clause.tokens.len()).any(|at| is_past(clause, at));
+        // Nor does "she stole my heart" tell of a theft.
+        let has_a_strange_object = clause.tokens.windows(2).any(|own| {
+            own[0].is(&["'s", "the", "a", "an"])
+                && own[1].is_content()
+                && own[1].senses.is_empty()
+                && !self.subjects.has_stem(&own[1].stem)
+        });
         let is_clear = (rivals.len() == 1 || believed.is_some())
             && ((first.is_firm && is_plain) || first.merit.0 == content)
-            && content - first.merit.0 <= 2;
+            && content - first.merit.0 <= 2
+            && !has_a_strange_object;
         match event.filter(|event| (event.merit.0 > first.merit.0 && first.remark.act != Act::Accuse) || !is_clear) {
             _ if first.remark.act == Act::Comment => Reading::Move(first.remark.clone()),
             Some(event) => Reading::Move(event.remark),

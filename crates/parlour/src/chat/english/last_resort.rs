@@ -108,7 +108,7 @@ impl Reader<'_> {
             content.len() == 1
                 && !self.subjects.has_stem(&word.stem)
                 && clause.has(&["be"])
-                && clause.question_word().is_none()
+                && clause.question_word().is_none_or(|word| word == "what")
         });
         match strange.last().map(|word| **word).or(content.iter().copied().rfind(|word| is_a_noun(word))).or(lone) {
             _ if let Some(event) =

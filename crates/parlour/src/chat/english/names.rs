@@ -297,7 +297,8 @@ impl Names {
                 } else {
                     has_article || !entry.needs_article
                 };
-                (is_apt && (last > at || token.weight == Weight::Content)).then_some(last + 1 - at)
+                (is_apt && (last > at || token.weight == Weight::Content || (at > 0 && tokens[at - 1].is(&["the"]))))
+                    .then_some(last + 1 - at)
             };
             let entries = keys.filter_map(|key| self.others.get(key)).flatten().filter(|_| token.named.is_empty());
             let found = Vec::from_iter(entries.filter_map(|entry| Some(((length_of(entry)?, !entry.is_loose), entry))));

@@ -87,6 +87,10 @@ impl Reader<'_> {
         if kind.is_none() && tokens[verb].means("SINGLE") {
             return remark.who.is_some().then_some(Remark { act: Act::AskWhom, ..remark });
         }
+        // "Did Tom or Ann take it" asks who did, whether or not it is put as a question.
+        if tokens[..verb].windows(3).any(|own| own[0].is_person() && own[1].is(&["or"]) && own[2].is_person()) {
+            return self.knower().completed(Remark { act: Act::AskWho, who: None, whom: None, ..remark });
+        }
         if is_deed && remark.whom == remark.who {
             remark.whom = None;
         }
@@ -108,10 +112,13 @@ impl Reader<'_> {
             _ => {}
         }
         let (me, asker) = (Some(self.world.id_of(self.me)), Some(self.world.id_of(self.asker)));
-        let is_negated = tokens[..verb].iter().any(|token| token.is(&["not"]));
+        // "He is no thief" and "he stole nothing" deny it too.
+        let is_negated = tokens[..verb].iter().any(|token| token.is(&["not"]))
+            || (verb > 1 && tokens[verb - 1].is(&["no"]))
+            || (!clause.is_question && tokens[verb..].iter().any(|token| token.is(&["not"])));
         let is_playable = kind.is_some_and(|kind| self.knower().playable(kind).is_some()) && candidate.is_named;
-        let offers =
-            !clause.is_question || (clause.has(&["can", "let", "want", "will"]) && clause.question_word().is_none());
+        let offers = (!clause.is_question && !clause.has(&["can", "should"]))
+            || (clause.is_question && clause.has(&["can", "let", "want", "will"]) && clause.question_word().is_none());
         let is_between_them = [&remark.who, &remark.whom].into_iter().all(|one| [&None, &me, &asker].contains(&one));
         if is_playable && offers && !is_past(clause, verb) && !is_negated && !clause.has(&["if"]) {
             let is_to_another = remark.who == asker && remark.whom.is_some() && remark.whom != me;
@@ -152,7 +159,7 @@ impl Reader<'_> {
                 remark.act = Act::AskWhat;
             }
         }
-        if is_negated && clause.is_question && kind.is_none() {
+        if is_negated && clause.is_question && ["likes", "dislikes"].contains(&name) && kind.is_none() {
             let opposite = [("likes", "dislikes"), ("dislikes", "likes")]
                 .into_iter()
                 .find(|pair| pair.0 == name && remark.act != Act::AskWhether);
@@ -181,9 +188,12 @@ impl Reader<'_> {
         let can_be_stated = declared.is_some_and(|declared| declared.sort != FactSort::Score)
             && kind.is_some_and(|kind| !self.kind(kind).is_exchange() && view.program.drama.scheme_of(kind).is_none());
         let is_supposed = clause
-            .has(&["if", "will", "should", "can", "want", "hope", "wish", "unless", "going", "must", "better", "let"]);
+            .has(&["if", "will", "should", "can", "unless", "going", "must", "better", "let", "nearly", "almost"])
+            || tokens[..verb]
+                .iter()
+                .any(|token| token.is(&["to"]) || token.means("WANT") || token.is(&["hope", "hopes"]));
         let is_bare = tokens.iter().filter(|token| token.weight != Weight::Filler).count() <= 3 && !is_negated;
-        let is_theirs = self.knower().has_answer(&Remark { act: Act::AskWhether, ..remark.clone() });
+        let is_believed = self.knower().speaker_believes(&remark);
         remark.act = match () {
             () if is_supposed
                 || (remark.who == asker && !(is_secret && candidate.is_named && can_be_stated))
@@ -192,8 +202,8 @@ impl Reader<'_> {
                 return Some(Remark::new(Act::Comment));
             }
             () if remark.who.is_none() => Act::AskAbout,
-            // What is offered as hearsay, to someone who has it already, is put to them to confirm.
-            () if !can_be_stated || (clause.is_hedged && is_theirs && !is_negated) => Act::AskWhether,
+            // Hearsay that the speaker does not believe is put to them to confirm, so that it is no lie.
+            () if !can_be_stated || (clause.is_hedged && !is_believed && !is_negated) => Act::AskWhether,
             () if is_negated => Act::Deny,
             () if remark.who == me && kind.is_some_and(|kind| knowledge::is_misdeed(view, kind)) => Act::Accuse,
             () if remark.who == me => Act::AskWhether,

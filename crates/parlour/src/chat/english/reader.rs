@@ -94,7 +94,7 @@ impl Reader<'_> {
         if let Some((from, until)) = steps.filter(|_| is_timed && remark.event.is_none()) {
             remark = remark.between(from, until);
         }
-        if remark.act == Act::AskOpinion
+        if [Act::AskOpinion, Act::AskSource].contains(&remark.act)
             && clause.has(&["really", "real", "honest", "true"])
             && self.knower().topic(&remark).is_some()
         {
@@ -116,6 +116,9 @@ impl Reader<'_> {
     }
 
     fn read_resolved(&self, clause: &mut Clause) -> Result<Reading, Reading> {
+        if let Some(promise) = self.promise_of_an_exchange(clause) {
+            return Ok(Reading::Move(promise));
+        }
         let mut loose = None;
         loop {
             if let Some(remark) = self.ellipsis(clause) {
@@ -150,6 +153,18 @@ impl Reader<'_> {
             ) => Reading::Move(loose),
             (_, framed) => framed,
         })
+    }
+
+    /// "I promise to visit Tom" is read as "I will visit Tom".
+    fn promise_of_an_exchange(&self, clause: &Clause) -> Option<Remark> {
+        let [me, vow, rest @ ..] = &clause.tokens[..] else { return None };
+        let deed = rest.iter().skip_while(|token| token.is(&["to", "that", "you", "me", "will"])).cloned();
+        let tokens = Vec::from_iter([me.clone(), vow.respelled("will")].into_iter().chain(deed));
+        let is_a_vow = me.is(&["me"]) && vow.is(&["promise", "swear", "vow"]);
+        match is_a_vow.then(|| self.frame(&Clause { tokens, ..*clause }))? {
+            Reading::Move(remark) if remark.act == Act::Promise => Some(remark),
+            _ => None,
+        }
     }
 
     /// "Where were you when the ring was taken" is of the time of that deed.
@@ -205,12 +220,15 @@ impl Reader<'_> {
         let is_stated = at + 1 == clause.tokens.len()
             && matches!(&clause.tokens[..], [one, verb, ..] if one.is_person() && verb.is(&["be"]))
             && clause.has(&["'s"]);
+        let follows_on = clause.tokens[0].is(&["and"])
+            && self.focus.last.as_ref().and_then(|last| Kinship::named(last.fact.as_ref()?)).is_some();
         let asks_otherwise = goes_on
+            || (clause.has(&["what"]) && clause.tokens.last().is_some_and(|last| last.is(&["do"])))
             || clause.has(&["where", "why", "when", "think", "like", "did", "was", "been", "doing", "feel", "with"])
             || (clause.has(&["how"]) && !clause.has(&["many"]));
         if content.any(|(_, other)| Kinship::named(&other.word).is_none())
             || asks_otherwise
-            || !(clause.is_question || is_stated)
+            || !(clause.is_question || is_stated || follows_on)
         {
             return None;
         }
@@ -262,6 +280,12 @@ impl Reader<'_> {
     /// `None` if it needs something that this world or this conversation lacks.
     fn read_idiom(&self, clause: &Clause, fit: &Fit) -> Option<Remark> {
         let (mut remark, parts) = (Remark::new(fit.idiom.act), &fit.idiom.parts);
+        // "Eve called you a fool" is not the speaker's own insult.
+        let is_reported = clause.is_hedged
+            || matches!(&clause.tokens[..], [one, verb, ..] if one.is_person() && !one.is(&["you", "me"]) && verb.stem.starts_with("call"));
+        if is_reported && [Act::Insult, Act::Compliment].contains(&remark.act) {
+            return None;
+        }
         for part in parts.iter().filter_map(|part| part.split_once('=')) {
             match part {
                 ("fact", name) => remark.fact = Some(name.to_owned()),

@@ -67,7 +67,7 @@ impl Reader<'_> {
                 .map_or(people.first().is_none_or(|&one| event.actor != Some(one)), |doer| event.actor == Some(doer));
             (event.id, (content, rest), has_its_doer)
         });
-        let (event, merit, _) =
+        let (event, merit, has_its_doer) =
             judged.min_by_key(|&(_, merit, has_its_doer)| std::cmp::Reverse((merit.0, has_its_doer, merit.1)))?;
         let content = tokens.iter().filter(|token| token.is_content()).count();
         // A word that few scenes have is as good as a name.
@@ -78,7 +78,10 @@ impl Reader<'_> {
             act @ (Act::AskWhy | Act::AskWhen | Act::AskWhere | Act::AskSource | Act::AskWitnesses) => act,
             _ => Act::AskAbout,
         };
-        let fits = merit.1 > 2
+        // "Did you hit him back" is not about the first blow.
+        let is_another_deed = doer.is_some() && !has_its_doer && clause.has(&["back"]);
+        let fits = !is_another_deed
+            && merit.1 > 2
             && (merit.0 > 0 || content == 0 || (merit.1 > 5 && content == 1))
             && is_anchored
             && (act != Act::AskWhere || clause.has(&["did", "was"]));
