@@ -83,6 +83,10 @@ static class Program
         Equal(world.Discuss("railway", new[] { "Wren", "Hob" }, 2)[0].Discussion.Start.Count, 2);
         const string awkward = "Zoë said \"[}\\\" 😀\n\u0001";
         Equal(world.Say("Hob", "Wren", awkward).Last().Lines[0].Text.Substring(0, 17), awkward.Substring(0, 17));
+        var offer = world.Remarks("Hob", "Wren")[0];
+        Equal(world.Converse("Hob", "Wren", offer.Remark).Last().Lines[0].Text, offer.Text);
+        var asked = new Remark("ask_whom", fact: "married", who: "Bess", from: 0);
+        Equal(world.Converse("Hob", "Wren", asked).Last().Lines[1].Text.Contains("Ned"), true);
         Equal(world.Upcoming(), null);
         world.Place("Hob", 7, 3);
         Equal(string.Join(" ", world.Positions().Take(2)), "7 3");

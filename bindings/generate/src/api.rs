@@ -74,3 +74,10 @@ impl Call {
 pub fn each<T>(all: impl IntoIterator<Item = T>, write: impl Fn(T) -> String) -> String {
     all.into_iter().map(write).collect()
 }
+
+impl Api {
+    /// Whether some call takes a record, so that a game must be able to make one.
+    pub fn takes(&self, record: &str) -> bool {
+        self.calls.iter().flat_map(|call| &call.fields).any(|field| field.kind == Type::Record(record.to_owned()))
+    }
+}

@@ -42,8 +42,30 @@ fn summary(about: &str) -> String {
     format!("        /// <summary>{}</summary>\n", about.replace('&', "&amp;").replace('<', "&lt;"))
 }
 
-fn record((name, Record { about, fields }): (&String, &Record)) -> String {
-    let name = class(name);
+fn variable(field: &Field) -> String {
+    format!("@{}", field.name.to_lower_camel_case())
+}
+
+fn parameter(field: &Field) -> String {
+    match field.is_optional() {
+        true => format!("{}? {} = null", written(field.plain()), variable(field)),
+        false => format!("{} {}", written(field.plain()), variable(field)),
+    }
+}
+
+/// For a record that a call takes. Its numbers are kept as they would be read from JSON.
+fn constructor(name: &str, fields: &[Field]) -> String {
+    let parameters = Vec::from_iter(fields.iter().map(parameter)).join(", ");
+    let cast = |own: &Field| if *own.plain() == Type::Whole { "(double?)" } else { "" };
+    let pairs = each(fields, |own| format!("[{:?}] = {}{}, ", own.name, cast(own), variable(own)));
+    format!(
+        "        internal object? AsJson => json;\n\n{}        public {name}({parameters}) => json = new Fields {{ {pairs}}};\n",
+        summary("Whatever is left out is none.")
+    )
+}
+
+fn record(api: &Api, (name, Record { about, fields }): (&String, &Record)) -> String {
+    let (is_taken, name) = (api.takes(name), class(name));
     let property = |own: &Field| {
         let title = own.name.to_upper_camel_case();
         // A member cannot bear its class's name.
@@ -52,20 +74,18 @@ fn record((name, Record { about, fields }): (&String, &Record)) -> String {
         format!("\n{}        public {} {title} => {value};\n", summary(&own.about), written(&own.kind))
     };
     format!(
-        "{}    public sealed class {name}\n    {{\n        readonly object? json;\n        internal {name}(object? json) => this.json = json;\n{}    }}\n\n",
+        "{}    public sealed class {name}\n    {{\n        readonly object? json;\n        internal {name}(object? json) => this.json = json;\n{}{}    }}\n\n",
         &summary(about)[4..],
+        if is_taken { constructor(&name, fields) } else { String::new() },
         each(fields, property)
     )
 }
 
 fn call(call: &Call) -> String {
     let Call { name, about, tag: (key, tag), gives, .. } = call;
-    let variable = |own: &Field| format!("@{}", own.name.to_lower_camel_case());
-    let parameters = call.parameters(|own| match own.is_optional() {
-        true => format!("{}? {} = null", written(own.plain()), variable(own)),
-        false => format!("{} {}", written(own.plain()), variable(own)),
-    });
-    let fields = format!("new Fields {{ {} }}", call.parameters(|own| format!("[{:?}] = {}", own.name, variable(own))));
+    let parameters = call.parameters(parameter);
+    let value = |own: &Field| variable(own) + if matches!(own.kind, Type::Record(_)) { ".AsJson" } else { "" };
+    let fields = format!("new Fields {{ {} }}", call.parameters(|own| format!("[{:?}] = {}", own.name, value(own))));
     let fields = call.under.iter().fold(fields, |fields, under| format!("new Fields {{ [{under:?}] = {fields} }}"));
     format!(
         "\n{}        public {} {}({parameters}) =>\n            {};\n",
@@ -80,7 +100,7 @@ pub fn calls(api: &Api) -> String {
     format!(
         "// {NOTICE}\n#nullable enable\nusing System.Collections.Generic;\nusing Fields = System.Collections.Generic.Dictionary<string, object?>;\n\n\
         namespace Parlour\n{{\n{}    public sealed partial class World\n    {{{}    }}\n}}\n",
-        each(&api.records, record),
+        each(&api.records, |own| record(api, own)),
         each(&api.calls, call)
     )
 }

@@ -17,7 +17,7 @@ fn parameter(field: &Field) -> String {
         Type::List(item) if matches!(**item, Type::List(_)) => ("PackedVector2Array", "&PackedVector2Array::new()"),
         Type::List(_) => ("PackedStringArray", "&PackedStringArray::new()"),
         Type::Table(_) if is_pairs(field) => ("PackedStringArray", "&PackedStringArray::new()"),
-        Type::Table(_) => ("Variant", ""),
+        Type::Table(_) | Type::Record(_) => ("Variant", ""),
         _ => ("GString", "\"\""),
     };
     // Here none means something other than empty, so it is asked for outright.

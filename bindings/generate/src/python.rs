@@ -33,15 +33,21 @@ fn read(kind: &Type, json: &str) -> String {
     }
 }
 
-fn record((title, Record { about, fields }): (&String, &Record)) -> String {
+fn record(api: &Api, (title, Record { about, fields }): (&String, &Record)) -> String {
     // Polars cannot hold flags and numbers in one column, so a fact's value is a number in any record.
     let numeric = |own: &Field| match own.kind {
         Type::Value => Field { kind: Type::Maybe(Box::new(Type::Number)), ..own.clone() },
         _ => own.clone(),
     };
     let fields = &fields.iter().map(numeric).collect::<Vec<_>>();
-    let declared =
-        each(fields, |own| format!("    {}: {}\n    \"\"\"{}\"\"\"\n", name(own), hint(&own.kind), own.about));
+    let default = |own: &Field| if api.takes(title) && own.is_optional() { " = None" } else { "" };
+    let mut declared = each(fields, |own| {
+        format!("    {}: {}{}\n    \"\"\"{}\"\"\"\n", name(own), hint(&own.kind), default(own), own.about)
+    });
+    if api.takes(title) {
+        let pairs = each(fields, |own| format!("{:?}: self.{}, ", own.name, name(own)));
+        declared += &format!("\n    def to_json(self) -> dict[str, Any]:\n        return {{{pairs}}}\n");
+    }
     let made = each(fields, |own| {
         let otherwise = match own.kind {
             Type::List(_) => ", []",
@@ -67,7 +73,15 @@ fn call(call: &Call) -> String {
     let parameters = call.parameters(|own| {
         format!("{}: {}{}", name(own), hint(own.plain()), if own.is_optional() { " | None = None" } else { "" })
     });
-    let fields = format!("{{{}}}", call.parameters(|own| format!("{:?}: {}", own.name, name(own))));
+    let fields = format!(
+        "{{{}}}",
+        call.parameters(|own| format!(
+            "{:?}: {}{}",
+            own.name,
+            name(own),
+            if matches!(own.kind, Type::Record(_)) { ".to_json()" } else { "" }
+        ))
+    );
     let fields = call.under.iter().fold(fields, |fields, under| format!("{{{under:?}: {fields}}}"));
     format!(
         "\n    def {title}(self{}{parameters}) -> {gives}:\n        \"\"\"{about}\"\"\"\n        \
@@ -84,7 +98,7 @@ pub fn calls(api: &Api) -> String {
         from dataclasses import dataclass\nfrom typing import Any, Literal\n{}\n\nclass Calls(ABC):\n    \
         \"\"\"Every command and query of a world.\"\"\"\n\n    @abstractmethod\n    \
         def _call(self, key: str, tag: str, fields: dict[str, Any]) -> Any: ...\n{}",
-        each(&api.records, record),
+        each(&api.records, |own| record(api, own)),
         each(&api.calls, call)
     )
 }

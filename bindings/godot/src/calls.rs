@@ -90,6 +90,12 @@ impl ParlourWorld {
         self.send(("command", "say"), None, &[("speaker", speaker.to_variant()), ("listener", listener.to_variant()), ("text", text.to_variant())])
     }
 
+    /// One character makes a move in conversation with another, who replies.
+    #[func]
+    fn converse(&mut self, speaker: GString, listener: GString, remark: Variant, #[opt(default = "")] text: GString) -> Variant {
+        self.send(("command", "converse"), None, &[("speaker", speaker.to_variant()), ("listener", listener.to_variant()), ("remark", remark.to_variant()), ("text", text.to_variant())])
+    }
+
     /// Lets whoever plays a character teach, or stops them.
     #[func]
     fn authorise(&mut self, character: GString, teacher: bool) -> Variant {
@@ -586,6 +592,18 @@ impl ParlourWorld {
     #[func]
     fn bark(&mut self, character: GString, #[opt(default = "")] listener: GString) -> Variant {
         self.send(("query", "bark"), None, &[("character", character.to_variant()), ("listener", listener.to_variant())])
+    }
+
+    /// The moves that are worth offering a speaker now, with their words.
+    #[func]
+    fn remarks(&mut self, speaker: GString, listener: GString) -> Variant {
+        self.send(("query", "remarks"), None, &[("speaker", speaker.to_variant()), ("listener", listener.to_variant())])
+    }
+
+    /// What a language model may be told of a listener, and the moves that it may pick from for the speaker.
+    #[func]
+    fn briefing(&mut self, speaker: GString, listener: GString) -> Variant {
+        self.send(("query", "briefing"), None, &[("speaker", speaker.to_variant()), ("listener", listener.to_variant())])
     }
 
     /// The commands since `start_recording`, as the text of a file for `replay`.

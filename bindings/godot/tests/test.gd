@@ -90,6 +90,8 @@ func _initialize() -> void:
 	world.remove("Pip")
 	equal(world.feelings("Pip"), null)
 	equal(heard, ["Hob", "Wren", "request"])
+	var offer: Dictionary = world.remarks("Hob", "Wren")[0]
+	equal(world.converse("Hob", "Wren", offer.remark).back().lines[0].text, offer.text)
 	world.express("Wren", {"joy": 0.5})
 	equal(world.feelings("Wren").shown[0].intensity, 0.5)
 	equal(world.discuss("railway", ["Wren", "Hob"], 2)[0].discussion.start.size(), 2)

@@ -72,6 +72,8 @@ export interface Because {
   belief?: Belief | null;
   /** Of a discussion: its rounds. */
   discussion?: Discussion | null;
+  /** Of a chat: what was made of each part of what was said. */
+  understood?: Array<Understanding>;
   /** Where its outcome, trigger or backstory is written. */
   source: Source | null;
   /** The actor chose the exchange, and was not made to play it. */
@@ -160,6 +162,24 @@ export interface Body {
   gesture: string | null;
   /** Whom they look at. */
   gaze: string | null;
+}
+
+/** What a language model may be told of a character. It has nothing that they would keep from the speaker. */
+export interface Briefing {
+  /** What they are called. */
+  name: string;
+  /** Who they are, in their own words. */
+  identity: Array<string>;
+  /** What they let show, and how they stand toward the speaker. */
+  feelings: Array<string>;
+  /** What they would tell the speaker, if asked. */
+  admits: Array<string>;
+  /** The open moves. */
+  offers: Array<Offer>;
+  /** A JSON schema, as text, for `{"move": TEXT}`, where TEXT is that of an offer, or `none`. */
+  schema: string;
+  /** Every name that a reply could have, for a check that a rewording has neither dropped nor added one. */
+  names: Array<string>;
 }
 
 /** One fact that an event changed. */
@@ -362,6 +382,8 @@ export interface Event {
   belief?: Belief | null;
   /** Of a discussion: its rounds. */
   discussion?: Discussion | null;
+  /** Of a chat: what was made of each part of what was said. */
+  understood?: Array<Understanding>;
 }
 
 /** An exchange that the world has. */
@@ -626,6 +648,14 @@ export interface Note {
   values: number;
 }
 
+/** A move that is worth offering to a player. */
+export interface Offer {
+  /** What the player would be saying. */
+  text: string;
+  /** For the command `converse`. */
+  remark: Remark;
+}
+
 /** Where the cast stands on a topic, or those who have heard of an item on that. */
 export interface Opinions {
   /** The topic, or the item's. */
@@ -764,6 +794,28 @@ export interface Relation {
   familiarity: number;
   /** How like-minded they think the other, from 0 to 1. */
   solidarity: number;
+}
+
+/** One move in a conversation. Whatever a question leaves out can be anything. */
+export interface Remark {
+  /** What sort of move it is. */
+  act: "ask_who" | "ask_whom" | "ask_what" | "ask_where" | "ask_whereabouts" | "ask_when" | "ask_why" | "ask_whether" | "ask_source" | "ask_witnesses" | "ask_about" | "ask_opinion" | "ask_private_opinion" | "ask_feeling" | "ask_nature" | "ask_doing" | "ask_next" | "ask_may" | "ask_nearby" | "ask_home" | "ask_secret" | "ask_recap" | "ask_real" | "ask_help" | "ask_unknown" | "tell" | "deny" | "accuse" | "threaten" | "promise" | "play" | "order" | "insult" | "compliment" | "apologise" | "comfort" | "greet" | "introduce" | "thank" | "part" | "comment";
+  /** The name of a fact, a label or an exchange. It can also be an emotion, a link such as `owns`, or a relative such as `wife`. */
+  fact?: string | null;
+  /** The id of the fact's first person. */
+  who?: string | null;
+  /** The id of its second person. */
+  whom?: string | null;
+  /** The id of a thing, a group, a topic, an object or an action. */
+  what?: string | null;
+  /** The id of a place. */
+  place?: string | null;
+  /** The id of the very event that is meant. */
+  event?: number | null;
+  /** Only from this step on. */
+  from?: number | null;
+  /** Only up to this step. */
+  until?: number | null;
 }
 
 /** One thing that a player can answer. */
@@ -924,6 +976,16 @@ export interface Topic {
   scale: Array<string>;
 }
 
+/** What was made of one sentence, or one clause, of a line. */
+export interface Understanding {
+  /** Its words. */
+  text: string;
+  /** How they were taken. */
+  taken: "understood" | "scripted" | "unsure" | "lost";
+  /** The move that was made, or those that might have been meant. */
+  remarks: Array<Remark>;
+}
+
 /** What one character thinks and says of a subject. */
 export interface View {
   /** The character's id. */
@@ -1045,6 +1107,8 @@ export abstract class Calls {
   forget(character: string, about?: string | null, from?: number | null, until?: number | null): Array<Event>;
   /** One character says something to another, who replies. */
   say(speaker: string, listener: string, text: string): Array<Event>;
+  /** One character makes a move in conversation with another, who replies. */
+  converse(speaker: string, listener: string, remark: Remark, text?: string | null): Array<Event>;
   /** Lets whoever plays a character teach, or stops them. */
   authorise(character: string, teacher: boolean): Array<Event>;
   /** Begins a demonstration. */
@@ -1211,6 +1275,10 @@ export abstract class Calls {
   regard(from: string, to: string, kind?: string | null): Regard;
   /** The line that a character would say now, if any. */
   bark(character: string, listener?: string | null): Line | null;
+  /** The moves that are worth offering a speaker now, with their words. */
+  remarks(speaker: string, listener: string): Array<Offer>;
+  /** What a language model may be told of a listener, and the moves that it may pick from for the speaker. */
+  briefing(speaker: string, listener: string): Briefing;
   /** The commands since `start_recording`, as the text of a file for `replay`. */
   recording(): string | null;
   /** The number that stands for a character at the fast door. */

@@ -14,6 +14,7 @@ export class Calls {
   askWhere(asker, asked, who, when) { return this.request({ command: "ask_where", asker, asked, who, when }); }
   forget(character, about, from, until) { return this.request({ command: "forget", character, about, from, until }); }
   say(speaker, listener, text) { return this.request({ command: "say", speaker, listener, text }); }
+  converse(speaker, listener, remark, text) { return this.request({ command: "converse", speaker, listener, remark, text }); }
   authorise(character, teacher) { return this.request({ command: "authorise", character, teacher }); }
   demonstrate(teacher, task) { return this.request({ command: "demonstrate", teacher, task }); }
   conclude(teacher) { return this.request({ command: "conclude", teacher }); }
@@ -97,6 +98,8 @@ export class Calls {
   backlog() { return this.request({ query: "backlog" }); }
   regard(from, to, kind) { return this.request({ query: "regard", from, to, kind }); }
   bark(character, listener) { return this.request({ query: "bark", character, listener }); }
+  remarks(speaker, listener) { return this.request({ query: "remarks", speaker, listener }); }
+  briefing(speaker, listener) { return this.request({ query: "briefing", speaker, listener }); }
   recording() { return this.request({ query: "recording" }); }
   personHandle(character) { return this.request({ query: "person_handle", character }); }
   personId(person) { return this.request({ query: "person_id", person }); }

@@ -22,6 +22,8 @@ world.setFacts("liking(Wren, Hob) = 0.25");
 assert.equal(world.relation("Wren", "Hob").liking, 0.25);
 assert.notEqual(world.state().hash, village.state().hash);
 assert.equal(world.say("Hob", "Wren", "Zoë 😀").at(-1).lines[0].text, "Zoë 😀");
+const [offer] = world.remarks("Hob", "Wren");
+assert.equal(world.converse("Hob", "Wren", offer.remark).at(-1).lines[0].text, offer.text);
 assert.match(world.explainNot("insult", "Hob", "Wren").text, /Hob/);
 world.place("Hob", 7, 3);
 assert.deepEqual([...world.positions().slice(0, 2)], [7, 3]);

@@ -100,6 +100,8 @@ class Because:
     """Of something told: what the hearer made of it. Of an exposure: what was concluded."""
     discussion: Discussion | None
     """Of a discussion: its rounds."""
+    understood: list[Understanding]
+    """Of a chat: what was made of each part of what was said."""
     source: Source | None
     """Where its outcome, trigger or backstory is written."""
     chosen: bool
@@ -152,6 +154,7 @@ class Because:
             None if (x := json.get("interest")) is None else float(x),
             None if (x := json.get("belief")) is None else Belief.from_json(x),
             None if (x := json.get("discussion")) is None else Discussion.from_json(x),
+            [Understanding.from_json(y) for y in json.get("understood", [])],
             None if (x := json.get("source")) is None else Source.from_json(x),
             json["chosen"],
             None if (x := json.get("desire")) is None else Weighing.from_json(x),
@@ -277,6 +280,38 @@ class Body:
             json.get("posture"),
             json.get("gesture"),
             json.get("gaze"),
+        )
+
+
+@dataclass(slots=True)
+class Briefing:
+    """What a language model may be told of a character. It has nothing that they would keep from the speaker."""
+
+    name: str
+    """What they are called."""
+    identity: list[str]
+    """Who they are, in their own words."""
+    feelings: list[str]
+    """What they let show, and how they stand toward the speaker."""
+    admits: list[str]
+    """What they would tell the speaker, if asked."""
+    offers: list[Offer]
+    """The open moves."""
+    schema: str
+    """A JSON schema, as text, for `{"move": TEXT}`, where TEXT is that of an offer, or `none`."""
+    names: list[str]
+    """Every name that a reply could have, for a check that a rewording has neither dropped nor added one."""
+
+    @classmethod
+    def from_json(cls, json: Any) -> Briefing:
+        return cls(
+            json["name"],
+            json["identity"],
+            json["feelings"],
+            json["admits"],
+            [Offer.from_json(y) for y in json["offers"]],
+            json["schema"],
+            json["names"],
         )
 
 
@@ -605,6 +640,8 @@ class Event:
     """Of something told: what the hearer made of it. Of an exposure: what was concluded."""
     discussion: Discussion | None
     """Of a discussion: its rounds."""
+    understood: list[Understanding]
+    """Of a chat: what was made of each part of what was said."""
 
     @classmethod
     def from_json(cls, json: Any) -> Event:
@@ -635,6 +672,7 @@ class Event:
             None if (x := json.get("interest")) is None else float(x),
             None if (x := json.get("belief")) is None else Belief.from_json(x),
             None if (x := json.get("discussion")) is None else Discussion.from_json(x),
+            [Understanding.from_json(y) for y in json.get("understood", [])],
         )
 
 
@@ -1137,6 +1175,23 @@ class Note:
 
 
 @dataclass(slots=True)
+class Offer:
+    """A move that is worth offering to a player."""
+
+    text: str
+    """What the player would be saying."""
+    remark: Remark
+    """For the command `converse`."""
+
+    @classmethod
+    def from_json(cls, json: Any) -> Offer:
+        return cls(
+            json["text"],
+            Remark.from_json(json["remark"]),
+        )
+
+
+@dataclass(slots=True)
 class Opinions:
     """Where the cast stands on a topic, or those who have heard of an item on that."""
 
@@ -1388,6 +1443,47 @@ class Relation:
             float(json["dominance"]),
             float(json["familiarity"]),
             float(json["solidarity"]),
+        )
+
+
+@dataclass(slots=True)
+class Remark:
+    """One move in a conversation. Whatever a question leaves out can be anything."""
+
+    act: Literal["ask_who", "ask_whom", "ask_what", "ask_where", "ask_whereabouts", "ask_when", "ask_why", "ask_whether", "ask_source", "ask_witnesses", "ask_about", "ask_opinion", "ask_private_opinion", "ask_feeling", "ask_nature", "ask_doing", "ask_next", "ask_may", "ask_nearby", "ask_home", "ask_secret", "ask_recap", "ask_real", "ask_help", "ask_unknown", "tell", "deny", "accuse", "threaten", "promise", "play", "order", "insult", "compliment", "apologise", "comfort", "greet", "introduce", "thank", "part", "comment"]
+    """What sort of move it is."""
+    fact: str | None = None
+    """The name of a fact, a label or an exchange. It can also be an emotion, a link such as `owns`, or a relative such as `wife`."""
+    who: str | None = None
+    """The id of the fact's first person."""
+    whom: str | None = None
+    """The id of its second person."""
+    what: str | None = None
+    """The id of a thing, a group, a topic, an object or an action."""
+    place: str | None = None
+    """The id of a place."""
+    event: int | None = None
+    """The id of the very event that is meant."""
+    from_: int | None = None
+    """Only from this step on."""
+    until: int | None = None
+    """Only up to this step."""
+
+    def to_json(self) -> dict[str, Any]:
+        return {"act": self.act, "fact": self.fact, "who": self.who, "whom": self.whom, "what": self.what, "place": self.place, "event": self.event, "from": self.from_, "until": self.until, }
+
+    @classmethod
+    def from_json(cls, json: Any) -> Remark:
+        return cls(
+            json["act"],
+            json.get("fact"),
+            json.get("who"),
+            json.get("whom"),
+            json.get("what"),
+            json.get("place"),
+            json.get("event"),
+            json.get("from"),
+            json.get("until"),
         )
 
 
@@ -1694,6 +1790,26 @@ class Topic:
 
 
 @dataclass(slots=True)
+class Understanding:
+    """What was made of one sentence, or one clause, of a line."""
+
+    text: str
+    """Its words."""
+    taken: Literal["understood", "scripted", "unsure", "lost"]
+    """How they were taken."""
+    remarks: list[Remark]
+    """The move that was made, or those that might have been meant."""
+
+    @classmethod
+    def from_json(cls, json: Any) -> Understanding:
+        return cls(
+            json["text"],
+            json["taken"],
+            [Remark.from_json(y) for y in json["remarks"]],
+        )
+
+
+@dataclass(slots=True)
 class View:
     """What one character thinks and says of a subject."""
 
@@ -1940,6 +2056,12 @@ class Calls(ABC):
     def say(self, speaker: str, listener: str, text: str) -> list[Event]:
         """One character says something to another, who replies."""
         json = self._call("command", "say", {"speaker": speaker, "listener": listener, "text": text})
+        answer: list[Event] = [Event.from_json(y) for y in json]
+        return answer
+
+    def converse(self, speaker: str, listener: str, remark: Remark, text: str | None = None) -> list[Event]:
+        """One character makes a move in conversation with another, who replies."""
+        json = self._call("command", "converse", {"speaker": speaker, "listener": listener, "remark": remark.to_json(), "text": text})
         answer: list[Event] = [Event.from_json(y) for y in json]
         return answer
 
@@ -2439,6 +2561,18 @@ class Calls(ABC):
         """The line that a character would say now, if any."""
         json = self._call("query", "bark", {"character": character, "listener": listener})
         answer: Line | None = None if (x := json) is None else Line.from_json(x)
+        return answer
+
+    def remarks(self, speaker: str, listener: str) -> list[Offer]:
+        """The moves that are worth offering a speaker now, with their words."""
+        json = self._call("query", "remarks", {"speaker": speaker, "listener": listener})
+        answer: list[Offer] = [Offer.from_json(y) for y in json]
+        return answer
+
+    def briefing(self, speaker: str, listener: str) -> Briefing:
+        """What a language model may be told of a listener, and the moves that it may pick from for the speaker."""
+        json = self._call("query", "briefing", {"speaker": speaker, "listener": listener})
+        answer: Briefing = Briefing.from_json(json)
         return answer
 
     def recording(self) -> str | None:

@@ -46,6 +46,10 @@ class Tests(unittest.TestCase):
         self.assertIn("Pip", [own.source for own in world.beliefs("Wren") if own.fact == "stole(Ivy, Ned)"])
         self.assertEqual(len(world.discuss("railway", ["Wren", "Hob"], 2)[0].discussion.start), 2)
         self.assertIn("Wren", world.say("Hob", "Wren", "Who are you?")[-1].lines[1].text)
+        offer = world.remarks("Hob", "Wren")[0]
+        self.assertEqual(world.converse("Hob", "Wren", offer.remark)[-1].understood[0].remarks, [offer.remark])
+        asked = parlour.records.Remark("ask_whom", fact="married", who="Bess", from_=0)
+        self.assertIn("Ned", world.converse("Hob", "Wren", asked)[-1].lines[1].text)
         self.assertIn("Hob", world.explain_not("insult", "Hob", "Wren").text)
         world.place("Hob", 7, 3)
         self.assertEqual((world.positions()[0], world.whereabouts()[0].position), ((7, 3), [7, 3]))

@@ -118,6 +118,9 @@ namespace Parlour
         /// <summary>Of a discussion: its rounds.</summary>
         public Discussion? Discussion => Json.Field(json, "discussion") is object some ? new Discussion(some) : (Discussion?)null;
 
+        /// <summary>Of a chat: what was made of each part of what was said.</summary>
+        public IReadOnlyList<Understanding> Understood => Json.List(Json.Field(json, "understood"), x0 => new Understanding(x0));
+
         /// <summary>Where its outcome, trigger or backstory is written.</summary>
         public Source? Source => Json.Field(json, "source") is object some ? new Source(some) : (Source?)null;
 
@@ -252,6 +255,34 @@ namespace Parlour
 
         /// <summary>Whom they look at.</summary>
         public string? Gaze => Json.Field(json, "gaze") is object some ? (string)some! : (string?)null;
+    }
+
+    /// <summary>What a language model may be told of a character. It has nothing that they would keep from the speaker.</summary>
+    public sealed class Briefing
+    {
+        readonly object? json;
+        internal Briefing(object? json) => this.json = json;
+
+        /// <summary>What they are called.</summary>
+        public string Name => (string)Json.Field(json, "name")!;
+
+        /// <summary>Who they are, in their own words.</summary>
+        public IReadOnlyList<string> Identity => Json.List(Json.Field(json, "identity"), x0 => (string)x0!);
+
+        /// <summary>What they let show, and how they stand toward the speaker.</summary>
+        public IReadOnlyList<string> Feelings => Json.List(Json.Field(json, "feelings"), x0 => (string)x0!);
+
+        /// <summary>What they would tell the speaker, if asked.</summary>
+        public IReadOnlyList<string> Admits => Json.List(Json.Field(json, "admits"), x0 => (string)x0!);
+
+        /// <summary>The open moves.</summary>
+        public IReadOnlyList<Offer> Offers => Json.List(Json.Field(json, "offers"), x0 => new Offer(x0));
+
+        /// <summary>A JSON schema, as text, for `{"move": TEXT}`, where TEXT is that of an offer, or `none`.</summary>
+        public string Schema => (string)Json.Field(json, "schema")!;
+
+        /// <summary>Every name that a reply could have, for a check that a rewording has neither dropped nor added one.</summary>
+        public IReadOnlyList<string> Names => Json.List(Json.Field(json, "names"), x0 => (string)x0!);
     }
 
     /// <summary>One fact that an event changed.</summary>
@@ -566,6 +597,9 @@ namespace Parlour
 
         /// <summary>Of a discussion: its rounds.</summary>
         public Discussion? Discussion => Json.Field(json, "discussion") is object some ? new Discussion(some) : (Discussion?)null;
+
+        /// <summary>Of a chat: what was made of each part of what was said.</summary>
+        public IReadOnlyList<Understanding> Understood => Json.List(Json.Field(json, "understood"), x0 => new Understanding(x0));
     }
 
     /// <summary>An exchange that the world has.</summary>
@@ -982,6 +1016,19 @@ namespace Parlour
         public long Values => (long)(double)Json.Field(json, "values")!;
     }
 
+    /// <summary>A move that is worth offering to a player.</summary>
+    public sealed class Offer
+    {
+        readonly object? json;
+        internal Offer(object? json) => this.json = json;
+
+        /// <summary>What the player would be saying.</summary>
+        public string Text => (string)Json.Field(json, "text")!;
+
+        /// <summary>For the command `converse`.</summary>
+        public Remark Remark => new Remark(Json.Field(json, "remark"));
+    }
+
     /// <summary>Where the cast stands on a topic, or those who have heard of an item on that.</summary>
     public sealed class Opinions
     {
@@ -1199,6 +1246,44 @@ namespace Parlour
 
         /// <summary>How like-minded they think the other, from 0 to 1.</summary>
         public double Solidarity => (double)Json.Field(json, "solidarity")!;
+    }
+
+    /// <summary>One move in a conversation. Whatever a question leaves out can be anything.</summary>
+    public sealed class Remark
+    {
+        readonly object? json;
+        internal Remark(object? json) => this.json = json;
+        internal object? AsJson => json;
+
+        /// <summary>Whatever is left out is none.</summary>
+        public Remark(string @act, string? @fact = null, string? @who = null, string? @whom = null, string? @what = null, string? @place = null, long? @event = null, long? @from = null, long? @until = null) => json = new Fields { ["act"] = @act, ["fact"] = @fact, ["who"] = @who, ["whom"] = @whom, ["what"] = @what, ["place"] = @place, ["event"] = (double?)@event, ["from"] = (double?)@from, ["until"] = (double?)@until, };
+
+        /// <summary>What sort of move it is.</summary>
+        public string Act => (string)Json.Field(json, "act")!;
+
+        /// <summary>The name of a fact, a label or an exchange. It can also be an emotion, a link such as `owns`, or a relative such as `wife`.</summary>
+        public string? Fact => Json.Field(json, "fact") is object some ? (string)some! : (string?)null;
+
+        /// <summary>The id of the fact's first person.</summary>
+        public string? Who => Json.Field(json, "who") is object some ? (string)some! : (string?)null;
+
+        /// <summary>The id of its second person.</summary>
+        public string? Whom => Json.Field(json, "whom") is object some ? (string)some! : (string?)null;
+
+        /// <summary>The id of a thing, a group, a topic, an object or an action.</summary>
+        public string? What => Json.Field(json, "what") is object some ? (string)some! : (string?)null;
+
+        /// <summary>The id of a place.</summary>
+        public string? Place => Json.Field(json, "place") is object some ? (string)some! : (string?)null;
+
+        /// <summary>The id of the very event that is meant.</summary>
+        public long? Event => Json.Field(json, "event") is object some ? (long)(double)some! : (long?)null;
+
+        /// <summary>Only from this step on.</summary>
+        public long? From => Json.Field(json, "from") is object some ? (long)(double)some! : (long?)null;
+
+        /// <summary>Only up to this step.</summary>
+        public long? Until => Json.Field(json, "until") is object some ? (long)(double)some! : (long?)null;
     }
 
     /// <summary>One thing that a player can answer.</summary>
@@ -1451,6 +1536,22 @@ namespace Parlour
         public IReadOnlyList<string> Scale => Json.List(Json.Field(json, "scale"), x0 => (string)x0!);
     }
 
+    /// <summary>What was made of one sentence, or one clause, of a line.</summary>
+    public sealed class Understanding
+    {
+        readonly object? json;
+        internal Understanding(object? json) => this.json = json;
+
+        /// <summary>Its words.</summary>
+        public string Text => (string)Json.Field(json, "text")!;
+
+        /// <summary>How they were taken.</summary>
+        public string Taken => (string)Json.Field(json, "taken")!;
+
+        /// <summary>The move that was made, or those that might have been meant.</summary>
+        public IReadOnlyList<Remark> Remarks => Json.List(Json.Field(json, "remarks"), x0 => new Remark(x0));
+    }
+
     /// <summary>What one character thinks and says of a subject.</summary>
     public sealed class View
     {
@@ -1648,6 +1749,10 @@ namespace Parlour
         /// <summary>One character says something to another, who replies.</summary>
         public IReadOnlyList<WorldEvent> Say(string @speaker, string @listener, string @text) =>
             Json.List(Call("command", "say", new Fields { ["speaker"] = @speaker, ["listener"] = @listener, ["text"] = @text }), x0 => new WorldEvent(x0));
+
+        /// <summary>One character makes a move in conversation with another, who replies.</summary>
+        public IReadOnlyList<WorldEvent> Converse(string @speaker, string @listener, Remark @remark, string? @text = null) =>
+            Json.List(Call("command", "converse", new Fields { ["speaker"] = @speaker, ["listener"] = @listener, ["remark"] = @remark.AsJson, ["text"] = @text }), x0 => new WorldEvent(x0));
 
         /// <summary>Lets whoever plays a character teach, or stops them.</summary>
         public IReadOnlyList<WorldEvent> Authorise(string @character, bool @teacher) =>
@@ -1980,6 +2085,14 @@ namespace Parlour
         /// <summary>The line that a character would say now, if any.</summary>
         public Line? Bark(string @character, string? @listener = null) =>
             Call("query", "bark", new Fields { ["character"] = @character, ["listener"] = @listener }) is object some ? new Line(some) : (Line?)null;
+
+        /// <summary>The moves that are worth offering a speaker now, with their words.</summary>
+        public IReadOnlyList<Offer> Remarks(string @speaker, string @listener) =>
+            Json.List(Call("query", "remarks", new Fields { ["speaker"] = @speaker, ["listener"] = @listener }), x0 => new Offer(x0));
+
+        /// <summary>What a language model may be told of a listener, and the moves that it may pick from for the speaker.</summary>
+        public Briefing Briefing(string @speaker, string @listener) =>
+            new Briefing(Call("query", "briefing", new Fields { ["speaker"] = @speaker, ["listener"] = @listener }));
 
         /// <summary>The commands since `start_recording`, as the text of a file for `replay`.</summary>
         public string? Recording() =>

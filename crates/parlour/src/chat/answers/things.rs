@@ -3,7 +3,6 @@
 use parlour_core::{CharacterId, Value, Viewpoint};
 use parlour_model::{Link, Nature};
 use parlour_sim::knowledge::{self, Candour, Inquiry};
-use parlour_talk::simplified;
 
 use super::{Answer, MOST_NAMED};
 use crate::chat::knower::Knower;
@@ -145,7 +144,7 @@ impl Knower<'_> {
     pub(super) fn known_of_thing(&self, meaning: &Meaning) -> Answer {
         let Some(id) = &meaning.remark.what else { return Answer::default() };
         if self.view.program.model.life.objects.iter().any(|object| object.name.text == *id) {
-            return Answer::everyday(&format!("THING {}", simplified(id)));
+            return Answer::everyday(&format!("THING {}", id.replace('_', " ")));
         }
         let (of_anyone, mut answer) = (Meaning { who: None, ..meaning.clone() }, Answer::default());
         let owners = self.linked(&of_anyone, Link::Owns);
