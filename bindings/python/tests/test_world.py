@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 
 import pandas
 import polars
-from parlour import ParlourError, World
+from parlour import ParlourError, World, records
 
 VILLAGE = World("village")
 EVENTS = VILLAGE.run(200)
@@ -48,7 +48,7 @@ class Tests(unittest.TestCase):
         self.assertIn("Wren", world.say("Hob", "Wren", "Who are you?")[-1].lines[1].text)
         offer = world.remarks("Hob", "Wren")[0]
         self.assertEqual(world.converse("Hob", "Wren", offer.remark)[-1].understood[0].remarks, [offer.remark])
-        asked = parlour.records.Remark("ask_whom", fact="married", who="Bess", from_=0)
+        asked = records.Remark("ask_whom", fact="married", who="Bess", from_=0)
         self.assertIn("Ned", world.converse("Hob", "Wren", asked)[-1].lines[1].text)
         self.assertIn("Hob", world.explain_not("insult", "Hob", "Wren").text)
         world.place("Hob", 7, 3)

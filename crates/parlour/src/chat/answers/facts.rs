@@ -104,8 +104,8 @@ impl Knower<'_> {
     pub(super) fn time_in_words(&self, step: Step) -> Answer {
         let Some(clock) = self.view.program.model.settings.clock else {
             return self.phrase(match self.view.now().saturating_sub(step) {
-                ..=JUST_NOW => "just_now",
-                ..=LATELY => "lately",
+                age if age <= JUST_NOW => "just_now",
+                age if age <= LATELY => "lately",
                 _ => "long_ago",
             });
         };

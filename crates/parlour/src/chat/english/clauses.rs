@@ -231,7 +231,9 @@ fn is_joint(left: &[Token], right: &[Token]) -> bool {
             || (is_whole
                 && !is_lead
                 && !last.is(&["promise", "swear"])
-                && ((is_marked && is_statement && !is_threat) || (is_promise && is_marked && !is_threat)))
+                && is_marked
+                && !is_threat
+                && (is_statement || is_promise))
     }
 }
 

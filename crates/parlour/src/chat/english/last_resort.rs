@@ -14,11 +14,8 @@ impl Reader<'_> {
         let content = Vec::from_iter(tokens.iter().filter(|token| token.is_content()));
         let named = (0..tokens.len())
             .filter(|&at| !tokens[at].named.is_empty() && !super::recollection::is_only_manners(tokens, at));
-        let named = Vec::from_iter(named.filter(|&at| {
-            !tokens[at].is(&["me"])
-                && !(tokens[at].is_person()
-                    && tokens.get(at + 2).is_some_and(|owned| !owned.named.is_empty() && tokens[at + 1].is(&["'s"])))
-        }));
+        let is_an_owner = |at: usize| matches!(&tokens[at..], [one, mark, owned, ..] if one.is_person() && mark.is(&["'s"]) && !owned.named.is_empty());
+        let named = Vec::from_iter(named.filter(|&at| !tokens[at].is(&["me"]) && !is_an_owner(at)));
         let mut about = named.iter().fold(Remark::new(Act::AskAbout), |remark, &at| self.naming(remark, &tokens[at]));
         about.whom = about.whom.filter(|whom| Some(whom) != about.who.as_ref());
         let grammar = tokens.iter().filter(|token| token.weight != Weight::Content || token.is(&["you", "me"])).count();

@@ -65,7 +65,7 @@ impl Reader<'_> {
     }
 
     /// Gives each pronoun and each shared name one referent. It fails with the question that the character must ask.
-    pub(super) fn resolve(&self, clause: &mut Clause) -> Result<(), Reading> {
+    pub(super) fn resolve(&self, clause: &mut Clause) -> Result<(), Box<Reading>> {
         self.drop_address(clause);
         self.mark_roles(clause);
         // In "your Lettie", the name says all.
@@ -105,7 +105,7 @@ impl Reader<'_> {
                     _ if token.is(&["they"]) && (says || found.is_empty()) => {}
                     [] if self.focus.thing.is_some() && token.is(&["she"]) => clause.tokens[at] = token.respelled("it"),
                     [] if !clause.is_question && clause.tokens.iter().any(|own| own.is(&["you", "me"])) => {}
-                    [] => return Err(Reading::Which(Vec::new())),
+                    [] => return Err(Reading::Which(Vec::new()).into()),
                     [one, other, ..] if is_pair => {
                         let pair = [one, other]
                             .map(|person| super::tokens::Token { named: vec![self.referent(person)], ..token.clone() });
@@ -193,7 +193,7 @@ impl Reader<'_> {
     }
 
     /// Puts a person in place of "your wife". Says whether there was one, and fails with the relative that they lack.
-    pub(super) fn resolve_relative(&self, clause: &mut Clause) -> Result<bool, Reading> {
+    pub(super) fn resolve_relative(&self, clause: &mut Clause) -> Result<bool, Box<Reading>> {
         for at in 0..clause.tokens.len() {
             let [owner, mark, word, rest @ ..] = &clause.tokens[at..] else { break };
             let Some(kinship) =
@@ -217,7 +217,7 @@ impl Reader<'_> {
                     && clause.is_question
                     && (word.word.ends_with('s') || word.is(&["family", "child"])))
             {
-                return Err(Reading::Move(crate::Remark::new(crate::Act::AskWhom).fact(kinship.word).who(owner)));
+                return Err(Reading::Move(crate::Remark::new(crate::Act::AskWhom).fact(kinship.word).who(owner)).into());
             }
             join(&mut clause.tokens, at, 3, found);
             clause.tokens[at].word = kinship.word.to_owned();

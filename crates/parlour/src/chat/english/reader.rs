@@ -86,7 +86,7 @@ impl Reader<'_> {
         let steps =
             super::times::take(&mut clause.tokens, self.world.view().program.model.settings.clock, self.world.now());
         let reading =
-            self.resolve(&mut clause).and_then(|()| self.read_resolved(&mut clause)).unwrap_or_else(|reading| reading);
+            self.resolve(&mut clause).and_then(|()| self.read_resolved(&mut clause)).unwrap_or_else(|reading| *reading);
         let Reading::Move(mut remark) = reading else { return reading };
         let is_timed = !remark.act.is_question()
             || remark.fact.is_some()
@@ -115,7 +115,7 @@ impl Reader<'_> {
         }
     }
 
-    fn read_resolved(&self, clause: &mut Clause) -> Result<Reading, Reading> {
+    fn read_resolved(&self, clause: &mut Clause) -> Result<Reading, Box<Reading>> {
         if let Some(promise) = self.promise_of_an_exchange(clause) {
             return Ok(Reading::Move(promise));
         }

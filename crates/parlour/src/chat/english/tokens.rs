@@ -60,7 +60,8 @@ pub fn sentences(line: &str) -> Vec<&str> {
         let (before, end) = (line[..at].rsplit(' ').next().unwrap_or_default(), at + stop.len());
         let goes_on =
             line[end..].starts_with(|next: char| "?!.".contains(next) || (stop == "." && next.is_ascii_digit()));
-        if !goes_on && !(stop == "." && TITLES.contains(&before.to_lowercase().as_str())) {
+        let is_a_title = stop == "." && TITLES.contains(&before.to_lowercase().as_str());
+        if !goes_on && !is_a_title {
             all.push(line[std::mem::replace(&mut start, end)..end].trim());
         }
     }
