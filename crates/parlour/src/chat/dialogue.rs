@@ -213,6 +213,7 @@ impl Dialogue<'_> {
             }
             Reading::Move(_) | Reading::Rough(_) | Reading::Lost => (Taken::Lost, Vec::new()),
         };
+        self.focus.is_adrift = taken == Taken::Lost || remarks.iter().any(|remark| remark.act == Act::AskUnknown);
         if taken == Taken::Lost || remarks == [Remark::default()] {
             self.focus.mention(people.into_iter().filter(|id| *id != self.world.id_of(me)));
         }

@@ -26,6 +26,8 @@ pub struct Focus {
     pub thing: Option<String>,
     /// The last question, if it was refused.
     pub refused: Option<Remark>,
+    /// The last thing that was said was not understood.
+    pub is_adrift: bool,
     /// The moves that the character has asked about, or the sentence in which a name was in doubt.
     pub options: Vec<Remark>,
     pub unfinished: Option<String>,

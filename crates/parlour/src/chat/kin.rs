@@ -1,6 +1,6 @@
 //! Relatives, friends and enemies, by whichever of a world's facts stand for them.
 
-use parlour_core::{CharacterId, KindId};
+use parlour_core::{CharacterId, KindId, Viewpoint};
 use parlour_mind::beliefs::Belief;
 use parlour_model::{Case, Reach, Sort};
 use parlour_sim::knowledge::Inquiry;
@@ -51,7 +51,8 @@ const KINSHIPS: [Kinship; 19] = [
     kinship("ex", &["EX"], false, None),
 ];
 const NEAREST_KIN: usize = 12;
-const OTHER_WORDS: [(&str, &[&str]); 3] = [
+const OTHER_WORDS: [(&str, &[&str]); 4] = [
+    ("child", &["children"]),
     (
         "family",
         &["uncle", "aunt", "nephew", "niece", "cousin", "grandfather", "grandmother", "grandson", "granddaughter"],
@@ -61,10 +62,6 @@ const OTHER_WORDS: [(&str, &[&str]); 3] = [
 ];
 
 impl Kinship {
-    pub fn is_blood(&self) -> bool {
-        matches!(self.senses, ["PARENT" | "SIBLING"])
-    }
-
     pub fn named(word: &str) -> Option<&'static Self> {
         let is_it = |own: &str| own.trim_end_matches('s') == word.trim_end_matches('s');
         let other = OTHER_WORDS.iter().find(|(_, words)| words.iter().any(|own| is_it(own)));
@@ -80,7 +77,17 @@ impl Knower<'_> {
             let declared = &self.view.program.vocabulary.kind(kind).declared;
             declared.reach != Reach::Personal && !matches!(declared.sort, Sort::Label | Sort::Score)
         });
+        kinds.sort_unstable();
+        kinds.dedup();
         kinds
+    }
+
+    /// Where no fact says who is whose son or sister, those of someone's family who could be. `None` where one does.
+    pub fn possible_relatives(&self, of: CharacterId, kinship: &Kinship) -> Option<Vec<(CharacterId, Belief)>> {
+        let is_unused = |kind: &KindId| self.view.facts().holders(*kind).is_empty();
+        let is_blood = matches!(kinship.senses, ["PARENT" | "SIBLING"]);
+        let kin = Kinship { senses: &["KIN"], is_first: false, ..*kinship };
+        (is_blood && self.ties_meaning(kinship.senses).iter().all(is_unused)).then(|| self.relatives(of, &kin))
     }
 
     fn pronoun(&self, person: CharacterId) -> Option<&str> {

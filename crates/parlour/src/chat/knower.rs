@@ -200,7 +200,19 @@ impl<'a> Knower<'a> {
     }
 
     pub fn misdeed_in_mind(&self) -> Option<Remark> {
-        self.gravest_misdeed().map(|claim| Remark { event: None, ..self.parts_of(&claim) })
+        // Where nobody holds beliefs, a crime is known by its name.
+        let by_name = || {
+            let kinds = Vec::from_iter(
+                ["KILL", "STEAL", "SABOTAGE"].iter().flat_map(|sense| self.subjects.kinds_meaning(sense)),
+            );
+            let inquiry = Some(Inquiry { kinds, ..Inquiry::default() })
+                .filter(|own| !own.kinds.is_empty() && !self.view.has_beliefs())?;
+            self.sift(&inquiry)
+                .free
+                .into_iter()
+                .find(|claim| self.view.program.vocabulary.kind(claim.about.kind).is_label())
+        };
+        self.gravest_misdeed().or_else(by_name).map(|claim| Remark { event: None, ..self.parts_of(&claim) })
     }
 
     pub fn is_misdeed(&self, remark: &Remark) -> bool {

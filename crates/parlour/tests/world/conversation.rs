@@ -325,6 +325,26 @@ fn an_author_can_add_wordings_for_what_the_world_has() {
 }
 
 #[test]
+fn each_way_of_asking_is_read_as_its_move() {
+    let about = |act, fact: &str, who: &str| Remark::new(act).fact(fact).who(who);
+    for (words, remark) in [
+        ("do you have a crush on anyone", about(Act::AskWhether, "sweet_on", "Ada")),
+        ("who do you have a crush on", about(Act::AskWhom, "sweet_on", "Ada")),
+        ("who is your son", about(Act::AskWhom, "son", "Ada")),
+        ("who took the smiths ring", Remark::new(Act::AskWho).fact("stole").whom("Ben").what("ring")),
+        ("Ben isnt married is he", about(Act::AskWhether, "married", "Ben")),
+        ("who runs the forge", Remark::new(Act::AskWho).fact("smith")),
+        ("were you rude to anyone", about(Act::AskWhether, "insult", "Ada")),
+        ("what does your husband do", Remark::new(Act::AskWho).who("Cy")),
+        ("where you going", Remark::new(Act::AskDoing).who("Ada")),
+        ("are you all right", Remark::new(Act::AskFeeling).who("Ada")),
+        ("throw Ben in the river", Remark::new(Act::Play)),
+    ] {
+        assert_eq!(chat(&mut theft(), "Ada", words).understood[0].remarks, [remark], "{words}");
+    }
+}
+
+#[test]
 fn a_list_of_three_is_said_in_full() {
     let world = &mut load(&files("at start\n  friends(Ada, Ben), friends(Ada, Cy)\n"), &Options::new());
     assert_talk(world, "Ada", &[("who are you friends with", "Ben, Cy and Eve")]);

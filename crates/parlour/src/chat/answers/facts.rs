@@ -88,8 +88,12 @@ impl Knower<'_> {
             Act::AskWhen => self.time_in_words(claim.since),
             Act::AskSource => self.source(claim),
             Act::AskWitnesses => {
-                let told =
-                    knowledge::fellow_knowers(self.view, self.me, claim).iter().copied().chain(claim.source).collect();
+                let told = knowledge::fellow_knowers(self.view, self.me, claim)
+                    .iter()
+                    .copied()
+                    .chain(claim.source)
+                    .filter(|&one| one != claim.about.first || meaning.whom == Some(one))
+                    .collect();
                 self.witnesses(meaning, claim.deed.filter(|_| claim.way.is_first_hand()), told)
             }
             _ if self.is_label(claim) => self.motive(claim.about, claim.deed),

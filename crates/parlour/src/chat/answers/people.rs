@@ -35,7 +35,9 @@ const STANDINGS: [&str; 6] = ["PARENT", "GRUDGE", "ANGER", "JEALOUS", "OWE", "LO
 const MOST_TRAITS: usize = 3;
 
 impl Knower<'_> {
-    fn believed(&self, kinds: Vec<KindId>, first: Option<CharacterId>, second: Option<CharacterId>) -> Vec<Belief> {
+    fn believed(&self, mut kinds: Vec<KindId>, first: Option<CharacterId>, second: Option<CharacterId>) -> Vec<Belief> {
+        kinds.sort_unstable();
+        kinds.dedup();
         let mut claims = if kinds.is_empty() {
             Vec::new()
         } else {
@@ -161,6 +163,14 @@ impl Knower<'_> {
 
     pub(super) fn kin(&self, meaning: &Meaning, kinship: &'static Kinship) -> Answer {
         let Some(who) = meaning.who.or(meaning.whom) else { return self.phrase("nobody_known") };
+        if let Some(mut family) = self.possible_relatives(who, kinship) {
+            family.retain(|(one, _)| meaning.who.and(meaning.whom).is_none_or(|whom| whom == *one));
+            return match Vec::from_iter(family.into_iter().take(MOST_NAMED).map(|own| own.1)) {
+                claims if !claims.is_empty() => self.telling(&claims),
+                _ if meaning.who.and(meaning.whom).is_some() => self.phrase("not_known"),
+                _ => Answer::of(self.says("no_notion", &[], &[kinship.word])),
+            };
+        }
         let (is_meant, mut all) = (!self.kin_asked_of(meaning, kinship).is_empty(), self.relatives(who, kinship));
         all.retain(|(one, _)| !is_meant || meaning.who.and(meaning.whom).is_none_or(|whom| whom == *one));
         all.truncate(MOST_NAMED);
@@ -209,20 +219,6 @@ impl Knower<'_> {
                 ) =>
             {
                 answer
-            }
-            // A world may have children and sisters, and no fact to say so.
-            (_, None, _)
-                if kinship.is_blood()
-                    && self
-                        .ties_meaning(kinship.senses)
-                        .iter()
-                        .all(|&kind| self.view.facts().holders(kind).is_empty()) =>
-            {
-                let family = Kinship::named("family").map(|family| self.relatives(who, family)).unwrap_or_default();
-                match Vec::from_iter(family.into_iter().take(MOST_NAMED).map(|own| own.1)) {
-                    claims if claims.is_empty() => Answer::of(self.says("no_notion", &[], &[kinship.word])),
-                    claims => self.telling(&claims),
-                }
             }
             (_, None, _) if is_sure && !self.view.program.lexicon.is_english() => self.phrase("nobody"),
             (_, None, _) if is_sure => Answer::of(self.says(
@@ -312,8 +308,6 @@ impl Knower<'_> {
     fn moods(&self, who: CharacterId) -> Answer {
         let mut kinds = Vec::from_iter(MOODS.iter().flat_map(|sense| self.subjects.kinds_meaning(sense)));
         kinds.retain(|&kind| self.view.program.vocabulary.kind(kind).declared.sort == Sort::Status);
-        kinds.sort_unstable();
-        kinds.dedup();
         let mut claims = self.believed(kinds, Some(who), None);
         claims.truncate(2);
         self.telling(&claims)

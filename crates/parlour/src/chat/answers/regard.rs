@@ -27,17 +27,19 @@ impl Knower<'_> {
         is_known.then(|| if range > 0.0 { above / range } else { 0.0 })
     }
 
-    /// The engine's liking, and any score of the world's own that means the same.
+    /// The engine's liking, and any score of the world's own that means the same. Failing those, trust will do.
     fn kinds_of_regard(&self) -> Vec<KindId> {
         let vocabulary = &self.view.program.vocabulary;
-        let mut kinds =
-            Vec::from_iter(["REGARD", "FRIEND", "LIKE"].iter().flat_map(|sense| self.subjects.kinds_meaning(sense)));
-        kinds.retain(|&kind| {
+        let is_score = |&kind: &KindId| {
             vocabulary.kind(kind).declared.sort == Sort::Score
                 && vocabulary.kind(kind).declared.reach != Reach::Personal
-        });
+        };
+        let scores = |senses: &[&str]| {
+            Vec::from_iter(senses.iter().flat_map(|sense| self.subjects.kinds_meaning(sense)).filter(is_score))
+        };
+        let mut kinds = scores(&["REGARD", "FRIEND", "LIKE"]);
         kinds.extend(vocabulary.relations.map(|[liking, ..]| liking));
-        kinds
+        if kinds.is_empty() { scores(&["TRUST", "RESPECT"]) } else { kinds }
     }
 
     /// Whichever of those says most.

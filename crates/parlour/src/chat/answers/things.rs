@@ -9,6 +9,8 @@ use crate::chat::knower::Knower;
 use crate::chat::meaning::Meaning;
 use crate::{Act, Remark};
 
+const DETERMINERS: [&str; 9] = ["a", "an", "the", "some", "something", "his", "her", "their", "my"];
+
 impl Knower<'_> {
     /// Whether they came by a thing in a way that they would not own to.
     fn is_ill_gotten(&self, thing: CharacterId) -> bool {
@@ -54,8 +56,8 @@ impl Knower<'_> {
             [Link::Has, Link::Owns, Link::Wants].contains(&link) && self.view.program.lexicon.is_english();
         let named = |thing| match self.object(thing) {
             name if is_particular
-                && name == self.world.id_of(thing).replace('_', " ")
-                && name.starts_with(char::is_lowercase) =>
+                && name.starts_with(char::is_lowercase)
+                && !DETERMINERS.iter().any(|word| name.split(' ').next() == Some(word)) =>
             {
                 format!("the {name}")
             }

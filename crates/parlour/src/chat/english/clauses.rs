@@ -213,7 +213,10 @@ fn is_joint(left: &[Token], right: &[Token]) -> bool {
         let asks_you = said(right).nth(1).is_some_and(|next| next.is(&["you"]))
             && !last.is(&QUESTION_WORDS)
             && !(last.is(&["it", "that"]) && first.is(&["was", "be"]));
-        is_manners || (is_whole && (is_marked || (asks_you && has_verb && !last.is(&VOUCHING) && !last.is(&QUOTING))))
+        is_manners
+            || (is_whole
+                && (is_marked
+                    || (asks_you && has_verb && !last.is(&HELPING_VERBS) && !last.is(&VOUCHING) && !last.is(&QUOTING))))
     } else {
         let is_statement = said(right).count() > 1
             && (first.is(&["me", "you", "tell", "please"]) || right[0].follows_comma || first.is(&["he", "she"]));

@@ -91,6 +91,17 @@ impl Reader<'_> {
         Some(remark)
     }
 
+    /// "Who else is?" and "anyone else?" ask the last question of everyone.
+    pub(super) fn who_else(&self, clause: &Clause) -> Option<Remark> {
+        let is_bare = said(clause).all(|token| token.is(&["who", "someone", "else", "be", "do", "did", "have"]));
+        let last = self.focus.last.as_ref().filter(|last| is_bare && clause.has(&["else"]) && last.fact.is_some())?;
+        match last.act {
+            Act::AskWho | Act::AskWhether => Some(Remark { act: Act::AskWho, who: None, event: None, ..last.clone() }),
+            Act::AskWhom => Some(Remark { event: None, ..last.clone() }),
+            _ => None,
+        }
+    }
+
     /// The deed that "who did it" is about: the last that was spoken of, or one that has to do with the last thing, or the gravest.
     fn deed_in_mind(&self, is_a_charge: bool) -> Option<Remark> {
         let (knower, claim) = (self.knower(), self.focus.claim.clone());
@@ -117,6 +128,12 @@ impl Reader<'_> {
             }
             Act::AskWho | Act::AskWhether | Act::Accuse | Act::Tell | Act::Deny => {
                 self.deed_in_mind(remark.act != Act::AskWho)
+            }
+            Act::AskWitnesses
+                if last.as_ref().is_some_and(|claim| claim.event.is_none() && self.knower().is_deed(claim))
+                    && self.focus.misdeed.as_ref().is_some_and(|deed| deed.event.is_some()) =>
+            {
+                self.focus.misdeed.clone()
             }
             Act::AskWhere | Act::AskWhen | Act::AskWitnesses | Act::AskWhat => last
                 .filter(|claim| {

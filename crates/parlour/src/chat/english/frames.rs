@@ -49,6 +49,7 @@ impl Reader<'_> {
                 clause.has(&["do"]) && (has(Sort::Thing) || tokens.iter().filter(|token| token.is_person()).count() > 1)
             }
             Subject::Standing("likes" | "dislikes") => true,
+            Subject::Standing("partner") if has(Sort::Thing) || clause.has(&["crush", "fancy", "sweet"]) => false,
             Subject::Standing(_) => content > 0 || is_whole,
             Subject::Kind(kind)
                 if self.kind(kind).is_label()
@@ -61,7 +62,10 @@ impl Reader<'_> {
             Subject::Kind(kind) if !self.kind(kind).is_label() && clause.has(&["done"]) => false,
             // A state has nothing to do with a thing that its own words do not name.
             Subject::Kind(kind)
-                if !self.kind(kind).is_label() && has(Sort::Thing) && things == 0 && !candidate.is_named =>
+                if !self.kind(kind).is_label()
+                    && has(Sort::Thing)
+                    && things == 0
+                    && (!candidate.is_named || places.iter().all(|&at| tokens[at].means("LOVE"))) =>
             {
                 false
             }
@@ -113,9 +117,13 @@ impl Reader<'_> {
                     .then(|| Remark::new(Act::AskWho).who(self.world.id_of(person))),
                 _ => self.read_as(clause, candidate),
             };
-            // An exchange or a few words of a summary are too slight a match to say "no" on.
+            // A few words of a summary are too slight a match to say "no" on, and so is an exchange that is not all of the question.
+            let is_whole = merit.0 == content
+                && clause.is_question
+                && is_past(clause, candidate.places[0])
+                && !clause.has(&["what", "why", "how"]);
             let is_firm = candidate.is_named
-                && !matches!(candidate.subject, Subject::Kind(kind) if self.kind(kind).is_exchange() || self.world.view().program.drama.scheme_of(kind).is_some());
+                && !matches!(candidate.subject, Subject::Kind(kind) if (self.kind(kind).is_exchange() && !is_whole) || self.world.view().program.drama.scheme_of(kind).is_some());
             let is_loose = |remark: &Remark| {
                 !candidate.is_named && knower.is_deed(remark) && [Act::AskWhether, Act::AskWhat].contains(&remark.act)
             };

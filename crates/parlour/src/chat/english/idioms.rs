@@ -135,7 +135,9 @@ impl Attempt<'_> {
             [Element::End, ..] => return (at..self.tokens.len()).all(is_idle),
             [Element::Start | Element::Next, rest @ ..] => {
                 let first = (at..self.tokens.len()).find(|&at| !is_idle(at)).unwrap_or(self.tokens.len());
-                return (at..=first).any(|at| self.takes(rest, at));
+                let optional =
+                    rest.iter().take_while(|own| matches!(own, Element::One { is_optional: true, .. })).count();
+                return (0..=optional).any(|missing| (at..=first).any(|at| self.takes(&rest[missing..], at)));
             }
             [element, rest @ ..] => (element, rest),
         };

@@ -4,10 +4,52 @@ use super::clauses::Clause;
 use super::lexicon::{ENGLISH, Weight};
 use super::reader::{Reader, Reading};
 use super::tokens::Token;
-use crate::chat::meaning::LONGEST_WORD;
+use crate::chat::meaning::{LONGEST_WORD, trade_holders};
 use crate::{Act, Remark};
 
+/// The senses of some places, each with that of whoever keeps it.
+const KEEPERS: [(&str, &str); 4] =
+    [("INN", "PUBLICAN"), ("FORGE", "SMITH"), ("CHURCH", "CLERIC"), ("SHOP", "SHOPKEEPER")];
+
+/// As in "throw him out", "you should leave her" or "can you make me some tea".
+fn is_a_request(clause: &Clause) -> bool {
+    let words = Vec::from_iter(super::reader::said(clause));
+    let is_a_verb = |token: &Token| {
+        let is_plain = token.is_content()
+            || token.is(&["go", "take", "put", "ask", "make", "give", "bring", "keep", "get", "find", "try"]);
+        is_plain
+            && ENGLISH.has_stem(&token.stem)
+            && !ENGLISH.is_past(&token.word)
+            && !token.word.ends_with(['s', 'g', 'y'])
+    };
+    match words[..] {
+        [can, you, verb, _, ..] if can.is(&["can"]) && you.is(&["you"]) => is_a_verb(verb),
+        [you, should, ..] if you.is(&["you"]) && should.is(&["should", "must"]) => {
+            !clause.is_question && !clause.has(&["be", "have"])
+        }
+        [verb, object, ..] => {
+            !clause.is_question
+                && is_a_verb(verb)
+                && (!object.named.is_empty() || object.is(&["it", "that", "he", "she"]))
+        }
+        _ => false,
+    }
+}
+
 impl Reader<'_> {
+    /// "Who runs the bakery" asks who the baker is.
+    fn keeper(&self, clause: &Clause) -> Option<Remark> {
+        let asks = clause.question_word() == Some("who")
+            && clause.tokens.iter().any(|token| ["RUN", "WORK"].iter().any(|sense| token.means(sense)));
+        let place = clause.tokens.last().filter(|_| asks)?;
+        let by_sense = KEEPERS.iter().filter(|pair| place.means(pair.0)).map(|pair| pair.1.to_owned());
+        let keys = by_sense.chain([format!("{}er", place.stem), place.stem.trim_end_matches('y').to_owned()]);
+        let view = self.world.view();
+        let trade =
+            keys.flat_map(|key| self.subjects.kinds_meaning(&key)).find(|&kind| trade_holders(view, kind).is_some())?;
+        Some(Remark::new(Act::AskWho).fact(&self.kind(trade).declared.name.text))
+    }
+
     /// A clause that is about nothing which the listener knows of. With `is_understood`, its words are the world's own.
     pub(super) fn last_resort(&self, clause: &Clause, is_understood: bool) -> Reading {
         let (tokens, knower, me) = (&clause.tokens, self.knower(), Some(self.world.id_of(self.me)));
@@ -29,12 +71,14 @@ impl Reader<'_> {
             return Reading::Move(Remark { act, who: about.who.clone().or(me), whom: None, place: None, ..about });
         } else if grammar == 0 || strange.len() > grammar {
             return Reading::Lost;
+        } else if is_a_request(clause) {
+            return Reading::Move(Remark::new(Act::Play));
         } else if !clause.is_question && is_past && about.who == me && about.what.is_some() {
             return Reading::Move(Remark { what: about.what, ..Remark::new(Act::AskAbout) });
         } else if !clause.is_question {
             // Whom it names is kept in mind.
             return Reading::Move(Remark { act: Act::Comment, ..about });
-        } else if let Some(remark) = self.nearly_an_idiom(clause) {
+        } else if let Some(remark) = self.nearly_an_idiom(clause).or_else(|| self.keeper(clause)) {
             return Reading::Move(remark);
         } else if let [word] = content[..]
             && ["FLATTERING", "INSULTING", "HONEST"].iter().any(|sense| word.means(sense))
@@ -101,12 +145,10 @@ impl Reader<'_> {
             before.is_some_and(|before| before.is(&["the", "a", "an", "any", "'s", "about", "of", "for"]))
         };
         // In "are you hungry", all is plain but the one word.
-        let lone = content.first().copied().filter(|word| {
-            content.len() == 1
-                && !self.subjects.has_stem(&word.stem)
-                && clause.has(&["be"])
-                && clause.question_word().is_none_or(|word| word == "what")
-        });
+        let is_foreign = |word: &&Token| {
+            !self.subjects.has_stem(&word.stem) && word.senses.iter().all(|sense| !self.subjects.has_stem(sense))
+        };
+        let lone = content.first().copied().filter(|_| content.len() == 1).filter(is_foreign);
         match strange.last().map(|word| **word).or(content.iter().copied().rfind(|word| is_a_noun(word))).or(lone) {
             _ if let Some(event) =
                 in_mind.filter(|_| content.is_empty() && clause.has(&["say", "said", "tell", "words"])) =>

@@ -74,6 +74,9 @@ impl Reader<'_> {
             clause.tokens.drain(at..at + 2);
         }
         if clause.is_clipped()
+            && super::idioms::fitting(clause, None)
+                .iter()
+                .all(|fit| fit.is_loose || fit.idiom.act == crate::Act::Comment || !fit.slots.is_empty())
             && let Some(first) = clause.tokens.first()
             && clause.tokens.iter().any(|token| token.weight != Weight::Filler && token.named.is_empty())
         {
@@ -102,7 +105,7 @@ impl Reader<'_> {
                     && !clause.tokens.iter().any(|own| own.is_person() && !own.is(&["you", "me"]));
                 let says = clause.tokens.get(at + 1).is_some_and(|next| next.is(&["say", "saying", "call"]));
                 match found[..] {
-                    _ if token.is(&["they"]) && (says || found.is_empty()) => {}
+                    _ if token.is(&["they"]) && (says || found.is_empty() || clause.has(&["someone"])) => {}
                     [] if self.focus.thing.is_some() && token.is(&["she"]) => clause.tokens[at] = token.respelled("it"),
                     [] if !clause.is_question && clause.tokens.iter().any(|own| own.is(&["you", "me"])) => {}
                     [] => return Err(Reading::Which(Vec::new()).into()),
@@ -210,8 +213,10 @@ impl Reader<'_> {
                 clause.tokens.drain(at..at + 3);
                 return Ok(true);
             }
-            let found =
-                Vec::from_iter(self.knower().relatives(person, kinship).into_iter().map(|(one, _)| self.referent(one)));
+            let possible = self.knower().possible_relatives(person, kinship);
+            let (is_guess, relatives) =
+                (possible.is_some(), possible.unwrap_or_else(|| self.knower().relatives(person, kinship)));
+            let found = Vec::from_iter(relatives.into_iter().map(|(one, _)| self.referent(one)));
             if found.is_empty()
                 || (found.len() > 1
                     && clause.is_question
@@ -221,6 +226,7 @@ impl Reader<'_> {
             }
             join(&mut clause.tokens, at, 3, found);
             clause.tokens[at].word = kinship.word.to_owned();
+            clause.tokens[at].is_guess |= is_guess;
             return self.resolve(clause).map(|()| true);
         }
         Ok(false)

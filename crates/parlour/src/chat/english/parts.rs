@@ -26,8 +26,13 @@ pub fn parts_round(clause: &Clause, verb: usize, is_deed: bool) -> Parts {
         token.named.is_empty()
             && (ENGLISH.is_past(&token.word) || ["give", "pay", "do", "buy"].contains(&token.stem.as_str()))
     };
-    let verb =
-        tokens[..verb].iter().rposition(carries).filter(|&at| is_a_noun && tokens[at + 1].is_person()).unwrap_or(verb);
+    let verb = tokens[..verb]
+        .iter()
+        .rposition(carries)
+        .filter(|&at| {
+            is_a_noun && tokens[at + 1].is_person() && tokens.get(at + 2).is_some_and(|next| next.is(&["a", "an"]))
+        })
+        .unwrap_or(verb);
     let is_manners = |at: usize| super::recollection::is_only_manners(tokens, at);
     let people = Vec::from_iter((0..tokens.len()).filter(|&at| tokens[at].is_person() && !is_manners(at)));
     // In "Cy's ring was stolen", Cy is neither the thief nor beside the point.

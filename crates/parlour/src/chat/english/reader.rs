@@ -102,13 +102,27 @@ impl Reader<'_> {
         }
         if [Act::Tell, Act::Deny, Act::Accuse].contains(&remark.act)
             && remark.fact.is_some()
-            && clause.has(&["maybe", "perhaps", "possibly"])
+            && (clause.has(&["maybe", "perhaps", "possibly"]) || clause.tokens[0].is(&["so"]))
         {
             remark.act = Act::AskWhether;
         }
+        // "What did he do" is about the deed of his that has just been told.
+        if let Some(claim) = self.focus.claim.as_ref().filter(|claim| {
+            claim.event.is_some() && claim.who.is_some() && clause.has(&["did"]) && !clause.has(&["else"])
+        }) && remark == (Remark { who: claim.who.clone(), ..Remark::new(Act::AskAbout) })
+        {
+            remark = Remark { act: Act::AskAbout, ..claim.clone() };
+        }
+        // "It was Tom" may be about whatever has just gone over their head.
+        let is_adrift = self.focus.is_adrift
+            && remark.fact.is_some()
+            && remark.act != Act::Order
+            && remark.act != Act::Play
+            && clause.has(&["it"])
+            && !clause.tokens.iter().any(Token::is_content);
         let does_something = !remark.act.is_question()
             && ![Act::Comment, Act::Greet, Act::Thank, Act::Part, Act::Introduce].contains(&remark.act);
-        if does_something && clause.tokens.iter().any(|token| token.is_guess) {
+        if does_something && (is_adrift || clause.tokens.iter().any(|token| token.is_guess)) {
             Reading::Unsure(vec![remark])
         } else {
             Reading::Move(remark)
@@ -121,7 +135,7 @@ impl Reader<'_> {
         }
         let mut loose = None;
         loop {
-            if let Some(remark) = self.ellipsis(clause) {
+            if let Some(remark) = self.ellipsis(clause).or_else(|| self.who_else(clause)) {
                 return Ok(Reading::Move(remark));
             }
             let fits = idioms::fitting(clause, None);
@@ -256,6 +270,8 @@ impl Reader<'_> {
             _ if is_several => "family",
             word => word,
         };
+        // A world may have a trait of that name.
+        let word = if word == "child" { "children" } else { word };
         let act = if clause.question_word().is_some() || !clause.has(&["be", "have", "got", "any", "do"]) {
             Act::AskWhom
         } else {

@@ -248,6 +248,9 @@ pub fn add_senses(tokens: &mut Vec<Token>) {
         // As in "what is the weather like".
         let is_of_nature =
             after.is_empty() && tokens[0].is(&["what"]) && tokens.get(1).is_some_and(|verb| verb.is(&["be", "was"]));
+        // Neither "he is broke" nor "he broke the law" is of damage.
+        let breaks_nothing = tokens[at].stem == "break"
+            && !after.iter().take(4).any(|next| next.is(&["it"]) || (!next.named.is_empty() && !next.is_person()));
         let is_a_measure = before.is_some_and(|word| word.is(&["how"])) && tokens[at].is(&["old", "big", "good"]);
         let is_name_calling = tokens[at].stem == "call"
             && (after.iter().take(3).any(|next| next.is(&["a", "an"]))
@@ -259,6 +262,8 @@ pub fn add_senses(tokens: &mut Vec<Token>) {
             || (tokens[at].is(&["have", "got"]) && after.first().is_some_and(|next| next.is(&["to", "been", "not"])))
         {
             tokens[at].senses.clear();
+        } else if breaks_nothing {
+            tokens[at].senses.retain(|sense| *sense != "SABOTAGE");
         } else if is_a_measure {
             tokens[at].weight = Weight::Content;
         } else if is_name_calling {

@@ -44,6 +44,18 @@ fn cost(typed: &str, meant: &str) -> Option<usize> {
 
 /// A word that is neither English, so far as we know, nor the world's becomes the one that it is nearest.
 pub fn mend(tokens: &mut Vec<Token>, names: &Names, subjects: &Subjects) {
+    // As in "key card".
+    let is_parted = |pair: &[Token]| {
+        names.has_word(&pair[0].respelled(&[&*pair[0].word, &pair[1].word].concat()))
+            && pair.iter().all(Token::is_content)
+    };
+    if let Some(at) = tokens.windows(2).position(is_parted) {
+        let next = tokens.remove(at + 1);
+        tokens[at] = Token {
+            span: tokens[at].span.start..next.span.end,
+            ..tokens[at].respelled(&[&*tokens[at].word, &next.word].concat())
+        };
+    }
     for at in (0..tokens.len()).rev() {
         let token = &tokens[at];
         let is_known =
