@@ -57,6 +57,12 @@ impl Dialogue<'_> {
 
     /// What AIML makes of some words: those that were typed, or the name of an everyday category.
     pub fn run(&mut self, words: &str, is_typed: bool) -> String {
+        // A reply strikes its tone only once.
+        let toneless = words
+            .strip_prefix("XASK ")
+            .filter(|_| !is_typed && !self.reply.is_empty())
+            .map(|rest| format!("XANSWER {rest}"));
+        let words = toneless.as_deref().unwrap_or(words);
         let mut wits = Wits::new(self.world, self.names, self.me, self.asker);
         let voice = Voice { seed: self.reply.iter().fold(self.voice.seed, |seed, _| seed.with(0)), ..self.voice };
         let reply = voice.answer(&mut self.conversation, &mut wits, words, is_typed);
@@ -159,64 +165,75 @@ impl Dialogue<'_> {
         let Self { me, asker, subjects, .. } = *self;
         let reading = Reader { world: self.world, subjects, focus: &self.focus, me, asker, sentence }.read(clause);
         let unfinished = self.focus.unfinished.take();
+        self.focus.mention(people.into_iter().filter(|id| *id != self.world.id_of(me)));
         self.focus.options.clear();
-        let (taken, remarks) = match reading {
-            // "Sorry, I should not have said that" is one apology.
-            Reading::Move(remark)
-                if self.understood.last().and_then(|last| last.remarks.first()).is_some_and(|last| {
-                    let is_rubbed_in = (remark.act == Act::Accuse
-                        || (remark.act == Act::AskWhether && last.who == remark.who && last.whom.is_none()))
-                        && last.fact == remark.fact
-                        && [Act::Accuse, Act::AskWhether].contains(&last.act);
-                    *last == remark || is_rubbed_in || (last.act == Act::Greet && remark.act == Act::Greet)
-                }) =>
-            {
-                (Taken::Understood, vec![remark])
-            }
-            Reading::Move(remark) if let Ok(meaning) = Meaning::of(self.world, &remark) => {
-                let start = self.reply.len();
-                self.make(&meaning);
-                if remark.act == Act::Comment {
-                    self.nods.extend(self.reply.drain(start..));
+        let (taken, remarks) =
+            match reading {
+                // "Sorry, I should not have said that" is one apology.
+                Reading::Move(remark)
+                    if self.understood.last().and_then(|last| last.remarks.first()).is_some_and(|last| {
+                        let is_rubbed_in = (remark.act == Act::Accuse
+                            || (remark.act == Act::AskWhether && last.who == remark.who && last.whom.is_none()))
+                            && last.fact == remark.fact
+                            && [Act::Accuse, Act::AskWhether].contains(&last.act);
+                        *last == remark || is_rubbed_in || (last.act == Act::Greet && remark.act == Act::Greet)
+                    }) =>
+                {
+                    (Taken::Understood, vec![remark])
                 }
-                (Taken::Understood, vec![remark])
-            }
-            Reading::Rough(remark) if let Ok(meaning) = Meaning::of(self.world, &remark) => {
-                self.say("vaguely");
-                self.make(&meaning);
-                (Taken::Understood, vec![remark])
-            }
-            Reading::Chosen(id) => {
-                self.focus.mention([id]);
-                return self.hear_sentence(&unfinished.unwrap_or_default());
-            }
-            Reading::Unsure(remarks) => {
-                self.ask_which(&remarks);
-                (Taken::Unsure, remarks)
-            }
-            Reading::Which(ids) => {
-                let name = |id: &String| {
-                    self.world
-                        .view()
-                        .roster()
-                        .find_named(id)
-                        .map_or(id.as_str(), |one| self.world.view().roster().name(one))
-                        .to_owned()
-                };
-                self.reply.push(self.one_of(ids.iter().map(name).collect()));
-                self.unfinished = Some(sentence.to_owned());
-                (Taken::Unsure, Vec::new())
-            }
-            Reading::Declined => {
-                self.say("never_mind");
-                (Taken::Understood, vec![Remark::default()])
-            }
-            Reading::Move(_) | Reading::Rough(_) | Reading::Lost => (Taken::Lost, Vec::new()),
-        };
+                Reading::Move(remark) if let Ok(meaning) = Meaning::of(self.world, &remark) => {
+                    let start = self.reply.len();
+                    self.make(&meaning);
+                    if remark.act == Act::Comment {
+                        self.nods.extend(self.reply.drain(start..));
+                    }
+                    (Taken::Understood, vec![remark])
+                }
+                Reading::Rough(remark) if let Ok(meaning) = Meaning::of(self.world, &remark) => {
+                    self.say("vaguely");
+                    self.make(&meaning);
+                    (Taken::Understood, vec![remark])
+                }
+                Reading::Chosen(id) => {
+                    self.focus.mention([id]);
+                    return self.hear_sentence(&unfinished.unwrap_or_default());
+                }
+                // "It was Tom, he took it" is said once.
+                Reading::Unsure(remarks)
+                    if self.understood.last().is_some_and(|last| {
+                        last.taken == Taken::Understood
+                            && last.remarks.iter().zip(&remarks).any(|(one, other)| {
+                                (one.act, &one.fact, &one.who) == (other.act, &other.fact, &other.who)
+                            })
+                    }) =>
+                {
+                    (Taken::Understood, remarks)
+                }
+                Reading::Unsure(remarks) => {
+                    self.ask_which(&remarks);
+                    (Taken::Unsure, remarks)
+                }
+                Reading::Which(ids) => {
+                    let name = |id: &String| {
+                        self.world
+                            .view()
+                            .roster()
+                            .find_named(id)
+                            .map_or(id.as_str(), |one| self.world.view().roster().name(one))
+                            .to_owned()
+                    };
+                    self.reply.push(self.one_of(ids.iter().map(name).collect()));
+                    self.unfinished = Some(sentence.to_owned());
+                    (Taken::Unsure, Vec::new())
+                }
+                Reading::Declined => {
+                    self.say("never_mind");
+                    (Taken::Understood, vec![Remark::default()])
+                }
+                Reading::Move(_) | Reading::Rough(_) | Reading::Lost => (Taken::Lost, Vec::new()),
+            };
         self.focus.is_adrift = taken == Taken::Lost || remarks.iter().any(|remark| remark.act == Act::AskUnknown);
-        if taken == Taken::Lost || remarks == [Remark::default()] {
-            self.focus.mention(people.into_iter().filter(|id| *id != self.world.id_of(me)));
-        }
+
         self.understood.push(Understanding { text, taken, remarks });
         if let Some(thing) = thing.filter(|thing| self.focus.thing.as_ref() != Some(thing)) {
             if self.focus.misdeed.as_ref().is_some_and(|deed| deed.what.as_ref() != Some(&thing))

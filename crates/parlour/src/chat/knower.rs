@@ -261,6 +261,12 @@ impl<'a> Knower<'a> {
         claims.find(|claim| claim.deed.is_some()).map(|claim| claim.since)
     }
 
+    /// The time of the earliest deed that they would tell in answer to a question.
+    pub fn earliest_told(&self, remark: &Remark) -> Option<parlour_core::Step> {
+        let told = self.sift(&self.inquiry(&self.meaning(remark).filter(|_| self.is_deed(remark))?)).free;
+        told.iter().take(super::answers::MOST_TOLD).map(|claim| claim.since).min()
+    }
+
     /// The exchange that has this label, if a speaker could ever choose it.
     pub fn playable(&self, kind: KindId) -> Option<usize> {
         self.view.program.exchanges.iter().position(|own| own.label == kind && own.directed && !own.is_bark)

@@ -43,7 +43,7 @@ impl Knower<'_> {
         let is_whole = about.first.is_person() && knowledge::is_true(self.view, claim) && kind.is_label();
         let scene = || talker.retells(self.view.event(claim.deed.filter(|_| is_whole)?)?);
         if let Some(words) = fact_in_its_own_words(self.view, claim, talker.voices()).or_else(scene) {
-            return words;
+            return if program.lexicon.is_english() { shapes::agreeing(words) } else { words };
         }
         let seconds = Vec::from_iter([about.second].iter().chain(more).copied().filter(|one| one.is_named()));
         let is_present = [self.me, self.asker].contains(&about.first);
@@ -58,7 +58,9 @@ impl Knower<'_> {
             Shape::Are => {
                 return self.clause("are", &[], &[&self.subjects_together(&[about.first, about.second]), name]);
             }
-            Shape::Relative => return self.clause("relative", &[about.first, about.second], &[name]),
+            Shape::Relative => {
+                return self.clause("relative", &[about.first, about.second], &[name.trim_end_matches(" of")]);
+            }
         };
         self.toward(opening, &seconds)
     }

@@ -345,6 +345,14 @@ fn each_way_of_asking_is_read_as_its_move() {
 }
 
 #[test]
+fn an_authors_plain_verb_agrees_with_whoever_says_it() {
+    let source =
+        "status in_debt\n  told \"{x} is in debt\"\nscore owes\nat start\n  in_debt(Ada), owes(Ada, Ben) = 2\n";
+    let lines = [("are you in debt", "Yes. I am in debt."), ("do you owe Ben", "I owe Ben.")];
+    assert_talk(&mut load(&files(source), &Options::new()), "Ada", &lines);
+}
+
+#[test]
 fn a_list_of_three_is_said_in_full() {
     let world = &mut load(&files("at start\n  friends(Ada, Ben), friends(Ada, Cy)\n"), &Options::new());
     assert_talk(world, "Ada", &[("who are you friends with", "Ben, Cy and Eve")]);

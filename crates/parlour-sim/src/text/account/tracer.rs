@@ -319,8 +319,13 @@ impl<'a> Tracer<'a> {
 
     /// Tells the weightiest reason in one direction. Someone's own account passes over those that give away a secret.
     pub fn weigh(&mut self, reasons: &[Reason], in_favour: bool, who: Option<CharacterId>, joint: Joint) -> bool {
+        // A character knows nothing of the director.
+        let director = self.view.program.model.drama.director.as_ref().map(|director| director.span);
         let is_admitted = |own: &&Reason| {
-            self.speaker.is_none_or(|me| own.evidence.iter().all(|fact| !self.historian.is_secret_of(me, fact.key)))
+            self.speaker.is_none_or(|me| {
+                Some(own.rule.span) != director
+                    && own.evidence.iter().all(|fact| !self.historian.is_secret_of(me, fact.key))
+            })
         };
         let pull = |own: &&Reason| if in_favour { own.weight } else { -own.weight };
         let chief = reasons

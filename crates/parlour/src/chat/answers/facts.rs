@@ -313,6 +313,12 @@ impl Knower<'_> {
     }
 
     fn no_fact(&self, meaning: &Meaning, inquiry: &Inquiry) -> Answer {
+        if meaning.remark.from.is_none()
+            && meaning.remark.until.is_some()
+            && self.nearest_fact(meaning, inquiry).is_some()
+        {
+            return self.phrase("no_more");
+        }
         let (is_deed, is_own) = (self.is_deed(&meaning.remark), meaning.who == Some(self.me));
         let is_sure = is_own || meaning.kinds().iter().all(|&kind| !is_deed && knowledge::is_common(self.view, kind));
         let mut answer = self.phrase(match meaning.act {

@@ -20,7 +20,7 @@ use crate::{Act, Remark};
 /// An answer names so many at most.
 const MOST_NAMED: usize = 5;
 /// And tells so many deeds.
-const MOST_TOLD: usize = 2;
+pub const MOST_TOLD: usize = 2;
 
 /// What a character is about to say, and what saying it will do.
 #[derive(Default)]
@@ -111,7 +111,7 @@ impl Knower<'_> {
             (_, Act::AskNext) => Answer::everyday("NEXT"),
             (_, Act::AskMay) => self.everyday_of("MAY", who),
             (_, Act::AskNearby) => self.who_is_at(meaning.place),
-            (_, Act::AskSecret) => self.secret(),
+            (_, Act::AskSecret) => self.secret(who),
             (_, Act::AskRecap) => self.recap(),
             (_, Act::AskReal) => Answer::everyday("UNREAL"),
             (_, Act::AskHelp) => self.phrase("help"),
@@ -133,6 +133,7 @@ impl Knower<'_> {
             (None, Act::AskWhen) if meaning.who.is_some() => self.phrase("always"),
             (None, Act::AskWhen) => Answer::everyday("TIME"),
             (None, _) if meaning.topic.is_some() => self.opinion(meaning, self.me),
+            (None, Act::AskWhat) if meaning.who.is_some() && meaning.remark.what.is_none() => self.doings(meaning),
             (None, Act::AskWhat) => self.thing(meaning),
             (None, _) => self.news(meaning),
         }

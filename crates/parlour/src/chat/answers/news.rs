@@ -1,5 +1,6 @@
 //! Answers to open questions: what has happened, what they know of someone, and what they have to confide.
 
+use parlour_core::CharacterId;
 use parlour_mind::beliefs::Belief;
 use parlour_model::{Number, Reach};
 use parlour_sim::knowledge::{self, Candour, Inquiry};
@@ -30,7 +31,8 @@ impl Knower<'_> {
             // Nobody brings up a misdeed of their own.
             let is_own_misdeed = claim.about.first == self.me
                 && knowledge::is_misdeed(self.view, claim.about.kind)
-                && inquiry.naming.len() < 2;
+                && inquiry.naming.len() < 2
+                && inquiry.second.is_none();
             !is_small_talk
                 && !is_own_misdeed
                 && claim.is_believed()
@@ -92,7 +94,19 @@ impl Knower<'_> {
         }
     }
 
-    pub(super) fn secret(&self) -> Answer {
+    /// What someone has done, to another if one is named. Failing that, it is whatever they have had a part in.
+    pub(super) fn doings(&self, meaning: &Meaning) -> Answer {
+        let mut deeds = self.deeds_worth_telling(&self.inquiry(meaning)).free;
+        deeds.retain(|claim| self.view.program.vocabulary.kind(claim.about.kind).is_label());
+        deeds.truncate(MOST_TOLD);
+        match self.news(meaning) {
+            _ if !deeds.is_empty() => self.telling(&deeds),
+            news if meaning.whom.is_some() && news.claim.is_some() => self.phrase("not_known").then(news),
+            news => news,
+        }
+    }
+
+    pub(super) fn secret(&self, who: CharacterId) -> Answer {
         let kinds = Vec::from_iter(
             self.view
                 .program
@@ -108,12 +122,13 @@ impl Knower<'_> {
         let sifted = if kinds.is_empty() {
             Sifted::default()
         } else {
-            self.sift(&Inquiry { kinds, first: Some(self.me), ..Inquiry::default() })
+            self.sift(&Inquiry { kinds, first: Some(who), ..Inquiry::default() })
         };
+        let ignorance = if who == self.me { "no_secrets" } else { "no_news" };
         match (sifted.free.into_iter().find(is_state), sifted.kept) {
             (Some(claim), _) => self.telling(&[claim]),
-            (None, Some(kept)) => self.keeping(kept, "no_secrets"),
-            (None, None) => self.phrase("no_secrets"),
+            (None, Some(kept)) => self.keeping(kept, ignorance),
+            (None, None) => self.phrase(ignorance),
         }
     }
 

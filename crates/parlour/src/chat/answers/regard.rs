@@ -6,6 +6,7 @@ use parlour_sim::knowledge;
 use parlour_talk::simplified;
 
 use super::{Answer, MOST_NAMED, MOST_TOLD};
+use crate::chat::english::shapes;
 use crate::chat::knower::Knower;
 use crate::chat::meaning::Meaning;
 use crate::{Act, Remark};
@@ -198,6 +199,14 @@ impl Knower<'_> {
     pub(super) fn score(&self, meaning: &Meaning, kind: KindId) -> Answer {
         let is_personal = self.view.program.vocabulary.kind(kind).declared.reach == Reach::Personal;
         let pair = match (meaning.who, meaning.whom) {
+            (None, _) if is_personal && meaning.act == Act::AskWho => {
+                let level = |first| Some((self.level(Key::personal(kind, first))?, first));
+                self.view
+                    .cast()
+                    .filter_map(level)
+                    .max_by(|one, other| one.0.total_cmp(&other.0))
+                    .map(|own| (own.1, CharacterId::NOBODY))
+            }
             (who, _) if is_personal => Some((who.unwrap_or(self.me), CharacterId::NOBODY)),
             (Some(who), Some(whom)) => Some((who, whom)),
             // "Is Tom to be trusted?" asks what the listener thinks.
@@ -219,11 +228,25 @@ impl Knower<'_> {
             Some(_) => "score_usual",
         };
         let second = Some(second).filter(|second| second.is_named());
+        let name = self.view.program.lexicon.kind_name(kind);
+        // A score may be named by a verb, as `owes` is.
+        let verb = shapes::after_i(name)
+            .filter(|_| second.is_some() && !name.contains(' ') && self.view.program.lexicon.is_english());
+        let words = match verb.zip(second) {
+            Some(_) if self.level(key).is_none_or(|level| level <= 0.0) => {
+                self.clause(if first == self.me { "no" } else { "not_known" }, &[], &[])
+            }
+            Some((bare, second)) => {
+                let verb = if [self.me, self.asker].contains(&first) { &bare } else { name };
+                self.clause("toward", &[], &[&self.clause("does", &[first], &[verb]), &self.object(second)])
+            }
+            None => self.score_clause(phrase, kind, first, second),
+        };
         let claim = Remark {
             fact: meaning.remark.fact.clone(),
             whom: second.map(|one| self.world.id_of(one)),
             ..Remark::default().who(self.world.id_of(first))
         };
-        Answer::of(self.talker().sentence(self.score_clause(phrase, kind, first, second))).about(claim)
+        Answer::of(self.talker().sentence(words)).about(claim)
     }
 }

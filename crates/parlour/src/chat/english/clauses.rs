@@ -242,6 +242,12 @@ fn is_joint(left: &[Token], right: &[Token]) -> bool {
 
 /// Takes a tag off a statement that no comma parts from it, as in "he is not angry is he". Says whether there was one.
 fn drop_tag(tokens: &mut Vec<Token>) -> bool {
+    if let [_, _, .., before, last] = &tokens[..]
+        && last.is(&["right"])
+        && !before.is(&["be", "was", "not", "me", "you", "it", "that", "the"])
+    {
+        return tokens.pop().is_some();
+    }
     let length = if tokens.iter().rev().nth(1).is_some_and(|token| token.is(&["not"])) { 3 } else { 2 };
     let Some((body @ [_, _, last], tag)) = tokens
         .len()

@@ -48,7 +48,8 @@ impl Reader<'_> {
         let (word, last) = (words.next().filter(|_| words.next().is_none())?, self.focus.last.as_ref()?);
         let goes_on = clause.tokens[0].is(&["and", "ok", "so", "but"])
             || (clause.has(&["what"]) && clause.has(&["about", "of"]))
-            || ((clause.is_question || clause.has(&["not"])) && !clause.has(&["about", "what"]));
+            || ((clause.is_question || clause.has(&["not"]))
+                && !clause.has(&["about", "what", "ok", "alright", "well", "fine"]));
         let referent =
             word.named.first().filter(|_| goes_on && last.act.is_question() && last.act != Act::AskUnknown)?;
         let (mut remark, id, me) =
@@ -94,10 +95,19 @@ impl Reader<'_> {
     /// "Who else is?" and "anyone else?" ask the last question of everyone.
     pub(super) fn who_else(&self, clause: &Clause) -> Option<Remark> {
         let is_bare = said(clause).all(|token| token.is(&["who", "someone", "else", "be", "do", "did", "have"]));
-        let last = self.focus.last.as_ref().filter(|last| is_bare && clause.has(&["else"]) && last.fact.is_some())?;
+        let last = self.focus.last.as_ref().filter(|last| {
+            is_bare
+                && last.fact.is_some()
+                && (clause.has(&["else"])
+                    || (clause.has(&["who"]) && clause.has(&["do", "be", "have"]) && self.knower().is_tie(last)))
+        })?;
+        // Deeds are told from the latest back.
+        let until = self.knower().earliest_told(last).map(|step| step - 1);
         match last.act {
-            Act::AskWho | Act::AskWhether => Some(Remark { act: Act::AskWho, who: None, event: None, ..last.clone() }),
-            Act::AskWhom => Some(Remark { event: None, ..last.clone() }),
+            Act::AskWho | Act::AskWhether => {
+                Some(Remark { act: Act::AskWho, who: None, event: None, until, ..last.clone() })
+            }
+            Act::AskWhom => Some(Remark { event: None, until, ..last.clone() }),
             _ => None,
         }
     }
@@ -108,7 +118,8 @@ impl Reader<'_> {
         let is_deed = |claim: &Remark| claim.event.is_some() || knower.is_deed(claim);
         let of_thing = || knower.misdeed_over(self.focus.thing.as_ref()?);
         let latest = claim.clone().filter(|claim| {
-            is_deed(claim) && (!is_a_charge || self.focus.misdeed.is_none() || knower.is_misdeed(claim))
+            is_deed(claim)
+                && (!is_a_charge || self.focus.misdeed.is_none() || knower.is_misdeed(claim) || claim.who.is_none())
         });
         latest.or_else(|| self.focus.misdeed.clone()).or_else(of_thing).or_else(|| knower.misdeed_in_mind())
     }
@@ -166,6 +177,14 @@ impl Reader<'_> {
                 return Some(Remark { act: remark.act, whom: remark.who, who: None, ..claim })
                     .filter(|own| own.event.is_some())
                     .or(Some(Remark::new(Act::AskWitnesses)));
+            }
+            Act::AskAbout
+                if claim.fact.is_some()
+                    && claim.whom.is_none()
+                    && claim.what.is_none()
+                    && self.knower().is_tie(&claim) =>
+            {
+                return Some(Remark { act: Act::AskWhy, ..claim });
             }
             Act::AskAbout if claim.event.is_none() && !self.knower().is_deed(&claim) => {
                 (claim.fact, claim.who) =

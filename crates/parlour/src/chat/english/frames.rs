@@ -82,7 +82,7 @@ impl Reader<'_> {
                     .iter()
                     .enumerate()
                     .all(|(at, token)| token.named.is_empty() || token.is(&["you"]) || places.contains(&at));
-                clause.has(&["who"]) && is_whole && names_all && content > 0
+                clause.has(&["who"]) && !clause.has(&["on", "else"]) && is_whole && names_all && content > 0
             }
         };
         let rank = match candidate.subject {
@@ -140,10 +140,13 @@ impl Reader<'_> {
         // Of subjects that fit about as well, the one that they know something of is the one that is meant.
         let is_enough = |found: &&Found| content - found.merit.0 <= found.merit.0.max(1);
         let best = readings.iter().filter(is_enough).find(|found| found.is_firm).map_or(0, |found| found.merit.0);
-        let answered = readings
-            .iter()
-            .filter(is_enough)
-            .find(|found| (found.is_firm || found.merit.0 >= best) && knower.has_answer(&found.remark));
+        // A question in the present is about how things stand, though some event may have more of its words.
+        let is_present = !(0..clause.tokens.len()).any(|at| is_past(clause, at));
+        let answered = |is_apt: &dyn Fn(&Found) -> bool| {
+            readings.iter().filter(is_enough).find(|found| is_apt(found) && knower.has_answer(&found.remark))
+        };
+        let answered = answered(&|found| is_present && found.is_firm && found.merit.0 >= best)
+            .or_else(|| answered(&|found| found.is_firm || found.merit.0 >= best));
         let is_of_a_deed = |found: &Found| knower.is_deed(&found.remark);
         let unanswered = || {
             readings.iter().filter(is_enough).find(|found| {

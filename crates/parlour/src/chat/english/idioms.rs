@@ -115,7 +115,8 @@ impl Attempt<'_> {
         let is_manners = token.is(&["me", "you"])
             && self.tokens[at.saturating_sub(1)..].iter().take(3).any(|own| own.is(&["tell", "give", "ask"]));
         let is_telling = (token.is(&QUESTION_WORDS) && !(self.can_open && at == 0 && token.is(&["what"])))
-            || token.is(&["not", "if"])
+            || (token.is(&["not", "if"])
+                && !(at == 1 && self.tokens[0].is(&["did", "was", "be", "have"]) && token.is(&["not"])))
             || TELLING.iter().any(|sense| token.means(sense));
         self.floating.contains(&at)
             || self.passed == Some(at)

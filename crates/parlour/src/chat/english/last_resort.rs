@@ -3,6 +3,7 @@
 use super::clauses::Clause;
 use super::lexicon::{ENGLISH, Weight};
 use super::reader::{Reader, Reading};
+use super::subjects::{Candidate, Subject};
 use super::tokens::Token;
 use crate::chat::meaning::{LONGEST_WORD, trade_holders};
 use crate::{Act, Remark};
@@ -37,13 +38,33 @@ fn is_a_request(clause: &Clause) -> bool {
 }
 
 impl Reader<'_> {
+    /// "Would you like some lunch" has a word of the exchange `invite_to_lunch`.
+    fn offer(&self, clause: &Clause) -> Option<Remark> {
+        let is_offered = clause.question_word().is_none()
+            && clause.has(&["will", "want", "can", "let"])
+            && !clause.has(&["did", "was"]);
+        let exchange = |candidate: &Candidate| match candidate.subject {
+            Subject::Kind(kind) if candidate.places.iter().any(|&at| clause.tokens[at].is_content()) => {
+                self.knower().playable(kind)
+            }
+            _ => None,
+        };
+        let at = self.subjects.candidates(&clause.tokens).iter().filter(|_| is_offered).find_map(exchange)?;
+        Some(Remark::new(Act::Play).fact(self.world.view().program.exchange_name(at)))
+    }
+
     /// "Who runs the bakery" asks who the baker is.
     fn keeper(&self, clause: &Clause) -> Option<Remark> {
         let asks = clause.question_word() == Some("who")
             && clause.tokens.iter().any(|token| ["RUN", "WORK"].iter().any(|sense| token.means(sense)));
         let place = clause.tokens.last().filter(|_| asks)?;
         let by_sense = KEEPERS.iter().filter(|pair| place.means(pair.0)).map(|pair| pair.1.to_owned());
-        let keys = by_sense.chain([format!("{}er", place.stem), place.stem.trim_end_matches('y').to_owned()]);
+        let keys = by_sense.chain([
+            format!("{}er", place.stem),
+            format!("{}master", place.word),
+            format!("{}keeper", place.word),
+            place.stem.trim_end_matches('y').to_owned(),
+        ]);
         let view = self.world.view();
         let trade =
             keys.flat_map(|key| self.subjects.kinds_meaning(&key)).find(|&kind| trade_holders(view, kind).is_some())?;
@@ -80,6 +101,8 @@ impl Reader<'_> {
             return Reading::Move(Remark { act: Act::Comment, ..about });
         } else if let Some(remark) = self.nearly_an_idiom(clause).or_else(|| self.keeper(clause)) {
             return Reading::Move(remark);
+        } else if let Some(offer) = self.offer(clause) {
+            return Reading::Unsure(vec![offer]);
         } else if let [word] = content[..]
             && ["FLATTERING", "INSULTING", "HONEST"].iter().any(|sense| word.means(sense))
             && clause.has(&["be"])
@@ -93,7 +116,7 @@ impl Reader<'_> {
             && about.whom.is_some()
             && !is_past
             && clause.has(&["do", "will", "can", "be"])
-            && !clause.has(&["why", "where", "when", "who"])
+            && !clause.has(&["why", "where", "when", "who", "about", "with"])
         {
             // Whether they miss someone, or would forgive them, comes down to what they think of them.
             return Reading::Move(Remark { act: Act::AskOpinion, what: None, place: None, ..about });

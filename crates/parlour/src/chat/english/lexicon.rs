@@ -123,6 +123,8 @@ impl Lexicon {
             stem = format!("{rest}y");
         } else if let Some(rest) = word.strip_suffix("ing").or(word.strip_suffix("ed")).filter(has_body) {
             stem = match rest.as_bytes() {
+                // As in "quarrelled".
+                [_, _, _, .., b'e', b'l', b'l'] => rest[..rest.len() - 1].to_owned(),
                 [.., one, other] if one == other && !b"lsfzeo".contains(one) => rest[..rest.len() - 1].to_owned(),
                 _ if is_short(rest) => format!("{rest}e"),
                 _ => rest.to_owned(),
@@ -174,6 +176,8 @@ mod tests {
             "steal stole stolen stealing",
             "accuse accused accusing",
             "lie lied lying lies",
+            "quarrel quarrelled quarrelling",
+            "yell yelled",
         ] {
             let stems = Vec::from_iter(forms.split(' ').map(|word| ENGLISH.stem(word)));
             assert!(stems.iter().all(|stem| *stem == stems[0]), "{stems:?}");

@@ -18,7 +18,7 @@ impl Reader<'_> {
     }
 
     /// Whether a pronoun could be for someone. Anyone may be taken for a "they", and one whose pronouns are "they" for anything.
-    fn goes_by(&self, person: CharacterId, pronoun: &str) -> bool {
+    pub(super) fn goes_by(&self, person: CharacterId, pronoun: &str) -> bool {
         let view = self.world.view();
         let own = view.program.lexicon.pronoun(Some(view.roster().person(person)), Case::Subject);
         pronoun == "they" || own.is_none_or(|own| own == pronoun || !["he", "she"].contains(&own))
@@ -36,7 +36,7 @@ impl Reader<'_> {
         let earlier = Vec::from_iter(in_clause(0..at).into_iter().filter(fits));
         let is_quoted = at > 1
             && clause.tokens[at - 2].is_person()
-            && clause.tokens[at - 1].is(&["says", "said", "swears", "claims", "thinks"]);
+            && clause.tokens[at - 1].is(&["say", "says", "said", "swears", "claims", "thinks"]);
         if (is_possessive || is_quoted) && earlier.len() == 1 {
             return (earlier, false);
         }
@@ -142,7 +142,7 @@ impl Reader<'_> {
             let (token, next) = (&clause.tokens[at], clause.tokens.get(at + 1));
             let is_set_off = token.follows_comma
                 || next.is_some_and(|next| next.follows_comma || next.is(&super::tokens::QUESTION_WORDS));
-            let is_object = (at == 1 && clause.tokens[0].is(&["you"]))
+            let is_object = (said.get(1) == Some(&at) && clause.tokens[said[0]].is(&["you"]))
                 || at > 0 && clause.tokens[at - 1].is(&["you", "name", "called"]) && clause.tokens[0].is(&["be"]);
             let speaks_to_them = clause.has(&["you", "thanks", "sorry", "goodbye"])
                 && !is_object
@@ -216,7 +216,12 @@ impl Reader<'_> {
             let possible = self.knower().possible_relatives(person, kinship);
             let (is_guess, relatives) =
                 (possible.is_some(), possible.unwrap_or_else(|| self.knower().relatives(person, kinship)));
-            let found = Vec::from_iter(relatives.into_iter().map(|(one, _)| self.referent(one)));
+            // A nephew is family, and so is a wife, but she is no nephew.
+            let is_apt = |one: &CharacterId| {
+                kinship.word != "family" || word.is(&["family"]) || self.knower().word_for_kin(*one, person).is_none()
+            };
+            let found =
+                Vec::from_iter(relatives.into_iter().map(|own| own.0).filter(is_apt).map(|one| self.referent(one)));
             if found.is_empty()
                 || (found.len() > 1
                     && clause.is_question

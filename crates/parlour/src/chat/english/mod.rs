@@ -25,7 +25,12 @@ pub use self::subjects::Subjects;
 pub use self::tokens::sentences;
 
 /// The senses by which a place, a thing or someone's trade can be named.
-const NOUNS: [&str; 19] = [
+const NOUNS: [&str; 24] = [
+    "KNIFE",
+    "GUN",
+    "TELESCOPE",
+    "PURSE",
+    "SPECTACLES",
     "POLICE",
     "CLERIC",
     "PUBLICAN",

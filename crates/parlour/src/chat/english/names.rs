@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::lexicon::{ENGLISH, Weight};
 use super::tokens::{self, Token};
+use crate::chat::kin::Kinship;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sort {
@@ -150,7 +151,9 @@ impl Names {
         ways.extend(
             whole
                 .iter()
-                .filter(|token| token.is_capital && token.weight == Weight::Content)
+                .filter(|token| {
+                    token.is_capital && token.weight == Weight::Content && Kinship::named(&token.word).is_none()
+                })
                 .map(|token| vec![token.clone()]),
         );
         for way in ways.into_iter().chain([whole]).filter(|way| !way.is_empty()) {
@@ -166,7 +169,12 @@ impl Names {
         }
         if person.index() < view.program.model.characters.len() {
             wordings_of(view, id).iter().for_each(|words| self.add(words, &referent, false));
-            epithet(view, person).into_iter().for_each(|words| self.add(words, &referent, true));
+            // "The witch of the marsh" is the witch.
+            let heads = epithet(view, person)
+                .into_iter()
+                .flat_map(|words| [words].into_iter().chain(words.split_once(" of ").map(|parts| parts.0)));
+            let doctor = (name.starts_with("Dr ") || name.starts_with("Dr. ")).then_some("doctor");
+            heads.chain(doctor).for_each(|words| self.add(words, &referent, true));
         }
     }
 
@@ -270,7 +278,20 @@ impl Names {
             tokens[at] = tokens[at].respelled("town");
         }
         let mut at = 0;
-        while let Some(token) = tokens.get(at) {
+        while at < tokens.len() {
+            // The apostrophe of "the squire's box" is often left out.
+            let is_of_a_person = |entry: &Entry| entry.referent.is_person() && entry.stems.len() == 1;
+            if let [.., article, word, next] = &tokens[..tokens.len().min(at + 2)]
+                && at + 1 < tokens.len()
+                && article.is(&["the"])
+                && next.weight == Weight::Content
+                && let Some(bare) = word.word.strip_suffix('s')
+                && self.others.get(&word.stem).is_some_and(|all| all.iter().any(is_of_a_person))
+            {
+                let split = [word.respelled(bare), Token { follows_comma: false, ..word.respelled("'s") }];
+                tokens.splice(at..=at, split);
+            }
+            let token = &tokens[at];
             let synonyms = ENGLISH.synonyms.get(&token.stem).into_iter().flatten().filter(|own| own.parts.len() == 1);
             let keys = [token.stem.as_str()].into_iter().chain(synonyms.map(|own| own.sense));
             let length_of = |entry: &Entry| {
@@ -308,6 +329,10 @@ impl Names {
                     if named.iter().all(|had| had.id != entry.referent.id) {
                         named.push(entry.referent.clone());
                     }
+                }
+                // "The will" is no helping verb.
+                if tokens[at].weight == Weight::Grammar {
+                    tokens[at].word.insert_str(0, "the ");
                 }
                 join(tokens, at, best.0, named);
             }

@@ -55,7 +55,14 @@ pub fn parts_round(clause: &Clause, verb: usize, is_deed: bool) -> Parts {
     let id = |at: Option<&usize>| at.and_then(|&at| id_of(&tokens[at]));
     let wh = tokens[..verb].iter().position(|token| token.is(&["who", "which"]));
     // Whoever has lost something is no thief.
-    if clause.has(&["victim"])
+    let had_it_done = verb > 1
+        && ENGLISH.is_past(&tokens[verb].word)
+        && tokens[..verb - 1].iter().any(|token| token.is(&["had", "have"]))
+        && (tokens[verb - 1].is(&["something"])
+            || (!tokens[verb - 1].named.is_empty() && !tokens[verb - 1].is_person()));
+    if had_it_done {
+        return Parts { object: id(before.last()).or(owner), ..Parts::default() };
+    } else if clause.has(&["victim"])
         || (tokens[verb].is(&["missing", "lost", "gone", "went", "go", "going", "disappeared", "vanished"])
             && tokens[verb].means("STEAL"))
     {

@@ -75,13 +75,41 @@ impl Reader<'_> {
             if remark.act == Act::AskWhat && declared.is_some_and(|declared| declared.sort == FactSort::Trait) {
                 return None;
             }
-            // "Who broke your heart" asks how they came to be so.
-            if remark.act == Act::AskWho && remark.whom.is_some() && is_past(clause, verb) {
-                remark.act = Act::AskWhy;
+            // "Who broke your heart" and "did you curse him" ask how they came to be so.
+            if remark.whom.is_some()
+                && is_past(clause, verb)
+                && (remark.act == Act::AskWho
+                    || (remark.who.is_some() && tokens.get(verb + 1).is_some_and(|next| next.is_person())))
+            {
+                return Some(Remark { act: Act::AskWhy, who: remark.whom, whom: None, ..remark })
+                    .filter(|_| clause.is_question);
             }
             remark.who =
                 remark.who.or(remark.whom.take()).filter(|_| ![Act::AskWho, Act::AskWhom].contains(&remark.act));
             (remark.whom, remark.act) = (None, if remark.act == Act::AskWhom { Act::AskWho } else { remark.act });
+        }
+        // Whoever is "your apprentice" is the apprentice of you.
+        if verb > 0
+            && tokens[verb - 1].is(&["'s"])
+            && declared.is_some_and(|own| own.reach == Reach::Directed)
+            && name.ends_with("_of")
+        {
+            let owner = tokens[..verb - 1].last().and_then(|owner| owner.named.first()).map(|own| own.id.clone());
+            remark.who =
+                [remark.who.take(), remark.whom.take()].into_iter().flatten().find(|one| Some(one) != owner.as_ref());
+            (remark.whom, remark.act) = (owner, if remark.act == Act::AskWhom { Act::AskWho } else { remark.act });
+        }
+        // In "you stabbed him", he is whoever has been spoken of as stabbed.
+        if let Some(pronoun) = tokens.get(verb + 1).filter(|next| is_deed && next.is(&["he", "she"]))
+            && let Some(victim) =
+                self.focus.misdeed.as_ref().filter(|deed| deed.fact == remark.fact).and_then(|deed| deed.whom.as_ref())
+            && view
+                .roster()
+                .find(victim)
+                .is_some_and(|one| self.goes_by(one, &pronoun.word) && ![self.me, self.asker].contains(&one))
+            && remark.who.as_ref() != Some(victim)
+        {
+            remark.whom = Some(victim.clone());
         }
         // Whether someone is single is answered by whom they are with.
         if kind.is_none() && tokens[verb].means("SINGLE") {

@@ -90,7 +90,7 @@ impl Reader<'_> {
         let Reading::Move(mut remark) = reading else { return reading };
         let is_timed = !remark.act.is_question()
             || remark.fact.is_some()
-            || [Act::AskWhereabouts, Act::AskAbout].contains(&remark.act);
+            || [Act::AskWhereabouts, Act::AskAbout, Act::AskWhat].contains(&remark.act);
         if let Some((from, until)) = steps.filter(|_| is_timed && remark.event.is_none()) {
             remark = remark.between(from, until);
         }
@@ -109,7 +109,9 @@ impl Reader<'_> {
         // "What did he do" is about the deed of his that has just been told.
         if let Some(claim) = self.focus.claim.as_ref().filter(|claim| {
             claim.event.is_some() && claim.who.is_some() && clause.has(&["did"]) && !clause.has(&["else"])
-        }) && remark == (Remark { who: claim.who.clone(), ..Remark::new(Act::AskAbout) })
+        }) && [Act::AskAbout, Act::AskWhat]
+            .iter()
+            .any(|&act| remark == Remark { who: claim.who.clone(), ..Remark::new(act) })
         {
             remark = Remark { act: Act::AskAbout, ..claim.clone() };
         }
@@ -145,7 +147,13 @@ impl Reader<'_> {
                 }
                 Some((_, remark)) if remark.act == Act::AskWitnesses => return Ok(Reading::Move(remark)),
                 // A wildcard may have taken the very words that matter.
-                Some((fit, remark)) if fit.is_loose && (remark.act.is_question() || remark.act == Act::Comment) => {
+                Some((fit, remark))
+                    if (fit.is_loose && (remark.act.is_question() || remark.act == Act::Comment))
+                        || (remark.act == Act::AskWho
+                            && clause.has(&["for"])
+                            && clause.has(&["who"])
+                            && remark.fact.is_none()) =>
+                {
                     loose = loose.or(Some(remark))
                 }
                 Some((_, remark)) => return Ok(Reading::Move(remark)),
@@ -238,7 +246,22 @@ impl Reader<'_> {
             && self.focus.last.as_ref().and_then(|last| Kinship::named(last.fact.as_ref()?)).is_some();
         let asks_otherwise = goes_on
             || (clause.has(&["what"]) && clause.tokens.last().is_some_and(|last| last.is(&["do"])))
-            || clause.has(&["where", "why", "when", "think", "like", "did", "was", "been", "doing", "feel", "with"])
+            || clause.has(&[
+                "where",
+                "why",
+                "when",
+                "think",
+                "like",
+                "did",
+                "was",
+                "been",
+                "doing",
+                "feel",
+                "with",
+                "happened",
+                "done",
+                "something",
+            ])
             || (clause.has(&["how"]) && !clause.has(&["many"]));
         if content.any(|(_, other)| Kinship::named(&other.word).is_none())
             || asks_otherwise
@@ -332,6 +355,10 @@ impl Reader<'_> {
         }
         if parts.contains(&"it") {
             (remark.who, remark.what) = (remark.who.filter(|_| remark.fact.is_some()), Some(self.focus.thing.clone()?));
+        } else if parts.contains(&"doer")
+            && self.focus.claim.as_ref().is_none_or(|claim| claim.event.is_none() || claim.who != remark.who)
+        {
+            return None;
         } else if parts.contains(&"that") {
             remark = self.following_on(remark)?;
         }

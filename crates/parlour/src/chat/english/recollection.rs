@@ -40,7 +40,12 @@ impl Reader<'_> {
         let merits = FxHashMap::from_iter(ranked.iter().filter_map(scene));
         let is_own_news = !clause.is_question
             && tokens.iter().find(|token| token.weight != Weight::Filler).is_some_and(|first| first.is(&["me"]));
-        if merits.is_empty() || is_own_news || (!clause.is_question && clause.has(&["should", "will", "if"])) {
+        let is_past = (0..tokens.len()).any(|at| super::parts::is_past(clause, at));
+        if merits.is_empty()
+            || is_own_news
+            || (!clause.is_question && !is_past)
+            || (!clause.is_question && clause.has(&["should", "will", "if"]))
+        {
             return None;
         }
         let named = (0..tokens.len()).filter(|&at| tokens[at].is_person() && !is_only_manners(tokens, at));
@@ -82,7 +87,7 @@ impl Reader<'_> {
         let is_another_deed = doer.is_some() && !has_its_doer && clause.has(&["back"]);
         let fits = !is_another_deed
             && merit.1 > 2
-            && (merit.0 > 0 || content == 0 || (merit.1 > 5 && content == 1))
+            && (merit.0 > 0 || content == 0 || (merit.1 > 5 && content == 1 && is_past))
             && is_anchored
             && (act != Act::AskWhere || clause.has(&["did", "was"]));
         fits.then(|| Found { merit, is_firm: false, remark: Remark::new(act).event(event.0.into()) })

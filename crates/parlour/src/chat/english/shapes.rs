@@ -15,7 +15,13 @@ const JOINTS: [(&str, &str); 9] = [
     ("in love", "in love with"),
     ("in debt", "in debt to"),
 ];
-const NOUNS: [&str; 48] = [
+const NOUNS: [&str; 54] = [
+    "boss",
+    "friend",
+    "rival",
+    "enemy",
+    "heir",
+    "ward",
     "pilot",
     "medic",
     "mechanic",
@@ -124,6 +130,19 @@ pub fn after_i(words: &str) -> Option<String> {
     Some(bare + &words[verb.len()..])
 }
 
+/// An author who writes "{x} is in debt" did not mean "I is in debt".
+pub fn agreeing(clause: String) -> String {
+    let Some((subject @ ("I" | "you"), rest)) = clause.split_once(' ') else { return clause };
+    let (verb, tail) = rest.split_at(rest.find(' ').unwrap_or(rest.len()));
+    match (subject, verb) {
+        ("I", "is") => format!("I am{tail}"),
+        ("you", "is") => format!("you are{tail}"),
+        ("you", "was") => format!("you were{tail}"),
+        (_, "always" | "sometimes" | "perhaps") => clause,
+        _ => after_i(rest).map_or(clause.clone(), |rest| format!("{subject} {rest}")),
+    }
+}
+
 /// `is_present` says that its first person is the speaker or the listener.
 pub fn of_state(name: &str, [has_second, is_mutual, is_present]: [bool; 3]) -> Shape {
     let words = Vec::from_iter(name.split(' '));
@@ -140,6 +159,10 @@ pub fn of_state(name: &str, [has_second, is_mutual, is_present]: [bool; 3]) -> S
         Shape::Does(format!("{} a {name}", if is_present { "have" } else { "has" }))
     } else if !has_second {
         Shape::Is(with_article(name))
+    } else if let [noun, "of"] = words[..]
+        && is_noun(noun)
+    {
+        Shape::Relative
     } else if ends_open || words[0].ends_with("ing") {
         Shape::Is(name.to_owned())
     } else {

@@ -46,8 +46,8 @@ fn cost(typed: &str, meant: &str) -> Option<usize> {
 pub fn mend(tokens: &mut Vec<Token>, names: &Names, subjects: &Subjects) {
     // As in "key card".
     let is_parted = |pair: &[Token]| {
-        names.has_word(&pair[0].respelled(&[&*pair[0].word, &pair[1].word].concat()))
-            && pair.iter().all(Token::is_content)
+        let whole = pair[0].respelled(&[&*pair[0].word, &pair[1].word].concat());
+        pair.iter().all(Token::is_content) && (names.has_word(&whole) || subjects.has_stem(&whole.stem))
     };
     if let Some(at) = tokens.windows(2).position(is_parted) {
         let next = tokens.remove(at + 1);
@@ -67,12 +67,10 @@ pub fn mend(tokens: &mut Vec<Token>, names: &Names, subjects: &Subjects) {
             continue;
         }
         // "The shyest" is asked of as "shy".
-        let plain = token
-            .word
-            .strip_suffix("iest")
-            .map(|rest| format!("{rest}y"))
-            .or(token.word.strip_suffix("est").map(str::to_owned));
-        if let Some(plain) = plain.map(|word| token.respelled(&word)).filter(|own| subjects.has_stem(&own.stem)) {
+        let plain = [("iest", "y"), ("est", ""), ("est", "e")]
+            .into_iter()
+            .filter_map(|(ending, own)| Some([token.word.strip_suffix(ending)?, own].concat()));
+        if let Some(plain) = plain.map(|word| token.respelled(&word)).find(|own| subjects.has_stem(&own.stem)) {
             tokens[at] = plain;
             continue;
         }
