@@ -23,7 +23,7 @@ use parlour_model::{Emotion, narration};
 use parlour_rules::Binding;
 use parlour_rules::text::{Dealer, Past, Telling, Wording, Writer};
 
-pub(crate) use self::account::{AIM, PLAIN, TOPIC};
+pub(crate) use self::account::{AIM, DIRECTED, PLAIN, TOPIC};
 pub use self::account::{Account, Historian};
 pub(crate) use self::arguments::argue;
 pub(crate) use self::plans::hitch_in_words;

@@ -178,6 +178,9 @@ fn deeds(view: View, me: CharacterId, inquiry: &Inquiry) -> Vec<Belief> {
         return found;
     }
     let exchanges = Vec::from_iter(inquiry.kinds.iter().copied().filter(|&kind| vocabulary.kind(kind).is_exchange()));
+    if view.has_beliefs() && exchanges.is_empty() && inquiry.first.is_some_and(|first| first != me) {
+        return found;
+    }
     let from = inquiry.event.unwrap_or(EventId(0));
     let events = view.chronicle().from(from).take(if inquiry.event.is_some() { 1 } else { usize::MAX });
     for event in events.rev() {

@@ -10,6 +10,7 @@ use super::{Aim, Plots, worded};
 use crate::decision::Move;
 use crate::layers::stories::Stories;
 use crate::record::{Credit, Event, Reason};
+use crate::text::DIRECTED;
 use crate::view::View;
 
 /// What the director adds to a desire that someone has already.
@@ -55,6 +56,10 @@ impl Cue {
             Vec::new(),
         );
         let span = view.program.model.drama.director.as_ref().map_or(reason.rule.span, |director| director.span);
-        Reason { rule: Arc::new(Credit { span, ..Credit::clone(&reason.rule) }), binding: made.binding(), ..reason }
+        Reason {
+            rule: Arc::new(Credit { id: DIRECTED.to_owned(), span, ..Credit::clone(&reason.rule) }),
+            binding: made.binding(),
+            ..reason
+        }
     }
 }

@@ -18,6 +18,8 @@ pub(crate) const TOPIC: &str = "topic";
 /// The ids of the reason that a plot is for an exchange, and of any other reason that is worded already.
 pub(crate) const AIM: &str = "aim";
 pub(crate) const PLAIN: &str = "plot";
+/// The same, where it is the director's.
+pub(crate) const DIRECTED: &str = "plot/director";
 
 pub struct Account {
     pub text: String,

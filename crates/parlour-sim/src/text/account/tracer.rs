@@ -6,7 +6,7 @@ use parlour_model::{Number, Upshot, narration};
 use parlour_rules::{Binding, Evidence};
 
 use super::prose::{Joint, Prose};
-use super::{AIM, Account, Historian, PLAIN, TOPIC};
+use super::{AIM, Account, DIRECTED, Historian, PLAIN, TOPIC};
 use crate::layers::knowledge::{beliefs, keeps_back, would_speak_of};
 use crate::record::{Decision, Event, Happening, PlotSort, Reason};
 use crate::view::View;
@@ -320,11 +320,9 @@ impl<'a> Tracer<'a> {
     /// Tells the weightiest reason in one direction. Someone's own account passes over those that give away a secret.
     pub fn weigh(&mut self, reasons: &[Reason], in_favour: bool, who: Option<CharacterId>, joint: Joint) -> bool {
         // A character knows nothing of the director.
-        let director = self.view.program.model.drama.director.as_ref().map(|director| director.span);
         let is_admitted = |own: &&Reason| {
             self.speaker.is_none_or(|me| {
-                Some(own.rule.span) != director
-                    && own.evidence.iter().all(|fact| !self.historian.is_secret_of(me, fact.key))
+                own.rule.id != DIRECTED && own.evidence.iter().all(|fact| !self.historian.is_secret_of(me, fact.key))
             })
         };
         let pull = |own: &&Reason| if in_favour { own.weight } else { -own.weight };
@@ -334,7 +332,7 @@ impl<'a> Tracer<'a> {
             .filter(is_admitted)
             .max_by_key(|own| (own.rule.id == AIM, pull(own), own.evidence.len()));
         let Some(chief) = chief else { return false };
-        if [AIM, PLAIN].contains(&&*chief.rule.id) {
+        if [AIM, PLAIN, DIRECTED].contains(&&*chief.rule.id) {
             self.prose.worded(joint, chief);
             let source = chief.evidence.first().and_then(|fact| self.view.event(fact.cause.event()?));
             match source.filter(|event| matches!(&event.detail.happening, Happening::Plot(twist) if twist.is_opening)) {

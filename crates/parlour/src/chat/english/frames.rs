@@ -141,7 +141,8 @@ impl Reader<'_> {
         let is_enough = |found: &&Found| content - found.merit.0 <= found.merit.0.max(1);
         let best = readings.iter().filter(is_enough).find(|found| found.is_firm).map_or(0, |found| found.merit.0);
         // A question in the present is about how things stand, though some event may have more of its words.
-        let is_present = !(0..clause.tokens.len()).any(|at| is_past(clause, at));
+        let is_present =
+            !(0..clause.tokens.len()).any(|at| is_past(clause, at) || clause.tokens[at].word.ends_with("ing"));
         let answered = |is_apt: &dyn Fn(&Found) -> bool| {
             readings.iter().filter(is_enough).find(|found| is_apt(found) && knower.has_answer(&found.remark))
         };

@@ -106,5 +106,11 @@ pub fn parts_round(clause: &Clause, verb: usize, is_deed: bool) -> Parts {
 }
 
 pub fn is_past(clause: &Clause, verb: usize) -> bool {
-    clause.has(&["did", "was", "been", "had"]) || ENGLISH.is_past(&clause.tokens[verb].word)
+    clause.has(&["did", "was", "been", "had"])
+        || (clause.tokens[verb].is(&["hit", "cut", "put"])
+            && verb > 0
+            && clause.tokens[verb - 1].is_person()
+            && !clause.has(&["will", "can", "do", "let"])
+            && !clause.tokens[verb - 1].is(&["me"]))
+        || ENGLISH.is_past(&clause.tokens[verb].word)
 }

@@ -87,7 +87,7 @@ impl Reader<'_> {
         let is_another_deed = doer.is_some() && !has_its_doer && clause.has(&["back"]);
         let fits = !is_another_deed
             && merit.1 > 2
-            && (merit.0 > 0 || content == 0 || (merit.1 > 5 && content == 1 && is_past))
+            && (merit.0 > 0 || content == 0 || (merit.1 > 5 && content == 1 && (is_past || !clause.has(&["who"]))))
             && is_anchored
             && (act != Act::AskWhere || clause.has(&["did", "was"]));
         fits.then(|| Found { merit, is_firm: false, remark: Remark::new(act).event(event.0.into()) })
