@@ -16,6 +16,8 @@ pub struct Kinship {
     /// The relative is the first person of such a fact, as a parent is.
     is_first: bool,
     pronoun: Option<&'static str>,
+    /// For a further relative, the two near ones by way of whom they are that.
+    by_way_of: Option<[&'static str; 2]>,
 }
 
 const fn kinship(
@@ -24,12 +26,16 @@ const fn kinship(
     is_first: bool,
     pronoun: Option<&'static str>,
 ) -> Kinship {
-    Kinship { word, senses, is_first, pronoun }
+    Kinship { word, senses, is_first, pronoun, by_way_of: None }
+}
+
+const fn further(word: &'static str, way: [&'static str; 2], pronoun: Option<&'static str>) -> Kinship {
+    Kinship { by_way_of: Some(way), ..kinship(word, &[], false, pronoun) }
 }
 
 const PARTNERS: &[&str] = &["DATE", "ENGAGED", "MARRY"];
 /// Blood and marriage come first, each as a man, a woman and either.
-const KINSHIPS: [Kinship; 19] = [
+const KINSHIPS: [Kinship; 32] = [
     kinship("husband", &["MARRY"], false, Some("he")),
     kinship("wife", &["MARRY"], false, Some("she")),
     kinship("spouse", &["MARRY"], false, None),
@@ -42,6 +48,19 @@ const KINSHIPS: [Kinship; 19] = [
     kinship("brother", &["SIBLING"], false, Some("he")),
     kinship("sister", &["SIBLING"], false, Some("she")),
     kinship("sibling", &["SIBLING"], false, None),
+    further("grandfather", ["parents", "parents"], Some("he")),
+    further("grandmother", ["parents", "parents"], Some("she")),
+    further("grandparents", ["parents", "parents"], None),
+    further("grandson", ["child", "child"], Some("he")),
+    further("granddaughter", ["child", "child"], Some("she")),
+    further("grandchild", ["child", "child"], None),
+    further("uncle", ["parents", "sibling"], Some("he")),
+    further("aunt", ["parents", "sibling"], Some("she")),
+    further("uncle or aunt", ["parents", "sibling"], None),
+    further("nephew", ["sibling", "child"], Some("he")),
+    further("niece", ["sibling", "child"], Some("she")),
+    further("nephew or niece", ["sibling", "child"], None),
+    further("cousin", ["uncle or aunt", "child"], None),
     kinship("family", &["KIN"], false, None),
     kinship("boyfriend", PARTNERS, false, None),
     kinship("girlfriend", PARTNERS, false, None),
@@ -50,13 +69,10 @@ const KINSHIPS: [Kinship; 19] = [
     kinship("enemy", &["ENEMY", "GRUDGE"], false, None),
     kinship("ex", &["EX"], false, None),
 ];
-const NEAREST_KIN: usize = 12;
+const KIN: usize = 25;
 const OTHER_WORDS: [(&str, &[&str]); 4] = [
     ("child", &["children"]),
-    (
-        "family",
-        &["uncle", "aunt", "nephew", "niece", "cousin", "grandfather", "grandmother", "grandson", "granddaughter"],
-    ),
+    ("grandchild", &["grandchildren"]),
     ("partner", &["sweetheart", "lover", "fiance", "fiancee"]),
     ("enemy", &["enemies", "rival", "nemesis"]),
 ];
@@ -86,8 +102,13 @@ impl Knower<'_> {
     pub fn possible_relatives(&self, of: CharacterId, kinship: &Kinship) -> Option<Vec<(CharacterId, Belief)>> {
         let is_unused = |kind: &KindId| self.view.facts().holders(*kind).is_empty();
         let is_blood = matches!(kinship.senses, ["PARENT" | "SIBLING"]);
-        let kin = Kinship { senses: &["KIN"], is_first: false, ..*kinship };
-        (is_blood && self.ties_meaning(kinship.senses).iter().all(is_unused)).then(|| self.relatives(of, &kin))
+        let kin = Kinship { senses: &["KIN"], is_first: false, by_way_of: None, ..*kinship };
+        let is_unsaid =
+            (is_blood || kinship.by_way_of.is_some()) && self.ties_meaning(kinship.senses).iter().all(is_unused);
+        let unexplained = || {
+            Vec::from_iter(self.relatives(of, &kin).into_iter().filter(|own| self.word_for_kin(own.0, of).is_none()))
+        };
+        (is_unsaid && self.relatives(of, kinship).is_empty()).then(unexplained)
     }
 
     fn pronoun(&self, person: CharacterId) -> Option<&str> {
@@ -99,7 +120,13 @@ impl Knower<'_> {
     pub fn relatives(&self, of: CharacterId, kinship: &Kinship) -> Vec<(CharacterId, Belief)> {
         let (kinds, mut found) = (self.ties_meaning(kinship.senses), Vec::<(CharacterId, Belief)>::new());
         if kinship.word == "family" {
-            found.extend(KINSHIPS[..NEAREST_KIN].iter().skip(2).step_by(3).flat_map(|near| self.relatives(of, near)));
+            found.extend(KINSHIPS[..KIN].chunks(3).filter_map(<[_]>::last).flat_map(|near| self.relatives(of, near)));
+        }
+        // Those who have a parent in common are brother and sister, whether or not a fact says so.
+        let way = kinship.by_way_of.or((kinship.senses == ["SIBLING"]).then_some(["parents", "child"]));
+        let mut further = Vec::new();
+        if let Some([Some(near), Some(next)]) = way.map(|words| words.map(Kinship::named)) {
+            further.extend(self.relatives(of, near).into_iter().flat_map(|(between, _)| self.relatives(between, next)));
         }
         let (first, second) = if kinship.is_first { (None, Some(of)) } else { (Some(of), None) };
         let claims = if kinds.is_empty() {
@@ -107,10 +134,10 @@ impl Knower<'_> {
         } else {
             self.sift(&Inquiry { kinds, first, second, ..Inquiry::default() }).free
         };
-        for claim in claims.into_iter().filter(Belief::is_believed) {
-            let one = if kinship.is_first { claim.about.first } else { claim.about.second };
+        let relative = |claim: Belief| (if kinship.is_first { claim.about.first } else { claim.about.second }, claim);
+        for (one, claim) in claims.into_iter().filter(Belief::is_believed).map(relative).chain(further) {
             let is_other_sex = kinship.pronoun.zip(self.pronoun(one)).is_some_and(|(wanted, own)| wanted != own);
-            if !is_other_sex && found.iter().all(|had| had.0 != one) {
+            if !is_other_sex && one != of && found.iter().all(|had| had.0 != one) {
                 found.push((one, claim));
             }
         }
@@ -119,9 +146,14 @@ impl Knower<'_> {
 
     /// Such as "sister", if one person is near kin to another.
     pub fn word_for_kin(&self, one: CharacterId, to: CharacterId) -> Option<&'static str> {
-        let is_it = |words: &&[Kinship]| self.relatives(to, &words[2]).iter().any(|relative| relative.0 == one);
-        let words = KINSHIPS[..NEAREST_KIN].chunks(3).find(is_it).filter(|_| self.view.program.lexicon.is_english())?;
-        words.iter().find(|own| own.pronoun == self.pronoun(one)).map(|own| own.word.trim_end_matches('s'))
+        let is_it =
+            |words: &&[Kinship]| self.relatives(to, &words[words.len() - 1]).iter().any(|relative| relative.0 == one);
+        let words = KINSHIPS[..KIN].chunks(3).find(is_it).filter(|_| self.view.program.lexicon.is_english())?;
+        words
+            .iter()
+            .find(|own| own.pronoun == self.pronoun(one))
+            .or(words.last())
+            .map(|own| own.word.trim_end_matches('s'))
     }
 }
 
@@ -132,7 +164,7 @@ mod tests {
     #[test]
     fn no_word_for_a_relative_can_be_taken_for_a_slip_of_the_fingers() {
         let others = OTHER_WORDS.iter().flat_map(|(_, words)| *words).copied();
-        for word in KINSHIPS.iter().map(|own| own.word).chain(others) {
+        for word in KINSHIPS.iter().flat_map(|own| own.word.split(' ')).chain(others) {
             assert!(crate::chat::english::is_a_word(word), "{word}");
         }
     }

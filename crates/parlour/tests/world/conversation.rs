@@ -353,6 +353,18 @@ fn an_authors_plain_verb_agrees_with_whoever_says_it() {
 }
 
 #[test]
+fn further_kin_follow_from_parentage() {
+    let family = "world\n  edition 0.2\ncharacter Flo\n  pronouns she\nat start\n  parent(Eve, Ada), parent(Eve, Ben), parent(Ada, Flo), parent(Ben, Di)\n";
+    let lines = [
+        ("is Ben your uncle", "Yes. Ben is my uncle."),
+        ("who is your grandmother", "Eve is my grandmother."),
+        ("do you have any cousins", "Yes. You are my cousin."),
+        ("does your mother have a brother", "Ben is Ada's brother."),
+    ];
+    assert_talk(&mut load(&files(family), &Options::new()), "Flo", &lines);
+}
+
+#[test]
 fn a_list_of_three_is_said_in_full() {
     let world = &mut load(&files("at start\n  friends(Ada, Ben), friends(Ada, Cy)\n"), &Options::new());
     assert_talk(world, "Ada", &[("who are you friends with", "Ben, Cy and Eve")]);

@@ -24,6 +24,12 @@ impl Knower<'_> {
     pub(super) fn fact(&self, meaning: &Meaning) -> Answer {
         let inquiry = self.inquiry(meaning);
         let Sifted { mut free, kept } = self.sift(&inquiry);
+        // It takes two to quarrel, whichever of them the record has first.
+        let is_shared =
+            |sense: &&str| meaning.kinds().iter().any(|kind| self.subjects.kinds_meaning(sense).contains(kind));
+        if free.is_empty() && meaning.who.is_some() && ["PEACE", "QUARREL", "KISS"].iter().any(is_shared) {
+            free = self.sift(&Inquiry { first: inquiry.second, second: inquiry.first, ..inquiry.clone() }).free;
+        }
         if meaning.matter.is_none() {
             // Of all that one event bears, its deed is what is meant.
             free.sort_by_key(|claim| !self.is_label(claim));

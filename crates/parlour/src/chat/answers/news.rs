@@ -98,6 +98,7 @@ impl Knower<'_> {
     pub(super) fn doings(&self, meaning: &Meaning) -> Answer {
         let mut deeds = self.deeds_worth_telling(&self.inquiry(meaning)).free;
         deeds.retain(|claim| self.view.program.vocabulary.kind(claim.about.kind).is_label());
+        deeds.sort_by_key(|claim| self.was_told(claim));
         deeds.truncate(MOST_TOLD);
         match self.news(meaning) {
             _ if !deeds.is_empty() => self.telling(&deeds),

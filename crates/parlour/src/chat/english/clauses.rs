@@ -259,7 +259,7 @@ fn drop_tag(tokens: &mut Vec<Token>) -> bool {
     };
     let is_tag = tag[0].is(&HELPING_VERBS)
         && tag[length - 1].is(&["you", "he", "she", "they"])
-        && (last.weight != Weight::Grammar || last.is(&["you", "me", "he", "she"]))
+        && (last.weight != Weight::Grammar || last.is(&["you", "me", "he", "she", "someone", "something"]))
         && !body.iter().any(|token| token.is(&QUESTION_WORDS) || token.is(&["will"]))
         && !opens_a_question(tokens);
     if is_tag {

@@ -166,6 +166,7 @@ impl Reader<'_> {
                     Some(Remark::new(Act::Accuse))
                 }
                 Act::AskOpinion | Act::AskPrivateOpinion | Act::AskWhat => None,
+                Act::AskWhen if remark.who.is_some() => None,
                 _ => Some(Remark::new(Act::AskSource)),
             };
         };

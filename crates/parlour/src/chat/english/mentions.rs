@@ -36,7 +36,8 @@ impl Reader<'_> {
         let earlier = Vec::from_iter(in_clause(0..at).into_iter().filter(fits));
         let is_quoted = at > 1
             && clause.tokens[at - 2].is_person()
-            && clause.tokens[at - 1].is(&["say", "says", "said", "swears", "claims", "thinks"]);
+            && clause.tokens[at - 1].is(&["say", "says", "said", "swears", "claims", "thinks"])
+            || at > 2 && clause.tokens[at - 2].is(&["told"]) && clause.tokens[at - 3].is_person();
         if (is_possessive || is_quoted) && earlier.len() == 1 {
             return (earlier, false);
         }
@@ -140,6 +141,9 @@ impl Reader<'_> {
         let said = Vec::from_iter((0..clause.tokens.len()).filter(|&at| clause.tokens[at].weight != Weight::Filler));
         for at in [said.last(), said.first()].into_iter().flatten().copied().filter(|_| said.len() > 1) {
             let (token, next) = (&clause.tokens[at], clause.tokens.get(at + 1));
+            if at > 0 && clause.tokens[at - 1].is(&["the"]) {
+                continue;
+            }
             let is_set_off = token.follows_comma
                 || next.is_some_and(|next| next.follows_comma || next.is(&super::tokens::QUESTION_WORDS));
             let is_object = (said.get(1) == Some(&at) && clause.tokens[said[0]].is(&["you"]))
@@ -216,12 +220,7 @@ impl Reader<'_> {
             let possible = self.knower().possible_relatives(person, kinship);
             let (is_guess, relatives) =
                 (possible.is_some(), possible.unwrap_or_else(|| self.knower().relatives(person, kinship)));
-            // A nephew is family, and so is a wife, but she is no nephew.
-            let is_apt = |one: &CharacterId| {
-                kinship.word != "family" || word.is(&["family"]) || self.knower().word_for_kin(*one, person).is_none()
-            };
-            let found =
-                Vec::from_iter(relatives.into_iter().map(|own| own.0).filter(is_apt).map(|one| self.referent(one)));
+            let found = Vec::from_iter(relatives.into_iter().map(|(one, _)| self.referent(one)));
             if found.is_empty()
                 || (found.len() > 1
                     && clause.is_question

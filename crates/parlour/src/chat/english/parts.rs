@@ -55,6 +55,13 @@ pub fn parts_round(clause: &Clause, verb: usize, is_deed: bool) -> Parts {
     let id = |at: Option<&usize>| at.and_then(|&at| id_of(&tokens[at]));
     let wh = tokens[..verb].iter().position(|token| token.is(&["who", "which"]));
     // Whoever has lost something is no thief.
+    // Whoever takes a bribe has been bribed.
+    let is_received = is_a_noun
+        && tokens[verb].means("BRIBE")
+        && tokens[..verb].iter().any(|token| ["take", "accept", "get"].contains(&token.stem.as_str()));
+    if is_received {
+        return Parts { subject: id(after.first()), object: id(before.last()), asks_whom: before.is_empty() };
+    }
     let had_it_done = verb > 1
         && ENGLISH.is_past(&tokens[verb].word)
         && tokens[..verb - 1].iter().any(|token| token.is(&["had", "have"]))

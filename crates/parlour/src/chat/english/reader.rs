@@ -5,7 +5,7 @@ use parlour_model::Sense;
 
 use super::clauses::Clause;
 use super::idioms::{self, Fit};
-use super::lexicon::Weight;
+use super::lexicon::{ENGLISH, Weight};
 use super::names::Sort;
 use super::subjects::Subjects;
 use super::tokens::Token;
@@ -173,6 +173,14 @@ impl Reader<'_> {
                 | Reading::Rough(_)
                 | Reading::Move(Remark { act: Act::AskUnknown | Act::AskAbout, fact: None, event: None, .. }),
             ) => Reading::Move(loose),
+            (Some(loose), Reading::Move(framed))
+                if loose.act == Act::AskWho
+                    && loose.fact.is_none()
+                    && !self.knower().has_answer(&framed)
+                    && clause.has(&["what"]) =>
+            {
+                Reading::Move(loose)
+            }
             (_, framed) => framed,
         })
     }
@@ -244,7 +252,12 @@ impl Reader<'_> {
             && clause.has(&["'s"]);
         let follows_on = clause.tokens[0].is(&["and"])
             && self.focus.last.as_ref().and_then(|last| Kinship::named(last.fact.as_ref()?)).is_some();
+        let is_an_address = !clause.has(&["'s", "have", "got", "any", "who", "be"]) && clause.has(&["ok", "alright"]);
+        // As in "does your mother have a brother".
+        let is_a_chain = clause.tokens[at + 1..].iter().any(Token::is_content) && !clause.has(&["or", "and"]);
         let asks_otherwise = goes_on
+            || is_a_chain
+            || is_an_address
             || (clause.has(&["what"]) && clause.tokens.last().is_some_and(|last| last.is(&["do"])))
             || clause.has(&[
                 "where",
@@ -322,7 +335,10 @@ impl Reader<'_> {
         // "Eve called you a fool" is not the speaker's own insult.
         let is_reported = clause.is_hedged
             || matches!(&clause.tokens[..], [one, verb, ..] if one.is_person() && !one.is(&["you", "me"]) && verb.stem.starts_with("call"));
-        if is_reported && [Act::Insult, Act::Compliment].contains(&remark.act) {
+        // Nor is "you rustled those cows".
+        let is_a_deed = fit.is_loose
+            && matches!(&clause.tokens[..], [you, verb, the, ..] if you.is(&["you"]) && verb.is_content() && ENGLISH.is_past(&verb.word) && the.is(&["the", "those", "that", "me", "he", "she"]));
+        if (is_reported || is_a_deed) && [Act::Insult, Act::Compliment].contains(&remark.act) {
             return None;
         }
         for part in parts.iter().filter_map(|part| part.split_once('=')) {

@@ -27,7 +27,11 @@ pub fn is_only_manners(tokens: &[Token], at: usize) -> bool {
     // As in "were you mean to him".
     let is_unkind =
         at > 0 && tokens[at - 1].is(&["be", "was"]) && tokens.get(at + 1).is_some_and(|next| next.is(&["mean"]));
-    !is_unkind && tokens[at].is(&["you", "me"]) && (is_asked || is_telling || (at > 0 && tokens[at - 1].is(&["tell"])))
+    !is_unkind
+        && tokens[at].is(&["you", "me"])
+        && (is_asked
+            || is_telling
+            || (at > 0 && tokens[at - 1].is(&["tell"]) || at == 2 && tokens[0].is(&["who"]) && tokens[1].is(&["told"])))
 }
 
 impl Reader<'_> {

@@ -15,7 +15,11 @@ const JOINTS: [(&str, &str); 9] = [
     ("in love", "in love with"),
     ("in debt", "in debt to"),
 ];
-const NOUNS: [&str; 54] = [
+const NOUNS: [&str; 58] = [
+    "sheriff",
+    "deputy",
+    "outlaw",
+    "prince",
     "boss",
     "friend",
     "rival",

@@ -186,8 +186,16 @@ impl Subjects {
             let akin = AKIN
                 .iter()
                 .filter(|group| name_of == Some(Sort::Label) && group.iter().any(|sense| senses.contains(sense)));
+            let injury = (is_name && senses.contains(&"KILL")).then_some("INJURE");
             let money = (is_name && senses.contains(&"OWE")).then_some("MONEY");
-            for key in senses.iter().copied().chain(money).chain(akin.flatten().copied()).chain([token.stem.as_str()]) {
+            for key in senses
+                .iter()
+                .copied()
+                .chain(money)
+                .chain(injury)
+                .chain(akin.flatten().copied())
+                .chain([token.stem.as_str()])
+            {
                 self.index.entry(key.to_owned()).or_default().push((self.wordings.len(), place));
             }
             self.words.push(token.word.clone());

@@ -208,7 +208,10 @@ fn places_of(synonym: &Synonym, tokens: &[Token], start: usize) -> Option<Vec<us
 pub fn add_senses(tokens: &mut Vec<Token>) {
     let mut at = 0;
     while let Some(token) = tokens.get(at) {
-        let synonyms = ENGLISH.synonyms.get(&token.stem).into_iter().flatten();
+        // There is nothing unkind in "I did not mean to".
+        let is_intent =
+            token.is(&["mean"]) && tokens[..at].iter().rev().take(2).any(|before| before.is(&["did", "do"]));
+        let synonyms = ENGLISH.synonyms.get(&token.stem).filter(|_| !is_intent).into_iter().flatten();
         let found = Vec::from_iter(synonyms.filter_map(|own| Some((own.sense, places_of(own, tokens, at)?))));
         if let Some((_, longest)) = found.first() {
             tokens[at].senses = found.iter().filter(|own| own.1.len() == longest.len()).map(|own| own.0).collect();

@@ -85,14 +85,17 @@ pub fn mend(tokens: &mut Vec<Token>, names: &Names, subjects: &Subjects) {
             .chain(english)
             .chain(inflected.iter().map(|word| (word.as_str(), 3)));
         let is_content = |word: &str| ENGLISH.weight(word) == Weight::Content;
+        // A capital in the middle of a sentence marks a name.
+        let is_a_name = at > 0 && token.is_capital && tokens.iter().any(|other| !other.is_capital);
         let best = all
+            .filter(|(_, rank)| *rank == 0 || !is_a_name)
             .filter_map(|(word, rank)| Some((cost(&token.word, word)?, rank > 0 && is_content(word), rank, word)))
             .min();
         let halves = |at: usize| {
             [token.respelled(&token.word[..at]), Token { follows_comma: false, ..token.respelled(&token.word[at..]) }]
         };
         // Our lists have "suspect", and not "suspects".
-        let singular = token.word.strip_suffix('s').filter(|bare| bare.len() > 4);
+        let singular = token.word.strip_suffix('s').filter(|bare| bare.len() > 4 && !is_a_name);
         let best = best
             .or_else(|| ENGLISH.words.iter().filter_map(|&word| Some((cost(singular?, word)?, true, 1, word))).min());
         if let Some((cost, _, rank, word)) = best {
