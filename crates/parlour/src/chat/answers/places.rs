@@ -17,6 +17,11 @@ impl Knower<'_> {
     pub(super) fn location(&self, meaning: &Meaning) -> Answer {
         let (is_town, here) = (self.world.town().is_ok(), self.view.linked_to(Link::At, self.me));
         match (meaning.who.filter(|who| ![self.me, self.asker].contains(who)), meaning.place) {
+            _ if meaning.thing.is_some()
+                && self.linked(&Meaning { who: None, ..meaning.clone() }, Link::Has).is_empty() =>
+            {
+                self.phrase("not_where").then(self.news(meaning))
+            }
             _ if meaning.thing.is_some() => self.news(meaning),
             _ if meaning.remark.what.is_some() => self.phrase("not_where"),
             (Some(who), _) => self.where_is(who),

@@ -46,7 +46,8 @@ impl Reader<'_> {
             !token.is(&["what", "about", "of", "with", "for", "be", "do", "did", "was", "it", "not", "'s"])
         });
         let (word, last) = (words.next().filter(|_| words.next().is_none())?, self.focus.last.as_ref()?);
-        let goes_on = clause.tokens[0].is(&["and", "ok", "so", "but"])
+        let goes_on = (clause.tokens[0].is(&["and", "ok", "so", "but"])
+            && !(clause.has(&["so"]) && clause.has(&["be"]) && clause.has(&["you"])))
             || (clause.has(&["what"]) && clause.has(&["about", "of"]))
             || ((clause.is_question || clause.has(&["not"]))
                 && !clause.has(&["about", "what", "ok", "alright", "well", "fine"]));

@@ -82,7 +82,7 @@ impl Reader<'_> {
                     .iter()
                     .enumerate()
                     .all(|(at, token)| token.named.is_empty() || token.is(&["you"]) || places.contains(&at));
-                clause.has(&["who"]) && !clause.has(&["on", "else"]) && is_whole && names_all && content > 0
+                clause.has(&["who"]) && !clause.has(&["on", "else", "against"]) && is_whole && names_all && content > 0
             }
         };
         let rank = match candidate.subject {
@@ -209,8 +209,9 @@ impl Reader<'_> {
         // "He is a violent brute" tells of no blow.
         let is_plain = !knower.is_deed(&first.remark) || (0..clause.tokens.len()).any(|at| is_past(clause, at));
         // Nor does "she stole my heart" tell of a theft.
-        let has_a_strange_object = clause.tokens.windows(2).any(|own| {
-            own[0].is(&["'s", "the", "a", "an"])
+        let has_a_strange_object = (1..clause.tokens.len()).map(|at| &clause.tokens[at - 1..]).any(|own| {
+            own.get(2).is_none_or(|next| next.senses.is_empty())
+                && own[0].is(&["'s", "the", "a", "an"])
                 && own[1].is_content()
                 && own[1].senses.is_empty()
                 && !self.subjects.has_stem(&own[1].stem)

@@ -92,6 +92,8 @@ impl Reader<'_> {
             return Reading::Move(Remark { act, who: about.who.clone().or(me), whom: None, place: None, ..about });
         } else if grammar == 0 || strange.len() > grammar {
             return Reading::Lost;
+        } else if super::recollection::asks_who_they_are(clause) {
+            return Reading::Move(Remark { who: me, ..Remark::new(Act::AskWho) });
         } else if is_a_request(clause) {
             return Reading::Move(Remark::new(Act::Play));
         } else if !clause.is_question && is_past && about.who == me && about.what.is_some() {

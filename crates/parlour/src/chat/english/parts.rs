@@ -34,7 +34,9 @@ pub fn parts_round(clause: &Clause, verb: usize, is_deed: bool) -> Parts {
         })
         .unwrap_or(verb);
     let is_manners = |at: usize| super::recollection::is_only_manners(tokens, at);
-    let people = Vec::from_iter((0..tokens.len()).filter(|&at| tokens[at].is_person() && !is_manners(at)));
+    // In "who saved you when you fell", the second half is beside the point.
+    let end = (verb..tokens.len()).find(|&at| tokens[at].is(&["when", "because", "while"])).unwrap_or(tokens.len());
+    let people = Vec::from_iter((0..end).filter(|&at| tokens[at].is_person() && !is_manners(at)));
     // In "Cy's ring was stolen", Cy is neither the thief nor beside the point.
     let owns = |at: usize| {
         tokens.get(at + 1).is_some_and(|next| next.is(&["'s"]))

@@ -221,17 +221,18 @@ impl Reader<'_> {
                 .iter()
                 .any(|token| token.is(&["to"]) || token.means("WANT") || token.is(&["hope", "hopes"]));
         let is_bare = tokens.iter().filter(|token| token.weight != Weight::Filler).count() <= 3 && !is_negated;
-        let is_believed = self.knower().speaker_believes(&remark);
+
         remark.act = match () {
             () if is_supposed
                 || (remark.who == asker && !(is_secret && candidate.is_named && can_be_stated))
-                || (remark.who.is_none() && !is_bare && !is_past(clause, verb)) =>
+                || (remark.who.is_none()
+                    && (tokens[0].is(&["that", "it", "this"]) || (!is_bare && !is_past(clause, verb)))) =>
             {
                 return Some(Remark::new(Act::Comment));
             }
             () if remark.who.is_none() => Act::AskAbout,
-            // Hearsay that the speaker does not believe is put to them to confirm, so that it is no lie.
-            () if !can_be_stated || (clause.is_hedged && !is_believed && !is_negated) => Act::AskWhether,
+
+            () if !can_be_stated => Act::AskWhether,
             () if is_negated => Act::Deny,
             () if remark.who == me && kind.is_some_and(|kind| knowledge::is_misdeed(view, kind)) => Act::Accuse,
             () if remark.who == me => Act::AskWhether,

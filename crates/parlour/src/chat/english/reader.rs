@@ -85,9 +85,36 @@ impl Reader<'_> {
         }
         let steps =
             super::times::take(&mut clause.tokens, self.world.view().program.model.settings.clock, self.world.now());
-        let reading =
+        let is_of_sight = matches!(Vec::from_iter(said(&clause))[..], [did, you, see, ..] if did.is(&["did"]) && you.is(&["you"]) && see.is(&["see"]));
+        let mut reading =
             self.resolve(&mut clause).and_then(|()| self.read_resolved(&mut clause)).unwrap_or_else(|reading| *reading);
+        // "I hear that you had to borrow" asks whether it is so.
+        if clause.is_hedged
+            && !clause.is_question
+            && matches!(&reading, Reading::Move(remark) if remark.act == Act::Comment)
+        {
+            clause.is_question = true;
+            if let Ok(Reading::Move(remark)) = self.read_resolved(&mut clause)
+                && (remark.fact.is_some() || remark.event.is_some())
+            {
+                reading = Reading::Move(remark);
+            }
+        }
         let Reading::Move(mut remark) = reading else { return reading };
+        if is_of_sight
+            && remark.act == Act::AskWhether
+            && remark.who.is_some()
+            && self.knower().earliest_told(&remark).is_some()
+        {
+            remark.act = Act::AskSource;
+        } else if [Act::Tell, Act::Accuse].contains(&remark.act)
+            && remark.fact.is_some()
+            && clause.is_hedged
+            && !self.knower().speaker_believes(&remark)
+        {
+            // Hearsay that the speaker does not believe is put to them to confirm, so that it is no lie.
+            remark.act = Act::AskWhether;
+        }
         let is_timed = !remark.act.is_question()
             || remark.fact.is_some()
             || [Act::AskWhereabouts, Act::AskAbout, Act::AskWhat].contains(&remark.act);

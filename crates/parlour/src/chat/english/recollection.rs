@@ -34,6 +34,12 @@ pub fn is_only_manners(tokens: &[Token], at: usize) -> bool {
             || (at > 0 && tokens[at - 1].is(&["tell"]) || at == 2 && tokens[0].is(&["who"]) && tokens[1].is(&["told"])))
 }
 
+/// As "are you the goalie" does.
+pub fn asks_who_they_are(clause: &Clause) -> bool {
+    clause.is_question
+        && clause.tokens.windows(3).any(|own| own[0].is(&["be"]) && own[1].is(&["you"]) && own[2].is(&["the"]))
+}
+
 impl Reader<'_> {
     /// A scene has many wordings, so those that may fit are found by all of them, and then judged by the one that it had.
     pub(super) fn remembered(&self, clause: &Clause, ranked: &[(Merit, &Candidate)]) -> Option<Found> {
@@ -47,6 +53,7 @@ impl Reader<'_> {
         let is_past = (0..tokens.len()).any(|at| super::parts::is_past(clause, at));
         if merits.is_empty()
             || is_own_news
+            || asks_who_they_are(clause)
             || (!clause.is_question && !is_past)
             || (!clause.is_question && clause.has(&["should", "will", "if"]))
         {

@@ -181,7 +181,9 @@ impl Subjects {
             senses.retain(|sense| {
                 !super::ONLY_FOR_IDIOMS.contains(sense)
                     && (!VAGUE.contains(sense) || matches!(subject, Subject::Person(_)))
-                    && (name_of != Some(Sort::Score) || SCORES.contains(sense))
+                    // A player's "gone" may be of a theft, but an author's is not.
+&& (*sense != "STEAL" || !is_name || !token.is(&["gone", "lost", "missing"]))
+&& (name_of != Some(Sort::Score) || SCORES.contains(sense))
             });
             let akin = AKIN
                 .iter()
