@@ -304,7 +304,9 @@ impl Dialogue<'_> {
         }
         self.reply.extend(answer.says);
         let told = self.told_since(first);
-        answer.does.into_iter().for_each(|speech| self.speak(pair, speech));
+        for speech in answer.does {
+            self.speak(pair, speech);
+        }
         let is_a_detail = [
             Act::AskUnknown,
             Act::AskWitnesses,

@@ -102,7 +102,7 @@ impl Knower<'_> {
                     .collect();
                 self.witnesses(meaning, claim.deed.filter(|_| claim.way.is_first_hand()), told)
             }
-            _ if self.is_label(claim) => self.motive(claim.about, claim.deed),
+            _ if self.is_label(claim) => self.motive_of([claim.about.first, claim.about.second], claim.deed),
             _ => self.grounds(claim.about),
         })
     }
@@ -205,10 +205,6 @@ impl Knower<'_> {
     fn is_own_deed(&self, deed: Option<EventId>) -> bool {
         deed.and_then(|deed| self.view.event(deed))
             .is_some_and(|event| [event.actor, event.target].contains(&Some(self.me)) && !self.view.has_beliefs())
-    }
-
-    fn motive(&self, about: Key, deed: Option<EventId>) -> Answer {
-        self.motive_of([about.first, about.second], deed)
     }
 
     fn motive_of(&self, [doer, other]: [CharacterId; 2], deed: Option<EventId>) -> Answer {

@@ -143,7 +143,7 @@ fn is_subject(token: &Token) -> bool {
         ])
 }
 
-fn said(tokens: &[Token]) -> impl DoubleEndedIterator<Item = &Token> + Clone {
+pub fn said(tokens: &[Token]) -> impl DoubleEndedIterator<Item = &Token> + Clone {
     tokens.iter().filter(|token| token.weight != Weight::Filler)
 }
 

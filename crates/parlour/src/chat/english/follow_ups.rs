@@ -1,8 +1,8 @@
 //! Reads the words that lean on what has just been said, such as "and Pip?", "why?" and "the first".
 
-use super::clauses::Clause;
+use super::clauses::{Clause, said};
 use super::names::Sort;
-use super::reader::{Reader, Reading, said};
+use super::reader::{Reader, Reading};
 use crate::{Act, Remark};
 
 impl Reader<'_> {
@@ -10,7 +10,7 @@ impl Reader<'_> {
     pub(super) fn answer_to_a_doubt(&self, clause: &Clause) -> Option<Reading> {
         let (options, mut words) = (
             &self.focus.options,
-            said(clause).filter(|token| !token.is(&["me", "mean", "meant", "one", "do", "be", "that", "it"])),
+            said(&clause.tokens).filter(|token| !token.is(&["me", "mean", "meant", "one", "do", "be", "that", "it"])),
         );
         let (word, is_brief) = (words.next(), words.next().is_none());
         let named = word.and_then(|word| word.named.first().filter(|_| word.named.len() == 1)).map(|own| &own.id);
@@ -42,7 +42,7 @@ impl Reader<'_> {
 
     /// "And Pip?" asks the last question again, of someone or something else.
     pub(super) fn ellipsis(&self, clause: &Clause) -> Option<Remark> {
-        let mut words = said(clause).filter(|token| {
+        let mut words = said(&clause.tokens).filter(|token| {
             !token.is(&["what", "about", "of", "with", "for", "be", "do", "did", "was", "it", "not", "'s"])
         });
         let (word, last) = (words.next().filter(|_| words.next().is_none())?, self.focus.last.as_ref()?);
@@ -95,7 +95,8 @@ impl Reader<'_> {
 
     /// "Who else is?" and "anyone else?" ask the last question of everyone.
     pub(super) fn who_else(&self, clause: &Clause) -> Option<Remark> {
-        let is_bare = said(clause).all(|token| token.is(&["who", "someone", "else", "be", "do", "did", "have"]));
+        let is_bare =
+            said(&clause.tokens).all(|token| token.is(&["who", "someone", "else", "be", "do", "did", "have"]));
         let last = self.focus.last.as_ref().filter(|last| {
             is_bare
                 && last.fact.is_some()

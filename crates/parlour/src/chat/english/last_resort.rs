@@ -1,6 +1,6 @@
 //! Makes what can be made of a clause that fits no set phrase and none of the world's subjects.
 
-use super::clauses::Clause;
+use super::clauses::{Clause, said};
 use super::lexicon::{ENGLISH, Weight};
 use super::reader::{Reader, Reading};
 use super::subjects::{Candidate, Subject};
@@ -14,7 +14,7 @@ const KEEPERS: [(&str, &str); 4] =
 
 /// As in "throw him out", "you should leave her" or "can you make me some tea".
 fn is_a_request(clause: &Clause) -> bool {
-    let words = Vec::from_iter(super::reader::said(clause));
+    let words = Vec::from_iter(said(&clause.tokens));
     let is_a_verb = |token: &Token| {
         let is_plain = token.is_content()
             || token.is(&["go", "take", "put", "ask", "make", "give", "bring", "keep", "get", "find", "try"]);

@@ -144,7 +144,9 @@ impl Names {
         let (id, name) = (view.roster().id(person), view.roster().name(person));
         let referent = Referent::person(id);
         if !person.is_person() {
-            return [id, name].into_iter().for_each(|words| self.add(words, &referent, false));
+            self.add(id, &referent, false);
+            self.add(name, &referent, false);
+            return;
         }
         self.by_whole_name.extend([id, name].map(|words| (simplified(words), person)));
         let (whole, mut ways) = (tokens::cut(name), vec![tokens::cut(&id.replace('_', " "))]);

@@ -3,7 +3,7 @@
 use parlour_core::CharacterId;
 use parlour_model::Sense;
 
-use super::clauses::Clause;
+use super::clauses::{Clause, said};
 use super::idioms::{self, Fit};
 use super::lexicon::{ENGLISH, Weight};
 use super::names::Sort;
@@ -53,10 +53,6 @@ pub struct Reader<'a> {
     pub sentence: &'a str,
 }
 
-pub fn said(clause: &Clause) -> impl Iterator<Item = &Token> + Clone {
-    clause.tokens.iter().filter(|token| token.weight != Weight::Filler)
-}
-
 impl Reader<'_> {
     pub(super) fn knower(&self) -> Knower<'_> {
         Knower::new(self.world, self.subjects, [self.me, self.asker], self.focus)
@@ -75,8 +71,8 @@ impl Reader<'_> {
             return reading;
         }
         let me = super::names::Referent::person(self.world.id_of(self.me));
-        if said(&clause).count() == 1
-            && said(&clause).all(|token| {
+        if said(&clause.tokens).count() == 1
+            && said(&clause.tokens).all(|token| {
                 token.named == [me.clone()] || token.is(&["you"]) || (token.is_content() && self.has_trade(token))
             })
             && !clause.is_question
@@ -85,7 +81,7 @@ impl Reader<'_> {
         }
         let steps =
             super::times::take(&mut clause.tokens, self.world.view().program.model.settings.clock, self.world.now());
-        let is_of_sight = matches!(Vec::from_iter(said(&clause))[..], [did, you, see, ..] if did.is(&["did"]) && you.is(&["you"]) && see.is(&["see"]));
+        let is_of_sight = matches!(Vec::from_iter(said(&clause.tokens))[..], [did, you, see, ..] if did.is(&["did"]) && you.is(&["you"]) && see.is(&["see"]));
         let mut reading =
             self.resolve(&mut clause).and_then(|()| self.read_resolved(&mut clause)).unwrap_or_else(|reading| *reading);
         // "I hear that you had to borrow" asks whether it is so.
