@@ -23,6 +23,8 @@ pub enum Command {
     Play(Play),
     /// Watch, question and play a world in the browser
     Inspect(Inspect),
+    /// Play a town's past, and tell it by family and by feud
+    History(History),
     /// Report every problem of a world
     Check(Check),
     /// Run a world's scripted scenes, and its claims about many runs
@@ -135,6 +137,21 @@ pub struct Study {
     /// How long to play [default: 4,000 turns, or 40,000 steps in real time]
     #[arg(long)]
     pub steps: Option<u64>,
+}
+
+#[derive(Args)]
+pub struct History {
+    #[command(flatten)]
+    pub world: WorldChoice,
+    /// How many years to play
+    #[arg(long, default_value_t = 50, value_parser = clap::value_parser!(u32).range(1..=1000))]
+    pub years: u32,
+    /// Tell every family and every feud, and not just the leading ones
+    #[arg(long)]
+    pub all: bool,
+    /// Tell only this family, and its feuds
+    #[arg(long, value_name = "SURNAME", conflicts_with = "all")]
+    pub family: Option<String>,
 }
 
 #[derive(Args)]

@@ -29,6 +29,7 @@ fn dispatch(command: Command, out: &mut Output) -> Outcome {
         Command::Run(arguments) => commands::run::run(&arguments, out),
         Command::Play(arguments) => play::play(&arguments, out),
         Command::Inspect(arguments) => inspect::inspect(&arguments, out),
+        Command::History(arguments) => commands::history::history(&arguments, out),
         Command::Check(arguments) => commands::check::check(&arguments, out),
         Command::Test(arguments) => commands::test::test(&arguments, out),
         Command::Sweep(arguments) => commands::sweep::sweep(&arguments, out),

@@ -294,6 +294,9 @@ pub(crate) fn each_text(world: &mut World, visit: &mut Visit) {
     }
 
     world.backstory.iter_mut().for_each(|moment| scene_texts("backstory", &mut moment.scene, visit));
+    for moment in world.lives.iter_mut().flat_map(|lives| &mut lives.fixed) {
+        scene_texts("history", &mut moment.scene, visit);
+    }
     for exchange in &mut world.exchanges {
         let parent = format!("exchange/{}", exchange.name.text);
         visit(&mut exchange.called, Place { parent: &parent, part: "called", by_words: false });

@@ -147,7 +147,8 @@ pub struct Group {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Claim {
     Fact(FactTest),
-    Compare(Fact, Comparison, Fact),
+    /// The number is added to the second.
+    Compare(Fact, Comparison, Fact, Number),
     Is(Who, Who),
     Either(Vec<Condition>),
     All(Vec<Condition>),
@@ -238,7 +239,7 @@ impl Condition {
     pub fn collect_facts<'a>(&'a self, facts: &mut Vec<&'a Fact>) {
         match &self.claim {
             Claim::Fact(test) => facts.push(&test.fact),
-            Claim::Compare(left, _, right) => facts.extend([left, right]),
+            Claim::Compare(left, _, right, _) => facts.extend([left, right]),
             Claim::Sequence { stages, .. } => facts.extend(stages.iter().flatten().map(|test| &test.fact)),
             Claim::Either(parts) | Claim::All(parts) | Claim::Count(_, _, Group { conditions: parts, .. }) => {
                 parts.iter().for_each(|part| part.collect_facts(facts));
@@ -252,7 +253,7 @@ impl Condition {
     pub fn collect_roles<'a>(&'a self, roles: &mut Vec<&'a Name>) {
         match &self.claim {
             Claim::Fact(test) => add_roles(roles, test.fact.roles()),
-            Claim::Compare(left, _, right) => add_roles(roles, left.roles().chain(right.roles())),
+            Claim::Compare(left, _, right, _) => add_roles(roles, left.roles().chain(right.roles())),
             Claim::Is(left, right)
             | Claim::CanConfide(left, right)
             | Claim::Senses(left, _, right, _)

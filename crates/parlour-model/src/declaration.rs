@@ -49,6 +49,8 @@ pub struct FactKind {
     pub fills: Option<u32>,
     /// For a label.
     pub particulars: Vec<Particular>,
+    /// It never holds of a child, or between close kin.
+    pub is_courting: bool,
 }
 
 impl Sort {
@@ -77,7 +79,7 @@ impl FactKind {
             _ => Domain::Flag { usually: Truth::False, lasts: None },
         };
         let (called, summaries) = (Text::naming(&name), [None, None]);
-        Self { called, name, sort, reach, domain, summaries, fills: None, particulars: Vec::new() }
+        Self { called, name, sort, reach, domain, summaries, fills: None, particulars: Vec::new(), is_courting: false }
     }
 }
 

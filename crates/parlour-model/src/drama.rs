@@ -281,6 +281,7 @@ pub struct Director {
 pub enum Juncture {
     Day(Comparison, u32),
     DayNamed(Name),
+    Year(Comparison, u32),
     Mark(Mark, Name),
 }
 
@@ -327,6 +328,7 @@ impl Scene {
             && self.pursuits.is_empty()
             && self.promotions.is_empty()
             && self.makings.is_empty()
+            && self.passages.is_empty()
             && self.impact.appraisals.is_empty()
     }
 }
@@ -334,14 +336,15 @@ impl Scene {
 impl Clock {
     /// What counts the days in a world of turns.
     pub fn of_turns(steps_a_day: u32) -> Self {
-        Self { steps_a_day, steps_a_second: Number::ONE, start: 0 }
+        Self { steps_a_day, steps_a_second: Number::ONE, start: 0, days_a_year: crate::DAYS_A_YEAR }
     }
 }
 
 impl World {
     /// What counts the days, in real time or in turns.
     pub fn calendar(&self) -> Option<Clock> {
-        self.settings.clock.or(self.drama.day_turns.map(Clock::of_turns))
+        let days_a_year = self.lives.as_ref().map_or(crate::DAYS_A_YEAR, |lives| lives.days_a_year);
+        self.settings.clock.or(self.drama.day_turns.map(|turns| Clock { days_a_year, ..Clock::of_turns(turns) }))
     }
 
     /// Every scene that an author wrote.
@@ -349,6 +352,7 @@ impl World {
         let branches = self.exchanges.iter().flat_map(|exchange| exchange.root.descendants());
         let mut scenes: Vec<_> = branches.filter_map(Branch::outcome).map(|outcome| &outcome.scene).collect();
         scenes.extend(self.backstory.iter().map(|moment| &moment.scene));
+        scenes.extend(self.lives.iter().flat_map(|lives| &lives.fixed).map(|moment| &moment.scene));
         scenes.extend(self.triggers.iter().map(|trigger| &trigger.scene));
         scenes.extend(self.life.actions.iter().map(|action| &action.scene));
         scenes.extend(self.institution.norms.iter().map(|norm| &norm.breach));

@@ -35,6 +35,8 @@ pub struct Knowledge {
 pub enum Business {
     News,
     Confrontation,
+    /// What is remembered for life, from years ago.
+    Memories,
 }
 
 /// A pattern over the chronicle.

@@ -6,6 +6,8 @@ use crate::{Branch, Condition, Fact, Link, Name, Number, Operation, Scene, Span,
 
 pub const MINUTES_A_DAY: u32 = 24 * 60;
 
+pub const DAYS_A_YEAR: u32 = 365;
+
 /// How steps stand to the time of play and to the world's own day.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Clock {
@@ -13,12 +15,17 @@ pub struct Clock {
     pub steps_a_second: Number,
     /// The minute of the day at step 0.
     pub start: u32,
+    pub days_a_year: u32,
 }
 
 impl Clock {
     /// At least one step.
     pub fn minutes(self, minutes: f64) -> u32 {
         ((minutes * f64::from(self.steps_a_day) / f64::from(MINUTES_A_DAY)).round() as u32).max(1)
+    }
+
+    pub fn steps_a_year(self) -> i64 {
+        i64::from(self.steps_a_day) * i64::from(self.days_a_year)
     }
 
     /// Seconds of play, as at least one step.

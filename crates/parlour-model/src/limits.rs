@@ -93,3 +93,7 @@ pub const IN_TURN: u32 = 50;
 pub const PROMISES: usize = 32;
 /// Packs in the folder of one world.
 pub const PACKS: usize = 256;
+/// Years in one history.
+pub const YEARS: u32 = 1000;
+/// People whom scenes bring into the world in one turn.
+pub const ARRIVALS: usize = 1000;

@@ -29,6 +29,8 @@ pub struct Archetype {
     pub name: Name,
     /// Lists of given names, each with the pronouns that go with it. One list is drawn for each person.
     pub naming: Vec<(Name, Option<Name>)>,
+    /// For someone who has no household or parent to be named after.
+    pub surnames: Option<Name>,
     pub about: Option<Text>,
     pub locutions: Vec<Phrase>,
     pub ancestors: Vec<Name>,

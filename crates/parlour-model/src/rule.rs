@@ -106,6 +106,7 @@ pub struct Scene {
     /// Changes of role.
     pub promotions: Vec<(Who, Name)>,
     pub makings: Vec<Making>,
+    pub passages: Vec<crate::Passage>,
     pub promises: Vec<crate::Promise>,
 }
 
@@ -266,6 +267,10 @@ pub struct Trigger {
     /// It is no part of the story as that is told.
     pub is_quiet: bool,
     pub chance: Option<Number>,
+    /// Its chance is for each year, and for each person who fits its first role.
+    pub is_yearly: bool,
+    /// How much a chronicle wants to tell it.
+    pub interest: Number,
     pub part: Part,
     pub scene: Scene,
     pub disabled: bool,

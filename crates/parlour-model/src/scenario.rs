@@ -55,6 +55,8 @@ pub enum Beat {
     Play(Move),
     /// Turns in which nobody acts.
     Wait(u32),
+    /// So many years.
+    History(u32),
     /// Turns in which the characters choose for themselves.
     Run(u32),
     /// The same, until some conditions hold, which they must within so many turns.

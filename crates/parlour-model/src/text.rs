@@ -96,6 +96,8 @@ pub enum Piece {
     /// The number, inside the wordings of an amount.
     Figure,
     Lookup(Lookup, Option<Template>),
+    /// What the first is to the second, such as "aunt".
+    Kinship(Who, Who),
     /// A name, a pronoun or a word that the engine hands over, in one of its language's cases.
     InCase(Box<Piece>, Name),
 }
@@ -335,6 +337,10 @@ pub mod narration {
     pub const TOO_PRIVATE: &str = "narration.talk.too_private";
 
     pub const KNOWN_AS: &str = "narration.known_as";
+    pub const KINSHIP: &str = "narration.kinship";
+    pub const IN_YEAR: &str = "narration.in_year";
+    pub const TELLS_MEMORY: &str = "narration.tells_memory";
+    pub const HEARS_MEMORY: &str = "narration.hears_memory";
     pub const BROACHES: &str = "narration.broaches";
     pub const TELLS_WHO: &str = "narration.tells_who";
     pub const ALTHOUGH: &str = "narration.although";

@@ -44,6 +44,7 @@ pub struct World {
     pub life: Life,
     pub learning: crate::Learning,
     pub knowledge: Option<crate::Knowledge>,
+    pub lives: Option<crate::Lives>,
     pub stories: Vec<crate::Story>,
     pub drama: crate::Drama,
     pub institution: Institution,

@@ -64,6 +64,8 @@ pub(crate) enum When {
     /// From one minute of the day up to another.
     Between(Clock, u32, u32),
     Day(Clock, Comparison, u32),
+    /// By the years since the first.
+    Year(Clock, Comparison, i64),
     /// At this place in a week of so many days.
     Weekday(Clock, u32, u32),
     Marked(u64),

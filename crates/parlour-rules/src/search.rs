@@ -289,6 +289,9 @@ impl<'a, V: Viewpoint> Reader<'a, V> {
                     if from <= to { (from..to).contains(&minute) } else { !(to..from).contains(&minute) }
                 }
                 When::Day(clock, comparison, day) => comparison.holds(clock.time(self.facts.now()).0, day.into()),
+                When::Year(clock, comparison, years) => {
+                    comparison.holds(self.facts.now().div_euclid(clock.steps_a_year()), years)
+                }
                 When::Weekday(clock, at, week) => {
                     (clock.time(self.facts.now()).0 - 1).rem_euclid(week.into()) == at.into()
                 }

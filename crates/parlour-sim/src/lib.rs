@@ -24,15 +24,15 @@ pub use circumstances::{Circumstances, Mask, time_of};
 pub use commit::Firing;
 pub use decision::{Decider, Hurdle, Move, Obstacle, Plan, Reply, Volition};
 pub use forgetting::Forgetting;
-pub use layers::{chat, groups, knowledge, learning, life, opinions, plots, prompts, stories};
+pub use layers::{chat, groups, knowledge, learning, life, lives, opinions, plots, prompts, stories};
 pub use program::{
-    Destination, Drama, EmotionRules, Exchange, Intent, Node, OpinionRules, Outcome, PlanStep, Program, RuleInfo,
-    Scene, Subject, Town, Trigger, ViewKinds, Write,
+    Destination, Drama, EmotionRules, Exchange, Intent, LivesRules, Node, OpinionRules, Outcome, PlanStep, Program,
+    RuleInfo, Scene, Subject, Town, Trigger, ViewKinds, Write,
 };
 pub use record::{
     Credit, Decision, Discussion, Event, Feeling, Happening, PlotSort, Reason, Record, Round, SpokenLine, Triggered,
     Twist,
 };
-pub use shared::{Course, Deed, Pledge, Share};
+pub use shared::{Biography, Course, Deed, End, Lineage, Pledge, Share};
 pub use simulation::{Answer, Incident, Simulation, Start};
 pub use view::View;

@@ -274,6 +274,11 @@ pub enum Command {
     },
     /// Lets time pass with everyone living coarsely.
     Skip(Stretch),
+    /// Plays years at the coarsest level of detail. The query `chronicle` then says what came of them.
+    PlayHistory {
+        /// From 1 to 1,000.
+        years: u32,
+    },
     /// Has commands give back only some kinds of event.
     Subscribe {
         /// With `None`, every kind.

@@ -38,8 +38,8 @@ impl World {
         self.execute_watched(command, &mut |_| {})
     }
 
-    /// `watch` sees the world after each step that is skipped.
-    fn execute_watched(&mut self, command: Command, watch: &mut dyn FnMut(&Self)) -> Result<(), Error> {
+    /// `watch` sees the world after each step that is skipped, or is part of a history.
+    pub(crate) fn execute_watched(&mut self, command: Command, watch: &mut dyn FnMut(&Self)) -> Result<(), Error> {
         let checkpoint = self.view().checkpoint();
         let mut done = self.obey(&command, watch);
         if matches!(command, Command::StartRecording {} | Command::Replay { .. }) {
@@ -49,7 +49,7 @@ impl World {
             let settled = self.simulation.settle_fates();
             done = done.and(self.checked(settled));
         }
-        self.add_made_things_to_glossary();
+        self.update_glossary();
         // A reload begins a new count, and has checked it.
         if done.is_ok() && !matches!(command, Command::Reload { .. }) {
             done = self.checked(self.view().overrun_since(checkpoint));
@@ -184,6 +184,7 @@ impl World {
             Command::Raise(incident) => return self.raise_now(incident),
             Command::Set { effects } | Command::Pin { effects } => {
                 let effects = self.find_effects(effects)?;
+                self.refuse_barred_courting(&effects)?;
                 self.simulation.change(&effects, matches!(command, Command::Pin { .. }))
             }
             Command::Unpin { fact } => self.find_fact(fact).map(|key| self.simulation.unpin(key))?,
@@ -241,6 +242,7 @@ impl World {
                 Ok(())
             }
             Command::Skip(time) => return self.skip_now(*time, watch),
+            Command::PlayHistory { years } => return self.play_history_now(*years, watch),
             Command::Subscribe { kinds } => {
                 self.subscribe_now(kinds.as_deref());
                 Ok(())
@@ -322,9 +324,7 @@ impl World {
             self.simulation = before;
             return Err(Error::request(problem.clone()));
         }
-        if let Some(glossary) = self.glossary.get_mut() {
-            glossary.add_character(id);
-        }
+
         self.checked(added)
     }
 }

@@ -164,6 +164,10 @@ impl World {
             return Err(Error::Request("a rumour names who did it, and to whom".to_owned()));
         } else if teller == Some(hearer) {
             return Err(Error::Request("nobody can tell themself anything".to_owned()));
+        } else if !assertion.is_denial
+            && parlour_sim::lives::is_courting_barred(self.view(), about, parlour_model::Operation::START)
+        {
+            return Err(self.barred(about));
         }
         let (hearer, teller) = match teller {
             Some(teller) => (self.find_awake(hearer)?, Some(self.find_awake(teller)?)),

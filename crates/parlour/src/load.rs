@@ -219,6 +219,7 @@ pub(crate) fn attempt(bundle: &Bundle, options: &Options, saved: Option<&Snapsho
         names: None,
         glossary: Default::default(),
         recording: None,
+        history: None,
         tells_all: false,
     });
     problems.extend(world.iter().flat_map(|world| world.repertoire.problems(world)));

@@ -189,8 +189,18 @@ impl World {
 
     /// A copy to try something else in. It shares the rules and the past, and is not recorded.
     pub fn fork(&self) -> Self {
-        let Self { simulation, sources, problems, options, glossary, repertoire, names, recording: _, tells_all } =
-            self;
+        let Self {
+            simulation,
+            sources,
+            problems,
+            options,
+            glossary,
+            repertoire,
+            names,
+            recording: _,
+            history,
+            tells_all,
+        } = self;
         let (simulation, sources, problems) = (simulation.clone(), sources.clone(), problems.clone());
         Self {
             simulation,
@@ -201,6 +211,7 @@ impl World {
             repertoire: repertoire.clone(),
             names: names.clone(),
             recording: None,
+            history: history.clone(),
             tells_all: *tells_all,
         }
     }

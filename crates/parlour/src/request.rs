@@ -250,6 +250,19 @@ pub enum Query {
         /// Their id.
         listener: String,
     },
+    /// Everyone who is or was in a world with `lives`, with their dates and their kin.
+    Lineage {},
+    /// What one person is to another, such as "aunt". It is null if they are neither kin nor married.
+    Kinship {
+        /// The id of the one who is, say, the aunt.
+        of: String,
+        /// The other's.
+        to: String,
+    },
+    /// The year, in a world with `lives`.
+    Year {},
+    /// The chronicle of the last history that has been played since the world was loaded, if any.
+    Chronicle {},
     /// The commands since `start_recording`, as the text of a file for `replay`.
     Recording {},
     /// The number that stands for a character at the fast door.
@@ -352,6 +365,10 @@ answers! {
     PersonId { person } => world.person_id(crate::PersonHandle(*person))?.to_owned(),
     FactHandle { kind } => world.fact_handle(kind)?.0,
     NameCode { name } => world.name_code(name),
+    Lineage {} => world.lineage(),
+    Kinship { of, to } => world.kinship(of, to)?,
+    Year {} => world.year(),
+    Chronicle {} => world.chronicle().cloned(),
     Topics {} => world.topics(),
     Opinions { subject } => world.opinions(subject)?,
     Time {} => world.time(),

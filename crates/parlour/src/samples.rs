@@ -10,7 +10,7 @@ macro_rules! sample {
 
 type Files = &'static [(&'static str, &'static str)];
 
-const SAMPLES: [(&str, Files); 9] = [
+const SAMPLES: [(&str, Files); 10] = [
     sample!("tavern":
         "world.parlour", "considerations.parlour", "exchanges.parlour", "triggers.parlour", "tests.parlour",
         "locales/fr.po"
@@ -27,6 +27,7 @@ const SAMPLES: [(&str, Files); 9] = [
         "theft.parlour", "troubles.parlour", "village.parlour", "voices.parlour"
     ),
     sample!("school": "school.parlour"),
+    sample!("parish": "parish.parlour"),
     sample!("prom":
         "backstory.parlour", "cast.parlour", "considerations-character.parlour",
         "considerations-conflict.parlour", "considerations-friendship.parlour", "considerations-romance.parlour",

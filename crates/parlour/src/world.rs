@@ -25,11 +25,17 @@ pub struct World {
     /// Made when the host first types a fact.
     pub(crate) glossary: OnceLock<Glossary>,
     pub(crate) recording: Option<Recording>,
+    /// The last that was played since the world was loaded.
+    pub(crate) history: Option<Arc<crate::History>>,
     /// A tool is telling the story, and looks past the game's subscription.
     pub(crate) tells_all: bool,
 }
 
-fn add_made_things(glossary: &mut Glossary, view: parlour_sim::View) {
+/// Adds the people and the things that have come into the world since it was last done.
+fn add_the_new(glossary: &mut Glossary, view: parlour_sim::View) {
+    for person in view.roster().everyone().skip(glossary.cast_count()) {
+        glossary.add_character(view.roster().id(person));
+    }
     let known = view.program.vocabulary.declared_count(Nature::Thing) + glossary.made_count();
     for place in known..view.roster().entities(Nature::Thing).len() {
         glossary.add_thing(view.roster().id(CharacterId::entity(Nature::Thing, place)));
@@ -137,14 +143,14 @@ impl World {
     pub(crate) fn glossary(&self) -> &Glossary {
         self.glossary.get_or_init(|| {
             let mut glossary = Glossary::new(&self.simulation.program().model, self.ids());
-            add_made_things(&mut glossary, self.simulation.view());
+            add_the_new(&mut glossary, self.simulation.view());
             glossary
         })
     }
 
-    pub(crate) fn add_made_things_to_glossary(&mut self) {
+    pub(crate) fn update_glossary(&mut self) {
         if let Some(glossary) = self.glossary.get_mut() {
-            add_made_things(glossary, self.simulation.view());
+            add_the_new(glossary, self.simulation.view());
         }
     }
 

@@ -9,6 +9,7 @@ pub mod discuss;
 pub mod fmt;
 pub mod habits;
 mod health;
+pub mod history;
 mod junit;
 pub mod run;
 pub mod session;

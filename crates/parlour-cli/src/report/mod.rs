@@ -5,6 +5,8 @@ pub mod choices;
 mod days;
 mod discussions;
 pub mod experiment;
+mod family_tree;
+pub mod history;
 mod html;
 mod population;
 mod relations;

@@ -1,5 +1,6 @@
 //! How things look to a person.
 
+pub mod chronicle;
 pub mod digest;
 pub mod hearsay;
 pub mod memories;

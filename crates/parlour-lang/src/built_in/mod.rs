@@ -48,6 +48,7 @@ pub(crate) fn add(
         read(&format!("{PRELUDE_NAME} particulars"), include_str!("particulars.parlour"), sources, problems);
     let mut fates = read(&format!("{PRELUDE_NAME} fates"), include_str!("fates.parlour"), sources, problems);
     let drama = read(&format!("{PRELUDE_NAME} drama"), include_str!("drama.parlour"), sources, problems);
+    let mut lives = read(&format!("{PRELUDE_NAME} lives"), include_str!("lives.parlour"), sources, problems);
     let interface = interface(world, sources, problems);
     prelude
         .phrases
@@ -55,7 +56,7 @@ pub(crate) fn add(
     // A conversation can need these in any world.
     prelude.phrases.append(&mut particulars.phrases);
     prelude.phrases.append(&mut fates.phrases);
-    let stocks = stock.iter().map(|(_, own)| own).chain([&prelude, &drama, &interface]);
+    let stocks = stock.iter().map(|(_, own)| own).chain([&prelude, &drama, &interface, &lives]);
     let phrases = stocks.flat_map(|own| &own.phrases);
     let known: Vec<_> = phrases.map(|phrase| phrase.name.text.as_str()).collect();
     let voiced = world.voices.iter().flat_map(|voice| &voice.locutions);
@@ -87,6 +88,12 @@ pub(crate) fn add(
         add_to_edition(world, particulars, problems);
     }
     drama::add(world, drama);
+    if world.lives.is_some() {
+        lives.facts.retain(|fact| world.facts.iter().all(|own| own.name.text != fact.name.text));
+        lives.phrases.retain(|phrase| world.phrases.iter().all(|own| own.name.text != phrase.name.text));
+        world.facts.append(&mut lives.facts);
+        world.phrases.append(&mut lives.phrases);
+    }
     world.pronouns.extend(prelude.pronouns);
     world.phrases.extend(prelude.phrases);
     stock

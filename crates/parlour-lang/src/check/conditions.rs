@@ -200,7 +200,7 @@ impl Checker<'_> {
                 );
             }
             Claim::News(fact) => self.news(fact, context),
-            Claim::Compare(left, _, right) => [left, right].into_iter().for_each(|fact| self.score(fact, context)),
+            Claim::Compare(left, _, right, _) => [left, right].into_iter().for_each(|fact| self.score(fact, context)),
             Claim::Is(left, Who::Anyone) => self.person(left, context, condition.span),
             Claim::Is(left, right @ Who::Role(name)) if context.nature_of_role(&name.text) != Nature::Person => {
                 self.named_as(context.nature_of_role(&name.text), left, context, condition.span);

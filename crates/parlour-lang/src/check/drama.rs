@@ -97,6 +97,7 @@ impl Checker<'_> {
                 self.report(problem);
             }
             Juncture::Day(..) | Juncture::DayNamed(_) => {}
+            Juncture::Year(..) => self.with_lives(span),
             Juncture::Mark(Mark::Chapter, name) => _ = self.is_among(name, "chapter", &names.chapters),
             Juncture::Mark(Mark::Lead, name) => self.character(name),
             Juncture::Mark(Mark::TimeUp, _) if names.chapters.is_empty() => {

@@ -27,7 +27,7 @@ fn changed_by_scenes(world: &World) -> BTreeSet<&str> {
 fn can_change(conditions: &[Condition], moves: &impl Fn(&Fact) -> bool) -> bool {
     conditions.iter().any(|condition| match &condition.claim {
         Claim::Fact(test) => moves(&test.fact),
-        Claim::Compare(left, _, right) => moves(left) || moves(right),
+        Claim::Compare(left, _, right, _) => moves(left) || moves(right),
         Claim::Either(parts) | Claim::All(parts) => can_change(parts, moves),
         Claim::Count(_, _, group) => can_change(&group.conditions, moves),
         Claim::Average(score, _, _, group) => moves(score) || can_change(&group.conditions, moves),

@@ -12,6 +12,7 @@ mod layers;
 mod learning;
 mod lessons;
 mod life;
+mod lives;
 mod mind;
 mod names;
 mod opinions;
@@ -114,6 +115,7 @@ pub(crate) fn check(
     checker.renames(world);
     checker.knowledge_layer(world);
     checker.stories(&mut world.stories);
+    checker.lives(world);
     checker.rules(world);
     checker.drama(world);
     checker.daily_life(world);
@@ -126,6 +128,7 @@ pub(crate) fn check(
     checker.wordings(world);
     world.drama.asks_about_goals = checker.asks_about_goals;
     checker.take_on_layers(world, stock);
+    lives::keep_children_out(world);
     world.titles = checker.translated_titles(titles);
     world.declensions = checker.all_declensions();
 }

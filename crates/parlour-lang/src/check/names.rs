@@ -34,6 +34,8 @@ pub(crate) struct Names {
     /// The facts of edition 0.2 that are the engine's own.
     pub fates: Vec<String>,
     pub has_knowledge: bool,
+    pub has_lives: bool,
+    pub templates: BTreeSet<String>,
     pub qualities: BTreeSet<String>,
     pub pronouns: BTreeSet<String>,
     /// Each phrase, and a character who could not say it, if there is one.
@@ -94,6 +96,9 @@ pub(super) fn unknown<'a>(name: &Name, what: &str, known: impl IntoIterator<Item
     let problem = Problem::error(name.span, format!("there is no {what} named `{:.80}`", name.text));
     if [DEAD, GONE, DIED].contains(&&*name.text) && ["fact", "trait", "label"].contains(&what) {
         return problem.help("add the line `edition 0.2` under `world` to have the engine's own, or declare yours");
+    }
+    if name.text == parlour_model::AGE && what == "fact" {
+        return problem.help(super::lives::NEEDS_LIVES);
     }
     suggest(problem, &name.text, known.into_iter().map(String::as_str))
 }
@@ -189,6 +194,8 @@ impl Names {
             nouns: crate::parse::Nouns::of(world),
             fates: world.fates.clone(),
             has_knowledge: world.knowledge.is_some(),
+            has_lives: world.lives.is_some(),
+            templates: world.population.archetypes.iter().map(|template| text(&template.name)).collect(),
             qualities: world.things.iter().flat_map(|thing| &thing.qualities).map(text).collect(),
             pronouns: world.pronouns.iter().map(|set| text(&set.name)).collect(),
             shared_phrases: world.phrases.iter().map(|phrase| text(&phrase.name)).collect(),

@@ -26,6 +26,7 @@ impl Checker<'_> {
                 self.is_among(list, "list of names", &lists)
                     && set.iter().all(|set| self.is_among(set, "set of pronouns", &pronouns))
             });
+            archetype.surnames.take_if(|list| !self.is_among(list, "list of names", &lists));
             archetype.about.iter_mut().for_each(|about| self.plain_text(about));
             archetype.locutions.iter_mut().for_each(|phrase| self.shared_phrase(phrase));
             archetype.draws.retain_mut(|draw| self.draw(draw, 1));

@@ -29,7 +29,7 @@ impl Checker<'_> {
         world.triggers.retain_mut(|trigger| self.sound(trigger.name.span, |checker| checker.trigger(trigger)));
     }
 
-    fn moment(&mut self, moment: &mut Moment) {
+    pub(super) fn moment(&mut self, moment: &mut Moment) {
         let (top, mut effects) = (Context::default(), std::mem::take(&mut moment.scene.effects));
         let told =
             moment.scene.summary.as_ref().or(moment.scene.lines.first().map(|line| &line.text)).map(|text| text.span);
@@ -37,6 +37,12 @@ impl Checker<'_> {
         let told = told.or(moment.scene.disclosures.first().map(|each| each.span));
         let told = told.or(moment.scene.promises.first().map(|promise| promise.span));
         let told = told.or(moment.scene.makings.first().map(|making| making.like.span));
+        if let Some(passage) = std::mem::take(&mut moment.scene.passages).first() {
+            let help = "write the people out, and tie them together with `parent`, `housemates` and the like";
+            self.report(
+                Problem::error(passage.span, "only a trigger, an exchange or a plot can have this line").help(help),
+            );
+        }
         let sound = self.sound(Span::NOWHERE, |checker| match told.filter(|_| moment.turns_ago.is_none()) {
             Some(span) => checker.report(
                 Problem::error(span, "`at start` says how things stand, and tells nothing")
@@ -185,7 +191,12 @@ impl Checker<'_> {
     }
 
     fn trigger(&mut self, trigger: &mut Trigger) {
-        if trigger.conditions.is_empty() && !self.incomplete && !matches!(trigger.part, Part::Epilogue(_)) {
+        if trigger.is_yearly {
+            self.with_lives(trigger.name.span);
+            if trigger.part != Part::Fallout {
+                self.report(Problem::error(trigger.name.span, "an ending cannot have a yearly chance"));
+            }
+        } else if trigger.conditions.is_empty() && !self.incomplete && !matches!(trigger.part, Part::Epilogue(_)) {
             let help =
                 "add `when …` to fire as something comes to hold, or `while …` to fire on every turn that it does";
             return self.report(Problem::error(trigger.name.span, "this trigger has no conditions").help(help));
@@ -197,7 +208,8 @@ impl Checker<'_> {
     }
 
     pub(super) fn scene(&mut self, scene: &mut Scene, context: &Context, principals: usize, has_actor: bool) {
-        let context = &Context { has_news: false, ..self.makings(&scene.makings, context) };
+        let with_things = self.makings(&scene.makings, context);
+        let context = &Context { has_news: false, ..self.passages(&scene.passages, &with_things) };
         self.particulars_apart(&scene.effects);
         self.impact(&scene.impact, context, has_actor);
         scene.pursuits.iter().for_each(|pursuit| self.pursuit(pursuit, context, principals));

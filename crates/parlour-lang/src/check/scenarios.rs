@@ -83,6 +83,7 @@ impl Checker<'_> {
                     self.report(unknown(outcome, "outcome", known));
                 }
             }
+            Beat::History(_) => self.with_lives(span),
             Beat::Wait(_) | Beat::Run(_) | Beat::Win(..) | Beat::Expect(_) => {}
         }
     }

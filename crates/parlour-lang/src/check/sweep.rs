@@ -75,9 +75,12 @@ fn counted(world: &World, sort: Option<Counted>, name: &Name, has_answer: bool) 
 
 fn census(names: &Names, Census { score, conditions, .. }: &Census) -> Result<(), Problem> {
     // Only a score can be compared, and its roles are filled as a condition's are.
-    let is_score = score
-        .iter()
-        .map(|own| Condition::new(Claim::Compare(own.clone(), Comparison::Equal, own.clone()), own.name.span));
+    let is_score = score.iter().map(|own| {
+        Condition::new(
+            Claim::Compare(own.clone(), Comparison::Equal, own.clone(), parlour_model::Number::ZERO),
+            own.name.span,
+        )
+    });
     check_fragment(names, Fragment::Conditions(&is_score.chain(conditions.iter().cloned()).collect::<Vec<_>>()))
 }
 

@@ -107,7 +107,7 @@ impl Checker<'_> {
         if !self.sound(Span::NOWHERE, |checker| check(checker, &text.template, text.span)) {
             return text.template.clear();
         }
-        let grammar = Grammar::new(&self.names.characters, &self.names.nouns, self.names.clock);
+        let grammar = Grammar::new(&self.names.characters, &self.names.nouns, self.names.calendar);
         let Some((span, parsed)) = self.translation.as_mut().and_then(|all| all.of(text, grammar)) else { return };
         let before = self.problems.len();
         match &parsed {
@@ -145,6 +145,11 @@ impl Checker<'_> {
             Piece::InCase(subject, case) => {
                 self.declensions.asked_for.push(Name::new(&case.text, site.span));
                 self.piece(subject, context, site);
+            }
+            Piece::Kinship(one, other) => {
+                self.with_lives(site.span);
+                self.person(one, context, site.span);
+                self.person(other, context, site.span);
             }
             Piece::Locution(who, name) => {
                 self.person(who, context, site.span);

@@ -6,8 +6,19 @@ macro_rules! library {
     };
 }
 
-const LIBRARY: &[(&str, &str)] =
-    library!("people", "gossip", "friendship", "courtship", "quarrels", "crime", "work", "family");
+const LIBRARY: &[(&str, &str)] = library!(
+    "people",
+    "gossip",
+    "friendship",
+    "courtship",
+    "quarrels",
+    "crime",
+    "work",
+    "family",
+    "generations",
+    "inheritance",
+    "feuds"
+);
 
 /// The names of the built-in packs.
 pub(super) fn pack_names() -> impl Iterator<Item = &'static str> {

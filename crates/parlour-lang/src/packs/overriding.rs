@@ -14,16 +14,16 @@ use crate::parse::AFTER_NAMES;
 
 const VERBS: [&str; 3] = ["extend", "replace", "remove"];
 #[rustfmt::skip]
-const NAMED: [&str; 16] = [
+const NAMED: [&str; 19] = [
     "exchange", "character", "scheme", "gathering", "phrase", "voice", "category", "story", "goal", "action", "template", "ending",
-    "chapter", "theory", "consider", "trigger",
+    "chapter", "theory", "consider", "trigger", "names", "household", "temperament",
 ];
 /// Two of these can have one name.
 const RULES: [&str; 2] = ["consider", "trigger"];
 /// A world has one of each, to which any layer can give lines.
 const SETTINGS: [&str; 2] = ["world", "director"];
 /// The first words of lines that a declaration has once, so that an extension's takes the place of its own.
-const SINGLE: [&str; 11] = [
+const SINGLE: [&str; 12] = [
     "summary",
     "called",
     "about",
@@ -35,6 +35,7 @@ const SINGLE: [&str; 11] = [
     "interest",
     "priority",
     "lasts",
+    "with",
 ];
 
 /// The sort of a declaration, and its name.
@@ -185,6 +186,9 @@ fn extend<'a>(old: &mut Block<'a>, mut new: Block<'a>, name: usize) -> Parsed<()
         if new.tokens[0].is("phrase") {
             old.tokens.push(Token { kind: Kind::Symbol, text: ",", ..*first });
             old.tokens.extend(rest);
+        } else if first.is(":") && ["names", "category"].iter().any(|list| new.tokens[0].is(list)) {
+            old.tokens.push(Token { kind: Kind::Symbol, text: ",", ..*first });
+            old.tokens.extend(rest.into_iter().skip(1));
         } else if new.tokens[0].is("gathering") && ["at", "on", "each"].iter().any(|word| first.is(word)) {
             old.tokens.splice(own..own, rest);
         } else if new.tokens[0].is("character") {

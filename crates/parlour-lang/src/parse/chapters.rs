@@ -36,7 +36,11 @@ fn span_and_weight(cursor: &mut Cursor, usual: Number) -> Parsed<(u32, Number)> 
 impl Grammar<'_> {
     /// `the day is 3`, `the chapter is "Friday"`, `won "Peace"` or `x is a player`, if one comes next.
     pub(super) fn claim_of_course(self, cursor: &mut Cursor, negated: &mut bool) -> Parsed<Option<Claim>> {
-        if cursor.eat("the day") {
+        if cursor.eat("the year") {
+            let comparison = cursor.comparison().map_or_else(|| cursor.expect("is").map(|()| Comparison::Equal), Ok)?;
+            *negated ^= cursor.eat("not");
+            return Ok(Some(Claim::Juncture(Juncture::Year(comparison, cursor.count(0)?))));
+        } else if cursor.eat("the day") {
             return day(cursor, negated).map(|day| Some(Claim::Juncture(day)));
         }
         let mut ahead = *cursor;

@@ -1,11 +1,12 @@
 //! A world's clock. It is read first, since every other length of time depends on it.
 
-use parlour_model::{Clock, Number, Problem, World};
+use parlour_model::{Clock, DAYS_A_YEAR, Number, Problem, World};
 
 use crate::syntax::{Block, Cursor, Kind, Parsed};
 
 pub(super) const LINES: [&str; 2] = ["a day lasts", "the day starts at"];
-pub(crate) const USUAL_CLOCK: Clock = Clock { steps_a_day: 4800, steps_a_second: Number::whole(4), start: 6 * 60 };
+pub(crate) const USUAL_CLOCK: Clock =
+    Clock { steps_a_day: 4800, steps_a_second: Number::whole(4), start: 6 * 60, days_a_year: DAYS_A_YEAR };
 const STEPS_A_DAY: std::ops::RangeInclusive<f64> = 24.0..=5_000_000.0;
 
 /// What follows `a day lasts`, if that is a number of turns.

@@ -1,6 +1,6 @@
 use parlour_model::{
-    Change, Claim, Clock, Comparison, Condition, Fact, FactTest, Group, Intent, Link, Name, Problem, Test, ThingQuery,
-    Truth, Upshot, Who, Window, limits, opinion_group_id,
+    Change, Claim, Clock, Comparison, Condition, Fact, FactTest, Group, Intent, Link, Name, Number, Problem, Test,
+    ThingQuery, Truth, Upshot, Who, Window, limits, opinion_group_id,
 };
 use rustc_hash::FxHashSet;
 
@@ -275,7 +275,8 @@ impl<'a> Grammar<'a> {
         match ahead.comparison().filter(|_| ahead.is(1, "(") || mental_link(&ahead).is_some() || is_view(&ahead)) {
             Some(comparison) => {
                 *cursor = ahead;
-                Ok(Claim::Compare(left, comparison, self.fact(cursor)?))
+                let (right, has_margin) = (self.fact(cursor)?, cursor.is(0, "+") || cursor.is(0, "-"));
+                Ok(Claim::Compare(left, comparison, right, if has_margin { cursor.number()? } else { Number::ZERO }))
             }
             None => self.fact_test(cursor).map(Claim::Fact),
         }

@@ -105,6 +105,8 @@ impl Parser<'_> {
         self.each_line(block, |parser, cursor| {
             if cursor.eat("called") {
                 fact.called = parser.text(cursor)?;
+            } else if cursor.eat("counts as courting") {
+                fact.is_courting = true;
             } else if is_label && let Some(targets) = cursor.choose(&[("summary alone", 0), ("summary", 1)]) {
                 fact.summaries[targets] = Some(parser.text(cursor)?);
             } else if is_label && cursor.is(1, "is") && cursor.is(2, "a") {

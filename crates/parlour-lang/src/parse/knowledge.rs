@@ -5,8 +5,11 @@ use parlour_model::{Business, Knowledge, Number, Problem, Secret, Story, limits}
 use super::{Parser, Took};
 use crate::syntax::{Block, Cursor, Parsed};
 
-pub(super) const BUSINESSES: [(&str, Business); 2] =
-    [("passes on news", Business::News), ("confronts", Business::Confrontation)];
+pub(super) const BUSINESSES: [(&str, Business); 3] = [
+    ("passes on news", Business::News),
+    ("confronts", Business::Confrontation),
+    ("passes on memories", Business::Memories),
+];
 pub(super) const SECRET_LINES: [&str; 4] = ["confidential", "news", "unnoticed", "grows into"];
 
 /// Reads a line about how a fact is known or told, if one comes next.

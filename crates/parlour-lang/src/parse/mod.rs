@@ -12,6 +12,7 @@ mod knowledge;
 mod learning;
 mod lessons;
 mod life;
+mod lives;
 mod measures;
 mod mind;
 mod nouns;
@@ -54,7 +55,7 @@ pub(crate) use self::template::{FORMS, TagSort, VERBS, tag_sort};
 use crate::syntax::{Block, Cursor, Kind, Parsed, lex, unescape};
 
 #[rustfmt::skip]
-const KEYWORDS: [&str; 68] = [
+const KEYWORDS: [&str; 69] = [
     "world", "trait", "status", "relationship", "score", "label", "directed", "personal", "mutual", "category", "thing",
     "pronouns", "phrase", "character", "at start", "consider", "theory", "exchange", "trigger", "goal", "test",
     "names", "template", "household", "group", "generate", "renamed", "dimension", "prospect", "display",
@@ -62,6 +63,7 @@ const KEYWORDS: [&str; 68] = [
     "map", "place", "need", "object", "action", "role", "scene", "norm", "feature", "ancestor", "body", "never",
     "temperament", "habits", "knowledge", "story", "taught", "parameter", "guise", "ending", "epilogue",
     "scheme", "gathering", "chapter", "director", "use", "pack", "extend", "replace", "remove", "voice", "wording",
+    "lives",
 ];
 
 /// What reading some files gave.
@@ -97,9 +99,10 @@ pub(crate) fn parse_blocks(
         declarations.filter_map(|block| Some(unescape(block.tokens.get(1)?.text))).collect()
     };
     let cast = named("character");
-    let (clock, nouns) = (clock::find(all, problems), Nouns::in_source(all));
+    let with_years = |clock| Clock { days_a_year: lives::days_a_year(all), ..clock };
+    let (clock, nouns) = (clock::find(all, problems).map(with_years), Nouns::in_source(all));
     let mut parser = Parser {
-        grammar: Grammar::new(&cast, &nouns, clock.or_else(|| clock::find_calendar(all)).or(fallback)),
+        grammar: Grammar::new(&cast, &nouns, clock.or_else(|| clock::find_calendar(all).map(with_years)).or(fallback)),
         problems,
         draft: Draft::default(),
         world_block: None,
@@ -240,6 +243,7 @@ impl Parser<'_> {
             "temperament" => Self::temperament,
             "habits" => Self::raised,
             "knowledge" => Self::knowledge,
+            "lives" => Self::lives,
             "taught" => Self::lesson,
             "story" => Self::story,
             "map" => Self::map,

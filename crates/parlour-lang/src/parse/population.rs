@@ -76,6 +76,8 @@ impl Parser<'_> {
                 archetype
                     .naming
                     .push((list, cursor.eat("as").then(|| cursor.name("pronouns, such as `she`")).transpose()?));
+            } else if cursor.eat("surnamed from") {
+                archetype.surnames = Some(cursor.name("a list of surnames")?);
             } else if cursor.eat("about") {
                 archetype.about = Some(parser.text(cursor)?);
             } else if cursor.eat("bred from") {
@@ -83,7 +85,9 @@ impl Parser<'_> {
             } else if cursor.eat("says") {
                 archetype.locutions.push(parser.phrase(cursor)?);
             } else {
-                archetype.draws.extend(personal_draws(cursor, &["named from", "about", "says", "bred from"])?);
+                archetype
+                    .draws
+                    .extend(personal_draws(cursor, &["named from", "surnamed from", "about", "says", "bred from"])?);
             }
             Ok(())
         });

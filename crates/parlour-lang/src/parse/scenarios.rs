@@ -131,6 +131,9 @@ impl Parser<'_> {
             self.grammar.effects(cursor).map(Beat::Given)
         } else if cursor.eat("as") {
             cursor.name("a character").map(Beat::Player)
+        } else if cursor.is_kind(1, Kind::Number) && cursor.eat("play") {
+            let years = super::lives::years(cursor)?;
+            cursor.expect("of history").map(|()| Beat::History(years))
         } else if cursor.eat("play") {
             named_move(cursor).map(Beat::Play)
         } else if cursor.eat("wait") {

@@ -12,6 +12,9 @@ type Terms = Vec<(Fact, Number)>;
 impl Parser<'_> {
     pub(super) fn moment(&mut self, cursor: &mut Cursor, block: &Block) -> Parsed<Took> {
         let turns_ago = cursor.is_kind(0, Kind::Number).then(|| cursor.turns(0)).transpose()?;
+        if cursor.eat(if turns_ago.is_some() { "before the end" } else { "at the end" }) {
+            return self.fixed_moment(turns_ago.unwrap_or(0), cursor, block);
+        }
         cursor.expect(if turns_ago.is_some() { "ago" } else { "at start" })?;
         if turns_ago.is_none() && cursor.eat("when") {
             return self.first_impression(cursor, block);
@@ -31,6 +34,8 @@ impl Parser<'_> {
             }
         } else if cursor.eat_keyword("phrase") {
             scene.phrases.push(self.phrase(cursor)?);
+        } else if let Some(passage) = self.grammar.passage(cursor)? {
+            scene.passages.push(passage);
         } else if self.grammar.promise(cursor, scene)? {
         } else if cursor.is(1, "becomes") {
             let who = self.grammar.who(cursor)?;

@@ -254,7 +254,11 @@ impl Grammar<'_> {
             if cursor.is_done() {
                 return Err(Problem::error(tag.span(), "this tag is empty"));
             }
-            if owner.is_none() && cursor.peek(1).is_none() {
+            if cursor.eat("kinship of") {
+                let one = self.who(cursor)?;
+                cursor.expect("to")?;
+                return Ok(Piece::Kinship(one, self.who(cursor)?));
+            } else if owner.is_none() && cursor.peek(1).is_none() {
                 return cursor.name("a role, a character or a phrase").map(Piece::Name);
             }
             let mut people: Vec<Who> = vec![self.who(cursor)?];

@@ -3,7 +3,7 @@
 use parlour_model::{Name, Number, Part, Problem, Text, Trigger};
 
 use super::{Parser, Took};
-use crate::syntax::{Block, Cursor, Parsed};
+use crate::syntax::{Block, Cursor, Kind, Parsed};
 
 /// Reads `with a chance of 30%`, if it comes next.
 pub(super) fn chance(cursor: &mut Cursor) -> Parsed<Option<Number>> {
@@ -64,6 +64,9 @@ impl Parser<'_> {
             trigger.is_once = true;
         } else if let Some(chance) = chance(cursor)? {
             trigger.chance = Some(chance);
+            trigger.is_yearly = cursor.eat("a year");
+        } else if cursor.is_kind(1, Kind::Number) && cursor.eat("interest") {
+            trigger.interest = cursor.number_from(0, 100, "interest")?;
         } else if super::replies::is_replies(cursor) {
             return Err(Problem::error(cursor.here(), "only an exchange can have replies"));
         } else if !cursor.is_done() {

@@ -149,8 +149,13 @@ impl Inline<'_> {
                 );
             }
             Claim::Fact(test) => self.fact_test(test),
-            Claim::Compare(left, sign, right) => {
-                format!("{} {} {}", self.fact(left), comparison(*sign), self.fact(right))
+            Claim::Compare(left, sign, right, margin) => {
+                let margin = match margin.thousandths() {
+                    0 => String::new(),
+                    1.. => format!(" + {margin}"),
+                    _ => format!(" - {}", margin.abs()),
+                };
+                format!("{} {} {}{margin}", self.fact(left), comparison(*sign), self.fact(right))
             }
             Claim::Either(parts) if condition.negated => {
                 format!("({})", join(parts, " or ", |part| self.enclosed(part)))
@@ -189,6 +194,8 @@ impl Inline<'_> {
             Claim::Time(from, to) => {
                 format!("it is between {}", join([from, to], " and ", |at| format!("{}:{:02}", at / 60, at % 60)))
             }
+            Claim::Juncture(Juncture::Year(Comparison::Equal, year)) => format!("the year is {year}"),
+            Claim::Juncture(Juncture::Year(sign, year)) => format!("the year {} {year}", comparison(*sign)),
             Claim::Juncture(Juncture::Day(Comparison::Equal, day)) => format!("the day is {day}"),
             Claim::Juncture(Juncture::Day(sign, day)) => format!("the day {} {day}", comparison(*sign)),
             Claim::Juncture(Juncture::DayNamed(day)) => format!("the day is {}", name(&day.text)),

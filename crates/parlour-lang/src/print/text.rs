@@ -77,6 +77,7 @@ fn tag(piece: &Piece) -> String {
                 (_, Some((word, _))) => format!("{people}.{word}"),
             }
         }
+        Piece::Kinship(one, other) => format!("kinship of {} to {}", inline.who(one), inline.who(other)),
         Piece::InCase(subject, case) => format!("{} in {}", tag(subject), case.text),
         Piece::Locution(who, phrase) => format!("{}.{}", inline.who(who), name(&phrase.text)),
         Piece::Verb(who, forms) if VERBS.iter().any(|known| forms == known) => {

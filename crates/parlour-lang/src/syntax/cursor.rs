@@ -5,8 +5,25 @@ use crate::suggest::suggest;
 
 pub(crate) type Parsed<T> = Result<T, Problem>;
 
-const MINUTES_IN: [(&str, f64); 6] =
-    [("minutes", 1.0), ("minute", 1.0), ("hours", 60.0), ("hour", 60.0), ("days", 1440.0), ("day", 1440.0)];
+/// The lengths of time on a world's own clock.
+const UNITS: [(&str, Unit); 5] = [
+    ("minute", Unit::Minutes(1.0)),
+    ("hour", Unit::Minutes(60.0)),
+    ("day", Unit::Minutes(1440.0)),
+    ("month", Unit::Years(1.0 / 12.0)),
+    ("year", Unit::Years(1.0)),
+];
+
+#[derive(Clone, Copy)]
+enum Unit {
+    Minutes(f64),
+    Years(f64),
+}
+
+fn unit_of(token: &Token) -> Option<Unit> {
+    let singular = token.text.strip_suffix('s').unwrap_or(token.text);
+    UNITS.iter().find(|(word, _)| token.kind == Kind::Word && *word == singular).map(|&(_, unit)| unit)
+}
 
 /// A place among the tokens of one statement.
 #[derive(Clone, Copy)]
@@ -212,12 +229,24 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn is_unit_of_time(&self, ahead: usize) -> bool {
-        MINUTES_IN.iter().map(|unit| unit.0).chain(["turns", "turn", "steps", "step"]).any(|unit| self.is(ahead, unit))
+        self.peek(ahead).and_then(unit_of).is_some()
+            || ["turns", "turn", "steps", "step"].iter().any(|unit| self.is(ahead, unit))
     }
 
     /// So many minutes on the world's clock, as steps.
     pub fn minutes(&self, minutes: f64) -> Parsed<u32> {
         self.clock.map(|clock| clock.minutes(minutes)).ok_or_else(|| crate::check::no_clock(self.previous))
+    }
+
+    fn steps_in(&self, amount: f64, unit: Unit) -> Parsed<u32> {
+        let minutes_a_year = self.clock.map_or(0.0, |clock| 1440.0 * f64::from(clock.days_a_year));
+        self.minutes(
+            amount
+                * match unit {
+                    Unit::Minutes(minutes) => minutes,
+                    Unit::Years(years) => years * minutes_a_year,
+                },
+        )
     }
 
     /// "21:30", as a minute of the day.
@@ -232,10 +261,10 @@ impl<'a> Cursor<'a> {
 
     /// A number whose unit stands so many words on, as in "2 and 5 hours".
     pub fn turns_before_unit(&mut self, ahead: usize) -> Parsed<u32> {
-        let Some((_, minutes)) = MINUTES_IN.iter().find(|unit| self.is(ahead, unit.0)) else { return self.count(0) };
+        let Some(unit) = self.peek(ahead).and_then(unit_of) else { return self.count(0) };
         match self.number()?.to_f64() {
             0.0 => Ok(0),
-            amount if amount > 0.0 => self.minutes(amount * minutes),
+            amount if amount > 0.0 => self.steps_in(amount, unit),
             _ => Err(Problem::error(self.previous, "a length of time cannot be less than nothing")),
         }
     }
@@ -243,18 +272,18 @@ impl<'a> Cursor<'a> {
     /// What has been taken since an earlier place, if it has a unit of the world's clock in it.
     pub fn time_as_written(&self, earlier: Self) -> Option<String> {
         let taken = &earlier.tokens[..earlier.tokens.len() - self.tokens.len()];
-        taken.iter().any(|token| MINUTES_IN.iter().any(|unit| token.is(unit.0))).then(|| crate::format::code(taken))
+        taken.iter().any(|token| unit_of(token).is_some()).then(|| crate::format::code(taken))
     }
 
     /// "3 turns", or "1.5 hours".
     pub fn turns(&mut self, least: u32) -> Parsed<u32> {
-        if let Some((_, minutes)) = MINUTES_IN.iter().find(|unit| self.is(1, unit.0)) {
+        if let Some(unit) = self.peek(1).and_then(unit_of) {
             let amount = self.number()?.to_f64();
             if amount < 0.0 || (amount == 0.0 && least > 0) {
                 return Err(Problem::error(self.previous, "expected a length of time that is more than nothing"));
             }
             self.advance();
-            return self.minutes(amount * minutes);
+            return self.steps_in(amount, unit);
         }
         let count = self.count(least)?;
         self.choose(&[("steps", count), ("step", count)])

@@ -139,10 +139,8 @@ impl<'a> Scope<'a> {
     fn condition(&self, condition: &'a Condition) -> Result<Cond, Problem> {
         let lowered = match &condition.claim {
             Claim::Fact(test) => self.fact_test(test)?,
-            Claim::Compare(left, comparison, right) => self.over_time(
-                Cond::Compare(self.slot(left)?, *comparison, self.slot(right)?, Number::ZERO),
-                &[left, right],
-            )?,
+            Claim::Compare(left, comparison, right, margin) => self
+                .over_time(Cond::Compare(self.slot(left)?, *comparison, self.slot(right)?, *margin), &[left, right])?,
             Claim::Is(who, Who::Anyone) => Cond::Is(self.term(who)?, self.term(who)?),
             Claim::Is(left, right) => Cond::Is(self.term(left)?, self.term(right)?),
             Claim::Either(parts) => Cond::any(self.each(parts)?),

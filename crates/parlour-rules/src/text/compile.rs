@@ -107,6 +107,7 @@ impl Compiler<'_> {
             Piece::Locution(who, name) => {
                 Part::Phrase(phrase(name).ok_or_else(|| unknown(name))?, Some(scope.term(who)?))
             }
+            Piece::Kinship(one, other) => Part::Kinship(scope.term(one)?, scope.term(other)?),
             Piece::Verb(who, forms) => Part::Verb(scope.term(who)?, forms.clone()),
             Piece::Article(forms) => Part::Article(forms.clone()),
             Piece::Variants(choices) => Part::Variants {

@@ -148,7 +148,10 @@ impl Lexicon {
         let stock: Vec<_> = self
             .phrase_numbers
             .iter()
-            .filter(|(name, _)| name.starts_with(narration::PREFIX) && *name != narration::KNOWN_AS)
+            .filter(|(name, _)| {
+                name.starts_with(narration::PREFIX)
+                    && ![narration::KNOWN_AS, narration::KINSHIP].contains(&name.as_str())
+            })
             .map(|(_, &number)| number)
             .collect();
         for &number in &stock {

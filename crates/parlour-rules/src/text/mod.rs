@@ -27,7 +27,12 @@ impl Wording {
     /// Whether it reads the facts or the past, given which phrases do not.
     fn asks(&self, timeless: &[bool]) -> bool {
         self.0.iter().any(|part| match part {
-            Part::If(_) | Part::Amount(..) | Part::Label(..) | Part::Retelling { .. } | Part::Pick { .. } => true,
+            Part::If(_)
+            | Part::Kinship(..)
+            | Part::Amount(..)
+            | Part::Label(..)
+            | Part::Retelling { .. }
+            | Part::Pick { .. } => true,
             Part::Phrase(number, _) => !timeless[*number],
             Part::Include(inner) | Part::InCase(inner, _) => inner.asks(timeless),
             Part::Variants { choices, .. } => choices.iter().any(|choice| choice.asks(timeless)),
@@ -140,6 +145,7 @@ enum Part {
     Phrase(usize, Option<Term>),
     Include(Wording),
     InCase(Wording, String),
+    Kinship(Term, Term),
     /// One of the words that the engine hands to its own phrases.
     Handed(usize),
     Verb(Term, [String; 3]),

@@ -210,6 +210,10 @@ impl<V: Viewpoint> Writer<'_, V> {
                 self.write_name(words, telling, page);
             }
             Part::InCase(subject, case) => self.write(subject, &Telling { case: Some(case), ..*telling }, page),
+            &Part::Kinship(one, other) => {
+                let binding = Binding::of([one, other].map(|term| binding.person(term)));
+                self.write_narration(narration::KINSHIP, &[], &Telling { binding, depth: 0, ..*telling }, page);
+            }
             Part::Figure => page.text.push_str(&telling.figure.to_string()),
             Part::Article(forms) => page.add_article(forms),
             Part::Include(wording) => self.write(wording, &Telling { ways: 1, dealer: None, ..*telling }, page),

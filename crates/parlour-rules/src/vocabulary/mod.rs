@@ -62,6 +62,7 @@ pub struct Vocabulary {
     pub(crate) clock: Option<Clock>,
     calendar: Option<Clock>,
     days: Vec<String>,
+    first_year: i64,
     characters: FxHashMap<String, CharacterId>,
     entities: entities::Entities,
 }
@@ -177,6 +178,7 @@ impl Vocabulary {
         let (life, institution) = (&world.life, &world.institution);
         self.clock = world.settings.clock;
         self.calendar = world.calendar();
+        self.first_year = world.lives.as_ref().map_or(1, |lives| lives.first_year.into());
         self.days = world.drama.days.iter().map(|(name, _)| name.text.clone()).collect();
         life.places.iter().for_each(|place| self.add_views(&[Link::At], &place.name, &place.called));
         life.goals.iter().for_each(|goal| self.add_views(&[Link::Pursuing], &goal.name, &goal.called));
@@ -424,6 +426,9 @@ impl Vocabulary {
         Ok(match (juncture, self.calendar) {
             (Juncture::Mark(mark, name), _) => When::Marked(mark.of(&name.text)),
             (&Juncture::Day(comparison, day), Some(clock)) => When::Day(clock, comparison, day),
+            (&Juncture::Year(comparison, year), Some(clock)) => {
+                When::Year(clock, comparison, i64::from(year) - self.first_year)
+            }
             (Juncture::DayNamed(name), Some(clock)) => {
                 let at = self.days.iter().position(|day| *day == name.text).ok_or_else(|| unknown(name))?;
                 When::Weekday(clock, at as u32, self.days.len() as u32)

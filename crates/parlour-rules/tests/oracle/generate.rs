@@ -112,7 +112,7 @@ impl Dice<'_> {
         let counted = ["m", "n", "o"][depth];
         let inside = [self.pick(roles), self.pick(roles), counted, counted];
         let claim = match self.below(if depth < 2 { 20 } else { 12 }) {
-            0 => Claim::Compare(self.score(roles), self.comparison(), self.score(roles)),
+            0 => Claim::Compare(self.score(roles), self.comparison(), self.score(roles), Number::ZERO),
             1 => Claim::Is(Who::Role(name(self.pick(roles))), character(self.below(2))),
             12 | 13 => Claim::Either(self.conditions(roles, depth + 1)),
             14 => Claim::All(self.conditions(roles, depth + 1)),

@@ -190,7 +190,9 @@ impl Plain {
         let value = |fact, cast| self.value(self.now(), &Self::place(fact, cast)).unwrap();
         let holds = match &condition.claim {
             Claim::Fact(test) => self.fact_holds(test, cast),
-            Claim::Compare(left, comparison, right) => comparison.holds(value(left, cast), value(right, cast)),
+            Claim::Compare(left, comparison, right, margin) => {
+                comparison.holds(value(left, cast).0, value(right, cast).0 + *margin)
+            }
             Claim::Is(left, right) => Self::person(left, cast) == Self::person(right, cast),
             Claim::Either(parts) => parts.iter().any(|part| self.holds(part, cast)),
             Claim::All(parts) => self.all(parts, cast),

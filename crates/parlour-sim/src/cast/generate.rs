@@ -40,6 +40,11 @@ fn drawn(vocabulary: &Vocabulary, draw: &Draw, [first, second]: [CharacterId; 2]
     Some((Key { kind, first, second }, operation, draw.span))
 }
 
+pub(crate) fn name_from(model: &World, list: &Name, stream: Stream) -> Option<String> {
+    let list = model.population.name_lists.iter().find(|known| known.name.text == list.text)?;
+    stream.pick(&list.names).map(|name| name.text.clone())
+}
+
 /// The features of a child of two of a template's ancestors.
 fn bred(
     model: &World,
@@ -90,6 +95,7 @@ struct Generator<'a> {
     roster: Roster,
     /// The highest number that has been put after each name.
     namesakes: BTreeMap<String, usize>,
+    surnames: BTreeSet<String>,
     facts: Vec<Given>,
 }
 
@@ -125,8 +131,16 @@ pub(crate) fn generate(
     }
 
     let (roster, size) = (super::written(model, vocabulary), cast.unwrap_or(limits::CAST + 1));
-    let mut generator =
-        Generator { model, vocabulary, seed, size, roster, namesakes: BTreeMap::new(), facts: Vec::new() };
+    let mut generator = Generator {
+        model,
+        vocabulary,
+        seed,
+        size,
+        roster,
+        namesakes: BTreeMap::new(),
+        surnames: BTreeSet::new(),
+        facts: Vec::new(),
+    };
     let orders: Vec<_> = orders.into_values().collect();
     let mut made = vec![0_u64; orders.len()];
     // Always the order that is furthest behind, so that a larger cast begins with the people of a smaller one.
@@ -173,18 +187,23 @@ impl Generator<'_> {
         self.roster.person(person).template.is_some_and(|at| templates[at as usize].name.text == template.text)
     }
 
-    fn name_from(&self, list: &Name, stream: Stream) -> Option<String> {
-        let list = self.model.population.name_lists.iter().find(|known| known.name.text == list.text)?;
-        stream.pick(&list.names).map(|name| name.text.clone())
+    /// Where families go down the generations, two of them are not given one name if that can be helped.
+    fn surname_from(&mut self, list: &Name, stream: Stream) -> Option<String> {
+        let mut drawn = (0..4 * NAME_TRIES).filter_map(|attempt| name_from(self.model, list, stream.with(attempt)));
+        let fresh = self.model.lives.as_ref().and_then(|_| drawn.find(|surname| self.surnames.insert(surname.clone())));
+        fresh.or_else(|| name_from(self.model, list, stream))
     }
 
     fn person(&mut self, template: &Name, surname: Option<&str>, stream: Stream) {
         let model = self.model;
         let written = model.population.archetypes.iter().find(|known| known.name.text == template.text);
         let naming = written.and_then(|template| stream.pick(&template.naming));
+        let own_surname = written.and_then(|template| template.surnames.as_ref()).filter(|_| surname.is_none());
+        let own_surname = own_surname.and_then(|list| self.surname_from(list, stream.with(NAME_TRIES)));
+        let surname = surname.or(own_surname.as_deref());
         let full_name = |attempt| {
             let given = naming
-                .and_then(|(list, _)| self.name_from(list, stream.with(attempt)))
+                .and_then(|(list, _)| name_from(model, list, stream.with(attempt)))
                 .unwrap_or_else(|| template.text.clone());
             surname.map_or(given.clone(), |surname| format!("{given} {surname}"))
         };
@@ -208,7 +227,7 @@ impl Generator<'_> {
 
     fn household(&mut self, kind: usize, stream: Stream) {
         let (household, first) = (&self.model.population.circles[kind], self.count());
-        let surname = household.surnames.as_ref().and_then(|list| self.name_from(list, stream));
+        let surname = household.surnames.as_ref().and_then(|list| self.surname_from(list, stream));
         for (quota, place) in household.quotas.iter().zip(1..) {
             let stream = stream.with(place);
             for nth in 0..between(stream, quota.count.0.into(), quota.count.1.into()) {

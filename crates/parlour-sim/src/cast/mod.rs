@@ -9,7 +9,7 @@ use parlour_core::{CharacterId, Person, Provenance, Roster};
 use parlour_model::{Renamed, World, stable_hash};
 use parlour_rules::Vocabulary;
 
-pub(crate) use self::generate::{drawn_for, generate};
+pub(crate) use self::generate::{drawn_for, generate, name_from};
 
 /// Someone who is not in the source. A set of pronouns or a template that the source lacks counts as none.
 #[derive(Clone, Copy, Debug)]

@@ -6,6 +6,7 @@
 mod entities;
 mod moves;
 mod occasion;
+mod passages;
 mod triggers;
 mod witness;
 
@@ -23,7 +24,7 @@ pub(crate) use self::witness::{is_among, onlookers};
 use crate::layers::emotion::{self, Meaning};
 use crate::layers::knowledge::{self, Knowledge};
 use crate::layers::stories::Stories;
-use crate::layers::{deaths, opinions, plots, relations};
+use crate::layers::{deaths, lives, opinions, plots, relations};
 use crate::program::Program;
 use crate::record::{Event, Gist, Happening, Record};
 use crate::shared::Audience;
@@ -89,10 +90,14 @@ impl<'a> Commit<'a> {
     /// The stages of an event that people may see, learn of and feel about, in order.
     pub fn happen(&mut self, mut occasion: Occasion) -> EventId {
         self.make_things(&mut occasion);
+        self.add_passages(&mut occasion);
         let view = self.view();
         occasion.add_script(view);
         if view.program.model.is_current() {
             entities::complete(view, &mut occasion);
+        }
+        if view.program.lives.is_some() {
+            occasion.writes.retain(|&(key, operation)| !lives::is_barred(view, key, operation));
         }
         witness::witness(view, &mut occasion);
         // Like its lines, what a scene means and gives away goes by the world as it stands when the scene begins.
@@ -114,6 +119,7 @@ impl<'a> Commit<'a> {
         }
         if let Some(scene) = scene {
             plots::note_promises(self, scene, people, event);
+            lives::pass_on_secrets(self, scene, people, event);
             opinions::pursue(self, scene, (people, principals), company.as_deref(), event);
         }
         deaths::follow(self, event);

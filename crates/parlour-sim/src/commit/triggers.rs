@@ -2,19 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use parlour_core::Cause;
-use parlour_model::{Number, Operation, Part, Problem, narration, stable_hash};
+use parlour_core::{Cause, CharacterId, Stream};
+use parlour_model::{Number, Operation, Part, Problem, limits, narration, stable_hash};
 use parlour_rules::{Binding, Evidence};
 
 use super::{Commit, Occasion};
-use crate::layers::{emotion, opinions};
+use crate::layers::{emotion, lives, opinions};
 use crate::program::{Program, Trigger, Write};
 use crate::record::{Gist, Happening};
 use crate::shared::Store;
 
 /// Times that one trigger may fire for the same people in one turn, before it is held to be in a loop.
 const MOST_REPEATS: u32 = 20;
-const MOST_FIRINGS: usize = parlour_model::limits::MATCHES as usize;
+const MOST_FIRINGS: usize = limits::MATCHES as usize;
 
 /// A trigger that fired, whether or not it changed anything.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -44,6 +44,37 @@ pub(crate) fn fired_triggers(program: &Program, store: &Store) -> Vec<Firing> {
 impl Commit<'_> {
     pub fn fire_triggers(&mut self) -> Result<Vec<Firing>, Problem> {
         self.fire_all(Fallout::default())
+    }
+
+    /// Tries the triggers that have a yearly chance, for some share of a year. Each person who is lucky has the first
+    /// role, and the rest are drawn from those who fit.
+    pub fn fire_yearly(&mut self, share: f64) -> Result<Vec<Firing>, Problem> {
+        let (program, mut fallout) = (self.program, Fallout::default());
+        for (at, trigger) in program.triggers.iter().enumerate() {
+            let (view, written) = (self.view(), &program.model.triggers[trigger.source]);
+            let Some(chance) = written.chance.filter(|_| written.is_yearly) else { continue };
+            let (draws, odds) = (view.stream("yearly").with(stable_hash(&written.id)), chance.to_f64() * share);
+            let is_lucky = |draws: Stream| (draws.draw() as f64) < odds * u64::MAX as f64;
+            let mut lucky = Vec::from_iter(is_lucky(draws).then_some(CharacterId::NOBODY));
+            if trigger.pattern.role_count() > 0 && trigger.pattern.admits(&Binding::of([CharacterId(0)])) {
+                lucky = view.cast().filter(|&person| is_lucky(view.mix_people(draws, [person]))).collect();
+                lucky.sort_by_key(|&person| view.roster().fingerprint(person));
+            }
+            for first in lucky {
+                let (view, mut found) = (self.view(), Vec::new());
+                view.read(|reader| {
+                    reader.each(&trigger.pattern, &Binding::of([first]), |&binding| found.push(binding))
+                })?;
+                found.retain(|&binding| self.can_fire(Firing { trigger: at, binding }));
+                if let Some(binding) =
+                    found.into_iter().min_by_key(|binding| view.mix_people(draws.with(1), binding.people()).draw())
+                {
+                    let firing = Firing { trigger: at, binding };
+                    self.fire(firing, self.trigger_evidence(firing), &mut fallout)?;
+                }
+            }
+        }
+        Ok(fallout.fired)
     }
 
     /// For after a turn's triggers, when a goal has been won or a chapter is over.
@@ -104,7 +135,7 @@ impl Commit<'_> {
     /// A `when` trigger is due once each time that it comes to hold, and a `while` trigger once a turn.
     /// Either waits for whoever talks in it to wake, unless its moment would have passed by then.
     fn due(&self, trigger: usize, after: Option<Binding>, fallout: &Fallout) -> impl Iterator<Item = Firing> {
-        let Trigger { scene, is_fleeting, source, ref living, .. } = self.program.triggers[trigger];
+        let Trigger { scene, source, .. } = self.program.triggers[trigger];
         let (view, &parlour_model::Trigger { repeats, ref part, .. }) =
             (self.view(), &self.program.model.triggers[source]);
         let is_its_time = match (part, &view.course().ending) {
@@ -113,18 +144,25 @@ impl Commit<'_> {
                     && view.event(*event).is_some_and(|event| event.step == view.now())
             }
             (Part::Epilogue(_), None) | (_, Some(_)) => false,
-            (_, None) => *part == Part::Ending || !fallout.only_endings,
+            // No story ends before it has begun.
+            (Part::Ending, None) => view.era().is_none(),
+            (_, None) => !fallout.only_endings,
         };
         let is_open = is_its_time && !view.course().is_spent(&self.program.scenes[scene]);
         self.shared.store.trigger_matches.after(trigger, after).take_while(move |_| is_open).filter_map(
             move |(binding, seen)| {
                 let firing = Firing { trigger, binding };
                 let has_fired = if repeats { fallout.times.contains_key(&firing) } else { seen };
-                let has_the_dead = || living.iter().any(|&term| view.is_dead(binding.person(term)));
-                (!has_fired && !has_the_dead() && (is_fleeting || view.sleepers_in(scene, binding).next().is_none()))
-                    .then_some(firing)
+                (!has_fired && self.can_fire(firing)).then_some(firing)
             },
         )
+    }
+
+    fn can_fire(&self, Firing { trigger, binding }: Firing) -> bool {
+        let (view, &Trigger { scene, is_fleeting, ref living, .. }) = (self.view(), &self.program.triggers[trigger]);
+        !living.iter().any(|&term| view.is_dead(binding.person(term)))
+            && (is_fleeting || view.sleepers_in(scene, binding).next().is_none())
+            && !lives::is_scene_barred(view, scene, &binding)
     }
 
     fn trigger_evidence(&self, firing: Firing) -> Vec<Evidence> {
@@ -147,10 +185,13 @@ impl Commit<'_> {
         // Where triggers fire together, an earlier one may have been the last.
         let is_late = view.course().is_spent(scene)
             || (view.course().ending.is_some() && !matches!(written.part, Part::Epilogue(_)));
-        if is_late
-            || written.chance.is_some() && !view.is_lucky(written.chance, stable_hash(&written.id), &firing.binding)
-        {
+        let chance = written.chance.filter(|_| !written.is_yearly);
+        if is_late || chance.is_some() && !view.is_lucky(chance, stable_hash(&written.id), &firing.binding) {
             return Ok(());
+        } else if self.shared.store.arrived.len() >= limits::ARRIVALS && !scene.passages.is_empty() {
+            let message = format!("more than {} people were born or arrived in one turn", limits::ARRIVALS);
+            return Err(Problem::fatal(written.name.span, message)
+                .help("give this trigger a line such as `with a chance of 20% a year`"));
         }
         let only_tells =
             (scene.writes.is_empty() && scene.summary.is_some()) || written.part == Part::Ending || written.is_once;
@@ -159,6 +200,7 @@ impl Commit<'_> {
         };
         let means = !scene.disclosures.is_empty()
             || !scene.makings.is_empty()
+            || !scene.passages.is_empty()
             || !scene.promises.is_empty()
             || (opinions::rules(program).is_some() && !scene.pursuits.is_empty())
             || (emotion::rules(program).is_some() && !scene.impact.appraisals.is_empty());

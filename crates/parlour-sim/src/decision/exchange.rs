@@ -6,7 +6,7 @@ use parlour_rules::{Binding, Evidence, Reader};
 
 use super::terms::searched_terms;
 use super::{Candidates, Decider, Filling, Move, Plan, Rank, best_filling, fillings, node_terms};
-use crate::layers::{knowledge, norms};
+use crate::layers::{knowledge, lives, norms};
 use crate::program::Node;
 use crate::record::Decision;
 
@@ -212,6 +212,7 @@ impl<'a> Decider<'a> {
         let (view, scene) = (self.view, self.view.program.outcomes[outcome].scene);
         let mut speakers = view.program.scenes[scene].lines.iter().filter_map(|line| line.speaker);
         !view.course().is_spent(&view.program.scenes[scene])
+            && !lives::is_scene_barred(view, scene, binding)
             && speakers.all(|speaker| view.is_onstage(binding.person(speaker)))
             && view.sleepers_in(scene, *binding).all(|sleeper| sleeper == made.actor || sleeper == made.target)
     }

@@ -1,6 +1,7 @@
 //! Keeps a long game from growing. Outside a city, forgetting changes no decision and no line.
 
 mod city;
+mod lasting;
 
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
@@ -204,6 +205,7 @@ fn memorable(view: View, keepers: Keepers, first_recent: EventId) -> BTreeSet<Ev
     // A rumour's path can be asked for as long as it is going round, and a story needs its beginning.
     memorable.extend(view.knowledge().all().filter_map(|(_, held)| held.belief.source.and(held.belief.event)));
     memorable.extend(keepers.unfinished(view));
+    memorable.append(&mut lasting::lasting(view));
     memorable
 }
 

@@ -12,6 +12,7 @@ pub mod groups;
 pub mod knowledge;
 pub mod learning;
 pub mod life;
+pub mod lives;
 pub(crate) mod norms;
 pub mod opinions;
 pub mod plots;

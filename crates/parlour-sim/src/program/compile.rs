@@ -43,6 +43,7 @@ impl Program {
         let (mind, town, precepts) = (compiler.mind()?, compiler.town()?, compiler.precepts()?);
         let (learning, plots) = (compiler.learning()?, compiler.plots()?);
         let drama = compiler.drama(&exchanges)?;
+        let lives = compiler.lives()?;
         let knowledge = compiler.knowledge(&mind)?;
         let Made {
             intents,
@@ -68,6 +69,7 @@ impl Program {
             town,
             precepts,
             learning,
+            lives,
             knowledge,
             plots,
             drama,
@@ -154,7 +156,8 @@ impl<'a> Compiler<'a> {
         let (fates, mut triggers) = (Fates::new(model, self.vocabulary), Vec::new());
         for (source, trigger) in model.triggers.iter().enumerate().filter(|(_, trigger)| !trigger.disabled) {
             let (pattern, scope) = top.pattern(&trigger.conditions, trigger.name.span)?;
-            if self.admit(&pattern, &[], format!("the trigger \"{}\"", trigger.name.text)) {
+            let given = if trigger.is_yearly && pattern.role_count() > 0 { &[0][..] } else { &[] };
+            if self.admit(&pattern, given, format!("the trigger \"{}\"", trigger.name.text)) {
                 let scene = self.scene(
                     &trigger.scene,
                     &scope,
@@ -178,7 +181,10 @@ impl<'a> Compiler<'a> {
                 if trigger.part == model::Part::Ending {
                     self.made.scenes[scene].spared_if_dead = std::mem::take(&mut living);
                 }
+                self.made.scenes[scene].interest = trigger.interest;
+                let never = [Condition::new(Claim::Never, pattern.span)];
                 triggers.push(Trigger {
+                    watched: if trigger.is_yearly { top.pattern(&never, pattern.span)?.0 } else { pattern.clone() },
                     living,
                     source,
                     pattern,

@@ -78,6 +78,14 @@ impl Compiler<'_> {
             common.extend(vocabulary.members(&name.text).unwrap_or_default());
             common.extend(vocabulary.fact(name).ok());
         }
+        for (name, ..) in parlour_model::FACTS_OF_LIVES.iter().filter(|_| model.lives.is_some()) {
+            common.extend(
+                vocabulary
+                    .fact(&Name::new(*name, Span::NOWHERE))
+                    .ok()
+                    .filter(|&kind| vocabulary.secret(kind).is_none()),
+            );
+        }
         let privity = vocabulary.kinds().map(|(id, kind)| {
             let members = vocabulary.members(&kind.declared.name.text).filter(|_| kind.namespace == "fact");
             let is_common = match kind.link {

@@ -6,6 +6,7 @@ pub(crate) mod drama;
 mod fates;
 mod knowledge;
 mod learning;
+mod lives;
 mod mind;
 mod norms;
 mod opinions;
@@ -32,6 +33,8 @@ pub use self::drama::Drama;
 pub use self::fates::Fates;
 pub(crate) use self::knowledge::{Cue, KnowledgeRules, Plot};
 pub(crate) use self::learning::{LearningRules, Measure};
+pub use self::lives::LivesRules;
+pub(crate) use self::lives::Passage;
 pub use self::mind::EmotionRules;
 pub(crate) use self::mind::{Appraisal, CANDIDATE, Fit, Guard, Impact, Mind, Onlookers};
 pub(crate) use self::norms::{Clause, Licence, PlaceScene, Precept};
@@ -63,6 +66,7 @@ pub struct Program {
     pub opinions: Option<OpinionRules>,
     /// With the life layer.
     pub town: Option<Town>,
+    pub lives: Option<LivesRules>,
     pub(crate) learning: LearningRules,
     pub(crate) knowledge: Option<KnowledgeRules>,
     pub(crate) plots: Vec<Plot>,
@@ -174,6 +178,8 @@ pub struct Trigger {
     /// Its place among the model's triggers.
     pub source: usize,
     pub pattern: Pattern,
+    /// What is kept up to date as facts change. A yearly trigger is searched for only when its chance comes up.
+    pub(crate) watched: Pattern,
     pub scene: usize,
     /// It does not fire while any of these is dead.
     pub(crate) living: Vec<Term>,
@@ -213,11 +219,14 @@ pub struct Scene {
     pub(crate) pursuits: Vec<Pursuit>,
     /// The role of each thing that it makes, and the declared thing that that is like.
     pub(crate) makings: Vec<(Role, CharacterId)>,
+    pub(crate) passages: Vec<Passage>,
     /// By their places among the drama's.
     pub(crate) promises: Vec<usize>,
     /// The ids of itself and of whatever it is a part of, where those are played only once.
     pub(crate) once: Vec<String>,
     pub(crate) is_quiet: bool,
+    /// How much the chronicle of a history wants to tell it.
+    pub interest: Number,
 }
 
 #[derive(Debug)]
@@ -251,6 +260,7 @@ impl Program {
         info.is_of_opinions()
             || info.link == Some(parlour_model::Link::Knows)
             || info.declared.fills.is_some()
+            || self.lives.as_ref().is_some_and(|lives| kind != lives.parent && lives.is_of_family(kind))
             || info.link.is_some_and(|link| link.is_of_life() || link == parlour_model::Link::Habit)
             || self.opinions.as_ref().is_some_and(|opinions| opinions.bias == kind)
             || (has_unwritten && impressions.clone().any(|write| write.slot.kind == kind))

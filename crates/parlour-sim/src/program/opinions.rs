@@ -108,7 +108,10 @@ impl OpinionRules {
             items: Vec::new(),
             bias: stock(GENERAL_BIAS)?,
             thresholds: [stock(THRESHOLDS[0])?, stock(THRESHOLDS[1])?],
-            parents: written.habits.parents.as_ref().map(|name| vocabulary.fact(name)).transpose()?,
+            parents: match &written.habits.parents {
+                Some(name) => Some(vocabulary.fact(name)?),
+                None => model.lives.as_ref().and(super::Fates::new(model, vocabulary).parent),
+            },
 
             subjects: BTreeMap::new(),
         };

@@ -19,6 +19,8 @@ impl Compiler<'_> {
     ) -> Result<usize, Problem> {
         let first_made = scope.role_names().len() as Role;
         let scope = &scope.with_natures(scene.makings.iter().map(|making| (&making.role, Nature::Thing)))?;
+        let scope = &scope.with(scene.passages.iter().filter_map(model::Passage::newcomer))?;
+        let passages = scene.passages.iter().map(|passage| self.passage(passage, scope)).collect::<Result<_, _>>()?;
         let likes = scene.makings.iter().map(|making| self.vocabulary.entity(Nature::Thing, &making.like));
         let makings = (first_made..).zip(likes.collect::<Result<Vec<_>, _>>()?).collect();
         let locals = self.lexicon.locals(&scene.phrases, scope)?;
@@ -78,8 +80,10 @@ impl Compiler<'_> {
             disclosures,
             pursuits,
             makings,
+            passages,
             promises,
             once: Vec::new(),
+            interest: parlour_model::Number::ZERO,
             spared_if_dead: Vec::new(),
             is_quiet: false,
         });

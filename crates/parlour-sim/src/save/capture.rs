@@ -269,6 +269,7 @@ impl Snapshot {
             space: SavedSpace::of(view),
             host: SavedHost::of(view, parts.schedule),
             regards: SavedRegards::of(view),
+            lives: super::lives::SavedLives::of(view),
             particulars: SavedParticulars::of(view),
             plot: super::plot::SavedPlot::of(view, parts.prompts, parts.plots),
             habits: SavedHabits::of(view, parts.learning),

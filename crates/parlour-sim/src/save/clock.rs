@@ -28,7 +28,7 @@ impl Conversion {
     }
 
     /// It rounds away from 0, so that nothing that took time comes to take none.
-    fn scaled(&self, steps: Step) -> Step {
+    pub fn scaled(&self, steps: Step) -> Step {
         let size = (i128::from(steps).abs() * self.new_day + self.old_day - 1) / self.old_day;
         size.min(4 * i128::from(LATEST_STEP)) as Step * steps.signum()
     }
@@ -100,6 +100,7 @@ impl Snapshot {
         this.particulars.convert(&conversion);
         this.host.convert(&conversion);
         this.plot.convert(&conversion);
+        this.lives.convert(&conversion);
         if let Some(town) = &mut this.town {
             town.convert(&conversion);
         }

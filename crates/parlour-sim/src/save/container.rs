@@ -13,7 +13,7 @@ const SIGNATURE: &[u8; 12] = b"\x89PARLOUR\r\n\x1a\n";
 pub const FORMAT_VERSION: u32 = 1;
 /// The signature, the format's version, the length of the body and its checksum.
 const HEADER: usize = SIGNATURE.len() + 4 + 8 + 4;
-const SECTIONS: [(&str, u32); 17] = [
+const SECTIONS: [(&str, u32); 18] = [
     ("game", 1),
     ("cast", 1),
     ("facts", 1),
@@ -30,6 +30,7 @@ const SECTIONS: [(&str, u32); 17] = [
     ("regards", 1),
     ("particulars", 1),
     ("plot", 1),
+    ("lives", 1),
     ("town", 1),
 ];
 
@@ -132,6 +133,7 @@ impl Snapshot {
             encode(&self.regards),
             encode(&self.particulars),
             encode(&self.plot),
+            encode(&self.lives),
             encode(&self.town),
         ];
         // This is a list of `Section`s, written so as to copy each body only once.
@@ -193,6 +195,7 @@ impl Snapshot {
             host: decode(&sections, "host")?.unwrap_or_default(),
             regards: decode(&sections, "regards")?.unwrap_or_default(),
             plot: decode(&sections, "plot")?.unwrap_or_default(),
+            lives: decode(&sections, "lives")?.unwrap_or_default(),
             particulars: decode(&sections, "particulars")?.unwrap_or_default(),
             habits: match find(&sections, "habits")? {
                 None => Default::default(),

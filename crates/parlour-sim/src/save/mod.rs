@@ -12,6 +12,7 @@ mod host;
 mod knowledge;
 mod life;
 mod list;
+mod lives;
 mod migration;
 mod particulars;
 mod pins;

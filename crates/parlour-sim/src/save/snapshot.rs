@@ -28,6 +28,7 @@ pub struct Snapshot {
     pub(super) regards: super::regards::SavedRegards,
     pub(super) particulars: super::particulars::SavedParticulars,
     pub(super) plot: super::plot::SavedPlot,
+    pub(super) lives: super::lives::SavedLives,
     pub(super) source: Option<super::source::SavedSource>,
     pub(super) forgotten: Option<Vec<Loss>>,
 }

@@ -6,6 +6,7 @@ mod budget;
 mod rounds;
 mod shifts;
 mod threads;
+mod years;
 
 use std::cmp::Reverse;
 
@@ -34,6 +35,8 @@ pub(crate) enum Task {
     Talk(CharacterId),
     /// Someone has looked for an exchange as the step began, and has it if it is still possible.
     Meet(CharacterId, Option<Move>),
+    /// Someone has one of their few turns in a history: they read, think of a scheme, and look for an exchange.
+    Spend(CharacterId),
 }
 
 #[derive(Clone, Copy)]
@@ -47,6 +50,8 @@ enum Policy {
     City,
     /// People have their turns in shifts, and join a queue for them, which a step serves as far as it may.
     Budget,
+    /// In a history in turns, a step lasts an hour, and each person has a turn every few days.
+    Years,
 }
 
 /// How closely someone's life is followed.
@@ -107,6 +112,7 @@ impl Schedule {
 
     fn policy(&self, view: View) -> Policy {
         match view.program.town {
+            None if view.era().is_some() => Policy::Years,
             None => Policy::Turns,
             Some(_) if self.budget(view).is_some() || self.queue.waiting().len() > 0 => Policy::Budget,
             Some(_) if view.is_city() && !self.is_skipping => Policy::City,
@@ -208,6 +214,7 @@ impl Schedule {
                 let plan = self.rounds.next_plan(decider, self.budget(view))?;
                 return Ok(Vec::from_iter(plan.map(|plan| Task::Play { plan: Box::new(plan), is_chosen: true })));
             }
+            Policy::Years => return Ok(years::due(view).into_iter().map(Task::Spend).collect()),
             Policy::Town => {
                 for slot in self.slots(view) {
                     if lives {

@@ -2,6 +2,7 @@
 
 mod course;
 mod decks;
+mod lineage;
 mod regards;
 mod store;
 
@@ -10,10 +11,12 @@ use parlour_rules::Overruns;
 
 pub use self::course::{Course, Pledge};
 pub(crate) use self::decks::{Audience, Decks, dealing};
+pub use self::lineage::{Biography, End, Lineage};
 pub use self::regards::{Deed, Share};
 pub(crate) use self::regards::{Regards, is_tallied};
 pub(crate) use self::store::Store;
 use crate::layers::knowledge::Knowledge;
+use crate::layers::lives::Era;
 use crate::program::Program;
 use crate::record::Record;
 use crate::space::Space;
@@ -32,6 +35,9 @@ pub(crate) struct Shared {
     /// The host's cap on the work of a step.
     pub budget: Option<u32>,
     pub course: Course,
+    pub lineage: Lineage,
+    /// While a history is being played.
+    pub era: Option<Era>,
     /// A bit for each kind of event that the host does not want to be handed. It is only kept here.
     pub unwanted_events: u64,
 }

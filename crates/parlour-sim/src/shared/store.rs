@@ -8,6 +8,7 @@ use parlour_model::{Domain, Link, Number, Operation, Span, limits};
 use parlour_rules::{Evidence, Matches, Overrun, Scores, Strategy};
 
 use super::{Regards, is_tallied};
+use crate::layers::lives::Arrival;
 use crate::program::Program;
 
 #[derive(Clone)]
@@ -24,6 +25,12 @@ pub(crate) struct Store {
     pub handed: Vec<CharacterId>,
     /// The statuses of schemes that have started, until the plots have been told.
     pub plotted: Vec<Key>,
+    /// The ties of family that have started, until the lineage has been told.
+    pub kindred: Vec<Key>,
+    /// Those whom a scene has brought into the world, until the layers have been told.
+    pub arrived: Vec<Arrival>,
+    /// Those who have moved house, each with whom to, until daily life has been told.
+    pub moved: Vec<(CharacterId, Option<CharacterId>)>,
 }
 
 impl Store {
@@ -39,6 +46,9 @@ impl Store {
             fated: Vec::new(),
             handed: Vec::new(),
             plotted: Vec::new(),
+            kindred: Vec::new(),
+            arrived: Vec::new(),
+            moved: Vec::new(),
             facts,
         })
     }
@@ -47,7 +57,7 @@ impl Store {
         // In real time, few pairs ever meet. Rows of bits hold the truth, and not what anyone believes.
         let strategy = if program.town.is_some() || program.knowledge.is_some() { Strategy::Outward } else { strategy };
         self.scores = Scores::new(Arc::clone(&program.scored.0), program.tables, &self.facts, strategy)?;
-        let patterns = program.triggers.iter().map(|trigger| trigger.pattern.clone()).collect();
+        let patterns = program.triggers.iter().map(|trigger| trigger.watched.clone()).collect();
         self.trigger_matches = Matches::new(patterns, &self.facts)?;
         Ok(())
     }
@@ -226,6 +236,11 @@ impl Store {
             self.fated.push(key.first);
         } else if before != after && cause.event().is_none() && is_tallied(program, key.kind) {
             program.vocabulary.filings(key, |key| self.regards.clear(key));
+        }
+        let is_of_family =
+            |lives: &crate::program::LivesRules| [lives.parent, lives.siblings, lives.married].contains(&key.kind);
+        if before != after && after == Value::TRUE && program.lives.as_ref().is_some_and(is_of_family) {
+            self.kindred.push(key);
         }
         if let Some(step) = expires {
             self.expiries.set(step, key);

@@ -9,8 +9,10 @@ use super::{Simulation, commit};
 use crate::cast::{self, Newcomer};
 use crate::commit::Occasion;
 use crate::layers::emotion;
+use crate::layers::lives::{self, Arrival};
 use crate::layers::opinions::Grouping;
 use crate::record::{Gist, Happening};
+use crate::shared::Store;
 use crate::text;
 
 impl Simulation {
@@ -38,6 +40,21 @@ impl Simulation {
         let (model, store) = (&self.program.model, &mut self.shared.store);
         let person = cast::add(model, &mut store.facts.roster, newcomer);
         let indexed = store.arrive(person).map_err(|overrun| self.program.exploded(overrun));
+        let (view, program) = (self.view(), &self.program);
+        let mut drawn = cast::drawn_for((&program.model, &program.vocabulary), view.roster(), person, view.seed());
+        drawn.extend(lives::inborn(view, person, parents));
+        let writes = drawn.into_iter().map(|(key, operation, _)| (key, operation)).collect();
+        self.welcome(Arrival { person, parents: parents.to_vec(), cause: None }, writes, lives_with);
+        indexed.and(self.commit().finish())
+    }
+
+    /// The event in which someone who is on the roster is born or arrives, and their place in each layer.
+    fn welcome(
+        &mut self,
+        Arrival { person, parents, cause }: Arrival,
+        mut writes: Vec<(Key, Operation)>,
+        lives_with: Option<CharacterId>,
+    ) {
         let mut commit = commit!(self);
         if commit.view().space().is_hosts() {
             commit.open_map();
@@ -49,19 +66,18 @@ impl Simulation {
         self.forgetting.allow_for_cast(commit.view());
 
         let (view, program) = (commit.view(), commit.program);
-        let drawn = cast::drawn_for((model, &program.vocabulary), view.roster(), person, view.seed());
-        let mut writes: Vec<_> = drawn.into_iter().map(|(key, operation, _)| (key, operation)).collect();
         if let Some(kind) = program.fates.parent {
             writes.extend(parents.iter().map(|&first| (Key { kind, first, second: person }, Operation::START)));
         }
-        let gist = match parents {
-            [] => Gist::phrase(narration::ARRIVAL),
-            _ => Gist::handed(narration::BIRTH, [text::names_in_words(view, parents)]),
-        };
-        commit.happen(Occasion { writes, ..Occasion::new(Happening::Arrival, Binding::of([person]), gist) });
+        if let Some((rules, host)) = program.lives.as_ref().zip(lives_with) {
+            writes.extend(lives::moving(view, rules, person, Some(host)));
+        }
+        let arrival = Occasion::new(Happening::Arrival, Binding::of([person]), text::arrival(view, &parents));
+        commit.happen(Occasion { writes, causes: Vec::from_iter(cause), ..arrival });
+        lives::arrive(&mut commit, &[person]);
         commit.give(first_impressions(commit.view(), Some(person)));
         commit.give(emotion::resting_mood(commit.view(), person));
-        if model.settings.edition >= Edition::V0_2 {
+        if program.model.settings.edition >= Edition::V0_2 {
             self.arrive(&[person], Grouping::Nearest, lives_with);
         } else {
             // In release 0.1 an arrival went through the whole cast, and that is part of its stories.
@@ -69,14 +85,33 @@ impl Simulation {
             let mut commit = commit!(self);
             commit.give(self.learning.arrive(commit.view(), commit.view().roster().cast()));
         }
-        indexed.and(self.commit().finish())
     }
 
-    /// Tells the layers of objects that have changed hands and of those who have died, and takes out those who are `gone`. It must end every step and command.
+    /// Tells the layers of those whom scenes have brought into the world, of new kin, and of those who have moved house.
+    fn settle_lives(&mut self) {
+        let (arrived, moved) =
+            (std::mem::take(&mut self.shared.store.arrived), std::mem::take(&mut self.shared.store.moved));
+        // The ties of those who have no biography yet are taken in as they get one.
+        lives::settle_kin(&mut commit!(self));
+        for arrival in arrived {
+            let host =
+                moved.iter().rfind(|own| own.0 == arrival.person).map_or(arrival.parents.last().copied(), |own| own.1);
+            self.commit().set_offstage(arrival.person, false);
+            self.welcome(arrival, Vec::new(), host);
+        }
+        for (mover, host) in moved.into_iter().filter(|_| self.program.town.is_some()) {
+            self.life.rehouse(self.shared.view(&self.program), mover, host);
+        }
+    }
+
+    /// Tells the layers of objects that have changed hands and of those who have been born or died, and takes out those who
+    /// are `gone`. It must end every step and command.
     pub fn settle_fates(&mut self) -> Result<(), Problem> {
-        if self.shared.store.fated.is_empty() && self.shared.store.handed.is_empty() {
+        let Store { fated, handed, kindred, arrived, moved, .. } = &self.shared.store;
+        if fated.is_empty() && handed.is_empty() && kindred.is_empty() && arrived.is_empty() && moved.is_empty() {
             return Ok(());
         }
+        self.settle_lives();
         while let Some(person) = self.shared.store.handed.pop() {
             if let Some(town) =
                 self.program.town.as_ref().filter(|_| person.is_person() && self.view().roster().is_present(person))
@@ -86,7 +121,11 @@ impl Simulation {
             }
         }
         while !self.shared.store.fated.is_empty() {
-            let (person, view) = (self.shared.store.fated.remove(0), self.view());
+            let person = self.shared.store.fated.remove(0);
+            if self.view().roster().is_present(person) {
+                lives::note_fate(&mut commit!(self), person, false);
+            }
+            let view = self.view();
             let gone = self.program.fates.gone.and_then(|gone| Evidence::of(view.facts(), Key::personal(gone, person)));
             if let Some(gone) = gone.filter(|gone| gone.value == Value::TRUE) {
                 if person.is_person() {
@@ -117,6 +156,7 @@ impl Simulation {
     pub fn remove(&mut self, leaver: CharacterId, cause: Option<EventId>) -> Result<(), Problem> {
         let mut commit = commit!(self);
         self.plots.depart(&mut commit, leaver);
+        lives::note_fate(&mut commit, leaver, true);
         let phrase = if commit.view().is_dead(leaver) { narration::LAID_TO_REST } else { narration::DEPARTURE };
         let departure = Occasion::new(Happening::Departure, Binding::of([leaver]), Gist::phrase(phrase));
         commit.happen(Occasion { causes: Vec::from_iter(cause), ..departure });

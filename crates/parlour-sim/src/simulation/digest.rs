@@ -48,7 +48,8 @@ impl Simulation {
             ^ view.knowledge().hash(view)
             ^ self.prompts.hash(view)
             ^ self.plots.hash(view)
-            ^ view.course().hash(view);
+            ^ view.course().hash(view)
+            ^ view.lineage().hash(view);
         let state = view.stream("state").with(sum([shared_hash(view), self.exchanges.hash(view), layers]));
         view.mix_people(state.with(view.chronicle().digest()).with(rounds.round), rounds.waiting.iter().copied()).draw()
     }

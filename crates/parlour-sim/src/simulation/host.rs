@@ -46,6 +46,13 @@ impl Simulation {
         commit.finish()
     }
 
+    /// The first fact that some effects would make so against the rule that no child and no close kin may court.
+    pub fn barred_courting(&self, effects: &[Effect]) -> Result<Option<Key>, Problem> {
+        let is_barred =
+            |&(key, operation): &(Key, Operation)| crate::lives::is_courting_barred(self.view(), key, operation);
+        Ok(bind(self.view(), effects)?.into_iter().find(is_barred).map(|(key, _)| key))
+    }
+
     /// Lets so many threads share a city's decisions.
     pub fn set_threads(&mut self, count: usize) {
         self.schedule.set_threads(count);

@@ -21,6 +21,7 @@ use parlour_model::{Layer, Problem};
 pub use self::exchange::Answer;
 pub use self::host::Incident;
 pub use self::start::Start;
+pub(crate) use self::start::first_impressions;
 use crate::commit::{Commit, Firing};
 use crate::decision::{Decider, Plan};
 use crate::forgetting::{Forgetting, Keepers};
@@ -93,15 +94,17 @@ impl Simulation {
         let keepers =
             Keepers { stories: &self.stories, life: &self.life, plots: &self.plots, order: self.schedule.order() };
         self.forgetting.forget(&self.program, &mut self.shared, keepers);
+        let (next, mut yearly) = (self.next_step(), Vec::new());
         if self.view().course().ending.is_none() {
             self.act(lead)?;
+            yearly = self.grow_older(next)?;
         }
-        let mut fired = commit!(self).fire_triggers();
+        let mut fired = commit!(self).fire_triggers().map(|fired| [yearly, fired].concat());
         if let Ok(fired) = &mut fired
             && self.program.drama.is_used
             && self.view().course().ending.is_none()
         {
-            self.shape_story(fired, self.view().now() + 1)?;
+            self.shape_story(fired, next)?;
         }
         if self.view().course().ending.is_some() {
             self.prompts.open.clear();
@@ -112,7 +115,7 @@ impl Simulation {
         // A watcher answers for its own searches.
         let searched = self.view().overrun_since(checkpoint);
         watch(self);
-        let (checkpoint, next) = (self.view().checkpoint(), self.view().now() + 1);
+        let checkpoint = self.view().checkpoint();
         commit!(self).advance_to(next);
         if self.program.drama.is_used {
             self.mark_the_course();
@@ -171,6 +174,7 @@ impl Simulation {
 
     fn carry_out(&mut self, task: Task) -> Result<(), Problem> {
         match task {
+            Task::Spend(person) => self.spend_a_turn(person),
             // They have died since the step began.
             Task::Live { person, .. } | Task::Talk(person) | Task::Meet(person, _) if self.view().is_dead(person) => {
                 Ok(())

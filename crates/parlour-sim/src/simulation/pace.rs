@@ -1,10 +1,19 @@
-//! Steps that do less: within a budget, for people far off, or while time is skipped.
+//! Steps that do less: within a budget, for people far off, while time is skipped, or in a history.
 
-use parlour_core::{CharacterId, Room};
+use std::sync::Arc;
+
+use parlour_core::{CharacterId, Room, Step};
 use parlour_model::Problem;
 
-use super::Simulation;
+use super::{Simulation, commit};
+use crate::commit::Firing;
+use crate::layers::lives::{self, Era};
+use crate::layers::opinions;
+use crate::program::LivesRules;
 use crate::schedule::{Task, cost, work_of_events};
+
+/// After a year's days, a history plays so many more at most, for what is under way to be finished.
+const WINDING_DOWN: Step = 4;
 
 impl Simulation {
     /// With `None`, a step does all that is due, and first whatever has been waiting.
@@ -74,6 +83,84 @@ impl Simulation {
                 self.change_pace(person);
             }
         }
+    }
+
+    /// Begins some years at the coarsest level of detail. [`Simulation::end_history`] must be handed those whom it gives.
+    pub fn begin_history(&mut self, years: u32) -> Vec<CharacterId> {
+        let (program, near) = (Arc::clone(&self.program), self.begin_skip());
+        if let Some(rules) = &program.lives {
+            lives::prepare(&mut commit!(self), rules, years);
+            // The chapter in hand will have had none of its time.
+            if let Some((_, since)) = &mut self.shared.course.chapter {
+                *since += Step::from(years) * rules.year;
+            }
+        }
+        near
+    }
+
+    /// Plays a step of a history, or passes over the rest of the year if its days have been played. It says whether there is more.
+    pub fn step_history(&mut self) -> Result<bool, Problem> {
+        let (program, now) = (Arc::clone(&self.program), self.view().now());
+        let Some((rules, &Era { year_began, end, .. })) = program.lives.as_ref().zip(self.view().era()) else {
+            return Ok(false);
+        };
+        if now == year_began {
+            self.with_commit(|commit| lives::play_fixed(commit, rules))?;
+            self.settle_fates()?;
+        }
+        let last = year_began + rules.year.min(rules.played + WINDING_DOWN * rules.day);
+        if now >= end {
+            return Ok(false);
+        } else if now < year_began + rules.played || (now < last && !self.plots.threads().is_empty()) {
+            return self.step().map(|_| true);
+        }
+        let mut commit = commit!(self);
+        commit.advance_to(year_began + rules.year);
+        lives::keep_birthdays(&mut commit, year_began + rules.year);
+        opinions::regroup_all(&mut commit);
+        if let Some(era) = commit.era() {
+            era.year_began += rules.year;
+        }
+        commit.finish().map(|()| true)
+    }
+
+    pub fn end_history(&mut self, near: Vec<CharacterId>) {
+        self.shared.era = None;
+        self.end_skip(near);
+    }
+
+    /// In a history in turns, a step lasts an hour.
+    pub(super) fn next_step(&self) -> Step {
+        let (now, is_in_turns) = (self.view().now(), self.program.town.is_none());
+        match self.view().era().zip(self.program.lives.as_ref()).filter(|_| is_in_turns) {
+            Some((era, rules)) => (now + rules.hour).min(era.year_began + rules.year),
+            None => now + 1,
+        }
+    }
+
+    /// Once an hour, birthdays are kept and the yearly chances are tried.
+    pub(super) fn grow_older(&mut self, next: Step) -> Result<Vec<Firing>, Problem> {
+        let (view, Some(&LivesRules { hour, year, .. })) = (self.view(), self.program.lives.as_ref()) else {
+            return Ok(Vec::new());
+        };
+        if view.now() / hour == next / hour {
+            return Ok(Vec::new());
+        }
+        let [before, date] = [next - hour, next].map(|step| view.era().map_or(step, |era| era.date_of(step)));
+        let mut commit = commit!(self);
+        lives::keep_birthdays(&mut commit, date);
+        commit.fire_yearly((date - before) as f64 / year as f64)
+    }
+
+    pub(super) fn spend_a_turn(&mut self, person: CharacterId) -> Result<(), Problem> {
+        if !self.view().is_onstage(person) {
+            return Ok(());
+        }
+        opinions::read_in_passing(&mut commit!(self), person);
+        self.plots.let_think(&mut commit!(self), [person]);
+        self.commit().refresh()?;
+        let plan = self.decider().preference(person, crate::space::room_of(self.view(), person))?;
+        plan.map_or(Ok(()), |plan| self.propose(&plan, true))
     }
 
     /// Whom someone in a town could have an exchange with in this turn, themselves included.

@@ -15,7 +15,11 @@ impl Simulation {
 
     /// After people have acted, and before the triggers.
     pub(super) fn further_plots(&mut self) -> Result<(), Problem> {
-        if self.program.drama.scripts.iter().any(|script| script.is_scheme()) {
+        let is_history = self.view().era().is_some();
+        if is_history && self.program.town.is_none() {
+            self.plots.let_think(&mut commit!(self), []);
+            self.run_errands_at_once()?;
+        } else if self.program.drama.scripts.iter().any(|script| script.is_scheme()) {
             let mut in_turns = Vec::from_iter(self.view().cast().filter(|_| self.program.town.is_none()));
             self.view().roster().put_in_order(&mut in_turns);
             self.plots.take_up(&mut commit!(self), if in_turns.is_empty() { self.schedule.order() } else { &in_turns });
@@ -50,6 +54,18 @@ impl Simulation {
         self.plots.review_schemes(&mut commit!(self), Bounds { life: &self.life, prompts: &self.prompts });
         plots::review_promises(&mut commit!(self));
         self.mark_the_course();
+        Ok(())
+    }
+
+    /// In a history in turns, nobody waits for their turn to take a step of a scheme, or to keep a promise.
+    fn run_errands_at_once(&mut self) -> Result<(), Problem> {
+        for Search { pair: (me, other), exchange, .. } in self.plots.searches(self.view()) {
+            self.commit().refresh()?;
+            let plan = self.decider().preference(me, vec![other])?;
+            if let Some(plan) = plan.filter(|plan| Some(plan.made.exchange) == exchange) {
+                self.propose(&plan, true)?;
+            }
+        }
         Ok(())
     }
 
@@ -89,6 +105,9 @@ impl Simulation {
     pub(super) fn shape_story(&mut self, fired: &mut Vec<Firing>, next_step: Step) -> Result<(), Problem> {
         if self.program.town.is_none() && !fired.is_empty() {
             self.review_plots()?;
+        }
+        if self.view().era().is_some() {
+            return Ok(());
         }
         if self.is_time_to_review() {
             plots::review_goals(&mut commit!(self));

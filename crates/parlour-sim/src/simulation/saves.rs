@@ -56,6 +56,8 @@ impl Simulation {
         restorer.facts(&mut this.shared.store, &mut migration)?;
         this.shared.store.note_the_dead(&program);
         this.shared.store.regards = restorer.regards()?;
+        this.shared.lineage = restorer.lineage()?;
+        crate::layers::lives::arrive(&mut commit!(this), &cast);
         this.forgetting = restorer.forgetting(this.view())?;
         restorer.hosts_wishes(&mut this.shared)?;
         this.schedule = Schedule::new(this.view(), restorer.rounds()?);

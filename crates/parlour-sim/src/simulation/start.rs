@@ -13,7 +13,7 @@ use crate::forgetting::Forgetting;
 use crate::layers::exchanges::Exchanges;
 use crate::layers::knowledge::Knowledge;
 use crate::layers::opinions::Grouping;
-use crate::layers::{emotion, knowledge};
+use crate::layers::{emotion, knowledge, lives};
 use crate::program::{Program, Write};
 use crate::record::{Gist, Happening};
 use crate::schedule::Schedule;
@@ -51,7 +51,7 @@ fn own_facts(program: &Program) -> Result<Vec<Given>, Problem> {
 }
 
 /// What the `at start when` rules give, to everyone or just between a newcomer and the rest.
-pub(super) fn first_impressions(view: View, newcomer: Option<CharacterId>) -> Vec<Given> {
+pub(crate) fn first_impressions(view: View, newcomer: Option<CharacterId>) -> Vec<Given> {
     let (reader, mut facts) = (view.reader(view.facts()), Vec::new());
     for (pattern, writes) in &view.program.mind.first_impressions {
         let mut found = Vec::new();
@@ -72,6 +72,7 @@ pub(super) fn first_impressions(view: View, newcomer: Option<CharacterId>) -> Ve
     }
     facts.retain(|(key, ..)| newcomer.is_none_or(|person| key.first == person || key.second == person));
     facts.retain(|(key, ..)| !view.roster().has_left(key.first) && !view.roster().has_left(key.second));
+    facts.retain(|&(key, operation, _)| !lives::is_courting_barred(view, key, operation));
     facts
 }
 
@@ -84,6 +85,9 @@ impl Simulation {
         let program = Arc::new(Program::new(model, vocabulary, cast.len(), problems)?);
 
         let mut this = Self::begin(program, roster, space, drawn, start.seed)?;
+        if let Some(problem) = lives::barred_at_start(this.view()) {
+            return Err(problem);
+        }
         this.arrive(&cast, Grouping::Afresh, None);
         this.schedule = Schedule::new(this.view(), Default::default());
         this.index_rules(start.strategy)?;
@@ -112,6 +116,8 @@ impl Simulation {
             overruns: Default::default(),
             budget: None,
             course: Default::default(),
+            lineage: Default::default(),
+            era: None,
             unwanted_events: 0,
         };
         let mut this = Self {
@@ -138,6 +144,7 @@ impl Simulation {
             // They go by how things stand at the start, and yet come before the backstory, which moves them.
             let mut preview = this.clone();
             preview.commit().give(standing.clone());
+            lives::arrive(&mut preview.commit(), this.view().roster().cast());
             let impressions = first_impressions(preview.view(), None);
             preview.view().overrun_since(this.view().checkpoint())?;
             this.commit().give(impressions);
@@ -151,6 +158,8 @@ impl Simulation {
         }
         commit.advance_to(0);
         commit.give(standing);
+        let cast = commit.view().roster().cast().to_vec();
+        lives::arrive(&mut commit, &cast);
         commit.tell_stories();
         knowledge::learn_standing(&mut commit);
         this.rest_moods();

@@ -62,7 +62,9 @@ pub(crate) fn watchers_of(view: View, me: CharacterId) -> impl Iterator<Item = C
 
 /// Whom someone who is on no map can meet now, themselves included.
 pub(crate) fn room_of(view: View, me: CharacterId) -> Vec<CharacterId> {
-    if view.space().is_hosts() {
+    if let Some(rules) = view.era().and(view.program.lives.as_ref()) {
+        return crate::layers::lives::circle_of(view, rules, me);
+    } else if view.space().is_hosts() {
         let mut people = nearest_first(view, me, within(view, me, NEAR).collect());
         people.truncate(limits::ROOM);
         people.extend(Some(me).filter(|&me| view.is_onstage(me)));

@@ -259,6 +259,16 @@ pub(crate) fn telling_lines(
         return vec![spoken(id, [teller, hearer], (sentence, Vec::new()))];
     }
     let is_current = program.model.is_current();
+    if let Some(rules) = program.lives.as_ref().filter(|_| !is_answer && rival.is_none() && view.is_label(about))
+        && crate::layers::lives::is_long_ago(view, claim.since)
+        && [narration::SHOCKED, narration::BELIEVES, narration::GRIEVES].contains(&reply)
+    {
+        let words = [claim_in_words(view, claim, Some((teller, Some(hearer)))), rules.year_of(claim.since).to_string()];
+        return vec![
+            stock_line(view, narration::TELLS_MEMORY, [teller, hearer], &[&words[0], &words[1]]),
+            stock_line(view, narration::HEARS_MEMORY, [hearer, teller], &[]),
+        ];
+    }
     let is_own = [about.first, about.second].contains(&teller);
     let phrase = match claim.way {
         Way::Told if is_answer && claim.source.is_some() => narration::ANSWERS_HEARD,

@@ -154,6 +154,19 @@ pub(crate) fn names_in_words(view: View, people: &[CharacterId]) -> String {
         .unwrap_or_default()
 }
 
+/// How it is told that someone was born, or with no parents that they arrived.
+pub(crate) fn arrival(view: View, parents: &[CharacterId]) -> Gist {
+    match parents {
+        [] => Gist::phrase(narration::ARRIVAL),
+        _ => Gist::handed(narration::BIRTH, [names_in_words(view, parents)]),
+    }
+}
+
+/// What one person is to another, such as "aunt".
+pub fn kinship(view: View, one: CharacterId, other: CharacterId) -> String {
+    draft(view, Binding::of([one, other]), |writer, telling| writer.fragment(narration::KINSHIP, &[], telling))
+}
+
 /// Such as "angry".
 pub fn emotion_in_words(view: View, emotion: Emotion) -> String {
     stock_clause(view, &[narration::PREFIX, emotion.name()].concat(), Binding::EMPTY, &[], None)

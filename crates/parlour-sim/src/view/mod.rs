@@ -141,6 +141,16 @@ impl<'a> View<'a> {
         &self.shared.course
     }
 
+    pub fn lineage(self) -> &'a crate::shared::Lineage {
+        &self.shared.lineage
+    }
+
+    /// `None` unless a history is being played.
+    #[inline]
+    pub(crate) fn era(self) -> Option<&'a crate::layers::lives::Era> {
+        self.shared.era.as_ref()
+    }
+
     /// Whether a chance comes off for some people in this step.
     #[inline]
     pub(crate) fn is_lucky(self, chance: Option<Number>, fingerprint: u64, people: &Binding) -> bool {

@@ -62,6 +62,7 @@ impl World {
         match beat {
             Beat::Expect(expectation) => return self.unmet(expectation, span, &hearing.events),
             Beat::Given(effects) => {
+                self.refuse_barred_courting(effects)?;
                 let changed = self.simulation.change(effects, false);
                 self.checked(changed)?;
             }
@@ -99,6 +100,7 @@ impl World {
                 self.play_to_win(&goal.text, *turns, hearing)?;
                 return too_late(self.unmet(&Expectation::Won(goal.clone()), span, &[])?);
             }
+            Beat::History(years) => self.play_history(*years, |_| {}).map(drop)?,
             Beat::Run(turns) => (0..*turns).try_for_each(|_| self.heard_step(hearing))?,
             Beat::Wait(turns) => (0..*turns).try_for_each(|_| self.wait().map(|events| hearing.hear(self, events)))?,
         }

@@ -137,7 +137,10 @@ impl Importer<'_> {
             Domain::Score { .. } => match value.filter(|value| !strict && value.get("type").is_some()) {
                 Some(other) => {
                     let (other, _) = self.fact(other, &mut Roles { open: false, ..roles.clone() })?;
-                    return Ok(vec![Condition::new(Claim::Compare(fact, comparison, other), span)]);
+                    return Ok(vec![Condition::new(
+                        Claim::Compare(fact, comparison, other, parlour_model::Number::ZERO),
+                        span,
+                    )]);
                 }
                 None => Test::Compare(comparison, self.amount(predicate, traits, strict)?),
             },

@@ -4,7 +4,7 @@ use parlour_core::{Cause, CharacterId, EventId, Key};
 use parlour_mind::beliefs::{Belief, Way};
 use parlour_model::{Number, Operation, Span};
 
-use super::claims::{affirms, beliefs, discredits, marks};
+use super::claims::{affirms, beliefs, discredits, held, marks, version_of};
 use super::memory::{learn, mark_as_known};
 use super::tell::{Disclosed, tell};
 use crate::commit::Commit;
@@ -27,6 +27,21 @@ pub(crate) fn give_away(commit: &mut Commit, secret: Key, [teller, hearer]: [Cha
     let view = commit.view();
     if let Some(&claim) = beliefs(view, teller).filter(|belief| affirms(view, belief, secret)).last() {
         tell(commit, Disclosed::new(Some(teller), hearer, claim), Some(scene));
+    }
+}
+
+/// Someone tells their heir the secrets that they have kept for life, their own among them.
+pub(crate) fn hand_down_secrets(commit: &mut Commit, [keeper, heir]: [CharacterId; 2], scene: EventId) {
+    let view = commit.view();
+    let kept = held(view, keeper).filter(|held| held.is_lifelong).map(|held| held.belief);
+    let is_news = |secret: &Belief| {
+        version_of(view, heir, secret).is_none() && !view.program.vocabulary.is_about(heir, secret.about)
+    };
+    let secrets = Vec::from_iter(
+        kept.filter(|belief| belief.is_affirmed() && belief.confidentiality > Number::ZERO).filter(is_news),
+    );
+    for secret in secrets {
+        tell(commit, Disclosed { is_wordless: true, ..Disclosed::new(Some(keeper), heir, secret) }, Some(scene));
     }
 }
 

@@ -6,6 +6,7 @@ use parlour_model::{Link, Name, Nature, Reach, Sort};
 
 use super::claims::{affirms, beliefs, names};
 use super::confront::refutation;
+use crate::layers::lives;
 use crate::view::View;
 
 /// Hearsay may grow into something worse, lose or change a particular, or have its second person taken for a lookalike.
@@ -39,7 +40,7 @@ pub(super) fn drifted(view: View, belief: &Belief, teller: CharacterId, hearer: 
             could_be_mistaken(view, belief, teller, second).then_some(Key { second, ..about })?
         }
     };
-    refutation(view, teller, &muddled).is_none().then_some(muddled)
+    (refutation(view, teller, &muddled).is_none() && !lives::is_told_in_vain(view, &muddled)).then_some(muddled)
 }
 
 /// The particulars of a tale that has grown into another kind, which keeps those that it has a word for.

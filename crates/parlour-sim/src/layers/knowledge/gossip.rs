@@ -8,7 +8,7 @@ use parlour_model::{Business, Number, narration};
 use parlour_rules::{Binding, Evidence};
 
 use super::MOST_SHARED;
-use super::claims::{beliefs, current_rules, discredits, held, minor};
+use super::claims::{beliefs, current_rules, discredits, held, minor, version_of};
 use super::confront::confront;
 use super::disguise::{guise_that_fools, is_superseded};
 use super::drift::drifted;
@@ -17,6 +17,7 @@ use super::tell::{Disclosed, tell};
 use super::truth::{is_true, is_true_in_the_main};
 use crate::commit::Commit;
 use crate::decision::{Candidates, Move, Plan, Rank, best_filling, fillings, searched_terms};
+use crate::layers::lives;
 use crate::program::CANDIDATE;
 use crate::record::{Credit, Reason};
 use crate::text::claims::claim_in_words;
@@ -31,6 +32,9 @@ const LEAST_WORTH: f64 = 0.05;
 const CONCERN: f64 = 1.5;
 /// The share of their liking for someone that makes that person's misdeed a matter for a friend.
 const DISAPPOINTMENT: f64 = 0.5;
+
+/// An old death is worth this share of what it was as news.
+const OLD_DEATH: f64 = 0.2;
 
 /// News that is more than an hour old is told so often in an hour, at most.
 const STALE_TELLINGS: u8 = 2;
@@ -84,6 +88,9 @@ fn best_topic(view: View<'_>, business: Business, made: Move) -> Option<Topic<'_
     if guise_that_fools(view, me, other).or_else(|| guise_that_fools(view, other, me)).is_some() {
         return None;
     }
+    if business == Business::Memories {
+        return best_memory(view, made);
+    }
     for held in held(view, me) {
         let (belief, Some(secret)) = (&held.belief, vocabulary.secret(held.belief.about.kind)) else { continue };
         let unscaled = || worth(secret.news, held, view.now(), minor(view));
@@ -116,6 +123,35 @@ fn best_topic(view: View<'_>, business: Business, made: Move) -> Option<Topic<'_
         }
     }
     candidates.best().map(|(_, topic)| topic)
+}
+
+/// Of what someone remembers for life from years ago, the best that the other has not heard. It never goes stale.
+fn best_memory(view: View<'_>, made: Move) -> Option<Topic<'_>> {
+    let (vocabulary, (me, other), mut best) = (&view.program.vocabulary, made.pair(), None::<(Number, Topic)>);
+    for Held { belief, shared, .. } in
+        held(view, me).filter(|held| held.is_lifelong && lives::is_long_ago(view, held.belief.since))
+    {
+        let Some(secret) = vocabulary.secret(belief.about.kind).filter(|_| !shared.contains(&other)) else { continue };
+        let bearing = if view.program.fates.is_death(belief.about) {
+            OLD_DEATH
+        } else if belief.about.second == me {
+            CONCERN
+        } else {
+            1.0
+        };
+        let weight = Number::rounded(WEIGHT * bearing * secret.news.to_f64() * belief.confidence.to_f64());
+        if (best.is_none_or(|(most, _)| weight > most) || view.program.exchanges[made.exchange].reads_news)
+            && is_news(view, me, belief)
+            && !vocabulary.is_about(other, belief.about)
+            && version_of(view, other, belief).is_none()
+            && matches!(bearing_on_hearer(view, belief, me, other), Bearing::News(_))
+            && let Some(rank) = leaning_to(view, made, belief).map(|leaning| weight + leaning)
+            && best.is_none_or(|(most, _)| rank > most)
+        {
+            best = Some((rank, Topic { belief, weight }));
+        }
+    }
+    best.map(|(_, topic)| topic)
 }
 
 /// What an exchange's own rules make of one piece of news. `None` if its conditions rule that out.

@@ -8,6 +8,7 @@ use super::MOST_SHARED;
 use super::claims::{beliefs, current_rules, is_same_claim, marks, minor, said, version_of};
 use crate::circumstances::roles_of_fact;
 use crate::commit::{Commit, is_among};
+use crate::layers::lives;
 
 /// What it adds to the importance of something, that it was done to oneself.
 const PERSONAL: f64 = 0.2;
@@ -30,7 +31,9 @@ fn as_held(commit: &mut Commit, holder: CharacterId, mut belief: Belief, mut sha
     let rank = view.now() + lifetime(minor(view), importance).max(1);
     let rememberers = program.mind.lifelong.get(&about.kind).filter(|_| view.has_beliefs() && belief.is_affirmed());
     let is_lifelong = rememberers.is_some_and(|all| {
-        is_among(view, holder, all, roles_of_fact(&program.vocabulary, about, 2, belief.particulars))
+        // What is handed down is kept, whomever it concerns.
+        lives::is_long_ago(view, belief.since)
+            || is_among(view, holder, all, roles_of_fact(&program.vocabulary, about, 2, belief.particulars))
     });
     let until = match program.vocabulary.kind(about.kind).declared.domain {
         _ if !view.has_beliefs() || (is_lifelong && view.is_label(about)) => None,

@@ -32,7 +32,7 @@ pub use self::ask::{Question, has_news, time_to_ask_about};
 pub(crate) use self::ask::{ask, share_news};
 pub(crate) use self::assert::{disclosures, plant};
 pub use self::claims::{beliefs, beliefs_on, unread_belief};
-pub(crate) use self::confidences::{confide, give_away, knows_a_secret_of, wipe_marks};
+pub(crate) use self::confidences::{confide, give_away, hand_down_secrets, knows_a_secret_of, wipe_marks};
 pub use self::disguise::guise_that_fools;
 pub(crate) use self::disguise::{is_wearing, put_on_masks};
 pub use self::findings::{Finding, expects, findings};

@@ -15,7 +15,7 @@ use super::memory::{learn, note_said, note_shared, revise};
 use super::truth::occurrences;
 use crate::circumstances::time_of;
 use crate::commit::{Commit, Occasion};
-use crate::layers::relations;
+use crate::layers::{lives, relations};
 use crate::record::{Event, Gist, Happening};
 use crate::text::claims::{Opening, claim_after, claim_in_words, telling_lines};
 use crate::text::memories::asking_line;
@@ -212,6 +212,9 @@ fn reply_to(view: View, belief: &Belief, knew: bool, earlier: Option<&Held>, is_
 
 pub(super) fn tell(commit: &mut Commit, told: Disclosed, scene: Option<EventId>) {
     let (view, &Disclosed { teller, hearer, claim, flaw, .. }) = (commit.view(), &told);
+    if lives::is_told_in_vain(view, &claim) {
+        return;
+    }
     let mut belief = as_heard(view, &told);
     let (refutation, earlier) = (refutation(view, hearer, &belief), version_of(view, hearer, &belief).cloned());
     let is_about_hearer = view.has_beliefs() && view.program.vocabulary.is_about(hearer, belief.about);

@@ -27,6 +27,7 @@ use parlour_rules::Binding;
 pub use self::body::Body;
 pub use self::hindrance::{Hindrance, Undertaking};
 pub use self::imitation::{Lessons, Route, Shown};
+pub(crate) use self::settle::head_of;
 pub use self::state::*;
 pub(crate) use self::talk::LINE;
 pub use self::talk::Occupation;

@@ -60,7 +60,7 @@ fn is_housed(terrain: &Terrain, given: &[Option<Place>], room: Place) -> bool {
 }
 
 /// The first, in the cast, of those whom `lives with` leads to.
-fn head_of(roster: &Roster, person: CharacterId) -> CharacterId {
+pub(crate) fn head_of(roster: &Roster, person: CharacterId) -> CharacterId {
     let chain: Vec<_> =
         std::iter::successors(Some(person), |&lodger| roster.person(lodger).lives_with).take(64).collect();
     // A chain that loops ends among the same people for each of them.
@@ -238,6 +238,24 @@ impl Life {
             ..std::mem::take(resident)
         };
         pose
+    }
+
+    /// On a map, someone takes the places of another's household, or with no host those of the emptiest house.
+    pub(crate) fn rehouse(&mut self, view: View, me: CharacterId, host: Option<CharacterId>) {
+        let Some(&home) = self.people[me].own.first().filter(|_| !view.space().is_hosts()) else { return };
+        let (terrain, kinds) = (view.terrain(), &view.program.model.life.places);
+        let (copy, Some(kind)) =
+            (terrain.copy_of(home), kinds.iter().position(|kind| matches!(kind.tenant, Some(Tenant::Household))))
+        else {
+            return;
+        };
+        let tenants = |house| view.cast().filter(|&other| self.people[other].own.get(kind) == Some(&house)).count();
+        let offset =
+            terrain.drawn_of(copy, kind).enumerate().min_by_key(|&(_, house)| tenants(house)).map_or(0, |(at, _)| at);
+        let mut dealer =
+            Dealer { offset, lives_with: host.or(Some(me)), copies: [(me, copy)].into(), ..Dealer::default() };
+        self.people.entry(me).own.clear();
+        self.people.entry(me).own = self.find_home(view, me, &mut dealer).1;
     }
 
     /// Lets go of all that someone has claimed, and takes them off the map.

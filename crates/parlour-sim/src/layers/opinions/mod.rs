@@ -109,6 +109,9 @@ impl Opinions {
     pub fn keep_up(&self, commit: &mut Commit) {
         let (program, view) = (commit.program, commit.view());
         let Some(rules) = rules(program) else { return };
+        if view.era().is_some() && program.town.is_none() {
+            return;
+        }
         let (now, every) = (view.now() as u64, u64::from(program.model.opinions.habits.grouping_turns));
         // A city takes one topic at a time.
         let apart = if view.is_city() { every / rules.topics.len().max(1) as u64 } else { 0 };
@@ -122,6 +125,21 @@ impl Opinions {
         for topic in (0..rules.topics.len()).filter(|&topic| (now + 1 + apart * topic as u64).is_multiple_of(every)) {
             commit.record_all(groups::regroup(commit.view(), rules, topic));
         }
+    }
+}
+
+/// In a history in turns, someone reads in each of their own turns.
+pub(crate) fn read_in_passing(commit: &mut Commit, reader: CharacterId) {
+    if reading_turns(commit.program).is_some() && !super::lives::is_child(commit.view(), reader) {
+        commit.record_all(read_about(commit.view(), reader, None, None));
+    }
+}
+
+/// There, the groups are found again once a year.
+pub(crate) fn regroup_all(commit: &mut Commit) {
+    let Some(rules) = rules(commit.program) else { return };
+    for topic in 0..rules.topics.len() {
+        commit.record_all(groups::regroup(commit.view(), rules, topic));
     }
 }
 

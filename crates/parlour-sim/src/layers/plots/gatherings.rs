@@ -65,6 +65,26 @@ fn occasion_id(view: View, script: &Script, binding: Binding) -> Option<String> 
     (written.rest.is_none() && !written.is_daily).then(|| format!("{}/{}", script.credit.id, ids.join("/")))
 }
 
+/// Whether something that is spent is such a mark, with someone among its people.
+pub(super) fn was_held_for(spent: &str, person: &str) -> bool {
+    spent.starts_with("gathering/") && spent.split('/').skip(2).any(|id| id == person)
+}
+
+/// In a history in turns, a gathering is of its own people and those whom they meet, and not of the whole town.
+fn is_small(view: View, script: &Script) -> bool {
+    view.era().is_some() && script.place.is_none()
+}
+
+fn small_company(view: View, given: Binding) -> Vec<CharacterId> {
+    let mut people = Vec::from_iter(given.people().filter(|person| person.is_person()));
+    if people.is_empty() {
+        people.extend(view.stream("company").pick(view.roster().cast()));
+    }
+    let mut company = Vec::from_iter(people.into_iter().flat_map(|person| crate::space::room_of(view, person)));
+    view.roster().put_in_order(&mut company);
+    company
+}
+
 /// The ways of meeting its conditions for which it has not been held.
 pub(super) fn occasions(view: View, script: &Script) -> Vec<Binding> {
     let found = ranked(view, CharacterId::NOBODY, &script.gate, vec![Binding::EMPTY], |_| Number::ZERO).into_iter();
@@ -135,7 +155,10 @@ impl Plots {
         occasions: &[Binding],
     ) -> Result<(Binding, Vec<CharacterId>), usize> {
         let mut missing = script.casting.iter().position(|part| !part.is_optional).unwrap_or(0);
-        for mut company in companies(view, life, script) {
+        let is_small = is_small(view, script);
+        let occasions = &occasions[..if is_small { occasions.len().min(1) } else { occasions.len() }];
+        let small = occasions.iter().map(|&given| small_company(view, given));
+        for mut company in if is_small { small.collect() } else { companies(view, life, script) } {
             company.retain(|&person| !self.holds(person));
             for &given in occasions {
                 match cast(view, &script.casting, given, &company) {
@@ -272,7 +295,11 @@ fn hold(commit: &mut Commit, thread: &mut Thread, bounds: Bounds, called: &mut O
 fn gather_round(commit: &mut Commit, thread: &mut Thread, life: &Life) -> bool {
     let (view, script) = (commit.view(), thread.script(commit.view()));
     let has_a_lead = |company: &Vec<_>| leads(script, thread.binding).any(|lead| company.contains(&lead));
-    thread.company = companies(view, life, script).into_iter().find(has_a_lead).unwrap_or_default();
+    if is_small(view, script) {
+        thread.company.retain(|&person| view.is_onstage(person));
+    } else {
+        thread.company = companies(view, life, script).into_iter().find(has_a_lead).unwrap_or_default();
+    }
     let Some(missing) = leads(script, thread.binding).find(|lead| !thread.company.contains(lead)) else { return true };
     if thread.stage < thread.stages(view).len() {
         let gist = Gist::handed(

@@ -8,7 +8,7 @@ use parlour_rules::{Binding, Evidence};
 
 use super::casting::{grounds, narrowed, ranked};
 use super::steps::{self, Progress};
-use super::{Answer, Bounds, Plots, Thread, helpers, plain_reason, review_steps};
+use super::{Answer, Bounds, Plots, Thread, gatherings, helpers, plain_reason, review_steps};
 use crate::commit::{Commit, Occasion};
 use crate::decision::Filling;
 use crate::layers::knowledge;
@@ -54,14 +54,21 @@ fn occasion(view: View, thread: &Thread, twist: Twist, gist: Gist) -> Occasion {
 impl Plots {
     /// Some of those in `order` think of taking up a scheme, so that each does once in a round or an hour.
     pub(crate) fn take_up(&mut self, commit: &mut Commit, order: &[CharacterId]) {
-        let (program, before) = (commit.program, self.threads.len());
-        self.adopt(commit);
-        let every = program
+        let every = commit
+            .program
             .model
             .settings
             .clock
             .map_or(commit.view().cast().len().max(1), |clock| clock.minutes(BROODING) as usize);
-        for &me in order.iter().skip(commit.view().now() as usize % every).step_by(every) {
+        let thinkers = order.iter().skip(commit.view().now() as usize % every).step_by(every);
+        self.let_think(commit, thinkers.copied());
+    }
+
+    /// Each of some people takes up the scheme that they want most, if any.
+    pub(crate) fn let_think(&mut self, commit: &mut Commit, thinkers: impl IntoIterator<Item = CharacterId>) {
+        let (program, before) = (commit.program, self.threads.len());
+        self.adopt(commit);
+        for me in thinkers {
             let view = commit.view();
             if !view.is_onstage(me) || view.is_asleep(me) || view.is_player(me) || self.scheme_of(view, me).is_some() {
                 continue;
@@ -148,6 +155,10 @@ impl Plots {
             !is_theirs
         });
         self.index(commit.view());
+        if commit.program.lives.is_some() {
+            let id = commit.view().roster().id(leaver).to_owned();
+            commit.course().spent.retain(|held| !gatherings::was_held_for(held, &id));
+        }
     }
 
     /// Takes each scheme as far as it can go.

@@ -10,6 +10,7 @@ use super::helpers::liking_term;
 use super::{Errand, Thread, worded};
 use crate::commit::{Commit, Occasion};
 use crate::decision::searched_terms;
+use crate::layers::lives;
 use crate::layers::prompts::Prompts;
 use crate::program::scripts::{Stage, Task};
 use crate::record::{Gist, PlotSort, Reason, SpokenLine, Twist};
@@ -60,7 +61,8 @@ pub(super) fn take_sides(commit: &mut Commit, thread: &mut Thread, stage: &Stage
     if !sides.iter().all(|side| thread.company.contains(side)) {
         return Beat::Over { has_worked: false };
     }
-    let voters: Vec<_> = thread.company.iter().copied().filter(|person| !sides.contains(person)).collect();
+    let has_a_voice = |&person: &CharacterId| !sides.contains(&person) && !lives::is_child(view, person);
+    let voters: Vec<_> = thread.company.iter().copied().filter(has_a_voice).collect();
     let is_unasked = |&&person: &&CharacterId| {
         view.is_player(person) && prompts.answering.contains(&person) && !thread.approached.contains(&person)
     };

@@ -180,7 +180,10 @@ fn get_alone(view: View, thread: &mut Thread, stage: &Stage, other: CharacterId)
 fn find_out(view: View, thread: &mut Thread, stage: &Stage, subject: CharacterId) -> Progress {
     let me = thread.binding[0];
     let may_ask = |&other: &CharacterId| {
-        ![me, subject].contains(&other) && view.is_onstage(other) && !thread.approached.contains(&other)
+        ![me, subject].contains(&other)
+            && view.is_onstage(other)
+            && !thread.approached.contains(&other)
+            && !crate::layers::lives::is_child(view, other)
     };
     let closeness = |other| {
         let is_related = |_: &_| subject.is_person();

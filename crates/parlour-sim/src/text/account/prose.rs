@@ -116,6 +116,13 @@ impl<'a> Prose<'a> {
         }
     }
 
+    /// Dates the last clause.
+    pub fn in_year(&mut self, year: i64) {
+        if let Some(last) = self.sentences.pop() {
+            self.sentences.push(self.phrase(narration::IN_YEAR, Binding::EMPTY, &[&last, &year.to_string()]));
+        }
+    }
+
     /// Closes the first sentence with what is surprising about it.
     pub fn lead_with(&mut self, phrase: &str) {
         self.aside(phrase, Binding::EMPTY);

@@ -1,6 +1,6 @@
 //! Goes from cause to cause, and tells each one that adds something.
 
-use parlour_core::{CharacterId, EventId, Key};
+use parlour_core::{CharacterId, EventId, Key, KindId};
 use parlour_mind::beliefs::{Flaw, Way};
 use parlour_model::{Number, Upshot, narration};
 use parlour_rules::{Binding, Evidence};
@@ -34,6 +34,9 @@ pub(super) struct Tracer<'a> {
     gave_a_reason: bool,
     /// The last clause ended with this teller's name.
     last_teller: Option<CharacterId>,
+    /// With `lives`: the year of the last event that was told, and the kind of the fact that led to the next.
+    year: Option<i64>,
+    sought: Option<KindId>,
 }
 
 impl<'a> Tracer<'a> {
@@ -53,6 +56,8 @@ impl<'a> Tracer<'a> {
             is_terse: view.program.model.is_current(),
             gave_a_reason: false,
             last_teller: None,
+            year: view.program.lives.as_ref().map(|rules| rules.year_of(view.now())),
+            sought: None,
         }
     }
 
@@ -139,6 +144,11 @@ impl<'a> Tracer<'a> {
                 self.prose.feeling(joint, event.detail.binding[0], felt)
             }
             _ => self.prose.event(joint, event),
+        }
+        if let Some(year) = view.program.lives.as_ref().map(|rules| rules.year_of(event.step))
+            && self.year.replace(year) != Some(year)
+        {
+            self.prose.in_year(year);
         }
         self.toward = event.target.filter(|_| matches!(event.detail.happening, Happening::Relation));
         if let Some((actor, guise)) =
@@ -372,11 +382,18 @@ impl<'a> Tracer<'a> {
             // A need rises by itself, and where someone stands is no cause of anything.
             kind.declared.fills.is_none()
                 && !kind.link.is_some_and(parlour_model::Link::is_of_life)
+                && view.program.lives.as_ref().is_none_or(|rules| !rules.is_of_family(own.key.kind))
                 && self.speaker.is_none_or(|me| !self.historian.is_secret_of(me, own.key))
         });
         let need = facts.iter().find(|own| view.program.vocabulary.kind(own.key.kind).declared.fills.is_some());
-        match telling.clone().filter_map(|own| Some((self.historian.chief_cause(own)?, own.key.second))).max() {
-            Some((id, toward)) => {
+        // What was inherited goes back to where the last holder had it from, and not to their death.
+        let sought = self.sought.take().filter(|_| view.program.lives.is_some());
+        let cause = |own: &Evidence| {
+            Some((Some(own.key.kind) == sought, self.historian.chief_cause(own)?, own.key.second, own.key.kind))
+        };
+        match telling.clone().filter_map(cause).max() {
+            Some((_, id, toward, kind)) => {
+                self.sought = Some(kind);
                 self.toward = Some(toward).filter(|own| own.is_named());
                 self.follow(id, joint)
             }

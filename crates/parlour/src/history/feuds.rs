@@ -1,0 +1,140 @@
+//! Finds the feuds in a history. A grudge belongs to the feud of any grudge that was among the conditions of its beginning.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use parlour_core::{CharacterId, EventId, Key, Value, Viewpoint};
+use parlour_sim::{Event, Happening, LivesRules, View};
+
+use super::annals::{Note, is_living, note_of};
+
+/// A feud is told from so many causes before its first grudge.
+const PRELUDE: usize = 3;
+/// Of an event that is told only because a feud began or ended in it, or came of it.
+const INTEREST_OF_A_TURN: f64 = 1.0;
+
+pub(super) struct Quarrel {
+    pub founders: [CharacterId; 2],
+    pub began: i64,
+    /// The last year in which any of its grudges held.
+    pub last_held: i64,
+    pub has_outlived_founders: bool,
+    pub events: BTreeSet<EventId>,
+}
+
+pub(super) struct Feuds {
+    pub quarrels: Vec<Quarrel>,
+    /// Each pair that has been at odds, with the place of their quarrel.
+    pairs: BTreeMap<[CharacterId; 2], usize>,
+}
+
+fn pair(one: CharacterId, other: CharacterId) -> [CharacterId; 2] {
+    [one.min(other), one.max(other)]
+}
+
+/// Those that the living bear the living.
+fn grudges(view: View) -> Vec<Key> {
+    let (Some(rules), mut held) = (&view.program.lives, Vec::new()) else { return Vec::new() };
+    for first in view.cast().filter(|&person| is_living(view, person)) {
+        for &(kind, second) in view.facts().ties_from(rules.grudge, first) {
+            let key = Key { kind, first, second };
+            if second.is_person() && is_living(view, second) && view.facts().value(key) == Value::TRUE {
+                held.push(key);
+            }
+        }
+    }
+    held
+}
+
+impl Feuds {
+    pub fn new(view: View, year: i64) -> Self {
+        let mut this = Self { quarrels: Vec::new(), pairs: BTreeMap::new() };
+        for grudge in grudges(view) {
+            if this.place_of(grudge).is_none() {
+                this.begin(grudge, year);
+            }
+        }
+        this
+    }
+
+    fn place_of(&self, grudge: Key) -> Option<usize> {
+        self.pairs.get(&pair(grudge.first, grudge.second)).copied()
+    }
+
+    fn begin(&mut self, Key { first, second, .. }: Key, year: i64) -> usize {
+        let quarrel = Quarrel {
+            founders: [first, second],
+            began: year,
+            last_held: year,
+            has_outlived_founders: false,
+            events: BTreeSet::new(),
+        };
+        self.pairs.insert(pair(first, second), self.quarrels.len());
+        self.quarrels.push(quarrel);
+        self.quarrels.len() - 1
+    }
+
+    /// The places of those that still go on.
+    pub fn open(&self, view: View) -> BTreeSet<usize> {
+        grudges(view).into_iter().filter_map(|grudge| self.place_of(grudge)).collect()
+    }
+
+    /// As a year ends.
+    pub fn review(&mut self, view: View, year: i64) {
+        let has_died = |person| view.lineage().of(person).and_then(|own| own.end).is_some_and(|end| end.is_death);
+        for at in self.open(view) {
+            let quarrel = &mut self.quarrels[at];
+            quarrel.last_held = year;
+            quarrel.has_outlived_founders |= quarrel.founders.into_iter().all(has_died);
+        }
+    }
+
+    pub fn observe(&mut self, view: View, rules: &LivesRules, event: &Event, notes: &mut BTreeMap<EventId, Note>) {
+        let is_grudge = |key: Key| key.kind == rules.grudge && key.first.is_person() && key.second.is_person();
+        let behind = || event.detail.evidence.iter().filter(|fact| is_grudge(fact.key) && fact.value == Value::TRUE);
+        let (year, mut place) = (rules.year_of(event.step), behind().find_map(|fact| self.place_of(fact.key)));
+        for change in event.changes.iter().filter(|change| is_grudge(change.key)) {
+            place = self.place_of(change.key).or(place);
+            if change.after == Value::TRUE {
+                let at = place.unwrap_or_else(|| self.begin(change.key, year));
+                self.pairs.insert(pair(change.key.first, change.key.second), at);
+                if place.replace(at).is_none() {
+                    self.quarrels[at].events = prelude(view, rules, event, notes);
+                }
+            }
+            if event.detail.authored {
+                notes.entry(event.id).or_insert_with(|| note_of(view, rules, event, INTEREST_OF_A_TURN));
+            }
+        }
+        let between = || self.pairs.get(&pair(event.actor?, event.target?)).copied();
+        let is_lively = |&at: &usize| self.quarrels[at].last_held + 1 >= year;
+        if let Some(at) = place.or_else(|| between().filter(is_lively)).filter(|_| notes.contains_key(&event.id)) {
+            self.quarrels[at].events.insert(event.id);
+            self.quarrels[at].last_held = year;
+        }
+    }
+}
+
+/// What led to the event in which a feud begins: the deed that it answers, and whatever before that has been noted.
+fn prelude(view: View, rules: &LivesRules, first: &Event, notes: &mut BTreeMap<EventId, Note>) -> BTreeSet<EventId> {
+    let (mut found, mut frontier) = (BTreeSet::new(), vec![first]);
+    let is_between_them = |event: &Event| {
+        event
+            .detail
+            .binding
+            .people()
+            .filter(|&person| person.is_person() && first.detail.binding.people().any(|own| own == person))
+            .count()
+            > 1
+    };
+    for depth in 0..PRELUDE {
+        frontier = frontier.iter().flat_map(|event| &event.causes).filter_map(|&id| view.event(id)).collect();
+        frontier.retain(|event| is_between_them(event) && !matches!(event.detail.happening, Happening::Relation));
+        for event in &frontier {
+            if depth == 0 && event.detail.authored && matches!(event.detail.happening, Happening::Exchange(_)) {
+                notes.entry(event.id).or_insert_with(|| note_of(view, rules, event, INTEREST_OF_A_TURN));
+            }
+            found.extend(notes.get(&event.id).filter(|note| note.couple.is_none()).map(|_| event.id));
+        }
+    }
+    found
+}

@@ -1,0 +1,167 @@
+//! Picks from the annals what is worth telling, and sorts it by feud and by family.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use parlour_core::{CharacterId, EventId};
+
+use super::annals::{Annals, Note, is_living};
+use super::{Census, Entry, Family, Feud, History};
+use crate::World;
+
+/// A quarrel is a feud if it lasts so many years, and has so much to tell.
+const SHORTEST_FEUD: i64 = 3;
+const FEWEST_ENTRIES: usize = 3;
+/// The most entries under one heading, for each fifty years or part of that.
+const ENTRIES: usize = 12;
+/// What is left of a note's interest, for each of its sort that is under the same heading already.
+const REPEATED: f64 = 0.55;
+/// What each child adds to the interest of a marriage.
+const INTEREST_OF_A_CHILD: f64 = 0.6;
+/// Nothing of less interest is told.
+const DULL: f64 = 0.9;
+
+struct Teller<'a> {
+    world: &'a World,
+    /// Those that have not been told yet.
+    notes: BTreeMap<EventId, Note>,
+    room: usize,
+}
+
+impl Teller<'_> {
+    /// Adds to each marriage how many children came of it.
+    fn count_children(&mut self) {
+        let lineage = self.world.view().lineage();
+        let children = |parent| lineage.of(parent).map_or(&[][..], |own| &own.children);
+        for note in self.notes.values_mut() {
+            let Some([one, other]) = note.couple else { continue };
+            let count = children(one).iter().filter(|child| children(other).contains(child)).count();
+            note.interest += INTEREST_OF_A_CHILD * count as f64;
+            match count {
+                0 => {}
+                1 => note.text += &format!(" {}", self.world.words("history.children_one", &[])),
+                _ => note.text += &format!(" {}", self.world.words("history.children", &[&count])),
+            }
+        }
+    }
+
+    /// Tells the best of some notes, and all that are `needed`. None is told twice.
+    fn tell(&mut self, mut candidates: Vec<EventId>, needed: impl Fn(EventId) -> bool) -> Vec<Entry> {
+        let (mut chosen, mut repeats) = (BTreeMap::new(), BTreeMap::<String, i32>::new());
+        while chosen.len() < self.room {
+            candidates.retain(|id| self.notes.contains_key(id));
+            let worth = |id: &EventId| {
+                let note = &self.notes[id];
+                let fresh = REPEATED.powi(repeats.get(&note.sort).copied().unwrap_or(0));
+                if needed(*id) { f64::INFINITY } else { note.interest * fresh }
+            };
+            let best = candidates.iter().rev().max_by(|one, other| worth(one).total_cmp(&worth(other)));
+            let Some((id, note)) = best.filter(|id| worth(id) >= DULL).and_then(|id| self.notes.remove_entry(id))
+            else {
+                break;
+            };
+            *repeats.entry(note.sort.clone()).or_default() += 1;
+            chosen.insert(id, note);
+        }
+        let entries = chosen.into_iter().map(|(id, Note { year, text, people, .. })| Entry {
+            year,
+            event: id.0.into(),
+            text,
+            people: self.ids(&people),
+        });
+        entries.collect()
+    }
+
+    fn ids(&self, people: &[CharacterId]) -> Vec<String> {
+        people.iter().map(|&person| self.world.id_of(person)).collect()
+    }
+
+    fn family_of(&self, person: CharacterId) -> String {
+        self.world.view().lineage().of(person).map(|own| own.family.to_string()).unwrap_or_default()
+    }
+
+    fn feuds(&mut self, feuds: &super::feuds::Feuds) -> Vec<Feud> {
+        let (open, mut told) = (feuds.open(self.world.view()), Vec::new());
+        for (at, quarrel) in feuds.quarrels.iter().enumerate() {
+            let events = Vec::from_iter(quarrel.events.iter().copied().filter(|id| self.notes.contains_key(id)));
+            if events.len() < FEWEST_ENTRIES || quarrel.last_held - quarrel.began < SHORTEST_FEUD {
+                continue;
+            }
+            // Its beginning and its end are told, and so is the first that is heard of each person in it.
+            let (mut met, mut needed) = (BTreeSet::new(), BTreeSet::from_iter(events.last().copied()));
+            let mut interest = BTreeMap::new();
+            for &id in &events {
+                let (note, known) = (&self.notes[&id], met.len());
+                met.extend(note.people.iter().take(2).copied());
+                needed.extend((met.len() > known || note.year <= quarrel.began).then_some(id));
+                interest.insert(note.sort.clone(), note.interest);
+            }
+            let feud = Feud {
+                founders: self.ids(&quarrel.founders),
+                families: quarrel.founders.map(|founder| self.family_of(founder)).into(),
+                began: quarrel.began,
+                ended: (!open.contains(&at)).then_some(quarrel.last_held),
+                has_outlived_founders: quarrel.has_outlived_founders,
+                entries: self.tell(events.clone(), |id| needed.contains(&id)),
+            };
+            self.notes.retain(|id, _| !quarrel.events.contains(id));
+            told.push((interest.values().sum::<f64>() + if feud.has_outlived_founders { 10.0 } else { 0.0 }, feud));
+        }
+        told.sort_by(|one, other| other.0.total_cmp(&one.0));
+        told.into_iter().map(|(_, feud)| feud).collect()
+    }
+
+    fn families(&mut self) -> Vec<Family> {
+        let (view, mut members) = (self.world.view(), BTreeMap::<&str, Vec<CharacterId>>::new());
+        for (person, own) in view.lineage().all() {
+            members.entry(&own.family).or_default().push(person);
+        }
+        let living = |people: &[CharacterId]| people.iter().filter(|&&person| is_living(view, person)).count();
+        let mut members = Vec::from_iter(members);
+        members.sort_by_cached_key(|(_, people)| Reverse((living(people), people.len())));
+        let mut families = Vec::new();
+        for (name, people) in members {
+            let is_theirs = |note: &Note| note.people.iter().take(2).any(|person| people.contains(person));
+            let candidates = self.notes.iter().filter(|(_, note)| is_theirs(note)).map(|(&id, _)| id).collect();
+            let entries = self.tell(candidates, |_| false);
+            families.push(Family {
+                name: name.to_owned(),
+                living: living(&people),
+                members: self.ids(&people),
+                entries,
+            });
+        }
+        families
+    }
+}
+
+pub(super) fn history(world: &World, Annals { mut years, notes, feuds, .. }: Annals) -> History {
+    let view = world.view();
+    // What is fixed for the very end is counted in the last year that was played.
+    if let Some((after, last)) = years.pop().zip(years.last_mut()) {
+        last.births += after.births;
+        last.deaths += after.deaths;
+        last.marriages += after.marriages;
+        last.arrivals += after.arrivals;
+        last.departures += after.departures;
+        last.living = view.cast().filter(|&person| is_living(view, person)).count();
+    }
+    let mut teller = Teller { world, notes, room: ENTRIES * years.len().div_ceil(50) };
+    teller.count_children();
+    let of_nobody = Vec::from_iter(teller.notes.iter().filter(|(_, note)| note.people.is_empty()).map(|(&id, _)| id));
+    let total = |figure: fn(&Census) -> usize| years.iter().map(figure).sum();
+    History {
+        first_year: years.first().map_or(0, |first| first.year),
+        last_year: world.year().unwrap_or_default(),
+        living: years.last().map_or(0, |last| last.living),
+        births: total(|year| year.births),
+        deaths: total(|year| year.deaths),
+        marriages: total(|year| year.marriages),
+        arrivals: total(|year| year.arrivals),
+        departures: total(|year| year.departures),
+        times: teller.tell(of_nobody, |_| false),
+        feuds: teller.feuds(&feuds),
+        families: teller.families(),
+        years,
+    }
+}
