@@ -38,7 +38,7 @@ pub(super) fn lasting(view: View) -> BTreeSet<EventId> {
         }
     }
     let memories = view.knowledge().all().filter(|(holder, held)| held.is_lifelong && !view.is_dead(*holder));
-    frontier.extend(memories.flat_map(|(_, held)| [held.belief.event, held.belief.deed]).flatten());
+    frontier.extend(memories.filter_map(|(_, held)| held.belief.deed));
     for _ in 0..DEPTH {
         frontier.retain(|&id| kept.insert(id));
         frontier = frontier

@@ -261,7 +261,7 @@ pub(crate) fn telling_lines(
     let is_current = program.model.is_current();
     if let Some(rules) = program.lives.as_ref().filter(|_| !is_answer && rival.is_none() && view.is_label(about))
         && crate::layers::lives::is_long_ago(view, claim.since)
-        && [narration::SHOCKED, narration::BELIEVES, narration::GRIEVES].contains(&reply)
+        && reply != narration::KNEW
     {
         let words = [claim_in_words(view, claim, Some((teller, Some(hearer)))), rules.year_of(claim.since).to_string()];
         return vec![

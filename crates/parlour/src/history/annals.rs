@@ -12,7 +12,7 @@ use crate::World;
 
 /// A deed is noted if it is news of this much, and its interest is so many times that.
 const NEWSWORTHY: f64 = 0.5;
-const INTEREST_OF_NEWS: f64 = 4.0;
+const INTEREST_OF_NEWS: f64 = 3.0;
 const INTEREST_OF_A_MARRIAGE: f64 = 1.5;
 /// A death has this much for each descendant who is living, up to a limit.
 const INTEREST_OF_A_DESCENDANT: f64 = 0.3;
@@ -26,7 +26,7 @@ pub(super) struct Note {
     pub text: String,
     pub people: Vec<CharacterId>,
     pub interest: f64,
-    /// The rule that it came of. A second note of one sort is of less interest.
+    /// Its deed, or the rule that it came of. A second note of one sort is of less interest.
     pub sort: String,
     /// Those who married in it.
     pub couple: Option<[CharacterId; 2]>,
@@ -80,7 +80,11 @@ pub(super) fn note_of(view: View, rules: &LivesRules, event: &Event, interest: f
             people.push(person);
         }
     }
-    let sort = event.detail.credit.as_ref().map(|credit| credit.id.clone()).unwrap_or_default();
+    let deed = event.detail.labels.iter().find(|label| view.program.vocabulary.secret(label.kind).is_some());
+    let sort = match deed {
+        Some(deed) => view.program.vocabulary.kind(deed.kind).declared.name.text.clone(),
+        None => event.detail.credit.as_ref().map(|credit| credit.id.clone()).unwrap_or_default(),
+    };
     Note {
         year: rules.year_of(event.step),
         text: text_of(view, event).into_owned(),

@@ -7,14 +7,16 @@ use parlour_sim::{Event, Happening, LivesRules, View};
 
 use super::annals::{Note, is_living, note_of};
 
-/// A feud is told from so many causes before its first grudge.
+/// A feud is told from so many causes before its first grudge, and from what passed between the two in so many years.
 const PRELUDE: usize = 3;
 /// Of an event that is told only because a feud began or ended in it, or came of it.
-const INTEREST_OF_A_TURN: f64 = 1.0;
+const INTEREST_OF_A_TURN: f64 = 0.5;
 
 pub(super) struct Quarrel {
     pub founders: [CharacterId; 2],
     pub began: i64,
+/// The event in which it did, if that is in this history.
+pub opening: Option<EventId>,
     /// The last year in which any of its grudges held.
     pub last_held: i64,
     pub has_outlived_founders: bool,
@@ -63,8 +65,7 @@ impl Feuds {
     fn begin(&mut self, Key { first, second, .. }: Key, year: i64) -> usize {
         let quarrel = Quarrel {
             founders: [first, second],
-            began: year,
-            last_held: year,
+            began: year, opening: None, last_held: year,
             has_outlived_founders: false,
             events: BTreeSet::new(),
         };
@@ -98,7 +99,8 @@ impl Feuds {
                 let at = place.unwrap_or_else(|| self.begin(change.key, year));
                 self.pairs.insert(pair(change.key.first, change.key.second), at);
                 if place.replace(at).is_none() {
-                    self.quarrels[at].events = prelude(view, rules, event, notes);
+                    self.quarrels[at].events = prelude(view, rules, event, change.key, notes);
+ self.quarrels[at].opening = Some(event.id);
                 }
             }
             if event.detail.authored {
@@ -114,21 +116,18 @@ impl Feuds {
     }
 }
 
-/// What led to the event in which a feud begins: the deed that it answers, and whatever before that has been noted.
-fn prelude(view: View, rules: &LivesRules, first: &Event, notes: &mut BTreeMap<EventId, Note>) -> BTreeSet<EventId> {
-    let (mut found, mut frontier) = (BTreeSet::new(), vec![first]);
-    let is_between_them = |event: &Event| {
-        event
-            .detail
-            .binding
-            .people()
-            .filter(|&person| person.is_person() && first.detail.binding.people().any(|own| own == person))
-            .count()
-            > 1
+/// What led to a feud's first grudge: the deed that it answers, and whatever has been noted of its causes or of the two lately.
+fn prelude(view: View, rules: &LivesRules, opening: &Event, grudge: Key, notes: &mut BTreeMap<EventId, Note>) -> BTreeSet<EventId> {
+    let founders = [grudge.first, grudge.second];
+    let lately = notes.iter().rev().take_while(|(_, note)| note.year + PRELUDE as i64 >= rules.year_of(opening.step));
+    let between_them = lately.filter(|(_, note)| founders.iter().all(|founder| note.people.contains(founder)));
+    let (mut found, mut frontier) = (BTreeSet::from_iter(between_them.map(|(&id, _)| id)), vec![opening]);
+    let shared_people = |event: &Event| {
+        event.detail.binding.people().filter(|&one| one.is_person() && opening.detail.binding.people().any(|own| own == one)).count()
     };
     for depth in 0..PRELUDE {
         frontier = frontier.iter().flat_map(|event| &event.causes).filter_map(|&id| view.event(id)).collect();
-        frontier.retain(|event| is_between_them(event) && !matches!(event.detail.happening, Happening::Relation));
+        frontier.retain(|event| shared_people(event) > 1 && !matches!(event.detail.happening, Happening::Relation));
         for event in &frontier {
             if depth == 0 && event.detail.authored && matches!(event.detail.happening, Happening::Exchange(_)) {
                 notes.entry(event.id).or_insert_with(|| note_of(view, rules, event, INTEREST_OF_A_TURN));

@@ -17,7 +17,7 @@ const ENTRIES: usize = 12;
 /// What is left of a note's interest, for each of its sort that is under the same heading already.
 const REPEATED: f64 = 0.55;
 /// What each child adds to the interest of a marriage.
-const INTEREST_OF_A_CHILD: f64 = 0.6;
+const INTEREST_OF_A_CHILD: f64 = 0.5;
 /// Nothing of less interest is told.
 const DULL: f64 = 0.9;
 
@@ -93,7 +93,7 @@ impl Teller<'_> {
             for &id in &events {
                 let (note, known) = (&self.notes[&id], met.len());
                 met.extend(note.people.iter().take(2).copied());
-                needed.extend((met.len() > known || note.year <= quarrel.began).then_some(id));
+                needed.extend((met.len() > known || Some(id) <= quarrel.opening).then_some(id));
                 interest.insert(note.sort.clone(), note.interest);
             }
             let feud = Feud {
@@ -107,8 +107,16 @@ impl Teller<'_> {
             self.notes.retain(|id, _| !quarrel.events.contains(id));
             told.push((interest.values().sum::<f64>() + if feud.has_outlived_founders { 10.0 } else { 0.0 }, feud));
         }
-        told.sort_by(|one, other| other.0.total_cmp(&one.0));
-        told.into_iter().map(|(_, feud)| feud).collect()
+        let mut ranked = Vec::new();
+        while let Some(best) = (0..told.len()).rev().max_by(|&one, &other| told[one].0.total_cmp(&told[other].0)) {
+            let (_, feud) = told.remove(best);
+            // One quarrelsome person should not fill the chronicle.
+            for (interest, _) in told.iter_mut().filter(|(_, other)| other.founders.iter().any(|one| feud.founders.contains(one))) {
+                *interest *= REPEATED;
+            }
+            ranked.push(feud);
+        }
+        ranked
     }
 
     fn families(&mut self) -> Vec<Family> {

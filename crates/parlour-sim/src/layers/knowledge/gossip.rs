@@ -125,13 +125,14 @@ fn best_topic(view: View<'_>, business: Business, made: Move) -> Option<Topic<'_
     candidates.best().map(|(_, topic)| topic)
 }
 
-/// Of what someone remembers for life from years ago, the best that the other has not heard. It never goes stale.
+/// Of what someone remembers for life from years ago, the best that matters to the other and that they have not heard. It never goes stale.
 fn best_memory(view: View<'_>, made: Move) -> Option<Topic<'_>> {
     let (vocabulary, (me, other), mut best) = (&view.program.vocabulary, made.pair(), None::<(Number, Topic)>);
     for Held { belief, shared, .. } in
         held(view, me).filter(|held| held.is_lifelong && lives::is_long_ago(view, held.belief.since))
     {
         let Some(secret) = vocabulary.secret(belief.about.kind).filter(|_| !shared.contains(&other)) else { continue };
+        if !lives::still_matters(view, other, belief.about) { continue; }
         let bearing = if view.program.fates.is_death(belief.about) {
             OLD_DEATH
         } else if belief.about.second == me {

@@ -6,7 +6,7 @@ mod era;
 mod kin;
 mod legacies;
 
-use parlour_core::{Cause, CharacterId, Step, Stream};
+use parlour_core::{Cause, CharacterId, Key, Step, Stream};
 use parlour_model::{Number, Operation, Span};
 
 pub use self::bars::is_courting_barred;
@@ -34,6 +34,14 @@ pub(crate) fn is_child(view: View, person: CharacterId) -> bool {
 /// Whether something is so long past that it is a memory, and no longer news.
 pub(crate) fn is_long_ago(view: View, step: Step) -> bool {
     view.program.lives.as_ref().is_some_and(|rules| view.now() - step >= rules.year / 2)
+}
+
+/// Whether something that is long past concerns anyone living, or else one of someone's own parents or grandparents.
+pub(crate) fn still_matters(view: View, me: CharacterId, Key { first, second, .. }: Key) -> bool {
+    let parents = |person| view.lineage().of(person).map_or(&[][..], |own| &own.parents[..]);
+    let is_forebear = |one| parents(me).iter().any(|&parent| parent == one || parents(parent).contains(&one));
+    let is_living = |one| view.roster().is_present(one) && !view.is_dead(one);
+    [first, second].into_iter().any(|one| one.is_person() && (is_living(one) || is_forebear(one)))
 }
 
 /// The step that this one stands for. They differ only in a history, whose few days stand for a whole year.
@@ -85,7 +93,7 @@ pub(crate) fn keep_birthdays(commit: &mut Commit, date: Step) {
     view.roster().put_in_order(&mut due);
     for person in due {
         let older = Operation::Add(Number::ONE);
-        commit.write(parlour_core::Key::personal(rules.age, person), older, Cause::given(Span::NOWHERE));
+        commit.write(Key::personal(rules.age, person), older, Cause::given(Span::NOWHERE));
         let age = age_of(commit.view(), rules, person);
         if let Some(own) = commit.lineage().of_mut(person) {
             (own.born, own.next_birthday) = (own.next_birthday - age * rules.year, own.next_birthday + rules.year);
