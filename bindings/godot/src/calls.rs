@@ -258,6 +258,12 @@ impl ParlourWorld {
         self.send(("command", "skip"), None, &[("days", days.to_variant()), ("hours", hours.to_variant()), ("minutes", minutes.to_variant()), ("steps", steps.to_variant())])
     }
 
+    /// Plays years at the coarsest level of detail. The query `chronicle` then says what came of them.
+    #[func]
+    fn play_history(&mut self, years: i64) -> Variant {
+        self.send(("command", "play_history"), None, &[("years", years.to_variant())])
+    }
+
     /// Has commands give back only some kinds of event.
     #[func]
     fn subscribe(&mut self, kinds: Variant) -> Variant {
@@ -604,6 +610,30 @@ impl ParlourWorld {
     #[func]
     fn briefing(&mut self, speaker: GString, listener: GString) -> Variant {
         self.send(("query", "briefing"), None, &[("speaker", speaker.to_variant()), ("listener", listener.to_variant())])
+    }
+
+    /// Everyone who is or was in a world with `lives`, with their dates and their kin.
+    #[func]
+    fn lineage(&mut self, ) -> Variant {
+        self.send(("query", "lineage"), None, &[])
+    }
+
+    /// What one person is to another, such as "aunt". It is null if they are neither kin nor married.
+    #[func]
+    fn kinship(&mut self, of: GString, to: GString) -> Variant {
+        self.send(("query", "kinship"), None, &[("of", of.to_variant()), ("to", to.to_variant())])
+    }
+
+    /// The year, in a world with `lives`.
+    #[func]
+    fn year(&mut self, ) -> Variant {
+        self.send(("query", "year"), None, &[])
+    }
+
+    /// The chronicle of the last history that has been played since the world was loaded, if any.
+    #[func]
+    fn chronicle(&mut self, ) -> Variant {
+        self.send(("query", "chronicle"), None, &[])
     }
 
     /// The commands since `start_recording`, as the text of a file for `replay`.

@@ -182,6 +182,24 @@ export interface Briefing {
   names: Array<string>;
 }
 
+/** The figures of one year. */
+export interface Census {
+  /** Such as 1831. */
+  year: number;
+  /** How many people were alive at its end. */
+  living: number;
+  /** How many were born. */
+  births: number;
+  /** How many died. */
+  deaths: number;
+  /** How many couples married. */
+  marriages: number;
+  /** How many came from elsewhere. */
+  arrivals: number;
+  /** How many went away for good. */
+  departures: number;
+}
+
 /** One fact that an event changed. */
 export interface Change {
   /** As the language writes it, such as `trust(Tom, Mara)`. */
@@ -294,6 +312,18 @@ export interface Entity {
   place: string | null;
   /** Of a thing that was made in play: the declared thing that it is like. */
   like: string | null;
+}
+
+/** A line of a chronicle. */
+export interface Entry {
+  /** Such as 1831. */
+  year: number;
+  /** The id of its event, which is forgotten once it matters to nobody living. */
+  event: number;
+  /** A sentence or two. */
+  text: string;
+  /** The ids of those whom it is about. */
+  people: Array<string>;
 }
 
 /** Equation 12. */
@@ -426,6 +456,18 @@ export interface FactStory {
   because: Array<Because>;
 }
 
+/** All who have borne one surname. */
+export interface Family {
+  /** The surname. */
+  name: string;
+  /** How many of them are alive in the world. */
+  living: number;
+  /** The ids of them all, living and dead. */
+  members: Array<string>;
+  /** What is most worth telling of them, apart from their feuds, the earliest first. */
+  entries: Array<Entry>;
+}
+
 /** One emotion. */
 export interface Feeling {
   /** Such as `anger` or `happy_for`. */
@@ -446,6 +488,22 @@ export interface Feelings {
   shown: Array<Feeling>;
   /** The slow background to them. */
   mood: Mood;
+}
+
+/** A grudge, with those that came of it. */
+export interface Feud {
+  /** The ids of the one who first bore the grudge, and of the one against whom. */
+  founders: Array<string>;
+  /** The names of their families, in the same order. */
+  families: Array<string>;
+  /** The year in which it began, or in which the history did. */
+  began: number;
+  /** The year in which the last of its grudges ended, unless it still goes on. */
+  ended: number | null;
+  /** It went on after both of its founders had died. */
+  has_outlived_founders: boolean;
+  /** What is most worth telling of it, the earliest first. */
+  entries: Array<Entry>;
 }
 
 /** A story goal, and how near it is. */
@@ -492,6 +550,34 @@ export interface Habits {
   markers: Array<Marker>;
 }
 
+/** What came of some years. */
+export interface History {
+  /** The year in which it began. */
+  first_year: number;
+  /** The year that had just begun when it ended. */
+  last_year: number;
+  /** How many people were alive in the world at the end. */
+  living: number;
+  /** How many were born. */
+  births: number;
+  /** How many died. */
+  deaths: number;
+  /** How many couples married. */
+  marriages: number;
+  /** How many came from elsewhere. */
+  arrivals: number;
+  /** How many went away for good. */
+  departures: number;
+  /** The same for each year. */
+  years: Array<Census>;
+  /** What befell everyone, and nobody in particular. */
+  times: Array<Entry>;
+  /** Those with the most living members come first. */
+  families: Array<Family>;
+  /** Those of which there is most to tell come first. */
+  feuds: Array<Feud>;
+}
+
 /** Equation 14. */
 export interface Interaction {
   /** Those in sight, the nearest first. */
@@ -530,6 +616,30 @@ export interface Known {
   value: number | boolean | null;
   /** The latest that they have learned of it, believed or not. */
   belief: Belief | null;
+}
+
+/** Someone's dates and kin. It is kept after they have died or left. */
+export interface Life {
+  /** Their id. */
+  id: string;
+  /** What the story calls them. */
+  name: string;
+  /** Their surname, or with none the name of their first forebear. */
+  family: string;
+  /** The year of their birth. */
+  born: number;
+  /** The year of their death. */
+  died: number | null;
+  /** The year in which they went away for good. */
+  left: number | null;
+  /** Now, or when they died or left. */
+  age: number;
+  /** Their ids. The first is the one whose surname they have. */
+  parents: Array<string>;
+  /** The ids of all whom they have married, the first first. */
+  spouses: Array<string>;
+  /** Their ids, in the order in which they came into the world. */
+  children: Array<string>;
 }
 
 /** One line of a scene. */
@@ -1163,6 +1273,8 @@ export abstract class Calls {
   setBudget(work: number): Array<Event>;
   /** Lets time pass with everyone living coarsely. */
   skip(days?: number, hours?: number, minutes?: number, steps?: number): Array<Event>;
+  /** Plays years at the coarsest level of detail. The query `chronicle` then says what came of them. */
+  playHistory(years: number): Array<Event>;
   /** Has commands give back only some kinds of event. */
   subscribe(kinds?: Array<"backstory" | "exchange" | "trigger" | "expiry" | "change" | "raised" | "arrival" | "departure" | "emotion" | "relation" | "told" | "reading" | "discussion" | "regrouping" | "goal" | "activity" | "setback" | "breach" | "habit" | "exposure" | "story" | "chat" | "death" | "ending" | "scheme" | "gathering" | "promise" | "chapter"> | null): Array<Event>;
   /** Starts to record commands, in place of any earlier recording. */
@@ -1279,6 +1391,14 @@ export abstract class Calls {
   remarks(speaker: string, listener: string): Array<Offer>;
   /** What a language model may be told of a listener, and the moves that it may pick from for the speaker. */
   briefing(speaker: string, listener: string): Briefing;
+  /** Everyone who is or was in a world with `lives`, with their dates and their kin. */
+  lineage(): Array<Life>;
+  /** What one person is to another, such as "aunt". It is null if they are neither kin nor married. */
+  kinship(of: string, to: string): string | null;
+  /** The year, in a world with `lives`. */
+  year(): number | null;
+  /** The chronicle of the last history that has been played since the world was loaded, if any. */
+  chronicle(): History | null;
   /** The commands since `start_recording`, as the text of a file for `replay`. */
   recording(): string | null;
   /** The number that stands for a character at the fast door. */

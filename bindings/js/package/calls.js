@@ -42,6 +42,7 @@ export class Calls {
   givePlace(place, characters) { return this.request({ command: "give_place", place, characters }); }
   setBudget(work) { return this.request({ command: "set_budget", work }); }
   skip(days, hours, minutes, steps) { return this.request({ command: "skip", days, hours, minutes, steps }); }
+  playHistory(years) { return this.request({ command: "play_history", years }); }
   subscribe(kinds) { return this.request({ command: "subscribe", kinds }); }
   startRecording() { return this.request({ command: "start_recording" }); }
   replay(recording) { return this.request({ command: "replay", recording }); }
@@ -100,6 +101,10 @@ export class Calls {
   bark(character, listener) { return this.request({ query: "bark", character, listener }); }
   remarks(speaker, listener) { return this.request({ query: "remarks", speaker, listener }); }
   briefing(speaker, listener) { return this.request({ query: "briefing", speaker, listener }); }
+  lineage() { return this.request({ query: "lineage" }); }
+  kinship(of, to) { return this.request({ query: "kinship", of, to }); }
+  year() { return this.request({ query: "year" }); }
+  chronicle() { return this.request({ query: "chronicle" }); }
   recording() { return this.request({ query: "recording" }); }
   personHandle(character) { return this.request({ query: "person_handle", character }); }
   personId(person) { return this.request({ query: "person_id", person }); }

@@ -316,6 +316,38 @@ class Briefing:
 
 
 @dataclass(slots=True)
+class Census:
+    """The figures of one year."""
+
+    year: int
+    """Such as 1831."""
+    living: int
+    """How many people were alive at its end."""
+    births: int
+    """How many were born."""
+    deaths: int
+    """How many died."""
+    marriages: int
+    """How many couples married."""
+    arrivals: int
+    """How many came from elsewhere."""
+    departures: int
+    """How many went away for good."""
+
+    @classmethod
+    def from_json(cls, json: Any) -> Census:
+        return cls(
+            json["year"],
+            json["living"],
+            json["births"],
+            json["deaths"],
+            json["marriages"],
+            json["arrivals"],
+            json["departures"],
+        )
+
+
+@dataclass(slots=True)
 class Change:
     """One fact that an event changed."""
 
@@ -523,6 +555,29 @@ class Entity:
             json["owners"],
             json.get("place"),
             json.get("like"),
+        )
+
+
+@dataclass(slots=True)
+class Entry:
+    """A line of a chronicle."""
+
+    year: int
+    """Such as 1831."""
+    event: int
+    """The id of its event, which is forgotten once it matters to nobody living."""
+    text: str
+    """A sentence or two."""
+    people: list[str]
+    """The ids of those whom it is about."""
+
+    @classmethod
+    def from_json(cls, json: Any) -> Entry:
+        return cls(
+            json["year"],
+            json["event"],
+            json["text"],
+            json["people"],
         )
 
 
@@ -752,6 +807,29 @@ class FactStory:
 
 
 @dataclass(slots=True)
+class Family:
+    """All who have borne one surname."""
+
+    name: str
+    """The surname."""
+    living: int
+    """How many of them are alive in the world."""
+    members: list[str]
+    """The ids of them all, living and dead."""
+    entries: list[Entry]
+    """What is most worth telling of them, apart from their feuds, the earliest first."""
+
+    @classmethod
+    def from_json(cls, json: Any) -> Family:
+        return cls(
+            json["name"],
+            json["living"],
+            json["members"],
+            [Entry.from_json(y) for y in json["entries"]],
+        )
+
+
+@dataclass(slots=True)
 class Feeling:
     """One emotion."""
 
@@ -791,6 +869,35 @@ class Feelings:
             [Feeling.from_json(y) for y in json["felt"]],
             [Feeling.from_json(y) for y in json["shown"]],
             Mood.from_json(json["mood"]),
+        )
+
+
+@dataclass(slots=True)
+class Feud:
+    """A grudge, with those that came of it."""
+
+    founders: list[str]
+    """The ids of the one who first bore the grudge, and of the one against whom."""
+    families: list[str]
+    """The names of their families, in the same order."""
+    began: int
+    """The year in which it began, or in which the history did."""
+    ended: int | None
+    """The year in which the last of its grudges ended, unless it still goes on."""
+    has_outlived_founders: bool
+    """It went on after both of its founders had died."""
+    entries: list[Entry]
+    """What is most worth telling of it, the earliest first."""
+
+    @classmethod
+    def from_json(cls, json: Any) -> Feud:
+        return cls(
+            json["founders"],
+            json["families"],
+            json["began"],
+            json.get("ended"),
+            json["has_outlived_founders"],
+            [Entry.from_json(y) for y in json["entries"]],
         )
 
 
@@ -876,6 +983,53 @@ class Habits:
 
 
 @dataclass(slots=True)
+class History:
+    """What came of some years."""
+
+    first_year: int
+    """The year in which it began."""
+    last_year: int
+    """The year that had just begun when it ended."""
+    living: int
+    """How many people were alive in the world at the end."""
+    births: int
+    """How many were born."""
+    deaths: int
+    """How many died."""
+    marriages: int
+    """How many couples married."""
+    arrivals: int
+    """How many came from elsewhere."""
+    departures: int
+    """How many went away for good."""
+    years: list[Census]
+    """The same for each year."""
+    times: list[Entry]
+    """What befell everyone, and nobody in particular."""
+    families: list[Family]
+    """Those with the most living members come first."""
+    feuds: list[Feud]
+    """Those of which there is most to tell come first."""
+
+    @classmethod
+    def from_json(cls, json: Any) -> History:
+        return cls(
+            json["first_year"],
+            json["last_year"],
+            json["living"],
+            json["births"],
+            json["deaths"],
+            json["marriages"],
+            json["arrivals"],
+            json["departures"],
+            [Census.from_json(y) for y in json["years"]],
+            [Entry.from_json(y) for y in json["times"]],
+            [Family.from_json(y) for y in json["families"]],
+            [Feud.from_json(y) for y in json["feuds"]],
+        )
+
+
+@dataclass(slots=True)
 class Interaction:
     """Equation 14."""
 
@@ -947,6 +1101,47 @@ class Known:
         return cls(
             None if (x := json.get("value")) is None else float(x),
             None if (x := json.get("belief")) is None else Belief.from_json(x),
+        )
+
+
+@dataclass(slots=True)
+class Life:
+    """Someone's dates and kin. It is kept after they have died or left."""
+
+    id: str
+    """Their id."""
+    name: str
+    """What the story calls them."""
+    family: str
+    """Their surname, or with none the name of their first forebear."""
+    born: int
+    """The year of their birth."""
+    died: int | None
+    """The year of their death."""
+    left: int | None
+    """The year in which they went away for good."""
+    age: int
+    """Now, or when they died or left."""
+    parents: list[str]
+    """Their ids. The first is the one whose surname they have."""
+    spouses: list[str]
+    """The ids of all whom they have married, the first first."""
+    children: list[str]
+    """Their ids, in the order in which they came into the world."""
+
+    @classmethod
+    def from_json(cls, json: Any) -> Life:
+        return cls(
+            json["id"],
+            json["name"],
+            json["family"],
+            json["born"],
+            json.get("died"),
+            json.get("left"),
+            json["age"],
+            json["parents"],
+            json["spouses"],
+            json["children"],
         )
 
 
@@ -2227,6 +2422,12 @@ class Calls(ABC):
         answer: list[Event] = [Event.from_json(y) for y in json]
         return answer
 
+    def play_history(self, years: int) -> list[Event]:
+        """Plays years at the coarsest level of detail. The query `chronicle` then says what came of them."""
+        json = self._call("command", "play_history", {"years": years})
+        answer: list[Event] = [Event.from_json(y) for y in json]
+        return answer
+
     def subscribe(self, kinds: list[Literal["backstory", "exchange", "trigger", "expiry", "change", "raised", "arrival", "departure", "emotion", "relation", "told", "reading", "discussion", "regrouping", "goal", "activity", "setback", "breach", "habit", "exposure", "story", "chat", "death", "ending", "scheme", "gathering", "promise", "chapter"]] | None = None) -> list[Event]:
         """Has commands give back only some kinds of event."""
         json = self._call("command", "subscribe", {"kinds": kinds})
@@ -2573,6 +2774,30 @@ class Calls(ABC):
         """What a language model may be told of a listener, and the moves that it may pick from for the speaker."""
         json = self._call("query", "briefing", {"speaker": speaker, "listener": listener})
         answer: Briefing = Briefing.from_json(json)
+        return answer
+
+    def lineage(self) -> list[Life]:
+        """Everyone who is or was in a world with `lives`, with their dates and their kin."""
+        json = self._call("query", "lineage", {})
+        answer: list[Life] = [Life.from_json(y) for y in json]
+        return answer
+
+    def kinship(self, of: str, to: str) -> str | None:
+        """What one person is to another, such as "aunt". It is null if they are neither kin nor married."""
+        json = self._call("query", "kinship", {"of": of, "to": to})
+        answer: str | None = json
+        return answer
+
+    def year(self) -> int | None:
+        """The year, in a world with `lives`."""
+        json = self._call("query", "year", {})
+        answer: int | None = json
+        return answer
+
+    def chronicle(self) -> History | None:
+        """The chronicle of the last history that has been played since the world was loaded, if any."""
+        json = self._call("query", "chronicle", {})
+        answer: History | None = None if (x := json) is None else History.from_json(x)
         return answer
 
     def recording(self) -> str | None:

@@ -339,6 +339,8 @@ pub mod narration {
     pub const KNOWN_AS: &str = "narration.known_as";
     pub const KINSHIP: &str = "narration.kinship";
     pub const IN_YEAR: &str = "narration.in_year";
+    pub const BORN_IN: &str = "narration.born_in";
+    pub const IS_KIN: &str = "narration.is_kin";
     pub const TELLS_MEMORY: &str = "narration.tells_memory";
     pub const HEARS_MEMORY: &str = "narration.hears_memory";
     pub const BROACHES: &str = "narration.broaches";

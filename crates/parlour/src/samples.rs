@@ -27,7 +27,7 @@ const SAMPLES: [(&str, Files); 10] = [
         "theft.parlour", "troubles.parlour", "village.parlour", "voices.parlour"
     ),
     sample!("school": "school.parlour"),
-    sample!("parish": "parish.parlour"),
+    sample!("parish": "parish.parlour", "tests.parlour"),
     sample!("prom":
         "backstory.parlour", "cast.parlour", "considerations-character.parlour",
         "considerations-conflict.parlour", "considerations-friendship.parlour", "considerations-romance.parlour",

@@ -285,6 +285,34 @@ namespace Parlour
         public IReadOnlyList<string> Names => Json.List(Json.Field(json, "names"), x0 => (string)x0!);
     }
 
+    /// <summary>The figures of one year.</summary>
+    public sealed class Census
+    {
+        readonly object? json;
+        internal Census(object? json) => this.json = json;
+
+        /// <summary>Such as 1831.</summary>
+        public long Year => (long)(double)Json.Field(json, "year")!;
+
+        /// <summary>How many people were alive at its end.</summary>
+        public long Living => (long)(double)Json.Field(json, "living")!;
+
+        /// <summary>How many were born.</summary>
+        public long Births => (long)(double)Json.Field(json, "births")!;
+
+        /// <summary>How many died.</summary>
+        public long Deaths => (long)(double)Json.Field(json, "deaths")!;
+
+        /// <summary>How many couples married.</summary>
+        public long Marriages => (long)(double)Json.Field(json, "marriages")!;
+
+        /// <summary>How many came from elsewhere.</summary>
+        public long Arrivals => (long)(double)Json.Field(json, "arrivals")!;
+
+        /// <summary>How many went away for good.</summary>
+        public long Departures => (long)(double)Json.Field(json, "departures")!;
+    }
+
     /// <summary>One fact that an event changed.</summary>
     public sealed class Change
     {
@@ -462,6 +490,25 @@ namespace Parlour
 
         /// <summary>Of a thing that was made in play: the declared thing that it is like.</summary>
         public string? Like => Json.Field(json, "like") is object some ? (string)some! : (string?)null;
+    }
+
+    /// <summary>A line of a chronicle.</summary>
+    public sealed class Entry
+    {
+        readonly object? json;
+        internal Entry(object? json) => this.json = json;
+
+        /// <summary>Such as 1831.</summary>
+        public long Year => (long)(double)Json.Field(json, "year")!;
+
+        /// <summary>The id of its event, which is forgotten once it matters to nobody living.</summary>
+        public long Event => (long)(double)Json.Field(json, "event")!;
+
+        /// <summary>A sentence or two.</summary>
+        public string Text => (string)Json.Field(json, "text")!;
+
+        /// <summary>The ids of those whom it is about.</summary>
+        public IReadOnlyList<string> People => Json.List(Json.Field(json, "people"), x0 => (string)x0!);
     }
 
     /// <summary>Equation 12.</summary>
@@ -665,6 +712,25 @@ namespace Parlour
         public IReadOnlyList<Because> Because => Json.List(Json.Field(json, "because"), x0 => new Because(x0));
     }
 
+    /// <summary>All who have borne one surname.</summary>
+    public sealed class Family
+    {
+        readonly object? json;
+        internal Family(object? json) => this.json = json;
+
+        /// <summary>The surname.</summary>
+        public string Name => (string)Json.Field(json, "name")!;
+
+        /// <summary>How many of them are alive in the world.</summary>
+        public long Living => (long)(double)Json.Field(json, "living")!;
+
+        /// <summary>The ids of them all, living and dead.</summary>
+        public IReadOnlyList<string> Members => Json.List(Json.Field(json, "members"), x0 => (string)x0!);
+
+        /// <summary>What is most worth telling of them, apart from their feuds, the earliest first.</summary>
+        public IReadOnlyList<Entry> Entries => Json.List(Json.Field(json, "entries"), x0 => new Entry(x0));
+    }
+
     /// <summary>One emotion.</summary>
     public sealed class Feeling
     {
@@ -698,6 +764,31 @@ namespace Parlour
 
         /// <summary>The slow background to them.</summary>
         public Mood Mood => new Mood(Json.Field(json, "mood"));
+    }
+
+    /// <summary>A grudge, with those that came of it.</summary>
+    public sealed class Feud
+    {
+        readonly object? json;
+        internal Feud(object? json) => this.json = json;
+
+        /// <summary>The ids of the one who first bore the grudge, and of the one against whom.</summary>
+        public IReadOnlyList<string> Founders => Json.List(Json.Field(json, "founders"), x0 => (string)x0!);
+
+        /// <summary>The names of their families, in the same order.</summary>
+        public IReadOnlyList<string> Families => Json.List(Json.Field(json, "families"), x0 => (string)x0!);
+
+        /// <summary>The year in which it began, or in which the history did.</summary>
+        public long Began => (long)(double)Json.Field(json, "began")!;
+
+        /// <summary>The year in which the last of its grudges ended, unless it still goes on.</summary>
+        public long? Ended => Json.Field(json, "ended") is object some ? (long)(double)some! : (long?)null;
+
+        /// <summary>It went on after both of its founders had died.</summary>
+        public bool HasOutlivedFounders => Json.Field(json, "has_outlived_founders") is true;
+
+        /// <summary>What is most worth telling of it, the earliest first.</summary>
+        public IReadOnlyList<Entry> Entries => Json.List(Json.Field(json, "entries"), x0 => new Entry(x0));
     }
 
     /// <summary>A story goal, and how near it is.</summary>
@@ -769,6 +860,49 @@ namespace Parlour
         public IReadOnlyList<Marker> Markers => Json.List(Json.Field(json, "markers"), x0 => new Marker(x0));
     }
 
+    /// <summary>What came of some years.</summary>
+    public sealed class History
+    {
+        readonly object? json;
+        internal History(object? json) => this.json = json;
+
+        /// <summary>The year in which it began.</summary>
+        public long FirstYear => (long)(double)Json.Field(json, "first_year")!;
+
+        /// <summary>The year that had just begun when it ended.</summary>
+        public long LastYear => (long)(double)Json.Field(json, "last_year")!;
+
+        /// <summary>How many people were alive in the world at the end.</summary>
+        public long Living => (long)(double)Json.Field(json, "living")!;
+
+        /// <summary>How many were born.</summary>
+        public long Births => (long)(double)Json.Field(json, "births")!;
+
+        /// <summary>How many died.</summary>
+        public long Deaths => (long)(double)Json.Field(json, "deaths")!;
+
+        /// <summary>How many couples married.</summary>
+        public long Marriages => (long)(double)Json.Field(json, "marriages")!;
+
+        /// <summary>How many came from elsewhere.</summary>
+        public long Arrivals => (long)(double)Json.Field(json, "arrivals")!;
+
+        /// <summary>How many went away for good.</summary>
+        public long Departures => (long)(double)Json.Field(json, "departures")!;
+
+        /// <summary>The same for each year.</summary>
+        public IReadOnlyList<Census> Years => Json.List(Json.Field(json, "years"), x0 => new Census(x0));
+
+        /// <summary>What befell everyone, and nobody in particular.</summary>
+        public IReadOnlyList<Entry> Times => Json.List(Json.Field(json, "times"), x0 => new Entry(x0));
+
+        /// <summary>Those with the most living members come first.</summary>
+        public IReadOnlyList<Family> Families => Json.List(Json.Field(json, "families"), x0 => new Family(x0));
+
+        /// <summary>Those of which there is most to tell come first.</summary>
+        public IReadOnlyList<Feud> Feuds => Json.List(Json.Field(json, "feuds"), x0 => new Feud(x0));
+    }
+
     /// <summary>Equation 14.</summary>
     public sealed class Interaction
     {
@@ -830,6 +964,43 @@ namespace Parlour
 
         /// <summary>The latest that they have learned of it, believed or not.</summary>
         public Belief? Belief => Json.Field(json, "belief") is object some ? new Belief(some) : (Belief?)null;
+    }
+
+    /// <summary>Someone's dates and kin. It is kept after they have died or left.</summary>
+    public sealed class Life
+    {
+        readonly object? json;
+        internal Life(object? json) => this.json = json;
+
+        /// <summary>Their id.</summary>
+        public string Id => (string)Json.Field(json, "id")!;
+
+        /// <summary>What the story calls them.</summary>
+        public string Name => (string)Json.Field(json, "name")!;
+
+        /// <summary>Their surname, or with none the name of their first forebear.</summary>
+        public string Family => (string)Json.Field(json, "family")!;
+
+        /// <summary>The year of their birth.</summary>
+        public long Born => (long)(double)Json.Field(json, "born")!;
+
+        /// <summary>The year of their death.</summary>
+        public long? Died => Json.Field(json, "died") is object some ? (long)(double)some! : (long?)null;
+
+        /// <summary>The year in which they went away for good.</summary>
+        public long? Left => Json.Field(json, "left") is object some ? (long)(double)some! : (long?)null;
+
+        /// <summary>Now, or when they died or left.</summary>
+        public long Age => (long)(double)Json.Field(json, "age")!;
+
+        /// <summary>Their ids. The first is the one whose surname they have.</summary>
+        public IReadOnlyList<string> Parents => Json.List(Json.Field(json, "parents"), x0 => (string)x0!);
+
+        /// <summary>The ids of all whom they have married, the first first.</summary>
+        public IReadOnlyList<string> Spouses => Json.List(Json.Field(json, "spouses"), x0 => (string)x0!);
+
+        /// <summary>Their ids, in the order in which they came into the world.</summary>
+        public IReadOnlyList<string> Children => Json.List(Json.Field(json, "children"), x0 => (string)x0!);
     }
 
     /// <summary>One line of a scene.</summary>
@@ -1862,6 +2033,10 @@ namespace Parlour
         public IReadOnlyList<WorldEvent> Skip(double? @days = null, double? @hours = null, double? @minutes = null, long? @steps = null) =>
             Json.List(Call("command", "skip", new Fields { ["days"] = @days, ["hours"] = @hours, ["minutes"] = @minutes, ["steps"] = @steps }), x0 => new WorldEvent(x0));
 
+        /// <summary>Plays years at the coarsest level of detail. The query `chronicle` then says what came of them.</summary>
+        public IReadOnlyList<WorldEvent> PlayHistory(long @years) =>
+            Json.List(Call("command", "play_history", new Fields { ["years"] = @years }), x0 => new WorldEvent(x0));
+
         /// <summary>Has commands give back only some kinds of event.</summary>
         public IReadOnlyList<WorldEvent> Subscribe(IReadOnlyList<string>? @kinds = null) =>
             Json.List(Call("command", "subscribe", new Fields { ["kinds"] = @kinds }), x0 => new WorldEvent(x0));
@@ -2093,6 +2268,22 @@ namespace Parlour
         /// <summary>What a language model may be told of a listener, and the moves that it may pick from for the speaker.</summary>
         public Briefing Briefing(string @speaker, string @listener) =>
             new Briefing(Call("query", "briefing", new Fields { ["speaker"] = @speaker, ["listener"] = @listener }));
+
+        /// <summary>Everyone who is or was in a world with `lives`, with their dates and their kin.</summary>
+        public IReadOnlyList<Life> Lineage() =>
+            Json.List(Call("query", "lineage", new Fields {  }), x0 => new Life(x0));
+
+        /// <summary>What one person is to another, such as "aunt". It is null if they are neither kin nor married.</summary>
+        public string? Kinship(string @of, string @to) =>
+            Call("query", "kinship", new Fields { ["of"] = @of, ["to"] = @to }) is object some ? (string)some! : (string?)null;
+
+        /// <summary>The year, in a world with `lives`.</summary>
+        public long? Year() =>
+            Call("query", "year", new Fields {  }) is object some ? (long)(double)some! : (long?)null;
+
+        /// <summary>The chronicle of the last history that has been played since the world was loaded, if any.</summary>
+        public History? Chronicle() =>
+            Call("query", "chronicle", new Fields {  }) is object some ? new History(some) : (History?)null;
 
         /// <summary>The commands since `start_recording`, as the text of a file for `replay`.</summary>
         public string? Recording() =>

@@ -11,6 +11,7 @@ use crate::view::chronicle::{Chronicle, Part};
 pub(super) const ROW: f64 = 22.0;
 const WIDTH: f64 = 1000.0;
 const HEIGHT_OF_THE_CENSUS: f64 = 110.0;
+const HEIGHT_OF_THE_BARS: f64 = 50.0;
 
 /// The years, from left to right.
 #[derive(Clone, Copy)]
@@ -62,17 +63,19 @@ fn census(history: &History, axis: Axis) -> String {
     let most = history.years.iter().map(|year| year.living).max().unwrap_or(0).max(1);
     let (floor, mut marks, mut line) = (Axis::TOP + HEIGHT_OF_THE_CENSUS, String::new(), String::new());
     let y = |count: usize| floor - (HEIGHT_OF_THE_CENSUS - 12.0) * count as f64 / most as f64;
+    let busiest = history.years.iter().map(|year| year.births.max(year.deaths)).max().unwrap_or(0).max(1);
     let half = (axis.x(1) - axis.x(0)) / 2.0;
     for year in &history.years {
         line +=
             &format!("{}{:.1} {:.1}", if line.is_empty() { 'M' } else { 'L' }, axis.x(year.year + 1), y(year.living));
         for (count, what, colour, offset) in [(year.births, "born", 2, 0.0), (year.deaths, "died", 0, half)] {
+            let height = HEIGHT_OF_THE_BARS * count as f64 / busiest as f64;
             marks += &format!(
                 "<rect class=\"dot c{colour}\" x=\"{:.1}\" y=\"{:.1}\" width=\"{:.1}\" height=\"{:.1}\"><title>{}: {count} {what}</title></rect>",
                 axis.x(year.year) + offset,
-                y(count),
+                floor - height,
                 0.8 * half,
-                floor - y(count),
+                height,
                 year.year
             );
         }

@@ -102,7 +102,8 @@ fn the_examples_on_the_other_pages_are_sound() {
 #[test]
 fn the_pages_on_the_layers_are_worlds_that_pass_their_tests() {
     let layers = ["emotion", "opinions", "tables", "life", "institutions", "bodies", "learning", "knowledge"];
-    for name in layers.into_iter().chain(["why", "tiled", "shape", "schemes", "gatherings", "packs", "voices"]) {
+    for name in layers.into_iter().chain(["why", "tiled", "shape", "schemes", "gatherings", "packs", "voices", "lives"])
+    {
         let (desk, page) = (Desk::new(), page(&format!("docs/{name}.md")));
         desk.write("w.parlour", &world_of(&page));
         for (label, text) in blocks(&page) {
@@ -157,6 +158,11 @@ fn one_discussion_goes_as_written() {
 fn claims_and_experiments_go_as_written() {
     follow("docs/testing.md");
     follow("docs/experiments.md");
+}
+
+#[test]
+fn a_history_goes_as_written() {
+    follow("docs/lives.md");
 }
 
 #[test]

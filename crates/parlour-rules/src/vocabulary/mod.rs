@@ -283,8 +283,11 @@ impl Vocabulary {
         self.kind(key.kind).declared.reach == Reach::Mutual
     }
 
+    #[inline]
     pub fn is_same_fact(&self, one: Key, other: Key) -> bool {
-        one == other || (one == Key { first: other.second, second: other.first, ..other } && self.is_mutual(one))
+        one.kind == other.kind
+            && (one == other
+                || (one == Key { first: other.second, second: other.first, ..other } && self.is_mutual(one)))
     }
 
     /// Whether it is someone's own doing or their own state, of which they know the truth.

@@ -156,7 +156,9 @@ impl Schedule {
     #[inline]
     pub fn tasks_in(&mut self, view: View, slot: Slot) -> impl Iterator<Item = Task> + use<> {
         let live = if view.is_off(Layer::Life) { None } else { self.live(slot, slot.glances) };
-        live.into_iter().chain(slot.glances.then_some(Task::Talk(slot.person)))
+        let talks =
+            slot.glances && (view.era().is_none() || years::may_talk(view, slot.person, self.shifts.coarse_span()));
+        live.into_iter().chain(talks.then_some(Task::Talk(slot.person)))
     }
 
     pub fn rounds(&self) -> &Rounds {

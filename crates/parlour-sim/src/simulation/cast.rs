@@ -88,7 +88,7 @@ impl Simulation {
     }
 
     /// Tells the layers of those whom scenes have brought into the world, of new kin, and of those who have moved house.
-    fn settle_lives(&mut self) {
+    pub(super) fn settle_lives(&mut self) {
         let (arrived, moved) =
             (std::mem::take(&mut self.shared.store.arrived), std::mem::take(&mut self.shared.store.moved));
         // The ties of those who have no biography yet are taken in as they get one.

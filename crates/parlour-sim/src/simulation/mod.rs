@@ -149,6 +149,10 @@ impl Simulation {
             self.further_plots()?;
         }
         self.exchanges.lift_vetoes();
+        if !self.shared.store.arrived.is_empty() {
+            // They need views of their own before the groups are found.
+            self.settle_lives();
+        }
         self.opinions.keep_up(&mut commit!(self));
         Ok(())
     }

@@ -167,6 +167,18 @@ pub fn kinship(view: View, one: CharacterId, other: CharacterId) -> String {
     draft(view, Binding::of([one, other]), |writer, telling| writer.fragment(narration::KINSHIP, &[], telling))
 }
 
+/// What lies behind an age, or behind a kinship that holds.
+fn lives_in_words(view: View, key: Key) -> Option<String> {
+    let (rules, pair) = (view.program.lives.as_ref()?, Binding::of([key.first, key.second]));
+    if key.kind == rules.age {
+        let born = rules.year_of(view.lineage().of(key.first)?.born);
+        return Some(stock_sentence(view, narration::BORN_IN, pair, &[&born.to_string()]));
+    }
+    let is_kinship =
+        rules.is_of_family(key.kind) && key.kind != rules.housemates && view.value(key) == parlour_core::Value::TRUE;
+    is_kinship.then(|| stock_sentence(view, narration::IS_KIN, pair, &[&kinship(view, key.first, key.second)]))
+}
+
 /// Such as "angry".
 pub fn emotion_in_words(view: View, emotion: Emotion) -> String {
     stock_clause(view, &[narration::PREFIX, emotion.name()].concat(), Binding::EMPTY, &[], None)

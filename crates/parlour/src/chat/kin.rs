@@ -116,9 +116,23 @@ impl Knower<'_> {
         pronoun.filter(|pronoun| ["he", "she"].contains(pronoun))
     }
 
+    /// The kinds of fact that make someone that, and whether the relative is their first person.
+    fn facts_for(&self, kinship: &Kinship) -> (Vec<KindId>, bool) {
+        // With `lives`, further kin stay so when those by way of whom they are have been buried.
+        match (&self.view.program.lives, kinship.by_way_of) {
+            (Some(rules), Some([near @ ("parents" | "child"), "parents" | "child"])) => {
+                (vec![rules.grandparent], near == "parents")
+            }
+            (Some(rules), Some([near @ ("parents" | "sibling"), _])) => (vec![rules.aunt_or_uncle], near == "parents"),
+            (Some(rules), Some(_)) => (vec![rules.cousins], false),
+            _ => (self.ties_meaning(kinship.senses), kinship.is_first),
+        }
+    }
+
     /// Those whom they would name as that to someone, each with the fact that makes it so.
     pub fn relatives(&self, of: CharacterId, kinship: &Kinship) -> Vec<(CharacterId, Belief)> {
-        let (kinds, mut found) = (self.ties_meaning(kinship.senses), Vec::<(CharacterId, Belief)>::new());
+        let (kinds, is_first) = self.facts_for(kinship);
+        let mut found = Vec::<(CharacterId, Belief)>::new();
         if kinship.word == "family" {
             found.extend(KINSHIPS[..KIN].chunks(3).filter_map(<[_]>::last).flat_map(|near| self.relatives(of, near)));
         }
@@ -128,13 +142,13 @@ impl Knower<'_> {
         if let Some([Some(near), Some(next)]) = way.map(|words| words.map(Kinship::named)) {
             further.extend(self.relatives(of, near).into_iter().flat_map(|(between, _)| self.relatives(between, next)));
         }
-        let (first, second) = if kinship.is_first { (None, Some(of)) } else { (Some(of), None) };
+        let (first, second) = if is_first { (None, Some(of)) } else { (Some(of), None) };
         let claims = if kinds.is_empty() {
             Vec::new()
         } else {
             self.sift(&Inquiry { kinds, first, second, ..Inquiry::default() }).free
         };
-        let relative = |claim: Belief| (if kinship.is_first { claim.about.first } else { claim.about.second }, claim);
+        let relative = |claim: Belief| (if is_first { claim.about.first } else { claim.about.second }, claim);
         for (one, claim) in claims.into_iter().filter(Belief::is_believed).map(relative).chain(further) {
             let is_other_sex = kinship.pronoun.zip(self.pronoun(one)).is_some_and(|(wanted, own)| wanted != own);
             if !is_other_sex && one != of && found.iter().all(|had| had.0 != one) {

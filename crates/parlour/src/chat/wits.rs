@@ -95,6 +95,10 @@ impl<'a> Wits<'a> {
         let life = &program.model.life;
         match name {
             "name" => Some(self.name(person)),
+            "age" => program
+                .lives
+                .as_ref()
+                .map(|rules| parlour_sim::lives::age_of(simulation.view(), rules, person).to_string()),
             "role" if let Some(epithet) = epithet(simulation.view(), person) => Some(epithet.to_owned()),
             "role" => {
                 let called = |name: &Name| {
@@ -239,6 +243,7 @@ impl Host for Wits<'_> {
             "world" => self.world.title().map(str::to_owned),
             "outcome" => Some(self.outcome.to_owned()),
             "time" => self.world.time().map(|own| own.to_string()),
+            "year" => self.world.year().map(|year| year.to_string()),
             "asleep" => {
                 self.world.town().ok().filter(|_| simulation.view().pose(self.me).asleep).map(|_| "yes".to_owned())
             }

@@ -15,8 +15,8 @@ const INTEREST_OF_A_TURN: f64 = 0.5;
 pub(super) struct Quarrel {
     pub founders: [CharacterId; 2],
     pub began: i64,
-/// The event in which it did, if that is in this history.
-pub opening: Option<EventId>,
+    /// The event in which it did, if that is in this history.
+    pub opening: Option<EventId>,
     /// The last year in which any of its grudges held.
     pub last_held: i64,
     pub has_outlived_founders: bool,
@@ -65,7 +65,9 @@ impl Feuds {
     fn begin(&mut self, Key { first, second, .. }: Key, year: i64) -> usize {
         let quarrel = Quarrel {
             founders: [first, second],
-            began: year, opening: None, last_held: year,
+            began: year,
+            opening: None,
+            last_held: year,
             has_outlived_founders: false,
             events: BTreeSet::new(),
         };
@@ -100,7 +102,7 @@ impl Feuds {
                 self.pairs.insert(pair(change.key.first, change.key.second), at);
                 if place.replace(at).is_none() {
                     self.quarrels[at].events = prelude(view, rules, event, change.key, notes);
- self.quarrels[at].opening = Some(event.id);
+                    self.quarrels[at].opening = Some(event.id);
                 }
             }
             if event.detail.authored {
@@ -117,13 +119,25 @@ impl Feuds {
 }
 
 /// What led to a feud's first grudge: the deed that it answers, and whatever has been noted of its causes or of the two lately.
-fn prelude(view: View, rules: &LivesRules, opening: &Event, grudge: Key, notes: &mut BTreeMap<EventId, Note>) -> BTreeSet<EventId> {
+fn prelude(
+    view: View,
+    rules: &LivesRules,
+    opening: &Event,
+    grudge: Key,
+    notes: &mut BTreeMap<EventId, Note>,
+) -> BTreeSet<EventId> {
     let founders = [grudge.first, grudge.second];
     let lately = notes.iter().rev().take_while(|(_, note)| note.year + PRELUDE as i64 >= rules.year_of(opening.step));
-    let between_them = lately.filter(|(_, note)| founders.iter().all(|founder| note.people.contains(founder)));
+    let between_them =
+        lately.filter(|(_, note)| founders.iter().all(|founder| note.people.iter().take(2).any(|one| one == founder)));
     let (mut found, mut frontier) = (BTreeSet::from_iter(between_them.map(|(&id, _)| id)), vec![opening]);
     let shared_people = |event: &Event| {
-        event.detail.binding.people().filter(|&one| one.is_person() && opening.detail.binding.people().any(|own| own == one)).count()
+        event
+            .detail
+            .binding
+            .people()
+            .filter(|&one| one.is_person() && opening.detail.binding.people().any(|own| own == one))
+            .count()
     };
     for depth in 0..PRELUDE {
         frontier = frontier.iter().flat_map(|event| &event.causes).filter_map(|&id| view.event(id)).collect();

@@ -111,7 +111,9 @@ impl Teller<'_> {
         while let Some(best) = (0..told.len()).rev().max_by(|&one, &other| told[one].0.total_cmp(&told[other].0)) {
             let (_, feud) = told.remove(best);
             // One quarrelsome person should not fill the chronicle.
-            for (interest, _) in told.iter_mut().filter(|(_, other)| other.founders.iter().any(|one| feud.founders.contains(one))) {
+            for (interest, _) in
+                told.iter_mut().filter(|(_, other)| other.founders.iter().any(|one| feud.founders.contains(one)))
+            {
                 *interest *= REPEATED;
             }
             ranked.push(feud);

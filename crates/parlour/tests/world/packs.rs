@@ -25,7 +25,18 @@ fn faults(source: &Bundle) -> String {
 
 #[test]
 fn each_built_in_pack_has_no_problems_and_meets_its_claims() {
-    for name in ["gossip", "friendship", "courtship", "quarrels", "crime", "work", "family"] {
+    for name in [
+        "gossip",
+        "friendship",
+        "courtship",
+        "quarrels",
+        "crime",
+        "work",
+        "family",
+        "generations",
+        "inheritance",
+        "feuds",
+    ] {
         let claims = std::fs::read(format!("{}/tests/packs/{name}.parlour", env!("CARGO_MANIFEST_DIR"))).unwrap();
         let source = Bundle::new().with("claims.parlour", claims);
         assert_eq!(faults(&source), "", "{name}");

@@ -35,7 +35,9 @@ pub(crate) fn hand_down_secrets(commit: &mut Commit, [keeper, heir]: [CharacterI
     let view = commit.view();
     let kept = held(view, keeper).filter(|held| held.is_lifelong).map(|held| held.belief);
     let is_news = |secret: &Belief| {
-        version_of(view, heir, secret).is_none() && crate::layers::lives::still_matters(view, heir, secret.about) && !view.program.vocabulary.is_about(heir, secret.about)
+        version_of(view, heir, secret).is_none()
+            && crate::layers::lives::still_matters(view, heir, secret.about)
+            && !view.program.vocabulary.is_about(heir, secret.about)
     };
     let secrets = Vec::from_iter(
         kept.filter(|belief| belief.is_affirmed() && belief.confidentiality > Number::ZERO).filter(is_news),

@@ -132,7 +132,9 @@ fn best_memory(view: View<'_>, made: Move) -> Option<Topic<'_>> {
         held(view, me).filter(|held| held.is_lifelong && lives::is_long_ago(view, held.belief.since))
     {
         let Some(secret) = vocabulary.secret(belief.about.kind).filter(|_| !shared.contains(&other)) else { continue };
-        if !lives::still_matters(view, other, belief.about) { continue; }
+        if !lives::still_matters(view, other, belief.about) {
+            continue;
+        }
         let bearing = if view.program.fates.is_death(belief.about) {
             OLD_DEATH
         } else if belief.about.second == me {

@@ -32,7 +32,7 @@ fn as_held(commit: &mut Commit, holder: CharacterId, mut belief: Belief, mut sha
     let rememberers = program.mind.lifelong.get(&about.kind).filter(|_| view.has_beliefs() && belief.is_affirmed());
     let is_lifelong = rememberers.is_some_and(|all| {
         // What is handed down is kept for as long as it matters.
- (lives::is_long_ago(view, belief.since) && lives::still_matters(view, holder, about))
+        (lives::is_long_ago(view, belief.since) && lives::still_matters(view, holder, about))
             || is_among(view, holder, all, roles_of_fact(&program.vocabulary, about, 2, belief.particulars))
     });
     let until = match program.vocabulary.kind(about.kind).declared.domain {

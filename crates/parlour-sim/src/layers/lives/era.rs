@@ -60,7 +60,14 @@ impl Era {
             (program.vocabulary.is_same_fact(fixed, key) && holds != starts)
                 || (holds && starts && is_rival(view, fixed, key))
         };
-        (starts && self.destined.iter().any(spoils)) || self.held.iter().any(undoes)
+        // What is to hold at some time, and has come to hold sooner, stays so.
+        let loses = |&(fixed, how): &(Key, Operation)| {
+            matches!(how, Operation::Start { .. })
+                && program.vocabulary.is_same_fact(fixed, key)
+                && view.value(key) == Value::TRUE
+        };
+        self.destined.iter().any(|fixed| if starts { spoils(fixed) } else { loses(fixed) })
+            || self.held.iter().any(undoes)
     }
 }
 

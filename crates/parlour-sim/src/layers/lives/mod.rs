@@ -62,9 +62,10 @@ fn family_of(view: View, name: &str) -> String {
 pub(crate) fn arrive(commit: &mut Commit, people: &[CharacterId]) {
     let Some(rules) = &commit.program.lives else { return };
     let new = Vec::from_iter(people.iter().copied().filter(|&person| commit.view().lineage().of(person).is_none()));
+    let is_under_way = commit.view().lineage().all().next().is_some();
     for &person in &new {
         let (view, age) = (commit.view(), age_of(commit.view(), rules, person));
-        let parent = kin::tied_to(view, rules.parent, person).next().filter(|_| view.now() > 0 && age == 0);
+        let parent = kin::tied_to(view, rules.parent, person).next().filter(|_| is_under_way && age == 0);
         let since_birthday = match parent {
             Some(_) => 0,
             None => view.mix_people(Stream::new(view.seed(), "birthday"), [person]).below(rules.year as usize) as Step,

@@ -354,6 +354,7 @@ fn beat(commit: &mut Commit, thread: &mut Thread, stage: &Stage, bounds: Bounds)
     let is_new = |binding: &Binding| stage.role.is_none_or(|role| !thread.approached.contains(&binding[role]));
     let is_playable = |binding: &Binding| match stage.task {
         Task::Exchange(_, pair) => pair.iter().all(|&term| thread.company.contains(&binding.person(term))),
+        Task::Scene(scene) => !crate::layers::lives::is_scene_barred(view, scene, binding),
         _ => true,
     };
     let has_more = thread.approached.len() < stage.most.unwrap_or(1) as usize;

@@ -85,6 +85,9 @@ impl<'a> Historian<'a> {
         let (mut tracer, entries) =
             (self.tracer(None), self.view.facts().cell(key).map_or(&[][..], |cell| cell.entries()));
         tracer.prose.sentence(opening);
+        if let Some(words) = super::lives_in_words(self.view, key) {
+            tracer.prose.sentence(&words);
+        }
         let Some(last) = entries.last() else { return tracer.finish() };
         if self.view.program.vocabulary.kind(key.kind).declared.fills.is_some() {
             tracer.prose.sentence(&super::words(self.view, "why.rises", &[]));

@@ -389,8 +389,14 @@ impl<'a> Tracer<'a> {
         // What was inherited goes back to where the last holder had it from, and not to their death.
         let sought = self.sought.take().filter(|_| view.program.lives.is_some());
         let cause = |own: &Evidence| {
-            let is_of_a_death = view.program.lives.is_some() && [view.program.fates.dead, view.program.fates.died].contains(&Some(own.key.kind));
- Some(((Some(own.key.kind) == sought, !is_of_a_death), self.historian.chief_cause(own)?, own.key.second, own.key.kind))
+            let is_of_a_death = view.program.lives.is_some()
+                && [view.program.fates.dead, view.program.fates.died].contains(&Some(own.key.kind));
+            Some((
+                (Some(own.key.kind) == sought, !is_of_a_death),
+                self.historian.chief_cause(own)?,
+                own.key.second,
+                own.key.kind,
+            ))
         };
         match telling.clone().filter_map(cause).max() {
             Some((_, id, toward, kind)) => {
