@@ -97,3 +97,5 @@ pub const PACKS: usize = 256;
 pub const YEARS: u32 = 1000;
 /// People whom scenes bring into the world in one turn.
 pub const ARRIVALS: usize = 1000;
+/// The children whom scenes can have born to one person. Their kinships grow as the square of this.
+pub const CHILDREN: usize = 100;

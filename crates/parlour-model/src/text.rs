@@ -341,6 +341,7 @@ pub mod narration {
     pub const IN_YEAR: &str = "narration.in_year";
     pub const BORN_IN: &str = "narration.born_in";
     pub const IS_KIN: &str = "narration.is_kin";
+    pub const WED: &str = "narration.wed";
     pub const TELLS_MEMORY: &str = "narration.tells_memory";
     pub const HEARS_MEMORY: &str = "narration.hears_memory";
     pub const BROACHES: &str = "narration.broaches";

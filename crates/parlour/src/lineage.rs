@@ -41,6 +41,14 @@ impl World {
         self.view().program.lives.as_ref().map(|rules| rules.year_of(self.now()))
     }
 
+    /// A day's number. With `lives` it is counted within its year, as in `3 (1850)`.
+    #[doc(hidden)]
+    pub fn day_number(&self, day: i64) -> String {
+        let Some(lives) = &self.view().program.model.lives else { return day.to_string() };
+        let days = i64::from(lives.days_a_year);
+        format!("{} ({})", (day - 1).rem_euclid(days) + 1, i64::from(lives.first_year) + (day - 1).div_euclid(days))
+    }
+
     /// Everyone who is or was in a world with `lives`, in the order in which they came into it.
     pub fn lineage(&self) -> Vec<Life> {
         let (view, Some(rules)) = (self.view(), &self.view().program.lives) else { return Vec::new() };

@@ -9,8 +9,9 @@ use crate::{Error, World};
 impl World {
     /// Such as "step 40", or "day 2, 06:30".
     pub(crate) fn moment_text(&self, step: i64) -> String {
-        self.time_at(step)
-            .map_or(self.words("why.step", &[&step]), |time| self.words("why.moment", &[&time.day, &time]))
+        self.time_at(step).map_or(self.words("why.step", &[&step]), |time| {
+            self.words("why.moment", &[&self.day_number(time.day), &time])
+        })
     }
 
     /// A step that the game gives for something that has happened.

@@ -26,7 +26,7 @@ pub fn show_goal(world: &World, goal: &Goal, won: bool, out: &mut Output) -> Out
 fn by_when(world: &World, step: i64) -> String {
     world.time_at(step).map_or_else(
         || world.phrase("play.within", &[&counted(world, "play.turns", (step - world.now()).max(0) as usize)]),
-        |time| world.phrase("play.by_day", &[&time.day, &time]),
+        |time| world.phrase("play.by_day", &[&world.day_number(time.day), &time]),
     )
 }
 

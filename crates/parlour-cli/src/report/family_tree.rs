@@ -30,10 +30,17 @@ impl<'a> Tree<'a> {
         };
         let spouses =
             life.spouses.iter().filter_map(|id| self.lives.get(&**id)).map(|spouse| format!(", m. {}", spouse.name));
+        // Their children under another name are in another tree.
+        let elsewhere = life.children.iter().filter(|child| !self.family.members.contains(child)).count();
+        let elsewhere = match elsewhere {
+            0 => String::new(),
+            1 => "; 1 child".to_owned(),
+            _ => format!("; {elsewhere} children"),
+        };
         let class = if life.died.or(life.left).is_some() { "span" } else { "span living" };
         self.marks += &format!(
             "<g class=\"c{}\"><path class=\"{class}\" d=\"M{left:.1} {y}H{:.1}\"/></g>\
-             <text class=\"label\" x=\"{:.1}\" y=\"{}\"><tspan class=\"who\">{}</tspan> {}{end}{}</text>",
+             <text class=\"label\" x=\"{:.1}\" y=\"{}\"><tspan class=\"who\">{}</tspan> {}{end}{}{elsewhere}</text>",
             generation % 6,
             right.max(left + 2.0),
             left + 5.0,
@@ -61,7 +68,7 @@ impl<'a> Tree<'a> {
 pub fn family_tree<'a>(history: &History, family: &'a Family, lives: &'a BTreeMap<&'a str, &'a Life>) -> String {
     let mut members = Vec::from_iter(family.members.iter().filter_map(|id| lives.get(&**id).copied()));
     let first_year = members.iter().map(|life| life.born).min().unwrap_or(history.first_year);
-    let axis = Axis::new(first_year, history.last_year, 0.0, 190.0);
+    let axis = Axis::new(first_year, history.last_year, 0.0, 230.0);
     let mut tree =
         Tree { lives, family, axis, last_year: history.last_year, drawn: BTreeSet::new(), marks: String::new() };
     members.retain(|life| life.parents.iter().all(|parent| !family.members.contains(parent)));

@@ -39,7 +39,8 @@ impl<'a> Part<'a> {
 
     fn of_family(world: &World, family: &'a Family) -> Self {
         let heading = world.phrase("history.family", &[&family.name, &family.living]);
-        Self { family: Some(family), ..Self::new(heading, &family.entries) }
+        let close = (!family.owns.is_empty()).then(|| world.phrase("history.owns", &[&family.owns.join(", ")]));
+        Self { family: Some(family), close, ..Self::new(heading, &family.entries) }
     }
 
     fn of_feud(world: &World, feud: &'a Feud) -> Self {

@@ -59,7 +59,7 @@ impl Calendar {
         match world.day_at(step).filter(|_| step >= 0) {
             Some((day, name)) if self.0.replace(day) != Some(day) => {
                 out.gap()?;
-                out.say(NAME, &name.unwrap_or(world.phrase("play.day", &[&day])).to_uppercase())
+                out.say(NAME, &name.unwrap_or(world.phrase("play.day", &[&world.day_number(day)])).to_uppercase())
             }
             _ => Ok(()),
         }

@@ -14,9 +14,9 @@ use crate::parse::AFTER_NAMES;
 
 const VERBS: [&str; 3] = ["extend", "replace", "remove"];
 #[rustfmt::skip]
-const NAMED: [&str; 19] = [
+const NAMED: [&str; 20] = [
     "exchange", "character", "scheme", "gathering", "phrase", "voice", "category", "story", "goal", "action", "template", "ending",
-    "chapter", "theory", "consider", "trigger", "names", "household", "temperament",
+    "chapter", "theory", "consider", "trigger", "names", "household", "temperament", "thing",
 ];
 /// Two of these can have one name.
 const RULES: [&str; 2] = ["consider", "trigger"];

@@ -51,7 +51,10 @@ impl Grammar<'_> {
     /// `x inherits things from y`, if one comes next.
     pub(super) fn passage(self, cursor: &mut Cursor) -> Parsed<Option<Passage>> {
         let start = cursor.here();
-        let turning = if cursor.is(1, "arrives") || (cursor.is(1, "is") && cursor.is(2, "born")) {
+        // A world may have facts of its own with these names.
+        let turning = if cursor.is(0, "not") || cursor.is(0, "label") || cursor.is(2, "(") {
+            return Ok(None);
+        } else if cursor.is(1, "arrives") || (cursor.is(1, "is") && cursor.is(2, "born")) {
             let (role, mut parents) = (self.role(cursor)?, Vec::new());
             if !cursor.eat("arrives") {
                 cursor.expect("is born to")?;

@@ -64,7 +64,7 @@ impl Parser<'_> {
             trigger.is_once = true;
         } else if let Some(chance) = chance(cursor)? {
             trigger.chance = Some(chance);
-            trigger.is_yearly = cursor.eat("a year");
+            trigger.is_yearly = ["a year", "each year", "per year"].iter().any(|words| cursor.eat(words));
         } else if cursor.is_kind(1, Kind::Number) && cursor.eat("interest") {
             trigger.interest = cursor.number_from(0, 100, "interest")?;
         } else if super::replies::is_replies(cursor) {

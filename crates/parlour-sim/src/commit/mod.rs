@@ -89,6 +89,10 @@ impl<'a> Commit<'a> {
 
     /// The stages of an event that people may see, learn of and feel about, in order.
     pub fn happen(&mut self, mut occasion: Occasion) -> EventId {
+        // Where there was no choice of scene, as at the end of a scheme, it is told in the engine's plain words.
+        if occasion.scene.is_some_and(|scene| lives::is_scene_barred(self.view(), scene, &occasion.binding)) {
+            occasion.scene = None;
+        }
         self.make_things(&mut occasion);
         self.add_passages(&mut occasion);
         let view = self.view();

@@ -52,11 +52,13 @@ impl Commit<'_> {
         let stream = view.mix_people(view.stream("newcomer"), parents.iter().copied());
         let stream = stream.with(view.roster().everyone().len() as u64);
         let template = &program.model.population.archetypes[templates[stream.below(templates.len())]];
-        let names = lives::name_for(view, template, parents.first().copied(), stream.with(stable_hash("name")));
-        let pronouns = names.2.map(str::to_owned);
-        let (id, called) = (names.0, names.1);
-        let newcomer =
-            Newcomer { id: &id, called: &called, pronouns: pronouns.as_deref(), template: Some(&template.name.text) };
+        let name = lives::name_for(view, template, parents.first().copied(), stream.with(stable_hash("name")));
+        let newcomer = Newcomer {
+            id: &name.id,
+            called: &name.called,
+            pronouns: name.pronouns,
+            template: Some(&template.name.text),
+        };
         let store = &mut self.shared.store;
         let person = cast::add(&program.model, &mut store.facts.roster, newcomer);
         store.facts.roster.set_offstage(person, true);

@@ -1,12 +1,13 @@
 //! What is said of whole lives, with its names resolved.
 
-use parlour_core::{KindId, Step};
+use parlour_core::{KindId, Step, Value};
 use parlour_model::{
-    self as model, AGE, AUNT_OR_UNCLE, COUSINS, GRANDPARENT, GRUDGE, HOUSEMATES, KIN, MARRIED, Name, PARENT, Problem,
-    SECRETS, SIBLINGS, Span, THINGS,
+    self as model, AGE, AUNT_OR_UNCLE, COUSINS, GRANDPARENT, GRUDGE, HOUSEMATES, KIN, MARRIED, Name, Number, Operation,
+    PARENT, Problem, SECRETS, SIBLINGS, Span, THINGS,
 };
 use parlour_rules::{Role, Scope, Term};
 
+use super::Write;
 use super::compile::{Compiler, credit};
 
 #[derive(Debug)]
@@ -67,6 +68,13 @@ impl LivesRules {
         [age, parent, siblings, grandparent, aunt_or_uncle, cousins, kin, housemates].contains(&kind)
     }
 
+    /// Whether kinship, who may court or who is on stage may follow from a fact's taking a value.
+    pub(crate) fn has_consequences(&self, kind: KindId, value: Value) -> bool {
+        kind == self.age
+            || (value == Value::TRUE
+                && ([self.parent, self.siblings, self.kin].contains(&kind) || self.is_courting[kind.index()]))
+    }
+
     pub fn year_of(&self, step: Step) -> i64 {
         self.first_year + step.div_euclid(self.year)
     }
@@ -117,6 +125,34 @@ impl Compiler<'_> {
             features: features.collect::<Result<_, _>>()?,
             fixed,
         }))
+    }
+
+    /// A scene cannot have someone court who may be a child, and whose age is not drawn until it is played.
+    pub(super) fn refuse_young_suitors(&self, passages: &[Passage], writes: &[Write]) -> Result<(), Problem> {
+        let Some(lives) = &self.model.lives else { return Ok(()) };
+        let may_be_young = |&template: &usize| {
+            let ages =
+                self.model.population.archetypes[template].draws.iter().filter(|draw| draw.fact.name.text == AGE);
+            ages.filter_map(|draw| draw.range).any(|(least, _)| least < Number::whole(lives.adulthood.into()))
+        };
+        for passage in passages {
+            let Passage::Arrival { role, parents, templates } = passage else { continue };
+            let is_courtship = |write: &&Write| {
+                let declared = &self.vocabulary.kind(write.slot.kind).declared;
+                (declared.is_courting || declared.name.text == MARRIED)
+                    && write.operation != Operation::End
+                    && [write.slot.first, write.slot.second].contains(&Term::Role(*role))
+            };
+            if let Some(write) =
+                writes.iter().find(is_courtship).filter(|_| !parents.is_empty() || templates.iter().any(may_be_young))
+            {
+                let problem = Problem::fatal(write.span, "this newcomer may be a child, and no child may court");
+                return Err(
+                    problem.help(format!("have them arrive as a template whose `age` is {} or more", lives.adulthood))
+                );
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn passage(&self, passage: &model::Passage, scope: &Scope) -> Result<Passage, Problem> {

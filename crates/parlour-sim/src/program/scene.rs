@@ -20,7 +20,8 @@ impl Compiler<'_> {
         let first_made = scope.role_names().len() as Role;
         let scope = &scope.with_natures(scene.makings.iter().map(|making| (&making.role, Nature::Thing)))?;
         let scope = &scope.with(scene.passages.iter().filter_map(model::Passage::newcomer))?;
-        let passages = scene.passages.iter().map(|passage| self.passage(passage, scope)).collect::<Result<_, _>>()?;
+        let passages: Vec<_> =
+            scene.passages.iter().map(|passage| self.passage(passage, scope)).collect::<Result<_, _>>()?;
         let likes = scene.makings.iter().map(|making| self.vocabulary.entity(Nature::Thing, &making.like));
         let makings = (first_made..).zip(likes.collect::<Result<Vec<_>, _>>()?).collect();
         let locals = self.lexicon.locals(&scene.phrases, scope)?;
@@ -52,6 +53,7 @@ impl Compiler<'_> {
             let operation = if role.text == new.text { model::Operation::START } else { model::Operation::End };
             writes.push(Write { slot, operation, only_if: None, terms: Box::default(), span: new.span });
         }
+        self.refuse_young_suitors(&passages, &writes)?;
         let summary = scene.summary.as_ref().map(wording).transpose()?;
         summary.iter().chain(lines.iter().map(|line| &line.wording)).for_each(|wording| wording.note(self.memory));
         let credit = Arc::new(Credit {

@@ -20,6 +20,7 @@ struct SavedBiography {
     family: String,
     born: i64,
     next_birthday: i64,
+    is_too_young: bool,
     /// Its step, their age, and whether they died.
     end: Option<(i64, i64, bool)>,
     parents: Vec<u32>,
@@ -34,6 +35,7 @@ impl SavedLives {
             family: own.family.to_string(),
             born: own.born,
             next_birthday: own.next_birthday,
+            is_too_young: own.is_too_young,
             end: own.end.map(|end| (end.step, end.age, end.is_death)),
             parents: own.parents.iter().map(|parent| parent.0).collect(),
             siblings: own.siblings.iter().map(|sibling| sibling.0).collect(),
@@ -71,6 +73,7 @@ impl Restorer<'_> {
                 family: own.family.as_str().into(),
                 born: date(own.born)?,
                 next_birthday: date(own.next_birthday)?,
+                is_too_young: own.is_too_young,
                 end: own
                     .end
                     .map(|(step, age, is_death)| date(step).map(|step| End { step, age, is_death }))

@@ -13,6 +13,8 @@ pub struct Biography {
     pub family: Arc<str>,
     pub born: Step,
     pub(crate) next_birthday: Step,
+    /// It is for their age that they are off stage.
+    pub(crate) is_too_young: bool,
     pub end: Option<End>,
     pub parents: Vec<CharacterId>,
     pub children: Vec<CharacterId>,
@@ -69,6 +71,15 @@ impl Lineage {
         is_new
     }
 
+    /// A marriage that cannot have been.
+    pub(crate) fn annul(&mut self, one: CharacterId, other: CharacterId) {
+        for (person, spouse) in [(one, other), (other, one)] {
+            if let Some(own) = self.of_mut(person) {
+                own.spouses.retain(|own| own.0 != spouse);
+            }
+        }
+    }
+
     fn gather(&self, people: &[CharacterId], list: fn(&Biography) -> &[CharacterId]) -> Vec<CharacterId> {
         let mut found = Vec::from_iter(people.iter().filter_map(|&person| self.of(person)).flat_map(list).copied());
         found.sort_unstable();
@@ -85,7 +96,7 @@ impl Lineage {
     }
 
     /// Half-brothers and half-sisters too.
-    pub(crate) fn siblings(&self, people: &[CharacterId]) -> Vec<CharacterId> {
+    pub fn siblings(&self, people: &[CharacterId]) -> Vec<CharacterId> {
         let mut siblings = self.children(&self.parents(people));
         siblings.extend(self.gather(people, |own| &own.siblings));
         siblings.retain(|sibling| !people.contains(sibling));

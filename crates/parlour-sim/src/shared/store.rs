@@ -25,7 +25,7 @@ pub(crate) struct Store {
     pub handed: Vec<CharacterId>,
     /// The statuses of schemes that have started, until the plots have been told.
     pub plotted: Vec<Key>,
-    /// The ties of family that have started, until the lineage has been told.
+    /// The ages that have changed, and the ties of family and the courtships that have started, until the lineage has been told.
     pub kindred: Vec<Key>,
     /// Those whom a scene has brought into the world, until the layers have been told.
     pub arrived: Vec<Arrival>,
@@ -237,9 +237,7 @@ impl Store {
         } else if before != after && cause.event().is_none() && is_tallied(program, key.kind) {
             program.vocabulary.filings(key, |key| self.regards.clear(key));
         }
-        let is_of_family =
-            |lives: &crate::program::LivesRules| [lives.parent, lives.siblings, lives.married].contains(&key.kind);
-        if before != after && after == Value::TRUE && program.lives.as_ref().is_some_and(is_of_family) {
+        if before != after && program.lives.as_ref().is_some_and(|rules| rules.has_consequences(key.kind, after)) {
             self.kindred.push(key);
         }
         if let Some(step) = expires {

@@ -1,16 +1,17 @@
 //! What each layer does as people arrive and leave. It costs the same however many others there are.
 
-use parlour_core::{Cause, CharacterId, EventId, Key, Value, Viewpoint};
+use parlour_core::{Cause, CharacterId, EventId, Key, Step, Value, Viewpoint};
 use parlour_model::{Edition, Link, Operation, Problem, narration};
 use parlour_rules::{Binding, Evidence};
 
 use super::start::first_impressions;
 use super::{Simulation, commit};
 use crate::cast::{self, Newcomer};
-use crate::commit::Occasion;
+use crate::commit::{Firing, Occasion};
 use crate::layers::emotion;
 use crate::layers::lives::{self, Arrival};
 use crate::layers::opinions::Grouping;
+use crate::program::LivesRules;
 use crate::record::{Gist, Happening};
 use crate::shared::Store;
 use crate::text;
@@ -85,6 +86,20 @@ impl Simulation {
             let mut commit = commit!(self);
             commit.give(self.learning.arrive(commit.view(), commit.view().roster().cast()));
         }
+    }
+
+    /// Once an hour, birthdays are kept and the yearly chances are tried.
+    pub(super) fn grow_older(&mut self, next: Step) -> Result<Vec<Firing>, Problem> {
+        let (view, Some(&LivesRules { hour, year, .. })) = (self.view(), self.program.lives.as_ref()) else {
+            return Ok(Vec::new());
+        };
+        if view.now() / hour == next / hour {
+            return Ok(Vec::new());
+        }
+        let [before, date] = [next - hour, next].map(|step| view.era().map_or(step, |era| era.date_of(step)));
+        let mut commit = commit!(self);
+        lives::keep_birthdays(&mut commit, date);
+        commit.fire_yearly((date - before) as f64 / year as f64)
     }
 
     /// Tells the layers of those whom scenes have brought into the world, of new kin, and of those who have moved house.

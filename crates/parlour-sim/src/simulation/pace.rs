@@ -6,10 +6,10 @@ use parlour_core::{CharacterId, Room, Step};
 use parlour_model::Problem;
 
 use super::{Simulation, commit};
-use crate::commit::Firing;
+
 use crate::layers::lives::{self, Era};
 use crate::layers::opinions;
-use crate::program::LivesRules;
+
 use crate::schedule::{Task, cost, work_of_events};
 
 /// After a year's days, a history plays so many more at most, for what is under way to be finished.
@@ -86,16 +86,16 @@ impl Simulation {
     }
 
     /// Begins some years at the coarsest level of detail. [`Simulation::end_history`] must be handed those whom it gives.
-    pub fn begin_history(&mut self, years: u32) -> Vec<CharacterId> {
-        let (program, near) = (Arc::clone(&self.program), self.begin_skip());
+    pub fn begin_history(&mut self, years: u32) -> Result<Vec<CharacterId>, Problem> {
+        let program = Arc::clone(&self.program);
         if let Some(rules) = &program.lives {
-            lives::prepare(&mut commit!(self), rules, years);
+            lives::prepare(&mut commit!(self), rules, years)?;
             // The chapter in hand will have had none of its time.
             if let Some((_, since)) = &mut self.shared.course.chapter {
                 *since += Step::from(years) * rules.year;
             }
         }
-        near
+        Ok(self.begin_skip())
     }
 
     /// Plays a step of a history, or passes over the rest of the year if its days have been played. It says whether there is more.
@@ -105,7 +105,8 @@ impl Simulation {
             return Ok(false);
         };
         if now == year_began {
-            self.with_commit(|commit| lives::play_fixed(commit, rules))?;
+            let played = lives::play_fixed(&mut commit!(self), rules);
+            played.and(self.commit().finish())?;
             self.settle_fates()?;
         }
         let last = year_began + rules.year.min(rules.played + WINDING_DOWN * rules.day);
@@ -136,20 +137,6 @@ impl Simulation {
             Some((era, rules)) => (now + rules.hour).min(era.year_began + rules.year),
             None => now + 1,
         }
-    }
-
-    /// Once an hour, birthdays are kept and the yearly chances are tried.
-    pub(super) fn grow_older(&mut self, next: Step) -> Result<Vec<Firing>, Problem> {
-        let (view, Some(&LivesRules { hour, year, .. })) = (self.view(), self.program.lives.as_ref()) else {
-            return Ok(Vec::new());
-        };
-        if view.now() / hour == next / hour {
-            return Ok(Vec::new());
-        }
-        let [before, date] = [next - hour, next].map(|step| view.era().map_or(step, |era| era.date_of(step)));
-        let mut commit = commit!(self);
-        lives::keep_birthdays(&mut commit, date);
-        commit.fire_yearly((date - before) as f64 / year as f64)
     }
 
     pub(super) fn spend_a_turn(&mut self, person: CharacterId) -> Result<(), Problem> {

@@ -9,6 +9,7 @@ use parlour_rules::{Strategy, Vocabulary};
 use super::{Simulation, commit};
 use crate::commit::fired_triggers;
 use crate::layers::knowledge::{Knowledge, make_room};
+use crate::layers::lives;
 use crate::layers::opinions::Grouping;
 use crate::program::Program;
 use crate::save::{Migration, Opened, Parts, RestoreError, Snapshot, SourceLines};
@@ -57,7 +58,9 @@ impl Simulation {
         this.shared.store.note_the_dead(&program);
         this.shared.store.regards = restorer.regards()?;
         this.shared.lineage = restorer.lineage()?;
-        crate::layers::lives::arrive(&mut commit!(this), &cast);
+        lives::arrive(&mut commit!(this), &cast);
+        // An edit may have changed who can court.
+        lives::end_barred_courting(&mut commit!(this), &cast);
         this.forgetting = restorer.forgetting(this.view())?;
         restorer.hosts_wishes(&mut this.shared)?;
         this.schedule = Schedule::new(this.view(), restorer.rounds()?);

@@ -98,7 +98,12 @@ impl Dialogue<'_> {
             .get(..14)
             .filter(|start| start.eq_ignore_ascii_case("tell me about "))
             .map(|_| format!("what is {}", &words[14..]));
-        if !self.is_foreseen(words) && !about.is_some_and(|about| self.is_foreseen(&about)) {
+        // The everyday set answers these.
+        let asks_years = self.world.year().is_some()
+            && ["HOW OLD ", "WHAT YEAR IS IT"]
+                .iter()
+                .any(|start| parlour_talk::simplified(words).to_uppercase().starts_with(start));
+        if !asks_years && !self.is_foreseen(words) && !about.is_some_and(|about| self.is_foreseen(&about)) {
             return false;
         }
         let (before, first) = (self.conversation.clone(), self.world.view().next_event());

@@ -158,16 +158,39 @@ impl Knower<'_> {
         found
     }
 
-    /// Such as "sister", if one person is near kin to another.
-    pub fn word_for_kin(&self, one: CharacterId, to: CharacterId) -> Option<&'static str> {
-        let is_it =
-            |words: &&[Kinship]| self.relatives(to, &words[words.len() - 1]).iter().any(|relative| relative.0 == one);
-        let words = KINSHIPS[..KIN].chunks(3).find(is_it).filter(|_| self.view.program.lexicon.is_english())?;
+    /// With `lives`, the parents, spouses, children or siblings of someone's who are no longer in the world, each with their word.
+    pub fn lost_relatives(&self, of: CharacterId, kinship: &Kinship) -> Vec<(CharacterId, &'static str)> {
+        let (lineage, Some(own)) = (self.view.lineage(), self.view.lineage().of(of)) else { return Vec::new() };
+        let mut people: Vec<_> = match kinship.senses {
+            ["MARRY"] => own.spouses.iter().map(|&(spouse, _)| spouse).collect(),
+            ["PARENT"] if kinship.is_first => own.parents.clone(),
+            ["PARENT"] => own.children.clone(),
+            ["SIBLING"] => lineage.siblings(&[of]),
+            _ => Vec::new(),
+        };
+        people.retain(|&one| {
+            !self.view.roster().is_present(one)
+                && kinship.pronoun.is_none_or(|wanted| self.pronoun(one) == Some(wanted))
+        });
+        let words = KINSHIPS[..KIN].chunks(3).find(|words| words.contains(kinship)).unwrap_or_default();
+        people.into_iter().filter_map(|one| Some((one, self.word_among(words, one)?))).collect()
+    }
+
+    /// Of the words for a man, a woman and either.
+    fn word_among(&self, words: &'static [Kinship], one: CharacterId) -> Option<&'static str> {
         words
             .iter()
             .find(|own| own.pronoun == self.pronoun(one))
             .or(words.last())
             .map(|own| own.word.trim_end_matches('s'))
+    }
+
+    /// Such as "sister", if one person is near kin to another.
+    pub fn word_for_kin(&self, one: CharacterId, to: CharacterId) -> Option<&'static str> {
+        let is_it =
+            |words: &&[Kinship]| self.relatives(to, &words[words.len() - 1]).iter().any(|relative| relative.0 == one);
+        let words = KINSHIPS[..KIN].chunks(3).find(is_it).filter(|_| self.view.program.lexicon.is_english())?;
+        self.word_among(words, one)
     }
 }
 

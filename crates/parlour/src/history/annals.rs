@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use parlour_core::{CharacterId, EventId, Value};
+use parlour_sim::lives::{is_awaited, is_living};
 use parlour_sim::text::{screens::is_quiet, text_of};
 use parlour_sim::{Event, Happening, LivesRules, View};
 
@@ -19,6 +20,9 @@ const INTEREST_OF_A_DESCENDANT: f64 = 0.3;
 const MOST_INTEREST_OF_A_DEATH: f64 = 4.0;
 /// What the author has fixed.
 const INTEREST_OF_BACKSTORY: f64 = 10.0;
+
+/// The sort of a death that has no scene to tell it.
+pub(super) const DEATH: &str = "death";
 
 /// Something that the chronicle may tell.
 pub(super) struct Note {
@@ -40,8 +44,9 @@ pub(super) struct Annals {
     pub feuds: Feuds,
 }
 
-pub(super) fn is_living(view: View, person: CharacterId) -> bool {
-    view.roster().is_present(person) && !view.is_dead(person)
+/// Whether someone is one of the author's own characters.
+pub(super) fn is_written(view: View, person: CharacterId) -> bool {
+    !view.roster().is_unwritten(person)
 }
 
 fn living_descendants(view: View, forebear: CharacterId) -> usize {
@@ -114,10 +119,7 @@ impl Annals {
         self.next = view.next_event();
         let year = rules.year_of(view.now());
         if let Some(census) = self.years.last_mut().filter(|census| census.year < year) {
-            census.living = view
-                .cast()
-                .filter(|&person| is_living(view, person) && !parlour_sim::lives::is_awaited(view, person))
-                .count();
+            census.living = view.cast().filter(|&person| is_living(view, person) && !is_awaited(view, person)).count();
             self.feuds.review(view, census.year);
             self.years.push(Census { year, ..Census::default() });
         }
@@ -131,8 +133,10 @@ impl Annals {
         let wedding =
             event.changes.iter().find(|change| change.key.kind == rules.married && change.after == Value::TRUE);
         match event.detail.happening {
-            Happening::Arrival if life?.parents.is_empty() => census.arrivals += 1,
-            Happening::Arrival => census.births += 1,
+            Happening::Arrival => {
+                *if life?.parents.is_empty() { &mut census.arrivals } else { &mut census.births } += 1;
+                return is_written(view, event.actor?).then(|| note_of(view, rules, event, INTEREST_OF_BACKSTORY));
+            }
             Happening::Departure if !life?.end?.is_death => census.departures += 1,
             Happening::Death => {
                 census.deaths += 1;
@@ -150,7 +154,7 @@ impl Annals {
                 return Some(Note {
                     text,
                     people: vec![dead],
-                    sort: "death".to_owned(),
+                    sort: DEATH.to_owned(),
                     ..note_of(view, rules, event, interest)
                 });
             }

@@ -3,9 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use parlour_core::{CharacterId, EventId, Key, Value, Viewpoint};
+use parlour_sim::lives::is_living;
+use parlour_sim::text::text_of;
 use parlour_sim::{Event, Happening, LivesRules, View};
 
-use super::annals::{Note, is_living, note_of};
+use super::annals::{Note, note_of};
 
 /// A feud is told from so many causes before its first grudge, and from what passed between the two in so many years.
 const PRELUDE: usize = 3;
@@ -106,7 +108,7 @@ impl Feuds {
                 }
             }
             if event.detail.authored {
-                notes.entry(event.id).or_insert_with(|| note_of(view, rules, event, INTEREST_OF_A_TURN));
+                note_turn(view, rules, event, notes);
             }
         }
         let between = || self.pairs.get(&pair(event.actor?, event.target?)).copied();
@@ -118,13 +120,33 @@ impl Feuds {
     }
 }
 
-/// What led to a feud's first grudge: the deed that it answers, and whatever has been noted of its causes or of the two lately.
+/// Notes an event in which a grudge began or ended. If it is of no interest in itself, it is told after the exchange that it answers.
+fn note_turn(view: View, rules: &LivesRules, event: &Event, notes: &mut BTreeMap<EventId, Note>) {
+    if notes.contains_key(&event.id) {
+        return;
+    }
+    let is_between_them = |cause: &&Event| {
+        cause.actor.is_some()
+            && [[cause.actor, cause.target], [cause.target, cause.actor]].contains(&[event.actor, event.target])
+    };
+    let mut causes = event.causes.iter().rev().filter_map(|&id| view.event(id)).filter(is_between_them);
+    let mut note = note_of(view, rules, event, INTEREST_OF_A_TURN);
+    if let Some(deed) =
+        causes.find(|cause| cause.detail.authored && matches!(cause.detail.happening, Happening::Exchange(_)))
+    {
+        note.interest = notes.remove(&deed.id).map_or(INTEREST_OF_A_TURN, |own| own.interest);
+        note.text = format!("{} {}", text_of(view, deed), note.text);
+    }
+    notes.insert(event.id, note);
+}
+
+/// What led to a feud's first grudge: whatever has been noted of its causes or of the two lately.
 fn prelude(
     view: View,
     rules: &LivesRules,
     opening: &Event,
     grudge: Key,
-    notes: &mut BTreeMap<EventId, Note>,
+    notes: &BTreeMap<EventId, Note>,
 ) -> BTreeSet<EventId> {
     let founders = [grudge.first, grudge.second];
     let lately = notes.iter().rev().take_while(|(_, note)| note.year + PRELUDE as i64 >= rules.year_of(opening.step));
@@ -139,13 +161,10 @@ fn prelude(
             .filter(|&one| one.is_person() && opening.detail.binding.people().any(|own| own == one))
             .count()
     };
-    for depth in 0..PRELUDE {
+    for _ in 0..PRELUDE {
         frontier = frontier.iter().flat_map(|event| &event.causes).filter_map(|&id| view.event(id)).collect();
         frontier.retain(|event| shared_people(event) > 1 && !matches!(event.detail.happening, Happening::Relation));
         for event in &frontier {
-            if depth == 0 && event.detail.authored && matches!(event.detail.happening, Happening::Exchange(_)) {
-                notes.entry(event.id).or_insert_with(|| note_of(view, rules, event, INTEREST_OF_A_TURN));
-            }
             found.extend(notes.get(&event.id).filter(|note| note.couple.is_none()).map(|_| event.id));
         }
     }

@@ -37,7 +37,7 @@ pub struct History {
     pub years: Vec<Census>,
     /// What befell everyone, and nobody in particular.
     pub times: Vec<Entry>,
-    /// Those with the most living members come first.
+    /// Those of the author's own characters come first, and then those with the most living members.
     pub families: Vec<Family>,
     /// Those of which there is most to tell come first.
     pub feuds: Vec<Feud>,
@@ -90,6 +90,8 @@ pub struct Family {
     pub living: usize,
     /// The ids of them all, living and dead.
     pub members: Vec<String>,
+    /// What the things that the living own are called.
+    pub owns: Vec<String>,
     /// What is most worth telling of them, apart from their feuds, the earliest first.
     pub entries: Vec<Entry>,
 }
@@ -135,8 +137,8 @@ impl World {
 
     pub(crate) fn play_history_now(&mut self, years: u32, watch: &mut dyn FnMut(&Self)) -> Result<(), Error> {
         self.refuse_history(years).map_err(Error::Request)?;
-        let (mut annals, near) = (Annals::new(self), self.simulation.begin_history(years));
-        let mut has_more = Ok(true);
+        let near = self.simulation.begin_history(years);
+        let (near, mut annals, mut has_more) = (self.checked(near)?, Annals::new(self), Ok(true));
         while matches!(has_more, Ok(true)) {
             has_more = self.simulation.step_history();
             annals.observe(self);

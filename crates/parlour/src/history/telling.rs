@@ -3,9 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use parlour_core::{CharacterId, EventId};
+use parlour_core::{CharacterId, EventId, Value, Viewpoint};
+use parlour_model::{Link, Nature};
+use parlour_sim::lives::is_living;
 
-use super::annals::{Annals, Note, is_living};
+use super::annals::{Annals, DEATH, Note, is_written};
 use super::{Census, Entry, Family, Feud, History};
 use crate::World;
 
@@ -16,6 +18,10 @@ const FEWEST_ENTRIES: usize = 3;
 const ENTRIES: usize = 12;
 /// What is left of a note's interest, for each of its sort that is under the same heading already.
 const REPEATED: f64 = 0.55;
+/// The same for each under an earlier heading, until it is down to that share.
+const TOLD_ELSEWHERE: f64 = 0.85;
+/// What is about one of the author's own characters is of so many times the interest.
+const WRITTEN: f64 = 2.0;
 /// What each child adds to the interest of a marriage.
 const INTEREST_OF_A_CHILD: f64 = 0.5;
 /// Nothing of less interest is told.
@@ -26,6 +32,8 @@ struct Teller<'a> {
     /// Those that have not been told yet.
     notes: BTreeMap<EventId, Note>,
     room: usize,
+    /// How often each sort has been told, under any heading.
+    told: BTreeMap<String, i32>,
 }
 
 impl Teller<'_> {
@@ -52,7 +60,9 @@ impl Teller<'_> {
             candidates.retain(|id| self.notes.contains_key(id));
             let worth = |id: &EventId| {
                 let note = &self.notes[id];
-                let fresh = REPEATED.powi(repeats.get(&note.sort).copied().unwrap_or(0));
+                let times = |counts: &BTreeMap<String, i32>| counts.get(&note.sort).copied().unwrap_or(0);
+                let elsewhere = if note.couple.is_some() || note.sort == DEATH { 0 } else { times(&self.told) };
+                let fresh = REPEATED.powi(times(&repeats)) * TOLD_ELSEWHERE.powi(elsewhere).max(REPEATED);
                 if needed(*id) { f64::INFINITY } else { note.interest * fresh }
             };
             let best = candidates.iter().rev().max_by(|one, other| worth(one).total_cmp(&worth(other)));
@@ -62,6 +72,9 @@ impl Teller<'_> {
             };
             *repeats.entry(note.sort.clone()).or_default() += 1;
             chosen.insert(id, note);
+        }
+        for (sort, times) in repeats {
+            *self.told.entry(sort).or_default() += times;
         }
         let entries = chosen.into_iter().map(|(id, Note { year, text, people, .. })| Entry {
             year,
@@ -74,6 +87,20 @@ impl Teller<'_> {
 
     fn ids(&self, people: &[CharacterId]) -> Vec<String> {
         people.iter().map(|&person| self.world.id_of(person)).collect()
+    }
+
+    /// What the things that some people own are called.
+    fn property_of(&self, people: &[CharacterId]) -> Vec<String> {
+        let view = self.world.view();
+        let owns = |person, thing| {
+            let key = view.program.vocabulary.link_key(Link::Owns, person, thing);
+            is_living(view, person) && key.is_some_and(|key| view.facts().value(key) == Value::TRUE)
+        };
+        let things = view
+            .roster()
+            .present_entities(Nature::Thing)
+            .filter(|&thing| people.iter().any(|&person| owns(person, thing)));
+        things.map(|thing| view.roster().name(thing).to_owned()).collect()
     }
 
     fn family_of(&self, person: CharacterId) -> String {
@@ -128,7 +155,9 @@ impl Teller<'_> {
         }
         let living = |people: &[CharacterId]| people.iter().filter(|&&person| is_living(view, person)).count();
         let mut members = Vec::from_iter(members);
-        members.sort_by_cached_key(|(_, people)| Reverse((living(people), people.len())));
+        members.sort_by_cached_key(|(_, people)| {
+            Reverse((people.iter().any(|&one| is_written(view, one)), living(people), people.len()))
+        });
         let mut families = Vec::new();
         for (name, people) in members {
             let is_theirs = |note: &Note| note.people.iter().take(2).any(|person| people.contains(person));
@@ -138,6 +167,7 @@ impl Teller<'_> {
                 name: name.to_owned(),
                 living: living(&people),
                 members: self.ids(&people),
+                owns: self.property_of(&people),
                 entries,
             });
         }
@@ -156,8 +186,11 @@ pub(super) fn history(world: &World, Annals { mut years, notes, feuds, .. }: Ann
         last.departures += after.departures;
         last.living = view.cast().filter(|&person| is_living(view, person)).count();
     }
-    let mut teller = Teller { world, notes, room: ENTRIES * years.len().div_ceil(50) };
+    let mut teller = Teller { world, notes, told: BTreeMap::new(), room: ENTRIES * years.len().div_ceil(50) };
     teller.count_children();
+    for note in teller.notes.values_mut().filter(|note| note.people.iter().any(|&person| is_written(view, person))) {
+        note.interest *= WRITTEN;
+    }
     let of_nobody = Vec::from_iter(teller.notes.iter().filter(|(_, note)| note.people.is_empty()).map(|(&id, _)| id));
     let total = |figure: fn(&Census) -> usize| years.iter().map(figure).sum();
     History {

@@ -270,3 +270,82 @@ fn mistakes_are_named_at_their_lines() {
     let ageless = crate::bundle("trigger \"t\" when kind(x)\n  x moves out\n");
     assert_problem(&problems(&ageless), "own.parlour:2", "nobody in this world grows older");
 }
+
+#[test]
+fn a_world_may_have_facts_named_like_the_lines_of_lives() {
+    let source = "status moves\ndirected status inherits\nlabel arrives\nexchange go(x, y)\n  accepted\n    not moves(x)\n    not inherits(x, y)\n    label arrives\n";
+    assert!(problems(&crate::bundle(source)).iter().all(|problem| problem.severity == parlour::Severity::Warning));
+}
+
+#[test]
+fn courting_ends_when_an_age_a_kinship_or_an_edit_comes_to_bar_it() {
+    for change in ["age(Dad) = 8", "siblings(Mum, Dad)", "parent(Gran, Dad)", "parent(Aunt, Dad)"] {
+        let mut world = town(FAMILY);
+        world.set(change).unwrap();
+        assert_holds(&world, "not married(Mum, Dad)");
+        assert!(world.lineage().iter().all(|life| life.spouses.is_empty()), "{change}");
+    }
+    let mut world = town(FAMILY);
+    world.set("age(Stranger) = 8, married(Stranger, Aunt)").unwrap();
+    assert_holds(&world, "not married(Stranger, Aunt)");
+    world.reload(&files(&format!("{FAMILY}lives\n  people come of age at 31\n"))).unwrap();
+    assert_holds(&world, "not married(Mum, Dad)");
+}
+
+#[test]
+fn what_would_have_a_child_or_kin_court_is_refused_at_its_line() {
+    let kissed = "label kissed\n  counts as courting\n";
+    for (source, words) in [
+        (format!("{kissed}3 turns ago\n  label kissed(Stranger, Kid)\n"), "no child and no close kin"),
+        ("exchange e(x)\n  accepted\n    c is born to x as girl\n    married(c, Dad)\n".to_owned(), "may be a child"),
+        ("at the end of history\n  married(Aunt, Coz)\n".to_owned(), "no child and no close kin"),
+        (
+            "at the end of history\n  age(Stranger) = 9, age(Coz) = 1, parent(Stranger, Coz)\n".to_owned(),
+            "would be 8 when Coz",
+        ),
+        (
+            "at the end of history\n  age(Kid) = 1\n3 years before the end of history\n  grudge(Kid, Dad)\n".to_owned(),
+            "has not been born",
+        ),
+    ] {
+        let played = World::load(&files(&format!("{FAMILY}{source}")), &Options::new())
+            .and_then(|mut world| world.play_history(5, |_| {}));
+        let refusal = played.unwrap_err().to_string();
+        assert!(refusal.contains(words) && refusal.contains("own.parlour"), "{refusal}");
+    }
+}
+
+#[test]
+fn kin_have_no_child_together_and_a_barred_end_of_a_scheme_is_not_told() {
+    let source = "relationship dating\n  counts as courting\ntrigger \"b\" when siblings(x, y)\n  c is born to x and y as girl\n\
+                  scheme woo(x, y)\n  when x is Stranger, y is Kid, age(y) > 0\n  wait 1 turn\n  succeeds\n    summary \"they began dating\"\n    dating(x, y)\n";
+    let mut world = town(&format!("{FAMILY}{source}").replace("= 17", "= 9"));
+    let events = play(&mut world, 30);
+    assert!(events.iter().any(|event| event.outcome.as_deref() == Some("succeeded")));
+    assert!(
+        events.iter().all(|event| !event.text.contains("dating") && event.kind != EventKind::Arrival),
+        "{events:?}"
+    );
+}
+
+#[test]
+fn a_couple_who_are_made_younger_marry_when_they_come_of_age() {
+    let source = "at the end of history\n  age(Mum) = 40, age(Dad) = 42, age(Kid) = 5\n\
+                  trigger \"too young\" while married(x, y), age(x) < 18\n  dead(Stranger)\n";
+    let mut world = town(&format!("{FAMILY}{source}"));
+    let history = world.play_history(30, |_| {}).unwrap();
+    assert_holds(&world, "married(Mum, Dad), not dead(Stranger), age(Kid) = 5");
+    assert_eq!((history.marriages, history.births), (1, 1));
+    assert!(history.years.iter().any(|year| year.marriages == 1 && (1808..=1809).contains(&year.year)));
+}
+
+#[test]
+fn an_infant_comes_on_stage_however_they_come_to_be_old_enough() {
+    let (source, tag) =
+        (FAMILY.replace("= 17", "= 2"), "exchange tag(x, y)\n  when age(x) < 18\n  accepted\n    summary \"tag\"\n");
+    let (mut older, mut edited) = (town(&format!("{source}{tag}")), town(&format!("{source}{tag}")));
+    assert!(older.perform("tag", "Kid", "Mum").is_err());
+    older.set("age(Kid) = 10").unwrap();
+    edited.reload(&files(&format!("{source}{tag}lives\n  children take part from 1\n"))).unwrap();
+    assert!(older.perform("tag", "Kid", "Mum").is_ok() && edited.perform("tag", "Kid", "Mum").is_ok());
+}

@@ -7,6 +7,8 @@ use parlour::{History, Life, Options, World, samples};
 
 use crate::{load, play};
 
+const COURTING: [&str; 5] = ["sweet_on", "courting", "engaged", "married", "spurned"];
+
 fn parish(seed: u64) -> World {
     load(&samples::bundle("parish").unwrap(), &Options::new().seed(seed))
 }
@@ -50,13 +52,23 @@ fn figures(world: &World, history: &History) -> Vec<(&'static str, RangeInclusiv
 }
 
 fn assert_nobody_courts_who_should_not(world: &World) {
-    for fact in ["sweet_on", "courting", "engaged", "married", "spurned"] {
+    for fact in COURTING {
         for bar in ["age(x) < 18", "age(y) < 18", "kin(x, y)"] {
             let window = if fact == "spurned" { " within 1 day" } else { "" };
             assert!(!world.holds(&format!("{fact}(x, y){window}, {bar}")).unwrap(), "{fact}, {bar}");
         }
     }
     let lives = world.lineage();
+    for life in lives.iter().filter(|life| life.died.or(life.left).is_none()) {
+        let rumours =
+            world.beliefs(&life.id).unwrap().into_iter().filter(|belief| belief.value == parlour::Value::Flag(true));
+        for (fact, people) in rumours
+            .filter_map(|belief| belief.fact.split_once('(').map(|(fact, people)| (fact.to_owned(), people.to_owned())))
+        {
+            let is_child = |other: &&Life| other.age < 18 && people.contains(&format!("\"{}\"", other.id));
+            assert!(!COURTING.contains(&&*fact) || !lives.iter().any(|other| is_child(&other)), "{fact}({people}");
+        }
+    }
     let parents = BTreeMap::from_iter(lives.iter().map(|life| (&life.id, &life.parents)));
     let blood = |id| {
         BTreeSet::from_iter(parents[id].iter().flat_map(|parent| parents[parent].iter().chain([parent])).chain([id]))
@@ -100,6 +112,19 @@ fn fifty_years_leave_a_plausible_town() {
 #[ignore = "slow tier"]
 fn fifty_years_leave_a_plausible_town_on_twenty_seeds_and_no_two_are_alike() {
     study(1..=20);
+}
+
+#[test]
+fn in_no_year_do_children_or_kin_court_in_fact_or_in_gossip_though_the_customs_ask_nothing() {
+    let source = "use gossip, generations\ngenerate 4 young_family\nknowledge\n  details drift 100%\n\
+                  replace trigger \"love at first sight\" when age(x) >= 0, age(y) >= 0, not sweet_on(x, anyone), not married(x, anyone)\n  \
+                  with a chance of 100% a year\n  sweet_on(x, y)\n  seen by everyone\n";
+    let (mut world, mut marriages) = (load(&parlour::Bundle::new().with("w.parlour", source), &Options::new()), 0);
+    for _ in 0..25 {
+        marriages += world.play_history(1, |_| {}).unwrap().marriages;
+        assert_nobody_courts_who_should_not(&world);
+    }
+    assert!(marriages > 0);
 }
 
 #[test]

@@ -158,7 +158,7 @@ impl Digest {
         self.kinds.values_mut().chain(self.people.values_mut()).for_each(|times| *times *= RECALLED);
         if world.day_at(0).is_some() && !chosen.is_empty() {
             out.gap()?;
-            out.say(NAME, &world.phrase("play.day", &[&day]).to_uppercase())?;
+            out.say(NAME, &world.phrase("play.day", &[&world.day_number(day)]).to_uppercase())?;
         }
         self.told += chosen.len();
         for thread in &chosen {
@@ -183,8 +183,10 @@ impl Digest {
         for scene in &joined(world, scenes) {
             let own = Some(day_of(world, scene.step)).filter(|_| scene.step >= 0);
             if day.replace(own) != Some(own) && world.day_at(0).is_some() {
-                let when = own
-                    .map_or_else(|| world.phrase("play.long_before", &[]), |day| world.phrase("play.on_day", &[&day]));
+                let when = own.map_or_else(
+                    || world.phrase("play.long_before", &[]),
+                    |day| world.phrase("play.on_day", &[&world.day_number(day)]),
+                );
                 out.say(DIM, &format!("  {when}"))?;
             }
             if scene.kind == EventKind::Gathering && scene.interest.is_some() {

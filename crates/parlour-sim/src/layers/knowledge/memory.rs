@@ -17,6 +17,9 @@ const STORY: f64 = 1.0 / 3.0;
 
 /// Adds a belief, and drops the least if there is no room for it. `shared` are those who are known to have heard it.
 pub(super) fn learn(commit: &mut Commit, holder: CharacterId, belief: Belief, shared: Vec<CharacterId>) {
+    if lives::is_told_in_vain(commit.view(), &belief) {
+        return;
+    }
     let held = as_held(commit, holder, belief, shared);
     commit.knowledge().hold(holder, held);
     make_room(commit, holder);

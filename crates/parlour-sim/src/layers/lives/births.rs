@@ -20,13 +20,20 @@ pub(crate) struct Arrival {
     pub cause: Option<EventId>,
 }
 
-/// An id that nobody has had, what they are called, and their pronouns. A child has their first parent's surname.
+pub(crate) struct Christening<'a> {
+    /// Nobody has had it before.
+    pub id: String,
+    pub called: String,
+    pub pronouns: Option<&'a str>,
+}
+
+/// A child has their first parent's surname.
 pub(crate) fn name_for<'a>(
-    view: View<'a>,
+    view: View,
     template: &'a Archetype,
     parent: Option<CharacterId>,
     stream: Stream,
-) -> (String, String, Option<&'a str>) {
+) -> Christening<'a> {
     let (model, roster, naming) = (&view.program.model, view.roster(), stream.pick(&template.naming));
     let is_here =
         |family: &String| view.cast().any(|other| view.lineage().of(other).is_some_and(|own| *own.family == **family));
@@ -48,7 +55,7 @@ pub(crate) fn name_for<'a>(
     let called = called.unwrap_or_default();
     let numbered = (2..).map(|number| format!("{called} {number}"));
     let id = std::iter::once(called.clone()).chain(numbered).find(is_unused).unwrap_or_default();
-    (id, called, naming.and_then(|(_, pronouns)| Some(&*pronouns.as_ref()?.text)))
+    Christening { id, called, pronouns: naming.and_then(|(_, pronouns)| Some(&*pronouns.as_ref()?.text)) }
 }
 
 /// What a child is born with, over whatever their template has drawn.

@@ -49,15 +49,29 @@ pub(super) fn arrive(commit: &mut Commit, rules: &LivesRules, people: &[Characte
     take_in(commit, rules, ties);
 }
 
-/// Brings the lineage, and the kinship that follows from it, in line with the ties that have started.
+/// Brings the lineage, and the kinship that follows from it, in line with the ties that have started, and the stage and
+/// all courting in line with ages and kinship.
 pub(crate) fn settle_kin(commit: &mut Commit) {
     if let Some(rules) = &commit.program.lives {
-        let ties = commit.take_kindred();
-        take_in(commit, rules, ties);
+        let mut changes = commit.take_kindred();
+        let mut people =
+            Vec::from_iter(changes.iter().flat_map(|key| [key.first, key.second]).filter(|one| one.is_person()));
+        changes.retain(|key| {
+            [rules.parent, rules.siblings, rules.married].contains(&key.kind)
+                && commit.view().value(*key) == Value::TRUE
+        });
+        people.extend(take_in(commit, rules, changes));
+        people.sort_unstable();
+        people.dedup();
+        for &person in &people {
+            super::mind_infancy(commit, rules, person);
+        }
+        super::end_barred_courting(commit, &people);
     }
 }
 
-fn take_in(commit: &mut Commit, rules: &LivesRules, mut ties: Vec<Key>) {
+/// Gives those who may have new kin.
+fn take_in(commit: &mut Commit, rules: &LivesRules, mut ties: Vec<Key>) -> Vec<CharacterId> {
     // Parents come first, since they may show that two people are siblings.
     ties.sort_by_key(|tie| tie.kind != rules.parent);
     let (date, mut changed) = (today(commit.view()), Vec::new());
@@ -85,7 +99,7 @@ fn take_in(commit: &mut Commit, rules: &LivesRules, mut ties: Vec<Key>) {
     }
     changed.sort_unstable();
     changed.dedup();
-    for person in changed {
+    for &person in &changed {
         take_family_name(commit, person);
         for Key { kind, first, second } in kinships(commit.view(), rules, person) {
             start(commit, kind, first, second);
@@ -93,6 +107,7 @@ fn take_in(commit: &mut Commit, rules: &LivesRules, mut ties: Vec<Key>) {
         }
     }
     commit.take_kindred();
+    changed
 }
 
 /// Someone who has no surname is of their first parent's family.

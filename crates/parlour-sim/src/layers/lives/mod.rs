@@ -2,6 +2,8 @@
 
 mod bars;
 mod births;
+mod circle;
+mod destiny;
 mod era;
 mod kin;
 mod legacies;
@@ -10,10 +12,12 @@ use parlour_core::{Cause, CharacterId, Key, Step, Stream};
 use parlour_model::{Number, Operation, Span};
 
 pub use self::bars::is_courting_barred;
-pub(crate) use self::bars::{barred_at_start, is_barred, is_scene_barred, is_told_in_vain};
+pub(crate) use self::bars::{barred_at_start, end_barred_courting, is_barred, is_scene_barred, is_told_in_vain};
 pub(crate) use self::births::{Arrival, inborn, name_for};
+pub(crate) use self::circle::circle_of;
+pub(crate) use self::destiny::{play_fixed, prepare};
+pub(crate) use self::era::Era;
 pub use self::era::is_awaited;
-pub(crate) use self::era::{Era, circle_of, play_fixed, prepare};
 pub(crate) use self::kin::{moving, settle_kin};
 pub(crate) use self::legacies::{bequeath, pass_on_secrets};
 use crate::commit::Commit;
@@ -24,6 +28,11 @@ use crate::view::View;
 /// In whole years.
 pub fn age_of(view: View, rules: &LivesRules, person: CharacterId) -> i64 {
     view.number(rules.age, person, CharacterId::NOBODY).thousandths().div_euclid(1000)
+}
+
+/// Whether someone has neither died nor left.
+pub fn is_living(view: View, person: CharacterId) -> bool {
+    view.roster().is_present(person) && !view.is_dead(person)
 }
 
 /// It is false of nobody, and of anyone in a world without `lives`.
@@ -40,8 +49,8 @@ pub(crate) fn is_long_ago(view: View, step: Step) -> bool {
 pub(crate) fn still_matters(view: View, me: CharacterId, Key { first, second, .. }: Key) -> bool {
     let parents = |person| view.lineage().of(person).map_or(&[][..], |own| &own.parents[..]);
     let is_forebear = |one| parents(me).iter().any(|&parent| parent == one || parents(parent).contains(&one));
-    let is_living = |one| view.roster().is_present(one) && !view.is_dead(one);
-    [first, second].into_iter().any(|one| one.is_person() && (is_living(one) || is_forebear(one)))
+
+    [first, second].into_iter().any(|one| one.is_person() && (is_living(view, one) || is_forebear(one)))
 }
 
 /// The step that this one stands for. They differ only in a history, whose few days stand for a whole year.
@@ -78,11 +87,23 @@ pub(crate) fn arrive(commit: &mut Commit, people: &[CharacterId]) {
             ..Biography::default()
         };
         commit.lineage().insert(person, biography);
-        if age < rules.infancy {
-            commit.set_offstage(person, true);
-        }
     }
     kin::arrive(commit, rules, &new);
+    for &person in people {
+        mind_infancy(commit, rules, person);
+    }
+}
+
+/// Someone is kept off stage while they are too young, or are awaited.
+fn mind_infancy(commit: &mut Commit, rules: &LivesRules, person: CharacterId) {
+    let is_too_young = age_of(commit.view(), rules, person) < rules.infancy || is_awaited(commit.view(), person);
+    if commit
+        .lineage()
+        .of_mut(person)
+        .is_some_and(|own| std::mem::replace(&mut own.is_too_young, is_too_young) != is_too_young)
+    {
+        commit.set_offstage(person, is_too_young);
+    }
 }
 
 /// Everyone whose birthday has come by a date is a year older. That is no event.
@@ -100,11 +121,10 @@ pub(crate) fn keep_birthdays(commit: &mut Commit, date: Step) {
             (own.born, own.next_birthday) = (own.next_birthday - age * rules.year, own.next_birthday + rules.year);
         }
         if is_awaited(commit.view(), person) {
-            era::bring_on_if_due(commit, rules, person);
-        } else if age == rules.infancy {
-            commit.set_offstage(person, false);
+            destiny::bring_on_if_due(commit, rules, person);
         }
     }
+    settle_kin(commit);
 }
 
 /// Someone has died, left or come back to life.

@@ -135,7 +135,7 @@ pub(crate) fn read_in_passing(commit: &mut Commit, reader: CharacterId) {
     }
 }
 
-/// There, the groups are found again once a year.
+/// Finds the groups of every topic again, as a history does once a year.
 pub(crate) fn regroup_all(commit: &mut Commit) {
     let Some(rules) = rules(commit.program) else { return };
     for topic in 0..rules.topics.len() {

@@ -400,7 +400,7 @@ impl<'a> Tracer<'a> {
         };
         match telling.clone().filter_map(cause).max() {
             Some((_, id, toward, kind)) => {
-                self.sought = Some(kind);
+                self.sought = Some(kind).filter(|&kind| view.program.vocabulary.kind(kind).link.is_none());
                 self.toward = Some(toward).filter(|own| own.is_named());
                 self.follow(id, joint)
             }

@@ -161,9 +161,26 @@ impl Knower<'_> {
         found
     }
 
+    /// Who some relatives were, and when they died or went away.
+    fn remembering(&self, of: CharacterId, lost: &[(CharacterId, &str)]) -> Answer {
+        let mut answer = Answer::default();
+        for &(one, word) in lost.iter().take(MOST_NAMED) {
+            if let Some((end, rules)) =
+                self.view.lineage().of(one).and_then(|own| own.end).zip(self.view.program.lives.as_ref())
+            {
+                let phrase = if end.is_death { "relative_died" } else { "relative_left" };
+                answer.says.push(self.says(phrase, &[one, of], &[word, &rules.year_of(end.step).to_string()]));
+            }
+        }
+        answer
+    }
+
     pub(super) fn kin(&self, meaning: &Meaning, kinship: &'static Kinship) -> Answer {
         let Some(who) = meaning.who.or(meaning.whom) else { return self.phrase("nobody_known") };
-        if let Some(mut family) = self.possible_relatives(who, kinship) {
+        let lost = self.lost_relatives(who, kinship);
+        if !lost.is_empty() && meaning.who.and(meaning.whom).is_none() && self.relatives(who, kinship).is_empty() {
+            return self.remembering(who, &lost);
+        } else if let Some(mut family) = self.possible_relatives(who, kinship) {
             family.retain(|(one, _)| meaning.who.and(meaning.whom).is_none_or(|whom| whom == *one));
             return match Vec::from_iter(family.into_iter().take(MOST_NAMED).map(|own| own.1)) {
                 claims if !claims.is_empty() => self.telling(&claims),
