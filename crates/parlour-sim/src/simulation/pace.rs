@@ -110,7 +110,7 @@ impl Simulation {
             self.settle_fates()?;
         }
         let last = year_began + rules.year.min(rules.played + WINDING_DOWN * rules.day);
-        if now >= end {
+        if year_began >= end {
             return Ok(false);
         } else if now < year_began + rules.played || (now < last && !self.plots.threads().is_empty()) {
             return self.step().map(|_| true);

@@ -310,7 +310,7 @@ fn what_would_have_a_child_or_kin_court_is_refused_at_its_line() {
     ] {
         let played = World::load(&files(&format!("{FAMILY}{source}")), &Options::new())
             .and_then(|mut world| world.play_history(5, |_| {}));
-        let refusal = played.unwrap_err().to_string();
+        let refusal = played.expect_err(&source).to_string();
         assert!(refusal.contains(words) && refusal.contains("own.parlour"), "{refusal}");
     }
 }
