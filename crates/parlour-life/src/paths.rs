@@ -10,6 +10,8 @@ use crate::terrain::{Cell, Place, Terrain};
 
 const STRAIGHT: u32 = 10;
 const DIAGONAL: u32 = 14;
+/// The cells that a search within one place tends to try.
+const USUAL_SEARCH: usize = 56;
 /// A map whose tables could come to more cells than this has none.
 const TABLED_CELLS: usize = 32 << 20;
 
@@ -66,9 +68,16 @@ impl Terrain {
     }
 
     fn search(&self, from: Cell, to: Cell, most: usize) -> Option<Vec<Cell>> {
-        let mut best = FxHashMap::from_iter([(from, (0, from))]);
+        if from == to {
+            return (most > 0 && self.is_open(to)).then(Vec::new);
+        }
+        let (mut best, mut open) = (
+            FxHashMap::with_capacity_and_hasher(USUAL_SEARCH, Default::default()),
+            BinaryHeap::with_capacity(USUAL_SEARCH),
+        );
+        best.insert(from, (0, from));
         // Of cells that promise the same, the one furthest along comes first.
-        let mut open = BinaryHeap::from([(Reverse(length(from, to)), 0, from)]);
+        open.push((Reverse(length(from, to)), 0, from));
         while let Some((_, so_far, here)) = open.pop().filter(|_| best.len() <= most && self.is_open(to)) {
             if here == to {
                 return Some(

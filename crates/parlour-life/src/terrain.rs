@@ -29,6 +29,8 @@ pub struct Terrain {
     within: Arc<[Option<usize>]>,
     /// By cell: one more than the number of its patch, or 0.
     patch_of: Arc<[u32]>,
+    /// By cell as it is drawn: a bit for each of [`AROUND`] that can be stepped to. Those at an edge have none worked out.
+    exits: Arc<[Option<u8>]>,
     /// By patch: how far each cell is from it. It is worked out when first walked to, and shared by every copy.
     pub(crate) distances: Arc<[OnceLock<Vec<u32>>]>,
     pub(crate) works: Works,
@@ -38,9 +40,23 @@ pub struct Terrain {
 /// No cells at all, for a world of turns.
 impl Default for Terrain {
     fn default() -> Self {
-        let (tiles, patches, kinds, within, patch_of, distances, works) = Default::default();
+        let (tiles, patches, kinds, within, patch_of, exits, distances, works) = Default::default();
         let (width, height, copies, columns, is_hosts) = (0, 1, 0, 1, false);
-        Self { width, height, copies, columns, tiles, patches, kinds, within, patch_of, distances, works, is_hosts }
+        Self {
+            width,
+            height,
+            copies,
+            columns,
+            tiles,
+            patches,
+            kinds,
+            within,
+            patch_of,
+            exits,
+            distances,
+            works,
+            is_hosts,
+        }
     }
 }
 
@@ -53,7 +69,7 @@ impl Terrain {
                 patch_of[cell as usize] = number;
             }
         }
-        Self {
+        let this = Self {
             width: map.width as i32,
             height: (map.tiles.len() / map.width as usize) as i32,
             copies: copies as i32,
@@ -65,7 +81,12 @@ impl Terrain {
             within: map.patches.iter().map(|patch| patch.within).collect(),
             patch_of: patch_of.into(),
             ..Self::default()
-        }
+        };
+        let exits = (0..this.tiles.len() as u32).map(|number| {
+            let (x, y) = this.cell(0, number);
+            ((1..this.width - 1).contains(&x) && (1..this.height - 1).contains(&y)).then(|| this.exits_by_tiles((x, y)))
+        });
+        Self { exits: exits.collect(), ..this }
     }
 
     /// The host's space has no cells and no walls, and only the places that are added to it.
@@ -146,15 +167,36 @@ impl Terrain {
     }
 
     /// Whether one can go straight from a cell to one beside it. Nobody cuts a corner.
+    #[inline]
     pub fn can_step(&self, from: Cell, to: Cell) -> bool {
-        let (across, down) = ((to.0 - from.0).abs(), (to.1 - from.1).abs());
-        across.max(down) == 1
-            && self.is_open(to)
-            && (across + down == 1 || (self.is_open((to.0, from.1)) && self.is_open((from.0, to.1))))
+        let way = AROUND.iter().position(|&(x, y)| (from.0 + x, from.1 + y) == to);
+        way.is_some_and(|way| self.exits(from) >> way & 1 == 1)
     }
 
-    pub fn steps_from(&self, from: Cell) -> impl Iterator<Item = Cell> {
-        AROUND.into_iter().map(move |(x, y)| (from.0 + x, from.1 + y)).filter(move |&to| self.can_step(from, to))
+    #[inline]
+    pub fn steps_from(&self, from: Cell) -> impl Iterator<Item = Cell> + use<> {
+        let mut exits = self.exits(from);
+        std::iter::from_fn(move || {
+            let (x, y) = AROUND.get(exits.trailing_zeros() as usize)?;
+            exits &= exits - 1;
+            Some((from.0 + x, from.1 + y))
+        })
+    }
+
+    #[inline]
+    fn exits(&self, from: Cell) -> u8 {
+        let drawn = self.locate(from).filter(|&(copy, _)| self.rebuilt(copy).is_none());
+        drawn.and_then(|(_, number)| self.exits[number]).unwrap_or_else(|| self.exits_by_tiles(from))
+    }
+
+    fn exits_by_tiles(&self, (x, y): Cell) -> u8 {
+        let mut exits = 0;
+        for (way, (across, down)) in AROUND.into_iter().enumerate() {
+            let has_clear_corners =
+                across * down == 0 || (self.is_open((x + across, y)) && self.is_open((x, y + down)));
+            exits |= u8::from(has_clear_corners && self.is_open((x + across, y + down))) << way;
+        }
+        exits
     }
 
     pub fn place(&self, copy: u32, patch: usize) -> Place {

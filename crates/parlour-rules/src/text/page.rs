@@ -6,6 +6,8 @@ use parlour_core::CharacterId;
 
 const VOWELS: &str = "aeiouàáâãäåæèéêëìíîïòóôõöøœùúûü";
 
+const USUAL_LINE: usize = 72;
+
 #[derive(Default)]
 pub(super) struct Page {
     pub text: String,
@@ -20,6 +22,11 @@ pub(super) struct Page {
 }
 
 impl Page {
+    /// With room for a line as long as most.
+    pub fn after(opening: &str) -> Self {
+        Self::of(String::with_capacity(USUAL_LINE) + opening)
+    }
+
     pub fn of(text: String) -> Self {
         Self { text, ..Self::default() }
     }
@@ -45,11 +52,22 @@ impl Page {
                 }
             }
         }
-        self.text.trim().to_owned()
+        self.text.truncate(self.text.trim_end().len());
+        self.text.drain(..self.text.len() - self.text.trim_start().len());
+        self.text
+    }
+
+    /// The same, without the mark that kept it from opening a sentence.
+    pub fn finish_aside(self) -> String {
+        let mut text = self.finish();
+        text.remove(0);
+        text
     }
 
     pub fn opens_sentence(&self) -> bool {
-        let before = self.text.trim_end_matches(|c: char| c.is_whitespace() || "\"“‘«¿¡(".contains(c));
+        let before = self
+            .text
+            .trim_end_matches(|c: char| c.is_whitespace() || matches!(c, '"' | '“' | '‘' | '«' | '¿' | '¡' | '('));
         let stopped = before.ends_with(['.', '!', '?']) && !before.ends_with("..");
         before.is_empty() || (stopped && self.text[before.len()..].starts_with(char::is_whitespace))
     }
@@ -64,7 +82,9 @@ impl Page {
     }
 
     pub fn capitalise(&mut self, at: usize) {
-        if let Some(first) = self.text.get(at..).and_then(|rest| rest.chars().next()) {
+        if let Some(letter) = self.text.get_mut(at..=at) {
+            letter.make_ascii_uppercase();
+        } else if let Some(first) = self.text.get(at..).and_then(|rest| rest.chars().next()) {
             self.text.replace_range(at..at + first.len_utf8(), &first.to_uppercase().to_string());
         }
     }

@@ -96,7 +96,7 @@ pub struct Writer<'a, V> {
 
 impl<V: Viewpoint> Writer<'_, V> {
     pub fn line(&self, wording: &Wording, telling: &Telling) -> String {
-        let mut page = Page::default();
+        let mut page = Page::after("");
         self.write(wording, telling, &mut page);
         page.finish()
     }
@@ -124,25 +124,28 @@ impl<V: Viewpoint> Writer<'_, V> {
     }
 
     fn aside(&self, write: impl FnOnce(&mut Page)) -> String {
-        let mut page = Page::of("-".to_owned());
+        let mut page = Page::after("-");
         page.clause = 1;
         write(&mut page);
-        let clause = page.finish().split_off(1);
-        clause.strip_suffix('.').filter(|rest| !rest.ends_with('.')).map_or(clause.clone(), str::to_owned)
+        let mut clause = page.finish_aside();
+        if clause.ends_with('.') && !clause.ends_with("..") {
+            clause.pop();
+        }
+        clause
     }
 
     /// One of the engine's own phrases, with the words that it is handed.
     pub fn narration(&self, name: &str, handed: &[&str], telling: &Telling) -> String {
-        let mut page = Page::default();
+        let mut page = Page::after("");
         self.write_narration(name, handed, telling, &mut page);
         page.finish()
     }
 
     /// One of the engine's own phrases, to go in the middle of a sentence.
     pub fn fragment(&self, name: &str, handed: &[&str], telling: &Telling) -> String {
-        let mut aside = Page::of("-".to_owned());
+        let mut aside = Page::after("-");
         self.write_narration(name, handed, telling, &mut aside);
-        aside.finish().split_off(1)
+        aside.finish_aside()
     }
 
     /// A clause as a sentence, with its capital and its full stop.
@@ -181,7 +184,8 @@ impl<V: Viewpoint> Writer<'_, V> {
     fn write(&self, wording: &Wording, telling: &Telling, page: &mut Page) {
         let mut after_gap = false;
         for part in wording.0.iter() {
-            let (start, opens) = (page.text.len(), page.opens_sentence());
+            let (start, is_fitted) = (page.text.len(), after_gap || !matches!(part, Part::Words(_)));
+            let opens = is_fitted && page.opens_sentence();
             match part {
                 // The author capitalises their own words, and spaces them for a tag that says something.
                 Part::Words(words) if telling.case.is_some() => self.write_name(words, telling, page),
@@ -189,7 +193,7 @@ impl<V: Viewpoint> Writer<'_, V> {
                 Part::Words(words) => page.close_gap(words),
                 _ => self.write_part(part, telling, page),
             }
-            if opens && (after_gap || !matches!(part, Part::Words(_))) {
+            if opens {
                 page.capitalise(start.min(page.text.len()));
             }
             after_gap = page.text.len() == start;

@@ -28,7 +28,7 @@ use crate::layers::{deaths, lives, opinions, plots, relations};
 use crate::program::Program;
 use crate::record::{Event, Gist, Happening, Record};
 use crate::shared::Audience;
-use crate::shared::{Course, Deed, Shared, is_tallied};
+use crate::shared::{Calms, Course, Deed, Shared, is_tallied};
 use crate::text;
 use crate::view::View;
 
@@ -60,6 +60,10 @@ impl<'a> Commit<'a> {
     /// Only the knowledge layer can see inside it.
     pub fn knowledge(&mut self) -> &mut Knowledge {
         &mut self.shared.knowledge
+    }
+
+    pub fn calms(&mut self) -> &mut Calms {
+        &mut self.shared.store.calms
     }
 
     pub fn course(&mut self) -> &mut Course {

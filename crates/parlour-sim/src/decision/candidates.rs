@@ -6,6 +6,7 @@ use std::collections::BinaryHeap;
 use parlour_core::Outlook;
 use parlour_model::Number;
 use parlour_rules::{Binding, Pattern, Reader};
+use smallvec::SmallVec;
 
 use crate::view::View;
 
@@ -94,14 +95,17 @@ impl From<Binding> for Filling {
     }
 }
 
+/// As a rule there is one, or none.
+pub(crate) type Fillings = SmallVec<[Filling; 1]>;
+
 /// Every way of going on from some fillings to meet a pattern. `terms` adds to the weight of each.
 pub(crate) fn fillings(
     reader: &Reader<Outlook>,
     pattern: &Pattern,
     parents: impl IntoIterator<Item = Filling>,
     terms: impl Fn(&mut Number, &Binding),
-) -> Vec<Filling> {
-    let mut fillings = Vec::new();
+) -> Fillings {
+    let mut fillings = Fillings::new();
     for parent in parents {
         reader.each(pattern, &parent.binding, |&binding| fillings.push(Filling { binding, ..parent }));
     }

@@ -4,8 +4,8 @@ use parlour_core::{CharacterId, Facts, Outlook, Stream};
 use parlour_model::Number;
 use parlour_rules::{Binding, Evidence, Reader};
 
-use super::terms::searched_terms;
-use super::{Candidates, Decider, Filling, Move, Plan, Rank, best_filling, fillings, node_terms};
+use super::terms::{Score, Summed, searched_terms};
+use super::{Candidates, Decider, Filling, Fillings, Move, Plan, Rank, best_filling, fillings, node_terms};
 use crate::layers::{knowledge, lives, norms};
 use crate::program::Node;
 use crate::record::Decision;
@@ -45,15 +45,14 @@ impl<'a> Decider<'a> {
     pub(crate) fn choose(self, reader: &Reader<Facts>, actor: CharacterId, targets: Vec<CharacterId>) -> Option<Plan> {
         let (view, intent_first) = (self.view, self.view.program.model.settings.intent_first);
         let (ties, mut candidates) = (view.own_stream("choice", actor), Candidates::new());
-        for made in self.moves(actor, targets).filter(|made| !self.exchanges.vetoes().contains(made)) {
-            let wish = self.wish(reader, made);
+        self.each_wish(reader, actor, targets, |made, wish| {
             if wish > Number::ZERO {
                 let score = if intent_first { wish } else { wish - self.exchanges.repeat_cost(view, made) };
                 let draw =
                     view.mix_people(ties.with(view.program.exchanges[made.exchange].root.fingerprint), [made.target]);
                 candidates.offer(Rank::of(score, draw.draw()), made);
             }
-        }
+        });
 
         // With the intent first, each person is offered only their strongest intent, and repeating just picks whom.
         let (mut best, mut settled) = (None::<(Number, Plan)>, Vec::new());
@@ -74,6 +73,33 @@ impl<'a> Decider<'a> {
         best.map(|(_, plan)| plan)
     }
 
+    /// Visits each move that is not vetoed, with the actor's wish for it.
+    fn each_wish(
+        self,
+        reader: &Reader<Facts>,
+        actor: CharacterId,
+        targets: Vec<CharacterId>,
+        mut visit: impl FnMut(Move, Number),
+    ) {
+        let (view, outlook, mut sifted) = (self.view, self.view.outlook(actor), None);
+        let (mut summed_for, mut totals) = (None, &[][..]);
+        for made in self.moves(actor, targets).filter(|made| !self.exchanges.vetoes().contains(made)) {
+            // Rows of bits have the totals already, and someone in disguise is seen otherwise than the rest.
+            if view.scores().is_dense() || knowledge::guise_that_fools(view, actor, made.target).is_some() {
+                visit(made, self.wish(reader, made));
+                continue;
+            } else if summed_for.replace(made.target) != Some(made.target) {
+                totals = reader.through(&outlook, |reader| {
+                    let sifted = sifted.get_or_insert_with(|| view.program.sieve().sift(reader, actor));
+                    sifted.totals(reader, &view.program.scored.0, made.target)
+                });
+            }
+            let mut wish = Summed { score: Number::ZERO, totals };
+            self.wish_terms(&mut wish, reader, made);
+            visit(made, wish.score);
+        }
+    }
+
     /// The name of the norm that forbids an exchange, if one does.
     pub(super) fn norm_against(self, made: Move) -> Option<&'a str> {
         let program = self.view.program;
@@ -84,17 +110,23 @@ impl<'a> Decider<'a> {
     /// What must be above 0 for a move to be chosen.
     #[inline]
     pub(super) fn wish(self, reader: &Reader<Facts>, made: Move) -> Number {
-        let (program, mut wish) = (self.view.program, Number::ZERO);
+        let mut wish = Number::ZERO;
+        self.wish_terms(&mut wish, reader, made);
+        wish
+    }
+
+    #[inline]
+    fn wish_terms(self, wish: &mut impl Score, reader: &Reader<Facts>, made: Move) {
+        let program = self.view.program;
         if program.model.settings.intent_first {
-            self.intent_terms(&mut wish, reader, made.exchange, made.pair());
-            self.plot_terms(&mut wish, made, |wish| self.intent_terms(wish, reader, made.exchange, made.pair()));
+            self.intent_terms(wish, reader, made.exchange, made.pair());
+            self.plot_terms(wish, made, |wish| self.intent_terms(wish, reader, made.exchange, made.pair()));
         } else if program.exchanges[made.exchange].root.leanings.searched.is_empty() {
             // Preconditions wait until a move is the best left, unless a third party's rules bear on its weight.
-            self.desire_terms(&mut wish, reader, (made, knowledge::topic(self.view, made)), None);
+            self.desire_terms(wish, reader, (made, knowledge::topic(self.view, made)), None);
         } else {
-            wish = self.openings(reader, made).iter().map(|filling| filling.weight).max().unwrap_or_default();
+            *wish.score() = self.openings(reader, made).iter().map(|filling| filling.weight).max().unwrap_or_default();
         }
-        wish
     }
 
     /// Whether an exchange has nothing to be about.
@@ -103,10 +135,10 @@ impl<'a> Decider<'a> {
     }
 
     /// The ways of meeting an exchange's preconditions, each with the actor's desire for it.
-    pub(super) fn openings(self, reader: &Reader<Facts>, made: Move) -> Vec<Filling> {
+    pub(super) fn openings(self, reader: &Reader<Facts>, made: Move) -> Fillings {
         let topic = knowledge::topic(self.view, made);
         if topic.is_none() && self.view.program.exchanges[made.exchange].business.is_some() {
-            return Vec::new();
+            return Fillings::new();
         }
         let (view, root, mut pair) =
             (self.view, &self.view.program.exchanges[made.exchange].root, Filling::from(made.binding()));
@@ -145,7 +177,7 @@ impl<'a> Decider<'a> {
         let Some(best) = best_filling(view, &openings) else { return plans };
         if !exchange.responses.searched.is_empty() {
             // The answer depends on who the third party is, so the outcome may not bring in another.
-            openings = vec![best];
+            openings = Fillings::from([best]);
         }
         let (response, accepted) = self.response(reader, made, &best.binding);
         let accepted = answer.unwrap_or(accepted);

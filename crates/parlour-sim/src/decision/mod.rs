@@ -13,7 +13,7 @@ use parlour_core::CharacterId;
 use parlour_model::Number;
 use parlour_rules::Binding;
 
-pub(crate) use self::candidates::{Candidates, Filling, Rank, best_filling, fillings};
+pub(crate) use self::candidates::{Candidates, Filling, Fillings, Rank, best_filling, fillings};
 pub(crate) use self::hurdle::obstacle;
 pub use self::hurdle::{Hurdle, Obstacle};
 pub use self::questions::Volition;

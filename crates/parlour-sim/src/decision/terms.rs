@@ -33,6 +33,23 @@ pub(crate) trait Tally {
     fn term(&mut self, weight: Number, reason: impl FnOnce() -> Reason);
 }
 
+/// A tally that keeps no reasons.
+pub(super) trait Score: Tally {
+    fn score(&mut self) -> &mut Number;
+}
+
+impl Score for Number {
+    fn score(&mut self) -> &mut Number {
+        self
+    }
+}
+
+impl Score for Summed<'_> {
+    fn score(&mut self) -> &mut Number {
+        &mut self.score
+    }
+}
+
 impl Tally for Number {
     #[inline]
     fn table(&mut self, view: View, reader: &Reader<Facts>, judge: CharacterId, table: usize, pair: Pair) {
@@ -51,6 +68,28 @@ impl Tally for Number {
     #[inline]
     fn term(&mut self, weight: Number, _: impl FnOnce() -> Reason) {
         *self += weight;
+    }
+}
+
+/// A score, for a pair whose tables have been added up already.
+pub(super) struct Summed<'a> {
+    pub score: Number,
+    pub totals: &'a [Number],
+}
+
+impl Tally for Summed<'_> {
+    #[inline]
+    fn table(&mut self, _: View, _: &Reader<Facts>, _: CharacterId, table: usize, _: Pair) {
+        self.score += self.totals[table];
+    }
+
+    fn rule(&mut self, view: View, reader: &Reader<Outlook>, rule: usize, binding: &Binding) {
+        self.score.rule(view, reader, rule, binding);
+    }
+
+    #[inline]
+    fn term(&mut self, weight: Number, _: impl FnOnce() -> Reason) {
+        self.score += weight;
     }
 }
 

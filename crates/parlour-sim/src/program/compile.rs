@@ -12,6 +12,7 @@ use parlour_rules::{Memory, Pattern, Role, Rule, Scope, Term, Vocabulary};
 use super::Strain;
 use super::mind::frozen_kinds;
 use super::salience::specificity;
+use super::town::stirring_kinds;
 use super::{
     EmotionRules, Exchange, Fates, Impact, Intent, Moment, Node, OpinionRules, Outcome, Program, Replies, RuleInfo,
     Scene, Trigger, Weights,
@@ -61,6 +62,8 @@ impl Program {
         } = compiler.made;
         let this = Self {
             sequenced: (0..vocabulary.kind_count()).map(|kind| sequenced.contains(&kind)).collect(),
+            stirring: stirring_kinds(town.as_ref(), &precepts, vocabulary.kind_count()),
+            sieve: Default::default(),
             emotions: EmotionRules::new(&model, &vocabulary)?,
             opinions: OpinionRules::new(&model, &vocabulary)?,
             frozen: frozen_kinds(&model, &vocabulary),

@@ -21,12 +21,12 @@ mod town;
 mod write;
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use parlour_core::{CharacterId, KindId, Step};
 use parlour_model::{Number, Operation, Problem, ReplyForm, Span, World};
 use parlour_rules::text::{Lexicon, Wording};
-use parlour_rules::{Memory, Overrun, Pattern, Role, Rule, Slot, Term, Vocabulary};
+use parlour_rules::{Memory, Overrun, Pattern, Role, Rule, Sieve, Slot, Term, Vocabulary};
 
 pub(crate) use self::compile::target_of;
 pub use self::drama::Drama;
@@ -78,11 +78,15 @@ pub struct Program {
     /// The rules that have totals, each with its place in `rules`.
     pub(crate) scored: (Arc<[Rule]>, Vec<usize>),
     pub(crate) tables: usize,
+    /// Those of them that say what people wish to do. It is made when first needed.
+    sieve: OnceLock<Sieve>,
     /// The scenes that tell a label which the host raises, by how many targets it has.
     pub(crate) label_scenes: BTreeMap<(KindId, usize), usize>,
     pub(crate) memory: Memory,
     /// By kind: a sequence tests it, so a write counts even when it changes nothing.
     pub(crate) sequenced: Vec<bool>,
+    /// By kind: a personal fact that could give someone cause to look about.
+    pub(crate) stirring: Vec<bool>,
     /// What to call the rule written at each place.
     names: Vec<(Span, String)>,
     strains: Vec<Strain>,
@@ -244,6 +248,19 @@ const EXPLOSION_HELP: &str = "tie each role to another with a fact that holds fo
                               or test it inside `some z with …`";
 
 impl Program {
+    pub(crate) fn sieve(&self) -> &Sieve {
+        self.sieve.get_or_init(|| {
+            let mut is_wanted = vec![false; self.tables];
+            for exchange in self.exchanges.iter().filter(|exchange| !exchange.is_bark) {
+                let of_intent = exchange.intent.map(|intent| self.intents[intent].table);
+                for table in of_intent.into_iter().chain(exchange.root.leanings.table) {
+                    is_wanted[table] = true;
+                }
+            }
+            Sieve::new(&self.scored.0, &is_wanted)
+        })
+    }
+
     /// Whether a label is the engine's own for a death.
     pub fn is_death(&self, label: parlour_core::KindId) -> bool {
         self.fates.died == Some(label)

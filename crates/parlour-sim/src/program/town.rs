@@ -10,7 +10,7 @@ use parlour_model::{
 use parlour_rules::{Pattern, Role, Scope};
 
 use super::compile::{Compiler, credit};
-use super::{Node, PlaceScene, Planned};
+use super::{Node, PlaceScene, Planned, Precept};
 use crate::layers::life::Route;
 
 /// Its lists are in the order of the model's.
@@ -116,6 +116,18 @@ pub(super) fn reach(conditions: &[Condition], roles: &[Name]) -> Option<u32> {
         _ => None,
     };
     conditions.iter().filter_map(of).min()
+}
+
+/// By kind: whether a goal or a duty could turn on someone's personal fact of that kind.
+pub(super) fn stirring_kinds(town: Option<&Town>, precepts: &[Precept], kinds: usize) -> Vec<bool> {
+    let mut stirring = vec![false; kinds];
+    let Some(town) = town else { return stirring };
+    let of_goals = town.goals.iter().flat_map(|goal| goal.give_up.iter().chain([&goal.gate.pattern]));
+    let patterns = of_goals.chain(precepts.iter().map(|precept| &precept.pattern));
+    for kind in patterns.flat_map(Pattern::personal_kinds).chain([town.bulky]) {
+        stirring[kind.index()] = true;
+    }
+    stirring
 }
 
 impl PlanStep {

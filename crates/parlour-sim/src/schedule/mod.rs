@@ -5,12 +5,11 @@
 mod budget;
 mod rounds;
 mod shifts;
+mod survey;
 mod threads;
 mod years;
 
-use std::cmp::Reverse;
-
-use parlour_core::{ByPerson, CharacterId};
+use parlour_core::{ByPerson, CharacterId, Step};
 use parlour_model::{Edition, Layer, Problem};
 
 use self::budget::Queue;
@@ -20,7 +19,8 @@ use self::shifts::Shifts;
 pub(crate) use self::shifts::Slot;
 use self::threads::Threads;
 use crate::decision::{Decider, Move, Plan};
-use crate::layers::life::Actor;
+use crate::layers::life::Busy;
+use crate::shared::Calm;
 use crate::view::View;
 
 /// Seconds of play in which a whole city could take up a goal, or find a path, or finish an action.
@@ -35,6 +35,8 @@ pub(crate) enum Task {
     Talk(CharacterId),
     /// Someone has looked for an exchange as the step began, and has it if it is still possible.
     Meet(CharacterId, Option<Move>),
+    /// What lies ahead of someone has been worked out, as the step began.
+    Settle(CharacterId, Calm),
     /// Someone has one of their few turns in a history: they read, think of a scheme, and look for an exchange.
     Spend(CharacterId),
 }
@@ -70,7 +72,7 @@ pub(crate) struct Pace {
     /// The host has said that nobody is watching, so they are followed less closely.
     pub is_far: bool,
     /// For this long their turns would only count down, so they have none unless they look about.
-    busy_for: u32,
+    busy: Busy,
     /// The time of the turns that they have gone without.
     pub skipped: u32,
 }
@@ -155,7 +157,7 @@ impl Schedule {
     /// What someone does in a turn that they have to themselves.
     #[inline]
     pub fn tasks_in(&mut self, view: View, slot: Slot) -> impl Iterator<Item = Task> + use<> {
-        let live = if view.is_off(Layer::Life) { None } else { self.live(slot, slot.glances) };
+        let live = if view.is_off(Layer::Life) { None } else { self.live(view.now(), slot, slot.glances) };
         let talks =
             slot.glances && (view.era().is_none() || years::may_talk(view, slot.person, self.shifts.coarse_span()));
         live.into_iter().chain(talks.then_some(Task::Talk(slot.person)))
@@ -189,13 +191,13 @@ impl Schedule {
     /// Gives someone their turns again, and says how much time they have to catch up on.
     pub fn wake(&mut self, person: CharacterId) -> u32 {
         let Some(pace) = self.paces.get_mut(person) else { return 0 };
-        pace.busy_for = 0;
+        pace.busy = Busy::default();
         std::mem::take(&mut pace.skipped)
     }
 
     /// Lets someone go without turns for a time.
-    pub fn let_be(&mut self, person: CharacterId, busy_for: u32) {
-        self.paces.entry(person).busy_for = busy_for;
+    pub fn let_be(&mut self, person: CharacterId, busy: Busy) {
+        self.paces.entry(person).busy = busy;
     }
 
     pub fn arrive(&mut self, view: View, newcomer: CharacterId) {
@@ -220,7 +222,7 @@ impl Schedule {
             Policy::Town => {
                 for slot in self.slots(view) {
                     if lives {
-                        tasks.extend(self.live(slot, slot.glances));
+                        tasks.extend(self.live(view.now(), slot, slot.glances));
                     }
                     if slot.glances {
                         tasks.push(Task::Talk(slot.person));
@@ -235,13 +237,14 @@ impl Schedule {
             }
             Policy::City => {
                 let slots = self.slots(view);
-                decider
-                    .life
-                    .fetch(slots.iter().filter(|slot| slot.glances || !self.can_skip(**slot)).map(|slot| slot.person));
-                let stirred = self.survey(decider, &slots, &mut tasks)?;
+                let mut stirred = survey::survey(&self.threads, decider, &slots, &mut tasks)?.into_iter().peekable();
                 for slot in slots.into_iter().filter(|_| lives) {
-                    tasks.extend(self.live(slot, stirred.binary_search(&slot.person).is_ok()));
+                    tasks.extend(self.live(view.now(), slot, stirred.next_if_eq(&slot.person).is_some()));
                 }
+                decider.life.fetch(tasks.iter().filter_map(|task| match task {
+                    Task::Live { person, .. } => Some(*person),
+                    _ => None,
+                }));
             }
         }
         for slot in self.coarse_slots(view) {
@@ -265,58 +268,15 @@ impl Schedule {
         slots
     }
 
-    fn can_skip(&self, slot: Slot) -> bool {
-        self.paces[slot.person].busy_for > slot.span
-    }
-
     /// `None` if they are too busy to need this turn.
-    fn live(&mut self, slot @ Slot { person, span, .. }: Slot, looks_about: bool) -> Option<Task> {
-        if looks_about || !self.can_skip(slot) {
-            return Some(Task::Live { person, span, looks_about });
-        }
-        let pace = self.paces.entry(person);
-        (pace.busy_for, pace.skipped) = (pace.busy_for - span, pace.skipped + span);
-        None
-    }
-
-    /// All of a city's step that needs no writing, which threads can share. It adds the meetings to the tasks, and gives
-    /// those who have the most urgent cause to look about, in order.
-    fn survey(&self, decider: Decider, slots: &[Slot], tasks: &mut Vec<Task>) -> Result<Vec<CharacterId>, Problem> {
-        enum Found {
-            Meeting(CharacterId, Option<Move>),
-            Urge(Reverse<u32>, CharacterId),
-        }
-        let Decider { view, life, learning, .. } = decider;
-        let glancing = || slots.iter().filter(|slot| slot.glances).map(|slot| slot.person);
-        let mut talkers: Vec<_> = glancing().filter(|&person| life.is_ready_to_talk(view, person)).collect();
-        talkers.sort_by_key(|&person| life.resident(person).talks_at);
-        talkers.truncate(view.cast().len().div_ceil(view.program.model.settings.talk_turns as usize));
-        // Talk comes first, since it takes longest.
-        let mut jobs: Vec<_> = talkers.into_iter().map(|person| (person, true)).collect();
-        jobs.extend(glancing().filter(|_| !view.is_off(Layer::Life)).map(|person| (person, false)));
-
-        let checkpoint = view.checkpoint();
-        let found = self.threads.filter_map(&jobs, |&(person, talks)| {
-            // One search that overruns is enough to wait for.
-            view.overrun_since(checkpoint).ok()?;
-            if talks {
-                let plan = decider.choose(&view.reader(view.facts()), person, decider.company(person));
-                return Some(Found::Meeting(person, plan.map(|plan| plan.made)));
+    #[inline]
+    fn live(&mut self, now: Step, Slot { person, span, .. }: Slot, looks_about: bool) -> Option<Task> {
+        match self.paces.get_mut(person) {
+            Some(pace) if !looks_about && pace.busy.steps > span && now < pace.busy.until => {
+                (pace.busy.steps, pace.skipped) = (pace.busy.steps - span, pace.skipped + span);
+                None
             }
-            Some(Found::Urge(Reverse(Actor::new(view, life, learning, person)?.urge()?), person))
-        });
-        view.overrun_since(checkpoint)?;
-
-        let mut urges = Vec::new();
-        for each in found {
-            match each {
-                Found::Meeting(person, made) => tasks.push(Task::Meet(person, made)),
-                Found::Urge(urgency, person) => urges.push((urgency, person)),
-            }
+            _ => Some(Task::Live { person, span, looks_about }),
         }
-        urges.sort_by_key(|&(urgency, _)| urgency);
-        let mut stirred: Vec<_> = urges.into_iter().take(quota(view)).map(|(_, person)| person).collect();
-        stirred.sort_unstable();
-        Ok(stirred)
     }
 }

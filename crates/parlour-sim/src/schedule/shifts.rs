@@ -22,6 +22,15 @@ pub(crate) struct Slot {
     pub glances: bool,
 }
 
+#[derive(Clone, Copy)]
+struct Member {
+    person: CharacterId,
+    /// From the clock.
+    offset: u32,
+    /// The step between one glance and the next at which they have theirs.
+    glances_at: u32,
+}
+
 #[derive(Clone, Default)]
 pub(super) struct Shifts {
     /// With those who have left, since a city's forgetting goes by places in it.
@@ -31,8 +40,8 @@ pub(super) struct Shifts {
     /// In steps. The second is a multiple of the first.
     beat: u32,
     glance: u32,
-    /// By step of a beat: who has a turn, in order, each with their own offset from the clock.
-    shifts: Vec<Vec<(CharacterId, u32)>>,
+    /// By step of a beat: who has a turn, in order.
+    shifts: Vec<Vec<Member>>,
     /// The steps between coarse turns, and everyone with the one of those steps at which they would have theirs, in order.
     coarse_span: u32,
     coarse: Vec<(u32, CharacterId)>,
@@ -53,8 +62,8 @@ impl Shifts {
         let (shifts, coarse_span) = (vec![Vec::new(); beat as usize], town.clock.minutes(COARSE));
         let mut this = Self { is_city, beat, glance, shifts, coarse_span, ..Self::default() };
         for &person in order.iter().filter(|&&person| roster.is_present(person)) {
-            let (shift, offset) = this.shift_of(roster, person);
-            shift.push((person, offset));
+            let (shift, member) = this.shift_of(roster, person);
+            shift.push(member);
             this.coarse.push((this.coarse_step(roster, person), person));
         }
         this.coarse.sort_by_key(|&(step, _)| step);
@@ -78,9 +87,10 @@ impl Shifts {
         &self.order
     }
 
-    fn shift_of(&mut self, roster: &Roster, person: CharacterId) -> (&mut Vec<(CharacterId, u32)>, u32) {
+    fn shift_of(&mut self, roster: &Roster, person: CharacterId) -> (&mut Vec<Member>, Member) {
         let offset = (roster.fingerprint(person) % u64::from(self.glance * FAR)) as u32;
-        (&mut self.shifts[((self.beat - offset % self.beat) % self.beat) as usize], offset)
+        let glances_at = (self.glance - offset % self.glance) % self.glance;
+        (&mut self.shifts[(glances_at % self.beat) as usize], Member { person, offset, glances_at })
     }
 
     pub fn arrive(&mut self, view: View, newcomer: CharacterId) {
@@ -93,8 +103,8 @@ impl Shifts {
         if let Err(at) = self.find_coarse(roster, newcomer) {
             self.coarse.insert(at, (self.coarse_step(roster, newcomer), newcomer));
         }
-        let (shift, offset) = self.shift_of(roster, newcomer);
-        shift.insert(shift.partition_point(|&(person, _)| comes_before(person)), (newcomer, offset));
+        let (shift, member) = self.shift_of(roster, newcomer);
+        shift.insert(shift.partition_point(|other| comes_before(other.person)), member);
     }
 
     pub fn depart(&mut self, view: View, leaver: CharacterId) {
@@ -106,7 +116,7 @@ impl Shifts {
             self.coarse.remove(at);
         }
         let (shift, _) = self.shift_of(roster, leaver);
-        if let Ok(at) = shift.binary_search_by_key(&rank(roster, leaver), |&(person, _)| rank(roster, person)) {
+        if let Ok(at) = shift.binary_search_by_key(&rank(roster, leaver), |other| rank(roster, other.person)) {
             shift.remove(at);
         }
     }
@@ -118,16 +128,15 @@ impl Shifts {
         }
         let now = view.now() as u64;
         let shift = &self.shifts[(now % u64::from(self.beat)) as usize];
-        let (mut slots, beats_to_a_glance) = (Vec::with_capacity(shift.len()), self.glance / self.beat);
-        for &(person, offset) in shift.iter().filter(|&&(person, _)| view.is_onstage(person)) {
-            let span = match detail(person) {
-                Detail::Full => self.beat,
-                Detail::Less => self.beat * FAR,
-                Detail::Coarse => continue,
-            };
-            let phase = now + u64::from(offset);
-            if span == self.beat || phase.is_multiple_of(span.into()) {
-                slots.push(Slot { person, span, glances: phase.is_multiple_of((beats_to_a_glance * span).into()) });
+        let (mut slots, glances_now) = (Vec::with_capacity(shift.len()), (now % u64::from(self.glance)) as u32);
+        for &Member { person, offset, glances_at } in shift.iter().filter(|member| view.is_onstage(member.person)) {
+            let (phase, span) = (now + u64::from(offset), self.beat * FAR);
+            match detail(person) {
+                Detail::Full => slots.push(Slot { person, span: self.beat, glances: glances_at == glances_now }),
+                Detail::Less if phase.is_multiple_of(span.into()) => {
+                    slots.push(Slot { person, span, glances: phase.is_multiple_of((self.glance * FAR).into()) });
+                }
+                Detail::Less | Detail::Coarse => {}
             }
         }
         slots

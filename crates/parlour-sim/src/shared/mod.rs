@@ -1,5 +1,6 @@
 //! What every layer reads. A layer sees it only as a [`View`](crate::View), and changes it only by a `Commit`.
 
+mod calms;
 mod course;
 mod decks;
 mod lineage;
@@ -9,6 +10,7 @@ mod store;
 use parlour_core::Chronicle;
 use parlour_rules::Overruns;
 
+pub(crate) use self::calms::{Calm, Calms};
 pub use self::course::{Course, Pledge};
 pub(crate) use self::decks::{Audience, Decks, dealing};
 pub use self::lineage::{Biography, End, Lineage};

@@ -7,7 +7,7 @@ use parlour_core::{Cause, CharacterId, Entry, FactChange, Facts, Fade, Key, Rost
 use parlour_model::{Domain, Link, Number, Operation, Span, limits};
 use parlour_rules::{Evidence, Matches, Overrun, Scores, Strategy};
 
-use super::{Regards, is_tallied};
+use super::{Calms, Regards, is_tallied};
 use crate::layers::lives::Arrival;
 use crate::program::Program;
 
@@ -19,6 +19,7 @@ pub(crate) struct Store {
     pub scores: Scores,
     pub trigger_matches: Matches,
     pub regards: Regards,
+    pub calms: Calms,
     /// Those who have died or are to leave, until the layers have been told.
     pub fated: Vec<CharacterId>,
     /// Those whom a scene has given an object or relieved of one, until daily life has been told.
@@ -43,6 +44,7 @@ impl Store {
             expiries: Timers::default(),
             pinned: BTreeSet::new(),
             regards: Regards::default(),
+            calms: Calms::default(),
             fated: Vec::new(),
             handed: Vec::new(),
             plotted: Vec::new(),
@@ -159,7 +161,7 @@ impl Store {
             self.facts.reach_back_to(step);
             program
                 .vocabulary
-                .filings(key, |key| self.append(key, Entry { step, value: Value::TRUE, cause, fade: None }));
+                .filings(key, |key| self.append(program, key, Entry { step, value: Value::TRUE, cause, fade: None }));
         }
     }
 
@@ -185,10 +187,13 @@ impl Store {
             None => program.emotions.as_ref()?.fade(&self.facts, &program.model.settings, key),
         });
         let fade = fade.flatten();
-        self.append(key, Entry { step: self.facts.now(), value, cause, fade });
+        self.append(program, key, Entry { step: self.facts.now(), value, cause, fade });
     }
 
-    fn append(&mut self, key: Key, entry: Entry) {
+    fn append(&mut self, program: &Program, key: Key, entry: Entry) {
+        if program.stirring[key.kind.index()] {
+            self.calms.end(key.first);
+        }
         self.facts.append(key, entry);
         self.scores.written(key, &entry);
         self.trigger_matches.written(key, &entry);

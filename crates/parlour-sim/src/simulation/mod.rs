@@ -179,6 +179,10 @@ impl Simulation {
     fn carry_out(&mut self, task: Task) -> Result<(), Problem> {
         match task {
             Task::Spend(person) => self.spend_a_turn(person),
+            Task::Settle(person, calm) => {
+                self.commit().calms().begin(person, calm);
+                Ok(())
+            }
             // They have died since the step began.
             Task::Live { person, .. } | Task::Talk(person) | Task::Meet(person, _) if self.view().is_dead(person) => {
                 Ok(())
@@ -191,8 +195,8 @@ impl Simulation {
             Task::Play { plan, is_chosen } => self.propose(&plan, is_chosen),
             Task::Live { person, span, looks_about } => {
                 let checkpoint = self.view().checkpoint();
-                let busy_for = self.turn_of(person).map_or(0, |turn| turn.play(span, looks_about));
-                self.schedule.let_be(person, busy_for);
+                let busy = self.turn_of(person).map(|turn| turn.play(span, looks_about));
+                self.schedule.let_be(person, busy.unwrap_or_default());
                 self.view().overrun_since(checkpoint)
             }
             Task::Talk(person) if self.life.is_ready_to_talk(self.view(), person) => {

@@ -14,7 +14,7 @@ use parlour_rules::{Binding, Checkpoint, Overrun, Pattern, Reader, Scope, Scores
 use crate::layers::knowledge::{self, Knowledge};
 use crate::program::{Guard, Program};
 use crate::record::{Event, Reason, Record};
-use crate::shared::{Regards, Share, Shared, is_tallied};
+use crate::shared::{Calm, Regards, Share, Shared, is_tallied};
 use crate::space::Space;
 
 /// The program, the roster, the facts, the chronicle and the space. Nothing can be changed through it.
@@ -125,6 +125,12 @@ impl<'a> View<'a> {
     #[inline]
     pub fn is_dead(self, person: CharacterId) -> bool {
         self.roster().is_dead(person)
+    }
+
+    /// `None` if nothing is known of what lies ahead of them.
+    #[inline]
+    pub(crate) fn calm(self, person: CharacterId) -> Option<Calm> {
+        self.shared.store.calms.of(person, self.now())
     }
 
     pub(crate) fn regards(self) -> &'a Regards {

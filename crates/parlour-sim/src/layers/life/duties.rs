@@ -62,6 +62,7 @@ impl Turn<'_> {
             }
         }
         intentions.retain(|intention| !intention.frames.is_empty());
+        let before = duties.len();
         duties.retain(|duty| self.actor().keeps(duty));
 
         for (at, precept) in program.precepts.iter().enumerate() {
@@ -69,9 +70,13 @@ impl Turn<'_> {
             let view = self.view();
             let evidence = view.reader(&view.outlook(self.me)).evidence(&precept.pattern, &binding);
             duties.push(duty);
-            if !view.is_player(self.me) {
+            self.end_calm();
+            if !self.view().is_player(self.me) {
                 self.raise_goal(goal, duty.other, Motive { evidence, ..Motive::default() }, intentions);
             }
+        }
+        if duties.len() < before {
+            self.end_calm();
         }
         self.resident().duties = duties;
     }

@@ -3,12 +3,14 @@
 use parlour_core::{CharacterId, EventId, KindId, Outlook, Privity, Step, Viewpoint};
 use parlour_model::{Number, narration};
 use parlour_rules::{Binding, Evidence, Pattern, Reader};
+use smallvec::{SmallVec, smallvec};
 
 use super::{Actor, Frame, Intention, Progress, Turn, foremost};
-use crate::decision::{Candidates, Filling, Rank, best_filling, fillings, node_terms};
-use crate::program::Node;
+use crate::decision::{Filling, Rank, best_filling, fillings, node_terms};
+use crate::program::{Goal, Node};
 use crate::record::Reason;
 use crate::space;
+use crate::view::View;
 
 /// So few people are quicker to go through than whoever is near.
 const FEW: usize = 16;
@@ -27,6 +29,20 @@ impl Motive {
     pub fn after(cause: Option<EventId>) -> Self {
         Self { cause, ..Self::default() }
     }
+}
+
+/// Everyone who could fill the second role of some conditions, if anyone could see that they are few.
+pub(super) fn few_who_might_fit<'a>(
+    view: View<'a>,
+    pattern: &Pattern,
+) -> Option<impl Iterator<Item = CharacterId> + use<'a>> {
+    let facts = view.facts();
+    let is_public = |kind: &KindId| {
+        view.program.knowledge.as_ref().is_none_or(|rules| rules.privity[kind.index()] == Privity::Everyone)
+    };
+    let rarest = pattern.required_of(1).filter(is_public).min_by_key(|&kind| facts.holder_count(kind))?;
+    let are_few = facts.holder_count(rarest) <= FEW && facts.surroundings.reported.is_empty();
+    are_few.then(|| facts.holders(rarest).iter().map(|&(_, other)| other))
 }
 
 impl Actor<'_> {
@@ -49,50 +65,52 @@ impl Actor<'_> {
     }
 
     /// The people to try some conditions for: they alone, or they with each who is within reach and might fit.
-    pub(super) fn castings(self, reach: Option<u32>, pattern: &Pattern) -> Vec<Binding> {
-        let (view, facts, me) = (self.view, self.view.facts(), self.me);
-        let Some(reach) = reach else { return vec![self.with(None)] };
-        let is_public = |kind: &KindId| {
-            view.program.knowledge.as_ref().is_none_or(|rules| rules.privity[kind.index()] == Privity::Everyone)
-        };
-        let rarest = pattern.required_of(1).filter(is_public).min_by_key(|&kind| facts.holder_count(kind));
-        let pair = |other| self.with(Some(other));
-        match rarest.filter(|&kind| facts.holder_count(kind) <= FEW && facts.surroundings.reported.is_empty()) {
-            Some(kind) => {
-                let holders = facts.holders(kind).iter().map(|&(_, other)| other);
-                holders.filter(|&other| space::is_within(view, me, other, reach)).map(pair).collect()
-            }
+    pub(super) fn castings(self, reach: Option<u32>, pattern: &Pattern) -> SmallVec<[Binding; 1]> {
+        let (view, me, pair) = (self.view, self.me, |other| self.with(Some(other)));
+        let Some(reach) = reach else { return smallvec![self.with(None)] };
+        match few_who_might_fit(view, pattern) {
+            Some(few) => few.filter(|&other| space::is_within(view, me, other, reach)).map(pair).collect(),
             None => space::nearby(view, me, reach).map(pair).collect(),
         }
     }
 
+    /// The goals that what they are about would not stop them from taking up.
+    pub(super) fn goals_within_reach(self, intentions: &[Intention]) -> impl Iterator<Item = usize> {
+        let (under_way, is_asleep) =
+            (foremost(intentions).map(|at| intentions[at].priority), self.view.is_asleep(self.me));
+        let goals = self.view.program.model.life.goals.iter().enumerate();
+        goals.filter_map(move |(at, goal)| {
+            let has_room = if goal.alongside { !is_asleep } else { under_way < Some(goal.priority) };
+            (has_room && !goal.is_passive && intentions.iter().all(|intention| intention.goal() != Some(at)))
+                .then_some(at)
+        })
+    }
+
+    /// How they would go about a goal, if they are not resting from it and want it.
+    pub(super) fn wish_for(self, reader: &Reader<Outlook>, at: usize) -> Option<Filling> {
+        let Goal { gate, reach, .. } = &self.town.goals[at];
+        if self.resident().rests[at].0 > self.view.now() {
+            return None;
+        }
+        self.opening_of(reader, gate, self.castings(*reach, &gate.pattern)).filter(|found| found.weight >= Number::ZERO)
+    }
+
     /// The goal that they would take up now, and the people whom it is about.
-    pub(super) fn best_goal(self, intentions: &[Intention]) -> Option<(usize, Binding)> {
-        let (view, outlook, rests) = (self.view, self.view.outlook(self.me), &self.resident().rests);
-        let (reader, alone, mut candidates) = (view.reader(&outlook), self.with(None), Candidates::new());
-        let under_way = foremost(intentions).map(|at| intentions[at].priority);
-        for (at, (goal, written)) in self.town.goals.iter().zip(&view.program.model.life.goals).enumerate() {
-            if written.is_passive
-                || !(written.alongside || under_way.is_none_or(|priority| written.priority > priority))
-                || (written.alongside && view.is_asleep(self.me))
-                || rests[at].0 > view.now()
-                || intentions.iter().any(|intention| intention.goal() == Some(at))
+    fn best_goal(self, intentions: &[Intention]) -> Option<(usize, Binding)> {
+        let (view, outlook, mut best) = (self.view, self.view.outlook(self.me), None::<(Rank, usize, Binding)>);
+        let (reader, ties) = (view.reader(&outlook), view.own_stream("goal", self.me));
+        for at in self.goals_within_reach(intentions) {
+            let priority = view.program.model.life.goals[at].priority;
+            if best.is_none_or(|(most, ..)| priority >= most.priority)
+                && let Some(Filling { binding, weight }) = self.wish_for(&reader, at)
+                && let rank =
+                    (Rank { priority, score: weight, draw: ties.with(self.town.goals[at].gate.fingerprint).draw() })
+                && best.is_none_or(|(most, ..)| rank >= most)
             {
-                continue;
-            }
-            let found = match goal.reach {
-                // Nearly every goal fails on its conditions, which takes no list to find out.
-                None => {
-                    reader.first(&goal.gate.pattern, &alone).and_then(|_| self.opening_of(&reader, &goal.gate, [alone]))
-                }
-                reach => self.opening_of(&reader, &goal.gate, self.castings(reach, &goal.gate.pattern)),
-            };
-            if let Some(Filling { binding, weight }) = found.filter(|found| found.weight >= Number::ZERO) {
-                let draw = view.own_stream("goal", self.me).with(goal.gate.fingerprint).draw();
-                candidates.offer(Rank { priority: written.priority, score: weight, draw }, (at, binding));
+                best = Some((rank, at, binding));
             }
         }
-        candidates.best().map(|(_, best)| best)
+        best.map(|(_, goal, binding)| (goal, binding))
     }
 
     pub(super) fn is_given_up(self, intention: &Intention) -> bool {
@@ -217,5 +235,6 @@ impl Turn<'_> {
     fn rest_from(&mut self, goal: usize, doublings: u8) {
         let until = self.view().now() + Step::from(self.town.clock.minutes(f64::from(15 << doublings.min(4))));
         self.resident().rests[goal].0 = until;
+        self.end_calm();
     }
 }

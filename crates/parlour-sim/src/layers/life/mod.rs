@@ -4,6 +4,7 @@ mod action;
 mod body;
 mod digest;
 mod duties;
+mod glance;
 mod goals;
 mod hindrance;
 mod imitation;
@@ -25,13 +26,14 @@ use parlour_life::Place;
 use parlour_rules::Binding;
 
 pub use self::body::Body;
+pub(crate) use self::glance::Lookout;
 pub use self::hindrance::{Hindrance, Undertaking};
 pub use self::imitation::{Lessons, Route, Shown};
 pub(crate) use self::settle::head_of;
 pub use self::state::*;
 pub(crate) use self::talk::LINE;
 pub use self::talk::Occupation;
-pub(crate) use self::turn::Turn;
+pub(crate) use self::turn::{Busy, Turn};
 use crate::layers::learning::Learning;
 use crate::program::Town;
 use crate::view::View;
@@ -120,18 +122,5 @@ impl<'a> Actor<'a> {
 
     fn with(self, other: Option<CharacterId>) -> Binding {
         Binding::of(std::iter::once(self.me).chain(other))
-    }
-
-    /// If looking about would come to anything, how urgent that is.
-    pub(crate) fn urge(self) -> Option<u32> {
-        let resident = self.resident();
-        let is_pressed = resident.is_bulky != self.view.has(self.town.bulky, self.me)
-            || self.has_duty_to_mind()
-            || resident.intentions.iter().any(|intention| self.is_given_up(intention));
-        if is_pressed {
-            return Some(u32::MAX);
-        }
-        let (goal, _) = self.best_goal(&resident.intentions).filter(|_| !self.view.is_player(self.me))?;
-        Some(self.view.program.model.life.goals[goal].priority)
     }
 }

@@ -45,6 +45,7 @@ impl Turn<'_> {
                 episode: None,
             };
             turn.adopt(order, intentions);
+            turn.end_calm();
         });
     }
 

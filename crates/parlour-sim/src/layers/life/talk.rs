@@ -45,12 +45,17 @@ impl Life {
 
     #[inline]
     pub(crate) fn occupation(&self, view: View, person: CharacterId) -> Option<Occupation> {
-        let (resident, actions) = (&self.people[person], &view.program.model.life.actions);
-        if resident.is_bulky {
+        if self.people[person].is_bulky {
             return Some(Occupation::Bulk);
         } else if let Some(line) = self.line_in_hand(view, person) {
             return Some(Occupation::Conversation(line.with));
         }
+        self.business(view, person)
+    }
+
+    /// What of someone's intentions keeps them from talking.
+    pub(super) fn business(&self, view: View, person: CharacterId) -> Option<Occupation> {
+        let (resident, actions) = (&self.people[person], &view.program.model.life.actions);
         let first = foremost(&resident.intentions).map(|at| &resident.intentions[at]);
         let urgent = first.filter(|intention| intention.priority > USUAL_PRIORITY);
         let mut under_way = resident.intentions.iter().filter_map(Intention::action);
@@ -59,7 +64,12 @@ impl Life {
     }
 
     pub(crate) fn is_free_to_talk(&self, view: View, person: CharacterId) -> bool {
-        self.occupation(view, person).is_none()
+        match view.calm(person) {
+            Some(calm) => {
+                !calm.is_occupied && !self.people[person].is_bulky && self.line_in_hand(view, person).is_none()
+            }
+            None => self.occupation(view, person).is_none(),
+        }
     }
 
     /// Those near someone who are free to talk, and themselves.
@@ -102,8 +112,8 @@ impl Life {
 
     #[inline]
     pub(crate) fn is_ready_to_talk(&self, view: View, me: CharacterId) -> bool {
-        view.now() >= self.people[me].talks_at
-            && !view.program.exchanges.is_empty()
+        !view.program.exchanges.is_empty()
+            && view.now() >= self.people[me].talks_at
             && !view.is_player(me)
             && self.is_free_to_talk(view, me)
     }

@@ -6,11 +6,11 @@ use parlour_core::{CharacterId, EventId, Key, KindId, Room, Step, Value, Viewpoi
 
 use smallvec::SmallVec;
 
-use super::{Actor, Going, Hitch, Intention, Life, Progress, Resident, foremost};
+use super::{Actor, Going, Hitch, Intention, Life, Lookout, Progress, Resident, foremost};
 use crate::commit::Commit;
 use crate::layers::learning::Learning;
 use crate::layers::{deaths, opinions};
-use crate::program::{PlanStep, Program, Town};
+use crate::program::{Action, PlanStep, Program, Town};
 use crate::view::View;
 
 /// Minutes for which anyone waits on anything.
@@ -32,14 +32,34 @@ pub(crate) struct Turn<'a> {
     pub(super) is_coarse: bool,
 }
 
-/// The goals and the actions that are under way.
-fn outline(intentions: &[Intention]) -> SmallVec<[u32; 16]> {
-    let (mut outline, part) = (SmallVec::new(), |part: Option<usize>| part.map_or(0, |part| part as u32 + 1));
+/// For how long someone's turns will only count down.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Busy {
+    /// The time of their own turns.
+    pub steps: u32,
+    /// A step of the clock at which they need one all the same.
+    pub until: Step,
+}
+
+/// A goal or an action that is under way, by its place.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Undertaken {
+    Goal(u32),
+    Action(u32),
+    Order,
+    /// An intention has no action in hand.
+    Nothing,
+}
+
+type Outline = SmallVec<[Undertaken; 8]>;
+
+fn outline(intentions: &[Intention]) -> Outline {
+    let mut outline = Outline::new();
     for intention in intentions {
         for frame in &intention.frames {
-            outline.push(part(frame.goal));
+            outline.push(frame.goal.map_or(Undertaken::Order, |goal| Undertaken::Goal(goal as u32)));
         }
-        outline.extend_from_slice(&[0, part(intention.action())]);
+        outline.push(intention.action().map_or(Undertaken::Nothing, |action| Undertaken::Action(action as u32)));
     }
     outline
 }
@@ -118,12 +138,13 @@ impl<'a> Turn<'a> {
         self.life.people.entry(self.me)
     }
 
-    /// Plays a turn that stands for some steps. It gives the time for which later turns will only count down.
-    pub fn play(mut self, span: u32, looks_about: bool) -> u32 {
+    /// Plays a turn that stands for some steps.
+    pub fn play(mut self, span: u32, looks_about: bool) -> Busy {
         if self.view().pose(self.me).room == Room::Nowhere {
-            return 0;
+            return Busy::default();
         }
         self.span = span;
+        let looks_about = looks_about && (self.is_coarse || self.could_be_stirred());
         for _ in 0..MOST_GOALS {
             let mut is_free_again = false;
             self.with_intentions(|turn, intentions| {
@@ -142,26 +163,41 @@ impl<'a> Turn<'a> {
                 break;
             }
         }
-        self.busy_for().unwrap_or(0)
+        self.busy().unwrap_or_default()
     }
 
-    fn busy_for(&self) -> Option<u32> {
+    fn could_be_stirred(&mut self) -> bool {
+        let calm = self.view().calm(self.me).unwrap_or_else(|| self.actor().foresee());
+        self.commit.calms().begin(self.me, calm);
+        calm.open != 0 && Lookout::new(self.view(), self.town, calm.open).could_stir(calm, self.view().pose(self.me))
+    }
+
+    /// Something has changed that their calm relied on.
+    pub(super) fn end_calm(&mut self) {
+        self.commit.calms().end(self.me);
+    }
+
+    fn busy(&self) -> Option<Busy> {
         let resident = &self.life.people[self.me];
         if resident.intentions.iter().any(|intention| intention.alongside) {
             return None;
         }
         let Some(first) = foremost(&resident.intentions).map(|at| &resident.intentions[at]) else {
-            return Some(u32::MAX);
+            return Some(Busy { steps: u32::MAX, until: Step::MAX });
         };
-        let is_steady = match first.step()? {
-            PlanStep::Wait(_) => true,
+        let until = match first.step()? {
+            PlanStep::Wait(_) => Step::MAX,
             PlanStep::Do(action, _) if first.progress.is_acting && !self.is_hosted() => {
-                let action = &self.town.actions[action];
-                action.until.is_none() && action.place.is_none_or(|kind| resident.place == Some(resident.own[kind]))
+                let (view, Action { place, until, .. }) = (self.view(), &self.town.actions[action]);
+                match until {
+                    _ if place.is_some_and(|kind| resident.place != Some(resident.own[kind])) => return None,
+                    Some(until) => view.reader(view.facts()).not_before_by_the_clock(until),
+                    None => Step::MAX,
+                }
             }
-            _ => false,
+            _ => return None,
         };
-        first.progress.left.filter(|_| is_steady)
+        Some(Busy { steps: first.progress.left?, until })
     }
 
     /// Works on their intentions, and then brings the facts about those up to date.
@@ -170,11 +206,14 @@ impl<'a> Turn<'a> {
         let before = outline(&intentions);
         work(self, &mut intentions);
         intentions.retain(|intention| !intention.frames.is_empty());
-        let has_changed = outline(&intentions) != before;
+        let after = outline(&intentions);
         self.resident().intentions = intentions;
-        if has_changed {
-            let slept_from = self.asleep_since();
-            self.show_intentions();
+        if after != before {
+            let (slept_from, mut touched) = (self.asleep_since(&before), before);
+            touched.extend(after);
+            touched.sort_unstable();
+            touched.dedup();
+            self.show(touched);
             if let Some(slept_from) =
                 slept_from.filter(|_| !self.view().is_asleep(self.me) && !self.view().is_dead(self.me))
             {
@@ -185,10 +224,13 @@ impl<'a> Turn<'a> {
     }
 
     /// When the sleep that the facts last said they were in began.
-    fn asleep_since(&self) -> Option<Step> {
-        let (facts, actions) = (self.view().facts(), self.town.actions.iter().zip(&self.program.model.life.actions));
-        let sleeps = actions.filter(|(_, written)| written.asleep);
-        let lasts = sleeps.filter_map(|(action, _)| facts.cell(Key::personal(action.doing, self.me))?.entries().last());
+    fn asleep_since(&self, shown: &Outline) -> Option<Step> {
+        let lasts = shown.iter().filter_map(|&part| match part {
+            Undertaken::Action(at) if self.program.model.life.actions[at as usize].asleep => {
+                self.view().facts().cell(Key::personal(self.town.actions[at as usize].doing, self.me))?.entries().last()
+            }
+            _ => None,
+        });
         lasts.filter(|last| last.value == Value::TRUE).map(|last| last.step).min()
     }
 
@@ -197,15 +239,32 @@ impl<'a> Turn<'a> {
     }
 
     pub(super) fn show_intentions(&mut self) {
+        let [goals, actions] = [self.town.goals.len(), self.town.actions.len()].map(|count| 0..count as u32);
+        self.show(goals.map(Undertaken::Goal).chain(actions.map(Undertaken::Action)));
+    }
+
+    /// Brings the facts of pursuing some goals, and of doing some actions, up to date.
+    fn show(&mut self, parts: impl IntoIterator<Item = Undertaken>) {
         let (town, intentions) = (self.town, std::mem::take(&mut self.resident().intentions));
-        for (at, goal) in town.goals.iter().enumerate() {
-            let frame = intentions.iter().flat_map(|intention| &intention.frames).find(|frame| frame.goal == Some(at));
-            self.mark(goal.pursuing, frame.is_some().into(), frame.map(|frame| frame.event));
+        for part in parts {
+            match part {
+                Undertaken::Goal(at) => {
+                    let mut frames = intentions.iter().flat_map(|intention| &intention.frames);
+                    let frame = frames.find(|frame| frame.goal == Some(at as usize));
+                    self.mark(town.goals[at as usize].pursuing, frame.is_some().into(), frame.map(|frame| frame.event));
+                }
+                Undertaken::Action(at) => {
+                    let doing = intentions.iter().find(|intention| intention.action() == Some(at as usize));
+                    self.mark(
+                        town.actions[at as usize].doing,
+                        doing.is_some().into(),
+                        doing.and_then(Intention::cause),
+                    );
+                }
+                Undertaken::Order | Undertaken::Nothing => {}
+            }
         }
-        for (at, action) in town.actions.iter().enumerate() {
-            let doing = intentions.iter().find(|intention| intention.action() == Some(at));
-            self.mark(action.doing, doing.is_some().into(), doing.and_then(Intention::cause));
-        }
+        self.end_calm();
         self.commit.set_asleep(self.me, intentions.iter().any(|intention| self.is_sleep(intention)));
         self.resident().intentions = intentions;
     }

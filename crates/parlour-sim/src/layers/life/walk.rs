@@ -6,6 +6,7 @@ use parlour_core::{Cause, CharacterId, EventId, Key, Pose, Stream, Viewpoint};
 use parlour_life::crowd::Footing;
 use parlour_life::{Cell, Place};
 use parlour_model::{Nature, Number, Operation, Sense, Span};
+use smallvec::SmallVec;
 
 use super::turn::spend;
 use super::{Actor, Going, Hitch, Intention, Life, Progress, Turn};
@@ -43,11 +44,11 @@ pub(super) fn show_place(commit: &mut Commit, life: &Life, town: &Town, person: 
     let kind =
         place.map_or(CharacterId::NOBODY, |place| CharacterId::entity(Nature::Place, commit.view().kind_of(place)));
     knowledge::note_stay(commit, person, |stay| (stay.place, stay.spot) = (kind, place.map_or(0, |place| place.0)));
+    let terrain = commit.view().terrain();
+    let kinds: SmallVec<[_; 4]> =
+        place.into_iter().flat_map(|place| terrain.outward_from(place)).map(|place| terrain.kind_of(place)).collect();
     for (kind, &fact) in town.at.iter().enumerate() {
-        let is_at = place.is_some_and(|place| {
-            commit.view().terrain().outward_from(place).any(|place| commit.view().kind_of(place) == kind)
-        });
-        mark(commit, Key::personal(fact, person), is_at.into(), cause);
+        mark(commit, Key::personal(fact, person), kinds.contains(&kind).into(), cause);
     }
     for scene in &town.scenes {
         let state =
