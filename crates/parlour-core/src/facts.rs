@@ -1,7 +1,8 @@
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use parlour_model::{Number, Truth};
 
+use crate::row::{Row, Tie, people_of_kind};
 use crate::snug::{insert_snugly, trim};
 use crate::{ByPerson, Cause, Cell, CharacterId, Fade, KindId, Particulars, Roster, Step, Surroundings};
 
@@ -121,47 +122,12 @@ pub trait Viewpoint {
 }
 
 #[derive(Clone, Debug, Default)]
-struct Row {
-    /// A bit for each kind that they have, or for every 256th. Most lookups find nothing, and end here.
-    kinds: [u64; 4],
-    /// Sorted, and kept apart from `cells` so that a search touches little memory.
-    outgoing: Vec<(KindId, CharacterId)>,
-    cells: Vec<Cell>,
-    incoming: Vec<(KindId, CharacterId)>,
-    /// Kinds of which some fact of theirs is forgotten. They are still among its holders.
-    once_held: Box<[KindId]>,
-}
-
-impl Row {
-    fn trim(&mut self) {
-        trim(&mut self.cells);
-        trim(&mut self.outgoing);
-        trim(&mut self.incoming);
-    }
-
-    fn note(&mut self, kind: KindId) {
-        self.kinds[kind.index() / 64 % 4] |= 1 << (kind.0 % 64);
-    }
-
-    #[inline]
-    fn may_have(&self, kind: KindId) -> bool {
-        self.kinds[kind.index() / 64 % 4] >> (kind.0 % 64) & 1 == 1
-    }
-
-    /// The kinds of some ties with those in `once_held`, each once.
-    fn kinds_with(&self, ties: &[(KindId, CharacterId)]) -> Vec<KindId> {
-        let mut kinds: Vec<_> = ties.iter().map(|&(kind, _)| kind).chain(self.once_held.iter().copied()).collect();
-        kinds.sort_unstable();
-        kinds.dedup();
-        kinds
-    }
-}
-
-#[derive(Clone, Debug, Default)]
 struct Holders {
-    people: Vec<(KindId, CharacterId)>,
-    /// How many of them have left. They are swept out together, so that leaving a city costs what leaving a room does.
-    gone: usize,
+    /// Without those who have left.
+    count: usize,
+    /// Nobody asks for most kinds', and a city's are slow to keep in order, so they are listed when first wanted.
+    /// Those who leave are swept out together, so that leaving a city costs what leaving a room does.
+    people: OnceLock<Vec<Tie>>,
 }
 
 /// The truth. Only facts that have been written take room, so a city costs what its ties cost.
@@ -200,78 +166,65 @@ impl Facts {
     /// Adds an entry after all that are no later than it. Only a label's may be earlier than the last.
     pub fn append(&mut self, key: Key, entry: Entry) {
         let row = self.people.entry(key.first);
-        match row.outgoing.binary_search(&(key.kind, key.second)) {
-            Ok(at) => {
-                let cell = &mut row.cells[at];
-                let later = cell.entries().iter().rev().take_while(|other| other.step > entry.step).count();
-                cell.insert(cell.entries().len() - later, entry);
+        if let Some(cell) = row.cell_mut((key.kind, key.second)) {
+            let later = cell.entries().iter().rev().take_while(|other| other.step > entry.step).count();
+            return cell.insert(cell.entries().len() - later, entry);
+        } else if !row.is_holder(key.kind) {
+            let holders = &mut self.holders[key.kind.index()];
+            holders.count += 1;
+            if let Some(people) = holders.people.get_mut() {
+                insert_sorted(people, (key.kind, key.first));
             }
-            Err(at) => {
-                insert_snugly(&mut row.outgoing, at, (key.kind, key.second));
-                insert_snugly(&mut row.cells, at, Cell::new(entry));
-                row.note(key.kind);
-                let mut beside = [at.wrapping_sub(1), at + 1].into_iter().filter_map(|at| row.outgoing.get(at));
-                if !beside.any(|tie| tie.0 == key.kind) {
-                    insert_sorted(&mut self.holders[key.kind.index()].people, (key.kind, key.first));
-                }
-                if key.second.is_named() {
-                    insert_sorted(&mut self.people.entry(key.second).incoming, (key.kind, key.first));
-                }
-            }
+        }
+        row.insert((key.kind, key.second), Cell::new(entry));
+        if key.second.is_named() {
+            insert_sorted(&mut self.people.entry(key.second).incoming, (key.kind, key.first));
         }
     }
 
     /// Notes when a written fact is to end.
     pub fn set_expiry(&mut self, key: Key, expires: Option<Step>) {
-        if let Some(row) = self.people.get_mut(key.first)
-            && let Ok(at) = row.outgoing.binary_search(&(key.kind, key.second))
-        {
-            row.cells[at].set_expiry(expires);
+        if let Some(cell) = self.people.get_mut(key.first).and_then(|row| row.cell_mut((key.kind, key.second))) {
+            cell.set_expiry(expires);
         }
     }
 
     /// Adds a whole fact, unless it is there already. [`Facts::index`] must follow, before anything is read.
     pub fn set_down(&mut self, key: Key, cell: Cell) -> bool {
         // Most people have about as many facts as the one before.
-        if self.people[key.first].cells.is_empty()
+        if self.people[key.first].sizes() == [0; 2]
             && let Some(before) =
                 self.people.get_mut(CharacterId(key.first.0.wrapping_sub(1))).filter(|_| key.first.is_person())
         {
             before.trim();
-            let (count, row) = (before.cells.len(), self.people.entry(key.first));
-            row.outgoing.reserve_exact(count);
-            row.cells.reserve_exact(count);
+            let sizes = before.sizes();
+            self.people.entry(key.first).reserve(sizes);
         }
-        let (row, tie) = (self.people.entry(key.first), (key.kind, key.second));
-        let Err(at) = place_in(&row.outgoing, &tie) else { return false };
-        row.outgoing.insert(at, tie);
-        row.cells.insert(at, cell);
-        row.note(key.kind);
-        true
+        self.people.entry(key.first).insert((key.kind, key.second), cell)
     }
 
     /// Files every fact under its kind and its second person, all at once.
     pub fn index(&mut self) {
         let mut counts = vec![0; self.roster.everyone().len()];
+        self.holders.fill(Holders::default());
         for (_, row) in self.people.iter() {
-            for (_, second) in row.outgoing.iter().filter(|(_, second)| second.is_person()) {
+            for (_, second) in row.outgoing().iter().filter(|(_, second)| second.is_person()) {
                 counts[second.index()] += 1;
+            }
+            for kind in row.kinds() {
+                self.holders[kind.index()].count += 1;
             }
         }
         let mut incoming: Vec<_> = counts.into_iter().map(Vec::with_capacity).collect();
         let mut to_entities = Vec::new();
         for (first, row) in self.people.iter() {
-            for same in row.outgoing.chunk_by(|a, b| a.0 == b.0) {
-                self.holders[same[0].0.index()].people.push((same[0].0, first));
-                for &(kind, second) in same.iter().filter(|(_, second)| second.is_person()) {
+            for &(kind, second) in row.outgoing() {
+                if second.is_person() {
                     incoming[second.index()].push((kind, first));
+                } else if second.is_entity() {
+                    to_entities.push((second, (kind, first)));
                 }
-                let entities = same.iter().filter(|(_, second)| second.is_entity());
-                to_entities.extend(entities.map(|&(kind, second)| (second, (kind, first))));
             }
-        }
-        for holders in &mut self.holders {
-            trim(&mut holders.people);
         }
         to_entities.sort_unstable();
         for (entity, tie) in to_entities {
@@ -292,7 +245,7 @@ impl Facts {
     pub fn remove_person(&mut self, leaver: CharacterId, stays: impl Fn(KindId) -> bool) -> Vec<Key> {
         self.roster.remove(leaver);
         let (row, mut named) = (self.people.remove(leaver).unwrap_or_default(), Vec::new());
-        for &(kind, second) in &row.outgoing {
+        for ((kind, second), _) in row.iter() {
             named.push(Key { kind, first: leaver, second });
             self.unlink(Key { kind, first: leaver, second });
         }
@@ -300,23 +253,16 @@ impl Facts {
             named.push(Key { kind, first, second: leaver });
             if stays(kind) {
                 self.people.entry(leaver).incoming.push((kind, first));
-            } else if let Some(theirs) = self.people.get_mut(first)
-                && let Ok(at) = theirs.outgoing.binary_search(&(kind, leaver))
-            {
-                theirs.outgoing.remove(at);
-                theirs.cells.remove(at);
-                if people_of_kind(&theirs.outgoing, kind).is_empty() {
-                    theirs.once_held = theirs.kinds_with(&[(kind, leaver)]).into();
-                }
+            } else if let Some(theirs) = self.people.get_mut(first) {
+                theirs.remove((kind, leaver));
             }
         }
-        for kind in row.kinds_with(&row.outgoing) {
-            let holders = &mut self.holders[kind.index()];
-            holders.gone += 1;
-            if 8 * holders.gone > holders.people.len() {
-                holders.people.retain(|&(_, person)| self.roster.is_present(person));
-                holders.gone = 0;
-                trim(&mut holders.people);
+        for kind in row.kinds() {
+            let Holders { count, people } = &mut self.holders[kind.index()];
+            *count -= 1;
+            if let Some(people) = people.get_mut().filter(|people| 8 * *count < 7 * people.len()) {
+                people.retain(|&(_, person)| self.roster.is_present(person));
+                trim(people);
             }
         }
         named
@@ -336,23 +282,7 @@ impl Facts {
     /// Lets each of someone's facts be thinned. If `keeps` says no, it is as if it had never been written.
     pub fn revise(&mut self, first: CharacterId, mut keeps: impl FnMut(Key, &mut Cell) -> bool) {
         let Some(row) = self.people.get_mut(first) else { return };
-        let (mut ties, mut dropped) = (row.outgoing.iter(), Vec::new());
-        row.cells.retain_mut(|cell| {
-            let gone = ties.next().filter(|&&(kind, second)| !keeps(Key { kind, first, second }, cell));
-            dropped.extend(gone.copied());
-            gone.is_none()
-        });
-        if dropped.is_empty() {
-            return;
-        }
-        row.outgoing.retain(|tie| dropped.binary_search(tie).is_err());
-        row.trim();
-        row.once_held = row.kinds_with(&dropped).into();
-        row.kinds = Default::default();
-        for at in 0..row.outgoing.len() {
-            row.note(row.outgoing[at].0);
-        }
-        for (kind, second) in dropped {
+        for (kind, second) in row.retain(|(kind, second), cell| keeps(Key { kind, first, second }, cell)) {
             self.unlink(Key { kind, first, second });
         }
     }
@@ -365,14 +295,18 @@ impl Facts {
     }
 
     pub fn cells_of(&self, first: CharacterId) -> impl Iterator<Item = (Key, &Cell)> {
-        let row = &self.people[first];
-        row.outgoing.iter().map(move |&(kind, second)| Key { kind, first, second }).zip(&row.cells)
+        self.people[first].iter().map(move |((kind, second), cell)| (Key { kind, first, second }, cell))
+    }
+
+    /// How many facts are written.
+    pub fn count(&self) -> usize {
+        self.people.iter().flat_map(|(_, row)| row.sizes()).sum()
     }
 
     /// Everyone who shares a written fact with `person`, in order.
     pub fn acquaintances(&self, person: CharacterId) -> Vec<CharacterId> {
-        let Row { outgoing, incoming, .. } = &self.people[person];
-        let mut others: Vec<_> = outgoing.iter().chain(incoming).map(|tie| tie.1).collect();
+        let row = &self.people[person];
+        let mut others: Vec<_> = row.outgoing().iter().chain(&row.incoming).map(|tie| tie.1).collect();
         others.retain(|other| other.is_person() && *other != person);
         others.sort_unstable();
         others.dedup();
@@ -389,11 +323,6 @@ fn insert_sorted<T: Ord>(list: &mut Vec<T>, item: T) {
     if let Err(at) = place_in(list, &item) {
         insert_snugly(list, at, item);
     }
-}
-
-pub(crate) fn people_of_kind(ties: &[(KindId, CharacterId)], kind: KindId) -> &[(KindId, CharacterId)] {
-    let rest = &ties[ties.partition_point(|tie| tie.0 < kind)..];
-    &rest[..rest.partition_point(|tie| *tie < (kind, CharacterId::FROM_ANYONE))]
 }
 
 impl Viewpoint for Facts {
@@ -424,16 +353,11 @@ impl Viewpoint for Facts {
 
     #[inline(always)]
     fn cell(&self, key: Key) -> Option<&Cell> {
-        let person = Some(&self.people[key.first]).filter(|own| own.may_have(key.kind))?;
-        // One comparison of packed keys compiles without branches, where a comparison of tuples does not.
-        let pack = |kind: KindId, second: CharacterId| u64::from(kind.0) << 32 | u64::from(second.0);
-        let found = person.outgoing.binary_search_by_key(&pack(key.kind, key.second), |tie| pack(tie.0, tie.1));
-        found.ok().map(|at| &person.cells[at])
+        self.people[key.first].cell((key.kind, key.second))
     }
 
     fn ties_from(&self, kind: KindId, first: CharacterId) -> &[(KindId, CharacterId)] {
-        let person = &self.people[first];
-        if person.may_have(kind) { people_of_kind(&person.outgoing, kind) } else { &[] }
+        self.people[first].ties_of(kind)
     }
 
     fn ties_to(&self, kind: KindId, second: CharacterId) -> &[(KindId, CharacterId)] {
@@ -441,11 +365,14 @@ impl Viewpoint for Facts {
     }
 
     fn holders(&self, kind: KindId) -> &[(KindId, CharacterId)] {
-        &self.holders[kind.index()].people
+        let Holders { count, people } = &self.holders[kind.index()];
+        people.get_or_init(|| {
+            let holders = self.people.iter().filter(|(_, row)| row.is_holder(kind));
+            holders.take(*count).map(|(person, _)| (kind, person)).collect()
+        })
     }
 
     fn holder_count(&self, kind: KindId) -> usize {
-        let holders = &self.holders[kind.index()];
-        holders.people.len() - holders.gone
+        self.holders[kind.index()].count
     }
 }

@@ -16,6 +16,7 @@ mod particulars;
 mod picture;
 mod random;
 mod roster;
+mod row;
 mod snug;
 mod surroundings;
 mod timers;

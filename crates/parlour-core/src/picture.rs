@@ -2,11 +2,9 @@
 
 use std::ops::Range;
 
-use crate::facts::people_of_kind;
+use crate::row::{Tie, people_of_kind};
 use crate::snug::{insert_snugly, trim};
 use crate::{Cell, CharacterId, Entry, Key, KindId};
-
-type Tie = (KindId, CharacterId);
 
 /// Ties in order of the person whom each is from, in two lists so that one person's are a slice.
 #[derive(Clone, Debug, Default)]

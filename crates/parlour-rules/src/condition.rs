@@ -367,6 +367,17 @@ impl Cond {
         found
     }
 
+    /// Whether it takes no search to test, and is the same whatever the news is.
+    #[inline]
+    pub fn is_plain(&self) -> bool {
+        match self {
+            Self::Not(inner) => inner.is_plain(),
+            Self::AtLeast(_, parts) | Self::ByEntity(_, parts) => parts.iter().all(Self::is_plain),
+            Self::Count(..) | Self::Average(..) | Self::News(..) => false,
+            _ => true,
+        }
+    }
+
     /// Whether it goes by anything but people.
     pub fn needs_entities(&self) -> bool {
         let mut found = false;

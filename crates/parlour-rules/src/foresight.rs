@@ -1,4 +1,4 @@
-//! How long some conditions are sure to go on failing, so that nobody need test them meanwhile.
+//! What can be told of some conditions without a search: that they fail, and for how long they are sure to.
 
 use parlour_core::{CharacterId, KindId, Step, Viewpoint};
 use parlour_model::{Clock, Window};
@@ -43,6 +43,14 @@ impl<V: Viewpoint> Reader<'_, V> {
     /// The same, whoever fills its roles and whatever is written.
     pub fn not_before_by_the_clock(&self, pattern: &Pattern) -> Step {
         self.failing_until(pattern, Binding::EMPTY, Roles::default())
+    }
+
+    /// False if one of a pattern's plain conditions fails for the roles that are `given`, whoever fills the rest.
+    pub fn might_hold(&self, pattern: &Pattern, given: &Binding) -> bool {
+        let filled = pattern.query.roles.iter().filter(|&role| given[role].is_named()).collect();
+        let mut plain =
+            pattern.query.conditions.iter().filter(|(condition, needs)| needs.within(filled) && condition.is_plain());
+        plain.all(|(condition, _)| self.holds(condition, given))
     }
 
     fn failing_until(&self, pattern: &Pattern, binding: Binding, filled: Roles) -> Step {

@@ -51,12 +51,6 @@ pub struct Sifted<'a> {
     totals: Vec<Number>,
 }
 
-fn is_a_search(condition: &Cond) -> bool {
-    let mut found = false;
-    condition.walk(&mut |part| found |= matches!(part, Cond::Count(..) | Cond::Average(..)));
-    found
-}
-
 impl Sieve {
     /// `is_wanted` goes by table.
     pub fn new(rules: &[Rule], is_wanted: &[bool]) -> Self {
@@ -73,7 +67,7 @@ impl Sieve {
                     this.tests.len() as u32 - 1
                 });
                 // A search waits for the conditions before it, since it may be long.
-                let is_of_holder = needs.within(Roles::from_iter([holder])) && !is_a_search(condition);
+                let is_of_holder = needs.within(Roles::from_iter([holder])) && condition.is_plain();
                 if is_of_holder { &mut clause.of_holder } else { &mut clause.of_pair }.push((test, answer));
             }
             clause.is_directed = rule.target.is_some();

@@ -233,6 +233,13 @@ pub enum Command {
         /// Whether they are.
         far: bool,
     },
+    /// Says that some characters are important, or no longer are. A day of their past is kept, however much else happens.
+    SetImportant {
+        /// Their ids.
+        characters: Vec<String>,
+        /// Whether they are.
+        important: bool,
+    },
     /// Adds a character.
     Add(Newcomer),
     /// Adds a thing.

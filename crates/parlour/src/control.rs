@@ -226,6 +226,7 @@ impl World {
             Command::Place { character, x, y } => return self.place_now(character, (*x, *y)),
             Command::SetNear { character, near } => return self.set_near_now(character, near.as_deref()),
             Command::SetFar { characters, far } => return self.set_far_now(characters, *far),
+            Command::SetImportant { characters, important } => return self.set_important_now(characters, *important),
             Command::Add(newcomer) => return self.add_now(newcomer),
             Command::AddThing(thing) => return self.add_thing_now(thing),
             Command::Remove { character } => {

@@ -104,6 +104,23 @@ impl World {
         Ok(())
     }
 
+    /// Says that some characters are important, or no longer are.
+    ///
+    /// Whatever they do or have done to them is kept in full for a day, with its causes, so that [`World::explain`] can
+    /// reach back that far even in a city.
+    pub fn set_important(&mut self, characters: &[&str], important: bool) -> Result<(), Error> {
+        let characters = characters.iter().map(|&id| id.to_owned()).collect();
+        self.execute_quietly(Command::SetImportant { characters, important })
+    }
+
+    pub(crate) fn set_important_now(&mut self, characters: &[String], important: bool) -> Result<(), Error> {
+        self.town()?;
+        for person in self.find_characters(characters)? {
+            self.simulation.set_important(person, important);
+        }
+        Ok(())
+    }
+
     pub(crate) fn skip_now(
         &mut self,
         Stretch { days, hours, minutes, steps }: Stretch,

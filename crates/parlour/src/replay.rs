@@ -241,7 +241,7 @@ impl World {
         let [ours, theirs] = [self, other].map(|world| world.events(first_apart).collect::<Vec<_>>());
         let has_gaps = |world: &Self| {
             let from = (first_apart - 1).max(1);
-            (world.view().chronicle().from(EventId(from as u32)).len() as u64) < world.next_event().saturating_sub(from)
+            (world.view().chronicle().count_from(EventId(from as u32)) as u64) < world.next_event().saturating_sub(from)
         };
         Differences {
             facts,

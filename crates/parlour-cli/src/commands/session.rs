@@ -92,6 +92,9 @@ pub fn open(choice: &WorldChoice, bundle: &Bundle, options: &Options) -> Outcome
     if choice.record.is_some() {
         world.start_recording();
     }
+    if !choice.important.is_empty() {
+        world.set_important(&Vec::from_iter(choice.important.iter().map(String::as_str)), true)?;
+    }
     if let Some((_, time)) = choice.skip {
         world.execute_quietly(parlour::Command::Skip(time))?;
     }

@@ -51,6 +51,8 @@ pub struct Vocabulary {
     linked: FxHashMap<(Link, String), KindId>,
     /// The kinds of fact that can be told, the most confidential first.
     pub secrets: Vec<Confidence>,
+    /// By kind: its place among those.
+    secret_places: Vec<Option<usize>>,
     /// In the order of [`RELATIONS`], if the world has them.
     pub relations: Option<[KindId; 4]>,
     /// The scale of each topic and item, and each scale's labels.
@@ -149,6 +151,10 @@ impl Vocabulary {
             world.original_name(Renamed::Fact, &self.kinds[secret.kind.index()].declared.name.text)
         };
         self.secrets.sort_by_key(|secret| (-secret.confidentiality, name(secret)));
+        self.secret_places = vec![None; self.kinds.len()];
+        for (at, secret) in self.secrets.iter().enumerate().rev() {
+            self.secret_places[secret.kind.index()] = Some(at);
+        }
         Ok(())
     }
 
@@ -270,8 +276,9 @@ impl Vocabulary {
         (0..).map(KindId).zip(&self.kinds)
     }
 
+    #[inline]
     pub fn secret(&self, kind: KindId) -> Option<&Confidence> {
-        self.secrets.iter().find(|own| own.kind == kind)
+        self.secrets.get((*self.secret_places.get(kind.index())?)?)
     }
 
     /// Whether whoever it is done to misses it.

@@ -7,12 +7,16 @@ use parlour_rules::{Binding, Evidence, Reader};
 use super::terms::{Score, Summed, searched_terms};
 use super::{Candidates, Decider, Filling, Fillings, Move, Plan, Rank, best_filling, fillings, node_terms};
 use crate::layers::{knowledge, lives, norms};
-use crate::program::Node;
+use crate::program::{Exchange, Node};
 use crate::record::Decision;
 
 impl<'a> Decider<'a> {
     /// Every move toward the targets, whether or not its conditions hold. A sleeper has none, and is offered none.
-    pub(super) fn moves(self, actor: CharacterId, targets: Vec<CharacterId>) -> impl Iterator<Item = Move> + use<'a> {
+    pub(super) fn moves<T: IntoIterator<Item = CharacterId>>(
+        self,
+        actor: CharacterId,
+        targets: T,
+    ) -> impl Iterator<Item = Move> + use<'a, T> {
         let exchanges = &self.view.program.exchanges;
         self.moves_with_barks(actor, targets)
             .filter(move |&made| !exchanges[made.exchange].is_bark && !self.is_uncalled_for(made))
@@ -24,14 +28,14 @@ impl<'a> Decider<'a> {
         self.view.program.exchanges[made.exchange].is_step && self.plots.aim(self.view, made).is_none()
     }
 
-    pub(super) fn moves_with_barks(
+    pub(super) fn moves_with_barks<T: IntoIterator<Item = CharacterId>>(
         self,
         actor: CharacterId,
-        mut targets: Vec<CharacterId>,
-    ) -> impl Iterator<Item = Move> + use<'a> {
+        targets: T,
+    ) -> impl Iterator<Item = Move> + use<'a, T> {
         let view = self.view;
-        targets.retain(|&target| !view.is_asleep(actor) && !view.is_asleep(target));
-        targets.into_iter().flat_map(move |target| {
+        let awake = targets.into_iter().filter(move |&target| !view.is_asleep(actor) && !view.is_asleep(target));
+        awake.flat_map(move |target| {
             let all = view.program.exchanges.iter().enumerate();
             all.filter(move |(_, exchange)| exchange.directed != (target == actor)).map(move |(exchange, _)| Move {
                 exchange,
@@ -73,7 +77,7 @@ impl<'a> Decider<'a> {
         best.map(|(_, plan)| plan)
     }
 
-    /// Visits each move that is not vetoed, with the actor's wish for it.
+    /// Visits each move that is not vetoed or plainly impossible, with the actor's wish for it.
     fn each_wish(
         self,
         reader: &Reader<Facts>,
@@ -82,21 +86,35 @@ impl<'a> Decider<'a> {
         mut visit: impl FnMut(Move, Number),
     ) {
         let (view, outlook, mut sifted) = (self.view, self.view.outlook(actor), None);
-        let (mut summed_for, mut totals) = (None, &[][..]);
-        for made in self.moves(actor, targets).filter(|made| !self.exchanges.vetoes().contains(made)) {
-            // Rows of bits have the totals already, and someone in disguise is seen otherwise than the rest.
-            if view.scores().is_dense() || knowledge::guise_that_fools(view, actor, made.target).is_some() {
+        // Rows of bits have the totals already.
+        if view.scores().is_dense() {
+            let moves = self.moves(actor, targets).filter(|made| !self.exchanges.vetoes().contains(made));
+            for made in moves {
                 visit(made, self.wish(reader, made));
-                continue;
-            } else if summed_for.replace(made.target) != Some(made.target) {
-                totals = reader.through(&outlook, |reader| {
-                    let sifted = sifted.get_or_insert_with(|| view.program.sieve().sift(reader, actor));
-                    sifted.totals(reader, &view.program.scored.0, made.target)
-                });
             }
-            let mut wish = Summed { score: Number::ZERO, totals };
-            self.wish_terms(&mut wish, reader, made);
-            visit(made, wish.score);
+            return;
+        }
+        let is_open =
+            |exchange: &Exchange| view.reader(&outlook).might_hold(&exchange.root.pattern, &Binding::of([actor]));
+        let mut open = vec![None; view.program.exchanges.len()];
+        for target in targets {
+            // Someone in disguise is seen otherwise than the rest.
+            let (is_disguised, mut totals) = (knowledge::guise_that_fools(view, actor, target).is_some(), None);
+            for made in self.moves(actor, [target]).filter(|made| !self.exchanges.vetoes().contains(made)) {
+                if is_disguised {
+                    visit(made, self.wish(reader, made));
+                } else if *open[made.exchange].get_or_insert_with(|| is_open(&view.program.exchanges[made.exchange])) {
+                    if totals.is_none() {
+                        totals = Some(reader.through(&outlook, |reader| {
+                            let sifted = sifted.get_or_insert_with(|| view.program.sieve().sift(reader, actor));
+                            sifted.totals(reader, &view.program.scored.0, target)
+                        }));
+                    }
+                    let mut wish = Summed { score: Number::ZERO, totals: totals.unwrap_or_default() };
+                    self.wish_terms(&mut wish, reader, made);
+                    visit(made, wish.score);
+                }
+            }
         }
     }
 
@@ -136,18 +154,27 @@ impl<'a> Decider<'a> {
 
     /// The ways of meeting an exchange's preconditions, each with the actor's desire for it.
     pub(super) fn openings(self, reader: &Reader<Facts>, made: Move) -> Fillings {
-        let topic = knowledge::topic(self.view, made);
-        if topic.is_none() && self.view.program.exchanges[made.exchange].business.is_some() {
+        let (view, Exchange { root, business, .. }) = (self.view, &self.view.program.exchanges[made.exchange]);
+        // Finding a topic takes longer than anything else here.
+        let is_hopeless =
+            || !view.reader(&self.outlook_about(made.actor, made, None)).might_hold(&root.pattern, &made.binding());
+        let topic = if business.is_some() && !is_hopeless() { knowledge::topic(view, made) } else { None };
+        if business.is_some() && topic.is_none() {
             return Fillings::new();
         }
-        let (view, root, mut pair) =
-            (self.view, &self.view.program.exchanges[made.exchange].root, Filling::from(made.binding()));
-        self.desire_terms(&mut pair.weight, reader, (made, topic), None);
-        reader.through(&self.outlook_about(made.actor, made, topic), |reader| {
-            fillings(reader, &root.pattern, [pair], |weight, binding| {
+        let mut found = reader.through(&self.outlook_about(made.actor, made, topic), |reader| {
+            fillings(reader, &root.pattern, [made.binding().into()], |weight, binding| {
                 searched_terms(weight, view, reader, &root.leanings, binding)
             })
-        })
+        });
+        if !found.is_empty() {
+            let mut desire = Number::ZERO;
+            self.desire_terms(&mut desire, reader, (made, topic), None);
+            for filling in &mut found {
+                filling.weight += desire;
+            }
+        }
+        found
     }
 
     /// What the responder's reasons come to, and whether that is enough.

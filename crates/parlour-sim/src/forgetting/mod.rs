@@ -1,6 +1,8 @@
-//! Keeps a long game from growing. Outside a city, forgetting changes no decision and no line.
+//! Keeps a long game from growing. Outside a crowded town or a city, forgetting changes no decision and no line.
 
 mod city;
+mod facts;
+mod important;
 mod lasting;
 
 use std::collections::BTreeSet;
@@ -11,6 +13,7 @@ use parlour_core::{CharacterId, EventId, FactChange, Key, KindId, Step, Viewpoin
 use parlour_model::{Condition, Domain, Link, Problem, Sort, Span};
 use parlour_rules::{Binding, Loss, Losses, Memory, Pattern};
 
+use self::important::Kept;
 use crate::layers::exchanges::repeat_window;
 use crate::layers::life::Life;
 use crate::layers::plots::Plots;
@@ -21,6 +24,8 @@ use crate::shared::Shared;
 use crate::text::text_of;
 use crate::view::View;
 
+/// The most people that a town can have and not be crowded.
+const CROWD: usize = 128;
 /// How many causes back a scheme's motive is kept, and how many events at each remove.
 const MOTIVE_DEPTH: usize = 4;
 const MOTIVE_BREADTH: usize = 8;
@@ -32,6 +37,7 @@ pub struct Forgetting {
     /// The id of the event before which there is no need to forget again. In a city, those before it have been gone through.
     due: u32,
     losses: Losses,
+    kept: Kept,
 }
 
 /// Those who may still need something that would otherwise be forgotten.
@@ -71,7 +77,12 @@ impl Keepers<'_> {
 
 impl Forgetting {
     pub(crate) fn new(view: View, due: u32) -> Self {
-        let mut this = Self { memory: Arc::new(view.program.memory.clone()), due, losses: Losses::default() };
+        let mut this = Self {
+            memory: Arc::new(view.program.memory.clone()),
+            due,
+            losses: Losses::default(),
+            kept: Kept::default(),
+        };
         this.allow_for_cast(view);
         this
     }
@@ -82,6 +93,11 @@ impl Forgetting {
         for exchange in &view.program.exchanges {
             Arc::make_mut(&mut self.memory).note_window(exchange.label, window);
         }
+    }
+
+    /// Someone has become important, or has ceased to be.
+    pub(crate) fn review_importance(&mut self) {
+        self.kept = Kept::default();
     }
 
     pub(crate) fn due(&self) -> u32 {
@@ -135,13 +151,21 @@ impl Forgetting {
     pub(crate) fn forget(&mut self, program: &Program, shared: &mut Shared, keepers: Keepers) {
         let view = View::new(program, shared);
         let (next, first_recent, now) = (view.next_event().0, first_recent(view), view.now());
+        self.kept.catch_up(view);
         if let Some(town) = program.town.as_ref().filter(|_| view.is_city()) {
             return self.forget_a_little(program, town, shared, keepers);
         } else if next < self.due || first_recent.0 <= 1 {
             return;
         }
         let floor = view.chronicle().from(first_recent).next().map_or(now, |event| event.step);
+        let day_ago = important::a_day_ago(view);
+        let crowded = program.town.as_ref().filter(|_| is_crowded(view));
         for person in view.roster().cast().to_vec() {
+            if let Some(town) = crowded {
+                self.forget_facts(program, town, shared, person);
+                continue;
+            }
+            let floor = if shared.important.contains(&person) { floor.min(day_ago) } else { floor };
             shared.store.facts.revise(person, |key, cell| {
                 cell.thin(|entries| {
                     if let Some(until) = self.memory.thin(key.kind, entries, now, floor) {
@@ -154,20 +178,31 @@ impl Forgetting {
 
         let view = View::new(program, shared);
         let (needed, memorable) = (self.needed_in_outline(view), memorable(view, keepers, first_recent));
-        self.due = next
-            .saturating_add((program.model.settings.recent_events / 8).max(view.facts().cells().count() as u32 / 8));
+        let facts_to_an_event = if crowded.is_some() { 64 } else { 8 };
+        let respite = (program.model.settings.recent_events / 8).max(view.facts().count() as u32 / facts_to_an_event);
+        self.due = next.saturating_add(respite);
         let old = 0..view.chronicle().count_before(first_recent);
-        revise(program, shared, old, |view, event| match memorable.contains(&event.id) {
-            true => Some(Arc::clone(event)),
-            false if event.detail.faded => needed.contains(&event.id).then(|| Arc::clone(event)),
-            false => needed.contains(&event.id).then(|| Arc::new(faded(view, event))),
+        revise(program, shared, old, |view, event| {
+            match memorable.contains(&event.id) || self.kept.has(view, event.id) {
+                true => Some(Arc::clone(event)),
+                false if event.detail.faded => needed.contains(&event.id).then(|| Arc::clone(event)),
+                false => needed.contains(&event.id).then(|| Arc::new(faded(view, event))),
+            }
         });
     }
 
     /// The events that facts and beliefs go back to.
     fn needed_in_outline(&self, view: View) -> BTreeSet<EventId> {
-        let mut needed = BTreeSet::new();
-        for (key, cell) in view.facts().cells() {
+        let (mut needed, is_crowded, vocabulary) = (BTreeSet::new(), is_crowded(view), &view.program.vocabulary);
+        // A crowd has a great many of these, and what a liking is made of is tallied apart.
+        let is_slight = |kind: KindId| {
+            let info = vocabulary.kind(kind);
+            (info.link.is_some() && info.declared.sort == Sort::Score)
+                || info.fades()
+                || info.link.is_some_and(Link::is_of_life)
+                || vocabulary.relations.is_some_and(|relations| relations.contains(&kind))
+        };
+        for (key, cell) in view.facts().cells().filter(|(key, _)| !is_crowded || !is_slight(key.kind)) {
             // A label matters only if a line can retell it. A state keeps the event that gave it its value.
             let kept =
                 if self.memory.is_retold(key.kind) { cell.entries().len() } else { usize::from(!view.is_label(key)) };
@@ -176,6 +211,11 @@ impl Forgetting {
         needed.extend(view.knowledge().all().flat_map(|(_, held)| [held.belief.event, held.belief.deed]).flatten());
         needed
     }
+}
+
+/// Whether a town forgets facts as a city does.
+fn is_crowded(view: View) -> bool {
+    view.program.town.is_some() && view.program.model.is_current() && view.cast().len() > CROWD
 }
 
 fn first_recent(view: View) -> EventId {

@@ -101,9 +101,9 @@ impl Stories {
         (first, second): (CharacterId, CharacterId),
     ) -> Option<usize> {
         let second = if first == second { CharacterId::NOBODY } else { second };
-        // This is asked of every move in a lull, and most of them leave no label that a story waits for.
         let is_left = |cue: &Cue| cue.change.is_none() && labels.contains(&cue.slot.kind);
-        if !view.program.plots.iter().any(|plot| plot.stages.iter().skip(1).any(|(cue, _)| is_left(cue))) {
+        // This is asked of every move in a lull, and most of them leave no label that a story waits for.
+        if !labels.iter().any(|label| view.program.awaited[label.index()]) {
             return None;
         }
         let awaits = |storyline: &&Storyline| {

@@ -10,6 +10,7 @@ use parlour_rules::text::Lexicon;
 use parlour_rules::{Memory, Pattern, Role, Rule, Scope, Term, Vocabulary};
 
 use super::Strain;
+use super::knowledge::awaited_kinds;
 use super::mind::frozen_kinds;
 use super::salience::specificity;
 use super::town::stirring_kinds;
@@ -64,6 +65,7 @@ impl Program {
             sequenced: (0..vocabulary.kind_count()).map(|kind| sequenced.contains(&kind)).collect(),
             stirring: stirring_kinds(town.as_ref(), &precepts, vocabulary.kind_count()),
             sieve: Default::default(),
+            awaited: awaited_kinds(&plots, vocabulary.kind_count()),
             emotions: EmotionRules::new(&model, &vocabulary)?,
             opinions: OpinionRules::new(&model, &vocabulary)?,
             frozen: frozen_kinds(&model, &vocabulary),

@@ -55,6 +55,14 @@ pub(crate) struct Plot {
     pub scene: usize,
 }
 
+pub(super) fn awaited_kinds(plots: &[Plot], kinds: usize) -> Vec<bool> {
+    let mut awaited = vec![false; kinds];
+    for (cue, _) in plots.iter().flat_map(|plot| plot.stages.iter().skip(1)).filter(|(cue, _)| cue.change.is_none()) {
+        awaited[cue.slot.kind.index()] = true;
+    }
+    awaited
+}
+
 fn cue(condition: &Condition, scope: &Scope) -> Result<Cue, Problem> {
     let Claim::Fact(own) = &condition.claim else {
         return Err(Problem::fatal(condition.span, "this is not something that happens"));

@@ -70,6 +70,8 @@ pub struct Program {
     pub(crate) learning: LearningRules,
     pub(crate) knowledge: Option<KnowledgeRules>,
     pub(crate) plots: Vec<Plot>,
+    /// By kind: a story that has begun could be waiting for it.
+    pub(crate) awaited: Vec<bool>,
     pub drama: Drama,
     pub(crate) precepts: Vec<Precept>,
     /// By kind: its layer is switched off, so it keeps its starting values.

@@ -16,6 +16,7 @@ pub(super) struct SavedHost {
     waiting: Vec<(u32, u32, bool)>,
     /// A bit for each kind of event that it does not want.
     unwanted: u64,
+    important: Vec<u32>,
 }
 
 impl SavedHost {
@@ -24,7 +25,8 @@ impl SavedHost {
             .queue()
             .waiting()
             .map(|Slot { person: CharacterId(person), span, glances }| (person, span, glances));
-        Self { budget: view.budget(), waiting: waiting.collect(), unwanted: view.unwanted_events() }
+        let important = view.important().iter().map(|person| person.0).collect();
+        Self { budget: view.budget(), waiting: waiting.collect(), unwanted: view.unwanted_events(), important }
     }
 
     pub fn convert(&mut self, conversion: &Conversion) {
@@ -39,6 +41,8 @@ impl Restorer<'_> {
     pub fn hosts_wishes(&self, shared: &mut Shared) -> Checked<()> {
         let SavedHost { budget, unwanted, .. } = self.snapshot.host;
         (shared.budget, shared.unwanted_events) = (budget, unwanted);
+        shared.important =
+            self.snapshot.host.important.iter().map(|&person| self.person(person)).collect::<Checked<_>>()?;
         require(budget != Some(0), "its budget allows no work")
     }
 

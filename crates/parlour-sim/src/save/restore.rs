@@ -203,7 +203,7 @@ impl Restorer<'_> {
     pub fn chronicle(&self, backstory: &[Moment], migration: &mut Migration) -> Checked<Chronicle<Record>> {
         let chronicle = self.events()?;
         note_new_backstory(backstory, &chronicle, self.program.model.settings.memorable_events as usize, migration);
-        migration.events = chronicle.from(EventId(0)).len();
+        migration.events = chronicle.count_from(EventId(0));
         Ok(chronicle)
     }
 

@@ -7,7 +7,9 @@ mod lineage;
 mod regards;
 mod store;
 
-use parlour_core::Chronicle;
+use std::collections::BTreeSet;
+
+use parlour_core::{CharacterId, Chronicle};
 use parlour_rules::Overruns;
 
 pub(crate) use self::calms::{Calm, Calms};
@@ -36,6 +38,8 @@ pub(crate) struct Shared {
     pub overruns: Overruns,
     /// The host's cap on the work of a step.
     pub budget: Option<u32>,
+    /// Those whose last day the host wants kept.
+    pub important: BTreeSet<CharacterId>,
     pub course: Course,
     pub lineage: Lineage,
     /// While a history is being played.

@@ -96,7 +96,7 @@ impl Simulation {
             pose.map_or(NONE, |pose| mix([pose.facing.0 as u64, pose.facing.1 as u64, pose.asleep.into()])),
             surroundings.reported.get(&person).map_or(NONE, |near| people(view, near.iter().copied())),
             self.life.resident_digest(view, person, pace.is_far, pace.skipped),
-            self.chat.teachers().contains(&person).into(),
+            u64::from(self.chat.teachers().contains(&person)) | u64::from(view.important().contains(&person)) << 1,
             mix(demonstrations.into_iter().flatten().map(Route::digest)),
         ])
     }

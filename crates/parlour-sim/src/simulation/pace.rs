@@ -60,6 +60,15 @@ impl Simulation {
         }
     }
 
+    pub fn set_important(&mut self, person: CharacterId, is_important: bool) {
+        if is_important {
+            self.shared.important.insert(person);
+        } else {
+            self.shared.important.remove(&person);
+        }
+        self.forgetting.review_importance();
+    }
+
     fn change_pace(&mut self, person: CharacterId) {
         self.life.catch_up(person, self.schedule.wake(person));
         self.life.stop_moving(&self.program.model.life, person);

@@ -118,6 +118,7 @@ impl Simulation {
             course: Default::default(),
             lineage: Default::default(),
             era: None,
+            important: Default::default(),
             unwanted_events: 0,
         };
         let mut this = Self {

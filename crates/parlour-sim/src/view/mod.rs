@@ -2,6 +2,7 @@
 
 mod questions;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use parlour_core::{
@@ -106,6 +107,11 @@ impl<'a> View<'a> {
 
     pub fn budget(self) -> Option<u32> {
         self.shared.budget
+    }
+
+    /// Those whose last day the host wants kept.
+    pub fn important(self) -> &'a BTreeSet<CharacterId> {
+        &self.shared.important
     }
 
     pub fn unwanted_events(self) -> u64 {

@@ -14,13 +14,27 @@ pub fn beliefs(view: View<'_>, holder: CharacterId) -> impl Iterator<Item = &Bel
 }
 
 pub(super) fn held(view: View<'_>, holder: CharacterId) -> impl DoubleEndedIterator<Item = &Held> {
+    held_where(view, holder, |_| true)
+}
+
+/// The test comes first, since finding out whether a belief is still current takes longer than most.
+#[inline]
+pub(super) fn held_where(
+    view: View<'_>,
+    holder: CharacterId,
+    is_wanted: impl Fn(&Held) -> bool,
+) -> impl DoubleEndedIterator<Item = &Held> {
     let (all, vocabulary) = (&view.knowledge().minds[holder].held, &view.program.vocabulary);
     let is_current = move |&(at, Held { belief, .. }): &(usize, &Held)| {
         let replaces =
             |later: &Held| later.belief.is_believed() && vocabulary.is_same_fact(later.belief.about, belief.about);
         view.is_label(belief.about) || !all[at + 1..].iter().any(replaces)
     };
-    all.iter().enumerate().filter(|(_, held)| !held.is_only_said).filter(is_current).map(|(_, held)| held)
+    all.iter()
+        .enumerate()
+        .filter(move |(_, held)| is_wanted(held) && !held.is_only_said)
+        .filter(is_current)
+        .map(|(_, held)| held)
 }
 
 /// What someone has said without holding it as a belief.

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use parlour_core::{CharacterId, EventId};
+use parlour_core::{CharacterId, EventId, Step};
 use parlour_mind::beliefs::{Belief, Flaw, Held, Way, may_hear, worth};
 use parlour_model::{Business, Number, narration};
 use parlour_rules::{Binding, Evidence};
 
 use super::MOST_SHARED;
-use super::claims::{beliefs, current_rules, discredits, held, minor, version_of};
+use super::claims::{beliefs, current_rules, discredits, held_where, minor, version_of};
 use super::confront::confront;
 use super::disguise::{guise_that_fools, is_superseded};
 use super::drift::drifted;
@@ -28,6 +28,8 @@ use crate::view::View;
 pub(super) const WEIGHT: f64 = 10.0;
 /// Anything worth less is not worth mentioning.
 const LEAST_WORTH: f64 = 0.05;
+/// After so many half-lives, the greatest news is worth less than that to anyone.
+const STALE: Step = 5;
 /// News is worth this much more to the one to whom it was done.
 const CONCERN: f64 = 1.5;
 /// The share of their liking for someone that makes that person's misdeed a matter for a friend.
@@ -91,30 +93,30 @@ fn best_topic(view: View<'_>, business: Business, made: Move) -> Option<Topic<'_
     if business == Business::Memories {
         return best_memory(view, made);
     }
-    for held in held(view, me) {
+    let (stalest, is_charge) = (view.now() - STALE * minor(view), business == Business::Confrontation);
+    let could_come_up = |Held { belief, shared, .. }: &Held| {
+        belief.since > stalest
+            && vocabulary.is_about(other, belief.about) == is_charge
+            && belief.is_affirmed()
+            && !vocabulary.is_about(me, belief.about)
+            && vocabulary.secret(belief.about.kind).is_some()
+            && shared.len() < MOST_SHARED
+            && !shared.contains(&other)
+    };
+    for held in held_where(view, me, could_come_up) {
         let (belief, Some(secret)) = (&held.belief, vocabulary.secret(held.belief.about.kind)) else { continue };
-        let unscaled = || worth(secret.news, held, view.now(), minor(view));
-        if held.shared.len() >= MOST_SHARED
-            || held.shared.contains(&other)
-            || !belief.is_affirmed()
-            || vocabulary.is_about(me, belief.about)
-        {
+        let unscaled = worth(secret.news, held, view.now(), minor(view));
+        if CONCERN * unscaled < LEAST_WORTH || (!is_charge && is_worn_out(view, held)) || !is_news(view, me, belief) {
             continue;
         }
-        let bearing = match (business, vocabulary.is_about(other, belief.about)) {
-            (Business::News, false) if CONCERN * unscaled() < LEAST_WORTH || is_worn_out(view, held) => continue,
-            (Business::News, false) | (Business::Confrontation, true) if !is_news(view, me, belief) => continue,
-            (Business::News, false) if let Bearing::News(bearing) = bearing_on_hearer(view, belief, me, other) => {
-                bearing
-            }
-            (Business::Confrontation, true)
-                if discredits(view, belief) && reason_to_hide(view, me, belief, other).is_none() =>
-            {
+        let bearing = match is_charge {
+            false if let Bearing::News(bearing) = bearing_on_hearer(view, belief, me, other) => bearing,
+            true if discredits(view, belief) && reason_to_hide(view, me, belief, other).is_none() => {
                 stake(view, belief, me, other)
             }
             _ => continue,
         };
-        let worth = bearing * unscaled();
+        let worth = bearing * unscaled;
         let topic = Topic { belief, weight: Number::rounded(WEIGHT * worth) };
         if worth >= LEAST_WORTH
             && let Some(leaning) = leaning_to(view, made, belief)
@@ -129,7 +131,7 @@ fn best_topic(view: View<'_>, business: Business, made: Move) -> Option<Topic<'_
 fn best_memory(view: View<'_>, made: Move) -> Option<Topic<'_>> {
     let (vocabulary, (me, other), mut best) = (&view.program.vocabulary, made.pair(), None::<(Number, Topic)>);
     for Held { belief, shared, .. } in
-        held(view, me).filter(|held| held.is_lifelong && lives::is_long_ago(view, held.belief.since))
+        held_where(view, me, |held| held.is_lifelong && lives::is_long_ago(view, held.belief.since))
     {
         let Some(secret) = vocabulary.secret(belief.about.kind).filter(|_| !shared.contains(&other)) else { continue };
         if !lives::still_matters(view, other, belief.about) {

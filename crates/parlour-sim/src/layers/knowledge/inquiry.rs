@@ -182,8 +182,8 @@ fn deeds(view: View, me: CharacterId, inquiry: &Inquiry) -> Vec<Belief> {
         return found;
     }
     let from = inquiry.event.unwrap_or(EventId(0));
-    let events = view.chronicle().from(from).take(if inquiry.event.is_some() { 1 } else { usize::MAX });
-    for event in events.rev() {
+    let events = Vec::from_iter(view.chronicle().from(from).take(if inquiry.event.is_some() { 1 } else { usize::MAX }));
+    for event in events.into_iter().rev() {
         let record = &event.detail;
         let is_played = |kind: &&KindId| {
             record.happening.is_deed()
