@@ -31,16 +31,21 @@ RUNS = [
 Times = dict[str, float]
 
 
-def call(folder: Path, *command: object) -> str:
+def call(folder: os.PathLike[str], *command: object) -> str:
     return subprocess.check_output([str(part) for part in command], cwd=folder).decode()
 
 
-def build(commit: str) -> Path:
+def unpack(commit: str) -> Path:
     folder = ROOT / "target" / f"release-{commit}"
     if not folder.exists():
         folder.mkdir(parents=True)
         call(ROOT, "git", "archive", "--output", folder / "source.tar", commit)
         call(folder, "tar", "xf", "source.tar")
+    return folder
+
+
+def build(commit: str) -> Path:
+    folder = unpack(commit)
     for each in (folder, ROOT):
         call(each, "cargo", "build", "--release", "--quiet")
     return folder

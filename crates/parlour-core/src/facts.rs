@@ -1,6 +1,7 @@
 use std::sync::{Arc, OnceLock};
 
 use parlour_model::{Number, Truth};
+use smallvec::SmallVec;
 
 use crate::row::{Row, Tie, people_of_kind};
 use crate::snug::{insert_snugly, trim};
@@ -103,8 +104,8 @@ pub trait Viewpoint {
     }
 
     /// People who may have facts of a kind though those three lists leave them out.
-    fn unlisted(&self, _: KindId) -> Vec<CharacterId> {
-        Vec::new()
+    fn unlisted(&self, _: KindId) -> SmallVec<[CharacterId; 8]> {
+        SmallVec::new()
     }
 
     #[inline]

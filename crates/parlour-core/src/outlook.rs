@@ -2,6 +2,8 @@
 
 use std::sync::OnceLock;
 
+use smallvec::SmallVec;
+
 use crate::{Cell, CharacterId, Facts, Key, Kind, KindId, Particulars, Picture, Roster, Step, Surroundings, Viewpoint};
 
 /// Who knows the truth of a kind of fact without having to learn it.
@@ -197,12 +199,15 @@ impl Viewpoint for Outlook<'_> {
     }
 
     #[inline]
-    fn unlisted(&self, kind: KindId) -> Vec<CharacterId> {
-        let Some(lens) = self.lens_for(kind) else { return Vec::new() };
-        let partners = self.facts.ties_from(kind, lens.me).iter().filter(|_| lens.is_shared_with(kind, lens.me));
-        let others = partners.map(|tie| tie.1).filter(|&own| own != lens.facing && own != lens.me);
+    fn unlisted(&self, kind: KindId) -> SmallVec<[CharacterId; 8]> {
+        let Some(lens) = self.lens_for(kind) else { return SmallVec::new() };
+        let partners = if lens.is_shared_with(kind, lens.me) { self.facts.ties_from(kind, lens.me) } else { &[] };
+        let others = partners.iter().map(|tie| tie.1).filter(|&own| own != lens.facing && own != lens.me);
         let open = [lens.me, lens.facing].into_iter().filter(|own| own.is_person());
-        let mut unlisted: Vec<_> = open.clone().chain(others).collect();
+        let mut unlisted = SmallVec::new();
+        for person in open.clone().chain(others) {
+            unlisted.push(person);
+        }
         if self.kind(kind).leads_to_entities {
             unlisted.extend(open.flat_map(|person| self.facts.ties_from(kind, person)).map(|tie| tie.1));
             unlisted.sort_unstable();

@@ -20,8 +20,8 @@ pub(crate) struct Row {
     outgoing: Vec<Tie>,
     tied: Vec<Cell>,
     pub incoming: Vec<Tie>,
-    /// Kinds of which some fact of theirs is forgotten, in order. They are still among its holders.
-    once_held: Box<[KindId]>,
+    /// A bit for each kind of which some fact of theirs is forgotten. They are still among its holders.
+    once_held: Vec<u64>,
 }
 
 #[inline]
@@ -32,6 +32,20 @@ fn is_personal((kind, second): Tie) -> bool {
 pub(crate) fn people_of_kind(ties: &[Tie], kind: KindId) -> &[Tie] {
     let rest = &ties[ties.partition_point(|tie| tie.0 < kind)..];
     &rest[..rest.partition_point(|tie| *tie < (kind, CharacterId::FROM_ANYONE))]
+}
+
+/// In order.
+fn kinds_in(words: impl AsRef<[u64]>) -> impl Iterator<Item = KindId> {
+    let (mut words_read, mut bits) = (0, 0);
+    std::iter::from_fn(move || {
+        while bits == 0 {
+            bits = *words.as_ref().get(words_read)?;
+            words_read += 1;
+        }
+        let kind = KindId(64 * (words_read as u32 - 1) + bits.trailing_zeros());
+        bits &= bits - 1;
+        Some(kind)
+    })
 }
 
 impl Row {
@@ -133,28 +147,20 @@ impl Row {
     pub fn is_holder(&self, kind: KindId) -> bool {
         let has_tie = || self.outgoing.binary_search_by_key(&kind, |tie| tie.0).is_ok();
         self.cell((kind, CharacterId::NOBODY)).is_some()
-            || self.once_held.binary_search(&kind).is_ok()
+            || self.once_held.get(kind.index() / 64).is_some_and(|word| word >> (kind.0 % 64) & 1 == 1)
             || (self.may_have_tie(kind) && has_tie())
     }
 
     /// The kinds of which they are a holder, each once.
     pub fn kinds(&self) -> Vec<KindId> {
-        let mut kinds = Vec::from_iter(self.iter().map(|(tie, _)| tie.0).chain(self.once_held.iter().copied()));
+        let mut kinds = Vec::from_iter(self.iter().map(|(tie, _)| tie.0).chain(kinds_in(&self.once_held[..])));
         kinds.sort_unstable();
         kinds.dedup();
         kinds
     }
 
     fn personal_ties(&self) -> impl Iterator<Item = Tie> + use<> {
-        let (mut words, mut word) = (self.personal_kinds, 0);
-        std::iter::from_fn(move || {
-            while *words.get(word)? == 0 {
-                word += 1;
-            }
-            let kind = KindId(64 * word as u32 + words[word].trailing_zeros());
-            words[word] &= words[word] - 1;
-            Some((kind, CharacterId::NOBODY))
-        })
+        kinds_in(self.personal_kinds).map(|kind| (kind, CharacterId::NOBODY))
     }
 
     /// In order.
@@ -206,11 +212,11 @@ impl Row {
     }
 
     fn note_once_held(&mut self, ties: &[Tie]) {
-        if ties.iter().any(|tie| self.once_held.binary_search(&tie.0).is_err()) {
-            let mut kinds = Vec::from_iter(ties.iter().map(|tie| tie.0).chain(self.once_held.iter().copied()));
-            kinds.sort_unstable();
-            kinds.dedup();
-            self.once_held = kinds.into();
+        for &(kind, _) in ties {
+            let words = self.once_held.len().max(kind.index() / 64 + 1);
+            self.once_held.reserve_exact(words - self.once_held.len());
+            self.once_held.resize(words, 0);
+            self.once_held[kind.index() / 64] |= 1 << (kind.0 % 64);
         }
     }
 }

@@ -171,7 +171,7 @@ impl<'a, V: Viewpoint> Reader<'a, V> {
         let cast = self.facts.roster().cast();
         let listed = lead.map_or(cast.len(), |own| own.people.len());
         let mut unlisted = lead.map(|own| self.facts.unlisted(own.kind)).unwrap_or_default();
-        unlisted.retain(|&person| lead.is_some_and(|own| own.people.binary_search(&(own.kind, person)).is_err()));
+        unlisted.retain(|&mut person| lead.is_some_and(|own| own.people.binary_search(&(own.kind, person)).is_err()));
         for at in 0..listed + unlisted.len() {
             let person = match lead {
                 Some(lead) if at < listed => lead.people[at].1,
@@ -269,7 +269,15 @@ impl<'a, V: Viewpoint> Reader<'a, V> {
             }?;
             Some(Lead { role, kind, people, count: people.len() })
         });
-        leads.min_by_key(|lead| lead.count)
+        let mut shortest = None::<Lead>;
+        for lead in leads {
+            if lead.count == 0 {
+                return Some(lead);
+            } else if shortest.is_none_or(|shortest| lead.count < shortest.count) {
+                shortest = Some(lead);
+            }
+        }
+        shortest
     }
 
     pub(crate) fn holds(&self, condition: &Cond, binding: &Binding) -> bool {

@@ -65,7 +65,14 @@ impl World {
         if self.simulation.program().vocabulary.kind(key.kind).is_particular() {
             return self.particular_text(key);
         }
-        Inline::default().fact(&self.fact_of(key))
+        let is_of_people = key.first.is_person() && (key.second.is_person() || key.second == CharacterId::NOBODY);
+        if !is_of_people {
+            return Inline::default().fact(&self.fact_of(key));
+        }
+        let (roster, is_pair) = (self.view().roster(), key.second.is_person());
+        let [before, between, after] = self.fact_frames.of(self.simulation.program(), key.kind, is_pair);
+        let (first, second) = (print::name(roster.id(key.first)), is_pair.then(|| print::name(roster.id(key.second))));
+        [before, &first, between, second.as_deref().unwrap_or_default(), after].concat()
     }
 
     pub(crate) fn fact_of(&self, key: Key) -> Fact {
@@ -127,7 +134,7 @@ impl World {
     pub(crate) fn kind_text(&self, kind: KindId) -> String {
         let kind = self.simulation.program().vocabulary.kind(kind);
         let name = &kind.declared.name.text;
-        kind.link.map_or_else(|| name.clone(), |link| format!("{} {name}", link.name()))
+        kind.link.map_or_else(|| name.clone(), |link| [link.name(), " ", name].concat())
     }
 
     /// Such as `start dating`, `trust up`, or `their trust down` when the fact is the other person's.

@@ -54,6 +54,7 @@ mod error;
 mod event;
 mod explain;
 mod explanation;
+mod fact_frames;
 mod habits;
 mod handles;
 mod history;

@@ -218,6 +218,7 @@ pub(crate) fn attempt(bundle: &Bundle, options: &Options, saved: Option<&Snapsho
         repertoire: Arc::new(repertoire),
         names: None,
         glossary: Default::default(),
+        fact_frames: Default::default(),
         recording: None,
         history: None,
         tells_all: false,

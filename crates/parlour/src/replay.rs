@@ -200,9 +200,11 @@ impl World {
             recording: _,
             history,
             tells_all,
+            fact_frames,
         } = self;
         let (simulation, sources, problems) = (simulation.clone(), sources.clone(), problems.clone());
         Self {
+            fact_frames: fact_frames.clone(),
             simulation,
             sources,
             problems,

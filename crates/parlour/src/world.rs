@@ -24,6 +24,7 @@ pub struct World {
     pub(crate) names: Option<Arc<crate::chat::Names>>,
     /// Made when the host first types a fact.
     pub(crate) glossary: OnceLock<Glossary>,
+    pub(crate) fact_frames: crate::fact_frames::FactFrames,
     pub(crate) recording: Option<Recording>,
     /// The last that was played since the world was loaded.
     pub(crate) history: Option<Arc<crate::History>>,

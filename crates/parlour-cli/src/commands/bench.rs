@@ -1,9 +1,10 @@
 //! `docs/performance.md` defines what is timed here.
 
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
-use parlour::World;
-use parlour::tools::bench::{is_dense, score_afresh, turn};
+use parlour::tools::bench::{decisions_and_paths, is_dense, score_afresh, turn};
+use parlour::{Command, EventKind, Stretch, Time, World};
 
 use super::load;
 use crate::arguments::WorldChoice;
@@ -18,6 +19,10 @@ const PATIENCE: Duration = Duration::from_secs(2);
 const TURNS: u32 = 5;
 const WARM_UP_STEPS: u32 = 20;
 const TIMED_STEPS: u32 = 100;
+/// The minutes of the day at which the timing of a world in real time may begin. It lasts a sixth of a day at most.
+const DAYTIME: Range<u32> = 8 * 60..16 * 60;
+const SHARE_OF_A_DAY: u32 = 6;
+const LOADING: &str = "reading, checking and compiling the world";
 
 /// The mean time of some rounds of work, in milliseconds.
 fn mean<T>(rounds: u32, mut work: impl FnMut() -> Result<T, parlour::Error>) -> Outcome<f64> {
@@ -36,7 +41,61 @@ fn median(mut sample: impl FnMut() -> Outcome<f64>) -> Outcome<f64> {
 }
 
 pub fn bench(choice: &WorldChoice, out: &mut Output) -> Outcome {
-    let (mut world, bundle) = (load(choice)?, files::bundle(&choice.world)?);
+    let mut world = load(choice)?;
+    match world.time() {
+        Some(time) => bench_daytime(choice, &mut world, time, out),
+        None => bench_turns(choice, world, out),
+    }
+}
+
+fn loading(choice: &WorldChoice) -> Outcome<f64> {
+    let bundle = files::bundle(&choice.world)?;
+    median(|| mean(1, || World::load(&bundle, &choice.options())))
+}
+
+fn row(name: &str, figure: f64, what: &str) -> [String; 3] {
+    [name.to_owned(), format!("{figure:>10.4}"), what.to_owned()]
+}
+
+/// A world in real time keeps no volitions and takes no turns, so those are not timed.
+fn bench_daytime(choice: &WorldChoice, world: &mut World, time: Time, out: &mut Output) -> Outcome {
+    if !DAYTIME.contains(&time.minute) {
+        let minutes = (DAYTIME.start + 1440 - time.minute) % 1440;
+        world.execute_quietly(Command::Skip(Stretch::minutes(minutes)))?;
+    }
+    mean(WARM_UP_STEPS, || world.step())?;
+    let (start, paths, mut steps, mut kinds) = (Instant::now(), decisions_and_paths(world).1, Vec::new(), Vec::new());
+    let most = (time.steps_a_day / SHARE_OF_A_DAY).max(1) as usize;
+    while steps.len() < most && (steps.len() < TIMED_STEPS as usize || start.elapsed() < PATIENCE) {
+        steps.push(mean(1, || world.step().map(|events| kinds.extend(events.iter().map(|event| event.kind))))?);
+    }
+    super::session::keep(world, choice)?;
+    let step = steps.iter().sum::<f64>() / steps.len() as f64;
+    let person_days = (world.characters().len().max(1) * steps.len()) as f64 / f64::from(time.steps_a_day);
+    let rate = |kind| kinds.iter().filter(|&&other| other == kind).count() as f64 / person_days;
+    let journeys = (decisions_and_paths(world).1 - paths) as f64 / person_days;
+    let figures = [
+        ("step_ms", step, "a whole step with its events, in the daytime"),
+        ("longest_step_ms", steps.iter().copied().fold(0.0, f64::max), "the longest of those"),
+        ("times_real_time", 1e3 / step / time.steps_a_second, "how much faster than it is played"),
+        ("load_ms", loading(choice)?, LOADING),
+        ("exchanges", rate(EventKind::Exchange), "for each person, if the whole day were as busy"),
+        ("tellings", rate(EventKind::Told), "likewise"),
+        ("activities", rate(EventKind::Activity), "likewise"),
+        ("journeys", journeys, "likewise"),
+    ];
+    if out.json {
+        let mut all =
+            serde_json::json!({"volitions_ms": null, "turn_ms": null, "sum_of_squares": null, "evaluator": "outward"});
+        for (name, figure, _) in figures {
+            all[name] = figure.into();
+        }
+        return out.value(&all);
+    }
+    out.table(["measure", "    figure", "what it is"], &figures.map(|(name, figure, what)| row(name, figure, what)))
+}
+
+fn bench_turns(choice: &WorldChoice, mut world: World, out: &mut Output) -> Outcome {
     let volitions = median(|| mean(1, || score_afresh(&mut world)))?;
     let mut sum_of_squares = 0.0;
     for character in world.characters() {
@@ -47,7 +106,7 @@ pub fn bench(choice: &WorldChoice, out: &mut Output) -> Outcome {
         let mut fresh = world.clone();
         mean(TURNS, || turn(&mut fresh))
     })?;
-    let loading = median(|| mean(1, || World::load(&bundle, &choice.options())))?;
+    let loading = loading(choice)?;
     mean(WARM_UP_STEPS, || world.step())?;
     let step = mean(TIMED_STEPS, || world.step())?;
     super::session::keep(&world, choice)?;
@@ -58,12 +117,11 @@ pub fn bench(choice: &WorldChoice, out: &mut Output) -> Outcome {
             "sum_of_squares": sum_of_squares, "evaluator": evaluator,
         }));
     }
-    let row = |name: &str, time: f64, what: &str| [name.to_owned(), format!("{time:>10.4}"), what.to_owned()];
     let rows = [
         row("volitions_ms", volitions, &format!("every rule for every pair, from nothing ({evaluator})")),
         row("turn_ms", turns, "one exchange, its triggers, the clock, and all volitions brought up to date"),
         row("step_ms", step, "a whole step with its events, after a warm-up"),
-        row("load_ms", loading, "reading, checking and compiling the world"),
+        row("load_ms", loading, LOADING),
     ];
     out.table(["measure", "      time", "what it is"], &rows)
 }

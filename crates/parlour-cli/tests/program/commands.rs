@@ -35,6 +35,8 @@ fn the_other_commands_give_the_json_that_they_promise() {
     assert_eq!(desk.json("why tavern --steps 0 --not \"part_ways(Tom, Odo)\"")[0]["verdict"], "impossible");
     let times = desk.json("bench tavern").remove(0);
     assert!(["volitions_ms", "turn_ms", "step_ms", "load_ms"].iter().all(|key| times[key].is_f64()));
+    let daytime = desk.json("bench uruk --cast 20 --important Ninsun").remove(0);
+    assert!(daytime["turn_ms"].is_null() && daytime["activities"].as_f64() > Some(1.0) && daytime["step_ms"].is_f64());
 }
 
 #[test]

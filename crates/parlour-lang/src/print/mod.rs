@@ -28,7 +28,7 @@ pub fn name(name: &str) -> String {
     if is_word(name) && !RESERVED.contains(&name) {
         name.to_owned()
     } else {
-        format!("\"{}\"", text::escape(name, "\"|"))
+        ["\"", &text::escape(name, "\"|"), "\""].concat()
     }
 }
 

@@ -72,7 +72,7 @@ pub(crate) struct Pace {
     /// The host has said that nobody is watching, so they are followed less closely.
     pub is_far: bool,
     /// For this long their turns would only count down, so they have none unless they look about.
-    busy: Busy,
+    pub busy: Busy,
     /// The time of the turns that they have gone without.
     pub skipped: u32,
 }
@@ -242,7 +242,7 @@ impl Schedule {
                     tasks.extend(self.live(view.now(), slot, stirred.next_if_eq(&slot.person).is_some()));
                 }
                 decider.life.fetch(tasks.iter().filter_map(|task| match task {
-                    Task::Live { person, .. } => Some(*person),
+                    Task::Live { person, .. } => Some((*person, self.paces[*person].busy)),
                     _ => None,
                 }));
             }

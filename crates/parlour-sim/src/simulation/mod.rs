@@ -195,7 +195,8 @@ impl Simulation {
             Task::Play { plan, is_chosen } => self.propose(&plan, is_chosen),
             Task::Live { person, span, looks_about } => {
                 let checkpoint = self.view().checkpoint();
-                let busy = self.turn_of(person).map(|turn| turn.play(span, looks_about));
+                let last = self.schedule.pace(person).busy;
+                let busy = self.turn_of(person).map(|turn| turn.play(span, looks_about, last));
                 self.schedule.let_be(person, busy.unwrap_or_default());
                 self.view().overrun_since(checkpoint)
             }

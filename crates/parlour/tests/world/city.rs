@@ -90,6 +90,52 @@ fn people_keep_their_strongest_ties_and_their_pinned_ones() {
 }
 
 #[test]
+fn a_day_of_someone_important_is_kept_with_its_causes_and_across_a_save() {
+    let (files, options) =
+        (samples::bundle("uruk").unwrap(), Options::new().parameter("rate", 1).parameter("recall", 200));
+    let mut world = uruk(options.clone());
+    world.set_important(&["Ninsun"], true).unwrap();
+    let events = play(&mut world, 300);
+    let is_kept =
+        |world: &World, id| world.events(id).next().is_some_and(|kept| kept == events[(id - events[0].id) as usize]);
+    let by = |id: &'static str| events.iter().filter(move |event| event.actor.as_deref() == Some(id));
+    assert!(by("Ninsun").count() > 10 && by("Ninsun").all(|event| is_kept(&world, event.id)));
+    let is_anothers = |&id: &u64| id > events[0].id && !events[(id - events[0].id) as usize].concerns("Ninsun");
+    assert!(by("Ninsun").flat_map(|event| &event.causes).filter(|id| is_anothers(id)).any(|&id| is_kept(&world, id)));
+    assert!(by("Lugal").any(|event| !is_kept(&world, event.id)));
+
+    let mut resumed = World::restore(&files, &options, &world.save()).unwrap().0;
+    assert!(play(&mut world, 60) == play(&mut resumed, 60) && world.save() == resumed.save());
+    let first = by("Ninsun").next().unwrap().id;
+    resumed.set_important(&["Ninsun"], false).unwrap();
+    play(&mut resumed, 60);
+    assert!(!is_kept(&resumed, first));
+    // A day is 1,200 steps.
+    play(&mut world, 800);
+    assert!(is_kept(&world, first));
+    play(&mut world, 150);
+    assert!(!is_kept(&world, first));
+}
+
+#[test]
+fn a_crowded_town_forgets_faint_ties_only_under_the_current_edition() {
+    for (edition, people, liking) in [("0.2", 129, 0.0), ("0.2", 128, 0.1), ("0.1", 129, 0.1)] {
+        let source = format!(
+            "world\n  edition {edition}\n  a day lasts 4 minutes\n  remember 1 acquaintances\n  remember 50 recent events\n\
+             map\n  \"......ww\"\n  \"w\" is well\nplace well\nnames few: A, B\ntemplate folk\n  named from few\ngenerate {people} folk\n{ERRAND}"
+        );
+        let mut world = load(&Bundle::new().with("town.parlour", source), &Options::new());
+        let [me, near, far] = [0, 1, 2].map(|at| format!("\"{}\"", world.characters()[at].id));
+        world.set(&format!("liking({me}, {near}) = 0.9, liking({me}, {far}) = 0.1")).unwrap();
+        play(&mut world, 100);
+        assert!(
+            world.holds(&format!("liking({me}, {near}) = 0.9, liking({me}, {far}) = {liking}")).unwrap(),
+            "{edition} {people}"
+        );
+    }
+}
+
+#[test]
 #[ignore = "slow tier"]
 fn a_city_at_sixty_steps_a_second_has_the_day_of_a_town() {
     let mut world = uruk(Options::new().parameter("rate", 60));

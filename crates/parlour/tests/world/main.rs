@@ -20,6 +20,7 @@ mod ensemble;
 mod fading;
 mod forgetting;
 mod gatherings;
+mod glances;
 mod handles;
 mod health;
 mod host;

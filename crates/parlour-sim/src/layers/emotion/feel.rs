@@ -52,7 +52,7 @@ pub(crate) fn react(view: View, appraised: Appraised, meaning: &Meaning) -> Opti
     let (mut writes, felt) = felt_after(view, rules, person, &triggered, &spent);
     writes.extend(shaped(view, rules, person, &triggered));
 
-    let company = if meaning.present.contains(&person) { meaning.present.as_slice() } else { &[] };
+    let company = if meaning.is_present(view, person) { meaning.present.as_slice() } else { &[] };
     let (mut mask, displays) = mask(view, person, company);
     for &(_, emotion, intensity) in meaning.shown.iter().filter(|(shower, ..)| *shower == person) {
         mask.faked[emotion as usize] = mask.faked[emotion as usize].max(intensity);

@@ -136,6 +136,12 @@ pub(crate) fn interpret_news(view: View, hearer: CharacterId, news: &Belief) -> 
 }
 
 impl Meaning {
+    /// A crowd may be.
+    pub(super) fn is_present(&self, view: View, person: CharacterId) -> bool {
+        let order = |&person: &CharacterId| (view.roster().fingerprint(person), person);
+        self.present.binary_search_by_key(&order(&person), order).is_ok()
+    }
+
     fn weigh(
         &mut self,
         view: View,
@@ -216,7 +222,7 @@ impl Meaning {
             appraised.spent.push(turn.spent);
             appraised.reasons.push(turn.reason.clone());
         }
-        if !self.present.contains(&me) {
+        if !self.is_present(view, me) {
             return appraised;
         }
 

@@ -96,12 +96,9 @@ pub(crate) fn notice(commit: &mut Commit, Sighting { present, principals, labels
                     circumstances.seen_by(person, *other) == *other
                         && (belief.about != about || circumstances.key_seen_by(*other, about) == about)
                 };
-                observe(
-                    commit,
-                    person,
-                    belief,
-                    people.iter().copied().filter(knows_as_much).take(MOST_SHARED).collect(),
-                );
+                let mut shared = Vec::with_capacity(people.len().min(MOST_SHARED));
+                shared.extend(people.iter().copied().filter(knows_as_much).take(MOST_SHARED));
+                observe(commit, person, belief, shared);
                 learned.extend((!program.mind.seers.is_empty() && belief.is_affirmed()).then_some((person, belief)));
             }
         }

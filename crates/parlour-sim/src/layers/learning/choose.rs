@@ -6,6 +6,7 @@ use parlour_core::{CharacterId, EventId};
 use parlour_mind::learning::{Bucket, draw};
 use parlour_model::{Number, Way};
 use parlour_rules::Binding;
+use smallvec::SmallVec;
 
 use super::{Context, Learning, Marker};
 use crate::decision::Move;
@@ -39,7 +40,7 @@ impl Learning {
         let learned = rules.temperaments[context.temperament].ways.iter().copied();
         let mut open = learned.filter(|&way| is_open(rules.ways[way].way));
         let value = |way| markers.get(&(context, way)).map_or(0.0, |marker| f64::from(marker.value) / 1000.0);
-        let values: Vec<_> = open.clone().map(value).collect();
+        let values: SmallVec<[_; 16]> = open.clone().map(value).collect();
         let (at, bucket) = draw(&values, view.own_stream("habit", person).with(purpose))?;
         let (way, weight) = (open.nth(at)?, view.program.model.learning.temperaments[context.temperament].weight);
         Some(Pull { person, context, marker: markers.get(&(context, way)), bucket, way, weight })

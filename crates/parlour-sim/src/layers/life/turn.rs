@@ -10,7 +10,7 @@ use super::{Actor, Going, Hitch, Intention, Life, Lookout, Progress, Resident, f
 use crate::commit::Commit;
 use crate::layers::learning::Learning;
 use crate::layers::{deaths, opinions};
-use crate::program::{Action, PlanStep, Program, Town};
+use crate::program::{Action, Destination, PlanStep, Program, Town};
 use crate::view::View;
 
 /// Minutes for which anyone waits on anything.
@@ -32,13 +32,15 @@ pub(crate) struct Turn<'a> {
     pub(super) is_coarse: bool,
 }
 
-/// For how long someone's turns will only count down.
+/// What is known of someone's next turns. For a time, they may only count down.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Busy {
     /// The time of their own turns.
     pub steps: u32,
     /// A step of the clock at which they need one all the same.
     pub until: Step,
+    /// Or they are on their way to a cell, at a run or not, and a turn need do nothing but move them along.
+    pub runs: Option<bool>,
 }
 
 /// A goal or an action that is under way, by its place.
@@ -78,11 +80,15 @@ impl Life {
 
     /// Reads what some people's turns will need, a pointer deeper in each pass. The processor can wait for many at once
     /// this way, where a turn would wait for one after another.
-    pub(crate) fn fetch(&self, people: impl Iterator<Item = CharacterId> + Clone) {
-        let intentions = || people.clone().flat_map(|person| &self.people[person].intentions);
-        let frames = || intentions().flat_map(|intention| intention.frames.last());
+    pub(crate) fn fetch(&self, people: impl Iterator<Item = (CharacterId, Busy)> + Clone) {
+        let intentions = |are_walking: bool| {
+            let some = people.clone().filter(move |(_, last)| last.runs.is_some() == are_walking);
+            some.flat_map(|(person, _)| &self.people[person].intentions)
+        };
+        let frames = || intentions(false).flat_map(|intention| intention.frames.last());
         let touch = |each: &Intention| each.frames.len() + each.priority as usize + each.progress.stride as usize;
-        black_box(intentions().map(touch).sum::<usize>());
+        black_box(intentions(true).chain(intentions(false)).map(touch).sum::<usize>());
+        black_box(intentions(true).filter(|each| each.progress.path.last() == Some(&(0, 0))).count());
         black_box(frames().map(|frame| frame.steps.len()).sum::<usize>());
         black_box(frames().filter(|frame| matches!(frame.steps.last(), Some(PlanStep::Wait(_)))).count());
     }
@@ -138,13 +144,16 @@ impl<'a> Turn<'a> {
         self.life.people.entry(self.me)
     }
 
-    /// Plays a turn that stands for some steps.
-    pub fn play(mut self, span: u32, looks_about: bool) -> Busy {
+    /// Plays a turn that stands for some steps, given what their last one said of it.
+    pub fn play(mut self, span: u32, looks_about: bool, last: Busy) -> Busy {
         if self.view().pose(self.me).room == Room::Nowhere {
             return Busy::default();
         }
         self.span = span;
         let looks_about = looks_about && (self.is_coarse || self.could_be_stirred());
+        if !looks_about && last.runs.is_some_and(|runs| self.keep_walking(runs)) {
+            return last;
+        }
         for _ in 0..MOST_GOALS {
             let mut is_free_again = false;
             self.with_intentions(|turn, intentions| {
@@ -183,10 +192,17 @@ impl<'a> Turn<'a> {
             return None;
         }
         let Some(first) = foremost(&resident.intentions).map(|at| &resident.intentions[at]) else {
-            return Some(Busy { steps: u32::MAX, until: Step::MAX });
+            return Some(Busy { steps: u32::MAX, until: Step::MAX, runs: None });
         };
+        let walking = |runs| Some(Busy { runs: Some(runs), ..Busy::default() });
         let until = match first.step()? {
             PlanStep::Wait(_) => Step::MAX,
+            PlanStep::Go(Destination::Place(_) | Destination::Away | Destination::Anywhere, runs) => {
+                return walking(runs);
+            }
+            PlanStep::Do(action, _) if resident.place.is_none() && self.town.actions[action].place.is_some() => {
+                return walking(false).filter(|_| !first.progress.is_acting);
+            }
             PlanStep::Do(action, _) if first.progress.is_acting && !self.is_hosted() => {
                 let (view, Action { place, until, .. }) = (self.view(), &self.town.actions[action]);
                 match until {
@@ -197,7 +213,7 @@ impl<'a> Turn<'a> {
             }
             _ => return None,
         };
-        Some(Busy { steps: first.progress.left?, until })
+        Some(Busy { steps: first.progress.left?, until, runs: None })
     }
 
     /// Works on their intentions, and then brings the facts about those up to date.

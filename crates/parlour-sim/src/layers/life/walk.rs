@@ -9,7 +9,7 @@ use parlour_model::{Nature, Number, Operation, Sense, Span};
 use smallvec::SmallVec;
 
 use super::turn::spend;
-use super::{Actor, Going, Hitch, Intention, Life, Progress, Turn};
+use super::{Actor, Going, Hitch, Intention, Life, Progress, Turn, foremost};
 use crate::commit::Commit;
 use crate::decision::{Candidates, Rank};
 use crate::layers::knowledge;
@@ -215,7 +215,11 @@ impl Turn<'_> {
             intention.progress.target = Some(target);
         }
         if !hosted {
-            return self.follow_path(&mut intention.progress, here, runs);
+            match self.pace(runs) {
+                0 if !intention.progress.path.is_empty() => return self.wait(&mut intention.progress),
+                pace => self.follow_path(&mut intention.progress, here, pace),
+            }
+            return Ok(intention.progress.path.is_empty());
         }
         let (is_done, terrain) = (self.ask_host(intention)?, self.view().terrain());
         if is_done && terrain.place_at(here).is_none_or(|place| terrain.place_at(target) != Some(place)) {
@@ -224,13 +228,37 @@ impl Turn<'_> {
         Ok(is_done)
     }
 
-    fn follow_path(&mut self, progress: &mut Progress, mut here: Cell, runs: bool) -> Going {
-        let (clock, speed) = (self.town.clock, self.view().score(self.town.speed, self.me));
-        let pace = f64::from(STRAIGHT) * f64::from(self.span) * WALKING * speed * if runs { 2.0 } else { 1.0 };
-        match (pace / clock.steps_a_second.to_f64()).ceil() as u32 {
-            0 if !progress.path.is_empty() => return self.wait(progress),
-            pace => progress.stride = progress.stride.saturating_add(pace),
+    /// Plays the turn of someone who is between places, unless it could end their walk. It says whether it did.
+    pub(super) fn keep_walking(&mut self, runs: bool) -> bool {
+        let (pose, resident, pace) = (self.view().pose(self.me), &self.life.people[self.me], self.pace(runs));
+        let is_plain = resident.place.is_none() && !self.life.grounds.hosted && !self.is_coarse && pace > 0;
+        let Some(first) = foremost(&resident.intentions).filter(|_| is_plain) else { return false };
+        let Progress { target, path, stride, .. } = &resident.intentions[first].progress;
+        let is_far_from_over = target.is_some() && ((stride.saturating_add(pace) / STRAIGHT) as usize) < path.len();
+        if !is_far_from_over || !self.view().terrain().can_step((pose.x, pose.y), path[path.len() - 1]) {
+            return false;
         }
+        let mut progress = std::mem::take(&mut self.resident().intentions[first].progress);
+        self.follow_path(&mut progress, (pose.x, pose.y), pace);
+        self.resident().intentions[first].progress = progress;
+        true
+    }
+
+    /// The thousandths of a cell that they go in this turn.
+    fn pace(&self, runs: bool) -> u32 {
+        let (facts, kind) = (self.view().facts(), self.town.speed);
+        // In most worlds nobody has a speed of their own, and then nobody's facts need be fetched.
+        let speed = match facts.holder_count(kind) {
+            0 => facts.kind(kind).usually.0.to_f64(),
+            _ => self.view().score(kind, self.me),
+        };
+        let pace = f64::from(STRAIGHT) * f64::from(self.span) * WALKING * speed * if runs { 2.0 } else { 1.0 };
+        (pace / self.town.clock.steps_a_second.to_f64()).ceil() as u32
+    }
+
+    fn follow_path(&mut self, progress: &mut Progress, mut here: Cell, pace: u32) {
+        let clock = self.town.clock;
+        progress.stride = progress.stride.saturating_add(pace);
         while let (Some(&next), space) = (progress.path.last(), self.view().space()) {
             let (terrain, cost) =
                 (space.terrain(), if next.0 != here.0 && next.1 != here.1 { DIAGONAL } else { STRAIGHT });
@@ -252,7 +280,6 @@ impl Turn<'_> {
             (progress.blocked, progress.stride) = (0, progress.stride - cost);
             self.put_at(here);
         }
-        Ok(progress.path.is_empty())
     }
 
     pub(super) fn put_at(&mut self, cell: Cell) {

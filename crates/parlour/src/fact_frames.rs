@@ -1,0 +1,36 @@
+//! The words round the names in each kind of fact. Every event prints its facts, and the language's printer is slow for that.
+
+use std::sync::{Arc, OnceLock};
+
+use parlour_core::KindId;
+use parlour_lang::print::{self, Inline};
+use parlour_model::{Fact, Link, Name, Span, Who};
+use parlour_sim::Program;
+
+/// It stands for a name. No source has it, since it is no character of Unicode's.
+const BLANK: &str = "\u{ffff}";
+
+/// What comes before the first person, between them and any second, and after.
+type Frame = [String; 3];
+
+/// By kind, of one person and of two.
+#[derive(Clone, Default)]
+pub(crate) struct FactFrames(OnceLock<Arc<[[OnceLock<Frame>; 2]]>>);
+
+impl FactFrames {
+    pub fn of(&self, program: &Program, kind: KindId, is_pair: bool) -> [&str; 3] {
+        let all = self.0.get_or_init(|| (0..program.vocabulary.kind_count()).map(|_| Default::default()).collect());
+        let frame = all[kind.index()][usize::from(is_pair)].get_or_init(|| {
+            let (kind, blank) = (program.vocabulary.kind(kind), Who::Character(Name::new(BLANK, Span::NOWHERE)));
+            let second =
+                if is_pair { Some(blank.clone()) } else { (kind.link == Some(Link::Saw)).then_some(Who::Anyone) };
+            let people = std::iter::once(blank).chain(second).collect();
+            let words =
+                Inline::default().fact(&Fact { link: kind.link, ..Fact::new(kind.declared.name.clone(), people) });
+            let blank = print::name(BLANK);
+            let mut parts = words.splitn(3, &blank);
+            std::array::from_fn(|_| parts.next().unwrap_or_default().to_owned())
+        });
+        frame.each_ref().map(String::as_str)
+    }
+}
