@@ -110,10 +110,10 @@ fn a_day_of_someone_important_is_kept_with_its_causes_and_across_a_save() {
     resumed.set_important(&["Ninsun"], false).unwrap();
     play(&mut resumed, 60);
     assert!(!is_kept(&resumed, first));
-    // A day is 1,200 steps.
+    // A day is 1,200 steps. It is kept for longer while it is the cause of a later event.
     play(&mut world, 800);
     assert!(is_kept(&world, first));
-    play(&mut world, 150);
+    play(&mut world, 500);
     assert!(!is_kept(&world, first));
 }
 

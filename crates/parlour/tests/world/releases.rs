@@ -34,11 +34,12 @@ fn every_released_world_and_save_opens_whole_and_plays_on() {
     }
 }
 
-/// With `PARLOUR_RELEASE` set, it writes those that are missing.
+/// With `PARLOUR_RELEASE` set, it writes them. A sample that is newer than a release waits for the next.
 #[test]
 fn this_version_has_left_a_save_of_every_sample() {
     let folder = releases().join(env!("CARGO_PKG_VERSION"));
-    for name in samples::names().filter(|name| !folder.join(name).with_extension("save").exists()) {
+    let is_released = folder.exists();
+    for name in samples::names().filter(|_| !is_released) {
         assert!(
             std::env::var_os("PARLOUR_RELEASE").is_some(),
             "run this test with PARLOUR_RELEASE=1, and commit what it writes"
