@@ -198,6 +198,12 @@ impl ParlourWorld {
         self.send(("command", "set_far"), None, &[("characters", characters.to_variant()), ("far", far.to_variant())])
     }
 
+    /// Says that some characters are important, or no longer are. A day of their past is kept, however much else happens.
+    #[func]
+    fn set_important(&mut self, characters: PackedStringArray, important: bool) -> Variant {
+        self.send(("command", "set_important"), None, &[("characters", characters.to_variant()), ("important", important.to_variant())])
+    }
+
     /// Adds a character.
     #[func]
     fn add(&mut self, id: GString, #[opt(default = "")] name: GString, #[opt(default = "")] pronouns: GString, #[opt(default = "")] template: GString, #[opt(default = &PackedStringArray::new())] parents: PackedStringArray, #[opt(default = "")] lives_with: GString) -> Variant {

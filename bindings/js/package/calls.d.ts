@@ -464,6 +464,8 @@ export interface Family {
   living: number;
   /** The ids of them all, living and dead. */
   members: Array<string>;
+  /** What the things that the living own are called. */
+  owns: Array<string>;
   /** What is most worth telling of them, apart from their feuds, the earliest first. */
   entries: Array<Entry>;
 }
@@ -572,7 +574,7 @@ export interface History {
   years: Array<Census>;
   /** What befell everyone, and nobody in particular. */
   times: Array<Entry>;
-  /** Those with the most living members come first. */
+  /** Those of the author's own characters come first, and then those with the most living members. */
   families: Array<Family>;
   /** Those of which there is most to tell come first. */
   feuds: Array<Feud>;
@@ -1253,6 +1255,8 @@ export abstract class Calls {
   setNear(character: string, near?: Array<string> | null): Array<Event>;
   /** Says that some characters are far from the camera, or no longer are. Those who are cost less. */
   setFar(characters: Array<string>, far: boolean): Array<Event>;
+  /** Says that some characters are important, or no longer are. A day of their past is kept, however much else happens. */
+  setImportant(characters: Array<string>, important: boolean): Array<Event>;
   /** Adds a character. */
   add(id: string, name?: string | null, pronouns?: string | null, template?: string | null, parents?: Array<string>, lives_with?: string | null): Array<Event>;
   /** Adds a thing. */

@@ -32,6 +32,7 @@ export class Calls {
   place(character, x, y) { return this.request({ command: "place", character, x, y }); }
   setNear(character, near) { return this.request({ command: "set_near", character, near }); }
   setFar(characters, far) { return this.request({ command: "set_far", characters, far }); }
+  setImportant(characters, important) { return this.request({ command: "set_important", characters, important }); }
   add(id, name, pronouns, template, parents, lives_with) { return this.request({ command: "add", id, name, pronouns, template, parents, lives_with }); }
   addThing(id, like, name, owner) { return this.request({ command: "add_thing", id, like, name, owner }); }
   remove(character) { return this.request({ command: "remove", character }); }

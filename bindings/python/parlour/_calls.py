@@ -816,6 +816,8 @@ class Family:
     """How many of them are alive in the world."""
     members: list[str]
     """The ids of them all, living and dead."""
+    owns: list[str]
+    """What the things that the living own are called."""
     entries: list[Entry]
     """What is most worth telling of them, apart from their feuds, the earliest first."""
 
@@ -825,6 +827,7 @@ class Family:
             json["name"],
             json["living"],
             json["members"],
+            json["owns"],
             [Entry.from_json(y) for y in json["entries"]],
         )
 
@@ -1007,7 +1010,7 @@ class History:
     times: list[Entry]
     """What befell everyone, and nobody in particular."""
     families: list[Family]
-    """Those with the most living members come first."""
+    """Those of the author's own characters come first, and then those with the most living members."""
     feuds: list[Feud]
     """Those of which there is most to tell come first."""
 
@@ -2359,6 +2362,12 @@ class Calls(ABC):
     def set_far(self, characters: list[str], far: bool) -> list[Event]:
         """Says that some characters are far from the camera, or no longer are. Those who are cost less."""
         json = self._call("command", "set_far", {"characters": characters, "far": far})
+        answer: list[Event] = [Event.from_json(y) for y in json]
+        return answer
+
+    def set_important(self, characters: list[str], important: bool) -> list[Event]:
+        """Says that some characters are important, or no longer are. A day of their past is kept, however much else happens."""
+        json = self._call("command", "set_important", {"characters": characters, "important": important})
         answer: list[Event] = [Event.from_json(y) for y in json]
         return answer
 

@@ -727,6 +727,9 @@ namespace Parlour
         /// <summary>The ids of them all, living and dead.</summary>
         public IReadOnlyList<string> Members => Json.List(Json.Field(json, "members"), x0 => (string)x0!);
 
+        /// <summary>What the things that the living own are called.</summary>
+        public IReadOnlyList<string> Owns => Json.List(Json.Field(json, "owns"), x0 => (string)x0!);
+
         /// <summary>What is most worth telling of them, apart from their feuds, the earliest first.</summary>
         public IReadOnlyList<Entry> Entries => Json.List(Json.Field(json, "entries"), x0 => new Entry(x0));
     }
@@ -896,7 +899,7 @@ namespace Parlour
         /// <summary>What befell everyone, and nobody in particular.</summary>
         public IReadOnlyList<Entry> Times => Json.List(Json.Field(json, "times"), x0 => new Entry(x0));
 
-        /// <summary>Those with the most living members come first.</summary>
+        /// <summary>Those of the author's own characters come first, and then those with the most living members.</summary>
         public IReadOnlyList<Family> Families => Json.List(Json.Field(json, "families"), x0 => new Family(x0));
 
         /// <summary>Those of which there is most to tell come first.</summary>
@@ -1992,6 +1995,10 @@ namespace Parlour
         /// <summary>Says that some characters are far from the camera, or no longer are. Those who are cost less.</summary>
         public IReadOnlyList<WorldEvent> SetFar(IReadOnlyList<string> @characters, bool @far) =>
             Json.List(Call("command", "set_far", new Fields { ["characters"] = @characters, ["far"] = @far }), x0 => new WorldEvent(x0));
+
+        /// <summary>Says that some characters are important, or no longer are. A day of their past is kept, however much else happens.</summary>
+        public IReadOnlyList<WorldEvent> SetImportant(IReadOnlyList<string> @characters, bool @important) =>
+            Json.List(Call("command", "set_important", new Fields { ["characters"] = @characters, ["important"] = @important }), x0 => new WorldEvent(x0));
 
         /// <summary>Adds a character.</summary>
         public IReadOnlyList<WorldEvent> Add(string @id, string? @name = null, string? @pronouns = null, string? @template = null, IReadOnlyList<string>? @parents = null, string? @livesWith = null) =>
