@@ -93,7 +93,7 @@ pub struct WorldChoice {
     /// Go on from a save, which has its own seed and cast. Steps are then further steps
     #[arg(long, value_name = "FILE")]
     pub load: Option<PathBuf>,
-    /// Keep a day of this character's past in full, even in a city
+    /// In real time, keep a day of this character's past in full, even in a city. Repeat it for several
     #[arg(long, value_name = "NAME")]
     pub important: Vec<String>,
     /// First let this much time pass coarsely and untold, such as "3 days" or "200 turns"

@@ -8,7 +8,7 @@ use parlour::{Command, EventKind, Stretch, Time, World};
 
 use super::load;
 use crate::arguments::WorldChoice;
-use crate::failure::Outcome;
+use crate::failure::{Failure, Outcome};
 use crate::files;
 use crate::output::Output;
 
@@ -69,13 +69,25 @@ fn bench_daytime(choice: &WorldChoice, world: &mut World, time: Time, out: &mut 
     while steps.len() < most && (steps.len() < TIMED_STEPS as usize || start.elapsed() < PATIENCE) {
         steps.push(mean(1, || world.step().map(|events| kinds.extend(events.iter().map(|event| event.kind))))?);
     }
+    let people = world.characters().iter().filter(|person| !person.dead && !person.offstage).count();
+    if people == 0 || world.ending().is_some() {
+        return Err(Failure::Message(
+            "there is nothing to time, since the story has ended or nobody is left in it".to_owned(),
+        ));
+    }
     super::session::keep(world, choice)?;
     let step = steps.iter().sum::<f64>() / steps.len() as f64;
-    let person_days = (world.characters().len().max(1) * steps.len()) as f64 / f64::from(time.steps_a_day);
+    let person_days = (people * steps.len()) as f64 / f64::from(time.steps_a_day);
     let rate = |kind| kinds.iter().filter(|&&other| other == kind).count() as f64 / person_days;
     let journeys = (decisions_and_paths(world).1 - paths) as f64 / person_days;
     let figures = [
-        ("step_ms", step, "a whole step with its events, in the daytime"),
+        ("people", people as f64, "alive and on stage"),
+        (
+            "hours",
+            24.0 * steps.len() as f64 / f64::from(time.steps_a_day),
+            "of daytime that were timed: fewer if steps are slow",
+        ),
+        ("step_ms", step, "a whole step with its events"),
         ("longest_step_ms", steps.iter().copied().fold(0.0, f64::max), "the longest of those"),
         ("times_real_time", 1e3 / step / time.steps_a_second, "how much faster than it is played"),
         ("load_ms", loading(choice)?, LOADING),

@@ -37,6 +37,8 @@ fn the_other_commands_give_the_json_that_they_promise() {
     assert!(["volitions_ms", "turn_ms", "step_ms", "load_ms"].iter().all(|key| times[key].is_f64()));
     let daytime = desk.json("bench uruk --cast 20 --important Ninsun").remove(0);
     assert!(daytime["turn_ms"].is_null() && daytime["activities"].as_f64() > Some(1.0) && daytime["step_ms"].is_f64());
+    desk.write("over.parlour", "world\n  edition 0.2\n  a day lasts 2 minutes\ncharacter Ann\nat start\n  dead(Ann)\n");
+    assert!(desk.run("bench over.parlour").err.contains("nothing to time"));
 }
 
 #[test]

@@ -191,7 +191,7 @@ impl Plain {
         let holds = match &condition.claim {
             Claim::Fact(test) => self.fact_holds(test, cast),
             Claim::Compare(left, comparison, right, margin) => {
-                comparison.holds(value(left, cast).0, value(right, cast).0 + *margin)
+                comparison.holds(value(left, cast), value(right, cast) + margin.as_whole().unwrap())
             }
             Claim::Is(left, right) => Self::person(left, cast) == Self::person(right, cast),
             Claim::Either(parts) => parts.iter().any(|part| self.holds(part, cast)),

@@ -98,10 +98,10 @@ impl<'a> Decider<'a> {
             |exchange: &Exchange| view.reader(&outlook).might_hold(&exchange.root.pattern, &Binding::of([actor]));
         let mut open = vec![None; view.program.exchanges.len()];
         for target in targets {
-            // Someone in disguise is seen otherwise than the rest.
+            // Someone in disguise is seen otherwise than the rest, and a step of a plot is too rare to be in the sieve.
             let (is_disguised, mut totals) = (knowledge::guise_that_fools(view, actor, target).is_some(), None);
             for made in self.moves(actor, [target]).filter(|made| !self.exchanges.vetoes().contains(made)) {
-                if is_disguised {
+                if is_disguised || view.program.exchanges[made.exchange].is_step {
                     visit(made, self.wish(reader, made));
                 } else if *open[made.exchange].get_or_insert_with(|| is_open(&view.program.exchanges[made.exchange])) {
                     if totals.is_none() {

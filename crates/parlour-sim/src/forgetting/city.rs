@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use parlour_core::{EventId, Key, Step, Viewpoint};
+use parlour_core::{CharacterId, EventId, Key, Step, Viewpoint};
 
 use super::{Forgetting, Keepers, faded, first_recent, revise};
 use crate::layers::life::Life;
@@ -24,11 +24,21 @@ fn share_of(town: &Town, now: Step, seconds: f64, count: usize) -> Range<usize> 
 }
 
 impl Forgetting {
-    pub(super) fn forget_a_little(&mut self, program: &Program, town: &Town, shared: &mut Shared, keepers: Keepers) {
-        let now = shared.store.facts.now();
-        for &person in &keepers.order[share_of(town, now, ROUND, keepers.order.len())] {
+    pub(super) fn forget_some_facts(
+        &mut self,
+        program: &Program,
+        town: &Town,
+        shared: &mut Shared,
+        order: &[CharacterId],
+    ) {
+        for &person in &order[share_of(town, shared.store.facts.now(), ROUND, order.len())] {
             self.forget_facts(program, town, shared, person);
         }
+    }
+
+    pub(super) fn forget_a_little(&mut self, program: &Program, town: &Town, shared: &mut Shared, keepers: Keepers) {
+        let now = shared.store.facts.now();
+        self.forget_some_facts(program, town, shared, keepers.order);
         shared.knowledge.put_pictures_away(|count| share_of(town, now, TIDYING, count));
 
         let view = View::new(program, shared);

@@ -154,17 +154,19 @@ impl Forgetting {
         self.kept.catch_up(view);
         if let Some(town) = program.town.as_ref().filter(|_| view.is_city()) {
             return self.forget_a_little(program, town, shared, keepers);
-        } else if next < self.due || first_recent.0 <= 1 {
+        }
+        let crowded = program.town.as_ref().filter(|_| is_crowded(view));
+        // It goes by the clock, so that how many events are remembered cannot change the story.
+        if let Some(town) = crowded {
+            self.forget_some_facts(program, town, shared, keepers.order);
+        }
+        if next < self.due || first_recent.0 <= 1 {
             return;
         }
+        let view = View::new(program, shared);
         let floor = view.chronicle().from(first_recent).next().map_or(now, |event| event.step);
         let day_ago = important::a_day_ago(view);
-        let crowded = program.town.as_ref().filter(|_| is_crowded(view));
-        for person in view.roster().cast().to_vec() {
-            if let Some(town) = crowded {
-                self.forget_facts(program, town, shared, person);
-                continue;
-            }
+        for person in Vec::from_iter(view.cast().filter(|_| crowded.is_none())) {
             let floor = if shared.important.contains(&person) { floor.min(day_ago) } else { floor };
             shared.store.facts.revise(person, |key, cell| {
                 cell.thin(|entries| {

@@ -253,9 +253,10 @@ impl Program {
     pub(crate) fn sieve(&self) -> &Sieve {
         self.sieve.get_or_init(|| {
             let mut is_wanted = vec![false; self.tables];
-            for exchange in self.exchanges.iter().filter(|exchange| !exchange.is_bark) {
+            for exchange in self.exchanges.iter().filter(|exchange| !exchange.is_bark && !exchange.is_step) {
                 let of_intent = exchange.intent.map(|intent| self.intents[intent].table);
-                for table in of_intent.into_iter().chain(exchange.root.leanings.table) {
+                let own = exchange.root.leanings.table.filter(|_| !self.model.settings.intent_first);
+                for table in of_intent.into_iter().chain(own) {
                     is_wanted[table] = true;
                 }
             }

@@ -187,7 +187,9 @@ impl Simulation {
         self.stories.depart(leaver);
         self.chat.depart(leaver);
         self.prompts.depart(leaver);
-
+        if self.view().important().contains(&leaver) {
+            self.set_important(leaver, false);
+        }
         self.shared.store.depart(&self.program, leaver).map_err(|overrun| self.program.exploded(overrun))
     }
 }

@@ -161,6 +161,11 @@ impl Simulation {
         if let Lead::Host(plan) = lead {
             return Ok(Vec::from_iter(plan.map(|plan| Task::Play { plan: Box::new(plan.clone()), is_chosen: false })));
         }
+        // Their turns are to be lost, and so must not be counted as skipped.
+        let askers = self.prompts.open.iter().map(|prompt| prompt.asker);
+        for person in askers.chain(self.plots.held().iter().copied()) {
+            self.life.catch_up(person, self.schedule.wake(person));
+        }
         self.life.set_quota(quota(self.view()));
         if let Some(town) = self.program.town.as_ref().filter(|_| !self.view().is_off(Layer::Life)) {
             self.life.move_scenes_on(&mut commit!(self), town);

@@ -47,6 +47,20 @@ fn someone_sets_out_within_half_a_second_of_a_need_or_an_hour_coming() {
     }
 }
 
+#[test]
+fn an_action_stands_still_during_a_gathering_whether_or_not_the_game_is_saved() {
+    let talk = "  then\n    a: \"Hear me.\"\n  then\n    b: \"No.\"\n".repeat(3);
+    let files = files(&format!(
+        "goal toil(x)\n  plan\n    do dig\ngathering vote at field, each day at 7:30\n  cast a when a is Ann\n  cast b when b is Bo\n{talk}"
+    ));
+    let mut world = load(&files, &Options::new());
+    let events = play(&mut world.fork(), 200);
+    let opening = events.iter().find(|event| event.kind == EventKind::Gathering).unwrap().step as usize;
+    play(&mut world, opening + 2);
+    let mut restored = World::restore(&files, &Options::new(), &world.save()).unwrap().0;
+    assert_eq!(play(&mut world, 150), play(&mut restored, 150));
+}
+
 fn goal() -> impl Strategy<Value = String> {
     let conditions = prop::sample::subsequence(&CONDITIONS[..], 1..3);
     let action = prop::sample::select(&["do draw", "do dig", "do sit", "wander"][..]);
@@ -71,9 +85,9 @@ proptest! {
                     each.set("thirst(Ann) = 0.9, sore(Cy)").unwrap();
                 }
             }
-if step % 7 == 0 {
-            forgetful = World::restore(&files, &Options::new(), &forgetful.save()).unwrap().0;
-}
+            if step % 7 == 0 {
+                forgetful = World::restore(&files, &Options::new(), &forgetful.save()).unwrap().0;
+            }
             prop_assert_eq!(world.step().unwrap(), forgetful.step().unwrap());
         }
         prop_assert_eq!(world.full_digest(), forgetful.full_digest());

@@ -34,12 +34,15 @@ fn every_released_world_and_save_opens_whole_and_plays_on() {
     }
 }
 
-/// With `PARLOUR_RELEASE` set, it writes them. A sample that is newer than a release waits for the next.
+/// Each with a release that did not have it.
+const NEWER_SAMPLES: [(&str, &str); 1] = [("parish", "0.1.0")];
+
+/// With `PARLOUR_RELEASE` set, it writes those that are missing.
 #[test]
 fn this_version_has_left_a_save_of_every_sample() {
     let folder = releases().join(env!("CARGO_PKG_VERSION"));
-    let is_released = folder.exists();
-    for name in samples::names().filter(|_| !is_released) {
+    let is_due = |name: &&str| !NEWER_SAMPLES.contains(&(name, env!("CARGO_PKG_VERSION")));
+    for name in samples::names().filter(is_due).filter(|name| !folder.join(name).with_extension("save").exists()) {
         assert!(
             std::env::var_os("PARLOUR_RELEASE").is_some(),
             "run this test with PARLOUR_RELEASE=1, and commit what it writes"

@@ -30,6 +30,7 @@ pub(super) const WEIGHT: f64 = 10.0;
 const LEAST_WORTH: f64 = 0.05;
 /// After so many half-lives, the greatest news is worth less than that to anyone.
 const STALE: Step = 5;
+const _: () = assert!(CONCERN / ((1 << STALE) as f64) < LEAST_WORTH);
 /// News is worth this much more to the one to whom it was done.
 const CONCERN: f64 = 1.5;
 /// The share of their liking for someone that makes that person's misdeed a matter for a friend.

@@ -181,9 +181,9 @@ fn deeds(view: View, me: CharacterId, inquiry: &Inquiry) -> Vec<Belief> {
     if view.has_beliefs() && exchanges.is_empty() && inquiry.first.is_some_and(|first| first != me) {
         return found;
     }
-    let from = inquiry.event.unwrap_or(EventId(0));
-    let events = Vec::from_iter(view.chronicle().from(from).take(if inquiry.event.is_some() { 1 } else { usize::MAX }));
-    for event in events.into_iter().rev() {
+    let named = inquiry.event.and_then(|id| view.chronicle().from(id).next());
+    let all = view.chronicle().from(EventId(0)).rev().take_while(|_| inquiry.event.is_none());
+    for event in named.into_iter().chain(all) {
         let record = &event.detail;
         let is_played = |kind: &&KindId| {
             record.happening.is_deed()

@@ -68,6 +68,9 @@ impl Actor<'_> {
     pub(super) fn castings(self, reach: Option<u32>, pattern: &Pattern) -> SmallVec<[Binding; 1]> {
         let (view, me, pair) = (self.view, self.me, |other| self.with(Some(other)));
         let Some(reach) = reach else { return smallvec![self.with(None)] };
+        if !view.reader(&view.outlook(me)).might_hold(pattern, &self.with(None)) {
+            return SmallVec::new();
+        }
         match few_who_might_fit(view, pattern) {
             Some(few) => few.filter(|&other| space::is_within(view, me, other, reach)).map(pair).collect(),
             None => space::nearby(view, me, reach).map(pair).collect(),

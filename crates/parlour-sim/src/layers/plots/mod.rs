@@ -115,6 +115,11 @@ impl Plots {
         self.gathered.binary_search(&person).is_ok()
     }
 
+    /// Everyone whom it [holds](Self::holds).
+    pub(crate) fn held(&self) -> &[CharacterId] {
+        &self.gathered
+    }
+
     /// It must follow every change to the threads.
     fn index(&mut self, view: View) {
         self.errands.clear();
