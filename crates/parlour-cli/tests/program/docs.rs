@@ -89,8 +89,13 @@ fn follow(name: &str) {
 }
 
 #[test]
+fn a_city_goes_as_written() {
+    follow("docs/city.md");
+}
+
+#[test]
 fn the_examples_on_the_other_pages_are_sound() {
-    for name in ["embedding", "saves", "city", "pace"] {
+    for name in ["embedding", "saves", "pace"] {
         let (desk, page) = (Desk::new(), page(&format!("docs/{name}.md")));
         desk.write("w.parlour", &(world_of(&page) + "character Someone"));
         assert!(desk.output("check w.parlour").contains("no problems"), "{name}");

@@ -55,12 +55,14 @@ impl Desk {
         fs::read_to_string(self.path(name)).unwrap_or_default()
     }
 
-    /// Arguments are split at spaces, except inside double quotes.
+    /// Arguments are split at spaces, except inside quotes, of whichever sort opens an argument first.
     fn command(&self, arguments: &str) -> Command {
         let program = program();
         let mut command = Command::new(&program[0]);
         command.args(&program[1..]);
-        for (at, part) in arguments.split('"').enumerate() {
+        let opening =
+            arguments.split(' ').find_map(|word| word.chars().next().filter(|first| ['"', '\''].contains(first)));
+        for (at, part) in arguments.split(opening.unwrap_or('"')).enumerate() {
             command.args(if at % 2 == 1 { vec![part] } else { part.split_whitespace().collect() });
         }
         command
