@@ -90,9 +90,11 @@ def growth(old: str, new: str) -> None:
 
 
 def threads(_: str, new: str) -> None:
-    one, two = in_turns(*((new, f"{CITY} cast=10000 warm={HOUR} steps={HOUR} threads={count}") for count in (1, 2)))
-    assert one["hash"] == two["hash"]
-    print(f"two threads: {one['seconds'] / two['seconds']:.2f} times as fast as one (target 1.6)")
+    for rate in (60, 4):
+        city = f"world=uruk cast=10000 rate={rate} warm={HOUR * rate // 60} steps={HOUR * rate // 180}"
+        one, two = in_turns((new, f"{city} threads=1"), (new, f"{city} threads=2"))
+        assert one["hash"] == two["hash"]
+        print(f"two threads, {rate} steps a second: {one['seconds'] / two['seconds']:.2f} times as fast (target 1.6)")
 
 
 def town(old: str, new: str) -> None:

@@ -18,7 +18,7 @@ PARLOUR = ROOT / "target" / "release" / "parlour"
 # Characters and rules, and how many times to alternate the two programs. A shared machine's speed drifts.
 SIZES = [(18, 5000, 11), (200, 5000, 5), (1000, 500, 3)]
 # The most that each measure should be, as a share of the yardstick's time.
-TARGETS = {"volitions_ms": 0.5, "turn_ms": 0.1}
+TARGETS = {"volitions_ms": 0.25, "turn_ms": 0.1}
 MEASURES = ["volitions_ms", "turn_ms", "step_ms", "load_ms"]
 
 Times = dict[str, float]

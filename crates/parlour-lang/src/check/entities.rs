@@ -317,14 +317,19 @@ impl Checker<'_> {
 
     /// An event has one set of particulars for each label and doer.
     pub(super) fn particulars_apart(&mut self, effects: &[Effect]) {
+        // A large cast's backstory has a great many effects, and few of them have any.
+        let with_particulars =
+            Vec::from_iter((0..effects.len()).filter(|&at| !effects[at].fact.particulars.is_empty()));
         for (at, effect) in effects.iter().enumerate().filter(|(_, effect)| effect.fact.link.is_none()) {
             let is_same = |other: &Effect| {
                 let doers = other.fact.people.first().zip(effect.fact.people.first());
-                other.fact.name.text == effect.fact.name.text
-                    && doers.is_none_or(|(one, other)| one.same_as(other))
-                    && other.fact.particulars.len() + effect.fact.particulars.len() > 0
+                other.fact.name.text == effect.fact.name.text && doers.is_none_or(|(one, other)| one.same_as(other))
             };
-            if effects[..at].iter().any(is_same) {
+            let is_repeated = match effect.fact.particulars.is_empty() {
+                true => with_particulars.iter().take_while(|&&other| other < at).any(|&other| is_same(&effects[other])),
+                false => effects[..at].iter().any(is_same),
+            };
+            if is_repeated {
                 let problem = Problem::error(effect.span, "one event cannot bear this label twice with particulars");
                 self.report(problem.help("give the second a scene of its own"));
             }

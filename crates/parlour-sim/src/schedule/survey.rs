@@ -11,6 +11,10 @@ use crate::decision::{Decider, Move};
 use crate::layers::life::{Actor, Lookout};
 use crate::shared::Calm;
 
+/// A choice of exchange takes about as long as so many glances, and it does not pay to wake threads for fewer than so many.
+const GLANCES_TO_A_TALK: usize = 32;
+const GLANCES_WORTH_SHARING: usize = 512;
+
 enum Job {
     Talk(CharacterId),
     Glance(CharacterId),
@@ -44,11 +48,12 @@ pub(super) fn survey(
     }
     talkers.sort_by_key(|&person| life.resident(person).talks_at);
     talkers.truncate(view.cast().len().div_ceil(view.program.model.settings.talk_turns as usize));
+    let is_worth_sharing = GLANCES_TO_A_TALK * talkers.len() + glances.len() >= GLANCES_WORTH_SHARING;
     // Talk comes first, since it takes longest.
     let jobs = Vec::from_iter(talkers.into_iter().map(Job::Talk).chain(glances));
 
     let checkpoint = view.checkpoint();
-    let found = threads.filter_map(&jobs, |job| {
+    let found = threads.filter_map(&jobs, is_worth_sharing, |job| {
         // One search that overruns is enough to wait for.
         view.overrun_since(checkpoint).ok()?;
         Some(match *job {

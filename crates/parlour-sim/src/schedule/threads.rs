@@ -42,9 +42,15 @@ impl Threads {
     }
 
     /// The results that are `Some`, in the order of the items.
-    pub fn filter_map<T: Sync, R: Send>(&self, items: &[T], work: impl Fn(&T) -> Option<R> + Sync) -> Vec<R> {
+    #[cfg_attr(not(feature = "threads"), expect(unused_variables))]
+    pub fn filter_map<T: Sync, R: Send>(
+        &self,
+        items: &[T],
+        is_worth_sharing: bool,
+        work: impl Fn(&T) -> Option<R> + Sync,
+    ) -> Vec<R> {
         #[cfg(feature = "threads")]
-        if let Some(pool) = self.pool() {
+        if is_worth_sharing && let Some(pool) = self.pool() {
             return pool.install(|| items.par_iter().filter_map(&work).collect());
         }
         items.iter().filter_map(work).collect()

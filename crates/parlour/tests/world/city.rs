@@ -45,6 +45,12 @@ fn a_city_tells_one_story_on_any_number_of_threads_and_across_a_save() {
 }
 
 #[test]
+fn steps_that_are_long_enough_to_share_among_threads_tell_the_same_story() {
+    let [one, three] = [1, 3].map(|threads| play(&mut uruk(Options::new().parameter("rate", 1).threads(threads)), 60));
+    assert!(one == three && of_kind(&one, EventKind::Exchange).len() > 300);
+}
+
+#[test]
 fn a_rush_is_spread_over_steps_and_leaves_nobody_out() {
     let events = play(&mut plain(ERRAND), 3000);
     for kind in [EventKind::Goal, EventKind::Activity] {
