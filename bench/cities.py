@@ -75,7 +75,9 @@ def day(old: str, new: str) -> None:
         whole, first = (len(part) / 60 / sum(part) for part in (times, times[: HOUR // 2]))
         median = statistics.median(times[HOUR : 15 * HOUR])
         print(f"10,000, {name}: {whole:.1f} times real time, and {first:.1f} in the first half hour (target 20)")
-        print(f"  the daytime median is {1e3 * median:.2f} ms, and the longest {max(times) / median:.1f} of it (target 3)")
+        print(
+            f"  the daytime median is {1e3 * median:.2f} ms, and the longest {max(times) / median:.1f} of it (target 3)"
+        )
     show_doings(before, now, 1)
 
 
@@ -106,7 +108,9 @@ def town(old: str, new: str) -> None:
 
 def village(old: str, new: str) -> None:
     before, now = in_turns((old, "world=village steps=480"), (new, "world=village steps=480"))
-    print(f"a day of village: {now['seconds'] / before['seconds']:.1f} times as long (target 1), {now['seconds']:.2f} s")
+    print(
+        f"a day of village: {now['seconds'] / before['seconds']:.1f} times as long (target 1), {now['seconds']:.2f} s"
+    )
     show_doings(before, now, 1)
 
 
