@@ -111,16 +111,20 @@ fn a_day_of_someone_important_is_kept_with_its_causes_and_across_a_save() {
     assert!(by("Lugal").any(|event| !is_kept(&world, event.id)));
 
     let mut resumed = World::restore(&files, &options, &world.save()).unwrap().0;
-    assert!(play(&mut world, 60) == play(&mut resumed, 60) && world.save() == resumed.save());
+    let mut later = play(&mut world, 60);
+    assert!(later == play(&mut resumed, 60) && world.save() == resumed.save());
     let first = by("Ninsun").next().unwrap().id;
     resumed.set_important(&["Ninsun"], false).unwrap();
     play(&mut resumed, 60);
     assert!(!is_kept(&resumed, first));
     // A day is 1,200 steps. An event is kept for longer while it is the cause of a later event.
-    play(&mut world, 800);
-    assert!(is_kept(&world, first));
-    play(&mut world, 1300);
-    assert!(2 * by("Ninsun").filter(|event| is_kept(&world, event.id)).count() < by("Ninsun").count());
+    later.extend(play(&mut world, 800));
+    assert!(by("Ninsun").all(|event| is_kept(&world, event.id)));
+    later.extend(play(&mut world, 400));
+    let cited = BTreeSet::from_iter(events.iter().chain(&later).flat_map(|event| &event.causes));
+    let barren =
+        Vec::from_iter(by("Ninsun").filter(|event| event.kind == EventKind::Activity && !cited.contains(&event.id)));
+    assert!(!barren.is_empty() && barren.iter().all(|event| !is_kept(&world, event.id)));
 }
 
 #[test]
