@@ -147,7 +147,7 @@ pub struct Facts {
 
 impl Facts {
     pub fn new(kinds: Arc<[Kind]>, roster: Roster, beginning: Step) -> Self {
-        let (holders, mut people) = (vec![Holders::default(); kinds.len()], ByPerson::default());
+        let (holders, mut people) = (kinds.iter().map(|_| Holders::default()).collect(), ByPerson::default());
         for &person in roster.cast() {
             people.entry(person);
         }
@@ -207,7 +207,7 @@ impl Facts {
     /// Files every fact under its kind and its second person, all at once.
     pub fn index(&mut self) {
         let mut counts = vec![0; self.roster.everyone().len()];
-        self.holders.fill(Holders::default());
+        self.holders.fill_with(Holders::default);
         for (_, row) in self.people.iter() {
             for (_, second) in row.outgoing().iter().filter(|(_, second)| second.is_person()) {
                 counts[second.index()] += 1;
