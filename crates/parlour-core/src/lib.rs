@@ -2,6 +2,7 @@
 //!
 //! This crate knows no layer. Games use the `parlour` crate.
 
+mod bits;
 mod by_person;
 mod cause;
 mod cell;
@@ -21,6 +22,7 @@ mod snug;
 mod surroundings;
 mod timers;
 
+pub use bits::set_bits;
 pub use by_person::ByPerson;
 pub use cause::{Cause, Origin};
 pub use cell::Cell;

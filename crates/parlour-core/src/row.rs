@@ -36,16 +36,8 @@ pub(crate) fn people_of_kind(ties: &[Tie], kind: KindId) -> &[Tie] {
 
 /// In order.
 fn kinds_in(words: impl AsRef<[u64]>) -> impl Iterator<Item = KindId> {
-    let (mut words_read, mut bits) = (0, 0);
-    std::iter::from_fn(move || {
-        while bits == 0 {
-            bits = *words.as_ref().get(words_read)?;
-            words_read += 1;
-        }
-        let kind = KindId(64 * (words_read as u32 - 1) + bits.trailing_zeros());
-        bits &= bits - 1;
-        Some(kind)
-    })
+    (0..words.as_ref().len())
+        .flat_map(move |at| crate::set_bits(words.as_ref()[at]).map(move |bit| KindId((64 * at + bit) as u32)))
 }
 
 impl Row {

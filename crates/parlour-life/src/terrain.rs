@@ -175,12 +175,7 @@ impl Terrain {
 
     #[inline]
     pub fn steps_from(&self, from: Cell) -> impl Iterator<Item = Cell> + use<> {
-        let mut exits = self.exits(from);
-        std::iter::from_fn(move || {
-            let (x, y) = AROUND.get(exits.trailing_zeros() as usize)?;
-            exits &= exits - 1;
-            Some((from.0 + x, from.1 + y))
-        })
+        parlour_core::set_bits(self.exits(from).into()).map(move |way| (from.0 + AROUND[way].0, from.1 + AROUND[way].1))
     }
 
     #[inline]

@@ -5,8 +5,9 @@ use std::ops::ControlFlow::{Break, Continue};
 use parlour_core::{Cause, Key, Step, Value, Viewpoint};
 use parlour_model::Window;
 
-use crate::condition::{Atom, Binding, Cond, Pattern, Slot};
+use crate::condition::{Atom, Cond, Pattern, Slot};
 use crate::history::{Found, in_sequence, together};
+use crate::roles::Binding;
 use crate::search::Reader;
 
 /// Members of a count that are kept as evidence. A crowd would bury the explanation.

@@ -3,7 +3,8 @@
 use parlour_core::{CharacterId, KindId, Step, Viewpoint};
 use parlour_model::{Clock, Window};
 
-use crate::condition::{Atom, Binding, Check, Cond, Pattern, Roles, Term, When};
+use crate::condition::{Atom, Check, Cond, Pattern, When};
+use crate::roles::{Binding, Roles, Term};
 use crate::search::Reader;
 
 impl Atom {

@@ -3,7 +3,8 @@
 use parlour_core::{Cell, Entry, Kind, Step, Value, Viewpoint};
 use parlour_model::{Change, Window};
 
-use crate::condition::{Atom, Binding, Check};
+use crate::condition::{Atom, Check};
+use crate::roles::Binding;
 
 /// What made a test pass.
 #[derive(Clone, Copy, Debug)]

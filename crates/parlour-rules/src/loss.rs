@@ -6,9 +6,10 @@ use std::ops::RangeInclusive;
 use parlour_core::{Facts, Key, KindId, Step, Value, Viewpoint};
 use parlour_model::Window;
 
-use crate::condition::{Atom, Binding, Check, Cond, Pattern, Term};
+use crate::condition::{Atom, Check, Cond, Pattern};
 use crate::history::Found;
 use crate::memory::Memory;
+use crate::roles::{Binding, Term};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Loss {

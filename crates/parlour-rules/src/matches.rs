@@ -5,8 +5,9 @@ use std::sync::Arc;
 use parlour_core::{CharacterId, Entry, Facts, Key, Step, Viewpoint};
 use parlour_model::limits;
 
-use crate::condition::{Binding, Cond, Pattern};
+use crate::condition::{Cond, Pattern};
 use crate::overruns::Overrun;
+use crate::roles::Binding;
 use crate::search::Reader;
 use crate::watch::{Watcher, Watches};
 

@@ -3,9 +3,10 @@ use std::sync::Arc;
 use parlour_core::{CharacterId, Entry, Facts, Key, Step, Viewpoint};
 use parlour_model::Number;
 
-use crate::condition::{Binding, Pattern, Role};
+use crate::condition::Pattern;
 use crate::dense::Dense;
 use crate::overruns::Overrun;
+use crate::roles::{Binding, Role};
 use crate::search::Reader;
 
 /// Adds its weight to one table, at (holder, target), for each match.

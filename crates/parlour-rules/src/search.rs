@@ -6,9 +6,10 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use parlour_core::{CharacterId, KindId, Viewpoint};
 use parlour_model::{Comparison, Nature, Sense, Span, limits};
 
-use crate::condition::{Binding, Cond, Pattern, Query, Role, Roles, Subquery, Term, When};
+use crate::condition::{Cond, Pattern, Query, Subquery, When};
 use crate::history::{in_sequence, together};
 use crate::overruns::{Overrun, Overruns};
+use crate::roles::{Binding, Role, Roles, Term};
 
 /// An open role, and the people whom the written facts of one kind offer for it.
 #[derive(Clone, Copy)]

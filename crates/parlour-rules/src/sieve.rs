@@ -6,7 +6,8 @@ use parlour_core::{CharacterId, Viewpoint};
 use parlour_model::{Number, Span};
 use rustc_hash::FxHashMap;
 
-use crate::condition::{Binding, Cond, Role, Roles};
+use crate::condition::Cond;
+use crate::roles::{Binding, Role, Roles};
 use crate::scores::Rule;
 use crate::search::Reader;
 

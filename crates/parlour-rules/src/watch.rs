@@ -5,7 +5,8 @@ use std::sync::Arc;
 use parlour_core::{CharacterId, Entry, Facts, Key, Step, Timers, Value, Viewpoint};
 use parlour_model::Window;
 
-use crate::condition::{Atom, Binding, Check, Cond, Roles, Slot, Term};
+use crate::condition::{Atom, Check, Cond, Slot};
+use crate::roles::{Binding, Roles, Term};
 
 /// One fact that an owner's conditions read. Only the `outer` roles are the owner's own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -7,7 +7,7 @@ use parlour_lang::print::{self, Inline};
 use parlour_model::{AS, Condition, Fact, Link, Name, Sort, Span, Who};
 use parlour_rules::Binding;
 use parlour_sim::text::{lines_of, text_of};
-use parlour_sim::{Happening, Intent, PlotSort, SpokenLine};
+use parlour_sim::{Happening, Intent, PlotSort, Program, SpokenLine};
 
 use crate::{Change, Event, EventKind, Line, Source, Value, World};
 
@@ -52,6 +52,21 @@ impl EventKind {
     }
 }
 
+/// A fact as the language has it, given what each person in it is called.
+pub(crate) fn fact_named(program: &Program, key: Key, name: impl Fn(CharacterId) -> String) -> Fact {
+    let kind = program.vocabulary.kind(key.kind);
+    let named = |person: CharacterId| {
+        if person.is_unknown() { Who::Anyone } else { Who::Character(Name::new(name(person), Span::NOWHERE)) }
+    };
+    let people = match key.second {
+        CharacterId::NOBODY if kind.link == Some(Link::Saw) => vec![named(key.first), Who::Anyone],
+        CharacterId::NOBODY => vec![named(key.first)],
+        CharacterId::FROM_ANYONE => vec![Who::Anyone, named(key.first)],
+        second => vec![named(key.first), named(second)],
+    };
+    Fact { link: kind.link, ..Fact::new(kind.declared.name.clone(), people) }
+}
+
 impl World {
     pub(crate) fn id_of(&self, character: CharacterId) -> String {
         self.view().roster().id(character).to_owned()
@@ -76,17 +91,7 @@ impl World {
     }
 
     pub(crate) fn fact_of(&self, key: Key) -> Fact {
-        let kind = self.simulation.program().vocabulary.kind(key.kind);
-        let named = |person: CharacterId| {
-            if person.is_unknown() { Who::Anyone } else { Who::Character(Name::new(self.id_of(person), Span::NOWHERE)) }
-        };
-        let people = match key.second {
-            CharacterId::NOBODY if kind.link == Some(Link::Saw) => vec![named(key.first), Who::Anyone],
-            CharacterId::NOBODY => vec![named(key.first)],
-            CharacterId::FROM_ANYONE => vec![Who::Anyone, named(key.first)],
-            second => vec![named(key.first), named(second)],
-        };
-        Fact { link: kind.link, ..Fact::new(kind.declared.name.clone(), people) }
+        fact_named(self.simulation.program(), key, |person| self.id_of(person))
     }
 
     /// Such as `stole(Tom) of ring`, or `Tom as hood`.

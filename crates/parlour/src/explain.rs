@@ -21,7 +21,9 @@ impl World {
         let chronicle = self.view().chronicle();
         let Some(found) = u32::try_from(event).ok().and_then(|id| chronicle.get(EventId(id))) else {
             if (1..self.next_event()).contains(&event) {
-                return Err(Error::Request(format!("event {event} is forgotten")));
+                let advice =
+                    "a world keeps more with `remember N recent events`, or of those who are marked as important";
+                return Err(Error::Request(format!("event {event} is forgotten: {advice}")));
             }
             let known = match chronicle.next_id().0 - 1 {
                 0 => "nothing has happened yet".to_owned(),

@@ -2,10 +2,11 @@
 
 use std::sync::{Arc, OnceLock};
 
-use parlour_core::KindId;
+use parlour_core::{CharacterId, Key, KindId};
 use parlour_lang::print::{self, Inline};
-use parlour_model::{Fact, Link, Name, Span, Who};
 use parlour_sim::Program;
+
+use crate::describe::fact_named;
 
 /// It stands for a name. No source has it, since it is no character of Unicode's.
 const BLANK: &str = "\u{ffff}";
@@ -21,12 +22,9 @@ impl FactFrames {
     pub fn of(&self, program: &Program, kind: KindId, is_pair: bool) -> [&str; 3] {
         let all = self.0.get_or_init(|| (0..program.vocabulary.kind_count()).map(|_| Default::default()).collect());
         let frame = all[kind.index()][usize::from(is_pair)].get_or_init(|| {
-            let (kind, blank) = (program.vocabulary.kind(kind), Who::Character(Name::new(BLANK, Span::NOWHERE)));
-            let second =
-                if is_pair { Some(blank.clone()) } else { (kind.link == Some(Link::Saw)).then_some(Who::Anyone) };
-            let people = std::iter::once(blank).chain(second).collect();
-            let words =
-                Inline::default().fact(&Fact { link: kind.link, ..Fact::new(kind.declared.name.clone(), people) });
+            let key =
+                Key { kind, first: CharacterId(0), second: if is_pair { CharacterId(1) } else { CharacterId::NOBODY } };
+            let words = Inline::default().fact(&fact_named(program, key, |_| BLANK.to_owned()));
             let blank = print::name(BLANK);
             let mut parts = words.splitn(3, &blank);
             std::array::from_fn(|_| parts.next().unwrap_or_default().to_owned())

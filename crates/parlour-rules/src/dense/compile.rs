@@ -5,7 +5,8 @@ use parlour_model::{Comparison, Span};
 use rustc_hash::FxHashMap;
 
 use super::plan::{Planner, Plans};
-use crate::condition::{Cond, Query, ROLE_SLOTS, Role, Roles};
+use crate::condition::{Cond, Query};
+use crate::roles::{ROLE_SLOTS, Role, Roles};
 use crate::scores::Rule;
 
 #[derive(Debug)]

@@ -3,8 +3,8 @@
 //! Most of a turn's joins have none. Testing their gates takes no branch, where running their plans takes several.
 
 use super::compile::{Literal, Relation};
-use super::set_bits;
-use crate::condition::Role;
+use crate::roles::Role;
+use parlour_core::set_bits;
 
 /// The bit for one given person, in the row at `base + stride * (the other)`.
 #[derive(Clone, Copy, Debug, Default)]

@@ -2,9 +2,9 @@
 
 use super::compile::Program;
 use super::plan::{Level, Plan};
-use super::set_bits;
-use crate::condition::{ROLE_SLOTS, Role};
 use crate::overruns::Overrun;
+use crate::roles::{ROLE_SLOTS, Role};
+use parlour_core::set_bits;
 
 /// Words and bits that one run may visit, before its rule is held to have exploded.
 const BUDGET: i64 = 200_000_000;

@@ -5,7 +5,7 @@
 
 use super::compile::{Join, Literal, Program, Relation};
 use super::plan::Plan;
-use super::set_bits;
+use parlour_core::set_bits;
 
 /// A join with more matches than this to try is left to the rows of bits, which need no room for them.
 const MOST_MATCHES: usize = 1 << 22;

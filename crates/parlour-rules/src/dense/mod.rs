@@ -24,8 +24,9 @@ use self::join::{Found, Runner};
 use self::lists::Lists;
 use self::packed::Packed;
 use self::plan::{Sink, Task};
-use crate::condition::{Binding, Cond, Term};
+use crate::condition::Cond;
 use crate::overruns::Overrun;
+use crate::roles::{Binding, Term};
 use crate::scores::Rule;
 use crate::search::Reader;
 use crate::watch::{Watcher, Watches};
@@ -35,21 +36,15 @@ const MEMORY_LIMIT: usize = 512 << 20;
 /// Each turn, they save a search for each rule and each person whom the actor could turn to. One is worth this many bytes.
 const WORTH_OF_A_SEARCH: usize = 8 << 10;
 
-pub(crate) fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let bit = (word != 0).then(|| word.trailing_zeros() as usize)?;
-        word &= word - 1;
-        Some(bit)
-    })
-}
-
 /// Adds an amount to the totals that the set bits pick out, which lie `step` apart.
 #[inline(always)]
 fn add_to_each(totals: &mut [i64], step: usize, bits: u64, amount: i64) {
     if bits == u64::MAX && step == 1 {
         totals[..64].iter_mut().for_each(|total| *total += amount);
     } else {
-        set_bits(bits).for_each(|bit| totals[bit * step] += amount);
+        for bit in parlour_core::set_bits(bits) {
+            totals[bit * step] += amount;
+        }
     }
 }
 

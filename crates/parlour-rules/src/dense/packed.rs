@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::compile::Program;
 use super::lists::Test;
 use super::plan::Plan;
-use super::set_bits;
+use parlour_core::set_bits;
 
 const MOST_PEOPLE: usize = 32;
 const LANES: usize = 8;

@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::compile::{Join, Literal, Output, Relation};
 use super::gate::Gate;
 use super::lists::Test;
-use crate::condition::{Role, Roles};
+use crate::roles::{Role, Roles};
 
 /// An order in which to fill a join's roles: a run of [`Plans::levels`], of which the first few are given.
 #[derive(Clone, Copy, Debug)]

@@ -6,7 +6,8 @@ use parlour_model::{
 };
 
 use super::Scope;
-use crate::condition::{Cond, Query, Roles, Slot, Subquery, Term};
+use crate::condition::{Cond, Query, Slot, Subquery};
+use crate::roles::{Roles, Term};
 use crate::vocabulary::unknown;
 
 const IS_TRUE: Test = Test::Is(Truth::True);

@@ -9,9 +9,8 @@ use parlour_model::{
     roles_in,
 };
 
-use crate::condition::{
-    Atom, Check, Cond, Natures, Pattern, Query, ROLE_SLOTS, Role, Roles, Slot, Subquery, Term, When,
-};
+use crate::condition::{Atom, Check, Cond, Natures, Pattern, Query, Slot, Subquery, When};
+use crate::roles::{ROLE_SLOTS, Role, Roles, Term};
 use crate::vocabulary::{Vocabulary, unknown};
 
 /// Voiced opinions agree within this, and disagree from that.

@@ -7,8 +7,8 @@ use parlour_model::{
 };
 
 use super::{Arms, Lexicon, Measure, Part, Wording};
-use crate::condition::Term;
 use crate::lower::Scope;
+use crate::roles::Term;
 use crate::vocabulary::unknown;
 
 /// The phrases of one scene.

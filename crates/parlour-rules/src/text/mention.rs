@@ -5,7 +5,7 @@ use parlour_model::{Case, Form, narration};
 
 use super::page::Page;
 use super::{Telling, Writer};
-use crate::condition::Binding;
+use crate::roles::Binding;
 
 impl<V: Viewpoint> Writer<'_, V> {
     pub(super) fn pronouns_of(&self, person: CharacterId) -> usize {

@@ -17,7 +17,8 @@ pub use self::deck::{Dealer, hand};
 pub use self::lexicon::Lexicon;
 pub use self::render::{Past, Telling, Writer};
 use crate::Memory;
-use crate::condition::{Atom, Cond, Pattern, Slot, Subquery, Term};
+use crate::condition::{Atom, Cond, Pattern, Slot, Subquery};
+use crate::roles::Term;
 
 /// A template with its names resolved.
 #[derive(Clone, Debug, Default)]

@@ -3,7 +3,8 @@ use parlour_model::{CONVICTIONS, Number, UNKNOWN, narration};
 
 use super::page::Page;
 use super::{Arms, Dealer, Lexicon, Measure, Part, Wording, deck};
-use crate::condition::{Atom, Binding, Slot};
+use crate::condition::{Atom, Slot};
+use crate::roles::Binding;
 use crate::search::Reader;
 
 /// A retelling picks among this many of the latest fitting events.

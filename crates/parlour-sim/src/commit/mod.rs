@@ -28,7 +28,7 @@ use crate::layers::{deaths, lives, opinions, plots, relations};
 use crate::program::Program;
 use crate::record::{Event, Gist, Happening, Record};
 use crate::shared::Audience;
-use crate::shared::{Calms, Course, Deed, Shared, is_tallied};
+use crate::shared::{Calms, Course, Deed, Shared, deeds_listed, is_tallied};
 use crate::text;
 use crate::view::View;
 
@@ -263,7 +263,8 @@ impl<'a> Commit<'a> {
         let (deed, choices) = (Deed::of(self.view(), source), text::screens::choices_of_deed(self.view(), source));
         let seen: Vec<_> = changes.map(|change| (change, deed.as_seen_by(change.key.first, &source.detail))).collect();
         for (change, deed) in seen {
-            self.shared.store.regards.note(program, change, deed, choices);
+            let most = deeds_listed(self.view(), change.key);
+            self.shared.store.regards.note(program, change, deed, choices, most);
         }
     }
 

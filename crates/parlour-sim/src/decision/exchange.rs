@@ -4,7 +4,7 @@ use parlour_core::{CharacterId, Facts, Outlook, Stream};
 use parlour_model::Number;
 use parlour_rules::{Binding, Evidence, Reader};
 
-use super::terms::{Score, Summed, searched_terms};
+use super::terms::{Summed, Tally, searched_terms};
 use super::{Candidates, Decider, Filling, Fillings, Move, Plan, Rank, best_filling, fillings, node_terms};
 use crate::layers::{knowledge, lives, norms};
 use crate::program::{Exchange, Node};
@@ -111,8 +111,8 @@ impl<'a> Decider<'a> {
                         }));
                     }
                     let mut wish = Summed { score: Number::ZERO, totals: totals.unwrap_or_default() };
-                    self.wish_terms(&mut wish, reader, made);
-                    visit(made, wish.score);
+                    let searched = self.wish_terms(&mut wish, reader, made);
+                    visit(made, wish.score + searched);
                 }
             }
         }
@@ -129,12 +129,13 @@ impl<'a> Decider<'a> {
     #[inline]
     pub(super) fn wish(self, reader: &Reader<Facts>, made: Move) -> Number {
         let mut wish = Number::ZERO;
-        self.wish_terms(&mut wish, reader, made);
-        wish
+        let searched = self.wish_terms(&mut wish, reader, made);
+        wish + searched
     }
 
+    /// Where the wish turns on a third party, it is not tallied but given back, for the best of them.
     #[inline]
-    fn wish_terms(self, wish: &mut impl Score, reader: &Reader<Facts>, made: Move) {
+    fn wish_terms(self, wish: &mut impl Tally, reader: &Reader<Facts>, made: Move) -> Number {
         let program = self.view.program;
         if program.model.settings.intent_first {
             self.intent_terms(wish, reader, made.exchange, made.pair());
@@ -143,8 +144,9 @@ impl<'a> Decider<'a> {
             // Preconditions wait until a move is the best left, unless a third party's rules bear on its weight.
             self.desire_terms(wish, reader, (made, knowledge::topic(self.view, made)), None);
         } else {
-            *wish.score() = self.openings(reader, made).iter().map(|filling| filling.weight).max().unwrap_or_default();
+            return self.openings(reader, made).iter().map(|filling| filling.weight).max().unwrap_or_default();
         }
+        Number::ZERO
     }
 
     /// Whether an exchange has nothing to be about.

@@ -33,23 +33,6 @@ pub(crate) trait Tally {
     fn term(&mut self, weight: Number, reason: impl FnOnce() -> Reason);
 }
 
-/// A tally that keeps no reasons.
-pub(super) trait Score: Tally {
-    fn score(&mut self) -> &mut Number;
-}
-
-impl Score for Number {
-    fn score(&mut self) -> &mut Number {
-        self
-    }
-}
-
-impl Score for Summed<'_> {
-    fn score(&mut self) -> &mut Number {
-        &mut self.score
-    }
-}
-
 impl Tally for Number {
     #[inline]
     fn table(&mut self, view: View, reader: &Reader<Facts>, judge: CharacterId, table: usize, pair: Pair) {

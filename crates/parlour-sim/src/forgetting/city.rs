@@ -70,7 +70,7 @@ fn remains_of(view: View, town: &Town, life: &Life, event: &Arc<Event>, begun: &
     };
     if is_whole || begun.binary_search(&event.id).is_ok() {
         return Some(Arc::clone(event));
-    } else if !view.knowledge().recalls(event.id) || (view.program.model.is_current() && !is_news(view, event)) {
+    } else if !view.knowledge().recalls(event.id) || (view.program.model.is_current() && !could_be_told(view, event)) {
         return None;
     } else if event.detail.faded {
         return Some(Arc::clone(event));
@@ -80,7 +80,7 @@ fn remains_of(view: View, town: &Town, life: &Life, event: &Arc<Event>, begun: &
 }
 
 /// Whether anyone could come to tell of it, or to ask who told them.
-fn is_news(view: View, event: &Event) -> bool {
+fn could_be_told(view: View, event: &Event) -> bool {
     let (record, is_secret) = (&event.detail, |key: &Key| view.program.vocabulary.secret(key.kind).is_some());
     record.faded
         || record.happening.belief().is_some()

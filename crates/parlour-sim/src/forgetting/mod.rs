@@ -26,6 +26,9 @@ use crate::view::View;
 
 /// The most people that a town can have and not be crowded.
 const CROWD: usize = 128;
+/// A pass over the facts waits for one event for every so many of them.
+const FACTS_TO_AN_EVENT: u32 = 8;
+const FACTS_TO_AN_EVENT_IN_A_CROWD: u32 = 64;
 /// How many causes back a scheme's motive is kept, and how many events at each remove.
 const MOTIVE_DEPTH: usize = 4;
 const MOTIVE_BREADTH: usize = 8;
@@ -150,23 +153,31 @@ impl Forgetting {
     /// Forgets, if enough has happened since the last time to be worth a pass over the facts.
     pub(crate) fn forget(&mut self, program: &Program, shared: &mut Shared, keepers: Keepers) {
         let view = View::new(program, shared);
-        let (next, first_recent, now) = (view.next_event().0, first_recent(view), view.now());
         self.kept.catch_up(view);
-        if let Some(town) = program.town.as_ref().filter(|_| view.is_city()) {
-            return self.forget_a_little(program, town, shared, keepers);
+        let is_due = view.next_event().0 >= self.due && first_recent(view).0 > 1;
+        match &program.town {
+            Some(town) if view.is_city() => self.forget_a_little(program, town, shared, keepers),
+            Some(town) if is_crowded(view) => {
+                // It goes by the clock, so that how many events are remembered cannot change the story.
+                self.forget_some_facts(program, town, shared, keepers.order);
+                if is_due {
+                    self.fade_events(program, shared, keepers, FACTS_TO_AN_EVENT_IN_A_CROWD);
+                }
+            }
+            _ if is_due => {
+                self.thin_facts(program, shared);
+                self.fade_events(program, shared, keepers, FACTS_TO_AN_EVENT);
+            }
+            _ => {}
         }
-        let crowded = program.town.as_ref().filter(|_| is_crowded(view));
-        // It goes by the clock, so that how many events are remembered cannot change the story.
-        if let Some(town) = crowded {
-            self.forget_some_facts(program, town, shared, keepers.order);
-        }
-        if next < self.due || first_recent.0 <= 1 {
-            return;
-        }
+    }
+
+    /// Drops what no rule can test from the history of every fact.
+    fn thin_facts(&mut self, program: &Program, shared: &mut Shared) {
         let view = View::new(program, shared);
-        let floor = view.chronicle().from(first_recent).next().map_or(now, |event| event.step);
-        let day_ago = important::a_day_ago(view);
-        for person in Vec::from_iter(view.cast().filter(|_| crowded.is_none())) {
+        let (now, day_ago) = (view.now(), important::a_day_ago(view));
+        let floor = view.chronicle().from(first_recent(view)).next().map_or(now, |event| event.step);
+        for person in Vec::from_iter(view.cast()) {
             let floor = if shared.important.contains(&person) { floor.min(day_ago) } else { floor };
             shared.store.facts.revise(person, |key, cell| {
                 cell.thin(|entries| {
@@ -177,12 +188,15 @@ impl Forgetting {
                 true
             });
         }
+    }
 
+    /// Keeps each old event whole, in outline or not at all, and says when to do so again.
+    fn fade_events(&mut self, program: &Program, shared: &mut Shared, keepers: Keepers, facts_to_an_event: u32) {
         let view = View::new(program, shared);
+        let first_recent = first_recent(view);
         let (needed, memorable) = (self.needed_in_outline(view), memorable(view, keepers, first_recent));
-        let facts_to_an_event = if crowded.is_some() { 64 } else { 8 };
         let respite = (program.model.settings.recent_events / 8).max(view.facts().count() as u32 / facts_to_an_event);
-        self.due = next.saturating_add(respite);
+        self.due = view.next_event().0.saturating_add(respite);
         let old = 0..view.chronicle().count_before(first_recent);
         revise(program, shared, old, |view, event| {
             match memorable.contains(&event.id) || self.kept.has(view, event.id) {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::capture::key;
 use super::restore::{Checked, Restorer, damage, require};
 use super::snapshot::{Key, Second};
-use crate::shared::{Deed, Regards, Share, is_tallied};
+use crate::shared::{Deed, MOST_DEEDS, Regards, Share, is_tallied};
 use crate::view::View;
 
 const SENSELESS: &str = "a score is made of something that it does not list";
@@ -114,6 +114,7 @@ impl Restorer<'_> {
                     times: share.times,
                     choices: Stream::resume(share.choices),
                 },
+                MOST_DEEDS,
             );
         }
         Ok(regards)

@@ -71,7 +71,7 @@ enum Detail {
 pub(crate) struct Pace {
     /// The host has said that nobody is watching, so they are followed less closely.
     pub is_far: bool,
-    /// For this long their turns would only count down, so they have none unless they look about.
+    /// For this long their turns would only count down or carry a walk on, so they get no task unless they look about.
     pub busy: Busy,
     /// The time of the turns that they have gone without.
     pub skipped: u32,

@@ -17,6 +17,7 @@ pub use self::course::{Course, Pledge};
 pub(crate) use self::decks::{Audience, Decks, dealing};
 pub use self::lineage::{Biography, End, Lineage};
 pub use self::regards::{Deed, Share};
+pub(crate) use self::regards::{MOST_DEEDS, deeds_listed};
 pub(crate) use self::regards::{Regards, is_tallied};
 pub(crate) use self::store::Store;
 use crate::layers::knowledge::Knowledge;

@@ -1,14 +1,31 @@
 //! What each score between two people is made of, deed by deed. It outlasts the events themselves.
 
 use parlour_core::{ByPerson, CharacterId, FactChange, Key, KindId, Stream};
-use parlour_model::{Number, Reach, Sort};
+use parlour_model::{Number, Reach, Sort, limits};
 
 use crate::program::Program;
 use crate::record::{Event, Happening, Record};
 use crate::view::View;
 
 /// The deeds that one score lists. Past that, the least is no longer told apart.
-const MOST_DEEDS: usize = 6;
+pub(crate) const MOST_DEEDS: usize = 6;
+/// The same in a city, between two people of whom neither is played or important.
+const MOST_DEEDS_IN_A_CROWD: usize = 1;
+
+/// How many deeds a score lists.
+pub(crate) fn deeds_listed(view: View, score: Key) -> usize {
+    let matters =
+        |person: CharacterId| person.is_person() && (view.is_player(person) || view.important().contains(&person));
+    if view.program.town.is_some()
+        && view.cast().len() > limits::ROOM
+        && !matters(score.first)
+        && !matters(score.second)
+    {
+        MOST_DEEDS_IN_A_CROWD
+    } else {
+        MOST_DEEDS
+    }
+}
 
 /// What moved a score.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,16 +111,18 @@ impl Regards {
         &FactChange { key, before, after }: &FactChange,
         deed: Deed,
         choices: Stream,
+        most: usize,
     ) {
         program.vocabulary.filings(key, |key| {
             self.add(
                 key.first,
                 Share { kind: key.kind, toward: key.second, deed, amount: after.0 - before.0, times: 1, choices },
+                most,
             );
         });
     }
 
-    pub fn add(&mut self, person: CharacterId, new: Share) {
+    pub fn add(&mut self, person: CharacterId, new: Share, most: usize) {
         let range = self.range(Key { kind: new.kind, first: person, second: new.toward });
         let shares = self.0.entry(person);
         if let Some(same) = shares[range.clone()].iter_mut().find(|share| share.deed == new.deed) {
@@ -116,11 +135,11 @@ impl Regards {
         }
         shares.insert(range.end, new);
         let listed: Vec<_> = (range.start..=range.end).filter(|&at| shares[at].deed != Deed::Other).collect();
-        if listed.len() > MOST_DEEDS
+        if listed.len() > most
             && let Some(least) = listed.into_iter().min_by_key(|&at| shares[at].amount.abs())
         {
             let least = shares.remove(least);
-            self.add(person, Share { deed: Deed::Other, ..least });
+            self.add(person, Share { deed: Deed::Other, ..least }, most);
         }
     }
 

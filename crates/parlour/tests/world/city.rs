@@ -158,3 +158,23 @@ fn a_city_at_sixty_steps_a_second_has_the_day_of_a_town() {
     }
     assert!(prayed.len() > 1000 && slept > 1000, "{} prayed, and {slept} slept", prayed.len());
 }
+
+#[test]
+fn a_liking_in_a_city_lists_only_its_chief_deed_unless_someone_matters() {
+    let deed = |name: &str, amount| {
+        format!("exchange {name}(x, y)\n  accepted\n    summary \"{name}\"\n    trust(y, x) += {amount}\n")
+    };
+    let deeds = [deed("nod", 1), deed("rescue", 9), deed("wave", 2)].concat();
+    let mut world = plain(&format!("score trust from 0 to 100\n{deeds}"));
+    let people = Vec::from_iter(world.characters().into_iter().map(|person| person.id));
+    world.set_important(&[&people[3]], true).unwrap();
+    let mut listed = |actor: usize, target: usize| {
+        for exchange in ["nod", "rescue", "wave"] {
+            world.perform(exchange, &people[actor], &people[target]).unwrap();
+        }
+        let regard = world.regard(&people[target], &people[actor], Some("trust")).unwrap();
+        Vec::from_iter(regard.shares.iter().map(|share| format!("{} {}", share.amount, share.text)))
+    };
+    assert_eq!(listed(0, 1), ["9 rescue", "3 other things"]);
+    assert_eq!(listed(2, 3), ["9 rescue", "2 wave", "1 nod"]);
+}

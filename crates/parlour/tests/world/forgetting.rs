@@ -74,7 +74,7 @@ fn an_explanation_says_when_it_reaches_something_forgotten() {
         answers
             .iter()
             .filter_map(|answer| answer.as_ref().err())
-            .all(|error| error.to_string().ends_with("is forgotten"))
+            .all(|error| error.to_string().contains("is forgotten"))
     );
     let known: Vec<_> = answers.iter().flatten().collect();
     assert!(known.iter().all(|why| why.because.len() + why.forgotten.len() == why.event.causes.len()));

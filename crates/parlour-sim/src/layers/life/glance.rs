@@ -58,14 +58,15 @@ impl Actor<'_> {
     pub(crate) fn foresee(self) -> Calm {
         let (view, resident, outlook) = (self.view, self.resident(), self.view.outlook(self.me));
         let (reader, now) = (view.reader(&outlook), view.now());
-        let mut calm = Calm { until: Step::MAX, open: 0, is_occupied: self.life.business(view, self.me).is_some() };
-        let mut watch = |bit: u64, pattern: &Pattern, from: Step| match if from > now {
-            from
-        } else {
-            reader.not_before(pattern, self.me)
-        } {
-            step if step > now => calm.until = calm.until.min(step),
-            _ => calm.open |= bit,
+        let is_occupied = !view.program.exchanges.is_empty() && self.life.business(view, self.me).is_some();
+        let mut calm = Calm { until: Step::MAX, open: 0, is_occupied };
+        let mut watch = |bit: u64, pattern: &Pattern, rests_until: Step| {
+            let earliest = if rests_until > now { rests_until } else { reader.not_before(pattern, self.me) };
+            if earliest > now {
+                calm.until = calm.until.min(earliest);
+            } else {
+                calm.open |= bit;
+            }
         };
         for at in self.goals_within_reach(&resident.intentions) {
             watch(bit(at), &self.town.goals[at].gate.pattern, resident.rests[at].0);
