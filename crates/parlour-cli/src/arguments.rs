@@ -23,6 +23,8 @@ pub enum Command {
     Play(Play),
     /// Watch, question and play a world in the browser
     Inspect(Inspect),
+    /// Serve an editor: problems, completion and the rest, by the Language Server Protocol
+    Lsp(Lsp),
     /// Play a town's past, and tell it by family and by feud
     History(History),
     /// Report every problem of a world
@@ -395,6 +397,13 @@ pub struct Lessons {
     /// Replace files of the same names
     #[arg(long)]
     pub force: bool,
+}
+
+#[derive(Args)]
+pub struct Lsp {
+    /// Talk on standard input and output, as it does anyway. Some editors add this by themselves
+    #[arg(long)]
+    pub stdio: bool,
 }
 
 #[derive(Args)]

@@ -3,9 +3,11 @@
 mod arguments;
 mod commands;
 mod drafts;
+mod editing;
 mod failure;
 mod files;
 mod inspect;
+mod lsp;
 mod model;
 mod moments;
 mod output;
@@ -29,6 +31,7 @@ fn dispatch(command: Command, out: &mut Output) -> Outcome {
         Command::Run(arguments) => commands::run::run(&arguments, out),
         Command::Play(arguments) => play::play(&arguments, out),
         Command::Inspect(arguments) => inspect::inspect(&arguments, out),
+        Command::Lsp(_) => lsp::serve(),
         Command::History(arguments) => commands::history::history(&arguments, out),
         Command::Check(arguments) => commands::check::check(&arguments, out),
         Command::Test(arguments) => commands::test::test(&arguments, out),

@@ -7,7 +7,7 @@ export class Refusal extends Error {}
 /** @param {object} request @returns {Promise<any>} A reply, or a list of them for a list. */
 async function send(request) {
   const options = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(request) };
-  const response = await fetch("api", options).catch(() => {
+  const response = await fetch("editor" in request ? "editor" : "api", options).catch(() => {
     throw new Refusal("The inspector has stopped. Start it again, and reload this page.");
   });
   if (!response.ok) throw new Refusal(await response.text());

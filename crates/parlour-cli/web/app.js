@@ -1,20 +1,24 @@
 // The shell: tabs, notices and the theme.
 /** @import { Panel, Tab } from "./types" */
 import { Refusal } from "./api.js";
-import { author } from "./author.js";
+import { ruleCounts } from "./rules.js";
 import { character } from "./character.js";
 import { compare } from "./compare.js";
 import { button, byId, fill, h } from "./dom.js";
-import { entities } from "./entities.js";
+import { groups as groupsView, things } from "./entities.js";
+import { capital } from "./events.js";
+import { families, hasFamilies } from "./families.js";
 import { opinions } from "./opinions.js";
 import { play } from "./play.js";
+import { plots } from "./plots.js";
 import { rumours } from "./rumours.js";
+import { source } from "./source.js";
 import { stage } from "./stage.js";
 import { shell, state, uses } from "./state.js";
 import { story } from "./story.js";
 import { ties } from "./ties.js";
 import { timeControls } from "./time.js";
-import { whyDock } from "./why.js";
+import { whyPanel } from "./why.js";
 
 /** While the world plays, a panel other than the stage is brought up to date this often, in milliseconds. */
 const PANEL_PACE = 400;
@@ -56,18 +60,22 @@ function tabs(home, listed) {
     if (move) open(names[(names.indexOf(current) + move + names.length) % names.length]);
   });
   const has = (/** @type {string} */ name) => all().some((tab) => tab.name === name);
-  return { open, refresh, has, rebuild: () => (made.clear(), open(current)) };
+  return { open, refresh, has, isOpen: (/** @type {string} */ name) => name === current, rebuild: () => (made.clear(), open(current)) };
 }
 
 const groups = [
   tabs(byId("main"), () => [
     { name: "Stage", make: stage },
     state.outline.kinds.some((kind) => kind.people === 2) && { name: "Ties", make: ties },
+    hasFamilies() && { name: "Families", make: families },
+    state.outline.has_plots && { name: "Plots", make: plots },
     state.outline.topics.length > 0 && { name: "Opinions", make: opinions },
     uses("knowledge") && { name: "Rumours", make: rumours },
-    state.outline.entities.some((own) => own.nature !== "place") && { name: "World", make: entities },
+    state.outline.entities.some((own) => own.nature === "group") && { name: "Groups", make: groupsView },
+    state.outline.entities.some((own) => ["thing", "guise"].includes(own.nature)) && { name: "Things", make: things },
     { name: "Compare", make: compare },
-    { name: "Author", make: author },
+    { name: "Rules", make: ruleCounts },
+    state.outline.files.length > 0 && { name: "Source", make: () => source },
   ]),
   tabs(byId("side"), () => [{ name: "Story", make: story }, { name: "Character", make: character }, { name: "Play", make: play }]),
 ];
@@ -84,13 +92,23 @@ addEventListener("unhandledrejection", (event) => {
   event.preventDefault();
   state.isPlaying = false;
   showTime();
-  notify(event.reason.message.replace(/^./, (first) => first.toUpperCase()));
+  notify(capital(event.reason.message));
 });
 
 /** @param {string} theme */
 function useTheme(theme) {
   document.documentElement.dataset.theme = theme;
   groups.forEach((group) => group.refresh());
+}
+
+/** Whoever was typing goes on in the field that has taken the place of theirs. @param {Element | null} before */
+function keepFocus(before) {
+  if (!(before instanceof HTMLInputElement) || before.isConnected) return;
+  const after = [...document.querySelectorAll("input")].find((field) => field.ariaLabel === before.ariaLabel);
+  if (!after) return;
+  after.value = before.value;
+  after.focus();
+  after.setSelectionRange(before.selectionStart, before.selectionEnd);
 }
 
 function switchTheme() {
@@ -100,15 +118,18 @@ function switchTheme() {
 }
 
 const [title, controls] = [h("h1"), h("div", { class: "row time" })];
-byId("top").append(title, controls, h("a", { href: "game.save", download: "game.save", class: "button" }, "Save"),
+const why = whyPanel(byId("why"));
+byId("top").append(title, controls, button("Why", why.toggle, { title: "Ask why something did or did not happen" }),
+  h("a", { href: "game.save", download: "game.save", class: "button" }, "Save"),
   button("◐", switchTheme, { "aria-label": "Light or dark", title: "Light or dark" }));
 const showTime = timeControls(controls);
-const why = whyDock(byId("why"));
 let wasBroken = false;
 
 shell.explain = why.explain;
 shell.notify = notify;
 shell.open = (name) => groups.find((group) => group.has(name))?.open(name);
+shell.isOpen = (name) => groups.some((group) => group.isOpen(name));
+shell.edit = (place) => (shell.open("Source"), source.show(place));
 shell.show = (isNewOutline) => {
   showTime();
   why.refresh();
@@ -117,11 +138,13 @@ shell.show = (isNewOutline) => {
   fill(title, h("span", {}, "Parlour"), name);
   document.title = `${name} · Parlour`;
   const isBroken = Boolean(state.outline.edit?.error);
-  if (isBroken) notify("The last edit has problems. The version before it is still running.", button("Show", () => shell.open("Author")));
+  if (isBroken && !shell.isOpen("Source")) notify("The last edit has problems. The version before it is still running.", button("Show", () => shell.open("Rules")));
   else if (wasBroken) byId("notice").replaceChildren();
   wasBroken = isBroken;
+  const focused = document.activeElement;
   groups.forEach((group) => group.rebuild());
   why.rebuild();
+  keepFocus(focused);
 };
 shell.show(true);
 useTheme(localStorage.getItem("theme") ?? (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light"));

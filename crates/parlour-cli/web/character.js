@@ -3,7 +3,7 @@
 import { askIfAny } from "./api.js";
 import { bar } from "./charts.js";
 import { figure, fill, h, hint, section, select, table, words } from "./dom.js";
-import { eventLink, factLink, personLink } from "./events.js";
+import { capital, eventLink, factLink, inWords, personLink, withNames } from "./events.js";
 import { portrait } from "./figure.js";
 import { fits, lengthOf, listed, rest, searchBox } from "./lists.js";
 import { choose, everyone, nameOf, quoted, state, uses } from "./state.js";
@@ -22,7 +22,7 @@ function emotions(id, { felt, shown, mood }) {
   const strongest = (/** @type {Feeling[]} */ all, /** @type {string} */ name) => all.find((own) => own.emotion === name);
   const rows = [...new Set([...felt, ...shown].filter((own) => own.intensity >= FAINTEST).map((own) => own.emotion))].map((name) => {
     const toward = strongest(felt, name)?.toward;
-    return [[factLink(`${quoted(id)} feels ${name}${toward ? ` at ${quoted(toward)}` : ""}`, name), toward && ` at ${nameOf(toward)}`], ...[felt, shown].map((all) => bar(strongest(all, name)?.intensity ?? 0))];
+    return [[factLink(`${quoted(id)} feels ${name}${toward ? ` at ${quoted(toward)}` : ""}`, name), toward && [" at ", personLink(toward)]], ...[felt, shown].map((all) => bar(strongest(all, name)?.intensity ?? 0))];
   });
   return section(mood.name ? `Feelings: ${mood.name}` : "Feelings", table(["", "Felt", "Shown"], rows) || hint("Calm."));
 }
@@ -33,15 +33,30 @@ function wishes(id, wants, refresh) {
   return listed("wants", [...Map.groupBy(all, (want) => want.intent)], USUAL, (shown) => shown.map(([intent, own]) => {
     const others = own.filter((want) => want.to !== id);
     const people = others.slice(0, lengthOf(intent, USUAL_NAMES)).map((want, index) => [index ? ", " : ": ", personLink(want.to)]);
-    return h("div", { class: "pair" }, h("div", {}, words(intent), people, rest(intent, "people", people.length, others.length, refresh)), bar(own[0].weight, 0, all[0].weight));
+    return h("div", { class: "pair" }, h("div", {}, capital(asWish(intent)), people, rest(intent, "people", people.length, others.length, refresh)), bar(own[0].weight, 0, all[0].weight));
   }), refresh);
 }
 
+/** The one that is being carried out comes first. @param {string} id @param {SelfAwareness["plans"]} all */
+function plans(id, all) {
+  const { goal } = state.frame.people.find((own) => own.id === id) ?? {};
+  const foremost = all.filter((plan) => all.every((other) => other.priority <= plan.priority));
+  const active = foremost.findLast((plan) => plan.goal === goal) ?? foremost.at(-1);
+  return all.toSorted((one, other) => Number(other === active) - Number(one === active)).map((plan) =>
+    h("div", { class: plan === active ? "plan active" : "plan" }, h("span", { class: "chip" }, plan === active ? "now" : "waiting"), eventLink(plan.event, capital(words(plan.goal ?? "an order"))),
+      h("p", { class: "hint" }, withNames(plan.steps.map(words).join(" → ")))));
+}
+
+/** Such as `to start dating`, `trust up` or `their trust up`, as a wish. @param {string} intent */
+const asWish = (intent) => words(intent).replace(/\(.*?\)/g, "").replace(/^(.*) up$/, "more $1").replace(/^(.*) down$/, "less $1");
+
 /** @param {Belief} belief */
-function beliefLine({ fact, value, text, place, learned, source, confidence, believed, set_aside, event }) {
+function beliefLine(belief) {
+  const { value, text, place, learned, source, confidence, believed, set_aside, event } = belief;
   const how = { did: "did it", saw: "saw it", inferred: "worked it out", knew: "always knew" }[learned] ?? (source ? `from ${nameOf(source)}` : "a rumour");
-  const held = text ?? `${fact}: ${figure(value)}`;
-  return h("p", {}, event ? eventLink(event, held) : held, " ", h("span", { class: "hint" }, `${place ? `at ${nameOf(place)}, ` : ""}${how}, ${set_aside ? "set aside, " : believed ? "" : "doubted, "}${Math.round(100 * confidence)}% sure`));
+  const held = capital(text ?? (typeof value === "number" ? `${inWords(belief)} is ${figure(value)}` : `${value ? "" : "not so: "}${inWords(belief)}`));
+  return h("p", {}, event ? eventLink(event, held) : withNames(held), " ",
+    h("span", { class: "hint" }, withNames(`${place ? `at ${nameOf(place)}, ` : ""}${how}, ${set_aside ? "set aside, " : believed ? "" : "doubted, "}${Math.round(100 * confidence)}% sure`)));
 }
 
 /** @param {string} id @param {() => unknown} refresh @returns {Promise<Child>} */
@@ -64,12 +79,12 @@ async function sheet(id, refresh) {
   const markers = (habits?.markers ?? []).filter((marker) => fits(filter, [marker.option, ...marker.context].join(" "))).sort((one, other) => other.times - one.times);
   return [
     feelings && emotions(id, feelings),
-    section("Plan", self?.plans.map((plan) => h("p", {}, eventLink(plan.event, words(plan.goal ?? "an order")), ": ", plan.steps.map(words).join(" → ")))),
+    section("Plans", plans(id, self?.plans ?? [])),
     section("Needs", scoreRows(id, self?.needs ?? {})),
     section("Wants", wishes(id, wants ?? [], refresh)),
     section("Views", table(["", "Thinks", "Says"], views), rest("topics", "topics", opinions.length, topics.length, refresh)),
     section("Beliefs", listed("beliefs", held, USUAL, (shown) => shown.map(beliefLine), refresh)),
-    section("Where they were", stays.length > 0 && listed("stays", stays, USUAL_STAYS, (shown) => shown.map((stay) => h("p", {}, stay.text)), refresh)),
+    section("Where they were", stays.length > 0 && listed("stays", stays, USUAL_STAYS, (shown) => shown.map((stay) => h("p", {}, withNames(stay.text))), refresh)),
     section("Habits", listed("habits", markers, USUAL, (shown) => table(["", "When", "Worth"], shown.map((marker) =>
       [words(marker.option), marker.context.map(words).join(", ") || "always", bar(marker.value, -1)])), refresh)),
     section("Personality", scoreRows(id, feelings?.personality ?? {})),

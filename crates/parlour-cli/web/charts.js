@@ -30,6 +30,30 @@ export const chart = (label, width, height, ...shapes) =>
 /** @param {number} x @param {number} y @param {import("./types").Child} text @param {string} anchor @param {string} [kind] */
 export const label = (x, y, text, anchor = "middle", kind) => svg("text", { x, y: y + 4, "text-anchor": anchor, class: kind }, text);
 
+/** A name that is sure to fit beside a chart. @param {string} name */
+export const short = (name) => (name.length > 14 ? `${name.slice(0, 13)}…` : name);
+
+/** About so many round values from one to another. @param {number} low @param {number} high @param {number} count @param {number[]} [strides] */
+export function ticks(low, high, count, strides) {
+  const rough = (high - low) / count;
+  if (!(rough > 0)) return [low];
+  const power = 10 ** Math.floor(Math.log10(rough));
+  const stride = strides?.find((own) => own >= rough) ?? [1, 2, 5, 10].map((own) => own * power).find((own) => own >= rough) ?? rough;
+  const first = Math.ceil(low / stride - 1e-9);
+  return Array.from({ length: Math.floor(high / stride + 1e-9) - first + 1 }, (_, index) => Number(((first + index) * stride).toPrecision(10)));
+}
+
+/** Lines across a chart with their values at the left, under a title.
+ * @param {string} title @param {[number, string][]} marks Each height with its label. @param {number} left @param {number} right */
+export const valueAxis = (title, marks, left, right) =>
+  svg("g", { class: "axis" }, label(0, 6, title, "start", "title"), marks.map(([y, text]) => [svg("path", { class: "rule", d: `M${left} ${y}H${right}` }), label(left - 6, y, text, "end", "quiet")]));
+
+/** A line along the foot of a chart, with its values and its title below.
+ * @param {string} title @param {[number, string][]} marks Each place with its label. @param {number} left @param {number} right @param {number} y */
+export const footAxis = (title, marks, left, right, y) =>
+  svg("g", { class: "axis" }, svg("path", { class: "branch", d: `M${left} ${y}H${right}${marks.map(([x]) => `M${x} ${y}v4`).join("")}` }),
+    marks.map(([x, text]) => label(x, y + 13, text, "middle", "quiet")), label((left + right) / 2, y + 30, title, "middle", "title"));
+
 /** A line that stops short of both ends, with a head unless it holds both ways.
  * @param {number[]} from @param {number[]} to @param {string} kind @param {number} width @param {boolean} hasHead */
 export function arrow([x1, y1], [x2, y2], kind, width, hasHead = true) {

@@ -2,12 +2,14 @@
 /** @import { Atlas, Panel, Person } from "./types" */
 import { button, h } from "./dom.js";
 import { drawFigure, lot } from "./figure.js";
-import { drawGround, signwriter } from "./scenery.js";
-import { choose, nameOf, shell, state } from "./state.js";
+import { scenery, theme } from "./scenery.js";
+import { signwriter } from "./signs.js";
+import { nameOf, pick, shell, state } from "./state.js";
+import { ownTiles } from "./tiles.js";
 
 /** A figure's height in cells, and the size of a cell in pixels from which faces and names are drawn. */
 const [TALL, CLOSE] = [1.55, 15];
-const [MOST_BUBBLES, MOST_ZOOM] = [5, 12];
+const [MOST_BUBBLES, MOST_ZOOM] = [4, 12];
 /** The camera outlasts a reload of the world. Its centre is a share of the map's size. */
 const view = { zoom: 1, x: 0.5, y: 0.5, follows: false };
 
@@ -30,6 +32,10 @@ export function liveMap(map) {
   let [camera, groundKey, drawn, isQueued] = [{ x: 0, y: 0, cell: 1 }, "", 0, false];
   /** What a click can land on, the topmost first. @type {{box: number[], act: () => void}[]} */
   let targets = [];
+  const land = scenery(map);
+  /** @type {Awaited<ReturnType<typeof ownTiles>>} */
+  let tiles;
+  ownTiles().then((found) => (([tiles, groundKey] = [found, ""]), redraw()));
 
   /** @param {number} passed In seconds. @returns {boolean} Whether anyone has further to go. */
   function glide(passed) {
@@ -45,32 +51,37 @@ export function liveMap(map) {
 
   function aim() {
     const [width, height, sharp] = [canvas.clientWidth, canvas.clientHeight, devicePixelRatio];
-    const [cell, followed] = [Math.min(width / (size[0] + 1), height / (size[1] + 2)) * view.zoom, view.follows && shown.get(state.chosen)];
+    const [cell, followed] = [Math.min(width / (size[0] + 1), height / (size[1] + 3)) * view.zoom, view.follows && shown.get(state.chosen)];
     if (followed) Object.assign(view, { x: followed[0] / size[0], y: followed[1] / size[1] });
     camera = { cell, x: width / 2 - view.x * size[0] * cell, y: height / 2 - view.y * size[1] * cell };
     const key = JSON.stringify([camera, width, height, sharp, document.documentElement.dataset.theme]);
     if (key !== groundKey) {
       for (const own of [canvas, ground]) Object.assign(own, { width: width * sharp, height: height * sharp });
       groundPen.scale(sharp, sharp);
-      drawGround(groundPen, map, camera);
+      if (tiles) tiles(groundPen, camera, size);
+      else land.drawGround(groundPen, camera);
       groundKey = key;
     }
     pen.reset();
     pen.drawImage(ground, 0, 0);
-    const minute = state.frame.time?.minute ?? 720;
-    pen.fillStyle = `rgb(24 30 80 / ${Math.min(Math.max(Math.abs(minute - 780) - 380, 0) / 400, 0.35)})`;
-    pen.globalCompositeOperation = "source-atop";
-    pen.fillRect(0, 0, canvas.width, canvas.height);
-    pen.globalCompositeOperation = "source-over";
     pen.scale(sharp, sharp);
+    const dusk = Math.min(Math.max(Math.abs((state.frame.time?.minute ?? 720) - 780) - 380, 0) / 400, 0.35);
+    if (!tiles) land.drawRoofs(pen, camera, new Set(state.frame.people.map((person) => String(person.position))), dusk > 0);
+    pen.fillStyle = `rgb(24 30 80 / ${dusk})`;
+    pen.globalCompositeOperation = "source-atop";
+    pen.fillRect(0, 0, width, height);
+    pen.globalCompositeOperation = "source-over";
   }
 
   /** @param {number[]} place */
   const pixel = ([x, y]) => [camera.x + x * camera.cell, camera.y + y * camera.cell];
 
-  /** @param {{person: Person, x: number, y: number}[]} figures @param {number} tall */
-  function write(figures, tall) {
-    const [signs, { latest, step }] = [signwriter(pen, canvas.clientWidth), state.frame];
+  /** @param {{person: Person, x: number, y: number, box: number[]}[]} figures */
+  function signsFor(figures) {
+    const signs = signwriter(pen, [canvas.clientWidth, canvas.clientHeight], [...figures.map((own) => own.box), [controls.offsetLeft, controls.offsetTop, controls.offsetWidth, controls.offsetHeight]]);
+    const { latest, step, player } = state.frame;
+    const marked = figures.filter((own) => [state.chosen, player].includes(own.person.id));
+    for (const { person, box } of marked) signs.tag(person.id === player ? `${nameOf(person.id)} (you)` : nameOf(person.id), box);
     const lasts = Math.max(4, 3 * state.stepsASecond);
     const spoken = latest.filter((event) => step - event.step <= lasts).reverse().flatMap((event) => {
       const lines = (event.lines ?? []).filter((line) => line.speaker);
@@ -78,21 +89,38 @@ export function liveMap(map) {
       const speaker = figures.find((own) => own.person.id === line?.speaker);
       return speaker ? [{ event, line, speaker }] : [];
     });
-    for (const { event, line, speaker } of spoken.slice(0, MOST_BUBBLES)) {
-      const box = signs.bubble(line.text, speaker.x, speaker.y - tall);
+    for (const { event, line, speaker } of spoken.filter((own) => own === spoken.find((other) => other.speaker === own.speaker)).slice(0, MOST_BUBBLES)) {
+      const box = signs.bubble(line.text, speaker.box);
       if (box) targets.unshift({ box, act: () => shell.explain({ event: event.id }) });
     }
-    const chosen = figures.filter((own) => own.person.id === state.chosen);
-    chosen.forEach(({ person, x, y }) => signs.caption(`▴ ${nameOf(person.id)}`, x, y + 3, "bold 12px system-ui, sans-serif"));
-    for (const [place, ...others] of Map.groupBy(map.places, (own) => own.kind).values()) {
-      for (const { name, cells } of others.length < 3 ? [place, ...others] : []) {
-        const [x, y] = pixel([cells.reduce((sum, own) => sum + own[0], 0) / cells.length + 0.5, cells[0][1]]);
-        signs.caption(name, x, y - 0.5 * camera.cell - 15, "italic 13px Georgia, serif");
+    for (const namesakes of Map.groupBy(land.sites, (site) => site.kind).values()) {
+      for (const { name, box, isIndoors } of namesakes.length <= 3 ? namesakes : []) {
+        const margin = isIndoors ? 1 : 0.3;
+        const [[x, top], [, bottom]] = [pixel([box[0] + box[2] / 2, box[1] - margin]), pixel([0, box[1] + box[3] + margin])];
+        signs.caption(name, [[x, top - 15], [x, bottom + 2], [x, top - 30], [x, bottom + 16]], "italic 13px Georgia, serif");
       }
     }
-    // In a crowd, a name would lie over the face of whoever stands in front.
-    const isClear = (/** @type {{x: number, y: number}} */ { x, y }) => !figures.some((own) => Math.abs(own.x - x) < 24 && own.y > y && own.y - tall < y + 12);
-    if (camera.cell >= CLOSE) figures.filter((own) => !chosen.includes(own) && isClear(own)).forEach(({ person, x, y }) => signs.caption(nameOf(person.id), x, y + 3, "10.5px system-ui, sans-serif"));
+    for (const { person, x, y, box } of camera.cell >= CLOSE ? figures.filter((own) => !marked.includes(own)) : []) {
+      const sign = signs.caption(nameOf(person.id), [[x, y + 2], [x, box[1] - 14]], "10.5px system-ui, sans-serif");
+      if (sign) targets.push({ box: sign, act: () => pick(person.id) });
+    }
+    return signs;
+  }
+
+  /** @param {{person: Person, x: number, y: number}[]} figures @param {number} tall @param {number} now */
+  function drawFigures(figures, tall, now) {
+    for (const { person, x, y } of figures) {
+      const watched = shown.get(person.body?.gaze ?? "");
+      pen.save();
+      pen.transform(tall / 100, 0, 0, tall / 100, x, y);
+      if (person.id === state.chosen) {
+        pen.beginPath();
+        pen.ellipse(0, -1, 34, 13, 0, 0, 2 * Math.PI);
+        Object.assign(pen, { strokeStyle: theme().accent, lineWidth: 7 }).stroke();
+      }
+      drawFigure(pen, person, watched ? Math.sign(pixel(watched)[0] - x) : person.facing?.[0] ?? 0, state.isPlaying && !isStill ? now / 110 + x : 1, camera.cell >= CLOSE);
+      pen.restore();
+    }
   }
 
   /** @param {number} now */
@@ -105,17 +133,10 @@ export function liveMap(map) {
     const tall = Math.max(TALL * camera.cell, 14);
     const figures = state.frame.people.map((person) => {
       const [x, y] = pixel(shown.get(person.id) ?? [0, 0]);
-      return { person, x, y };
+      return { person, x, y, box: person.asleep ? [x - tall / 2, y - tall / 3, tall, tall / 3] : [x - tall / 4, y - tall, tall / 2, tall] };
     }).filter(({ x, y }) => x > -tall && y > 0 && x < canvas.clientWidth + tall && y < canvas.clientHeight + tall).sort((one, other) => one.y - other.y);
-    for (const { person, x, y } of figures) {
-      const watched = shown.get(person.body?.gaze ?? "");
-      pen.save();
-      pen.transform(tall / 100, 0, 0, tall / 100, x, y);
-      drawFigure(pen, person, watched ? Math.sign(pixel(watched)[0] - x) : person.facing?.[0] ?? 0, state.isPlaying && !isStill ? now / 110 + x : 1, camera.cell >= CLOSE);
-      pen.restore();
-    }
-    targets = figures.map(({ person, x, y }) => ({ box: [x - tall / 4, y - tall, tall / 2, tall], act: () => (choose(person.id), redraw()) })).reverse();
-    write(figures, tall);
+    targets = figures.map(({ person, box }) => ({ box, act: () => pick(person.id) })).reverse();
+    signsFor(figures).draw(() => drawFigures(figures, tall, now));
     if (isMoving || state.isPlaying) redraw();
   }
 

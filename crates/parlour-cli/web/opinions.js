@@ -1,34 +1,36 @@
 // Where everyone stands on a topic, and a discussion round by round.
 /** @import { Discussion, Feed, Opinions, Panel, Topic } from "./types" */
 import { ask, askIfAny } from "./api.js";
-import { chart, label, pressable, scale } from "./charts.js";
+import { chart, footAxis, label, pressable, scale, short } from "./charts.js";
 import { figure, fill, h, hint, section, select, svg, table } from "./dom.js";
-import { eventLink, when } from "./events.js";
+import { eventLink, personLinks, when } from "./events.js";
 import { lengthOf, lostEvents, rest } from "./lists.js";
 import { choose, nameOf, state } from "./state.js";
 
 const [MOST_NAMED, MOST_SPEAKERS_NAMED, USUAL_DISCUSSIONS] = [40, 24, 200];
 /** The height that each cluster has to itself, and that between two rounds. */
 const [LANE, BETWEEN] = [14, 16];
+const [VIEWS, FOOT] = [[-1, -0.5, 0, 0.5, 1], 38];
 const picked = { topic: "", discussion: "" };
 
 /** @param {Topic} topic @param {(view: number) => number} x @param {number} height */
-const axis = ({ scale: ends }, x, height) => [
-  [-1, 0, 1].map((view) => svg("path", { class: "rule", d: `M${x(view)} 18V${height}` })),
+const axis = ({ name, scale: ends }, x, height) => [
+  VIEWS.map((view) => svg("path", { class: "rule", d: `M${x(view)} 18V${height}` })),
+  footAxis(`View of ${name}`, VIEWS.map((view) => [x(view), figure(view)]), x(-1), x(1), height),
   label(x(-1), 6, ends[0] ?? "against", "start", "quiet"), label(x(1), 6, ends.at(-1) ?? "for", "end", "quiet")];
 
 /** @param {Opinions} opinions */
 function standings({ topic, views }) {
   const isNamed = views.length <= MOST_NAMED;
-  const [x, row] = [scale(-1, 1, 90, 390), isNamed ? Math.min(22, 420 / views.length) : 340 / views.length];
+  const [x, row] = [scale(-1, 1, 104, 390), isNamed ? Math.max(Math.min(22, 420 / views.length), 15) : 340 / views.length];
   const rows = [...views].sort((one, other) => one.attitude - other.attitude).map((view, index) => {
     const [y, size] = [28 + index * row, isNamed ? 4 : 1.5];
-    const marks = svg("g", { class: "view" }, isNamed && label(82, y, nameOf(view.name), "end"), svg("path", { d: `M${x(view.attitude)} ${y}H${x(view.opinion)}` }),
+    const marks = svg("g", { class: "view" }, isNamed && label(94, y, short(nameOf(view.name)), "end"), svg("path", { d: `M${x(view.attitude)} ${y}H${x(view.opinion)}` }),
       svg("rect", { x: x(view.opinion) - size, y: y - size, width: 2 * size, height: 2 * size }), svg("circle", { cx: x(view.attitude), cy: y, r: size - 0.5 }));
     return isNamed ? pressable(marks, `${nameOf(view.name)} thinks ${figure(view.attitude)} and says ${figure(view.opinion)}`, () => choose(view.name)) : marks;
   });
   const height = 28 + views.length * row;
-  return chart(`Views on ${topic.name}`, 400, height, axis(topic, x, height), rows);
+  return chart(`Views on ${topic.name}`, 400, height + FOOT, axis(topic, x, height), rows);
 }
 
 /** Each cluster has a lane of its own, since two can span the same opinions. @param {Topic} topic @param {Discussion} discussion */
@@ -51,13 +53,13 @@ function rounds(topic, { start, rounds }) {
   const seat = scale(-0.5, seated.length - 0.5, 60, 380);
   const lines = seated.map((id, place) => {
     const spots = stages.map((stage) => stage.spots.get(id) ?? [0, 0]);
-    const name = nameOf(id).length > 14 ? `${nameOf(id).slice(0, 13)}…` : nameOf(id);
+    const name = short(nameOf(id));
     return svg("g", { class: "series first" }, svg("title", {}, nameOf(id)),
       isNamed && [svg("text", { class: "speaker", transform: `translate(${seat(place) + 4} 116) rotate(-90)` }, name), svg("path", { class: "leader", d: `M${seat(place)} 119L${spots[0].join(" ")}` })],
       svg("path", { d: `M${spots.map((spot) => spot.join(" ")).join("L")}` }), spots.map(([cx, cy]) => svg("circle", { cx, cy, r: 3 })));
   });
-  const rows = rounds.map(({ clusters }, index) => [index + 1, clusters.map((cluster) => h("p", { class: "members" }, cluster.map(nameOf).join(", ")))]);
-  return [chart("What each said, round by round", 400, top, axis(topic, x, top - BETWEEN), bands, lines),
+  const rows = rounds.map(({ clusters }, index) => [index + 1, clusters.map((cluster) => h("p", { class: "members" }, personLinks(cluster)))]);
+  return [chart("What each said, round by round", 400, top - BETWEEN + FOOT, axis(topic, x, top - BETWEEN), bands, lines),
     hint(rounds.length === 0 ? "Its rounds are forgotten." : "Each band is a cluster that formed as the round began, drawn at what its people said by the end of it."),
     table(["Round\u00a0", "Clusters"], rows)];
 }

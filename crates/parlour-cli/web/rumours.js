@@ -1,11 +1,9 @@
 // A rumour's path from person to person.
 /** @import { Happening, Panel, Rumour, Rumours } from "./types" */
 import { ask } from "./api.js";
-import { chart, label, pressable } from "./charts.js";
-import { button, fill, h, hint, svg } from "./dom.js";
-import { when } from "./events.js";
+import { button, fill, h, hint } from "./dom.js";
+import { capital, eventLink, personLink, when, withNames } from "./events.js";
 import { lengthOf, lostEvents, rest, searchBox } from "./lists.js";
-import { nameOf, shell } from "./state.js";
 
 /** @typedef {{id: string, heard?: Happening, told: Teller[]}} Teller */
 const USUAL_TALES = 60;
@@ -28,18 +26,14 @@ function tree(tellings) {
 
 /** @param {Rumour} rumour */
 function path(rumour) {
-  let rows = 0;
-  /** @param {Teller} own @param {number} depth @param {number} above @returns {SVGElement} */
-  function draw({ id, heard, told }, depth, above) {
-    const [x, y, isDoubted] = [12 + depth * 22, 14 + 24 * rows++, heard?.belief?.believed === false];
-    const version = heard?.belief?.text && heard.belief.text !== rumour.text ? ` as “${heard.belief.text}”` : "";
-    const node = svg("g", { class: heard ? (isDoubted ? "node doubts" : "node") : "node chosen" }, svg("circle", { cx: x, cy: y, r: 5 }),
-      label(x + 11, y, [nameOf(id) || "From nowhere", heard && svg("tspan", { class: "quiet", dx: 8 }, when(heard), isDoubted && ", and doubts it", version)], "start"));
-    return svg("g", {}, heard && svg("path", { class: "branch", d: `M${x - 22} ${above + 5}V${y}H${x - 5}` }),
-      heard ? pressable(node, heard.text, () => shell.explain({ event: heard.id })) : node, told.map((next) => draw(next, depth + 1, y)));
+  /** @param {Teller} teller @returns {HTMLElement} */
+  function draw({ id, heard, told }) {
+    const version = heard?.belief?.text && heard.belief.text !== rumour.text && h("p", { class: "version" }, "as “", withNames(heard.belief.text), "”");
+    const isDoubted = heard?.belief?.believed === false;
+    return h("li", {}, h("div", { class: isDoubted ? "teller doubts" : "teller" }, h("b", {}, id ? personLink(id) : "From nowhere"), " ",
+      heard && h("span", { class: "hint" }, eventLink(heard.id, `${when(heard)}${isDoubted ? ", and doubts it" : ""}`)), version), told.length > 0 && h("ul", {}, told.map(draw)));
   }
-  const shapes = tree(rumour.tellings).map((root) => draw(root, 0, 0));
-  return [h("p", { class: "account" }, rumour.text), chart("Who told whom", 520, 24 * rows + 4, shapes),
+  return [h("p", { class: "account" }, withNames(capital(rumour.text))), h("ul", { class: "grapevine", "aria-label": "Who told whom" }, tree(rumour.tellings).map(draw)),
     hint(`It was told ${rumour.times === 1 ? "once" : `${rumour.times} times`}. Each hearer hangs from whoever told them first.`)];
 }
 
@@ -50,7 +44,7 @@ export function rumours() {
     /** @type {Rumours} */
     const { items, total, current, whole_from } =
       await ask({ inspector: "rumours", page: { search: filter.search, most: lengthOf("tales", USUAL_TALES) }, picked: filter.picked });
-    fill(list, items.map((own) => button([h("span", { class: "meta" }, own.times === 1 ? "told once" : `told ${own.times} times`), own.text],
+    fill(list, items.map((own) => button([h("span", { class: "meta" }, own.times === 1 ? "told once" : `told ${own.times} times`), capital(own.text)],
       () => ((filter.picked = own.id), refresh()), { class: "event", "aria-pressed": String(own.id === current?.id) })),
     rest("tales", "tales", items.length, total, refresh), lostEvents(whole_from));
     fill(shown, current ? path(current) : hint(filter.search ? "No tale fits that." : "Nobody has passed anything on yet."));

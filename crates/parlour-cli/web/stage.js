@@ -1,11 +1,11 @@
 // The stage: a live map, or for a world without one its cast and the scene being played.
 /** @import { Happening, Panel, Person } from "./types" */
 import { button, fill, h, hint } from "./dom.js";
-import { eventLink } from "./events.js";
+import { eventLink, personLink, spokenLines, withNames } from "./events.js";
 import { portrait } from "./figure.js";
 import { listed } from "./lists.js";
 import { liveMap } from "./map.js";
-import { choose, nameOf, state } from "./state.js";
+import { nameOf, pick, state } from "./state.js";
 
 const USUALLY_SEATED = 60;
 
@@ -13,16 +13,16 @@ const USUALLY_SEATED = 60;
 function actor(person, gaze = 0) {
   const canvas = h("canvas", { width: 240, height: 300, "aria-hidden": "true" });
   portrait(canvas, person, gaze);
-  return button([canvas, h("b", {}, nameOf(person.id)), h("span", { class: "hint" }, person.body?.emotion)], () => choose(person.id), { class: "actor" });
+  return button([canvas, h("b", {}, nameOf(person.id)), h("span", { class: "hint" }, person.body?.emotion)], () => pick(person.id), { class: person.id === state.chosen ? "actor chosen" : "actor" });
 }
 
 /** @param {Happening} event */
 function scene(event) {
-  const lines = (event.lines ?? []).filter((line) => line.text !== event.text);
+  const lines = spokenLines(event);
   const ids = [...new Set([event.actor, event.target, ...lines.map((line) => line.speaker)])];
   const [first, ...others] = ids.flatMap((id) => state.frame.people.filter((own) => own.id === id));
   const bubbles = lines.map(({ speaker, text }) =>
-    h("p", { class: speaker ? `bubble ${speaker === first?.id ? "left" : "right"}` : "aside" }, speaker && h("b", {}, nameOf(speaker), " "), text));
+    h("p", { class: speaker ? `bubble ${speaker === first?.id ? "left" : "right"}` : "aside" }, speaker && h("b", {}, personLink(speaker), " "), withNames(text)));
   return [h("div", { class: "wing" }, first && actor(first, 1)), h("div", { class: "script" }, h("p", { class: "account" }, eventLink(event.id, event.text)), bubbles),
     h("div", { class: "wing" }, others.slice(0, 3).map((own) => actor(own, -1)))];
 }

@@ -7,6 +7,10 @@ export const state = {
   frame: /** @type {Frame} */ (await ask({ inspector: "frame" })),
   /** Whom the side panel is about. */
   chosen: "",
+  /** Whom the player is talking to. */
+  partner: "",
+  /** The kept game that this one is compared with. */
+  against: "",
   isPlaying: false,
   stepsASecond: 1,
   names: /** @type {Map<string, string>} */ (new Map()),
@@ -18,6 +22,12 @@ export const shell = {
   show: () => {},
   /** @type {(tab: string) => void} */
   open: () => {},
+  /** @type {(tab: string) => boolean} */
+  isOpen: () => false,
+  /** @type {(step: number) => void} */
+  goTo: () => {},
+  /** @type {(source: import("./types").Source) => void} */
+  edit: () => {},
   /** @type {(message: string, action?: HTMLElement) => void} */
   notify: () => {},
   /** @type {(question: Question) => void} */
@@ -45,9 +55,17 @@ export const everyone = () => [...state.names].sort((one, other) => one[1].local
 
 /** @param {string} id */
 export function choose(id) {
-  if (!state.names.has(id) && state.outline.entities.some((own) => own.id === id)) return shell.open("World");
+  if (!state.names.has(id) && state.outline.entities.some((own) => own.id === id)) return shell.open(state.outline.entities.find((own) => own.id === id)?.nature === "group" ? "Groups" : "Things");
   state.chosen = id;
   shell.open("Character");
+  shell.show(false);
+}
+
+/** A click on a figure. In the middle of a conversation, it turns to them. @param {string} id */
+export function pick(id) {
+  if (!shell.isOpen("Play") || !state.frame.player || id === state.frame.player) return choose(id);
+  state.partner = id;
+  shell.show(false);
 }
 
 /** Fetches the present, after going to a step if one is given. @param {number} [step] */
@@ -62,10 +80,13 @@ export async function look(step) {
   const isNewlyAsked = frame.prompts.length > 0 && frame.step !== state.frame.step;
   state.frame = frame;
   if (isNewlyAsked) {
-    state.isPlaying = false;
+    [state.isPlaying, state.partner] = [false, frame.prompts[0].asker];
     shell.open("Play");
   }
+  if (frame.reached) state.isPlaying = false;
   shell.show(isNewOutline);
+  // Whoever walks up to someone greets them, unless they have been spoken to first.
+  if (frame.reached && frame.prompts.length === 0) await command({ command: "say", speaker: frame.player, listener: frame.reached, text: "Hello." });
 }
 
 /** @param {object} command */

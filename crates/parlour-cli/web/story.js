@@ -2,16 +2,16 @@
 /** @import { Feed, Panel, Storyline } from "./types" */
 import { ask } from "./api.js";
 import { fill, h, hint, section, select, words } from "./dom.js";
-import { eventCard, eventLink } from "./events.js";
+import { eventCard, eventLink, personLinks } from "./events.js";
 import { lengthOf, listed, lostEvents, rest, searchBox } from "./lists.js";
-import { everyone, nameOf, state } from "./state.js";
+import { everyone, state } from "./state.js";
 
 const [USUAL_EVENTS, USUAL_THREADS] = [200, 5];
 const filter = { search: "", kind: "", who: "" };
 
 /** @param {Storyline} storyline */
 const threadLine = ({ story, roles, events }) =>
-  h("p", {}, eventLink(events[events.length - 1], words(story)), ": ", Object.values(roles).map(nameOf).join(", "));
+  h("p", {}, eventLink(events[events.length - 1], words(story)), ": ", personLinks(Object.values(roles)));
 
 /** @returns {Panel} */
 export function story() {
@@ -24,7 +24,7 @@ export function story() {
     const storylines = filter.kind === "story" && !filter.search ? await ask({ query: "storylines" }) : [];
     const open = storylines.filter((own) => !filter.who || Object.values(own.roles).includes(filter.who));
     const isFiltered = Object.values(filter).some(Boolean);
-    fill(list, events.map(eventCard), rest("story", "events", events.length, total, refresh), lostEvents(whole_from),
+    fill(list, events.map((event) => eventCard(event)), rest("story", "events", events.length, total, refresh), lostEvents(whole_from),
       events.length === 0 && (isFiltered ? hint("Nothing so far fits that.") : [h("p", { class: "about" }, state.outline.about), hint("Press Play to begin.")]),
       section("Still to be finished", listed("unfinished stories", open, USUAL_THREADS, (shown) => shown.map(threadLine), refresh)));
   }

@@ -1,10 +1,10 @@
 // The graph of any relation, and one pair's history in it.
 /** @import { History, Kind, Panel, Tie, Value } from "./types" */
 import { ask, askIfAny } from "./api.js";
-import { arrow, chart, label, pressable, scale } from "./charts.js";
+import { arrow, chart, footAxis, label, pressable, scale, short, ticks, valueAxis } from "./charts.js";
 import { figure, fill, h, hint, select, svg, words } from "./dom.js";
-import { factLink } from "./events.js";
-import { everyone, nameOf, quoted, shell, state } from "./state.js";
+import { capital, factLink, personLink } from "./events.js";
+import { choose, everyone, nameOf, quoted, shell, state } from "./state.js";
 
 const [MOST_PEOPLE, MOST_TIES] = [40, 120];
 const picked = { kind: "", one: "", other: "" };
@@ -38,7 +38,7 @@ function graph(kind, found, pick) {
   const side = Math.ceil(order.length / 2);
   const seats = new Map(order.map((id, index) => [id, Math.acos(1 - (2 * (index % side) + 1) / side) + (index < side ? 0 : Math.PI)]));
   const at = (/** @type {string} */ id, beyond = 0) =>
-    [260 + (175 + beyond) * Math.sin(seats.get(id) ?? 0), 215 - (185 + beyond) * Math.cos(seats.get(id) ?? 0)];
+    [260 + (160 + beyond) * Math.sin(seats.get(id) ?? 0), 215 - (185 + beyond) * Math.cos(seats.get(id) ?? 0)];
   const shown = all.filter((tie) => seats.has(tie.from) && seats.has(tie.to)).filter((tie, index) => index < MOST_TIES || (isOwn(tie) && Math.abs(tie.force) > Math.abs(all[0].force) / 10));
   const strongest = Math.abs(all[0]?.force) || 1;
   const edges = [...shown.filter((tie) => !isOwn(tie)), ...shown.filter(isOwn)].map((tie) => {
@@ -52,7 +52,7 @@ function graph(kind, found, pick) {
   const people = order.map((id) => {
     const [[x, y], [nameX, nameY]] = [at(id), at(id, 15)];
     const anchor = x < 260 ? "end" : "start";
-    return pressable(svg("g", { class: id === picked.one ? "node chosen" : "node" }, svg("circle", { cx: x, cy: y, r: 6 }), label(nameX, nameY, nameOf(id), anchor)), nameOf(id), () => pick(id));
+    return pressable(svg("g", { class: id === picked.one ? "node chosen" : "node" }, svg("circle", { cx: x, cy: y, r: 6 }), label(nameX, nameY, short(nameOf(id)), anchor)), nameOf(id), () => (pick(id), choose(id)));
   });
   return [chart(`Who has ${words(kind.id)} toward whom`, 520, 430, edges, people),
     hint(found.length === 0 ? "Nobody has this yet." : "Solid is above the usual value, dashed below it.", shown.length < found.length && ` ${shown.length} of ${found.length} are drawn: the strongest, and those of ${nameOf(picked.one)}.`,
@@ -71,6 +71,17 @@ function line({ usually, values, forgotten }, x, y) {
   });
 }
 
+/** In days or hours where there is a clock, and otherwise in steps. @param {(step: number) => number} x */
+function timeAxis(x) {
+  const { step, time } = state.frame;
+  if (!time) return footAxis("Step", ticks(0, step, 5, step < 5 ? [1] : undefined).map((own) => [x(own), String(own)]), 44, 290, 182);
+  const [now, hours] = [24 * time.day + time.minute / 60, (24 * step) / time.steps_a_day];
+  const isInDays = hours > 48;
+  const marks = isInDays ? ticks((now - hours) / 24, now / 24, 5, [1]).map((day) => 24 * day) : ticks(now - hours, now, 5, [1, 2, 3, 6, 12]);
+  const named = (/** @type {number} */ hour) => (isInDays ? String(hour / 24) : `${Math.floor(hour % 24)}:${String(Math.round((hour % 1) * 60)).padStart(2, "0")}`);
+  return footAxis(isInDays ? "Day" : "Time of day", marks.map((hour) => [x(step - ((now - hour) * time.steps_a_day) / 24), named(hour)]), 44, 290, 182);
+}
+
 /** @param {Kind} kind */
 async function history(kind) {
   const pairs = [[picked.one, picked.other], [picked.other, picked.one]];
@@ -81,19 +92,20 @@ async function history(kind) {
   const values = series.flatMap(({ own }) => [own.value, ...own.values.map((each) => each.value), ...(own.values[0]?.step > 0 ? [own.usually] : [])]).map(Number);
   const room = kind.range ? (kind.range[2] - kind.range[0]) / 20 : 0;
   const [low, high] = kind.range ? [Math.max(Math.min(...values) - room, kind.range[0]), Math.min(Math.max(...values) + room, kind.range[2])] : [0, 1];
-  const [across, up] = [scale(0, state.frame.step, 44, 290), scale(low, high, 180, 12)];
+  const [across, up] = [scale(0, state.frame.step, 44, 290), scale(low, high, 180, 24)];
   const [x, y] = [(/** @type {number} */ step) => across(Math.max(step, 0)), (/** @type {Value} */ value) => up(Number(value))];
   const gaps = series.flatMap(({ own: { forgotten } }) => (forgotten && forgotten[1] > 0 ? [forgotten] : []));
-  const shades = gaps.map(([from, to]) => svg("rect", { class: "forgotten", x: x(from - 1), y: 12, width: x(to) - x(from - 1), height: 168 }));
+  const shades = gaps.map(([from, to]) => svg("rect", { class: "forgotten", x: x(from - 1), y: 24, width: x(to) - x(from - 1), height: 156 }));
   const lines = series.map(({ own, look }) => svg("g", { class: `series ${look}` }, !own.is_label && line(own, x, y),
     own.values.map(({ step, value, event, text }) => {
       const dot = svg("circle", { cx: x(step), cy: y(value), r: event ? 3.5 : 2, class: !event && "bare" });
       return event ? pressable(dot, text ?? "", () => shell.explain({ event })) : dot;
     })));
-  const axis = [low, high].map((value) => [svg("path", { class: "rule", d: `M44 ${y(value)}H290` }), label(38, y(value), figure(kind.range ? value : value > 0), "end", "quiet")]);
+  const levels = (kind.range ? ticks(low, high, 5) : [0, 1]).map((value) => /** @type {[number, string]} */ ([y(value), figure(kind.range ? value : value > 0)]));
+  const axes = [valueAxis(capital(words(kind.id)), levels, 44, 290), timeAxis(x)];
   const lost = (/** @type {History} */ { forgotten }) => forgotten && forgotten[1] > 0 && ` Steps ${Math.max(forgotten[0], 0)} to ${forgotten[1] - 1} are forgotten.`;
-  return [chart("Their history", 300, 205, shades, axis, label(44, 195, "step 0", "start", "quiet"), label(290, 195, state.frame.step, "end", "quiet"), lines),
-    series.map(({ own, pair, look }) => h("p", {}, h("span", { class: `key ${look}` }), factLink(own.fact, `${nameOf(pair[0])} to ${nameOf(pair[1])}`), `: ${figure(own.value)}.`, lost(own))),
+  return [chart("Their history", 300, 218, shades, axes, lines),
+    series.map(({ own, pair, look }) => h("p", {}, h("span", { class: `key ${look}` }), personLink(pair[0]), " to ", personLink(pair[1]), ": ", factLink(own.fact, figure(own.value)), ".", lost(own))),
     hint("A full dot is an event that changed it, and a hollow one is a value with no remembered event.", gaps.length > 0 && " No line is drawn where the values are forgotten.")];
 }
 

@@ -1,5 +1,5 @@
 // Play, pause, step, speed and the scrubber.
-import { ask } from "./api.js";
+import { fork } from "./compare.js";
 import { button, h, select } from "./dom.js";
 import { when } from "./events.js";
 import { look, shell, state } from "./state.js";
@@ -7,18 +7,8 @@ import { look, shell, state } from "./state.js";
 const SPEEDS = [0.25, 0.5, 1, 2, 5, 10, 30, 100, 1000];
 /** In milliseconds: between frames while playing, and between looks for an edit while paused. */
 const [BEAT, REST] = [50, 700];
-
-async function keepThisGame() {
-  await ask({ inspector: "fork", drop_kept: state.frame.forked !== null });
-  await look();
-  shell.open("Compare");
-}
-
-export async function fork() {
-  const { forked } = state.frame;
-  if (forked === null) return keepThisGame();
-  shell.notify(`The other side of the fork at step ${forked} is kept, and there is room for only one.`, button("Drop it, and fork here", keepThisGame));
-}
+/** Walking up to someone goes at this many steps a second at least. */
+const BRISK = 10;
 
 /** @param {HTMLElement} home @returns {() => void} Brings the controls up to date. */
 export function timeControls(home) {
@@ -35,6 +25,7 @@ export function timeControls(home) {
     [state.isPlaying, target] = [false, Math.max(step, state.frame.first)];
     beat();
   }
+  shell.goTo = goTo;
   const stepBy = (/** @type {number} */ steps) => goTo((target ?? state.frame.step) + steps);
   function toggle() {
     [state.isPlaying, owed, looked] = [!state.isPlaying, 1, performance.now()];
@@ -46,7 +37,7 @@ export function timeControls(home) {
     if (isLooking || (!state.isPlaying && target === undefined && (passed < REST || document.hidden))) return;
     looked += passed;
     // Steps that the engine could not keep up with are not made up for.
-    if (state.isPlaying) owed += (Math.min(passed, 250) * state.stepsASecond) / 1000;
+    if (state.isPlaying) owed += (Math.min(passed, 250) * Math.max(state.stepsASecond, state.frame.sought ? BRISK : 0)) / 1000;
     const steps = state.isPlaying ? Math.floor(owed) : 0;
     if (state.isPlaying && steps === 0) return;
     const asked = target;
@@ -76,7 +67,7 @@ export function timeControls(home) {
   /** @type {Record<string, (() => void) | undefined>} */
   const keys = { k: toggle, j: () => stepBy(-1), l: () => stepBy(1) };
   addEventListener("keydown", (event) => {
-    const isTyping = event.target instanceof Element && event.target.matches("select, input:not([type=range])");
+    const isTyping = event.target instanceof Element && event.target.matches("select, textarea, input:not([type=range])");
     if (isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
     keys[event.key]?.();
   });

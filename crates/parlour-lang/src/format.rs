@@ -3,7 +3,7 @@
 use parlour_model::{Problem, Severity};
 
 use crate::parse::USUAL_CLOCK;
-use crate::syntax::{Kind, Token, depths, lex, lines};
+use crate::syntax::{Kind, Token, Tree, lex};
 use crate::{Sources, packs};
 
 /// Words that take a space before a bracket, where a fact's name does not.
@@ -33,32 +33,30 @@ pub(crate) fn code(tokens: &[Token]) -> String {
 pub fn format(sources: &Sources, file: u32, others: &[u32]) -> Result<String, Vec<Problem>> {
     let (text, mut problems) = (sources.file(file).text.as_str(), Vec::new());
     // The world's own clock may be in another file, and so may a parameter.
-    packs::read(&mut sources.clone(), &[&[file], others].concat(), &[], Some(USUAL_CLOCK), &mut problems);
+    packs::read(&mut sources.clone(), &[&[file], others].concat(), &[], Some(USUAL_CLOCK), None, &mut problems);
     problems.retain(|problem| problem.span.file == file);
     let is_parameter = |text: &str| matches!(lex(text, file, 0).0[..], [Token { kind: Kind::Parameter, .. }]);
     problems.retain(|own| !text.get(own.span.start as usize..own.span.end as usize).is_some_and(is_parameter));
     if problems.iter().any(|problem| problem.severity > Severity::Warning) {
         return Err(problems);
     }
-    let (all, mut depth_of): (Vec<_>, _) = (lines(text, file).collect(), depths());
-    let placed: Vec<_> = all.iter().map(|line| (!line.tokens.is_empty()).then(|| depth_of(line))).collect();
+    let all = Tree::new(text, file).lines;
     let (mut out, mut gap, mut above, mut below) = (String::new(), false, (0, 0), 0);
     for (at, line) in all.iter().enumerate() {
         if line.tokens.is_empty() && line.comment.is_none() {
             gap = !out.is_empty();
             continue;
         }
-        while below < all.len() && (below < at || placed[below].is_none()) {
+        while below < all.len() && (below < at || all[below].depth.is_none()) {
             below += 1;
         }
-        let next =
-            placed.get(below).copied().flatten().map_or(0, |(depth, carries_on)| depth + 2 * usize::from(carries_on));
+        let next = all.get(below).map_or(0, |next| next.depth.unwrap_or(0) + 2 * usize::from(next.carries_on));
         // A comment goes with the code below it, unless it was indented further, with the code above.
-        let trails = placed[at].is_none()
+        let trails = line.depth.is_none()
             && line.indent > all.get(below).map_or(0, |next| next.indent)
             && line.indent >= above.0;
         let depth = if trails { above.1.max(next) } else { next };
-        if placed[at].is_some() {
+        if line.depth.is_some() {
             above = (line.indent, depth);
         }
         let parts = [Some(code(&line.tokens)).filter(|code| !code.is_empty()), line.comment.map(str::to_owned)];

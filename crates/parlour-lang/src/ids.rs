@@ -207,6 +207,13 @@ fn assign_noting(world: &mut World, titles: Option<Titles>) -> Option<Titles> {
     issued.titles
 }
 
+/// The id and the place of each text of a world.
+pub fn texts(world: &World) -> Vec<(String, Span)> {
+    let mut texts = Vec::new();
+    each_text(&mut world.clone(), &mut |text, _| texts.push((text.id.clone(), text.span)));
+    texts
+}
+
 /// Where a text stands in its world.
 pub(crate) struct Place<'a> {
     pub parent: &'a str,

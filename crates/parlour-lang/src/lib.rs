@@ -8,6 +8,8 @@
 mod built_in;
 mod check;
 mod compiled;
+#[cfg(feature = "compiler")]
+pub mod editor;
 mod format;
 mod glossary;
 mod ids;
@@ -31,6 +33,9 @@ pub use check::check_settings;
 pub use compiled::Compiled;
 pub use format::format;
 pub use glossary::Glossary;
+pub use ids::texts;
+#[cfg(feature = "importers")]
+pub use import::{Picture, picture_of_map};
 pub use load::{Format, Loaded, is_world_file, load, programs_among};
 pub use locale::{export as export_strings, is_same_locale, is_told_in, locale_of, translation_for};
 

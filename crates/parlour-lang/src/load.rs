@@ -74,7 +74,7 @@ pub fn load(files: &[(&str, &[u8])], locale: Option<&str>, set: &[(&str, &str)])
     }
     let numbers: Vec<_> = own.iter().map(|(name, bytes)| sources.add(name, bytes, &mut problems)).collect();
     let Draft { mut world, faulty, tables, tiled } = match format {
-        Format::Parlour => packs::read(&mut sources, &numbers, set, None, &mut problems),
+        Format::Parlour => packs::read(&mut sources, &numbers, set, None, None, &mut problems),
         Format::Ensemble => {
             Draft { world: import::read_ensemble(&sources, &numbers, &mut problems), ..Draft::default() }
         }

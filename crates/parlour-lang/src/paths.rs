@@ -3,7 +3,7 @@
 use parlour_model::{Name, Problem, Span};
 
 use crate::Sources;
-use crate::syntax::{Cursor, SourceLine, lines};
+use crate::syntax::{Cursor, SourceLine, Tree};
 
 pub(crate) type Files<'a> = [(&'a str, &'a [u8])];
 
@@ -24,9 +24,15 @@ pub(crate) fn has_extension(path: &str, extensions: &[&str]) -> bool {
     path.rsplit_once('.').is_some_and(|(_, own)| extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
 }
 
+/// Where a path leads from the folder of a file.
+pub(crate) fn beside(file: &str, path: &str) -> String {
+    let root = if file.starts_with('/') { "/" } else { "" };
+    format!("{root}{}", plain(&format!("{file}/../{path}")))
+}
+
 /// The file at a path from the folder of the one that names it, or else the file of just that name.
 pub(crate) fn find<'a>(path: &Name, files: &Files<'a>, sources: &Sources) -> Result<(&'a str, &'a [u8]), Problem> {
-    let beside = plain(&format!("{}/../{}", sources.file(path.span.file).name, path.text));
+    let beside = plain(&beside(&sources.file(path.span.file).name, &path.text));
     for wanted in [&beside, &plain(&path.text)] {
         if let Some(&file) = files.iter().find(|(name, _)| plain(name) == *wanted) {
             return Ok(file);
@@ -49,7 +55,7 @@ pub fn tables_named_in(bytes: &[u8]) -> Vec<String> {
         cursor.eat("table").then(|| crate::table::path(&mut cursor).ok())?
     };
     let heads = sources.file(file).text.lines().filter(is_head);
-    heads.flat_map(|line| lines(line, 0)).filter_map(named).map(|path| path.text).collect()
+    heads.flat_map(|line| Tree::new(line, 0).lines).filter_map(named).map(|path| path.text).collect()
 }
 
 /// The same for any file of a world: a map names tilesets and templates, and a template names a tileset.

@@ -48,7 +48,18 @@ fn guess_encoding(bytes: &[u8], declared: Option<&'static Encoding>) -> &'static
     }
 }
 
+/// A file's text as an editor shows it, with its own line endings and accents.
+#[cfg(feature = "compiler")]
+pub fn as_typed(bytes: &[u8]) -> String {
+    guess_encoding(bytes, None).decode(bytes).0.into_owned()
+}
+
 impl Sources {
+    #[cfg(feature = "compiler")]
+    pub(crate) fn all(&self) -> &[SourceFile] {
+        &self.files
+    }
+
     /// Adds a file and returns its number. One that cannot be read as text is added empty.
     pub fn add(&mut self, name: &str, bytes: &[u8], problems: &mut Vec<Problem>) -> u32 {
         let file = self.files.len() as u32;

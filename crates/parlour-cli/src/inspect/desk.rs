@@ -1,17 +1,19 @@
 //! Answers the page: the front door's commands and queries, and a few requests of the inspector's own.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use parlour::{Bundle, Command, Error, EventKind, Move, World};
+use parlour::{Bundle, Command, Error, EventKind, Move, World, tools};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::comparison::comparison;
+use super::forks::Forks;
 use super::frame;
 use super::lists::{self, Page};
 use super::timeline::Timeline;
-use crate::failure::Failure;
+use super::writing::{self, Writing};
 use crate::{files, reach};
 
 /// How often the world's files are read again, and how long one request may play for.
@@ -19,6 +21,15 @@ const GLANCE: Duration = Duration::from_millis(400);
 const PATIENCE: Duration = Duration::from_millis(700);
 
 const LATEST: usize = 24;
+/// A map can name any file as an image, and only these are served.
+const IMAGES: [(&str, &str); 6] = [
+    ("png", "image/png"),
+    ("jpg", "image/jpeg"),
+    ("jpeg", "image/jpeg"),
+    ("gif", "image/gif"),
+    ("webp", "image/webp"),
+    ("bmp", "image/bmp"),
+];
 
 #[derive(Deserialize)]
 #[serde(tag = "inspector", rename_all = "snake_case", deny_unknown_fields)]
@@ -48,13 +59,35 @@ enum Request {
         file: String,
         line: usize,
     },
-    /// With a game kept already, it is refused unless that one is to be dropped.
-    Fork {
+    /// What came of an event.
+    Aftermath {
+        event: u64,
         #[serde(default)]
-        drop_kept: bool,
+        page: Page,
     },
-    Swap {},
+    Transcript {},
+    /// Sends the player to someone. Time stops when they are near.
+    Approach {
+        other: String,
+    },
+    /// The map's own tiles, if it has any.
+    Picture {},
+    /// Keeps the game as it stands.
+    Fork {},
+    /// Keeps the game under the source from before the last edit, and takes both back to their first step.
+    ForkAtEdit {},
+    Cross {
+        fork: String,
+    },
+    RenameFork {
+        fork: String,
+        name: String,
+    },
+    DropFork {
+        fork: String,
+    },
     Compare {
+        fork: String,
         #[serde(default)]
         page: Page,
     },
@@ -62,20 +95,29 @@ enum Request {
 
 pub struct Desk {
     here: Timeline,
-    /// The other side of a fork, and the step at which they parted.
-    other: Option<(Timeline, i64)>,
+    forks: Forks,
+    before_edit: Option<Timeline>,
+    /// Whom the player is walking up to.
+    sought: Option<String>,
     path: PathBuf,
-    /// The source that was last taken up, on either side, and the one that was last read.
+    /// The source that was last taken up, in any game, and the one that was last read.
     source: Arc<Bundle>,
     seen: Bundle,
     looked: Instant,
     /// Goes up whenever the outline, or what came of an edit, has changed.
     revision: u64,
     edit: Value,
+    writing: Writing,
+    /// The paths of those in the last picture.
+    images: Vec<String>,
 }
 
 fn unreadable(error: serde_json::Error) -> Error {
     Error::Request(format!("this is not a request: {error}"))
+}
+
+fn as_reply(answer: Result<Value, Error>) -> Value {
+    answer.map_or_else(|error| error.to_json(), |own| json!({"ok": own}))
 }
 
 impl Desk {
@@ -83,7 +125,11 @@ impl Desk {
         let source = Arc::new(seen.clone());
         Self {
             here: Timeline::new(world, Arc::clone(&source)),
-            other: None,
+            forks: Forks::new(),
+            before_edit: None,
+            sought: None,
+            writing: Writing::default(),
+            images: Vec::new(),
             path,
             source,
             seen,
@@ -97,11 +143,28 @@ impl Desk {
         self.here.now.world.save()
     }
 
+    /// One of the images that the map's tiles come from.
+    pub fn image(&self, number: usize) -> Option<(&'static str, Vec<u8>)> {
+        let path = Path::new(self.images.get(number)?);
+        let (_, kind) = IMAGES.iter().find(|(extension, _)| files::has_extension(path, extension) && path.is_file())?;
+        Some((kind, files::read(path).ok()?))
+    }
+
+    pub fn answer_editor(&mut self, bytes: &[u8]) -> Value {
+        as_reply(
+            serde_json::from_slice(bytes)
+                .map_err(unreadable)
+                .and_then(|request| self.writing.answer(&self.path, request)),
+        )
+    }
+
     /// A list of requests gets a list of answers.
     pub fn answer(&mut self, bytes: &[u8]) -> Value {
         self.look_for_edits();
         let mut one = |request: Result<Value, Error>| {
-            request.and_then(|own| self.obey(own)).map_or_else(|error| error.to_json(), |own| json!({"ok": own}))
+            let mut reply = as_reply(request.and_then(|own| self.obey(own)));
+            frame::word_facts(&self.here.now.world, &mut reply);
+            reply
         };
         match serde_json::from_slice(bytes).map_err(unreadable) {
             Ok(Value::Array(requests)) => requests.into_iter().map(Ok).map(one).collect(),
@@ -113,24 +176,22 @@ impl Desk {
         if self.looked.elapsed() < GLANCE {
             return;
         }
-        let edit = match files::bundle(&self.path) {
+        let edit = match writing::read(&self.path) {
             Ok(read) if read == self.seen => None,
             Ok(read) => {
                 let source = Arc::new(read.clone());
+                let before = self.here.clone();
                 let taken = self.here.take_edit(&source);
                 (self.seen, self.revision) = (read, self.revision + 1);
-                taken.iter().for_each(|_| self.source = Arc::clone(&source));
+                if taken.is_ok() {
+                    (self.source, self.before_edit) = (source, Some(before));
+                }
                 Some(taken.map_or_else(|error| error.to_json(), |migration| json!({"ok": migration})))
             }
-            Err(failure) => {
+            Err(error) => {
                 // So that the files are taken up again even if they come back as they were.
                 self.seen = Bundle::new();
-                let message = if let Failure::Message(message) = failure {
-                    message
-                } else {
-                    "the world cannot be read".to_owned()
-                };
-                Some(Error::Request(message).to_json())
+                Some(error.to_json())
             }
         };
         if let Some(edit) = edit.filter(|own| *own != self.edit) {
@@ -167,18 +228,31 @@ impl Desk {
         }
         let is_recast = matches!(command, Command::Add(_) | Command::Remove { .. } | Command::SetPlayer { .. });
         let events = self.here.execute(command)?;
+        self.sought = None;
         self.revision += u64::from(is_recast);
         Ok(json!(events))
     }
 
+    fn player(&self) -> Result<String, Error> {
+        self.here.player.clone().ok_or_else(|| Error::Request("nobody is being played".to_owned()))
+    }
+
     fn frame(&mut self, step: Option<i64>) -> Result<Value, Error> {
-        let start = Instant::now();
+        let (start, pair) = (Instant::now(), self.here.player.clone().zip(self.sought.clone()));
+        let is_near = |world: &World| {
+            pair.as_ref().is_some_and(|(player, other)| reach::is_near(world, player, other).unwrap_or(true))
+        };
+        let mut reached = None;
         if let Some(step) = step {
-            // Going over the past can change who is in the cast, and who is played.
-            self.revision += u64::from(step < self.here.now.world.now());
-            self.here.seek(step, || start.elapsed() < PATIENCE)?;
+            if step < self.here.now.world.now() {
+                // Going over the past can change who is in the cast.
+                (self.revision, self.sought) = (self.revision + 1, None);
+            }
+            let is_walking = self.sought.is_some();
+            self.here.seek(step, |world| start.elapsed() < PATIENCE && !(is_walking && is_near(world)))?;
+            reached = self.sought.take_if(|_| is_near(&self.here.now.world));
         }
-        let Timeline { now, feed, last, .. } = &self.here;
+        let Timeline { now, feed, last, player, .. } = &self.here;
         let world = &now.world;
         Ok(json!({
             "step": world.now(),
@@ -187,28 +261,34 @@ impl Desk {
             "next_event": world.next_event(),
             "time": world.time(),
             "revision": self.revision,
-            "forked": self.other.as_ref().map(|own| own.1),
+            "forks": self.forks.outline(),
+            "player": player,
+            "sought": self.sought,
+            "reached": reached,
             "people": frame::people(world),
             "prompts": world.prompts()?,
             "latest": feed[feed.len().saturating_sub(LATEST)..].iter().map(|own| frame::dated(world, own)).collect::<Vec<_>>(),
         }))
     }
 
-    fn compare(&mut self, page: &Page) -> Result<Value, Error> {
+    /// It is null until the other game has been brought to the same time.
+    fn compare(&mut self, fork: &str, page: &Page) -> Result<Value, Error> {
         let (mut step, start) = (self.here.now.world.now(), Instant::now());
-        let (other, _) = self.other.as_mut().ok_or_else(|| Error::Request("there is no fork".to_owned()))?;
+        let other = &mut self.forks.named(fork)?.timeline;
         // An edit on one side may have changed the length of a step.
         if let Some((here, there)) = self.here.steps_a_day().zip(other.steps_a_day()) {
             step = step * i64::from(there) / i64::from(here);
         }
-        other.seek(step, || start.elapsed() < PATIENCE)?;
-        Ok(if other.now.world.now() == step { lists::comparison(&self.here, other, page) } else { Value::Null })
+        other.seek(step, |_| start.elapsed() < PATIENCE)?;
+        Ok(if other.now.world.now() == step { comparison(&self.here, other, page) } else { Value::Null })
     }
 
-    /// How this side of a fork stands to the last edit, if the two sides run different sources.
-    fn side(&self) -> Option<&str> {
-        let (other, _) = self.other.as_ref().filter(|(other, _)| other.source != self.here.source)?;
-        Some(if other.source == self.source { "behind" } else { "ahead" })
+    fn fork_at_edit(&mut self) -> Result<String, Error> {
+        let mut before = self.before_edit.clone().ok_or_else(|| Error::Request("there has been no edit".to_owned()))?;
+        let first = before.first();
+        before.seek(first, |_| true)?;
+        let name = self.forks.keep("Before the edit", before, first)?;
+        self.frame(Some(self.here.first())).map(|_| name)
     }
 
     fn inspect(&mut self, request: Request) -> Result<Value, Error> {
@@ -216,12 +296,33 @@ impl Desk {
         let world = &now.world;
         Ok(match request {
             Request::Frame { step } => self.frame(step)?,
-            Request::Compare { page } => self.compare(&page)?,
+            Request::Compare { fork, page } => self.compare(&fork, &page)?,
             Request::Outline {} => {
                 let mut outline = frame::outline(world);
                 (outline["edit"], outline["problems"]) = (self.edit.clone(), json!(world.problems()));
-                (outline["is_on_disk"], outline["side"]) = (json!(self.path.exists()), json!(self.side()));
+                outline["is_on_disk"] = json!(self.path.exists());
+                outline["is_behind"] = json!(self.here.source != self.source);
+                outline["can_compare_edit"] = json!(self.before_edit.is_some());
+                let files =
+                    if self.seen == Bundle::new() { &self.source } else { &self.seen }.files().map(|(name, _)| name);
+                outline["files"] = files.filter(|name| files::has_extension(Path::new(name), "parlour")).collect();
                 outline
+            }
+            Request::Aftermath { event, page } => lists::aftermath(world, event, &page),
+            Request::Transcript {} => lists::transcript(&self.here, &self.player()?),
+            Request::Approach { other } => {
+                let events =
+                    self.carry_out(Command::Order { character: self.player()?, order: reach::going_to(&other) })?;
+                self.sought = Some(other);
+                events
+            }
+            Request::Picture {} => {
+                let picture = tools::picture_of_map(&Vec::from_iter(self.here.source.files()));
+                self.images = picture.iter().flat_map(|picture| picture.images.clone()).collect();
+                let is_there = Vec::from_iter((0..self.images.len()).map(|number| self.image(number).is_some()));
+                json!(
+                    picture.map(|picture| json!({"images": is_there, "stamps": picture.stamps, "size": picture.size}))
+                )
             }
             Request::Feed { page, kind, who, topic } => {
                 lists::feed(&self.here, &page, kind, who.as_deref(), topic.as_deref())
@@ -231,18 +332,19 @@ impl Desk {
             Request::Rules {} => json!({"rules": world.rules(), "tally": now.tally}),
             Request::Source { file, line } => frame::excerpt(world, &file, line)
                 .ok_or_else(|| Error::Request("that is not a file of this world".to_owned()))?,
-            Request::Fork { drop_kept: false } if self.other.is_some() => {
-                return Err(Error::Request("a game is kept already, and another fork would drop it".to_owned()));
-            }
-            Request::Fork { .. } => {
-                self.revision += 1;
-                self.other = Some((self.here.clone(), world.now()));
+            Request::Fork {} => {
+                let name = self.forks.keep(&format!("Kept at step {}", world.now()), self.here.clone(), world.now())?;
                 self.here.drop_future();
-                Value::Null
+                json!(name)
             }
-            Request::Swap {} => {
-                self.other.iter_mut().for_each(|own| std::mem::swap(&mut self.here, &mut own.0));
-                self.revision += 1;
+            Request::ForkAtEdit {} => json!(self.fork_at_edit()?),
+            Request::Cross { fork } => {
+                (self.revision, self.sought, self.before_edit) = (self.revision + 1, None, None);
+                json!(self.forks.cross(&fork, &mut self.here)?)
+            }
+            Request::RenameFork { fork, name } => json!(self.forks.rename(&fork, name.trim())?),
+            Request::DropFork { fork } => {
+                self.forks.drop(&fork);
                 Value::Null
             }
         })

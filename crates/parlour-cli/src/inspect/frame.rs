@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use parlour::{Event, Layer, World};
+use parlour::{Event, Layer, World, tools};
 use serde_json::{Value, json};
 
 /// No more than these are drawn.
@@ -16,19 +16,35 @@ pub fn outline(world: &World) -> Value {
     let looks: BTreeMap<_, _> =
         cast.iter().take(MOST_SHOWN).filter_map(|own| Some((&own.id, world.looks(&own.id).ok()?))).collect();
     json!({
-           "title": world.title(),
-           "about": world.about(),
-           "layers": Layer::all().filter(|own| world.uses(own.0)).map(|own| own.1).collect::<Vec<_>>(),
-           "looks": looks,
-           "characters": cast,
-           "map": world.map().ok(),
-           "exchanges": world.exchanges(),
-           "topics": world.topics(),
-           "stories": world.stories(),
-    "has_schemes": world.counts().schemes > 0,
-           "kinds": world.kinds(),
-           "entities": world.entities().into_iter().take(MOST_SHOWN).collect::<Vec<_>>(),
-       })
+        "title": world.title(),
+        "about": world.about(),
+        "layers": Layer::all().filter(|own| world.uses(own.0)).map(|own| own.1).collect::<Vec<_>>(),
+        "looks": looks,
+        "characters": cast,
+        "map": world.map().ok(),
+        "exchanges": world.exchanges(),
+        "topics": world.topics(),
+        "stories": world.stories(),
+        "has_schemes": world.counts().schemes > 0,
+        "has_plots": world.counts().schemes + world.counts().gatherings > 0 || world.kinds().iter().any(|kind| kind.id == "promised"),
+        "has_lives": world.year().is_some(),
+        "kinds": world.kinds(),
+        "entities": world.entities().into_iter().take(MOST_SHOWN).collect::<Vec<_>>(),
+    })
+}
+
+/// Gives `words` to everything in a reply that has a `fact`.
+pub fn word_facts(world: &World, reply: &mut Value) {
+    match reply {
+        Value::Array(items) => items.iter_mut().for_each(|item| word_facts(world, item)),
+        Value::Object(fields) => {
+            fields.values_mut().for_each(|field| word_facts(world, field));
+            if let Some(words) = fields.get("fact").and_then(|fact| tools::fact_in_words(world, fact.as_str()?)) {
+                fields.insert("words".to_owned(), words.into());
+            }
+        }
+        _ => {}
+    }
 }
 
 /// Everyone as they are to be drawn.
@@ -52,6 +68,8 @@ pub fn people(world: &World) -> Vec<Value> {
 pub fn dated(world: &World, event: &Event) -> Value {
     let mut own = json!(event);
     own["time"] = json!(world.time_at(event.step));
+    // A list shows none of them, and they are most of its size.
+    own["changes"] = Value::Null;
     own
 }
 

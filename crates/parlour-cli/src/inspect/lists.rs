@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use parlour::{Differences, Event, EventKind, FactDifference, Value as FactValue, World, tools};
+use parlour::{Event, EventKind, World, tools};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -32,7 +32,7 @@ impl Page {
         }
     }
 
-    fn of<T>(
+    pub fn of<T>(
         &self,
         all: impl Iterator<Item = T>,
         text: impl Fn(&T) -> String,
@@ -42,7 +42,7 @@ impl Page {
         json!({"total": fitting.len(), "items": fitting.iter().take(self.most).map(describe).collect::<Vec<_>>()})
     }
 
-    fn of_events<'a>(&self, world: &World, events: impl Iterator<Item = &'a Event>) -> Value {
+    pub fn of_events<'a>(&self, world: &World, events: impl Iterator<Item = &'a Event>) -> Value {
         let words = |event: &&Event| event.lines.iter().fold(event.text.clone(), |all, line| all + " " + &line.text);
         self.of(events, words, |event| dated(world, event))
     }
@@ -120,20 +120,49 @@ pub fn rumours(timeline: &Timeline, page: &Page, picked: Option<u64>) -> Value {
     json!({"total": tales.len(), "items": items, "current": current, "whole_from": timeline.whole_from})
 }
 
-/// Facts between two people come first, and then those that differ most.
-pub fn comparison(here: &Timeline, other: &Timeline, page: &Page) -> Value {
-    let Differences { mut facts, only_here, only_there, partly_forgotten, .. } =
-        here.now.world.differences(&other.now.world);
-    let number = |value: Option<FactValue>| match value {
-        Some(FactValue::Number(number)) => number,
-        other => f64::from(other == Some(FactValue::Flag(true))),
+/// How many causes may lie between an event and what is said to have come of it.
+const REMOVES: usize = 3;
+/// A conversation shows so many of its latest events.
+const TRANSCRIPT: usize = 30;
+
+/// Who felt what because of an event, the strongest first.
+fn feelings_about(world: &World, event: u64) -> Vec<Value> {
+    let mut felt = Vec::new();
+    for (_, sequel) in tools::sequels(world, event, 0).filter(|(_, sequel)| sequel.kind == EventKind::Emotion) {
+        felt.extend(sequel.triggered.first().map(|feeling| (feeling.clone(), sequel.actor, sequel.id, sequel.text)));
+    }
+    felt.sort_by(|one, other| other.0.intensity.total_cmp(&one.0.intensity));
+    felt.into_iter()
+        .map(|(feeling, who, id, text)| json!({"id": id, "who": who, "feeling": feeling, "text": text}))
+        .collect()
+}
+
+/// What an event made people feel, how their relations moved, and what later came of it.
+pub fn aftermath(world: &World, event: u64, page: &Page) -> Value {
+    let (mut moved, mut later) = (Vec::new(), Vec::new());
+    for (remove, sequel) in tools::sequels(world, event, REMOVES) {
+        match sequel.kind {
+            EventKind::Relation if remove <= 1 => moved.extend(sequel.changes),
+            EventKind::Emotion if remove == 0 => {}
+            _ if sequel.is_worth_telling() && sequel.kind != EventKind::Emotion => later.push(sequel),
+            _ => {}
+        }
+    }
+    json!({"felt": feelings_about(world, event), "moved": moved, "later": page.of_events(world, later.iter())})
+}
+
+/// What a player has done and has had done to them, the earliest first, each with who minded.
+pub fn transcript(timeline: &Timeline, player: &str) -> Value {
+    let is_shown = |event: &&Arc<Event>| {
+        let is_spoken_to = event.lines.iter().any(|line| line.listener.as_deref() == Some(player));
+        ![EventKind::Emotion, EventKind::Goal, EventKind::Story].contains(&event.kind)
+            && (event.concerns(player) || is_spoken_to)
     };
-    let gap = |fact: &FactDifference| (number(fact.here) - number(fact.there)).abs();
-    facts.sort_by(|a, b| b.fact.contains(',').cmp(&a.fact.contains(',')).then(gap(b).total_cmp(&gap(a))));
-    let [only_here, only_there] = [(only_here, here), (only_there, other)].map(|(events, side)| {
-        let is_told = |event: &&Event| side.feed.binary_search_by_key(&event.id, |own| own.id).is_ok();
-        page.of_events(&side.now.world, events.iter().filter(is_told))
-    });
-    let facts = page.of(facts.iter(), |fact| fact.fact.clone(), |fact| json!(fact));
-    json!({"only_here": only_here, "only_there": only_there, "facts": facts, "partly_forgotten": partly_forgotten})
+    let (world, mut shown) = (&timeline.now.world, Vec::new());
+    for event in timeline.feed.iter().rev().filter(is_shown).take(TRANSCRIPT) {
+        let mut entry = dated(world, event);
+        entry["felt"] = feelings_about(world, event.id).into();
+        shown.push(entry);
+    }
+    shown.into_iter().rev().collect()
 }

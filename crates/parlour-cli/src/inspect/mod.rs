@@ -1,10 +1,13 @@
 //! `parlour inspect`: a page in the browser, and the one world behind it.
 
+mod comparison;
 mod desk;
+mod forks;
 mod frame;
 mod lists;
 mod server;
 mod timeline;
+mod writing;
 
 use std::io::ErrorKind;
 use std::net::{Ipv4Addr, TcpListener};

@@ -1,4 +1,4 @@
-//! The HTTP side. It serves the page, which is built in, and one door for JSON. It reads no file by request.
+//! The HTTP side. It serves the page, which is built in, and two doors for JSON. It reads only the world's own files.
 
 use std::io;
 use std::net::TcpListener;
@@ -13,6 +13,8 @@ use axum::response::{IntoResponse, Response};
 use super::desk::Desk;
 
 const LARGEST_REQUEST: usize = 64 << 10;
+/// A save has a file twice.
+const LARGEST_DRAFT: usize = 8 << 20;
 const POLICY: &str =
     "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'; base-uri 'none'; form-action 'none'";
 
@@ -22,9 +24,9 @@ macro_rules! page {
 
 #[rustfmt::skip]
 const PAGE: &[(&str, &str)] = &page!(
-    "index.html", "style.css", "api.js", "app.js", "author.js", "character.js", "charts.js", "compare.js", "dom.js",
-    "entities.js", "events.js", "figure.js", "lists.js", "map.js", "opinions.js", "play.js", "rumours.js", "scenery.js", "stage.js",
-    "state.js", "story.js", "ties.js", "time.js", "why.js"
+    "index.html", "style.css", "api.js", "app.js", "character.js", "charts.js", "code.js", "compare.js", "dom.js",
+    "entities.js", "events.js", "families.js", "figure.js", "lists.js", "map.js", "opinions.js", "play.js", "plots.js", "rules.js", "rumours.js",
+    "scenery.js", "signs.js", "source.js", "stage.js", "state.js", "story.js", "ties.js", "tiles.js", "time.js", "transcript.js", "why.js"
 );
 
 #[derive(Clone)]
@@ -70,11 +72,23 @@ async fn answer(State(Shared { desk, port }): State<Shared>, request: Request) -
         _ if !is_ours(&head.headers, port) => {
             refusal(StatusCode::FORBIDDEN, "The inspector answers only its own page, on this machine.")
         }
-        (&Method::POST, "/api") if !is_json => refusal(StatusCode::UNSUPPORTED_MEDIA_TYPE, "A request must be JSON."),
+        (&Method::POST, "/api" | "/editor") if !is_json => {
+            refusal(StatusCode::UNSUPPORTED_MEDIA_TYPE, "A request must be JSON.")
+        }
         (&Method::POST, "/api") => match to_bytes(body, LARGEST_REQUEST).await {
             Ok(bytes) => reply(StatusCode::OK, "application/json", desk().answer(&bytes).to_string()),
             Err(_) => refusal(StatusCode::PAYLOAD_TOO_LARGE, "A request may be 64 KiB at most."),
         },
+        (&Method::POST, "/editor") => match to_bytes(body, LARGEST_DRAFT).await {
+            Ok(bytes) => reply(StatusCode::OK, "application/json", desk().answer_editor(&bytes).to_string()),
+            Err(_) => refusal(StatusCode::PAYLOAD_TOO_LARGE, "This file is too large to edit here."),
+        },
+        (&Method::GET, path)
+            if let Some((kind, bytes)) =
+                path.strip_prefix("/image/").and_then(|number| desk().image(number.parse().ok()?)) =>
+        {
+            reply(StatusCode::OK, kind, bytes)
+        }
         (&Method::GET, "/game.save") => reply(StatusCode::OK, "application/octet-stream", desk().save()),
         (&Method::GET, path)
             if let Some((name, text)) = PAGE

@@ -30,9 +30,12 @@ pub struct Timeline {
     pub last: i64,
     /// As it was last edited on this side of a fork.
     pub source: Arc<Bundle>,
+    /// Whom the user plays. It stays so when they go back to before they took them over.
+    pub player: Option<String>,
     log: Vec<Command>,
     copies: Vec<Arc<Moment>>,
     spacing: i64,
+    has_gone_back: bool,
 }
 
 fn takes_a_turn(command: &Command) -> bool {
@@ -73,7 +76,20 @@ impl Timeline {
             }
         }
         let (last, source, copies) = (now.world.now(), Arc::clone(&now.source), vec![Arc::new(now.clone())]);
-        Self { feed, whole_from, last, source, log: Vec::new(), copies, spacing: FIRST_SPACING, now }
+        let player =
+            now.world.characters().into_iter().find(|character| character.player).map(|character| character.id);
+        Self {
+            feed,
+            whole_from,
+            last,
+            source,
+            player,
+            log: Vec::new(),
+            copies,
+            spacing: FIRST_SPACING,
+            has_gone_back: false,
+            now,
+        }
     }
 
     pub fn first(&self) -> i64 {
@@ -121,6 +137,38 @@ impl Timeline {
 
     /// Something new is done, so whatever had followed from here is dropped.
     pub fn execute(&mut self, command: Command) -> Result<Vec<Event>, Error> {
+        if std::mem::take(&mut self.has_gone_back) {
+            self.take_over_again()?;
+        }
+        let recast = if let Command::SetPlayer { character, player } = &command {
+            Some((character.clone(), *player))
+        } else {
+            None
+        };
+        let events = self.log_and_carry_out(command)?;
+        if let Some((character, is_player)) =
+            recast.filter(|(id, is_player)| *is_player || self.player.as_ref() == Some(id))
+        {
+            self.player = is_player.then_some(character);
+        }
+        Ok(events)
+    }
+
+    /// At the step that has been gone back to, someone else may have been played, or nobody.
+    fn take_over_again(&mut self) -> Result<(), Error> {
+        for own in self.now.world.characters() {
+            let is_wanted = self.player.as_ref() == Some(&own.id) && !own.dead;
+            if is_wanted && !own.player {
+                self.log_and_carry_out(Command::SetAnswering { character: own.id.clone(), answering: true })?;
+            }
+            if is_wanted != own.player {
+                self.log_and_carry_out(Command::SetPlayer { character: own.id, player: is_wanted })?;
+            }
+        }
+        Ok(())
+    }
+
+    fn log_and_carry_out(&mut self, command: Command) -> Result<Vec<Event>, Error> {
         let events = self.carry_out(command.clone())?;
         self.drop_future();
         self.log.push(command);
@@ -143,9 +191,10 @@ impl Timeline {
         Ok(())
     }
 
-    /// Goes back or on to a step, as far as `has_time` allows. The past is played again under this side's source.
-    pub fn seek(&mut self, step: i64, has_time: impl Fn() -> bool) -> Result<(), Error> {
+    /// Goes back or on to a step, for as long as `goes_on` holds. The past is played again under this side's source.
+    pub fn seek(&mut self, step: i64, goes_on: impl Fn(&World) -> bool) -> Result<(), Error> {
         if step < self.now.world.now() {
+            self.has_gone_back = true;
             self.copies.truncate(self.copies.partition_point(|copy| copy.world.now() <= step).max(1));
             self.now = self.copies.last().map_or_else(|| self.now.clone(), |copy| Moment::clone(copy));
             self.feed.truncate(self.feed.partition_point(|event| event.id < self.now.world.next_event()));
@@ -153,7 +202,7 @@ impl Timeline {
         }
         // The edit may clash with a pin that is let go later on, so it is tried again at the end.
         let _ = self.now.take_source(&self.source);
-        while self.now.world.now() < step && has_time() {
+        while self.now.world.now() < step && goes_on(&self.now.world) {
             let is_new = self.now.world.now() == self.last;
             self.go_on()?;
             // A player must have the chance to answer.

@@ -24,7 +24,7 @@ fn stock_of(layer: Layer) -> &'static str {
 pub(crate) fn read(name: &str, text: &str, sources: &mut Sources, problems: &mut Vec<Problem>) -> World {
     let file = sources.add(name, text.as_bytes(), problems);
     let all = blocks(&sources.file(file).text, file, problems);
-    let mut world = parse_blocks(&all, Default::default(), None, problems).world;
+    let mut world = parse_blocks(&all, Default::default(), None, None, problems).world;
     world.pronouns.iter_mut().for_each(|set| set.built_in = true);
     world.phrases.iter_mut().for_each(|phrase| phrase.built_in = true);
     ids::assign(&mut world);

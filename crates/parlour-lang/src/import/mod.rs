@@ -11,6 +11,7 @@ use parlour_model::{Name, Span};
 pub(crate) use self::ensemble::read as read_ensemble;
 pub(crate) use self::prom_week::read as read_prom_week;
 pub(crate) use self::tables::read_tables;
+pub use self::tiled::{Picture, picture_of_map};
 pub(crate) use self::tiled::{files_named_in as files_named_in_map, read_tiled};
 use crate::print::RESERVED;
 use crate::syntax::is_word;

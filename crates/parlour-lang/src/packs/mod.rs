@@ -2,7 +2,7 @@
 //!
 //! All of it happens to blocks of source before they are parsed, so the rest of the language knows nothing of packs.
 
-mod library;
+pub(crate) mod library;
 mod order;
 mod overriding;
 
@@ -11,7 +11,7 @@ use parlour_model::{Clock, Name, Problem};
 use self::order::Layer;
 use crate::Sources;
 use crate::parse::{Draft, parameters, parse_blocks};
-use crate::syntax::{Block, Kind, blocks, unescape};
+use crate::syntax::{Block, Kind, Notes, blocks, unescape};
 
 /// Reads a world's own files, with the packs that it uses and its mods. `set` gives values to parameters.
 pub(crate) fn read(
@@ -19,6 +19,7 @@ pub(crate) fn read(
     files: &[u32],
     set: &[(&str, &str)],
     fallback: Option<Clock>,
+    notes: Option<&Notes>,
     problems: &mut Vec<Problem>,
 ) -> Draft {
     // Only a file that is read by itself, to be formatted, is lent a clock.
@@ -55,7 +56,7 @@ pub(crate) fn read(
         settings.extend(all.extract_if(.., |block| block.tokens[0].is("use")).filter(|uses| uses.tokens.len() > 1));
     }
     let all = overriding::merge(&layers, contents, sources, problems);
-    parse_blocks(&all, (declared, unresolved), fallback, problems)
+    parse_blocks(&all, (declared, unresolved), fallback, notes, problems)
 }
 
 /// Puts a pack's name before one that it keeps to itself, and says whether that was found.

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::Nouns;
 use super::opinions::is_view;
-use crate::syntax::{Cursor, Kind, Parsed};
+use crate::syntax::{Cursor, Kind, Notes, Parsed};
 
 const AFTER_A_FACT: [&str; 9] =
     ["within", "just now", "last turn", "ever", "between", "started", "ended", "rose", "fell"];
@@ -17,6 +17,7 @@ pub(crate) struct Grammar<'a> {
     pub(super) cast: &'a FxHashSet<String>,
     pub(super) nouns: &'a Nouns,
     pub(super) clock: Option<Clock>,
+    pub(super) notes: Option<&'a Notes>,
     depth: usize,
 }
 
@@ -33,7 +34,11 @@ pub(super) fn mental_link(cursor: &Cursor) -> Option<Link> {
 
 impl<'a> Grammar<'a> {
     pub fn new(cast: &'a FxHashSet<String>, nouns: &'a Nouns, clock: Option<Clock>) -> Self {
-        Self { cast, nouns, clock, depth: 0 }
+        Self { cast, nouns, clock, notes: None, depth: 0 }
+    }
+
+    pub(super) fn noting(self, notes: Option<&'a Notes>) -> Self {
+        Self { notes, ..self }
     }
 
     pub(super) fn deeper(self, at: parlour_model::Span) -> Parsed<Self> {

@@ -49,10 +49,12 @@ pub(crate) use self::measures::parse_observations;
 pub(crate) use self::nouns::Nouns;
 pub(crate) use self::parameters::unknown_parameter;
 pub(crate) use self::plans::order;
+#[cfg(feature = "compiler")]
+pub(crate) use self::rules::is_leaning;
 pub(crate) use self::settings::SWITCHES;
 pub use self::sweep::parse_sweep;
 pub(crate) use self::template::{FORMS, TagSort, VERBS, tag_sort};
-use crate::syntax::{Block, Cursor, Kind, Parsed, lex, unescape};
+use crate::syntax::{Block, Cursor, Kind, Notes, Parsed, lex, unescape};
 
 #[rustfmt::skip]
 const KEYWORDS: [&str; 69] = [
@@ -91,6 +93,7 @@ pub(crate) fn parse_blocks(
     all: &[Block],
     (parameters, unresolved): (Vec<Name>, Vec<Problem>),
     fallback: Option<Clock>,
+    notes: Option<&Notes>,
     problems: &mut Vec<Problem>,
 ) -> Draft {
     // Whether a name is a character or a role depends on the whole cast, wherever it is declared.
@@ -102,7 +105,8 @@ pub(crate) fn parse_blocks(
     let with_years = |clock| Clock { days_a_year: lives::days_a_year(all), ..clock };
     let (clock, nouns) = (clock::find(all, problems).map(with_years), Nouns::in_source(all));
     let mut parser = Parser {
-        grammar: Grammar::new(&cast, &nouns, clock.or_else(|| clock::find_calendar(all).map(with_years)).or(fallback)),
+        grammar: Grammar::new(&cast, &nouns, clock.or_else(|| clock::find_calendar(all).map(with_years)).or(fallback))
+            .noting(notes),
         problems,
         draft: Draft::default(),
         world_block: None,
@@ -155,7 +159,7 @@ impl Parser<'_> {
     fn each_block(&mut self, blocks: &[Block], mut read: impl FnMut(&mut Self, &mut Cursor, &Block) -> Parsed<Took>) {
         for block in blocks {
             let mut cursor = block.cursor();
-            cursor.clock = self.grammar.clock;
+            (cursor.clock, cursor.notes) = (self.grammar.clock, self.grammar.notes);
             match read(self, &mut cursor, block).and_then(|took| cursor.finish().map(|()| took)) {
                 Err(problem) => self.problems.push(problem),
                 Ok(Took::Line) if !block.children.is_empty() => self.problems.push(

@@ -311,3 +311,8 @@ impl Parser<'_> {
         Ok(leaning)
     }
 }
+
+#[cfg(feature = "compiler")]
+pub(crate) fn is_leaning(verb: &str) -> bool {
+    LEANINGS.iter().any(|(own, _)| *own == verb)
+}

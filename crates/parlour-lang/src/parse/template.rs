@@ -4,7 +4,7 @@ use parlour_model::{Amount, Arms, Case, Form, Link, Lookup, Name, Piece, Problem
 
 use super::Grammar;
 use super::opinions::is_view;
-use crate::syntax::{Cursor, Kind, Parsed, lex, unescape};
+use crate::syntax::{Cursor, Kind, Notes, Parsed, lex, unescape};
 
 /// What may follow the dot in `{x.they}`.
 pub(crate) const FORMS: [(&str, Form); 8] = [
@@ -27,6 +27,7 @@ struct Raw<'a> {
     text: &'a str,
     file: u32,
     start: usize,
+    notes: Option<&'a Notes>,
 }
 
 impl Raw<'_> {
@@ -81,6 +82,7 @@ impl Raw<'_> {
     fn parse<T>(self, read: impl FnOnce(&mut Cursor) -> Parsed<T>) -> Parsed<T> {
         let (tokens, comment) = lex(self.text, self.file, self.start);
         let mut cursor = Cursor::new(&tokens, self.span());
+        cursor.notes = self.notes;
         let read = read(&mut cursor)?;
         match comment {
             Some(_) => Err(Problem::error(self.span(), "`#` cannot be used here")),
@@ -102,7 +104,7 @@ pub(crate) enum TagSort {
 
 /// Tells from a tag's first arm what sort it is. Plain words that happen to start alike stay plain.
 pub(crate) fn tag_sort(first_arm: &str) -> TagSort {
-    let raw = Raw { text: first_arm, file: 0, start: 0 };
+    let raw = Raw { text: first_arm, file: 0, start: 0, notes: None };
     let head = raw.split_once(':').map(|(head, _)| head);
     let (tokens, _) = lex(head.unwrap_or(raw).text, 0, 0);
     let cursor = Cursor::new(&tokens, Span::NOWHERE);
@@ -131,7 +133,7 @@ pub(crate) fn tag_sort(first_arm: &str) -> TagSort {
 impl Grammar<'_> {
     /// Reads the raw text between a pair of quotes, which starts at `start` in its file.
     pub fn template(self, text: &str, file: u32, start: usize) -> Parsed<Template> {
-        self.pieces(Raw { text, file, start }, false)
+        self.pieces(Raw { text, file, start, notes: self.notes }, false)
     }
 
     fn pieces(self, mut raw: Raw, counting: bool) -> Parsed<Template> {

@@ -53,7 +53,7 @@ fn window(window: Window) -> String {
     }
 }
 
-pub(super) fn link_words(link: Link) -> &'static str {
+pub fn link_words(link: Link) -> &'static str {
     match link {
         Link::At => "is at",
         Link::Belongs => "belongs to",

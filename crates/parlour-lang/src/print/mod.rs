@@ -8,7 +8,7 @@ mod text;
 
 use parlour_model::{Part, World};
 
-pub use self::conditions::{Inline, comparison};
+pub use self::conditions::{Inline, comparison, link_words};
 use self::page::Page;
 pub(crate) use self::text::bare_template;
 pub use self::text::template;

@@ -1,6 +1,6 @@
 use parlour_model::{Clock, Comparison, Name, Number, NumberError, Problem, Span, limits};
 
-use super::{Kind, Token, unescape};
+use super::{Kind, Notes, Token, unescape};
 use crate::suggest::suggest;
 
 pub(crate) type Parsed<T> = Result<T, Problem>;
@@ -33,11 +33,13 @@ pub(crate) struct Cursor<'a> {
     pub previous: Span,
     /// What minutes, hours and days come to.
     pub clock: Option<Clock>,
+    /// An editor's.
+    pub notes: Option<&'a Notes>,
 }
 
 impl<'a> Cursor<'a> {
     pub fn new(tokens: &'a [Token<'a>], whole: Span) -> Self {
-        Self { tokens, previous: whole, clock: None }
+        Self { tokens, previous: whole, clock: None, notes: None }
     }
 
     pub fn peek(&self, ahead: usize) -> Option<&'a Token<'a>> {
@@ -45,6 +47,9 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn is(&self, ahead: usize, text: &str) -> bool {
+        if let Some(notes) = self.notes {
+            notes.glanced_for(text, self.tokens, ahead);
+        }
         self.peek(ahead).is_some_and(|token| token.is(text))
     }
 
@@ -73,12 +78,24 @@ impl<'a> Cursor<'a> {
 
     /// Takes a run of keywords and symbols, if all of it comes next.
     pub fn eat(&mut self, words: &str) -> bool {
-        let mut ahead = *self;
-        let found = words.split(' ').all(|word| ahead.advance().is_some_and(|token| token.is(word)));
-        if found {
-            *self = ahead;
+        let (mut ahead, mut rest) = (*self, words);
+        while !rest.is_empty() {
+            let ((word, after), token) = (rest.split_once(' ').unwrap_or((rest, "")), ahead.advance());
+            if !token.is_some_and(|token| token.is(word)) {
+                if let Some(notes) = self.notes {
+                    notes.looked_for(rest, token);
+                }
+                return false;
+            }
+            rest = after;
         }
-        found
+        if let Some(notes) = self.notes {
+            for token in &self.tokens[..self.tokens.len() - ahead.tokens.len()] {
+                notes.took_keyword(token);
+            }
+        }
+        *self = ahead;
+        true
     }
 
     /// Like `eat`, but a word followed by a bracket is the name of a fact and no keyword.
@@ -125,6 +142,11 @@ impl<'a> Cursor<'a> {
 
     /// Adds the keyword that the next few words look like a slip for.
     pub fn suggesting(&self, problem: Problem, keywords: &[&str]) -> Problem {
+        if let Some(notes) = self.notes {
+            for keyword in keywords {
+                notes.looked_for(keyword, self.peek(0));
+            }
+        }
         let words: Vec<_> = self.tokens.iter().take(4).take_while(|t| t.kind == Kind::Word).map(|t| t.text).collect();
         (1..=words.len())
             .fold(problem, |problem, count| suggest(problem, &words[..count].join(" "), keywords.iter().copied()))
@@ -146,6 +168,9 @@ impl<'a> Cursor<'a> {
         self.advance();
         if token.text.is_empty() {
             return Err(Problem::error(token.span, "a name cannot be empty"));
+        }
+        if let Some(notes) = self.notes {
+            notes.took_name(token, what);
         }
         Ok(Name::new(unescape(token.text), token.span))
     }

@@ -22,12 +22,6 @@ pub(crate) struct Token<'a> {
     pub text_start: usize,
 }
 
-pub(crate) struct SourceLine<'a> {
-    pub indent: usize,
-    pub tokens: Vec<Token<'a>>,
-    pub comment: Option<&'a str>,
-}
-
 /// Each spelling, and the symbol that it is read as. Word processors and input methods produce the later ones.
 #[rustfmt::skip]
 const SYMBOLS: [(&str, &str); 29] = [
@@ -36,7 +30,6 @@ const SYMBOLS: [(&str, &str); 29] = [
     (".", "."), (";", ","), ("−=", "-="), ("–=", "-="), ("−", "-"), ("–", "-"), ("（", "("), ("）", ")"),
     ("，", ","), ("：", ":"), ("%", "%"),
 ];
-const TAB_WIDTH: usize = 4;
 
 fn word_length(text: &str) -> usize {
     let continues = |(at, c): &(usize, char)| match c {
@@ -105,16 +98,6 @@ pub(crate) fn lex(line: &str, file: u32, offset: usize) -> (Vec<Token<'_>>, Opti
         }
         rest = &rest[length..];
     }
-}
-
-pub(crate) fn lines(text: &str, file: u32) -> impl Iterator<Item = SourceLine<'_>> {
-    text.split('\n').scan(0, move |offset, line| {
-        let widen = |column: usize, c| if c == '\t' { (column / TAB_WIDTH + 1) * TAB_WIDTH } else { column + 1 };
-        let indent = line.chars().take_while(|c| c.is_whitespace()).fold(0, widen);
-        let (tokens, comment) = lex(line, file, *offset);
-        *offset += line.len() + 1;
-        Some(SourceLine { indent, tokens, comment })
-    })
 }
 
 /// A backslash makes the next character plain, except that `\n` is a new line.

@@ -1,9 +1,11 @@
 //! From characters to tokens, and from lines to indented blocks.
 
 mod cursor;
-mod layout;
 mod lexer;
+mod notes;
+mod tree;
 
 pub(crate) use cursor::{Cursor, Parsed};
-pub(crate) use layout::{Block, blocks, depths};
-pub(crate) use lexer::{Kind, SourceLine, Token, is_word, lex, lines, unescape};
+pub(crate) use lexer::{Kind, Token, is_word, lex, unescape};
+pub(crate) use notes::{CARET, Notes};
+pub(crate) use tree::{Block, SourceLine, Tree, blocks};

@@ -115,3 +115,24 @@ fn first_line<'d>(
     }
     None
 }
+
+/// A scene's summary and lines as they would read with these in its roles, each with its id and its speaker.
+pub fn read_through(
+    view: View<'_>,
+    scene: usize,
+    roles: Binding,
+    take: u64,
+) -> Vec<(&str, Option<CharacterId>, String)> {
+    let scene = &view.program.scenes[scene];
+    let writer = Writer { lexicon: &view.program.lexicon, reader: &view.reader(view.facts()), past: &view };
+    let telling = Telling::new(roles, view.stream("read-through").with(take), view.next_event());
+    let mut read = Vec::new();
+    if let Some((id, summary)) = scene.credit.summary.as_deref().zip(scene.summary.as_ref()) {
+        read.push((id, None, writer.sentence(writer.line(summary, &telling), &telling)));
+    }
+    for line in &scene.lines {
+        let [speaker, listener] = [line.speaker, line.listener].map(|term| term.map(|term| roles.person(term)));
+        read.push((&line.id, speaker, writer.line(&line.wording, &telling.spoken(speaker, listener))));
+    }
+    read
+}

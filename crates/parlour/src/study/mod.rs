@@ -24,6 +24,8 @@ mod table;
 mod transcript;
 
 pub use self::health::{Checkup, Cost, Finding, Health, Symptom, Tally, Variety, Vitals};
+#[doc(hidden)]
+pub use self::health::{Reading, Rehearsal, RuleCount};
 pub(crate) use self::scenario::move_names;
 pub use self::script::voice_script;
 pub use self::suite::{Rate, Suite, TestResult, Trial};

@@ -1,9 +1,20 @@
 //! For authors' tools: checking, compiling, importing, formatting, translating and timing.
 
+mod inspection;
+
 use std::borrow::Cow;
 
 use parlour_lang::{Compiled, Sources};
 use serde::{Deserialize, Serialize};
+
+#[doc(hidden)]
+pub use parlour_lang::editor;
+#[doc(hidden)]
+#[cfg(feature = "importers")]
+pub use parlour_lang::{Picture, picture_of_map};
+
+#[doc(hidden)]
+pub use self::inspection::{fact_in_words, sequels};
 
 pub use crate::counts::Counts;
 use crate::load::attempt;

@@ -3,6 +3,7 @@
 mod element;
 mod geometry;
 mod legend;
+mod picture;
 mod places;
 mod survey;
 mod tiles;
@@ -15,6 +16,7 @@ use parlour_model::{Life, Map, Patch, Problem, Severity, Tile, limits};
 use self::element::Element;
 use self::geometry::Grid;
 use self::legend::Legend;
+pub use self::picture::Picture;
 use self::places::Claim;
 use self::survey::{Figure, Mark, Survey};
 use self::tilesets::Shelf;
@@ -92,7 +94,8 @@ fn draw(survey: &mut Survey, grid: Grid) -> Result<(Map, Vec<Claim>), Problem> {
     Ok((Map { width, tiles, ..Map::default() }, claims))
 }
 
-fn read(tiled: &Tiled, life: &Life, mut shelf: Shelf) -> Result<Map, Problem> {
+/// It draws on the `picture`, if there is one.
+fn read(tiled: &Tiled, life: &Life, mut shelf: Shelf, picture: &mut Option<Picture>) -> Result<Map, Problem> {
     let (name, bytes) = paths::find(&tiled.path, shelf.files, shelf.sources)?;
     let file = shelf.sources.add(name, bytes, shelf.problems);
     let root = Element::parse(&shelf.sources.file(file).text, file)?;
@@ -110,8 +113,11 @@ fn read(tiled: &Tiled, life: &Life, mut shelf: Shelf) -> Result<Map, Problem> {
         legend,
         tiled.collision_shapes,
     );
+    // Seen from above, an isometric map's tiles would be askew.
+    survey.picture = picture.take().filter(|_| root.text("orientation") != Some("isometric"));
     survey.whole_map()?;
     let grid = grid_of(&root, survey.bounds)?;
+    *picture = survey.picture.take().and_then(|picture| picture.framed(grid.origin, grid.size));
     let (map, claims) = draw(&mut survey, grid)?;
     let problems = survey.shelf.problems;
     survey.legend.report_unused(problems);
@@ -135,9 +141,20 @@ pub(crate) fn read_tiled(
     problems: &mut Vec<Problem>,
 ) {
     let shelf = Shelf { files, sources, problems, opened: BTreeMap::new(), templates: BTreeMap::new() };
-    match (read(tiled, life, shelf), &mut life.map) {
+    match (read(tiled, life, shelf, &mut None), &mut life.map) {
         (Ok(found), Some(map)) => *map = Map { repeats: map.repeats, span: map.span, ..found },
         (Ok(_), None) => {}
         (Err(problem), _) => problems.push(Problem { severity: Severity::Fatal, ..problem }),
     }
+}
+
+/// How a world's map looks, if it is from Tiled and has images.
+pub fn picture_of_map(files: &Files) -> Option<Picture> {
+    let (sources, problems) = (&mut Sources::default(), &mut Vec::new());
+    let own = files.iter().filter(|(name, _)| has_extension(name, &["parlour"]));
+    let numbers = Vec::from_iter(own.map(|(name, bytes)| sources.add(name, bytes, problems)));
+    let draft = crate::packs::read(sources, &numbers, &[], None, None, problems);
+    let shelf = Shelf { files, sources, problems, opened: BTreeMap::new(), templates: BTreeMap::new() };
+    let mut picture = Some(Picture::default());
+    read(&draft.tiled?, &draft.world.life, shelf, &mut picture).ok().and(picture)
 }

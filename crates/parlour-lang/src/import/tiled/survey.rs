@@ -8,6 +8,7 @@ use super::Meaning;
 use super::element::Element;
 use super::geometry::{Outline, Point, Shape, Transform};
 use super::legend::Legend;
+use super::picture::Picture;
 use super::tiles::chunks;
 use super::tilesets::{Shelf, Tile, Tilesets};
 
@@ -37,6 +38,8 @@ pub(super) struct Mark {
 #[derive(Clone, Default)]
 struct Setting {
     offset: Point,
+    /// It is 1 for what is hidden.
+    transparency: f64,
     /// By the author's line, by a usual name, and by the name of a place, which count in that order.
     stated: Option<Meaning>,
     usual: Option<Meaning>,
@@ -48,6 +51,7 @@ impl Setting {
     fn within<'a>(&self, legend: &mut Legend, names: impl Iterator<Item = &'a str> + Clone) -> Self {
         Self {
             offset: self.offset,
+            transparency: self.transparency,
             stated: legend.stated(names.clone()).or(self.stated.clone()),
             usual: Legend::usual(names.clone()).or(self.usual.clone()),
             place: legend.place(names).or(self.place.clone()),
@@ -74,6 +78,8 @@ pub(super) struct Survey<'a> {
     pub bounds: [Point; 2],
     /// Where a tile with collision shapes is first used to no effect.
     pub unheeded_shapes: Option<Span>,
+    /// If it is wanted.
+    pub picture: Option<Picture>,
     effort: u64,
 }
 
@@ -95,6 +101,14 @@ fn shape_of(object: &Element) -> Shape {
         _ => None,
     });
     own.unwrap_or(Shape::Rectangle(size))
+}
+
+fn opacity(element: &Element) -> f64 {
+    if matches!(element.text("visible"), Some("0" | "false")) {
+        0.0
+    } else {
+        element.number_if_any("opacity").unwrap_or(1.0)
+    }
 }
 
 /// Its class, and the custom properties that are switched on.
@@ -121,6 +135,7 @@ impl<'a> Survey<'a> {
             marks: Vec::new(),
             bounds: [[f64::MAX; 2], [f64::MIN; 2]],
             unheeded_shapes: None,
+            picture: None,
             effort: 0,
         }
     }
@@ -176,7 +191,12 @@ impl<'a> Survey<'a> {
         {
             let [x, y] = layer.pair("offsetx", "offsety");
             let named = above.within(&mut self.legend, layer.text("name").into_iter().chain(classes(layer)));
-            let setting = Setting { offset: [above.offset[0] + x, above.offset[1] + y], ..named };
+            let transparency = 1.0 - (1.0 - above.transparency) * opacity(layer);
+            let setting = Setting { offset: [above.offset[0] + x, above.offset[1] + y], transparency, ..named };
+            let placed = Transform::SAME.moved(setting.offset).then(self.screen_to_cells());
+            if let Some(picture) = self.picture.as_mut().filter(|_| layer.tag == "imagelayer") {
+                picture.add_image(self.shelf.sources, layer, placed, 1.0 - transparency);
+            }
             match layer.tag.as_str() {
                 "imagelayer" if setting.stated.is_some() || setting.usual.is_some() => {
                     let problem =
@@ -219,12 +239,18 @@ impl<'a> Survey<'a> {
                 middles.push([x as f32 + 0.5, y as f32 + 0.5]);
             }
             let is_terrain = mark.is_some_and(|mark| matches!(self.marks[mark].meaning, Meaning::Terrain(_)));
-            if let Some(tile) = tile.filter(|_| !is_terrain) {
+            if let Some(tile) = tile {
                 // Its image stands on the lower left corner of the box round its cell.
                 let size = tile.size_in_layer(self.cell);
                 let left = if self.is_isometric { -self.cell[0] / 2.0 } else { 0.0 };
                 let on_screen = tile.drawn_in(size).moved([left, self.cell[1] - size[1]]);
-                self.collision_shapes(tile, on_screen.then(self.screen_to_cells()).moved([x, y]), layer.span)?;
+                let placed = on_screen.then(self.screen_to_cells()).moved([x, y]);
+                if let Some(picture) = &mut self.picture {
+                    picture.add_tile(self.shelf.sources, tile, placed, 1.0 - setting.transparency);
+                }
+                if !is_terrain {
+                    self.collision_shapes(tile, placed, layer.span)?;
+                }
             }
         }
         Ok(())
@@ -301,6 +327,9 @@ impl<'a> Survey<'a> {
             let (image, drawn) = tile.map_or((size, Transform::SAME), |tile| (tile.size(), tile.drawn_in(size)));
             let drawn = drawn.moved([0, 1].map(|axis| -anchor[axis] * size[axis])).then(to_cells);
             outline = Shape::Rectangle(image).outline(drawn);
+            if let Some((picture, tile)) = self.picture.as_mut().zip(tile) {
+                picture.add_tile(self.shelf.sources, tile, drawn, (1.0 - setting.transparency) * opacity(object));
+            }
             if self.is_isometric {
                 // Its image stands upright, on a square of ground as wide as itself.
                 let side = size[0] * self.cell[1] / self.cell[0];

@@ -29,7 +29,9 @@ pub(super) struct Tilesets(BTreeMap<u32, Option<Tileset>>);
 /// A tile as it is used, flips and all.
 #[derive(Clone, Copy)]
 pub(super) struct Tile<'a> {
-    set: &'a Element,
+    pub set: &'a Element,
+    /// Within its set.
+    pub number: u32,
     pub own: Option<&'a Element>,
     flips: u32,
 }
@@ -39,7 +41,7 @@ impl Tilesets {
         let (first, set) = self.0.range(..=id & NUMBER).next_back()?;
         let Tileset { element, tiles } = set.as_ref()?;
         let own = tiles.get(&((id & NUMBER) - first)).map(|&at| &element.children[at]);
-        Some(Tile { set: element, own, flips: id & !NUMBER })
+        Some(Tile { set: element, number: (id & NUMBER) - first, own, flips: id & !NUMBER })
     }
 }
 

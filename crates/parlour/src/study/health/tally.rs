@@ -98,6 +98,11 @@ impl Tally {
         }
     }
 
+    /// How often a rule has counted, and whether it has held against anything.
+    pub(super) fn of(&self, id: &str) -> (u64, bool) {
+        (self.uses.get(id).copied().unwrap_or(0), self.restraining.contains(id))
+    }
+
     /// Takes in the events from `first` on, and how the world now stands.
     pub fn count(&mut self, world: &World, first: u64) {
         for (id, count) in world.rule_uses(first) {

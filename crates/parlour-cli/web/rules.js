@@ -2,9 +2,10 @@
 /** @import { Panel, Problem, Rules } from "./types" */
 import { ask } from "./api.js";
 import { bar } from "./charts.js";
-import { fill, h, hint, section, select, table } from "./dom.js";
+import { compareEdit } from "./compare.js";
+import { button, fill, h, hint, section, select, table } from "./dom.js";
 import { fits, listed, searchBox } from "./lists.js";
-import { state } from "./state.js";
+import { shell, state } from "./state.js";
 import { sourceLink } from "./why.js";
 
 const [USUAL_RULES, USUAL_PROBLEMS] = [150, 50];
@@ -12,26 +13,26 @@ const filter = { search: "", order: "most" };
 
 /** @param {Problem} problem */
 const problemCard = ({ severity, message, help, file, line, excerpt }) =>
-  h("div", { class: `problem ${severity}` }, h("b", {}, `${severity}: `), message, " ", file && h("span", { class: "file" }, file, line && `:${line}`),
+  h("div", { class: `problem ${severity}` }, h("b", {}, `${severity}: `), message, " ", file && button([file, line && `:${line}`], () => shell.edit({ file, line: line ?? 1 }), { class: "link file" }),
     excerpt && h("pre", {}, excerpt[0], h("mark", {}, excerpt[1]), excerpt[2]), help && hint(help));
 
 /** @param {() => unknown} refresh */
 function lastEdit(refresh) {
-  const { edit, problems, is_on_disk, side } = state.outline;
+  const { edit, problems, is_on_disk, is_behind } = state.outline;
   const cards = (/** @type {Problem[]} */ all) => listed("problems", all, USUAL_PROBLEMS, (shown) => shown.map(problemCard), refresh);
-  if (side === "behind") return hint("This side of the fork runs the source from before the last edit. The next edit goes to whichever side you are on.");
+  if (is_behind) return hint("This game runs the source from before the last edit. The next edit goes to whichever game you are in.");
   if (edit?.error) {
     const found = /** @type {Problem[]} */ ([edit.detail].flat().filter((own) => typeof own === "object"));
     return section("The last edit was not taken", found.length > 0 ? cards(found) : h("p", {}, edit.message));
   }
   return [
-    edit ? section("The last edit is running", (edit.ok?.notes ?? []).map((note) => h("p", {}, `${note.what} ${note.name}: ${note.fate}. ${note.detail}`)), hint("The game went on from where it was."))
-      : hint(is_on_disk ? "Save a file of this world in any editor, and it reloads." : "This sample is built in. To edit it, copy it with “parlour new FOLDER --from SAMPLE” and inspect the folder."),
+    edit ? section("The last edit is running", (edit.ok?.notes ?? []).map((note) => h("p", {}, `${note.what} ${note.name}: ${note.fate}. ${note.detail}`)), hint("The game went on from where it was. ", state.outline.can_compare_edit && button("See what the edit changes", compareEdit)))
+      : hint(is_on_disk ? "Save a file of this world in the Source tab or in any editor, and it reloads." : "This sample is built in. To edit it, copy it with “parlour new FOLDER --from SAMPLE” and inspect the folder."),
     problems.length > 0 && h("details", {}, h("summary", {}, `Warnings: ${problems.length}`), cards(problems))];
 }
 
 /** @returns {Panel} */
-export function author() {
+export function ruleCounts() {
   const [edit, counts] = [h("div"), h("div")];
   async function refresh() {
     /** @type {Rules} */

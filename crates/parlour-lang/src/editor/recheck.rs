@@ -1,0 +1,133 @@
+//! Finds a world's errors after an edit, by checking only the statements that the edit could have changed.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use parlour_model::{Problem, Severity};
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use super::sheet::{Sheet, Statement};
+use super::thinning::could_name;
+use super::{Manuscript, Place};
+use crate::Sources;
+
+/// A change to one of these can bear on any line.
+const FAR_REACHING: [&str; 8] = ["world", "use", "pack", "lives", "knowledge", "opinions", "map", "table"];
+
+/// A problem, as an editor shows it.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct Finding {
+    /// `None` for the world as a whole.
+    pub place: Option<Place>,
+    pub is_error: bool,
+    pub message: String,
+    pub help: Option<String>,
+}
+
+/// What some edits have done.
+#[derive(Default)]
+struct Changes<'a> {
+    /// By file and offset: the statements that are new, or of which there are now more or fewer.
+    written: BTreeSet<(&'a str, usize)>,
+    /// Those whose declarations differ.
+    names: BTreeSet<&'a str>,
+    reaches_everything: bool,
+}
+
+impl<'a> Changes<'a> {
+    fn between(before: &'a Manuscript, now: &'a Manuscript) -> Self {
+        let mut this = Self::default();
+        this.reaches_everything = before.others != now.others || !before.sheets.keys().eq(now.sheets.keys());
+        let mut declared = std::collections::BTreeMap::<_, i32>::new();
+        for (old, new) in before.sheets.values().zip(now.sheets.values()).filter(|(old, new)| !Arc::ptr_eq(old, new)) {
+            let (sides, mut surplus) = ([(old, -1), (new, 1)], FxHashMap::<_, i32>::default());
+            for (sheet, count) in sides {
+                for statement in &sheet.statements {
+                    *surplus.entry(sheet.text_of(statement)).or_default() += count;
+                }
+            }
+            for (sheet, count) in sides {
+                for statement in sheet.statements.iter().filter(|own| surplus[sheet.text_of(own)] != 0) {
+                    this.reaches_everything |= FAR_REACHING.contains(&&*statement.keyword);
+                    this.written.extend((count > 0).then_some((sheet.name.as_str(), statement.bytes.start)));
+                    for declaration in &statement.declarations {
+                        *declared.entry((declaration.name.as_str(), statement.signature)).or_default() += count;
+                    }
+                }
+            }
+        }
+        this.names.extend(declared.into_iter().filter(|&(_, count)| count != 0).map(|((name, _), _)| name));
+        this
+    }
+
+    fn reach(&self, sheet: &Sheet, statement: &Statement) -> bool {
+        self.reaches_everything
+            || self.written.contains(&(sheet.name.as_str(), statement.bytes.start))
+            || self.names.iter().any(|name| could_name(sheet.text_of(statement), name))
+    }
+}
+
+impl Manuscript {
+    pub(super) fn finding(&self, sources: &Sources, problem: Problem) -> Finding {
+        let place = sources.locate(problem.span).map(|at| {
+            let characters = |end: usize| at.line_text[..end].chars().count();
+            self.place(at.file, at.line as usize - 1, characters(at.start)..characters(at.end.max(at.start)))
+        });
+        Finding { place, is_error: problem.severity > Severity::Warning, message: problem.message, help: problem.help }
+    }
+
+    fn statement_of(&self, finding: &Finding) -> Option<(&Sheet, &Statement)> {
+        let place = finding.place.as_ref()?;
+        let sheet = self.sheets.get(&place.file)?;
+        Some((sheet, sheet.statement_at(sheet.offset(place.range.start))?))
+    }
+
+    /// The problems now, given those of an earlier state.
+    ///
+    /// Errors are found afresh. A warning can turn on any part of a world, so those are only kept, while their statements are.
+    pub fn recheck(&self, before: &Self, known: &[Finding]) -> Vec<Finding> {
+        let changes = Changes::between(before, self);
+        let is_settled =
+            |finding: &Finding| self.statement_of(finding).is_some_and(|(sheet, own)| !changes.reach(sheet, own));
+        let (mut findings, follow) = (Vec::new(), self.lines_from(before));
+        for mut finding in known.iter().cloned() {
+            if let Some(Place { file, range }) = &mut finding.place {
+                let Some(line) = follow(file, range.start.line) else { continue };
+                (range.start.line, range.end.line) = (line, line);
+            }
+            if !finding.is_error || is_settled(&finding) {
+                findings.push(finding);
+            }
+        }
+        let loaded = self.load_thinned(|sheet, statement| changes.reach(sheet, statement));
+        let fresh = loaded.problems.into_iter().map(|problem| self.finding(&loaded.sources, problem));
+        findings.extend(fresh.filter(|finding| finding.is_error && !is_settled(finding)));
+        findings.sort();
+        findings.dedup();
+        findings
+    }
+
+    /// Gives the number that a line of an earlier state has now, unless its statement has changed.
+    pub fn lines_from<'a>(&'a self, before: &'a Self) -> impl Fn(&str, u32) -> Option<u32> + 'a {
+        let mut starts = FxHashMap::<_, Vec<_>>::default();
+        for (name, sheet) in &self.sheets {
+            if before.sheets.get(name).is_some_and(|old| !Arc::ptr_eq(old, sheet)) {
+                for statement in &sheet.statements {
+                    let start = sheet.line_at(statement.bytes.start) as u32;
+                    starts.entry((name.as_str(), sheet.text_of(statement).trim_end())).or_default().push(start);
+                }
+            }
+        }
+        move |file, line| {
+            let Some(old) = before.sheets.get(file) else { return Some(line) };
+            if Arc::ptr_eq(old, self.sheets.get(file)?) {
+                return Some(line);
+            }
+            let statement = old.statement_at(old.line_bytes(line as usize).start)?;
+            let first = old.line_at(statement.bytes.start) as u32;
+            let same = starts.get(&(old.name.as_str(), old.text_of(statement).trim_end()))?;
+            Some(same.iter().min_by_key(|start| start.abs_diff(first))? + (line - first))
+        }
+    }
+}

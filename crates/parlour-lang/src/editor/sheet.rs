@@ -1,0 +1,205 @@
+//! One `.parlour` file: its statements, what they declare, and how an editor counts places in it.
+
+use std::ops::Range as Bytes;
+
+use parlour_model::{Severity, stable_hash};
+use unicode_normalization::UnicodeNormalization;
+
+use super::sorts::Sort;
+use super::{Place, Position, Range};
+use crate::Sources;
+use crate::parse::{AFTER_NAMES, REACHES};
+use crate::syntax::{Kind, SourceLine, Token, Tree, unescape};
+
+pub(super) struct Sheet {
+    pub name: String,
+    /// As the editor has it.
+    pub typed: String,
+    /// As the parser has it, which is with the same lines. Offsets are into this.
+    pub text: String,
+    pub is_readable: bool,
+    typed_lines: Vec<Bytes<usize>>,
+    line_starts: Vec<usize>,
+    pub statements: Vec<Statement>,
+}
+
+/// A line at the margin, with all that comes before the next.
+pub(super) struct Statement {
+    pub bytes: Bytes<usize>,
+    pub keyword: String,
+    /// It extends, replaces or removes a declaration.
+    pub is_change: bool,
+    pub declarations: Vec<Declaration>,
+    /// It differs if anything does but the names that it declares and its spacing. Of a rule, only its first line counts.
+    pub signature: u64,
+}
+
+#[derive(Clone)]
+pub(super) struct Declaration {
+    pub sort: &'static Sort,
+    pub name: String,
+    pub bytes: Bytes<usize>,
+}
+
+/// Nothing needs these to be checked, unless it names them. Backstory starts with `at` or a number.
+#[rustfmt::skip]
+const RULES: [&str; 17] = [
+    "consider", "theory", "exchange", "trigger", "test", "ending", "epilogue", "story", "goal", "chapter", "display", "norm",
+    "scheme", "gathering", "action", "taught", "at",
+];
+
+pub(super) fn bytes_of(token: &Token) -> Bytes<usize> {
+    token.span.start as usize..token.span.end as usize
+}
+
+impl Statement {
+    fn new(lines: &[SourceLine], end: usize) -> Self {
+        let head_lines = 1 + lines[1..].iter().take_while(|line| line.carries_on || line.depth.is_none()).count();
+        let head = Vec::from_iter(lines[..head_lines].iter().flat_map(|line| &line.tokens));
+        let is_among =
+            |at: usize, words: &[&str]| words.iter().any(|word| head.get(at).is_some_and(|own| own.is(word)));
+        let is_change = is_among(0, &["extend", "replace", "remove"]);
+        let at = usize::from(is_change) + usize::from(is_among(is_change.into(), &REACHES.map(|(word, _)| word)));
+        let keyword = head.get(at).map_or("", |token| if token.kind == Kind::Number { "at" } else { token.text });
+        let declared = |sort, token: &Token| Declaration { sort, name: unescape(token.text), bytes: bytes_of(token) };
+
+        let (mut declarations, mut next) = (Vec::new(), at + 1);
+        while let Some((sort, name)) = Sort::of(keyword).zip(head.get(next).filter(|name| name.is_name())) {
+            declarations.push(declared(sort, name));
+            if !is_among(next + 1, &[","]) || is_among(next + 2, &AFTER_NAMES) {
+                break;
+            }
+            next += 2;
+        }
+        let body = &lines[head_lines..];
+        for line in body {
+            if let ([first, name, ..], Some(phrase)) = (&line.tokens[..], Sort::of("phrase"))
+                && (first.is("phrase") || (first.is("says") && !name.is("nothing")))
+                && name.is_name()
+            {
+                declarations.push(declared(phrase, name));
+            }
+        }
+        let rest = head.iter().take(at + 1).chain(head.iter().skip(next + 1)).copied();
+        let body = body.iter().filter(|_| !RULES.contains(&keyword)).flat_map(|line| &line.tokens);
+        let signature = rest.chain(body).fold(0_u64, |mixed, token| mixed.rotate_left(7) ^ stable_hash(token.text));
+        Self { bytes: lines[0].start..end, keyword: keyword.to_owned(), is_change, declarations, signature }
+    }
+
+    pub fn is_rule(&self) -> bool {
+        RULES.contains(&self.keyword.as_str())
+    }
+}
+
+fn units(text: &str) -> u32 {
+    text.encode_utf16().count() as u32
+}
+
+fn composed_length(text: &str) -> usize {
+    text.nfc().map(char::len_utf8).sum()
+}
+
+impl Sheet {
+    pub fn new(name: &str, typed: String) -> Self {
+        let (mut sources, mut problems) = (Sources::default(), Vec::new());
+        // The mark says that it is UTF-8, whatever it starts with.
+        let file = sources.add(name, ["\u{feff}", &typed].concat().as_bytes(), &mut problems);
+        let text = sources.file(file).text.clone();
+        let (mut typed_lines, mut start) = (Vec::new(), 0);
+        for (at, ending) in typed.match_indices(['\r', '\n']) {
+            if ending == "\r" || !typed[..at].ends_with('\r') {
+                typed_lines.push(start..at);
+            }
+            start = at + 1;
+        }
+        typed_lines.push(start..typed.len());
+
+        let lines = Tree::new(&text, 0).lines;
+        let mut statements = Vec::new();
+        for own in lines.chunk_by(|_, next| next.depth != Some(0) || next.carries_on) {
+            if let (Some(last), Some(_)) = (own.last(), own[0].depth) {
+                statements.push(Statement::new(own, text.len().min(last.start + last.text.len() + 1)));
+            }
+        }
+        let line_starts = lines.iter().map(|line| line.start).collect();
+        let is_readable = problems.iter().all(|problem| problem.severity == Severity::Warning);
+        Self { name: name.to_owned(), typed, text, is_readable, typed_lines, line_starts, statements }
+    }
+
+    pub fn line_ending(&self) -> &'static str {
+        if self.typed.contains("\r\n") { "\r\n" } else { "\n" }
+    }
+
+    pub fn line_at(&self, offset: usize) -> usize {
+        self.line_starts.partition_point(|&start| start <= offset) - 1
+    }
+
+    /// Without its ending. A line that the file does not have is empty, and at its end.
+    pub fn line_bytes(&self, line: usize) -> Bytes<usize> {
+        let start = self.line_starts.get(line).copied().unwrap_or(self.text.len());
+        start..self.line_starts.get(line + 1).map_or(self.text.len(), |next| next - 1)
+    }
+
+    fn typed_line(&self, line: usize) -> &str {
+        self.typed_lines.get(line).map_or("", |bytes| &self.typed[bytes.clone()])
+    }
+
+    pub fn position(&self, offset: usize) -> Position {
+        let line = self.line_at(offset);
+        let (bytes, typed) = (self.line_bytes(line), self.typed_line(line));
+        let mut length = offset - bytes.start;
+        if typed != &self.text[bytes] {
+            // The last place that comes to no more, so that an accent goes with its letter.
+            let ends = Vec::from_iter(typed.char_indices().map(|(at, c)| at + c.len_utf8()));
+            let count = ends.partition_point(|&end| composed_length(&typed[..end]) <= length);
+            length = count.checked_sub(1).map_or(0, |last| ends[last]);
+        }
+        Position { line: line as u32, character: units(&typed[..typed.floor_char_boundary(length)]) }
+    }
+
+    pub fn position_of_character(&self, line: usize, character: usize) -> Position {
+        let bytes = self.line_bytes(line);
+        self.position(
+            self.text[bytes.clone()].char_indices().nth(character).map_or(bytes.end, |(at, _)| bytes.start + at),
+        )
+    }
+
+    fn typed_before(&self, Position { line, character }: Position) -> &str {
+        let (typed, mut count) = (self.typed_line(line as usize), 0);
+        let is_past = |c: char| {
+            count += c.len_utf16();
+            count > character as usize
+        };
+        &typed[..typed.find(is_past).unwrap_or(typed.len())]
+    }
+
+    pub fn typed_offset(&self, at: Position) -> usize {
+        let start = self.typed_lines.get(at.line as usize).map_or(self.typed.len(), |bytes| bytes.start);
+        start + self.typed_before(at).len()
+    }
+
+    pub fn offset(&self, at: Position) -> usize {
+        let bytes = self.line_bytes(at.line as usize);
+        self.text.floor_char_boundary(bytes.end.min(bytes.start + composed_length(self.typed_before(at))))
+    }
+
+    pub fn range(&self, bytes: Bytes<usize>) -> Range {
+        Range { start: self.position(bytes.start), end: self.position(bytes.end) }
+    }
+
+    pub fn place(&self, bytes: Bytes<usize>) -> Place {
+        Place { file: self.name.clone(), range: self.range(bytes) }
+    }
+
+    pub fn each_statement(&self) -> impl Iterator<Item = (&Self, &Statement)> {
+        self.statements.iter().map(move |statement| (self, statement))
+    }
+
+    pub fn statement_at(&self, offset: usize) -> Option<&Statement> {
+        self.statements[..self.statements.partition_point(|statement| statement.bytes.start <= offset)].last()
+    }
+
+    pub fn text_of(&self, statement: &Statement) -> &str {
+        &self.text[statement.bytes.clone()]
+    }
+}

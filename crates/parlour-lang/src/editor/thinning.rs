@@ -1,0 +1,90 @@
+//! A world with most of its rules left out, which is quick to read. Every line that is left keeps its number.
+
+use std::ops::Range;
+
+use parlour_model::Span;
+use rustc_hash::FxHashSet;
+
+use super::Manuscript;
+use super::sheet::{Sheet, Statement};
+use crate::{Loaded, Sources};
+
+pub(super) fn is_of_a_word(c: char) -> bool {
+    unicode_ident::is_xid_continue(c) || c == '-'
+}
+
+/// Whatever in some source could be a name. It is found with no lexer, which would not look inside a line of dialogue.
+pub(super) fn possible_names(text: &str) -> impl Iterator<Item = &str> {
+    let words = text.split(|c| !is_of_a_word(c)).map(|word| word.trim_matches('-'));
+    words.chain(text.split(['"', '“', '”'])).filter(|name| !name.is_empty())
+}
+
+/// Whether some source could name something.
+pub(super) fn could_name(text: &str, name: &str) -> bool {
+    let is_whole = |(at, _): (usize, &str)| {
+        let is_inside = unicode_ident::is_xid_continue;
+        !text[..at].ends_with(is_inside) && !text[at + name.len()..].starts_with(is_inside)
+    };
+    name.contains(['"', '\\', '|', '{', '}']) || text.match_indices(name).any(is_whole)
+}
+
+/// A word that one rule says is a role for a thing is so in all of them.
+fn brings_in_roles(text: &str) -> bool {
+    [" is a thing", " is a place", " is a group", " is a guise", " is something"]
+        .iter()
+        .any(|words| text.contains(words))
+}
+
+impl Manuscript {
+    pub(super) fn statements(&self) -> impl Iterator<Item = (&Sheet, &Statement)> {
+        self.sheets.values().flat_map(|sheet| sheet.each_statement())
+    }
+
+    /// Each file, with only the declarations, the rules that are wanted, and the rules that any of those name.
+    pub(super) fn thinned(&self, is_wanted: impl Fn(&Sheet, &Statement) -> bool) -> Vec<(&str, String)> {
+        let all = Vec::from_iter(self.statements());
+        let (mut is_kept, mut named) = (vec![false; all.len()], FxHashSet::default());
+        let is_first = |&(sheet, own): &(&Sheet, &Statement)| {
+            !own.is_rule() || own.is_change || is_wanted(sheet, own) || brings_in_roles(sheet.text_of(own))
+        };
+        let mut newly = Vec::from_iter((0..all.len()).filter(|&at| is_first(&all[at])));
+        while !newly.is_empty() {
+            for at in newly {
+                let (sheet, statement) = all[at];
+                is_kept[at] = true;
+                named.extend(possible_names(sheet.text_of(statement)));
+                named.extend(statement.declarations.iter().map(|declared| declared.name.as_str()));
+            }
+            let is_named = |own: &Statement| own.declarations.first().is_some_and(|first| named.contains(&*first.name));
+            newly = (0..all.len()).filter(|&at| !is_kept[at] && is_named(all[at].1)).collect();
+        }
+
+        let (mut files, mut is_kept) = (Vec::new(), is_kept.into_iter());
+        for sheet in self.sheets.values() {
+            let (mut text, mut line) = (String::new(), 0);
+            for (statement, _) in sheet.statements.iter().zip(&mut is_kept).filter(|&(_, is_kept)| is_kept) {
+                text.extend(std::iter::repeat_n('\n', sheet.line_at(statement.bytes.start) - line));
+                text += sheet.text_of(statement);
+                line = sheet.line_at(statement.bytes.end);
+            }
+            files.push((sheet.name.as_str(), if sheet.is_readable { text } else { sheet.typed.clone() }));
+        }
+        files
+    }
+
+    pub(super) fn load_thinned(&self, is_wanted: impl Fn(&Sheet, &Statement) -> bool) -> Loaded {
+        let thinned = self.thinned(is_wanted);
+        let others = self.others.iter().map(|(name, bytes)| (name.as_str(), &**bytes));
+        let files = Vec::from_iter(thinned.iter().map(|(name, text)| (*name, text.as_bytes())).chain(others));
+        crate::load(&files, None, &[])
+    }
+
+    /// Where a span of a thinned file is in the whole one.
+    pub(super) fn trace(&self, sources: &Sources, span: Span) -> Option<(&Sheet, Range<usize>)> {
+        let at = sources.locate(span)?;
+        let sheet = self.sheets.get(at.file)?;
+        let line = sheet.line_bytes(at.line as usize - 1);
+        let offset = |column: usize| sheet.text.floor_char_boundary(line.end.min(line.start + column));
+        Some((sheet, offset(at.start)..offset(at.end.max(at.start))))
+    }
+}
