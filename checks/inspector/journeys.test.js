@@ -13,28 +13,29 @@ test("a story is followed from the feed to a line of source", () =>
   visit(browser, "village", async ({ page, goTo }) => {
     await goTo(560);
     await page.getByLabel("Search the story").fill("refused walk out");
-    await page.locator("#side .event.exchange", { hasText: "Rupert refused to walk out with Marnie." }).last().click();
+    await page.locator("#side .event.exchange", { hasText: "Rupert refused to walk out with Marnie." }).last().locator(".why").click();
     await page.locator("#why .account", { hasText: "Lettie" }).waitFor();
     const link = page.locator("#why .file").first();
-    const [file, line] = (await link.textContent()).split(":");
+    const [file, line] = [await link.getAttribute("title"), (await link.textContent()).split(":")[1]];
     await link.click();
     const source = readFileSync(new URL(`../../crates/parlour/samples/${file}`, import.meta.url), "utf8").split("\n");
     assert.equal((await page.locator("#why mark").textContent()).slice(6).trimEnd(), source[line - 1]);
-    await page.locator("#why .causes button").first().click();
+    await page.locator("#why .causes .why").first().click();
     await page.getByRole("button", { name: "Back", exact: true }).click();
-    await page.locator("#why .account", { hasText: "refused to walk out" }).waitFor();
+    await page.locator("#why h2", { hasText: "refused to walk out" }).waitFor();
   }));
 
 test("each world shows the views of its own layers, and every view has something in it", async () => {
-  const all = ["Stage", "Ties", "Opinions", "Rumours", "World", "Compare", "Author"];
-  const lacking = { village: [], uruk: [], prom: ["Opinions", "Rumours"], "town-hall": ["Rumours"], tavern: ["Opinions", "Rumours"] };
+  const all = ["Stage", "Ties", "Families", "Plots", "Opinions", "Rumours", "Groups", "Things", "Compare", "Rules", "Source"];
+  const inTurns = ["Families", "Opinions", "Rumours", "Groups"];
+  const lacking = { village: [], uruk: ["Families", "Plots"], prom: inTurns, "town-hall": ["Plots", "Rumours", "Things"], tavern: [...inTurns, "Plots"] };
   for (const [world, lacks] of Object.entries(lacking)) {
     await visit(browser, world, async ({ page, goTo, tab }) => {
       await goTo(world === "village" ? 160 : 20);
       assert.deepEqual(await tabs(page), all.filter((own) => !lacks.includes(own)));
       for (const view of await tabs(page)) {
         await tab(view);
-        await page.locator("#main :is(canvas, .chart, table, .hint)").first().waitFor();
+        await page.locator("#main :is(canvas, .chart, table, .hint, .empty, .card)").first().waitFor();
       }
       await tab("Character");
       await page.locator("#side h3").first().waitFor();
@@ -90,17 +91,19 @@ test("a stolen thing, a group's standings and a question about it are all to be 
     await goTo(100);
     await api({ command: "raise", label: "stole", actor: "Rupert", target: "Zillah", roles: { loot: "brooch" }, guise: "sack", witnesses: ["Bess"], effects: "Rupert takes brooch from Zillah" });
     await goTo(101);
-    await tab("World");
-    await page.locator("#main tr", { hasText: /^the jet broochRupertZillah$/ }).waitFor();
+    await tab("Things");
+    await page.locator("#main tr", { hasText: /^the jet broochRupertZillahnot with its owner/ }).waitFor();
+    await tab("Groups");
     await page.locator("#main tr", { hasText: "a man in a flour sack" }).filter({ hasText: "the jet brooch" }).first().waitFor();
     await tab("Play");
-    await page.getByLabel("Play as").selectOption("Crake");
+    await page.getByRole("combobox", { name: "Play as" }).selectOption("Crake");
     const [x, y] = (await api({ query: "whereabouts" })).find((own) => own.id === "Bess").position;
     await api({ command: "place", character: "Crake", x, y });
     await page.getByLabel("With whom").selectOption("Bess");
+    await page.getByText("Goals, questions and more").click();
     await page.getByLabel("Subject of the question").selectOption("brooch");
     await page.getByRole("button", { name: "Ask about" }).click();
-    await page.locator("#side .event.told .line", { hasText: /^Bess A man in a flour sack/ }).waitFor();
+    await page.locator("#side .bubble", { hasText: /^Bess A man in a flour sack/ }).waitFor();
     await tab("Character");
     await page.getByRole("heading", { name: "Where they were" }).waitFor();
   }));
@@ -111,33 +114,35 @@ test("a player talks, plants a rumour and walks, and a fork shows what came of i
     await page.getByRole("button", { name: "Fork", exact: true }).click();
     await page.getByText("The two are the same so far").waitFor();
     await tab("Play");
-    await page.getByLabel("Play as").selectOption("Hob");
+    await page.getByRole("combobox", { name: "Play as" }).selectOption("Hob");
     const [x, y] = (await api({ query: "whereabouts" })).find((own) => own.id === "Maud").position;
     await api({ command: "place", character: "Hob", x, y });
     await page.getByLabel("With whom").selectOption("Maud");
     await page.getByLabel("What to say").fill("Who are you?");
     await page.keyboard.press("Enter");
-    await page.locator("#side .event.chat .line", { hasText: /^Maud .*Maud/ }).waitFor();
+    await page.locator("#side .bubble", { hasText: /^Maud .*Maud/ }).waitFor();
+    await page.getByText("Goals, questions and more").click();
     await page.getByLabel("About whom").selectOption("Ivy");
     await page.getByRole("button", { name: "Tell" }).click();
-    await page.locator("#main .event", { hasText: /Hob told Maud that Ivy/ }).waitFor();
+    await page.locator("#main .event.here", { hasText: /Hob told Maud that Ivy/ }).first().waitFor();
     assert.ok((await api({ query: "beliefs", character: "Maud" })).some((own) => own.source === "Hob" && own.fact.includes("Ivy")));
     await page.getByLabel("Where to").selectOption("mere");
     await page.getByRole("button", { name: "Go", exact: true }).click();
     await tab("Character");
     await page.locator(".portrait .hint", { hasText: "mere" }).waitFor();
     await page.getByRole("button", { name: "Pause" }).click();
-    await page.getByRole("button", { name: "Go to the other side" }).click();
-    await page.locator("#main div.event", { hasText: /Hob told Maud that Ivy/ }).waitFor();
+    await page.getByRole("button", { name: "Go there" }).click();
+    await page.locator("#main .event.elsewhere", { hasText: /Hob told Maud that Ivy/ }).first().waitFor();
   }));
 
 test("an exchange is picked, and why not is answered", () =>
   visit(browser, pair("picked"), async ({ page, api, at, tab }) => {
     await tab("Play");
-    await page.getByLabel("Play as").selectOption("Bob");
+    await page.getByRole("combobox", { name: "Play as" }).selectOption("Bob");
     await page.getByRole("button", { name: "greet" }).click();
-    await at(1);
+    await at(2);
     assert.equal(await api({ query: "fact", fact: "trust(Ann, Bob)" }), 1);
+    await page.getByRole("button", { name: "Why", exact: true }).first().click();
     await page.getByRole("button", { name: "Why not?" }).click();
     await page.locator("#why .reason", { hasText: "it is polite" }).first().waitFor();
   }));
@@ -147,11 +152,11 @@ test("time stops for a player who is asked something, and their reply is played"
   writeFileSync(file, `${PAIR}    y replies\n      "Go away."\n        trust(x, y) = 7\n      "Good morning." +1\n`);
   return visit(browser, file, async ({ page, api, tab }) => {
     await tab("Play");
-    await page.getByLabel("Play as").selectOption("Bob");
+    await page.getByRole("combobox", { name: "Play as" }).selectOption("Bob");
     await page.getByRole("button", { name: "greet" }).waitFor();
     assert.equal((await api({ inspector: "frame", step: 50 })).step, 1);
     await page.getByRole("button", { name: "“Go away.”" }).click();
-    await page.locator("#side .event .line", { hasText: "Go away." }).waitFor();
+    await page.locator("#side .bubble", { hasText: "Go away." }).waitFor();
     assert.equal(await api({ query: "fact", fact: "trust(Ann, Bob)" }), 7);
   });
 });
@@ -159,9 +164,9 @@ test("time stops for a player who is asked something, and their reply is played"
 test("a character named <script> is shown as text", () =>
   visit(browser, pair("script"), async ({ page, goTo, tab }) => {
     await goTo(2);
-    await page.locator("#side .event", { hasText: "<script>alert(1)</script> greeted Bob." }).click();
+    await page.locator("#side .event", { hasText: "<script>alert(1)</script> greeted Bob." }).locator(".why").click();
     for (const view of ["Ties", "Character", "Stage"]) await tab(view);
-    await page.getByRole("heading", { name: "<script>alert(1)</script>" }).waitFor();
+    await page.getByRole("heading", { name: "<script>alert(1)</script>", exact: true }).waitFor();
     assert.equal(await page.locator("body script").count(), 0);
   }));
 

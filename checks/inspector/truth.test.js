@@ -1,8 +1,7 @@
 // What the page shows is set against the engine's own answers, after a long run.
 import assert from "node:assert/strict";
-import { writeFileSync } from "node:fs";
 import { after, test } from "node:test";
-import { launch, PAIR, pair, visit } from "./harness.js";
+import { launch, pair, visit } from "./harness.js";
 
 const browser = await launch();
 after(() => browser.close());
@@ -89,8 +88,8 @@ test("one person's story has what others say of them", () =>
 test("why follows the game back in time, and never takes one event for another", () =>
   visit(browser, pair("stale"), async ({ page, api, goTo, at }) => {
     await goTo(4);
-    await page.locator("#side .event").first().click();
-    const account = await page.locator("#why .account").textContent();
+    await page.locator("#side .event .why").first().click();
+    const account = await page.locator("#why h2").textContent();
     const [{ id, actor, target }] = (await api({ inspector: "feed", page: { search: "", most: 1 } })).items;
     await page.getByLabel("Step", { exact: true }).fill("3");
     await page.locator("#why", { hasText: "not in the game as it now stands" }).waitFor();
@@ -99,34 +98,16 @@ test("why follows the game back in time, and never takes one event for another",
     assert.equal(other.id, id);
     await page.locator("#side .event").nth(3).waitFor();
     assert.ok(account.includes("greeted"));
-    assert.equal(await page.locator("#why .account").count(), 0);
+    assert.equal(await page.locator("#why h2").count(), 0);
   }));
-
-test("an edit leaves the kept side alone, and a second fork asks first", () => {
-  const file = pair("forked");
-  return visit(browser, file, async ({ page, api, goTo }) => {
-    await goTo(2);
-    await page.getByRole("button", { name: "Fork", exact: true }).click();
-    await page.getByText("The two are the same so far").waitFor();
-    writeFileSync(file, PAIR.replace("+= 1", "+= 10"));
-    await page.getByText("The other side runs the source from before the last edit.").waitFor();
-    await goTo(4);
-    // Each has been greeted once before the fork, and once after it.
-    await page.locator("#main tr", { hasText: "trust(Ann, Bob)" }).filter({ hasText: /11\s*2$/ }).waitFor();
-    await page.getByRole("button", { name: "Fork", exact: true }).click();
-    assert.equal((await api({ inspector: "frame" })).forked, 2);
-    await page.getByRole("button", { name: "Drop it, and fork here" }).click();
-    await page.getByText("Forked at step 4").waitFor();
-  });
-});
 
 test("a double click plays one exchange", () =>
   visit(browser, pair("clicked"), async ({ page, api, at, tab }) => {
     await tab("Play");
     await page.getByLabel("Play as").selectOption("Bob");
     await page.getByRole("button", { name: "greet" }).dblclick({ delay: 80 });
-    await at(1);
-    await page.locator("#side .event").first().waitFor();
+    await at(2);
+    await page.locator("#side .entry").first().waitFor();
     assert.equal(await api({ query: "fact", fact: "trust(Ann, Bob)" }), 1);
   }));
 

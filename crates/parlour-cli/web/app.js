@@ -7,7 +7,7 @@ import { compare } from "./compare.js";
 import { button, byId, fill, h } from "./dom.js";
 import { groups as groupsView, things } from "./entities.js";
 import { capital } from "./events.js";
-import { families, hasFamilies } from "./families.js";
+import { families } from "./families.js";
 import { opinions } from "./opinions.js";
 import { play } from "./play.js";
 import { plots } from "./plots.js";
@@ -67,7 +67,7 @@ const groups = [
   tabs(byId("main"), () => [
     { name: "Stage", make: stage },
     state.outline.kinds.some((kind) => kind.people === 2) && { name: "Ties", make: ties },
-    hasFamilies() && { name: "Families", make: families },
+    state.outline.has_families && { name: "Families", make: families },
     state.outline.has_plots && { name: "Plots", make: plots },
     state.outline.topics.length > 0 && { name: "Opinions", make: opinions },
     uses("knowledge") && { name: "Rumours", make: rumours },

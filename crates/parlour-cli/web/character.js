@@ -8,7 +8,7 @@ import { portrait } from "./figure.js";
 import { fits, lengthOf, listed, rest, searchBox } from "./lists.js";
 import { choose, everyone, nameOf, quoted, state, uses } from "./state.js";
 
-const [USUAL, USUAL_NAMES, USUAL_STAYS, FAINTEST] = [10, 3, 5, 0.03];
+const [USUAL, USUAL_NAMES, USUAL_STAYS, FAINTEST] = [10, 4, 5, 0.03];
 const filter = { search: "" };
 
 /** @param {string} id @param {Record<string, number>} scores */
@@ -22,7 +22,7 @@ function emotions(id, { felt, shown, mood }) {
   const strongest = (/** @type {Feeling[]} */ all, /** @type {string} */ name) => all.find((own) => own.emotion === name);
   const rows = [...new Set([...felt, ...shown].filter((own) => own.intensity >= FAINTEST).map((own) => own.emotion))].map((name) => {
     const toward = strongest(felt, name)?.toward;
-    return [[factLink(`${quoted(id)} feels ${name}${toward ? ` at ${quoted(toward)}` : ""}`, name), toward && [" at ", personLink(toward)]], ...[felt, shown].map((all) => bar(strongest(all, name)?.intensity ?? 0))];
+    return [[factLink(`${quoted(id)} feels ${name}${toward ? ` at ${quoted(toward)}` : ""}`, words(name)), toward && [name.endsWith("_for") ? " " : " toward ", personLink(toward)]], ...[felt, shown].map((all) => bar(strongest(all, name)?.intensity ?? 0))];
   });
   return section(mood.name ? `Feelings: ${mood.name}` : "Feelings", table(["", "Felt", "Shown"], rows) || hint("Calm."));
 }
@@ -48,7 +48,7 @@ function plans(id, all) {
 }
 
 /** Such as `to start dating`, `trust up` or `their trust up`, as a wish. @param {string} intent */
-const asWish = (intent) => words(intent).replace(/\(.*?\)/g, "").replace(/^(.*) up$/, "more $1").replace(/^(.*) down$/, "less $1");
+const asWish = (intent) => words(intent).replace(/\(.*?\)/g, "").replace(/^(.*) up$/, "raise $1").replace(/^(.*) down$/, "lower $1");
 
 /** @param {Belief} belief */
 function beliefLine(belief) {

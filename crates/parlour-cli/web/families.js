@@ -11,8 +11,6 @@ import { state } from "./state.js";
 const [USUAL, FEW] = [60, 60];
 const filter = { search: "", founder: "" };
 
-export const hasFamilies = () => state.outline.has_lives || state.outline.kinds.some((kind) => kind.id === "parent" && kind.people === 2);
-
 /** @returns {Promise<Life[]>} */
 async function lives() {
   if (state.outline.has_lives) return ask({ query: "lineage" });

@@ -118,7 +118,7 @@ function conversation(player, who) {
     /** @type {[Choice[]?, Offer[]?, boolean?]} */
     const [open = [], offers = [], isNear = true] = await Promise.all([askIfAny({ query: "choices", actor: player }),
       askIfAny({ query: "remarks", speaker: player, listener: other }),
-      state.frame.time && askIfAny({ query: "holds", conditions: `${quoted(player)} is near ${quoted(other)}` })]);
+      !state.frame.time || askIfAny({ query: "holds", conditions: `${quoted(player)} is near ${quoted(other)}` })]);
     const deeds = [other, player].flatMap((id) => open.filter((own) => own.target === id)).map(({ exchange, actor, target }) =>
       button(exchangeName(exchange), () => act({ command: "perform", exchange, actor, target }), { title: `${exchangeName(exchange)}: ${nameOf(target)}`, "data-once": true }));
     const sayings = offers.filter(({ remark }) => remark.act !== "exchange").slice(0, OFFERS_SHOWN).map(({ text, remark }) =>

@@ -14,7 +14,7 @@ export interface Reply<T> { ok?: T; error?: string; message?: string; detail?: u
 export interface Outline {
   title?: string; about?: string; layers: string[]; looks: Record<string, [string, number][]>; characters: Character[];
   map?: Atlas; exchanges: { id: string; name: string; directed: boolean }[]; topics: Topic[]; stories: string[]; has_schemes: boolean;
-  has_plots: boolean; has_lives: boolean; files: string[]; is_behind: boolean; can_compare_edit: boolean;
+  has_plots: boolean; has_lives: boolean; has_families: boolean; files: string[]; is_behind: boolean; can_compare_edit: boolean;
   kinds: Kind[]; entities: Entity[]; edit?: Reply<Migration>; problems: Problem[]; is_on_disk: boolean;
 }
 export interface Body { emotion?: string; face?: string; posture?: string; gesture?: string; gaze?: string }

@@ -86,7 +86,7 @@ async function particulars(question, redraw) {
     const lost = own.faded ? "Its causes are forgotten." : own.forgotten.length > 0 && `${own.forgotten.length} of its causes are forgotten.`;
     const lines = spokenLines(own).slice(0, USUAL_SEQUELS).map((line) => h("p", { class: "line" }, line.speaker && h("b", {}, personLinks([line.speaker]), " "), line.text));
     return [[hint(whenAt(own.step), own.place && ` · ${nameOf(own.place)}`), h("h2", {}, summary(own)), lines], [
-      onlookers(own, redraw), sequels(own, aftermath, redraw), section("It followed from", causes(own.because, redraw), lost && hint(lost)),
+      !["emotion", "relation"].includes(own.kind) && onlookers(own, redraw), sequels(own, aftermath, redraw), section("It followed from", causes(own.because, redraw), lost && hint(lost)),
       weighing(`Why ${nameOf(own.actor)} wanted it`, own.desire), weighing(`How ${nameOf(own.target)} took it`, own.response),
       section("Felt because", reasons(own.appraisals ?? [])), section("Shown because", reasons(own.displays ?? [])),
       section("It needed", grounds(own.facts)), section("Written at", sourceLink(own.source))]];

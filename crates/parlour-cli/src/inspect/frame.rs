@@ -28,6 +28,7 @@ pub fn outline(world: &World) -> Value {
         "has_schemes": world.counts().schemes > 0,
         "has_plots": world.counts().schemes + world.counts().gatherings > 0 || world.kinds().iter().any(|kind| kind.id == "promised"),
         "has_lives": world.year().is_some(),
+        "has_families": world.year().is_some() || ["parent", "married"].iter().any(|kind| world.ties(kind).is_ok_and(|ties| !ties.is_empty())),
         "kinds": world.kinds(),
         "entities": world.entities().into_iter().take(MOST_SHOWN).collect::<Vec<_>>(),
     })

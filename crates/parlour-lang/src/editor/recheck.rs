@@ -62,7 +62,9 @@ impl<'a> Changes<'a> {
     }
 
     fn reach(&self, sheet: &Sheet, statement: &Statement) -> bool {
+        // A rule that has an error is taken out, which a test that names it must then say.
         self.reaches_everything
+            || statement.keyword == "test"
             || self.written.contains(&(sheet.name.as_str(), statement.bytes.start))
             || self.names.iter().any(|name| could_name(sheet.text_of(statement), name))
     }

@@ -176,7 +176,7 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn quoted_name(&mut self) -> Parsed<Option<Name>> {
-        self.is_kind(0, Kind::Quoted).then(|| self.name("a name")).transpose()
+        self.is_kind(0, Kind::Quoted).then(|| self.name("a title")).transpose()
     }
 
     /// Items with commas or "and" between them.
