@@ -53,7 +53,7 @@ await("the fix", function() return #vim.diagnostic.get(0) == 0 and line(5):find(
 same(vim.fs.basename(ask("definition", 2, "trust")[1].uri), "cast.parlour")
 same(#ask("references", 2, "trust"), 5)
 same(vim.tbl_map(function(symbol) return symbol.name end, ask("documentSymbol", 1, "greet")), { "exchange greet(x, y)", 'test "greeting helps"' })
-same(vim.list_slice(vim.tbl_map(function(item) return item.label end, ask("completion", 5, "y}")), 1, 4), { "x", "y", "Ann", "Bo" })
+same(vim.list_slice(vim.tbl_map(function(item) return item.label end, ask("completion", 5, "y}").items), 1, 4), { "x", "y", "Ann", "Bo" })
 
 await("the counts", function() return #vim.lsp.inlay_hint.get({ bufnr = 0 }) == 2 end)
 same(vim.tbl_map(function(hint) return hint.inlay_hint.label end, vim.lsp.inlay_hint.get({ bufnr = 0 })), { "counted 3 times", "played 3 times" })

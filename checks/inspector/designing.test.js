@@ -69,6 +69,8 @@ test("a player sees who minded, the others get their turns, and stepping back ke
     await page.getByLabel("Step", { exact: true }).fill("5");
     await at(5);
     assert.equal(await page.getByRole("combobox", { name: "Play as" }).inputValue(), "Bob");
+    await api({ command: "perform", exchange: "rebuke", actor: "Bob", target: "Ann" });
+    assert.equal((await api({ inspector: "frame" })).last, 8, "a move that is refused keeps the future");
     await page.getByLabel("What to say").fill("Who are you?");
     await page.keyboard.press("Enter");
     await page.locator(".bubble.right", { hasText: "Who are you?" }).waitFor();

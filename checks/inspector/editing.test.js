@@ -28,7 +28,7 @@ test("a line is completed, mended and saved, with the file's own mark and line e
     await page.getByRole("button", { name: "Change to `Bob`" }).click();
     await page.getByText("No problems.").waitFor();
     await page.keyboard.press("Control+s");
-    await page.getByRole("button", { name: "See what the edit changes" }).waitFor();
+    await page.getByRole("button", { name: "Compare the last edit" }).waitFor();
     assert.equal(readFileSync(file, "utf8"), asSaved(`${PAIR}    trust(x, Bob) += 5`));
     assert.equal((await api({ inspector: "frame" })).step, 0, "the keys for time are not taken while typing");
     await goTo(2);
@@ -57,6 +57,12 @@ test("what is being typed outlasts both reloads, and an edit made elsewhere is n
     await page.getByRole("button", { name: "Save file" }).click();
     await page.getByText("Saved", { exact: true }).waitFor();
     assert.equal(readFileSync(file, "utf8"), `${theirs}# mine too`);
+
+    await typeAtEnd(page, " indeed\n");
+    writeFileSync(file, `${theirs}# theirs\n`);
+    await page.getByRole("button", { name: "Merge the two" }).click();
+    await page.getByRole("button", { name: "Keep theirs" }).click();
+    assert.equal(await source(page), `${theirs}# theirs\n`);
 
     await tab("Play");
     await page.getByRole("combobox", { name: "Play as" }).selectOption("Bob");

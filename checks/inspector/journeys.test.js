@@ -122,6 +122,10 @@ test("a player talks, plants a rumour and walks, and a fork shows what came of i
     await page.keyboard.press("Enter");
     await page.locator("#side .bubble", { hasText: /^Maud .*Maud/ }).waitFor();
     await page.getByText("Goals, questions and more").click();
+    await page.getByLabel("What to say").fill("You are a fool");
+    await page.keyboard.press("Enter");
+    await page.locator(".entry.chat", { hasText: "You are a fool" }).locator(".minded", { hasText: "Maud" }).waitFor();
+    assert.equal(await page.locator(".entry.exchange", { hasText: /Hob.*Maud|Maud.*Hob/ }).filter({ has: page.locator(".minded", { hasText: "Maud: anger" }) }).count(), 0);
     await page.getByLabel("About whom").selectOption("Ivy");
     await page.getByRole("button", { name: "Tell" }).click();
     await page.locator("#main .event.here", { hasText: /Hob told Maud that Ivy/ }).first().waitFor();

@@ -26,3 +26,22 @@ export const askIfAny = async (request) => (await send(request)).ok;
 
 /** Many requests in one trip. @template T @param {object[]} requests @returns {Promise<Reply<T>[]>} */
 export const askAll = (requests) => send(requests);
+
+/** Calls that come while some work is under way are answered by one more, with the last one's arguments.
+ * @template {unknown[]} A @param {(...given: A) => Promise<unknown>} work @returns {(...given: A) => Promise<void>} */
+export function oneAtATime(work) {
+  let [isBusy, next] = [false, /** @type {A | undefined} */ (undefined)];
+  return async (...given) => {
+    next = given;
+    if (isBusy) return;
+    try {
+      for (isBusy = true; next;) {
+        const own = next;
+        next = undefined;
+        await work(...own);
+      }
+    } finally {
+      isBusy = false;
+    }
+  };
+}

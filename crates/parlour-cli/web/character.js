@@ -43,7 +43,7 @@ function plans(id, all) {
   const foremost = all.filter((plan) => all.every((other) => other.priority <= plan.priority));
   const active = foremost.findLast((plan) => plan.goal === goal) ?? foremost.at(-1);
   return all.toSorted((one, other) => Number(other === active) - Number(one === active)).map((plan) =>
-    h("div", { class: plan === active ? "plan active" : "plan" }, h("span", { class: "chip" }, plan === active ? "now" : "waiting"), eventLink(plan.event, capital(words(plan.goal ?? "an order"))),
+    h("div", { class: plan === active ? "plan active" : "plan" }, h("span", { class: "chip" }, plan === active ? "now" : "waiting"), eventLink(plan.event, capital(words(plan.goal ?? "what the player asked"))),
       h("p", { class: "hint" }, withNames(plan.steps.map(words).join(" → ")))));
 }
 
@@ -72,7 +72,7 @@ async function sheet(id, refresh) {
   const views = opinions.flatMap((all) => all?.views.filter((view) => view.name === id)
     .map((view) => [factLink(`attitude of ${quoted(id)} on ${all.topic.id}`, all.topic.name), bar(view.attitude, -1), bar(view.opinion, -1)]) ?? []);
   const shownElsewhere = new Set([...Object.keys(self?.needs ?? {}), ...Object.keys(feelings?.personality ?? {}), ...(feelings?.felt ?? []).map((own) => own.emotion)]);
-  const own = (facts ?? []).filter(({ fact }) => fact.includes("(") && !fact.includes(",") && !shownElsewhere.has(fact.split("(")[0]) && fits(filter, fact));
+  const own = (facts ?? []).filter(({ fact }) => /^[^ ]+\(|^"/.test(fact) && !fact.includes(",") && !/ (knows|saw) /.test(fact) && !shownElsewhere.has(fact.split("(")[0]) && fits(filter, fact));
   const held = (beliefs ?? []).filter((belief) => fits(filter, `${belief.text ?? ""} ${belief.fact} ${nameOf(belief.source)}`))
     .toReversed().sort((one, other) => Number(!one.text) - Number(!other.text));
   const stays = (memories ?? []).filter((memory) => memory.until !== null && fits(filter, memory.text)).toReversed();

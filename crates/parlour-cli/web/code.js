@@ -1,8 +1,10 @@
 // A text area over a coloured copy of itself, with a list of completions.
 /** @import { Child, Completions, Mark, Position, Range } from "./types" */
+import { oneAtATime } from "./api.js";
 import { h } from "./dom.js";
 
 const [INDENT, MOST_OFFERED] = ["  ", 50];
+const OPENS_A_BLOCK = /^\s*(world|exchange|consider|theory|trigger|accepted|rejected|way|test|scheme|gathering|goal|plan|action|at start)\b[^:]*$/;
 
 /** @param {string} text @param {Mark[]} marks @returns {Child} */
 function painted(text, marks) {
@@ -13,7 +15,7 @@ function painted(text, marks) {
   });
 }
 
-/** @param {{changed: () => void, moved: () => void, save: () => void, complete: (at: Position) => Promise<Completions>}} host */
+/** @param {{changed: () => void, moved: () => void, complete: (at: Position) => Promise<Completions>}} host */
 export function codeEditor(host) {
   const copy = h("div", { class: "painted", "aria-hidden": "true" });
   const area = h("textarea", { "aria-label": "Source", spellcheck: "false", autocapitalize: "off", "aria-controls": "completions", "aria-description": "Press Escape, and then Tab, to leave." });
@@ -26,7 +28,7 @@ export function codeEditor(host) {
   let known = new Map();
   /** @type {{all: Completions["all"], range: Range, picked: number} | undefined} */
   let offer;
-  let isLeaving = false;
+  let [isLeaving, isAsked] = [false, false];
 
   /** @param {number} offset @returns {Position} */
   function positionOf(offset) {
@@ -94,17 +96,18 @@ export function codeEditor(host) {
     menu.scrollTop = /** @type {HTMLElement} */ (menu.children[offer.picked]).offsetTop - menu.clientHeight / 2;
   }
 
-  async function complete() {
+  const complete = oneAtATime(async () => {
     const [text, caret] = [area.value, area.selectionStart];
     const { range, all } = await host.complete(positionOf(caret));
     if (area.value !== text || area.selectionStart !== caret || document.activeElement !== area) return;
+    if (!isAsked && !/[\p{L}_{.$]$/u.test(text.slice(0, caret))) return close();
     const typed = text.slice(offsetOf(range.start), caret);
     const fitting = all.filter((own) => own.text.replace(/^"/, "").toLowerCase().startsWith(typed.toLowerCase()));
     // A word that is whole already needs nothing, and Enter after it must start a line.
     if (fitting.length === 0 || fitting.some((own) => own.text === typed)) return close();
     offer = { all: fitting.slice(0, MOST_OFFERED), range, picked: 0 };
     showOffer();
-  }
+  });
 
   /** @param {boolean} isOutward */
   function indent(isOutward) {
@@ -117,11 +120,10 @@ export function codeEditor(host) {
   }
 
   /** @param {KeyboardEvent} event @returns {unknown} False if the browser is to have it. */
-  function press({ key, ctrlKey, metaKey, shiftKey }) {
+  function press({ key, ctrlKey, shiftKey }) {
     const wasLeaving = isLeaving;
     if (key !== "Shift") isLeaving = key === "Escape";
-    if ((ctrlKey || metaKey) && key === "s") return host.save();
-    if (ctrlKey && key === " ") return complete();
+    if (ctrlKey && key === " ") return (isAsked = true), complete();
     if (offer && (key === "ArrowDown" || key === "ArrowUp")) {
       offer.picked = (offer.picked + (key === "ArrowDown" ? 1 : offer.all.length - 1)) % offer.all.length;
       return showOffer();
@@ -131,11 +133,12 @@ export function codeEditor(host) {
     if (key === "Tab" && !wasLeaving) return indent(shiftKey);
     if (key !== "Enter") return false;
     const line = area.value.slice(area.value.lastIndexOf("\n", area.selectionStart - 1) + 1, area.selectionStart);
-    return void document.execCommand("insertText", false, `\n${/^[ \t]*/.exec(line)?.[0]}`);
+    return void document.execCommand("insertText", false, `\n${/^[ \t]*/.exec(line)?.[0]}${OPENS_A_BLOCK.test(line) ? INDENT : ""}`);
   }
 
   area.addEventListener("keydown", (event) => !event.isComposing && press(event) !== false && event.preventDefault());
   area.addEventListener("input", (event) => {
+    isAsked = false;
     paint();
     host.changed();
     if (event instanceof InputEvent && event.inputType === "insertText" && /^[\p{L}_{.$]$/u.test(event.data ?? "")) complete();

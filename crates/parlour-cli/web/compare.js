@@ -48,8 +48,9 @@ function keptGame({ name, parted }, refresh) {
 /** @param {Comparison} both @param {() => unknown} refresh */
 function differences({ source, exchanges, only_here: here, only_there: there, facts, partly_forgotten }, refresh) {
   const names = [state.frame.forks.name, state.against];
-  const edit = section("The sources differ", source.length > 0 && h("pre", { class: "diff" },
-    source.map(({ sign, text, file }) => h(sign === "+" ? "ins" : "del", { title: file }, `${sign === "+" ? names[0] : names[1]}:  ${text}\n`))));
+  const edit = section("The sources differ", [...Map.groupBy(source, (own) => `${own.file} ${own.within}`).values()].map((lines) =>
+    h("pre", { class: "diff" }, h("span", { class: "hint" }, `${lines[0].file.split("/").at(-1)}:${lines[0].line}  ${lines[0].within ?? ""}\n`),
+      lines.map(({ sign, text }) => h(sign === "+" ? "ins" : "del", {}, `${sign === "+" ? names[0] : names[1]}:  ${text}\n`)))));
   if (facts.total + here.total + there.total === 0 && !partly_forgotten) {
     return [edit, hint(filter.search ? "No difference fits that." : "The two are the same so far. Do something in the Play tab, or edit a rule, and then play on.")];
   }

@@ -24,8 +24,9 @@ async function groupCard(group, guises, refresh) {
   const answers = await askAll(ids.map((to) => ({ query: "regard", from: group.id, to })));
   const ranked = answers.flatMap(({ ok }, index) => (ok && Math.abs(ok.value) >= FAINTEST ? [{ id: ids[index], ...ok }] : []))
     .sort((one, other) => one.value - other.value);
+  const strongest = Math.max(0.1, ...ranked.map((own) => Math.abs(own.value)));
   const row = (/** @type {Regard & {id: string}} */ { id, value, shares }) =>
-    [personLink(id), bar(value, -1), shares.filter((share) => Math.abs(share.amount) >= FAINTEST).slice(0, CHIEF_SHARES).map((share) => h("div", {}, withNames(`${figure(share.amount)} ${share.text}`)))];
+    [personLink(id), bar(value, -strongest, strongest), shares.filter((share) => Math.abs(share.amount) >= FAINTEST).slice(0, CHIEF_SHARES).map((share) => h("div", {}, withNames(`${figure(share.amount)} ${share.text}`)))];
   return h("article", { class: "card" }, h("h2", {}, capital(group.name), h("small", { class: "hint" }, ` ${group.people.length} members`)), h("p", {}, people(group.id, group.people, refresh)),
     listed(`standings with ${group.name}`, ranked, USUAL, (shown) => table(["Least liked first", "Standing", "Chiefly"], shown.map(row)), refresh));
 }

@@ -14,7 +14,7 @@ const kept = { typed: "", isMoreOpen: false };
 
 /** @param {Goal} goal */
 const goalCard = ({ name, about, player, needs, won }) =>
-  h("div", { class: "goal" }, h("b", {}, won && "Won: ", name), player && h("span", { class: "hint" }, " for ", personLink(player)), about && hint(about), needs.map((need) => h("p", {}, need.met ? "☑ " : "☐ ", need.text)));
+  h("div", { class: "goal" }, h("b", {}, won && "Won: ", name), player && h("span", { class: "hint" }, " · ", personLink(player)), about && hint(about), needs.map((need) => h("p", {}, need.met ? "☑ " : "☐ ", need.text)));
 
 /** @param {string} player @param {(order: object) => Promise<void>} act @param {HTMLSelectElement} partner */
 function rumourForm(player, act, partner) {
@@ -53,7 +53,7 @@ function walkForm(player, act) {
 function replies({ character, asker, exchange, line, responses }, act) {
   const offers = responses.map(({ id, text, spoken }) =>
     button(spoken ? `“${text}”` : text, () => act({ command: "answer", character, response: id }), { "data-once": true }));
-  return h("div", { class: "asked" }, h("p", {}, personLink(asker), " is waiting for your answer: ", line ? `“${line.text}”` : exchangeName(exchange)), h("div", { class: "choices" }, offers));
+  return h("div", { class: "asked" }, h("p", {}, personLink(asker), line ? ` says: “${line.text}”` : ` wants to “${exchangeName(exchange)}”. How do you take it?`), h("div", { class: "choices" }, offers));
 }
 
 async function letOthersAct() {

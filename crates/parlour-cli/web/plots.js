@@ -39,12 +39,13 @@ export function plots() {
       const { items } = await ask({ inspector: "feed", kind, page: { ...filter, most: SEARCHED } });
       // A gathering has no end of its own, so it is listed by its opening.
       const past = items.filter((event) => (kind === "gathering" ? event.interest !== undefined || event.outcome : event.outcome) && !events.has(event.id));
-      const row = (/** @type {Because | Feed["items"][0]} */ { id, step, text, outcome = "held" }) =>
-        h("li", {}, h("time", {}, whenAt(step)), h("span", {}, h("span", { class: `chip ${["succeeded", "kept", "held"].includes(outcome) ? "plus" : "minus"}` }, outcome), eventLink(id, text)));
+      const row = (/** @type {Because | Feed["items"][0]} */ { id, step, text, name = "", outcome = "held" }) =>
+        h("li", {}, h("time", {}, whenAt(step)), h("span", {}, h("span", { class: `chip ${["succeeded", "kept", "held"].includes(outcome) ? "plus" : "minus"}` }, outcome),
+          kind !== "promise" && h("b", {}, `${capital(words(name))}. `), eventLink(id, text)));
       const own = afoot.filter((plot) => plot.kind === kind);
       sections.push(section(title,
         listed(`${kind}s under way`, own, USUAL, (shown) => shown.length > 0 && h("div", { class: "cards" }, shown.map((plot) => card(plot, events))), refresh),
-        listed(`past ${kind}s`, past, USUAL, (shown) => shown.length > 0 && h("ol", { class: "steps past" }, shown.map(row)), refresh)));
+        listed(`past ${kind}s`, past, USUAL, (shown) => shown.length > 0 && [h("h4", {}, "Earlier"), h("ol", { class: "steps past" }, shown.map(row))], refresh)));
     }
     fill(body, sections.some(Boolean) ? sections : hint(filter.search ? "No plot fits that." : "Nobody is up to anything yet. Press Play."));
   }

@@ -3,7 +3,8 @@
 import { ask } from "./api.js";
 import { bar } from "./charts.js";
 import { compareEdit } from "./compare.js";
-import { button, fill, h, hint, section, select, table } from "./dom.js";
+import { button, fill, h, hint, section, select, table, words } from "./dom.js";
+import { capital } from "./events.js";
 import { fits, listed, searchBox } from "./lists.js";
 import { shell, state } from "./state.js";
 import { sourceLink } from "./why.js";
@@ -16,6 +17,12 @@ const problemCard = ({ severity, message, help, file, line, excerpt }) =>
   h("div", { class: `problem ${severity}` }, h("b", {}, `${severity}: `), message, " ", file && button([file, line && `:${line}`], () => shell.edit({ file, line: line ?? 1 }), { class: "link file" }),
     excerpt && h("pre", {}, excerpt[0], h("mark", {}, excerpt[1]), excerpt[2]), help && hint(help));
 
+/** What a rule is part of, which its id says. @param {{id: string, name: string}} rule */
+function ownerOf({ id, name }) {
+  const [sort, owner] = id.split("/");
+  return owner && owner !== name ? ` · ${{ fact: "label", aim: "goal" }[sort] ?? sort} ${words(owner)}` : "";
+}
+
 /** @param {() => unknown} refresh */
 function lastEdit(refresh) {
   const { edit, problems, is_on_disk, is_behind } = state.outline;
@@ -26,7 +33,7 @@ function lastEdit(refresh) {
     return section("The last edit was not taken", found.length > 0 ? cards(found) : h("p", {}, edit.message));
   }
   return [
-    edit ? section("The last edit is running", (edit.ok?.notes ?? []).map((note) => h("p", {}, `${note.what} ${note.name}: ${note.fate}. ${note.detail}`)), hint("The game went on from where it was. ", state.outline.can_compare_edit && button("See what the edit changes", compareEdit)))
+    edit ? section("The last edit is running", (edit.ok?.notes ?? []).map((note) => h("p", {}, `${note.what} ${note.name}: ${note.fate}. ${note.detail}`)), hint("The game went on from where it was. ", state.outline.can_compare_edit && button("Compare the last edit", compareEdit)))
       : hint(is_on_disk ? "Save a file of this world in the Source tab or in any editor, and it reloads." : "This sample is built in. To edit it, copy it with “parlour new FOLDER --from SAMPLE” and inspect the folder."),
     problems.length > 0 && h("details", {}, h("summary", {}, `Warnings: ${problems.length}`), cards(problems))];
 }
@@ -42,7 +49,7 @@ export function ruleCounts() {
     const hasCounted = (/** @type {typeof all[0]} */ rule) => rule.count > 0 || rule.restrains;
     const fitting = all.filter((own) => (filter.order === "most" || !hasCounted(own)) && fits(filter, `${own.name} ${own.id}`));
     const row = (/** @type {typeof all[0]} */ own) =>
-      [own.count > 0 ? bar(own.count, 0, all[0].count) : own.restrains ? "holds people back" : "never", h("span", { title: own.id }, own.name), sourceLink(own.source)];
+      [own.count > 0 ? bar(own.count, 0, all[0].count) : own.restrains ? "holds people back" : "never", h("span", { title: own.id }, capital(own.name), h("span", { class: "hint" }, ownerOf(own))), sourceLink(own.source)];
     fill(edit, lastEdit(refresh));
     fill(counts, section(`${all.filter(hasCounted).length} of ${all.length} rules have counted`,
       listed("rules", fitting, USUAL_RULES, (shown) => table(["Times", "Rule", "Source"], shown.map(row)), refresh), fitting.length === 0 && hint("None.")));

@@ -55,9 +55,9 @@ export function signwriter(pen, [width, height], figures) {
   /** It is left out if none of its places is free. @param {string} text @param {number[][]} places Each the middle of its top. @param {string} font */
   function caption(text, places, font) {
     const wide = widthOf(text, font);
-    const box = claim(places.map(([x, y]) => [x - wide / 2 - 1, y, wide + 2, 13]));
-    if (box) over.push(() => Object.assign(pen, { font, strokeStyle: `${paper}dd`, lineWidth: 3.5 }).strokeText(text, box[0] + 1, box[1] + 1));
-    if (box) write(text, box[0] + 1, box[1] + 1, font, ink);
+    const box = claim(places.map(([x, y]) => [x - wide / 2 - 4, y, wide + 8, 13]));
+    if (box) over.push(() => Object.assign(pen, { font, strokeStyle: `${paper}dd`, lineWidth: 3.5 }).strokeText(text, box[0] + 4, box[1] + 1));
+    if (box) write(text, box[0] + 4, box[1] + 1, font, ink);
     return box;
   }
 

@@ -1,23 +1,18 @@
 // The world's files in an editor. It is made once, so that a reload of the world leaves what is being typed alone.
 /** @import { Checked, Finding, Fix, Mark, Source } from "./types" */
-import { Refusal, ask, askIfAny } from "./api.js";
+import { ask, askIfAny, oneAtATime } from "./api.js";
 import { codeEditor } from "./code.js";
 import { compareEdit } from "./compare.js";
 import { button, fill, h, hint } from "./dom.js";
+import { drafts } from "./drafts.js";
 import { capital } from "./events.js";
 import { look, state } from "./state.js";
 
 /** After so many milliseconds without a key, the errors are looked for, and then everything. */
 const [QUICK, THOROUGH] = [120, 700];
 const MOST_LISTED = 100;
-
-/** What is unsaved outlasts a reload of the page too. `base` is the text that it began from. */
-const drafts = {
-  /** @param {string} file @returns {{base: string, text: string} | null} */
-  of: (file) => JSON.parse(localStorage.getItem(`draft ${file}`) ?? "null"),
-  /** @param {string} file @param {string} base @param {string} text */
-  keep: (file, base, text) => (text === base ? localStorage.removeItem(`draft ${file}`) : localStorage.setItem(`draft ${file}`, JSON.stringify({ base, text }))),
-};
+/** How a merge marks lines that both changed: with mine, the original and theirs. */
+const CLASH = /^<{7} ours\n([^]*?)\|{7} original\n[^]*?={7}\n([^]*?)>{7} theirs\n?/m;
 
 /** `disk` is the file as it was last seen there, unless it has gone. */
 const open = { file: "", base: "", disk: /** @type {string | undefined} */ (""), revision: -1 };
@@ -25,7 +20,8 @@ const open = { file: "", base: "", disk: /** @type {string | undefined} */ (""),
 const found = { findings: [], fixes: [], timers: [] };
 const [files, status, banner] = [h("select", { "aria-label": "File" }), h("span", { class: "row" }), h("div", { role: "status" })];
 const problems = h("div", { class: "problems", role: "region", "aria-label": "Problems" });
-const editor = codeEditor({ changed, save, moved: lookForFixes, complete: (at) => ask({ editor: "complete", file: open.file, text: editor.text(), at }) });
+const checkSoon = oneAtATime(check);
+const editor = codeEditor({ changed, moved: oneAtATime(lookForFixes), complete: (at) => ask({ editor: "complete", file: open.file, text: editor.text(), at }) });
 
 /** @param {string} file */
 const shortName = (file) => {
@@ -38,12 +34,14 @@ function showState() {
   const { is_on_disk, can_compare_edit } = state.outline;
   const isDirty = editor.text() !== open.base;
   fill(files, [...new Set([...state.outline.files, open.file])].map((file) => h("option", { value: file, selected: file === open.file }, shortName(file), drafts.of(file) && " •")));
-  fill(status, can_compare_edit && !isDirty && button("See what the edit changes", compareEdit, { "data-once": true }),
+  fill(status, can_compare_edit && !isDirty && button("Compare the last edit", compareEdit, { "data-once": true }),
     is_on_disk && [h("span", { class: "hint" }, isDirty ? "Not saved" : "Saved"), button("Save file", save, { class: isDirty && "primary", disabled: !isDirty, title: "Ctrl+S" })]);
   const clash = open.disk === undefined ? ["This file is no longer on disk. Your text is kept here."]
     : open.disk !== open.base && ["This file has been changed elsewhere, so yours is not saved over it.", button("Merge the two", merge), button("Drop mine", () => take(open.disk ?? "", open.disk ?? ""))];
+  const keep = (/** @type {string} */ side) => take(open.base, editor.text().replace(CLASH, side));
+  const choice = CLASH.test(editor.text()) && ["Both changed the same lines, which are marked in the text.", button("Keep mine", () => keep("$1")), button("Keep theirs", () => keep("$2"))];
   fill(banner, !is_on_disk ? hint("This sample is built in, so it can only be read. To edit it, copy it with “parlour new FOLDER --from SAMPLE” and inspect the folder.")
-    : clash && h("p", { class: "row banner" }, clash));
+    : (clash || choice) && h("p", { class: "row banner" }, clash || choice));
 }
 
 function showProblems() {
@@ -86,13 +84,15 @@ async function check(thorough) {
     if (place?.file === file) marks.push({ line: place.range.start.line, from: place.range.start.character, to: place.range.end.character, kind: is_error ? "error" : "warning", isProblem: true });
   }
   editor.paint(new Map([...Map.groupBy(marks, (mark) => mark.line)].map(([line, own]) => [line, own.map(({ from, to, kind, isProblem }) => ({ from, to, kind, isProblem }))])));
-  found.findings = checked.findings;
+  [found.findings, problems.ariaBusy] = [checked.findings, "false"];
+  showProblems();
   await lookForFixes();
 }
 
 function changed() {
   found.timers.forEach(clearTimeout);
-  [found.fixes, found.timers] = [[], [setTimeout(check, QUICK, false), setTimeout(check, THOROUGH, true)]];
+  [found.fixes, found.timers] = [[], [setTimeout(checkSoon, QUICK, false), setTimeout(checkSoon, THOROUGH, true)]];
+  problems.ariaBusy = "true";
   drafts.keep(open.file, open.base, editor.text());
   showState();
 }
@@ -127,7 +127,7 @@ async function merge() {
   const { base, text, clashes } = await ask({ editor: "merge", file, base: open.base, text: mine });
   if (file !== open.file || mine !== editor.text()) return;
   take((open.disk = base), text);
-  if (clashes) throw new Refusal("Both changed the same lines. Each version is there, between <<<<<<< and >>>>>>>, for you to choose from.");
+  editor.goTo({ line: clashes ? text.slice(0, text.search(CLASH)).split("\n").length - 1 : editor.line(), character: 0 });
 }
 
 /** @param {string} file */
@@ -138,6 +138,7 @@ async function openFile(file) {
   const { base, text } = drafts.of(file) ?? { base: disk, text: disk };
   Object.assign(open, { file, disk });
   localStorage.setItem("file", file);
+  drafts.keep(file, base, text);
   take(text === disk ? disk : base, text);
   editor.root.scrollTop = 0;
 }
@@ -157,5 +158,10 @@ async function refresh() {
   if (open.revision !== (open.revision = state.frame.revision)) await lookAtDisk();
 }
 
+addEventListener("keydown", (event) => {
+  if (!(event.ctrlKey || event.metaKey) || event.key !== "s" || !editor.root.isConnected) return;
+  event.preventDefault();
+  save();
+});
 files.addEventListener("change", () => openFile(files.value));
 export const source = { refresh, show, root: h("div", { class: "panel" }, h("div", { class: "row tools" }, files, h("span", { class: "gap" }), status), banner, editor.root, problems) };

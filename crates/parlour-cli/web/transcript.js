@@ -33,7 +33,7 @@ export async function standing(id, player) {
 function whoMinded({ felt }, player) {
   const others = felt.filter((own) => own.who !== player && own.feeling.intensity >= FAINTEST);
   const chips = others.slice(0, FEELINGS_NAMED).map(({ id, who, feeling }) =>
-    h("span", { class: `chip ${SORE.includes(feeling.emotion) ? "minus" : "plus"}` }, eventLink(id, `${nameOf(who)}: ${words(feeling.emotion)}`)));
+    h("span", { class: `chip ${SORE.includes(feeling.emotion) ? "minus" : "plus"}` }, eventLink(id, `${nameOf(who)}: ${words(feeling.emotion)}${feeling.emotion.endsWith("_for") ? ` ${nameOf(feeling.toward) || "someone"}` : ""}`)));
   return others.length > 0 && h("p", { class: "minded" }, chips, others.length > FEELINGS_NAMED && hint(`and ${others.length - FEELINGS_NAMED} more`));
 }
 

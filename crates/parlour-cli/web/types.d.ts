@@ -14,7 +14,7 @@ export interface Reply<T> { ok?: T; error?: string; message?: string; detail?: u
 export interface Outline {
   title?: string; about?: string; layers: string[]; looks: Record<string, [string, number][]>; characters: Character[];
   map?: Atlas; exchanges: { id: string; name: string; directed: boolean }[]; topics: Topic[]; stories: string[]; has_schemes: boolean;
-  has_plots: boolean; has_lives: boolean; has_families: boolean; files: string[]; is_behind: boolean; can_compare_edit: boolean;
+  has_plots: boolean; has_lives: boolean; has_families: boolean; files: string[]; home: string; is_behind: boolean; can_compare_edit: boolean;
   kinds: Kind[]; entities: Entity[]; edit?: Reply<Migration>; problems: Problem[]; is_on_disk: boolean;
 }
 export interface Body { emotion?: string; face?: string; posture?: string; gesture?: string; gaze?: string }
@@ -78,7 +78,7 @@ export interface Rules {
 }
 export interface Comparison {
   only_here: Side; only_there: Side; facts: List<Worded & { here: Value; there: Value }>; partly_forgotten: boolean;
-  source: { file: string; sign: string; text: string }[]; exchanges: { exchange: string; here: number; there: number }[];
+  source: { file: string; line: number; within: string | null; sign: string; text: string }[]; exchanges: { exchange: string; here: number; there: number }[];
 }
 export interface Side extends List<Happening> { first: Happening | null; turning_points: Happening[] }
 export interface Felt { id: number; who: string; feeling: Feeling; text: string }

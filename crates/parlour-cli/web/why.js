@@ -93,8 +93,8 @@ async function particulars(question, redraw) {
   } else if ("fact" in question) {
     /** @type {FactStory | undefined} */
     const own = await askIfAny({ query: "why_fact", fact: question.fact, depth: 0 });
-    const began = own && (own.source || !own.partly_forgotten) && `It began as ${figure(own.began_as)}. `;
-    return [own && h("h2", {}, withNames(capital(inWords(own))), `: ${figure(own.value)}`), [
+    const began = own && (own.source || !own.partly_forgotten) && (typeof own.value === "number" ? `It began as ${figure(own.began_as)}. ` : `It was ${own.began_as ? "" : "not "}so at first. `);
+    return [own && h("h2", {}, withNames(capital(inWords(own))), own.value !== true && `: ${own.value === false ? "not so" : figure(own.value)}`), [
       section("Changed by", causes(own?.because, redraw), own?.partly_forgotten && hint("Earlier changes are forgotten.")),
       own && section("In the source", h("p", {}, h("code", {}, own.fact)), h("p", {}, began, sourceLink(own.source)))]];
   }

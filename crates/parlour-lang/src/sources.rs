@@ -54,6 +54,18 @@ pub fn as_typed(bytes: &[u8]) -> String {
     guess_encoding(bytes, None).decode(bytes).0.into_owned()
 }
 
+/// Some text as the bytes of a file, with the encoding, the mark and the line endings that it had.
+/// It is UTF-8 if its encoding cannot be written, or lacks one of its letters.
+#[cfg(feature = "compiler")]
+pub fn as_saved(text: &str, old: &[u8]) -> Vec<u8> {
+    let text = text.replace('\n', if as_typed(old).contains("\r\n") { "\r\n" } else { "\n" });
+    match (Encoding::for_bom(old), guess_encoding(old, None).encode(&text)) {
+        (Some(_), _) => ["\u{feff}", &text].concat().into(),
+        (None, (bytes, _, false)) => bytes.into_owned(),
+        (None, _) => text.clone().into(),
+    }
+}
+
 impl Sources {
     #[cfg(feature = "compiler")]
     pub(crate) fn all(&self) -> &[SourceFile] {

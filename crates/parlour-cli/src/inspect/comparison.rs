@@ -50,13 +50,19 @@ fn changed_lines(here: &Bundle, there: &Bundle) -> Vec<Value> {
     }
     let mut changed = Vec::new();
     for (file, [old, new]) in texts.iter().filter(|(_, [old, new])| old != new) {
-        for line in diffy::create_patch(old, new).hunks().iter().flat_map(diffy::Hunk::lines) {
-            let (sign, text) = match line {
-                diffy::Line::Insert(text) => ('+', text),
-                diffy::Line::Delete(text) => ('-', text),
-                diffy::Line::Context(_) => continue,
-            };
-            changed.push(json!({"file": file, "sign": sign, "text": text.trim()}));
+        let sides = [old, new].map(|text| Vec::from_iter(text.lines()));
+        for hunk in diffy::DiffOptions::new().set_context_len(0).create_patch(old, new).hunks() {
+            for (lines, range, sign) in [(&sides[0], hunk.old_range(), '-'), (&sides[1], hunk.new_range(), '+')] {
+                for number in range.range().take(MOST_LINES_CHANGED) {
+                    let Some((text, above)) = lines.get(..number).and_then(<[_]>::split_last) else { continue };
+                    let within = above
+                        .iter()
+                        .rfind(|line| line.starts_with(char::is_alphanumeric) && text.starts_with(char::is_whitespace));
+                    changed.push(
+                        json!({"file": file, "line": number, "within": within, "sign": sign, "text": text.trim()}),
+                    );
+                }
+            }
         }
     }
     changed.into_iter().take(MOST_LINES_CHANGED).collect()

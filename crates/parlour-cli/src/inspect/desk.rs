@@ -116,6 +116,10 @@ fn unreadable(error: serde_json::Error) -> Error {
     Error::Request(format!("this is not a request: {error}"))
 }
 
+fn sort_of_image(path: &Path) -> Option<&'static str> {
+    IMAGES.iter().find(|(extension, _)| files::has_extension(path, extension) && path.is_file()).map(|&(_, sort)| sort)
+}
+
 fn as_reply(answer: Result<Value, Error>) -> Value {
     answer.map_or_else(|error| error.to_json(), |own| json!({"ok": own}))
 }
@@ -146,8 +150,7 @@ impl Desk {
     /// One of the images that the map's tiles come from.
     pub fn image(&self, number: usize) -> Option<(&'static str, Vec<u8>)> {
         let path = Path::new(self.images.get(number)?);
-        let (_, kind) = IMAGES.iter().find(|(extension, _)| files::has_extension(path, extension) && path.is_file())?;
-        Some((kind, files::read(path).ok()?))
+        Some((sort_of_image(path)?, files::read(path).ok()?))
     }
 
     pub fn answer_editor(&mut self, bytes: &[u8]) -> Value {
@@ -234,11 +237,11 @@ impl Desk {
     }
 
     fn player(&self) -> Result<String, Error> {
-        self.here.player.clone().ok_or_else(|| Error::Request("nobody is being played".to_owned()))
+        self.here.player().ok_or_else(|| Error::Request("nobody is being played".to_owned()))
     }
 
     fn frame(&mut self, step: Option<i64>) -> Result<Value, Error> {
-        let (start, pair) = (Instant::now(), self.here.player.clone().zip(self.sought.clone()));
+        let (start, pair) = (Instant::now(), self.here.player().zip(self.sought.clone()));
         let is_near = |world: &World| {
             pair.as_ref().is_some_and(|(player, other)| reach::is_near(world, player, other).unwrap_or(true))
         };
@@ -252,7 +255,7 @@ impl Desk {
             self.here.seek(step, |world| start.elapsed() < PATIENCE && !(is_walking && is_near(world)))?;
             reached = self.sought.take_if(|_| is_near(&self.here.now.world));
         }
-        let Timeline { now, feed, last, player, .. } = &self.here;
+        let Timeline { now, feed, last, .. } = &self.here;
         let world = &now.world;
         Ok(json!({
             "step": world.now(),
@@ -262,7 +265,7 @@ impl Desk {
             "time": world.time(),
             "revision": self.revision,
             "forks": self.forks.outline(),
-            "player": player,
+            "player": self.here.player(),
             "sought": self.sought,
             "reached": reached,
             "people": frame::people(world),
@@ -301,6 +304,8 @@ impl Desk {
                 let mut outline = frame::outline(world);
                 (outline["edit"], outline["problems"]) = (self.edit.clone(), json!(world.problems()));
                 outline["is_on_disk"] = json!(self.path.exists());
+                outline["home"] =
+                    json!(self.path.canonicalize().unwrap_or_else(|_| self.path.clone()).to_string_lossy());
                 outline["is_behind"] = json!(self.here.source != self.source);
                 outline["can_compare_edit"] = json!(self.before_edit.is_some());
                 let files =
@@ -319,7 +324,7 @@ impl Desk {
             Request::Picture {} => {
                 let picture = tools::picture_of_map(&Vec::from_iter(self.here.source.files()));
                 self.images = picture.iter().flat_map(|picture| picture.images.clone()).collect();
-                let is_there = Vec::from_iter((0..self.images.len()).map(|number| self.image(number).is_some()));
+                let is_there = Vec::from_iter(self.images.iter().map(|path| sort_of_image(Path::new(path)).is_some()));
                 json!(
                     picture.map(|picture| json!({"images": is_there, "stamps": picture.stamps, "size": picture.size}))
                 )
@@ -339,8 +344,9 @@ impl Desk {
             }
             Request::ForkAtEdit {} => json!(self.fork_at_edit()?),
             Request::Cross { fork } => {
+                let left = self.forks.cross(&fork, &mut self.here)?;
                 (self.revision, self.sought, self.before_edit) = (self.revision + 1, None, None);
-                json!(self.forks.cross(&fork, &mut self.here)?)
+                json!(left)
             }
             Request::RenameFork { fork, name } => json!(self.forks.rename(&fork, name.trim())?),
             Request::DropFork { fork } => {

@@ -43,7 +43,17 @@ impl Page {
     }
 
     pub fn of_events<'a>(&self, world: &World, events: impl Iterator<Item = &'a Event>) -> Value {
-        let words = |event: &&Event| event.lines.iter().fold(event.text.clone(), |all, line| all + " " + &line.text);
+        // A designer knows an event by its name and its labels, however it was worded.
+        let words = |event: &&Event| {
+            let lines = event.lines.iter().map(|line| &line.text);
+            let all = [&event.text]
+                .into_iter()
+                .chain(lines)
+                .chain(&event.name)
+                .chain(&event.labels)
+                .chain(event.belief.iter().map(|belief| &belief.fact));
+            Vec::from_iter(all.map(String::as_str)).join(" ")
+        };
         self.of(events, words, |event| dated(world, event))
     }
 }
@@ -158,11 +168,16 @@ pub fn transcript(timeline: &Timeline, player: &str) -> Value {
         ![EventKind::Emotion, EventKind::Goal, EventKind::Story].contains(&event.kind)
             && (event.concerns(player) || is_spoken_to)
     };
-    let (world, mut shown) = (&timeline.now.world, Vec::new());
+    let (world, mut shown, mut said) = (&timeline.now.world, Vec::new(), Vec::new());
     for event in timeline.feed.iter().rev().filter(is_shown).take(TRANSCRIPT) {
-        let mut entry = dated(world, event);
-        entry["felt"] = feelings_about(world, event.id).into();
-        shown.push(entry);
+        // What was typed comes after the moves that it made, and has their words already.
+        let moves = if event.kind == EventKind::Chat { &event.causes[..] } else { &[] };
+        if !said.contains(&event.id) {
+            let mut entry = dated(world, event);
+            entry["felt"] = moves.iter().chain([&event.id]).flat_map(|&id| feelings_about(world, id)).collect();
+            shown.push(entry);
+        }
+        said.extend(moves);
     }
     shown.into_iter().rev().collect()
 }

@@ -24,7 +24,7 @@ macro_rules! page {
 
 #[rustfmt::skip]
 const PAGE: &[(&str, &str)] = &page!(
-    "index.html", "style.css", "api.js", "app.js", "character.js", "charts.js", "code.js", "compare.js", "dom.js",
+    "index.html", "style.css", "api.js", "app.js", "character.js", "charts.js", "code.js", "compare.js", "dom.js", "drafts.js",
     "entities.js", "events.js", "families.js", "figure.js", "lists.js", "map.js", "opinions.js", "play.js", "plots.js", "rules.js", "rumours.js",
     "scenery.js", "signs.js", "source.js", "stage.js", "state.js", "story.js", "ties.js", "tiles.js", "time.js", "transcript.js", "why.js"
 );

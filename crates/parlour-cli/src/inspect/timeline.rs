@@ -31,7 +31,7 @@ pub struct Timeline {
     /// As it was last edited on this side of a fork.
     pub source: Arc<Bundle>,
     /// Whom the user plays. It stays so when they go back to before they took them over.
-    pub player: Option<String>,
+    players: Vec<String>,
     log: Vec<Command>,
     copies: Vec<Arc<Moment>>,
     spacing: i64,
@@ -76,14 +76,13 @@ impl Timeline {
             }
         }
         let (last, source, copies) = (now.world.now(), Arc::clone(&now.source), vec![Arc::new(now.clone())]);
-        let player =
-            now.world.characters().into_iter().find(|character| character.player).map(|character| character.id);
+        let players = now.world.characters().into_iter().filter(|own| own.player).map(|own| own.id).rev().collect();
         Self {
             feed,
             whole_from,
             last,
             source,
-            player,
+            players,
             log: Vec::new(),
             copies,
             spacing: FIRST_SPACING,
@@ -137,27 +136,35 @@ impl Timeline {
 
     /// Something new is done, so whatever had followed from here is dropped.
     pub fn execute(&mut self, command: Command) -> Result<Vec<Event>, Error> {
-        if std::mem::take(&mut self.has_gone_back) {
-            self.take_over_again()?;
-        }
+        // A command that is refused must leave the future as it was.
+        let before = self.has_gone_back.then(|| self.clone());
         let recast = if let Command::SetPlayer { character, player } = &command {
             Some((character.clone(), *player))
         } else {
             None
         };
-        let events = self.log_and_carry_out(command)?;
-        if let Some((character, is_player)) =
-            recast.filter(|(id, is_player)| *is_player || self.player.as_ref() == Some(id))
-        {
-            self.player = is_player.then_some(character);
+        let done = self.take_over_again().and_then(|()| self.log_and_carry_out(command));
+        if let Some(before) = before.filter(|_| done.is_err()) {
+            *self = before;
+        } else if let Some((character, is_player)) = recast.filter(|_| done.is_ok()) {
+            self.players.retain(|other| *other != character);
+            self.players.extend(is_player.then_some(character));
         }
-        Ok(events)
+        done
+    }
+
+    /// The one who was taken over last.
+    pub fn player(&self) -> Option<String> {
+        self.players.last().cloned()
     }
 
     /// At the step that has been gone back to, someone else may have been played, or nobody.
     fn take_over_again(&mut self) -> Result<(), Error> {
+        if !std::mem::take(&mut self.has_gone_back) {
+            return Ok(());
+        }
         for own in self.now.world.characters() {
-            let is_wanted = self.player.as_ref() == Some(&own.id) && !own.dead;
+            let is_wanted = self.players.contains(&own.id) && !own.dead;
             if is_wanted && !own.player {
                 self.log_and_carry_out(Command::SetAnswering { character: own.id.clone(), answering: true })?;
             }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use parlour::tools::editor::{Position, as_typed};
+use parlour::tools::editor::{Position, as_saved, as_typed};
 use parlour::{Bundle, Error};
 use parlour_files::{folder_of, has_extension};
 use serde::Deserialize;
@@ -83,9 +83,7 @@ fn save(world: &Path, file: &Path, old: &[u8], text: &str) -> Result<(), Error> 
     } else if target.metadata().is_ok_and(|own| own.permissions().readonly()) {
         return Err(Error::Request(format!("{} is read-only", file.display())));
     }
-    let mark = if old.starts_with("\u{feff}".as_bytes()) { "\u{feff}" } else { "" };
-    let ending = if as_typed(old).contains("\r\n") { "\r\n" } else { "\n" };
-    files::replace(&target, [mark, &text.replace('\n', ending)].concat().as_bytes()).map_err(refusal)
+    files::replace(&target, &as_saved(text, old)).map_err(refusal)
 }
 
 impl Writing {
@@ -115,7 +113,8 @@ impl Writing {
                 json!({"findings": self.0.findings, "colours": self.0.manuscript.colours(file)})
             }
             Request::Complete { text, at, .. } => {
-                let (range, all) = self.revise(&bundle, file, text).manuscript.completions(file, at);
+                let (range, all) =
+                    self.0.manuscript.with_files(bundle.clone().with(file, text).files()).completions(file, at);
                 json!({"range": range, "all": all})
             }
             Request::Fixes { text, line, .. } => {

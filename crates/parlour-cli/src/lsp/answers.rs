@@ -78,7 +78,8 @@ fn completions(manuscript: &Manuscript, file: &str, at: Position) -> Value {
         let edit = json!({"range": range, "newText": text});
         json!({"label": text, "kind": kind, "detail": sort, "filterText": text.trim_matches('"'), "sortText": format!("{place:05}"), "textEdit": edit})
     };
-    all.iter().enumerate().map(item).collect()
+    // More fits once a word has begun.
+    json!({"isIncomplete": range.start == range.end, "items": Vec::from_iter(all.iter().enumerate().map(item))})
 }
 
 fn hover(world: &OpenWorld, file: &str, at: Position) -> Value {

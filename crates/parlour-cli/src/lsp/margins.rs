@@ -1,6 +1,6 @@
 //! What the last rehearsal has to say beside a line.
 
-use parlour::study::{Reading, RuleCount};
+use parlour::study::{Reading, Rehearsal, RuleCount};
 
 use super::worlds::OpenWorld;
 use crate::output::counted;
@@ -27,8 +27,9 @@ fn in_words(rule: &RuleCount) -> String {
 impl OpenWorld {
     /// What a count is of.
     pub fn run_in_words(&self) -> String {
-        let steps = self.rehearsal.as_ref().map_or(0, |(_, rehearsal)| rehearsal.steps);
-        format!("in a run of {} on seed 1, with no player", counted(steps as usize, "step"))
+        let Some((_, Rehearsal { steps, is_cut_short, .. })) = &self.rehearsal else { return String::new() };
+        let cut = if *is_cut_short { ", which was cut short for time" } else { "" };
+        format!("in a run of {} on seed 1 with no player{cut}", counted(*steps as usize, "step"))
     }
 
     /// By line, counted from 0. A line that stands for several rules has the one that counted most.

@@ -27,7 +27,7 @@ const INFORMATION: u8 = 3;
 const ADD_THE_LINE: &str = "Add the line";
 
 pub struct Server {
-    /// By their names within their worlds.
+    /// By their paths.
     pub documents: BTreeMap<String, Document>,
     pub worlds: BTreeMap<PathBuf, OpenWorld>,
     pub is_shut_down: bool,
@@ -129,6 +129,7 @@ impl Server {
 
     fn reply(&mut self, method: &str, params: &Value) -> Result<Value, Refusal> {
         match method {
+            _ if self.is_shut_down => Err(Refusal(ErrorCode::InvalidRequest, "the server has shut down".to_owned())),
             "initialize" => {
                 let folders = params["workspaceFolders"].as_array().into_iter().flatten().map(|folder| &folder["uri"]);
                 let paths = folders

@@ -38,7 +38,7 @@ pub struct OpenWorld {
     pub failures: BTreeMap<String, Vec<Finding>>,
 }
 
-/// What a file is called within its world. One that has never been saved is named for its address.
+/// What its world calls a file, which is its path. One that has never been saved is named for its address.
 pub fn name_of(uri: &str) -> String {
     let path = Url::parse(uri).ok().filter(|url| url.scheme() == "file").and_then(|url| url.to_file_path().ok());
     let name = path.map_or_else(|| uri.to_owned(), |path| with_slashes(&path));
@@ -86,7 +86,8 @@ impl OpenWorld {
     pub fn read(&mut self, root: &Path, documents: &BTreeMap<String, Document>) {
         let mut bundle = if root.exists() { files::bundle(root).unwrap_or_default() } else { Bundle::new() };
         for (name, document) in documents.iter().filter(|(_, document)| document.root == root) {
-            bundle = bundle.with(name, document.text.as_str());
+            // A mark at the start is taken away in reading, and the editor counts any of its own.
+            bundle = bundle.with(name, ["\u{feff}", &document.text].concat());
         }
         let manuscript = self.manuscript.with_files(bundle.files());
         if !manuscript.files().eq(self.manuscript.files()) {

@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 
-use parlour_model::{Problem, Renamed, World};
+use parlour_model::{Problem, Rename, Renamed, Upshot, World};
 
 use super::Checker;
 use super::names::unknown;
@@ -31,6 +31,15 @@ impl Checker<'_> {
                 self.report(unknown(&rename.new, rename.what.word(), &known));
             } else {
                 sound.push(rename.clone());
+            }
+        }
+        // The labels for the ends of a scheme are named after it.
+        for rename in sound.clone().iter().filter(|rename| rename.what == Renamed::Fact) {
+            let name = world.current_name(Renamed::Fact, &rename.new.text);
+            if world.drama.scripts.iter().any(|script| script.is_scheme() && script.name.text == name) {
+                let of_end =
+                    |end: Upshot| Rename { old: end.label_of(&rename.old), new: end.label_of(&rename.new), ..*rename };
+                sound.extend(Upshot::OF_SCHEMES.map(of_end));
             }
         }
         world.renames = sound;

@@ -1,15 +1,16 @@
 //! What could be typed next. The parser is given a stand-in word there, and says what it looked for.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::ops::Range as Bytes;
 
 use parlour_model::Emotion;
 use serde::Serialize;
 
 use super::sheet::Sheet;
-use super::sorts::{ROLE, is_anyone};
+use super::sorts::{CHARACTER, FILLERS, ROLE, Sort, is_anyone};
 use super::thinning::is_of_a_word;
 use super::{Manuscript, Position, Range};
+use crate::packs::library::pack_names;
 use crate::print;
 use crate::syntax::{CARET, Kind, Tree, lex};
 
@@ -24,6 +25,16 @@ pub struct Completion {
     pub text: String,
     /// `keyword`, `role`, `emotion`, or the keyword that declares it.
     pub sort: &'static str,
+}
+
+#[derive(Default)]
+struct Expectations {
+    /// Each as the parser asks for it, such as "a place".
+    names: BTreeSet<String>,
+    keywords: BTreeSet<String>,
+    /// Those in scope.
+    roles: Vec<String>,
+    is_in_a_reason: bool,
 }
 
 /// The innermost tag that is open at the end of some text, and how many are.
@@ -68,54 +79,92 @@ impl Manuscript {
         (sheet.range(start..offset), self.fitting(sheet, start..end).0)
     }
 
-    /// What could take the place of a word, and what the parser would ask for it as.
-    pub(super) fn fitting(&self, sheet: &Sheet, word: Bytes<usize>) -> (Vec<Completion>, BTreeSet<String>) {
+    /// What the parser looks for in place of a word.
+    fn expectations(&self, sheet: &Sheet, word: Bytes<usize>) -> Expectations {
         let line = sheet.line_bytes(sheet.line_at(word.start));
         let (before, after) = (&sheet.text[line.start..word.start], &sheet.text[word.end..line.end]);
-        let names = self.names();
-        let (mut asked, mut keywords, mut roles) = (BTreeSet::new(), BTreeSet::new(), Vec::new());
+        let mut found = Expectations::default();
         for (at, ending) in endings(before, after).into_iter().enumerate() {
-            if ending == SEQUELS[0] && !asked.is_empty() {
+            if ending == SEQUELS[0] && !found.names.is_empty() {
                 continue;
             }
             let text = [&sheet.text[..word.start], CARET, &ending, &sheet.text[line.end..]].concat();
             let trial = Self { stock: self.stock.clone(), ..self.with_text(&sheet.name, text) };
-            let (read, words) =
+            let (read, keywords) =
                 trial.read_names(|own, statement| own.name == sheet.name && statement.bytes.contains(&word.start));
-            asked.extend(read.into_iter().filter(|name| name.name == CARET).map(|name| name.asked_as));
+            found.is_in_a_reason |=
+                before.ends_with('{') && read.iter().any(|name| name.name.contains(&format!("{{{CARET}")));
+            found.names.extend(read.into_iter().filter(|name| name.name == CARET).map(|name| name.asked_as));
             if at == 0 {
-                (keywords, roles) = (words, trial.roles_in_scope(&sheet.name, word.start));
+                (found.keywords, found.roles) = (keywords, trial.roles_in_scope(&sheet.name, word.start));
             }
         }
-        if before.ends_with('$') {
-            (asked, keywords) = (["a parameter".to_owned()].into(), BTreeSet::new());
-        } else if before.ends_with('{') && !asked.is_empty() {
-            keywords.extend(TAGS.map(str::to_owned));
-        }
         // A new name is the writer's to make up.
-        asked.retain(|what| !what.starts_with("a name for") && !what.ends_with("'s name"));
-
-        let mut found = Vec::new();
-        if asked.iter().any(|what| is_anyone(what)) {
-            found.extend(roles.into_iter().map(|text| Completion { text, sort: ROLE }));
+        found.names.retain(|what| !what.starts_with("a name for") && !what.ends_with("'s name"));
+        // These lines are dealt with before the parser sees them.
+        let name_only = |what: String| Expectations { names: [what].into(), ..Expectations::default() };
+        match Vec::from_iter(lex(before, 0, 0).0.iter().map(|token| token.text))[..] {
+            _ if before.ends_with('$') => return name_only("a parameter".to_owned()),
+            ["extend" | "replace" | "remove", keyword] if Sort::of(keyword).is_some() => {
+                return name_only(format!("a {keyword}"));
+            }
+            ["use"] | ["use", .., ","] => found.keywords = pack_names().map(str::to_owned).collect(),
+            _ if before.ends_with("{retell ") => return name_only("a label, a category or an exchange".to_owned()),
+            _ if before.ends_with('{') && !found.names.is_empty() => found.keywords.extend(TAGS.map(str::to_owned)),
+            _ => {}
         }
-        let mut by_name = BTreeMap::new();
-        for (name, sorts) in
-            names.into_iter().filter(|(name, _)| !name.contains('.') && !self.stock().unused.contains(*name))
-        {
+        found
+    }
+
+    /// The declared names that the parser asks for, facts first.
+    fn names_asked_for(&self, asked: &BTreeSet<String>) -> Vec<Completion> {
+        let mut unfit = BTreeSet::from_iter(self.stock().unused.iter().map(String::as_str));
+        for (sheet, statement, declared) in self.declarations() {
+            let text = sheet.text_of(statement);
+            if text.starts_with("remove") || (text.starts_with("directed") && asked.contains("a trait")) {
+                unfit.insert(&declared.name);
+            }
+        }
+        let mut found = Vec::new();
+        for (name, sorts) in self.names().into_iter().filter(|(name, _)| !name.contains('.') && !unfit.contains(name)) {
             let sort = sorts.into_iter().find(|sort| asked.iter().any(|what| sort.answers(what)));
-            by_name.extend(sort.map(|sort| (print::name(name), sort.keyword)));
+            found.extend(sort.map(|sort| Completion { text: print::name(name), sort: sort.keyword }));
         }
         if asked.contains("an emotion") {
-            by_name.extend(Emotion::ALL.map(|emotion| (emotion.name().to_owned(), "emotion")));
+            found.extend(Emotion::ALL.map(|emotion| Completion { text: emotion.name().to_owned(), sort: "emotion" }));
         }
-        found.extend(by_name.into_iter().map(|(text, sort)| Completion { text, sort }));
+        let family = |own: &Completion| {
+            Sort::of(own.sort).and_then(|sort| FILLERS.iter().position(|family| *family == sort.family))
+        };
+        found.sort_by_key(family);
+        found
+    }
+
+    /// What could take the place of a word, and what the parser would ask for it as.
+    pub(super) fn fitting(&self, sheet: &Sheet, word: Bytes<usize>) -> (Vec<Completion>, BTreeSet<String>) {
+        // The trials share it.
+        self.stock();
+        let Expectations { names: asked, keywords, mut roles, is_in_a_reason } = self.expectations(sheet, word.clone());
+        roles.retain(|_| is_in_a_reason || asked.iter().any(|what| is_anyone(what)));
+        let roles = roles.into_iter().map(|text| Completion { text, sort: ROLE }).collect();
         // The parser often glances at the first word of a phrase before it takes the whole.
-        let is_a_glance = |word: &str| ["only", "with", "urged", "it", "the"].contains(&word);
-        found.extend(
-            keywords.into_iter().filter(|word| !is_a_glance(word)).map(|text| Completion { text, sort: "keyword" }),
-        );
-        (found, asked)
+        let keywords =
+            keywords.into_iter().filter(|word| !["only", "with", "urged", "it", "the"].contains(&word.as_str()));
+        let keywords = keywords.map(|text| Completion { text, sort: "keyword" }).collect();
+        let mut names = self.names_asked_for(&asked);
+        let starts_line = sheet.text[sheet.line_bytes(sheet.line_at(word.start)).start..word.start].trim().is_empty();
+        // Any thing or place can fill a role, but few do, so they wait for their first letter.
+        if word.is_empty() && asked.iter().all(|what| is_anyone(what) || what.starts_with("a fact")) {
+            let is_rare = |family: &str| FILLERS.contains(&family) && (starts_line || family != CHARACTER);
+            names.retain(|own| Sort::of(own.sort).is_none_or(|sort| !is_rare(sort.family)));
+        }
+        let in_order: [Vec<_>; 3] =
+            if starts_line || asked.iter().all(|what| is_anyone(what)) && !sheet.text[..word.start].ends_with('{') {
+                [roles, keywords, names]
+            } else {
+                [roles, names, keywords]
+            };
+        (in_order.concat(), asked)
     }
 
     /// Those that come in on the lines that a place is indented under, or on plain lines beside any of those.
@@ -135,12 +184,16 @@ impl Manuscript {
         let is_in_scope = |line: usize| {
             let Some((&own, above)) = paths[line].split_last() else { return false };
             let is_plain = !paths.iter().any(|path| path.len() > above.len() + 1 && path[above.len()] == own);
-            let is_a_weight = lines[own].tokens.get(1).is_some_and(|verb| crate::parse::is_leaning(verb.text));
-            here.contains(&own) || (is_plain && !is_a_weight && here.starts_with(above))
+            let tokens = &lines[own].tokens;
+            let has_its_own = ["accepted", "rejected", "way"].iter().any(|word| tokens[0].is(word))
+                || tokens.get(1).is_some_and(|verb| crate::parse::is_leaning(verb.text));
+            here.contains(&own) || (is_plain && !has_its_own && here.starts_with(above))
         };
         let mut roles = Vec::new();
         for mention in self.mentions_around(sheet, offset) {
+            // In a half-typed `it is between`, the first word passes for a role.
             if mention.family == Some(ROLE)
+                && (mention.name != "it" || statement.keyword == "label")
                 && !roles.contains(&mention.name)
                 && is_in_scope(sheet.line_at(mention.bytes.start) - first)
             {

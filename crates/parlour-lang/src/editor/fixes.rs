@@ -6,11 +6,12 @@ use parlour_model::Severity;
 use serde::Serialize;
 
 use super::outline::code_length;
-use super::sheet::{Sheet, Statement};
+use super::sheet::{Sheet, Statement, bytes_of};
 use super::sorts::{FACT, Sort, is_anyone};
 use super::thinning::is_of_a_word;
 use super::{Edit, Finding, Manuscript, Place};
 use crate::suggest::closest;
+use crate::syntax::lex;
 
 /// The declarations that need nothing but a name and perhaps a stock ending, each after the keyword of its sort.
 #[rustfmt::skip]
@@ -19,6 +20,18 @@ const DECLARATIONS: [(&str, &str, &str); 13] = [
     ("score", "score", " from 0 to 100"), ("score", "personal score", " from 0 to 100"), ("label", "label", ""),
     ("character", "character", ""), ("phrase", "phrase", " \"…\""), ("thing", "thing", ""), ("place", "place", ""),
     ("object", "object", ""), ("topic", "topic", ""),
+];
+
+/// A tag has these forms for anyone.
+const PRONOUNS: [(&str, &str); 8] = [
+    ("she", "they"),
+    ("he", "they"),
+    ("him", "them"),
+    ("her", "them"),
+    ("his", "their"),
+    ("hers", "theirs"),
+    ("herself", "themself"),
+    ("himself", "themself"),
 ];
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -38,16 +51,18 @@ impl Manuscript {
             if written.chars().all(is_of_a_word) { self.fitting(sheet, bytes.clone()) } else { Default::default() };
 
         let named = finding.help.as_deref().and_then(|help| help.strip_prefix("did you mean `")?.strip_suffix("`?"));
-        if let Some(meant) = named.or(closest(written, fitting.iter().map(|own| own.text.as_str()))) {
+        let is_after_a_dot = sheet.text[..bytes.start].ends_with('.');
+        let pronoun = PRONOUNS.iter().find(|(own, _)| *own == written && is_after_a_dot).map(|&(_, form)| form);
+        if let Some(meant) = pronoun.or(named).or(closest(written, fitting.iter().map(|own| own.text.as_str()))) {
             let edit = Edit { place: sheet.place(slip(sheet, bytes.start, meant)), text: meant.to_owned() };
             fixes.push(Fix { title: format!("Change to `{meant}`"), edit });
         }
-        if written.starts_with(['"', '“']) {
-            let end = bytes.start + written.trim_end().len();
-            let edit = Edit { place: sheet.place(end..end), text: "\"".to_owned() };
-            fixes.push(Fix { title: "Close the quotation".to_owned(), edit });
+        if finding.is_error {
+            fixes.extend(punctuation(sheet, bytes.clone()));
         }
-        for (keyword, words, ending) in DECLARATIONS.into_iter().filter(|_| !written.is_empty()) {
+        for (keyword, words, ending) in
+            DECLARATIONS.into_iter().filter(|_| written.chars().count() > 1 && pronoun.is_none())
+        {
             let Some(sort) = Sort::of(keyword) else { continue };
             // A word in braces, or between brackets, is seldom a thing or a place that was never declared.
             let is_likely = |what: &String| {
@@ -102,4 +117,35 @@ fn slip(sheet: &Sheet, start: usize, meant: &str) -> Bytes<usize> {
     let length =
         ends.take(5).min_by_key(|&end| strsim::osa_distance(&rest[..rest.floor_char_boundary(end.min(80))], meant));
     start..start + length.unwrap_or(0)
+}
+
+/// The small changes of punctuation that could mend a fault at some place.
+fn punctuation(sheet: &Sheet, fault: Bytes<usize>) -> Vec<Fix> {
+    let line = sheet.line_bytes(sheet.line_at(fault.start));
+    let (text, mut fixes) = (&sheet.text, Vec::new());
+    let tokens = lex(&text[line.clone()], 0, line.start).0;
+    let (Some(first), Some(last)) = (tokens.first().map(bytes_of), tokens.last().map(bytes_of)) else { return fixes };
+    let (end, before) = (text[..last.end].trim_end().len(), text[..fault.start].trim_end().len().max(first.start));
+    let mut offer = |title: &str, bytes: Bytes<usize>, text: &str| {
+        fixes.push(Fix { title: title.to_owned(), edit: Edit { place: sheet.place(bytes), text: text.to_owned() } });
+    };
+    offer("Close the quotation", end..end, "\"");
+    offer("Close the bracket", end..end, ")");
+    offer("Add a comma", before..before, ",");
+    offer("Add a colon", first.end..first.end, ":");
+    match &text[fault.clone()] {
+        "{" => {
+            let word = text[fault.end..line.end]
+                .find(|c| !is_of_a_word(c) && !".'’".contains(c))
+                .map_or(line.end, |length| fault.end + length);
+            offer("Close the brace", word..word, "}");
+        }
+        mark @ (":" | ")" | "," | ".") => offer(&format!("Take out the `{mark}`"), fault, ""),
+        _ if text[..before].ends_with(':') && fault.start < end => {
+            offer("Put the words in quotes", fault.start..end, &format!("\"{}\"", &text[fault.start..end]))
+        }
+        _ if text[..end].ends_with(':') => offer("Take out the `:`", end - 1..end, ""),
+        _ => {}
+    }
+    fixes
 }

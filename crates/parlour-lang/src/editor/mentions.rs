@@ -134,8 +134,6 @@ impl Manuscript {
         for (Name { text: name, span }, asked_as) in names {
             if let Some((sheet, bytes)) = self.trace(&sources, span)
                 && sheet.statement_at(bytes.start).is_some_and(|statement| is_wanted(sheet, statement))
-                // A parameter's value was read in its place.
-                && !sheet.text[bytes.clone()].starts_with('$')
             {
                 mentions.push(Mention { sheet, bytes, name, asked_as, family: None });
             }

@@ -26,7 +26,7 @@ pub use self::rename::Renaming;
 use self::sheet::Sheet;
 use crate::Sources;
 use crate::paths::has_extension;
-pub use crate::sources::as_typed;
+pub use crate::sources::{as_saved, as_typed};
 
 /// Both are counted from 0, and the second in UTF-16 units, as the Language Server Protocol has it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

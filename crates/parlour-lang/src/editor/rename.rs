@@ -6,7 +6,8 @@ use parlour_model::Severity;
 use unicode_normalization::UnicodeNormalization;
 
 use super::mentions::Mention;
-use super::sorts::ROLE;
+use super::sorts::{FILLERS, ROLE};
+use super::thinning::could_name;
 use super::{Edit, Manuscript, Position, Range};
 use crate::print;
 use crate::syntax::is_word;
@@ -44,16 +45,23 @@ impl Manuscript {
         self.renamable(file, at).map(|mention| (mention.place().range, mention.name))
     }
 
+    /// A role, a phrase and whatever can fill a role are written alike, so any of them can hide another.
+    fn would_clash(&self, old: &Mention, new: &str) -> bool {
+        let is_like_a_role = |family: &str| family == ROLE || family == "phrase" || FILLERS.contains(&family);
+        let (family, names) = (old.family.unwrap_or_default(), self.names());
+        let is_rival = |other: &str| other == family || (is_like_a_role(other) && is_like_a_role(family));
+        let roles = match family {
+            ROLE => self.mentions_around(old.sheet, old.bytes.start),
+            _ => self.mentions(|sheet, statement| is_like_a_role(family) && could_name(sheet.text_of(statement), new)),
+        };
+        names.get(new).is_some_and(|sorts| sorts.iter().any(|sort| is_rival(sort.family)))
+            || roles.iter().any(|other| other.name == new && other.family == Some(ROLE))
+    }
+
     /// It is refused if the world would have an error that it has not now.
     pub fn rename(&self, file: &str, at: Position, new: &str) -> Result<Renaming, String> {
         let (old, new) = (self.renamable(file, at)?, &String::from_iter(new.trim().trim_matches('"').nfc()));
-        let is_taken = match old.family {
-            Some(ROLE) => self
-                .mentions_around(old.sheet, old.bytes.start)
-                .iter()
-                .any(|other| other.name == *new && other.family == old.family),
-            _ => self.names().get(&**new).is_some_and(|sorts| sorts.iter().any(|sort| Some(sort.family) == old.family)),
-        };
+        let is_taken = self.would_clash(&old, new);
         if new.is_empty() || new.contains(char::is_control) {
             return Err("a name cannot be empty, or have more than one line".to_owned());
         } else if is_taken {
@@ -89,7 +97,13 @@ impl Manuscript {
             problems.retain(|problem| problem.severity > Severity::Warning);
             problems
         };
-        let (before, after) = (errors(self), errors(&self.with_edits(&edits)));
+        let renamed = self.with_edits(&edits);
+        if let Some((.., place)) =
+            renamed.stock().listed.iter().find(|(sort, name, _)| *name == old.name && Some(sort.family) == old.family)
+        {
+            return Err(format!("the table {} has `{}` too, so change it there first", place.file, old.name));
+        }
+        let (before, after) = (errors(self), errors(&renamed));
         if let Some(error) = after
             .iter()
             .find(|error| after.len() > before.len() && before.iter().all(|old| old.message != error.message))
@@ -104,6 +118,11 @@ impl Manuscript {
         );
         let for_saves =
             declared.first().filter(|_| !lines.is_empty()).map(|(sheet, ..)| (sheet.name.clone(), lines.join("\n")));
+        // Some things, such as a recipe for groups, have no name in a save.
+        let is_sound = |(file, lines): &(String, String)| {
+            errors(&renamed.with_edits(renamed.appending(file, lines).as_slice())).len() <= after.len()
+        };
+        let for_saves = for_saves.filter(is_sound);
         Ok(Renaming { edits, for_saves })
     }
 }

@@ -1,9 +1,11 @@
 //! One `.parlour` file: its statements, what they declare, and how an editor counts places in it.
 
+use std::collections::BTreeMap;
 use std::ops::Range as Bytes;
 
 use parlour_model::{Severity, stable_hash};
 use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::{canonical_combining_class, compose};
 
 use super::sorts::Sort;
 use super::{Place, Position, Range};
@@ -20,6 +22,8 @@ pub(super) struct Sheet {
     pub is_readable: bool,
     typed_lines: Vec<Bytes<usize>>,
     line_starts: Vec<usize>,
+    /// By line, for the few that have accents apart from their letters.
+    uncomposed: BTreeMap<usize, Vec<[usize; 2]>>,
     pub statements: Vec<Statement>,
 }
 
@@ -47,6 +51,10 @@ const RULES: [&str; 17] = [
     "consider", "theory", "exchange", "trigger", "test", "ending", "epilogue", "story", "goal", "chapter", "display", "norm",
     "scheme", "gathering", "action", "taught", "at",
 ];
+
+/// The two ways of measuring a line.
+const TYPED: usize = 0;
+const COMPOSED: usize = 1;
 
 pub(super) fn bytes_of(token: &Token) -> Bytes<usize> {
     token.span.start as usize..token.span.end as usize
@@ -95,8 +103,20 @@ fn units(text: &str) -> u32 {
     text.encode_utf16().count() as u32
 }
 
-fn composed_length(text: &str) -> usize {
-    text.nfc().map(char::len_utf8).sum()
+/// After each letter with its accents: how long a line is so far as it was typed, and as it is composed.
+fn both_lengths(typed: &str) -> Vec<[usize; 2]> {
+    let (mut lengths, mut start, mut length) = (vec![[0, 0]], 0, 0);
+    let is_joined = |before: &str, c: char| {
+        canonical_combining_class(c) != 0 || before.nfc().last().is_some_and(|last| compose(last, c).is_some())
+    };
+    for (at, c) in typed.char_indices().skip(1).chain([(typed.len(), ' ')]) {
+        if !is_joined(&typed[start..at], c) {
+            length += typed[start..at].nfc().map(char::len_utf8).sum::<usize>();
+            lengths.push([at, length]);
+            start = at;
+        }
+    }
+    lengths
 }
 
 impl Sheet {
@@ -122,8 +142,14 @@ impl Sheet {
             }
         }
         let line_starts = lines.iter().map(|line| line.start).collect();
+        let mut uncomposed = BTreeMap::new();
+        for (line, (own, bytes)) in lines.iter().zip(&typed_lines).enumerate() {
+            if own.text != &typed[bytes.clone()] {
+                uncomposed.insert(line, both_lengths(&typed[bytes.clone()]));
+            }
+        }
         let is_readable = problems.iter().all(|problem| problem.severity == Severity::Warning);
-        Self { name: name.to_owned(), typed, text, is_readable, typed_lines, line_starts, statements }
+        Self { name: name.to_owned(), typed, text, is_readable, typed_lines, line_starts, uncomposed, statements }
     }
 
     pub fn line_ending(&self) -> &'static str {
@@ -144,16 +170,15 @@ impl Sheet {
         self.typed_lines.get(line).map_or("", |bytes| &self.typed[bytes.clone()])
     }
 
+    /// A length within a line, measured in the other way.
+    fn convert(&self, line: usize, length: usize, from: usize) -> usize {
+        let Some(lengths) = self.uncomposed.get(&line) else { return length };
+        lengths[lengths.partition_point(|both| both[from] <= length) - 1][1 - from]
+    }
+
     pub fn position(&self, offset: usize) -> Position {
         let line = self.line_at(offset);
-        let (bytes, typed) = (self.line_bytes(line), self.typed_line(line));
-        let mut length = offset - bytes.start;
-        if typed != &self.text[bytes] {
-            // The last place that comes to no more, so that an accent goes with its letter.
-            let ends = Vec::from_iter(typed.char_indices().map(|(at, c)| at + c.len_utf8()));
-            let count = ends.partition_point(|&end| composed_length(&typed[..end]) <= length);
-            length = count.checked_sub(1).map_or(0, |last| ends[last]);
-        }
+        let (typed, length) = (self.typed_line(line), self.convert(line, offset - self.line_starts[line], COMPOSED));
         Position { line: line as u32, character: units(&typed[..typed.floor_char_boundary(length)]) }
     }
 
@@ -180,7 +205,9 @@ impl Sheet {
 
     pub fn offset(&self, at: Position) -> usize {
         let bytes = self.line_bytes(at.line as usize);
-        self.text.floor_char_boundary(bytes.end.min(bytes.start + composed_length(self.typed_before(at))))
+        self.text.floor_char_boundary(
+            bytes.end.min(bytes.start + self.convert(at.line as usize, self.typed_before(at).len(), TYPED)),
+        )
     }
 
     pub fn range(&self, bytes: Bytes<usize>) -> Range {

@@ -45,7 +45,11 @@ impl Manuscript {
         let all = Vec::from_iter(self.statements());
         let (mut is_kept, mut named) = (vec![false; all.len()], FxHashSet::default());
         let is_first = |&(sheet, own): &(&Sheet, &Statement)| {
-            !own.is_rule() || own.is_change || is_wanted(sheet, own) || brings_in_roles(sheet.text_of(own))
+            !own.is_rule()
+                || own.is_change
+                || sheet.text_of(own).contains('$')
+                || is_wanted(sheet, own)
+                || brings_in_roles(sheet.text_of(own))
         };
         let mut newly = Vec::from_iter((0..all.len()).filter(|&at| is_first(&all[at])));
         while !newly.is_empty() {
@@ -61,7 +65,8 @@ impl Manuscript {
 
         let (mut files, mut is_kept) = (Vec::new(), is_kept.into_iter());
         for sheet in self.sheets.values() {
-            let (mut text, mut line) = (String::new(), 0);
+            // The mark says that it is UTF-8, and keeps any of the writer's own from being taken away.
+            let (mut text, mut line) = ("\u{feff}".to_owned(), 0);
             for (statement, _) in sheet.statements.iter().zip(&mut is_kept).filter(|&(_, is_kept)| is_kept) {
                 text.extend(std::iter::repeat_n('\n', sheet.line_at(statement.bytes.start) - line));
                 text += sheet.text_of(statement);

@@ -21,7 +21,7 @@ const LIBRARY: &[(&str, &str)] = library!(
 );
 
 /// The names of the built-in packs.
-pub(super) fn pack_names() -> impl Iterator<Item = &'static str> {
+pub(crate) fn pack_names() -> impl Iterator<Item = &'static str> {
     LIBRARY.iter().map(|(name, _)| *name)
 }
 

@@ -50,7 +50,7 @@ pub(crate) fn read(
         let (pack, prefix) = (layer.pack.as_ref().map(|pack| pack.name.text.clone()), layer.prefix());
         let own =
             set.iter().filter(|(name, _)| pack_of(name) == pack).map(|(name, value)| (&name[prefix.len()..], *value));
-        for Name { text, span } in parameters::resolve(all, &Vec::from_iter(own), &mut unresolved) {
+        for Name { text, span } in parameters::resolve(all, &Vec::from_iter(own), notes.is_some(), &mut unresolved) {
             declared.push(Name::new(format!("{prefix}{text}"), span));
         }
         settings.extend(all.extract_if(.., |block| block.tokens[0].is("use")).filter(|uses| uses.tokens.len() > 1));

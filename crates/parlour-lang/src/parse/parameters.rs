@@ -48,8 +48,13 @@ pub(crate) fn unknown_parameter<'a>(name: &str, span: Span, known: impl Iterator
     suggest(Problem::fatal(span, format!("there is no parameter named `{name:.60}`")).help(help), name, known)
 }
 
-fn write_in<'a>(block: &mut Block<'a>, parameters: &mut [Parameter<'a>], problems: &mut Vec<Problem>) {
-    block.children.iter_mut().for_each(|child| write_in(child, parameters, problems));
+fn write_in<'a>(
+    block: &mut Block<'a>,
+    parameters: &mut [Parameter<'a>],
+    keeps_places: bool,
+    problems: &mut Vec<Problem>,
+) {
+    block.children.iter_mut().for_each(|child| write_in(child, parameters, keeps_places, problems));
     if block.tokens.iter().all(|token| token.kind != Kind::Parameter) {
         return;
     }
@@ -59,7 +64,7 @@ fn write_in<'a>(block: &mut Block<'a>, parameters: &mut [Parameter<'a>], problem
             own.is_used = true;
             // A value that does not fit is reported where it is used.
             let placed = |part: &Token<'a>| Token { span: token.span, text_start: token.text_start, ..*part };
-            block.tokens.extend(own.value.iter().map(placed));
+            block.tokens.extend(own.value.iter().map(|part| if keeps_places { *part } else { placed(part) }));
         } else {
             let known = parameters.iter().map(|own| &*own.name.text);
             problems.extend(name.map(|name| unknown_parameter(name, token.span, known)));
@@ -85,9 +90,11 @@ pub(crate) fn set_from<'a>(line: &Block<'a>, blocks: &mut [Block<'a>], problems:
 }
 
 /// Takes the declarations out of some blocks, and puts a value in place of each use. `set` overrides their own values.
+/// An editor `keeps_places`, so that it finds the names in a value where they are written.
 pub(crate) fn resolve<'a>(
     blocks: &mut Vec<Block<'a>>,
     set: &[(&str, &'a str)],
+    keeps_places: bool,
     problems: &mut Vec<Problem>,
 ) -> Vec<Name> {
     let mut parameters = Vec::new();
@@ -106,7 +113,7 @@ pub(crate) fn resolve<'a>(
             None => problems.push(unknown_parameter(name, Span::NOWHERE, parameters.iter().map(|own| &*own.name.text))),
         }
     }
-    blocks.iter_mut().for_each(|block| write_in(block, &mut parameters, problems));
+    blocks.iter_mut().for_each(|block| write_in(block, &mut parameters, keeps_places, problems));
     for Parameter { name, .. } in parameters.iter().filter(|own| !own.is_used) {
         let warning = Problem::warning(name.span, format!("the parameter `{}` is never used", name.text));
         problems.push(warning.help(format!("write `${}` where its value belongs", name.text)));

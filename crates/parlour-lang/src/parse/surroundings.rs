@@ -19,7 +19,7 @@ pub(super) fn link_of_life(cursor: &Cursor) -> Option<Link> {
         return Some(Link::Habit);
     }
     let handled = [Link::Carries, Link::Wears].into_iter().find(|link| cursor.is(1, link.name()) && is_name(cursor, 2));
-    handled.or_else(|| standing_at(cursor, 2).filter(|_| cursor.is(1, "is")))
+    handled.or_else(|| cursor.is(1, "is").then(|| standing_at(cursor, 2))?)
 }
 
 impl Grammar<'_> {

@@ -311,6 +311,9 @@ impl<'a> Cursor<'a> {
             return self.steps_in(amount, unit);
         }
         let count = self.count(least)?;
+        if self.clock.is_some() && !self.is_unit_of_time(0) {
+            return Err(self.expected_one_of(&["minutes", "hours", "days", "turns"]));
+        }
         self.choose(&[("steps", count), ("step", count)])
             .map_or_else(|| self.expect_choice(&[("turns", count), ("turn", count)]), Ok)
     }

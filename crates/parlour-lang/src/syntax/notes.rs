@@ -32,7 +32,9 @@ impl Notes {
     }
 
     pub fn looked_for(&self, words: &str, found: Option<&Token>) {
-        if found.is_some_and(|token| token.text == CARET) && words.starts_with(char::is_alphabetic) {
+        if found.is_some_and(|token| token.text == CARET)
+            && words.starts_with(|c: char| c.is_alphabetic() || "<>=".contains(c))
+        {
             self.keywords.borrow_mut().insert(words.to_owned());
         }
     }

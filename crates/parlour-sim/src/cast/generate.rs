@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use parlour_core::{CharacterId, Key, Roster, Stream};
 use parlour_model::{
-    ANY_MEMBER, Archetype, Circle, Draw, Name, Number, Operation, Problem, Reach, Span, USUAL_LOOK, World, limits,
-    stable_hash,
+    ANY_MEMBER, Archetype, Circle, Draw, Name, Number, Operation, Problem, Reach, Renamed, Span, USUAL_LOOK, World,
+    limits, stable_hash,
 };
 use parlour_rules::{Scope, Vocabulary};
 
@@ -25,8 +25,16 @@ fn comes_up(stream: Stream, percent: Number) -> bool {
 }
 
 /// What a draw gives one person or two, if its chance comes up.
-fn drawn(vocabulary: &Vocabulary, draw: &Draw, [first, second]: [CharacterId; 2], stream: Stream) -> Option<Given> {
-    let stream = stream.with(stable_hash(&draw.fact.name.text)).with(draw.fact.link.map_or(0, |link| link as u64 + 1));
+fn drawn(
+    model: &World,
+    vocabulary: &Vocabulary,
+    draw: &Draw,
+    [first, second]: [CharacterId; 2],
+    stream: Stream,
+) -> Option<Given> {
+    let stream = stream
+        .with(stable_hash(model.original_name(Renamed::Fact, &draw.fact.name.text)))
+        .with(draw.fact.link.map_or(0, |link| link as u64 + 1));
     if !comes_up(stream, draw.chance) {
         return None;
     }
@@ -65,7 +73,10 @@ fn bred(
             let stated = parent.looks.iter().find(|(feature, _)| feature.text == name.text);
             stated.map_or(USUAL_LOOK, |&(_, value)| value).to_f64()
         });
-        let value = Number::rounded(parlour_life::looks::bred(values, stream.with(stable_hash(&name.text))));
+        let value = Number::rounded(parlour_life::looks::bred(
+            values,
+            stream.with(stable_hash(model.original_name(Renamed::Fact, &name.text))),
+        ));
         looks.push((Key::personal(kind, child), Operation::Set(value), parents[0].name.span));
     }
     looks
@@ -82,7 +93,13 @@ pub(crate) fn drawn_for(
     let (template, name) = (&model.population.archetypes[template as usize], stable_hash(roster.id(person)));
     let mut facts = bred(model, vocabulary, template, person, Stream::new(seed, "looks").with(name));
     for draw in &template.draws {
-        facts.extend(drawn(vocabulary, draw, [person, CharacterId::NOBODY], Stream::new(seed, "traits").with(name)));
+        facts.extend(drawn(
+            model,
+            vocabulary,
+            draw,
+            [person, CharacterId::NOBODY],
+            Stream::new(seed, "traits").with(name),
+        ));
     }
     facts
 }
@@ -268,7 +285,13 @@ impl Generator<'_> {
         let name = |person: CharacterId| stable_hash(self.roster.id(person));
         for &member in members {
             for draw in &circle.draws {
-                facts.extend(drawn(self.vocabulary, draw, [member, CharacterId::NOBODY], stream.with(name(member))));
+                facts.extend(drawn(
+                    self.model,
+                    self.vocabulary,
+                    draw,
+                    [member, CharacterId::NOBODY],
+                    stream.with(name(member)),
+                ));
             }
         }
         for tie in &circle.ties {
@@ -286,7 +309,13 @@ impl Generator<'_> {
                         pair.sort_unstable();
                     }
                     if pair[0] != pair[1] && decided.insert(pair) {
-                        facts.extend(drawn(self.vocabulary, tie, [first, second], stream.with(pair[0]).with(pair[1])));
+                        facts.extend(drawn(
+                            self.model,
+                            self.vocabulary,
+                            tie,
+                            [first, second],
+                            stream.with(pair[0]).with(pair[1]),
+                        ));
                     }
                 }
             }

@@ -51,14 +51,17 @@ fn words_of(world: &World, key: Key) -> String {
         (Some(Link::Subscribes), _) => format!("{one} subscribes to {called}"),
         (Some(Link::Heard), _) => format!("{one} has heard of {called}"),
         (Some(link), _) if link.is_of_opinions() => format!("{one}'s {} on {called}", link.name()),
-        (Some(link), _) if link.leads_to().is_some() => {
+        (Some(link), _) if let Some(nature) = link.leads_to() => {
+            let called = view.roster().find_as(nature, declared).map_or(called, name);
             format!("{one} {} {}", parlour_lang::print::link_words(link), if is_pair { other } else { called })
         }
         (Some(Link::Habit), _) => format!("{one}'s habit of {declared}"),
         (Some(link), _) if Link::STANDINGS.contains(&link) => format!("{one} is {} {called}", link.name()),
         (Some(link), _) => format!("{one} {} {called}", link.name()),
         (None, Sort::Score) => format!("{one}'s {called}{}", toward(if called == "liking" { "for" } else { "toward" })),
-        (None, Sort::Label) if kind.is_exchange() => format!("{one} played “{called}”{}", toward("with")),
+        (None, Sort::Label) if kind.is_exchange() => {
+            format!("{one} chose to {}", [called, if is_pair { other } else { "" }].join(" ").trim())
+        }
         (None, Sort::Label) => format!("{one}: “{called}”{}", toward("to")),
         (None, _) if kind.declared.reach == Reach::Mutual => format!("{one} and {other} are {called}"),
         (None, _) if is_pair && (called.contains(['_', ' ']) || called.ends_with("ing")) => {

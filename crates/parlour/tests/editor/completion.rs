@@ -26,6 +26,8 @@ fn keywords_are_those_that_fit() {
     assert_offers("exchange greet(x, y)\n  only as ¦", &["a step", "a bark"], &["accepted"]);
     assert_offers("exchange greet(x, y)\n  y ¦", &["welcomes", "resists"], &["exchange", "kind"]);
     assert_offers("trigger \"t\" when mean(x, y) ¦", &["within", "just now"], &["kind", "accepted"]);
+    assert_offers("trigger \"t\" when trust(x, y) ¦", &[">", "rose"], &[]);
+    assert_offers("trigger \"t\" when kind(x)\n  x gives ¦", &[], &["doing"]);
     assert_offers("character Bo\n  ¦", &["pronouns", "lives with"], &["when", "Ann"]);
 }
 
@@ -38,6 +40,10 @@ fn names_are_of_the_sort_that_fits() {
     assert_offers(&format!("{EXCHANGE}    label ¦"), &["mean"], &["kind", "trust"]);
     assert_offers("parameter spite = 3\ntrigger \"t\" when trust(x, y) > $¦", &["spite"], &["kind"]);
     assert_offers("use gossip\ntrigger \"t\" when ¦", &["nosy"], &[]);
+    assert_offers("use gossip\nextend exchange ¦", &["gossip"], &["kind", "nosy"]);
+    assert_offers("use ¦", &["gossip", "crime"], &["kind"]);
+    assert_offers("directed trait boss\ncharacter Bo is ¦", &["kind"], &["boss"]);
+    assert_offers("place inn\ntrigger \"t\" when friends(¦", &["Ann"], &["inn"]);
     assert_offers("exchange ¦", &[], &["kind", "greet"]);
 }
 
@@ -53,6 +59,8 @@ fn a_line_of_text_has_its_own() {
     assert_offers(&line("Well, {x.¦}, then.\""), &["they", "their", "was", "oath"], &["y"]);
     assert_offers(&line("{if ¦"), &["kind", "not", "x"], &["they"]);
     assert_offers(&line("{if friends(x, ¦): a | b}\""), &["y", "z"], &["kind"]);
+    assert_offers(&format!("{EXCHANGE}  x prefers +1 because \"{{¦}}\""), &["x", "y"], &["z", "Ann", "if"]);
+    assert_offers(&line("{retell ¦"), &["mean", "greet"], &["kind"]);
     for silent in [line("Well ¦\""), line("{this|th¦"), "# a kin¦".to_owned()] {
         let (manuscript, at) = with_caret(&silent);
         assert_eq!(manuscript.completions(OWN, at).1, []);

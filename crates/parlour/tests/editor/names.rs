@@ -39,6 +39,7 @@ fn a_role_is_renamed_within_its_rule_and_in_its_words() {
     let other = "trigger \"t\" when kind(x)\n  hothead(x)\n";
     assert_eq!(renamed(&(rule("x").replacen("x,", "¦x,", 1) + other), "suitor"), Ok((rule("suitor") + other, None)));
     assert!(renamed(&rule("x").replacen("x,", "¦x,", 1), "y").unwrap_err().contains("already"));
+    assert!(renamed(&rule("x").replacen("x,", "¦x,", 1), "oath").unwrap_err().contains("already"));
 }
 
 #[test]
@@ -92,6 +93,23 @@ fn an_outline_has_the_parts_of_each_declaration_and_formatting_keeps_line_ending
     assert_eq!(formatted.format(OWN), None);
 }
 
+#[test]
+fn a_renamed_scheme_keeps_its_past_in_a_save() {
+    let source = |name: &str| {
+        format!(
+            "exchange nod(x, y)\n  only as a step\n  accepted\n    label mean\nscheme {name}(x, y)\n  when x is Ann, not mean(x, y)\n  x prefers +5\n  nod(x, y)\n"
+        )
+    };
+    let mut world = World::load(&bundle_of(&manuscript(&source("plot"))), &Options::new()).unwrap();
+    for _ in 0..10 {
+        world.step().unwrap();
+    }
+    let (text, line) = renamed(&source("¦plot"), "ploy").unwrap();
+    let (world, _) =
+        World::restore(&bundle_of(&manuscript(&(text + &line.unwrap()))), &Options::new(), &world.save()).unwrap();
+    assert!(world.holds("ploy(Ann, \"Old Tom\") succeeded").unwrap());
+}
+
 fn story(manuscript: &Manuscript) -> Vec<(u64, parlour::EventKind, usize)> {
     let mut world = World::load(&bundle_of(manuscript), &Options::new()).unwrap_or_else(|error| panic!("{error}"));
     let events = (0..12).flat_map(|_| world.step().unwrap());
@@ -121,17 +139,20 @@ fn rename_throughout(name: &str, stride: usize) -> Vec<String> {
             }
             tried += 1;
             match manuscript.rename(file, word.range.start, &format!("{}_ii", old.trim_start_matches('$'))) {
-                // A table or a layer may know it by its name.
-                Err(refusal) if refusal.contains(".csv") || refusal.contains("its name") => {}
+                // A table, or a layer such as learning, may know it by its name.
+                Err(refusal) if refusal.contains(".csv") => {}
+                Err(refusal) if ["fatigue", "company", "safety", "move"].contains(&&*old) => {
+                    assert!(refusal.contains("an error"))
+                }
                 Err(refusal) => faults.push(format!("{name}: {old}: {refusal}")),
                 Ok(renaming) => {
                     let mut after = manuscript.with_edits(&renaming.edits);
                     let Some((file, line)) = renaming.for_saves else { continue };
                     after = after.with_edits(after.appending(&file, &line).as_slice());
                     let report = parlour::tools::check(&bundle_of(&after), &Options::new());
-                    let problems = Vec::from_iter(
-                        report.problems.iter().filter(|own| !own.file.as_deref().unwrap_or_default().ends_with(".po")),
-                    );
+                    let problems = Vec::from_iter(report.problems.iter().filter(|own| {
+                        ![".po", ".aiml"].iter().any(|other| own.file.as_deref().unwrap_or_default().ends_with(other))
+                    }));
                     if problems.len() > known {
                         faults.push(format!("{name}: {old}: {}", problems[0]));
                     } else if ["renamed fact", "renamed character", "renamed thing"]
@@ -152,7 +173,7 @@ fn rename_throughout(name: &str, stride: usize) -> Vec<String> {
 
 #[test]
 fn a_sample_is_whole_after_a_rename() {
-    for (name, stride) in [("tavern", 3), ("village", 12)] {
+    for (name, stride) in [("tavern", 3), ("village", 24), ("market", 1)] {
         assert_eq!(rename_throughout(name, stride), [""; 0]);
     }
 }

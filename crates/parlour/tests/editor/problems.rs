@@ -26,6 +26,18 @@ fn a_fix_is_offered_only_if_it_works() {
     assert_eq!(fixes(&rule("mean(x, y) jsut now")).1, rule("mean(x, y) just now"));
     assert_eq!(fixes(&rule("bold(x)")).0, ["Declare `trait bold`", "Declare `status bold`", "Declare `label bold`"]);
     assert_eq!(fixes(&rule("friends(x, Perpetua)")).0, ["Declare `character Perpetua`"]);
+    for (line, mended) in [
+        ("x \"Hi.\"", "x: \"Hi.\""),
+        ("x: Hi there", "x: \"Hi there\""),
+        ("x: \"{x left {y}\"", "x: \"{x} left {y}\""),
+        ("x: \"{y.she}\"", "x: \"{y.they}\""),
+        ("kind(x", "kind(x)"),
+        ("friends(x y)", "friends(x, y)"),
+    ] {
+        let rule = |line: &str| format!("trigger \"t\" when mean(x, y)\n  {line}\n");
+        assert_eq!(fixes(&rule(line)).1, rule(mended));
+    }
+    assert_eq!(fixes("exchange a(x, y)\n  accepted:\n    kind(x)\n").0, ["Take out the `:`"]);
     assert_eq!(fixes("exhcange a(x, y)\n  accepted\n    kind(x)\n").0, ["Change to `exchange`"]);
     assert_eq!(fixes("trigger \"t\" when kind(x)\n  x: \"Hello.\n").0, ["Close the quotation"]);
 }

@@ -21,6 +21,8 @@ const TURNS: u64 = 500;
 pub struct Rehearsal {
     /// How many were played.
     pub steps: u64,
+    /// There was no time for all of them.
+    pub is_cut_short: bool,
     /// In the order of the source.
     pub rules: Vec<RuleCount>,
     /// Each summary and line of dialogue.
@@ -119,7 +121,7 @@ impl Rehearsal {
             steps += 1;
         }
         readings.read_the_rest(&world);
-        let mut this = Self { steps, ..Self::default() };
+        let mut this = Self { steps, is_cut_short: steps < length && !has_time(), ..Self::default() };
         for rule in world.rules() {
             let (times, restrains) = tally.of(&rule.id);
             this.rules.extend(rule.source.map(|source| RuleCount { source, is_scene: rule.scene, times, restrains }));
