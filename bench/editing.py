@@ -33,7 +33,9 @@ class Server:
         self.process.stdin.flush()
 
     def edit(self, file: Path, text: str) -> None:
-        self.send("textDocument/didChange", {"textDocument": {"uri": file.as_uri()}, "contentChanges": [{"text": text}]})
+        self.send(
+            "textDocument/didChange", {"textDocument": {"uri": file.as_uri()}, "contentChanges": [{"text": text}]}
+        )
 
     def await_errors(self, wanted: bool) -> None:
         """Reads until some file has an error, or until none has."""
@@ -71,7 +73,9 @@ def time_slip(program: str, world: Path, file: Path, pattern: str) -> None:
         server.await_errors(False)
     server.process.kill()
     check, usual = statistics.median(checks), statistics.median(times)
-    print(f"{file.name}: {1e3 * usual:.0f} ms of {1e3 * check:.0f}, which is {usual / check:.2f} (target 0.2); the slowest is {max(times) / check:.2f}")
+    print(
+        f"{file.name}: {1e3 * usual:.0f} ms of {1e3 * check:.0f}, which is {usual / check:.2f} (target 0.2); the slowest is {max(times) / check:.2f}"
+    )
 
 
 def main() -> None:
@@ -82,7 +86,7 @@ def main() -> None:
         largest = max((world / "exchanges").iterdir(), key=lambda file: file.stat().st_size)
         for file in [world / "considerations.parlour", world / "triggers.parlour", largest]:
             time_slip(program, world, file, r"^ .*\bwhen (?=[a-z_]{4,}\()")
-        # A slip in a declaration is an error wherever that is used.
+        # A slip in a declaration is an error wherever that is used, and this times the first of those to come back.
         time_slip(program, world, world / "world.parlour", r"^(score|relationship) ")
 
 

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
@@ -19,8 +19,9 @@ async function addressOf(server) {
 
 test("a writer mends a slip, sees the counts and runs a test", async (context) => {
   const home = mkdtempSync(join(tmpdir(), "parlour-"));
-  const env = { ...process.env, PATH: `${process.env.CODE_SERVER}:${dirname(program)}:${process.env.PATH}`, XDG_CONFIG_HOME: home, XDG_DATA_HOME: home, EXTENSIONS_GALLERY: "{}" };
-  mkdirSync(join(home, "world"));
+  const env = { ...process.env, PATH: `${process.env.CODE_SERVER}:${process.env.PATH}`, XDG_CONFIG_HOME: home, XDG_DATA_HOME: home, EXTENSIONS_GALLERY: "{}" };
+  for (const folder of ["world", "code-server/User"]) mkdirSync(join(home, folder), { recursive: true });
+  writeFileSync(join(home, "code-server/User/settings.json"), JSON.stringify({ "parlour.path": program, "chat.disableAIFeatures": true, "editor.minimap.enabled": false }));
   writeFileSync(join(home, "world/pair.parlour"), `${PAIR.replace("trust(y, x) +=", "trsut(y, x) +=")}test "it helps"\n  play greet(Ann, Bob)\n  expect trust(Bob, Ann) = 1\n`);
   execFileSync("code-server", ["--install-extension", fileURLToPath(new URL("../../target/parlour.vsix", import.meta.url))], { env });
   const quiet = ["telemetry", "update-check", "workspace-trust", "proxy"].map((what) => `--disable-${what}`);
@@ -31,11 +32,13 @@ test("a writer mends a slip, sees the counts and runs a test", async (context) =
   page.setDefaultTimeout(90_000);
   await page.goto(`${await addressOf(server)}?folder=${encodeURIComponent(join(home, "world"))}`);
 
-  await page.locator(".explorer-folders-view").getByText("pair.parlour").click();
+  // A click can be lost while the workbench is still starting.
+  while (!(await page.locator(".view-line").count())) await page.locator(".explorer-folders-view").getByText("pair.parlour").click({ delay: 500 });
   await page.locator(".squiggly-error").waitFor({ state: "attached" });
   await page.locator(".view-line").getByText("trsut").click();
+  await page.locator("[class*=codicon-lightbulb], [class*=codicon-gutter-lightbulb]").first().waitFor();
   await page.keyboard.press("Control+.");
-  await page.getByText("Change to `trust`").waitFor();
+  await page.getByText(/Change to .?trust/).waitFor();
   await page.keyboard.press("Enter");
   await page.locator(".squiggly-error").waitFor({ state: "detached" });
   await page.locator(".view-line", { hasText: /counted\s\d+\stimes/ }).waitFor();
@@ -45,5 +48,4 @@ test("a writer mends a slip, sees the counts and runs a test", async (context) =
   await page.keyboard.press("Control+k");
   await page.keyboard.press("Control+i");
   await page.locator(".monaco-hover", { hasText: "<script>alert(1)</script> greeted Bob." }).waitFor();
-  if (process.env.SCREENSHOT) await page.screenshot({ path: process.env.SCREENSHOT });
 });

@@ -37,9 +37,15 @@ pub fn outline(world: &World) -> Value {
 /// Gives `words` to everything in a reply that has a `fact`.
 pub fn word_facts(world: &World, reply: &mut Value) {
     match reply {
-        Value::Array(items) => items.iter_mut().for_each(|item| word_facts(world, item)),
+        Value::Array(items) => {
+            for item in items {
+                word_facts(world, item);
+            }
+        }
         Value::Object(fields) => {
-            fields.values_mut().for_each(|field| word_facts(world, field));
+            for field in fields.values_mut() {
+                word_facts(world, field);
+            }
             if let Some(words) = fields.get("fact").and_then(|fact| tools::fact_in_words(world, fact.as_str()?)) {
                 fields.insert("words".to_owned(), words.into());
             }

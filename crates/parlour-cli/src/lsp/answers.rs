@@ -85,12 +85,8 @@ fn completions(manuscript: &Manuscript, file: &str, at: Position) -> Value {
 fn hover(world: &OpenWorld, file: &str, at: Position) -> Value {
     let mut parts = Vec::new();
     if let Some((_, what, source)) = world.manuscript.describe(file, at) {
-        let indented = source.lines().map(|line| format!("\n{}", line.replace("```", "` ` `"))).collect::<String>();
-        parts.push(if source.is_empty() {
-            plain(&what)
-        } else {
-            format!("{}\n```parlour{indented}\n```", plain(&what))
-        });
+        let fenced = source.lines().map(|line| format!("\n{}", line.replace("```", "` ` `"))).collect::<String>();
+        parts.push(if source.is_empty() { plain(&what) } else { format!("{}\n```parlour{fenced}\n```", plain(&what)) });
     }
     parts.extend(world.readings(file, at.line));
     for (_, count) in world.counts(file).iter().filter(|&&(line, _)| line == at.line) {

@@ -82,7 +82,7 @@ impl Background {
         thread::spawn(move || {
             let suite = Suite::new(&bundle_of(&job.manuscript), &Options::new(), &name, None);
             let results = suite.map(|suite| suite.results((0..suite.runs()).map(|run| suite.run(run)).collect()));
-            done.send(Input::Background(Done(job, Work::Tested(results)))).is_ok()
+            let _ = done.send(Input::Background(Done(job, Work::Tested(results))));
         });
     }
 }

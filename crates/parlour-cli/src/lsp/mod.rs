@@ -30,7 +30,7 @@ pub fn serve() -> Outcome {
         loop {
             match Message::read(&mut io::stdin().lock()) {
                 Ok(Some(message)) => _ = sender.send(Input::Client(message)),
-                ended => return sender.send(Input::Closed(ended.err())),
+                ended => return drop(sender.send(Input::Closed(ended.err()))),
             }
         }
     });

@@ -167,6 +167,8 @@ impl Server {
             }
             "textDocument/didOpen" => {
                 let text = params["textDocument"]["text"].as_str().unwrap_or_default().to_owned();
+                // An editor may have dropped the problems of a file that it closed.
+                self.published.remove(uri);
                 self.documents.insert(name, Document { uri: uri.to_owned(), root: PathBuf::new(), text });
                 self.read_files();
             }
@@ -218,6 +220,10 @@ impl Server {
                 manuscript: world.manuscript.clone(),
             });
         }
+        self.publish()
+    }
+
+    fn publish(&mut self) -> Outcome {
         let mut all = BTreeMap::<_, Vec<_>>::from_iter(
             self.documents.values().map(|document| (document.uri.clone(), Vec::new())),
         );

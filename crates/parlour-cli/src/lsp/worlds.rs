@@ -1,6 +1,6 @@
 //! Which world a file is part of, and the worlds that have a file open.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -63,7 +63,7 @@ fn worlds_in(folder: &Path) -> usize {
 
 fn holds_one_world(folder: &Path) -> bool {
     let Ok(paths) = parlour_files::world_files(folder, &mut |_| {}) else { return false };
-    let folders = std::collections::BTreeSet::from_iter(paths.iter().filter_map(|path| path.parent()));
+    let folders = BTreeSet::from_iter(paths.iter().filter_map(|path| path.parent()));
     folders.into_iter().map(worlds_in).sum::<usize>() <= 1
 }
 

@@ -2,29 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range as Bytes;
-use std::sync::Arc;
 
 use parlour_model::{Name, possessive};
 
 use super::sheet::{Declaration, Sheet, Statement, bytes_of};
-use super::sorts::{CHARACTER, FACT, ROLE, Sort, is_anyone, is_vague};
+use super::sorts::{ROLE, is_anyone, is_vague};
 use super::thinning::could_name;
-use super::{Manuscript, Place, Position, Range};
+use super::{Manuscript, Place, Position};
 use crate::syntax::{Kind, Notes, Tree};
-use crate::{PRELUDE_NAME, Sources, packs};
-
-/// A hover shows so many lines of a declaration.
-const LINES_SHOWN: usize = 12;
-
-/// What a world has besides its own declarations.
-pub(super) struct Stock {
-    /// The engine's own files, and the built-in packs that it uses.
-    pub sheets: Vec<Sheet>,
-    /// The names that come from its tables.
-    pub listed: Vec<(&'static Sort, String, Place)>,
-    /// The engine's facts that the world does not have, and cannot have merely by naming them.
-    pub unused: BTreeSet<String>,
-}
+use crate::{Sources, packs};
 
 /// A name where it is written.
 #[derive(Clone)]
@@ -66,60 +52,6 @@ impl Mention<'_> {
 }
 
 impl Manuscript {
-    pub(super) fn stock(&self) -> &Stock {
-        self.stock.get_or_init(|| {
-            let loaded = self.load_thinned(|_, _| false);
-            let built_in = loaded.sources.all().iter().filter(|file| file.name.starts_with(PRELUDE_NAME));
-            let (world, mut listed) = (&loaded.world, Vec::new());
-            let people = world.characters.iter().map(|character| (CHARACTER, &character.name));
-            for (keyword, Name { text, span }) in
-                people.chain(world.opinions.subjects().map(|(name, _)| ("topic", name)))
-            {
-                if let Some((sort, at)) = Sort::of(keyword).zip(loaded.sources.locate(*span))
-                    && self.others.contains_key(at.file)
-                {
-                    listed.push((sort, text.clone(), self.place(at.file, at.line as usize - 1, 0..0)));
-                }
-            }
-            let sheets = Vec::from_iter(built_in.map(|file| Sheet::new(&file.name, file.text.clone())));
-            let is_free = |sheet: &&Sheet| ["personality", "relations"].iter().any(|layer| sheet.name.ends_with(layer));
-            let declared = sheets
-                .iter()
-                .filter(|sheet| !is_free(sheet))
-                .flat_map(|sheet| &sheet.statements)
-                .flat_map(|own| &own.declarations);
-            let mut unused =
-                BTreeSet::from_iter(declared.filter(|own| own.sort.family == FACT).map(|own| own.name.clone()));
-            let own = self
-                .statements()
-                .chain(sheets.iter().filter(|sheet| sheet.name.contains(" pack ")).flat_map(Sheet::each_statement));
-            let own = own.flat_map(|(_, statement)| &statement.declarations).map(|declared| &declared.name);
-            let facts =
-                world.facts.iter().map(|fact| &fact.name.text).chain(world.exchanges.iter().map(|own| &own.name.text));
-            for name in facts.chain(own) {
-                unused.remove(name);
-            }
-            Arc::new(Stock { sheets, listed, unused })
-        })
-    }
-
-    /// Every declaration, the world's own first.
-    pub(super) fn declarations(&self) -> impl Iterator<Item = (&Sheet, &Statement, &Declaration)> {
-        let stock = self.stock().sheets.iter().flat_map(Sheet::each_statement);
-        let statements = self.statements().chain(stock);
-        statements.flat_map(|(sheet, own)| own.declarations.iter().map(move |declared| (sheet, own, declared)))
-    }
-
-    /// Every name that there is, with its sorts.
-    pub(super) fn names(&self) -> BTreeMap<&str, Vec<&'static Sort>> {
-        let mut names = BTreeMap::<_, Vec<_>>::new();
-        let listed = self.stock().listed.iter().map(|(sort, name, _)| (name, *sort));
-        for (name, sort) in self.declarations().map(|(.., own)| (&own.name, own.sort)).chain(listed) {
-            names.entry(name.as_str()).or_default().push(sort);
-        }
-        names
-    }
-
     /// Parses some statements, and gives their names as yet unresolved, and the keywords that would do at a caret.
     pub(super) fn read_names(
         &self,
@@ -225,50 +157,4 @@ impl Manuscript {
         let mention = self.mention_at(file, at);
         mention.iter().flat_map(|mention| self.namesakes(mention)).map(|other| other.place()).collect()
     }
-
-    /// The name at a position, what it is, and the source that declares it with the comment above that.
-    pub fn describe(&self, file: &str, at: Position) -> Option<(Range, String, String)> {
-        let mention = self.mention_at(file, at)?;
-        let range = mention.place().range;
-        if mention.family == Some(ROLE) {
-            let (sheet, first) = (mention.sheet, self.namesakes(&mention).first()?.bytes.start);
-            let line = sheet.text[sheet.line_bytes(sheet.line_at(first))].trim();
-            return Some((
-                range,
-                format!("A role, which comes in on line {}", sheet.line_at(first) + 1),
-                line.to_owned(),
-            ));
-        }
-        let Some((sheet, statement, declared)) = self.declarations_of(&mention).min_by_key(|(_, own, _)| own.is_change)
-        else {
-            let (sort, _, place) = self.stock().listed.iter().find(|(_, name, _)| *name == mention.name)?;
-            return Some((range, format!("A {} from {}", sort.keyword, short_name(&place.file)), String::new()));
-        };
-        let (line, above) = (sheet.line_at(declared.bytes.start), &sheet.text[..statement.bytes.start]);
-        let mut lines = Vec::from_iter(above.lines().rev().take_while(|line| line.starts_with('#')));
-        lines.reverse();
-        let own = sheet.text_of(statement).lines().take_while(|line| !line.starts_with('#'));
-        lines.extend(own.filter(|line| !line.trim().is_empty()));
-        if declared.sort.keyword != statement.keyword {
-            lines = vec![sheet.text[sheet.line_bytes(line)].trim()];
-        } else if lines.len() > LINES_SHOWN {
-            lines.splice(LINES_SHOWN.., ["  …"]);
-        }
-        let article = if declared.sort.keyword.starts_with(['a', 'e', 'i', 'o']) { "An" } else { "A" };
-        let home = match sheet.name.strip_prefix(PRELUDE_NAME) {
-            Some(pack) if pack.starts_with(" pack") => format!("from the{pack}"),
-            Some(_) => "of the engine's own".to_owned(),
-            None => format!("from {}:{}", short_name(&sheet.name), line + 1),
-        };
-        let noun = match declared.sort.keyword {
-            "consider" => "consideration",
-            "names" | "pronouns" => "list",
-            keyword => keyword,
-        };
-        Some((range, format!("{article} {noun} {home}"), lines.join("\n")))
-    }
-}
-
-fn short_name(file: &str) -> &str {
-    file.rsplit('/').next().unwrap_or(file)
 }

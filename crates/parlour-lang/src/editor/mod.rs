@@ -3,12 +3,14 @@
 mod colours;
 mod completion;
 mod fixes;
+mod hover;
 mod mentions;
 mod outline;
 mod recheck;
 mod rename;
 mod sheet;
 mod sorts;
+mod stock;
 mod thinning;
 
 use std::collections::BTreeMap;
@@ -19,11 +21,11 @@ use serde::{Deserialize, Serialize};
 pub use self::colours::{Colour, Coloured};
 pub use self::completion::Completion;
 pub use self::fixes::Fix;
-use self::mentions::Stock;
 pub use self::outline::Heading;
 pub use self::recheck::Finding;
 pub use self::rename::Renaming;
 use self::sheet::Sheet;
+use self::stock::Stock;
 use crate::Sources;
 use crate::paths::has_extension;
 pub use crate::sources::{as_saved, as_typed};

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::sheet::Sheet;
+use super::sheet::{Sheet, Statement};
 use super::{Manuscript, Position, Range};
 use crate::format::code;
 use crate::syntax::{Block, Tree, blocks};
@@ -52,9 +52,7 @@ impl Manuscript {
     /// The name of each test in a file, and all its lines.
     pub fn tests(&self, file: &str) -> Vec<(String, Range)> {
         let tests = self.statements().filter(|(sheet, own)| sheet.name == file && own.keyword == "test");
-        let lines = |sheet: &Sheet, own: &super::sheet::Statement| {
-            own.bytes.start..own.bytes.start + code_length(sheet.text_of(own))
-        };
+        let lines = |sheet: &Sheet, own: &Statement| own.bytes.start..own.bytes.start + code_length(sheet.text_of(own));
         tests
             .filter_map(|(sheet, own)| Some((own.declarations.first()?.name.clone(), sheet.range(lines(sheet, own)))))
             .collect()

@@ -1,6 +1,6 @@
 //! Finds a world's errors after an edit, by checking only the statements that the edit could have changed.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use parlour_model::{Problem, Severity};
@@ -14,6 +14,9 @@ use crate::Sources;
 
 /// A change to one of these can bear on any line.
 const FAR_REACHING: [&str; 8] = ["world", "use", "pack", "lives", "knowledge", "opinions", "map", "table"];
+
+/// Of the statements that merely use a changed name, so many bytes are checked at once. A name can have thousands of uses.
+const MOST_FOLLOWED: usize = 64 << 10;
 
 /// A problem, as an editor shows it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -37,9 +40,8 @@ struct Changes<'a> {
 
 impl<'a> Changes<'a> {
     fn between(before: &'a Manuscript, now: &'a Manuscript) -> Self {
-        let mut this = Self::default();
-        this.reaches_everything = before.others != now.others || !before.sheets.keys().eq(now.sheets.keys());
-        let mut declared = std::collections::BTreeMap::<_, i32>::new();
+        let reaches_everything = before.others != now.others || !before.sheets.keys().eq(now.sheets.keys());
+        let (mut this, mut declared) = (Self { reaches_everything, ..Self::default() }, BTreeMap::<_, i32>::new());
         for (old, new) in before.sheets.values().zip(now.sheets.values()).filter(|(old, new)| !Arc::ptr_eq(old, new)) {
             let (sides, mut surplus) = ([(old, -1), (new, 1)], FxHashMap::<_, i32>::default());
             for (sheet, count) in sides {
@@ -61,12 +63,31 @@ impl<'a> Changes<'a> {
         this
     }
 
-    fn reach(&self, sheet: &Sheet, statement: &Statement) -> bool {
-        // A rule that has an error is taken out, which a test that names it must then say.
+    fn is_sure_to_reach(&self, sheet: &Sheet, statement: &Statement) -> bool {
+        // What has an error is taken out, which a test that names it must then say. So must a goal whose plan it could be part of.
+        let is_planned = statement.keyword == "goal" && sheet.text_of(statement).contains("achieve");
         self.reaches_everything
             || statement.keyword == "test"
+            || is_planned
             || self.written.contains(&(sheet.name.as_str(), statement.bytes.start))
+    }
+
+    fn reach(&self, sheet: &Sheet, statement: &Statement) -> bool {
+        self.is_sure_to_reach(sheet, statement)
             || self.names.iter().any(|name| could_name(sheet.text_of(statement), name))
+    }
+
+    /// By file and offset.
+    fn to_check(&self, now: &'a Manuscript) -> BTreeSet<(&'a str, usize)> {
+        let (mut chosen, mut followed) = (BTreeSet::new(), 0);
+        for (sheet, statement) in now.statements() {
+            let is_sure = self.is_sure_to_reach(sheet, statement);
+            if is_sure || (followed < MOST_FOLLOWED && self.reach(sheet, statement)) {
+                followed += if is_sure { 0 } else { statement.bytes.len() };
+                chosen.insert((sheet.name.as_str(), statement.bytes.start));
+            }
+        }
+        chosen
     }
 }
 
@@ -87,7 +108,7 @@ impl Manuscript {
 
     /// The problems now, given those of an earlier state.
     ///
-    /// Errors are found afresh. A warning can turn on any part of a world, so those are only kept, while their statements are.
+    /// Errors are found afresh, though perhaps not all those of a name that is much used. A warning can turn on any part of a world, so those are only kept, while their statements are.
     pub fn recheck(&self, before: &Self, known: &[Finding]) -> Vec<Finding> {
         let changes = Changes::between(before, self);
         let is_settled =
@@ -102,9 +123,13 @@ impl Manuscript {
                 findings.push(finding);
             }
         }
-        let loaded = self.load_thinned(|sheet, statement| changes.reach(sheet, statement));
+        let checked = changes.to_check(self);
+        let is_checked = |sheet: &Sheet, own: &Statement| checked.contains(&(sheet.name.as_str(), own.bytes.start));
+        let loaded = self.load_thinned(is_checked);
         let fresh = loaded.problems.into_iter().map(|problem| self.finding(&loaded.sources, problem));
-        findings.extend(fresh.filter(|finding| finding.is_error && !is_settled(finding)));
+        findings.extend(fresh.filter(|finding| {
+            finding.is_error && self.statement_of(finding).is_none_or(|(sheet, own)| is_checked(sheet, own))
+        }));
         findings.sort();
         findings.dedup();
         findings

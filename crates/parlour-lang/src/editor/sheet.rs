@@ -33,6 +33,8 @@ pub(super) struct Statement {
     pub keyword: String,
     /// It extends, replaces or removes a declaration.
     pub is_change: bool,
+    /// Even if it is a rule, others cannot be read without it.
+    pub is_always_needed: bool,
     pub declarations: Vec<Declaration>,
     /// It differs if anything does but the names that it declares and its spacing. Of a rule, only its first line counts.
     pub signature: u64,
@@ -47,9 +49,9 @@ pub(super) struct Declaration {
 
 /// Nothing needs these to be checked, unless it names them. Backstory starts with `at` or a number.
 #[rustfmt::skip]
-const RULES: [&str; 17] = [
+const RULES: [&str; 16] = [
     "consider", "theory", "exchange", "trigger", "test", "ending", "epilogue", "story", "goal", "chapter", "display", "norm",
-    "scheme", "gathering", "action", "taught", "at",
+    "scheme", "gathering", "taught", "at",
 ];
 
 /// The two ways of measuring a line.
@@ -60,8 +62,15 @@ pub(super) fn bytes_of(token: &Token) -> Bytes<usize> {
     token.span.start as usize..token.span.end as usize
 }
 
+/// A word that one rule says is a role for a thing is so in all of them.
+fn brings_in_roles(text: &str) -> bool {
+    [" is a thing", " is a place", " is a group", " is a guise", " is something"]
+        .iter()
+        .any(|words| text.contains(words))
+}
+
 impl Statement {
-    fn new(lines: &[SourceLine], end: usize) -> Self {
+    fn new(lines: &[SourceLine], end: usize, text: &str) -> Self {
         let head_lines = 1 + lines[1..].iter().take_while(|line| line.carries_on || line.depth.is_none()).count();
         let head = Vec::from_iter(lines[..head_lines].iter().flat_map(|line| &line.tokens));
         let is_among =
@@ -79,6 +88,10 @@ impl Statement {
             }
             next += 2;
         }
+        if let Some(quality) = Sort::of("quality").filter(|_| keyword == "thing") {
+            let listed = head.iter().skip(next + 2).filter(|token| token.is_name() && !token.is("and"));
+            declarations.extend(listed.map(|name| declared(quality, name)));
+        }
         let body = &lines[head_lines..];
         for line in body {
             if let ([first, name, ..], Some(phrase)) = (&line.tokens[..], Sort::of("phrase"))
@@ -91,7 +104,9 @@ impl Statement {
         let rest = head.iter().take(at + 1).chain(head.iter().skip(next + 1)).copied();
         let body = body.iter().filter(|_| !RULES.contains(&keyword)).flat_map(|line| &line.tokens);
         let signature = rest.chain(body).fold(0_u64, |mixed, token| mixed.rotate_left(7) ^ stable_hash(token.text));
-        Self { bytes: lines[0].start..end, keyword: keyword.to_owned(), is_change, declarations, signature }
+        let (bytes, whole) = (lines[0].start..end, &text[lines[0].start..end]);
+        let is_always_needed = is_change || whole.contains('$') || brings_in_roles(whole);
+        Self { bytes, keyword: keyword.to_owned(), is_change, is_always_needed, declarations, signature }
     }
 
     pub fn is_rule(&self) -> bool {
@@ -138,7 +153,7 @@ impl Sheet {
         let mut statements = Vec::new();
         for own in lines.chunk_by(|_, next| next.depth != Some(0) || next.carries_on) {
             if let (Some(last), Some(_)) = (own.last(), own[0].depth) {
-                statements.push(Statement::new(own, text.len().min(last.start + last.text.len() + 1)));
+                statements.push(Statement::new(own, text.len().min(last.start + last.text.len() + 1), &text));
             }
         }
         let line_starts = lines.iter().map(|line| line.start).collect();

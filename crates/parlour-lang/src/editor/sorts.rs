@@ -56,7 +56,7 @@ pub(super) const SORTS: &[Sort] = &[
     sort("trigger", "trigger", &[], Some(Renamed::Trigger)), sort("names", "names", &["list"], None),
     plain("phrase"), plain("goal"), plain("pronouns"), plain("scale"), plain("scene"), plain("ancestor"), plain("voice"),
     plain("temperament"), plain("parameter"), plain("consider"), plain("theory"), plain("story"), plain("norm"),
-    plain("display"), plain("test"), plain("ending"), plain("chapter"),
+    plain("display"), plain("test"), plain("ending"), plain("chapter"), plain("quality"),
 ];
 
 impl Sort {

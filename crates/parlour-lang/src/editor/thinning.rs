@@ -13,10 +13,26 @@ pub(super) fn is_of_a_word(c: char) -> bool {
     unicode_ident::is_xid_continue(c) || c == '-'
 }
 
-/// Whatever in some source could be a name. It is found with no lexer, which would not look inside a line of dialogue.
-pub(super) fn possible_names(text: &str) -> impl Iterator<Item = &str> {
-    let words = text.split(|c| !is_of_a_word(c)).map(|word| word.trim_matches('-'));
-    words.chain(text.split(['"', '“', '”'])).filter(|name| !name.is_empty())
+/// Only a change to one of these, or a second of the same name, ever names it.
+const UNCITED: [&str; 4] = ["consider", "theory", "test", "display"];
+
+/// Whatever in some source could be the name of a rule. It is found with no lexer, which would not look inside a line of dialogue.
+fn note_possible_names<'a>(text: &'a str, names: &mut FxHashSet<&'a str>) {
+    for line in text.lines() {
+        for (at, piece) in line.split(['"', '“', '”']).enumerate() {
+            if at % 2 == 0 {
+                names.extend(piece.split(|c| !is_of_a_word(c)).map(|word| word.trim_matches('-')));
+            } else {
+                names.insert(piece);
+                // Among the words of a line, it would have its people after it.
+                names.extend(
+                    piece
+                        .match_indices('(')
+                        .filter_map(|(end, _)| piece[..end].trim_end().rsplit(|c| !is_of_a_word(c)).next()),
+                );
+            }
+        }
+    }
 }
 
 /// Whether some source could name something.
@@ -28,13 +44,6 @@ pub(super) fn could_name(text: &str, name: &str) -> bool {
     name.contains(['"', '\\', '|', '{', '}']) || text.match_indices(name).any(is_whole)
 }
 
-/// A word that one rule says is a role for a thing is so in all of them.
-fn brings_in_roles(text: &str) -> bool {
-    [" is a thing", " is a place", " is a group", " is a guise", " is something"]
-        .iter()
-        .any(|words| text.contains(words))
-}
-
 impl Manuscript {
     pub(super) fn statements(&self) -> impl Iterator<Item = (&Sheet, &Statement)> {
         self.sheets.values().flat_map(|sheet| sheet.each_statement())
@@ -43,23 +52,24 @@ impl Manuscript {
     /// Each file, with only the declarations, the rules that are wanted, and the rules that any of those name.
     pub(super) fn thinned(&self, is_wanted: impl Fn(&Sheet, &Statement) -> bool) -> Vec<(&str, String)> {
         let all = Vec::from_iter(self.statements());
-        let (mut is_kept, mut named) = (vec![false; all.len()], FxHashSet::default());
-        let is_first = |&(sheet, own): &(&Sheet, &Statement)| {
-            !own.is_rule()
-                || own.is_change
-                || sheet.text_of(own).contains('$')
-                || is_wanted(sheet, own)
-                || brings_in_roles(sheet.text_of(own))
-        };
+        let (mut is_kept, mut named, mut declared) =
+            (vec![false; all.len()], FxHashSet::default(), FxHashSet::default());
+        let is_first =
+            |&(sheet, own): &(&Sheet, &Statement)| !own.is_rule() || own.is_always_needed || is_wanted(sheet, own);
         let mut newly = Vec::from_iter((0..all.len()).filter(|&at| is_first(&all[at])));
         while !newly.is_empty() {
             for at in newly {
                 let (sheet, statement) = all[at];
                 is_kept[at] = true;
-                named.extend(possible_names(sheet.text_of(statement)));
-                named.extend(statement.declarations.iter().map(|declared| declared.name.as_str()));
+                note_possible_names(sheet.text_of(statement), &mut named);
+                declared.extend(statement.declarations.iter().map(|own| (own.sort.family, own.name.as_str())));
             }
-            let is_named = |own: &Statement| own.declarations.first().is_some_and(|first| named.contains(&*first.name));
+            let is_named = |own: &Statement| {
+                own.declarations.first().is_some_and(|first| {
+                    declared.contains(&(first.sort.family, first.name.as_str()))
+                        || (named.contains(&*first.name) && !UNCITED.contains(&first.sort.keyword))
+                })
+            };
             newly = (0..all.len()).filter(|&at| !is_kept[at] && is_named(all[at].1)).collect();
         }
 

@@ -7,5 +7,7 @@ mod tree;
 
 pub(crate) use cursor::{Cursor, Parsed};
 pub(crate) use lexer::{Kind, Token, is_word, lex, unescape};
-pub(crate) use notes::{CARET, Notes};
+#[cfg(feature = "compiler")]
+pub(crate) use notes::CARET;
+pub(crate) use notes::Notes;
 pub(crate) use tree::{Block, SourceLine, Tree, blocks};
