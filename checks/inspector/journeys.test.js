@@ -190,6 +190,6 @@ test("a saved edit reloads the world, and a faulty one leaves it running", () =>
     assert.equal(await page.locator("tr", { hasText: "it is polite" }).locator("td").first().textContent(), "4");
     await page.getByLabel("Which rules").selectOption("never");
     await page.locator("tr", { hasText: "it is polite" }).waitFor({ state: "detached" });
-    await page.locator("tr", { hasText: /never.*they adore/ }).waitFor();
+    await page.locator("tr", { hasText: /never.*They adore/ }).waitFor();
   });
 });

@@ -14,7 +14,7 @@ const kept = { typed: "", isMoreOpen: false };
 
 /** @param {Goal} goal */
 const goalCard = ({ name, about, player, needs, won }) =>
-  h("div", { class: "goal" }, h("b", {}, won && "Won: ", name), player && h("span", { class: "hint" }, " · ", personLink(player)), about && hint(about), needs.map((need) => h("p", {}, need.met ? "☑ " : "☐ ", need.text)));
+  h("div", { class: "aim" }, h("b", {}, won && "Won: ", name), player && h("span", { class: "hint" }, " · ", personLink(player)), about && hint(about), needs.map((need) => h("p", {}, need.met ? "☑ " : "☐ ", need.text)));
 
 /** @param {string} player @param {(order: object) => Promise<void>} act @param {HTMLSelectElement} partner */
 function rumourForm(player, act, partner) {
