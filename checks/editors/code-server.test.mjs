@@ -20,8 +20,9 @@ async function addressOf(server) {
 test("a writer mends a slip, sees the counts and runs a test", async (context) => {
   const home = mkdtempSync(join(tmpdir(), "parlour-"));
   const env = { ...process.env, PATH: `${process.env.CODE_SERVER}:${process.env.PATH}`, XDG_CONFIG_HOME: home, XDG_DATA_HOME: home, EXTENSIONS_GALLERY: "{}" };
-  for (const folder of ["world", "code-server/User"]) mkdirSync(join(home, folder), { recursive: true });
-  writeFileSync(join(home, "code-server/User/settings.json"), JSON.stringify({ "parlour.path": program, "chat.disableAIFeatures": true, "editor.minimap.enabled": false }));
+  for (const folder of ["world", "code-server/User", "code-server/Machine"]) mkdirSync(join(home, folder), { recursive: true });
+  writeFileSync(join(home, "code-server/User/settings.json"), JSON.stringify({ "chat.disableAIFeatures": true, "editor.minimap.enabled": false }));
+  writeFileSync(join(home, "code-server/Machine/settings.json"), JSON.stringify({ "parlour.path": program }));
   writeFileSync(join(home, "world/pair.parlour"), `${PAIR.replace("trust(y, x) +=", "trsut(y, x) +=")}test "it helps"\n  play greet(Ann, Bob)\n  expect trust(Bob, Ann) = 1\n`);
   execFileSync("code-server", ["--install-extension", fileURLToPath(new URL("../../target/parlour.vsix", import.meta.url))], { env });
   const quiet = ["telemetry", "update-check", "workspace-trust", "proxy"].map((what) => `--disable-${what}`);

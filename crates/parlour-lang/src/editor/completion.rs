@@ -158,12 +158,13 @@ impl Manuscript {
             let is_rare = |family: &str| FILLERS.contains(&family) && (starts_line || family != CHARACTER);
             names.retain(|own| Sort::of(own.sort).is_none_or(|sort| !is_rare(sort.family)));
         }
-        let in_order: [Vec<_>; 3] =
-            if starts_line || asked.iter().all(|what| is_anyone(what)) && !sheet.text[..word.start].ends_with('{') {
-                [roles, keywords, names]
-            } else {
-                [roles, names, keywords]
-            };
+        let before = &sheet.text[..word.start];
+        let wants_someone = asked.iter().all(|what| is_anyone(what)) && !before.ends_with('{');
+        let in_order: [Vec<_>; 3] = if starts_line || wants_someone || before.ends_with('.') {
+            [roles, keywords, names]
+        } else {
+            [roles, names, keywords]
+        };
         (in_order.concat(), asked)
     }
 

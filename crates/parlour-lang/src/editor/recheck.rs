@@ -113,7 +113,7 @@ impl Manuscript {
         let changes = Changes::between(before, self);
         let is_settled =
             |finding: &Finding| self.statement_of(finding).is_some_and(|(sheet, own)| !changes.reach(sheet, own));
-        let (mut findings, follow) = (Vec::new(), self.lines_from(before));
+        let (mut findings, mut in_doubt, follow) = (Vec::new(), Vec::new(), self.lines_from(before));
         for mut finding in known.iter().cloned() {
             if let Some(Place { file, range }) = &mut finding.place {
                 let Some(line) = follow(file, range.start.line) else { continue };
@@ -121,15 +121,23 @@ impl Manuscript {
             }
             if !finding.is_error || is_settled(&finding) {
                 findings.push(finding);
+            } else {
+                in_doubt.push(finding);
             }
         }
         let checked = changes.to_check(self);
         let is_checked = |sheet: &Sheet, own: &Statement| checked.contains(&(sheet.name.as_str(), own.bytes.start));
         let loaded = self.load_thinned(is_checked);
-        let fresh = loaded.problems.into_iter().map(|problem| self.finding(&loaded.sources, problem));
-        findings.extend(fresh.filter(|finding| {
-            finding.is_error && self.statement_of(finding).is_none_or(|(sheet, own)| is_checked(sheet, own))
-        }));
+        for problem in loaded.problems {
+            let mut fresh = self.finding(&loaded.sources, problem);
+            if fresh.is_error && self.statement_of(&fresh).is_none_or(|(sheet, own)| is_checked(sheet, own)) {
+                // The rule whose name was suggested may have been left out this time.
+                let same = in_doubt.iter().find(|old| old.place == fresh.place && old.message == fresh.message);
+                let still_holds = |help: &String| !changes.names.iter().any(|name| could_name(help, name));
+                fresh.help = fresh.help.or_else(|| same?.help.clone().filter(still_holds));
+                findings.push(fresh);
+            }
+        }
         findings.sort();
         findings.dedup();
         findings

@@ -8,7 +8,8 @@ use unicode_normalization::UnicodeNormalization;
 use super::mentions::Mention;
 use super::sorts::{FILLERS, ROLE};
 use super::thinning::could_name;
-use super::{Edit, Manuscript, Position, Range};
+use super::{Edit, Manuscript, Position, Range, as_typed};
+use crate::paths::has_extension;
 use crate::print;
 use crate::syntax::is_word;
 
@@ -43,6 +44,19 @@ impl Manuscript {
     /// The name at a position, or why it cannot be changed.
     pub fn name_to_change(&self, file: &str, at: Position) -> Result<(Range, String), String> {
         self.renamable(file, at).map(|mention| (mention.place().range, mention.name))
+    }
+
+    /// An AIML file with a name in one of its `when` attributes. Loading the rules alone does not read those.
+    fn chat_that_names(&self, name: &str) -> Option<&str> {
+        for (file, bytes) in self.others.iter().filter(|(file, _)| has_extension(file, &["aiml"])) {
+            let text = as_typed(bytes);
+            let mut conditions =
+                text.split(" when=").skip(1).filter_map(|rest| rest.split(rest.chars().next()?).nth(1));
+            if conditions.any(|condition| could_name(condition, name)) {
+                return Some(file);
+            }
+        }
+        None
     }
 
     /// A role, a phrase and whatever can fill a role are written alike, so any of them can hide another.
@@ -102,6 +116,9 @@ impl Manuscript {
             renamed.stock().listed.iter().find(|(sort, name, _)| *name == old.name && Some(sort.family) == old.family)
         {
             return Err(format!("the table {} has `{}` too, so change it there first", place.file, old.name));
+        }
+        if let Some(file) = self.chat_that_names(&old.name).filter(|_| old.family != Some(ROLE)) {
+            return Err(format!("a condition in {file} has `{}` too, so change it there first", old.name));
         }
         let (before, after) = (errors(self), errors(&renamed));
         if let Some(error) = after

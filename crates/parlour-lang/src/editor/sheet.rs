@@ -103,7 +103,10 @@ impl Statement {
         }
         let rest = head.iter().take(at + 1).chain(head.iter().skip(next + 1)).copied();
         let body = body.iter().filter(|_| !RULES.contains(&keyword)).flat_map(|line| &line.tokens);
-        let signature = rest.chain(body).fold(0_u64, |mixed, token| mixed.rotate_left(7) ^ stable_hash(token.text));
+        // One name with its quotes or escapes amiss spoils the others in its list.
+        let marks = head.iter().flat_map(|token| text[bytes_of(token)].matches(['"', '“', '”', '\\'])).count();
+        let signature =
+            rest.chain(body).fold(marks as u64, |mixed, token| mixed.rotate_left(7) ^ stable_hash(token.text));
         let (bytes, whole) = (lines[0].start..end, &text[lines[0].start..end]);
         let is_always_needed = is_change || whole.contains('$') || brings_in_roles(whole);
         Self { bytes, keyword: keyword.to_owned(), is_change, is_always_needed, declarations, signature }

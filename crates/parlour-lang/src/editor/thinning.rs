@@ -41,7 +41,8 @@ pub(super) fn could_name(text: &str, name: &str) -> bool {
         let is_inside = unicode_ident::is_xid_continue;
         !text[..at].ends_with(is_inside) && !text[at + name.len()..].starts_with(is_inside)
     };
-    name.contains(['"', '\\', '|', '{', '}']) || text.match_indices(name).any(is_whole)
+    // With an escape in it, a name is not written as it reads.
+    name.contains(['"', '|', '{', '}']) || text.contains('\\') || text.match_indices(name).any(is_whole)
 }
 
 impl Manuscript {

@@ -1,9 +1,9 @@
 use std::collections::BTreeSet;
 
-use parlour::tools::editor::{Colour, Manuscript};
-use parlour::{Options, World, samples};
+use parlour::tools::editor::{Colour, Manuscript, Position};
+use parlour::{Bundle, Options, World, samples};
 
-use crate::{OWN, bundle_of, manuscript, sample, spelled, with_caret};
+use crate::{OWN, bundle_of, manuscript, of_bundle, sample, spelled, with_caret};
 
 fn renamed(source: &str, new: &str) -> Result<(String, Option<String>), String> {
     let (manuscript, at) = with_caret(source);
@@ -50,6 +50,15 @@ fn a_rename_offers_the_line_for_old_saves_and_can_be_taken_back() {
     assert_eq!(renamed("trait ¦meek\nrenamed fact shy to meek\n", "shy"), Ok(("trait shy\n".to_owned(), None)));
     assert!(renamed("trait ¦shy\n", "trust").unwrap_err().contains("already"));
     assert!(renamed("use gossip\ncharacter Bo is ¦nosy\n", "prying").unwrap_err().contains("built-in"));
+}
+
+#[test]
+fn a_name_that_a_chat_needs_is_not_changed_behind_its_back() {
+    let chat = "<aiml><category when='shy(x)'><pattern>MEEK</pattern><template>Hm.</template></category></aiml>";
+    let manuscript = of_bundle(&Bundle::new().with(OWN, "trait shy\ntrait meek\n").with("all.aiml", chat));
+    let rename = |line| manuscript.rename(OWN, Position { line, character: 7 }, "coy");
+    assert!(rename(0).unwrap_err().contains("all.aiml"));
+    assert!(rename(1).is_ok());
 }
 
 #[test]
@@ -139,8 +148,8 @@ fn rename_throughout(name: &str, stride: usize) -> Vec<String> {
             }
             tried += 1;
             match manuscript.rename(file, word.range.start, &format!("{}_ii", old.trim_start_matches('$'))) {
-                // A table, or a layer such as learning, may know it by its name.
-                Err(refusal) if refusal.contains(".csv") => {}
+                // A table, a chat or a layer such as learning may know it by its name.
+                Err(refusal) if refusal.contains(".csv") || refusal.contains(".aiml") => {}
                 Err(refusal) if ["fatigue", "company", "safety", "move"].contains(&&*old) => {
                     assert!(refusal.contains("an error"))
                 }
