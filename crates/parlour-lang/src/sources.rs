@@ -48,6 +48,9 @@ fn guess_encoding(bytes: &[u8], declared: Option<&'static Encoding>) -> &'static
     }
 }
 
+/// Some tools leave these after the end of a file's text.
+pub(crate) const PADDING: [char; 2] = ['\0', '\x1a'];
+
 /// A file's text as an editor shows it, with its own line endings and accents.
 #[cfg(feature = "compiler")]
 pub fn as_typed(bytes: &[u8]) -> String {
@@ -82,7 +85,7 @@ impl Sources {
         let declared = charset.clone().ok().flatten().filter(|declared| declared.output_encoding() != UTF_8);
         let (decoded, encoding, damaged) = guess_encoding(bytes, declared).decode(bytes);
         let mut text = decoded.replace("\r\n", "\n").replace('\r', "\n");
-        text.truncate(text.trim_end_matches(['\0', '\x1a']).len());
+        text.truncate(text.trim_end_matches(PADDING).len());
         if !is_nfc(&text) {
             text = text.nfc().collect();
         }

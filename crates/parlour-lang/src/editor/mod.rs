@@ -28,6 +28,7 @@ use self::sheet::Sheet;
 use self::stock::Stock;
 use crate::Sources;
 use crate::paths::has_extension;
+use crate::sources::PADDING;
 pub use crate::sources::{as_saved, as_typed};
 
 /// Both are counted from 0, and the second in UTF-16 units, as the Language Server Protocol has it.
@@ -134,7 +135,8 @@ impl Manuscript {
         let own = add(sheet);
         let others = Vec::from_iter(self.sheets.values().filter(|other| other.name != file).map(|other| add(other)));
         let text = crate::format(&sources, own, &others).ok()?.replace('\n', sheet.line_ending());
-        (text != sheet.typed && sheet.is_readable).then(|| Edit { place: sheet.place(0..sheet.text.len()), text })
+        let is_different = text != sheet.typed.trim_end_matches(PADDING);
+        (is_different && sheet.is_readable).then(|| Edit { place: sheet.place(0..sheet.text.len()), text })
     }
 
     /// The edit that adds a line at the end of a file.

@@ -100,6 +100,7 @@ fn an_outline_has_the_parts_of_each_declaration_and_formatting_keeps_line_ending
     let formatted = manuscript.with_edits(&[manuscript.format(OWN).unwrap()]);
     assert!(formatted.text(OWN).unwrap().starts_with("exchange greet(x, y) when kind(x)\r\n  accepted\r\n    x:"));
     assert_eq!(formatted.format(OWN), None);
+    assert_eq!(formatted.with_text(OWN, "trait shy\n\0\0".to_owned()).format(OWN), None);
 }
 
 #[test]
