@@ -12,7 +12,7 @@ const EXCERPT: usize = 7;
 
 /// What changes only with the source or the cast.
 pub fn outline(world: &World) -> Value {
-    let cast = world.characters();
+    let (cast, counts, kinds, has_lives) = (world.characters(), world.counts(), world.kinds(), world.year().is_some());
     let looks: BTreeMap<_, _> =
         cast.iter().take(MOST_SHOWN).filter_map(|own| Some((&own.id, world.looks(&own.id).ok()?))).collect();
     json!({
@@ -25,11 +25,11 @@ pub fn outline(world: &World) -> Value {
         "exchanges": world.exchanges(),
         "topics": world.topics(),
         "stories": world.stories(),
-        "has_schemes": world.counts().schemes > 0,
-        "has_plots": world.counts().schemes + world.counts().gatherings > 0 || world.kinds().iter().any(|kind| kind.id == "promised"),
-        "has_lives": world.year().is_some(),
-        "has_families": world.year().is_some() || ["parent", "married"].iter().any(|kind| world.ties(kind).is_ok_and(|ties| !ties.is_empty())),
-        "kinds": world.kinds(),
+        "has_schemes": counts.schemes > 0,
+        "has_plots": counts.schemes + counts.gatherings > 0 || kinds.iter().any(|kind| kind.id == "promised"),
+        "has_lives": has_lives,
+        "has_families": has_lives || ["parent", "married"].iter().any(|kind| world.ties(kind).is_ok_and(|ties| !ties.is_empty())),
+        "kinds": kinds,
         "entities": world.entities().into_iter().take(MOST_SHOWN).collect::<Vec<_>>(),
     })
 }

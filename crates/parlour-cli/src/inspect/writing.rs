@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use parlour::tools::editor::{Position, as_saved, as_typed};
+use parlour::tools::editor::{Manuscript, Position, as_saved, as_typed};
 use parlour::{Bundle, Error};
 use parlour_files::{folder_of, has_extension};
 use serde::Deserialize;
@@ -87,10 +87,9 @@ fn save(world: &Path, file: &Path, old: &[u8], text: &str) -> Result<(), Error> 
 }
 
 impl Writing {
-    fn revise(&mut self, bundle: &Bundle, file: &str, text: String) -> &Draft {
-        let bundle = bundle.clone().with(file, text);
-        self.0 = self.0.revised(self.0.manuscript.with_files(bundle.files()));
-        &self.0
+    /// The files on disk, with one as it stands in the page.
+    fn manuscript(&self, bundle: &Bundle, file: &str, text: String) -> Manuscript {
+        self.0.manuscript.with_files(bundle.clone().with(file, text).files())
     }
 
     pub fn answer(&mut self, world: &Path, request: Request) -> Result<Value, Error> {
@@ -106,19 +105,17 @@ impl Writing {
         Ok(match request {
             Request::Open { .. } => json!(as_in_page(bytes)),
             Request::Check { text, thorough, .. } => {
-                self.revise(&bundle, file, text);
-                if thorough {
-                    self.0 = Draft::checked(self.0.manuscript.clone());
-                }
+                let manuscript = self.manuscript(&bundle, file, text);
+                self.0 = if thorough { Draft::checked(manuscript) } else { self.0.revised(manuscript) };
                 json!({"findings": self.0.findings, "colours": self.0.manuscript.colours(file)})
             }
             Request::Complete { text, at, .. } => {
-                let (range, all) =
-                    self.0.manuscript.with_files(bundle.clone().with(file, text).files()).completions(file, at);
+                let (range, all) = self.manuscript(&bundle, file, text).completions(file, at);
                 json!({"range": range, "all": all})
             }
             Request::Fixes { text, line, .. } => {
-                let Draft { manuscript, findings } = self.revise(&bundle, file, text);
+                self.0 = self.0.revised(self.manuscript(&bundle, file, text));
+                let Draft { manuscript, findings } = &self.0;
                 let here = findings
                     .iter()
                     .filter(|own| own.place.as_ref().is_some_and(|at| at.file == file && at.range.start.line == line));
