@@ -33,7 +33,7 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.12"
-      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target ${{ matrix.targets }}
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target ${{ matrix.targets }},wasm32-unknown-unknown
       - run: xargs pip install <<<"$TOOLS"
       - run: cargo test --workspace --locked
       - run: cargo xtask build ${{ matrix.platform }}

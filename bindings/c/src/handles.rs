@@ -21,7 +21,7 @@ pub struct ParlourBrief {
     /// A handle.
     pub target: i64,
     /// 1 for an exchange that was accepted, and -1 for one that was rejected.
-    pub answer: i64,
+    pub accepted: i64,
 }
 
 /// Plays a step, and gives the events that the game has subscribed to.
@@ -36,8 +36,8 @@ pub unsafe extern "C" fn parlour_tick(
             let (items, count) = (place(items, "items")?, place(count, "count")?);
             own.briefs.clear();
             for brief in own.game.world.tick()? {
-                let [id, step, kind, name, actor, target, answer] = brief.row();
-                own.briefs.push(ParlourBrief { id, step, kind, name, actor, target, answer });
+                let [id, step, kind, name, actor, target, accepted] = brief.row();
+                own.briefs.push(ParlourBrief { id, step, kind, name, actor, target, accepted });
             }
             (*items, *count) = (own.briefs.as_ptr(), own.briefs.len());
             Ok(())

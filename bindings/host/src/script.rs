@@ -36,7 +36,7 @@ pub const FUNCTIONS: [Function; 20] = [
     function("chief_feeling", &["character"], Gives::Text),
     function("believes", &["character", "fact"], Gives::Flag),
     function("heard_from", &["character", "fact"], Gives::Text),
-    function("recall", &["character", "subject", "listener"], Gives::Text),
+    function("recall", &["character", "about", "listener"], Gives::Text),
     function("standing", &["character", "group"], Gives::Number),
     function("can", MOVE, Gives::Flag),
     function("would_accept", MOVE, Gives::Flag),
@@ -44,7 +44,7 @@ pub const FUNCTIONS: [Function; 20] = [
     function("why_not", MOVE, Gives::Text),
     function("perform", MOVE, Gives::Nothing),
     function("raise", &["label", "actor", "target"], Gives::Nothing),
-    function("tell", &["teller", "hearer", "claim"], Gives::Nothing),
+    function("tell", &["teller", "hearer", "fact"], Gives::Nothing),
     function("change", &["effects"], Gives::Nothing),
     function("pass", &["steps"], Gives::Nothing),
     function("accepted", &[], Gives::Flag),
@@ -133,7 +133,7 @@ fn answer(world: &mut World, name: &str, arguments: &[&str]) -> Result<Answer, E
         ("raise", [label, actor, target]) => {
             Answer::Events(world.raise(Incident::new(*label, *actor).target(*target))?)
         }
-        ("tell", [teller, hearer, claim]) => Answer::Events(world.plant(claim, hearer, Some(teller))?),
+        ("tell", [teller, hearer, fact]) => Answer::Events(world.plant(fact, hearer, Some(teller))?),
         ("change", [effects]) => Answer::Events(world.set(&rounded(effects))?),
         ("pass", [steps]) => Answer::Events(pass(world, steps)?),
         ("accepted", []) => Answer::Flag(last_performed(world)?.accepted == Some(true)),

@@ -98,6 +98,9 @@ impl Compiler {
         };
         let mut cargo = self.building("cargo", &workspace);
         cargo.args(["-p", package]);
+        if matches!(part, Part::Program) {
+            cargo.args(["--features", "runtime"]).env("PARLOUR_RUNTIME", crate::web::runtime()?);
+        }
         for triple in self.triples {
             cargo.args(["--target", triple]);
         }
@@ -144,24 +147,14 @@ impl Compiler {
     }
 }
 
-/// Gives the module's path.
-pub fn webassembly() -> Result<PathBuf> {
+/// Builds a crate of the bindings by one of Cargo's profiles, and gives the module's path.
+pub fn webassembly(package: &str, profile: &str) -> Result<PathBuf> {
     let folder = target().join("wasm");
     let mut cargo = Command::new("cargo");
-    cargo.args([
-        "rustc",
-        "--quiet",
-        "--release",
-        "--locked",
-        "-p",
-        "parlour-c",
-        "--target",
-        WASM,
-        "--crate-type",
-        "cdylib",
-    ]);
+    cargo.args(["rustc", "--quiet", "--locked", "--profile", profile, "-p", package]);
+    cargo.args(["--target", WASM, "--crate-type", "cdylib"]);
     // As much stack as a main thread has on Linux, where the limits of nesting are tested.
     cargo.args(["--", "-C", "link-arg=-zstack-size=8388608", "-C", "strip=symbols"]);
     run(cargo.current_dir(bindings()).env("CARGO_TARGET_DIR", &folder).envs(standard_library(WASM)?))?;
-    Ok(folder.join(WASM).join("release/parlour_c.wasm"))
+    Ok(folder.join(WASM).join(profile).join(package.replace('-', "_")).with_extension("wasm"))
 }

@@ -9,6 +9,7 @@ mod platform;
 mod release;
 mod shell;
 mod unity;
+mod web;
 
 use std::path::PathBuf;
 
@@ -57,6 +58,7 @@ enum Package {
     Godot,
     Js,
     Python,
+    Web,
 }
 
 fn package(package: Package, platform: Option<Platform>) -> Result<PathBuf> {
@@ -74,6 +76,7 @@ fn package(package: Package, platform: Option<Platform>) -> Result<PathBuf> {
         Package::Csharp => packages::csharp(&[&compiled(Part::C, staging)?], &out)?,
         Package::Godot => packages::godot(&[&compiled(Part::Godot, staging)?], &out)?,
         Package::Js => packages::js(&out)?,
+        Package::Web => drop(web::runtime()?),
         Package::Python => {
             compiled(Part::Wheel, out.clone())?;
             packages::sdist(&out)?;

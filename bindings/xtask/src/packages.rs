@@ -68,7 +68,7 @@ pub fn godot(all: &[&Binaries], out: &Path) -> Result<()> {
 pub fn js(out: &Path) -> Result<()> {
     let package = fresh("staging/js")?;
     copy_folder(&bindings().join("js/package"), &package)?;
-    copy_file(&compile::webassembly()?, &package.join("parlour.wasm"))?;
+    copy_file(&compile::webassembly("parlour-c", "release")?, &package.join("parlour.wasm"))?;
     licences::write_all("parlour-c", &package)?;
     archive::pack(&package, "package", &out.join(format!("parlour-{VERSION}.tgz")))?;
     run(Command::new("node").arg(bindings().join("js/page/build.js")).arg(package).arg(out.join("tavern.html")))

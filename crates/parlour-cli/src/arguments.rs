@@ -53,6 +53,8 @@ pub enum Command {
     Import(Import),
     /// Write a world as one .parlourc file, which a game can run without the compiler
     Compile(Compile),
+    /// Write a world as one web page, which plays offline
+    Publish(Publish),
     /// Lay out .parlour files in the usual way, keeping their comments
     Fmt(Fmt),
     /// Export a world's text for translators, as a gettext PO file
@@ -433,11 +435,42 @@ pub struct New {
 
 #[derive(Args)]
 pub struct Compile {
-    /// A .parlour file, a folder of them, a folder of Ensemble or Prom Week files, or a sample's name
-    pub world: PathBuf,
+    #[command(flatten)]
+    pub source: Compilation,
     /// The file to write, whose name ends in .parlourc
     #[arg(short, long, value_name = "FILE")]
     pub output: PathBuf,
+}
+
+#[derive(Args)]
+pub struct Publish {
+    #[command(flatten)]
+    pub source: Compilation,
+    /// The page to write
+    #[arg(short, long, value_name = "FILE.html")]
+    pub output: PathBuf,
+    /// A character whom the player may be. Without it, those who have goals, or else anyone. Repeat it for several
+    #[arg(long = "as", value_name = "NAME")]
+    pub characters: Vec<String>,
+    /// Begin every game with this seed. Without it, each game is dealt afresh
+    #[arg(long)]
+    pub seed: Option<u32>,
+    /// Generate people from the world's templates until the cast is this large
+    #[arg(long, value_name = "N")]
+    pub cast: Option<usize>,
+    /// A style sheet of your own, which comes after the page's. Without it, the world's style.css, if it has one
+    #[arg(long, value_name = "FILE.css")]
+    pub style: Option<PathBuf>,
+    /// The runtime that `bindings/build web` has made, for a program that carries none
+    #[arg(long, value_name = "FILE")]
+    pub runtime: Option<PathBuf>,
+}
+
+/// What is fixed as a world is compiled.
+#[derive(Args)]
+pub struct Compilation {
+    /// A .parlour file, a folder of them, a folder of Ensemble or Prom Week files, or a sample's name
+    pub world: PathBuf,
     /// Take the text from the world's translation LOCALE.po
     #[arg(long)]
     pub locale: Option<String>,
@@ -488,14 +521,27 @@ pub struct Strings {
     #[arg(long, requires = "locale", conflicts_with = "output")]
     pub update: bool,
     /// Write a script for voice actors instead, as CSV: every line that is spoken in some runs, by speaker
-    #[arg(long, conflicts_with = "update")]
+    #[arg(long, conflicts_with_all = ["update", "load"])]
     pub script: bool,
     /// With --script: how many seeds to play
-    #[arg(long, requires = "script", default_value_t = 20)]
+    #[arg(long, value_name = "N", requires = "script", default_value_t = 20, value_parser = runs_parser())]
     pub runs: u32,
     /// With --script: how long to play each
-    #[arg(long, requires = "script", default_value_t = 500)]
+    #[arg(long, value_name = "N", requires = "script", default_value_t = 500, value_parser = clap::value_parser!(u64).range(1..))]
     pub steps: u64,
+}
+
+impl Compilation {
+    pub fn options(&self) -> Options {
+        let mut options = Options::new().skip_invalid(self.skip_invalid);
+        if let Some(locale) = &self.locale {
+            options = options.locale(locale);
+        }
+        for (name, value) in &self.set {
+            options = options.parameter(name, value);
+        }
+        options
+    }
 }
 
 impl WorldChoice {

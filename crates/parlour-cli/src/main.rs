@@ -13,6 +13,7 @@ mod moments;
 mod output;
 mod parallel;
 mod play;
+mod publish;
 mod reach;
 mod report;
 mod view;
@@ -46,6 +47,7 @@ fn dispatch(command: Command, out: &mut Output) -> Outcome {
         Command::New(arguments) => commands::create::new(&arguments, out),
         Command::Import(arguments) => commands::create::import(&arguments, out),
         Command::Compile(arguments) => commands::compile::compile(&arguments, out),
+        Command::Publish(arguments) => publish::publish(&arguments, out),
         Command::Individuality(arguments) => commands::habits::individuality(&arguments, out),
         Command::Raise(arguments) => commands::habits::raise(&arguments, out),
         Command::Dump(arguments) => commands::dump(&arguments, out),
@@ -64,6 +66,11 @@ fn main() -> ExitCode {
     };
     if unplayed.is_some_and(|own| own.asks_for_files()) {
         let cause = "this plays no single game, so there is none for --save, --record or --report";
+        Arguments::command().error(ErrorKind::ArgumentConflict, cause).exit();
+    }
+    let is_only_read = matches!(arguments.command, Command::Check(_) | Command::Strings(_));
+    if is_only_read && unplayed.is_some_and(|own| own.skip.is_some() || !own.important.is_empty()) {
+        let cause = "this plays no single game, so there is none for --skip or --important";
         Arguments::command().error(ErrorKind::ArgumentConflict, cause).exit();
     }
     let mut out = Output::new(arguments.json);

@@ -2,8 +2,6 @@
 
 use parlour::{Error, World};
 
-use crate::view::phrases::Phrases;
-
 fn quoted(id: &str) -> String {
     format!("\"{}\"", id.replace('\\', "\\\\").replace('"', "\\\""))
 }

@@ -151,6 +151,8 @@ pub struct Disclosure {
     pub teller: Option<Who>,
     pub hearer: Who,
     pub matter: Matter,
+    /// The scene's own lines have the words for it.
+    pub is_quiet: bool,
     pub span: Span,
 }
 

@@ -65,6 +65,8 @@ pub enum Beat {
     RunKeeping(Vec<Condition>, bool, u32),
     /// A story goal must be won within so many turns. Its player, if it has one, looks for a way.
     Win(Name, u32),
+    /// The same, by a player who does what the character would, and so cannot look ahead.
+    WinInCharacter(Name, u32),
     /// Someone is ordered to take a step, perhaps toward someone else.
     Order(Name, PlanStep, Option<Name>),
     Expect(Expectation),

@@ -17,7 +17,7 @@ const MOST_GROWTH: f64 = 1.2;
 fn main() -> Result<ExitCode, Error> {
     let mut world = World::load(&samples::bundle("parish").unwrap_or_default(), &Options::new())?;
     let (mut heap, mut seconds, mut last) = (Vec::new(), Vec::new(), Instant::now());
-    let history = world.play_history(YEARS, |_| {
+    let history = world.play_history_watched(YEARS, |_| {
         heap.push(HEAP.current_usage() as f64 / 1e6);
         seconds.push(std::mem::replace(&mut last, Instant::now()).elapsed().as_secs_f64());
     })?;

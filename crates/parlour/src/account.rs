@@ -64,7 +64,7 @@ impl World {
                     };
                 simulation
                     .historian()
-                    .account_of_fact(&self.words(phrase, &[&self.fact_text(key), &self.standing_value(key)]), key)
+                    .account_of_fact(&self.phrase(phrase, &[&self.fact_text(key), &self.standing_value(key)]), key)
             }
             Question::Not(Move { exchange, actor, target }) => {
                 let mut behind = Behind::default();
@@ -85,7 +85,7 @@ impl World {
         let strength =
             |liking: &Key| if is_low { -view.facts().value(*liking).0 } else { view.facts().value(*liking).0 };
         let chief = likings.iter().copied().max_by_key(strength)?;
-        let lead = self.words(
+        let lead = self.phrase(
             "why.standing",
             &[&self.fact_text(key), &self.standing_value(key), &self.fact_text(chief), &self.standing_value(chief)],
         );

@@ -281,7 +281,7 @@ pub enum Command {
     },
     /// Lets time pass with everyone living coarsely.
     Skip(Stretch),
-    /// Plays years at the coarsest level of detail. The query `chronicle` then says what came of them.
+    /// Plays years at the coarsest level of detail. The query `history` then says what came of them.
     PlayHistory {
         /// From 1 to 1,000.
         years: u32,

@@ -72,10 +72,12 @@ fn name_code(name: &str) -> u64 {
 
 impl Brief<'_> {
     /// How many numbers a row has.
+    #[doc(hidden)]
     pub const COLUMNS: usize = 7;
 
     /// Its fields in order, for other languages. Its kind and its name are each a [`World::name_code`], whatever is absent is 0,
     /// and the last is 1 for accepted and -1 for rejected.
+    #[doc(hidden)]
     pub fn row(&self) -> [i64; Brief::COLUMNS] {
         let [actor, target] = [self.actor, self.target].map(|person| person.map_or(0, |person| person.0 as i64));
         let [kind, name] = [name_code(self.kind.name()), self.name.map_or(0, name_code)].map(|code| code as i64);
@@ -95,7 +97,7 @@ impl World {
         Ok(FactHandle(pack(kind.index(), self.simulation.program().vocabulary.kind(kind).fingerprint)))
     }
 
-    /// The number that stands for a kind of event, or for an event's name, in [`Brief::row`].
+    /// The number that stands for a kind of event, or for an event's name, in the bindings' rows of briefs.
     pub fn name_code(&self, name: &str) -> u64 {
         name_code(name)
     }

@@ -24,6 +24,12 @@ pub enum Learned {
     Knew,
 }
 
+impl Learned {
+    pub(crate) fn of(way: parlour_mind::beliefs::Way) -> Self {
+        [Self::Did, Self::Saw, Self::Told, Self::Inferred, Self::Knew][way as usize]
+    }
+}
+
 /// Something that a character has in mind, true or not.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -189,7 +195,7 @@ impl World {
             value: self.value(belief.about.kind, belief.value),
             text: (can_be_told && (belief.value == parlour_core::Value::TRUE || is_denial))
                 .then(|| parlour_sim::text::claims::claim_in_words(self.view(), belief, None)),
-            learned: [Learned::Did, Learned::Saw, Learned::Told, Learned::Inferred, Learned::Knew][belief.way as usize],
+            learned: Learned::of(belief.way),
             source: belief.source.map(|person| self.id_of(person)),
             origin: belief.origin.map(|person| self.id_of(person)),
             confidence: belief.confidence.to_f64(),

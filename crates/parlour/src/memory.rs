@@ -29,7 +29,7 @@ pub struct Memory {
 }
 
 /// The first and the last step of a range, where it has them.
-fn ends(steps: &impl RangeBounds<i64>) -> (Option<i64>, Option<i64>) {
+pub(crate) fn ends(steps: &impl RangeBounds<i64>) -> (Option<i64>, Option<i64>) {
     let end = |bound: Bound<&i64>, inward| match bound {
         Bound::Included(&step) => Some(step),
         Bound::Excluded(&step) => Some(step.saturating_add(inward)),

@@ -9,8 +9,8 @@ use crate::{Error, World};
 impl World {
     /// Such as "step 40", or "day 2, 06:30".
     pub(crate) fn moment_text(&self, step: i64) -> String {
-        self.time_at(step).map_or(self.words("why.step", &[&step]), |time| {
-            self.words("why.moment", &[&self.day_number(time.day), &time])
+        self.time_at(step).map_or(self.phrase("why.step", &[&step]), |time| {
+            self.phrase("why.moment", &[&self.day_number(time.day), &time])
         })
     }
 
@@ -57,7 +57,7 @@ impl World {
 
     /// For the inspector: each remembered value of a fact, and the steps for which its values are forgotten.
     #[doc(hidden)]
-    pub fn history(&self, fact: &str) -> Result<serde_json::Value, Error> {
+    pub fn fact_history(&self, fact: &str) -> Result<serde_json::Value, Error> {
         let (key, facts) = (self.find_fact(fact)?, self.view().facts());
         let mut values = Vec::new();
         for entry in facts.cell(key).into_iter().flat_map(|cell| cell.entries()) {

@@ -90,6 +90,7 @@ impl World {
     }
 
     /// The names of the gatherings in the world's source.
+    #[doc(hidden)]
     pub fn gatherings(&self) -> Vec<String> {
         let scripts = self.simulation.program().model.drama.scripts.iter();
         scripts.filter(|script| !script.is_scheme()).map(|script| script.name.text.clone()).collect()
@@ -141,6 +142,7 @@ impl World {
     }
 
     /// The day that a step is in, counted from 1, and its name if it has one. `None` in a world that has no days.
+    #[doc(hidden)]
     pub fn day_at(&self, step: i64) -> Option<(i64, Option<String>)> {
         let model = &self.simulation.program().model;
         let (day, days) = (model.calendar()?.time(step).0, &model.drama.days);

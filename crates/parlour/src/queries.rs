@@ -136,23 +136,28 @@ pub(crate) fn plain(text: &parlour_model::Text) -> String {
 impl World {
     /// The cast, in the author's order.
     pub fn characters(&self) -> Vec<Character> {
-        let (model, roster) = (&self.simulation.program().model, self.view().roster());
+        let roster = self.view().roster();
         let describe = |id: CharacterId| {
             let (person, standing) = (roster.person(id), roster.standing(id));
-            let about = match model.characters.get(id.index()) {
-                Some(written) => written.about.as_ref(),
-                None => person.template.and_then(|at| model.population.archetypes[at as usize].about.as_ref()),
-            };
             Character {
                 id: person.id.to_string(),
                 name: person.called.to_string(),
-                about: about.map(plain),
+                about: self.description_of(id),
                 player: standing.player,
                 offstage: standing.presence == Presence::Offstage,
                 dead: standing.is_dead,
             }
         };
         self.view().cast().map(describe).collect()
+    }
+
+    pub(crate) fn description_of(&self, person: CharacterId) -> Option<String> {
+        let (model, template) = (&self.simulation.program().model, self.view().roster().person(person).template);
+        let about = match model.characters.get(person.index()) {
+            Some(written) => written.about.as_ref(),
+            None => template.and_then(|at| model.population.archetypes[at as usize].about.as_ref()),
+        };
+        about.map(plain)
     }
 
     /// What the story calls a character, even one who has left, or a thing, a place, a group or a guise.

@@ -188,14 +188,15 @@ pub struct Briefing {
     pub names: Vec<String>,
 }
 
+#[cfg(feature = "chat")]
 impl Act {
     /// As JSON spells it.
-    pub fn name(self) -> String {
+    pub(crate) fn name(self) -> String {
         serde_json::json!(self).as_str().unwrap_or_default().to_owned()
     }
 
     /// Whether it only asks, and so can do no harm.
-    pub fn is_question(self) -> bool {
+    pub(crate) fn is_question(self) -> bool {
         (self as u8) <= Self::AskUnknown as u8
     }
 }
@@ -242,9 +243,10 @@ impl Remark {
         Self { event: Some(id), ..self }
     }
 
-    /// Only from one step until another.
+    /// Only within these steps.
     #[must_use]
-    pub fn between(self, from: i64, until: i64) -> Self {
-        Self { from: Some(from), until: Some(until), ..self }
+    pub fn steps(self, steps: impl std::ops::RangeBounds<i64>) -> Self {
+        let (from, until) = crate::memory::ends(&steps);
+        Self { from, until, ..self }
     }
 }

@@ -68,6 +68,28 @@ pub enum Query {
         /// Such as `stole(Tom, Mara)`.
         fact: String,
     },
+    /// The remembered events from the id `first` on that a character saw or heard, as they seemed to that character.
+    Scenes {
+        /// Their id.
+        character: String,
+        /// The id to start from.
+        first: u64,
+    },
+    /// A character's own face, and then those of the people whom they know or can see.
+    Faces {
+        /// Their id.
+        character: String,
+    },
+    /// What a character has seen, been told or worked out, with what they no longer believe.
+    Notebook {
+        /// Their id.
+        character: String,
+    },
+    /// What really happened: the secrets, schemes and lies that were kept from a character, the earliest first.
+    Revelations {
+        /// Their id.
+        character: String,
+    },
     /// What a character recalls, the earliest first.
     Recall {
         /// Their id.
@@ -261,8 +283,8 @@ pub enum Query {
     },
     /// The year, in a world with `lives`.
     Year {},
-    /// The chronicle of the last history that has been played since the world was loaded, if any.
-    Chronicle {},
+    /// The last history that has been played since the world was loaded, if any.
+    History {},
     /// The commands since `start_recording`, as the text of a file for `replay`.
     Recording {},
     /// The number that stands for a character at the fast door.
@@ -343,6 +365,10 @@ answers! {
     Known { character, fact } => world.known(character, fact)?,
     Recall { character, about, from, until, told_to } =>
         world.recall(character, about.as_deref(), from.unwrap_or(i64::MIN)..=until.unwrap_or(i64::MAX), told_to.as_deref())?,
+    Scenes { character, first } => world.scenes(character, *first)?,
+    Faces { character } => world.faces(character)?,
+    Notebook { character } => world.notebook(character)?,
+    Revelations { character } => world.revelations(character)?,
     Entities {} => world.entities(),
     Standing { character, group } => world.standing(character, group)?,
     Explain(question) => world.explain(question)?,
@@ -368,7 +394,7 @@ answers! {
     Lineage {} => world.lineage(),
     Kinship { of, to } => world.kinship(of, to)?,
     Year {} => world.year(),
-    Chronicle {} => world.chronicle().cloned(),
+    History {} => world.history().cloned(),
     Topics {} => world.topics(),
     Opinions { subject } => world.opinions(subject)?,
     Time {} => world.time(),

@@ -10,7 +10,7 @@ macro_rules! sample {
 
 type Files = &'static [(&'static str, &'static str)];
 
-const SAMPLES: [(&str, Files); 10] = [
+const SAMPLES: [(&str, Files); 11] = [
     sample!("tavern":
         "world.parlour", "considerations.parlour", "exchanges.parlour", "triggers.parlour", "tests.parlour",
         "locales/fr.po"
@@ -25,6 +25,10 @@ const SAMPLES: [(&str, Files); 10] = [
         "chat/characters/Pip.aiml", "chat/everyone.aiml", "chat/roles/constable.aiml",
         "days.parlour", "love.parlour", "people.parlour", "railway.parlour", "reactions.parlour", "schemes.parlour", "stories.parlour", "talk.parlour", "tests.parlour",
         "theft.parlour", "troubles.parlour", "village.parlour", "voices.parlour"
+    ),
+    sample!("mystery":
+        "chat.aiml", "cover-up.parlour", "deal.parlour", "inquiry.parlour", "mystery.parlour", "night.parlour",
+        "past.parlour", "people.parlour", "style.css", "tests.parlour", "town.parlour", "verdict.parlour"
     ),
     sample!("school": "school.parlour"),
     sample!("parish": "parish.parlour", "tests.parlour"),

@@ -23,7 +23,7 @@ pub struct Locations {
     places: Vec<String>,
     /// Such as the game's own rooms. Nobody senses anyone who has another number.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    groups: Vec<u32>,
+    rooms: Vec<u32>,
     /// Each an x and a y, in cells.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     coordinates: Vec<(f64, f64)>,
@@ -59,8 +59,8 @@ impl Locations {
 
     /// A number for each, such as that of their room. Those who share one are together, or as near as their coordinates say.
     #[must_use]
-    pub fn groups(self, groups: impl IntoIterator<Item = u32>) -> Self {
-        Self { groups: groups.into_iter().collect(), ..self }
+    pub fn rooms(self, rooms: impl IntoIterator<Item = u32>) -> Self {
+        Self { rooms: rooms.into_iter().collect(), ..self }
     }
 
     /// An x and a y for each, in cells. They are rounded down.
@@ -165,7 +165,7 @@ impl World {
     }
 
     /// Whether the game says where people are.
-    pub fn is_hosts_space(&self) -> bool {
+    pub(crate) fn is_hosts_space(&self) -> bool {
         self.view().space().is_hosts()
     }
 
@@ -215,7 +215,7 @@ impl World {
         let space = self.view().space();
         let new: std::collections::BTreeSet<_> = areas.filter(|name| space.area_named(name).is_none()).collect();
         if space.area_names().len() + new.len() > limits::AREAS {
-            refuse(format!("a game may name {} areas at most; use `groups` for those that pass", limits::AREAS))
+            refuse(format!("a game may name {} areas at most; use `rooms` for those that pass", limits::AREAS))
         } else if space.terrain().added_places().len() + places + new.len() * self.kind_names().count()
             > limits::ADDED_PLACES
         {
@@ -227,8 +227,8 @@ impl World {
 
     pub(crate) fn locate_now(&mut self, locations: &Locations) -> Result<(), Error> {
         let people = self.find_characters(&locations.characters)?;
-        let Locations { areas, places, groups, coordinates, .. } = locations;
-        self.locate_people(&people, areas, places, groups, coordinates)
+        let Locations { areas, places, rooms, coordinates, .. } = locations;
+        self.locate_people(&people, areas, places, rooms, coordinates)
     }
 
     pub(crate) fn locate_people(
@@ -236,19 +236,19 @@ impl World {
         people: &[CharacterId],
         areas: &[String],
         places: &[String],
-        groups: &[u32],
+        rooms: &[u32],
         coordinates: &[(f64, f64)],
     ) -> Result<(), Error> {
         let lengths = [
             ("areas", areas.len()),
             ("places", places.len()),
-            ("groups", groups.len()),
+            ("rooms", rooms.len()),
             ("coordinates", coordinates.len()),
         ];
         if let Some((list, length)) = lengths.into_iter().find(|&(_, length)| length != 0 && length != people.len()) {
             return refuse(format!("`{list}` has {length} entries, but there are {} characters", people.len()));
         }
-        let is_for_map = self.town().is_ok() && areas.len() + places.len() + groups.len() == 0;
+        let is_for_map = self.town().is_ok() && areas.len() + places.len() + rooms.len() == 0;
         if !self.is_hosts_space() && (!is_for_map || coordinates.len() != people.len()) {
             return refuse(NOT_HOSTS);
         }
@@ -284,7 +284,7 @@ impl World {
                 Named::Place(place) => Some(place),
                 Named::OwnOfKind(kind) => Some(space.place_for(person, area, kind)),
             };
-            let room = match (groups.get(at), self.view().pose(person).room, place) {
+            let room = match (rooms.get(at), self.view().pose(person).room, place) {
                 (Some(&group), ..) => Room::Group(area, group),
                 (_, Room::Group(same, group), _) if cell.is_some() && same == area => Room::Group(area, group),
                 _ if cell.is_some() => Room::Group(area, 0),

@@ -73,9 +73,9 @@ impl World {
         behind: &mut Behind,
     ) -> WhyNot {
         let needed = self.condition_text(condition, self.roles(roles, &obstacle.binding));
-        let (mut text, facts) = (self.words("why_not.needs", &[&what, &needed]), self.grounds(&obstacle.evidence));
+        let (mut text, facts) = (self.phrase("why_not.needs", &[&what, &needed]), self.grounds(&obstacle.evidence));
         if obstacle.is_unknown {
-            text += &self.words("why_not.unknown", &[&self.id_of(obstacle.binding[0])]);
+            text += &self.phrase("why_not.unknown", &[&self.id_of(obstacle.binding[0])]);
         }
         behind.facts = obstacle.evidence;
         WhyNot { text, facts, ..self.blank_answer(condition.span) }
@@ -84,7 +84,7 @@ impl World {
     /// A condition may fail only because someone is asleep, so that is said too.
     fn with_sleeper(&self, mut answer: WhyNot, people: Binding) -> WhyNot {
         if let Some(sleeper) = people.people().find(|&person| self.view().is_asleep(person)) {
-            answer.text += &self.words("why_not.and_asleep", &[&self.id_of(sleeper)]);
+            answer.text += &self.phrase("why_not.and_asleep", &[&self.id_of(sleeper)]);
         }
         answer
     }
@@ -112,7 +112,7 @@ impl World {
         let people = Binding::of(ids.iter().map(|id| self.find_character(id)).collect::<Result<Vec<_>, _>>()?);
         let (it, mut answer) = (format!("{}({})", name.text, ids.join(", ")), self.blank_answer(name.span));
         if self.view().is_dead(people[0]) {
-            return Ok(WhyNot { verdict: Verdict::Barred, text: self.words("why_not.dead", &[&actor]), ..answer });
+            return Ok(WhyNot { verdict: Verdict::Barred, text: self.phrase("why_not.dead", &[&actor]), ..answer });
         }
         (answer.verdict, answer.text) = match self
             .checked(self.actor(&self.id_of(people[0]))?.hindrance(what, people.get(1)))?
@@ -121,24 +121,24 @@ impl World {
                 let failed = self.failed(&it, &conditions[found.condition], &roles, found, behind);
                 return Ok(self.with_sleeper(failed, people));
             }
-            Hindrance::UnderWay => (Verdict::Wanted, self.words("why_not.under_way", &[&it])),
-            Hindrance::Asleep => (Verdict::Barred, self.words("why_not.sleeping", &[&it, &actor])),
-            Hindrance::Nothing => (Verdict::Wanted, self.words("why_not.nothing", &[&it])),
+            Hindrance::UnderWay => (Verdict::Wanted, self.phrase("why_not.under_way", &[&it])),
+            Hindrance::Asleep => (Verdict::Barred, self.phrase("why_not.sleeping", &[&it, &actor])),
+            Hindrance::Nothing => (Verdict::Wanted, self.phrase("why_not.nothing", &[&it])),
             Hindrance::Norm(at) => {
-                (Verdict::Barred, self.words("why_not.forbidden", &[&it, &(model.institution.norms[at].name.text)]))
+                (Verdict::Barred, self.phrase("why_not.forbidden", &[&it, &(model.institution.norms[at].name.text)]))
             }
-            Hindrance::Uncalled => (Verdict::Unwanted, self.words("why_not.uncalled", &[&it])),
+            Hindrance::Uncalled => (Verdict::Unwanted, self.phrase("why_not.uncalled", &[&it])),
             Hindrance::Resting(until) => {
-                (Verdict::Barred, self.words("why_not.resting", &[&it, &self.moment_text(until)]))
+                (Verdict::Barred, self.phrase("why_not.resting", &[&it, &self.moment_text(until)]))
             }
             Hindrance::Busy(goal) => {
                 let rival = goal
-                    .map_or_else(|| self.words("why_not.an_order", &[]), |at| model.life.goals[at].name.text.clone());
-                (Verdict::Outweighed, self.words("why_not.busy", &[&actor, &rival, &it]))
+                    .map_or_else(|| self.phrase("why_not.an_order", &[]), |at| model.life.goals[at].name.text.clone());
+                (Verdict::Outweighed, self.phrase("why_not.busy", &[&actor, &rival, &it]))
             }
             Hindrance::Unwanted(reasons) => {
                 (answer.desire, behind.reasons) = (Some(self.weighing(&reasons)), reasons);
-                (Verdict::Unwanted, self.words("why_not.unwanted", &[&actor, &it]))
+                (Verdict::Unwanted, self.phrase("why_not.unwanted", &[&actor, &it]))
             }
         };
         Ok(answer)
@@ -155,13 +155,13 @@ impl World {
         let (compiled, text) = (&simulation.program().exchanges[made.exchange], self.move_text(made));
         let mut answer = self.blank_answer(compiled.root.pattern.span);
         if self.ending().is_some() {
-            return Ok(WhyNot { verdict: Verdict::Barred, text: self.words("why_not.ended", &[]), ..answer });
+            return Ok(WhyNot { verdict: Verdict::Barred, text: self.phrase("why_not.ended", &[]), ..answer });
         }
         let hurdle = match self.checked(simulation.decider().hurdle(made))? {
             Some(Hurdle::Offstage(absent)) => {
                 return Ok(WhyNot {
                     verdict: Verdict::Barred,
-                    text: self.words(
+                    text: self.phrase(
                         if self.view().is_dead(absent) { "why_not.dead" } else { "why_not.offstage" },
                         &[&self.id_of(absent)],
                     ),
@@ -169,14 +169,14 @@ impl World {
                 });
             }
             Some(Hurdle::OnlyABark) => {
-                return Ok(WhyNot { verdict: Verdict::Barred, text: self.words("why_not.bark", &[&text]), ..answer });
+                return Ok(WhyNot { verdict: Verdict::Barred, text: self.phrase("why_not.bark", &[&text]), ..answer });
             }
             Some(Hurdle::OnlyAStep) => {
-                let text = self.words("why_not.step", &[&text]);
+                let text = self.phrase("why_not.step", &[&text]);
                 return Ok(WhyNot { verdict: Verdict::Barred, text, ..answer });
             }
             Some(Hurdle::NoTopic) => {
-                return Ok(WhyNot { text: self.words("why_not.no_topic", &[&text, &actor, &target]), ..answer });
+                return Ok(WhyNot { text: self.phrase("why_not.no_topic", &[&text, &actor, &target]), ..answer });
             }
             Some(Hurdle::Condition(obstacle)) => {
                 let condition =
@@ -190,22 +190,22 @@ impl World {
             (self.checked(simulation.decider().assess(made))?.ok(), self.checked(simulation.decider().wish_for(made))?);
         let waiting = |cause: String| match &decision {
             Some(_) if wish > Number::ZERO => {
-                (Verdict::Barred, self.words("why_not.wants_but", &[&actor, &text, &cause]))
+                (Verdict::Barred, self.phrase("why_not.wants_but", &[&actor, &text, &cause]))
             }
-            Some(_) => (Verdict::Barred, self.words("why_not.waits_unwanted", &[&text, &cause, &actor, &wish])),
-            None => (Verdict::Barred, self.words("why_not.waits", &[&text, &cause])),
+            Some(_) => (Verdict::Barred, self.phrase("why_not.waits_unwanted", &[&text, &cause, &actor, &wish])),
+            None => (Verdict::Barred, self.phrase("why_not.waits", &[&text, &cause])),
         };
         (answer.verdict, answer.text) = match (hurdle, &decision) {
             (Some(Hurdle::NoOutcome { accepted }), _) => (
                 Verdict::NoOutcome,
-                self.words(if accepted { "why_not.no_acceptance" } else { "why_not.no_rejection" }, &[&text]),
+                self.phrase(if accepted { "why_not.no_acceptance" } else { "why_not.no_rejection" }, &[&text]),
             ),
-            (Some(Hurdle::Forbidden(norm)), _) => (Verdict::Barred, self.words("why_not.forbidden", &[&text, &norm])),
-            (Some(Hurdle::Asleep(sleeper)), _) => waiting(self.words("why_not.asleep", &[&self.id_of(sleeper)])),
-            (Some(Hurdle::Apart), _) => waiting(self.words("why_not.apart", &[&target])),
+            (Some(Hurdle::Forbidden(norm)), _) => (Verdict::Barred, self.phrase("why_not.forbidden", &[&text, &norm])),
+            (Some(Hurdle::Asleep(sleeper)), _) => waiting(self.phrase("why_not.asleep", &[&self.id_of(sleeper)])),
+            (Some(Hurdle::Apart), _) => waiting(self.phrase("why_not.apart", &[&target])),
             (Some(Hurdle::Occupied(person, by)), _) => waiting(self.occupation_text(person, by)),
             (None, Some(decision)) => self.weighed_against_the_rest(made, wish, decision, &mut answer)?,
-            _ => (Verdict::Barred, self.words("why_not.vetoed", &[&text])),
+            _ => (Verdict::Barred, self.phrase("why_not.vetoed", &[&text])),
         };
         let Some(decision) = decision else { return Ok(answer) };
         behind.reasons = if answer.verdict == Verdict::Unwanted { decision.desire.clone() } else { Vec::new() };
@@ -229,7 +229,7 @@ impl World {
         }
         let theirs = self.checked(simulation.decider().preference(target, simulation.decider().company(target)))?;
         let rival = theirs.filter(|plan| plan.made.target == actor).map(|plan| self.move_text(plan.made));
-        Ok(rival.map(|rival| self.words("why_not.forestalled", &[&rival])).unwrap_or_default())
+        Ok(rival.map(|rival| self.phrase("why_not.forestalled", &[&rival])).unwrap_or_default())
     }
 
     /// The verdict on a move that is open to its actor.
@@ -244,26 +244,26 @@ impl World {
         let preferred =
             self.checked(simulation.decider().preference(made.actor, simulation.decider().company(made.actor)))?;
         let Some(plan) = preferred.filter(|_| wish > Number::ZERO) else {
-            let mut text = self.words("why_not.too_little", &[&actor, &text, &wish]);
+            let mut text = self.phrase("why_not.too_little", &[&actor, &text, &wish]);
             if simulation.view().has_beliefs()
                 && let Some(reason) = self.checked(simulation.decider().unknown_reason(made, &decision.desire))?
             {
                 let title = reason.title(simulation.view());
-                text += &self.words("why_not.unknown_reason", &[&title, &reason.weight, &actor]);
+                text += &self.phrase("why_not.unknown_reason", &[&title, &reason.weight, &actor]);
             }
             return Ok((Verdict::Unwanted, text));
         };
         if plan.made == made {
             let talks_at = simulation.program().town.as_ref().map(|_| simulation.life().resident(made.actor).talks_at);
             let but = match talks_at.filter(|&step| step > self.now()) {
-                _ if simulation.view().roster().standing(made.actor).player => self.words("why_not.player", &[]),
+                _ if simulation.view().roster().standing(made.actor).player => self.phrase("why_not.player", &[]),
                 Some(step) => {
-                    let when = self.words("why_not.next_look", &[&self.moment_text(step)]);
+                    let when = self.phrase("why_not.next_look", &[&self.moment_text(step)]);
                     when + &self.forestalling(made, step)?
                 }
                 None => String::new(),
             };
-            return Ok((Verdict::Wanted, self.words("why_not.most_wanted", &[&text, &actor, &but])));
+            return Ok((Verdict::Wanted, self.phrase("why_not.most_wanted", &[&text, &actor, &but])));
         }
         answer.instead =
             self.checked(simulation.decider().assess(plan.made))?.ok().map(|rival| self.weighing(&rival.desire));
@@ -276,25 +276,25 @@ impl World {
         let phrase = if own >= theirs { "why_not.loses_the_draw" } else { "why_not.outweighed" };
         let repeating = match own == wish {
             true => String::new(),
-            false => format!(" {}", self.words("why_not.repeating", &[&format!("{:+}", wish), &cost])),
+            false => format!(" {}", self.phrase("why_not.repeating", &[&format!("{:+}", wish), &cost])),
         };
         Ok((
             Verdict::Outweighed,
-            self.words(phrase, &[&actor, &text, &format!("{own:+}{repeating}"), &rival, &format!("{theirs:+}")]),
+            self.phrase(phrase, &[&actor, &text, &format!("{own:+}{repeating}"), &rival, &format!("{theirs:+}")]),
         ))
     }
 
     pub(crate) fn occupation_text(&self, person: CharacterId, occupation: Occupation) -> String {
         let (life, who) = (&self.simulation.program().model.life, self.id_of(person));
         let why = match occupation {
-            Occupation::Gathering => self.words("why_not.at_a_gathering", &[]),
-            Occupation::Bulk => self.words("why_not.bulky", &[]),
-            Occupation::Conversation(with) => self.words("why_not.in_conversation", &[&self.id_of(with)]),
-            Occupation::Goal(Some(at)) => self.words("why_not.with_a_goal", &[&(life.goals[at].name.text)]),
-            Occupation::Goal(None) => self.words("why_not.under_orders", &[]),
-            Occupation::Action(at) => self.words("why_not.silent_action", &[&(life.actions[at].name.text)]),
-            Occupation::Crowd => self.words("why_not.crowded", &[]),
+            Occupation::Gathering => self.phrase("why_not.at_a_gathering", &[]),
+            Occupation::Bulk => self.phrase("why_not.bulky", &[]),
+            Occupation::Conversation(with) => self.phrase("why_not.in_conversation", &[&self.id_of(with)]),
+            Occupation::Goal(Some(at)) => self.phrase("why_not.with_a_goal", &[&(life.goals[at].name.text)]),
+            Occupation::Goal(None) => self.phrase("why_not.under_orders", &[]),
+            Occupation::Action(at) => self.phrase("why_not.silent_action", &[&(life.actions[at].name.text)]),
+            Occupation::Crowd => self.phrase("why_not.crowded", &[]),
         };
-        self.words("why_not.not_free", &[&who, &why])
+        self.phrase("why_not.not_free", &[&who, &why])
     }
 }

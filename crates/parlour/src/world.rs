@@ -86,6 +86,7 @@ impl World {
     }
 
     /// How much the world holds.
+    #[doc(hidden)]
     pub fn counts(&self) -> crate::Counts {
         crate::Counts { characters: self.view().cast().len(), ..crate::Counts::of(&self.simulation.program().model) }
     }
@@ -101,12 +102,21 @@ impl World {
         self.simulation.program().model.title.as_ref()?.as_plain()
     }
 
+    /// The language of its text, such as `fr`.
+    #[doc(hidden)]
+    pub fn language(&self) -> &str {
+        self.simulation.program().model.language.as_deref().unwrap_or("en")
+    }
+
     /// The author's description of the world.
     pub fn about(&self) -> Option<&str> {
         self.simulation.program().model.about.as_ref()?.as_plain()
     }
 
-    pub(crate) fn words(&self, phrase: &str, handed: &[&dyn std::fmt::Display]) -> String {
+    /// One of the engine's phrases in the world's language, by its name after `narration.`, such as `play.the_end`.
+    /// It is handed the words that its English names, in that order.
+    #[doc(hidden)]
+    pub fn phrase(&self, phrase: &str, handed: &[&dyn std::fmt::Display]) -> String {
         let handed: Vec<_> = handed.iter().map(ToString::to_string).collect();
         parlour_sim::text::words(self.view(), phrase, &Vec::from_iter(handed.iter().map(String::as_str)))
     }

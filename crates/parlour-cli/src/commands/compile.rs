@@ -1,6 +1,6 @@
 use std::path::{Path, PathBuf};
 
-use parlour::{Options, World, tools};
+use parlour::{World, tools};
 
 use crate::arguments::Compile;
 use crate::failure::{Failure, Outcome};
@@ -16,9 +16,11 @@ pub fn compile(arguments: &Compile, out: &mut Output) -> Outcome {
             output.display()
         )));
     }
-    let (bundle, mut options) = (files::bundle(&arguments.world)?, Options::new().skip_invalid(arguments.skip_invalid));
-    let (is_imported, folder) =
-        (!bundle.files().any(|(name, _)| has_extension(Path::new(name), "parlour")), arguments.world.canonicalize());
+    let (bundle, options) = (files::bundle(&arguments.source.world)?, arguments.source.options());
+    let (is_imported, folder) = (
+        !bundle.files().any(|(name, _)| has_extension(Path::new(name), "parlour")),
+        arguments.source.world.canonicalize(),
+    );
     let is_inside = |folder: PathBuf| {
         std::path::absolute(output)
             .is_ok_and(|path| path.ancestors().any(|above| above.canonicalize().is_ok_and(|above| above == folder)))
@@ -26,12 +28,6 @@ pub fn compile(arguments: &Compile, out: &mut Output) -> Outcome {
     if is_imported && folder.is_ok_and(is_inside) {
         let cause = "would be read in place of the project's own files, even once they were edited";
         return Err(Failure::Message(format!("{} {cause}; write it to another folder", output.display())));
-    }
-    if let Some(locale) = &arguments.locale {
-        options = options.locale(locale);
-    }
-    for (name, value) in &arguments.set {
-        options = options.parameter(name, value);
     }
     for problem in World::load(&bundle, &options)?.problems() {
         problems::show(problem);

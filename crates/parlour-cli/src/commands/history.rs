@@ -4,16 +4,19 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::{load, session};
 use crate::arguments::{History, WorldChoice};
-use crate::failure::Outcome;
+use crate::failure::{Failure, Outcome};
 use crate::output::{BOLD, DIM, NAME, Output, PLAIN};
 use crate::view::chronicle::{Chronicle, Scope};
 use crate::{files, report};
 
 pub fn history(arguments: &History, out: &mut Output) -> Outcome {
+    if out.json && arguments.family.is_some() {
+        return Err(Failure::Message("the JSON has every family, so leave out --family".to_owned()));
+    }
     let (choice, mut world) = (&arguments.world, load(&arguments.world)?);
     let style = ProgressStyle::with_template("{wide_bar} year {pos} of {len}").unwrap_or(ProgressStyle::default_bar());
     let bar = ProgressBar::new(arguments.years.into()).with_style(style).with_finish(ProgressFinish::AndClear);
-    let history = world.play_history(arguments.years, move |played| bar.set_position(played.into()))?;
+    let history = world.play_history_watched(arguments.years, move |played| bar.set_position(played.into()))?;
     session::keep(&world, &WorldChoice { report: None, ..choice.clone() })?;
     let scope = match &arguments.family {
         Some(name) => Scope::Family(name),

@@ -7,7 +7,6 @@ use crate::arguments::{Ask, USUAL_STEPS, Why, WorldChoice};
 use crate::failure::{Failure, Outcome};
 use crate::moments;
 use crate::output::{DIM, Output, PLAIN};
-use crate::view::phrases::Phrases;
 use crate::view::{hearsay, memories, reasons};
 
 /// With no `--steps`, how long to play in search of an event.

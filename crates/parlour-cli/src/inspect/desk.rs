@@ -333,7 +333,7 @@ impl Desk {
                 lists::feed(&self.here, &page, kind, who.as_deref(), topic.as_deref())
             }
             Request::Rumours { page, picked } => lists::rumours(&self.here, &page, picked),
-            Request::History { fact } => world.history(&fact)?,
+            Request::History { fact } => world.fact_history(&fact)?,
             Request::Rules {} => json!({"rules": world.rules(), "tally": now.tally}),
             Request::Source { file, line } => frame::excerpt(world, &file, line)
                 .ok_or_else(|| Error::Request("that is not a file of this world".to_owned()))?,

@@ -1,14 +1,23 @@
 //! Shows a player how things stand with someone.
 
 use parlour::{Feelings, Layer, Nature, Value, World};
+use unicode_width::UnicodeWidthStr;
 
 use crate::failure::Outcome;
-use crate::output::{ASIDE, BOLD, Output, PLAIN};
-use crate::view::phrases::Phrases;
+use crate::output::{ASIDE, BOLD, NAME, Output, PLAIN, padded};
 use crate::view::story::{feelings_text, name};
 
 /// Fainter emotions and standings are left out.
 const FAINT: f64 = 0.05;
+
+pub fn show_cast(world: &World, out: &mut Output) -> Outcome {
+    let cast = world.characters();
+    let width = cast.iter().map(|person| person.name.width() + 2).fold(12, usize::max);
+    for person in &cast {
+        out.wrapped(&[(NAME, &padded(&person.name, width))], PLAIN, person.about.as_deref().unwrap_or_default())?;
+    }
+    Ok(())
+}
 
 pub fn show(world: &World, player: &str, person: &str, out: &mut Output) -> Outcome {
     let about = world.characters().into_iter().find(|own| own.id == person).and_then(|own| own.about);

@@ -22,7 +22,6 @@ use crate::commands::session;
 use crate::failure::{Failure, Outcome};
 use crate::files;
 use crate::output::{BAD, DIM, Output, PLAIN, printable};
-use crate::view::phrases::Phrases;
 use crate::view::problems;
 
 impl Completer for Words {

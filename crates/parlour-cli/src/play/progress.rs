@@ -4,7 +4,7 @@ use parlour::{EventKind, Goal, World};
 
 use crate::failure::Outcome;
 use crate::output::{ASIDE, BOLD, DIM, GOOD, Output, PLAIN};
-use crate::view::phrases::{Phrases, counted};
+use crate::view::phrases::counted;
 use crate::view::story::name;
 
 pub fn show_goal(world: &World, goal: &Goal, won: bool, out: &mut Output) -> Outcome {

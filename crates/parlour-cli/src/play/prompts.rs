@@ -4,7 +4,6 @@ use parlour::{Prompt, World};
 
 use crate::failure::Outcome;
 use crate::output::{BOLD, DIM, NAME, Output, PLAIN};
-use crate::view::phrases::Phrases;
 use crate::view::story::{Storyteller, name};
 
 pub fn of(world: &World, player: &str) -> Outcome<Option<Prompt>> {

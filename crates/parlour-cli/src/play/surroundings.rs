@@ -6,7 +6,6 @@ use parlour::World;
 
 use crate::failure::Outcome;
 use crate::output::{ASIDE, Output};
-use crate::view::phrases::Phrases;
 use crate::view::story::name;
 
 const NAMED: usize = 8;

@@ -4,8 +4,6 @@ use std::rc::Rc;
 
 use parlour::{Character, Entity, Exchange, World};
 
-use crate::view::phrases::Phrases;
-
 const COMMANDS: [&str; 21] = [
     "options", "people", "about", "goals", "wait", "why", "why not", "undo", "help", "quit", "look", "show", "ask",
     "tell", "tree", "say", "talk", "teach", "done", "correct", "as",

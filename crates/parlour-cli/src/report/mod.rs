@@ -7,7 +7,7 @@ mod discussions;
 pub mod experiment;
 mod family_tree;
 pub mod history;
-mod html;
+pub mod html;
 mod population;
 mod relations;
 

@@ -2,7 +2,6 @@
 
 use parlour::{Entry, Family, Feud, History, World, did_you_mean};
 
-use super::phrases::Phrases;
 use crate::failure::{Failure, Outcome};
 
 const LEADING_FAMILIES: usize = 5;
@@ -49,7 +48,7 @@ impl<'a> Part<'a> {
             Some(ended) => world.phrase("history.feud", &[one, other, &feud.began, &ended]),
             None => world.phrase("history.open_feud", &[one, other, &feud.began]),
         };
-        let close = feud.has_outlived_founders.then(|| world.phrase("history.outlived", &[]));
+        let close = feud.outlived_founders.then(|| world.phrase("history.outlived", &[]));
         Self { feud: Some(feud), close, ..Self::new(heading, &feud.entries) }
     }
 }

@@ -5,7 +5,6 @@ use parlour::{Belief, Learned, World};
 use super::story::name;
 use crate::failure::Outcome;
 use crate::output::{DIM, NAME, Output, PLAIN};
-use crate::view::phrases::Phrases;
 
 /// From this confidentiality on, something is not told for the asking.
 const SECRET: f64 = 0.3;

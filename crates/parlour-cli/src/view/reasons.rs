@@ -3,7 +3,7 @@ use parlour::{Because, Differences, EventKind, FactStory, Ground, Question, Reas
 use super::story::{self, MARGIN, Storyteller, change_text};
 use crate::failure::Outcome;
 use crate::output::{BAD, BOLD, DIM, GOOD, Output, PLAIN};
-use crate::view::phrases::{Phrases, counted};
+use crate::view::phrases::counted;
 
 /// Below the first level, only the latest causes of each event are shown.
 const CAUSES_SHOWN: usize = 3;

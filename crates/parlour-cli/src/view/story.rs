@@ -3,7 +3,6 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::failure::Outcome;
 use crate::output::{ASIDE, BOLD, DIM, NAME, Output, PLAIN, padded};
-use crate::view::phrases::Phrases;
 
 /// The width of the column of event numbers.
 pub const MARGIN: &str = "      ";
@@ -75,10 +74,10 @@ pub fn lying(world: &World, event: &Event) -> Option<String> {
     is_a_lie.then(|| world.phrase("play.lying", &[&name(world, event.actor.as_deref().unwrap_or_default())]))
 }
 
-fn lines(world: &World, event: &Event, margin: &str, out: &mut Output) -> Outcome {
-    let speakers = event.lines.iter().filter_map(|line| line.speaker.as_deref());
+fn lines(world: &World, lines: &[parlour::Line], margin: &str, out: &mut Output) -> Outcome {
+    let speakers = lines.iter().filter_map(|line| line.speaker.as_deref());
     let width = speakers.map(|speaker| name(world, speaker).width() + 2).max().unwrap_or(0);
-    for line in &event.lines {
+    for line in lines {
         match &line.speaker {
             Some(speaker) => {
                 let name = padded(&format!("{}:", name(world, speaker)), width);
@@ -88,6 +87,17 @@ fn lines(world: &World, event: &Event, margin: &str, out: &mut Output) -> Outcom
         }?;
     }
     Ok(())
+}
+
+/// Prints an event as one character took it in.
+pub fn show_scene(world: &World, scene: &parlour::Scene, out: &mut Output) -> Outcome {
+    out.gap()?;
+    match &scene.text {
+        Some(text) if scene.kind == EventKind::Chapter => out.say(NAME, &text.trim_end_matches('.').to_uppercase())?,
+        Some(text) => out.wrapped(&[(DIM, &format!("{:>4}  ", scene.event))], BOLD, text)?,
+        None => {}
+    }
+    lines(world, &scene.lines, MARGIN, out)
 }
 
 impl Storyteller {
@@ -165,7 +175,7 @@ impl Storyteller {
         }?;
         // A plan that is only what its goal says tells nothing more.
         if event.kind != EventKind::Goal || self.changes || event.lines.iter().any(|line| line.text.contains(',')) {
-            lines(world, event, margin, out)?;
+            lines(world, &event.lines, margin, out)?;
         }
         if event.kind == EventKind::Emotion {
             let lists = [("triggered", &event.triggered), ("expressed", &event.expressed)].into_iter();

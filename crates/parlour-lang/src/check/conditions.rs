@@ -172,6 +172,7 @@ impl Checker<'_> {
         match &condition.claim {
             Claim::Fact(test) => {
                 let shape = self.fact(&test.fact, context);
+                self.note_sought(&test.fact, shape.as_ref(), context);
                 let is_now = matches!(test.test, Test::Compare(..)) && test.window.is_none();
                 if self.is_standing(&test.fact, context)
                     && (!is_now || matches!(test.fact.people[..], [_, Who::Anyone]))
@@ -327,6 +328,7 @@ impl Checker<'_> {
         let (fact, span) = (&effect.fact, effect.span);
         effect.terms.iter().for_each(|(score, _)| self.score(score, context));
         let Some(shape) = self.fact(fact, context) else { return };
+        self.note_given(fact, &shape, context);
         if matches!(&fact.people[..], [one, other] if one.same_as(other)) {
             self.report(Problem::warning(span, "this names the same person twice"));
         }

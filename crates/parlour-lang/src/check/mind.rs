@@ -57,10 +57,13 @@ impl Checker<'_> {
             self.used.add(Layer::Relations);
             let personal = self.names.facts.get(&secret.name.text).is_some_and(|shape| shape.reach == Reach::Personal);
             let context = Context::of_fact(if personal { 1 } else { 2 }, None, secret.name.span);
+            // Its roles are whoever or whatever has the fact.
+            let holders = std::mem::take(&mut self.holders);
             secret
                 .told
                 .iter_mut()
                 .for_each(|told| self.text(told, &context, Some(&Who::Role(context.roles[0].clone()))));
+            self.holders = holders;
             let context =
                 Context::of_fact(context.roles.len(), self.names.facts.get(&secret.name.text), secret.name.span);
             secret.reactions.retain_mut(|own| self.sound(Span::NOWHERE, |checker| checker.reaction(own, &context)));

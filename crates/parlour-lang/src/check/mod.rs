@@ -6,6 +6,7 @@ mod conditions;
 mod drama;
 mod entities;
 mod grammar;
+mod holders;
 mod institution;
 mod knowledge;
 mod layers;
@@ -51,6 +52,7 @@ struct Checker<'a> {
     /// Some condition so far asks whether a goal is won or lost.
     asks_about_goals: bool,
     declensions: grammar::Declensions,
+    holders: holders::Holders,
 }
 
 /// What is known at some place in a rule.
@@ -106,6 +108,7 @@ pub(crate) fn check(
         used: Layers::default(),
         asks_about_goals: false,
         declensions: Default::default(),
+        holders: Default::default(),
     };
     checker.declarations(world);
     checker.entities(world);
@@ -126,6 +129,7 @@ pub(crate) fn check(
     checker.traps(world);
     checker.arguments(world);
     checker.wordings(world);
+    checker.mistaken_holders();
     world.drama.asks_about_goals = checker.asks_about_goals;
     checker.take_on_layers(world, stock);
     lives::keep_children_out(world);
@@ -154,6 +158,7 @@ pub(crate) fn check_fragment(names: &Names, fragment: Fragment) -> Result<(), Pr
         used: Layers::default(),
         asks_about_goals: false,
         declensions: Default::default(),
+        holders: Default::default(),
     };
     let top = Context::default();
     match fragment {

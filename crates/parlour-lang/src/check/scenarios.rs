@@ -34,7 +34,14 @@ impl Checker<'_> {
             self.sound(scenario.name.span, |checker| {
                 scenario.beats.iter().for_each(|(beat, span)| checker.beat(beat, *span, world));
                 if !scenario.beats.iter().any(|(beat, _)| {
-                    matches!(beat, Beat::Expect(_) | Beat::RunUntil(..) | Beat::RunKeeping(..) | Beat::Win(..))
+                    matches!(
+                        beat,
+                        Beat::Expect(_)
+                            | Beat::RunUntil(..)
+                            | Beat::RunKeeping(..)
+                            | Beat::Win(..)
+                            | Beat::WinInCharacter(..)
+                    )
                 }) && !checker.incomplete
                 {
                     checker.report(
@@ -70,7 +77,7 @@ impl Checker<'_> {
             }
             Beat::Expect(Expectation::Holds(conditions)) => drop(self.conditions(conditions, &top)),
             Beat::Expect(Expectation::Wants(want, _)) => self.intent(&want.who, &want.intent, &top, span),
-            Beat::Win(goal, _) | Beat::Expect(Expectation::Won(goal))
+            Beat::Win(goal, _) | Beat::WinInCharacter(goal, _) | Beat::Expect(Expectation::Won(goal))
                 if !world.story_goals.iter().any(|known| known.name.text == goal.text) =>
             {
                 self.report(unknown(goal, "goal", world.story_goals.iter().map(|goal| &goal.name.text)));
@@ -84,7 +91,7 @@ impl Checker<'_> {
                 }
             }
             Beat::History(_) => self.with_lives(span),
-            Beat::Wait(_) | Beat::Run(_) | Beat::Win(..) | Beat::Expect(_) => {}
+            Beat::Wait(_) | Beat::Run(_) | Beat::Win(..) | Beat::WinInCharacter(..) | Beat::Expect(_) => {}
         }
     }
 

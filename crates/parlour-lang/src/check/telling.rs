@@ -5,7 +5,11 @@ use parlour_model::{AS, Assertion, Disclosure, Display, Fact, Matter, Nature, Pr
 use super::{Checker, Context};
 
 impl Checker<'_> {
-    pub(super) fn disclosure(&mut self, Disclosure { teller, hearer, matter, span }: &Disclosure, context: &Context) {
+    pub(super) fn disclosure(
+        &mut self,
+        Disclosure { teller, hearer, matter, span, .. }: &Disclosure,
+        context: &Context,
+    ) {
         match teller {
             Some(teller) => self.confiding([teller, hearer], context, *span),
             None => {

@@ -156,8 +156,9 @@ impl Parser<'_> {
             Ok(Beat::RunKeeping(self.grammar.conditions(cursor)?, holds, turns))
         } else if cursor.eat("win") {
             let goal = cursor.name("a goal")?;
+            let win = if cursor.eat("in character") { Beat::WinInCharacter } else { Beat::Win };
             cursor.expect("within")?;
-            test_turns(cursor).map(|turns| Beat::Win(goal, turns))
+            test_turns(cursor).map(|turns| win(goal, turns))
         } else if cursor.eat("expect") {
             self.expectation(cursor).map(Beat::Expect)
         } else {

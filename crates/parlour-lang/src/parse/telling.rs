@@ -33,7 +33,8 @@ impl Grammar<'_> {
             cursor.expect("confides in")?;
             (Some(first), self.who(cursor)?, Matter::Confidence)
         };
-        Ok(Some(Disclosure { teller, hearer, matter, span: start.to(cursor.previous) }))
+        let is_quiet = teller.is_some() && matches!(matter, Matter::Assertion(_)) && cursor.eat("quietly");
+        Ok(Some(Disclosure { teller, hearer, matter, is_quiet, span: start.to(cursor.previous) }))
     }
 
     fn question(self, cursor: &mut Cursor) -> Parsed<Matter> {

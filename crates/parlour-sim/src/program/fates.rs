@@ -30,7 +30,7 @@ impl Fates {
         }
     }
 
-    pub(crate) fn is_death(self, fact: Key) -> bool {
+    pub fn is_death(self, fact: Key) -> bool {
         self.dead.is_some() && Some(fact.kind) == self.died
     }
 

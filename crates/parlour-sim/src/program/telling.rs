@@ -13,6 +13,7 @@ pub(crate) struct Disclosure {
     pub teller: Option<Term>,
     pub hearer: Term,
     pub matter: Matter,
+    pub is_quiet: bool,
 }
 
 #[derive(Debug)]
@@ -74,7 +75,7 @@ impl Compiler<'_> {
             model::Matter::Whereabouts(who, turns_ago) => Matter::Whereabouts(scope.term(who)?, *turns_ago),
         };
         let teller = written.teller.as_ref().map(|teller| scope.term(teller)).transpose()?;
-        Ok(Disclosure { teller, hearer: scope.term(&written.hearer)?, matter })
+        Ok(Disclosure { teller, hearer: scope.term(&written.hearer)?, matter, is_quiet: written.is_quiet })
     }
 
     pub(super) fn silences(&mut self) -> Result<Vec<Silence>, Problem> {

@@ -58,7 +58,10 @@ pub fn is_reply(view: View, event: &Event) -> bool {
 
 /// Whether an event's author has asked for it to be left out of the story.
 pub fn is_quiet(view: View, event: &Event) -> bool {
-    event.detail.scene.is_some_and(|scene| view.program.scenes[scene].is_quiet)
+    let is_marked = |event: &Event| event.detail.scene.is_some_and(|scene| view.program.scenes[scene].is_quiet);
+    // So is what someone finds out in such an event.
+    let is_finding = event.actor.is_none() && matches!(event.detail.happening, crate::Happening::Told(..));
+    is_marked(event) || (is_finding && event.causes.iter().filter_map(|&cause| view.event(cause)).any(is_marked))
 }
 
 /// What the author calls an exchange or an action. Any other scene's name is a title already.
@@ -135,4 +138,24 @@ pub fn read_through(
         read.push((&line.id, speaker, writer.line(&line.wording, &telling.spoken(speaker, listener))));
     }
     read
+}
+
+/// An event in a sentence, for someone who may not know all that its own sentence says. `None` if they made nothing of it.
+pub fn text_as_seen(view: View, me: CharacterId, event: &Event) -> Option<String> {
+    let sentence = |clause| Some(super::sentence(view, event, clause));
+    if let crate::Happening::Exposure(Some(claim)) = &event.detail.happening {
+        // Its own sentence says whether they were right.
+        let words = super::claims::claim_after(view, claim, &[me]);
+        return sentence(stock_clause(view, narration::FOUND_OUT, Binding::of([me]), &[&words], None));
+    } else if event.detail.circumstances().fools(me) {
+        let mut seen = crate::layers::knowledge::beliefs(view, me).filter(|belief| belief.event == Some(event.id));
+        return sentence(seen.find_map(|belief| super::claims::fact_in_its_own_words(view, belief, None))?);
+    }
+    Some(super::text_of(view, event).into_owned())
+}
+
+/// A claim as a sentence of its own.
+pub fn claim_as_sentence(view: View, claim: &parlour_mind::beliefs::Belief) -> String {
+    let clause = super::claims::claim_in_words(view, claim, None);
+    super::draft(view, Binding::EMPTY, |writer, telling| writer.sentence(clause, telling))
 }

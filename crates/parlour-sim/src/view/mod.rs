@@ -124,7 +124,7 @@ impl<'a> View<'a> {
     }
 
     #[inline]
-    pub(crate) fn is_onstage(self, person: CharacterId) -> bool {
+    pub fn is_onstage(self, person: CharacterId) -> bool {
         self.roster().is_onstage(person)
     }
 

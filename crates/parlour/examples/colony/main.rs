@@ -58,7 +58,7 @@ impl Game {
         let cells = || self.colonists.values().map(|colonist| colonist.cell);
         let rooms = cells().map(|cell| self.land.room_at(cell));
         let points = cells().map(|(x, y)| (x.into(), y.into()));
-        self.world.locate(Locations::of(self.colonists.keys()).groups(rooms).coordinates(points))?;
+        self.world.locate(Locations::of(self.colonists.keys()).rooms(rooms).coordinates(points))?;
         let events = self.world.step()?;
         self.tell(events);
         Ok(())

@@ -32,11 +32,14 @@ impl Wits<'_> {
             _ => self.news(deed.of),
         };
         self.outcome = turned.map_err(|fault| self.fault = Some(fault)).ok().flatten().unwrap_or("impossible");
-        let (me, scene) = (
-            self.world.id_of(self.me),
-            self.world.events(first).find(|own| matches!(own.kind, EventKind::Exchange | EventKind::Told)),
-        );
-        let lines = scene.into_iter().flat_map(|own| own.lines).filter(|line| line.speaker.as_ref() == Some(&me));
+        let (me, mut events) = (self.world.id_of(self.me), self.world.events(first));
+        let scene = events.find(|own| matches!(own.kind, EventKind::Exchange | EventKind::Told));
+        let replies = events.filter(|own| own.kind == EventKind::Exchange);
+        let lines = scene
+            .into_iter()
+            .chain(replies)
+            .flat_map(|own| own.lines)
+            .filter(|line| line.speaker.as_ref() == Some(&me));
         lines.map(|line| line.text).collect::<Vec<_>>().join(" ")
     }
 

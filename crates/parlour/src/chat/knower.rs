@@ -324,7 +324,9 @@ impl<'a> Knower<'a> {
             .filter(|_| ![Act::Play, Act::Promise, Act::Order, Act::Introduce].contains(&remark.act))
         else {
             let is_lost_word = [Act::Tell, Act::Deny].contains(&remark.act) && remark.fact.as_deref() == Some(WAS_AT);
-            return if is_lost_word {
+            return if remark.act == Act::Play && remark.fact.is_none() {
+                None
+            } else if is_lost_word {
                 Some(Remark::new(Act::Comment))
             } else {
                 Meaning::of(self.world, &remark).is_ok().then_some(remark)

@@ -64,7 +64,7 @@ impl Knower<'_> {
         if let Some(misdeed) = news.iter().chain(&charges).find(is_charge) {
             all.extend(
                 knowledge::keeps_trails(self.view.program)
-                    .then(|| Remark::new(Act::AskWhereabouts).between(misdeed.since, misdeed.since)),
+                    .then(|| Remark::new(Act::AskWhereabouts).steps(misdeed.since..=misdeed.since)),
             );
         }
         let is_accusation = |claim: &Remark| claim.who == Some(self.world.id_of(self.asker)) && self.is_deed(claim);

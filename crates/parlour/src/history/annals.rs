@@ -148,8 +148,8 @@ impl Annals {
                     return None;
                 }
                 let text = match descendants {
-                    0 | 1 => world.words("history.died", &[&name(dead), &age]),
-                    _ => world.words("history.died_leaving", &[&name(dead), &age, &descendants]),
+                    0 | 1 => world.phrase("history.died", &[&name(dead), &age]),
+                    _ => world.phrase("history.died_leaving", &[&name(dead), &age, &descendants]),
                 };
                 return Some(Note {
                     text,
@@ -164,7 +164,7 @@ impl Annals {
                 let mut note = note_of(view, rules, event, own_interest(view, event).max(INTEREST_OF_A_MARRIAGE));
                 // The words of a wedding are the same for everyone.
                 if !event.detail.authored || matches!(event.detail.happening, Happening::Plot(_)) {
-                    note.text = world.words("history.married", &[&name(couple[0]), &name(couple[1])]);
+                    note.text = world.phrase("history.married", &[&name(couple[0]), &name(couple[1])]);
                 }
                 return Some(Note { people: couple.to_vec(), couple: Some(couple), ..note });
             }

@@ -21,7 +21,7 @@ pub(super) struct Quarrel {
     pub opening: Option<EventId>,
     /// The last year in which any of its grudges held.
     pub last_held: i64,
-    pub has_outlived_founders: bool,
+    pub outlived_founders: bool,
     pub events: BTreeSet<EventId>,
 }
 
@@ -70,7 +70,7 @@ impl Feuds {
             began: year,
             opening: None,
             last_held: year,
-            has_outlived_founders: false,
+            outlived_founders: false,
             events: BTreeSet::new(),
         };
         self.pairs.insert(pair(first, second), self.quarrels.len());
@@ -89,7 +89,7 @@ impl Feuds {
         for at in self.open(view) {
             let quarrel = &mut self.quarrels[at];
             quarrel.last_held = year;
-            quarrel.has_outlived_founders |= quarrel.founders.into_iter().all(has_died);
+            quarrel.outlived_founders |= quarrel.founders.into_iter().all(has_died);
         }
     }
 

@@ -110,16 +110,20 @@ pub struct Feud {
     /// The year in which the last of its grudges ended, unless it still goes on.
     pub ended: Option<i64>,
     /// It went on after both of its founders had died.
-    pub has_outlived_founders: bool,
+    pub outlived_founders: bool,
     /// What is most worth telling of it, the earliest first.
     pub entries: Vec<Entry>,
 }
 
 impl World {
     /// Plays years at the coarsest level of detail, in a world with `lives`. The game can then go on in full detail.
-    ///
+    pub fn play_history(&mut self, years: u32) -> Result<History, Error> {
+        self.play_history_watched(years, |_| {})
+    }
+
     /// `progress` is told, as each year ends, how many have been played.
-    pub fn play_history(&mut self, years: u32, mut progress: impl FnMut(u32)) -> Result<History, Error> {
+    #[doc(hidden)]
+    pub fn play_history_watched(&mut self, years: u32, mut progress: impl FnMut(u32)) -> Result<History, Error> {
         let (first_year, mut played) = (self.year(), 0);
         self.execute_watched(Command::PlayHistory { years }, &mut |world| {
             if world.year() > first_year.map(|first| first + i64::from(played)) {
@@ -127,11 +131,11 @@ impl World {
                 progress(played);
             }
         })?;
-        Ok(self.chronicle().cloned().unwrap_or_default())
+        Ok(self.history().cloned().unwrap_or_default())
     }
 
-    /// The last history that has been played since the world was loaded. A save does not keep its chronicle.
-    pub fn chronicle(&self) -> Option<&History> {
+    /// The last history that has been played since the world was loaded. A save does not keep it.
+    pub fn history(&self) -> Option<&History> {
         self.history.as_deref()
     }
 

@@ -47,8 +47,8 @@ impl Teller<'_> {
             note.interest += INTEREST_OF_A_CHILD * count as f64;
             match count {
                 0 => {}
-                1 => note.text += &format!(" {}", self.world.words("history.children_one", &[])),
-                _ => note.text += &format!(" {}", self.world.words("history.children", &[&count])),
+                1 => note.text += &format!(" {}", self.world.phrase("history.children_one", &[])),
+                _ => note.text += &format!(" {}", self.world.phrase("history.children", &[&count])),
             }
         }
     }
@@ -128,11 +128,11 @@ impl Teller<'_> {
                 families: quarrel.founders.map(|founder| self.family_of(founder)).into(),
                 began: quarrel.began,
                 ended: (!open.contains(&at)).then_some(quarrel.last_held),
-                has_outlived_founders: quarrel.has_outlived_founders,
+                outlived_founders: quarrel.outlived_founders,
                 entries: self.tell(events.clone(), |id| needed.contains(&id)),
             };
             self.notes.retain(|id, _| !quarrel.events.contains(id));
-            told.push((interest.values().sum::<f64>() + if feud.has_outlived_founders { 10.0 } else { 0.0 }, feud));
+            told.push((interest.values().sum::<f64>() + if feud.outlived_founders { 10.0 } else { 0.0 }, feud));
         }
         let mut ranked = Vec::new();
         while let Some(best) = (0..told.len()).rev().max_by(|&one, &other| told[one].0.total_cmp(&told[other].0)) {

@@ -1,4 +1,4 @@
-//! A player who tries to win a story goal, by looking one move ahead.
+//! A player who tries to win a story goal, by looking one move ahead or by doing as the character would.
 
 use parlour_core::{CharacterId, Stream};
 use parlour_model::{Branch, Fact, Need, StoryGoal, Who};
@@ -90,8 +90,27 @@ impl World {
         Ok(best.map(|own| own.1))
     }
 
+    /// Gives the response that their own rules weigh most, and the first of equals.
+    fn answer_in_character(&mut self, player: &str, hearing: &mut Hearing) -> Result<(), Error> {
+        while let Some(prompt) = self.prompts()?.into_iter().find(|prompt| prompt.character == player) {
+            let responses = prompt.responses.iter().rev();
+            let Some(best) = responses.max_by(|one, other| one.desire.total.total_cmp(&other.desire.total)) else {
+                break;
+            };
+            let events = self.answer(player, &best.id)?;
+            hearing.hear(self, events);
+        }
+        Ok(())
+    }
+
     /// Stops once the goal is won. In turns, its player has every other one; in real time, they do as they like.
-    pub(super) fn play_to_win(&mut self, name: &str, turns: u32, hearing: &mut Hearing) -> Result<(), Error> {
+    pub(super) fn play_to_win(
+        &mut self,
+        name: &str,
+        turns: u32,
+        is_in_character: bool,
+        hearing: &mut Hearing,
+    ) -> Result<(), Error> {
         let goals = &self.simulation.program().model.story_goals;
         let Some(goal) = goals.iter().find(|own| own.name.text == name).cloned() else { return Ok(()) };
         let player = goal.player.as_ref().filter(|_| self.time().is_none()).map(|own| &*own.text);
@@ -101,13 +120,24 @@ impl World {
                 break;
             }
             let mover = player.filter(|_| turn % 2 == 0).map(|id| self.find_character(id)).transpose()?;
-            match mover.map(|player| self.best_move(&goal, player)).transpose()?.flatten() {
+            let made = match mover.filter(|&player| self.view().is_onstage(player)) {
+                Some(player) if is_in_character => {
+                    let decider = self.simulation.decider();
+                    self.checked(decider.preference(player, decider.company(player)))?.map(|plan| plan.made)
+                }
+                Some(player) => self.best_move(&goal, player)?,
+                None => None,
+            };
+            match made {
                 Some(Move { exchange, actor, target }) => {
                     let exchange = self.simulation.program().exchange_name(exchange).to_owned();
                     let events = self.perform(&exchange, &self.id_of(actor), &self.id_of(target))?;
                     hearing.hear(self, events);
                 }
                 None => self.heard_step(hearing)?,
+            }
+            if let Some(player) = player.filter(|_| is_in_character) {
+                self.answer_in_character(player, hearing)?;
             }
         }
         Ok(())

@@ -39,7 +39,13 @@ impl World {
                 Ok(unmet) => failures.extend(unmet.map(failure)),
                 Err(Error::Request(message)) => {
                     failures.push(failure(message));
-                    return Ok((failures, !matches!(beat, Beat::RunUntil(..) | Beat::RunKeeping(..) | Beat::Win(..))));
+                    return Ok((
+                        failures,
+                        !matches!(
+                            beat,
+                            Beat::RunUntil(..) | Beat::RunKeeping(..) | Beat::Win(..) | Beat::WinInCharacter(..)
+                        ),
+                    ));
                 }
                 Err(fault) => return Err(fault),
             }
@@ -96,11 +102,11 @@ impl World {
                     (turn < *turns).then(|| self.heard_step(hearing)).transpose()?;
                 }
             }
-            Beat::Win(goal, turns) => {
-                self.play_to_win(&goal.text, *turns, hearing)?;
+            Beat::Win(goal, turns) | Beat::WinInCharacter(goal, turns) => {
+                self.play_to_win(&goal.text, *turns, matches!(beat, Beat::WinInCharacter(..)), hearing)?;
                 return too_late(self.unmet(&Expectation::Won(goal.clone()), span, &[])?);
             }
-            Beat::History(years) => self.play_history(*years, |_| {}).map(drop)?,
+            Beat::History(years) => self.play_history(*years).map(drop)?,
             Beat::Run(turns) => (0..*turns).try_for_each(|_| self.heard_step(hearing))?,
             Beat::Wait(turns) => (0..*turns).try_for_each(|_| self.wait().map(|events| hearing.hear(self, events)))?,
         }

@@ -10,6 +10,7 @@ use crate::{Bundle, Error, Options, World};
 /// Every line that is spoken in `runs` games of `steps` steps, from the seed of the options on, as CSV.
 ///
 /// The rows are in order of their speakers. A row's `id` comes from its speaker, its line's id and its words alone.
+#[doc(hidden)]
 pub fn voice_script(bundle: &Bundle, options: &Options, runs: u32, steps: u64) -> Result<Vec<u8>, Error> {
     let mut takes = BTreeMap::new();
     for run in 0..runs {

@@ -86,7 +86,10 @@ impl Suite {
                 tests.push((at, end));
             }
         }
-        Ok(Self { bundle: bundle.clone(), options: options.clone().threads(1), start, tests })
+        // A claim begins the world afresh for each seed, and need not read its source each time.
+        let program = (end > tests.len()).then(|| crate::tools::compile(bundle, options).ok()).flatten();
+        let bundle = program.map_or_else(|| bundle.clone(), |program| Bundle::new().with("world.parlourc", program));
+        Ok(Self { bundle, options: options.clone().threads(1), start, tests })
     }
 
     /// Plays the scripted scenes from a game in progress. Claims, and scenes without a layer, still begin at the world's start.

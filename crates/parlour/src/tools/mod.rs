@@ -21,14 +21,9 @@ use crate::load::attempt;
 use crate::{Bundle, Error, Options, Problem, Severity, World};
 
 /// Has commands give every event, whatever the game has subscribed to. Its saves keep the subscription.
+#[doc(hidden)]
 pub fn tell_all(world: &mut World) {
     world.tells_all = true;
-}
-
-/// One of the phrases of `why` and `play` in the world's language, by its name after `narration.`, such as `play.the_end`.
-/// It is handed the words that its English names, in that order.
-pub fn phrase(world: &World, name: &str, handed: &[&dyn std::fmt::Display]) -> String {
-    world.words(name, handed)
 }
 
 /// What checking a world found.
@@ -119,6 +114,7 @@ pub fn format(name: &str, bytes: &[u8]) -> Result<String, Error> {
 }
 
 /// Like [`format()`], for a file that needs the edition or the labels that the world's other files declare.
+#[doc(hidden)]
 pub fn format_among(name: &str, bytes: &[u8], world: &Bundle) -> Result<String, Error> {
     let (mut sources, mut problems) = (Sources::default(), Vec::new());
     let file = sources.add(name, bytes, &mut problems);

@@ -81,7 +81,7 @@ fn everyone_is_a_year_older_after_a_year_in_detail_or_in_a_history_and_the_dead_
     world.set("dead(Gran)").unwrap();
     play(&mut world, YEAR);
     assert_holds(&world, "age(Kid) = 18, age(Stranger) = 31, age(Gran) = 70, the year is 1801");
-    world.play_history(10, |_| {}).unwrap();
+    world.play_history(10).unwrap();
     assert_holds(&world, "age(Kid) = 28, age(Stranger) = 41, age(Gran) = 70, the year is 1811");
     let gran = world.lineage().remove(0);
     assert_eq!((gran.died, gran.age, gran.children), (Some(1800), 70, vec!["Mum".to_owned(), "Aunt".to_owned()]));
@@ -121,7 +121,7 @@ fn a_yearly_chance_comes_up_as_often_in_detail_as_in_a_history() {
     let source = "personal score luck from 0 to 1000\ngenerate 100 girl\ntrigger \"luck\" when age(x) >= 0\n  with a chance of 30% a year\n  luck(x) += 1\n";
     let (mut detailed, mut coarse) = (town(source), town(&format!("{source}lives\n  history plays 1 day a year\n")));
     play(&mut detailed, 10 * YEAR);
-    coarse.play_history(10, |_| {}).unwrap();
+    coarse.play_history(10).unwrap();
     for world in [detailed, coarse] {
         let luck = |id: &str| match world.fact(&format!("luck(\"{id}\")")).unwrap() {
             Value::Number(luck) => luck,
@@ -190,7 +190,7 @@ fn why_goes_from_a_snub_to_a_will_of_thirty_years_ago_and_a_child_has_it_by_hear
         ),
     );
     let mut world = load(&source, &Options::new());
-    world.play_history(31, |_| {}).unwrap();
+    world.play_history(31).unwrap();
     let mut world = World::restore(&source, &Options::new(), &world.save()).unwrap().0;
     let snub = world.perform("snub", "Kid", "Stranger").unwrap()[0].id;
     let account = world.explain(&Question::Event(snub)).unwrap().text;
@@ -207,17 +207,17 @@ fn a_history_is_counted_recorded_and_refused_where_it_cannot_be() {
     let (mut world, mut told) = (town(&format!("{FAMILY}{fates}")), Vec::new());
     let mut again = world.fork();
     world.start_recording();
-    let history = world.play_history(4, |played| told.push(played)).unwrap();
+    let history = world.play_history_watched(4, |played| told.push(played)).unwrap();
     assert_eq!((told, history.first_year, history.last_year), (vec![1, 2, 3, 4], 1800, 1804));
     assert_eq!([history.births, history.deaths, history.marriages, history.arrivals, history.departures], [1; 5]);
     assert_eq!(Vec::from_iter(history.years.iter().map(|year| year.living)), [7, 8, 7, 7]);
     again.replay(&world.recording().unwrap(), |_, _| {}).unwrap();
-    assert_eq!((again.hash(), again.chronicle()), (world.hash(), Some(&history)));
+    assert_eq!((again.hash(), again.history()), (world.hash(), Some(&history)));
 
     assert_refused(&mut world, "1 to 1000 years", |world| world.execute(Command::PlayHistory { years: 0 }));
     world.set_player("Kid", true).unwrap();
-    assert_refused(&mut world, "Kid is a player's character", |world| world.play_history(1, |_| {}));
-    assert_refused(&mut crate::world(""), "use generations", |world| world.play_history(1, |_| {}));
+    assert_refused(&mut world, "Kid is a player's character", |world| world.play_history(1));
+    assert_refused(&mut crate::world(""), "use generations", |world| world.play_history(1));
 }
 
 #[test]
@@ -229,7 +229,7 @@ fn what_is_fixed_holds_at_the_end_however_deadly_the_times() {
                  at the end of history\n  age(Ann) = 40, age(Bo) = 35, age(Cy) = 10, married(Ann, Bo), parent(Ann, Cy)\n";
     for seed in 1..=4 {
         let mut world = load(&files(fixed), &Options::new().seed(seed));
-        let history = world.play_history(30, |_| {}).unwrap();
+        let history = world.play_history(30).unwrap();
         assert_holds(&world, "age(Ann) = 40, age(Bo) = 35, age(Cy) = 10, married(Ann, Bo), parent(Ann, Cy), dead(Di)");
         let lives = world.lineage();
         assert_eq!((history.living, history.births, lives[3].died), (3, 1, Some(1825)));
@@ -244,7 +244,7 @@ fn a_town_on_a_map_has_a_history_and_then_goes_on_from_its_save() {
                   extend gathering wedding at chapel at 14:00\n  attended by everyone\nextend gathering funeral at chapel at 10:00\n  attended by everyone\n";
     let source = Bundle::new().with("w.parlour", source);
     let mut world = load(&source, &Options::new());
-    let history = world.play_history(20, |_| {}).unwrap();
+    let history = world.play_history(20).unwrap();
     assert!(history.births > 0 && history.deaths > 0 && history.marriages > 0, "{history:?}");
     let mut restored = World::restore(&source, &Options::new(), &world.save()).unwrap().0;
     assert_eq!(play(&mut world, 240), play(&mut restored, 240));
@@ -309,7 +309,7 @@ fn what_would_have_a_child_or_kin_court_is_refused_at_its_line() {
         ),
     ] {
         let played = World::load(&files(&format!("{FAMILY}{source}")), &Options::new())
-            .and_then(|mut world| world.play_history(5, |_| {}));
+            .and_then(|mut world| world.play_history(5));
         let refusal = played.expect_err(&source).to_string();
         assert!(refusal.contains(words) && refusal.contains("own.parlour"), "{refusal}");
     }
@@ -333,7 +333,7 @@ fn a_couple_who_are_made_younger_marry_when_they_come_of_age() {
     let source = "at the end of history\n  age(Mum) = 40, age(Dad) = 42, age(Kid) = 5\n\
                   trigger \"too young\" while married(x, y), age(x) < 18\n  dead(Stranger)\n";
     let mut world = town(&format!("{FAMILY}{source}"));
-    let history = world.play_history(30, |_| {}).unwrap();
+    let history = world.play_history(30).unwrap();
     assert_holds(&world, "married(Mum, Dad), not dead(Stranger), age(Kid) = 5");
     assert_eq!((history.marriages, history.births), (1, 1));
     assert!(history.years.iter().any(|year| year.marriages == 1 && (1808..=1809).contains(&year.year)));

@@ -37,7 +37,7 @@ fn figures(world: &World, history: &History) -> Vec<(&'static str, RangeInclusiv
     let (lives, living) = (world.lineage(), history.years.iter().map(|year| year.living as f64));
     let rate = |count: usize| 1000.0 * count as f64 / living.clone().sum::<f64>();
     let deaths = Vec::from_iter(lives.iter().filter(|life| life.died.is_some()).map(|life| life.age as f64));
-    let outlived = history.feuds.iter().filter(|feud| feud.has_outlived_founders).count();
+    let outlived = history.feuds.iter().filter(|feud| feud.outlived_founders).count();
     vec![
         ("fewest living", 150.0..=280.0, living.clone().fold(f64::MAX, f64::min)),
         ("most living", 150.0..=280.0, living.clone().fold(0.0, f64::max)),
@@ -82,7 +82,7 @@ fn study(seeds: RangeInclusive<u64>) {
     let (mut leading, mut troubles, mut seen) = (BTreeSet::new(), BTreeSet::new(), BTreeMap::new());
     for seed in seeds {
         let mut world = parish(seed);
-        let history = world.play_history(50, |_| {}).unwrap();
+        let history = world.play_history(50).unwrap();
         for (name, range, figure) in figures(&world, &history) {
             let (low, high, _) = seen.entry(name).or_insert((figure, figure, range));
             (*low, *high) = (figure.min(*low), figure.max(*high));
@@ -121,7 +121,7 @@ fn in_no_year_do_children_or_kin_court_in_fact_or_in_gossip_though_the_customs_a
                   with a chance of 100% a year\n  sweet_on(x, y)\n  seen by everyone\n";
     let (mut world, mut marriages) = (load(&parlour::Bundle::new().with("w.parlour", source), &Options::new()), 0);
     for _ in 0..25 {
-        marriages += world.play_history(1, |_| {}).unwrap().marriages;
+        marriages += world.play_history(1).unwrap().marriages;
         assert_nobody_courts_who_should_not(&world);
     }
     assert!(marriages > 0);
@@ -130,10 +130,10 @@ fn in_no_year_do_children_or_kin_court_in_fact_or_in_gossip_though_the_customs_a
 #[test]
 fn a_history_goes_on_from_a_save_as_it_would_have() {
     let (files, mut world) = (samples::bundle("parish").unwrap(), parish(2));
-    world.play_history(3, |_| {}).unwrap();
+    world.play_history(3).unwrap();
     let mut restored = World::restore(&files, &Options::new(), &world.save()).unwrap().0;
     assert_eq!(play(&mut world, 30), play(&mut restored, 30));
-    assert_eq!(world.play_history(2, |_| {}).unwrap(), restored.play_history(2, |_| {}).unwrap());
+    assert_eq!(world.play_history(2).unwrap(), restored.play_history(2).unwrap());
     assert_eq!(world.full_digest(), restored.full_digest());
 }
 
@@ -145,7 +145,7 @@ fn a_child_comes_of_age_as_its_own_household_has_taught_it() {
     let (files, mut taught) = (parlour::Bundle::new().with("w.parlour", source), 0);
     for seed in 1..=10 {
         let mut world = load(&files, &Options::new().seed(seed));
-        world.play_history(18, |_| {}).unwrap();
+        world.play_history(18).unwrap();
         assert!(world.holds("not spiteful(Cy), not kind(Di)").unwrap());
         taught += ["kind(Cy)", "spiteful(Di)"].into_iter().filter(|fact| world.holds(fact).unwrap()).count();
     }

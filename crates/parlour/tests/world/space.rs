@@ -1,4 +1,4 @@
-//! The host's own space: areas, places, groups and coordinates.
+//! The host's own space: areas, places, rooms and coordinates.
 
 use parlour::{Bundle, Command, Locations, NewPlace, Newcomer, Options, Outcome, Recording, Stretch, Tile, World};
 use proptest::prelude::*;
@@ -30,7 +30,7 @@ fn in_a_world_of_turns_people_meet_only_those_they_are_with() {
     let mut world = hosted(GREET);
     assert!(play(&mut world, 4).is_empty());
     world
-        .locate(Locations::of(["Ann", "Bo", "Cy", "Di"]).areas(["inn", "inn", "inn", "mill"]).groups([1, 1, 2, 1]))
+        .locate(Locations::of(["Ann", "Bo", "Cy", "Di"]).areas(["inn", "inn", "inn", "mill"]).rooms([1, 1, 2, 1]))
         .unwrap();
     assert_eq!([partners(&world, "Ann"), partners(&world, "Cy"), partners(&world, "Di")], [vec!["Bo"], vec![], vec![]]);
     world.add(Newcomer::new("Pia")).unwrap();
@@ -53,7 +53,7 @@ fn coordinates_can_be_anywhere_and_the_senses_keep_their_reach() {
     );
     assert_eq!(world.interaction("Ann").unwrap().visible, ["Bo", "Cy", "Di"]);
     // A wall of the game's has come between them.
-    world.locate(Locations::of(["Bo"]).groups([7]).coordinates([points[1]])).unwrap();
+    world.locate(Locations::of(["Bo"]).rooms([7]).coordinates([points[1]])).unwrap();
     world.place("Bo", (-400_000_000, 0)).unwrap();
     assert!(world.holds("not Ann hears Bo").unwrap());
 }
@@ -72,11 +72,11 @@ fn someone_who_is_nowhere_does_nothing_even_alone() {
 #[test]
 fn only_the_game_can_bring_someone_within_reach_of_another_in_its_coordinates() {
     let mut world = hosted(&format!("{CLOCK}action punch(x, y)\n  takes 1 minute\n"));
-    world.locate(Locations::of(["Ann", "Bo"]).groups([1, 2]).coordinates([(0.0, 0.0), (5000.0, 0.0)])).unwrap();
+    world.locate(Locations::of(["Ann", "Bo"]).rooms([1, 2]).coordinates([(0.0, 0.0), (5000.0, 0.0)])).unwrap();
     world.order("Ann", "do punch to Bo").unwrap();
     play(&mut world, 60);
     assert!(world.holds("not punch(Ann, Bo)").unwrap());
-    world.locate(Locations::of(["Bo"]).groups([1]).coordinates([(1.0, 0.0)])).unwrap();
+    world.locate(Locations::of(["Bo"]).rooms([1]).coordinates([(1.0, 0.0)])).unwrap();
     world.order("Ann", "do punch to Bo").unwrap();
     play_until(&mut world, "punch(Ann, Bo)", 3);
 }
@@ -211,7 +211,7 @@ fn command() -> impl Strategy<Value = Command> {
         1 => (1..9_u64).prop_map(|errand| Command::Report { errand, outcome: Outcome::Done }),
         4 => (who(), who(), area(), place()).prop_map(|(a, b, area, place)| Command::Locate(Locations::of([a, b]).all_in(area).places([place, ""]))),
         2 => (who(), cell()).prop_map(|(id, (x, y))| Command::Locate(Locations::of([id]).coordinates([(f64::from(x), f64::from(y))]))),
-        1 => (who(), who(), 0..2_u32).prop_map(|(a, b, group)| Command::Locate(Locations::of([a, b]).groups([group, 1]))),
+        1 => (who(), who(), 0..2_u32).prop_map(|(a, b, group)| Command::Locate(Locations::of([a, b]).rooms([group, 1]))),
         4 => (prop::collection::vec(cell(), 1..5), tile).prop_map(|(cells, tile)| Command::Build { cells, tile }),
         2 => (place(), kind(), 0..12).prop_map(|(id, kind, x)| Command::AddPlace(NewPlace::new(id, kind).cells([(x, 7), (x, 8)]))),
         2 => (place(), kind(), area()).prop_map(|(id, kind, area)| Command::AddPlace(NewPlace::new(id, kind).area(area))),

@@ -14,8 +14,7 @@ use super::progress::{show_chapter, show_commitments, show_goal};
 use super::words::Request;
 use super::{about, prompts, surroundings};
 use crate::failure::{Failure, Outcome};
-use crate::output::{BOLD, DIM, NAME, Output, PLAIN, padded};
-use crate::view::phrases::Phrases;
+use crate::output::{BOLD, DIM, Output, PLAIN};
 use crate::view::story::{self, Calendar, Storyteller, heading, name};
 use crate::view::{hearsay, reasons};
 use crate::{moments, reach};
@@ -111,6 +110,7 @@ impl Game {
             out.gap()?;
             show_goal(&game.now.world, &goal, goal.won, out)?;
         }
+        opening.extend(game.await_entrance()?);
         game.tell(&opening, out)?;
         out.gap()?;
         game.obey(Request::Options(None), out)?;
@@ -237,13 +237,7 @@ impl Game {
                 }
                 None => refuse(self.now.world.phrase("play.nothing_to_undo", &[])),
             },
-            Request::People => world.characters().iter().try_for_each(|person| {
-                out.wrapped(
-                    &[(NAME, &padded(&format!("{}  ", person.name), 12))],
-                    PLAIN,
-                    person.about.as_deref().unwrap_or_default(),
-                )
-            }),
+            Request::People => about::show_cast(world, out),
             Request::About(person) => about::show(world, &self.player, person.as_deref().unwrap_or(&self.player), out),
             Request::As(person) if self.is_directed() => {
                 self.mover = Some(person);
@@ -394,6 +388,8 @@ impl Game {
                 break;
             }
         }
+        let unattended = self.await_entrance()?;
+        told |= self.tell(&unattended, out)?;
         self.remember(before);
         match self.now.world.time() {
             _ if told => Ok(()),

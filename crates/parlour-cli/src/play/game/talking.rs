@@ -5,7 +5,6 @@ use parlour::{Act, Command, EventKind, Question};
 use super::{Game, refuse};
 use crate::failure::Outcome;
 use crate::output::{DIM, NAME, Output, PLAIN};
-use crate::view::phrases::Phrases;
 use crate::view::story::{name, show_offers};
 
 impl Game {

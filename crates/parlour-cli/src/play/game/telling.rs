@@ -1,16 +1,21 @@
 //! Tells the player what they would have seen of some events.
 
-use parlour::{Event, EventKind, Goal};
+use parlour::{Event, EventKind, Goal, Layer};
 
 use super::Game;
 use crate::failure::Outcome;
 use crate::output::{GOOD, Output};
 use crate::play::progress::{show_chapter, show_goal};
-use crate::view::phrases::Phrases;
-use crate::view::story::Storyteller;
+use crate::view::story::{Storyteller, show_scene};
+
+/// In steps. A chapter that has no part for the player may also have no end.
+const LONGEST_ABSENCE: u32 = 5000;
 
 impl Game {
     pub(super) fn tell(&mut self, events: &[Event], out: &mut Output) -> Outcome<bool> {
+        if self.has_secrets() {
+            return self.tell_as_seen(events, out);
+        }
         let mut told = false;
         for event in events {
             if !matches!(event.kind, EventKind::Chapter | EventKind::Expiry) {
@@ -22,6 +27,38 @@ impl Game {
             }
         }
         Ok(told)
+    }
+
+    /// Whether people know only what reaches them. On a map, it is distance that keeps things from a player.
+    fn has_secrets(&self) -> bool {
+        let world = &self.now.world;
+        world.uses(Layer::Knowledge) && world.is_of_current_edition() && world.time().is_none()
+    }
+
+    fn tell_as_seen(&self, events: &[Event], out: &mut Output) -> Outcome<bool> {
+        let (world, Some(first)) = (&self.now.world, events.first()) else { return Ok(false) };
+        let mut scenes = world.scenes(&self.player, first.id)?;
+        scenes.retain(|scene| events.iter().any(|event| event.id == scene.event));
+        for scene in &scenes {
+            show_scene(world, scene, out)?;
+            if scene.kind == EventKind::Chapter {
+                show_chapter(world, out)?;
+            }
+        }
+        Ok(!scenes.is_empty())
+    }
+
+    /// Plays on through any chapters that have no part for the player.
+    pub(super) fn await_entrance(&mut self) -> Outcome<Vec<Event>> {
+        let (world, mut events) = (&mut self.now.world, Vec::new());
+        for _ in 0..LONGEST_ABSENCE {
+            let is_away = world.characters().iter().any(|own| own.id == self.player && own.offstage);
+            if !is_away || world.course().chapter.is_none() || world.ending().is_some() {
+                break;
+            }
+            events.extend(world.step()?);
+        }
+        Ok(events)
     }
 
     pub(super) fn tell_one(&self, event: &Event, out: &mut Output) -> Outcome<bool> {

@@ -11,7 +11,6 @@ use parlour::{Account, Event, EventKind, Question, World};
 
 use self::showing::joined;
 use self::threads::Thread;
-use super::phrases::Phrases;
 use super::story::{Storyteller, name};
 use crate::failure::Outcome;
 use crate::output::{ASIDE, BOLD, DIM, NAME, Output, PLAIN};

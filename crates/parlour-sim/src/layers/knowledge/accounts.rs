@@ -149,7 +149,10 @@ pub(super) fn weigh(view: View, me: CharacterId, heard: &Belief) -> Option<Weigh
     // The accused has the benefit of the doubt.
     let wins = heard.is_believed()
         && rival.way == Way::Told
-        && if is_defence(view, heard) && !is_defence(view, &rival) {
+        && if is_current && heard.source.is_some() && heard.source == rival.origin {
+            // Someone who changes their story takes back the first.
+            true
+        } else if is_defence(view, heard) && !is_defence(view, &rival) {
             weight(heard) >= weight(&rival)
         } else {
             weight(heard) > weight(&rival)

@@ -6,7 +6,9 @@ use parlour_model::{Nature, Number, Operation, narration};
 use parlour_rules::{Binding, Evidence};
 
 use super::accounts::place_claimed;
-use super::claims::{beliefs, current_rules, discredits, held, is_guilty_secret, is_whereabouts, minor, names, said};
+use super::claims::{
+    beliefs, current_rules, discredits, held, is_guilty_secret, is_whereabouts, minor, names, said, version_of,
+};
 use super::disguise::guise_that_fools;
 use super::gossip::{Bearing, WEIGHT, bearing_on_hearer, is_news, reason_to_hide};
 use super::memory::learn;
@@ -188,7 +190,12 @@ fn best_news(view: View, asker: CharacterId, me: CharacterId, subject: Option<Ch
         {
             continue;
         }
-        match if held.shared.contains(&asker) { Bearing::Known } else { bearing_on_hearer(view, &belief, me, asker) } {
+        let has_found_it = version_of(view, asker, &belief).is_some_and(|held| held.belief.way == Way::Inferred);
+        match if has_found_it || held.shared.contains(&asker) {
+            Bearing::Known
+        } else {
+            bearing_on_hearer(view, &belief, me, asker)
+        } {
             Bearing::Known if matches!(otherwise, Answer::Nothing) => otherwise = Answer::NothingNew,
             Bearing::Known => {}
             Bearing::Withheld(evidence) => otherwise = Answer::Withheld(evidence),

@@ -61,7 +61,8 @@ fn resolve(view: View, disclosure: &Disclosure, people: &Binding) -> Option<Tell
         }
     };
     let evidence = liking.into_iter().chain([stated.about]).filter_map(|key| Evidence::of(&outlook, key)).collect();
-    let told = Disclosed { evidence, ..assertion(view, Some(teller), hearer, stated) };
+    let told =
+        Disclosed { evidence, is_wordless: disclosure.is_quiet, ..assertion(view, Some(teller), hearer, stated) };
     (!has_told(view, teller, hearer, &told.claim)).then_some(Telling::Told(told))
 }
 

@@ -68,14 +68,14 @@ pub(super) fn is_news(view: View, holder: CharacterId, belief: &Belief) -> bool 
         && !is_own_doing(view, holder, belief)
 }
 
-/// Whether it is a death that its holder brought about. Nobody goes round with the news of that.
+/// Whether it is a death that its holder brought about. Nobody goes round with the news of that, until it has been found out.
 #[inline]
 pub(super) fn is_own_doing(view: View, me: CharacterId, death: &Belief) -> bool {
     let killed = |deed: &Belief| {
         (deed.about.first, deed.about.second, deed.since) == (me, death.about.first, death.since)
             && discredits(view, deed)
     };
-    view.program.fates.is_death(death.about) && beliefs(view, me).any(killed)
+    view.program.fates.is_death(death.about) && death.way != Way::Inferred && beliefs(view, me).any(killed)
 }
 
 /// The best that the actor has, if the exchange passes on news or confronts.

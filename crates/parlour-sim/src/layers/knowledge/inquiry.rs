@@ -236,11 +236,12 @@ pub fn known(view: View, me: CharacterId, inquiry: &Inquiry) -> Vec<Belief> {
             found.push(claim);
         }
     }
-    // An account that names the doer takes the place of one that does not.
+    // An account that names the doer takes the place of one that does not, unless the name is their own.
     let named = found.clone();
     found.retain(|claim| {
         let names_it = |other: &Belief| {
-            other.about.first.is_person() && other.is_believed() && super::is_same_deed(view, claim, other)
+            let is_cover = claim.way == Way::Inferred && is_guilty_secret(view, me, other);
+            other.about.first.is_person() && other.is_believed() && !is_cover && super::is_same_deed(view, claim, other)
         };
         claim.about.first.is_person() || !named.iter().any(names_it)
     });
@@ -265,7 +266,8 @@ pub(crate) fn keeps_back(view: View, pair: [CharacterId; 2], event: &Event) -> b
     !matches!(candour_about(view, pair, event, Number::ZERO), Candour::Free)
 }
 
-/// An event is as secret as the most secret thing that it shows. A step of one's own scheme is private.
+/// An event is as secret as the most secret thing that it shows. A step of one's own scheme is private,
+/// and if the scheme is as confidential as can be, they will not let on that there is anything to keep back.
 fn candour_about(view: View, pair @ [me, asker]: [CharacterId; 2], event: &Event, leeway: Number) -> Candour {
     let (record, vocabulary) = (&event.detail, &view.program.vocabulary);
     let begun = event.changes.iter().filter(|change| change.after == Value::TRUE).map(|change| &change.key);
@@ -279,10 +281,15 @@ fn candour_about(view: View, pair @ [me, asker]: [CharacterId; 2], event: &Event
         claims.push(Belief { particulars, ..Belief::certain(about, way, event.step, Some(event.id)) });
     }
     let mut all = claims.iter().map(|claim| candour(view, pair, claim, leeway));
-    let is_scheming = event.actor == Some(me)
-        && event.target != Some(asker)
-        && record.happening.reasons().any(|reason| reason.rule.id == crate::text::AIM);
-    let otherwise = if is_scheming { Candour::Private } else { Candour::Free };
+    let aim = record.happening.reasons().find(|reason| reason.rule.id == crate::text::AIM);
+    let is_plot = |ground: &Evidence| {
+        vocabulary.secret(ground.key.kind).is_some_and(|secret| secret.confidentiality == Number::ONE)
+    };
+    let otherwise = match aim.filter(|_| event.actor == Some(me) && event.target != Some(asker)) {
+        Some(aim) if aim.evidence.iter().any(is_plot) => Candour::Guilty,
+        Some(_) => Candour::Private,
+        None => Candour::Free,
+    };
     all.find(|candour| !matches!(candour, Candour::Free)).unwrap_or(otherwise)
 }
 
@@ -304,6 +311,9 @@ fn has_owned_up(view: View, [me, asker]: [CharacterId; 2], deed: &Belief) -> boo
 /// With `leeway`, the asker counts as so much closer than they are.
 pub fn candour(view: View, pair @ [me, asker]: [CharacterId; 2], claim: &Belief, leeway: Number) -> Candour {
     let (vocabulary, about) = (&view.program.vocabulary, claim.about);
+    if about.first == me && about.second != asker && view.program.drama.is_upshot(about.kind) {
+        return Candour::Guilty;
+    }
     // What is no secret in itself may have come of one.
     let is_telling = view.is_label(about) || (view.has_beliefs() && !is_common(view, about.kind));
     if vocabulary.secret(about.kind).is_none()

@@ -3,6 +3,7 @@
 mod accounts;
 mod ask;
 mod assert;
+mod awareness;
 mod claims;
 mod confidences;
 mod confront;
@@ -12,6 +13,7 @@ mod findings;
 mod gossip;
 mod inquiry;
 mod memory;
+mod notebook;
 mod notice;
 mod recall;
 mod speech;
@@ -31,6 +33,7 @@ pub(crate) use self::accounts::is_same_deed;
 pub use self::ask::{Question, has_news, time_to_ask_about};
 pub(crate) use self::ask::{ask, share_news};
 pub(crate) use self::assert::{disclosures, plant};
+pub use self::awareness::{is_aware_of, worth_revealing};
 pub use self::claims::{beliefs, beliefs_on, unread_belief};
 pub(crate) use self::confidences::{confide, give_away, hand_down_secrets, knows_a_secret_of, wipe_marks};
 pub use self::disguise::guise_that_fools;
@@ -42,6 +45,7 @@ pub use self::inquiry::{
     Candour, Inquiry, candour, is_common, is_misdeed, known, place_of, story_told, would_speak_of,
 };
 pub(crate) use self::memory::{let_lapse, make_room};
+pub use self::notebook::{Noted, notebook};
 pub(crate) use self::notice::{learn_standing, notice, sighting, take_each_other_in};
 pub(crate) use self::recall::forget;
 pub use self::recall::{Recalled, Scope, recall};

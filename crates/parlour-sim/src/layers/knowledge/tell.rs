@@ -8,9 +8,12 @@ use parlour_rules::{Binding, Evidence};
 
 use super::accounts::{Weighed, is_same_deed, settle, weigh};
 use super::ask::{Question, Unanswered};
-use super::claims::{beliefs, current_rules, discredits, is_same_claim, is_whereabouts, marks, trust_in, version_of};
+use super::claims::{
+    beliefs, current_rules, discredits, is_guilty_secret, is_same_claim, is_whereabouts, marks, trust_in, version_of,
+};
 use super::confront::{contradict, lie_of, refutation, suspect_betrayal, take_in};
 use super::disguise::put_together;
+use super::gossip::is_own_doing;
 use super::memory::{learn, note_said, note_shared, revise};
 use super::truth::occurrences;
 use crate::circumstances::time_of;
@@ -35,7 +38,7 @@ pub(crate) struct Disclosed {
     /// What the hearer had asked.
     pub(super) question: Option<Question>,
     pub(super) is_finding: bool,
-    /// A conversation has the words for it.
+    /// A conversation or a scene has the words for it.
     pub(super) is_wordless: bool,
 }
 
@@ -80,22 +83,29 @@ pub(crate) fn disclose(commit: &mut Commit, telling: Telling, scene: Option<Even
     match telling {
         Telling::Told(told) => tell(commit, told, scene),
         Telling::Unanswered(unanswered) => unanswered.record(commit, scene),
-        Telling::Finding(finder, mut claim) => {
-            let view = commit.view();
-            let is_of_a_deed = view.is_label(claim.about) && claim.value == Value::TRUE && !claim.is_dated;
-            if let Some(deed) = occurrences(view, &claim).max_by_key(|entry| entry.step).filter(|_| is_of_a_deed) {
-                (claim.since, claim.deed) = (deed.step, deed.cause.event());
-            }
-            // Nobody finds out what they know already.
-            let is_known = |known: &Belief| {
-                known.is_believed()
-                    && (is_same_claim(view, known, &claim)
-                        || (claim.about.first.is_unknown() && is_same_deed(view, known, &claim)))
-            };
-            if !beliefs(view, finder).any(is_known) {
-                tell(commit, Disclosed { is_finding: true, ..Disclosed::new(None, finder, claim) }, scene);
-            }
+        Telling::Finding(finder, claim) => find(commit, finder, claim, scene),
+    }
+}
+
+/// Nobody finds out what they know already. But the guilty learn what everyone else has, so that they can answer as others do.
+fn find(commit: &mut Commit, finder: CharacterId, mut claim: Belief, scene: Option<EventId>) {
+    let view = commit.view();
+    let is_of_a_deed = view.is_label(claim.about) && claim.value == Value::TRUE && !claim.is_dated;
+    if let Some(deed) = occurrences(view, &claim).max_by_key(|entry| entry.step).filter(|_| is_of_a_deed) {
+        (claim.since, claim.deed) = (deed.step, deed.cause.event());
+    }
+    let is_known = |known: &&Belief| {
+        let names_its_doer = || is_same_deed(view, known, &claim) && !is_guilty_secret(view, finder, known);
+        known.is_believed()
+            && (is_same_claim(view, known, &claim) || (claim.about.first.is_unknown() && names_its_doer()))
+    };
+    let known = beliefs(view, finder).find(is_known).copied();
+    match known {
+        Some(death) if is_own_doing(view, finder, &death) => {
+            revise(commit, finder, &death, |death| death.way = Way::Inferred)
         }
+        Some(_) => {}
+        None => tell(commit, Disclosed { is_finding: true, ..Disclosed::new(None, finder, claim) }, scene),
     }
 }
 
@@ -224,7 +234,9 @@ pub(super) fn tell(commit: &mut Commit, told: Disclosed, scene: Option<EventId>)
     {
         belief.confidence = corroborated(held.belief.confidence, belief.confidence);
     }
-    let weighed = if refutation.is_none() && !is_about_hearer { weigh(view, hearer, &belief) } else { None };
+    let is_bare_finding = told.is_finding && claim.about.first.is_unknown();
+    let weighed =
+        if refutation.is_none() && !is_about_hearer && !is_bare_finding { weigh(view, hearer, &belief) } else { None };
     let heard = belief;
     let belief = weighed.map_or(heard, |weighed| weighed.applied_to(view, heard));
     let knew = refutation.is_none()

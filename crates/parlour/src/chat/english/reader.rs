@@ -115,7 +115,7 @@ impl Reader<'_> {
             || remark.fact.is_some()
             || [Act::AskWhereabouts, Act::AskAbout, Act::AskWhat].contains(&remark.act);
         if let Some((from, until)) = steps.filter(|_| is_timed && remark.event.is_none()) {
-            remark = remark.between(from, until);
+            remark = remark.steps(from..=until);
         }
         if [Act::AskOpinion, Act::AskSource].contains(&remark.act)
             && clause.has(&["really", "real", "honest", "true"])
@@ -224,7 +224,7 @@ impl Reader<'_> {
     fn at_the_time(&self, clause: &Clause, remark: Remark) -> Remark {
         let tokens = Vec::from_iter(clause.tokens.iter().skip_while(|token| !token.is(&["when"])).skip(1).cloned());
         match self.frame(&Clause { tokens, is_question: true, is_hedged: false, is_aside: false }) {
-            Reading::Move(deed) if let Some(step) = self.knower().time_of(&deed) => remark.between(step, step),
+            Reading::Move(deed) if let Some(step) = self.knower().time_of(&deed) => remark.steps(step..=step),
             _ => remark,
         }
     }

@@ -1,0 +1,144 @@
+// Lays a game out, and keeps the page and the save in step with it.
+/** @import { Passage, Plan, Saved, Settings } from "./types" */
+import { button, capitalised, html } from "./dom.js";
+import { drawEnding, offerReasons } from "./ending.js";
+import { Refusal, ask, restore, save, words } from "./engine.js";
+import { Game, STEPS_A_MOVE } from "./game.js";
+import { drawGoal } from "./goals.js";
+import { drawMap } from "./map.js";
+import { drawMoves } from "./moves.js";
+import { drawNotebook } from "./notebook.js";
+import { keep, recall } from "./storage.js";
+import { drawPassage } from "./story.js";
+import { drawTitle } from "./title.js";
+
+const root = /** @type {HTMLElement} */ (document.getElementById("game"));
+/** @type {Settings} */
+const settings = JSON.parse(root.dataset.settings ?? "");
+
+/** @param {Element} parent @param {(Node | string | null | undefined | false)[]} children */
+const fill = (parent, children) => parent.replaceChildren(html("div", {}, ...children));
+
+/** @param {Game} game */
+function when({ course: { chapter, day, day_name }, time, isOver }) {
+  const clock = time && [Math.floor(time.minute / 60), time.minute % 60].map((part) => String(part).padStart(2, "0")).join(":");
+  const left = !time && !isOver && chapter?.steps_left ? Math.ceil(chapter.steps_left / (chapter.directed ? 1 : STEPS_A_MOVE)) : null;
+  const parts = [chapter?.name ?? day_name ?? (day && words("play.day", day)), clock, left && words("page.moves_left", left)];
+  return parts.filter(Boolean).map((part) => capitalised(String(part))).join(" · ");
+}
+
+/** @param {Game} game */
+function show(game) {
+  /** @type {Plan | null} */
+  const plan = game.time && ask("map");
+  const status = html("p", { class: "when", role: "status" });
+  const notice = html("p", { class: "notice", role: "alert" });
+  const log = html("div", { class: "log", role: "log", "aria-label": words("page.story") }, ...game.progress.passages.map((passage) => drawPassage(passage, game.player)));
+  const moves = html("section", { class: "moves", "aria-label": words("page.your_move") });
+  const panel = (/** @type {string} */ name) => html("section", { class: `panel ${name}`, "aria-label": words(`page.${name}`) });
+  const panels = { map: plan?.rows.length ? panel("map") : null, goals: game.goals.length > 0 ? panel("goals") : null, notebook: panel("notebook") };
+  const side = html("aside", { tabindex: 0 }, ...Object.values(panels));
+  const saved = () => ({ ...game.progress, world: save() });
+  const startAgain = () => showTitle(saved());
+
+  // A narrow screen has room for one of these at a time.
+  const views = ["story", ...Object.entries(panels).filter(([, panel]) => panel).map(([name]) => name)];
+  const tabs = views.map((name) => button(words(`page.${name}`), () => turnTo(name), { "aria-pressed": String(name === "story") }));
+  /** @param {string} view */
+  function turnTo(view) {
+    root.dataset.view = view;
+    tabs.forEach((tab, at) => tab.setAttribute("aria-pressed", String(views[at] === view)));
+    if (view === "story") moves.scrollIntoView({ block: "end" });
+    else if (view === "notebook" && pageOfCompany()) pageOfCompany()?.scrollIntoView();
+    else scrollTo(0, 0);
+  }
+
+  const pageOfCompany = () => [...panels.notebook.querySelectorAll("section")].find((section) => section.dataset.id === game.progress.company);
+
+  function redraw() {
+    const wasTyping = document.activeElement?.id === "own-words";
+    status.textContent = when(game);
+    fill(moves, game.isOver ? drawEnding(game, startAgain) : drawMoves({ game, plan, play, redraw: () => (redraw(), moves.scrollIntoView({ block: "nearest" })) }));
+    moves.classList.toggle("over", game.isOver);
+    if (game.isOver) offerReasons(log);
+    const titled = (/** @type {string} */ name) => html("h2", {}, words(`page.${name}`));
+    fill(panels.notebook, [titled("notebook"), ...drawNotebook(game)]);
+    if (panels.goals) fill(panels.goals, [titled("goals"), ...game.goals.map(drawGoal)]);
+    if (panels.map && plan) fill(panels.map, [titled("map"), drawMap(game, plan, (kind) => play(() => game.order("go to", kind)))]);
+    const page = pageOfCompany();
+    page?.classList.add("current");
+    if (page) side.scrollTop = Math.max(Math.min(side.scrollTop, page.offsetTop), page.offsetTop + page.offsetHeight - side.clientHeight);
+    const focused = (wasTyping && moves.querySelector("input")) || moves.querySelector("h2");
+    focused?.focus({ preventScroll: true });
+  }
+
+  /** @param {() => Promise<unknown>} move */
+  async function play(move) {
+    if (root.ariaBusy === "true" || game.isOver) return;
+    root.ariaBusy = "true";
+    notice.textContent = "";
+    try {
+      const told = /** @type {Passage[]} */ (await move());
+      const drawn = (told.length > 0 || game.prompt ? told : [{ kind: "aside", text: words("page.nothing") }]).map((passage) => drawPassage(passage, game.player));
+      log.querySelector(".passage.aside")?.remove();
+      log.append(...drawn);
+      redraw();
+      turnTo("story");
+      // All that is new should be read before the next move is in view.
+      if (drawn[0] && drawn[0].getBoundingClientRect().top < (root.querySelector("header")?.offsetHeight ?? 0)) drawn[0].scrollIntoView();
+      if (!(await keep(saved()))) notice.textContent = words("page.unsaved");
+    } catch (refusal) {
+      if (!(refusal instanceof Refusal)) throw refusal;
+      notice.textContent = words("page.fault", refusal.message);
+    } finally {
+      root.ariaBusy = "false";
+    }
+  }
+
+  const menu = html("p", { class: "menu" }, settings.seed === null && html("small", {}, words("page.numbered", game.progress.seed)), button(words("page.new_game"), startAgain));
+  root.replaceChildren(
+    html("header", {}, html("h1", {}, document.title), status, menu, html("nav", {}, ...tabs)),
+    html("main", {}, log, notice, moves),
+    side,
+  );
+  root.dataset.view = "story";
+  redraw();
+  return { moves, saved, notice };
+}
+
+/** @param {Saved} saved */
+function goOn({ world, ...progress }) {
+  restore(world);
+  const game = new Game(progress);
+  if (!game.self && !ask("ending")) throw new Refusal(`${progress.player} is no longer in the cast`);
+  show(game).moves.scrollIntoView({ block: game.isOver ? "start" : "end" });
+}
+
+/** @param {Saved} [inHand] @param {() => string} [notice] */
+function showTitle(inHand, notice) {
+  const start = async (/** @type {string} */ player, /** @type {number} */ seed) => {
+    if (root.ariaBusy === "true") return;
+    root.ariaBusy = "true";
+    const shown = show(await Game.begin(player, seed));
+    scrollTo(0, 0);
+    if (!(await keep(shown.saved()))) shown.notice.textContent = words("page.unsaved");
+    root.ariaBusy = "false";
+  };
+  delete root.dataset.view;
+  root.replaceChildren(drawTitle(settings, { start, goOn: inHand && (() => goOn(inHand)), notice }));
+  root.querySelector("h1")?.focus();
+  scrollTo(0, 0);
+}
+
+// Nobody opens a console to see why a game has stopped.
+addEventListener("unhandledrejection", ({ reason }) => root.prepend(html("p", { class: "notice", role: "alert" }, String(reason))));
+
+const saved = await recall();
+try {
+  if (saved) goOn(saved);
+  else showTitle();
+} catch (refusal) {
+  if (!saved || !(refusal instanceof Refusal)) throw refusal;
+  showTitle(undefined, () => words("page.unopened", refusal.message));
+}
+root.ariaBusy = "false";
