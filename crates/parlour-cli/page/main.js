@@ -1,5 +1,5 @@
 // Lays a game out, and keeps the page and the save in step with it.
-/** @import { Passage, Plan, Saved, Settings } from "./types" */
+/** @import { Character, Passage, Plan, Saved, Settings } from "./types" */
 import { button, capitalised, html } from "./dom.js";
 import { drawEnding, offerReasons } from "./ending.js";
 import { Refusal, ask, restore, save, words } from "./engine.js";
@@ -19,11 +19,19 @@ const settings = JSON.parse(root.dataset.settings ?? "");
 /** @param {Element} parent @param {(Node | string | null | undefined | false)[]} children */
 const fill = (parent, children) => parent.replaceChildren(html("div", {}, ...children));
 
-/** @param {Game} game */
-function when({ course: { chapter, day, day_name }, time, isOver }) {
+/** @param {Game} game @param {Plan | null} plan */
+function where(game, plan) {
+  const [x, y] = game.face(game.player).position ?? [];
+  const place = plan?.places.find(({ cells }) => cells.some(([across, down]) => across === x && down === y));
+  return plan && (place ? words("play.at", place.name) : words("play.outside"));
+}
+
+/** @param {Game} game @param {Plan | null} plan */
+function when(game, plan) {
+  const { course: { chapter, day, day_name }, time, isOver } = game;
   const clock = time && [Math.floor(time.minute / 60), time.minute % 60].map((part) => String(part).padStart(2, "0")).join(":");
   const left = !time && !isOver && chapter?.steps_left ? Math.ceil(chapter.steps_left / (chapter.directed ? 1 : STEPS_A_MOVE)) : null;
-  const parts = [chapter?.name ?? day_name ?? (day && words("play.day", day)), clock, left && words("page.moves_left", left)];
+  const parts = [chapter?.name ?? day_name ?? (day && words("play.day", day)), clock, where(game, plan), left && words("page.moves_left", left)];
   return parts.filter(Boolean).map((part) => capitalised(String(part))).join(" · ");
 }
 
@@ -57,8 +65,8 @@ function show(game) {
 
   function redraw() {
     const wasTyping = document.activeElement?.id === "own-words";
-    status.textContent = when(game);
-    fill(moves, game.isOver ? drawEnding(game, startAgain) : drawMoves({ game, plan, play, redraw: () => (redraw(), moves.scrollIntoView({ block: "nearest" })) }));
+    status.textContent = when(game, plan);
+    fill(moves, game.isOver ? drawEnding(game, startAgain) : drawMoves({ game, plan, wishesFirst: settings.wishesFirst, play, redraw: () => (redraw(), moves.scrollIntoView({ block: "nearest" })) }));
     moves.classList.toggle("over", game.isOver);
     if (game.isOver) offerReasons(log);
     const titled = (/** @type {string} */ name) => html("h2", {}, words(`page.${name}`));
@@ -68,7 +76,7 @@ function show(game) {
     const page = pageOfCompany();
     page?.classList.add("current");
     if (page) side.scrollTop = Math.max(Math.min(side.scrollTop, page.offsetTop), page.offsetTop + page.offsetHeight - side.clientHeight);
-    const focused = (wasTyping && moves.querySelector("input")) || moves.querySelector("h2");
+    const focused = (wasTyping && document.getElementById("own-words")) || moves.querySelector("h2");
     focused?.focus({ preventScroll: true });
   }
 
@@ -79,7 +87,7 @@ function show(game) {
     notice.textContent = "";
     try {
       const told = /** @type {Passage[]} */ (await move());
-      const drawn = (told.length > 0 || game.prompt ? told : [{ kind: "aside", text: words("page.nothing") }]).map((passage) => drawPassage(passage, game.player));
+      const drawn = (told.length > 0 || game.prompt ? told : [{ kind: "aside", text: plan ? when(game, plan) : words("page.nothing") }]).map((passage) => drawPassage(passage, game.player));
       log.querySelector(".passage.aside")?.remove();
       log.append(...drawn);
       redraw();
@@ -109,7 +117,9 @@ function show(game) {
 /** @param {Saved} saved */
 function goOn({ world, ...progress }) {
   restore(world);
-  const game = new Game(progress);
+  // An author may have renamed them since.
+  const player = ask("characters").find((/** @type {Character} */ person) => person.player)?.id ?? progress.player;
+  const game = new Game({ ...progress, player });
   if (!game.self && !ask("ending")) throw new Refusal(`${progress.player} is no longer in the cast`);
   show(game).moves.scrollIntoView({ block: game.isOver ? "start" : "end" });
 }

@@ -29,7 +29,7 @@ export function drawMap(game, { rows, places }, go) {
     if (named.has(kind)) continue;
     named.add(kind);
     const [across, down] = [0, 1].map((axis) => shown.reduce((sum, cell) => sum + cell[axis] + 0.5, 0) / shown.length);
-    const margin = (name.length * size) / 4;
+    const margin = name.length * size * 0.3;
     labels.push(svg("text", { x: Math.max(left + margin, Math.min(across, left + width - margin)), y: Math.max(down, top + size), "font-size": size }, name));
   }
   const people = game.faces.flatMap(({ id, name, position }) => position

@@ -7,7 +7,9 @@ import { portrait } from "./portrait.js";
 import { drawSpeech } from "./story.js";
 
 /** @typedef {(move: () => Promise<unknown>) => void} Play Makes a move, and shows what comes of it. */
-/** @typedef {{ game: Game, plan: Plan | null, play: Play, redraw: () => void }} Table */
+/** @typedef {{ game: Game, plan: Plan | null, wishesFirst: boolean, play: Play, redraw: () => void }} Table */
+
+const MOST_FACES = 35;
 
 const heading = (/** @type {string} */ text) => html("h2", { tabindex: -1 }, text);
 const list = (/** @type {string} */ name, /** @type {Element[]} */ buttons) =>
@@ -22,12 +24,15 @@ let mover = null;
 /** @param {Game} game */
 const actor = (game) => (game.course.chapter?.directed && mover && game.face(mover).in_sight ? mover : game.player);
 
-/** In the author's order, since the order of the character's wishes could give a puzzle away. @param {Table} table @param {string} target */
-function exchangeButtons({ game, play }, target) {
-  const open = new Set(ask("choices", { actor: actor(game), target }).map((/** @type {{ exchange: string }} */ choice) => choice.exchange));
+/** Where people have secrets, the order of the character's wishes could give a puzzle away, so the author's is kept. @param {Table} table @param {string} target */
+function exchangeButtons({ game, wishesFirst, play }, target) {
+  /** @type {string[]} */
+  const open = ask("choices", { actor: actor(game), target }).map((/** @type {{ exchange: string }} */ choice) => choice.exchange);
   const offer = (/** @type {{ id: string, name: string }} */ { id, name }) =>
     button(capitalised(name), () => play(() => game.perform(id, actor(game), target)), { "data-exchange": id });
-  return exchanges().filter(({ id }) => open.has(id)).map(offer);
+  const offered = exchanges().filter(({ id }) => open.includes(id));
+  if (wishesFirst) offered.sort((one, other) => open.indexOf(one.id) - open.indexOf(other.id));
+  return offered.map(offer);
 }
 
 /** @param {Table} table @param {Prompt} prompt */
@@ -113,6 +118,18 @@ function drawErrands({ game, plan, play }) {
   ];
 }
 
+/** A crowd is searched by name. @param {Face[]} faces @param {(face: Face) => Element} draw */
+function drawPeople(faces, draw) {
+  const people = html("div");
+  const search = html("input", { type: "search", input: () => fill() });
+  function fill() {
+    const found = faces.filter(({ name }) => name.toLocaleLowerCase().includes(search.value.trim().toLocaleLowerCase()));
+    people.replaceChildren(list("people", found.slice(0, MOST_FACES).map(draw)) || "");
+  }
+  fill();
+  return [faces.length > MOST_FACES && html("label", {}, `${words("page.find")} `, search), people];
+}
+
 /** @param {Table} table */
 function drawSurroundings(table) {
   const { game, play, redraw } = table;
@@ -130,10 +147,10 @@ function drawSurroundings(table) {
   return [
     heading(words("page.your_move")),
     game.course.chapter?.directed && drawMover(table),
-    list("people", near.map(approach)),
+    ...drawPeople(near, approach),
     list("options", [...exchangeButtons(table, actor(game)), ...waits.map(([phrase, minutes]) => button(words(phrase), () => play(() => game.wait(minutes))))]),
     ...(game.time ? drawErrands(table) : []),
-    far.length > 0 && html("details", {}, html("summary", {}, words("page.everyone_else")), list("people", far.map(approach))),
+    far.length > 0 && html("details", {}, html("summary", {}, words("page.everyone_else")), ...drawPeople(far, approach)),
   ];
 }
 

@@ -16,10 +16,10 @@ function drawJotting(game, { text, learned, sources, origin, believed }) {
 
 /** @param {Game} game */
 export function drawNotebook(game) {
-  const isOfAPerson = (/** @type {Jotting} */ jotting) => game.faces.some((face) => face.id === jotting.about);
+  const isOfAPerson = (/** @type {Jotting} */ jotting) => game.faces.some((face) => jotting.about.includes(face.id));
   const groups = [
     { face: null, jottings: game.notebook.filter((jotting) => !isOfAPerson(jotting)) },
-    ...game.faces.map((face) => ({ face, jottings: game.notebook.filter((jotting) => jotting.about === face.id) })),
+    ...game.faces.map((face) => ({ face, jottings: game.notebook.filter((jotting) => jotting.about.includes(face.id)) })),
   ];
   const sections = groups.filter(({ jottings }) => jottings.length > 0).map(({ face, jottings }) =>
     html("section", { "data-id": face?.id },

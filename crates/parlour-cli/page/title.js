@@ -11,7 +11,7 @@ const GREATEST_SEED = 2 ** 32 - 1;
 function drawPlayers({ players }) {
   /** @type {Character[]} */
   const cast = ask("characters").filter((/** @type {Character} */ person) => !person.dead);
-  const named = cast.filter(({ id }) => players.includes(id));
+  const named = players.flatMap((player) => cast.filter(({ id }) => id === player));
   const offered = (named.length > 0 ? named : cast).slice(0, MOST_OFFERED);
   const drawPlayer = (/** @type {Character} */ { id, name, about }, /** @type {number} */ at) => {
     /** @type {Goal | undefined} */

@@ -6,14 +6,14 @@ export interface Face {
   id: string; name: string; about?: string | null; pronoun?: string | null; emotion?: string | null; expression?: string | null;
   in_sight?: boolean; at_hand?: boolean; asleep?: boolean; dead?: boolean; position?: [number, number] | null; gauges?: Gauge[];
 }
-export interface Jotting { text: string; about: string | null; learned: string; sources: string[]; origin: string | null; believed: boolean }
-export interface Character { id: string; name: string; about: string | null; offstage: boolean; dead: boolean }
+export interface Jotting { text: string; about: string[]; learned: string; sources: string[]; origin: string | null; believed: boolean }
+export interface Character { id: string; name: string; about: string | null; player: boolean; offstage: boolean; dead: boolean }
 export interface Goal { id: string; name: string; about: string | null; player: string | null; won: boolean; lost?: boolean; needs: { text: string; met: boolean }[] }
 export interface Prompt { character: string; asker: string; exchange: string; event: number | null; line: Line | null; responses: { id: string; text: string; spoken: boolean }[] }
 export interface Course { day: number | null; day_name: string | null; lead: string | null; leads: string[]; chapter: { name: string; steps_left: number | null; directed: boolean } | null }
 export interface Time { day: number; minute: number; steps_a_day: number }
 export interface Plan { rows: string[]; places: { kind: string; name: string; cells: [number, number][] }[] }
-export interface Settings { players: string[]; seed: number | null; cast: number | null }
+export interface Settings { players: string[]; seed: number | null; cast: number | null; wishesFirst: boolean }
 
 /** A line with its speaker as they looked at the time. */
 export interface Speech { text: string; tags: string[]; face: Face | null }

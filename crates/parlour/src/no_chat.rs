@@ -28,6 +28,10 @@ impl World {
         refusal()
     }
 
+    pub(crate) fn state_in_words(&self, _: &parlour_mind::beliefs::Belief) -> Option<String> {
+        None
+    }
+
     pub(crate) fn remarks(&self, _: &str, _: &str) -> Result<Vec<Offer>, Error> {
         refusal()
     }

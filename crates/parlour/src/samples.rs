@@ -37,7 +37,7 @@ const SAMPLES: [(&str, Files); 11] = [
         "considerations-conflict.parlour", "considerations-friendship.parlour", "considerations-romance.parlour",
         "exchanges-conflict.parlour", "exchanges-friendship.parlour", "exchanges-kindness.parlour",
         "exchanges-mischief.parlour", "exchanges-romance.parlour", "exchanges-spotlight.parlour",
-        "goals.parlour", "tests.parlour", "triggers.parlour",
+        "goals.parlour", "style.css", "tests.parlour", "triggers.parlour",
         "world.parlour"
     ),
 ];

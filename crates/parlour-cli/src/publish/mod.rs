@@ -9,7 +9,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use parlour::{Options, World, samples, tools};
+use parlour::{Layer, Options, World, samples, tools};
 use serde_json::json;
 
 use crate::arguments::Publish;
@@ -49,8 +49,7 @@ pub fn publish(arguments: &Publish, out: &mut Output) -> Outcome {
     let name = source.world.canonicalize().unwrap_or_else(|_| source.world.clone());
     let name = name.file_stem().unwrap_or_default().to_string_lossy();
     let title = world.title().unwrap_or(&name);
-    let settings =
-        json!({"players": players(&world, &arguments.characters)?, "seed": arguments.seed, "cast": arguments.cast});
+    let settings = json!({"players": players(&world, &arguments.characters)?, "seed": arguments.seed, "cast": arguments.cast, "wishesFirst": !world.uses(Layer::Knowledge)});
     let page = format!(
         "{OPENING}<html lang=\"{language}\"><head><meta charset=\"utf-8\">\n\
         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1, interactive-widget=resizes-content\">\n\

@@ -1,11 +1,19 @@
 //! Runs the examples in the manual.
 
 use std::fs;
+use std::path::{Path, PathBuf};
 
 use crate::Desk;
 
 fn page(name: &str) -> String {
     fs::read_to_string(format!("{}/../../{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+fn pages() -> Vec<PathBuf> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    let files = ["docs", "docs/bindings"].iter().flat_map(|folder| fs::read_dir(root.join(folder)).unwrap());
+    let pages = files.map(|file| file.unwrap().path()).filter(|path| path.extension().is_some_and(|own| own == "md"));
+    pages.chain([root.join("README.md")]).collect()
 }
 
 /// Each fenced block's label and text.
@@ -86,6 +94,40 @@ fn follow(name: &str) {
         }
     }
     assert!(quoted > 0);
+}
+
+/// A `console` block has commands after `$`, what is typed after `>`, and some of the output, in order.
+#[test]
+fn each_example_prints_what_its_page_says() {
+    let mut count = 0;
+    for path in pages() {
+        let (desk, page) = (Desk::new(), fs::read_to_string(&path).unwrap());
+        desk.write("example.parlour", &world_of(&page));
+        for (label, text) in blocks(&page) {
+            if let Some((_, file)) = label.split_once(' ').filter(|(_, file)| file.contains('.')) {
+                desk.write(file, text);
+            }
+            for call in text.split("$ parlour ").skip(1).filter(|_| label == "console") {
+                let (command, rest) = call.split_once('\n').unwrap();
+                let typed: String =
+                    rest.lines().filter_map(|line| Some(format!("{}\n", line.strip_prefix("> ")?))).collect();
+                let reply = desk.typing(command.split(" #").next().unwrap(), &typed);
+                assert_eq!(reply.code, i32::from(command.ends_with("# fails")), "{path:?}: {command}: {}", reply.err);
+                // The manual is as a Unix shell has it.
+                let unix = |text: &str| {
+                    if cfg!(windows) { text.replace('\\', "/").replace('\'', "\"") } else { text.to_owned() }
+                };
+                let output = unix(&(reply.out + &reply.err));
+                let mut unread = output.as_str();
+                for line in rest.lines().filter(|line| !line.starts_with("> ") && line.trim() != "…") {
+                    let after = unread.split_once(&unix(line.trim())).map(|(_, after)| after);
+                    unread = after.unwrap_or_else(|| panic!("{path:?} has `{line}`, but got:\n{output}"));
+                }
+                count += 1;
+            }
+        }
+    }
+    assert!(count > 30);
 }
 
 #[test]
@@ -203,11 +245,6 @@ fn each_bindings_guide_shows_the_sample_that_is_tested() {
 
 #[test]
 fn every_link_in_the_manual_leads_somewhere() {
-    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    let pages = ["docs", "docs/bindings"]
-        .iter()
-        .flat_map(|folder| fs::read_dir(root.join(folder)).unwrap())
-        .map(|file| file.unwrap().path());
     let anchor = |heading: &str| {
         heading
             .trim()
@@ -215,8 +252,13 @@ fn every_link_in_the_manual_leads_somewhere() {
             .replace(|own: char| !own.is_alphanumeric() && !" -_".contains(own), "")
             .replace(' ', "-")
     };
-    for from in pages.filter(|path| path.extension().is_some_and(|own| own == "md")).chain([root.join("README.md")]) {
-        let text = fs::read_to_string(&from).unwrap();
+    for from in pages() {
+        let (text, is_readme) = (fs::read_to_string(&from).unwrap(), from.ends_with("../README.md"));
+        let name = from.file_name().unwrap().to_string_lossy();
+        assert!(
+            is_readme || name == "SUMMARY.md" || page("docs/SUMMARY.md").contains(&format!("{name})")),
+            "the site lacks {name}"
+        );
         for link in text
             .split("](")
             .skip(1)
@@ -225,7 +267,9 @@ fn every_link_in_the_manual_leads_somewhere() {
         {
             let (file, section) = link.split_once('#').unwrap_or((link, ""));
             let to = if file.is_empty() { from.clone() } else { from.with_file_name(file) };
-            assert!(to.exists(), "{} links to {link}", from.display());
+            let is_on_the_site =
+                to.canonicalize().is_ok_and(|to| is_readme || to.iter().any(|folder| folder == "docs"));
+            assert!(is_on_the_site, "{} links to {link}", from.display());
             let is_there = |page: String| {
                 page.lines().any(|line| line.starts_with('#') && anchor(line.trim_start_matches('#')) == section)
             };

@@ -9,6 +9,7 @@ mod model;
 mod opinions;
 mod platforms;
 mod play;
+mod publish;
 mod report;
 mod saves;
 mod studies;

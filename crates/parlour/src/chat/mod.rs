@@ -50,6 +50,14 @@ impl World {
         if pair.0 == pair.1 { Err(Error::Request("a conversation needs two people".to_owned())) } else { Ok(pair) }
     }
 
+    /// A state as a sentence that names its people, shaped by its name if its author has given it no words.
+    pub(crate) fn state_in_words(&self, state: &parlour_mind::beliefs::Belief) -> Option<String> {
+        let (view, focus) = (self.view(), Focus::default());
+        let is_unworded = parlour_sim::text::claims::fact_in_its_own_words(view, state, None).is_none();
+        let nobody = knower::Knower::new(self, self.repertoire.subjects(view), [CharacterId::NOBODY; 2], &focus);
+        is_unworded.then(|| nobody.talker().sentence(nobody.claim_clause(state, &[])))
+    }
+
     /// The words for the cast, which are read again when that has changed.
     fn names(&mut self) -> Arc<Names> {
         let stamp = english::stamp_of(self.view());

@@ -103,7 +103,8 @@ fn survives(bundle: &Bundle) {
 }
 
 proptest! {
-    #![proptest_config(seeded())]
+    // Each case checks and plays a whole sample.
+    #![proptest_config(ProptestConfig { cases: seeded().cases.div_ceil(4), ..seeded() })]
 
     #[test]
     fn a_damaged_tavern(damages in prop::collection::vec((any::<Index>(), damage()), 1..12)) {

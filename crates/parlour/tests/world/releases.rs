@@ -1,4 +1,4 @@
-//! Each release leaves every sample's source and a save of it in `tests/releases`. Those files are never changed.
+//! Each release leaves every sample's source, and a save and a recording of it, in `tests/releases`. Those files are never changed.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -34,26 +34,44 @@ fn every_released_world_and_save_opens_whole_and_plays_on() {
     }
 }
 
-/// Each with a release that did not have it.
-const NEWER_SAMPLES: [(&str, &str); 1] = [("parish", "0.1.0")];
+#[test]
+fn every_released_recording_replays() {
+    let folders = fs::read_dir(releases()).unwrap().map(|own| own.unwrap().path());
+    let files = folders.flat_map(|own| fs::read_dir(own).unwrap()).map(|own| own.unwrap().path());
+    let recordings: Vec<_> = files.filter(|own| own.extension().is_some_and(|own| own == "recording")).collect();
+    assert!(!recordings.is_empty());
+    for path in recordings {
+        let kept: Value = serde_json::from_slice(&fs::read(path.with_extension("json")).unwrap()).unwrap();
+        let source: Bundle = serde_json::from_value(kept["source"].clone()).unwrap();
+        let mut world = load(&source, &options(&source));
+        world.replay(&serde_json::from_slice(&fs::read(&path).unwrap()).unwrap(), |_, _| {}).unwrap();
+        assert_eq!(outline(&world), kept["game"], "{path:?}");
+    }
+}
+
+/// A large cast is cut down, to keep the files small.
+fn options(source: &Bundle) -> Options {
+    let is_large = load(source, &Options::new()).counts().characters > 40;
+    if is_large { Options::new().cast(40) } else { Options::new() }
+}
 
 /// With `PARLOUR_RELEASE` set, it writes those that are missing.
 #[test]
-fn this_version_has_left_a_save_of_every_sample() {
+fn this_version_has_left_a_save_and_a_recording_of_every_sample() {
     let folder = releases().join(env!("CARGO_PKG_VERSION"));
-    let is_due = |name: &&str| !NEWER_SAMPLES.contains(&(name, env!("CARGO_PKG_VERSION")));
-    for name in samples::names().filter(is_due).filter(|name| !folder.join(name).with_extension("save").exists()) {
+    for name in samples::names().filter(|name| !folder.join(name).with_extension("save").exists()) {
         assert!(
             std::env::var_os("PARLOUR_RELEASE").is_some(),
             "run this test with PARLOUR_RELEASE=1, and commit what it writes"
         );
         let source = samples::bundle(name).unwrap();
-        let is_large = load(&source, &Options::new()).counts().characters > 40;
-        let mut world = load(&source, &if is_large { Options::new().cast(40) } else { Options::new() });
+        let mut world = load(&source, &options(&source));
+        world.start_recording();
         let steps = if world.time().is_some() { 300 } else { 60 };
         play(&mut world, steps);
         fs::create_dir_all(&folder).unwrap();
         fs::write(folder.join(name).with_extension("save"), world.save()).unwrap();
+        fs::write(folder.join(name).with_extension("recording"), format!("{}\n", json!(world.recording()))).unwrap();
         fs::write(
             folder.join(name).with_extension("json"),
             format!("{:#}\n", json!({"game": outline(&world), "source": source})),

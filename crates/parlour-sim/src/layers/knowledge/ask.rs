@@ -162,10 +162,21 @@ pub(super) fn cover_story(view: View, me: CharacterId, truth: &Belief) -> Option
     Some(Belief { about: Key { second, ..truth.about }, ..*truth })
 }
 
+/// Someone with a story of where they were tells only what they would have seen from there, or they would give it away.
+fn seen_from_cover(view: View, me: CharacterId, who: CharacterId, step: Step) -> Option<Belief> {
+    let story = cover_story(view, me, &whereabouts(view, me, me, step)?)?;
+    let was_there = stay_of(view, who, step).is_some_and(|stay| stay.place == story.about.second);
+    let (about, value) = (Key { first: who, ..story.about }, if was_there { Value::TRUE } else { Value::FALSE });
+    Some(Belief { about, value, way: Way::Saw, deed: None, event: None, ..story })
+}
+
 fn where_they_were(view: View, asker: CharacterId, me: CharacterId, (who, step): (CharacterId, Step)) -> Answer {
     let Some(known) = whereabouts(view, me, who, step) else { return Answer::Nothing };
     if let Some(story) = (who == me).then(|| cover_story(view, me, &known)).flatten() {
         return Answer::Claim(Belief { deed: None, event: None, ..story }, Some(Flaw::Lie));
+    }
+    if let Some(seen) = (who != me).then(|| seen_from_cover(view, me, who, step)).flatten() {
+        return Answer::Claim(seen, None);
     }
     // Whoever keeps a deed quiet does not put its doer at the scene.
     let is_then = |deed: &&Belief| {

@@ -1,0 +1,89 @@
+//! What the sample `mystery` cannot claim in its own language: that neither the page nor any typed question gives the killer away.
+
+use parlour::{Event, Options, World, samples};
+
+use crate::{load, play_until};
+
+const SEEDS: std::ops::RangeInclusive<u64> = 1..=12;
+
+struct Case {
+    world: World,
+    killer: String,
+    victim: String,
+    innocents: Vec<String>,
+}
+
+fn case(seed: u64) -> Case {
+    let mut world = load(&samples::bundle("mystery").unwrap(), &Options::new().seed(seed));
+    world.set_player("Inspector", true).unwrap();
+    play_until(&mut world, "the chapter is \"Friday\"", 100);
+    let those = |conditions: &str| {
+        let ids = world.characters().into_iter().map(|person| person.id);
+        Vec::from_iter(ids.filter(|id| world.holds(&conditions.replace('_', id)).unwrap()))
+    };
+    let (killer, victim) = (those("killed(_)").remove(0), those("dead(_)").remove(0));
+    Case { innocents: those("local(_), not dead(_), not killed(_)"), killer, victim, world }
+}
+
+#[test]
+fn the_inspector_is_shown_nothing_of_the_night_or_of_anyones_guilt() {
+    for Case { world, killer, innocents, .. } in SEEDS.map(case) {
+        let shown = serde_json::json!([world.scenes("Inspector", 1).unwrap(), world.notebook("Inspector").unwrap()])
+            .to_string();
+        assert!(!shown.contains(&killer) && innocents.iter().all(|innocent| !shown.contains(innocent)), "{shown}");
+        let look = |id: &str| {
+            let face = world.faces("Inspector").unwrap().into_iter().find(|face| face.id == id).unwrap();
+            let moves = world.choices("Inspector", Some(id)).unwrap().into_iter().map(|choice| choice.exchange);
+            (
+                face.emotion,
+                face.gauges,
+                std::collections::BTreeSet::from_iter(moves),
+                world.remarks("Inspector", id).unwrap().len(),
+            )
+        };
+        assert!(innocents.iter().all(|innocent| look(innocent) == look(&killer)));
+    }
+}
+
+#[test]
+fn no_typed_question_gets_the_killer_to_say_what_only_the_killer_knows() {
+    let questions = "Who killed V?|Did you kill V?|You killed V|What happened to V?|Where was V killed?|What did you do to V?|\
+        Were you at the mill?|Were you alone?|Where was Budd at nine?|When did you last see V?|Do you have a secret?|What have you done?|\
+        What have you heard?|Did you send a note to V?|What do you know about the murder?|Are you the killer?|Who has the knife?";
+    for Case { world, killer, victim, innocents } in SEEDS.map(case) {
+        for question in questions.split('|').map(|question| question.replace('V', &victim)) {
+            let reply = |listener: &str| {
+                let Event { lines, .. } = world.fork().say("Inspector", listener, &question).unwrap().pop().unwrap();
+                lines[1].text.clone()
+            };
+            let (guilty, others) = (reply(&killer), Vec::from_iter(innocents.iter().map(|innocent| reply(innocent))));
+            for of_the_night in ["I killed", "back lane", "note through", "coat", "old mill", "sluice", "churchyard"] {
+                let is_shared = others.iter().any(|other| other.contains(of_the_night));
+                assert!(is_shared || !guilty.contains(of_the_night), "{question} {guilty}");
+            }
+            // To know less than everyone else is as telling.
+            let is_common = others.iter().all(|other| other.contains("Somebody killed"));
+            assert!(!is_common || guilty.contains("Somebody killed"), "{question} {guilty}");
+        }
+    }
+}
+
+#[test]
+fn an_arrest_ends_as_the_evidence_deserves() {
+    let arrest = |world: &mut World, suspect: &str| {
+        world.perform("accuse", "Inspector", suspect).unwrap();
+        let words = world.prompts().unwrap().remove(0).responses.remove(0).id;
+        world.answer("Inspector", &words).unwrap();
+        world.step().unwrap();
+        world.ending().map(|ending| ending.name)
+    };
+    let Case { mut world, killer, innocents, .. } = case(1);
+    assert_eq!(arrest(&mut world.fork(), &killer).as_deref(), Some("Not proven"));
+    assert_eq!(arrest(&mut world, &innocents[0]), None);
+    assert_eq!(world.course().chapter.unwrap().name, "Saturday");
+    assert_eq!(arrest(&mut world, &innocents[1]).as_deref(), Some("Back on bicycles"));
+    let revealed = world.revelations("Inspector").unwrap();
+    let murder = revealed.iter().find(|scene| scene.text.as_ref().unwrap().starts_with("At nine")).unwrap();
+    let reasons = world.explain(&parlour::Question::Event(murder.event)).unwrap().text;
+    assert!(reasons.contains("could bear no more") && reasons.to_lowercase().contains("last week"), "{reasons}");
+}
