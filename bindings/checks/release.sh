@@ -18,4 +18,9 @@ for other in c csharp godot js ink python macos; do "$here/check" $other >&2; do
 python3 -m venv venv
 venv/bin/pip install --quiet --disable-pip-version-check "$PARLOUR_RELEASE"/parlour-*[0-9].[0-9].tar.gz
 [ "$(venv/bin/python "$here/python/sample/village.py" | tail -1)" = "$hash" ]
+# The program's own runtime, and not one that it finds in this checkout.
+mv "$target/packages/web" web
+published=$(unpacked/parlour-[0-9]*-linux-x86_64.tar.gz/*/parlour publish mystery -o mystery.html || true)
+mv web "$target/packages/web"
+[ -n "$published" ] && cmp mystery.html "$PARLOUR_RELEASE/mystery.html"
 env --ignore-environment unpacked/parlour-[0-9]*-linux-x86_64.tar.gz/*/parlour run village --steps 200 --json | hash_in >story

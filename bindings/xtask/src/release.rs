@@ -8,7 +8,7 @@ use crate::compile::{Compiler, Part};
 use crate::folders::{copy_file, everything_in, fresh, target};
 use crate::packages::{self, Binaries};
 use crate::platform::Platform;
-use crate::{VERSION, archive, licences};
+use crate::{VERSION, archive, licences, web};
 
 pub fn build(platform: Platform) -> Result<PathBuf> {
     eprintln!("Building for {}", platform.name());
@@ -55,6 +55,7 @@ pub fn assemble(platforms: &[Platform]) -> Result<PathBuf> {
         packages::csharp(&for_unity, folder)
     })?;
     packages::js(&out)?;
+    web::games(&out)?;
     packages::sdist(&out)?;
     licences::write_ours(&out)?;
     archive::write_checksums(&out)?;

@@ -1,7 +1,8 @@
 //! The part of a published page that is the same for every world: the runtime, and the notices that must go with it.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use anyhow::Result;
 use base64::Engine;
@@ -10,7 +11,8 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use fs_err as fs;
 
-use crate::folders::fresh;
+use crate::folders::{fresh, root, target};
+use crate::shell::output;
 use crate::{VERSION, compile, licences};
 
 /// Gives the file's path, which is where `parlour publish` looks for it in a checkout.
@@ -30,4 +32,16 @@ pub fn runtime() -> Result<PathBuf> {
     );
     fs::write(&path, text)?;
     Ok(path)
+}
+
+/// Publishes the samples that are games. The program that does it is built here, since a release's may be for another machine.
+pub fn games(out: &Path) -> Result<()> {
+    let runtime = runtime()?;
+    for sample in ["mystery", "prom"] {
+        let mut cargo = Command::new("cargo");
+        cargo.args(["run", "--quiet", "--locked", "-p", "parlour-cli", "--target-dir"]).arg(target()).current_dir(root());
+        cargo.args(["--", "publish", sample, "--runtime"]).arg(&runtime).arg("-o").arg(out.join(sample).with_extension("html"));
+        output(&mut cargo)?;
+    }
+    Ok(())
 }

@@ -25,7 +25,7 @@ public static class ParlourYarn
     public static string HeardFrom(string character, string fact) => (string)Script.Call("heard_from", character, fact)!;
 
     [YarnFunction("recall")]
-    public static string Recall(string character, string subject, string listener) => (string)Script.Call("recall", character, subject, listener)!;
+    public static string Recall(string character, string about, string listener) => (string)Script.Call("recall", character, about, listener)!;
 
     [YarnFunction("standing")]
     public static float Standing(string character, string group) => (float)Script.Call("standing", character, group)!;
@@ -49,7 +49,7 @@ public static class ParlourYarn
     public static void Raise(string label, string actor, string target) => Script.Call("raise", label, actor, target);
 
     [YarnCommand("tell")]
-    public static void Tell(string teller, string hearer, string claim) => Script.Call("tell", teller, hearer, claim);
+    public static void Tell(string teller, string hearer, string fact) => Script.Call("tell", teller, hearer, fact);
 
     [YarnCommand("change")]
     public static void Change(string effects) => Script.Call("change", effects);
