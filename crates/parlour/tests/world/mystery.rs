@@ -68,6 +68,63 @@ fn no_typed_question_gets_the_killer_to_say_what_only_the_killer_knows() {
     }
 }
 
+/// Asks about every status and exchange by its name, which is how a leak is found that nobody thought of.
+#[test]
+fn the_killer_owns_to_nothing_that_no_innocent_would() {
+    let bundle = samples::bundle("mystery").unwrap();
+    let mut questions = Vec::new();
+    for line in bundle.files().flat_map(|(_, bytes)| std::str::from_utf8(bytes).unwrap().lines()) {
+        if let Some((_, names)) = line.split_once("status ").filter(|(before, _)| ["", "directed "].contains(before)) {
+            questions.extend(names.split(", ").map(|name| format!("Are you {}?", name.replace('_', " "))));
+        } else if let Some((name, _)) = line.strip_prefix("exchange ").and_then(|rest| rest.split_once('(')) {
+            questions
+                .extend(["Did you", "Why did you"].map(|opening| format!("{opening} {}?", name.replace('_', " "))));
+        }
+    }
+    assert!(questions.len() > 60);
+    let cases = Vec::from_iter((1..=6).map(case));
+    for question in questions {
+        let is_singled_out = |Case { world, killer, innocents, .. }: &Case| {
+            let owns = |listener: &String| {
+                let Event { lines, .. } = world.fork().say("Inspector", listener, &question).unwrap().pop().unwrap();
+                lines.last().unwrap().text.split([' ', '.']).any(|word| ["Yes", "because"].contains(&word))
+            };
+            owns(killer) && !innocents.iter().any(owns)
+        };
+        // The killer has one motive of eight, and that is a clue.
+        assert!(cases.iter().filter(|case| is_singled_out(case)).count() <= 3, "{question}");
+    }
+}
+
+#[test]
+fn a_witness_names_only_those_who_were_still_there_at_nine() {
+    for Case { world, killer, innocents, .. } in (1..=4).map(case) {
+        let name = world.characters().into_iter().find(|person| person.id == killer).unwrap().name;
+        for (witness, place) in innocents.iter().flat_map(|one| [(one, "the parish hall"), (one, "the Ferryman")]) {
+            let reply =
+                world.fork().say("Inspector", witness, &format!("Who was at {place} at nine?")).unwrap().pop().unwrap();
+            assert!(
+                !reply.lines[1].text.split_once("saw").is_some_and(|(_, seen)| seen.contains(&name)),
+                "{:?}",
+                reply.lines
+            );
+        }
+    }
+}
+
+#[test]
+fn trust_can_be_won_again_after_a_wrong_arrest() {
+    let Case { mut world, innocents, .. } = case(1);
+    world.perform("accuse", "Inspector", &innocents[0]).unwrap();
+    let words = world.prompts().unwrap().remove(0).responses.remove(0).id;
+    world.answer("Inspector", &words).unwrap();
+    crate::play(&mut world, 2);
+    let trust = format!("trust({}, Inspector) = 2", innocents[1]);
+    world.set(&trust).unwrap();
+    crate::play(&mut world, 1);
+    assert!(world.holds(&trust).unwrap());
+}
+
 #[test]
 fn an_arrest_ends_as_the_evidence_deserves() {
     let arrest = |world: &mut World, suspect: &str| {
