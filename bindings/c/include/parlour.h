@@ -97,7 +97,7 @@ typedef struct {
   // A handle.
   int64_t target;
   // 1 for an exchange that was accepted, and -1 for one that was rejected.
-  int64_t answer;
+  int64_t accepted;
 } ParlourBrief;
 
 // How to load a world. Apart from the seed, zeroes are the defaults.

@@ -230,8 +230,8 @@ impl ParlourWorld {
 
     /// Says where some people are, all at once. Each list that is given has an entry for every one of them.
     #[func]
-    fn locate(&mut self, characters: PackedStringArray, #[opt(default = &PackedStringArray::new())] areas: PackedStringArray, #[opt(default = &PackedStringArray::new())] places: PackedStringArray, #[opt(default = &PackedInt64Array::new())] groups: PackedInt64Array, #[opt(default = &PackedVector2Array::new())] coordinates: PackedVector2Array) -> Variant {
-        self.send(("command", "locate"), None, &[("characters", characters.to_variant()), ("areas", areas.to_variant()), ("places", places.to_variant()), ("groups", groups.to_variant()), ("coordinates", coordinates.to_variant())])
+    fn locate(&mut self, characters: PackedStringArray, #[opt(default = &PackedStringArray::new())] areas: PackedStringArray, #[opt(default = &PackedStringArray::new())] places: PackedStringArray, #[opt(default = &PackedInt64Array::new())] rooms: PackedInt64Array, #[opt(default = &PackedVector2Array::new())] coordinates: PackedVector2Array) -> Variant {
+        self.send(("command", "locate"), None, &[("characters", characters.to_variant()), ("areas", areas.to_variant()), ("places", places.to_variant()), ("rooms", rooms.to_variant()), ("coordinates", coordinates.to_variant())])
     }
 
     /// Changes cells of the map, as when a wall goes up or a door opens.
@@ -264,7 +264,7 @@ impl ParlourWorld {
         self.send(("command", "skip"), None, &[("days", days.to_variant()), ("hours", hours.to_variant()), ("minutes", minutes.to_variant()), ("steps", steps.to_variant())])
     }
 
-    /// Plays years at the coarsest level of detail. The query `chronicle` then says what came of them.
+    /// Plays years at the coarsest level of detail. The query `history` then says what came of them.
     #[func]
     fn play_history(&mut self, years: i64) -> Variant {
         self.send(("command", "play_history"), None, &[("years", years.to_variant())])
@@ -382,6 +382,30 @@ impl ParlourWorld {
     #[func]
     fn known(&mut self, character: GString, fact: GString) -> Variant {
         self.send(("query", "known"), None, &[("character", character.to_variant()), ("fact", fact.to_variant())])
+    }
+
+    /// The remembered events from the id `first` on that a character saw or heard, as they seemed to that character.
+    #[func]
+    fn scenes(&mut self, character: GString, first: i64) -> Variant {
+        self.send(("query", "scenes"), None, &[("character", character.to_variant()), ("first", first.to_variant())])
+    }
+
+    /// A character's own face, and then those of the people whom they know or can see.
+    #[func]
+    fn faces(&mut self, character: GString) -> Variant {
+        self.send(("query", "faces"), None, &[("character", character.to_variant())])
+    }
+
+    /// What a character has seen, been told or worked out, with what they no longer believe.
+    #[func]
+    fn notebook(&mut self, character: GString) -> Variant {
+        self.send(("query", "notebook"), None, &[("character", character.to_variant())])
+    }
+
+    /// What really happened: the secrets, schemes and lies that were kept from a character, the earliest first.
+    #[func]
+    fn revelations(&mut self, character: GString) -> Variant {
+        self.send(("query", "revelations"), None, &[("character", character.to_variant())])
     }
 
     /// What a character recalls, the earliest first.
@@ -636,10 +660,10 @@ impl ParlourWorld {
         self.send(("query", "year"), None, &[])
     }
 
-    /// The chronicle of the last history that has been played since the world was loaded, if any.
+    /// The last history that has been played since the world was loaded, if any.
     #[func]
-    fn chronicle(&mut self, ) -> Variant {
-        self.send(("query", "chronicle"), None, &[])
+    fn history(&mut self, ) -> Variant {
+        self.send(("query", "history"), None, &[])
     }
 
     /// The commands since `start_recording`, as the text of a file for `replay`.

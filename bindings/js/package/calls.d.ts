@@ -438,6 +438,34 @@ export interface Expectation {
   there: boolean;
 }
 
+/** Someone as they seem to another. */
+export interface Face {
+  /** Their id, or that of a guise that they are taken for. */
+  id: string;
+  /** What the story calls them. */
+  name: string;
+  /** The author's description. */
+  about: string | null;
+  /** Such as `she`, if the world's language tells people apart so. */
+  pronoun: string | null;
+  /** They are in sight. With no map, that is everyone who is on stage. */
+  in_sight: boolean;
+  /** They are near enough to talk to, and awake. */
+  at_hand: boolean;
+  /** They are seen to be asleep. */
+  asleep: boolean;
+  /** They are known to be dead. */
+  dead: boolean;
+  /** The strongest emotion that they show, such as `anger`. */
+  emotion: string | null;
+  /** That in the world's language, such as "angry". */
+  expression: string | null;
+  /** Their column and row, if they are in sight on a map. */
+  position: Array<number> | null;
+  /** How they are known to stand toward the viewer. */
+  gauges: Array<Gauge>;
+}
+
 /** A fact, and the events that gave it its value. */
 export interface FactStory {
   /** As the language writes it. */
@@ -503,9 +531,21 @@ export interface Feud {
   /** The year in which the last of its grudges ended, unless it still goes on. */
   ended: number | null;
   /** It went on after both of its founders had died. */
-  has_outlived_founders: boolean;
+  outlived_founders: boolean;
   /** What is most worth telling of it, the earliest first. */
   entries: Array<Entry>;
+}
+
+/** A score that one person has toward another. */
+export interface Gauge {
+  /** What the story calls it. */
+  name: string;
+  /** Its value. */
+  value: number;
+  /** The least that it can be. */
+  low: number;
+  /** The most. */
+  high: number;
 }
 
 /** A story goal, and how near it is. */
@@ -596,6 +636,22 @@ export interface Interaction {
   position: Array<number>;
   /** The way that they face. */
   orientation: Array<number>;
+}
+
+/** One line of a notebook. Nothing in it says whether it is true. */
+export interface Jotting {
+  /** It in a sentence. */
+  text: string;
+  /** The id of whomever or whatever it is chiefly about, if they can put a name to that. A relationship is about both its people. */
+  about: Array<string>;
+  /** How they came by it. */
+  learned: "did" | "saw" | "told" | "inferred" | "knew";
+  /** Everyone who has told them so, the earliest first. */
+  sources: Array<string>;
+  /** On whose word it rests in the end, if that is someone else again. */
+  origin: string | null;
+  /** They still believe it. Otherwise it is crossed out. */
+  believed: boolean;
 }
 
 /** A kind of fact that the world declares, or that a layer brings. */
@@ -856,6 +912,8 @@ export interface Prompt {
   character: string;
   /** Who waits for the answer. */
   asker: string;
+  /** The guise that the player's character takes them for. Show that, if there is one, and not the asker. */
+  guise?: string | null;
   /** The id of the exchange. */
   exchange: string;
   /** The event to be replied to. With none, the question is whether they accept the exchange. */
@@ -962,6 +1020,22 @@ export interface Rule {
   scene: boolean;
   /** Where it is written. */
   source: Source | null;
+}
+
+/** An event, with nothing in it that its viewer would not know. */
+export interface Scene {
+  /** The event's id. */
+  event: number;
+  /** The step at which it happened. */
+  step: number;
+  /** What sort of thing it was. */
+  kind: "backstory" | "exchange" | "trigger" | "expiry" | "change" | "raised" | "arrival" | "departure" | "emotion" | "relation" | "told" | "reading" | "discussion" | "regrouping" | "goal" | "activity" | "setback" | "breach" | "habit" | "exposure" | "story" | "chat" | "death" | "ending" | "scheme" | "gathering" | "promise" | "chapter";
+  /** It in a sentence, unless the lines say it all. */
+  text: string | null;
+  /** The dialogue. Someone in disguise speaks as their guise. */
+  lines: Array<Line>;
+  /** It was a lie, which only a revelation says. */
+  lie?: boolean;
 }
 
 /** Equation 13. */
@@ -1266,7 +1340,7 @@ export abstract class Calls {
   /** Has the game say where people are from now on, in place of any map. */
   takeSpace(): Array<Event>;
   /** Says where some people are, all at once. Each list that is given has an entry for every one of them. */
-  locate(characters: Array<string>, areas?: Array<string>, places?: Array<string>, groups?: Array<number>, coordinates?: Array<Array<number>>): Array<Event>;
+  locate(characters: Array<string>, areas?: Array<string>, places?: Array<string>, rooms?: Array<number>, coordinates?: Array<Array<number>>): Array<Event>;
   /** Changes cells of the map, as when a wall goes up or a door opens. */
   build(cells: Array<Array<number>>, tile: "ground" | "wall" | "water"): Array<Event>;
   /** Adds a place. */
@@ -1277,7 +1351,7 @@ export abstract class Calls {
   setBudget(work: number): Array<Event>;
   /** Lets time pass with everyone living coarsely. */
   skip(days?: number, hours?: number, minutes?: number, steps?: number): Array<Event>;
-  /** Plays years at the coarsest level of detail. The query `chronicle` then says what came of them. */
+  /** Plays years at the coarsest level of detail. The query `history` then says what came of them. */
   playHistory(years: number): Array<Event>;
   /** Has commands give back only some kinds of event. */
   subscribe(kinds?: Array<"backstory" | "exchange" | "trigger" | "expiry" | "change" | "raised" | "arrival" | "departure" | "emotion" | "relation" | "told" | "reading" | "discussion" | "regrouping" | "goal" | "activity" | "setback" | "breach" | "habit" | "exposure" | "story" | "chat" | "death" | "ending" | "scheme" | "gathering" | "promise" | "chapter"> | null): Array<Event>;
@@ -1317,6 +1391,14 @@ export abstract class Calls {
   beliefs(character: string): Array<Belief>;
   /** A fact as a character takes it to be, which is what their decisions go by. */
   known(character: string, fact: string): Known;
+  /** The remembered events from the id `first` on that a character saw or heard, as they seemed to that character. */
+  scenes(character: string, first: number): Array<Scene>;
+  /** A character's own face, and then those of the people whom they know or can see. */
+  faces(character: string): Array<Face>;
+  /** What a character has seen, been told or worked out, with what they no longer believe. */
+  notebook(character: string): Array<Jotting>;
+  /** What really happened: the secrets, schemes and lies that were kept from a character, the earliest first. */
+  revelations(character: string): Array<Scene>;
   /** What a character recalls, the earliest first. */
   recall(character: string, about?: string | null, from?: number | null, until?: number | null, told_to?: string | null): Array<Memory>;
   /** The groups, guises, things and places that there are now. */
@@ -1401,8 +1483,8 @@ export abstract class Calls {
   kinship(of: string, to: string): string | null;
   /** The year, in a world with `lives`. */
   year(): number | null;
-  /** The chronicle of the last history that has been played since the world was loaded, if any. */
-  chronicle(): History | null;
+  /** The last history that has been played since the world was loaded, if any. */
+  history(): History | null;
   /** The commands since `start_recording`, as the text of a file for `replay`. */
   recording(): string | null;
   /** The number that stands for a character at the fast door. */

@@ -37,7 +37,7 @@ export class Calls {
   addThing(id, like, name, owner) { return this.request({ command: "add_thing", id, like, name, owner }); }
   remove(character) { return this.request({ command: "remove", character }); }
   takeSpace() { return this.request({ command: "take_space" }); }
-  locate(characters, areas, places, groups, coordinates) { return this.request({ command: "locate", characters, areas, places, groups, coordinates }); }
+  locate(characters, areas, places, rooms, coordinates) { return this.request({ command: "locate", characters, areas, places, rooms, coordinates }); }
   build(cells, tile) { return this.request({ command: "build", cells, tile }); }
   addPlace(id, kind, cells, area) { return this.request({ command: "add_place", id, kind, cells, area }); }
   givePlace(place, characters) { return this.request({ command: "give_place", place, characters }); }
@@ -63,6 +63,10 @@ export class Calls {
   relation(from, to) { return this.request({ query: "relation", from, to }); }
   beliefs(character) { return this.request({ query: "beliefs", character }); }
   known(character, fact) { return this.request({ query: "known", character, fact }); }
+  scenes(character, first) { return this.request({ query: "scenes", character, first }); }
+  faces(character) { return this.request({ query: "faces", character }); }
+  notebook(character) { return this.request({ query: "notebook", character }); }
+  revelations(character) { return this.request({ query: "revelations", character }); }
   recall(character, about, from, until, told_to) { return this.request({ query: "recall", character, about, from, until, told_to }); }
   entities() { return this.request({ query: "entities" }); }
   standing(character, group) { return this.request({ query: "standing", character, group }); }
@@ -105,7 +109,7 @@ export class Calls {
   lineage() { return this.request({ query: "lineage" }); }
   kinship(of, to) { return this.request({ query: "kinship", of, to }); }
   year() { return this.request({ query: "year" }); }
-  chronicle() { return this.request({ query: "chronicle" }); }
+  history() { return this.request({ query: "history" }); }
   recording() { return this.request({ query: "recording" }); }
   personHandle(character) { return this.request({ query: "person_handle", character }); }
   personId(person) { return this.request({ query: "person_id", person }); }

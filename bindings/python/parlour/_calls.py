@@ -775,6 +775,53 @@ class Expectation:
 
 
 @dataclass(slots=True)
+class Face:
+    """Someone as they seem to another."""
+
+    id: str
+    """Their id, or that of a guise that they are taken for."""
+    name: str
+    """What the story calls them."""
+    about: str | None
+    """The author's description."""
+    pronoun: str | None
+    """Such as `she`, if the world's language tells people apart so."""
+    in_sight: bool
+    """They are in sight. With no map, that is everyone who is on stage."""
+    at_hand: bool
+    """They are near enough to talk to, and awake."""
+    asleep: bool
+    """They are seen to be asleep."""
+    dead: bool
+    """They are known to be dead."""
+    emotion: str | None
+    """The strongest emotion that they show, such as `anger`."""
+    expression: str | None
+    """That in the world's language, such as "angry"."""
+    position: list[int] | None
+    """Their column and row, if they are in sight on a map."""
+    gauges: list[Gauge]
+    """How they are known to stand toward the viewer."""
+
+    @classmethod
+    def from_json(cls, json: Any) -> Face:
+        return cls(
+            json["id"],
+            json["name"],
+            json.get("about"),
+            json.get("pronoun"),
+            json["in_sight"],
+            json["at_hand"],
+            json["asleep"],
+            json["dead"],
+            json.get("emotion"),
+            json.get("expression"),
+            json.get("position"),
+            [Gauge.from_json(y) for y in json["gauges"]],
+        )
+
+
+@dataclass(slots=True)
 class FactStory:
     """A fact, and the events that gave it its value."""
 
@@ -887,7 +934,7 @@ class Feud:
     """The year in which it began, or in which the history did."""
     ended: int | None
     """The year in which the last of its grudges ended, unless it still goes on."""
-    has_outlived_founders: bool
+    outlived_founders: bool
     """It went on after both of its founders had died."""
     entries: list[Entry]
     """What is most worth telling of it, the earliest first."""
@@ -899,8 +946,31 @@ class Feud:
             json["families"],
             json["began"],
             json.get("ended"),
-            json["has_outlived_founders"],
+            json["outlived_founders"],
             [Entry.from_json(y) for y in json["entries"]],
+        )
+
+
+@dataclass(slots=True)
+class Gauge:
+    """A score that one person has toward another."""
+
+    name: str
+    """What the story calls it."""
+    value: float
+    """Its value."""
+    low: float
+    """The least that it can be."""
+    high: float
+    """The most."""
+
+    @classmethod
+    def from_json(cls, json: Any) -> Gauge:
+        return cls(
+            json["name"],
+            float(json["value"]),
+            float(json["low"]),
+            float(json["high"]),
         )
 
 
@@ -1061,6 +1131,35 @@ class Interaction:
             json.get("state"),
             json["position"],
             json["orientation"],
+        )
+
+
+@dataclass(slots=True)
+class Jotting:
+    """One line of a notebook. Nothing in it says whether it is true."""
+
+    text: str
+    """It in a sentence."""
+    about: list[str]
+    """The id of whomever or whatever it is chiefly about, if they can put a name to that. A relationship is about both its people."""
+    learned: Literal["did", "saw", "told", "inferred", "knew"]
+    """How they came by it."""
+    sources: list[str]
+    """Everyone who has told them so, the earliest first."""
+    origin: str | None
+    """On whose word it rests in the end, if that is someone else again."""
+    believed: bool
+    """They still believe it. Otherwise it is crossed out."""
+
+    @classmethod
+    def from_json(cls, json: Any) -> Jotting:
+        return cls(
+            json["text"],
+            json["about"],
+            json["learned"],
+            json["sources"],
+            json.get("origin"),
+            json["believed"],
         )
 
 
@@ -1545,6 +1644,8 @@ class Prompt:
     """The player's character."""
     asker: str
     """Who waits for the answer."""
+    guise: str | None
+    """The guise that the player's character takes them for. Show that, if there is one, and not the asker."""
     exchange: str
     """The id of the exchange."""
     event: int | None
@@ -1561,6 +1662,7 @@ class Prompt:
         return cls(
             json["character"],
             json["asker"],
+            json.get("guise"),
             json["exchange"],
             json.get("event"),
             None if (x := json.get("line")) is None else Line.from_json(x),
@@ -1748,6 +1850,35 @@ class Rule:
             json["name"],
             json["scene"],
             None if (x := json.get("source")) is None else Source.from_json(x),
+        )
+
+
+@dataclass(slots=True)
+class Scene:
+    """An event, with nothing in it that its viewer would not know."""
+
+    event: int
+    """The event's id."""
+    step: int
+    """The step at which it happened."""
+    kind: Literal["backstory", "exchange", "trigger", "expiry", "change", "raised", "arrival", "departure", "emotion", "relation", "told", "reading", "discussion", "regrouping", "goal", "activity", "setback", "breach", "habit", "exposure", "story", "chat", "death", "ending", "scheme", "gathering", "promise", "chapter"]
+    """What sort of thing it was."""
+    text: str | None
+    """It in a sentence, unless the lines say it all."""
+    lines: list[Line]
+    """The dialogue. Someone in disguise speaks as their guise."""
+    lie: bool
+    """It was a lie, which only a revelation says."""
+
+    @classmethod
+    def from_json(cls, json: Any) -> Scene:
+        return cls(
+            json["event"],
+            json["step"],
+            json["kind"],
+            json.get("text"),
+            [Line.from_json(y) for y in json["lines"]],
+            json.get("lie", False),
         )
 
 
@@ -2395,9 +2526,9 @@ class Calls(ABC):
         answer: list[Event] = [Event.from_json(y) for y in json]
         return answer
 
-    def locate(self, characters: list[str], areas: list[str] | None = None, places: list[str] | None = None, groups: list[int] | None = None, coordinates: list[list[float]] | None = None) -> list[Event]:
+    def locate(self, characters: list[str], areas: list[str] | None = None, places: list[str] | None = None, rooms: list[int] | None = None, coordinates: list[list[float]] | None = None) -> list[Event]:
         """Says where some people are, all at once. Each list that is given has an entry for every one of them."""
-        json = self._call("command", "locate", {"characters": characters, "areas": areas, "places": places, "groups": groups, "coordinates": coordinates})
+        json = self._call("command", "locate", {"characters": characters, "areas": areas, "places": places, "rooms": rooms, "coordinates": coordinates})
         answer: list[Event] = [Event.from_json(y) for y in json]
         return answer
 
@@ -2432,7 +2563,7 @@ class Calls(ABC):
         return answer
 
     def play_history(self, years: int) -> list[Event]:
-        """Plays years at the coarsest level of detail. The query `chronicle` then says what came of them."""
+        """Plays years at the coarsest level of detail. The query `history` then says what came of them."""
         json = self._call("command", "play_history", {"years": years})
         answer: list[Event] = [Event.from_json(y) for y in json]
         return answer
@@ -2549,6 +2680,30 @@ class Calls(ABC):
         """A fact as a character takes it to be, which is what their decisions go by."""
         json = self._call("query", "known", {"character": character, "fact": fact})
         answer: Known = Known.from_json(json)
+        return answer
+
+    def scenes(self, character: str, first: int) -> list[Scene]:
+        """The remembered events from the id `first` on that a character saw or heard, as they seemed to that character."""
+        json = self._call("query", "scenes", {"character": character, "first": first})
+        answer: list[Scene] = [Scene.from_json(y) for y in json]
+        return answer
+
+    def faces(self, character: str) -> list[Face]:
+        """A character's own face, and then those of the people whom they know or can see."""
+        json = self._call("query", "faces", {"character": character})
+        answer: list[Face] = [Face.from_json(y) for y in json]
+        return answer
+
+    def notebook(self, character: str) -> list[Jotting]:
+        """What a character has seen, been told or worked out, with what they no longer believe."""
+        json = self._call("query", "notebook", {"character": character})
+        answer: list[Jotting] = [Jotting.from_json(y) for y in json]
+        return answer
+
+    def revelations(self, character: str) -> list[Scene]:
+        """What really happened: the secrets, schemes and lies that were kept from a character, the earliest first."""
+        json = self._call("query", "revelations", {"character": character})
+        answer: list[Scene] = [Scene.from_json(y) for y in json]
         return answer
 
     def recall(self, character: str, about: str | None = None, from_: int | None = None, until: int | None = None, told_to: str | None = None) -> list[Memory]:
@@ -2803,9 +2958,9 @@ class Calls(ABC):
         answer: int | None = json
         return answer
 
-    def chronicle(self) -> History | None:
-        """The chronicle of the last history that has been played since the world was loaded, if any."""
-        json = self._call("query", "chronicle", {})
+    def history(self) -> History | None:
+        """The last history that has been played since the world was loaded, if any."""
+        json = self._call("query", "history", {})
         answer: History | None = None if (x := json) is None else History.from_json(x)
         return answer
 

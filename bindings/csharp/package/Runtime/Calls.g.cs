@@ -684,6 +684,49 @@ namespace Parlour
         public bool There => Json.Field(json, "there") is true;
     }
 
+    /// <summary>Someone as they seem to another.</summary>
+    public sealed class Face
+    {
+        readonly object? json;
+        internal Face(object? json) => this.json = json;
+
+        /// <summary>Their id, or that of a guise that they are taken for.</summary>
+        public string Id => (string)Json.Field(json, "id")!;
+
+        /// <summary>What the story calls them.</summary>
+        public string Name => (string)Json.Field(json, "name")!;
+
+        /// <summary>The author's description.</summary>
+        public string? About => Json.Field(json, "about") is object some ? (string)some! : (string?)null;
+
+        /// <summary>Such as `she`, if the world's language tells people apart so.</summary>
+        public string? Pronoun => Json.Field(json, "pronoun") is object some ? (string)some! : (string?)null;
+
+        /// <summary>They are in sight. With no map, that is everyone who is on stage.</summary>
+        public bool InSight => Json.Field(json, "in_sight") is true;
+
+        /// <summary>They are near enough to talk to, and awake.</summary>
+        public bool AtHand => Json.Field(json, "at_hand") is true;
+
+        /// <summary>They are seen to be asleep.</summary>
+        public bool Asleep => Json.Field(json, "asleep") is true;
+
+        /// <summary>They are known to be dead.</summary>
+        public bool Dead => Json.Field(json, "dead") is true;
+
+        /// <summary>The strongest emotion that they show, such as `anger`.</summary>
+        public string? Emotion => Json.Field(json, "emotion") is object some ? (string)some! : (string?)null;
+
+        /// <summary>That in the world's language, such as "angry".</summary>
+        public string? Expression => Json.Field(json, "expression") is object some ? (string)some! : (string?)null;
+
+        /// <summary>Their column and row, if they are in sight on a map.</summary>
+        public IReadOnlyList<long>? Position => Json.Field(json, "position") is object some ? Json.List(some, x0 => (long)(double)x0!) : (IReadOnlyList<long>?)null;
+
+        /// <summary>How they are known to stand toward the viewer.</summary>
+        public IReadOnlyList<Gauge> Gauges => Json.List(Json.Field(json, "gauges"), x0 => new Gauge(x0));
+    }
+
     /// <summary>A fact, and the events that gave it its value.</summary>
     public sealed class FactStory
     {
@@ -788,10 +831,29 @@ namespace Parlour
         public long? Ended => Json.Field(json, "ended") is object some ? (long)(double)some! : (long?)null;
 
         /// <summary>It went on after both of its founders had died.</summary>
-        public bool HasOutlivedFounders => Json.Field(json, "has_outlived_founders") is true;
+        public bool OutlivedFounders => Json.Field(json, "outlived_founders") is true;
 
         /// <summary>What is most worth telling of it, the earliest first.</summary>
         public IReadOnlyList<Entry> Entries => Json.List(Json.Field(json, "entries"), x0 => new Entry(x0));
+    }
+
+    /// <summary>A score that one person has toward another.</summary>
+    public sealed class Gauge
+    {
+        readonly object? json;
+        internal Gauge(object? json) => this.json = json;
+
+        /// <summary>What the story calls it.</summary>
+        public string Name => (string)Json.Field(json, "name")!;
+
+        /// <summary>Its value.</summary>
+        public double Value => (double)Json.Field(json, "value")!;
+
+        /// <summary>The least that it can be.</summary>
+        public double Low => (double)Json.Field(json, "low")!;
+
+        /// <summary>The most.</summary>
+        public double High => (double)Json.Field(json, "high")!;
     }
 
     /// <summary>A story goal, and how near it is.</summary>
@@ -932,6 +994,31 @@ namespace Parlour
 
         /// <summary>The way that they face.</summary>
         public IReadOnlyList<long> Orientation => Json.List(Json.Field(json, "orientation"), x0 => (long)(double)x0!);
+    }
+
+    /// <summary>One line of a notebook. Nothing in it says whether it is true.</summary>
+    public sealed class Jotting
+    {
+        readonly object? json;
+        internal Jotting(object? json) => this.json = json;
+
+        /// <summary>It in a sentence.</summary>
+        public string Text => (string)Json.Field(json, "text")!;
+
+        /// <summary>The id of whomever or whatever it is chiefly about, if they can put a name to that. A relationship is about both its people.</summary>
+        public IReadOnlyList<string> About => Json.List(Json.Field(json, "about"), x0 => (string)x0!);
+
+        /// <summary>How they came by it.</summary>
+        public string Learned => (string)Json.Field(json, "learned")!;
+
+        /// <summary>Everyone who has told them so, the earliest first.</summary>
+        public IReadOnlyList<string> Sources => Json.List(Json.Field(json, "sources"), x0 => (string)x0!);
+
+        /// <summary>On whose word it rests in the end, if that is someone else again.</summary>
+        public string? Origin => Json.Field(json, "origin") is object some ? (string)some! : (string?)null;
+
+        /// <summary>They still believe it. Otherwise it is crossed out.</summary>
+        public bool Believed => Json.Field(json, "believed") is true;
     }
 
     /// <summary>A kind of fact that the world declares, or that a layer brings.</summary>
@@ -1343,6 +1430,9 @@ namespace Parlour
         /// <summary>Who waits for the answer.</summary>
         public string Asker => (string)Json.Field(json, "asker")!;
 
+        /// <summary>The guise that the player's character takes them for. Show that, if there is one, and not the asker.</summary>
+        public string? Guise => Json.Field(json, "guise") is object some ? (string)some! : (string?)null;
+
         /// <summary>The id of the exchange.</summary>
         public string Exchange => (string)Json.Field(json, "exchange")!;
 
@@ -1512,6 +1602,31 @@ namespace Parlour
 
         /// <summary>Where it is written.</summary>
         public Source? Source => Json.Field(json, "source") is object some ? new Source(some) : (Source?)null;
+    }
+
+    /// <summary>An event, with nothing in it that its viewer would not know.</summary>
+    public sealed class Scene
+    {
+        readonly object? json;
+        internal Scene(object? json) => this.json = json;
+
+        /// <summary>The event's id.</summary>
+        public long Event => (long)(double)Json.Field(json, "event")!;
+
+        /// <summary>The step at which it happened.</summary>
+        public long Step => (long)(double)Json.Field(json, "step")!;
+
+        /// <summary>What sort of thing it was.</summary>
+        public string Kind => (string)Json.Field(json, "kind")!;
+
+        /// <summary>It in a sentence, unless the lines say it all.</summary>
+        public string? Text => Json.Field(json, "text") is object some ? (string)some! : (string?)null;
+
+        /// <summary>The dialogue. Someone in disguise speaks as their guise.</summary>
+        public IReadOnlyList<Line> Lines => Json.List(Json.Field(json, "lines"), x0 => new Line(x0));
+
+        /// <summary>It was a lie, which only a revelation says.</summary>
+        public bool Lie => Json.Field(json, "lie") is true;
     }
 
     /// <summary>Equation 13.</summary>
@@ -2017,8 +2132,8 @@ namespace Parlour
             Json.List(Call("command", "take_space", new Fields {  }), x0 => new WorldEvent(x0));
 
         /// <summary>Says where some people are, all at once. Each list that is given has an entry for every one of them.</summary>
-        public IReadOnlyList<WorldEvent> Locate(IReadOnlyList<string> @characters, IReadOnlyList<string>? @areas = null, IReadOnlyList<string>? @places = null, IReadOnlyList<long>? @groups = null, IReadOnlyList<IReadOnlyList<double>>? @coordinates = null) =>
-            Json.List(Call("command", "locate", new Fields { ["characters"] = @characters, ["areas"] = @areas, ["places"] = @places, ["groups"] = @groups, ["coordinates"] = @coordinates }), x0 => new WorldEvent(x0));
+        public IReadOnlyList<WorldEvent> Locate(IReadOnlyList<string> @characters, IReadOnlyList<string>? @areas = null, IReadOnlyList<string>? @places = null, IReadOnlyList<long>? @rooms = null, IReadOnlyList<IReadOnlyList<double>>? @coordinates = null) =>
+            Json.List(Call("command", "locate", new Fields { ["characters"] = @characters, ["areas"] = @areas, ["places"] = @places, ["rooms"] = @rooms, ["coordinates"] = @coordinates }), x0 => new WorldEvent(x0));
 
         /// <summary>Changes cells of the map, as when a wall goes up or a door opens.</summary>
         public IReadOnlyList<WorldEvent> Build(IReadOnlyList<IReadOnlyList<long>> @cells, string @tile) =>
@@ -2040,7 +2155,7 @@ namespace Parlour
         public IReadOnlyList<WorldEvent> Skip(double? @days = null, double? @hours = null, double? @minutes = null, long? @steps = null) =>
             Json.List(Call("command", "skip", new Fields { ["days"] = @days, ["hours"] = @hours, ["minutes"] = @minutes, ["steps"] = @steps }), x0 => new WorldEvent(x0));
 
-        /// <summary>Plays years at the coarsest level of detail. The query `chronicle` then says what came of them.</summary>
+        /// <summary>Plays years at the coarsest level of detail. The query `history` then says what came of them.</summary>
         public IReadOnlyList<WorldEvent> PlayHistory(long @years) =>
             Json.List(Call("command", "play_history", new Fields { ["years"] = @years }), x0 => new WorldEvent(x0));
 
@@ -2119,6 +2234,22 @@ namespace Parlour
         /// <summary>A fact as a character takes it to be, which is what their decisions go by.</summary>
         public Known Known(string @character, string @fact) =>
             new Known(Call("query", "known", new Fields { ["character"] = @character, ["fact"] = @fact }));
+
+        /// <summary>The remembered events from the id `first` on that a character saw or heard, as they seemed to that character.</summary>
+        public IReadOnlyList<Scene> Scenes(string @character, long @first) =>
+            Json.List(Call("query", "scenes", new Fields { ["character"] = @character, ["first"] = @first }), x0 => new Scene(x0));
+
+        /// <summary>A character's own face, and then those of the people whom they know or can see.</summary>
+        public IReadOnlyList<Face> Faces(string @character) =>
+            Json.List(Call("query", "faces", new Fields { ["character"] = @character }), x0 => new Face(x0));
+
+        /// <summary>What a character has seen, been told or worked out, with what they no longer believe.</summary>
+        public IReadOnlyList<Jotting> Notebook(string @character) =>
+            Json.List(Call("query", "notebook", new Fields { ["character"] = @character }), x0 => new Jotting(x0));
+
+        /// <summary>What really happened: the secrets, schemes and lies that were kept from a character, the earliest first.</summary>
+        public IReadOnlyList<Scene> Revelations(string @character) =>
+            Json.List(Call("query", "revelations", new Fields { ["character"] = @character }), x0 => new Scene(x0));
 
         /// <summary>What a character recalls, the earliest first.</summary>
         public IReadOnlyList<Memory> Recall(string @character, string? @about = null, long? @from = null, long? @until = null, string? @toldTo = null) =>
@@ -2288,9 +2419,9 @@ namespace Parlour
         public long? Year() =>
             Call("query", "year", new Fields {  }) is object some ? (long)(double)some! : (long?)null;
 
-        /// <summary>The chronicle of the last history that has been played since the world was loaded, if any.</summary>
-        public History? Chronicle() =>
-            Call("query", "chronicle", new Fields {  }) is object some ? new History(some) : (History?)null;
+        /// <summary>The last history that has been played since the world was loaded, if any.</summary>
+        public History? History() =>
+            Call("query", "history", new Fields {  }) is object some ? new History(some) : (History?)null;
 
         /// <summary>The commands since `start_recording`, as the text of a file for `replay`.</summary>
         public string? Recording() =>

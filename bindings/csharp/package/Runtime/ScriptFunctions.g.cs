@@ -14,7 +14,7 @@ namespace Parlour
             functions["chief_feeling"] = new Func<string, string>((character) => (string)Call("chief_feeling", character)!);
             functions["believes"] = new Func<string, string, bool>((character, fact) => (bool)Call("believes", character, fact)!);
             functions["heard_from"] = new Func<string, string, string>((character, fact) => (string)Call("heard_from", character, fact)!);
-            functions["recall"] = new Func<string, string, string, string>((character, subject, listener) => (string)Call("recall", character, subject, listener)!);
+            functions["recall"] = new Func<string, string, string, string>((character, about, listener) => (string)Call("recall", character, about, listener)!);
             functions["standing"] = new Func<string, string, float>((character, group) => (float)Call("standing", character, group)!);
             functions["can"] = new Func<string, string, string, bool>((exchange, actor, target) => (bool)Call("can", exchange, actor, target)!);
             functions["would_accept"] = new Func<string, string, string, bool>((exchange, actor, target) => (bool)Call("would_accept", exchange, actor, target)!);
@@ -22,7 +22,7 @@ namespace Parlour
             functions["why_not"] = new Func<string, string, string, string>((exchange, actor, target) => (string)Call("why_not", exchange, actor, target)!);
             commands["perform"] = new Action<string, string, string>((exchange, actor, target) => Call("perform", exchange, actor, target));
             commands["raise"] = new Action<string, string, string>((label, actor, target) => Call("raise", label, actor, target));
-            commands["tell"] = new Action<string, string, string>((teller, hearer, claim) => Call("tell", teller, hearer, claim));
+            commands["tell"] = new Action<string, string, string>((teller, hearer, fact) => Call("tell", teller, hearer, fact));
             commands["change"] = new Action<string>((effects) => Call("change", effects));
             commands["pass"] = new Action<string>((steps) => Call("pass", steps));
             functions["accepted"] = new Func<bool>(() => (bool)Call("accepted")!);
