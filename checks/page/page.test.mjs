@@ -60,6 +60,33 @@ test("a player who has been renamed is still played", async () => {
   });
 });
 
+test("a tab that has fallen behind does not write over a later game", async () => {
+  await play(publish(inn()), async (player) => {
+    const { page, click, reload, text } = player;
+    await greetBo(player);
+    const other = await page.context().newPage();
+    await other.goto(page.url());
+    for (const _ of [1, 2]) {
+      await other.getByRole("button", { name: "Greet" }).click();
+      await other.waitForSelector("#game[aria-busy=false]");
+    }
+    await click("Greet");
+    assert.match(await text("main .notice"), /another tab/);
+    await reload();
+    assert.equal(await trust(page), "30");
+  });
+});
+
+test("a game that is no longer offered waits on the first screen", async () => {
+  await play(publish(inn(), "--as", "Ann"), async (player) => {
+    await greetBo(player);
+    publish(inn(), "--as", "Bo");
+    await player.reload();
+    await player.click("Go on with your game");
+    assert.equal(await trust(player.page), "10");
+  });
+});
+
 test("a browser that keeps nothing says so, and plays on", async () => {
   const before = () => Object.defineProperty(globalThis, "indexedDB", { get() { throw new DOMException("denied", "SecurityError"); } });
   await play(publish(inn()), async (player) => {

@@ -16,12 +16,17 @@ function explanation(event) {
   }
 }
 
-/** Lets the player ask why of each passage that tells of an event. @param {Element} within */
+/** An account opens with the event, which the player has just read. @param {string} account @param {string} heading */
+function beyond(account, heading) {
+  const opening = heading.replace(/\.$/, "");
+  return opening && account.startsWith(opening) ? account.slice(opening.length).replace(/^\.\s*/, "").replace(/^,\s*/, "… ") : account;
+}
+
+/** Lets the player ask why of each passage that has something behind it. @param {Element} within */
 export function offerReasons(within) {
   for (const passage of within.querySelectorAll(".passage[data-event]:not(.chapter):not(:has(.why))")) {
-    const reason = html("p", { dir: "auto" });
-    const toggle = () => void (reason.textContent ||= explanation(Number(passage.getAttribute("data-event"))));
-    passage.append(html("details", { class: "why", toggle }, html("summary", {}, words("page.why")), reason));
+    const reason = beyond(explanation(Number(passage.getAttribute("data-event"))), passage.querySelector(".summary")?.textContent ?? "");
+    if (reason) passage.append(html("details", { class: "why" }, html("summary", {}, words("page.why")), html("p", { dir: "auto" }, reason)));
   }
 }
 

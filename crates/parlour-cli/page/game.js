@@ -8,6 +8,7 @@ export const STEPS_A_MOVE = 2;
 const MINUTES_A_MOVE = 2;
 /** A chapter that has no part for the player may also have no end. */
 const LONGEST_ABSENCE = 5000;
+const STEPS_UNWATCHED = 20;
 const MOST_PASSAGES = 1000;
 const FREE = ["greet", "introduce", "thank", "part", "comment", "ask_help", "ask_real", "ask_unknown", "ask_recap"];
 
@@ -70,7 +71,11 @@ export class Game {
 
   /** @param {string} response */
   answer(response) {
-    return this.#move(() => execute({ command: "answer", character: this.player, response }));
+    return this.#move(() => {
+      execute({ command: "answer", character: this.player, response });
+      // A long wait does not go on once it has been broken into.
+      this.progress.until = Math.min(this.progress.until, ask("now") + this.#stepsOfAMove());
+    });
   }
 
   /** In a world of turns, any wait is one move. @param {number} minutes */
@@ -82,7 +87,7 @@ export class Game {
   order(verb, id) {
     return this.#move(async () => {
       execute({ command: "order", character: this.player, order: `${verb} ${quoted(id)}` });
-      const isUnderOrders = () => ask("self_awareness", { character: this.player }).plans.some((/** @type {{ goal: unknown }} */ plan) => !plan.goal);
+      const isUnderOrders = () => !this.isOver && ask("self_awareness", { character: this.player }).plans.some((/** @type {{ goal: unknown }} */ plan) => !plan.goal);
       await this.#passWhile(isUnderOrders, this.time?.steps_a_day ?? 0);
     });
   }
@@ -113,7 +118,9 @@ export class Game {
   /** @param {() => boolean} isDue @param {number} most */
   async #passWhile(isDue, most) {
     let drawn = performance.now();
-    for (let step = 0; step < most && !this.prompt && !this.isOver && isDue(); step++) {
+    for (let step = 0; step < most && !this.prompt && !ask("ending") && isDue(); step++) {
+      // To look for the player's death is to list the whole cast, which in a city costs as much as a step.
+      if (step % STEPS_UNWATCHED === 0 && this.isOver) return;
       pass();
       if (performance.now() - drawn > 100) {
         await new Promise((resume) => setTimeout(resume));

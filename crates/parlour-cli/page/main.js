@@ -94,7 +94,8 @@ function show(game) {
       turnTo("story");
       // All that is new should be read before the next move is in view.
       if (drawn[0] && drawn[0].getBoundingClientRect().top < (root.querySelector("header")?.offsetHeight ?? 0)) drawn[0].scrollIntoView();
-      if (!(await keep(saved()))) notice.textContent = words("page.unsaved");
+      const mishap = await keep(saved());
+      if (mishap) notice.textContent = words(mishap);
     } catch (refusal) {
       if (!(refusal instanceof Refusal)) throw refusal;
       notice.textContent = words("page.fault", refusal.message);
@@ -115,27 +116,37 @@ function show(game) {
 }
 
 /** @param {Saved} saved */
-function goOn({ world, ...progress }) {
+function reopen({ world, ...progress }) {
   restore(world);
   // An author may have renamed them since.
   const player = ask("characters").find((/** @type {Character} */ person) => person.player)?.id ?? progress.player;
   const game = new Game({ ...progress, player });
   if (!game.self && !ask("ending")) throw new Refusal(`${progress.player} is no longer in the cast`);
-  show(game).moves.scrollIntoView({ block: game.isOver ? "start" : "end" });
+  return game;
 }
+
+/** @param {Game} game */
+const goOn = (game) => show(game).moves.scrollIntoView({ block: game.isOver ? "start" : "end" });
+
+/** Whether the page could begin this game as it is published now. @param {Game} game */
+const isOffered = ({ player, progress }) => (settings.seed ?? progress.seed) === progress.seed && (settings.players.length === 0 || settings.players.includes(player));
 
 /** @param {Saved} [inHand] @param {() => string} [notice] */
 function showTitle(inHand, notice) {
   const start = async (/** @type {string} */ player, /** @type {number} */ seed) => {
     if (root.ariaBusy === "true") return;
     root.ariaBusy = "true";
-    const shown = show(await Game.begin(player, seed));
-    scrollTo(0, 0);
-    if (!(await keep(shown.saved()))) shown.notice.textContent = words("page.unsaved");
-    root.ariaBusy = "false";
+    try {
+      const shown = show(await Game.begin(player, seed));
+      scrollTo(0, 0);
+      const mishap = await keep(shown.saved(), true);
+      if (mishap) shown.notice.textContent = words(mishap);
+    } finally {
+      root.ariaBusy = "false";
+    }
   };
   delete root.dataset.view;
-  root.replaceChildren(drawTitle(settings, { start, goOn: inHand && (() => goOn(inHand)), notice }));
+  root.replaceChildren(drawTitle(settings, { start, goOn: inHand && (() => goOn(reopen(inHand))), notice }));
   root.querySelector("h1")?.focus();
   scrollTo(0, 0);
 }
@@ -145,8 +156,9 @@ addEventListener("unhandledrejection", ({ reason }) => root.prepend(html("p", { 
 
 const saved = await recall();
 try {
-  if (saved) goOn(saved);
-  else showTitle();
+  const game = saved && reopen(saved);
+  if (game && isOffered(game)) goOn(game);
+  else showTitle(saved);
 } catch (refusal) {
   if (!saved || !(refusal instanceof Refusal)) throw refusal;
   showTitle(undefined, () => words("page.unopened", refusal.message));

@@ -36,12 +36,13 @@ function exchangeButtons({ game, wishesFirst, play }, target) {
 }
 
 /** @param {Table} table @param {Prompt} prompt */
-function drawPrompt({ game, play }, { asker, exchange, event, line, responses }) {
+function drawPrompt({ game, play }, { asker, guise, exchange, event, line, responses }) {
+  const face = game.face(guise ?? asker);
   const name = exchanges().find(({ id }) => id === exchange)?.name ?? exchange;
   return [
     heading(words("page.your_answer")),
-    event === null && html("p", { class: "summary" }, capitalised(words("play.tries", game.face(asker).name, name, game.face(game.player).name))),
-    line && drawSpeech({ face: game.face(asker), text: line.text, tags: line.tags }, game.player),
+    event === null && html("p", { class: "summary" }, capitalised(words("play.tries", face.name, game.face(game.player).name, name))),
+    line && drawSpeech({ face, text: line.text, tags: line.tags }, game.player),
     list("options", responses.map(({ id, text, spoken }) => button(spoken ? html("q", {}, text) : capitalised(text), () => play(() => game.answer(id))))),
   ];
 }
@@ -147,8 +148,9 @@ function drawSurroundings(table) {
   return [
     heading(words("page.your_move")),
     game.course.chapter?.directed && drawMover(table),
+    list("options", exchangeButtons(table, actor(game))),
     ...drawPeople(near, approach),
-    list("options", [...exchangeButtons(table, actor(game)), ...waits.map(([phrase, minutes]) => button(words(phrase), () => play(() => game.wait(minutes))))]),
+    list("options", waits.map(([phrase, minutes]) => button(words(phrase), () => play(() => game.wait(minutes))))),
     ...(game.time ? drawErrands(table) : []),
     far.length > 0 && html("details", {}, html("summary", {}, words("page.everyone_else")), ...drawPeople(far, approach)),
   ];

@@ -17,8 +17,33 @@ function inStore(mode, work) {
   });
 }
 
-/** @returns {Promise<Saved | undefined>} */
-export const recall = () => inStore("readonly", (store) => store.get(document.title)).catch(() => undefined);
+/** Of the save that this tab last read or wrote. @type {number | undefined} */
+let stamp;
 
-/** Says whether the browser took it. @param {Saved} saved */
-export const keep = (saved) => inStore("readwrite", (store) => store.put(saved, document.title)).then(() => true, () => false);
+/** @returns {Promise<Saved | undefined>} */
+export async function recall() {
+  const saved = await inStore("readonly", (store) => store.get(document.title)).catch(() => undefined);
+  stamp = saved?.stamp;
+  return saved;
+}
+
+/** Gives the phrase that says why it was not kept, if it was not. @param {Saved} saved @param {boolean} [isNew] It replaces any other game. */
+export async function keep(saved, isNew) {
+  const next = Math.random();
+  let isOvertaken = false;
+  try {
+    await inStore("readwrite", (store) => {
+      const last = store.get(document.title);
+      last.onsuccess = () => {
+        isOvertaken = !isNew && last.result !== undefined && last.result.stamp !== stamp;
+        if (!isOvertaken) store.put({ ...saved, stamp: next }, document.title);
+      };
+      return last;
+    });
+  } catch {
+    return "page.unsaved";
+  }
+  if (isOvertaken) return "page.overtaken";
+  stamp = next;
+  return null;
+}

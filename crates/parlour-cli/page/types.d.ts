@@ -9,7 +9,7 @@ export interface Face {
 export interface Jotting { text: string; about: string[]; learned: string; sources: string[]; origin: string | null; believed: boolean }
 export interface Character { id: string; name: string; about: string | null; player: boolean; offstage: boolean; dead: boolean }
 export interface Goal { id: string; name: string; about: string | null; player: string | null; won: boolean; lost?: boolean; needs: { text: string; met: boolean }[] }
-export interface Prompt { character: string; asker: string; exchange: string; event: number | null; line: Line | null; responses: { id: string; text: string; spoken: boolean }[] }
+export interface Prompt { character: string; asker: string; guise?: string; exchange: string; event: number | null; line: Line | null; responses: { id: string; text: string; spoken: boolean }[] }
 export interface Course { day: number | null; day_name: string | null; lead: string | null; leads: string[]; chapter: { name: string; steps_left: number | null; directed: boolean } | null }
 export interface Time { day: number; minute: number; steps_a_day: number }
 export interface Plan { rows: string[]; places: { kind: string; name: string; cells: [number, number][] }[] }
@@ -31,4 +31,8 @@ export interface Progress {
   /** Whom the player is talking to. */
   company: string | null;
 }
-export interface Saved extends Progress { world: Uint8Array }
+export interface Saved extends Progress {
+  world: Uint8Array;
+  /** Tells this save from any other, so that a stale tab does not write over it. */
+  stamp?: number;
+}

@@ -2,6 +2,7 @@
 
 use parlour_model::{ReplyForm, narration};
 use parlour_sim::Answer;
+use parlour_sim::knowledge::guise_that_fools;
 use parlour_sim::prompts::Matter;
 use parlour_sim::text::screens::{coming_line, phrase_in_words};
 use serde::{Deserialize, Serialize};
@@ -17,6 +18,9 @@ pub struct Prompt {
     pub character: String,
     /// Who waits for the answer.
     pub asker: String,
+    /// The guise that the player's character takes them for. Show that, if there is one, and not the asker.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub guise: Option<String>,
     /// The id of the exchange.
     pub exchange: String,
     /// The event to be replied to. With none, the question is whether they accept the exchange.
@@ -75,6 +79,7 @@ impl World {
             prompts.push(Prompt {
                 character: self.id_of(prompt.asked),
                 asker: self.id_of(prompt.asker),
+                guise: guise_that_fools(self.view(), prompt.asked, prompt.asker).map(|guise| self.id_of(guise)),
                 exchange: exchange.to_owned(),
                 event,
                 line: line.map(|line| self.line(line)),

@@ -19,9 +19,24 @@ pub fn show_cast(world: &World, out: &mut Output) -> Outcome {
     Ok(())
 }
 
-pub fn show(world: &World, player: &str, person: &str, out: &mut Output) -> Outcome {
+fn introduce(world: &World, person: &str, out: &mut Output) -> Outcome {
     let about = world.characters().into_iter().find(|own| own.id == person).and_then(|own| own.about);
-    out.wrapped(&[(BOLD, name(world, person)), (PLAIN, "  ")], ASIDE, &about.unwrap_or_default())?;
+    out.wrapped(&[(BOLD, name(world, person)), (PLAIN, "  ")], ASIDE, &about.unwrap_or_default())
+}
+
+/// Only what is in the player's notebook.
+pub fn show_as_known(world: &World, player: &str, person: &str, out: &mut Output) -> Outcome {
+    introduce(world, person, out)?;
+    for jotting in world.notebook(player)? {
+        if jotting.believed && jotting.about.iter().any(|id| id == person) {
+            out.wrapped(&[(PLAIN, "  ")], PLAIN, &jotting.text)?;
+        }
+    }
+    Ok(())
+}
+
+pub fn show(world: &World, player: &str, person: &str, out: &mut Output) -> Outcome {
+    introduce(world, person, out)?;
     let (mut flags, mut scores) = (Vec::new(), Vec::new());
     let is_feeling =
         |fact: &str| world.uses(Layer::Emotion) && [" feels ", " shows "].iter().any(|verb| fact.contains(verb));

@@ -12,12 +12,12 @@ pub fn of(world: &World, player: &str) -> Outcome<Option<Prompt>> {
 
 /// As a reminder, it repeats what is to be answered.
 pub fn show(world: &World, prompt: &Prompt, is_reminder: bool, out: &mut Output) -> Outcome {
-    let asker = name(world, &prompt.asker);
+    let asker = name(world, prompt.guise.as_ref().unwrap_or(&prompt.asker));
     if prompt.event.is_none() {
         let exchange = world.exchanges().into_iter().find(|own| own.id == prompt.exchange).map(|own| own.name);
         let answerer = name(world, &prompt.character);
         out.gap()?;
-        out.say(BOLD, &world.phrase("play.tries", &[&asker, &exchange.unwrap_or_default(), &answerer]))?;
+        out.say(BOLD, &world.phrase("play.tries", &[&asker, &answerer, &exchange.unwrap_or_default()]))?;
     }
     if let Some(event) = prompt.event.filter(|_| is_reminder).and_then(|id| world.events(id).next()) {
         Storyteller::new(world, false).scene(world, &event, out)?;

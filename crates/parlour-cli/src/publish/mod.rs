@@ -20,6 +20,9 @@ use crate::report::html::escaped;
 use crate::view::problems;
 
 const OPENING: &str = "<!doctype html>\n<!-- A game made with Parlour -->\n";
+/// A browser that is too old, or a runtime that refuses the world, would otherwise leave only the title.
+const START: &str =
+    "import(\"page/main.js\").catch((fault) => document.querySelector(\"main\").append(String(fault)));";
 const STYLE_SHEET: &str = "style.css";
 const STYLE: &str = include_str!("../../page/style.css");
 
@@ -34,7 +37,9 @@ const SCRIPTS: [(&str, &str); 13] = scripts!(
 
 pub fn publish(arguments: &Publish, out: &mut Output) -> Outcome {
     let (source, output) = (&arguments.source, &arguments.output);
-    if output.is_file() && !files::read_up_to(output, World::SAVE_LIMIT)?.starts_with(OPENING.as_bytes()) {
+    if !["html", "htm"].iter().any(|ending| files::has_extension(output, ending)) {
+        return Err(Failure::Message(format!("a game is a web page, so {} should end in .html", output.display())));
+    } else if output.is_file() && !files::read_up_to(output, World::SAVE_LIMIT)?.starts_with(OPENING.as_bytes()) {
         return Err(Failure::Message(format!(
             "{} is not a published game, so it is left as it is; name another file",
             output.display()
@@ -57,7 +62,7 @@ pub fn publish(arguments: &Publish, out: &mut Output) -> Outcome {
         <style>\n{STYLE}</style>\n<style>\n{style}</style></head>\n\
         <body><div id=\"game\" data-settings=\"{settings}\"><main class=\"title\"><h1>{title}</h1><p class=\"about\">{about}</p></main></div>\n\
         {runtime}<script type=\"application/gzip\" id=\"world\">{program}</script>\n\
-        <script type=\"importmap\">{imports}</script>\n<script type=\"module\">import \"page/main.js\";</script>\n</body></html>\n",
+        <script type=\"importmap\">{imports}</script>\n<script type=\"module\">{START}</script>\n</body></html>\n",
         language = escaped(&world.language().replace('_', "-")),
         title = escaped(title),
         about = escaped(world.about().unwrap_or_default()),
@@ -120,15 +125,28 @@ fn players(world: &World, named: &[String]) -> Outcome<Vec<String>> {
 
 /// The style sheet that is named, or else the one in the world's folder or the sample.
 fn own_style(arguments: &Publish) -> Outcome<String> {
-    let (world, beside) = (&arguments.source.world, arguments.source.world.join(STYLE_SHEET));
+    let world = &arguments.source.world;
+    let beside = parlour_files::folder_of(world).join(STYLE_SHEET);
     let bytes = match &arguments.style {
+        Some(named) if !files::has_extension(named, "css") => {
+            return Err(Failure::Message(format!("{} is not a style sheet, whose name ends in .css", named.display())));
+        }
         Some(named) => files::read(named)?,
-        None if beside.is_file() => files::read(&beside)?,
+        None if world.exists() && beside.is_file() => files::read(&beside)?,
         None => {
             let sample = samples::bundle(&world.to_string_lossy()).filter(|_| !world.exists()).unwrap_or_default();
             sample.files().find(|(name, _)| *name == STYLE_SHEET).map(|(_, bytes)| bytes.to_vec()).unwrap_or_default()
         }
     };
+    let style = tools::decode(&bytes);
+    for address in style.split("url(").skip(1).map(|rest| rest.trim_start_matches(['"', '\'', ' '])) {
+        if !address.starts_with("data:") && !address.starts_with('#') {
+            let address = address.split(['"', '\'', ')']).next().unwrap_or_default();
+            problems::note(&format!(
+                "the page will not hold `{address:.60}`; send that file with it, or write it as a `data:` address"
+            ));
+        }
+    }
     // To CSS these are the same two characters, and in HTML they end nothing.
-    Ok(tools::decode(&bytes).replace("</", "<\\/"))
+    Ok(style.replace("</", "<\\/"))
 }

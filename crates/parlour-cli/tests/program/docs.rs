@@ -90,6 +90,8 @@ fn follow(name: &str) {
                 }
                 quoted += 1;
             }
+            // The test below runs these.
+            "console" => quoted += 1,
             _ => {}
         }
     }

@@ -52,10 +52,21 @@ fn what_cannot_be_published_is_refused_and_nothing_is_lost() {
         ("inn -o game.html --runtime old.html", "bindings/build web"),
         ("inn -o game.html --runtime runtime.html --as Anne", "Ann"),
         ("inn -o game.html --runtime runtime.html --style missing.css", "missing.css"),
+        ("inn -o game.zip --runtime runtime.html", "should end in .html"),
+        ("inn -o game.html --runtime runtime.html --style notes.html", "is not a style sheet"),
         ("bad.parlour -o game.html --runtime runtime.html", "bad.parlour:1"),
     ] {
         let reply = desk.run(&format!("publish {arguments}"));
         assert!(reply.code == 1 && reply.err.contains(words), "{arguments}: {}", reply.err);
     }
     assert_eq!((desk.read("notes.html"), desk.read("game.html")), ("<p>mine</p>".to_owned(), String::new()));
+}
+
+#[test]
+fn a_picture_that_the_page_will_not_hold_is_named() {
+    let desk = desk();
+    desk.write("own.css", "a { background: url( 'pip.png' ) } b { background: url(data:image/png;base64,AA) }");
+    let reply = desk.run("publish inn -o game.html --runtime runtime.html --style own.css");
+    assert_eq!((reply.code, reply.err.matches("will not hold").count()), (0, 1));
+    assert!(reply.err.contains("`pip.png`"), "{}", reply.err);
 }

@@ -60,7 +60,8 @@ impl Checker<'_> {
             &conditions,
             &exchange.principals().cloned().map(Who::Role).collect::<Vec<_>>(),
         );
-        if world.knowledge.is_some() {
+        // A reply goes by what its speaker knows.
+        if world.knowledge.is_some() && outcome.form.is_none() {
             self.reads_the_truth(&world.mind.secrets, exchange, &outcome.scene, &branch.conditions, above);
         }
     }

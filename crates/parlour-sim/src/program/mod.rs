@@ -230,7 +230,7 @@ pub struct Scene {
     pub(crate) promises: Vec<usize>,
     /// The ids of itself and of whatever it is a part of, where those are played only once.
     pub(crate) once: Vec<String>,
-    pub(crate) is_quiet: bool,
+    pub is_quiet: bool,
     /// How much the chronicle of a history wants to tell it.
     pub interest: Number,
 }

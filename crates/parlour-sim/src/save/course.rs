@@ -18,6 +18,8 @@ pub(super) struct SavedCourse {
     lead: Option<u32>,
     /// The id of its scene, and its first step.
     chapter: Option<(String, i64)>,
+    /// Its place, and how many there were, by which it is found if it has been renamed.
+    chapter_place: Option<(usize, usize)>,
     is_time_up: bool,
     won: Vec<String>,
     promises: Vec<SavedPledge>,
@@ -56,6 +58,7 @@ impl SavedCourse {
             spent: course.spent.iter().cloned().collect(),
             ending: course.ending.clone().map(|(name, event)| (name, event.0)),
             lead: course.lead.map(|lead| lead.0),
+            chapter_place: course.chapter.map(|(at, _)| (at, program.drama.chapters.len())),
             chapter: course
                 .chapter
                 .map(|(at, since)| (program.scenes[program.drama.chapters[at].scene].credit.id.clone(), since)),
@@ -103,6 +106,9 @@ impl Restorer<'_> {
         if let Some((id, since)) = &saved.chapter {
             let found =
                 program.drama.chapters.iter().position(|chapter| program.scenes[chapter.scene].credit.id == *id);
+            let same_place =
+                saved.chapter_place.filter(|&(at, count)| at < count && count == program.drama.chapters.len());
+            let found = found.or(same_place.map(|(at, _)| at));
             course.chapter = found.zip(Some(self.any_step(*since)?));
             if found.is_none() {
                 let name = id.splitn(3, '/').last().unwrap_or(id);

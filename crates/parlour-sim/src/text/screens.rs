@@ -149,7 +149,17 @@ pub fn text_as_seen(view: View, me: CharacterId, event: &Event) -> Option<String
         return sentence(stock_clause(view, narration::FOUND_OUT, Binding::of([me]), &[&words], None));
     } else if event.detail.circumstances().fools(me) {
         let mut seen = crate::layers::knowledge::beliefs(view, me).filter(|belief| belief.event == Some(event.id));
-        return sentence(seen.find_map(|belief| super::claims::fact_in_its_own_words(view, belief, None))?);
+        let with_the_guise = || {
+            let (summary, people, choices) = super::own_summary(view, event)?;
+            Some(super::clause(
+                view,
+                (summary, event.detail.circumstances().binding_seen_by(Some(me), people), choices),
+                None,
+            ))
+        };
+        let is_to_their_face = event.target == Some(me) && event.detail.labels.is_empty();
+        let believed = seen.find_map(|belief| super::claims::fact_in_its_own_words(view, belief, None));
+        return sentence(believed.or_else(|| with_the_guise().filter(|_| is_to_their_face))?);
     }
     Some(super::text_of(view, event).into_owned())
 }

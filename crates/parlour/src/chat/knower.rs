@@ -160,7 +160,16 @@ impl<'a> Knower<'a> {
         let Some(meaning) = self.meaning(remark) else { return false };
         match &meaning.matter {
             None | Some(Matter::Score(_)) => true,
-            Some(Matter::Kinds(_)) => !knowledge::known(self.view, self.me, &self.inquiry(&meaning)).is_empty(),
+            Some(Matter::Kinds(_)) => {
+                // The guilty must find a question no clearer than the innocent do.
+                let inquiry = self.inquiry(&meaning);
+                let is_out = || {
+                    self.speakers_belief(&meaning).is_some()
+                        || knowledge::story_told(self.view, self.me, &inquiry).is_some()
+                };
+                let is_admitted = |claim: &Belief| !matches!(self.candour(claim), Candour::Guilty) || is_out();
+                knowledge::known(self.view, self.me, &inquiry).iter().any(is_admitted)
+            }
             Some(Matter::Kin(kinship)) => !self.kin_asked_of(&meaning, kinship).is_empty(),
             Some(Matter::Emotion(emotion)) => !self.shown(&meaning, *emotion).is_empty(),
             Some(Matter::Link(link)) => {

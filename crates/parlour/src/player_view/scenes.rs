@@ -63,15 +63,20 @@ impl World {
     fn scene_seen_by(&self, me: CharacterId, event: &parlour_sim::Event) -> Scene {
         let (view, circumstances, kind) = (self.view(), event.detail.circumstances(), EventKind::of(event));
         let (is_fooled, mut lines) = (circumstances.fools(me), Vec::new());
-        // A narrator knows who is under a hood.
-        for line in lines_of(view, event).filter(|line| !is_fooled || line.speaker.is_some()) {
+        let is_whole = knowledge::knows_the_whole_of(view, me, event);
+        let is_heard = |line: &SpokenLine| match line.speaker {
+            // A narrator knows who is under a hood, and an aside is for one reader.
+            None => !is_fooled && line.listener.map_or(is_whole, |listener| listener == me),
+            Some(speaker) => is_whole || speaker == me || line.listener == Some(me),
+        };
+        for line in lines_of(view, event).filter(is_heard) {
             let [speaker, listener] = [line.speaker, line.listener].map(|one| Some(circumstances.seen_by(me, one?)));
             let tags = if kind == EventKind::Chat { Vec::new() } else { line.tags };
             lines.push(self.line(SpokenLine { speaker, listener, tags, ..line }));
         }
         let is_heading = event.detail.authored || matches!(kind, EventKind::Chapter | EventKind::Ending);
         let is_plain_work = matches!(kind, EventKind::Activity | EventKind::Trigger) && event.actor != Some(me);
-        let needs_text = is_heading || (lines.is_empty() && !is_plain_work);
+        let needs_text = is_whole && (is_heading || (lines.is_empty() && !is_plain_work));
         let text = if needs_text { text_as_seen(view, me, event) } else { None };
         Scene { event: event.id.0.into(), step: event.step, kind, text, lines, lie: false }
     }

@@ -141,7 +141,7 @@ fn every_request_in_the_manual_is_answered_and_a_wrong_one_says_why() {
         assert!(city.request(&request).starts_with("{\"ok\":"), "{request}");
         request.contains("set_navigation").then(|| city.step().unwrap());
     }
-    assert_eq!([requests(of_turns).len(), requests(of_life).len()], [60, 24]);
+    assert_eq!([requests(of_turns).len(), requests(of_life).len()], [64, 24]);
     for (request, words) in [
         ("{", "EOF"),
         (r#"{"command": "step", "steps": 2}"#, "steps"),

@@ -177,10 +177,103 @@ exchange pine(x, y)
 
 #[test]
 fn a_chapter_without_the_player_is_not_shown() {
-    let mut world = world("world\n  edition 0.2\nchapter \"One\"\n  lasts 1 turn\n  cast Bo\nchapter \"Two\"\n");
+    let mut world = world(
+        "world\n  edition 0.2\nchapter \"One\"\n  lasts 1 turn\n  cast Bo, Cy\nchapter \"Two\"\n\
+        exchange plot(x, y)\n  only once\n  x prefers +5\n  accepted\n    summary \"there was a plot\"\n",
+    );
     play(&mut world, 2);
-    let chapters = |viewer| Vec::from_iter(world.scenes(viewer, 1).unwrap().into_iter().filter_map(|scene| scene.text));
-    assert_eq!((chapters("Ann"), chapters("Bo").len()), (vec!["Two.".to_owned()], 2));
+    let shown = |viewer| Vec::from_iter(world.scenes(viewer, 1).unwrap().into_iter().filter_map(|scene| scene.text));
+    assert_eq!(shown("Ann"), ["Two."]);
+    assert_eq!(shown("Bo"), ["One.", "There was a plot.", "Two."]);
+}
+
+#[test]
+fn a_renamed_chapter_keeps_its_place_and_its_deadline() {
+    let source = "world\n  edition 0.2\nchapter \"Dusk\"\n  lasts 2 turns\nchapter \"Night\"\n  lasts 9 turns\n";
+    let mut world = world(source);
+    play(&mut world, 4);
+    let left = world.course().chapter.unwrap().steps_left;
+    world.reload(&bundle(&source.replace("Night", "The night"))).unwrap();
+    let chapter = world.course().chapter.unwrap();
+    assert_eq!((&*chapter.name, chapter.steps_left), ("The night", left));
+}
+
+#[test]
+fn one_who_is_only_spoken_to_gets_only_those_words() {
+    let source = r#"
+exchange poison(x, y)
+  seen by nobody
+  accepted
+    summary "{x} poisoned {y}"
+    narrator: "It was in the wine."
+    x: "Drink up."
+    label stole
+exchange toast(x, y)
+  seen by Ann
+  accepted
+    x: "Your health."
+    narrator to x: "You have the antidote."
+"#;
+    let mut world = world(&[THEFT, source].concat());
+    world.perform("poison", "Bo", "Ann").unwrap();
+    world.perform("toast", "Bo", "Cy").unwrap();
+    let scenes = world.scenes("Ann", 1).unwrap();
+    assert!(scenes.iter().all(|scene| scene.text.is_none()));
+    assert_eq!(
+        Vec::from_iter(scenes.iter().flat_map(|scene| &scene.lines).map(|line| &*line.text)),
+        ["Drink up.", "Your health."]
+    );
+    assert!(all_shown(&world, "Bo").contains("antidote"));
+    assert_eq!(world.revelations("Ann").unwrap()[0].text.as_deref(), Some("Bo poisoned Ann."));
+}
+
+#[test]
+fn what_a_guise_does_or_asks_is_put_down_to_the_guise() {
+    let source = "exchange shove(x, y)\n  accepted\n    summary \"{x} shoved {y}\"\n\
+        exchange demand(x, y)\n  x prefers +5 when x is Bo, y is Ann\n  accepted\n  rejected\n";
+    let mut world = world(&[THEFT, source].concat());
+    world.set("Bo is disguised as hood").unwrap();
+    world.perform("shove", "Bo", "Ann").unwrap();
+    assert_eq!(world.scenes("Ann", 1).unwrap().pop().unwrap().text.as_deref(), Some("A man in a hood shoved Ann."));
+    world.set_player("Ann", true).unwrap();
+    world.set_answering("Ann", true).unwrap();
+    world.perform("demand", "Bo", "Ann").unwrap();
+    assert_eq!(world.prompts().unwrap()[0].guise.as_deref(), Some("hood"));
+}
+
+#[test]
+fn a_private_scene_is_revealed_though_it_bears_no_news() {
+    let mut world =
+        world(&[THEFT, "exchange sink(x)\n  seen by x\n  accepted\n    summary \"{x} sank the can\"\n"].concat());
+    world.perform("sink", "Bo", "Bo").unwrap();
+    assert_eq!(world.revelations("Ann").unwrap()[0].text.as_deref(), Some("Bo sank the can."));
+}
+
+#[test]
+fn an_account_passes_over_a_quiet_trigger_or_ends_with_its_summary() {
+    let why = |summary: &str| {
+        let mut world = world(&format!(
+            "world\n  edition 0.2\nstatus soaked, marked\nexchange drench(x, y)\n  accepted\n    summary \"{{y}} got wet\"\n    soaked(y)\n\
+            trigger \"the tally\" when soaked(x)\n  quietly\n{summary}  marked(x)\n\
+            trigger \"a\" when marked(x)\n  summary \"{{x}} sneezed\"\n  sad(x)\n"
+        ));
+        let sneeze =
+            world.perform("drench", "Bo", "Ann").unwrap().into_iter().find(|event| event.text == "Ann sneezed.");
+        world.explain(&parlour::Question::Event(sneeze.unwrap().id)).unwrap().text
+    };
+    assert!(why("").starts_with("Ann sneezed, because Ann got wet"), "{}", why(""));
+    assert_eq!(why("  summary \"it was winter\"\n"), "Ann sneezed, because it was winter.");
+}
+
+#[test]
+fn the_guilty_understand_a_question_no_better_than_the_innocent() {
+    let source = "label doused\n  summary \"{x} put out the lamp\"\n  unnoticed\n  confidential 1\n  blameworthy 0.7\n\
+        1 turn ago\n  label doused(Bo)\n  seen by Bo\n";
+    let world = world(&[THEFT, source].concat());
+    for question in ["Did you put out the lamp?", "Who put out the lamp?"] {
+        let reply = |listener| world.fork().say("Ann", listener, question).unwrap().pop().unwrap().lines.remove(1).text;
+        assert_eq!(reply("Bo"), reply("Cy"), "{question}");
+    }
 }
 
 #[test]

@@ -238,6 +238,9 @@ impl Game {
                 None => refuse(self.now.world.phrase("play.nothing_to_undo", &[])),
             },
             Request::People => about::show_cast(world, out),
+            Request::About(person) if self.must_keep_secrets()? => {
+                about::show_as_known(world, &self.player, person.as_deref().unwrap_or(&self.player), out)
+            }
             Request::About(person) => about::show(world, &self.player, person.as_deref().unwrap_or(&self.player), out),
             Request::As(person) if self.is_directed() => {
                 self.mover = Some(person);

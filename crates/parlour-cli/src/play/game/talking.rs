@@ -20,6 +20,9 @@ impl Game {
     }
 
     pub(super) fn explain(&mut self, question: Question, out: &mut Output) -> Outcome {
+        if self.must_keep_secrets()? {
+            return out.say(PLAIN, &self.now.world.phrase("play.not_until_the_end", &[]));
+        }
         out.say(PLAIN, &self.now.world.explain(&question)?.text)?;
         self.asked = Some(question);
         out.say(DIM, &self.now.world.phrase("play.tree_hint", &[]))

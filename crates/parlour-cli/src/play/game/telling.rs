@@ -35,6 +35,11 @@ impl Game {
         world.uses(Layer::Knowledge) && world.is_of_current_edition() && world.time().is_none()
     }
 
+    /// Whether the truth would spoil a game that is still being played.
+    pub(super) fn must_keep_secrets(&self) -> Outcome<bool> {
+        Ok(self.has_secrets() && self.now.world.ending().is_none() && self.goals()?.iter().any(|goal| !goal.won))
+    }
+
     fn tell_as_seen(&self, events: &[Event], out: &mut Output) -> Outcome<bool> {
         let (world, Some(first)) = (&self.now.world, events.first()) else { return Ok(false) };
         let mut scenes = world.scenes(&self.player, first.id)?;

@@ -201,7 +201,8 @@ fn best_news(view: View, asker: CharacterId, me: CharacterId, subject: Option<Ch
         {
             continue;
         }
-        let has_found_it = version_of(view, asker, &belief).is_some_and(|held| held.belief.way == Way::Inferred);
+        let has_found_it = current_rules(view).is_some()
+            && version_of(view, asker, &belief).is_some_and(|held| held.belief.way == Way::Inferred);
         match if has_found_it || held.shared.contains(&asker) {
             Bearing::Known
         } else {

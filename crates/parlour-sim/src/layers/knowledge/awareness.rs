@@ -1,6 +1,6 @@
 //! Which events a character is aware of, and which they could be surprised to hear of afterwards.
 
-use parlour_core::{CharacterId, Key, Value};
+use parlour_core::{CharacterId, EventId, Key, Value};
 use parlour_mind::beliefs::Flaw;
 use parlour_model::{Number, Upshot};
 
@@ -9,11 +9,28 @@ use crate::record::{Event, Happening, PlotSort};
 use crate::text::screens::is_quiet;
 use crate::view::View;
 
-/// Whether someone saw or heard an event, or would know of it anyway. Their own plans and feelings are not among these.
+/// Whether someone saw or heard any of an event, or would know of it anyway. Their own plans and feelings are not among these.
 pub fn is_aware_of(view: View, me: CharacterId, event: &Event) -> bool {
+    let mut voices = event.detail.voices();
+    let is_spoken = matches!(
+        event.detail.happening,
+        Happening::Exchange(_)
+            | Happening::Trigger
+            | Happening::Raised
+            | Happening::Activity
+            | Happening::Backstory
+            | Happening::Plot(_)
+    );
+    knows_the_whole_of(view, me, event)
+        || (is_spoken
+            && !is_quiet(view, event)
+            && voices.any(|(speaker, listener)| [speaker, listener].contains(&Some(me))))
+}
+
+/// Whether they have more of it than what they said or had said to them.
+pub fn knows_the_whole_of(view: View, me: CharacterId, event: &Event) -> bool {
     let record = &event.detail;
-    let is_in_earshot = || record.voices().any(|(speaker, listener)| [speaker, listener].contains(&Some(me)));
-    let is_by = record.witnesses.contains(&me) || is_in_earshot();
+    let is_by = record.witnesses.contains(&me);
     let (is_actor, is_target) = (event.actor == Some(me), event.target == Some(me));
     match &record.happening {
         _ if is_quiet(view, event) => false,
@@ -30,7 +47,7 @@ pub fn is_aware_of(view: View, me: CharacterId, event: &Event) -> bool {
         }
         // Those whom a trigger names need not be there.
         Happening::Trigger => {
-            is_by || is_learned_from(view, me, event) || is_own_affair(me, event) || is_open(view, event)
+            is_by || is_learned_from(view, me, event) || is_own_affair(me, event) || is_open(view, me, event)
         }
         Happening::Exchange(_)
         | Happening::Raised
@@ -39,7 +56,7 @@ pub fn is_aware_of(view: View, me: CharacterId, event: &Event) -> bool {
         | Happening::Death
         | Happening::Arrival
         | Happening::Departure
-        | Happening::Plot(_) => is_actor || is_by || (is_target && !is_missed(view, event)) || is_open(view, event),
+        | Happening::Plot(_) => is_actor || is_by || (is_target && !is_missed(view, event)) || is_open(view, me, event),
         Happening::Expiry
         | Happening::Change
         | Happening::Emotion(_)
@@ -85,7 +102,7 @@ fn is_own_affair(me: CharacterId, event: &Event) -> bool {
 }
 
 /// With no knowledge layer and no map, everyone knows all but secrets, and what an author has kept to a few.
-fn is_open(view: View, event: &Event) -> bool {
+fn is_open(view: View, me: CharacterId, event: &Event) -> bool {
     let scene = event.detail.scene.map(|scene| &view.program.scenes[scene]);
     !view.has_beliefs()
         && view.program.town.is_none()
@@ -96,6 +113,21 @@ fn is_open(view: View, event: &Event) -> bool {
                 && ground.value == Value::TRUE
                 && is_secret(view, ground.key)
         })
+        && !was_away_for(view, me, event)
+}
+
+/// Whether an event fell in a chapter that had no part for them.
+fn was_away_for(view: View, me: CharacterId, event: &Event) -> bool {
+    let is_chapter = |own: &&Event| {
+        own.id < event.id && matches!(&own.detail.happening, Happening::Plot(twist) if twist.sort == PlotSort::Chapter)
+    };
+    view.program.drama.chapters.iter().any(|chapter| !chapter.cast.is_empty() && !chapter.cast.contains(&me))
+        && view
+            .chronicle()
+            .from(EventId(0))
+            .rev()
+            .find(is_chapter)
+            .is_some_and(|chapter| !is_in_chapter(view, me, chapter))
 }
 
 /// How much it would be worth to tell someone of an event that was kept from them, from 0 to 1. A lie counts though they heard it.
@@ -106,12 +138,18 @@ pub fn worth_revealing(view: View, me: CharacterId, event: &Event) -> Option<Num
     match &record.happening {
         _ if event.actor == Some(me) || is_quiet(view, event) => None,
         Happening::Told(Some(claim), Some(Flaw::Lie)) => worth(claim.about).map(|worth| worth.max(LEAST_LIE)),
-        _ if !record.authored || (is_aware_of(view, me, event) && !record.circumstances().fools(me)) => None,
+        _ if !record.authored || (knows_the_whole_of(view, me, event) && !record.circumstances().fools(me)) => None,
         Happening::Plot(twist) if twist.sort == PlotSort::Scheme => Some(Number::ONE),
         _ if record.happening.reasons().any(|reason| reason.rule.id == crate::text::AIM) => Some(Number::ONE),
-        _ => outcome_of(event).filter_map(worth).max().filter(|&worth| worth > Number::ZERO),
+        _ => {
+            let is_private = record.scene.is_some_and(|scene| view.program.scenes[scene].impact.audience.is_some());
+            let most = outcome_of(event).filter_map(worth).max().filter(|&worth| worth > Number::ZERO);
+            most.or(is_private.then_some(LEAST_PRIVATE))
+        }
     }
 }
 
 /// What a lie about something of no moment is still worth.
 const LEAST_LIE: Number = Number::from_thousandths(500);
+/// The same for a scene that its author has kept to a few.
+const LEAST_PRIVATE: Number = Number::from_thousandths(100);

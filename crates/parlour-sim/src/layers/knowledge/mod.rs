@@ -33,7 +33,7 @@ pub(crate) use self::accounts::is_same_deed;
 pub use self::ask::{Question, has_news, time_to_ask_about};
 pub(crate) use self::ask::{ask, share_news};
 pub(crate) use self::assert::{disclosures, plant};
-pub use self::awareness::{is_aware_of, worth_revealing};
+pub use self::awareness::{is_aware_of, knows_the_whole_of, worth_revealing};
 pub use self::claims::{beliefs, beliefs_on, unread_belief};
 pub(crate) use self::confidences::{confide, give_away, hand_down_secrets, knows_a_secret_of, wipe_marks};
 pub use self::disguise::guise_that_fools;

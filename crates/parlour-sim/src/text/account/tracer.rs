@@ -9,6 +9,7 @@ use super::prose::{Joint, Prose};
 use super::{AIM, Account, DIRECTED, Historian, PLAIN, TOPIC};
 use crate::layers::knowledge::{beliefs, keeps_back, would_speak_of};
 use crate::record::{Decision, Event, Happening, PlotSort, Reason};
+use crate::text::screens::is_quiet;
 use crate::view::View;
 
 /// An account stops after so many events, and at the second deed behind the one that it explains.
@@ -104,6 +105,16 @@ impl<'a> Tracer<'a> {
             return true;
         }
         self.events.push(id);
+        // A quiet trigger's name means nothing to a reader. Its summary, if it has one, is the author's last word on the matter.
+        let is_bookkeeping = self.is_terse
+            && joint != Joint::Afresh
+            && is_quiet(view, event)
+            && matches!(event.detail.happening, Happening::Trigger);
+        if is_bookkeeping && (!event.detail.authored || self.speaker.is_some()) {
+            let told = self.events.len();
+            self.ground(&event.detail.evidence, joint);
+            return self.events.len() > told;
+        }
         // That a relation moved says no more than the reason that led here has.
         if joint != Joint::Afresh && matches!(event.detail.happening, Happening::Relation) && !event.causes.is_empty() {
             let cause = self.stirred_by(event);
@@ -164,7 +175,7 @@ impl<'a> Tracer<'a> {
             if self.speaker.is_none() {
                 self.prose.stock(Joint::Afresh, narration::FORGOTTEN, Binding::EMPTY);
             }
-        } else {
+        } else if !is_bookkeeping {
             self.look_behind(event);
         }
         true

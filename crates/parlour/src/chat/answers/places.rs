@@ -121,7 +121,10 @@ impl Knower<'_> {
 
     /// Their last stay at a place, with whom they saw there.
     pub(super) fn last_visit(&self, place: CharacterId) -> Option<Answer> {
-        let stays = self.stays(self.me, self.view.now() - self.a_day()..=self.view.now());
+        // With no clock, every stay is said to be "at the time", so it had better be.
+        let moment = self.time_in_mind().filter(|_| self.view.program.model.settings.clock.is_none());
+        let stays =
+            self.stays(self.me, moment.map_or(self.view.now() - self.a_day()..=self.view.now(), |step| step..=step));
         let stay = stays.into_iter().rfind(|stay| stay.belief.about.second == place)?;
         let words = memory_in_words(self.view, &knowledge::Recalled { until: None, ..stay }, self.talker().voices());
         Some(Answer::of(self.talker().sentence(words)))

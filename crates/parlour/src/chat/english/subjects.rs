@@ -104,6 +104,19 @@ fn passages(template: &Template, onto: &mut String) {
     }
 }
 
+/// Where people have secrets, a fact that has no words, and that only quiet triggers set, is the author's own affair.
+fn is_bookkeeping(view: View, kind: KindId) -> bool {
+    let (program, name) = (view.program, &view.program.vocabulary.kind(kind).declared.name.text);
+    let mut setters =
+        program.scenes.iter().filter(|scene| scene.writes.iter().any(|write| write.slot.kind == kind)).peekable();
+    view.has_beliefs()
+        && program.model.is_current()
+        && program.vocabulary.secret(kind).is_none()
+        && wordings_of(view, name).into_iter().next().is_none()
+        && setters.peek().is_some()
+        && setters.all(|scene| scene.is_quiet)
+}
+
 impl Subjects {
     pub fn of(view: View) -> Self {
         let (mut this, program) = (Self::default(), view.program);
@@ -127,7 +140,7 @@ impl Subjects {
             let is_a_mark = [DISPUTED, WITHHELD, DENIED, EXPOSED, WORE, WAS_AT].contains(&declared.name.text.as_str());
             // An action is spoken of by its scene, if it has one.
             let is_an_action = kind.is_exchange() && program.exchanges.iter().all(|own| own.label != id);
-            if !is_own || is_an_action || is_category || is_inward || is_a_mark {
+            if !is_own || is_an_action || is_category || is_inward || is_a_mark || is_bookkeeping(view, id) {
                 continue;
             }
             let mut names = vec![declared.name.text.clone(), program.lexicon.kind_name(id).to_owned()];
