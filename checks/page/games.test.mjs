@@ -54,7 +54,7 @@ test("the mystery is solved on the page as it is on the command line, and then t
     await followTheInspector(player, "7");
     assert.match(await text(".log"), /confessed to the murder/);
     assert.match(await text(".notebook"), /The word of/);
-    const murder = page.locator(".truth .passage", { hasText: /and killed/ });
+    const murder = page.locator(".truth .passage", { hasText: /^At nine/ });
     await murder.getByText("Why?").click();
     await murder.getByText(/could bear no more/).waitFor();
     assert.ok((await page.locator(".truth .lie").count()) > 0);

@@ -66,7 +66,7 @@ test("a tab that has fallen behind does not write over a later game", async () =
     await greetBo(player);
     const other = await page.context().newPage();
     await other.goto(page.url());
-    for (const _ of [1, 2]) {
+    for (let move = 0; move < 2; move++) {
       await other.getByRole("button", { name: "Greet" }).click();
       await other.waitForSelector("#game[aria-busy=false]");
     }

@@ -39,8 +39,10 @@ impl World {
         let mut scenes: Vec<Scene> = Vec::new();
         self.searching(|| {
             for event in self.remembered(first).filter(|event| knowledge::is_aware_of(view, me, event)) {
-                let cause =
-                    |scene: &Scene| event.causes.contains(&EventId(scene.event as u32)) && scene.step == event.step;
+                // Words that play an exchange are recorded after the turn that it takes.
+                let is_at_once =
+                    |scene: &Scene| scene.step == event.step || matches!(event.detail.happening, Happening::Chat);
+                let cause = |scene: &Scene| event.causes.contains(&EventId(scene.event as u32)) && is_at_once(scene);
                 let (scene, cause) = (self.scene_seen_by(me, event), scenes.iter().position(cause));
                 match (scene.kind, cause) {
                     // The scene that some words set off stands for them.

@@ -113,6 +113,15 @@ fn a_witness_names_only_those_who_were_still_there_at_nine() {
 }
 
 #[test]
+fn a_typed_question_that_plays_an_exchange_is_shown_once() {
+    let Case { mut world, innocents, .. } = case(1);
+    let first = world.say("Inspector", &innocents[0], "Where were you at nine?").unwrap()[0].id;
+    let scenes = world.scenes("Inspector", first).unwrap();
+    let kinds = Vec::from_iter(scenes.iter().map(|scene| scene.kind));
+    assert!(kinds.contains(&parlour::EventKind::Exchange) && !kinds.contains(&parlour::EventKind::Chat), "{scenes:#?}");
+}
+
+#[test]
 fn trust_can_be_won_again_after_a_wrong_arrest() {
     let Case { mut world, innocents, .. } = case(1);
     world.perform("accuse", "Inspector", &innocents[0]).unwrap();
