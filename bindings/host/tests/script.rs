@@ -55,7 +55,7 @@ fn each_function_in_the_table_is_answered_as_the_table_says() {
         let arguments = function.parameters.iter().map(|&parameter| match parameter {
             "conditions" | "fact" | "effects" | "claim" => "dating(Ben, Cy)",
             "character" | "actor" | "teller" => "Ben",
-            "target" | "subject" => "Cy",
+            "target" | "subject" | "about" => "Cy",
             "hearer" | "listener" => "Di",
             "group" => "choir",
             "emotion" => "anger",

@@ -68,7 +68,9 @@ pub extern "C" fn begin(seed: u32, cast: usize) -> *mut u8 {
 /// Takes a save.
 #[unsafe(no_mangle)]
 pub extern "C" fn restore() -> *mut u8 {
-    answering(|runtime, save| runtime.take_up(World::restore(&runtime.program, &Options::new(), &save).map(|(world, _)| world)))
+    answering(|runtime, save| {
+        runtime.take_up(World::restore(&runtime.program, &Options::new(), &save).map(|(world, _)| world))
+    })
 }
 
 #[unsafe(no_mangle)]
@@ -80,7 +82,12 @@ pub extern "C" fn save() -> *mut u8 {
 #[unsafe(no_mangle)]
 pub extern "C" fn request() -> *mut u8 {
     answering(|runtime, request| {
-        runtime.world.as_mut().map(|world| world.request(&String::from_utf8_lossy(&request))).unwrap_or_default().into_bytes()
+        runtime
+            .world
+            .as_mut()
+            .map(|world| world.request(&String::from_utf8_lossy(&request)))
+            .unwrap_or_default()
+            .into_bytes()
     })
 }
 

@@ -39,8 +39,15 @@ pub fn games(out: &Path) -> Result<()> {
     let runtime = runtime()?;
     for sample in ["mystery", "prom"] {
         let mut cargo = Command::new("cargo");
-        cargo.args(["run", "--quiet", "--locked", "-p", "parlour-cli", "--target-dir"]).arg(target()).current_dir(root());
-        cargo.args(["--", "publish", sample, "--runtime"]).arg(&runtime).arg("-o").arg(out.join(sample).with_extension("html"));
+        cargo
+            .args(["run", "--quiet", "--locked", "-p", "parlour-cli", "--target-dir"])
+            .arg(target())
+            .current_dir(root());
+        cargo
+            .args(["--", "publish", sample, "--runtime"])
+            .arg(&runtime)
+            .arg("-o")
+            .arg(out.join(sample).with_extension("html"));
         output(&mut cargo)?;
     }
     Ok(())
