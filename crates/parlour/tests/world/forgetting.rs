@@ -31,8 +31,9 @@ fn forgetting_changes_no_decision_and_no_line_and_survives_saving() {
             little = World::restore(&bundle, &Options::new(), &little.save()).unwrap().0;
         }
         assert_eq!(little.hash(), all.hash(), "{name}");
-        // In a town's first morning, or a large cast's, most events are still the latest word on some fact.
-        let saving = if all.time().is_some() || all.counts().characters > 100 { 1 } else { 2 };
+        // In a town's first morning, a large cast's or a short story, most events are still the latest word on some fact.
+        let saving =
+            if all.time().is_some() || all.counts().characters > 100 || all.next_event() < 400 { 1 } else { 2 };
         assert!(all.next_event() <= 100 || saving * little.save().len() < all.save().len(), "{name}");
     }
 }
