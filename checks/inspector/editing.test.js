@@ -69,6 +69,8 @@ test("what is being typed outlasts both reloads, and an edit made elsewhere is n
     await page.getByLabel("What to say").fill("Who are");
     writeFileSync(file, PAIR);
     await page.locator("h1", { hasText: "A pair" }).waitFor();
+    // The editor reads the file after the heading has changed.
+    await page.waitForFunction(() => [...document.querySelectorAll("textarea")].some((box) => box.value.includes("A pair")));
     await page.keyboard.type(" you?");
     assert.deepEqual([await page.getByLabel("What to say").inputValue(), await source(page)], ["Who are you?", PAIR]);
   });
