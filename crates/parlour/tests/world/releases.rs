@@ -19,33 +19,34 @@ fn outline(world: &World) -> Value {
     json!({"step": world.now(), "events": world.events(1).count(), "last": last.text, "facts": facts, "hash": format!("{:016x}", world.hash())})
 }
 
-#[test]
-fn every_released_world_and_save_opens_whole_and_plays_on() {
+/// Each kept file with this ending, with its sample's source and the outline of its game.
+fn released(ending: &str) -> Vec<(PathBuf, Bundle, Value)> {
     let folders = fs::read_dir(releases()).unwrap().map(|own| own.unwrap().path());
     let files = folders.flat_map(|own| fs::read_dir(own).unwrap()).map(|own| own.unwrap().path());
-    let saves: Vec<_> = files.filter(|own| own.extension().is_some_and(|own| own == "save")).collect();
-    assert!(!saves.is_empty());
-    for path in saves {
+    let mut found = Vec::new();
+    for path in files.filter(|own| own.extension().is_some_and(|own| own == ending)) {
         let kept: Value = serde_json::from_slice(&fs::read(path.with_extension("json")).unwrap()).unwrap();
-        let source: Bundle = serde_json::from_value(kept["source"].clone()).unwrap();
+        found.push((path, serde_json::from_value(kept["source"].clone()).unwrap(), kept["game"].clone()));
+    }
+    assert!(!found.is_empty());
+    found
+}
+
+#[test]
+fn every_released_world_and_save_opens_whole_and_plays_on() {
+    for (path, source, game) in released("save") {
         let (mut world, migration) = World::restore(&source, &Options::new(), &fs::read(&path).unwrap()).unwrap();
-        assert_eq!((outline(&world), migration.notes), (kept["game"].clone(), Vec::new()), "{path:?}");
+        assert_eq!((outline(&world), migration.notes), (game, Vec::new()), "{path:?}");
         play(&mut world, 20);
     }
 }
 
 #[test]
 fn every_released_recording_replays() {
-    let folders = fs::read_dir(releases()).unwrap().map(|own| own.unwrap().path());
-    let files = folders.flat_map(|own| fs::read_dir(own).unwrap()).map(|own| own.unwrap().path());
-    let recordings: Vec<_> = files.filter(|own| own.extension().is_some_and(|own| own == "recording")).collect();
-    assert!(!recordings.is_empty());
-    for path in recordings {
-        let kept: Value = serde_json::from_slice(&fs::read(path.with_extension("json")).unwrap()).unwrap();
-        let source: Bundle = serde_json::from_value(kept["source"].clone()).unwrap();
+    for (path, source, game) in released("recording") {
         let mut world = load(&source, &options(&source));
         world.replay(&serde_json::from_slice(&fs::read(&path).unwrap()).unwrap(), |_, _| {}).unwrap();
-        assert_eq!(outline(&world), kept["game"], "{path:?}");
+        assert_eq!(outline(&world), game, "{path:?}");
     }
 }
 

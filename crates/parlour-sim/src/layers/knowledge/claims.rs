@@ -139,3 +139,8 @@ pub(super) fn marks(view: View, holder: CharacterId, about: Key) -> impl Iterato
     let others = subjects.into_iter().flatten().filter(move |&subject| subject != holder && subject.is_known());
     others.filter_map(move |second| Some(Key { kind: known?, first: holder, second }))
 }
+
+/// Whether `public` is the account that everyone has of a misdeed which its holder knows, from `own`, to be theirs.
+pub(super) fn is_cover_for(view: View, me: CharacterId, public: &Belief, own: &Belief) -> bool {
+    public.way == Way::Inferred && is_guilty_secret(view, me, own)
+}

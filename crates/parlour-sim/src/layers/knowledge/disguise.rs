@@ -110,7 +110,7 @@ fn find_masks(view: View, occasion: &mut Occasion, witnesses: &[CharacterId]) {
 pub(super) fn is_superseded(view: View, me: CharacterId, belief: &Belief) -> bool {
     let is_better = |other: &Belief| {
         other.is_affirmed()
-            && !(belief.way == Way::Inferred && super::claims::is_guilty_secret(view, me, other))
+            && !super::claims::is_cover_for(view, me, belief, other)
             && (other.about.first.is_person() || (other.about.first.is_known() && belief.about.first.is_unknown()))
             && is_same_deed(view, other, belief)
     };

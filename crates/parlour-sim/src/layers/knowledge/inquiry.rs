@@ -7,7 +7,7 @@ use parlour_mind::beliefs::{Belief, Way, may_hear};
 use parlour_model::{Number, Reach, Sort};
 use parlour_rules::Evidence;
 
-use super::claims::{beliefs, discredits, is_guilty_secret, is_whereabouts, names, said};
+use super::claims::{beliefs, discredits, is_cover_for, is_guilty_secret, is_whereabouts, names, said};
 use super::gossip::{is_own_doing, reason_to_hide};
 use super::truth::is_true;
 use crate::circumstances::time_of;
@@ -240,7 +240,7 @@ pub fn known(view: View, me: CharacterId, inquiry: &Inquiry) -> Vec<Belief> {
     let named = found.clone();
     found.retain(|claim| {
         let names_it = |other: &Belief| {
-            let is_cover = claim.way == Way::Inferred && is_guilty_secret(view, me, other);
+            let is_cover = is_cover_for(view, me, claim, other);
             other.about.first.is_person() && other.is_believed() && !is_cover && super::is_same_deed(view, claim, other)
         };
         claim.about.first.is_person() || !named.iter().any(names_it)
