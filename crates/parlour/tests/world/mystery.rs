@@ -135,6 +135,21 @@ fn trust_can_be_won_again_after_a_wrong_arrest() {
 }
 
 #[test]
+fn a_wrong_arrest_forfeits_the_confession() {
+    let Case { mut world, innocents, .. } = case(1);
+    let solve = |mut world: World| {
+        world.set_player("Inspector", false).unwrap();
+        crate::play(&mut world, 100);
+        world.ending().unwrap().name
+    };
+    assert_eq!(solve(world.fork()), "The case is closed");
+    world.perform("accuse", "Inspector", &innocents[0]).unwrap();
+    let words = world.prompts().unwrap().remove(0).responses.remove(0).id;
+    world.answer("Inspector", &words).unwrap();
+    assert_eq!(solve(world), "At the second attempt");
+}
+
+#[test]
 fn an_arrest_ends_as_the_evidence_deserves() {
     let arrest = |world: &mut World, suspect: &str| {
         world.perform("accuse", "Inspector", suspect).unwrap();
