@@ -114,3 +114,19 @@ fn to_wait_is_to_say_nothing_and_a_quiet_trigger_is_not_told() {
     assert!(out.contains("a number from 1 to 2") && out.contains("Bo said nothing to Ann."), "{out}");
     assert!(out.matches("Ann: Well?").count() == 2 && !out.contains("maid"), "{out}");
 }
+
+#[test]
+fn what_the_player_does_not_know_is_kept_from_about_and_why_until_the_end() {
+    let desk = Desk::new();
+    desk.write(
+        "w.parlour",
+        "world\n  edition 0.2\nknowledge\nstatus guilty\n  unnoticed\nstatus done\ncharacter Ann\ncharacter Bo\n\
+         at start\n  guilty(Bo)\ngoal \"Finish\" for Ann\n  needs \"Stop\" when done(Ann)\n\
+         exchange stop(x)\n  when x is Ann\n  accepted\n    done(x)\n",
+    );
+    let asked = |first: &str| desk.typing("play w.parlour --as Ann", &format!("{first}about Bo\nwhy guilty(Bo)\n")).out;
+    let (before, after) = (asked(""), asked("stop\n"));
+    // Once is the question, echoed.
+    assert!(before.matches("guilty").count() == 1 && before.contains("would give things away"), "{before}");
+    assert!(after.matches("guilty").count() > 2 && !after.contains("would give things away"), "{after}");
+}
