@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{ArgGroup, Args, Parser, Subcommand};
+use clap::{Arg, ArgGroup, Args, Parser, Subcommand};
 use parlour::{Layer, Options, Stretch};
 
 /// Social physics for games. Start with `parlour run tavern`, or `parlour new` for a world of your own.
@@ -28,6 +28,7 @@ pub enum Command {
     /// Play a town's past, and tell it by family and by feud
     History(History),
     /// Report every problem of a world
+    #[command(mut_args(hidden_if_for_a_game))]
     Check(Check),
     /// Run a world's scripted scenes, and its claims about many runs
     Test(Test),
@@ -58,6 +59,7 @@ pub enum Command {
     /// Lay out .parlour files in the usual way, keeping their comments
     Fmt(Fmt),
     /// Export a world's text for translators, as a gettext PO file
+    #[command(mut_args(hidden_if_for_a_game))]
     Strings(Strings),
     /// Test which pairs of characters choose differently
     Individuality(Study),
@@ -116,6 +118,12 @@ pub struct Threads {
     /// How many threads to use, which changes no result [default: every core for many runs, and one for a single game]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
+}
+
+/// For a command that only reads a world, and so refuses these.
+fn hidden_if_for_a_game(flag: Arg) -> Arg {
+    let is_for_a_game = ["save", "record", "report", "skip", "important"].contains(&flag.get_id().as_str());
+    if is_for_a_game { flag.hide(true) } else { flag }
 }
 
 /// With the words that it was typed in.

@@ -28,7 +28,7 @@ struct Audience<'a> {
     teller: Storyteller,
     digest: Option<Digest>,
     calendar: Calendar,
-    last_exchange: Option<u64>,
+    last_deed: Option<u64>,
     /// Why nothing more can be told.
     stopped: Outcome,
 }
@@ -38,8 +38,9 @@ impl Audience<'_> {
         if self.followed.as_ref().is_some_and(|own| !event.concerns(own)) {
             return;
         }
-        self.last_exchange =
-            matches!(event.kind, EventKind::Exchange | EventKind::Activity).then_some(event.id).or(self.last_exchange);
+        if matches!(event.kind, EventKind::Exchange | EventKind::Activity | EventKind::Gathering) {
+            self.last_deed = Some(event.id);
+        }
         if self.stopped.is_ok() {
             self.stopped = if self.out.json {
                 self.out.value(&event)
@@ -126,7 +127,7 @@ pub fn run(arguments: &Run, out: &mut Output) -> Outcome {
         digest: is_sifted.then(Digest::default),
         calendar: Calendar::default(),
         out,
-        last_exchange: None,
+        last_deed: None,
         stopped: Ok(()),
     };
     for player in world.characters().iter().filter(|own| own.player) {
@@ -166,7 +167,7 @@ pub fn run(arguments: &Run, out: &mut Output) -> Outcome {
     }
     session::keep_with(&world, choice, reporter)?;
     views.map_or(Ok(()), |views| views.finish(&world))?;
-    let Audience { out, last_exchange, stopped, teller, mut digest, .. } = audience;
+    let Audience { out, last_deed, stopped, teller, mut digest, .. } = audience;
     stopped?;
     digest.iter_mut().try_for_each(|digest| digest.tell_waiting(&world, &teller, out))?;
     if out.json {
@@ -183,7 +184,7 @@ pub fn run(arguments: &Run, out: &mut Output) -> Outcome {
         let (told, found) = (digest.told, digest.found);
         out.say(
             DIM,
-            &format!("That was {told} of the {found} stories in {turns}. Follow one person with --follow {first}."),
+            &format!("Stories told: {told} of {found}, in {turns}. Follow one person with --follow {first}."),
         )?;
         if let Some((event, account)) = digest.deepest.filter(|_| choice.save.is_none()) {
             out.say(DIM, &format!("Ask why anything happened, by its number: parlour why {typed} --event {event}"))?;
@@ -198,7 +199,7 @@ pub fn run(arguments: &Run, out: &mut Output) -> Outcome {
     {
         out.say(DIM, &format!("Nobody had an exchange: {cause}."))?;
     }
-    let farewell = match (last_exchange, &choice.save) {
+    let farewell = match (last_deed, &choice.save) {
         _ if recording.is_some() => format!("{turns}, just as recorded."),
         (_, Some(save)) => format!("{turns}. Go on with: parlour run {}", choice.as_typed_from(Some(save))),
         (Some(event), _) => format!("{turns}. Ask why with: parlour why {typed} --event {event}"),

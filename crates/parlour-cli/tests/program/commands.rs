@@ -132,3 +132,26 @@ fn an_authors_text_cannot_give_the_terminal_orders() {
         assert!(reply.code == 0 && !(reply.out + &reply.err).contains(['\x1b', '\x07']), "{command}");
     }
 }
+
+#[test]
+fn a_run_of_gatherings_alone_is_not_called_idle() {
+    let desk = Desk::new();
+    desk.write(
+        "w.parlour",
+        "world\n  edition 0.2\ncharacter Ann\ncharacter Bo\nlabel drank\n\
+         gathering tea when not drank(anyone)\n  cast host\n  host: \"Tea?\"\n  label drank(host)\n",
+    );
+    let out = desk.run("run w.parlour").out;
+    assert!(out.contains("Tea?") && out.ends_with("parlour why w.parlour --event 1\n"), "{out}");
+}
+
+#[test]
+fn help_lists_no_flag_that_its_command_refuses() {
+    let desk = Desk::new();
+    for flag in ["--save", "--record", "--report", "--skip", "--important"] {
+        assert!(desk.run("run --help").out.contains(&format!("{flag} <")));
+        for command in ["check", "strings"] {
+            assert!(!desk.run(&format!("{command} --help")).out.contains(&format!("{flag} <")));
+        }
+    }
+}
