@@ -17,12 +17,23 @@ fn case(seed: u64) -> Case {
     let mut world = load(&samples::bundle("mystery").unwrap(), &Options::new().seed(seed));
     world.set_player("Inspector", true).unwrap();
     play_until(&mut world, "the chapter is \"Friday\"", 100);
-    let those = |conditions: &str| {
-        let ids = world.characters().into_iter().map(|person| person.id);
-        Vec::from_iter(ids.filter(|id| world.holds(&conditions.replace('_', id)).unwrap()))
-    };
-    let (killer, victim) = (those("killed(_)").remove(0), those("dead(_)").remove(0));
-    Case { innocents: those("local(_), not dead(_), not killed(_)"), killer, victim, world }
+    let (killer, victim) = (those(&world, "killed(?)").remove(0), those(&world, "dead(?)").remove(0));
+    Case { innocents: those(&world, "local(?), not dead(?), not killed(?)"), killer, victim, world }
+}
+
+/// Everyone of whom some conditions hold, in the place of `?`.
+fn those(world: &World, conditions: &str) -> Vec<String> {
+    let ids = world.characters().into_iter().map(|person| person.id);
+    Vec::from_iter(ids.filter(|id| world.holds(&conditions.replace('?', id)).unwrap()))
+}
+
+/// Gives the ending that it leads to.
+fn arrest(world: &mut World, suspect: &str) -> Option<String> {
+    world.perform("accuse", "Inspector", suspect).unwrap();
+    let words = world.prompts().unwrap().remove(0).responses.remove(0).id;
+    world.answer("Inspector", &words).unwrap();
+    world.step().unwrap();
+    world.ending().map(|ending| ending.name)
 }
 
 #[test]
@@ -124,9 +135,7 @@ fn a_typed_question_that_plays_an_exchange_is_shown_once() {
 #[test]
 fn trust_can_be_won_again_after_a_wrong_arrest() {
     let Case { mut world, innocents, .. } = case(1);
-    world.perform("accuse", "Inspector", &innocents[0]).unwrap();
-    let words = world.prompts().unwrap().remove(0).responses.remove(0).id;
-    world.answer("Inspector", &words).unwrap();
+    arrest(&mut world, &innocents[0]);
     crate::play(&mut world, 2);
     let trust = format!("trust({}, Inspector) = 2", innocents[1]);
     world.set(&trust).unwrap();
@@ -143,21 +152,38 @@ fn a_wrong_arrest_forfeits_the_confession() {
         world.ending().unwrap().name
     };
     assert_eq!(solve(world.fork()), "The case is closed");
-    world.perform("accuse", "Inspector", &innocents[0]).unwrap();
-    let words = world.prompts().unwrap().remove(0).responses.remove(0).id;
-    world.answer("Inspector", &words).unwrap();
+    arrest(&mut world, &innocents[0]);
     assert_eq!(solve(world), "At the second attempt");
 }
 
 #[test]
+fn an_alibi_that_has_been_sworn_to_is_kept_to() {
+    for Case { mut world, .. } in (1..=4).map(case) {
+        let (decoy, partner) = (those(&world, "decoy(?)").remove(0), those(&world, "partner(?)").remove(0));
+        arrest(&mut world, &decoy);
+        for person in [decoy, partner] {
+            assert!(world.perform("challenge", "Inspector", &person).is_err());
+            let said = world.say("Inspector", &person, "Where were you at nine?").unwrap();
+            let told = serde_json::json!(world.scenes("Inspector", said[0].id).unwrap()).to_string();
+            assert!(["boathouse", "customs house", "lodge"].iter().any(|place| told.contains(place)), "{told}");
+        }
+    }
+}
+
+#[test]
+fn two_who_name_one_companion_can_be_challenged_with_it() {
+    let Case { mut world, .. } = case(1);
+    let decoy = those(&world, "decoy(?)").remove(0);
+    let honest = those(&world, &format!("will_name({decoy}, w), was_with(?, w)")).remove(0);
+    for person in [&decoy, &honest] {
+        world.perform("ask_alibi", "Inspector", person).unwrap();
+    }
+    world.perform("challenge", "Inspector", &decoy).unwrap();
+    assert!(world.holds(&format!("stonewalled({decoy}, Inspector)")).unwrap());
+}
+
+#[test]
 fn an_arrest_ends_as_the_evidence_deserves() {
-    let arrest = |world: &mut World, suspect: &str| {
-        world.perform("accuse", "Inspector", suspect).unwrap();
-        let words = world.prompts().unwrap().remove(0).responses.remove(0).id;
-        world.answer("Inspector", &words).unwrap();
-        world.step().unwrap();
-        world.ending().map(|ending| ending.name)
-    };
     let Case { mut world, killer, innocents, .. } = case(1);
     assert_eq!(arrest(&mut world.fork(), &killer).as_deref(), Some("Not proven"));
     assert_eq!(arrest(&mut world, &innocents[0]), None);
