@@ -83,7 +83,7 @@ fn a_program_of_another_release_says_which() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..ProptestConfig::with_cases(40) })]
+    #![proptest_config(ProptestConfig { cases: crate::mutations::seeded().cases / 6, ..crate::mutations::seeded() })]
 
     #[test]
     fn a_damaged_program_is_refused(place in any::<prop::sample::Index>(), flip in 1..=255_u8, is_cut in any::<bool>()) {

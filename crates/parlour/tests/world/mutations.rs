@@ -67,9 +67,10 @@ pub fn town() -> Bundle {
     })
 }
 
-/// `PROPTEST_CASES` asks for more cases, as the slow tier does.
+/// `PARLOUR_CASES` asks for more cases, as the slow tier does. `PROPTEST_CASES` would override the smaller share that a costly property takes.
 pub fn seeded() -> ProptestConfig {
     ProptestConfig {
+        cases: std::env::var("PARLOUR_CASES").map_or(256, |cases| cases.parse().unwrap()),
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         max_shrink_iters: 200,

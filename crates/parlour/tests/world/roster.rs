@@ -33,7 +33,7 @@ trigger "met"
 "#;
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..ProptestConfig::with_cases(40) })]
+    #![proptest_config(ProptestConfig { cases: crate::mutations::seeded().cases / 6, ..crate::mutations::seeded() })]
 
     /// A game that is opened from its save has searched every rule from nothing.
     #[test]
