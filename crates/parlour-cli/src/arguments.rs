@@ -28,7 +28,7 @@ pub enum Command {
     /// Play a town's past, and tell it by family and by feud
     History(History),
     /// Report every problem of a world
-    #[command(mut_args(hidden_if_for_a_game))]
+    #[command(mut_args(refused_if_for_a_game))]
     Check(Check),
     /// Run a world's scripted scenes, and its claims about many runs
     Test(Test),
@@ -59,7 +59,7 @@ pub enum Command {
     /// Lay out .parlour files in the usual way, keeping their comments
     Fmt(Fmt),
     /// Export a world's text for translators, as a gettext PO file
-    #[command(mut_args(hidden_if_for_a_game))]
+    #[command(mut_args(refused_if_for_a_game))]
     Strings(Strings),
     /// Test which pairs of characters choose differently
     Individuality(Study),
@@ -120,10 +120,13 @@ pub struct Threads {
     pub threads: Option<u16>,
 }
 
-/// For a command that only reads a world, and so refuses these.
-fn hidden_if_for_a_game(flag: Arg) -> Arg {
-    let is_for_a_game = ["save", "record", "report", "skip", "important"].contains(&flag.get_id().as_str());
-    if is_for_a_game { flag.hide(true) } else { flag }
+/// For a command that only reads a world. Such a flag is still parsed, so that the refusal can give its reason.
+fn refused_if_for_a_game(flag: Arg) -> Arg {
+    if !["save", "record", "report", "skip", "important"].contains(&flag.get_id().as_str()) {
+        return flag;
+    }
+    flag.hide(true)
+        .value_parser(|_: &str| Err::<String, _>("this plays no single game, so it has no use for that flag"))
 }
 
 /// With the words that it was typed in.
@@ -537,60 +540,4 @@ pub struct Strings {
     /// With --script: how long to play each
     #[arg(long, value_name = "N", requires = "script", default_value_t = 500, value_parser = clap::value_parser!(u64).range(1..))]
     pub steps: u64,
-}
-
-impl Compilation {
-    pub fn options(&self) -> Options {
-        let mut options = Options::new().skip_invalid(self.skip_invalid);
-        if let Some(locale) = &self.locale {
-            options = options.locale(locale);
-        }
-        for (name, value) in &self.set {
-            options = options.parameter(name, value);
-        }
-        options
-    }
-}
-
-impl WorldChoice {
-    pub fn options(&self) -> Options {
-        let options = Options::new()
-            .seed(self.seed)
-            .skip_invalid(self.skip_invalid)
-            .threads(self.threads.threads.map_or(1, usize::from));
-        let options = self.cast.into_iter().fold(options, Options::cast);
-        let options = self.without.iter().copied().fold(options, Options::without);
-        let options = self.set.iter().fold(options, |options, (name, value)| options.parameter(name, value));
-        self.locale.iter().fold(options, |options, locale| options.locale(locale))
-    }
-
-    /// Whether any file is asked for that only a game which is played can give.
-    pub fn asks_for_files(&self) -> bool {
-        self.save.is_some() || self.record.is_some() || self.report.is_some()
-    }
-
-    /// The arguments that bring this world back, for a command that the reader can paste.
-    pub fn as_typed(&self) -> String {
-        self.as_typed_from(self.load.as_ref())
-    }
-
-    /// The same, for the game in some save.
-    pub fn as_typed_from(&self, load: Option<&PathBuf>) -> String {
-        let mut words = vec![crate::files::shell_word(&self.world)];
-        words.extend((self.seed != Options::DEFAULT_SEED && load.is_none()).then(|| format!("--seed {}", self.seed)));
-        words.extend(self.cast.iter().filter(|_| load.is_none()).map(|size| format!("--cast {size}")));
-        words.extend(load.iter().map(|save| format!("--load {}", crate::files::shell_word(save))));
-        words
-            .extend(Layer::all().filter(|own| self.without.contains(&own.0)).map(|own| format!("--without {}", own.1)));
-        words.extend(
-            self.set
-                .iter()
-                .map(|(name, value)| format!("--set {}", crate::files::shell_word(format!("{name}={value}").as_ref()))),
-        );
-        let skip = self.skip.iter().filter(|_| load == self.load.as_ref());
-        words.extend(skip.map(|(typed, _)| format!("--skip {}", crate::files::shell_word(typed.as_ref()))));
-        words.extend(self.skip_invalid.then(|| "--skip-invalid".to_owned()));
-        words.extend(self.locale.iter().map(|locale| format!("--locale {locale}")));
-        words.join(" ")
-    }
 }

@@ -17,6 +17,7 @@ mod publish;
 mod reach;
 mod report;
 mod view;
+mod world_choice;
 
 use std::process::ExitCode;
 
@@ -58,19 +59,11 @@ fn dispatch(command: Command, out: &mut Output) -> Outcome {
 
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
-    let unplayed = match &arguments.command {
-        Command::Check(own) => Some(&own.world),
-        Command::Strings(own) => Some(&own.world),
-        Command::Test(own) if !own.show => Some(&own.world),
-        _ => None,
-    };
-    if unplayed.is_some_and(|own| own.asks_for_files()) {
-        let cause = "this plays no single game, so there is none for --save, --record or --report";
-        Arguments::command().error(ErrorKind::ArgumentConflict, cause).exit();
-    }
-    let is_only_read = matches!(arguments.command, Command::Check(_) | Command::Strings(_));
-    if is_only_read && unplayed.is_some_and(|own| own.skip.is_some() || !own.important.is_empty()) {
-        let cause = "this plays no single game, so there is none for --skip or --important";
+    if let Command::Test(test) = &arguments.command
+        && !test.show
+        && test.world.asks_for_files()
+    {
+        let cause = "without --show this plays no single game, so there is none for --save, --record or --report";
         Arguments::command().error(ErrorKind::ArgumentConflict, cause).exit();
     }
     let mut out = Output::new(arguments.json);

@@ -146,12 +146,15 @@ fn a_run_of_gatherings_alone_is_not_called_idle() {
 }
 
 #[test]
-fn help_lists_no_flag_that_its_command_refuses() {
+fn a_flag_that_a_command_has_no_use_for_is_refused_and_not_in_its_help() {
     let desk = Desk::new();
     for flag in ["--save", "--record", "--report", "--skip", "--important"] {
         assert!(desk.run("run --help").out.contains(&format!("{flag} <")));
         for command in ["check", "strings"] {
             assert!(!desk.run(&format!("{command} --help")).out.contains(&format!("{flag} <")));
+            let refusal = desk.run(&format!("{command} tavern {flag} x"));
+            assert!(refusal.code == 2 && refusal.err.contains("plays no single game"), "{}", refusal.err);
         }
     }
+    assert!(desk.run("test tavern --save x").err.contains("plays no single game"));
 }
