@@ -5,7 +5,6 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use crate::load;
-use crate::mutations::seeded;
 
 fn tavern() -> Bundle {
     samples::bundle("tavern").unwrap()
@@ -52,7 +51,7 @@ fn command() -> impl Strategy<Value = Command> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: seeded().cases / 8, ..seeded() })]
+    #![proptest_config(crate::mutations::costly(8))]
 
     /// One game is played straight. Its twin runs on the other evaluator, and is saved and restored after every command.
     #[test]

@@ -83,7 +83,7 @@ fn a_program_of_another_release_says_which() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: crate::mutations::seeded().cases / 6, ..crate::mutations::seeded() })]
+    #![proptest_config(crate::mutations::costly(6))]
 
     #[test]
     fn a_damaged_program_is_refused(place in any::<prop::sample::Index>(), flip in 1..=255_u8, is_cut in any::<bool>()) {

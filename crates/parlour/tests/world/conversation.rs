@@ -427,7 +427,7 @@ fn lines() -> impl Strategy<Value = Vec<String>> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: crate::mutations::seeded().cases / 4, ..crate::mutations::seeded() })]
+    #![proptest_config(crate::mutations::costly(4))]
 
     #[test]
     fn any_talk_gets_replies_and_goes_on_alike_from_a_save_and_in_a_replay(lines in lines(), listener in prop::sample::select(&["Ada", "Ben", "Eve"][..])) {

@@ -4,7 +4,6 @@ use parlour::{Bundle, Command, Error, Fate, Incident, Newcomer, Options, Questio
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use crate::mutations::seeded;
 use crate::{load, play};
 
 fn file(source: &str) -> Bundle {
@@ -277,7 +276,7 @@ fn deed() -> impl Strategy<Value = Deed> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: seeded().cases / 4, ..seeded() })]
+    #![proptest_config(crate::mutations::costly(4))]
 
     #[test]
     fn any_edits_and_their_undoing_keep_what_the_host_has_set(seed in any::<u64>(), deeds in prop::collection::vec(deed(), 1..60)) {

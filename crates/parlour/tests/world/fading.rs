@@ -3,7 +3,6 @@
 use parlour::{Options, Value, World};
 use proptest::prelude::*;
 
-use crate::mutations::seeded;
 use crate::{bundle, load};
 
 /// A condition on Ann's anger at Bo, and whether it holds given every value so far, the latest first.
@@ -29,7 +28,7 @@ fn source() -> String {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: seeded().cases / 4, ..seeded() })]
+    #![proptest_config(crate::mutations::costly(4))]
 
     #[test]
     fn rules_notice_each_threshold_at_the_step_when_it_is_crossed(

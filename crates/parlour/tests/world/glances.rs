@@ -71,7 +71,7 @@ fn goal() -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: crate::mutations::seeded().cases / 16, ..crate::mutations::seeded() })]
+    #![proptest_config(crate::mutations::costly(16))]
 
     /// A save has nothing of what has been foreseen, so a game that is opened afresh every few steps skips little.
     #[test]

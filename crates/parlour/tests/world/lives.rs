@@ -51,7 +51,7 @@ fn kinship_follows_from_parentage_and_outlasts_those_in_between() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: crate::mutations::seeded().cases / 10, ..crate::mutations::seeded() })]
+    #![proptest_config(crate::mutations::costly(10))]
 
     /// Two people are kin if one is at most three generations below the other, or they have an ancestor in common who is at most
     /// four steps from the two together.

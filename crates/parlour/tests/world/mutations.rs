@@ -78,6 +78,11 @@ pub fn seeded() -> ProptestConfig {
     }
 }
 
+/// For a property whose cases each cost about this many ordinary ones.
+pub fn costly(times: u32) -> ProptestConfig {
+    ProptestConfig { cases: seeded().cases.div_ceil(times), ..seeded() }
+}
+
 fn survives(bundle: &Bundle) {
     let options = Options::new().skip_invalid(true).locale("fr");
     match World::load(bundle, &options) {
@@ -105,7 +110,7 @@ fn survives(bundle: &Bundle) {
 
 proptest! {
     // Each case checks and plays a whole sample.
-    #![proptest_config(ProptestConfig { cases: seeded().cases.div_ceil(4), ..seeded() })]
+    #![proptest_config(costly(4))]
 
     #[test]
     fn a_damaged_tavern(damages in prop::collection::vec((any::<Index>(), damage()), 1..12)) {

@@ -150,7 +150,7 @@ fn mistakes_in_replies_are_placed_and_explained() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: crate::mutations::seeded().cases / 10, ..crate::mutations::seeded() })]
+    #![proptest_config(crate::mutations::costly(10))]
 
     #[test]
     fn a_game_saved_in_mid_scene_goes_on_as_it_would_have(seed in any::<u64>(), picks in prop::collection::vec(0..6_usize, 1..12)) {

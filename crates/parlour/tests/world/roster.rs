@@ -33,7 +33,7 @@ trigger "met"
 "#;
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: crate::mutations::seeded().cases / 6, ..crate::mutations::seeded() })]
+    #![proptest_config(crate::mutations::costly(6))]
 
     /// A game that is opened from its save has searched every rule from nothing.
     #[test]

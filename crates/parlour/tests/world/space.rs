@@ -4,7 +4,6 @@ use parlour::{Bundle, Command, Locations, NewPlace, Newcomer, Options, Outcome, 
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use crate::mutations::seeded;
 use crate::{assert_refused, bundle, load, play, play_until, world};
 
 /// A minute is a step.
@@ -224,7 +223,7 @@ fn command() -> impl Strategy<Value = Command> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: seeded().cases / 4, ..seeded() })]
+    #![proptest_config(crate::mutations::costly(4))]
 
     /// One game is played straight. Its twin is saved and restored after every command.
     #[test]

@@ -2,7 +2,6 @@ use parlour::{Bundle, Options, Problem, World, tools};
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use crate::mutations::seeded;
 use crate::{assert_problem, bundle, load, problems};
 
 const CLEAN: &str = "name,attitude,opinion,uncertainty\nZoë,0.5,-0.25,0.1\n\"Lee, Jo\",-1,for,0.5\n";
@@ -100,7 +99,7 @@ fn people_views_and_a_network_load_with_a_summary_of_what_was_skipped() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: seeded().cases / 2, ..seeded() })]
+    #![proptest_config(crate::mutations::costly(2))]
 
     #[test]
     fn a_damaged_table_loads_or_is_refused_at_a_line(edits in prop::collection::vec((any::<prop::sample::Index>(), select(&["\"", ",", ";", "\n", "é", "9", "{", "\r"][..])), 1..6)) {
