@@ -95,9 +95,29 @@ impl<'a> Knower<'a> {
         match meaning.act {
             Act::AskAbout => inquiry.naming.extend(meaning.who.into_iter().chain(meaning.whom)),
             Act::AskWitnesses if meaning.event.is_some() => {}
-            _ => (inquiry.first, inquiry.second) = (meaning.who, meaning.whom),
+            _ => (inquiry.first, inquiry.second) = (meaning.who, self.second_of(meaning)),
         }
         inquiry
+    }
+
+    /// Whom a move's fact is toward. It is the move's place or thing if either of the two knows the fact to be said of such.
+    fn second_of(&self, meaning: &Meaning) -> Option<CharacterId> {
+        let is_said_of = |entity: &CharacterId| {
+            let mut beliefs = [self.me, self.asker].into_iter().flat_map(|one| knowledge::beliefs(self.view, one));
+            beliefs.any(|belief| {
+                meaning.kinds().contains(&belief.about.kind)
+                    && self.entity_of(belief).is_some_and(|own| own.is_a(Nature::Place) == entity.is_a(Nature::Place))
+            })
+        };
+        meaning.whom.or_else(|| [meaning.place, meaning.thing].into_iter().flatten().find(is_said_of))
+    }
+
+    /// The place or thing that a claim of the author's is toward, as in `went_into(x, mill)`.
+    fn entity_of(&self, claim: &Belief) -> Option<CharacterId> {
+        let (kind, second) = (self.view.program.vocabulary.kind(claim.about.kind), claim.about.second);
+        let is_authors = kind.link.is_none() && kind.declared.name.text != WAS_AT;
+        (is_authors && second.is_known() && (second.is_a(Nature::Place) || second.is_a(Nature::Thing)))
+            .then_some(second)
     }
 
     /// The claim that a move is about, with "somebody" for whoever it leaves out.
@@ -109,7 +129,7 @@ impl<'a> Knower<'a> {
             particulars.0[own.slot] = given.unwrap_or(CharacterId::NOBODY);
         }
         let is_whereabouts = info.declared.name.text == WAS_AT && meaning.place.is_some();
-        let second = match meaning.whom {
+        let second = match self.second_of(meaning) {
             _ if is_whereabouts => meaning.place?,
             _ if info.declared.reach == Reach::Personal => CharacterId::NOBODY,
             Some(whom) => whom,
@@ -124,11 +144,14 @@ impl<'a> Knower<'a> {
     pub fn parts_of(&self, claim: &Belief) -> Remark {
         let (roster, is_label) = (self.view.roster(), self.view.program.vocabulary.kind(claim.about.kind).is_label());
         let id = |one: CharacterId| (one.is_known() && !one.is_a(Nature::Place)).then(|| roster.id(one).to_owned());
+        let entity = self.entity_of(claim);
+        let mut things = claim.particulars.0.into_iter().chain(entity);
         Remark {
             fact: Some(self.view.program.vocabulary.kind(claim.about.kind).declared.name.text.clone()),
             who: id(claim.about.first),
-            whom: id(claim.about.second),
-            what: claim.particulars.0.into_iter().find(|one| one.is_a(Nature::Thing)).and_then(id),
+            whom: id(claim.about.second).filter(|_| entity.is_none()),
+            place: entity.filter(|one| one.is_a(Nature::Place)).map(|place| roster.id(place).to_owned()),
+            what: things.find(|one| one.is_a(Nature::Thing)).and_then(id),
             event: claim.deed.filter(|&deed| is_label && self.view.event(deed).is_some()).map(|deed| deed.0.into()),
             ..Remark::default()
         }
