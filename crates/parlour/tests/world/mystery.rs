@@ -180,6 +180,36 @@ fn two_who_name_one_companion_can_be_challenged_with_it() {
     }
     world.perform("challenge", "Inspector", &decoy).unwrap();
     assert!(world.holds(&format!("stonewalled({decoy}, Inspector)")).unwrap());
+    assert!(world.holds(&format!("has_a_rival_alibi({honest})")).unwrap());
+    arrest(&mut world, &decoy);
+    assert!(!world.holds(&format!("has_a_rival_alibi({honest})")).unwrap());
+}
+
+#[test]
+fn a_companions_oath_breaks_another_claim_to_their_company() {
+    let Case { mut world, .. } = case(1);
+    let decoy = those(&world, "decoy(?)").remove(0);
+    let honest = those(&world, &format!("will_name({decoy}, w), was_with(?, w)")).remove(0);
+    world.perform("ask_alibi", "Inspector", &decoy).unwrap();
+    arrest(&mut world, &honest);
+    world.perform("challenge", "Inspector", &decoy).unwrap();
+    assert!(world.holds(&format!("stonewalled({decoy}, Inspector)")).unwrap());
+}
+
+#[test]
+fn budd_says_what_a_wrong_arrest_would_cost() {
+    let Case { mut world, innocents, .. } = case(1);
+    let warning = |world: &World| {
+        let mut world = world.fork();
+        let said = world.perform("accuse", "Inspector", &innocents[1]).unwrap();
+        serde_json::json!([serde_json::json!(said), serde_json::json!(world.prompts().unwrap())]).to_string()
+    };
+    assert!(warning(&world).contains("cost us the day"));
+    let mut late = world.fork();
+    play_until(&mut late, "the chapter is \"The platform\"", 100);
+    assert!(warning(&late).contains("cost you the case"));
+    arrest(&mut world, &innocents[0]);
+    assert!(warning(&world).contains("cost you the case"));
 }
 
 #[test]
@@ -193,4 +223,39 @@ fn an_arrest_ends_as_the_evidence_deserves() {
     let murder = revealed.iter().find(|scene| scene.text.as_ref().unwrap().starts_with("At nine")).unwrap();
     let reasons = world.explain(&parlour::Question::Event(murder.event)).unwrap().text;
     assert!(reasons.contains("could bear no more") && reasons.to_lowercase().contains("last week"), "{reasons}");
+}
+
+#[test]
+fn news_of_a_visit_is_offered_with_its_place() {
+    let Case { mut world, innocents, .. } = case(1);
+    let caller = those(&world, "went_into(?, p), p is a place").remove(0);
+    let witness = those(&world, &format!("noticed_a_caller(?, {caller}), not loyal_to(?, {caller})")).remove(0);
+    world.set(&format!("trust({witness}, Inspector) = 2")).unwrap();
+    world.perform("examine_body", "Inspector", "Inspector").unwrap();
+    world.perform("ask_visits", "Inspector", &witness).unwrap();
+    let listener = innocents.iter().find(|one| ![&caller, &witness].contains(one)).unwrap();
+    let mut offers = world.remarks("Inspector", listener).unwrap();
+    offers.retain(|offer| offer.text.contains("went into"));
+    assert_eq!(offers.len(), 2, "one asks, and one tells");
+    for offer in offers {
+        assert!(offer.text.contains("went into the"), "{}", offer.text);
+        world.converse("Inspector", listener, offer.remark).unwrap();
+    }
+    let heard =
+        world.beliefs(listener).unwrap().into_iter().find(|own| own.fact.starts_with(&format!("went_into({caller}")));
+    assert!(world.holds(&heard.unwrap().fact).unwrap());
+}
+
+#[test]
+fn nobody_interrupts_the_last_arrest() {
+    for Case { mut world, killer, .. } in SEEDS.map(case) {
+        play_until(&mut world, "the chapter is \"The platform\"", 100);
+        world.perform("accuse", "Inspector", &killer).unwrap();
+        let words = world.prompts().unwrap().remove(0).responses.remove(0).id;
+        let first = world.answer("Inspector", &words).unwrap()[0].id;
+        world.step().unwrap();
+        let scenes = world.scenes("Inspector", first).unwrap();
+        assert!(scenes.iter().flat_map(|scene| &scene.lines).all(|line| line.speaker.as_deref() != Some("Budd")));
+        assert_eq!(world.ending().unwrap().name, "Not proven");
+    }
 }
