@@ -52,7 +52,7 @@ test("the mystery is solved on the page as it is on the command line, and then t
     await click("Begin");
     assert.match(await text(".when"), /Friday · Moves left: 14/);
     await followTheInspector(player, "7");
-    assert.match(await text(".log"), /confessed to the murder/);
+    assert.match(await text(".log"), /laid the whole case before/);
     assert.match(await text(".notebook"), /The word of/);
     const murder = page.locator(".truth .passage", { hasText: /^At nine/ });
     await murder.getByText("Why?").click();
