@@ -53,7 +53,7 @@ fn measure(name: &str, options: &Options, steps: u32) -> Result<(), Error> {
     Ok(())
 }
 
-fn main() -> Result<(), Error> {
+pub fn run() -> Result<(), Error> {
     measure("prom", &Options::new(), 40)?;
     measure("village", &Options::new(), 160)?;
     measure("village", &Options::new(), 20 * 480 + 160)?;

@@ -1,14 +1,9 @@
 //! What the knowledge layer costs in `village`, for a step and for a belief, and what particulars add to that.
 
-mod timing;
-
 use parlour::{Bundle, Error, Layer, Options, World, samples};
-use peak_alloc::PeakAlloc;
 
-use self::timing::medians;
-
-#[global_allocator]
-static HEAP: PeakAlloc = PeakAlloc;
+use crate::HEAP;
+use crate::timing::medians;
 
 const DAY: u32 = 480;
 
@@ -16,7 +11,7 @@ fn lenient() -> Options {
     Options::new().skip_invalid(true)
 }
 
-fn main() -> Result<(), Error> {
+pub fn run() -> Result<(), Error> {
     let village = samples::bundle("village").ok_or_else(|| Error::Request("there is no village".to_owned()))?;
     let mut played = World::load(&village, &Options::new())?;
     (0..10 * DAY).try_for_each(|_| played.step().map(drop))?;

@@ -1,10 +1,8 @@
 //! What the emotion layer costs: for an event with ten witnesses, and for people who are at rest.
 
-mod timing;
-
 use parlour::{Bundle, Error, Incident, Layer, Options, World};
 
-use self::timing::medians;
+use crate::timing::medians;
 
 const SOURCE: &str = "
 trait pious
@@ -32,7 +30,7 @@ fn strike(world: &mut World, cast: &[String]) -> Result<usize, Error> {
     Ok(world.raise(Incident::new("struck", &cast[0]).target(&cast[1]).seen_by(&cast[2..12]))?.len())
 }
 
-fn main() -> Result<(), Error> {
+pub fn run() -> Result<(), Error> {
     let worlds = [load(Options::new())?, load(Options::new().without(Layer::Emotion))?];
     let cast: Vec<_> = worlds[0].characters().into_iter().map(|own| own.id).collect();
     let [with, without] = medians(worlds.each_ref(), 1, |world| strike(world, &cast).map(drop))?;

@@ -1,20 +1,17 @@
 //! Plays 200 years of `parish`, and compares memory and time in the last twenty with those in the years 41 to 60.
 
-use std::process::ExitCode;
 use std::time::Instant;
 
 use parlour::{Error, Options, World, samples};
-use peak_alloc::PeakAlloc;
 
-#[global_allocator]
-static HEAP: PeakAlloc = PeakAlloc;
+use crate::HEAP;
 
 const YEARS: u32 = 200;
 /// By the first of these, everyone has a lifetime's memories.
 const WINDOWS: [std::ops::Range<usize>; 2] = [40..60, 180..200];
 const MOST_GROWTH: f64 = 1.2;
 
-fn main() -> Result<ExitCode, Error> {
+pub fn run() -> Result<(), Error> {
     let mut world = World::load(&samples::bundle("parish").unwrap_or_default(), &Options::new())?;
     let (mut heap, mut seconds, mut last) = (Vec::new(), Vec::new(), Instant::now());
     let history = world.play_history_watched(YEARS, |_| {
@@ -31,5 +28,5 @@ fn main() -> Result<ExitCode, Error> {
     });
     let [memory, time] = [0, 1].map(|figure| means[1][figure] / means[0][figure]);
     println!("growth: memory {memory:.2}, time {time:.2}; the target for memory is {MOST_GROWTH} at most");
-    Ok(if memory <= MOST_GROWTH { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    crate::timing::require(memory <= MOST_GROWTH)
 }

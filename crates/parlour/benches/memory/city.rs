@@ -1,14 +1,10 @@
 //! The memory and the saves of `uruk` as a city, and what it saves to have people far off. `bench/cities.py` times its steps.
-//!
-//! Name parts after `--` to run only those: `saves`, `far` or `memory`.
 
 use std::time::Instant;
 
 use parlour::{Error, Options, World, samples};
-use peak_alloc::PeakAlloc;
 
-#[global_allocator]
-static HEAP: PeakAlloc = PeakAlloc;
+use crate::HEAP;
 
 const CAST: usize = 10_000;
 /// Steps in an hour of the 20-minute day, at 60 steps a second. The day starts at 6:00.
@@ -36,7 +32,7 @@ fn play(world: &mut World, steps: usize) -> Result<f64, Error> {
     played.map(|()| time)
 }
 
-fn saves() -> Result<(), Error> {
+pub fn saves() -> Result<(), Error> {
     let mut world = city(&options())?;
     play(&mut world, 12 * HOUR)?;
     let (save, mut savings, mut loadings) = (world.save(), Vec::new(), Vec::new());
@@ -56,7 +52,7 @@ fn saves() -> Result<(), Error> {
     Ok(())
 }
 
-fn far() -> Result<(), Error> {
+pub fn far() -> Result<(), Error> {
     let mut near = city(&options())?;
     play(&mut near, 2 * HOUR)?;
     let (mut far, cast, [mut all, mut tenth]) = (near.fork(), near.characters(), [0.0; 2]);
@@ -71,7 +67,7 @@ fn far() -> Result<(), Error> {
 
 /// A smaller city at fewer steps a second forgets in the same way, and gets through more days.
 /// It keeps as many recent events for each person as the large one does.
-fn memory() -> Result<(), Error> {
+pub fn memory() -> Result<(), Error> {
     let (before, cast) = (HEAP.current_usage(), 3000);
     let (mut world, mut sizes) = (city(&Options::new().cast(cast).parameter("recall", cast / 2))?, Vec::new());
     for _ in 0..DAYS {
@@ -83,15 +79,5 @@ fn memory() -> Result<(), Error> {
         sizes.push(most);
     }
     println!("the most KB for each of {cast} people, day by day: {sizes:.1?} (target 12)");
-    Ok(())
-}
-
-fn main() -> Result<(), Error> {
-    type Part = fn() -> Result<(), Error>;
-    let named: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    let parts: [(&str, Part); 3] = [("saves", saves), ("far", far), ("memory", memory)];
-    for (_, part) in parts.iter().filter(|(name, _)| named.is_empty() || named.iter().any(|wanted| wanted == name)) {
-        part()?;
-    }
     Ok(())
 }

@@ -4,10 +4,8 @@ use std::time::Instant;
 
 use parlour::tools::bench::is_dense;
 use parlour::{Command, Error, Newcomer, Options, World, samples};
-use peak_alloc::PeakAlloc;
 
-#[global_allocator]
-static HEAP: PeakAlloc = PeakAlloc;
+use crate::HEAP;
 
 const SMALL: usize = 300;
 const LARGE: usize = 10_000;
@@ -101,7 +99,7 @@ fn coming_and_going(sample: &str, template: &'static str) -> Result<(), Error> {
     Ok(())
 }
 
-fn main() -> Result<(), Error> {
+pub fn run() -> Result<(), Error> {
     coming_and_going("uruk", "fieldhand")?;
     coming_and_going("market", "householder")?;
     for cast in [100, 300, 600, 1024, 1025, 2048, 2049] {

@@ -1,13 +1,10 @@
 //! Plays `prom` for a million steps, and compares memory and time at the end with those at a tenth of the way.
 
-use std::process::ExitCode;
 use std::time::Instant;
 
 use parlour::{Error, Options, World, samples};
-use peak_alloc::PeakAlloc;
 
-#[global_allocator]
-static HEAP: PeakAlloc = PeakAlloc;
+use crate::HEAP;
 
 const MARKS: [i64; 2] = [100_000, 1_000_000];
 /// Memory is the mean over this many steps before a mark, which spans many rounds of forgetting.
@@ -26,7 +23,7 @@ fn median(mut samples: Vec<f64>) -> f64 {
     samples[samples.len() / 2]
 }
 
-fn main() -> Result<ExitCode, Error> {
+pub fn run() -> Result<(), Error> {
     let (files, options) = (samples::bundle("prom").unwrap_or_default(), Options::new());
     let (mut world, mut saves, mut memory) = (World::load(&files, &options)?, Vec::<Vec<u8>>::new(), Vec::new());
     for mark in MARKS {
@@ -60,5 +57,5 @@ fn main() -> Result<ExitCode, Error> {
     }
     let memory_growth = memory[1] / memory[0];
     println!("growth: memory {memory_growth:.2}, time {time_growth:.2}; the target is {MOST_GROWTH} at most");
-    Ok(if memory_growth.max(time_growth) <= MOST_GROWTH { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    crate::timing::require(memory_growth.max(time_growth) <= MOST_GROWTH)
 }

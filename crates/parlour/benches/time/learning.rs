@@ -1,11 +1,9 @@
 //! What learning adds to a step. Habits that weigh nothing do all the work and leave the story alone, so they are
 //! timed against temperaments that fit nobody.
 
-mod timing;
-
 use parlour::{Bundle, Error, Options, World, samples};
 
-use self::timing::medians;
+use crate::timing::medians;
 
 fn edited(sample: &Bundle, learns: bool) -> Result<World, Error> {
     let edit = |line: &str| match line.strip_prefix("temperament ") {
@@ -18,7 +16,7 @@ fn edited(sample: &Bundle, learns: bool) -> Result<World, Error> {
     World::load(&sample.files().fold(Bundle::new(), |all, (name, bytes)| all.with(name, text(bytes))), &Options::new())
 }
 
-fn main() -> Result<(), Error> {
+pub fn run() -> Result<(), Error> {
     for (name, steps) in [("school", 3000), ("prom", 500), ("uruk", 500)] {
         let sample = samples::bundle(name).ok_or_else(|| Error::Request(format!("there is no sample {name}")))?;
         let worlds = [edited(&sample, true)?, edited(&sample, false)?];

@@ -1,9 +1,6 @@
 //! Three-round discussions, from four people to a thousand: the rounds alone, and as events of a world.
 
-mod timing;
-
 use std::hint::black_box;
-use std::process::ExitCode;
 use std::time::Instant;
 
 use parlour::{Bundle, Error, Options, World};
@@ -42,7 +39,7 @@ fn rounds_alone(size: usize, tuning: &Tuning) -> f64 {
     start.elapsed().as_secs_f64() * 1e6 / (people.len() / size) as f64
 }
 
-fn main() -> Result<ExitCode, Error> {
+pub fn run() -> Result<(), Error> {
     println!("| people | published, µs | default, µs | per person, against four | in a world, µs |");
     let mut smallest = None;
     for size in [4, 10, 100, 1000] {
@@ -50,7 +47,7 @@ fn main() -> Result<ExitCode, Error> {
         let world = World::load(&Bundle::new().with("w.parlour", SOURCE), &Options::new().cast(size))?;
         let cast = world.characters();
         let cast: Vec<_> = cast.iter().map(|own| &*own.id).collect();
-        let [whole] = timing::medians([&world], 1, |world| world.discuss("Cut", &cast, ROUNDS).map(drop))?;
+        let [whole] = crate::timing::medians([&world], 1, |world| world.discuss("Cut", &cast, ROUNDS).map(drop))?;
         let growth = default / size as f64 / (*smallest.get_or_insert(default) / 4.0);
         println!("| {size} | {published:.1} | {default:.1} | {growth:.2} | {whole:.0} |");
     }
@@ -59,5 +56,5 @@ fn main() -> Result<ExitCode, Error> {
         "{rate:.0} discussions of four a second, {:.0} times the baseline; the target is {TARGET}",
         rate / BASELINE
     );
-    Ok(if rate >= TARGET { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    crate::timing::require(rate >= TARGET)
 }

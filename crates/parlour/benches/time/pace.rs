@@ -1,6 +1,4 @@
 //! `uruk` with 1,000 people, under a budget and skipped. `docs/performance.md` describes each part.
-//!
-//! Name parts after `--` to run only those: `budget`, `skip` or `build`.
 
 use std::time::Instant;
 
@@ -37,7 +35,7 @@ fn step_times(rate: u32, budget: u32) -> Result<(Vec<f64>, usize), Error> {
     Ok((times, most_waiting))
 }
 
-fn budget() -> Result<(), Error> {
+pub fn budget() -> Result<(), Error> {
     for (rate, budget) in [(4, 0), (4, 2000), (12, 0), (12, 500), (60, 0), (60, 300)] {
         let (times, waiting) = step_times(rate, budget)?;
         let (hour, longest) = (times.len() / 24, times.iter().copied().fold(0.0, f64::max));
@@ -99,7 +97,7 @@ fn rates(seed: u64, skips: bool) -> Result<[f64; 6], Error> {
     Ok(counts)
 }
 
-fn skip() -> Result<(), Error> {
+pub fn skip() -> Result<(), Error> {
     for rate in [4, 60] {
         let (start, mut times) = (uruk(Options::new().parameter("rate", rate))?, [0.0; 2]);
         let mut worlds = [start.fork(), start.fork()];
@@ -135,7 +133,7 @@ fn skip() -> Result<(), Error> {
     Ok(())
 }
 
-fn build() -> Result<(), Error> {
+pub fn build() -> Result<(), Error> {
     let (files, mut world) = (samples::bundle("uruk").unwrap_or_default(), uruk(Options::new())?);
     pass(&mut world, 600, false)?;
     let began = Instant::now();
@@ -149,17 +147,5 @@ fn build() -> Result<(), Error> {
         1e6 * walled,
         began.elapsed().as_secs_f64() / walled
     );
-    Ok(())
-}
-
-fn main() -> Result<(), Error> {
-    type Part = fn() -> Result<(), Error>;
-    let named: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    let parts: [(&str, Part); 3] = [("budget", budget), ("skip", skip), ("build", build)];
-    for (name, part) in parts {
-        if named.is_empty() || named.iter().any(|wanted| wanted == name) {
-            part()?;
-        }
-    }
     Ok(())
 }
