@@ -19,7 +19,7 @@ python3 -m venv venv
 venv/bin/pip install --quiet --disable-pip-version-check "$PARLOUR_RELEASE"/parlour-*[0-9].[0-9].tar.gz
 [ "$(venv/bin/python "$here/python/sample/village.py" | tail -1)" = "$hash" ]
 # The program's own runtime, and not one that it finds in this checkout.
-mv "$target/packages/web" web
+mkdir -p "$target/packages/web" && mv "$target/packages/web" web
 published=$(unpacked/parlour-[0-9]*-linux-x86_64.tar.gz/*/parlour publish mystery -o mystery.html || true)
 mv web "$target/packages/web"
 [ -n "$published" ] && cmp mystery.html "$PARLOUR_RELEASE/mystery.html"
